@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.21)
+project(spraybake VERSION 1.0.0 DESCRIPTION "Spray paint that is baked into each object's own texture" LANGUAGES C)
+
+option(SPRAYBAKE_PROGRAMS "Build the game and the command-line tool" ${PROJECT_IS_TOP_LEVEL})
+option(SPRAYBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPRAYBAKE_WERROR "Treat warnings as errors" OFF)
+option(SPRAYBAKE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(tools/cmake/settings.cmake)
+include(tools/cmake/shaders.cmake)
+
+add_subdirectory(engine)
+if(SPRAYBAKE_PROGRAMS)
+  add_subdirectory(tools)
+  add_subdirectory(game)
+endif()
+if(SPRAYBAKE_PROGRAMS AND SPRAYBAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate stb)
+find_path(CGLM_INCLUDE cglm/struct.h REQUIRED)
+
+# The engine's insides, which the unit tests link too.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(spraybake_parts STATIC ${sources})
+target_include_directories(spraybake_parts PUBLIC . include)
+target_include_directories(spraybake_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
+target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders PkgConfig::SPRAYBAKE_LIBS
+  Threads::Threads m)
+spraybake_strict(spraybake_parts)
+
+add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts>)
+add_library(spraybake::spraybake ALIAS spraybake)
+target_link_libraries(spraybake PRIVATE spraybake_parts)
+target_include_directories(spraybake PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

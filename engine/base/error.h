@@ -1,0 +1,30 @@
+// Filling in an sb_error.
+#pragma once
+
+#include <spraybake/base.h>
+
+// Returns from the calling function if `call` fails.
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        sb_result tried = (call);                                                                                      \
+        if (tried != SB_OK)                                                                                            \
+            return tried;                                                                                              \
+    } while (0)
+
+// Writes the message as one line: control characters in users' text become '?'. `error` may be NULL.
+__attribute__((format(printf, 3, 4))) void error_write(sb_error *error, sb_result code, const char *format, ...);
+
+// The same, with `code` as its value. A macro, so that static analysis sees that the value is a failure.
+#define error_set(error, code, ...) (error_write(error, code, __VA_ARGS__), (code))
+#define error_memory(error) error_set(error, SB_ERROR_MEMORY, "out of memory")
+
+// Puts the text and ": " before the message that `error` holds.
+__attribute__((format(printf, 2, 3))) void error_prefix(sb_error *error, const char *format, ...);
+
+// Where warnings go.
+typedef struct warner {
+    void (*warn)(void *user, const char *message);
+    void *user;
+} warner;
+
+__attribute__((format(printf, 2, 3))) void error_warn(const warner *to, const char *format, ...);

@@ -1,0 +1,28 @@
+// Hashes and random numbers that are the same on every machine. Saved paintings depend on them: they never change.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
+    uint64_t x = (hash ^ value) + 0x9e3779b97f4a7c15u;
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9u;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebu;
+    return x ^ (x >> 31);
+}
+
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + at, size - at < 8 ? size - at : 8);
+        hash = hash_mix(hash, word);
+    }
+    return hash_mix(hash, size);
+}
+
+// The next number of the stream whose state is `stream`, from `low` up to `high`.
+static inline float hash_random(uint64_t *stream, float low, float high) {
+    *stream = hash_mix(*stream, 0);
+    return low + (high - low) * ((float)(*stream >> 40) / 16777216.0f);
+}

@@ -1,0 +1,47 @@
+// Everything that the engine asks of the operating system beyond ISO C and threads. Written for POSIX.
+#pragma once
+
+#include <spraybake/base.h>
+#include <stdio.h>
+
+// Seconds on a clock that never steps.
+double platform_seconds(void);
+int platform_core_count(void);
+
+// Fails with the path and errno's text, and the sb_result that fits errno.
+sb_result platform_error(sb_error *error, const char *path);
+
+// Makes the folder and any missing above it.
+sb_result platform_make_folder(const char *path, sb_error *error);
+
+// The path of the entry in `folder` that is `name` but for letter case, or NULL. Free it.
+char *platform_find_entry(const char *folder, const char *name);
+
+// Reads a whole file, adding a zero byte that `size` does not count. Free `bytes`.
+sb_result platform_read_file(const char *path, size_t limit, uint8_t **bytes, size_t *size, sb_error *error);
+
+// A file that is written beside its place, and takes that place only when whole.
+typedef struct staged_file {
+    FILE *stream;
+    char *path, *temporary;
+} staged_file;
+
+sb_result platform_stage(staged_file *file, const char *path, sb_error *error);
+// Closes the stream. Fails if any write to it did.
+sb_result platform_seal(staged_file *file, sb_error *error);
+// Seals if that is still to do, and renames.
+sb_result platform_commit(staged_file *file, sb_error *error);
+// Frees the file, deleting it unless it was committed. Always call it; a zeroed one is allowed.
+void platform_discard(staged_file *file);
+
+// A file that one program at a time appends to.
+typedef struct locked_file {
+    int descriptor;
+} locked_file;
+
+// Opens or creates it. SB_ERROR_BUSY if it is locked.
+sb_result platform_lock(locked_file *file, const char *path, sb_error *error);
+// Replaces all from `offset` on with `bytes`. On failure the file ends at `offset`, and errno tells why.
+bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, size_t size);
+// Syncs and closes. On failure errno tells why.
+bool platform_unlock(locked_file *file);

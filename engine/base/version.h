@@ -1,0 +1,7 @@
+// Reading the definition structs of callers that were built against another release.
+#pragma once
+
+#include <spraybake/base.h>
+
+// Lays as much of `given` as its leading `size` covers over `filled`, which holds this release's defaults.
+sb_result version_read_def(void *filled, const void *given, sb_error *error);

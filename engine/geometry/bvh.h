@@ -1,0 +1,48 @@
+// A bounding volume hierarchy over numbered boxes: a mesh's triangles, or a scene's objects.
+#pragma once
+
+#include "geometry/vector.h"
+
+typedef struct bvh_node {
+    box bounds;
+    uint32_t first; // a leaf's first entry in `items`; otherwise the first of its two children
+    uint32_t count; // 0 unless it is a leaf
+} bvh_node;
+
+typedef struct bvh {
+    bvh_node *nodes;
+    uint32_t *items;
+    uint32_t node_count, item_count;
+} bvh;
+
+// Replaces the tree, which may be all zero. False when out of memory, with the tree as it was.
+bool bvh_build(bvh *tree, const box *boxes, uint32_t count, uint32_t leaf_size);
+void bvh_free(bvh *tree);
+
+// A search in progress.
+typedef struct bvh_walk {
+    const bvh *tree;
+    uint32_t stack[96];
+    int depth;
+} bvh_walk;
+
+static inline void bvh_start(bvh_walk *walk, const bvh *tree) {
+    walk->tree = tree;
+    walk->stack[0] = 0;
+    walk->depth = tree->node_count > 0;
+}
+
+// The next leaf whose box, like those above it, passes the test; NULL after the last.
+static inline const bvh_node *bvh_next(bvh_walk *walk, bool (*touches)(const void *probe, const box *bounds),
+                                       const void *probe) {
+    while (walk->depth > 0) {
+        const bvh_node *node = &walk->tree->nodes[walk->stack[--walk->depth]];
+        if (!touches(probe, &node->bounds))
+            continue;
+        if (node->count > 0)
+            return node;
+        walk->stack[walk->depth++] = node->first + 1;
+        walk->stack[walk->depth++] = node->first;
+    }
+    return NULL;
+}

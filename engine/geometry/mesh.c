@@ -1,0 +1,66 @@
+#include "geometry/mesh.h"
+
+#include "base/error.h"
+#include "geometry/surface.h"
+
+#include <stdlib.h>
+
+void mesh_free(mesh *mesh) {
+    free(mesh->positions);
+    free(mesh->normals);
+    free(mesh->triangles);
+    free(mesh->parts);
+    for (int set = 0; set < MESH_UV_SETS; set++)
+        free(mesh->uv_sets[set]);
+    free(mesh->color_uvs);
+    free(mesh->detail_uvs);
+    free(mesh->colors);
+    *mesh = (struct mesh){0};
+}
+
+void surface_free(surface *surface) {
+    mesh_free(&surface->mesh);
+    free(surface->paint_uvs);
+    free(surface->sources);
+    *surface = (struct surface){0};
+}
+
+// Beyond this, the product of two coordinates overflows a float.
+#define LARGEST 1e15f
+
+static sb_result check_values(const mesh *mesh, const void *array, size_t width, const char *what, sb_error *error) {
+    const float *values = array;
+    for (size_t i = 0; values && i < mesh->vertex_count * width; i++)
+        if (!(fabsf(values[i]) <= LARGEST))
+            return error_set(error, SB_ERROR_ARGUMENT, "the %s of vertex %zu is %s", what, i / width,
+                             isfinite(values[i]) ? "beyond 1e15" : "not finite (NaN or infinity)");
+    return SB_OK;
+}
+
+sb_result mesh_check(const mesh *mesh, sb_error *error) {
+    if (mesh->triangle_count > SB_MAX_TRIANGLES)
+        return error_set(error, SB_ERROR_LIMIT, "%u triangles; the limit is %d", mesh->triangle_count,
+                         SB_MAX_TRIANGLES);
+    for (uint32_t t = 0; t < mesh->triangle_count; t++)
+        for (int corner = 0; corner < 3; corner++)
+            if (mesh->triangles[t][corner] >= mesh->vertex_count)
+                return error_set(error, SB_ERROR_ARGUMENT, "triangle %u uses vertex %u of %u", t,
+                                 mesh->triangles[t][corner], mesh->vertex_count);
+    TRY(check_values(mesh, mesh->positions, 3, "position", error));
+    TRY(check_values(mesh, mesh->normals, 3, "normal", error));
+    for (int set = 0; set < MESH_UV_SETS; set++)
+        TRY(check_values(mesh, mesh->uv_sets[set], 2, "UV", error));
+    TRY(check_values(mesh, mesh->color_uvs, 2, "UV", error));
+    TRY(check_values(mesh, mesh->detail_uvs, 2, "UV", error));
+    return check_values(mesh, mesh->colors, 4, "colour", error);
+}
+
+double mesh_area(const mesh *mesh, vec3s scale) {
+    double sx = scale.x, sy = scale.y, sz = scale.z, twice = 0;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        vec3s face = mesh_face(mesh, t);
+        double x = face.x * sy * sz, y = face.y * sx * sz, z = face.z * sx * sy;
+        twice += sqrt(x * x + y * y + z * z);
+    }
+    return twice / 2;
+}

@@ -1,0 +1,41 @@
+// An indexed triangle mesh, as it was given. It owns its arrays. UVs have (0, 0) at the image's top left, as in glTF.
+#pragma once
+
+#include "geometry/vector.h"
+
+enum { MESH_UV_SETS = 4 };
+
+// A run of triangles with one material.
+typedef struct mesh_part {
+    uint32_t first, count;
+    uint32_t material; // in the scene's list
+} mesh_part;
+
+typedef struct mesh {
+    uint32_t vertex_count, triangle_count, part_count;
+    vec3s *positions;
+    vec3s *normals; // unit. NULL, or zero at a vertex, means that of each triangle which uses it
+    uint32_t (*triangles)[3];
+    mesh_part *parts; // at least one; they cover the triangles, in order
+
+    // Each of these may be NULL.
+    vec2s *uv_sets[MESH_UV_SETS]; // as in the file: the candidates for paint UVs
+    vec2s *color_uvs;             // for base colour and emission, with the texture's transform applied
+    vec2s *detail_uvs;            // for the normal and roughness maps, where they differ from `color_uvs`
+    vec4s *colors;                // linear; they multiply the base colour
+} mesh;
+
+// Frees the arrays and zeroes the mesh.
+void mesh_free(mesh *mesh);
+
+// Refuses numbers that are not finite, indices out of range and a mesh past SB_MAX_TRIANGLES.
+sb_result mesh_check(const mesh *mesh, sb_error *error);
+
+// Square metres, at this scale.
+double mesh_area(const mesh *mesh, vec3s scale);
+
+// Twice the triangle's area, towards its front.
+static inline vec3s mesh_face(const mesh *mesh, uint32_t triangle) {
+    const uint32_t *corners = mesh->triangles[triangle];
+    return v3_face(mesh->positions[corners[0]], mesh->positions[corners[1]], mesh->positions[corners[2]]);
+}

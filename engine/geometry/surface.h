@@ -1,0 +1,21 @@
+// A surface is a mesh made ready for paint: scaled, with paint UVs and a canvas size. Objects are rigid instances of
+// one.
+#pragma once
+
+#include "geometry/mesh.h"
+
+typedef struct surface {
+    // The scale is applied, with the winding turned if it mirrors. Every vertex has a unit normal, every triangle has
+    // an area, every part has a triangle, and `uv_sets` is empty.
+    mesh mesh;
+    vec2s *paint_uvs;
+    uint32_t *sources; // for each vertex, its number in the mesh that this was made from
+    int width, height; // of the canvas
+    bool uvs_kept;
+    const char *uv_note; // a string literal: why no UV set of the mesh is fit, or ""
+    float area;          // square metres
+    float used;          // the share of the canvas that triangles cover
+    bool limited;        // the texture limit held it below the density asked for
+} surface;
+
+void surface_free(surface *surface);

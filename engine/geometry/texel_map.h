@@ -1,0 +1,41 @@
+// Which triangle each texel of a canvas shows. It is worked out one tile at a time, when paint or an export needs it.
+//
+// A texel belongs to the triangle that covers its centre, or else to the nearest within TEXEL_GUTTER. So the thinnest
+// triangle takes paint, and gutters are painted along with the edge beside them, with no pass of their own.
+#pragma once
+
+#include "geometry/surface.h"
+
+enum {
+    TEXEL_GUTTER = 8,
+    TEXEL_CELL = 16, // a side of the square that is painted as one
+    TEXEL_TILE = 64, // a side of the square that is mapped, and saved for undo, as one
+};
+
+#define TEXEL_VOID UINT32_MAX
+
+typedef struct texel_map {
+    const surface *surface;
+    int tiles_x, tiles_y, cells_x, cells_y;
+    uint32_t *tile_starts;    // for each tile and one more: where its triangles start in `tile_triangles`
+    uint32_t *tile_triangles; // those within a gutter of the tile
+    uint8_t *live_cells;      // 255 where a cell is on an island or close to one, otherwise 0
+} texel_map;
+
+// Takes time in step with the triangles and cells. The surface must outlast the map. False when out of memory.
+bool texel_map_build(texel_map *map, const surface *surface);
+void texel_map_free(texel_map *map);
+
+// Writes each texel's triangle, or TEXEL_VOID, row by row. Threads may call it together.
+void texel_map_tile(const texel_map *map, int tile_x, int tile_y, uint32_t owners[TEXEL_TILE * TEXEL_TILE]);
+
+// A triangle's corners, in texels.
+static inline void texel_map_corners(const surface *surface, uint32_t triangle, vec2s corners[3]) {
+    for (int i = 0; i < 3; i++) {
+        vec2s uv = surface->paint_uvs[surface->mesh.triangles[triangle][i]];
+        corners[i] = (vec2s){{uv.x * (float)surface->width, uv.y * (float)surface->height}};
+    }
+}
+
+// The corners' weights at the point of the triangle that is nearest to `point`.
+vec3s texel_map_weights(const vec2s corners[3], vec2s point);

@@ -1,0 +1,52 @@
+#include "gpu/gpu.h"
+
+#include "base/error.h"
+
+sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error) {
+    if (!gladLoadGLContext(gl, loader))
+        return error_set(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but no context is current");
+    if (!gl->VERSION_4_5)
+        return error_set(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but this is %s on %s",
+                         (const char *)gl->GetString(GL_VERSION), (const char *)gl->GetString(GL_RENDERER));
+    return SB_OK;
+}
+
+bool gpu_is_software(const gpu *gl) {
+    const char *name = (const char *)gl->GetString(GL_RENDERER);
+    return strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader");
+}
+
+// Success is read from the object rather than from glGetError, whose flags are the host's.
+GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int levels) {
+    GLuint texture = 0;
+    GLint made = 0;
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->TextureStorage2D(texture, levels, format, width, height);
+    gl->GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &made);
+    if (made != width) {
+        gpu_drop_texture(gl, &texture);
+        return 0;
+    }
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+void gpu_drop_texture(const gpu *gl, GLuint *texture) {
+    if (*texture)
+        gl->DeleteTextures(1, texture);
+    *texture = 0;
+}
+
+GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage) {
+    GLuint buffer = 0;
+    GLint64 made = 0;
+    gl->CreateBuffers(1, &buffer);
+    gl->NamedBufferData(buffer, (GLsizeiptr)size, bytes, usage);
+    gl->GetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &made);
+    if ((size_t)made == size)
+        return buffer;
+    gl->DeleteBuffers(1, &buffer);
+    return 0;
+}

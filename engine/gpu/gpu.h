@@ -1,0 +1,19 @@
+// A world's OpenGL functions, and errors from them. Calls go through the table, as in `gl->DrawArrays(...)`.
+#pragma once
+
+#include <glad/gl.h>
+#include <spraybake/world.h>
+
+typedef GladGLContext gpu;
+
+// Fails, saying what it found, unless the current context has OpenGL 4.5.
+sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error);
+bool gpu_is_software(const gpu *gl);
+
+// An immutable 2D texture, clamped, with linear filtering across its levels; 0 when out of memory.
+GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int levels);
+// Deletes the texture, if any, and zeroes its name.
+void gpu_drop_texture(const gpu *gl, GLuint *texture);
+
+// A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory.
+GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage);

@@ -1,0 +1,49 @@
+#include "scene/model.h"
+
+#include <stdlib.h>
+
+material model_plain_material(void) {
+    texture_slot none = {.image = -1};
+    return (material){.color = {{1, 1, 1, 1}},
+                      .roughness = 0.9f,
+                      .normal_scale = 1,
+                      .alpha_cutoff = 0.5f,
+                      .color_map = none,
+                      .emission_map = none,
+                      .normal_map = none,
+                      .finish_map = none};
+}
+
+void model_free_properties(property_list *properties) {
+    for (size_t i = 0; i < properties->count; i++) {
+        free(properties->items[i].key);
+        free(properties->items[i].value);
+    }
+    free(properties->items);
+    *properties = (property_list){0};
+}
+
+void model_free_look(model_look *look) {
+    for (size_t i = 0; i < look->materials.count; i++)
+        free(look->materials.items[i].name);
+    for (size_t i = 0; i < look->images.count; i++) {
+        free(look->images.items[i].name);
+        free(look->images.items[i].bytes);
+    }
+    free(look->materials.items);
+    free(look->images.items);
+    *look = (model_look){0};
+}
+
+void model_free(model *model) {
+    for (size_t i = 0; i < model->meshes.count; i++)
+        mesh_free(&model->meshes.items[i]);
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        free(model->nodes.items[i].name);
+        model_free_properties(&model->nodes.items[i].properties);
+    }
+    free(model->meshes.items);
+    free(model->nodes.items);
+    model_free_look(&model->look);
+    *model = (struct model){0};
+}

@@ -1,0 +1,32 @@
+// A world owns the parts. The files of this folder are the public API over them.
+#pragma once
+
+#include "gpu/gpu.h"
+#include "paint/view.h"
+#include "scene/scene.h"
+
+#include <spraybake/spraybake.h>
+
+struct sb_world {
+    scene scene;
+    scene_rules rules;
+    sb_world_info info;
+    uint32_t tag; // the upper half of its handles
+    gpu gl;       // all NULL without a loader
+    struct history *history;
+    struct painter *painter; // NULL without a loader
+    struct baker *baker;     // likewise
+    sb_listener *listener;
+    void *listener_user;
+};
+
+// NULL for a bad handle.
+object *world_object(const sb_world *world, sb_object handle);
+// The same, with an error.
+sb_result world_need_object(const sb_world *world, sb_object handle, object **found, sb_error *error);
+// Fails if the world has no GL.
+sb_result world_need_gl(const sb_world *world, sb_error *error);
+
+// These need GL, and give the paint as of the last update.
+canvas_view world_canvas(const sb_world *world, uint32_t object_index);
+const live_ring *world_live_ring(const sb_world *world);

@@ -1,0 +1,32 @@
+# How all of the project's C is compiled, and the GL loader that it shares.
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# Without fused multiply-adds, a splat's seed and an unwrap give the same result on every processor.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED SPRAYBAKE_VERSION="${PROJECT_VERSION}")
+if(SPRAYBAKE_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+function(spraybake_strict target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
+endfunction()
+
+# --mx puts the functions in a struct, so that each world has its own and there are no globals.
+find_program(GLAD glad REQUIRED)
+set(glad_folder ${PROJECT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions GL_EXT_texture_filter_anisotropic
+          --out-path ${glad_folder} c --mx VERBATIM)
+add_library(spraybake_glad STATIC ${glad_folder}/src/gl.c)
+target_include_directories(spraybake_glad SYSTEM PUBLIC ${glad_folder}/include)
