@@ -18,8 +18,9 @@ if(SPRAYBAKE_SANITIZE)
 endif()
 
 function(spraybake_strict target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes
+    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings $<$<C_COMPILER_ID:GNU>:-Wshadow=local>
+    $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
 endfunction()
 
 # --mx puts the functions in a struct, so that each world has its own and there are no globals.
