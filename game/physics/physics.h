@@ -1,0 +1,82 @@
+// The player's body and the props, simulated at a fixed step. It makes no GL call.
+//
+// Props' poses reach the world as SB_OP_MOVE events, so a recording needs no physics to be baked.
+#ifndef PHYSICS_H
+#define PHYSICS_H
+
+#include <spraybake/event.h>
+#include <spraybake/world.h>
+
+#define PHYSICS_EYE_HEIGHT 1.62f // metres above the feet, standing
+#define PHYSICS_REACH 3.0f       // metres from the eye within which a prop can be picked up
+#define PHYSICS_MAX_SOUNDS 16    // in one update
+
+typedef struct physics physics;
+
+// What the player does during one frame.
+typedef struct physics_input {
+    sb_vec3 walk; // in world space; y is ignored. A length of 1 is full speed, and more counts as 1
+    sb_vec3 look; // the way the eye points, of any length; zero keeps the last
+    bool run, crouch;
+    bool jump;        // may be held, or true for one frame only
+    bool player_only; // for replays: props follow the world's poses as solid things, and no event is applied
+} physics_input;
+
+typedef enum physics_sound_kind {
+    PHYSICS_SOUND_STEP, // a footstep, or a landing
+    PHYSICS_SOUND_WOOD,
+    PHYSICS_SOUND_METAL,
+    PHYSICS_SOUND_PLASTIC,
+} physics_sound_kind;
+
+typedef struct physics_sound {
+    physics_sound_kind kind;
+    sb_vec3 position;
+    float strength; // 0 to 1
+} physics_sound;
+
+typedef struct physics_state {
+    sb_vec3 eye; // smooth at any frame rate, and over steps
+    sb_vec3 feet, velocity;
+    bool grounded, crouched;
+    sb_object held;       // id 0: nothing is carried
+    uint32_t awake;       // props that are moving or carried
+    uint32_t sound_count; // what was heard during the last update
+    physics_sound sounds[PHYSICS_MAX_SOUNDS];
+} physics_state;
+
+// Takes the world's objects as they are now, with every prop asleep, and puts the player's eye at `eye`, from where
+// they drop to the ground. The world must outlive it and keep its objects.
+sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_error *error);
+// NULL is allowed.
+void physics_destroy(physics *physics);
+
+// Call it once a frame, with the real seconds since the last. Props that moved are applied to the world at `time`,
+// on the painting's clock.
+sb_result physics_update(physics *physics, const physics_input *input, double seconds, double time, sb_error *error);
+// Owned by `physics`, which keeps it current.
+const physics_state *physics_get_state(const physics *physics);
+
+// Moves the player's eye there. It is also where they return after falling out of the world.
+void physics_place_player(physics *physics, sb_vec3 eye);
+// Takes every pose from the world again, after a reset or a replay. All props sleep and nothing is carried.
+void physics_sync(physics *physics);
+
+// The prop in reach that the player looks at, or id 0.
+sb_object physics_target(const physics *physics);
+// Picks that prop up, frozen or not. False if there is none, or if one is carried already.
+bool physics_grab(physics *physics);
+// These act on the carried prop, and do nothing without one.
+// Turns it by degrees about the vertical, and about the player's right.
+void physics_turn(physics *physics, float yaw, float pitch);
+// Moves it away by metres, or nearer if negative, within arm's reach.
+void physics_push(physics *physics, float metres);
+// Lets go and leaves it fixed where it is, until it is picked up again.
+void physics_freeze(physics *physics);
+void physics_drop(physics *physics);
+void physics_throw(physics *physics);
+
+// Lets every prop move, frozen ones too.
+void physics_wake_all(physics *physics);
+
+#endif
