@@ -1,0 +1,37 @@
+// What the game draws into the scene besides the world: the can in the hand, the ring where paint will land, the
+// cloud of mist, and the stencil. None of it changes the painting. Every call needs the GL context to be current.
+#pragma once
+
+#include <glad/gl.h>
+#include <spraybake/spraybake.h>
+
+typedef struct effects effects;
+
+// One frame of play.
+typedef struct effects_state {
+    sb_grip grip;       // as given to sb_can_update; mist flows while its pressure is above 0
+    float seconds;      // since the last frame
+    sb_quality quality; // the view's
+    bool show_can;      // without it, mist starts at the grip's nozzle
+    bool show_ring;
+    bool shaking;       // the can is being rattled
+    float walk_speed;   // metres a second; it sways the can
+    bool placing;       // draws the stencil half transparent at the place below, instead of the one that is up
+    sb_pose place_pose; // read only while placing, like the two sizes
+    float place_width, place_height;
+} effects_state;
+
+// Builds every shader now. `gl` and `world` must outlive it.
+sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error);
+// NULL is allowed.
+void effects_destroy(effects *effects);
+
+// Call it once a frame, before sb_render.
+void effects_update(effects *effects, const effects_state *state);
+// An sb_view.draw_more: pass the effects as the view's `user`.
+void effects_draw(void *user, const sb_frame *frame);
+
+// Throws a burst of droplets along an SB_OP_SPLAT event that was just applied.
+void effects_splat(effects *effects, const sb_event *splat);
+// Sets the picture that the stencil is drawn with. After a failure the earlier picture stays.
+sb_result effects_set_stencil(effects *effects, const uint8_t *png, size_t png_size, sb_error *error);
