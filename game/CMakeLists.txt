@@ -1,1 +1,19 @@
-# The game.
+pkg_check_modules(GAME_LIBS REQUIRED IMPORTED_TARGET sdl2 SDL2_mixer ode stb libcjson)
+find_path(GAME_FONTS DejaVuSans-Bold.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF
+  DOC "The folder of the DejaVu fonts" REQUIRED)
+
+# All of the game but main, which its tests link too.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(game_parts STATIC ${sources} ${PROJECT_SOURCE_DIR}/engine/gpu/program.c)
+target_include_directories(game_parts PUBLIC . ${PROJECT_SOURCE_DIR}/engine)
+target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
+target_compile_definitions(game_parts PRIVATE FONT_FOLDER="${GAME_FONTS}")
+target_link_libraries(game_parts PUBLIC spraybake spraybake_glad spraybake_shaders
+  $<TARGET_NAME_IF_EXISTS:spraybake_common> PkgConfig::GAME_LIBS m)
+spraybake_strict(game_parts)
+
+add_executable(spraybake_game main.c)
+set_target_properties(spraybake_game PROPERTIES OUTPUT_NAME spraybake)
+target_link_libraries(spraybake_game PRIVATE game_parts)
+spraybake_strict(spraybake_game)
