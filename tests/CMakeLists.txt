@@ -4,7 +4,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC spraybake_parts spraybake_headless PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC spraybake_parts spraybake_common spraybake_headless PkgConfig::CMOCKA)
 
 # Each test_*.c is a cmocka program. Those under game/ link the game's parts too.
 file(GLOB_RECURSE programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)
@@ -22,3 +22,5 @@ foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${CMAKE_CURRENT_BINARY_DIR}/spraybake-assets SYMBOLIC)

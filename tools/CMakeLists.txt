@@ -5,3 +5,13 @@ target_include_directories(spraybake_headless PUBLIC .)
 target_link_libraries(spraybake_headless PUBLIC spraybake_glad PkgConfig::EGL ${CMAKE_DL_LIBS})
 target_include_directories(spraybake_headless PUBLIC ${PROJECT_SOURCE_DIR}/engine/include)
 spraybake_strict(spraybake_headless)
+
+# What the game and the command-line tool share.
+file(GLOB sources CONFIGURE_DEPENDS common/*.c)
+add_library(spraybake_common STATIC ${sources})
+target_include_directories(spraybake_common PUBLIC . ${PROJECT_SOURCE_DIR}/engine/include)
+spraybake_strict(spraybake_common)
+file(RELATIVE_PATH installed_assets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/spraybake)
+target_compile_definitions(spraybake_common PRIVATE ASSETS_IN_BUILD="spraybake-assets"
+  ASSETS_INSTALLED="${installed_assets}")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)

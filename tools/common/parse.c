@@ -1,0 +1,38 @@
+#include "common/parse.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+bool parse_size(const char *text, int *width, int *height) {
+    char *end;
+    long across = strtol(text, &end, 10);
+    if (*end != 'x' && *end != 'X')
+        return false;
+    long down = strtol(end + 1, &end, 10);
+    if (*end || across < 1 || down < 1 || across > PARSE_MAX_SIZE || down > PARSE_MAX_SIZE)
+        return false;
+    *width = (int)across;
+    *height = (int)down;
+    return true;
+}
+
+int parse_word(const char *text, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (strcasecmp(text, words[i]) == 0)
+            return i;
+    return -1;
+}
+
+bool parse_mode(const char *text, sb_mode *mode) {
+    int found = parse_word(text, (const char *const[]){"baked", "live", "split", NULL});
+    if (found >= 0)
+        *mode = (sb_mode)found;
+    return found >= 0;
+}
+
+bool parse_quality(const char *text, sb_quality *quality) {
+    int found = parse_word(text, (const char *const[]){"auto", "low", "medium", "high", NULL});
+    if (found >= 0)
+        *quality = (sb_quality)found;
+    return found >= 0;
+}

@@ -1,0 +1,16 @@
+// The values of command-line options that the game and the tool share. Each call gives false for bad text.
+#pragma once
+
+#include <spraybake/render.h>
+
+#define PARSE_MAX_SIZE 16384
+
+// "WxH", each from 1 to PARSE_MAX_SIZE.
+bool parse_size(const char *text, int *width, int *height);
+// "baked", "live" or "split".
+bool parse_mode(const char *text, sb_mode *mode);
+// "auto", "low", "medium" or "high".
+bool parse_quality(const char *text, sb_quality *quality);
+
+// The place of `text` among `words`, which end with NULL, in any letter case; -1 if it is none of them.
+int parse_word(const char *text, const char *const *words);
