@@ -1,0 +1,28 @@
+"""Large-scale dirt, as vertex colour factors. It hides the tiling of the textures."""
+import numpy as np
+
+from noise import Array, blotches, mix, rgb, shade, step
+
+# Where water runs down a wall: x, z, the height it starts at, half its width.
+LEAKS = ((-2, -2.85, 9.0, 0.55), (-2, 4.2, 9.0, 0.6), (-2, -9.6, 7.0, 0.6), (2, -1.9, 10.0, 0.6), (2, -8.2, 3.4, 0.5),
+         (2, 3.0, 3.3, 0.5), (2, 7.2, 2.5, 0.5), (-2, 9.3, 4.0, 0.5))
+
+
+def outdoors(points: Array) -> Array:
+    """For static objects, in world space: soot, rain streaks, rising damp, leaks and stained ground."""
+    x, y, z = points.T
+    color = mix(np.ones((len(points), 3)), rgb("dbe3ea"), step(-0.5, 1.5, blotches(points * 0.5, 1)))
+    color = shade(color, 0.91 + 0.06 * blotches(points * 0.8, 2) + 0.05 * blotches(points * (2.6, 0.25, 2.6), 3))
+    against_wall = step(1.6, 1.95, np.abs(x))
+    damp = step(0.95, 0.0, y + 0.2 * blotches(points * (1.4, 0, 1.4), 4))
+    color = mix(color, color * rgb("7f856f"), 0.8 * damp * against_wall)
+    for wall, middle, top, width in LEAKS:
+        leak = step(width, 0, np.abs(z - middle)) * step(0.3, 0.05, np.abs(x - wall)) * step(top + 0.3, top - 0.3, y)
+        color = mix(color, color * rgb("777c6c"), 0.75 * leak)
+    return mix(color, color * 0.6, step(0.05, 0, y) * step(0.4, 1.8, blotches(points * 1.1, 5)))
+
+
+def handled(points: Array) -> Array:
+    """For props, in their own space: blotchy, and dirtier towards the foot."""
+    color = shade(np.ones((len(points), 3)), 0.93 + 0.06 * blotches(points * 4, 6))
+    return mix(color, color * rgb("968c7c"), 0.7 * step(0.22, 0.0, points[:, 1] - points[:, 1].min()))
