@@ -15,3 +15,9 @@ file(RELATIVE_PATH installed_assets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL
 target_compile_definitions(spraybake_common PRIVATE ASSETS_IN_BUILD="spraybake-assets"
   ASSETS_INSTALLED="${installed_assets}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)
+
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
+add_executable(spraybake-cli ${sources})
+target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_headless PkgConfig::CJSON m)
+spraybake_strict(spraybake-cli)

@@ -19,7 +19,8 @@ endif()
 
 function(spraybake_strict target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings $<$<C_COMPILER_ID:GNU>:-Wshadow=local>
+    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
+    $<$<C_COMPILER_ID:GNU>:-Wshadow=local>
     $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
 endfunction()
 

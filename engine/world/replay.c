@@ -1,0 +1,109 @@
+// A recording in memory, and playing it into a world.
+#include "base/error.h"
+#include "base/platform.h"
+#include "recording/reader.h"
+#include "recording/tape.h"
+
+#include <math.h>
+#include <spraybake/spraybake.h>
+#include <stdlib.h>
+
+struct sb_replay {
+    sb_replay_info info;
+    char *path, *scene;
+    tape tape;
+    tape_head head; // after the last event that was applied
+    double reached; // the highest time among those
+};
+
+static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error) {
+    for (;;) {
+        sb_event event;
+        bool found;
+        TRY(reader_next(reader, &event, &found, error));
+        if (!found)
+            break;
+        if (!tape_add(&replay->tape, &event, reader->line))
+            return reader_locate(replay->path, reader->line, error_memory(error), error);
+        replay->info.events++;
+        replay->info.duration = fmax(replay->info.duration, event.time);
+    }
+    replay->info.scene = replay->scene = strdup(reader->header.scene ? reader->header.scene : "");
+    replay->info.fingerprint = reader->header.fingerprint;
+    replay->info.torn_line = reader->torn_line;
+    return replay->scene ? SB_OK : error_memory(error);
+}
+
+static sb_result read_file(sb_replay *replay, const char *path, sb_error *error) {
+    replay->path = strdup(path);
+    if (!replay->path)
+        return error_memory(error);
+    FILE *stream = fopen(replay->path, "rbe");
+    if (!stream)
+        return platform_error(error, replay->path);
+    reader reader;
+    sb_result result = reader_open(&reader, stream, replay->path, error);
+    if (result == SB_OK)
+        result = read_events(replay, &reader, error);
+    reader_close(&reader);
+    fclose(stream);
+    return result;
+}
+
+sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error) {
+    if (!path || !replay)
+        return error_set(error, SB_ERROR_ARGUMENT, "a replay needs a path and a place for its handle");
+    *replay = NULL;
+    sb_replay *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return error_memory(error);
+    sb_result result = read_file(opened, path, error);
+    if (result == SB_OK)
+        *replay = opened;
+    else
+        sb_replay_close(opened);
+    return result;
+}
+
+void sb_replay_close(sb_replay *replay) {
+    if (!replay)
+        return;
+    free(replay->tape.bytes.items);
+    free(replay->scene);
+    free(replay->path);
+    free(replay);
+}
+
+const sb_replay_info *sb_replay_get_info(const sb_replay *replay) {
+    return replay ? &replay->info : NULL;
+}
+
+static sb_result play(sb_replay *replay, sb_world *world, sb_event *event, bool skip_unknown, sb_error *error) {
+    if (event->name)
+        event->object = sb_object_find(world, event->name);
+    if (!event->name || event->object.id != 0)
+        return sb_apply(world, event, error);
+    if (!skip_unknown)
+        return error_set(error, SB_ERROR_NOT_FOUND, "object: the scene has none named \"%s\"", event->name);
+    replay->info.skipped++;
+    return SB_OK;
+}
+
+sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error) {
+    if (!replay || !world || isnan(time))
+        return error_set(error, SB_ERROR_ARGUMENT, "a seek needs a replay, a world and a time that is not NaN");
+    if (replay->info.applied > 0 && time < replay->reached) {
+        sb_reset(world);
+        replay->head = (tape_head){0};
+        replay->info.applied = replay->info.skipped = 0;
+        replay->reached = 0;
+    }
+    sb_event event;
+    for (tape_head next = replay->head; tape_next(&replay->tape, &next, &event) && event.time <= time;) {
+        TRY(reader_locate(replay->path, next.entry.line, play(replay, world, &event, skip_unknown, error), error));
+        replay->head = next;
+        replay->info.applied++;
+        replay->reached = fmax(replay->reached, event.time);
+    }
+    return SB_OK;
+}

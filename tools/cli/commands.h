@@ -1,0 +1,8 @@
+// The tool's commands, one to a file. Each says why it failed.
+#pragma once
+
+#include "cli/options.h"
+
+bool bake_run(const options *options);
+bool render_run(const options *options);
+bool inspect_run(const options *options);

@@ -1,0 +1,73 @@
+// spraybake-cli: picks the command, and turns its outcome into an exit status.
+#include "cli/commands.h"
+#include "cli/console.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_CALL };
+
+static const command commands[] = {
+    {"bake", "SCENE RECORDING --out DIR [OPTION...]", "Bake a recording into PNGs, scene.glb and manifest.json", 2,
+     OPTIONS_CANVAS | OPTIONS_PAINTING, bake_run},
+    {"render", "SCENE RECORDING --out FILE.png [OPTION...]", "Draw a painting, or the frames of its time-lapse", 2,
+     OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_PICTURE, render_run},
+    {"inspect", "SCENE [OPTION...]", "List a scene's objects, with their paint UVs and canvases", 1,
+     OPTIONS_CANVAS | OPTIONS_REPORT, inspect_run},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: spraybake-cli COMMAND ...\n\nBakes and draws Spraybake's paintings, with no display.\n", stream);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "\n  %s %s\n      %s\n", commands[i].name, commands[i].usage, commands[i].summary);
+    fputs("\nSCENE is a model file, or 'alley'. COMMAND --help lists a command's options,\n"
+          "and --version gives the release. The exit status is 0 for success, 1 for bad\n"
+          "input or a failure, and 2 for a wrong call.\n",
+          stream);
+}
+
+static int run_command(const command *command, int count, char **arguments) {
+    options options;
+    if (!options_read(&options, command, count, arguments)) {
+        fprintf(stderr, "Try 'spraybake-cli %s --help'.\n", command->name);
+        return STATUS_WRONG_CALL;
+    }
+    if (options.help) {
+        options_print_help(command);
+        return STATUS_DONE;
+    }
+    console_catch_interrupts();
+    return command->run(&options) ? STATUS_DONE : STATUS_FAILED;
+}
+
+static int run(int count, char **arguments) {
+    const char *word = arguments[0];
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(word, commands[i].name) == 0)
+            return run_command(&commands[i], count, arguments);
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_usage(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(word, "--version") == 0) {
+        printf("spraybake-cli %s\n", sb_version());
+        return STATUS_DONE;
+    }
+    console_say("'%s' is not a command", word);
+    fputs("Try 'spraybake-cli --help'.\n", stderr);
+    return STATUS_WRONG_CALL;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_WRONG_CALL;
+    }
+    int status = run(argc - 1, argv + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    console_say("standard output: %s", strerror(errno));
+    return STATUS_FAILED;
+}

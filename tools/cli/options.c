@@ -1,0 +1,175 @@
+#include "cli/options.h"
+
+#include "cli/console.h"
+#include "common/parse.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, MODE, QUALITY, UV_POLICY } value_kind;
+
+typedef struct option_def {
+    const char *name, *value; // `value` is how the help shows it
+    unsigned set;
+    value_kind kind;
+    size_t offset;
+    double low, high;
+    const char *help;
+} option_def;
+
+#define AT(member) offsetof(options, member)
+#define LATEST 1e15
+
+static const option_def defs[] = {
+    {"out", "PATH", OPTIONS_PAINTING, PATH, AT(out), 0, 0, "where to write"},
+    {"mode", "baked|live|split", OPTIONS_PICTURE, MODE, AT(mode), 0, 0, "how paint is drawn (baked)"},
+    {"size", "WxH", OPTIONS_PICTURE, SIZE, AT(width), 0, 0, "pixels (1280x720)"},
+    {"quality", "low|medium|high", OPTIONS_PICTURE, QUALITY, AT(quality), 0, 0, "of the lighting (high)"},
+    {"unlit", "", OPTIONS_PICTURE, FLAG, AT(unlit), 0, 0, "paint over base colour, with no lighting"},
+    {"eye", "X,Y,Z", OPTIONS_PICTURE, POINT, AT(eye), -1e15, 1e15, "where the camera stands (the scene's)"},
+    {"target", "X,Y,Z", OPTIONS_PICTURE, POINT, AT(target), -1e15, 1e15, "what it looks at"},
+    {"fov", "DEGREES", OPTIONS_PICTURE, NUMBER, AT(fov), 0.01, 179, "its vertical field of view (60)"},
+    {"time", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(time), -LATEST, LATEST, "the painting then (finished and dry)"},
+    {"frames", "N", OPTIONS_PICTURE, WHOLE, AT(frames), 1, OPTIONS_MAX_FRAMES, "write FILE-0001.png to FILE-N.png"},
+    {"fps", "RATE", OPTIONS_PICTURE, NUMBER, AT(fps), 1e-6, 1e6, "or this many for each recorded second"},
+    {"from", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(from), 0, LATEST, "the first frame's time (0)"},
+    {"until", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(until), 0, LATEST, "the last frame's time (the end)"},
+    {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(density), 1e-6, 1e9, "texels a metre (512)"},
+    {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_TEXTURE_SIZE, "or N x N for each canvas"},
+    {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(uv_policy), 0, 0, "where paint UVs come from (auto)"},
+    {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "pass over events on objects that are gone"},
+    {"json", "", OPTIONS_REPORT, FLAG, AT(json), 0, 0, "print JSON in place of a table"},
+    {"help", "", ~0u, FLAG, AT(help), 0, 0, "print this"},
+};
+
+enum { DEF_COUNT = sizeof defs / sizeof *defs, FIRST_DEF = 256 };
+
+#define wrong(...) (console_say(__VA_ARGS__), false)
+
+// Reads a number in range that `stop` follows, and moves past both.
+static bool read_number(const char **text, char stop, const option_def *def, double *number) {
+    char *end;
+    *number = strtod(*text, &end);
+    bool found = end != *text && *end == stop;
+    *text = end + 1;
+    return found && *number >= def->low && *number <= def->high && (def->kind != WHOLE || *number == floor(*number));
+}
+
+static bool read_point(const char *text, const option_def *def, sb_vec3 *point) {
+    double x, y, z;
+    if (!read_number(&text, ',', def, &x) || !read_number(&text, ',', def, &y) || !read_number(&text, '\0', def, &z))
+        return false;
+    *point = (sb_vec3){(float)x, (float)y, (float)z};
+    return true;
+}
+
+static bool read_policy(const char *text, sb_uv_policy *policy) {
+    int found = parse_word(text, (const char *const[]){"auto", "keep", "generate", NULL});
+    if (found >= 0)
+        *policy = (sb_uv_policy)found;
+    return found >= 0;
+}
+
+static bool read_value(options *options, const option_def *def, const char *text) {
+    void *place = (char *)options + def->offset;
+    switch (def->kind) {
+    case FLAG:
+        *(bool *)place = true;
+        return true;
+    case PATH:
+        *(const char **)place = text;
+        return *text != '\0';
+    case NUMBER:
+    case WHOLE:
+        return read_number(&text, '\0', def, place);
+    case POINT:
+        return read_point(text, def, place);
+    case SIZE:
+        return parse_size(text, &options->width, &options->height);
+    case MODE:
+        return parse_mode(text, place);
+    case QUALITY:
+        return parse_quality(text, place);
+    case UV_POLICY:
+        return read_policy(text, place);
+    }
+    return false;
+}
+
+static bool refuse_value(const option_def *def, const char *text) {
+    if (def->kind == NUMBER || def->kind == WHOLE)
+        return wrong("--%s: '%s' is not a %s from %g to %g", def->name, text,
+                     def->kind == WHOLE ? "whole number" : "number", def->low, def->high);
+    if (def->kind == SIZE)
+        return wrong("--%s: '%s' is not %s, each from 1 to %d", def->name, text, def->value, PARSE_MAX_SIZE);
+    return wrong("--%s: '%s' is not %s", def->name, text, def->value);
+}
+
+static bool read_flags(options *options, const command *command, int count, char **arguments) {
+    struct option known[DEF_COUNT + 1] = {0}, *next = known;
+    for (int i = 0; i < DEF_COUNT; i++)
+        if (defs[i].set & command->sets)
+            *next++ = (struct option){defs[i].name, defs[i].kind != FLAG, NULL, FIRST_DEF + i};
+    for (int code; (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
+        if (code == 'h')
+            options->help = true;
+        else if (code == ':')
+            return wrong("%s needs a value", arguments[optind - 1]);
+        else if (code < FIRST_DEF && optopt > 0 && optopt < FIRST_DEF)
+            return wrong("%s takes no option -%c", command->name, optopt);
+        else if (code < FIRST_DEF)
+            return wrong("%s takes no option %s", command->name, arguments[optind - 1]);
+        else if (!read_value(options, &defs[code - FIRST_DEF], optarg))
+            return refuse_value(&defs[code - FIRST_DEF], optarg);
+    }
+    return true;
+}
+
+static bool check_together(const options *options, const command *command) {
+    bool sequence = !isnan(options->frames) || !isnan(options->fps);
+    sb_vec3 eye = options->eye, target = options->target;
+    if (command->sets & OPTIONS_PAINTING && !options->out)
+        return wrong("%s needs --out", command->name);
+    if (!isnan(options->density) && !isnan(options->texture_size))
+        return wrong("give --density or --texture-size, not both");
+    if (!isnan(options->frames) + !isnan(options->fps) + !isnan(options->time) > 1)
+        return wrong("give only one of --time, --frames and --fps");
+    if (!sequence && (!isnan(options->from) || !isnan(options->until)))
+        return wrong("--from and --until need --frames or --fps");
+    if (options->from > options->until)
+        return wrong("--from is later than --until");
+    if (eye.x == target.x && eye.y == target.y && eye.z == target.z)
+        return wrong("--eye and --target are the same point");
+    return true;
+}
+
+bool options_read(options *options, const command *command, int count, char **arguments) {
+    *options = (struct options){.quality = SB_QUALITY_HIGH, .width = 1280, .height = 720};
+    options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
+    options->density = options->texture_size = options->fov = options->time = NAN;
+    options->frames = options->fps = options->from = options->until = NAN;
+    if (!read_flags(options, command, count, arguments))
+        return false;
+    if (options->help)
+        return true;
+    int given = count - optind;
+    if (given < command->operands)
+        return wrong("%s needs a %s", command->name, given == 0 ? "SCENE" : "RECORDING");
+    if (given > command->operands)
+        return wrong("unexpected argument '%s'", arguments[optind + command->operands]);
+    options->scene = given > 0 ? arguments[optind] : NULL;
+    options->recording = given > 1 ? arguments[optind + 1] : NULL;
+    return check_together(options, command);
+}
+
+void options_print_help(const command *command) {
+    printf("Usage: spraybake-cli %s %s\n\n%s.\n", command->name, command->usage, command->summary);
+    if (command->operands > 0)
+        puts("SCENE is a model file, or 'alley'.");
+    puts("\nOptions (and their defaults):");
+    for (int i = 0; i < DEF_COUNT; i++)
+        if (defs[i].set & command->sets)
+            printf("  --%s %-*s %s\n", defs[i].name, 26 - (int)strlen(defs[i].name), defs[i].value, defs[i].help);
+}

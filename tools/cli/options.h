@@ -1,0 +1,38 @@
+// A command's arguments: reading them, checking them, and the help that lists them.
+#pragma once
+
+#include <spraybake/spraybake.h>
+
+// The sets of options that a command can take.
+enum {
+    OPTIONS_CANVAS = 1,
+    OPTIONS_PAINTING = 2,
+    OPTIONS_PICTURE = 4,
+    OPTIONS_REPORT = 8,
+};
+
+#define OPTIONS_MAX_FRAMES 1000000
+
+// Numbers that were not given are NaN.
+typedef struct options {
+    const char *scene, *recording, *out;
+    double density, texture_size;
+    sb_uv_policy uv_policy;
+    bool skip_missing, unlit, json, help;
+    sb_mode mode;
+    sb_quality quality;
+    int width, height;
+    sb_vec3 eye, target;
+    double fov, time, frames, fps, from, until;
+} options;
+
+typedef struct command {
+    const char *name, *usage, *summary;
+    int operands; // SCENE, then RECORDING
+    unsigned sets;
+    bool (*run)(const options *options); // says why it failed
+} command;
+
+// `arguments` starts with the command's name. For a wrong call it says why, and gives false.
+bool options_read(options *options, const command *command, int count, char **arguments);
+void options_print_help(const command *command);

@@ -1,0 +1,100 @@
+#include "cli/session.h"
+
+#include "cli/console.h"
+#include "common/assets.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define PROGRESS_SECONDS 0.25
+
+bool session_check(const session *session, sb_result result) {
+    if (result != SB_OK)
+        console_say("%s", session->error.message);
+    return result == SB_OK;
+}
+
+static bool load_scene(session *session) {
+    const options *options = session->options;
+    sb_world_def def = sb_make_world_def(options->recording ? headless_loader : NULL);
+    def.warn = console_warn;
+    def.uv_policy = options->uv_policy;
+    if (!isnan(options->density))
+        def.density = (float)options->density;
+    if (!isnan(options->texture_size))
+        def.texture_size = (int)options->texture_size;
+    char *path = assets_scene_path(options->scene);
+    bool loaded = session_check(session, sb_world_create(&def, &session->world, &session->error)) &&
+                  session_check(session, sb_world_load(session->world, path, &session->error));
+    free(path);
+    return loaded;
+}
+
+// Folders differ from one machine to the next.
+static bool same_file_name(const char *scene, const char *other_scene) {
+    char *path = assets_scene_path(scene), *other = assets_scene_path(other_scene);
+    bool same = path && other && strcasecmp(basename(path), basename(other)) == 0;
+    free(path);
+    free(other);
+    return same;
+}
+
+static void warn_of_other_scene(const session *session) {
+    const options *options = session->options;
+    const sb_replay_info *info = sb_replay_get_info(session->replay);
+    if (info->fingerprint == sb_world_get_info(session->world)->fingerprint)
+        return;
+    if (*info->scene && !same_file_name(info->scene, options->scene))
+        console_say("warning: %s was painted on %s, not on %s", options->recording, info->scene, options->scene);
+    else if (info->fingerprint != 0)
+        console_say("warning: %s has changed since %s was painted on it", options->scene, options->recording);
+}
+
+static bool seek(session *session, double time) {
+    bool skip = session->options->skip_missing;
+    return session_check(session, sb_replay_seek(session->replay, session->world, time, skip, &session->error));
+}
+
+static bool apply_recording(session *session) {
+    const char *path = session->options->recording;
+    const sb_replay_info *info = sb_replay_get_info(session->replay);
+    warn_of_other_scene(session);
+    if (!seek(session, INFINITY))
+        return false;
+    if (info->torn_line)
+        console_say("warning: %s: line %" PRIu64 " was cut short, and is dropped", path, info->torn_line);
+    if (info->skipped)
+        console_say("warning: %s: events on missing objects passed over: %" PRIu64, path, info->skipped);
+    return true;
+}
+
+bool session_open(session *session, const options *options) {
+    *session = (struct session){.options = options};
+    if (!options->recording)
+        return load_scene(session);
+    return session_check(session, sb_replay_open(options->recording, &session->replay, &session->error)) &&
+           session_check(session, headless_open(&session->context, false, &session->error)) && load_scene(session) &&
+           apply_recording(session);
+}
+
+void session_close(session *session) {
+    sb_replay_close(session->replay);
+    sb_world_destroy(session->world);
+    headless_close(&session->context);
+}
+
+bool session_bake(session *session, double time, bool show_progress) {
+    if (!seek(session, time))
+        return false;
+    const sb_world_info *info = sb_world_get_info(session->world);
+    double total = (double)info->unbaked;
+    do {
+        if (!session_check(session, sb_update_for(session->world, PROGRESS_SECONDS, &session->error)))
+            return false;
+        if (show_progress)
+            console_progress("Baking", 1 - (double)info->unbaked / fmax(total, 1));
+    } while (info->unbaked > 0);
+    return true;
+}

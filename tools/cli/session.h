@@ -1,0 +1,24 @@
+// What the commands share: a scene in a world, and a recording to bake on it. A call that fails says why.
+#pragma once
+
+#include "cli/options.h"
+#include "headless/headless.h"
+
+typedef struct session {
+    const options *options;
+    headless context;
+    sb_world *world;
+    sb_replay *replay;
+    sb_error error;
+} session;
+
+// Loads the scene. With a recording it also opens OpenGL and applies every event, so that a bad one is refused before
+// anything is written. Call session_close whatever the result.
+bool session_open(session *session, const options *options);
+void session_close(session *session);
+
+// Bakes the painting as it stood at `time`.
+bool session_bake(session *session, double time, bool show_progress);
+
+// Whether a call that was given `&session->error` went well.
+bool session_check(const session *session, sb_result result);
