@@ -17,6 +17,10 @@ if(SPRAYBAKE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(SPRAYBAKE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 function(spraybake_strict target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
