@@ -15,7 +15,7 @@
 __attribute__((format(printf, 3, 4))) void error_write(sb_error *error, sb_result code, const char *format, ...);
 
 // The same, with `code` as its value. A macro, so that static analysis sees that the value is a failure.
-#define error_set(error, code, ...) (error_write(error, code, __VA_ARGS__), (code))
+#define error_set(error, code, ...) (error_write(error, code, __VA_ARGS__), (sb_result)(code))
 #define error_memory(error) error_set(error, SB_ERROR_MEMORY, "out of memory")
 
 // Puts the text and ": " before the message that `error` holds.
