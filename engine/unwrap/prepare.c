@@ -150,9 +150,11 @@ sb_result prepare_surface(const mesh *source, vec3s scale, surface *made, sb_err
             return error_set(error, SB_ERROR_ARGUMENT, "the scale takes vertex %u beyond 1e18", v);
     }
     splitter s;
-    sb_result result = splitter_open(&s, source->vertex_count, (size_t)source->triangle_count * 3, sizeof(vec3s))
-                           ? fill_surface(source, scale, &s, made, error)
-                           : error_memory(error);
+    sb_result result;
+    if (splitter_open(&s, source->vertex_count, (size_t)source->triangle_count * 3, sizeof(vec3s)))
+        result = fill_surface(source, scale, &s, made, error);
+    else
+        result = error_memory(error);
     splitter_close(&s);
     return result;
 }
