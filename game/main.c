@@ -1,7 +1,43 @@
 // The game's entry point.
-#include <stdio.h>
+#include "app/game.h"
 
-int main(void) {
-    puts("spraybake " SPRAYBAKE_VERSION);
-    return 0;
+#include <signal.h>
+
+static void report(const sb_error *error) {
+    fprintf(stderr, "spraybake: %s\n", error->message);
+    // Started from a desktop's menu, the game has no terminal for that line to be seen in.
+    if (getenv("GIO_LAUNCHED_DESKTOP_FILE") || getenv("DESKTOP_STARTUP_ID"))
+        SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Spraybake", error->message, NULL);
+}
+
+static void run(game *game) {
+    Uint64 last = SDL_GetPerformanceCounter();
+    float seconds = 0;
+    while (game_frame(game, seconds)) {
+        Uint64 now = SDL_GetPerformanceCounter();
+        seconds = (float)(now - last) / (float)SDL_GetPerformanceFrequency();
+        last = now;
+    }
+}
+
+int main(int count, char **arguments) {
+    options options;
+    sb_error error;
+    if (options_parse(&options, count, arguments, &error) != SB_OK) {
+        fprintf(stderr, "spraybake: %s (see --help)\n", error.message);
+        return 2;
+    }
+    if (options.help || options.version) {
+        fputs(options.help ? options_usage : "spraybake " SPRAYBAKE_VERSION "\n", stdout);
+        return 0;
+    }
+    // Past a limit on file size a write should fail, as on a full disk, rather than end the game.
+    signal(SIGXFSZ, SIG_IGN);
+    game game;
+    bool opened = game_open(&game, &options, &error) == SB_OK;
+    if (opened)
+        run(&game);
+    else
+        report(&error);
+    return game_close(&game) && opened ? 0 : 1;
 }

@@ -1,0 +1,160 @@
+#include "app/commands.h"
+
+#include "app/actions.h"
+#include "app/opening.h"
+
+void commands_show_screen(game *game, game_screen screen) {
+    game_interface *interface = &game->interface;
+    sb_error error;
+    if (interface->screen == SCREEN_MENU)
+        notices_check(&game->notices, settings_save(&game->settings, &error), &error);
+    if (screen == SCREEN_BROWSER)
+        browser_open(&interface->browser, painting_folder(game->session.stage.scene.text).text);
+    // Text input is on only where it is wanted, because an input method would swallow the walking keys.
+    (screen == SCREEN_CAN ? SDL_StartTextInput : SDL_StopTextInput)();
+    interface->screen = screen;
+    memset(interface->can_panel.typed, 0, sizeof interface->can_panel.typed);
+    widgets_reset(&interface->widgets);
+    input_spend_press(&game->input);
+}
+
+static void toggle_screen(game *game, game_screen screen) {
+    commands_show_screen(game, game->interface.screen == screen ? SCREEN_PLAY : screen);
+}
+
+static void quit(game *game) {
+    exporter *exporter = &game->session.exporter;
+    if (game->quitting)
+        game->failed |= !exporter_abandon(exporter, &game->notices);
+    else if (exporter->job)
+        notices_add(&game->notices, NOTICE_INFO, "Quitting when the export is done. Quit again to abandon it");
+    game->quitting = true;
+}
+
+static void start_export(game *game) {
+    game_session *session = &game->session;
+    const char *recording = session->painting.file.text;
+    path beside = path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
+    exporter_start(&session->exporter, session->stage.world, game->options.out ? game->options.out : beside.text,
+                   &game->notices);
+}
+
+static void toggle_replay(game *game) {
+    game_session *session = &game->session;
+    exporter_finish(&session->exporter, &game->notices);
+    hand_dry(&game->player.hand, session->stage.can);
+    game->player.stencil.placing = false;
+    if (session->playback.replay) {
+        playback_stop(&session->playback, &session->painting);
+        notices_add(&game->notices, NOTICE_INFO, "Back to painting");
+    } else if (!playback_start(&session->playback, &session->painting)) {
+        return;
+    }
+    if (session->stage.physics)
+        physics_sync(session->stage.physics);
+}
+
+static void steer_replay(game *game, command asked) {
+    playback *playback = &game->session.playback;
+    if (asked == COMMAND_ACCEPT)
+        playback_toggle_pause(playback);
+    else if (asked == COMMAND_LEFT || asked == COMMAND_RIGHT)
+        playback_scrub(playback, asked == COMMAND_LEFT ? -1 : 1);
+    else if (asked == COMMAND_UP || asked == COMMAND_DOWN)
+        playback_change_speed(playback, asked == COMMAND_UP);
+    else if (asked == COMMAND_BACK)
+        toggle_replay(game);
+    else
+        notices_add(&game->notices, NOTICE_HINT, "That has to wait until the replay is stopped");
+}
+
+static void run_in_scene(game *game, command asked) {
+    sb_error error;
+    switch (asked) {
+    case COMMAND_MODE:
+        game->mode = (game->mode + 1) % (SB_MODE_SPLIT + 1);
+        break;
+    case COMMAND_OVERLAY:
+        game->interface.overlay_hidden = !game->interface.overlay_hidden;
+        break;
+    case COMMAND_CANVAS:
+        game->interface.canvas.open = !game->interface.canvas.open;
+        break;
+    case COMMAND_VIEW:
+        notices_check(&game->notices, opening_set_view(game, !game->player.camera.orbit, &error), &error);
+        break;
+    case COMMAND_REPLAY:
+        toggle_replay(game);
+        break;
+    default:
+        (game->session.playback.replay ? steer_replay : actions_run)(game, asked);
+    }
+}
+
+// False if the command is not one of those that work on every screen.
+static bool run_anywhere(game *game, command asked, const char *file) {
+    switch (asked) {
+    case COMMAND_NONE:
+        break;
+    case COMMAND_QUIT:
+        quit(game);
+        break;
+    case COMMAND_MENU:
+        commands_show_screen(game, game->interface.screen == SCREEN_PLAY ? SCREEN_MENU : SCREEN_PLAY);
+        break;
+    case COMMAND_HELP:
+        toggle_screen(game, SCREEN_HELP);
+        break;
+    case COMMAND_CAN_PANEL:
+        toggle_screen(game, SCREEN_CAN);
+        break;
+    case COMMAND_BROWSE:
+        toggle_screen(game, SCREEN_BROWSER);
+        break;
+    case COMMAND_FULL_SCREEN:
+        window_toggle_full_screen(&game->window);
+        break;
+    case COMMAND_SCREENSHOT:
+        game->interface.screenshot_wanted = true;
+        break;
+    case COMMAND_EXPORT:
+        start_export(game);
+        break;
+    case COMMAND_NEW:
+        commands_show_screen(game, SCREEN_PLAY);
+        opening_new_painting(game);
+        break;
+    case COMMAND_OPEN:
+        commands_show_screen(game, SCREEN_PLAY);
+        opening_open_file(game, file);
+        break;
+    case COMMAND_UNDO:
+    case COMMAND_REDO:
+        run_in_scene(game, asked);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+command commands_run(game *game, command asked, const char *file) {
+    if (run_anywhere(game, asked, file))
+        return COMMAND_NONE;
+    if (game->interface.screen == SCREEN_PLAY)
+        run_in_scene(game, asked);
+    else if (asked == COMMAND_BACK)
+        commands_show_screen(game, SCREEN_PLAY);
+    else
+        return asked;
+    return COMMAND_NONE;
+}
+
+void commands_run_chosen(game *game, command chosen, const char *file) {
+    if (chosen == COMMAND_NONE)
+        return;
+    if (chosen != COMMAND_UNDO && chosen != COMMAND_REDO)
+        commands_show_screen(game, SCREEN_PLAY);
+    if (chosen != COMMAND_BACK)
+        commands_run(game, chosen, file);
+}

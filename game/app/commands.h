@@ -1,0 +1,10 @@
+// Carries out commands, whether they come from a key, the gamepad or a panel.
+#pragma once
+
+#include "app/game.h"
+
+// `file` is for COMMAND_OPEN. It returns the command if that is for the open panel's widgets, and otherwise none.
+command commands_run(game *game, command asked, const char *file);
+// For what was chosen on a panel, which closes first.
+void commands_run_chosen(game *game, command chosen, const char *file);
+void commands_show_screen(game *game, game_screen screen);

@@ -1,0 +1,158 @@
+#include "app/controls.h"
+
+#include "base/basics.h"
+#include "screens/hud.h"
+
+#define LOOK_DEGREES 0.1f    // for each mouse count
+#define TURN_DEGREES 0.4f    // the same, for a prop or a model
+#define STICK_DEGREES 150.0f // a second
+#define STICK_AIM 0.6f       // of the window, a second
+#define PUSH_METRES 0.12f    // for each notch
+
+bool controls_is_carrying(const game *game) {
+    const physics *physics = game->session.stage.physics;
+    return physics && physics_get_state(physics)->held.id;
+}
+
+// Slow near the middle, for fine lines.
+static float eased(float stick) {
+    return stick * fabsf(stick);
+}
+
+static void look_on_foot(game *game, const input_frame *input, const input_move *move, float seconds) {
+    if (input->turn && controls_is_carrying(game)) {
+        physics_turn(game->session.stage.physics, move->dx * TURN_DEGREES, move->dy * TURN_DEGREES);
+    } else if (input->turn && game->player.stencil.placing) {
+        stencil_adjust(&game->player.stencil, 0, move->dx * TURN_DEGREES, 0);
+    } else {
+        float right = move->dx * LOOK_DEGREES + eased(input->stick_x) * STICK_DEGREES * seconds;
+        float down = move->dy * LOOK_DEGREES + eased(input->stick_y) * STICK_DEGREES * seconds;
+        float speed = game->settings.sensitivity;
+        camera_turn(&game->player.camera, right * speed, down * (game->settings.invert ? speed : -speed));
+    }
+}
+
+static void look_in_orbit(game *game, const input_frame *input, const input_move *move, float seconds) {
+    game_player *player = &game->player;
+    float speed = game->settings.sensitivity, height = (float)game->window.height;
+    if (input->drag && input->run)
+        camera_pan(&player->camera, move->dx / height, move->dy / height);
+    else if (input->drag)
+        camera_turn(&player->camera, move->dx * TURN_DEGREES * speed, -move->dy * TURN_DEGREES * speed);
+    if (!input->control)
+        camera_turn(&player->camera, -input->walk_right * STICK_DEGREES * seconds / 2,
+                    -input->walk_ahead * STICK_DEGREES * seconds / 2);
+    if (input->pointed || input->clicked || input->command == COMMAND_SPLAT) {
+        player->aim_x = game->input.using_pad ? player->aim_x : move->x;
+        player->aim_y = game->input.using_pad ? player->aim_y : move->y;
+    }
+    player->aim_x = glm_clamp_zo(player->aim_x + eased(input->stick_x) * STICK_AIM * seconds / player->camera.aspect);
+    player->aim_y = glm_clamp_zo(player->aim_y + eased(input->stick_y) * STICK_AIM * seconds);
+}
+
+static void turn_wheel(game *game, const input_frame *input) {
+    game_player *player = &game->player;
+    if (input->wheel == 0)
+        return;
+    if (player->stencil.placing)
+        stencil_adjust(&player->stencil, input->wheel, 0, 0);
+    else if (controls_is_carrying(game))
+        physics_push(game->session.stage.physics, input->wheel * PUSH_METRES);
+    else if (player->camera.orbit && !input->control)
+        camera_zoom(&player->camera, input->wheel);
+    else if (game->session.playback.replay)
+        playback_scrub(&game->session.playback, input->wheel);
+    else
+        hand_move_can(&player->hand, input->wheel);
+}
+
+static void play_sounds(game *game, const physics_state *state) {
+    static const sound_effect sounds[] = {[PHYSICS_SOUND_STEP] = SOUND_STEP,
+                                          [PHYSICS_SOUND_WOOD] = SOUND_WOOD,
+                                          [PHYSICS_SOUND_METAL] = SOUND_METAL,
+                                          [PHYSICS_SOUND_PLASTIC] = SOUND_PLASTIC};
+    for (uint32_t i = 0; i < state->sound_count; i++)
+        sound_play(game->sound, sounds[state->sounds[i].kind], state->sounds[i].position, state->sounds[i].strength);
+}
+
+static void walk(game *game, const input_frame *input, float seconds) {
+    camera *camera = &game->player.camera;
+    physics *physics = game->session.stage.physics;
+    vec3s right = camera_right(camera), ahead = {{right.z, 0, -right.x}};
+    physics_input step = {
+        .walk = vec_out(vec_along(glms_vec3_scale(right, input->walk_right), ahead, input->walk_ahead)),
+        .look = vec_out(camera_forward(camera)),
+        .run = input->run,
+        .crouch = input->crouch,
+        .jump =
+            input->jump && !(game->input.using_pad && (game->player.stencil.placing || game->session.playback.replay)),
+        .player_only = game->session.playback.replay,
+    };
+    sb_error error;
+    notices_check(&game->notices, physics_update(physics, &step, seconds, game->session.painting.time, &error), &error);
+    if (!camera->orbit)
+        camera->eye = vec_in(physics_get_state(physics)->eye);
+    play_sounds(game, physics_get_state(physics));
+}
+
+static void spray(game *game, float press, float seconds) {
+    game_player *player = &game->player;
+    game_session *session = &game->session;
+    player->sight = camera_sight(&player->camera, session->stage.world, player->aim_x, player->aim_y);
+    player->press = 0;
+    if (session->playback.replay)
+        return;
+    if (!player->stencil.placing)
+        player->press = press;
+    painting_advance(&session->painting, seconds);
+    sb_error error;
+    notices_check(&game->notices,
+                  hand_spray(&player->hand, session->stage.can, session->stage.world, &player->camera, &player->sight,
+                             player->press, &session->painting.time, &error),
+                  &error);
+}
+
+// A press means something else while a stencil is being placed or a replay is shown.
+static void take_press(game *game, const input_frame *input) {
+    game_player *player = &game->player;
+    playback *playback = &game->session.playback;
+    bool pressed = input->clicked || input->trigger > 0;
+    if (player->stencil.placing && pressed) {
+        stencil_put_up(&player->stencil, &game->session.painting);
+        input_spend_press(&game->input);
+    } else if (playback->replay && player->camera.orbit && input->moves[input->move_count - 1].spray) {
+        rect line = hud_timeline(game->interface.draw), screen = draw_screen(game->interface.draw);
+        if (rect_holds(rect_inset(line, -30), player->aim_x * screen.width, player->aim_y * screen.height))
+            playback->time = playback->duration * glm_clamp_zo((player->aim_x * screen.width - line.x) / line.width);
+    } else if (playback->replay && pressed) {
+        playback_toggle_pause(playback);
+        input_spend_press(&game->input);
+    }
+}
+
+void controls_update(game *game, float seconds) {
+    static const input_frame idle = {.move_count = 1};
+    const input_frame *input = game->interface.screen == SCREEN_PLAY ? &game->input.frame : &idle;
+    game_player *player = &game->player;
+    camera *camera = &player->camera;
+    camera->aspect = (float)game->window.width / (float)game->window.height;
+    if (!camera->orbit)
+        camera->fov = game->settings.fov;
+    turn_wheel(game, input);
+    if (game->session.stage.physics)
+        walk(game, camera->orbit ? &idle : input, seconds);
+
+    float share = seconds / (float)input->move_count;
+    for (int i = 0; i < input->move_count; i++) {
+        const input_move *move = &input->moves[i];
+        (camera->orbit ? look_in_orbit : look_on_foot)(game, input, move, share);
+        spray(game, move->spray ? 1 : input->trigger, share);
+    }
+    if (player->stencil.placing)
+        stencil_aim(&player->stencil, &player->sight, camera_scale(camera));
+    take_press(game, input);
+    if (player->sight.hit.object.id)
+        game->interface.canvas.object = player->sight.hit.object;
+    sound_listen(game->sound, vec_out(camera->eye), vec_out(camera_forward(camera)));
+    sound_spray(game->sound, player->hand.grip.cap, player->press * player->hand.pressure);
+}

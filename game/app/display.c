@@ -1,0 +1,162 @@
+#include "app/display.h"
+
+#include "app/controls.h"
+#include "base/basics.h"
+#include "screens/help.h"
+#include "screens/hud.h"
+#include "screens/menu.h"
+#include "screens/messages.h"
+
+#define FEWEST_FOR_PROGRESS 400 // waiting events; fewer are over before a bar could be read
+
+static hud_activity activity(const game *game) {
+    if (game->session.playback.replay)
+        return HUD_WATCHING;
+    if (game->player.stencil.placing)
+        return HUD_PLACING;
+    if (controls_is_carrying(game))
+        return HUD_CARRYING;
+    return game->player.camera.orbit ? HUD_ORBITING : HUD_WALKING;
+}
+
+static void update_effects(game *game, float seconds) {
+    game_player *player = &game->player;
+    const stage *stage = &game->session.stage;
+    hud_activity doing = activity(game);
+    bool ready = doing == HUD_WALKING || doing == HUD_ORBITING, spraying = player->hand.grip.pressure > 0;
+    sb_vec3 velocity = stage->physics ? physics_get_state(stage->physics)->velocity : (sb_vec3){0};
+    stencil_show(&player->stencil, &game->session.painting, stage->effects);
+    effects_update(stage->effects,
+                   &(effects_state){
+                       .grip = player->hand.grip,
+                       .seconds = seconds,
+                       .quality = game->settings.quality,
+                       .show_can = !player->camera.orbit && (ready || spraying),
+                       .show_ring = ready && player->sight.hit.object.id && !game->interface.overlay_hidden,
+                       .shaking = sound_is_rattling(game->sound),
+                       .walk_speed = hypotf(velocity.x, velocity.z),
+                       .placing = player->stencil.placing,
+                       .place_pose = player->stencil.pose,
+                       .place_width = player->stencil.width,
+                       .place_height = player->stencil.height,
+                   });
+}
+
+static void draw_scene(game *game, float scale) {
+    const game_session *session = &game->session;
+    const camera *camera = &game->player.camera;
+    sb_view view = sb_make_view(game->window.width, game->window.height);
+    view.eye = vec_out(camera->eye);
+    view.target = vec_out(camera->orbit ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
+    view.fov = camera->fov;
+    view.mode = game->mode;
+    view.quality = game->settings.quality;
+    view.scale = scale;
+    view.time = session->playback.replay ? session->playback.time : session->painting.time;
+    view.draw_more = effects_draw;
+    view.user = session->stage.effects;
+    sb_error error;
+    notices_check(&game->notices, sb_render(session->stage.renderer, &view, &error), &error);
+}
+
+static void draw_overlay(game *game, float scale) {
+    game_interface *interface = &game->interface;
+    const game_session *session = &game->session;
+    hud_state state = {
+        .activity = activity(game),
+        .mode = game->mode,
+        .world = session->stage.info,
+        .hand = &game->player.hand,
+        .playback = &session->playback,
+        .frame_seconds = game->pace.seconds,
+        .render_scale = scale,
+        .aim_x = game->player.aim_x,
+        .aim_y = game->player.aim_y,
+        .unsaved = session->painting.unsaved,
+        .gamepad = game->input.using_pad,
+        .hide_hints = interface->canvas.open,
+    };
+    state.can_grab =
+        state.activity == HUD_WALKING && game->player.press == 0 && physics_target(session->stage.physics).id;
+    if (!interface->overlay_hidden)
+        hud_show(interface->draw, &state);
+    if (interface->canvas.open)
+        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, session->stage.world);
+}
+
+static command draw_panel(game *game, command steer, path *file) {
+    game_interface *interface = &game->interface;
+    widgets *widgets = &interface->widgets;
+    command chosen = COMMAND_NONE;
+    widgets_begin(widgets, interface->draw, &game->input.frame, steer);
+    if (interface->screen == SCREEN_MENU) {
+        chosen = menu_show(widgets, &game->settings, game->session.painting.file.text, game->session.playback.replay);
+    } else if (interface->screen == SCREEN_CAN) {
+        chosen = can_panel_show(&interface->can_panel, widgets, &game->player.hand);
+    } else if (interface->screen == SCREEN_BROWSER) {
+        chosen = browser_show(&interface->browser, widgets, file) ? COMMAND_OPEN : COMMAND_NONE;
+    } else {
+        help_show(interface->draw, game->input.using_pad);
+        chosen = widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
+    }
+    widgets_end(widgets);
+    return chosen;
+}
+
+static void draw_messages(const game *game) {
+    const game_session *session = &game->session;
+    draw *draw = game->interface.draw;
+    float y = game->mode == SB_MODE_SPLIT ? 42 : THEME_MARGIN;
+    if (session->bake_total >= FEWEST_FOR_PROGRESS)
+        messages_show_progress(draw, "Baking the painting",
+                               1 - (float)session->stage.info->unbaked / (float)session->bake_total, &y);
+    if (session->exporter.job)
+        messages_show_progress(draw, "Exporting", session->exporter.progress, &y);
+    messages_show_notices(draw, &game->notices, &y);
+}
+
+static void take_screenshot(game *game) {
+    sb_error error;
+    path file = folders_new_file(path_format("%s/screenshots", folders_get(FOLDERS_DATA).text).text, ".png");
+    if (notices_check(&game->notices, window_save_picture(&game->window, file.text, &error), &error))
+        notices_add(&game->notices, NOTICE_INFO, "Screenshot saved as %s", path_short(file.text).text);
+    game->interface.screenshot_wanted = false;
+}
+
+command display_frame(game *game, command steer, float seconds, path *file) {
+    game_interface *interface = &game->interface;
+    window *window = &game->window;
+    bool software = game->session.stage.info->software;
+    // A software renderer would otherwise finish the baking inside the time that is measured for drawing.
+    if (software)
+        window->gl.Finish();
+    Uint64 start = SDL_GetPerformanceCounter();
+    float scale = pace_scale(&game->pace, game->mode, window->width, window->height, software);
+    update_effects(game, seconds);
+    draw_scene(game, scale);
+
+    command chosen = COMMAND_NONE;
+    draw_begin(interface->draw, window->width, window->height);
+    if (interface->screen == SCREEN_PLAY)
+        draw_overlay(game, scale);
+    else
+        chosen = draw_panel(game, steer, file);
+    if (!interface->screenshot_wanted)
+        draw_messages(game);
+    draw_end(interface->draw);
+    if (interface->screenshot_wanted)
+        take_screenshot(game);
+    SDL_GL_SwapWindow(window->handle);
+    pace_observe(&game->pace, seconds,
+                 (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency());
+    return chosen;
+}
+
+void display_loading(game *game, const char *name) {
+    window *window = &game->window;
+    window->gl.ClearNamedFramebufferfv(0, GL_COLOR, 0, (const float[]){0.08f, 0.085f, 0.11f, 1});
+    draw_begin(game->interface.draw, window->width, window->height);
+    messages_show_loading(game->interface.draw, name);
+    draw_end(game->interface.draw);
+    SDL_GL_SwapWindow(window->handle);
+}

@@ -1,0 +1,92 @@
+#include "app/game.h"
+
+#include "app/commands.h"
+#include "app/controls.h"
+#include "app/display.h"
+#include "app/opening.h"
+#include "base/basics.h"
+#include "common/assets.h"
+
+#define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
+#define BAKE_SECONDS 0.04
+#define CATCH_UP_SECONDS 0.08 // while a whole painting is baked again
+#define HIDDEN_FRAME_MS 50
+
+sb_result game_open(game *game, const options *options, sb_error *error) {
+    *game = (struct game){.options = *options, .mode = options->mode};
+    RETURN_IF_FAILED(window_open(&game->window, options->width, options->height, options->gl_debug, error));
+    RETURN_IF_FAILED(draw_create(&game->window.gl, &game->interface.draw, error));
+    notices_check(&game->notices, settings_load(&game->settings, error), error);
+    game->player.hand = hand_make();
+    stencil_init(&game->player.stencil);
+    RETURN_IF_FAILED(opening_open(game, options->scene, options->recording, error));
+    char *assets = assets_path("");
+    game->sound = assets ? sound_open(assets) : NULL;
+    free(assets);
+    return SB_OK;
+}
+
+static void bake(game *game) {
+    game_session *session = &game->session;
+    sb_error error;
+    sb_result result =
+        sb_update_for(session->stage.world, session->bake_total ? CATCH_UP_SECONDS : BAKE_SECONDS, &error);
+    notices_check(&game->notices, result, &error);
+    uint64_t waiting = session->stage.info->unbaked;
+    session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
+}
+
+static void set_pointer(const game *game) {
+    bool playing = game->interface.screen == SCREEN_PLAY;
+    window_set_pointer(playing && !game->player.camera.orbit,
+                       !playing || game->session.playback.replay || game->interface.overlay_hidden);
+}
+
+bool game_frame(game *game, float seconds) {
+    game_session *session = &game->session;
+    float step = fminf(seconds, LONGEST_STEP);
+    set_pointer(game);
+    input_poll(&game->input, game->window.handle, !SDL_GetRelativeMouseMode(), step);
+    bool visible = window_measure(&game->window);
+    notices_age(&game->notices, step);
+    sound_set_volume(game->sound, game->settings.volume);
+
+    controls_update(game, step);
+    command steer = commands_run(game, game->input.frame.command, game->input.frame.dropped.text);
+    if (session->playback.replay)
+        playback_update(&session->playback, &session->painting, step);
+    painting_autosave(&session->painting, seconds);
+    bake(game);
+    exporter_step(&session->exporter, &game->notices);
+
+    if (visible) {
+        path chosen = {""};
+        command asked = display_frame(game, steer, seconds, &chosen);
+        commands_run_chosen(game, asked, chosen.text);
+    } else {
+        SDL_Delay(HIDDEN_FRAME_MS);
+    }
+    if (!session->warmed_up) {
+        sb_error error;
+        session->warmed_up = true;
+        notices_check(&game->notices, sb_warm_up(session->stage.world, &error), &error);
+    }
+    return !game->quitting || session->exporter.job;
+}
+
+bool game_close(game *game) {
+    sound_close(game->sound);
+    if (game->interface.screen == SCREEN_MENU)
+        commands_show_screen(game, SCREEN_PLAY);
+    game->failed |= !painting_close(&game->session.painting);
+    sb_replay_close(game->session.playback.replay);
+    stage_close(&game->session.stage);
+    if (game->interface.draw)
+        canvas_view_clear(&game->interface.canvas, &game->window.gl);
+    browser_free(&game->interface.browser);
+    draw_destroy(game->interface.draw);
+    stencil_free(&game->player.stencil);
+    input_close(&game->input);
+    window_close(&game->window);
+    return !game->failed && !game->window.gl_errors;
+}

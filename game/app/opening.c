@@ -1,0 +1,137 @@
+#include "app/opening.h"
+
+#include "app/display.h"
+#include "base/basics.h"
+
+sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
+    stage *stage = &game->session.stage;
+    camera *camera = &game->player.camera;
+    hand_dry(&game->player.hand, stage->can);
+    game->player.aim_x = game->player.aim_y = 0.5f;
+    game->player.hand.depth = 0;
+    camera->aspect = (float)game->window.width / (float)game->window.height;
+    if (stage->physics)
+        physics_drop(stage->physics);
+    camera_start_orbit(camera, stage->world);
+    if (orbit)
+        return SB_OK;
+    struct camera walker = *camera;
+    camera_start_walking(&walker, stage->world);
+    if (!stage->physics)
+        RETURN_IF_FAILED(physics_create(stage->world, vec_out(walker.eye), &stage->physics, error));
+    physics_place_player(stage->physics, vec_out(walker.eye));
+    *camera = walker;
+    return SB_OK;
+}
+
+static void close_painting(game *game) {
+    game_session *session = &game->session;
+    if (!session->stage.world)
+        return;
+    exporter_finish(&session->exporter, &game->notices);
+    hand_dry(&game->player.hand, session->stage.can);
+    game->failed |= !painting_close(&session->painting);
+    sb_replay_close(session->playback.replay);
+    session->playback = (playback){0};
+    game->player.stencil.placing = false;
+    game->player.stencil.shown = 0;
+}
+
+static void start_painting(game *game, const char *file, sb_replay *replay) {
+    game_session *session = &game->session;
+    stage *stage = &session->stage;
+    painting_start(&session->painting, stage->world, stage->scene.text, file, replay, &game->notices);
+    session->bake_total = 0;
+    if (stage->physics)
+        physics_sync(stage->physics);
+    SDL_SetWindowTitle(game->window.handle, path_format("Spraybake - %s", path_name(stage->scene.text)).text);
+}
+
+static path choose_scene(const game *game, const sb_replay *replay) {
+    const char *named = replay ? sb_replay_get_info(replay)->scene : "";
+    path alley = stage_scene_name("alley");
+    if (named[0] && (!strcmp(stage_scene_name(named).text, alley.text) || folders_file_size(named) > 0))
+        return path_format("%s", named);
+    return game->session.stage.world ? game->session.stage.scene : alley;
+}
+
+// Reads the scene's current painting. One that is damaged stays as it is, and a new one begins.
+static path read_current(game *game, const char *scene, sb_replay **replay) {
+    sb_error error;
+    path file = painting_current(scene);
+    if (painting_read(file.text, replay, &error) == SB_OK)
+        return file;
+    notices_add(&game->notices, NOTICE_ERROR, "%s. That file is left as it is, and this is a new painting",
+                error.message);
+    return painting_new_file(scene);
+}
+
+// `*replay` is the recording's, if there is one, and stays the caller's.
+static sb_result open_scene(game *game, const char *scene, const char *recording, sb_replay **replay, sb_error *error) {
+    game_session *session = &game->session;
+    stage fresh;
+    display_loading(game, path_name(scene));
+    RETURN_IF_FAILED(stage_open(&fresh, scene, &game->window.gl, &game->notices, error));
+    close_painting(game);
+    canvas_view_clear(&game->interface.canvas, &game->window.gl);
+    stage_close(&session->stage);
+    *session = (game_session){.stage = fresh};
+    bool walkable = camera_is_walkable(fresh.world);
+    path file = recording ? path_format("%s", recording) : read_current(game, fresh.scene.text, replay);
+    start_painting(game, file.text, *replay);
+    notices_check(&game->notices, opening_set_view(game, !walkable, error), error);
+    return SB_OK;
+}
+
+sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error) {
+    sb_replay *replay = NULL;
+    if (recording)
+        RETURN_IF_FAILED(painting_read(recording, &replay, error));
+    path chosen = scene ? path_format("%s", scene) : choose_scene(game, replay);
+    sb_result result = SB_OK;
+    if (recording && !strcmp(stage_scene_name(chosen.text).text, game->session.stage.scene.text)) {
+        close_painting(game);
+        start_painting(game, recording, replay);
+    } else {
+        result = open_scene(game, chosen.text, recording, &replay, error);
+    }
+    sb_replay_close(replay);
+    return result;
+}
+
+// Leaving a painting whose last strokes are not on disk would lose them.
+static bool may_leave(game *game) {
+    painting *painting = &game->session.painting;
+    if (!painting->recorder || painting_flush(painting))
+        return true;
+    notices_add(&game->notices, NOTICE_ERROR, "This painting stays open until it can be saved");
+    return false;
+}
+
+void opening_open_file(game *game, const char *file) {
+    game_session *session = &game->session;
+    sb_error error;
+    if (path_has_extension(file, ".png.")) {
+        if (session->playback.replay)
+            notices_add(&game->notices, NOTICE_HINT, "Stop the replay to place a stencil");
+        else
+            notices_check(&game->notices,
+                          stencil_take_file(&game->player.stencil, file, session->stage.effects, &error), &error);
+        return;
+    }
+    if (!may_leave(game))
+        return;
+    bool recording = path_has_extension(file, ".jsonl.ndjson.json.");
+    if (notices_check(&game->notices, opening_open(game, recording ? NULL : file, recording ? file : NULL, &error),
+                      &error))
+        notices_add(&game->notices, NOTICE_INFO, "Opened %s", path_name(file));
+}
+
+void opening_new_painting(game *game) {
+    if (!may_leave(game))
+        return;
+    path old = game->session.painting.file;
+    close_painting(game);
+    start_painting(game, painting_new_file(game->session.stage.scene.text).text, NULL);
+    notices_add(&game->notices, NOTICE_INFO, "New painting. The last one is kept as %s", path_short(old.text).text);
+}

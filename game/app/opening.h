@@ -1,0 +1,13 @@
+// Changing scene or painting. Whatever fails to open leaves the game as it was.
+#pragma once
+
+#include "app/game.h"
+
+// With no `scene`, it is the one that the recording names, or else the open one, or else the alley. With no
+// `recording`, it is the scene's current painting.
+sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error);
+// Opens a model or a recording, or takes a PNG as a stencil. Errors become notices.
+void opening_open_file(game *game, const char *file);
+void opening_new_painting(game *game);
+// Changes between walking and orbiting.
+sb_result opening_set_view(game *game, bool orbit, sb_error *error);

@@ -1,0 +1,17 @@
+// The game's command line.
+#pragma once
+
+#include <spraybake/render.h>
+
+typedef struct options {
+    const char *scene, *recording, *out; // NULL where not given
+    int width, height;
+    sb_mode mode;
+    bool gl_debug;
+    bool help, version;
+} options;
+
+extern const char options_usage[];
+
+// The options point into `arguments`.
+sb_result options_parse(options *options, int count, char **arguments, sb_error *error);

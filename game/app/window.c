@@ -1,0 +1,127 @@
+#include "app/window.h"
+
+#include "base/basics.h"
+#include "common/assets.h"
+
+#include <SDL.h>
+#include <spraybake/files.h>
+#include <stb_image.h>
+
+static GLADapiproc load_function(const char *name) {
+    return __extension__(GLADapiproc) SDL_GL_GetProcAddress(name);
+}
+
+static void GLAD_API_PTR hear_gl(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
+                                 const GLchar *message, const void *user) {
+    (void)source, (void)id, (void)severity, (void)length;
+    if (type != GL_DEBUG_TYPE_ERROR)
+        return;
+    ((window *)user)->gl_errors++;
+    fprintf(stderr, "spraybake: OpenGL error: %s\n", message);
+}
+
+static bool make_context(window *window, int major, int minor, int profile) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, major);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, minor);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, profile);
+    window->context = SDL_GL_CreateContext(window->handle);
+    return window->context && gladLoadGLContext(&window->gl, load_function);
+}
+
+static sb_result explain_missing_gl(window *window, sb_error *error) {
+    if (!window->handle || !(make_context(window, 3, 2, SDL_GL_CONTEXT_PROFILE_CORE) || make_context(window, 1, 0, 0)))
+        return fail(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but no OpenGL was found: %s", SDL_GetError());
+    return fail(error, SB_ERROR_GL,
+                "OpenGL 4.5 is needed, but this is %s on %s. Update the graphics driver, or set "
+                "LIBGL_ALWAYS_SOFTWARE=1 to draw on the processor",
+                (const char *)window->gl.GetString(GL_VERSION), (const char *)window->gl.GetString(GL_RENDERER));
+}
+
+static void set_icon(const window *window) {
+    char *file = assets_path("spraybake.png");
+    int width = 0, height = 0;
+    stbi_uc *pixels = file ? stbi_load(file, &width, &height, NULL, 4) : NULL;
+    if (pixels) {
+        SDL_Surface *icon =
+            SDL_CreateRGBSurfaceWithFormatFrom(pixels, width, height, 32, 4 * width, SDL_PIXELFORMAT_RGBA32);
+        SDL_SetWindowIcon(window->handle, icon);
+        SDL_FreeSurface(icon);
+    }
+    stbi_image_free(pixels);
+    free(file);
+}
+
+static sb_result start_sdl(sb_error *error) {
+    SDL_SetHint(SDL_HINT_APP_NAME, "Spraybake");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return fail(error, SB_ERROR_GL, "there is no display to open a window on: %s", SDL_GetError());
+    // SDL falls back on a driver that shows nothing, where the game would run unseen.
+    if (!SDL_getenv("SDL_VIDEODRIVER") && !strcmp(SDL_GetCurrentVideoDriver(), "offscreen"))
+        return fail(error, SB_ERROR_GL, "there is no display to open a window on; spraybake-cli works without one");
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    SDL_StopTextInput();
+    return SB_OK;
+}
+
+sb_result window_open(window *window, int width, int height, bool debug, sb_error *error) {
+    *window = (struct window){0};
+    RETURN_IF_FAILED(start_sdl(error));
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, debug ? SDL_GL_CONTEXT_DEBUG_FLAG : 0);
+    window->handle = SDL_CreateWindow("Spraybake", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                                      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!window->handle || !make_context(window, 4, 5, SDL_GL_CONTEXT_PROFILE_CORE))
+        return explain_missing_gl(window, error);
+    if (debug) {
+        window->gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        window->gl.DebugMessageCallback(hear_gl, window);
+    }
+    SDL_GL_SetSwapInterval(1);
+    set_icon(window);
+    window_measure(window);
+    return SB_OK;
+}
+
+void window_close(window *window) {
+    if (window->context)
+        SDL_GL_DeleteContext(window->context);
+    if (window->handle)
+        SDL_DestroyWindow(window->handle);
+    SDL_Quit();
+}
+
+bool window_measure(window *window) {
+    SDL_GL_GetDrawableSize(window->handle, &window->width, &window->height);
+    window->width = SDL_max(window->width, 1);
+    window->height = SDL_max(window->height, 1);
+    return !(SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
+}
+
+void window_toggle_full_screen(window *window) {
+    bool full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(window->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+void window_set_pointer(bool captured, bool visible) {
+    if (captured != (bool)SDL_GetRelativeMouseMode())
+        SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+    SDL_ShowCursor(visible);
+}
+
+sb_result window_save_picture(const window *window, const char *file, sb_error *error) {
+    size_t row = 3 * (size_t)window->width;
+    uint8_t *pixels = malloc(row * (size_t)window->height);
+    if (!pixels)
+        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", file);
+    window->gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
+    for (int y = 0; y < window->height; y++)
+        window->gl.ReadPixels(0, window->height - 1 - y, window->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                              pixels + row * (size_t)y);
+    sb_result result = sb_write_png(file, pixels, window->width, window->height, 3, error);
+    free(pixels);
+    return result;
+}

@@ -1,0 +1,27 @@
+// The window and its OpenGL 4.5 context.
+#pragma once
+
+#include "base/folders.h"
+
+#include <SDL_video.h>
+#include <glad/gl.h>
+
+typedef struct window {
+    SDL_Window *handle;
+    SDL_GLContext context;
+    GladGLContext gl;
+    int width, height; // pixels, as of window_measure
+    int gl_errors;     // heard so far, with `debug`
+} window;
+
+// Starts SDL. Without OpenGL 4.5 the error says what was found. Close it even then. `window` must not move.
+sb_result window_open(window *window, int width, int height, bool debug, sb_error *error);
+void window_close(window *window);
+
+// Takes the window's size anew. False if nothing of it can be seen.
+bool window_measure(window *window);
+void window_toggle_full_screen(window *window);
+// Captures the mouse for looking round, or else leaves the pointer free, and then visible or not.
+void window_set_pointer(bool captured, bool visible);
+// Saves the frame that has been drawn but not yet shown.
+sb_result window_save_picture(const window *window, const char *file, sb_error *error);

@@ -1,0 +1,36 @@
+// Small things that every part of the game uses: failing with a message, and cglm's bridge to the API's vectors.
+#pragma once
+
+#include <SDL_stdinc.h>
+#include <cglm/struct.h>
+#include <spraybake/base.h>
+
+#define RETURN_IF_FAILED(call)                                                                                         \
+    do {                                                                                                               \
+        sb_result outcome = (call);                                                                                    \
+        if (outcome != SB_OK)                                                                                          \
+            return outcome;                                                                                            \
+    } while (0)
+
+// Fills `error`, which must not be NULL, and has `result` as its value.
+#define fail(error, result, ...)                                                                                       \
+    (SDL_snprintf((error)->message, sizeof(error)->message, __VA_ARGS__), (error)->code = (result))
+
+#define LENGTH(array) ((int)SDL_arraysize(array))
+
+static inline vec3s vec_in(sb_vec3 given) {
+    return (vec3s){{given.x, given.y, given.z}};
+}
+
+static inline sb_vec3 vec_out(vec3s given) {
+    return (sb_vec3){given.x, given.y, given.z};
+}
+
+static inline vec3s vec_along(vec3s from, vec3s direction, float length) {
+    return glms_vec3_add(from, glms_vec3_scale(direction, length));
+}
+
+// `value` moved by `step` round a circle of `count` values.
+static inline int cycle(int value, int step, int count) {
+    return (value + step + count) % count;
+}

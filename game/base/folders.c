@@ -1,0 +1,135 @@
+#include "base/folders.h"
+
+#include <SDL_stdinc.h>
+#include <dirent.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+path path_format(const char *format, ...) {
+    path made;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+const char *path_name(const char *file) {
+    const char *slash = strrchr(file, '/');
+    return slash ? slash + 1 : file;
+}
+
+path path_stem(const char *file) {
+    const char *name = path_name(file), *dot = strrchr(name, '.');
+    return path_format("%.*s", dot && dot != name ? (int)(dot - name) : PATH_MAX, name);
+}
+
+path path_parent(const char *file) {
+    path copy = path_format("%s", file);
+    return path_format("%s", dirname(copy.text));
+}
+
+path path_resolved(const char *file) {
+    path real;
+    return realpath(file, real.text) ? real : path_format("%s", file);
+}
+
+path path_short(const char *file) {
+    const char *home = getenv("HOME");
+    size_t length = home ? strlen(home) : 0;
+    bool at_home = length > 1 && !strncmp(file, home, length) && (file[length] == '/' || !file[length]);
+    return at_home ? path_format("~%s", file + length) : path_format("%s", file);
+}
+
+bool path_has_extension(const char *file, const char *extensions) {
+    const char *dot = strrchr(path_name(file), '.');
+    return dot && strcasestr(extensions, path_format("%s.", dot).text);
+}
+
+path path_tag(const char *file) {
+    return path_format("%.100s-%08x", path_stem(file).text, SDL_crc32(0, file, strlen(file)));
+}
+
+path folders_get(folders_kind kind) {
+    static const char *const variables[] = {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"};
+    static const char *const defaults[] = {".local/share", ".config", ".cache"};
+    const char *chosen = getenv(variables[kind]), *home = getenv("HOME");
+    if (chosen && chosen[0] == '/')
+        return path_format("%s/spraybake", chosen);
+    return path_format("%s/%s/spraybake", home ? home : ".", defaults[kind]);
+}
+
+void folders_make(const char *folder) {
+    path parent = path_parent(folder);
+    if (strcmp(parent.text, folder) != 0 && !folders_is_folder(parent.text))
+        folders_make(parent.text);
+    mkdir(folder, 0777);
+}
+
+path folders_new_file(const char *folder, const char *extension) {
+    char stamp[32];
+    struct tm parts;
+    time_t now = time(NULL);
+    strftime(stamp, sizeof stamp, "%Y-%m-%d_%H-%M-%S", localtime_r(&now, &parts));
+    folders_make(folder);
+    path file = path_format("%s/%s%s", folder, stamp, extension);
+    for (int copy = 2; folders_file_size(file.text) >= 0 && copy < 1000; copy++)
+        file = path_format("%s/%s_%d%s", folder, stamp, copy, extension);
+    return file;
+}
+
+bool folders_is_folder(const char *file) {
+    struct stat status;
+    return stat(file, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+int64_t folders_file_size(const char *file) {
+    struct stat status;
+    return stat(file, &status) == 0 ? status.st_size : -1;
+}
+
+bool folders_link(const char *link, const char *target) {
+    unlink(link);
+    return symlink(target, link) == 0;
+}
+
+typedef struct census {
+    const char *extensions;
+    int count;
+    path oldest;
+    time_t oldest_time;
+} census;
+
+static void count_file(void *user, const char *file) {
+    census *census = user;
+    struct stat status;
+    if (!path_has_extension(file, census->extensions) || stat(file, &status) != 0)
+        return;
+    if (census->count++ == 0 || status.st_mtime < census->oldest_time) {
+        census->oldest = path_format("%s", file);
+        census->oldest_time = status.st_mtime;
+    }
+}
+
+void folders_prune(const char *folder, const char *extension, int keep) {
+    path extensions = path_format("%s.", extension);
+    census census;
+    do {
+        census = (struct census){.extensions = extensions.text};
+        folders_list(folder, count_file, &census);
+    } while (census.count > keep && unlink(census.oldest.text) == 0);
+}
+
+bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            visit(user, path_format("%s/%s", folder, entries[i]->d_name).text);
+        free(entries[i]);
+    }
+    free(entries);
+    return count >= 0;
+}

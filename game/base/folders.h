@@ -1,0 +1,43 @@
+// Where the game keeps the user's files, by the XDG rules, and all else that it asks of the file system.
+#pragma once
+
+#include <limits.h>
+#include <spraybake/base.h>
+
+typedef struct path {
+    char text[PATH_MAX];
+} path;
+
+typedef enum folders_kind { FOLDERS_DATA, FOLDERS_CONFIG, FOLDERS_CACHE } folders_kind;
+
+__attribute__((format(printf, 1, 2))) path path_format(const char *format, ...);
+// The last part of a path, and that part without its extension.
+const char *path_name(const char *file);
+path path_stem(const char *file);
+// The folder that holds the file.
+path path_parent(const char *file);
+// With links resolved if the file exists, and otherwise as given.
+path path_resolved(const char *file);
+// For showing: the home folder becomes `~`.
+path path_short(const char *file);
+// `extensions` is like ".obj.ply.". Letter case is ignored.
+bool path_has_extension(const char *file, const char *extensions);
+// A short name that stands for the whole path: its stem and a checksum.
+path path_tag(const char *file);
+
+// The game's folder of that kind, which may not exist yet.
+path folders_get(folders_kind kind);
+// Makes the folder and those above it. A failure shows when a file is written there.
+void folders_make(const char *folder);
+// Makes the folder, and gives an unused name in it from the date and time.
+path folders_new_file(const char *folder, const char *extension);
+bool folders_is_folder(const char *file);
+// In bytes, or -1 if there is no such file.
+int64_t folders_file_size(const char *file);
+// Points a symbolic link at `target`, in place of any earlier one.
+bool folders_link(const char *link, const char *target);
+// Deletes all but the `keep` newest of the folder's files that have this extension.
+void folders_prune(const char *folder, const char *extension, int keep);
+
+// Calls `visit` for each entry that is not hidden, in natural order. False if the folder cannot be read.
+bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user);

@@ -1,0 +1,50 @@
+#include "base/notices.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void drop(notices *notices, int index) {
+    notices->count--;
+    memmove(notices->items + index, notices->items + index + 1, (size_t)(notices->count - index) * sizeof(notice));
+}
+
+void notices_add(notices *notices, notice_kind kind, const char *format, ...) {
+    static const float lifetimes[] = {[NOTICE_HINT] = 2, [NOTICE_INFO] = 7, [NOTICE_ERROR] = 12};
+    notice added = {.kind = kind, .seconds_left = lifetimes[kind]};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(added.text, sizeof added.text, format, arguments);
+    va_end(arguments);
+    for (char *c = added.text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+
+    for (int i = 0; i < notices->count; i++) {
+        notice *shown = &notices->items[i];
+        if (shown->kind == kind &&
+            (kind == NOTICE_HINT || (kind == NOTICE_ERROR && !strcmp(shown->text, added.text)))) {
+            *shown = added;
+            return;
+        }
+    }
+    if (kind != NOTICE_HINT)
+        fprintf(stderr, "spraybake: %s\n", added.text);
+    if (notices->count == NOTICES_MAX)
+        drop(notices, 0);
+    notices->items[notices->count++] = added;
+}
+
+bool notices_check(notices *notices, sb_result result, const sb_error *error) {
+    if (result != SB_OK)
+        notices_add(notices, NOTICE_ERROR, "%s", error->message);
+    return result == SB_OK;
+}
+
+void notices_age(notices *notices, float seconds) {
+    for (int i = notices->count - 1; i >= 0; i--) {
+        notices->items[i].seconds_left -= seconds;
+        if (notices->items[i].seconds_left <= 0)
+            drop(notices, i);
+    }
+}

@@ -1,0 +1,29 @@
+// Short messages for the player, which stay on the screen for some seconds. All but hints go to standard error too.
+#pragma once
+
+#include <spraybake/base.h>
+
+#define NOTICES_MAX 4
+
+typedef enum notice_kind {
+    NOTICE_HINT, // confirms a key press, and replaces the previous hint
+    NOTICE_INFO,
+    NOTICE_ERROR,
+} notice_kind;
+
+typedef struct notice {
+    notice_kind kind;
+    float seconds_left;
+    char text[1200];
+} notice;
+
+typedef struct notices {
+    notice items[NOTICES_MAX]; // oldest first
+    int count;
+} notices;
+
+// An error that is showing already is not repeated, so a fault that recurs every frame is reported once.
+__attribute__((format(printf, 3, 4))) void notices_add(notices *notices, notice_kind kind, const char *format, ...);
+// True for SB_OK. Otherwise it reports the error.
+bool notices_check(notices *notices, sb_result result, const sb_error *error);
+void notices_age(notices *notices, float seconds);

@@ -1,0 +1,170 @@
+#include "input/input.h"
+
+#include "input/gamepad.h"
+#include "input/keys.h"
+
+#define CLICK_TRAVEL 6.0f // mouse counts that a click may wander
+
+// Makes room by joining neighbours, keeping the pieces at which the button changes.
+static void thin_moves(input_frame *frame) {
+    int kept = 0;
+    for (int i = 0; i < frame->move_count; i++) {
+        input_move move = frame->moves[i];
+        if (i % 2 && frame->moves[kept - 1].spray == move.spray) {
+            kept--;
+            move.dx += frame->moves[kept].dx;
+            move.dy += frame->moves[kept].dy;
+        }
+        frame->moves[kept++] = move;
+    }
+    frame->move_count = SDL_min(kept, INPUT_MAX_MOVES - 1);
+}
+
+static void add_move(input *input, float dx, float dy) {
+    input_frame *frame = &input->frame;
+    if (frame->move_count == INPUT_MAX_MOVES)
+        thin_moves(frame);
+    frame->moves[frame->move_count++] = (input_move){dx, dy, input->mouse.x, input->mouse.y, input->mouse.spray};
+}
+
+static void point_at(input *input, SDL_Window *window, int x, int y) {
+    int width = 1, height = 1;
+    SDL_GetWindowSize(window, &width, &height);
+    input->mouse.x = ((float)x + 0.5f) / (float)width;
+    input->mouse.y = ((float)y + 0.5f) / (float)height;
+}
+
+static void press_button(input *input, const SDL_MouseButtonEvent *button, bool free_pointer) {
+    input_frame *frame = &input->frame;
+    bool down = button->state == SDL_PRESSED;
+    if (button->button == SDL_BUTTON_LEFT) {
+        input->mouse.spray = down;
+        frame->clicked |= down;
+        add_move(input, 0, 0);
+    } else if (button->button == SDL_BUTTON_MIDDLE) {
+        input->middle = down;
+        if (down && !free_pointer)
+            frame->command = COMMAND_EYEDROPPER;
+    } else if (button->button == SDL_BUTTON_RIGHT) {
+        if (free_pointer ? !down && input->right && input->right_travel < CLICK_TRAVEL : down)
+            frame->command = COMMAND_SPLAT;
+        input->right = down;
+        input->right_travel = 0;
+    }
+}
+
+// A key counts for the frame in which it went down, even if it is up again by the end.
+static void note_held(input *input) {
+    const bool *keys = input->keys;
+    input_frame *frame = &input->frame;
+    if (keys[SDL_SCANCODE_D] != keys[SDL_SCANCODE_A])
+        frame->walk_right = keys[SDL_SCANCODE_D] ? 1 : -1;
+    if (keys[SDL_SCANCODE_W] != keys[SDL_SCANCODE_S])
+        frame->walk_ahead = keys[SDL_SCANCODE_W] ? 1 : -1;
+    frame->run |= keys[SDL_SCANCODE_LSHIFT] || keys[SDL_SCANCODE_RSHIFT];
+    frame->control |= keys[SDL_SCANCODE_LCTRL] || keys[SDL_SCANCODE_RCTRL];
+    frame->crouch |= keys[SDL_SCANCODE_C];
+    frame->jump |= keys[SDL_SCANCODE_SPACE];
+    frame->turn |= keys[SDL_SCANCODE_R];
+    frame->drag |= input->middle || input->right;
+}
+
+static void press_key(input *input, const SDL_KeyboardEvent *key, Uint32 poll_time) {
+    command asked = keys_command(&key->keysym);
+    bool repeats = (asked >= COMMAND_UNDO && asked <= COMMAND_DOWN) || asked == COMMAND_ERASE;
+    // Repeats left over from an earlier frame are dropped, or they would run on after the key is let go.
+    if (!key->repeat || (repeats && key->timestamp >= poll_time))
+        input->frame.command = asked;
+    input->keys[key->keysym.scancode] = true;
+    input->using_pad = false;
+}
+
+static void let_go(input *input) {
+    memset(input->keys, 0, sizeof input->keys);
+    input->middle = input->right = false;
+    input_spend_press(input);
+}
+
+static void take_event(input *input, const SDL_Event *event, SDL_Window *window, bool free_pointer, Uint32 poll_time) {
+    input_frame *frame = &input->frame;
+    switch (event->type) {
+    case SDL_QUIT:
+        frame->command = COMMAND_QUIT;
+        break;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST || event->window.event == SDL_WINDOWEVENT_MINIMIZED)
+            let_go(input);
+        break;
+    case SDL_KEYDOWN:
+        press_key(input, &event->key, poll_time);
+        break;
+    case SDL_KEYUP:
+        input->keys[event->key.keysym.scancode] = false;
+        return;
+    case SDL_TEXTINPUT:
+        SDL_strlcat(frame->text, event->text.text, sizeof frame->text);
+        return;
+    case SDL_MOUSEMOTION:
+        point_at(input, window, event->motion.x, event->motion.y);
+        add_move(input, (float)event->motion.xrel, (float)event->motion.yrel);
+        input->right_travel += hypotf((float)event->motion.xrel, (float)event->motion.yrel);
+        frame->pointed = true;
+        input->using_pad = false;
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        point_at(input, window, event->button.x, event->button.y);
+        press_button(input, &event->button, free_pointer);
+        return;
+    case SDL_MOUSEWHEEL:
+        frame->wheel += event->wheel.preciseY;
+        break;
+    case SDL_DROPFILE:
+        frame->command = COMMAND_OPEN;
+        frame->dropped = path_format("%s", event->drop.file);
+        SDL_free(event->drop.file);
+        return;
+    default:
+        gamepad_take_event(input, event);
+        return;
+    }
+    note_held(input);
+}
+
+// Whether the next event would change the meaning of the motion gathered so far.
+static bool must_wait(const input_frame *frame, const SDL_Event *next) {
+    bool turn_key = next->type == SDL_KEYDOWN && next->key.keysym.scancode == SDL_SCANCODE_R && !next->key.repeat;
+    bool drag_button = next->type == SDL_MOUSEBUTTONDOWN && next->button.button != SDL_BUTTON_LEFT;
+    return frame->pointed && (turn_key || drag_button);
+}
+
+void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds) {
+    input_frame *frame = &input->frame;
+    *frame = (input_frame){0};
+    Uint32 poll_time = SDL_GetTicks();
+    SDL_PumpEvents();
+    SDL_Event event;
+    while (!frame->command && !frame->clicked &&
+           SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0 && !must_wait(frame, &event)) {
+        SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+        take_event(input, &event, window, free_pointer, poll_time);
+    }
+    note_held(input);
+    gamepad_read(input, seconds);
+    if (!frame->move_count)
+        add_move(input, 0, 0);
+}
+
+void input_spend_press(input *input) {
+    input->mouse.spray = false;
+    input->trigger_spent = true;
+    input->frame.trigger = 0;
+    for (int i = 0; i < input->frame.move_count; i++)
+        input->frame.moves[i].spray = false;
+}
+
+void input_close(input *input) {
+    if (input->pad)
+        SDL_GameControllerClose(input->pad);
+    input->pad = NULL;
+}

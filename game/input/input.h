@@ -1,0 +1,51 @@
+// Turns SDL's events from the keyboard, the mouse and a gamepad into what the player wants in one frame.
+//
+// Order is kept however slow frames are: a frame ends at its first command, and later events wait for the next.
+#pragma once
+
+#include "base/folders.h"
+#include "input/command.h"
+
+#include <SDL.h>
+
+#define INPUT_MAX_MOVES 32
+
+// A piece of the mouse's way through the frame, so that a curve stays a curve at a low frame rate.
+typedef struct input_move {
+    float dx, dy; // mouse counts
+    float x, y;   // where the pointer ends, 0 to 1 across and down the window
+    bool spray;   // the left button, at the end of the piece
+} input_move;
+
+typedef struct input_frame {
+    input_move moves[INPUT_MAX_MOVES]; // at least one
+    int move_count;
+    command command;
+    path dropped;  // for COMMAND_OPEN
+    char text[64]; // typed, in UTF-8
+    float wheel;   // notches away from the player
+    float walk_right, walk_ahead;
+    float stick_x, stick_y; // the right stick, -1 to 1, with y down
+    float trigger;          // 0 to 1
+    bool clicked, pointed;  // the left button went down; the mouse moved
+    bool run, crouch, jump, turn, drag, control;
+} input_frame;
+
+typedef struct input {
+    input_frame frame;
+    bool keys[SDL_NUM_SCANCODES];
+    input_move mouse;
+    bool middle, right;
+    float right_travel; // mouse counts since the right button went down
+    SDL_GameController *pad;
+    bool using_pad; // it was touched more recently than the keys and the mouse
+    bool trigger_spent, splat_trigger_down;
+    command repeating; // a direction that is held on the pad
+    float repeat_in;
+} input;
+
+// With `free_pointer` the right and middle buttons drag the view, so a splat waits for a click that did not move.
+void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds);
+// Treats the left button and the trigger as up until they are pressed anew, once a press has been used for something.
+void input_spend_press(input *input);
+void input_close(input *input);

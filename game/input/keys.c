@@ -1,0 +1,85 @@
+#include "input/keys.h"
+
+#include "base/basics.h"
+
+static const struct {
+    SDL_Scancode place;
+    command plain, shifted;
+} plain_keys[] = {
+    {SDL_SCANCODE_ESCAPE, COMMAND_MENU, 0},
+    {SDL_SCANCODE_F1, COMMAND_HELP, 0},
+    {SDL_SCANCODE_F2, COMMAND_OVERLAY, 0},
+    {SDL_SCANCODE_F11, COMMAND_FULL_SCREEN, 0},
+    {SDL_SCANCODE_F12, COMMAND_SCREENSHOT, 0},
+    {SDL_SCANCODE_LEFT, COMMAND_LEFT, 0},
+    {SDL_SCANCODE_RIGHT, COMMAND_RIGHT, 0},
+    {SDL_SCANCODE_UP, COMMAND_UP, 0},
+    {SDL_SCANCODE_DOWN, COMMAND_DOWN, 0},
+    {SDL_SCANCODE_RETURN, COMMAND_ACCEPT, 0},
+    {SDL_SCANCODE_KP_ENTER, COMMAND_ACCEPT, 0},
+    {SDL_SCANCODE_BACKSPACE, COMMAND_ERASE, 0},
+    {SDL_SCANCODE_DELETE, COMMAND_CLEAR, COMMAND_CLEAR_ALL},
+    {SDL_SCANCODE_TAB, COMMAND_MODE, 0},
+    {SDL_SCANCODE_B, COMMAND_BUFF, 0},
+    {SDL_SCANCODE_E, COMMAND_GRAB, 0},
+    {SDL_SCANCODE_F, COMMAND_FREEZE, 0},
+    {SDL_SCANCODE_G, COMMAND_FINISH, 0},
+    {SDL_SCANCODE_I, COMMAND_EYEDROPPER, 0},
+    {SDL_SCANCODE_N, COMMAND_RANDOM_SPLATS, 0},
+    {SDL_SCANCODE_O, COMMAND_VIEW, 0},
+    {SDL_SCANCODE_P, COMMAND_REPLAY, 0},
+    {SDL_SCANCODE_Q, COMMAND_CAN_PANEL, 0},
+    {SDL_SCANCODE_T, COMMAND_STENCIL, 0},
+    {SDL_SCANCODE_U, COMMAND_CANVAS, 0},
+    {SDL_SCANCODE_V, COMMAND_DRIPS, 0},
+    {SDL_SCANCODE_X, COMMAND_CAP, 0},
+    {SDL_SCANCODE_Y, COMMAND_REMOVE_STENCIL, 0},
+    {SDL_SCANCODE_Z, COMMAND_SHAKE, 0},
+};
+
+static command shortcut(const SDL_Keysym *key) {
+    // A layout with no Latin letters has its shortcuts where a US keyboard does.
+    bool latin = key->sym < 0x250 || key->scancode > SDL_SCANCODE_Z;
+    switch (latin ? key->sym : SDLK_a + (SDL_Keycode)key->scancode - SDL_SCANCODE_A) {
+    case SDLK_e:
+        return COMMAND_EXPORT;
+    case SDLK_n:
+        return COMMAND_NEW;
+    case SDLK_o:
+        return COMMAND_BROWSE;
+    case SDLK_q:
+        return COMMAND_QUIT;
+    case SDLK_y:
+        return COMMAND_REDO;
+    case SDLK_z:
+        return key->mod & KMOD_SHIFT ? COMMAND_REDO : COMMAND_UNDO;
+    default:
+        return COMMAND_NONE;
+    }
+}
+
+command keys_command(const SDL_Keysym *key) {
+    if (key->mod & KMOD_CTRL)
+        return shortcut(key);
+    if (key->mod & (KMOD_LALT | KMOD_GUI))
+        return key->scancode == SDL_SCANCODE_RETURN ? COMMAND_FULL_SCREEN : COMMAND_NONE;
+    if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_0)
+        return (command)(COMMAND_SWATCH + key->scancode - SDL_SCANCODE_1);
+    for (int i = 0; i < LENGTH(plain_keys); i++)
+        if (plain_keys[i].place == key->scancode)
+            return key->mod & KMOD_SHIFT && plain_keys[i].shifted ? plain_keys[i].shifted : plain_keys[i].plain;
+    return COMMAND_NONE;
+}
+
+void keys_label(const char *label, char *text, size_t size) {
+    text[0] = 0;
+    for (; *label; label++) {
+        char byte[2] = {*label, 0};
+        const char *piece = byte;
+        if (*label == '{') {
+            piece = SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)(SDL_SCANCODE_A + label[1] - 'A')));
+            label += 2;
+        }
+        SDL_strlcat(text, piece, size);
+    }
+}

@@ -1,0 +1,127 @@
+#include "play/camera.h"
+
+#include "base/basics.h"
+#include "physics/physics.h"
+
+#define ORBIT_FOV 40.0f
+#define ORBIT_LIFE_SIZE 2.0f // the distance at which the can is its real size
+#define FLOOR_PROBES 7       // a side
+#define HEAD_ROOM 2.5f
+
+static const vec3s down = {{0, -1, 0}};
+
+static sb_hit floor_below(const sb_world *world, vec3s from, float range) {
+    sb_hit hit = sb_raycast(world, vec_out(from), vec_out(down), range, (sb_object){0});
+    return hit.normal.y > 0.9f ? hit : (sb_hit){0};
+}
+
+static bool camera_has_floor(const sb_world *world) {
+    const sb_world_info *info = sb_world_get_info(world);
+    return info->has_camera && floor_below(world, vec_in(info->camera_position), 2 * HEAD_ROOM).object.id;
+}
+
+// The share of the scene's footprint that has floor near the bottom, and the piece of it that is nearest the middle.
+static float survey_floor(const sb_world *world, vec3s *spot) {
+    const sb_world_info *info = sb_world_get_info(world);
+    vec3s low = vec_in(info->low), high = vec_in(info->high), middle = glms_vec3_center(low, high);
+    *spot = (vec3s){{middle.x, high.y, middle.z}};
+    int found = 0;
+    float nearest = INFINITY;
+    for (int row = 0; row < FLOOR_PROBES; row++) {
+        for (int column = 0; column < FLOOR_PROBES; column++) {
+            vec3s from = {{glm_lerp(low.x, high.x, ((float)column + 0.5f) / FLOOR_PROBES), low.y + HEAD_ROOM,
+                           glm_lerp(low.z, high.z, ((float)row + 0.5f) / FLOOR_PROBES)}};
+            sb_hit hit = floor_below(world, from, HEAD_ROOM + 0.01f);
+            if (!hit.object.id || hit.distance < PHYSICS_EYE_HEIGHT)
+                continue;
+            found++;
+            if (glms_vec3_distance(from, middle) < nearest) {
+                nearest = glms_vec3_distance(from, middle);
+                *spot = vec_in(hit.point);
+            }
+        }
+    }
+    return (float)found / (FLOOR_PROBES * FLOOR_PROBES);
+}
+
+bool camera_is_walkable(const sb_world *world) {
+    const sb_world_info *info = sb_world_get_info(world);
+    vec3s size = glms_vec3_sub(vec_in(info->high), vec_in(info->low)), spot;
+    bool human_scale = fminf(size.x, size.z) >= 4 && glms_vec3_max(size) <= 300 && size.y >= 2;
+    return camera_has_floor(world) || (human_scale && survey_floor(world, &spot) >= 0.6f);
+}
+
+void camera_start_walking(camera *camera, const sb_world *world) {
+    const sb_world_info *info = sb_world_get_info(world);
+    camera->orbit = false;
+    if (camera_has_floor(world)) {
+        sb_vec3 forward = info->camera_forward;
+        camera->eye = vec_in(info->camera_position);
+        camera->yaw = glm_deg(atan2f(forward.x, -forward.z));
+        camera->pitch = glm_deg(atan2f(forward.y, hypotf(forward.x, forward.z)));
+    } else {
+        survey_floor(world, &camera->eye);
+        camera->eye.y += PHYSICS_EYE_HEIGHT;
+        camera->yaw = 0;
+        camera->pitch = -10;
+    }
+    camera_turn(camera, 0, 0);
+}
+
+void camera_start_orbit(camera *camera, const sb_world *world) {
+    const sb_world_info *info = sb_world_get_info(world);
+    vec3s low = vec_in(info->low), high = vec_in(info->high);
+    camera->orbit = true;
+    camera->fov = ORBIT_FOV;
+    camera->pivot = glms_vec3_center(low, high);
+    camera->radius = glms_vec3_distance(low, high) / 2;
+    camera->distance = camera->radius / sinf(atanf(tanf(glm_rad(ORBIT_FOV / 2)) * fminf(camera->aspect, 1)));
+    camera->yaw = -25;
+    camera->pitch = -20;
+    camera_turn(camera, 0, 0);
+}
+
+void camera_turn(camera *camera, float yaw, float pitch) {
+    camera->yaw = remainderf(camera->yaw + yaw, 360);
+    camera->pitch = glm_clamp(camera->pitch + pitch, -89, 89);
+    if (camera->orbit)
+        camera->eye = vec_along(camera->pivot, camera_forward(camera), -camera->distance);
+}
+
+void camera_zoom(camera *camera, float notches) {
+    camera->distance = glm_clamp(camera->distance * powf(0.88f, notches), camera->radius * 0.05f, camera->radius * 10);
+    camera_turn(camera, 0, 0);
+}
+
+static vec3s camera_up(const camera *camera) {
+    return glms_vec3_cross(camera_right(camera), camera_forward(camera));
+}
+
+void camera_pan(camera *camera, float right, float down_share) {
+    float height = 2 * camera->distance * tanf(glm_rad(camera->fov / 2));
+    camera->pivot = vec_along(camera->pivot, camera_right(camera), -right * height);
+    camera->pivot = vec_along(camera->pivot, camera_up(camera), down_share * height);
+    camera_turn(camera, 0, 0);
+}
+
+vec3s camera_forward(const camera *camera) {
+    float yaw = glm_rad(camera->yaw), pitch = glm_rad(camera->pitch);
+    return (vec3s){{sinf(yaw) * cosf(pitch), sinf(pitch), -cosf(yaw) * cosf(pitch)}};
+}
+
+vec3s camera_right(const camera *camera) {
+    return (vec3s){{cosf(glm_rad(camera->yaw)), 0, sinf(glm_rad(camera->yaw))}};
+}
+
+float camera_scale(const camera *camera) {
+    return camera->orbit ? camera->distance / ORBIT_LIFE_SIZE : 1;
+}
+
+sight camera_sight(const camera *camera, const sb_world *world, float x, float y) {
+    sight sight = {.from = camera->eye, .right = camera_right(camera), .up = camera_up(camera)};
+    float half_height = tanf(glm_rad(camera->fov / 2));
+    sight.dir = vec_along(camera_forward(camera), sight.right, (2 * x - 1) * half_height * camera->aspect);
+    sight.dir = glms_vec3_normalize(vec_along(sight.dir, sight.up, (1 - 2 * y) * half_height));
+    sight.hit = sb_raycast(world, vec_out(sight.from), vec_out(sight.dir), 1000 * camera_scale(camera), (sb_object){0});
+    return sight;
+}

@@ -1,0 +1,40 @@
+// Where the player looks from: on foot, or circling a model.
+#pragma once
+
+#include <cglm/struct.h>
+#include <spraybake/world.h>
+
+typedef struct camera {
+    bool orbit;
+    vec3s eye;
+    float yaw, pitch;  // degrees to the right of -Z, and upwards
+    float fov, aspect; // vertical degrees; width over height
+    vec3s pivot;       // these three are for the orbit
+    float distance, radius;
+} camera;
+
+// The line from the eye through a place on the screen, and what it meets.
+typedef struct sight {
+    vec3s from, dir;
+    vec3s right, up; // the screen's
+    sb_hit hit;
+} sight;
+
+// Whether the scene is a place: it has a camera over a floor, or a wide floor of human scale.
+bool camera_is_walkable(const sb_world *world);
+// Stands at the scene's camera, or else on its floor, or else above it.
+void camera_start_walking(camera *camera, const sb_world *world);
+// Frames the whole scene.
+void camera_start_orbit(camera *camera, const sb_world *world);
+
+void camera_turn(camera *camera, float yaw, float pitch);
+void camera_zoom(camera *camera, float notches);
+// Drags the model by shares of the screen's height.
+void camera_pan(camera *camera, float right, float down_share);
+
+vec3s camera_forward(const camera *camera);
+vec3s camera_right(const camera *camera);
+// How much larger than life the can is. In orbit it keeps its size on the screen, whatever the model's.
+float camera_scale(const camera *camera);
+// `x` and `y` run from 0 to 1, across and down.
+sight camera_sight(const camera *camera, const sb_world *world, float x, float y);

@@ -1,0 +1,44 @@
+// The can in the player's hand: how it is set, and where its nozzle goes for a line of sight.
+//
+// The nozzle rides on the line from the hand to the point in sight, a set gap short of it, so lines have their real
+// width from wherever the player stands.
+#pragma once
+
+#include "play/camera.h"
+
+#include <spraybake/can.h>
+
+#define HAND_MIN_GAP 0.08f
+#define HAND_MAX_GAP 0.6f
+#define HAND_MIN_PRESSURE 0.1f
+#define HAND_SWATCHES 10
+#define HAND_CAPS 4
+#define HAND_FINISHES 5
+
+extern const sb_color hand_palette[HAND_SWATCHES];
+extern const char *const hand_cap_names[HAND_CAPS];
+extern const char *const hand_finish_names[HAND_FINISHES];
+
+typedef struct hand {
+    sb_grip grip;       // as last given to the can; its colour, cap, roll, finish and drips are the player's choices
+    float gap;          // metres from the nozzle to the surface, at life size
+    float pressure;     // of a full press
+    bool random_splats; // each splat takes a colour of its own
+    vec3s target;       // the last point in sight
+    float depth;        // its distance from the eye
+    float lag;          // how far the nozzle trails behind after the surface fell away
+    double pressed_at;
+} hand;
+
+hand hand_make(void);
+// Positive notches bring the can nearer the surface.
+void hand_move_can(hand *hand, float notches);
+
+// Aims along `sight` with the cap `press` of the way down, at `*time`. A press too short to leave a mark is drawn
+// out, which moves `*time` on.
+sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,
+                     float press, double *time, sb_error *error);
+// Lets go of the cap and stops all drips.
+void hand_dry(hand *hand, sb_can *can);
+// The splat that would be thrown along `sight`.
+sb_event hand_splat(const hand *hand, const sight *sight, uint32_t seed);

@@ -1,0 +1,146 @@
+#include "play/stencil.h"
+
+#include "base/basics.h"
+#include "common/assets.h"
+
+#include <SDL_rwops.h>
+#include <stb_image.h>
+
+#define FLUSH 0.002f // metres: as near as it lies without sinking in
+#define LIFT_STEP 0.01f
+#define MAX_LIFT 0.15f
+#define MAX_FILE_BYTES (SB_MAX_LINE_BYTES / 4 * 3 - 1024) // what fits on a recording's line, as base64
+
+static void add_file(void *user, const char *file) {
+    stencil *stencil = user;
+    if (!path_has_extension(file, ".png."))
+        return;
+    if (stencil->count == STENCIL_MAX_FILES)
+        free(stencil->files[--stencil->count]);
+    stencil->files[stencil->count] = strdup(file);
+    stencil->count += stencil->files[stencil->count] != NULL;
+}
+
+void stencil_init(stencil *stencil) {
+    *stencil = (struct stencil){.size = 0.7f};
+    char *folder = assets_path("stencils");
+    if (folder)
+        folders_list(folder, add_file, stencil);
+    free(folder);
+}
+
+void stencil_free(stencil *stencil) {
+    for (int i = 0; i < stencil->count; i++)
+        free(stencil->files[i]);
+    SDL_free(stencil->png);
+}
+
+static sb_result check_picture(const char *file, const uint8_t *png, size_t size, float *aspect, sb_error *error) {
+    int width = 0, height = 0;
+    if (size < 4 || memcmp(png, "\x89PNG", 4) != 0 || !stbi_info_from_memory(png, (int)size, &width, &height, NULL))
+        return fail(error, SB_ERROR_FORMAT, "%s is not a PNG picture", file);
+    if (SDL_max(width, height) > SB_MAX_STENCIL_SIZE)
+        return fail(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d pixels a side", file,
+                    SB_MAX_STENCIL_SIZE);
+    *aspect = (float)width / (float)height;
+    return SB_OK;
+}
+
+static sb_result take(stencil *stencil, const char *file, effects *effects, sb_error *error) {
+    if (folders_file_size(file) > MAX_FILE_BYTES)
+        return fail(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d MB", file, MAX_FILE_BYTES / 1000000);
+    size_t size = 0;
+    uint8_t *png = SDL_LoadFile(file, &size);
+    if (!png)
+        return fail(error, SB_ERROR_IO, "%s cannot be read", file);
+    float aspect = 1;
+    sb_error cause;
+    sb_result result = check_picture(file, png, size, &aspect, error);
+    if (result == SB_OK && effects_set_stencil(effects, png, size, &cause) != SB_OK)
+        result = fail(error, cause.code, "%s: %s", file, cause.message);
+    if (result != SB_OK) {
+        SDL_free(png);
+        return result;
+    }
+    SDL_free(stencil->png);
+    stencil->png = png;
+    stencil->png_size = size;
+    stencil->aspect = aspect;
+    stencil->placing = true;
+    stencil->shown = 0;
+    return SB_OK;
+}
+
+sb_result stencil_take_next(stencil *stencil, effects *effects, sb_error *error) {
+    if (!stencil->count)
+        return fail(error, SB_ERROR_NOT_FOUND, "There are no stencils. Drop a PNG on the window");
+    stencil->chosen = cycle(stencil->chosen, stencil->placing, stencil->count);
+    sb_result result = take(stencil, stencil->files[stencil->chosen], effects, error);
+    if (result != SB_OK && !stencil->placing)
+        stencil->chosen = cycle(stencil->chosen, 1, stencil->count);
+    return result;
+}
+
+sb_result stencil_take_file(stencil *stencil, const char *file, effects *effects, sb_error *error) {
+    RETURN_IF_FAILED(take(stencil, file, effects, error));
+    add_file(stencil, file);
+    stencil->chosen = SDL_max(0, stencil->count - 1);
+    return SB_OK;
+}
+
+void stencil_adjust(stencil *stencil, float size_notches, float degrees, float lift_steps) {
+    stencil->size = glm_clamp(stencil->size * powf(1.1f, size_notches), 0.05f, 5);
+    stencil->turn = remainderf(stencil->turn + degrees, 360);
+    stencil->lift = glm_clamp(stencil->lift + lift_steps * LIFT_STEP, 0, MAX_LIFT);
+}
+
+void stencil_aim(stencil *stencil, const sight *sight, float scale) {
+    stencil->on_surface = sight->hit.object.id;
+    vec3s normal = stencil->on_surface ? vec_in(sight->hit.normal) : sight->dir;
+    if (glms_vec3_dot(normal, sight->dir) > 0)
+        normal = glms_vec3_negate(normal);
+    // Upright on a wall; on a floor or a ceiling, the right way up for the player.
+    vec3s up = fabsf(normal.y) < 0.9f ? (vec3s){{0, 1, 0}} : glms_vec3_cross(normal, sight->right);
+    mat3s axes;
+    axes.col[0] = glms_vec3_rotate(glms_vec3_normalize(glms_vec3_cross(up, normal)), glm_rad(-stencil->turn), normal);
+    axes.col[1] = glms_vec3_cross(normal, axes.col[0]);
+    axes.col[2] = normal;
+    versors turn = glms_mat3_quat(axes);
+    vec3s point = stencil->on_surface ? vec_in(sight->hit.point) : vec_along(sight->from, sight->dir, 2 * scale);
+    stencil->pose.position = vec_out(vec_along(point, normal, (FLUSH + stencil->lift) * scale));
+    stencil->pose.rotation = (sb_quat){turn.x, turn.y, turn.z, turn.w};
+    stencil->width = stencil->size * scale * fminf(1, stencil->aspect);
+    stencil->height = stencil->width / stencil->aspect;
+}
+
+void stencil_put_up(stencil *stencil, painting *painting) {
+    if (!stencil->on_surface) {
+        notices_add(painting->notices, NOTICE_HINT, "Point at a surface to place the stencil");
+        return;
+    }
+    stencil->placing = false;
+    sb_event event = sb_make_event(SB_OP_IMAGE);
+    event.image = pictures_number(painting->pictures, stencil->png, stencil->png_size);
+    if (!event.image) {
+        event.image = sb_world_get_info(painting->world)->last_image + 1;
+        event.png = stencil->png;
+        event.png_size = stencil->png_size;
+        if (!painting_apply(painting, event))
+            return;
+    }
+    sb_event place = sb_make_event(SB_OP_STENCIL);
+    place.image = event.image;
+    place.pose = stencil->pose;
+    place.width = stencil->width;
+    place.height = stencil->height;
+    painting_apply(painting, place);
+}
+
+void stencil_show(stencil *stencil, const painting *painting, effects *effects) {
+    const picture *up = pictures_find(painting->pictures, sb_world_get_info(painting->world)->stencil_image);
+    if (stencil->placing || !up || up->number == stencil->shown)
+        return;
+    sb_error error;
+    stencil->shown = up->number;
+    notices_check(painting->notices, effects_set_stencil(effects, up->png, up->size, &error), &error);
+}

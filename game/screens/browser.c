@@ -1,0 +1,135 @@
+#include "screens/browser.h"
+
+#include "base/basics.h"
+
+#define MODELS ".gltf.glb.obj.fbx.dae.ply.stl.3ds."
+#define ROWS 11
+#define ROW_HEIGHT 26.0f
+
+static const char *kind_of(const char *file) {
+    if (path_has_extension(file, MODELS))
+        return "model";
+    if (path_has_extension(file, ".jsonl."))
+        return "painting";
+    return path_has_extension(file, ".png.") ? "stencil" : NULL;
+}
+
+static void add_entry(browser *browser, const char *name, bool folder) {
+    if (browser->count == browser->capacity) {
+        int capacity = 2 * browser->capacity + 64;
+        browser_entry *entries = realloc(browser->entries, (size_t)capacity * sizeof *entries);
+        if (!entries)
+            return;
+        browser->entries = entries;
+        browser->capacity = capacity;
+    }
+    char *copy = strdup(name);
+    if (copy)
+        browser->entries[browser->count++] = (browser_entry){copy, folder};
+}
+
+static void add_if_folder(void *user, const char *file) {
+    if (folders_is_folder(file))
+        add_entry(user, path_name(file), true);
+}
+
+static void add_if_usable(void *user, const char *file) {
+    if (kind_of(file) && !folders_is_folder(file))
+        add_entry(user, path_name(file), false);
+}
+
+void browser_free(browser *browser) {
+    for (int i = 0; i < browser->count; i++)
+        free(browser->entries[i].name);
+    free(browser->entries);
+    browser->entries = NULL;
+    browser->count = browser->capacity = browser->first = 0;
+}
+
+static void enter(browser *browser, const char *folder) {
+    browser->folder = path_resolved(folder);
+    browser_free(browser);
+    add_entry(browser, "..", true);
+    browser->unreadable = !folders_list(browser->folder.text, add_if_folder, browser);
+    folders_list(browser->folder.text, add_if_usable, browser);
+}
+
+void browser_open(browser *browser, const char *paintings) {
+    folders_make(paintings);
+    browser->paintings = path_format("%s", paintings);
+    enter(browser, paintings);
+}
+
+// The rows are the first widgets, so the list slides when the focus would leave them.
+static void scroll(browser *browser, widgets *widgets) {
+    int step = -(int)lroundf(widgets->input->wheel * 3);
+    bool slides = (widgets->steer == COMMAND_DOWN && widgets->focus == ROWS - 1) ||
+                  (widgets->steer == COMMAND_UP && widgets->focus == 0);
+    if (slides)
+        step = widgets->steer == COMMAND_DOWN ? 1 : -1;
+    int first = SDL_clamp(browser->first + step, 0, SDL_max(0, browser->count - ROWS));
+    if (slides && first != browser->first)
+        widgets->steer = COMMAND_NONE;
+    browser->first = first;
+}
+
+// Returns the entry that was chosen, or NULL.
+static const browser_entry *show_entries(browser *browser, widgets *widgets, rect room) {
+    scroll(browser, widgets);
+    if (browser->count > ROWS) {
+        float pitch = ROWS * ROW_HEIGHT / (float)browser->count;
+        rect thumb = {room.x + room.width + 6, room.y + pitch * (float)browser->first, 4, fmaxf(8, pitch * ROWS)};
+        draw_box(widgets->draw, thumb, 2, THEME_QUIET);
+    }
+    const browser_entry *chosen = NULL;
+    for (int i = browser->first; i < SDL_min(browser->count, browser->first + ROWS); i++) {
+        const browser_entry *entry = &browser->entries[i];
+        path label = i ? path_format("%s%s", entry->name, entry->folder ? "/" : "") : path_format("↑ Up one folder");
+        if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), label.text,
+                           entry->folder ? "" : kind_of(entry->name)))
+            chosen = entry;
+    }
+    if (browser->count <= 1)
+        draw_text(widgets->draw, room.x + 10, room.y + 18, THEME_SMALL,
+                  browser->unreadable ? "This folder cannot be read." : "No models, paintings or stencils here.");
+    return chosen;
+}
+
+// Returns the place that was chosen, or an empty path.
+static path show_places(const browser *browser, widgets *widgets, rect room) {
+    const char *home = getenv("HOME");
+    const char *const places[][2] = {{"My paintings", browser->paintings.text},
+                                     {"Home", home ? home : "/"},
+                                     {"Working folder", "."},
+                                     {"The alley", "alley"}};
+    path chosen = {""};
+    for (int i = 0; i < LENGTH(places); i++)
+        if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), places[i][0], ""))
+            chosen = path_format("%s", places[i][1]);
+    return chosen;
+}
+
+bool browser_show(browser *browser, widgets *widgets, path *chosen) {
+    draw *draw = widgets->draw;
+    rect room = theme_panel(draw, 700, 400);
+    draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, "Open");
+    theme_clipped_text(draw, room.x + 170, room.y + 14, THEME_SMALL, path_short(browser->folder.text).text, 480);
+    widgets_row(&room, 42);
+    draw_box(draw, (rect){room.x + 150, room.y, 1, ROWS * ROW_HEIGHT}, 0, THEME_WELL);
+    draw_text(draw, room.x + 10, room.y + room.height - 6, THEME_SMALL, "You can also drop a file on the window.");
+
+    const browser_entry *entry = show_entries(browser, widgets, (rect){room.x + 160, room.y, room.width - 166, 0});
+    int rows = widgets->count;
+    *chosen = show_places(browser, widgets, (rect){room.x, room.y, 140, 0});
+    if (widgets->steer == COMMAND_LEFT || widgets->steer == COMMAND_RIGHT)
+        widgets->focus = widgets->steer == COMMAND_LEFT ? rows : 0;
+    if (entry)
+        *chosen = path_format("%s/%s", browser->folder.text, entry->name);
+    if (widgets->steer == COMMAND_ERASE)
+        *chosen = path_parent(browser->folder.text);
+    if (!folders_is_folder(chosen->text))
+        return chosen->text[0];
+    enter(browser, chosen->text);
+    widgets_reset(widgets);
+    return false;
+}

@@ -1,0 +1,14 @@
+// The panel that sets the can: a colour wheel with hex entry, the palette, caps, finishes and the rest.
+#pragma once
+
+#include "base/hsv.h"
+#include "play/hand.h"
+#include "ui/widgets.h"
+
+typedef struct can_panel {
+    hsv color;     // kept beside the can's colour, because grey has no hue and black no saturation
+    char typed[7]; // hex digits so far
+} can_panel;
+
+// Returns the command of a button that was chosen, or none.
+command can_panel_show(can_panel *panel, widgets *widgets, hand *hand);

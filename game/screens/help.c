@@ -1,0 +1,117 @@
+#include "screens/help.h"
+
+#include "base/basics.h"
+#include "ui/theme.h"
+
+#define COLUMNS 3
+#define LINES 19
+#define LINE_HEIGHT 19.5f
+
+// A line with no keys is a heading.
+static const key_hint keyboard[COLUMNS][LINES] = {
+    {{NULL, "PAINT"},
+     {"Left click", "spray"},
+     {"Right click", "splat"},
+     {"Wheel", "can nearer, farther"},
+     {"1 … 0", "palette"},
+     {"{Q}", "colour wheel, can"},
+     {"{I}", "eyedropper"},
+     {"{X}", "next cap"},
+     {"{G}", "next finish"},
+     {"{B}", "buff: take paint off"},
+     {"↑ ↓", "pressure"},
+     {"← →", "turn the fan cap"},
+     {"{V}", "drips on, off"},
+     {"{N}", "random splat colours"},
+     {"{Z}", "shake the can"},
+     {"Del", "clear this object"},
+     {"Shift+Del", "clear everything"},
+     {"Ctrl+Z", "undo"},
+     {"Ctrl+Y", "redo"}},
+    {{NULL, "MOVE"},
+     {"{W}{A}{S}{D}", "walk"},
+     {"Shift", "run"},
+     {"Space", "jump"},
+     {"{C}", "crouch"},
+     {"{O}", "walk or orbit"},
+     {NULL, "PROPS"},
+     {"{E}", "pick up, drop"},
+     {"{R}+mouse", "turn (or arrows)"},
+     {"Wheel", "push, pull"},
+     {"{F}", "freeze in the air"},
+     {"Right click", "throw"},
+     {NULL, "STENCILS"},
+     {"{T}", "take one, next one"},
+     {"Wheel", "size"},
+     {"← →", "turn"},
+     {"↑ ↓", "lift, lower"},
+     {"Left click", "put it up"},
+     {"{Y}", "take it down"}},
+    {{NULL, "ORBIT VIEW"},
+     {"Right drag", "turn the model"},
+     {"Shift+drag", "slide it"},
+     {"Wheel", "zoom"},
+     {"Ctrl+wheel", "can nearer, farther"},
+     {NULL, "SEE"},
+     {"Tab", "baked, live, split"},
+     {"{U}", "canvas and UVs"},
+     {"{P}", "replay"},
+     {"F2", "hide the overlay"},
+     {"F11", "full screen"},
+     {"F12", "screenshot"},
+     {NULL, "FILES"},
+     {"Ctrl+E", "export"},
+     {"Ctrl+N", "new painting"},
+     {"Ctrl+O", "open"},
+     {"Esc", "menu, settings"},
+     {"Ctrl+Q", "quit"}},
+};
+
+static const key_hint pad[COLUMNS][LINES] = {
+    {{NULL, "PAINT"},
+     {"RT", "spray, by pressure"},
+     {"LT", "splat"},
+     {"LB RB", "can farther, nearer"},
+     {"Y", "colour, can, stencils"},
+     {"↑ ↓", "pressure"},
+     {"← →", "turn the fan cap"},
+     {NULL, "SEE"},
+     {"Back", "baked, live, split"},
+     {"Start", "menu, undo, export"}},
+    {{NULL, "MOVE"},
+     {"Left stick", "walk; press to run"},
+     {"Right stick", "look"},
+     {"A", "jump"},
+     {"B", "crouch"},
+     {NULL, "PROPS"},
+     {"X", "pick up, drop"},
+     {"D-pad", "turn"},
+     {"LB RB", "pull, push"},
+     {"R3", "freeze in the air"},
+     {"LT", "throw"}},
+    {{NULL, "STENCILS"},
+     {"X", "next one"},
+     {"LB RB", "size"},
+     {"D-pad", "turn, lift"},
+     {"A", "put it up"},
+     {"B", "cancel"},
+     {NULL, "ORBIT VIEW"},
+     {"Left stick", "turn the model"},
+     {"Right stick", "aim"},
+     {"LB RB", "zoom"}},
+};
+
+void help_show(draw *draw, bool gamepad) {
+    rect room = theme_panel(draw, 776, gamepad ? 256 : 412);
+    for (int column = 0; column < COLUMNS; column++) {
+        const key_hint *lines = gamepad ? pad[column] : keyboard[column];
+        float x = room.x + 84 + room.width / COLUMNS * (float)column;
+        for (int line = 0; line < LINES && lines[line].action; line++) {
+            float y = room.y + 8 + LINE_HEIGHT * (float)line;
+            if (lines[line].keys)
+                theme_key_hint(draw, x, y, lines[line]);
+            else
+                draw_text(draw, x + 8, y + 1, THEME_HEADING, lines[line].action);
+        }
+    }
+}

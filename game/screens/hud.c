@@ -1,0 +1,168 @@
+#include "screens/hud.h"
+
+#include "base/basics.h"
+#include "ui/theme.h"
+
+#define HINTS 9
+#define HINT_HEIGHT 20.0f
+#define CARD_WIDTH 250.0f
+
+static const key_hint key_hints[][HINTS] = {
+    [HUD_WALKING] = {{"Click", "spray"},
+                     {"Right", "splat"},
+                     {"{W}{A}{S}{D}", "walk"},
+                     {"Wheel", "can distance"},
+                     {"{Q}", "colour and can"},
+                     {"Tab", "mode"},
+                     {"Ctrl+E", "export"},
+                     {"F1", "all keys"}},
+    [HUD_ORBITING] = {{"Click", "spray"},
+                      {"Right", "splat; drag to turn"},
+                      {"Wheel", "zoom"},
+                      {"{Q}", "colour and can"},
+                      {"{U}", "canvas"},
+                      {"Tab", "mode"},
+                      {"Ctrl+E", "export"},
+                      {"F1", "all keys"}},
+    [HUD_CARRYING] = {{"{E}", "drop"},
+                      {"Right", "throw"},
+                      {"{F}", "freeze in the air"},
+                      {"{R}", "hold to turn"},
+                      {"Wheel", "push, pull"}},
+    [HUD_PLACING] = {{"Click", "put it up"},
+                     {"{T}", "next stencil"},
+                     {"Wheel", "size"},
+                     {"← →", "turn"},
+                     {"↑ ↓", "lift, lower"},
+                     {"Right", "cancel"}},
+    [HUD_WATCHING] =
+        {{"Enter", "pause, play"}, {"← →", "scrub"}, {"↑ ↓", "speed"}, {"Tab", "mode"}, {"{P}", "back to painting"}},
+};
+
+static const key_hint pad_hints[][HINTS] = {
+    [HUD_WALKING] =
+        {{"RT", "spray"}, {"LT", "splat"}, {"LB RB", "can distance"}, {"Y", "colour and can"}, {"Start", "menu"}},
+    [HUD_ORBITING] = {{"RT", "spray"}, {"LT", "splat"}, {"LB RB", "zoom"}, {"Y", "colour and can"}, {"Start", "menu"}},
+    [HUD_CARRYING] =
+        {{"X", "drop"}, {"LT", "throw"}, {"R3", "freeze in the air"}, {"D-pad", "turn"}, {"LB RB", "pull, push"}},
+    [HUD_PLACING] =
+        {{"A", "put it up"}, {"X", "next stencil"}, {"LB RB", "size"}, {"D-pad", "turn, lift"}, {"B", "cancel"}},
+    [HUD_WATCHING] =
+        {{"A", "pause, play"}, {"← →", "scrub"}, {"↑ ↓", "speed"}, {"Back", "mode"}, {"B", "back to painting"}},
+};
+
+static void show_hints(draw *draw, const hud_state *state) {
+    const key_hint *hints = (state->gamepad ? pad_hints : key_hints)[state->activity];
+    int count = 0;
+    while (hints[count].keys)
+        count++;
+    rect screen = draw_screen(draw);
+    float width = state->activity == HUD_WALKING ? 176 : 196, height = HINT_HEIGHT * (float)count + 12;
+    rect panel = {screen.width - width - THEME_MARGIN, THEME_MARGIN, width, height};
+    draw_box(draw, panel, THEME_RADIUS, THEME_GLASS);
+    for (int i = 0; i < count; i++)
+        theme_key_hint(draw, panel.x + 64, panel.y + 16 + HINT_HEIGHT * (float)i, hints[i]);
+}
+
+static void show_mode(draw *draw, const hud_state *state) {
+    static const char *const names[] = {"BAKED", "LIVE", "SPLIT"};
+    rect panel = {THEME_MARGIN, THEME_MARGIN, 200, 68};
+    draw_box(draw, panel, THEME_RADIUS, THEME_GLASS);
+    for (int i = 0; i < LENGTH(names); i++) {
+        rect cell = {panel.x + 4 + 64 * (float)i, panel.y + 4, 64, 22};
+        bool chosen = i == (int)state->mode;
+        if (chosen)
+            draw_box(draw, cell, 5, THEME_ACCENT);
+        draw_text(draw, cell.x + 32, rect_middle(cell), (text_style){11, chosen ? THEME_INK : THEME_QUIET, true, 0.5f},
+                  names[i]);
+    }
+    path rays = state->mode == SB_MODE_BAKED ? path_format("%" PRIu64 " rays baked", state->world->rays)
+                                             : path_format("%u of %d rays held", state->world->live_rays, SB_LIVE_RAYS);
+    draw_text(draw, panel.x + 10, panel.y + 39, theme_colored(THEME_SMALL, THEME_TEXT), rays.text);
+    path pace = state->render_scale < 1
+                    ? path_format("%.0f ms a frame, at %.0f%%", state->frame_seconds * 1000, state->render_scale * 100)
+                    : path_format("%.1f ms a frame", state->frame_seconds * 1000);
+    draw_text(draw, panel.x + 10, panel.y + 56, THEME_SMALL, pace.text);
+    if (state->unsaved) {
+        draw_box(draw, (rect){panel.x, panel.y + 74, 96, 22}, 6, THEME_DANGER);
+        draw_text(draw, panel.x + 48, panel.y + 85, (text_style){11, THEME_INK, true, 0.5f}, "NOT SAVED");
+    }
+}
+
+static void show_split_labels(draw *draw) {
+    float middle = draw_screen(draw).width / 2;
+    draw_box(draw, (rect){middle - 62, THEME_MARGIN, 124, 22}, 11, THEME_GLASS);
+    draw_text(draw, middle - 8, THEME_MARGIN + 11, (text_style){11, THEME_TEXT, true, 1}, "BAKED");
+    draw_text(draw, middle + 14, THEME_MARGIN + 11, (text_style){11, THEME_TEXT, true, 0}, "LIVE");
+    draw_box(draw, (rect){middle - 1, THEME_MARGIN + 4, 2, 14}, 0, THEME_ACCENT);
+}
+
+static void show_gauge(draw *draw, float x, float y, const char *text, float share) {
+    draw_text(draw, x, y, THEME_SMALL, text);
+    theme_bar(draw, (rect){x + 46, y - 2, 38, 4}, share, THEME_TEXT);
+}
+
+static void show_can(draw *draw, const hand *hand) {
+    const sb_grip *grip = &hand->grip;
+    rect card = {THEME_MARGIN, draw_screen(draw).height - 82 - THEME_MARGIN, CARD_WIDTH, 82};
+    draw_box(draw, card, THEME_RADIUS, THEME_GLASS);
+    rect blob = {card.x + 9, card.y + 9, 36, 36};
+    if (grip->finish != SB_FINISH_BUFF)
+        draw_box(draw, blob, 18, rgba_solid(grip->color));
+    draw_outline(draw, blob, 18, 2, THEME_TEXT);
+    float x = card.x + 55;
+    path name = path_format("%s · %s", hand_cap_names[grip->cap], hand_finish_names[grip->finish]);
+    draw_text(draw, x, card.y + 18, THEME_STRONG, name.text);
+    if (!grip->drips)
+        draw_text(draw, card.x + card.width - 9, card.y + 18, (text_style){10, THEME_QUIET, false, 1}, "no drips");
+    show_gauge(draw, x, card.y + 37, path_format("%.0f cm", hand->gap * 100).text, hand->gap / HAND_MAX_GAP);
+    show_gauge(draw, x + 100, card.y + 37, path_format("%.0f%%", hand->pressure * 100).text, hand->pressure);
+    theme_swatches(draw, (rect){card.x + 5, card.y + 52, card.width - 10, 24}, hand_palette, HAND_SWATCHES,
+                   grip->color);
+}
+
+rect hud_timeline(const draw *draw) {
+    rect screen = draw_screen(draw);
+    return (rect){screen.width / 2 - 260, screen.height - THEME_MARGIN - 20, 520, 6};
+}
+
+static path clock_text(double seconds) {
+    return path_format("%.0f:%02.0f", floor(seconds / 60), floor(fmod(seconds, 60)));
+}
+
+static void show_playback(draw *draw, const playback *playback) {
+    rect line = hud_timeline(draw);
+    draw_box(draw, (rect){line.x - 16, line.y - 34, line.width + 32, 54}, THEME_RADIUS, THEME_GLASS);
+    float share = playback->duration > 0 ? (float)(playback->time / playback->duration) : 1;
+    theme_bar(draw, line, share, THEME_ACCENT);
+    draw_box(draw, rect_around(line.x + line.width * share, rect_middle(line), 7), 7, THEME_TEXT);
+    draw_text(draw, line.x, line.y - 17, THEME_STRONG,
+              path_format("%s  %g×", playback->paused ? "Paused" : "▶ Replay", playback->speed).text);
+    draw_text(draw, line.x + line.width, line.y - 17, theme_aligned(THEME_BODY, 1),
+              path_format("%s / %s", clock_text(playback->time).text, clock_text(playback->duration).text).text);
+}
+
+static void show_crosshair(draw *draw, const hud_state *state) {
+    rect screen = draw_screen(draw);
+    float x = state->aim_x * screen.width, y = state->aim_y * screen.height;
+    draw_box(draw, rect_around(x, y, 3), 3, 0x00000080);
+    draw_box(draw, rect_around(x, y, 2), 2, THEME_TEXT);
+    if (state->can_grab) {
+        draw_box(draw, (rect){x - 42, y + 56, 84, 25}, 6, THEME_GLASS);
+        theme_key_hint(draw, x - 19, y + 68.5f, (key_hint){state->gamepad ? "X" : "{E}", "pick up"});
+    }
+}
+
+void hud_show(draw *draw, const hud_state *state) {
+    show_mode(draw, state);
+    if (state->mode == SB_MODE_SPLIT)
+        show_split_labels(draw);
+    if (!state->hide_hints)
+        show_hints(draw, state);
+    if (state->activity == HUD_WATCHING) {
+        show_playback(draw, state->playback);
+    } else {
+        show_can(draw, state->hand);
+        show_crosshair(draw, state);
+    }
+}

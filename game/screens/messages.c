@@ -1,0 +1,62 @@
+#include "screens/messages.h"
+
+#include "base/basics.h"
+#include "base/folders.h"
+#include "ui/theme.h"
+
+#define TEXT_WIDTH 330.0f
+#define LINE_HEIGHT 17.0f
+#define MAX_LINES 6
+#define SPACING 6.0f
+
+// The length of the first line, which ends after a space or a slash where it can.
+static int first_line(draw *draw, const char *text) {
+    size_t fit = draw_text_fit(draw, THEME_BODY, text, TEXT_WIDTH);
+    for (size_t end = fit; text[fit] && end > fit / 3; end--)
+        if (text[end - 1] == ' ' || text[end - 1] == '/')
+            return (int)end;
+    return (int)fit;
+}
+
+static void show_notice(draw *draw, const notice *notice, float *y) {
+    static const rgba stripes[] = {
+        [NOTICE_HINT] = THEME_QUIET, [NOTICE_INFO] = THEME_GOOD, [NOTICE_ERROR] = THEME_DANGER};
+    path lines[MAX_LINES];
+    int count = 0;
+    float width = 0;
+    for (const char *rest = notice->text; *rest && count < MAX_LINES; count++) {
+        lines[count] = path_format("%.*s", first_line(draw, rest), rest);
+        width = fmaxf(width, draw_text_width(draw, THEME_BODY, lines[count].text));
+        rest += strlen(lines[count].text);
+    }
+    rect panel = {(draw_screen(draw).width - width - 34) / 2, *y, width + 34, LINE_HEIGHT * (float)count + 12};
+    draw_box(draw, panel, 6, THEME_PANEL);
+    draw_box(draw, (rect){panel.x + 8, panel.y + 7, 3, panel.height - 14}, 2, stripes[notice->kind]);
+    for (int i = 0; i < count; i++)
+        draw_text(draw, panel.x + 20, panel.y + 6 + LINE_HEIGHT * ((float)i + 0.5f), THEME_BODY, lines[i].text);
+    *y += panel.height + SPACING;
+}
+
+void messages_show_notices(draw *draw, const notices *notices, float *y) {
+    for (int i = 0; i < notices->count; i++)
+        show_notice(draw, &notices->items[i], y);
+}
+
+void messages_show_progress(draw *draw, const char *label, float share, float *y) {
+    rect panel = {draw_screen(draw).width / 2 - 140, *y, 280, 44};
+    draw_box(draw, panel, 6, THEME_PANEL);
+    draw_text(draw, panel.x + 12, panel.y + 16, THEME_BODY, label);
+    draw_text(draw, panel.x + panel.width - 12, panel.y + 16, theme_aligned(THEME_SMALL, 1),
+              path_format("%.0f%%", share * 100).text);
+    theme_bar(draw, (rect){panel.x + 12, panel.y + 30, panel.width - 24, 5}, share, THEME_ACCENT);
+    *y += panel.height + SPACING;
+}
+
+void messages_show_loading(draw *draw, const char *name) {
+    rect screen = draw_screen(draw);
+    float size = 48, width = draw_text_width(draw, (text_style){.size = size, .bold = true}, "SPRAYBAKE");
+    theme_logo(draw, (screen.width - width) / 2, screen.height / 2 - 30, size);
+    theme_clipped_text(draw, screen.width / 2, screen.height / 2 + 44,
+                       theme_aligned(theme_colored(THEME_BODY, THEME_QUIET), 0.5f),
+                       path_format("Opening %s", name).text, screen.width - 40);
+}

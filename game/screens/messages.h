@@ -1,0 +1,11 @@
+// What the game says over any screen: notices, progress, and the page shown while a scene loads.
+#pragma once
+
+#include "base/notices.h"
+#include "ui/draw.h"
+
+// These two stack downwards from `*y`, and move it on.
+void messages_show_notices(draw *draw, const notices *notices, float *y);
+void messages_show_progress(draw *draw, const char *label, float share, float *y);
+
+void messages_show_loading(draw *draw, const char *name);

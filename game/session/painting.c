@@ -1,0 +1,188 @@
+#include "session/painting.h"
+
+#include "base/basics.h"
+
+#define FLUSH_PERIOD 0.25f
+#define LONGEST_PAUSE 15.0 // seconds; long enough for paint to dry
+#define CACHES_KEPT 6
+#define MOST_TO_BAKE_FOR_CACHE 2000 // events; more would hold up quitting
+
+path painting_folder(const char *scene) {
+    path name = strchr(scene, '/') ? path_tag(scene) : path_format("%s", scene);
+    return path_format("%s/paintings/%s", folders_get(FOLDERS_DATA).text, name.text);
+}
+
+static path current_link(const char *scene) {
+    return path_format("%s/current", painting_folder(scene).text);
+}
+
+path painting_new_file(const char *scene) {
+    return folders_new_file(painting_folder(scene).text, ".jsonl");
+}
+
+path painting_current(const char *scene) {
+    path link = current_link(scene);
+    return folders_file_size(link.text) >= 0 ? path_resolved(link.text) : painting_new_file(scene);
+}
+
+static void make_current(const painting *painting, const char *scene) {
+    if (!strcmp(path_parent(painting->file.text).text, path_resolved(painting_folder(scene).text).text) &&
+        !folders_link(current_link(scene).text, path_name(painting->file.text)))
+        notices_add(painting->notices, NOTICE_ERROR, "%s cannot be marked as the painting to continue",
+                    painting->file.text);
+}
+
+static path cache_file(const painting *painting) {
+    return path_format("%s/%s.canvases", folders_get(FOLDERS_CACHE).text, path_tag(painting->file.text).text);
+}
+
+static void save_cache(painting *painting) {
+    const sb_world_info *info = sb_world_get_info(painting->world);
+    if (painting->cached || painting->watching || !info->rays || info->unbaked > MOST_TO_BAKE_FOR_CACHE)
+        return;
+    sb_error error;
+    path folder = folders_get(FOLDERS_CACHE);
+    folders_make(folder.text);
+    painting->cached = sb_cache_save(painting->world, cache_file(painting).text, &error) == SB_OK;
+    if (!painting->cached)
+        notices_add(painting->notices, NOTICE_INFO, "This painting will be slower to open: %s", error.message);
+    folders_prune(folder.text, ".canvases", CACHES_KEPT);
+}
+
+static void hear(void *user, const sb_event *event) {
+    painting *painting = user;
+    if (event->op == SB_OP_IMAGE)
+        pictures_add(&painting->pictures, event);
+    if (painting->watching)
+        return;
+    painting->cached = false;
+    if (painting->recorder)
+        sb_recorder_add(painting->recorder, event);
+}
+
+sb_result painting_read(const char *file, sb_replay **replay, sb_error *error) {
+    *replay = NULL;
+    return folders_file_size(file) > 0 ? sb_replay_open(file, replay, error) : SB_OK;
+}
+
+static void apply_all(painting *painting, sb_replay *replay) {
+    sb_error error;
+    notices_check(painting->notices, sb_replay_seek(replay, painting->world, INFINITY, true, &error), &error);
+    painting->cached = sb_cache_load(painting->world, cache_file(painting).text, NULL) == SB_OK &&
+                       !sb_world_get_info(painting->world)->unbaked;
+    painting->time = fmax(painting->time, sb_replay_get_info(replay)->duration);
+}
+
+static void report_reading(const painting *painting, const sb_replay_info *read) {
+    const char *name = path_name(painting->file.text);
+    if (read->torn_line)
+        notices_add(painting->notices, NOTICE_INFO, "%s: line %" PRIu64 " was cut short, and is dropped", name,
+                    read->torn_line);
+    if (read->fingerprint && read->fingerprint != sb_world_get_info(painting->world)->fingerprint)
+        notices_add(painting->notices, NOTICE_INFO,
+                    "The scene has changed since %s was started. Its paint lands on what is there now", name);
+    if (read->skipped)
+        notices_add(painting->notices, NOTICE_INFO, "%s: %" PRIu64 " events are for objects that the scene lacks", name,
+                    read->skipped);
+}
+
+static sb_result open_recorder(painting *painting, const char *scene, const char *file, sb_error *error) {
+    uint64_t fingerprint = sb_world_get_info(painting->world)->fingerprint;
+    RETURN_IF_FAILED(sb_recorder_open(file, scene, fingerprint, &painting->recorder, error));
+    painting->file = path_resolved(file);
+    return SB_OK;
+}
+
+static void record_elsewhere(painting *painting, const char *scene, const sb_error *cause) {
+    sb_error error;
+    if (open_recorder(painting, scene, painting_new_file(scene).text, &error) != SB_OK) {
+        painting->unsaved = true;
+        notices_add(painting->notices, NOTICE_ERROR, "This painting is not being saved: %s", cause->message);
+    } else if (cause->code == SB_ERROR_BUSY) {
+        notices_add(painting->notices, NOTICE_INFO, "Another game has this painting open, so this one saves to %s",
+                    painting->file.text);
+    } else {
+        notices_add(painting->notices, NOTICE_ERROR, "%s. Saving to %s instead", cause->message, painting->file.text);
+    }
+}
+
+void painting_start(painting *painting, sb_world *world, const char *scene, const char *file, sb_replay *replay,
+                    notices *notices) {
+    *painting = (struct painting){.world = world, .notices = notices, .file = path_resolved(file)};
+    sb_reset(world);
+    sb_listen(world, hear, painting);
+    sb_error error;
+    folders_make(path_parent(file).text);
+    bool in_place = open_recorder(painting, scene, file, &error) == SB_OK;
+    if (in_place)
+        make_current(painting, scene);
+    else
+        record_elsewhere(painting, scene, &error);
+    if (!replay)
+        return;
+    // A stand-in file hears the old events too, which makes it a whole copy.
+    painting->watching = in_place;
+    apply_all(painting, replay);
+    painting->watching = false;
+    report_reading(painting, sb_replay_get_info(replay));
+}
+
+bool painting_close(painting *painting) {
+    if (!painting->world)
+        return true;
+    sb_error error;
+    bool saved = sb_recorder_close(painting->recorder, &error) == SB_OK;
+    if (!saved)
+        notices_add(painting->notices, NOTICE_ERROR, "The last strokes were not saved: %s", error.message);
+    saved &= painting->recorder != NULL;
+    if (saved)
+        save_cache(painting);
+    sb_listen(painting->world, NULL, NULL);
+    pictures_clear(&painting->pictures);
+    *painting = (struct painting){0};
+    return saved;
+}
+
+void painting_advance(painting *painting, double seconds) {
+    double latest = sb_world_get_info(painting->world)->time;
+    painting->time = fmax(painting->time, fmin(painting->time + seconds, latest + LONGEST_PAUSE));
+}
+
+bool painting_flush(painting *painting) {
+    if (!painting->recorder)
+        return false;
+    sb_error error;
+    bool failed = sb_recorder_flush(painting->recorder, &error) != SB_OK;
+    if (failed && !painting->unsaved)
+        notices_add(painting->notices, NOTICE_ERROR, "Saving failed, and will be tried again: %s", error.message);
+    if (!failed && painting->unsaved)
+        notices_add(painting->notices, NOTICE_INFO, "Saving works again, and nothing was lost");
+    painting->unsaved = failed;
+    painting->since_flush = 0;
+    return !failed;
+}
+
+void painting_autosave(painting *painting, float seconds) {
+    painting->since_flush += seconds;
+    if (painting->since_flush >= FLUSH_PERIOD)
+        painting_flush(painting);
+}
+
+bool painting_apply(painting *painting, sb_event event) {
+    sb_error error;
+    event.time = painting->time;
+    return notices_check(painting->notices, sb_apply(painting->world, &event, &error), &error);
+}
+
+void painting_suspend(painting *painting) {
+    save_cache(painting);
+    painting->watching = true;
+    sb_reset(painting->world);
+}
+
+void painting_resume(painting *painting, sb_replay *replay) {
+    // The cache can only stand in for events that are not baked yet, so start from the very beginning.
+    sb_replay_seek(replay, painting->world, -1, true, NULL);
+    apply_all(painting, replay);
+    painting->watching = false;
+}

@@ -1,0 +1,52 @@
+// The open painting: the recording that every event is appended to, its clock, and its cache of canvases.
+//
+// Each scene has a folder of recordings in the user's data folder, where a link named `current` marks the one to
+// continue.
+#pragma once
+
+#include "base/folders.h"
+#include "base/notices.h"
+#include "session/pictures.h"
+
+#include <spraybake/spraybake.h>
+
+typedef struct painting {
+    sb_world *world;
+    notices *notices;
+    path file;
+    sb_recorder *recorder; // NULL if no file could be written
+    picture *pictures;
+    double time; // the clock that events are stamped with
+    float since_flush;
+    bool watching; // events come from a replay, and are not written
+    bool unsaved;  // the last write failed
+    bool cached;   // the cache holds every event
+} painting;
+
+path painting_folder(const char *scene);
+// The recording to continue for the scene, or an unused name if it has none.
+path painting_current(const char *scene);
+// An unused name in the scene's folder.
+path painting_new_file(const char *scene);
+
+// Reads a recording. A file that is missing or empty gives a NULL replay.
+sb_result painting_read(const char *file, sb_replay **replay, sb_error *error);
+// Resets the world, applies `replay`, which may be NULL, and records to `file` from then on. If that file is in use or
+// cannot be written, a copy in the scene's folder takes its place. Trouble becomes notices. `painting` must not move.
+void painting_start(painting *painting, sb_world *world, const char *scene, const char *file, sb_replay *replay,
+                    notices *notices);
+// Writes the last events and the cache. False if events were lost. A zeroed painting is allowed.
+bool painting_close(painting *painting);
+
+// Moves the clock on. It stands still through long pauses, so that a replay has no dead time.
+void painting_advance(painting *painting, double seconds);
+// Call it every frame: it writes waiting events a few times a second, and keeps trying after a failure.
+void painting_autosave(painting *painting, float seconds);
+// Writes waiting events now. False if the file lacks some.
+bool painting_flush(painting *painting);
+// Applies an event at the clock's time.
+bool painting_apply(painting *painting, sb_event event);
+
+// Stops recording, so that a replay can use the world; and brings the world back to the end of that replay.
+void painting_suspend(painting *painting);
+void painting_resume(painting *painting, sb_replay *replay);

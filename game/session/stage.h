@@ -1,0 +1,24 @@
+// A loaded scene, with everything that lives exactly as long as its world.
+#pragma once
+
+#include "base/folders.h"
+#include "base/notices.h"
+#include "effects/effects.h"
+#include "physics/physics.h"
+
+typedef struct stage {
+    path scene; // as recordings name it
+    sb_world *world;
+    const sb_world_info *info;
+    sb_renderer *renderer;
+    sb_can *can;
+    effects *effects;
+    physics *physics; // NULL until somebody walks
+} stage;
+
+// `scene` is a model file or `alley`. The loader's warnings become notices. After a failure the stage is closed.
+sb_result stage_open(stage *stage, const char *scene, const GladGLContext *gl, notices *notices, sb_error *error);
+// A zeroed stage is allowed.
+void stage_close(stage *stage);
+// What recordings call that scene.
+path stage_scene_name(const char *scene);

@@ -1,0 +1,50 @@
+#version 450 core
+// Rounded boxes, glyphs, the colour wheel and a canvas with its UV layout. All colour here is sRGB.
+
+const uint BOX = 0, GLYPH = 1, WHEEL = 2; // and 3, the canvas, as in game/ui/draw.c
+
+layout(binding = 0) uniform sampler2D glyphs;
+layout(binding = 1) uniform sampler2D paint;
+layout(binding = 2) uniform sampler2D edges;
+
+in vec2 at;
+in vec4 tint;
+flat in vec4 form;
+flat in uint look;
+
+out vec4 result;
+
+float box_cover() {
+    vec2 corner = abs(at) - form.xy + form.z;
+    float outside = length(max(corner, 0)) + min(max(corner.x, corner.y), 0) - form.z;
+    return clamp(0.5 - outside, 0, 1) * clamp(0.5 + outside + form.w, 0, 1);
+}
+
+vec3 wheel_color() {
+    float hue = atan(at.x, -at.y) / radians(360);
+    vec3 pure = clamp(abs(fract(hue + vec3(0, 2, 1) / 3) * 6 - 3) - 1, 0, 1);
+    return mix(vec3(1), pure, min(length(at) / form.x, 1));
+}
+
+#ifdef WITH_PICTURES
+vec3 canvas_color() {
+    ivec2 square = ivec2(gl_FragCoord.xy) / 8;
+    vec4 film = textureLod(paint, at, form.x);
+    vec3 bare = vec3((square.x + square.y) % 2 == 0 ? 0.04 : 0.055);
+    vec3 painted = pow(bare * (1 - film.a) + film.rgb, vec3(1 / 2.2));
+    return mix(painted, tint.rgb, textureLod(edges, at, 0).r * tint.a);
+}
+#endif
+
+void main() {
+    if (look == GLYPH)
+        result = vec4(tint.rgb, tint.a * texelFetch(glyphs, ivec2(at), 0).r);
+    else
+        result = vec4(tint.rgb, tint.a * box_cover());
+#ifdef WITH_PICTURES
+    if (look == WHEEL)
+        result.rgb *= wheel_color();
+    else if (look > WHEEL)
+        result = vec4(canvas_color(), 1);
+#endif
+}
