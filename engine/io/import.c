@@ -103,9 +103,9 @@ static char *name_node(const source *source, const tree_node *node) {
                     (source->format == SOURCE_OBJ && strcmp(name, "defaultobject") == 0);
     if (node->gltf) {
         name = cJSON_GetStringValue(preflight_member(node->gltf, "name"));
-        return source_text(name ? name : "");
+        return text_as_utf8(name ? name : "");
     }
-    char *text = source_text(nameless ? file : name);
+    char *text = text_as_utf8(nameless ? file : name);
     if (text && nameless)
         *strrchr(text, '.') = 0;
     return text;

@@ -38,7 +38,7 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
 
 static sb_result read_image(const source *source, const char *name, image *read, sb_error *error) {
     const struct aiTexture *embedded = find_embedded(source->scene, name);
-    read->name = source_text(embedded && embedded->mFilename.length ? embedded->mFilename.data : name);
+    read->name = text_as_utf8(embedded && embedded->mFilename.length ? embedded->mFilename.data : name);
     if (!read->name)
         return error_memory(error);
     if (embedded && embedded->mHeight == 0 && embedded->pcData) {
@@ -230,7 +230,7 @@ static sb_result convert(material_table *table, unsigned number, material_use *u
     // Without its texture, a lamp's factor would light up the whole surface.
     if (to.emission_map.image < 0 && aiGetMaterialTextureCount(from, aiTextureType_EMISSIVE) > 0)
         to.emission = glms_vec3_zero();
-    to.name = source_text(name.data);
+    to.name = text_as_utf8(name.data);
     if (to.name && array_push(&table->look->materials, to))
         return SB_OK;
     free(to.name);

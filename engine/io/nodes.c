@@ -99,7 +99,7 @@ bool nodes_read_properties(const tree_node *node, property_list *properties) {
     for (const cJSON *item = cJSON_IsObject(extras) ? extras->child : NULL; item; item = item->next) {
         char *printed = cJSON_IsString(item) ? NULL : cJSON_PrintUnformatted(item);
         const char *value = printed ? printed : item->valuestring;
-        property read = {source_text(item->string), value ? source_text(value) : NULL};
+        property read = {text_as_utf8(item->string), value ? text_as_utf8(value) : NULL};
         cJSON_free(printed);
         if (!read.key || !read.value || !array_push(properties, read)) {
             free(read.key);

@@ -70,7 +70,7 @@ static void unescape(char *text) {
 
 char *sidecar_find(const char *folder, const char *name) {
     char *path = *name ? search(folder, name) : NULL;
-    char *plain = path ? NULL : source_text(name);
+    char *plain = path ? NULL : text_as_utf8(name);
     if (plain) {
         unescape(plain);
         path = *plain && strcmp(plain, name) != 0 ? search(folder, plain) : NULL;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "geometry/vector.h"
+#include "io/text.h"
 
 #include <assimp/scene.h>
 #include <cJSON.h>
@@ -36,6 +37,3 @@ mat4s source_matrix(const struct aiMatrix4x4 *matrix);
 static inline vec3s source_vector(struct aiVector3D v) {
     return v3(v.x, v.y, v.z);
 }
-
-// A copy in which each byte that is not part of valid UTF-8 is read as Latin-1. Free it.
-char *source_text(const char *text);

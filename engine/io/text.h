@@ -1,0 +1,5 @@
+// Names from users' files, made fit for JSON and the screen.
+#pragma once
+
+// A copy in which each byte that is not part of valid UTF-8 is read as Latin-1. Free it.
+char *text_as_utf8(const char *text);

@@ -1,0 +1,85 @@
+#include "io/workers.h"
+
+#include "base/error.h"
+#include "base/platform.h"
+
+#include <signal.h>
+
+static void push(task_queue *queue, task *task) {
+    task->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = task;
+    queue->last = task;
+}
+
+static task *pop(task_queue *queue) {
+    task *first = queue->first;
+    if (first)
+        queue->first = first->next;
+    return first;
+}
+
+static void *work(void *user) {
+    workers *workers = user;
+    pthread_mutex_lock(&workers->lock);
+    while (!workers->stopping) {
+        task *task = pop(&workers->waiting);
+        if (!task) {
+            pthread_cond_wait(&workers->given, &workers->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&workers->lock);
+        task->error.code = task->run(task, &task->error);
+        pthread_mutex_lock(&workers->lock);
+        push(&workers->done, task);
+        pthread_cond_signal(&workers->finished);
+    }
+    pthread_mutex_unlock(&workers->lock);
+    return NULL;
+}
+
+sb_result workers_start(workers *workers, sb_error *error) {
+    *workers = (struct workers){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .given = PTHREAD_COND_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
+    // Signals are the host's to handle. With them blocked, a write past a file size limit just fails.
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int cores = platform_core_count();
+    while (workers->count < cores && workers->count < WORKERS_MOST &&
+           pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
+        workers->count++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return workers->count > 0 ? SB_OK : error_set(error, SB_ERROR_MEMORY, "cannot start a thread");
+}
+
+void workers_give(workers *workers, task *task) {
+    workers->out++;
+    pthread_mutex_lock(&workers->lock);
+    push(&workers->waiting, task);
+    pthread_cond_signal(&workers->given);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+task *workers_take(workers *workers, bool wait) {
+    pthread_mutex_lock(&workers->lock);
+    while (wait && workers->out > 0 && !workers->done.first)
+        pthread_cond_wait(&workers->finished, &workers->lock);
+    task *task = pop(&workers->done);
+    pthread_mutex_unlock(&workers->lock);
+    workers->out -= task != NULL;
+    return task;
+}
+
+task *workers_stop(workers *workers) {
+    if (workers->count == 0)
+        return NULL;
+    pthread_mutex_lock(&workers->lock);
+    workers->stopping = true;
+    pthread_cond_broadcast(&workers->given);
+    pthread_mutex_unlock(&workers->lock);
+    while (workers->count > 0)
+        pthread_join(workers->threads[--workers->count], NULL);
+    for (task *task; (task = pop(&workers->waiting));)
+        push(&workers->done, task);
+    return workers->done.first;
+}
