@@ -29,7 +29,7 @@ void sound_listen(sound *sound, sb_vec3 position, sb_vec3 forward);
 void sound_spray(sound *sound, sb_cap cap, float pressure);
 // Shakes the can once, for about 0.9 s, unless it is rattling already.
 void sound_rattle(sound *sound);
-// True while the rattle lasts.
+// True while the rattle is heard; never without a device.
 bool sound_is_rattling(const sound *sound);
 // `strength`, 0 to 1, picks a softer or harder variant and sets its loudness.
 void sound_play(sound *sound, sound_effect effect, sb_vec3 position, float strength);

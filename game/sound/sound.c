@@ -1,0 +1,195 @@
+#include "sound/sound.h"
+
+#include "sound/hiss.h"
+
+#include <SDL.h>
+#include <SDL_mixer.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { RATTLE_CHANNEL, RESERVED_CHANNELS, CHANNELS = 24 };
+enum { STRENGTHS = 2, TAKES = 3, BUFFER_FRAMES = 1024, PATH_SIZE = 4096 };
+
+#define FULL_VOLUME_METRES 2.0f // further off, an effect fades with distance
+#define VOLUME_STEP (1 / (0.05f * HISS_RATE))
+
+struct sound {
+    Mix_Music *city;
+    Mix_Chunk *loops[HISS_CAPS], *press, *release, *rattle;
+    Mix_Chunk *effects[SOUND_EFFECT_COUNT][STRENGTHS][TAKES];
+    int last_take[SOUND_EFFECT_COUNT];
+    unsigned random;
+    sb_vec3 ears, right;
+
+    // Written by the game, read by the audio thread.
+    _Atomic float volume, pressure;
+    _Atomic sb_cap cap;
+
+    // The audio thread's own.
+    hiss hiss;
+    float gain;
+};
+
+// NaN gives 0.
+static float unit_range(float value) {
+    return fminf(1, fmaxf(0, value));
+}
+
+// Adds the hiss to what the mixer made, and applies the volume to both.
+static void finish_mix(void *user, Uint8 *stream, int bytes) {
+    sound *sound = user;
+    int16_t *samples = (int16_t *)stream;
+    float volume = sound->volume, pressure = sound->pressure;
+    sb_cap cap = sound->cap;
+    for (size_t i = 0; i < (size_t)bytes / sizeof *samples; i += 2) {
+        sound->gain += fminf(VOLUME_STEP, fmaxf(-VOLUME_STEP, volume - sound->gain));
+        float spray = hiss_next(&sound->hiss, cap, pressure);
+        const float sides[] = {0.85f * spray, spray}; // the can is in the right hand
+        for (size_t side = 0; side < 2; side++) {
+            float mixed = ((float)samples[i + side] + sides[side]) * sound->gain * sound->gain;
+            samples[i + side] = (int16_t)fminf(INT16_MAX, fmaxf(INT16_MIN, mixed));
+        }
+    }
+}
+
+static Mix_Chunk *load(const char *assets, const char *name) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/sounds/%s.wav", assets, name);
+    return Mix_LoadWAV(path);
+}
+
+static void load_can(sound *sound, const char *assets) {
+    static const char *const names[HISS_CAPS] = {"hiss_skinny", "hiss_medium", "hiss_fat", "hiss_calligraphy"};
+    for (int i = 0; i < HISS_CAPS; i++) {
+        Mix_Chunk *loop = sound->loops[i] = load(assets, names[i]);
+        if (loop)
+            sound->hiss.loops[i] =
+                (hiss_loop){.samples = (const int16_t *)loop->abuf, .frames = loop->alen / (2 * sizeof(int16_t))};
+    }
+    sound->press = load(assets, "press");
+    sound->release = load(assets, "release");
+    sound->rattle = load(assets, "rattle");
+}
+
+static void load_effects(sound *sound, const char *assets) {
+    static const char *const names[SOUND_EFFECT_COUNT] = {"splat", "step", "wood", "metal", "plastic"};
+    for (int effect = 0; effect < SOUND_EFFECT_COUNT; effect++)
+        for (int hard = 0; hard < STRENGTHS; hard++)
+            for (int take = 0; take < TAKES; take++) {
+                char name[32];
+                snprintf(name, sizeof name, "%s_%s_%d", names[effect], hard ? "hard" : "soft", take + 1);
+                sound->effects[effect][hard][take] = load(assets, name);
+            }
+}
+
+static void start_city(sound *sound, const char *assets) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/sounds/city.ogg", assets);
+    sound->city = Mix_LoadMUS(path);
+    if (sound->city)
+        Mix_FadeInMusic(sound->city, -1, 400);
+}
+
+sound *sound_open(const char *assets) {
+    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0)
+        return NULL;
+    sound *sound = calloc(1, sizeof *sound);
+    // No change of format is allowed: finish_mix counts on this one, and resampling would break the loops' joins.
+    if (!sound || Mix_OpenAudioDevice(HISS_RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) != 0) {
+        free(sound);
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+        return NULL;
+    }
+    sound->volume = 1;
+    sound->right.x = 1;
+    Mix_AllocateChannels(CHANNELS);
+    Mix_ReserveChannels(RESERVED_CHANNELS);
+    load_can(sound, assets);
+    load_effects(sound, assets);
+    Mix_SetPostMix(finish_mix, sound);
+    start_city(sound, assets);
+    return sound;
+}
+
+void sound_close(sound *sound) {
+    if (!sound)
+        return;
+    Mix_HaltMusic();
+    Mix_HaltChannel(-1);
+    Mix_SetPostMix(NULL, NULL);
+    Mix_FreeMusic(sound->city);
+    Mix_FreeChunk(sound->press);
+    Mix_FreeChunk(sound->release);
+    Mix_FreeChunk(sound->rattle);
+    for (int i = 0; i < HISS_CAPS; i++)
+        Mix_FreeChunk(sound->loops[i]);
+    for (int effect = 0; effect < SOUND_EFFECT_COUNT; effect++)
+        for (int i = 0; i < STRENGTHS * TAKES; i++)
+            Mix_FreeChunk(sound->effects[effect][i / TAKES][i % TAKES]);
+    Mix_CloseAudio();
+    Mix_Quit();
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    free(sound);
+}
+
+void sound_set_volume(sound *sound, float volume) {
+    if (sound)
+        sound->volume = unit_range(volume);
+}
+
+void sound_listen(sound *sound, sb_vec3 position, sb_vec3 forward) {
+    if (!sound)
+        return;
+    sound->ears = position;
+    float level = hypotf(forward.x, forward.z);
+    if (level > 0)
+        sound->right = (sb_vec3){-forward.z / level, 0, forward.x / level};
+}
+
+// `pan` runs from -1, left, to 1. With every channel busy the chunk is dropped: cutting another off would click.
+static void play_panned(Mix_Chunk *chunk, float loudness, float pan) {
+    int channel = RESERVED_CHANNELS;
+    while (channel < CHANNELS && Mix_Playing(channel))
+        channel++;
+    if (!chunk || channel == CHANNELS)
+        return;
+    float left = sqrtf(unit_range((1 - pan) / 2)), right = sqrtf(unit_range((1 + pan) / 2));
+    Mix_SetPanning(channel, (Uint8)(255 * loudness * left), (Uint8)(255 * loudness * right));
+    Mix_PlayChannel(channel, chunk, 0);
+}
+
+void sound_spray(sound *sound, sb_cap cap, float pressure) {
+    if (!sound)
+        return;
+    pressure = unit_range(pressure);
+    if ((pressure > 0) != (sound->pressure > 0))
+        play_panned(pressure > 0 ? sound->press : sound->release, 0.5f + 0.5f * pressure, 0.15f);
+    sound->cap = cap;
+    sound->pressure = pressure;
+}
+
+void sound_rattle(sound *sound) {
+    if (!sound || !sound->rattle || sound_is_rattling(sound))
+        return;
+    Mix_SetPanning(RATTLE_CHANNEL, 190, 255);
+    Mix_PlayChannel(RATTLE_CHANNEL, sound->rattle, 0);
+}
+
+bool sound_is_rattling(const sound *sound) {
+    return sound && Mix_Playing(RATTLE_CHANNEL);
+}
+
+void sound_play(sound *sound, sound_effect effect, sb_vec3 position, float strength) {
+    if (!sound)
+        return;
+    strength = unit_range(strength);
+    sb_vec3 away = {position.x - sound->ears.x, position.y - sound->ears.y, position.z - sound->ears.z};
+    float distance = hypotf(hypotf(away.x, away.z), away.y);
+    float pan = 0.9f * (away.x * sound->right.x + away.z * sound->right.z) / fmaxf(distance, 0.3f);
+    float loudness = (0.2f + 0.8f * strength) * unit_range(FULL_VOLUME_METRES / fmaxf(distance, 0.3f));
+    // Any take but the last one.
+    int take = sound->last_take[effect] = (sound->last_take[effect] + 1 + rand_r(&sound->random) % (TAKES - 1)) % TAKES;
+    play_panned(sound->effects[effect][strength > 0.5f][take], loudness, pan);
+}
