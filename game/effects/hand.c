@@ -1,0 +1,138 @@
+#include "effects/hand.h"
+
+#include "gpu/program.h"
+#include "shaders/effects/can.frag.h"
+#include "shaders/effects/can.vert.h"
+
+#define LENS_SLOPE 0.47f // the tangent of half the vertical field of view
+#define NEAREST_GAP 0.08f
+#define FURTHEST_GAP 0.6f
+#define SHAKES_A_SECOND 5.0 // the rattle's sound knocks twice in each
+#define CAP_TRAVEL 0.005f
+#define SPOUT_HEIGHT 0.01f // above the cap's base
+
+typedef struct cap_look {
+    float radius, height;
+    vec2s spout; // its half-width and half-height
+    vec3s color, spout_color;
+} cap_look;
+
+static const cap_look caps[] = {
+    [SB_CAP_SKINNY] = {0.0062f, 0.020f, {{0.002f, 0.002f}}, {{0.36f, 0.62f, 0.9f}}, {{0.1f, 0.1f, 0.1f}}},
+    [SB_CAP_MEDIUM] = {0.0080f, 0.017f, {{0.003f, 0.003f}}, {{0.95f, 0.94f, 0.9f}}, {{0.1f, 0.1f, 0.1f}}},
+    [SB_CAP_FAT] = {0.0112f, 0.016f, {{0.005f, 0.005f}}, {{1, 0.42f, 0.62f}}, {{0.95f, 0.94f, 0.9f}}},
+    [SB_CAP_CALLIGRAPHY] = {0.0080f, 0.016f, {{0.014f, 0.0028f}}, {{0.2f, 0.2f, 0.22f}}, {{1, 0.8f, 0.15f}}},
+};
+
+// The label's gloss and metalness, and whether it is printed.
+static const vec3s finishes[] = {
+    [SB_FINISH_MATTE] = {{0.25f, 0, 1}}, [SB_FINISH_GLOSS] = {{1, 0, 1}},   [SB_FINISH_CHROME] = {{1, 1, 1}},
+    [SB_FINISH_GOLD] = {{0.7f, 1, 1}},   [SB_FINISH_BUFF] = {{0.1f, 0, 0}},
+};
+
+sb_result hand_create(hand *hand, const GladGLContext *gl, sb_error *error) {
+    can_model_create(&hand->model, gl);
+    program_def def = {.name = "can", .vertex = shader_effects_can_vert, .fragment = shader_effects_can_frag};
+    return program_build(gl, &def, &hand->program, error);
+}
+
+void hand_destroy(hand *hand, const GladGLContext *gl) {
+    can_model_destroy(&hand->model, gl);
+    gl->DeleteProgram(hand->program);
+}
+
+// The share of the way to its goal that a value covers in `seconds`.
+static float glide(float seconds, float lag) {
+    return 1 - expf(-seconds / lag);
+}
+
+void hand_move(hand *hand, const effects_state *state, float gap) {
+    float seconds = state->seconds;
+    // By ratio, so that each notch of the wheel shows, near or far.
+    float reach = logf(FURTHEST_GAP / glm_clamp(gap, NEAREST_GAP, FURTHEST_GAP)) / logf(FURTHEST_GAP / NEAREST_GAP);
+    hand->reach = glm_lerp(hand->reach, reach, glide(seconds, 0.09f));
+    hand->press = glm_lerp(hand->press, glm_clamp_zo(state->grip.pressure), glide(seconds, 0.025f));
+    hand->shake = glm_lerp(hand->shake, state->shaking ? 1 : 0, glide(seconds, 0.06f));
+    hand->stride = glm_lerp(hand->stride, glm_clamp_zo(state->walk_speed / 3), glide(seconds, 0.15f));
+    hand->lagging =
+        glms_vec3_lerp(hand->lagging, glms_vec3_normalize(space_in(state->grip.aim)), glide(seconds, 0.07f));
+    hand->seconds += seconds;
+}
+
+static float wave(const hand *hand, double hertz) {
+    return (float)sin(2 * GLM_PI * hertz * hand->seconds);
+}
+
+static float aspect(const space_camera *camera) {
+    return camera->half_size.x / camera->half_size.y;
+}
+
+// Places, in the view's space, a can that has its valve at the origin and sprays along -Z.
+static mat4s place_valve(const hand *hand, const space_camera *camera) {
+    vec3s lag = glms_mat4_mulv3(camera->view, hand->lagging, 0);
+    lag = glms_vec3_scale(lag, 1 / (1 + 3 * hypotf(lag.x, lag.y)));
+    float depth = glm_lerp(0.36f, 0.56f, hand->reach), shake = hand->shake * wave(hand, SHAKES_A_SECOND);
+    // In half-heights of the screen. A narrow window brings the can in and down.
+    float narrow = glm_clamp_zo((1.3f - aspect(camera)) / 0.8f);
+    float x = glm_lerp(0.74f, 0.44f, hand->reach) * (1 - 0.55f * narrow);
+    float y = glm_lerp(-0.36f, -0.29f, hand->reach) - 0.15f * narrow;
+    x += 0.3f * lag.x + 0.004f * wave(hand, 0.23) + 0.022f * hand->stride * wave(hand, 0.95) + 0.03f * shake;
+    y += 0.2f * lag.y + 0.005f * wave(hand, 0.31) + 0.014f * hand->stride * wave(hand, 1.9);
+    y += 0.13f * shake - 0.08f * hand->shake;
+
+    mat4s place = glms_translate_make((vec3s){{x * LENS_SLOPE * depth, y * LENS_SLOPE * depth, -depth}});
+    place = glms_rotate_z(place, 0.13f + 0.1f * hand->reach + 0.5f * lag.x - 0.16f * shake);
+    place = glms_rotate_x(place, 0.12f - 0.16f * hand->reach - 0.03f * hand->press);
+    return glms_rotate_y(place, 0.5f);
+}
+
+vec3s hand_nozzle_line(const hand *hand, const space_camera *camera, float *depth) {
+    vec3s spout = {{0, SPOUT_HEIGHT - CAP_TRAVEL * hand->press, -0.012f}};
+    vec3s seen = glms_mat4_mulv3(place_valve(hand, camera), spout, 1);
+    *depth = -seen.z;
+    float to_scene = 1 / (*depth * LENS_SLOPE * camera->projection.m11);
+    return glms_mat3_mulv(camera->turn, (vec3s){{seen.x * to_scene, seen.y * to_scene, -1}});
+}
+
+static void draw_part(const GladGLContext *gl, can_model_part part, mat4s place, vec3s size, vec3s color) {
+    place = glms_scale(place, size);
+    gl->UniformMatrix4fv(1, 1, GL_FALSE, place.raw[0]);
+    gl->Uniform3fv(4, 1, color.raw);
+    can_model_draw(gl, part);
+}
+
+static void draw_parts(const hand *hand, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {
+    const cap_look *look = &caps[grip->cap];
+    mat4s base = glms_translate_y(valve, -CAP_TRAVEL * hand->press);
+    draw_part(gl, hand->model.cap, base, (vec3s){{look->radius, look->height, look->radius}}, look->color);
+
+    mat4s spout = glms_translate(base, (vec3s){{0, SPOUT_HEIGHT, -0.5f * look->radius}});
+    spout = glms_rotate_x(glms_rotate_z(spout, -glm_rad(grip->roll)), -GLM_PI_2f);
+    draw_part(gl, hand->model.cap, spout, (vec3s){{look->spout.x, 0.01f, look->spout.y}}, look->spout_color);
+
+    // Turned so that the lettering faces the player.
+    mat4s body = glms_rotate_y(glms_translate_y(valve, -CAN_MODEL_VALVE_HEIGHT), -0.8f);
+    draw_part(gl, hand->model.body, body, GLMS_VEC3_ONE, color);
+}
+
+void hand_draw(const hand *hand, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip,
+               vec3s color) {
+    mat4s lens = glms_perspective(2 * atanf(LENS_SLOPE), aspect(camera), 0.2f, 1);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthMask(GL_TRUE);
+    gl->DepthRange(0, 0.02);
+    gl->Enable(GL_CULL_FACE);
+    gl->Disable(GL_BLEND);
+    gl->UseProgram(hand->program);
+    gl->UniformMatrix4fv(0, 1, GL_FALSE, lens.raw[0]);
+    gl->UniformMatrix3fv(2, 1, GL_FALSE, camera->turn.raw[0]);
+    gl->Uniform3fv(3, 1, camera->to_sun.raw);
+    gl->Uniform3fv(5, 1, finishes[grip->finish].raw);
+    gl->BindTextureUnit(0, hand->model.label);
+    gl->BindVertexArray(hand->model.vertices);
+    draw_parts(hand, gl, place_valve(hand, camera), grip, color);
+    gl->Enable(GL_BLEND);
+    gl->Disable(GL_CULL_FACE);
+    gl->DepthRange(0, 1);
+    gl->DepthMask(GL_FALSE);
+}

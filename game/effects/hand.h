@@ -1,0 +1,29 @@
+// The can in the player's hand. It has a lens and a slice of the depth range to itself, so that it looks the same at
+// any field of view or scale, and no wall cuts into it.
+#pragma once
+
+#include "effects/can_model.h"
+#include "effects/effects.h"
+#include "effects/space.h"
+
+typedef struct hand {
+    GLuint program;
+    can_model model;
+    // Each glides after the player's input.
+    float reach;    // 0 drawn back, 1 stretched towards the surface
+    float press;    // 0 to 1
+    float shake;    // 0 to 1
+    float stride;   // 0 standing, 1 walking
+    vec3s lagging;  // the aim of a moment ago
+    double seconds; // drives the sway
+} hand;
+
+sb_result hand_create(hand *hand, const GladGLContext *gl, sb_error *error);
+void hand_destroy(hand *hand, const GladGLContext *gl);
+
+// `gap` runs from the grip's nozzle to the surface, in metres at life size.
+void hand_move(hand *hand, const effects_state *state, float gap);
+// From the eye to where the nozzle is seen: the point at a depth of 1. `depth` gets the can's own, at life size.
+vec3s hand_nozzle_line(const hand *hand, const space_camera *camera, float *depth);
+// `color` is the paint's, in sRGB.
+void hand_draw(const hand *hand, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip, vec3s color);

@@ -1,0 +1,121 @@
+#include "effects/mist.h"
+
+#include "gpu/program.h"
+#include "shaders/effects/mist.comp.h"
+#include "shaders/effects/mist.frag.h"
+#include "shaders/effects/mist.geom.h"
+#include "shaders/effects/mist.vert.h"
+
+enum { GROUP = 64, SPRITE_SIZE = 32, SPRITE_LEVELS = 4 };
+
+// The same value in 0 to 1 for the same cell.
+static float scatter(int x, int y) {
+    uint32_t bits = ((uint32_t)x * 0x9e3779b1U ^ (uint32_t)y * 0x85ebca6bU) * 0x2c1b3c6dU;
+    return (float)((bits ^ bits >> 15) * 0x297a2d39U >> 24) / 255;
+}
+
+static float sprite_texel(mist_sprite sprite, int x, int y) {
+    float u = ((float)x + 0.5f) * 2 / SPRITE_SIZE - 1, v = ((float)y + 0.5f) * 2 / SPRITE_SIZE - 1;
+    float inside = fmaxf(0, 1 - 1.1f * (u * u + v * v));
+    if (sprite == MIST_DROP)
+        return glm_smoothstep(0.1f, 0.55f, inside);
+    if (sprite == MIST_SPECKS)
+        return inside * (scatter(x, y) > 0.9f ? 1 : 0.12f * inside);
+    float wisps = sinf(5 * u + 2 * sinf(4 * v)) * sinf(4.3f * v + 1 + 2 * sinf(3 * u));
+    return inside * inside * (0.65f + 0.2f * wisps + 0.15f * scatter(x, y));
+}
+
+// Side by side.
+static GLuint make_sprites(const GladGLContext *gl) {
+    GLubyte texels[SPRITE_SIZE][MIST_SPRITES * SPRITE_SIZE];
+    for (int y = 0; y < SPRITE_SIZE; y++)
+        for (int x = 0; x < MIST_SPRITES * SPRITE_SIZE; x++)
+            texels[y][x] = (GLubyte)(255 * sprite_texel((mist_sprite)(x / SPRITE_SIZE), x % SPRITE_SIZE, y));
+    GLuint texture = 0;
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->TextureStorage2D(texture, SPRITE_LEVELS, GL_R8, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE);
+    gl->TextureSubImage2D(texture, 0, 0, 0, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE, GL_RED, GL_UNSIGNED_BYTE, texels);
+    gl->GenerateTextureMipmap(texture);
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    return texture;
+}
+
+static void make_buffers(mist *mist, const GladGLContext *gl) {
+    gl->CreateBuffers(1, &mist->particles);
+    gl->NamedBufferData(mist->particles, MIST_MOST * sizeof(mist_particle), NULL, GL_DYNAMIC_DRAW);
+    gl->ClearNamedBufferData(mist->particles, GL_R32F, GL_RED, GL_FLOAT, NULL);
+    gl->CreateBuffers(1, &mist->triangles);
+    gl->NamedBufferData(mist->triangles, OBSTACLES_MOST * sizeof(obstacle), NULL, GL_DYNAMIC_DRAW);
+    gl->CreateVertexArrays(1, &mist->vertices);
+    gl->VertexArrayVertexBuffer(mist->vertices, 0, mist->particles, 0, sizeof(mist_particle));
+    for (GLuint i = 0; i < sizeof(mist_particle) / sizeof(vec4s); i++) {
+        gl->EnableVertexArrayAttrib(mist->vertices, i);
+        gl->VertexArrayAttribFormat(mist->vertices, i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s));
+        gl->VertexArrayAttribBinding(mist->vertices, i, 0);
+    }
+}
+
+sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error) {
+    mist->slots = MIST_MOST;
+    mist->sprites = make_sprites(gl);
+    make_buffers(mist, gl);
+    program_def mover = {.name = "mist's motion", .compute = shader_effects_mist_comp};
+    program_def drawer = {.name = "mist",
+                          .vertex = shader_effects_mist_vert,
+                          .geometry = shader_effects_mist_geom,
+                          .fragment = shader_effects_mist_frag};
+    sb_result result = program_build(gl, &mover, &mist->mover, error);
+    return result == SB_OK ? program_build(gl, &drawer, &mist->drawer, error) : result;
+}
+
+void mist_destroy(mist *mist, const GladGLContext *gl) {
+    gl->DeleteProgram(mist->mover);
+    gl->DeleteProgram(mist->drawer);
+    gl->DeleteBuffers(1, &mist->particles);
+    gl->DeleteBuffers(1, &mist->triangles);
+    gl->DeleteVertexArrays(1, &mist->vertices);
+    gl->DeleteTextures(1, &mist->sprites);
+}
+
+void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particles, int count) {
+    for (int i = 0; i < count; i++)
+        mist->seconds_left = fmaxf(mist->seconds_left, particles[i].life - particles[i].age);
+    while (count > 0) {
+        mist->next %= mist->slots;
+        int run = count < mist->slots - mist->next ? count : mist->slots - mist->next;
+        gl->NamedBufferSubData(mist->particles, mist->next * (GLintptr)sizeof *particles,
+                               run * (GLsizeiptr)sizeof *particles, particles);
+        mist->next += run;
+        particles += run;
+        count -= run;
+    }
+}
+
+void mist_move(mist *mist, const GladGLContext *gl, const obstacles *obstacles, float seconds, float scale) {
+    mist->seconds_left -= seconds;
+    gl->NamedBufferSubData(mist->triangles, 0, obstacles->count * (GLsizeiptr)sizeof(obstacle), obstacles->items);
+    gl->UseProgram(mist->mover);
+    gl->Uniform4fv(0, 1, glms_vec4(obstacles->center, obstacles->radius).raw);
+    gl->Uniform1i(1, obstacles->count);
+    gl->Uniform1f(2, seconds);
+    gl->Uniform1f(3, scale);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, mist->particles);
+    gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, mist->triangles);
+    gl->DispatchCompute((GLuint)(mist->slots + GROUP - 1) / GROUP, 1, 1);
+    gl->MemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT |
+                      GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, vec3s target,
+               float clear_pixels) {
+    vec2s center = glms_vec2_add(space_to_pixels(camera, target), camera->half_size);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->UseProgram(mist->drawer);
+    gl->UniformMatrix4fv(0, 1, GL_FALSE, camera->view.raw[0]);
+    gl->UniformMatrix4fv(1, 1, GL_FALSE, camera->projection.raw[0]);
+    gl->Uniform1f(2, camera->half_size.y);
+    gl->Uniform3f(3, center.x, center.y, clear_pixels);
+    gl->BindTextureUnit(0, mist->sprites);
+    gl->BindVertexArray(mist->vertices);
+    gl->DrawArrays(GL_POINTS, 0, mist->slots);
+}

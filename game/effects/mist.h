@@ -1,0 +1,41 @@
+// The cloud: a ring buffer of particles on the GPU, which a compute shader moves and a geometry shader draws.
+#pragma once
+
+#include "effects/obstacles.h"
+
+#include <glad/gl.h>
+
+enum { MIST_MOST = 2048 }; // a multiple of the compute shader's group
+
+typedef enum mist_sprite { MIST_PUFF, MIST_SPECKS, MIST_DROP, MIST_SPRITES } mist_sprite;
+
+// As in mist.comp. Lengths are the world's.
+typedef struct mist_particle {
+    vec3s position;
+    float age; // seconds; below 0 it waits, which spreads one frame's particles along the jet
+    vec3s velocity;
+    float life; // the age at which it is gone
+    vec3s color;
+    float opacity;
+    float radius;
+    float growth;  // of the radius, as a share of the distance flown
+    float sprite;  // a mist_sprite
+    float settled; // 0 until it meets a surface, then the seconds since
+} mist_particle;
+
+typedef struct mist {
+    GLuint mover, drawer, particles, triangles, vertices, sprites;
+    int slots; // how much of the ring is in use; set it to MIST_MOST or less
+    int next;
+    float seconds_left; // until the last particle is gone
+} mist;
+
+sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error);
+void mist_destroy(mist *mist, const GladGLContext *gl);
+
+// In place of the oldest.
+void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particles, int count);
+// A particle outside the obstacles' ball stays where it is and fades, since what lies in its way is not known.
+void mist_move(mist *mist, const GladGLContext *gl, const obstacles *obstacles, float seconds, float scale);
+// It thins out within `clear_pixels` of `target`, where the line is being drawn.
+void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, vec3s target, float clear_pixels);

@@ -1,0 +1,155 @@
+#include "effects/sheet.h"
+
+#include "gpu/program.h"
+#include "shaders/effects/sheet.frag.h"
+#include "shaders/effects/sheet.vert.h"
+
+#include <limits.h>
+#include <stb_image.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SIZE = SHEET_STAIN_SIZE };
+
+static GLuint make_texture(const GladGLContext *gl, GLenum format, int width, int height, int levels) {
+    GLuint texture = 0;
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->TextureStorage2D(texture, levels, format, width, height);
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+static void upload_rows(const sheet *sheet, const GladGLContext *gl, int first, int count) {
+    gl->TextureSubImage2D(sheet->face, 0, 0, first, SIZE, count, GL_RGB, GL_FLOAT, &sheet->stains[first * SIZE]);
+}
+
+// Brown paper over flutes, darker where hands have held its edges.
+static void clean_face(sheet *sheet, const GladGLContext *gl) {
+    unsigned random = 1;
+    for (int y = 0; y < SIZE; y++)
+        for (int x = 0; x < SIZE; x++) {
+            float edge = SIZE / 2.0f - fmaxf(fabsf((float)x - (SIZE - 1) / 2.0f), fabsf((float)y - (SIZE - 1) / 2.0f));
+            float fibres = 0.05f * (float)rand_r(&random) / (float)RAND_MAX, flutes = x % 3 ? 0.03f : 0;
+            float shade = 0.94f + fibres + flutes - 0.25f * expf(-edge) - 0.08f * expf(-edge / 10);
+            sheet->stains[y * SIZE + x] = glms_vec3_scale((vec3s){{0.78f, 0.63f, 0.44f}}, shade);
+        }
+    upload_rows(sheet, gl, 0, SIZE);
+}
+
+sb_result sheet_create(sheet *sheet, const GladGLContext *gl, sb_error *error) {
+    gl->CreateVertexArrays(1, &sheet->vertices);
+    sheet->face = make_texture(gl, GL_RGBA8, SIZE, SIZE, 1);
+    sheet->holes = make_texture(gl, GL_R8, 2, 2, 2);
+    for (int level = 0; level < 2; level++)
+        gl->ClearTexImage(sheet->holes, level, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    clean_face(sheet, gl);
+    program_def def = {.name = "stencil", .vertex = shader_effects_sheet_vert, .fragment = shader_effects_sheet_frag};
+    return program_build(gl, &def, &sheet->program, error);
+}
+
+void sheet_destroy(sheet *sheet, const GladGLContext *gl) {
+    gl->DeleteProgram(sheet->program);
+    gl->DeleteVertexArrays(1, &sheet->vertices);
+    gl->DeleteTextures(1, &sheet->holes);
+    gl->DeleteTextures(1, &sheet->face);
+}
+
+static sb_result refuse(sb_error *error, sb_result code, const char *cause) {
+    if (error) {
+        error->code = code;
+        snprintf(error->message, sizeof error->message, "the stencil's picture %s", cause);
+    }
+    return code;
+}
+
+// Turns pairs of grey and alpha, in place, into one byte each that is 255 in a hole.
+static void find_holes(uint8_t *pixels, size_t count) {
+    bool transparent = false;
+    for (size_t i = 0; i < count; i++)
+        transparent |= pixels[2 * i + 1] < 128;
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = transparent ? pixels[2 * i + 1] : (uint8_t)(255 - pixels[2 * i]);
+}
+
+sb_result sheet_cut(sheet *sheet, const GladGLContext *gl, const uint8_t *png, size_t png_size, sb_error *error) {
+    int width = 0, height = 0;
+    if (png_size > INT_MAX || !stbi_info_from_memory(png, (int)png_size, &width, &height, NULL))
+        return refuse(error, SB_ERROR_FORMAT, "is not a PNG");
+    if (width > SB_MAX_STENCIL_SIZE || height > SB_MAX_STENCIL_SIZE)
+        return refuse(error, SB_ERROR_LIMIT, "has too many pixels a side");
+    uint8_t *pixels = stbi_load_from_memory(png, (int)png_size, &width, &height, NULL, 2);
+    if (!pixels)
+        return refuse(error, SB_ERROR_FORMAT, "is damaged");
+    find_holes(pixels, (size_t)width * (size_t)height);
+
+    gl->DeleteTextures(1, &sheet->holes);
+    sheet->holes = make_texture(gl, GL_R8, width, height, 1 + ilogb(fmax(width, height)));
+    GLint alignment = 0;
+    gl->GetIntegerv(GL_UNPACK_ALIGNMENT, &alignment);
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl->TextureSubImage2D(sheet->holes, 0, 0, 0, width, height, GL_RED, GL_UNSIGNED_BYTE, pixels);
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, alignment);
+    gl->GenerateTextureMipmap(sheet->holes);
+    stbi_image_free(pixels);
+    clean_face(sheet, gl);
+    return SB_OK;
+}
+
+static mat4s placement(const sheet_place *place) {
+    sb_quat q = place->pose.rotation;
+    return glms_quat_rotate(glms_translate_make(space_in(place->pose.position)),
+                            glms_quat_normalize(glms_quat_init(q.x, q.y, q.z, q.w)));
+}
+
+// The first of the face's texels at or after this distance from the middle of a side of this length.
+static int texel_at(float distance, float side) {
+    return (int)ceilf(glm_clamp((distance / side + 0.5f) * SIZE - 0.5f, 0, SIZE));
+}
+
+static float texel_middle(int texel, float side) {
+    return (((float)texel + 0.5f) / SIZE - 0.5f) * side;
+}
+
+void sheet_stain(sheet *sheet, const GladGLContext *gl, const sheet_place *place, const space_cone *cone, vec3s color,
+                 float amount) {
+    mat4s to_sheet = glms_mat4_inv(placement(place));
+    vec3s from = glms_mat4_mulv3(to_sheet, cone->from, 1), axis = glms_mat4_mulv3(to_sheet, cone->axis, 0);
+    float depth = -from.z / axis.z;
+    if (!(depth > 0 && depth < 1.1f * cone->depth))
+        return;
+    vec3s center = space_step(from, axis, depth);
+    float radius = fmaxf(depth * glms_vec3_norm(cone->wide), 1.5f * fmaxf(place->width, place->height) / SIZE);
+    int bottom = texel_at(center.y - radius, place->height), top = texel_at(center.y + radius, place->height);
+    int left = texel_at(center.x - radius, place->width), right = texel_at(center.x + radius, place->width);
+    for (int y = bottom; y < top; y++)
+        for (int x = left; x < right; x++) {
+            float out = hypotf(texel_middle(x, place->width) - center.x, texel_middle(y, place->height) - center.y);
+            float film = amount * 3 / (GLM_PIf * radius * radius) * glm_pow2(fmaxf(0, 1 - glm_pow2(out / radius)));
+            sheet->stains[y * SIZE + x] = glms_vec3_lerp(color, sheet->stains[y * SIZE + x], expf(-film));
+        }
+    if (top > bottom)
+        upload_rows(sheet, gl, bottom, top - bottom);
+}
+
+void sheet_draw(const sheet *sheet, const GladGLContext *gl, const space_camera *camera, const sheet_place *place,
+                float opacity) {
+    mat4s to_world = placement(place);
+    vec3s normal = glms_vec3(to_world.col[2]);
+    if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, space_in(place->pose.position))) < 0)
+        normal = glms_vec3_negate(normal);
+    mat4s to_clip = glms_mat4_mul(camera->to_clip, glms_scale(to_world, (vec3s){{place->width, place->height, 1}}));
+    gl->Enable(GL_DEPTH_TEST);
+    gl->Enable(GL_POLYGON_OFFSET_FILL); // it may lie flush on a wall
+    gl->PolygonOffset(-1, -4);
+    gl->UseProgram(sheet->program);
+    gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
+    gl->Uniform1f(1, 0.8f + 0.2f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun)));
+    gl->Uniform1f(2, opacity);
+    gl->BindTextureUnit(0, sheet->holes);
+    gl->BindTextureUnit(1, sheet->face);
+    gl->BindVertexArray(sheet->vertices);
+    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+}

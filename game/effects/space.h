@@ -1,0 +1,44 @@
+// The geometry that the effects share: the camera, and where the can's cone lands.
+#pragma once
+
+#include <cglm/struct.h>
+#include <spraybake/spraybake.h>
+
+typedef struct space_camera {
+    mat4s view, projection, to_clip;
+    mat3s turn; // from the view's axes to the world's
+    vec3s eye, to_sun;
+    vec2s half_size; // of the target, in pixels
+} space_camera;
+
+// A ray's cone, and the surface that its axis meets.
+typedef struct space_cone {
+    vec3s from, axis;
+    vec3s wide, tall; // the rim's half-axes at unit depth
+    bool lands;
+    float depth;         // of the surface, or of where the spray is spent
+    vec3s point, normal; // there; the normal faces the nozzle
+} space_cone;
+
+static inline vec3s space_in(sb_vec3 v) {
+    return (vec3s){{v.x, v.y, v.z}};
+}
+
+static inline sb_vec3 space_out(vec3s v) {
+    return (sb_vec3){v.x, v.y, v.z};
+}
+
+// a + b·scale
+static inline vec3s space_step(vec3s a, vec3s b, float scale) {
+    return glms_vec3_add(a, glms_vec3_scale(b, scale));
+}
+
+space_camera space_make_camera(const sb_frame *frame);
+// Pixels from the target's centre, with Y up.
+vec2s space_to_pixels(const space_camera *camera, vec3s point);
+
+// `ray` is a spray or a splat; `scale` is the grip's.
+space_cone space_make_cone(const sb_world *world, const sb_event *ray, float scale);
+// Where the line through (x, y) of the cone's unit disc meets the surface's plane; at a slant, no further than twice
+// the cone's depth.
+vec3s space_landing(const space_cone *cone, float x, float y);

@@ -1,0 +1,15 @@
+#version 450 core
+
+layout(location = 2) uniform float half_height;
+layout(location = 3) uniform vec3 clearing; // where the line is being drawn: its centre and radius, in pixels
+layout(binding = 0) uniform sampler2D sprites;
+
+noperspective in vec2 uv;
+flat in vec4 color;
+out vec4 result;
+
+void main() {
+    float outside = (distance(gl_FragCoord.xy, clearing.xy) - clearing.z) / (0.2 * half_height);
+    float cover = texture(sprites, uv).r * color.a * clamp(outside, 0.05, 1.0);
+    result = vec4(color.rgb, 1.0) * cover;
+}
