@@ -1,0 +1,225 @@
+#include "physics/physics.h"
+
+#include "physics/carry.h"
+
+#define MAX_CATCH_UP 0.3 // seconds simulated in one update; the rest of a longer frame is skipped
+#define PUBLISH_RATE 60  // poses a second, for each prop
+
+struct physics {
+    sb_world *world;
+    solver solver;
+    walker walker;
+    carry carry;
+    physics_state state;
+    double owed_steps; // the part of a step that real time is ahead by
+    double owed_poses;
+    bool following; // the last update was `player_only`
+};
+
+static sb_result fail(sb_error *error, sb_result code, const char *cause) {
+    if (error) {
+        error->code = code;
+        snprintf(error->message, sizeof error->message, "physics: %s", cause);
+    }
+    return code;
+}
+
+static bool is_finite(sb_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+static void refresh_state(physics *physics) {
+    physics_state *state = &physics->state;
+    const walker *walker = &physics->walker;
+    state->eye = space_to_api(glms_vec3_lerp(walker->eye_before, walker->eye, (float)physics->owed_steps));
+    state->feet = space_to_api(walker->feet);
+    state->velocity = space_to_api(walker->velocity);
+    state->grounded = walker->grounded;
+    state->crouched = walker->crouched;
+    state->held = physics->carry.prop ? physics->carry.prop->object : (sb_object){0};
+    state->awake = 0;
+    for (uint32_t i = 0; i < physics->solver.prop_count; i++)
+        state->awake += prop_moves(&physics->solver.props[i]) || physics->solver.props[i].unpublished;
+}
+
+sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_error *error) {
+    *created = NULL;
+    if (!is_finite(eye))
+        return fail(error, SB_ERROR_ARGUMENT, "the player's position is not finite");
+    physics *physics = calloc(1, sizeof *physics);
+    if (!physics || !dInitODE2(0)) {
+        free(physics);
+        return fail(error, SB_ERROR_MEMORY, "out of memory");
+    }
+    physics->world = world;
+    if (!solver_init(&physics->solver, world, &physics->state) ||
+        !dAllocateODEDataForThread(dAllocateFlagCollisionData)) {
+        physics_destroy(physics);
+        return fail(error, SB_ERROR_MEMORY, "out of memory");
+    }
+    walker_init(&physics->walker);
+    carry_init(&physics->carry, physics->solver.dynamics);
+    scenery_ensure_ground(&physics->solver.scenery, world, eye);
+    physics_sync(physics);
+    physics_place_player(physics, eye);
+    *created = physics;
+    return SB_OK;
+}
+
+void physics_destroy(physics *physics) {
+    if (!physics)
+        return;
+    solver_free(&physics->solver);
+    free(physics->walker.patch.triangles);
+    free(physics);
+    dCloseODE();
+}
+
+const physics_state *physics_get_state(const physics *physics) {
+    return &physics->state;
+}
+
+void physics_place_player(physics *physics, sb_vec3 eye) {
+    if (!is_finite(eye))
+        return;
+    physics_drop(physics);
+    scenery_ensure_ground(&physics->solver.scenery, physics->world, eye);
+    walker_place(&physics->walker, &physics->solver, space_from_api(eye));
+    refresh_state(physics);
+}
+
+void physics_sync(physics *physics) {
+    physics_drop(physics);
+    solver_sync(&physics->solver);
+    physics->following = false;
+    refresh_state(physics);
+}
+
+static void follow_world(physics *physics) {
+    physics_drop(physics);
+    scenery_sync(&physics->solver.scenery);
+    for (uint32_t i = 0; i < physics->solver.prop_count; i++) {
+        prop_take_pose(&physics->solver.props[i]);
+        prop_set_mode(&physics->solver.props[i], PROP_FROZEN);
+    }
+    physics->following = true;
+}
+
+static void step(physics *physics, const physics_input *input) {
+    walker_step(&physics->walker, &physics->solver, input);
+    if (physics->carry.prop)
+        carry_step(&physics->carry, &physics->walker);
+    solver_step(&physics->solver, &physics->walker.placed);
+}
+
+static sb_result publish(physics *physics, double seconds, double time, sb_error *error) {
+    // Some is carried over, so that a 60 Hz display whose frames come unevenly still gets a pose in each.
+    physics->owed_poses += seconds * PUBLISH_RATE;
+    if (physics->owed_poses < 1)
+        return SB_OK;
+    physics->owed_poses = fmin(physics->owed_poses - 1, 0.75);
+    sb_result result = SB_OK;
+    for (uint32_t i = 0; i < physics->solver.prop_count && result == SB_OK; i++)
+        if (physics->solver.props[i].unpublished)
+            result = prop_publish(&physics->solver.props[i], physics->world, (float)physics->owed_steps, time, error);
+    return result;
+}
+
+sb_result physics_update(physics *physics, const physics_input *input, double seconds, double time, sb_error *error) {
+    physics->state.sound_count = 0;
+    if (!(seconds >= 0))
+        return fail(error, SB_ERROR_ARGUMENT, "a frame's length must be 0 seconds or more");
+    if (input->player_only)
+        follow_world(physics);
+    else if (physics->following)
+        physics_sync(physics);
+    carry_look(&physics->carry, space_from_api(input->look));
+    if (input->jump)
+        walker_press_jump(&physics->walker);
+
+    seconds = fmin(seconds, MAX_CATCH_UP);
+    physics->owed_steps += seconds * SPACE_RATE;
+    int steps = (int)(physics->owed_steps + 1e-6); // frames that add up to a whole step make one, despite rounding
+    physics->owed_steps -= steps;
+    for (int i = 0; i < steps; i++)
+        step(physics, input);
+
+    sb_result result = publish(physics, seconds, time, error);
+    refresh_state(physics);
+    if (!physics->solver.scenery.out_of_memory)
+        return result;
+    physics->solver.scenery.out_of_memory = false;
+    return fail(error, SB_ERROR_MEMORY, "out of memory");
+}
+
+// The prop that is seen, or else the nearest whose hull the look passes through: one with gaps is easy to catch.
+static prop *find_target(const physics *physics) {
+    vec3s eye = space_from_api(physics->state.eye), look = physics->carry.look;
+    sb_hit seen = sb_raycast(physics->world, physics->state.eye, space_to_api(look), PHYSICS_REACH, (sb_object){0});
+    float nearest = seen.object.id ? seen.distance : PHYSICS_REACH;
+    prop *target = NULL;
+    for (uint32_t i = 0; i < physics->solver.prop_count; i++) {
+        prop *prop = &physics->solver.props[i];
+        if (prop->object.id == seen.object.id) {
+            target = prop;
+            break;
+        }
+        float distance = hull_ray(&prop->placed, eye, look);
+        if (distance < nearest) {
+            nearest = distance;
+            target = prop;
+        }
+    }
+    // Lifting what one stands on, or has just jumped from, would be a way to fly.
+    return physics->following || target == physics->walker.ground ? NULL : target;
+}
+
+sb_object physics_target(const physics *physics) {
+    const prop *target = find_target(physics);
+    return target ? target->object : (sb_object){0};
+}
+
+bool physics_grab(physics *physics) {
+    prop *target = physics->carry.prop ? NULL : find_target(physics);
+    if (target)
+        carry_begin(&physics->carry, target, physics->walker.eye);
+    refresh_state(physics);
+    return target != NULL;
+}
+
+void physics_turn(physics *physics, float yaw, float pitch) {
+    if (physics->carry.prop && isfinite(yaw) && isfinite(pitch))
+        carry_turn(&physics->carry, yaw, pitch);
+}
+
+void physics_push(physics *physics, float metres) {
+    if (physics->carry.prop && isfinite(metres))
+        carry_push(&physics->carry, metres);
+}
+
+static void let_go(physics *physics, prop_mode mode) {
+    if (physics->carry.prop)
+        carry_end(&physics->carry, mode);
+    refresh_state(physics);
+}
+
+void physics_freeze(physics *physics) {
+    let_go(physics, PROP_FROZEN);
+}
+
+void physics_drop(physics *physics) {
+    let_go(physics, PROP_AWAKE);
+}
+
+void physics_throw(physics *physics) {
+    if (physics->carry.prop)
+        carry_throw(&physics->carry, &physics->walker);
+    refresh_state(physics);
+}
+
+void physics_wake_all(physics *physics) {
+    for (uint32_t i = 0; i < physics->solver.prop_count; i++)
+        if (!prop_moves(&physics->solver.props[i]))
+            prop_set_mode(&physics->solver.props[i], PROP_AWAKE);
+    refresh_state(physics);
+}

@@ -1,0 +1,172 @@
+#include "physics/prop.h"
+
+#include <strings.h>
+
+#define MIN_HALF_SIZE 0.005f // a sheet gets some thickness
+#define MAX_HALF_SIZE 1000.0f
+#define MIN_MASS 0.2f
+#define MAX_MASS 500.0f
+#define DEFAULT_DENSITY 80.0f // kilograms a cubic metre of its bounds: most props are hollow
+#define CONE_TAPER 0.15f
+
+static bool has_property(const prop *prop, const sb_world *world, const char *key, const char *value) {
+    const char *given = sb_object_get_property(world, prop->object, key);
+    return given && strcasecmp(given, value) == 0;
+}
+
+// The axis across which the bounds are most nearly square; Y unless another is clearly better.
+static int round_axis(vec3s half) {
+    int best = 1;
+    float squareness[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float a = half.raw[(axis + 1) % 3], b = half.raw[(axis + 2) % 3];
+        squareness[axis] = glm_min(a, b) / glm_max(a, b) + (axis == 1 ? 0.1f : 0);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        if (squareness[axis] > squareness[best])
+            best = axis;
+    return best;
+}
+
+// As a traffic cone's foot does.
+static bool fills_corners(const sb_geometry *geometry, vec3s middle, vec3s half) {
+    for (uint32_t i = 0; i < geometry->vertex_count; i++) {
+        const float *p = geometry->positions + 3 * (size_t)i;
+        if (hypotf((p[0] - middle.x) / half.x, (p[2] - middle.z) / half.z) > 1.2f)
+            return true;
+    }
+    return false;
+}
+
+static void make_shape(prop *prop, const sb_world *world, vec3s middle, vec3s half) {
+    bool cone = has_property(prop, world, "collider", "cone");
+    vec3s above_center = space_vector(0, cone ? 0.6f * half.y : 0, 0);
+    extent bounds = {glms_vec3_sub(above_center, half), glms_vec3_add(above_center, half)};
+    if (cone)
+        hull_make(&prop->shape, bounds, 1, fills_corners(prop->info->geometry, middle, half) ? 4 : 12, CONE_TAPER);
+    else if (has_property(prop, world, "collider", "cylinder"))
+        hull_make(&prop->shape, bounds, round_axis(half), HULL_MAX_SIDES, 1);
+    else
+        hull_make(&prop->shape, bounds, 1, 4, 1);
+    prop->center = glms_vec3_sub(middle, above_center);
+    for (int i = 0; i < prop->shape.corner_count; i++)
+        prop->radius = glm_max(prop->radius, glms_vec3_norm(prop->shape.corners[i]));
+}
+
+static void make_mass(prop *prop, const sb_world *world, vec3s half) {
+    const char *text = sb_object_get_property(world, prop->object, "mass");
+    float given = text ? strtof(text, NULL) : 0;
+    float guess = glm_clamp(DEFAULT_DENSITY * 8 * half.x * half.y * half.z, 1, 60);
+    prop->mass = glm_clamp(given > 0 ? given : guess, MIN_MASS, MAX_MASS);
+
+    // That of a box, a little stouter: the solver converges badly on a needle's.
+    vec3s stout = glms_vec3_maxv(half, glms_vec3_broadcast(0.25f * glms_vec3_max(half)));
+    dMass mass;
+    dMassSetBoxTotal(&mass, prop->mass, 2 * stout.x, 2 * stout.y, 2 * stout.z);
+    dBodySetMass(prop->body, &mass);
+    prop->inertia = (float)fmax(mass.I[0], fmax(mass.I[5], mass.I[10]));
+}
+
+void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics) {
+    const sb_object_info *info = sb_object_get_info(world, object);
+    *prop = (struct prop){.object = object, .info = info, .body = dBodyCreate(dynamics)};
+    prop->sound = has_property(prop, world, "sound", "metal")     ? PHYSICS_SOUND_METAL
+                  : has_property(prop, world, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
+                                                                  : PHYSICS_SOUND_WOOD;
+    vec3s high = space_from_api(info->high), middle = glms_vec3_center(space_from_api(info->low), high);
+    vec3s half = glms_vec3_clamp(glms_vec3_sub(high, middle), MIN_HALF_SIZE, MAX_HALF_SIZE);
+    make_shape(prop, world, middle, half);
+    make_mass(prop, world, half);
+    dBodySetGyroscopicMode(prop->body, 0);
+    dBodySetMaxAngularSpeed(prop->body, PROP_MAX_SPIN);
+}
+
+void prop_put(prop *prop, placement at) {
+    dBodySetPosition(prop->body, at.position.x, at.position.y, at.position.z);
+    dBodySetQuaternion(prop->body, (dQuaternion){at.rotation.w, at.rotation.x, at.rotation.y, at.rotation.z});
+    prop_set_velocity(prop, glms_vec3_zero(), glms_vec3_zero());
+    prop->now = prop->before = at;
+    hull_place(&prop->shape, at, &prop->placed);
+}
+
+// To a ten-thousandth, and never to minus zero: both keep a recording's lines short.
+static float rounded(float value) {
+    return (float)(round(value * 1e4) / 1e4) + 0.0f;
+}
+
+static sb_pose rounded_pose(const prop *prop, placement at) {
+    vec3s p = glms_vec3_sub(at.position, glms_quat_rotatev(at.rotation, prop->center));
+    versors q = at.rotation;
+    return (sb_pose){{rounded(p.x), rounded(p.y), rounded(p.z)},
+                     {rounded(q.x), rounded(q.y), rounded(q.z), rounded(q.w)}};
+}
+
+void prop_take_pose(prop *prop) {
+    placement at = space_from_pose(prop->info->pose);
+    at.position = glms_vec3_add(at.position, glms_quat_rotatev(at.rotation, prop->center));
+    prop_put(prop, at);
+    prop->home = at;
+    prop->published = rounded_pose(prop, at);
+    prop->unpublished = false;
+}
+
+void prop_set_mode(prop *prop, prop_mode mode) {
+    prop->mode = mode;
+    prop->anchor = prop->now;
+    prop->still_steps = 0;
+    prop->bounce = glms_vec3_zero();
+    dBodySetGravityMode(prop->body, mode != PROP_CARRIED);
+    if (prop_moves(prop)) {
+        dBodyEnable(prop->body);
+    } else {
+        prop_put(prop, prop->now);
+        dBodyDisable(prop->body);
+    }
+}
+
+vec3s prop_velocity_at(const prop *prop, vec3s point) {
+    dVector3 velocity;
+    dBodyGetPointVel(prop->body, point.x, point.y, point.z, velocity);
+    return space_from_ode(velocity);
+}
+
+void prop_set_velocity(prop *prop, vec3s linear, vec3s angular) {
+    linear = space_limit(linear, PROP_MAX_SPEED);
+    angular = space_limit(angular, PROP_MAX_SPIN);
+    dBodySetLinearVel(prop->body, linear.x, linear.y, linear.z);
+    dBodySetAngularVel(prop->body, angular.x, angular.y, angular.z);
+}
+
+void prop_read_body(prop *prop) {
+    const dReal *q = dBodyGetQuaternion(prop->body);
+    prop->before = prop->now;
+    prop->now.position = space_from_ode(dBodyGetPosition(prop->body));
+    prop->now.rotation = (versors){{(float)q[1], (float)q[2], (float)q[3], (float)q[0]}};
+    prop->unpublished = true;
+    hull_place(&prop->shape, prop->now, &prop->placed);
+    prop_set_velocity(prop, space_from_ode(dBodyGetLinearVel(prop->body)),
+                      space_from_ode(dBodyGetAngularVel(prop->body)));
+}
+
+static bool same_pose(sb_pose a, sb_pose b) {
+    return glms_vec3_eqv(space_from_api(a.position), space_from_api(b.position)) && a.rotation.x == b.rotation.x &&
+           a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
+}
+
+sb_result prop_publish(prop *prop, sb_world *world, float blend, double time, sb_error *error) {
+    placement at = prop->now;
+    if (prop_moves(prop)) {
+        at.position = glms_vec3_lerp(prop->before.position, at.position, blend);
+        at.rotation = glms_quat_nlerp(prop->before.rotation, at.rotation, blend);
+    }
+    sb_event move = sb_make_event(SB_OP_MOVE);
+    move.time = time;
+    move.object = prop->object;
+    move.pose = rounded_pose(prop, at);
+    sb_result result = same_pose(move.pose, prop->published) ? SB_OK : sb_apply(world, &move, error);
+    if (result == SB_OK) {
+        prop->published = move.pose;
+        prop->unpublished = prop_moves(prop);
+    }
+    return result;
+}
