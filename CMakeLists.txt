@@ -24,3 +24,8 @@ if(SPRAYBAKE_PROGRAMS AND SPRAYBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(tools/cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(tools/cmake/package.cmake)
+endif()

@@ -35,6 +35,13 @@ file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.sh)
 foreach(script IN LISTS scripts)
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(script MATCHES "/package/[^/]*$")
+    set_tests_properties(${name} PROPERTIES LABELS package)
+  endif()
 endforeach()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
+spraybake_strict(smallest)
+spraybake_strict(spinning)
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${CMAKE_CURRENT_BINARY_DIR}/spraybake-assets SYMBOLIC)

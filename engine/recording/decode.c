@@ -8,6 +8,7 @@
 #include <math.h>
 #include <spraybake/recording.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #define refuse(...) error_set(error, SB_ERROR_FORMAT, __VA_ARGS__)
 
@@ -52,7 +53,7 @@ static sb_result read_word(const cJSON *value, const char *const *words, int *in
     if (!cJSON_IsString(value))
         return refuse("must be text, such as \"%s\"", words[1]);
     for (*index = 0; words[*index]; ++*index)
-        if (strcmp(value->valuestring, words[*index]) == 0)
+        if (strcasecmp(value->valuestring, words[*index]) == 0)
             return SB_OK;
     return refuse("\"%.100s\" is unknown", value->valuestring);
 }

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Both packages, unpacked away from the checkout, paint the alley; and the examples build against what they hold.
+# shellcheck source=tests/support/testing.sh
+source tests/support/testing.sh
+cd "$scratch"
+
+expect 0 cpack --config "$build/CPackConfig.cmake" -B packages
+for package in libassimp libsdl2-2.0-0 libsdl2-mixer libode libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core; do
+    contains "$(dpkg-deb --field packages/*.deb Depends)" "$package"
+done
+dpkg-deb --extract packages/*.deb deb
+tar -xf packages/*.tar.gz
+tree=$scratch/moved
+mv spraybake-*/ "$tree"
+diff -r deb/usr "$tree"
+
+for program in spraybake spraybake-cli; do
+    contains "$(ldd "$tree/bin/$program")" "$tree/bin/../lib"
+    contains "$("$tree/bin/$program" --version)" "$program "
+    expect 0 groff -man -ww -z "$tree/share/man/man1/$program.1"
+    same "$stderr" ""
+done
+contains "$(<"$tree/share/applications/spraybake.desktop")" "Icon=spraybake"
+same "$(identify -format %wx%h "$tree/share/icons/hicolor/256x256/apps/spraybake.png")" 256x256
+
+cat >painting.jsonl <<'END'
+{"spraybake": 1, "scene": "alley-1"}
+{"op": "spray", "from": [-1, 1.6, 0], "dir": [-1, 0, 0], "color": "#e02010", "angle": 20, "amount": 1}
+END
+ln -s "$tree/bin/spraybake-cli" linked-cli
+expect 0 ./linked-cli bake alley painting.jsonl --out export --density 32
+holds '[.objects[] | select(.paint) | .name] | index("warehouse_wall_2")' export/manifest.json
+[[ -s export/scene.glb ]] || fail "no scene.glb"
+rm "$tree/share/spraybake/alley-1.glb"
+expect 1 ./linked-cli inspect alley
+contains "$stderr" "$tree/"
+
+expect 0 cmake -G Ninja -S "$tree/share/doc/spraybake/examples" -B examples -DCMAKE_PREFIX_PATH="$tree"
+expect 0 cmake --build examples
+contains "$(xvfb-run -a examples/smallest)" "#e02010"
+
+PKG_CONFIG_PATH=$(dirname "$(find "$tree" -name spraybake.pc)")
+export PKG_CONFIG_PATH
+read -ra flags < <(pkg-config --cflags --libs spraybake sdl2)
+cc "$tree/share/doc/spraybake/examples/smallest.c" "${flags[@]}" -o smallest
+contains "$(LD_LIBRARY_PATH=$(pkg-config --variable=libdir spraybake) xvfb-run -a ./smallest)" "#e02010"

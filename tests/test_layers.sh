@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Includes between folders run one way. Any folder may use its own headers and the public ones.
+# shellcheck source=tests/support/testing.sh
+source tests/support/testing.sh
+
+declare -A may_use=(
+    [engine/include]=""
+    [engine/base]=""
+    [engine/geometry]="base"
+    [engine/unwrap]="base geometry"
+    [engine/scene]="base geometry unwrap"
+    [engine/io]="base geometry unwrap scene"
+    [engine/recording]="base"
+    [engine/gpu]="base glad"
+    [engine/paint]="base geometry scene gpu glad shaders"
+    [engine/render]="base geometry scene gpu paint glad shaders"
+    [engine/world]="base geometry unwrap scene io recording gpu paint render glad shaders"
+    [engine/can]="base geometry"
+    [game]="gpu/program.h common glad shaders SDL ode"
+    [tools]="common headless cli bench glad EGL"
+    [docs]="SDL"
+)
+
+# The part of the project, or the platform library, that an include names; nothing for other libraries.
+part_of() {
+    local first=${1%%/*}
+    case $first in
+    SDL*) part=SDL ;;
+    .. | glad | EGL | ode | shaders | support) part=$first ;;
+    *) if [[ -d engine/$first || -d tools/$first ]]; then part=$first; else part=; fi ;;
+    esac
+}
+
+# Reads lines of "FILE HEADER", and prints those that break the rules.
+judge() {
+    local file header layer part
+    while read -r file header; do
+        layer=${file%%/*}
+        [[ $layer != engine ]] || layer=${file%"/${file#engine/*/}"}
+        [[ $layer != game || $header == *..* || ! -f game/$header ]] || continue
+        part_of "$header"
+        [[ -v may_use[$layer] ]] || echo "$layer has no rule"
+        [[ -z $part || engine/$part == "$layer" || " ${may_use[$layer]-} " =~ \ ($part|$header)\  ]] ||
+            echo "$file includes $header"
+    done
+}
+
+grep -rE --include='*.[ch]' '^#\s*include' engine game tools docs |
+    sed -E 's/:#\s*include\s*[<"]([^">]*).*/ \1/' >"$scratch/includes"
+contains "$(<"$scratch/includes")" "engine/recording/reader.c base/error.h"
+same "$(judge <"$scratch/includes")" ""
+
+# The rules do catch what they are for.
+for wrong in "engine/base/a.c world/world.h" "engine/recording/a.c glad/gl.h" "engine/render/a.c SDL.h" \
+    "game/a.c base/array.h" "game/a.c gpu/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
+    contains "$(judge <<<"$wrong")" includes
+done
