@@ -1,6 +1,6 @@
 #include "effects/effects.h"
 
-#include "effects/hand.h"
+#include "effects/held_can.h"
 #include "effects/jet.h"
 #include "effects/ring.h"
 #include "effects/sheet.h"
@@ -10,7 +10,7 @@
 #define LONGEST_STEP 0.1f  // seconds; after a stall the mist does not leap
 #define CLOUD_METRES 0.35f // how far mist spreads from where it lands
 
-enum { FEWEST_PARTICLES = 320, BURST_SHARE = 5, STAINS_A_FRAME = 8 };
+enum { FEWEST_PARTICLES = 320, BURST_SHARE = 4, STAINS_A_FRAME = 8 };
 
 typedef struct budget {
     int particles, triangles;
@@ -27,7 +27,8 @@ struct effects {
     float mist_seconds; // that the mist has yet to catch up with: only a draw knows where the can is seen
     float owed;         // the fraction of a particle that the last frame left over
     unsigned random;
-    hand hand;
+    bool warm;
+    held_can can;
     ring ring;
     mist mist;
     sheet sheet;
@@ -45,7 +46,7 @@ sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects
     effects->gl = gl;
     effects->world = world;
     effects->state.grip = sb_make_grip();
-    sb_result result = hand_create(&effects->hand, gl, error);
+    sb_result result = held_can_create(&effects->can, gl, error);
     if (result == SB_OK)
         result = ring_create(&effects->ring, gl, error);
     if (result == SB_OK)
@@ -62,7 +63,7 @@ sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects
 void effects_destroy(effects *effects) {
     if (!effects)
         return;
-    hand_destroy(&effects->hand, effects->gl);
+    held_can_destroy(&effects->can, effects->gl);
     ring_destroy(&effects->ring, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
     sheet_destroy(&effects->sheet, effects->gl);
@@ -102,7 +103,7 @@ void effects_update(effects *effects, const effects_state *state) {
         before = effects->cone;
     effects->state = *state;
     effects->mist_seconds = fminf(effects->mist_seconds + state->seconds, LONGEST_STEP);
-    hand_move(&effects->hand, state, effects->cone.depth / state->grip.scale);
+    held_can_move(&effects->can, state, effects->cone.depth / state->grip.scale);
     if (state->grip.pressure > 0 && sb_world_get_info(effects->world)->stencil_image)
         stain_stencil(effects, &before, ray.amount * state->seconds);
 }
@@ -129,7 +130,7 @@ static vec3s seen_nozzle(const effects *effects, const space_camera *camera, con
     if (!effects->state.show_can)
         return cone->from;
     float depth = 0, target_depth = -glms_mat4_mulv3(camera->view, cone->point, 1).z;
-    vec3s line = hand_nozzle_line(&effects->hand, camera, &depth);
+    vec3s line = held_can_nozzle_line(&effects->can, camera, &depth);
     depth = fminf(fmaxf(depth * effects->state.grip.scale, 0.4f * target_depth), 0.7f * target_depth);
     float distance = depth * glms_vec3_norm(line);
     sb_hit hit = sb_raycast(effects->world, space_out(camera->eye), space_out(line), distance / 0.7f, (sb_object){0});
@@ -204,15 +205,27 @@ static void set_state(const GladGLContext *gl) {
     gl->BindSamplers(0, 2, NULL);
 }
 
+// Drivers finish building a program when it first draws to a target, which would stall the first spray.
+static void warm_up(effects *effects, const space_camera *camera) {
+    const sheet_place nowhere = {.pose.rotation.w = 1};
+    sheet_draw(&effects->sheet, effects->gl, camera, &nowhere, 0);
+    mist_move(&effects->mist, effects->gl, &effects->obstacles, 0, 1);
+    mist_draw(&effects->mist, effects->gl, camera, camera->eye, 0);
+    ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);
+    effects->warm = true;
+}
+
 void effects_draw(void *user, const sb_frame *frame) {
     effects *effects = user;
     const sb_grip *grip = &effects->state.grip;
     space_camera camera = space_make_camera(frame);
     set_state(effects->gl);
+    if (!effects->warm)
+        warm_up(effects, &camera);
     draw_stencil(effects, &camera);
     draw_mist(effects, &camera);
     if (effects->state.show_ring && effects->cone.lands)
-        ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->hand.press);
+        ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->can.press);
     if (effects->state.show_can)
-        hand_draw(&effects->hand, effects->gl, &camera, grip, paint_color(grip->color, grip->finish));
+        held_can_draw(&effects->can, effects->gl, &camera, grip, paint_color(grip->color, grip->finish));
 }

@@ -22,26 +22,27 @@ static mist_particle launch(const jet *jet, float stray, float pace, unsigned *r
 
 mist_particle jet_spray(const jet *jet, float seconds, unsigned *random) {
     float kind = between(random, 0, 1);
-    bool lingers = kind<0.3f, specks = kind> 0.8f;
-    mist_particle particle = launch(jet, specks ? 0.05f : 0.02f, jet->cone.lands ? PACE : 0.6f * PACE, random);
+    bool lingers = kind < 0.16f;
+    bool specks = kind > 0.8f;
+    mist_particle particle = launch(jet, specks ? 0.06f : 0.025f, jet->cone.lands ? PACE : 0.6f * PACE, random);
     float flight = glms_vec3_distance(jet->nozzle, jet->cone.point);
     float footprint = glms_vec3_norm(jet->cone.wide) * jet->cone.depth;
     particle.age = -between(random, 0, seconds);
-    particle.life = lingers ? between(random, 0.5f, JET_LONGEST_LIFE) : between(random, 0.13f, 0.24f);
+    particle.life = lingers ? between(random, 0.5f, JET_LONGEST_LIFE) : between(random, 0.13f, 0.2f);
     particle.radius = 0.0025f * jet->scale;
-    particle.growth = fminf(0.5f * footprint / flight + 0.035f, 0.13f) * between(random, 0.7f, 1.2f);
+    particle.growth = fminf(0.5f * footprint / flight + 0.055f, 0.12f) * between(random, 0.7f, 1.2f);
     particle.sprite = specks ? MIST_SPECKS : MIST_PUFF;
-    particle.opacity = (specks ? 0.9f : 0.42f) * (0.35f + 0.65f * jet->strength) / powf(jet->fineness, 0.85f);
+    particle.opacity = (specks ? 0.8f : 0.3f) * (0.35f + 0.65f * jet->strength) / powf(jet->fineness, 0.85f);
     return particle;
 }
 
 mist_particle jet_burst(const jet *jet, unsigned *random) {
     bool drop = between(random, 0, 1) < 0.75f;
-    mist_particle particle = launch(jet, 0.02f, 1.6f * PACE, random);
-    particle.age = -between(random, 0, 0.05f);
+    mist_particle particle = launch(jet, 0.02f, (drop ? 0.8f : 1.3f) * PACE, random);
+    particle.age = -between(random, 0, 0.08f);
     particle.life = between(random, 0.3f, 0.6f);
-    particle.radius = between(random, 0.0015f, 0.005f) * jet->scale;
-    particle.growth = drop ? 0.002f : 0.05f;
+    particle.radius = between(random, 0.003f, 0.009f) * jet->scale / sqrtf(jet->fineness);
+    particle.growth = drop ? 0.004f : 0.09f;
     particle.sprite = drop ? MIST_DROP : MIST_SPECKS;
     particle.opacity = drop ? 1 : 0.8f / jet->fineness;
     return particle;

@@ -6,7 +6,7 @@
 #include "shaders/effects/mist.geom.h"
 #include "shaders/effects/mist.vert.h"
 
-enum { GROUP = 64, SPRITE_SIZE = 32, SPRITE_LEVELS = 4 };
+enum { GROUP = 64, SPRITE_SIZE = 64 };
 
 // The same value in 0 to 1 for the same cell.
 static float scatter(int x, int y) {
@@ -20,9 +20,9 @@ static float sprite_texel(mist_sprite sprite, int x, int y) {
     if (sprite == MIST_DROP)
         return glm_smoothstep(0.1f, 0.55f, inside);
     if (sprite == MIST_SPECKS)
-        return inside * (scatter(x, y) > 0.9f ? 1 : 0.12f * inside);
+        return inside * (scatter(x, y) > 0.94f ? 1 : 0.08f * inside);
     float wisps = sinf(5 * u + 2 * sinf(4 * v)) * sinf(4.3f * v + 1 + 2 * sinf(3 * u));
-    return inside * inside * (0.65f + 0.2f * wisps + 0.15f * scatter(x, y));
+    return inside * sqrtf(inside) * (0.5f + 0.15f * wisps + 0.35f * scatter(x, y));
 }
 
 // Side by side.
@@ -33,10 +33,11 @@ static GLuint make_sprites(const GladGLContext *gl) {
             texels[y][x] = (GLubyte)(255 * sprite_texel((mist_sprite)(x / SPRITE_SIZE), x % SPRITE_SIZE, y));
     GLuint texture = 0;
     gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, SPRITE_LEVELS, GL_R8, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE);
+    gl->TextureStorage2D(texture, 1, GL_R8, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE);
     gl->TextureSubImage2D(texture, 0, 0, 0, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE, GL_RED, GL_UNSIGNED_BYTE, texels);
-    gl->GenerateTextureMipmap(texture);
-    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    // Unfiltered, they glitter as droplets do, and cost a software renderer much less.
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return texture;
 }
 

@@ -49,7 +49,7 @@ void main() {
     float ink = texture(lettering, clamp(on_print + 0.5, 0.0, 1.0)).r * finish.z;
     float paint = material == LABEL ? max(band(on_label, pixel), 1.0 - finish.z) : 1.0;
 
-    vec3 base = material == STEEL ? vec3(0.72) : mix(mix(vec3(0.016), vec3(0.9), ink), color * color, paint);
+    vec3 base = material == STEEL ? vec3(0.5) : mix(mix(vec3(0.016), vec3(0.9), ink), color * color, paint);
     float metal = material == STEEL ? 1.0 : material == PLASTIC ? 0.0 : finish.y * paint;
     float gloss = material == PLASTIC ? 0.35 : mix(0.5, finish.x, paint);
 

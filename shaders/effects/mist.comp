@@ -79,7 +79,7 @@ void main() {
         move = vec3(0.0);
         age += span;
     }
-    float radius = p.shape.x + p.shape.y * length(move) + (settled && !drop ? 0.06 * scale * span : 0.0);
+    float radius = p.shape.x + p.shape.y * length(move) + (settled && !drop ? 0.08 * scale * span : 0.0);
     float since = settled || clear < 1.0 ? p.shape.w + max(span, 1e-6) : 0.0;
 
     particles[gl_GlobalInvocationID.x].position_age = vec4(p.position_age.xyz + move, age);

@@ -9,7 +9,7 @@ flat in vec4 color;
 out vec4 result;
 
 void main() {
-    float outside = (distance(gl_FragCoord.xy, clearing.xy) - clearing.z) / (0.2 * half_height);
+    float outside = (distance(gl_FragCoord.xy, clearing.xy) - clearing.z) / (0.13 * half_height);
     float cover = texture(sprites, uv).r * color.a * clamp(outside, 0.05, 1.0);
     result = vec4(color.rgb, 1.0) * cover;
 }

@@ -1,4 +1,4 @@
-#include "effects/hand.h"
+#include "effects/held_can.h"
 
 #include "gpu/program.h"
 #include "shaders/effects/can.frag.h"
@@ -30,15 +30,15 @@ static const vec3s finishes[] = {
     [SB_FINISH_GOLD] = {{0.7f, 1, 1}},   [SB_FINISH_BUFF] = {{0.1f, 0, 0}},
 };
 
-sb_result hand_create(hand *hand, const GladGLContext *gl, sb_error *error) {
-    can_model_create(&hand->model, gl);
+sb_result held_can_create(held_can *can, const GladGLContext *gl, sb_error *error) {
+    can_model_create(&can->model, gl);
     program_def def = {.name = "can", .vertex = shader_effects_can_vert, .fragment = shader_effects_can_frag};
-    return program_build(gl, &def, &hand->program, error);
+    return program_build(gl, &def, &can->program, error);
 }
 
-void hand_destroy(hand *hand, const GladGLContext *gl) {
-    can_model_destroy(&hand->model, gl);
-    gl->DeleteProgram(hand->program);
+void held_can_destroy(held_can *can, const GladGLContext *gl) {
+    can_model_destroy(&can->model, gl);
+    gl->DeleteProgram(can->program);
 }
 
 // The share of the way to its goal that a value covers in `seconds`.
@@ -46,21 +46,20 @@ static float glide(float seconds, float lag) {
     return 1 - expf(-seconds / lag);
 }
 
-void hand_move(hand *hand, const effects_state *state, float gap) {
+void held_can_move(held_can *can, const effects_state *state, float gap) {
     float seconds = state->seconds;
     // By ratio, so that each notch of the wheel shows, near or far.
     float reach = logf(FURTHEST_GAP / glm_clamp(gap, NEAREST_GAP, FURTHEST_GAP)) / logf(FURTHEST_GAP / NEAREST_GAP);
-    hand->reach = glm_lerp(hand->reach, reach, glide(seconds, 0.09f));
-    hand->press = glm_lerp(hand->press, glm_clamp_zo(state->grip.pressure), glide(seconds, 0.025f));
-    hand->shake = glm_lerp(hand->shake, state->shaking ? 1 : 0, glide(seconds, 0.06f));
-    hand->stride = glm_lerp(hand->stride, glm_clamp_zo(state->walk_speed / 3), glide(seconds, 0.15f));
-    hand->lagging =
-        glms_vec3_lerp(hand->lagging, glms_vec3_normalize(space_in(state->grip.aim)), glide(seconds, 0.07f));
-    hand->seconds += seconds;
+    can->reach = glm_lerp(can->reach, reach, glide(seconds, 0.09f));
+    can->press = glm_lerp(can->press, glm_clamp_zo(state->grip.pressure), glide(seconds, 0.025f));
+    can->shake = glm_lerp(can->shake, state->shaking ? 1 : 0, glide(seconds, 0.06f));
+    can->stride = glm_lerp(can->stride, glm_clamp_zo(state->walk_speed / 3), glide(seconds, 0.15f));
+    can->lagging = glms_vec3_lerp(can->lagging, glms_vec3_normalize(space_in(state->grip.aim)), glide(seconds, 0.07f));
+    can->seconds += seconds;
 }
 
-static float wave(const hand *hand, double hertz) {
-    return (float)sin(2 * GLM_PI * hertz * hand->seconds);
+static float wave(const held_can *can, double hertz) {
+    return (float)sin(2 * GLM_PI * hertz * can->seconds);
 }
 
 static float aspect(const space_camera *camera) {
@@ -68,27 +67,27 @@ static float aspect(const space_camera *camera) {
 }
 
 // Places, in the view's space, a can that has its valve at the origin and sprays along -Z.
-static mat4s place_valve(const hand *hand, const space_camera *camera) {
-    vec3s lag = glms_mat4_mulv3(camera->view, hand->lagging, 0);
+static mat4s place_valve(const held_can *can, const space_camera *camera) {
+    vec3s lag = glms_mat4_mulv3(camera->view, can->lagging, 0);
     lag = glms_vec3_scale(lag, 1 / (1 + 3 * hypotf(lag.x, lag.y)));
-    float depth = glm_lerp(0.36f, 0.56f, hand->reach), shake = hand->shake * wave(hand, SHAKES_A_SECOND);
+    float depth = glm_lerp(0.36f, 0.56f, can->reach), shake = can->shake * wave(can, SHAKES_A_SECOND);
     // In half-heights of the screen. A narrow window brings the can in and down.
     float narrow = glm_clamp_zo((1.3f - aspect(camera)) / 0.8f);
-    float x = glm_lerp(0.74f, 0.44f, hand->reach) * (1 - 0.55f * narrow);
-    float y = glm_lerp(-0.36f, -0.29f, hand->reach) - 0.15f * narrow;
-    x += 0.3f * lag.x + 0.004f * wave(hand, 0.23) + 0.022f * hand->stride * wave(hand, 0.95) + 0.03f * shake;
-    y += 0.2f * lag.y + 0.005f * wave(hand, 0.31) + 0.014f * hand->stride * wave(hand, 1.9);
-    y += 0.13f * shake - 0.08f * hand->shake;
+    float x = glm_lerp(0.74f, 0.44f, can->reach) * (1 - 0.55f * narrow);
+    float y = glm_lerp(-0.36f, -0.29f, can->reach) - 0.15f * narrow;
+    x += 0.3f * lag.x + 0.004f * wave(can, 0.23) + 0.022f * can->stride * wave(can, 0.95) + 0.03f * shake;
+    y += 0.2f * lag.y + 0.005f * wave(can, 0.31) + 0.014f * can->stride * wave(can, 1.9);
+    y += 0.13f * shake - 0.08f * can->shake;
 
     mat4s place = glms_translate_make((vec3s){{x * LENS_SLOPE * depth, y * LENS_SLOPE * depth, -depth}});
-    place = glms_rotate_z(place, 0.13f + 0.1f * hand->reach + 0.5f * lag.x - 0.16f * shake);
-    place = glms_rotate_x(place, 0.12f - 0.16f * hand->reach - 0.03f * hand->press);
+    place = glms_rotate_z(place, 0.13f + 0.1f * can->reach + 0.5f * lag.x - 0.16f * shake);
+    place = glms_rotate_x(place, 0.12f - 0.16f * can->reach - 0.03f * can->press);
     return glms_rotate_y(place, 0.5f);
 }
 
-vec3s hand_nozzle_line(const hand *hand, const space_camera *camera, float *depth) {
-    vec3s spout = {{0, SPOUT_HEIGHT - CAP_TRAVEL * hand->press, -0.012f}};
-    vec3s seen = glms_mat4_mulv3(place_valve(hand, camera), spout, 1);
+vec3s held_can_nozzle_line(const held_can *can, const space_camera *camera, float *depth) {
+    vec3s spout = {{0, SPOUT_HEIGHT - CAP_TRAVEL * can->press, -0.012f}};
+    vec3s seen = glms_mat4_mulv3(place_valve(can, camera), spout, 1);
     *depth = -seen.z;
     float to_scene = 1 / (*depth * LENS_SLOPE * camera->projection.m11);
     return glms_mat3_mulv(camera->turn, (vec3s){{seen.x * to_scene, seen.y * to_scene, -1}});
@@ -101,36 +100,36 @@ static void draw_part(const GladGLContext *gl, can_model_part part, mat4s place,
     can_model_draw(gl, part);
 }
 
-static void draw_parts(const hand *hand, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {
+static void draw_parts(const held_can *can, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {
     const cap_look *look = &caps[grip->cap];
-    mat4s base = glms_translate_y(valve, -CAP_TRAVEL * hand->press);
-    draw_part(gl, hand->model.cap, base, (vec3s){{look->radius, look->height, look->radius}}, look->color);
+    mat4s base = glms_translate_y(valve, -CAP_TRAVEL * can->press);
+    draw_part(gl, can->model.cap, base, (vec3s){{look->radius, look->height, look->radius}}, look->color);
 
     mat4s spout = glms_translate(base, (vec3s){{0, SPOUT_HEIGHT, -0.5f * look->radius}});
     spout = glms_rotate_x(glms_rotate_z(spout, -glm_rad(grip->roll)), -GLM_PI_2f);
-    draw_part(gl, hand->model.cap, spout, (vec3s){{look->spout.x, 0.01f, look->spout.y}}, look->spout_color);
+    draw_part(gl, can->model.cap, spout, (vec3s){{look->spout.x, 0.01f, look->spout.y}}, look->spout_color);
 
     // Turned so that the lettering faces the player.
     mat4s body = glms_rotate_y(glms_translate_y(valve, -CAN_MODEL_VALVE_HEIGHT), -0.8f);
-    draw_part(gl, hand->model.body, body, GLMS_VEC3_ONE, color);
+    draw_part(gl, can->model.body, body, GLMS_VEC3_ONE, color);
 }
 
-void hand_draw(const hand *hand, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip,
-               vec3s color) {
+void held_can_draw(const held_can *can, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip,
+                   vec3s color) {
     mat4s lens = glms_perspective(2 * atanf(LENS_SLOPE), aspect(camera), 0.2f, 1);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthMask(GL_TRUE);
     gl->DepthRange(0, 0.02);
     gl->Enable(GL_CULL_FACE);
     gl->Disable(GL_BLEND);
-    gl->UseProgram(hand->program);
+    gl->UseProgram(can->program);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, lens.raw[0]);
     gl->UniformMatrix3fv(2, 1, GL_FALSE, camera->turn.raw[0]);
     gl->Uniform3fv(3, 1, camera->to_sun.raw);
     gl->Uniform3fv(5, 1, finishes[grip->finish].raw);
-    gl->BindTextureUnit(0, hand->model.label);
-    gl->BindVertexArray(hand->model.vertices);
-    draw_parts(hand, gl, place_valve(hand, camera), grip, color);
+    gl->BindTextureUnit(0, can->model.label);
+    gl->BindVertexArray(can->model.vertices);
+    draw_parts(can, gl, place_valve(can, camera), grip, color);
     gl->Enable(GL_BLEND);
     gl->Disable(GL_CULL_FACE);
     gl->DepthRange(0, 1);

@@ -6,7 +6,7 @@
 #include "effects/effects.h"
 #include "effects/space.h"
 
-typedef struct hand {
+typedef struct held_can {
     GLuint program;
     can_model model;
     // Each glides after the player's input.
@@ -16,14 +16,15 @@ typedef struct hand {
     float stride;   // 0 standing, 1 walking
     vec3s lagging;  // the aim of a moment ago
     double seconds; // drives the sway
-} hand;
+} held_can;
 
-sb_result hand_create(hand *hand, const GladGLContext *gl, sb_error *error);
-void hand_destroy(hand *hand, const GladGLContext *gl);
+sb_result held_can_create(held_can *can, const GladGLContext *gl, sb_error *error);
+void held_can_destroy(held_can *can, const GladGLContext *gl);
 
 // `gap` runs from the grip's nozzle to the surface, in metres at life size.
-void hand_move(hand *hand, const effects_state *state, float gap);
+void held_can_move(held_can *can, const effects_state *state, float gap);
 // From the eye to where the nozzle is seen: the point at a depth of 1. `depth` gets the can's own, at life size.
-vec3s hand_nozzle_line(const hand *hand, const space_camera *camera, float *depth);
+vec3s held_can_nozzle_line(const held_can *can, const space_camera *camera, float *depth);
 // `color` is the paint's, in sRGB.
-void hand_draw(const hand *hand, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip, vec3s color);
+void held_can_draw(const held_can *can, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip,
+                   vec3s color);
