@@ -36,23 +36,21 @@ struct effects {
     mist_particle fresh[MIST_MOST];
 };
 
+static sb_result create_parts(effects *effects, sb_error *error) {
+    RETURN_IF_FAILED(held_can_create(&effects->can, effects->gl, error));
+    RETURN_IF_FAILED(ring_create(&effects->ring, effects->gl, error));
+    RETURN_IF_FAILED(mist_create(&effects->mist, effects->gl, error));
+    return sheet_create(&effects->sheet, effects->gl, error);
+}
+
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error) {
     effects *effects = *made = calloc(1, sizeof *effects);
-    if (!effects) {
-        if (error)
-            *error = (sb_error){SB_ERROR_MEMORY, "out of memory for the can and its mist"};
-        return SB_ERROR_MEMORY;
-    }
+    if (!effects)
+        return fail(error, SB_ERROR_MEMORY, "out of memory for the can and its mist");
     effects->gl = gl;
     effects->world = world;
     effects->state.grip = sb_make_grip();
-    sb_result result = held_can_create(&effects->can, gl, error);
-    if (result == SB_OK)
-        result = ring_create(&effects->ring, gl, error);
-    if (result == SB_OK)
-        result = mist_create(&effects->mist, gl, error);
-    if (result == SB_OK)
-        result = sheet_create(&effects->sheet, gl, error);
+    sb_result result = create_parts(effects, error);
     if (result != SB_OK) {
         effects_destroy(effects);
         *made = NULL;
@@ -133,8 +131,8 @@ static vec3s seen_nozzle(const effects *effects, const space_camera *camera, con
     vec3s line = held_can_nozzle_line(&effects->can, camera, &depth);
     depth = fminf(fmaxf(depth * effects->state.grip.scale, 0.4f * target_depth), 0.7f * target_depth);
     float distance = depth * glms_vec3_norm(line);
-    sb_hit hit = sb_raycast(effects->world, space_out(camera->eye), space_out(line), distance / 0.7f, (sb_object){0});
-    return space_step(camera->eye, glms_vec3_normalize(line), hit.object.id ? 0.7f * hit.distance : distance);
+    sb_hit hit = sb_raycast(effects->world, vec_out(camera->eye), vec_out(line), distance / 0.7f, (sb_object){0});
+    return vec_along(camera->eye, glms_vec3_normalize(line), hit.object.id ? 0.7f * hit.distance : distance);
 }
 
 static void aim_jet(effects *effects, const space_camera *camera, const space_cone *cone, vec3s color) {

@@ -21,7 +21,7 @@ typedef struct effects_state {
     float place_width, place_height;
 } effects_state;
 
-// Builds every shader now. `gl` and `world` must outlive it.
+// Builds every shader now; the first draw has the driver finish them. `gl` and `world` must outlive it.
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error);
 // NULL is allowed.
 void effects_destroy(effects *effects);

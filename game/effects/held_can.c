@@ -54,7 +54,7 @@ void held_can_move(held_can *can, const effects_state *state, float gap) {
     can->press = glm_lerp(can->press, glm_clamp_zo(state->grip.pressure), glide(seconds, 0.025f));
     can->shake = glm_lerp(can->shake, state->shaking ? 1 : 0, glide(seconds, 0.06f));
     can->stride = glm_lerp(can->stride, glm_clamp_zo(state->walk_speed / 3), glide(seconds, 0.15f));
-    can->lagging = glms_vec3_lerp(can->lagging, glms_vec3_normalize(space_in(state->grip.aim)), glide(seconds, 0.07f));
+    can->lagging = glms_vec3_lerp(can->lagging, glms_vec3_normalize(vec_in(state->grip.aim)), glide(seconds, 0.07f));
     can->seconds += seconds;
 }
 

@@ -14,7 +14,7 @@ static mist_particle launch(const jet *jet, float stray, float pace, unsigned *r
     float angle = between(random, 0, 2 * GLM_PIf), out = between(random, 0.05f, 1);
     vec3s flight = glms_vec3_sub(space_landing(&jet->cone, out * cosf(angle), out * sinf(angle)), jet->nozzle);
     vec3s aside = {{between(random, -1, 1), between(random, -1, 1), between(random, -1, 1)}};
-    flight = space_step(flight, aside, stray * glms_vec3_norm(flight));
+    flight = vec_along(flight, aside, stray * glms_vec3_norm(flight));
     return (mist_particle){.position = jet->nozzle,
                            .velocity = glms_vec3_scale(flight, pace * between(random, 0.85f, 1.25f)),
                            .color = glms_vec3_lerp(jet->color, GLMS_VEC3_ONE, between(random, 0.02f, 0.22f))};

@@ -65,8 +65,8 @@ sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error) {
                           .vertex = shader_effects_mist_vert,
                           .geometry = shader_effects_mist_geom,
                           .fragment = shader_effects_mist_frag};
-    sb_result result = program_build(gl, &mover, &mist->mover, error);
-    return result == SB_OK ? program_build(gl, &drawer, &mist->drawer, error) : result;
+    RETURN_IF_FAILED(program_build(gl, &mover, &mist->mover, error));
+    return program_build(gl, &drawer, &mist->drawer, error);
 }
 
 void mist_destroy(mist *mist, const GladGLContext *gl) {

@@ -9,8 +9,8 @@ typedef struct triangle {
 
 static triangle candidate(const obstacles *obstacles, uint32_t index) {
     const sb_vec3 *corners = &obstacles->corners[3 * (size_t)index];
-    vec3s corner = space_in(corners[0]);
-    return (triangle){corner, glms_vec3_sub(space_in(corners[1]), corner), glms_vec3_sub(space_in(corners[2]), corner)};
+    vec3s corner = vec_in(corners[0]);
+    return (triangle){corner, glms_vec3_sub(vec_in(corners[1]), corner), glms_vec3_sub(vec_in(corners[2]), corner)};
 }
 
 static float area(triangle t) {
@@ -46,7 +46,7 @@ static void keep_patch(obstacles *obstacles, const space_cone *cone, float radiu
     vec3s x = glms_vec3_scale_as(glms_vec3_cross(n, fabsf(n.y) < 0.9f ? GLMS_YUP : GLMS_XUP), sqrtf(3) * radius);
     vec3s y = glms_vec3_scale_as(glms_vec3_cross(n, x), 3 * radius);
     keep(obstacles,
-         (triangle){space_step(cone->point, y, 2 / 3.0f), glms_vec3_sub(x, y), glms_vec3_negate(glms_vec3_add(x, y))});
+         (triangle){vec_along(cone->point, y, 2 / 3.0f), glms_vec3_sub(x, y), glms_vec3_negate(glms_vec3_add(x, y))});
 }
 
 static int heavier_first(const void *a, const void *b) {
@@ -59,7 +59,7 @@ void obstacles_gather(obstacles *obstacles, const sb_world *world, vec3s nozzle,
     obstacles->center = glms_vec3_center(nozzle, cone->point);
     obstacles->radius = glms_vec3_distance(nozzle, cone->point) / 2 + margin;
     obstacles->count = 0;
-    uint32_t found = sb_triangles_near(world, space_out(obstacles->center), obstacles->radius, obstacles->corners,
+    uint32_t found = sb_triangles_near(world, vec_out(obstacles->center), obstacles->radius, obstacles->corners,
                                        OBSTACLES_CANDIDATES);
     // About how much of the view from the landing place each one fills.
     for (uint32_t i = 0; i < found; i++) {

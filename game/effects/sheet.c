@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <stb_image.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { SIZE = SHEET_STAIN_SIZE };
@@ -56,14 +55,6 @@ void sheet_destroy(sheet *sheet, const GladGLContext *gl) {
     gl->DeleteTextures(1, &sheet->face);
 }
 
-static sb_result refuse(sb_error *error, sb_result code, const char *cause) {
-    if (error) {
-        error->code = code;
-        snprintf(error->message, sizeof error->message, "the stencil's picture %s", cause);
-    }
-    return code;
-}
-
 // Turns pairs of grey and alpha, in place, into one byte each that is 255 in a hole.
 static void find_holes(uint8_t *pixels, size_t count) {
     bool transparent = false;
@@ -76,12 +67,12 @@ static void find_holes(uint8_t *pixels, size_t count) {
 sb_result sheet_cut(sheet *sheet, const GladGLContext *gl, const uint8_t *png, size_t png_size, sb_error *error) {
     int width = 0, height = 0;
     if (png_size > INT_MAX || !stbi_info_from_memory(png, (int)png_size, &width, &height, NULL))
-        return refuse(error, SB_ERROR_FORMAT, "is not a PNG");
+        return fail(error, SB_ERROR_FORMAT, "the stencil's picture is not a PNG");
     if (width > SB_MAX_STENCIL_SIZE || height > SB_MAX_STENCIL_SIZE)
-        return refuse(error, SB_ERROR_LIMIT, "has too many pixels a side");
+        return fail(error, SB_ERROR_LIMIT, "the stencil's picture is over %d pixels a side", SB_MAX_STENCIL_SIZE);
     uint8_t *pixels = stbi_load_from_memory(png, (int)png_size, &width, &height, NULL, 2);
     if (!pixels)
-        return refuse(error, SB_ERROR_FORMAT, "is damaged");
+        return fail(error, SB_ERROR_FORMAT, "the stencil's picture is damaged");
     find_holes(pixels, (size_t)width * (size_t)height);
 
     gl->DeleteTextures(1, &sheet->holes);
@@ -99,7 +90,7 @@ sb_result sheet_cut(sheet *sheet, const GladGLContext *gl, const uint8_t *png, s
 
 static mat4s placement(const sheet_place *place) {
     sb_quat q = place->pose.rotation;
-    return glms_quat_rotate(glms_translate_make(space_in(place->pose.position)),
+    return glms_quat_rotate(glms_translate_make(vec_in(place->pose.position)),
                             glms_quat_normalize(glms_quat_init(q.x, q.y, q.z, q.w)));
 }
 
@@ -119,7 +110,7 @@ void sheet_stain(sheet *sheet, const GladGLContext *gl, const sheet_place *place
     float depth = -from.z / axis.z;
     if (!(depth > 0 && depth < 1.1f * cone->depth))
         return;
-    vec3s center = space_step(from, axis, depth);
+    vec3s center = vec_along(from, axis, depth);
     float radius = fmaxf(depth * glms_vec3_norm(cone->wide), 1.5f * fmaxf(place->width, place->height) / SIZE);
     int bottom = texel_at(center.y - radius, place->height), top = texel_at(center.y + radius, place->height);
     int left = texel_at(center.x - radius, place->width), right = texel_at(center.x + radius, place->width);
@@ -137,7 +128,7 @@ void sheet_draw(const sheet *sheet, const GladGLContext *gl, const space_camera 
                 float opacity) {
     mat4s to_world = placement(place);
     vec3s normal = glms_vec3(to_world.col[2]);
-    if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, space_in(place->pose.position))) < 0)
+    if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(place->pose.position))) < 0)
         normal = glms_vec3_negate(normal);
     mat4s to_clip = glms_mat4_mul(camera->to_clip, glms_scale(to_world, (vec3s){{place->width, place->height, 1}}));
     gl->Enable(GL_DEPTH_TEST);

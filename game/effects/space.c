@@ -3,7 +3,7 @@
 #define SPENT_METRES 0.8f // how far mist carries in open air
 
 space_camera space_make_camera(const sb_frame *frame) {
-    space_camera camera = {.to_sun = space_in(frame->to_sun),
+    space_camera camera = {.to_sun = vec_in(frame->to_sun),
                            .half_size = {{(float)frame->width / 2, (float)frame->height / 2}}};
     memcpy(camera.view.raw, frame->view, sizeof frame->view);
     memcpy(camera.projection.raw, frame->projection, sizeof frame->projection);
@@ -20,7 +20,7 @@ vec2s space_to_pixels(const space_camera *camera, vec3s point) {
 }
 
 space_cone space_make_cone(const sb_world *world, const sb_event *ray, float scale) {
-    space_cone cone = {.from = space_in(ray->from), .axis = glms_vec3_normalize(space_in(ray->dir))};
+    space_cone cone = {.from = vec_in(ray->from), .axis = glms_vec3_normalize(vec_in(ray->dir))};
     vec3s up = fabsf(cone.axis.y) < 0.999f ? GLMS_YUP : GLMS_ZUP;
     vec3s level = glms_vec3_normalize(glms_vec3_cross(cone.axis, up));
     cone.wide = glms_vec3_scale(glms_vec3_rotate(level, glm_rad(ray->roll), cone.axis), tanf(glm_rad(ray->angle)));
@@ -29,16 +29,16 @@ space_cone space_make_cone(const sb_world *world, const sb_event *ray, float sca
     sb_hit hit = sb_raycast(world, ray->from, ray->dir, ray->range, (sb_object){0});
     cone.lands = hit.object.id != 0;
     cone.depth = cone.lands ? hit.distance : SPENT_METRES * scale;
-    cone.point = space_step(cone.from, cone.axis, cone.depth);
-    cone.normal = cone.lands ? space_in(hit.normal) : cone.axis;
+    cone.point = vec_along(cone.from, cone.axis, cone.depth);
+    cone.normal = cone.lands ? vec_in(hit.normal) : cone.axis;
     if (glms_vec3_dot(cone.normal, cone.axis) > 0)
         cone.normal = glms_vec3_negate(cone.normal);
     return cone;
 }
 
 vec3s space_landing(const space_cone *cone, float x, float y) {
-    vec3s line = space_step(space_step(cone->axis, cone->wide, x), cone->tall, y);
+    vec3s line = vec_along(vec_along(cone->axis, cone->wide, x), cone->tall, y);
     float facing = fmaxf(-glms_vec3_dot(cone->axis, cone->normal), 1e-4f);
     float closing = fmaxf(-glms_vec3_dot(line, cone->normal), facing / 2);
-    return space_step(cone->from, line, cone->depth * facing / closing);
+    return vec_along(cone->from, line, cone->depth * facing / closing);
 }

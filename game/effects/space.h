@@ -1,7 +1,8 @@
 // The geometry that the effects share: the camera, and where the can's cone lands.
 #pragma once
 
-#include <cglm/struct.h>
+#include "base/basics.h"
+
 #include <spraybake/spraybake.h>
 
 typedef struct space_camera {
@@ -19,19 +20,6 @@ typedef struct space_cone {
     float depth;         // of the surface, or of where the spray is spent
     vec3s point, normal; // there; the normal faces the nozzle
 } space_cone;
-
-static inline vec3s space_in(sb_vec3 v) {
-    return (vec3s){{v.x, v.y, v.z}};
-}
-
-static inline sb_vec3 space_out(vec3s v) {
-    return (sb_vec3){v.x, v.y, v.z};
-}
-
-// a + b·scale
-static inline vec3s space_step(vec3s a, vec3s b, float scale) {
-    return glms_vec3_add(a, glms_vec3_scale(b, scale));
-}
 
 space_camera space_make_camera(const sb_frame *frame);
 // Pixels from the target's centre, with Y up.

@@ -2,7 +2,7 @@
 // Works out how a particle looks; mist.geom gives it its corners.
 
 const float DROP = 2.0;
-const float BLUR_SECONDS = 0.014;
+const float BLUR_SECONDS = 0.018;
 const float WIDEST = 0.13; // radius, in half-heights of the screen: it bounds the cost of filling
 
 layout(location = 0) uniform mat4 view;
