@@ -1,5 +1,6 @@
 #include "effects/effects.h"
 
+#include "base/basics.h"
 #include "effects/held_can.h"
 #include "effects/jet.h"
 #include "effects/ring.h"

@@ -1,5 +1,6 @@
 #include "effects/held_can.h"
 
+#include "base/basics.h"
 #include "gpu/program.h"
 #include "shaders/effects/can.frag.h"
 #include "shaders/effects/can.vert.h"

@@ -1,5 +1,7 @@
 #include "effects/jet.h"
 
+#include "base/basics.h"
+
 #include <stdlib.h>
 
 // Speed, in distances to the surface a second. With mist.comp's drag it gets there in about an eighth of a second.

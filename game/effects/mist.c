@@ -1,5 +1,6 @@
 #include "effects/mist.h"
 
+#include "base/basics.h"
 #include "gpu/program.h"
 #include "shaders/effects/mist.comp.h"
 #include "shaders/effects/mist.frag.h"

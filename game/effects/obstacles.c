@@ -1,5 +1,7 @@
 #include "effects/obstacles.h"
 
+#include "base/basics.h"
+
 #include <stdlib.h>
 
 // A corner, and the edges from it.

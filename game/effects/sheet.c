@@ -1,5 +1,6 @@
 #include "effects/sheet.h"
 
+#include "base/basics.h"
 #include "gpu/program.h"
 #include "shaders/effects/sheet.frag.h"
 #include "shaders/effects/sheet.vert.h"

@@ -1,5 +1,7 @@
 #include "effects/space.h"
 
+#include "base/basics.h"
+
 #define SPENT_METRES 0.8f // how far mist carries in open air
 
 space_camera space_make_camera(const sb_frame *frame) {

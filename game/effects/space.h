@@ -1,8 +1,7 @@
 // The geometry that the effects share: the camera, and where the can's cone lands.
 #pragma once
 
-#include "base/basics.h"
-
+#include <cglm/struct.h>
 #include <spraybake/spraybake.h>
 
 typedef struct space_camera {
