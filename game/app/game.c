@@ -36,17 +36,16 @@ static void bake(game *game) {
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
 }
 
-static void set_pointer(const game *game) {
-    bool playing = game->interface.screen == SCREEN_PLAY;
-    window_set_pointer(playing && !game->player.camera.orbit,
-                       !playing || game->session.playback.replay || game->interface.overlay_hidden);
+static void poll_input(game *game, float seconds) {
+    bool playing = game->interface.screen == SCREEN_PLAY, captured = playing && !game->player.camera.orbit;
+    window_set_pointer(captured, !playing || game->session.playback.replay || game->interface.overlay_hidden);
+    input_poll(&game->input, game->window.handle, !captured, seconds);
 }
 
 bool game_frame(game *game, float seconds) {
     game_session *session = &game->session;
     float step = fminf(seconds, LONGEST_STEP);
-    set_pointer(game);
-    input_poll(&game->input, game->window.handle, !SDL_GetRelativeMouseMode(), step);
+    poll_input(game, step);
     bool visible = window_measure(&game->window);
     notices_age(&game->notices, step);
     sound_set_volume(game->sound, game->settings.volume);

@@ -1,0 +1,75 @@
+// Plays the whole game off screen, a fixed step at a time, through SDL's own events.
+#pragma once
+
+#include "support/testing.h"
+
+#include "app/game.h"
+
+#define PLAYER_STEP (1.0f / 20)
+
+// A floor 8 m square, a wall along z = -2, and a 0.4 m board that stands 1 m in front of it, to the right.
+static const char player_room[] = "o floor\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 0 -4\nf 1 2 3 4\n"
+                                  "o wall\nv -1.5 0 -2\nv 1.5 0 -2\nv 1.5 2.4 -2\nv -1.5 2.4 -2\nf 5 6 7 8\n"
+                                  "o board\nv .2 0 -1\nv .6 0 -1\nv .6 2 -1\nv .2 2 -1\nf 9 10 11 12\n";
+
+static inline void player_frames(game *game, int count) {
+    for (int i = 0; i < count; i++)
+        game_frame(game, PLAYER_STEP);
+}
+
+// `name` is that of an OBJ file to write; each has a current painting of its own.
+static inline void player_start(game *game, const char *name, const char *model) {
+    setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    setenv("SDL_AUDIODRIVER", "none", 1);
+    setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
+    setenv("XDG_DATA_HOME", testing_path("data"), 1);
+    setenv("XDG_CONFIG_HOME", testing_path("config"), 1);
+    setenv("XDG_CACHE_HOME", testing_path("cache"), 1);
+    testing_gl(); // keeps the driver loaded from one game to the next
+    options options = {
+        .scene = testing_write(name, model, strlen(model)), .width = 160, .height = 90, .gl_debug = true};
+    assert_ok(game_open(game, &options, &error));
+    player_frames(game, 1);
+}
+
+static inline void player_key(game *game, SDL_Scancode place, SDL_Keymod modifiers) {
+    SDL_Keysym key = {.scancode = place, .sym = SDL_GetKeyFromScancode(place), .mod = (Uint16)modifiers};
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = key}});
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYUP, .keysym = key}});
+    player_frames(game, 1);
+}
+
+// These three only queue their event. The pointer is in the middle of the window.
+static inline void player_button(Uint8 button, bool down) {
+    Uint32 type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP;
+    SDL_PushEvent(&(SDL_Event){.button = {.type = type, .button = button, .state = down, .x = 80, .y = 45}});
+}
+
+static inline void player_move(int right, int down) {
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 80, .y = 45, .xrel = right, .yrel = down}});
+}
+
+static inline void player_drop(const char *file) {
+    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(file)}});
+}
+
+// Down and up within one frame.
+static inline void player_click(game *game, Uint8 button) {
+    player_button(button, true);
+    player_button(button, false);
+    player_frames(game, 2);
+}
+
+static inline sb_paint player_paint_in_sight(game *game) {
+    const sb_hit *hit = &game->player.sight.hit;
+    sb_paint paint = {0};
+    assert_ok(sb_paint_at(game->session.stage.world, hit->object, hit->u, hit->v, &paint, &error));
+    return paint;
+}
+
+static inline bool player_was_told(const game *game, const char *words) {
+    for (int i = 0; i < game->notices.count; i++)
+        if (strstr(game->notices.items[i].text, words))
+            return true;
+    return false;
+}

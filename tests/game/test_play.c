@@ -1,0 +1,196 @@
+// The can, stencils, the orbit view and the gamepad, in the whole game.
+#include "game/player.h"
+
+static int start(void **state) {
+    static game played;
+    player_start(&played, "room.obj", player_room);
+    *state = &played;
+    return 0;
+}
+
+static int finish(void **state) {
+    return game_close(*state) ? 0 : -1;
+}
+
+static int start_afresh(void **state) {
+    game *game = *state;
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    game->player.hand = hand_make();
+    game->player.camera.yaw = 0;
+    return 0;
+}
+
+static void a_click_shorter_than_a_frame_leaves_a_mark(void **state) {
+    game *game = *state;
+    assert_false(game->player.camera.orbit);
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_between(player_paint_in_sight(game).cover, 0.3, 1);
+    player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
+    assert_near(player_paint_in_sight(game).cover, 0, 0);
+    player_key(game, SDL_SCANCODE_Y, KMOD_LCTRL);
+    assert_between(player_paint_in_sight(game).cover, 0.3, 1);
+    player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
+    assert_near(player_paint_in_sight(game).cover, 0, 0);
+}
+
+static void the_nozzle_stays_in_front_of_what_is_in_sight(void **state) {
+    game *game = *state;
+    const hand *hand = &game->player.hand;
+    player_button(SDL_BUTTON_LEFT, true);
+    int on_board = 0;
+    for (int step = 0; step < 24; step++) {
+        player_move(step < 12 ? 20 : -20, 0);
+        player_frames(game, 1);
+        sb_hit hit = sb_raycast(game->session.stage.world, hand->grip.nozzle, hand->grip.aim, 9, (sb_object){0});
+        assert_int_equal(hit.object.id, game->player.sight.hit.object.id);
+        assert_between(hit.distance, hand->gap - 0.001, 1.3);
+        on_board += hit.point.z > -1.1f;
+    }
+    assert_between(on_board, 6, 18);
+    player_button(SDL_BUTTON_LEFT, false);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = 30}});
+    player_frames(game, 2);
+    assert_near(hand->grip.nozzle.z, -2 + HAND_MIN_GAP, 0.005);
+}
+
+static void losing_the_focus_lets_go_of_the_cap(void **state) {
+    game *game = *state;
+    player_button(SDL_BUTTON_LEFT, true);
+    player_frames(game, 1);
+    assert_near(game->player.hand.grip.pressure, 1, 0);
+    SDL_PushEvent(&(SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
+    player_frames(game, 1);
+    assert_near(game->player.hand.grip.pressure, 0, 0);
+}
+
+static void a_typed_colour_is_sprayed_and_picked_up_again(void **state) {
+    game *game = *state;
+    player_key(game, SDL_SCANCODE_Q, KMOD_NONE);
+    SDL_PushEvent(&(SDL_Event){.text = {.type = SDL_TEXTINPUT, .text = "#20a0Fc"}});
+    player_frames(game, 2);
+    player_key(game, SDL_SCANCODE_ESCAPE, KMOD_NONE);
+    player_click(game, SDL_BUTTON_LEFT);
+    player_key(game, SDL_SCANCODE_3, KMOD_NONE);
+    assert_int_equal(game->player.hand.grip.color, hand_palette[2]);
+    player_key(game, SDL_SCANCODE_I, KMOD_NONE);
+    assert_int_equal(game->player.hand.grip.color, 0x20a0fc);
+}
+
+static void keys_go_by_position_and_shortcuts_by_letter(void **state) {
+    game *game = *state;
+    player_click(game, SDL_BUTTON_RIGHT);
+    assert_int_equal(game->session.stage.info->rays, 1);
+    SDL_Keysym azerty_z = {.scancode = SDL_SCANCODE_W, .sym = SDLK_z};
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = azerty_z}});
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYUP, .keysym = azerty_z}});
+    player_frames(game, 1);
+    assert_near(game->input.frame.walk_ahead, 1, 0);
+    azerty_z.mod = KMOD_LCTRL;
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = azerty_z}});
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYUP, .keysym = azerty_z}});
+    player_frames(game, 2);
+    assert_int_equal(game->session.stage.info->rays, 0);
+}
+
+static void a_dropped_stencil_is_placed_and_recorded_once(void **state) {
+    game *game = *state;
+    const sb_world_info *info = game->session.stage.info;
+    player_drop(testing_write("text.PNG", "not a picture", 13));
+    player_frames(game, 1);
+    assert_true(player_was_told(game, "text.PNG is not a PNG"));
+
+    const char *card = testing_path("card.png");
+    assert_ok(sb_write_png(card, (const uint8_t[]){255, 255, 255, 0, 255, 255, 255, 0}, 4, 2, 1, &error));
+    player_drop(card);
+    player_frames(game, 1);
+    player_key(game, SDL_SCANCODE_UP, KMOD_NONE);
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_int_equal(info->rays, 0);
+    assert_near(info->stencil_pose.position.z, -1.988, 0.001);
+    assert_near(info->stencil_width / info->stencil_height, 2, 0.001);
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_near(player_paint_in_sight(game).cover, 0, 0);
+
+    player_key(game, SDL_SCANCODE_T, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
+    assert_int_equal(info->last_image, 1);
+    player_key(game, SDL_SCANCODE_Y, KMOD_NONE);
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_between(player_paint_in_sight(game).cover, 0.3, 1);
+}
+
+static void press_pad(game *game, SDL_Joystick *pad, SDL_GameControllerButton button, int times) {
+    for (int i = 0; i < 2 * times; i++) {
+        SDL_JoystickSetVirtualButton(pad, button, i % 2 == 0);
+        player_frames(game, 1);
+    }
+}
+
+static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
+    game *game = *state;
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, 15, 0);
+    SDL_Joystick *pad = SDL_JoystickOpen(device);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MIN);
+    player_frames(game, 2);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 0);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, -16000);
+    player_frames(game, 3);
+    assert_near(game->player.hand.grip.pressure, 0.47, 0.02);
+    assert_between(game->player.camera.yaw, -10, -1);
+    assert_true(game->session.stage.info->rays > 0);
+
+    press_pad(game, pad, SDL_CONTROLLER_BUTTON_START, 1);
+    press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_UP, 2);
+    press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 2);
+    press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
+    assert_int_equal(game->interface.screen, SCREEN_PLAY);
+    settings saved;
+    assert_ok(settings_load(&saved, &error));
+    assert_near(saved.volume, 0.7, 0.001);
+
+    SDL_JoystickClose(pad);
+    SDL_JoystickDetachVirtual(device);
+    player_frames(game, 1);
+    assert_null(game->input.pad);
+}
+
+static void a_model_of_any_size_is_painted_in_orbit(void **state) {
+    game *game = *state;
+    const char *const sizes[] = {"0.004", "9500"};
+    for (int i = 0; i < 2; i++) {
+        const char *s = sizes[i];
+        path model = path_format("v -%s -%s 0\nv %s -%s 0\nv 0 %s 0\nf 1 2 3\n", s, s, s, s, s);
+        player_drop(testing_write("sail.obj", model.text, strlen(model.text)));
+        player_frames(game, 1);
+        assert_true(game->player.camera.orbit);
+        player_key(game, SDL_SCANCODE_DELETE, KMOD_LSHIFT);
+        player_key(game, SDL_SCANCODE_U, KMOD_NONE);
+        player_click(game, SDL_BUTTON_LEFT);
+        assert_between(player_paint_in_sight(game).cover, 0.3, 1);
+        float share = 0;
+        assert_ok(sb_coverage(game->session.stage.world, game->player.sight.hit.object, 0, 1, &share, &error));
+        assert_between(share, 0.0005, 0.05);
+    }
+    uint64_t rays = game->session.stage.info->rays;
+    player_button(SDL_BUTTON_RIGHT, true);
+    player_move(50, 0);
+    player_button(SDL_BUTTON_RIGHT, false);
+    player_frames(game, 1);
+    assert_near(game->player.camera.yaw, -5, 0.01);
+    assert_int_equal(game->session.stage.info->rays, rays);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_click_shorter_than_a_frame_leaves_a_mark),
+        cmocka_unit_test_setup(the_nozzle_stays_in_front_of_what_is_in_sight, start_afresh),
+        cmocka_unit_test_setup(losing_the_focus_lets_go_of_the_cap, start_afresh),
+        cmocka_unit_test_setup(a_typed_colour_is_sprayed_and_picked_up_again, start_afresh),
+        cmocka_unit_test_setup(keys_go_by_position_and_shortcuts_by_letter, start_afresh),
+        cmocka_unit_test_setup(a_dropped_stencil_is_placed_and_recorded_once, start_afresh),
+        cmocka_unit_test_setup(a_gamepad_sprays_by_pressure_and_works_the_menu, start_afresh),
+        cmocka_unit_test_setup(a_model_of_any_size_is_painted_in_orbit, start_afresh),
+    };
+    return cmocka_run_group_tests(tests, start, finish);
+}

@@ -1,0 +1,165 @@
+// Saving, opening and replaying, in the whole game.
+#include "game/player.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+static int start(void **state) {
+    static game played;
+    player_start(&played, "room.obj", player_room);
+    *state = &played;
+    return 0;
+}
+
+static int finish(void **state) {
+    return game_close(*state) ? 0 : -1;
+}
+
+static int paint_afresh(void **state) {
+    game *game = *state;
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    game->player.hand.grip.drips = false;
+    player_click(game, SDL_BUTTON_LEFT);
+    game->notices.count = 0;
+    return 0;
+}
+
+static uint32_t wall_checksum(const game *game) {
+    sb_world *world = game->session.stage.world;
+    const sb_object_info *info = sb_object_get_info(world, sb_object_find(world, "wall"));
+    size_t size = (size_t)info->width * (size_t)info->height * 4 * sizeof(uint16_t);
+    uint16_t *texels = test_malloc(size);
+    assert_ok(sb_read_canvas(world, sb_object_find(world, "wall"), texels, &error));
+    uint32_t sum = 0;
+    for (size_t i = 0; i < size / sizeof *texels; i++)
+        sum = sum * 31 + texels[i];
+    test_free(texels);
+    return sum;
+}
+
+static void new_keeps_the_old_painting_and_the_browser_opens_it(void **state) {
+    game *game = *state;
+    player_click(game, SDL_BUTTON_LEFT);
+    path old = game->session.painting.file;
+    uint32_t painted = wall_checksum(game);
+    double time = game->session.stage.info->time;
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    assert_string_not_equal(game->session.painting.file.text, old.text);
+    assert_int_equal(game->session.stage.info->rays, 0);
+
+    player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
+    player_key(game, SDL_SCANCODE_DOWN, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
+    assert_string_equal(game->session.painting.file.text, old.text);
+    assert_string_equal(painting_current(game->session.stage.scene.text).text, old.text);
+    assert_true(game->session.painting.cached);
+    assert_between(game->session.painting.time, time - 0.001, time + 1);
+    assert_int_equal(wall_checksum(game), painted);
+}
+
+static void a_replay_ends_in_the_same_bytes_and_writes_nothing(void **state) {
+    game *game = *state;
+    const sb_world_info *info = game->session.stage.info;
+    game->session.painting.time += 3;
+    player_click(game, SDL_BUTTON_RIGHT);
+    uint32_t painted = wall_checksum(game);
+    uint64_t rays = info->rays;
+
+    player_key(game, SDL_SCANCODE_P, KMOD_NONE);
+    int64_t size = folders_file_size(game->session.painting.file.text);
+    player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_RIGHT, KMOD_NONE);
+    assert_int_equal(info->rays, rays - 1);
+    player_key(game, SDL_SCANCODE_LEFT, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_LEFT, KMOD_NONE);
+    player_click(game, SDL_BUTTON_RIGHT);
+    assert_int_equal(info->rays, 0);
+    for (int i = 0; i < 4; i++)
+        player_key(game, SDL_SCANCODE_UP, KMOD_NONE);
+    player_click(game, SDL_BUTTON_LEFT);
+    player_frames(game, 5);
+    assert_int_equal(wall_checksum(game), painted);
+
+    player_key(game, SDL_SCANCODE_LEFT, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_P, KMOD_NONE);
+    assert_int_equal(wall_checksum(game), painted);
+    assert_true(painting_flush(&game->session.painting));
+    assert_int_equal(folders_file_size(game->session.painting.file.text), size);
+}
+
+static void a_failed_save_is_shown_and_tried_again(void **state) {
+    game *game = *state;
+    path file = game->session.painting.file;
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){(rlim_t)folders_file_size(file.text) + 10, usual.rlim_max});
+    player_click(game, SDL_BUTTON_LEFT);
+    player_frames(game, 6);
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_true(player_was_told(game, "Saving failed"));
+    assert_true(game->session.painting.unsaved);
+    assert_string_equal(game->session.painting.file.text, file.text);
+
+    player_frames(game, 6);
+    assert_true(player_was_told(game, "Saving works again"));
+    uint64_t rays = game->session.stage.info->rays;
+    player_drop(file.text);
+    player_frames(game, 1);
+    assert_int_equal(game->session.stage.info->rays, rays);
+}
+
+static void a_bad_file_leaves_the_painting_open(void **state) {
+    game *game = *state;
+    uint32_t painted = wall_checksum(game);
+    const char newer[] = "{\"spraybake\": 99}\n";
+    player_drop(testing_write("newer.jsonl", newer, strlen(newer)));
+    player_drop(testing_write("broken.glb", "glTF", 4));
+    player_frames(game, 2);
+    assert_true(player_was_told(game, "newer.jsonl"));
+    assert_true(player_was_told(game, "broken.glb"));
+    assert_int_equal(wall_checksum(game), painted);
+}
+
+static void a_recording_in_use_is_continued_in_a_copy(void **state) {
+    game *game = *state;
+    path taken = game->session.painting.file;
+    uint64_t rays = game->session.stage.info->rays;
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    sb_recorder *other = NULL;
+    assert_ok(sb_recorder_open(taken.text, "", 0, &other, &error));
+    player_drop(taken.text);
+    player_frames(game, 1);
+    assert_true(player_was_told(game, "Another game"));
+    path copy = game->session.painting.file;
+    assert_string_not_equal(copy.text, taken.text);
+    assert_ok(sb_recorder_close(other, &error));
+    player_drop(copy.text);
+    player_frames(game, 1);
+    assert_int_equal(game->session.stage.info->rays, rays);
+}
+
+static void a_changed_scene_keeps_what_still_applies(void **state) {
+    game *game = *state;
+    sb_event move = sb_make_event(SB_OP_MOVE);
+    move.name = "board";
+    assert_true(painting_apply(&game->session.painting, move));
+    player_drop(testing_write("room.obj", player_room, (size_t)(strstr(player_room, "o board") - player_room)));
+    player_frames(game, 2);
+    assert_true(player_was_told(game, "The scene has changed"));
+    assert_true(player_was_told(game, "objects that the scene lacks"));
+    assert_between(player_paint_in_sight(game).cover, 0.3, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(new_keeps_the_old_painting_and_the_browser_opens_it),
+        cmocka_unit_test_setup(a_replay_ends_in_the_same_bytes_and_writes_nothing, paint_afresh),
+        cmocka_unit_test_setup(a_failed_save_is_shown_and_tried_again, paint_afresh),
+        cmocka_unit_test_setup(a_bad_file_leaves_the_painting_open, paint_afresh),
+        cmocka_unit_test_setup(a_recording_in_use_is_continued_in_a_copy, paint_afresh),
+        cmocka_unit_test_setup(a_changed_scene_keeps_what_still_applies, paint_afresh),
+    };
+    return cmocka_run_group_tests(tests, start, finish);
+}

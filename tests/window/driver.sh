@@ -1,0 +1,117 @@
+# shellcheck shell=bash
+# Plays the real game under Xvfb, as a user would. A test sources this first, with the build folder as its argument.
+# Nothing here waits for a length of time: every step waits for something that the game wrote.
+set -euo pipefail
+
+if [[ -z ${SPRAYBAKE_TEST_DISPLAY:-} ]]; then
+    SPRAYBAKE_TEST_DISPLAY=1 exec xvfb-run -a -s '-screen 0 800x600x24' bash "$0" "$@"
+fi
+
+build=$(realpath "$1")
+work=$(mktemp -d)
+log=$work/log
+recording=$work/painting.jsonl
+game=
+export XDG_DATA_HOME=$work/data XDG_CONFIG_HOME=$work/config XDG_CACHE_HOME=$work/cache
+export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy
+unset GIO_LAUNCHED_DESKTOP_FILE DESKTOP_STARTUP_ID
+
+clean_up() {
+    local job
+    for job in $(jobs -p); do
+        kill -9 "$job" 2>/dev/null || true
+    done
+    rm -rf "$work"
+}
+trap clean_up EXIT
+
+fail() {
+    echo "FAILED: $*" >&2
+    cat "$log" >&2
+    exit 1
+}
+
+# check WHAT COMMAND...
+check() {
+    "${@:2}" || fail "$1"
+}
+
+# await WHAT COMMAND...
+await() {
+    local deadline=$((SECONDS + 240))
+    until "${@:2}"; do
+        kill -0 "$game" 2>/dev/null || fail "the game ended before $1"
+        ((SECONDS < deadline)) || fail "gave up waiting until $1"
+        sleep 0.1
+    done
+}
+
+said() {
+    (($(grep -c -- "$1" "$log") >= ${2:-1}))
+}
+
+# Tests the recording's events, as an array, with a jq expression. A line that is still being written is left out.
+holds() {
+    jq -Rne "[inputs | fromjson?] |
+        def all_of(\$op): map(select(.op == \$op));
+        def last_pose(\$name): all_of(\"move\") | map(select(.object == \$name)) | last.position // [0, -9, 0];
+        $1" "$recording" >/dev/null 2>&1
+}
+
+has_window() {
+    window=$(xdotool search --onlyvisible --all --pid "$game" --name '^Spraybake - ' 2>/dev/null)
+}
+
+start_game() {
+    "$build/spraybake" --size 320x180 --gl-debug "$@" 2>"$log" &
+    game=$!
+    await "its window opened" has_window
+    xdotool mousemove --window "$window" 160 90
+    catch_up
+    # Where the alley's camera stands and looks, in the mouse's counts of a tenth of a degree.
+    eye=(-0.3 1.62 3.6)
+    yaw=-353
+    pitch=-6
+}
+
+quit_game() {
+    xdotool key ctrl+q
+    wait "$game" || fail "the game's exit status was $?"
+}
+
+# Returns once the game has taken all input so far, with the frame that it then drew in $picture.
+catch_up() {
+    local taken
+    taken=$(grep -c 'Screenshot saved' "$log" || true)
+    xdotool key F12
+    await "a screenshot was saved" said 'Screenshot saved' $((taken + 1))
+    picture=$(sed -n 's/.*Screenshot saved as //p' "$log" | tail -n 1)
+    picture=${picture/#\~/$HOME}
+}
+
+# look_at X Y Z
+look_at() {
+    local to_yaw to_pitch
+    read -r to_yaw to_pitch < <(jq -rn "($1 - (${eye[0]})) as \$x | ($2 - ${eye[1]}) as \$y | ($3 - ${eye[2]}) as \$z |
+        [atan2(\$x; -\$z), atan2(\$y; hypot(\$x; \$z))] | map(. * 572.958 | round) | @tsv")
+    xdotool mousemove_relative -- $((to_yaw - yaw)) $((pitch - to_pitch))
+    yaw=$to_yaw
+    pitch=$to_pitch
+}
+
+# Holds the button until the recording has this many more sprays.
+spray_more() {
+    local before
+    before=$(grep -c '"spray"' "$recording" || true)
+    xdotool mousedown 1
+    await "the can sprayed" holds "all_of(\"spray\") | length >= $((before + $1))"
+}
+
+# Prints the share of a picture's pixels that are the can's first colour, red.
+red_share() {
+    convert "$@" -background black -alpha remove -resize '256x256>' -fx 'r > 0.3 && r > 3 * g && r > 3 * b' -format '%[fx:mean]' info:
+}
+
+is_true() {
+    jq -ne "$1" >/dev/null
+}
