@@ -3,7 +3,7 @@
 # shellcheck source=tests/window/driver.sh
 source "$(dirname "$0")/driver.sh"
 
-start_game
+start_game alley
 recording=$(realpath "$XDG_DATA_HOME/spraybake/paintings/alley-1/current")
 spray_more 30
 xdotool windowsize "$window" 400 200
@@ -14,7 +14,7 @@ xdotool mouseup 1
 cp "$recording" "$work/before"
 printf '{"op": "spr' >>"$recording"
 
-start_game
+start_game alley
 check "the torn line is reported" said 'was cut short'
 shows_paint() {
     catch_up
