@@ -154,7 +154,8 @@ command display_frame(game *game, command steer, float seconds, path *file) {
 
 void display_loading(game *game, const char *name) {
     window *window = &game->window;
-    window->gl.ClearNamedFramebufferfv(0, GL_COLOR, 0, (const float[]){0.08f, 0.085f, 0.11f, 1});
+    window->gl.ClearColor(0.08f, 0.085f, 0.11f, 1);
+    window->gl.Clear(GL_COLOR_BUFFER_BIT);
     draw_begin(game->interface.draw, window->width, window->height);
     messages_show_loading(game->interface.draw, name);
     draw_end(game->interface.draw);

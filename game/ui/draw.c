@@ -180,14 +180,14 @@ void draw_canvas(draw *draw, rect area, GLuint paint, int texels, GLuint edges, 
     add_quad(draw, &(quad){QUAD_CANVAS, pixels, {0, 0, 1, 1}, mip_level, edge_color, edge_color});
 }
 
-static glyph next_glyph(draw *draw, text_style style, const char **text) {
-    return font_glyph(draw->font, font_next_character(text), (int)lroundf(style.size * draw->scale), style.bold);
+static glyph next_glyph(draw *draw, text_style style, const char **text, float pen) {
+    return font_glyph(draw->font, font_next_character(text), (int)lroundf(style.size * draw->scale), style.bold, pen);
 }
 
 float draw_text_width(draw *draw, text_style style, const char *text) {
     float pixels = 0;
     while (*text)
-        pixels += next_glyph(draw, style, &text).advance;
+        pixels += next_glyph(draw, style, &text, pixels).advance;
     return pixels / draw->scale;
 }
 
@@ -195,7 +195,7 @@ size_t draw_text_fit(draw *draw, text_style style, const char *text, float width
     const char *end = text;
     float pixels = 0;
     for (const char *next = text; *next; end = next) {
-        pixels += next_glyph(draw, style, &next).advance;
+        pixels += next_glyph(draw, style, &next, pixels).advance;
         if (pixels > width * draw->scale && end > text)
             break;
     }
@@ -207,9 +207,9 @@ float draw_text(draw *draw, float x, float y, text_style style, const char *text
     float pen = roundf((x - width * style.align) * draw->scale);
     float baseline = roundf((y + style.size * CAPITAL_HEIGHT / 2) * draw->scale);
     while (*text) {
-        glyph glyph = next_glyph(draw, style, &text);
+        glyph glyph = next_glyph(draw, style, &text, pen);
         rect texels = {(float)glyph.x, (float)glyph.y, (float)glyph.width, (float)glyph.height};
-        rect pixels = {roundf(pen) + (float)glyph.left, baseline + (float)glyph.top, texels.width, texels.height};
+        rect pixels = {floorf(pen) + (float)glyph.left, baseline + (float)glyph.top, texels.width, texels.height};
         if (glyph.width)
             add_quad(draw, &(quad){QUAD_GLYPH, pixels, texels, {{0}}, style.color, style.color});
         pen += glyph.advance;

@@ -86,13 +86,13 @@ static bool find_room(font *font, glyph *glyph) {
     return glyph->y + glyph->height <= ATLAS_SIZE;
 }
 
-static glyph rasterise(font *font, int character, int pixels, const stbtt_fontinfo *face) {
+static glyph rasterise(font *font, int character, int pixels, float shift, const stbtt_fontinfo *face) {
     float scale = stbtt_ScaleForMappingEmToPixels(face, (float)pixels);
     int advance = 0;
     stbtt_GetCodepointHMetrics(face, character, &advance, NULL);
     glyph glyph = {.advance = (float)advance * scale};
-    unsigned char *cover =
-        stbtt_GetCodepointBitmap(face, scale, scale, character, &glyph.width, &glyph.height, &glyph.left, &glyph.top);
+    unsigned char *cover = stbtt_GetCodepointBitmapSubpixel(face, scale, scale, shift, 0, character, &glyph.width,
+                                                            &glyph.height, &glyph.left, &glyph.top);
     if (cover && find_room(font, &glyph)) {
         font->gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
         font->gl->TextureSubImage2D(font->texture, 0, glyph.x, glyph.y, glyph.width, glyph.height, GL_RED,
@@ -104,16 +104,17 @@ static glyph rasterise(font *font, int character, int pixels, const stbtt_fontin
     return glyph;
 }
 
-glyph font_glyph(font *font, uint32_t character, int pixels, bool bold) {
+glyph font_glyph(font *font, uint32_t character, int pixels, bool bold, float pen) {
     pixels = SDL_clamp(pixels, 1, MAX_PIXELS);
-    uint32_t key = character << 9 | (uint32_t)pixels << 1 | bold;
+    uint32_t quarter = (uint32_t)((pen - floorf(pen)) * 4) % 4;
+    uint32_t key = character << 11 | quarter << 9 | (uint32_t)pixels << 1 | bold;
     uint32_t slot = (key * 2654435761U >> 16) % SLOTS;
     while (font->keys[slot] && font->keys[slot] != key)
         slot = (slot + 1) % SLOTS;
     if (!font->keys[slot] && font->used < SLOTS - 1) {
         font->used++;
         font->keys[slot] = key;
-        font->glyphs[slot] = rasterise(font, (int)character, pixels, &font->faces[bold]);
+        font->glyphs[slot] = rasterise(font, (int)character, pixels, (float)quarter / 4, &font->faces[bold]);
     }
     return font->keys[slot] ? font->glyphs[slot] : (glyph){0};
 }

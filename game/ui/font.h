@@ -21,4 +21,5 @@ void font_tidy(font *font);
 
 // Takes the first character off UTF-8 `text`, which must not be empty. A bad byte gives the replacement character.
 uint32_t font_next_character(const char **text);
-glyph font_glyph(font *font, uint32_t character, int pixels, bool bold);
+// `pen` is in pixels. The glyph is shifted by its fraction, to the quarter, which keeps letters evenly spaced.
+glyph font_glyph(font *font, uint32_t character, int pixels, bool bold, float pen);
