@@ -50,7 +50,9 @@ static inline void player_move(int right, int down) {
 }
 
 static inline void player_drop(const char *file) {
-    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(file)}});
+    SDL_Event event = {.type = SDL_DROPFILE};
+    SDL_asprintf(&event.drop.file, "%s", file);
+    SDL_PushEvent(&event);
 }
 
 // Down and up within one frame.
