@@ -1,20 +1,153 @@
 #include "unwrap/atlas.h"
 
-#include "unwrap/canvas_size.h"
+#include "unwrap/flatten.h"
+#include "unwrap/frame.h"
+#include "unwrap/hinge.h"
+#include "unwrap/pack.h"
+#include "unwrap/patch.h"
+#include "unwrap/untangle.h"
 
-// One chart a triangle, on a square grid.
-bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, vec2s *corner_uvs) {
-    (void)source;
-    uint32_t count = made->mesh.triangle_count, across = (uint32_t)ceil(sqrt(count));
-    int side = def->texture_size > 0 ? def->texture_size
-                                     : canvas_size_for(sqrt(made->area * 2.0) * def->density, def->max_size);
-    made->width = made->height = side;
-    double cell = 1.0 / across, fill = flat_max(cell - 8.0 / side, cell / 2);
-    for (uint32_t t = 0; t < count; t++) {
-        uint32_t column = t % across, row = t / across;
-        corner_uvs[t * 3] = flat_point(column * cell, row * cell);
-        corner_uvs[t * 3 + 1] = flat_point(column * cell, row * cell + fill);
-        corner_uvs[t * 3 + 2] = flat_point(column * cell + fill, row * cell);
+#include <stdlib.h>
+
+// Filling the canvas may make an object's longest texel this much longer than its shortest.
+#define MOST_UNEVENNESS 1.5
+
+enum { MOST_ATTEMPTS = 8 };
+
+typedef struct atlas {
+    sheet sheet;
+    outline *outlines;
+    vec2s (*edges)[2];
+    packing packed;
+} atlas;
+
+static bool make_charts(sheet *sheet, const unwrap_def *def) {
+    vec3s *axes = patch_cut(sheet);
+    bool ok = axes && flatten_patches(sheet, axes);
+    free(axes);
+    // A square canvas suits charts no longer than its side. One that follows the density can be as long as they are.
+    double root = sqrt(sheet->area), texel = root * 1.3 / (def->texture_size > 0 ? def->texture_size : def->max_size);
+    double longest = root * 1.13;
+    if (def->texture_size <= 0) {
+        texel = flat_max(texel, 1 / (def->density * sheet->metres));
+        longest = flat_min(root * 3.1, texel * def->max_size * 0.87);
     }
-    return true;
+    return ok && hinge_charts(sheet, flat_min(PACK_GUTTER * texel, root / 10), longest) && untangle_charts(sheet);
+}
+
+// Moves a chart's UVs into its frame, and describes it for the packer.
+static outline outline_chart(sheet *sheet, chart of, const frame *fitted, const uint32_t *rim, size_t rim_count,
+                             vec2s (*edges)[2]) {
+    vec2s size = frame_size(fitted);
+    double twice = 0;
+    for (uint32_t i = of.first; i < of.first + of.count; i++) {
+        vec2s *uvs = sheet->uvs + sheet->order[i] * 3;
+        for (int corner = 0; corner < 3; corner++) {
+            vec2s uv = glms_vec2_sub(frame_local(fitted->axis, uvs[corner]), fitted->box.low);
+            uvs[corner] = flat_point(flat_min(flat_max(uv.x, 0), size.x), flat_min(flat_max(uv.y, 0), size.y));
+        }
+        twice += flat_cross(uvs[0], uvs[1], uvs[2]);
+    }
+    for (size_t i = 0; i < rim_count; i++) {
+        edges[i][0] = sheet->uvs[rim[i]];
+        edges[i][1] = sheet->uvs[flat_next(rim[i])];
+    }
+    bool full = twice / 2 > 0.987 * size.x * size.y;
+    return (outline){size, (float)(twice / 2), full ? 0 : (uint32_t)rim_count, (const vec2s(*)[2])edges};
+}
+
+static bool make_outlines(atlas *a) {
+    sheet *sheet = &a->sheet;
+    size_t edge_count = 0, used = 0;
+    for (uint32_t c = 0; c < sheet->triangle_count * 3; c++)
+        edge_count += sheet->links[c] == FLAT_NONE;
+    uint32_t *rim = calloc(edge_count + 1, sizeof *rim);
+    frame_scratch scratch = {0};
+    a->edges = calloc(edge_count + 1, sizeof *a->edges);
+    a->outlines = calloc(sheet->charts.count, sizeof *a->outlines);
+    bool ok = rim && a->edges && a->outlines;
+    for (size_t i = 0; ok && i < sheet->charts.count; i++) {
+        size_t count = sheet_rim(sheet, sheet->charts.items[i], rim);
+        frame fitted;
+        ok = frame_fit(sheet->uvs, rim, count, &scratch, &fitted);
+        if (ok)
+            a->outlines[i] = outline_chart(sheet, sheet->charts.items[i], &fitted, rim, count, a->edges + used);
+        used += count;
+    }
+    free(rim);
+    free(scratch.items);
+    return ok;
+}
+
+// The most that any direction is scaled, over the least.
+static double unevenness(const sheet *sheet) {
+    flat_stretch all = {INFINITY, 0};
+    for (uint32_t t = 0; t < sheet->triangle_count && all.most < all.least * MOST_UNEVENNESS; t++) {
+        if (sheet_is_hairline(sheet, t))
+            continue;
+        flat_shape shape = sheet_shape(sheet, t);
+        flat_stretch own = flat_stretch_of(&shape, sheet->uvs + t * 3);
+        all = (flat_stretch){flat_min(all.least, own.least), flat_max(all.most, own.most)};
+    }
+    return all.most > 0 && all.least > 0 ? all.most / all.least : 1;
+}
+
+static bool pack(atlas *a, const unwrap_def *def) {
+    pack_def wanted = {.outlines = a->outlines,
+                       .count = (uint32_t)a->sheet.charts.count,
+                       .density = def->density * a->sheet.metres,
+                       .texture_size = def->texture_size,
+                       .max_size = def->max_size,
+                       .most_skew = flat_max(MOST_UNEVENNESS / unevenness(&a->sheet), 1)};
+    a->packed.spots = calloc(wanted.count, sizeof *a->packed.spots);
+    return a->packed.spots && pack_charts(&wanted, &a->packed);
+}
+
+// V runs down the image, so turning it over is what leaves the charts unmirrored.
+static vec2s place(const packing *packed, const nest_spot *spot, vec2s size, vec2s uv) {
+    double x = uv.x, y = uv.y, width = size.x, height = size.y;
+    const double turned[4][2] = {{x, y}, {height - y, x}, {width - x, height - y}, {y, width - x}};
+    double u = (spot->at.x + turned[spot->turns][0] * packed->scale) / packed->size.x;
+    double v = (spot->at.y + turned[spot->turns][1] * packed->scale) / packed->size.y;
+    return flat_point(flat_min(u, 1), 1 - flat_min(v, 1));
+}
+
+// False if rounding to float has all but flattened a triangle.
+static bool place_charts(atlas *a) {
+    bool sound = true;
+    for (size_t i = 0; i < a->sheet.charts.count; i++) {
+        chart of = a->sheet.charts.items[i];
+        for (uint32_t at = of.first; at < of.first + of.count; at++) {
+            vec2s *uvs = a->sheet.uvs + a->sheet.order[at] * 3;
+            for (int corner = 0; corner < 3; corner++)
+                uvs[corner] = place(&a->packed, a->packed.spots + i, a->outlines[i].size, uvs[corner]);
+            sound &= flat_thickness(uvs) < -FLT_EPSILON;
+        }
+    }
+    return sound;
+}
+
+// The canvas can turn out far larger than the model, when it is mostly gutters. More triangles are hairlines then, and
+// the work is done again.
+bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, vec2s *corner_uvs) {
+    bool ok = true, sound = false;
+    double coarseness = 1;
+    for (int attempt = 0; ok && !sound && attempt < MOST_ATTEMPTS; attempt++) {
+        atlas a = {0};
+        ok = sheet_open(&a.sheet, source, def->scale, made, coarseness, corner_uvs) && make_charts(&a.sheet, def) &&
+             make_outlines(&a) && pack(&a, def);
+        if (ok) {
+            sound = place_charts(&a);
+            double side = flat_max(a.packed.size.x, a.packed.size.y) / a.packed.scale;
+            coarseness *= flat_max(4, side * 4 * FLT_EPSILON / a.sheet.thin);
+            made->width = a.packed.width;
+            made->height = a.packed.height;
+            made->limited = a.packed.limited;
+        }
+        sheet_close(&a.sheet);
+        free(a.outlines);
+        free(a.edges);
+        free(a.packed.spots);
+    }
+    return ok;
 }

@@ -1,0 +1,9 @@
+// Joins flat charts along straight seams, as a cardboard box is opened out, where the result packs about as well. This
+// makes strips of barrels, pipes and boxes.
+#pragma once
+
+#include "unwrap/sheet.h"
+
+// `gutter` is about what the packer will leave between charts, and no join makes a chart longer than `longest`; both
+// are in the sheet's units. Lists the charts afresh. False when out of memory.
+bool hinge_charts(sheet *sheet, double gutter, double longest);
