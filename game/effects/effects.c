@@ -1,10 +1,10 @@
 #include "effects/effects.h"
 
 #include "base/basics.h"
+#include "effects/aim_ring.h"
+#include "effects/cardboard.h"
 #include "effects/held_can.h"
 #include "effects/jet.h"
-#include "effects/ring.h"
-#include "effects/sheet.h"
 
 #include <stdlib.h>
 
@@ -30,18 +30,18 @@ struct effects {
     unsigned random;
     bool warm;
     held_can can;
-    ring ring;
+    aim_ring ring;
     mist mist;
-    sheet sheet;
+    cardboard sheet;
     obstacles obstacles;
     mist_particle fresh[MIST_MOST];
 };
 
 static sb_result create_parts(effects *effects, sb_error *error) {
     RETURN_IF_FAILED(held_can_create(&effects->can, effects->gl, error));
-    RETURN_IF_FAILED(ring_create(&effects->ring, effects->gl, error));
+    RETURN_IF_FAILED(aim_ring_create(&effects->ring, effects->gl, error));
     RETURN_IF_FAILED(mist_create(&effects->mist, effects->gl, error));
-    return sheet_create(&effects->sheet, effects->gl, error);
+    return cardboard_create(&effects->sheet, effects->gl, error);
 }
 
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error) {
@@ -63,9 +63,9 @@ void effects_destroy(effects *effects) {
     if (!effects)
         return;
     held_can_destroy(&effects->can, effects->gl);
-    ring_destroy(&effects->ring, effects->gl);
+    aim_ring_destroy(&effects->ring, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
-    sheet_destroy(&effects->sheet, effects->gl);
+    cardboard_destroy(&effects->sheet, effects->gl);
     free(effects);
 }
 
@@ -77,19 +77,19 @@ static vec3s paint_color(sb_color color, sb_finish finish) {
     return finish == SB_FINISH_GOLD ? glms_vec3_mul(tint, (vec3s){{1, 0.82f, 0.42f}}) : tint;
 }
 
-static sheet_place stencil_place(const sb_world_info *world) {
-    return (sheet_place){world->stencil_pose, world->stencil_width, world->stencil_height};
+static cardboard_place stencil_place(const sb_world_info *world) {
+    return (cardboard_place){world->stencil_pose, world->stencil_width, world->stencil_height};
 }
 
 // In steps along the way from the cone of the frame before, so that a sweep leaves a line.
 static void stain_stencil(effects *effects, const space_cone *before, float amount) {
-    sheet_place place = stencil_place(sb_world_get_info(effects->world));
+    cardboard_place place = stencil_place(sb_world_get_info(effects->world));
     vec3s color = paint_color(effects->state.grip.color, effects->state.grip.finish);
     for (int i = 1; i <= STAINS_A_FRAME; i++) {
         space_cone cone = effects->cone;
         cone.from = glms_vec3_lerp(before->from, cone.from, (float)i / STAINS_A_FRAME);
         cone.axis = glms_vec3_lerp(before->axis, cone.axis, (float)i / STAINS_A_FRAME);
-        sheet_stain(&effects->sheet, effects->gl, &place, &cone, color, amount / STAINS_A_FRAME);
+        cardboard_stain(&effects->sheet, effects->gl, &place, &cone, color, amount / STAINS_A_FRAME);
     }
 }
 
@@ -113,7 +113,7 @@ void effects_splat(effects *effects, const sb_event *splat) {
 }
 
 sb_result effects_set_stencil(effects *effects, const uint8_t *png, size_t png_size, sb_error *error) {
-    return sheet_cut(&effects->sheet, effects->gl, png, png_size, error);
+    return cardboard_cut(&effects->sheet, effects->gl, png, png_size, error);
 }
 
 static budget pick_budget(const effects *effects) {
@@ -178,7 +178,7 @@ static void draw_mist(effects *effects, const space_camera *camera) {
         float margin = CLOUD_METRES * jet->scale + glms_vec3_norm(jet->cone.wide) * jet->cone.depth;
         obstacles_gather(&effects->obstacles, effects->world, jet->nozzle, &jet->cone, margin, budget.triangles);
         mist_move(&effects->mist, effects->gl, &effects->obstacles, effects->mist_seconds, jet->scale);
-        float clear = jet->cone.lands ? ring_radius(camera, &jet->cone) : 0;
+        float clear = jet->cone.lands ? aim_ring_radius(camera, &jet->cone) : 0;
         mist_draw(&effects->mist, effects->gl, camera, jet->cone.point, clear);
     }
     effects->mist_seconds = 0;
@@ -189,9 +189,10 @@ static void draw_stencil(const effects *effects, const space_camera *camera) {
     const sb_world_info *world = sb_world_get_info(effects->world);
     if (!state->placing && !world->stencil_image)
         return;
-    sheet_place place = state->placing ? (sheet_place){state->place_pose, state->place_width, state->place_height}
-                                       : stencil_place(world);
-    sheet_draw(&effects->sheet, effects->gl, camera, &place, state->placing ? 0.6f : 1);
+    cardboard_place place = state->placing
+                                ? (cardboard_place){state->place_pose, state->place_width, state->place_height}
+                                : stencil_place(world);
+    cardboard_draw(&effects->sheet, effects->gl, camera, &place, state->placing ? 0.6f : 1);
 }
 
 // Each part starts from this state, and turns the depth test on or off for itself.
@@ -206,11 +207,11 @@ static void set_state(const GladGLContext *gl) {
 
 // Drivers finish building a program when it first draws to a target, which would stall the first spray.
 static void warm_up(effects *effects, const space_camera *camera) {
-    const sheet_place nowhere = {.pose.rotation.w = 1};
-    sheet_draw(&effects->sheet, effects->gl, camera, &nowhere, 0);
+    const cardboard_place nowhere = {.pose.rotation.w = 1};
+    cardboard_draw(&effects->sheet, effects->gl, camera, &nowhere, 0);
     mist_move(&effects->mist, effects->gl, &effects->obstacles, 0, 1);
     mist_draw(&effects->mist, effects->gl, camera, camera->eye, 0);
-    ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);
+    aim_ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);
     effects->warm = true;
 }
 
@@ -224,7 +225,7 @@ void effects_draw(void *user, const sb_frame *frame) {
     draw_stencil(effects, &camera);
     draw_mist(effects, &camera);
     if (effects->state.show_ring && effects->cone.lands)
-        ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->can.press);
+        aim_ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->can.press);
     if (effects->state.show_can)
         held_can_draw(&effects->can, effects->gl, &camera, grip, paint_color(grip->color, grip->finish));
 }

@@ -1,21 +1,22 @@
-#include "effects/ring.h"
+#include "effects/aim_ring.h"
 
 #include "gpu/program.h"
-#include "shaders/effects/ring.frag.h"
-#include "shaders/effects/ring.vert.h"
+#include "shaders/effects/aim_ring.frag.h"
+#include "shaders/effects/aim_ring.vert.h"
 
-enum { POINTS = 48 }; // as in ring.vert
+enum { POINTS = 48 }; // as in aim_ring.vert
 
 // A smaller ring would close up and hide the paint.
 #define LEAST_RADIUS_PIXELS 3.5f
 
-sb_result ring_create(ring *ring, const GladGLContext *gl, sb_error *error) {
+sb_result aim_ring_create(aim_ring *ring, const GladGLContext *gl, sb_error *error) {
     gl->CreateVertexArrays(1, &ring->vertices);
-    program_def def = {.name = "ring", .vertex = shader_effects_ring_vert, .fragment = shader_effects_ring_frag};
+    program_def def = {
+        .name = "ring", .vertex = shader_effects_aim_ring_vert, .fragment = shader_effects_aim_ring_frag};
     return program_build(gl, &def, &ring->program, error);
 }
 
-void ring_destroy(ring *ring, const GladGLContext *gl) {
+void aim_ring_destroy(aim_ring *ring, const GladGLContext *gl) {
     gl->DeleteProgram(ring->program);
     gl->DeleteVertexArrays(1, &ring->vertices);
 }
@@ -32,13 +33,13 @@ static float trace_rim(const space_camera *camera, const space_cone *cone, vec2s
     return longest;
 }
 
-float ring_radius(const space_camera *camera, const space_cone *cone) {
+float aim_ring_radius(const space_camera *camera, const space_cone *cone) {
     vec2s rim[POINTS];
     return trace_rim(camera, cone, rim);
 }
 
-void ring_draw(const ring *ring, const GladGLContext *gl, const space_camera *camera, const space_cone *cone,
-               float opacity) {
+void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const space_camera *camera, const space_cone *cone,
+                   float opacity) {
     vec2s rim[POINTS], center = space_to_pixels(camera, cone->point);
     float line_pixels = fmaxf(1, camera->half_size.y / 400);
     float enlarge = fmaxf(1, LEAST_RADIUS_PIXELS * line_pixels / trace_rim(camera, cone, rim));

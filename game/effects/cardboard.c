@@ -1,15 +1,15 @@
-#include "effects/sheet.h"
+#include "effects/cardboard.h"
 
 #include "base/basics.h"
 #include "gpu/program.h"
-#include "shaders/effects/sheet.frag.h"
-#include "shaders/effects/sheet.vert.h"
+#include "shaders/effects/cardboard.frag.h"
+#include "shaders/effects/cardboard.vert.h"
 
 #include <limits.h>
 #include <stb_image.h>
 #include <stdlib.h>
 
-enum { SIZE = SHEET_STAIN_SIZE };
+enum { SIZE = CARDBOARD_STAIN_SIZE };
 
 static GLuint make_texture(const GladGLContext *gl, GLenum format, int width, int height, int levels) {
     GLuint texture = 0;
@@ -21,12 +21,12 @@ static GLuint make_texture(const GladGLContext *gl, GLenum format, int width, in
     return texture;
 }
 
-static void upload_rows(const sheet *sheet, const GladGLContext *gl, int first, int count) {
+static void upload_rows(const cardboard *sheet, const GladGLContext *gl, int first, int count) {
     gl->TextureSubImage2D(sheet->face, 0, 0, first, SIZE, count, GL_RGB, GL_FLOAT, &sheet->stains[first * SIZE]);
 }
 
 // Brown paper over flutes, darker where hands have held its edges.
-static void clean_face(sheet *sheet, const GladGLContext *gl) {
+static void clean_face(cardboard *sheet, const GladGLContext *gl) {
     unsigned random = 1;
     for (int y = 0; y < SIZE; y++)
         for (int x = 0; x < SIZE; x++) {
@@ -38,18 +38,19 @@ static void clean_face(sheet *sheet, const GladGLContext *gl) {
     upload_rows(sheet, gl, 0, SIZE);
 }
 
-sb_result sheet_create(sheet *sheet, const GladGLContext *gl, sb_error *error) {
+sb_result cardboard_create(cardboard *sheet, const GladGLContext *gl, sb_error *error) {
     gl->CreateVertexArrays(1, &sheet->vertices);
     sheet->face = make_texture(gl, GL_RGBA8, SIZE, SIZE, 1);
     sheet->holes = make_texture(gl, GL_R8, 2, 2, 2);
     for (int level = 0; level < 2; level++)
         gl->ClearTexImage(sheet->holes, level, GL_RED, GL_UNSIGNED_BYTE, NULL);
     clean_face(sheet, gl);
-    program_def def = {.name = "stencil", .vertex = shader_effects_sheet_vert, .fragment = shader_effects_sheet_frag};
+    program_def def = {
+        .name = "stencil", .vertex = shader_effects_cardboard_vert, .fragment = shader_effects_cardboard_frag};
     return program_build(gl, &def, &sheet->program, error);
 }
 
-void sheet_destroy(sheet *sheet, const GladGLContext *gl) {
+void cardboard_destroy(cardboard *sheet, const GladGLContext *gl) {
     gl->DeleteProgram(sheet->program);
     gl->DeleteVertexArrays(1, &sheet->vertices);
     gl->DeleteTextures(1, &sheet->holes);
@@ -65,7 +66,8 @@ static void find_holes(uint8_t *pixels, size_t count) {
         pixels[i] = transparent ? pixels[2 * i + 1] : (uint8_t)(255 - pixels[2 * i]);
 }
 
-sb_result sheet_cut(sheet *sheet, const GladGLContext *gl, const uint8_t *png, size_t png_size, sb_error *error) {
+sb_result cardboard_cut(cardboard *sheet, const GladGLContext *gl, const uint8_t *png, size_t png_size,
+                        sb_error *error) {
     int width = 0, height = 0;
     if (png_size > INT_MAX || !stbi_info_from_memory(png, (int)png_size, &width, &height, NULL))
         return fail(error, SB_ERROR_FORMAT, "the stencil's picture is not a PNG");
@@ -89,7 +91,7 @@ sb_result sheet_cut(sheet *sheet, const GladGLContext *gl, const uint8_t *png, s
     return SB_OK;
 }
 
-static mat4s placement(const sheet_place *place) {
+static mat4s placement(const cardboard_place *place) {
     sb_quat q = place->pose.rotation;
     return glms_quat_rotate(glms_translate_make(vec_in(place->pose.position)),
                             glms_quat_normalize(glms_quat_init(q.x, q.y, q.z, q.w)));
@@ -104,8 +106,8 @@ static float texel_middle(int texel, float side) {
     return (((float)texel + 0.5f) / SIZE - 0.5f) * side;
 }
 
-void sheet_stain(sheet *sheet, const GladGLContext *gl, const sheet_place *place, const space_cone *cone, vec3s color,
-                 float amount) {
+void cardboard_stain(cardboard *sheet, const GladGLContext *gl, const cardboard_place *place, const space_cone *cone,
+                     vec3s color, float amount) {
     mat4s to_sheet = glms_mat4_inv(placement(place));
     vec3s from = glms_mat4_mulv3(to_sheet, cone->from, 1), axis = glms_mat4_mulv3(to_sheet, cone->axis, 0);
     float depth = -from.z / axis.z;
@@ -125,8 +127,8 @@ void sheet_stain(sheet *sheet, const GladGLContext *gl, const sheet_place *place
         upload_rows(sheet, gl, bottom, top - bottom);
 }
 
-void sheet_draw(const sheet *sheet, const GladGLContext *gl, const space_camera *camera, const sheet_place *place,
-                float opacity) {
+void cardboard_draw(const cardboard *sheet, const GladGLContext *gl, const space_camera *camera,
+                    const cardboard_place *place, float opacity) {
     mat4s to_world = placement(place);
     vec3s normal = glms_vec3(to_world.col[2]);
     if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(place->pose.position))) < 0)
