@@ -27,12 +27,13 @@ static bool make_charts(sheet *sheet, const unwrap_def *def) {
     free(axes);
     // A square canvas suits charts no longer than its side. One that follows the density can be as long as they are.
     double root = sqrt(sheet->area), texel = root * 1.3 / (def->texture_size > 0 ? def->texture_size : def->max_size);
-    double longest = root * 1.13;
+    double longest = root * HINGE_SQUARE;
     if (def->texture_size <= 0) {
         texel = flat_max(texel, 1 / (def->density * sheet->metres));
         longest = flat_min(root * 3.1, texel * def->max_size * 0.87);
     }
-    return ok && hinge_charts(sheet, flat_min(PACK_GUTTER * texel, root / 10), longest) && untangle_charts(sheet);
+    double gutter = PACK_GUTTER * texel;
+    return ok && hinge_charts(sheet, flat_min(gutter, root / 10), longest) && untangle_charts(sheet, gutter);
 }
 
 // Moves a chart's UVs into its frame, and describes it for the packer.
@@ -44,7 +45,7 @@ static outline outline_chart(sheet *sheet, chart of, const frame *fitted, const 
         vec2s *uvs = sheet->uvs + sheet->order[i] * 3;
         for (int corner = 0; corner < 3; corner++) {
             vec2s uv = glms_vec2_sub(frame_local(fitted->axis, uvs[corner]), fitted->box.low);
-            uvs[corner] = flat_point(flat_min(flat_max(uv.x, 0), size.x), flat_min(flat_max(uv.y, 0), size.y));
+            uvs[corner] = flat_point(flat_clamp(uv.x, 0, size.x), flat_clamp(uv.y, 0, size.y));
         }
         twice += flat_cross(uvs[0], uvs[1], uvs[2]);
     }
@@ -109,7 +110,7 @@ static vec2s place(const packing *packed, const nest_spot *spot, vec2s size, vec
     const double turned[4][2] = {{x, y}, {height - y, x}, {width - x, height - y}, {y, width - x}};
     double u = (spot->at.x + turned[spot->turns][0] * packed->scale) / packed->size.x;
     double v = (spot->at.y + turned[spot->turns][1] * packed->scale) / packed->size.y;
-    return flat_point(flat_min(u, 1), 1 - flat_min(v, 1));
+    return flat_point(flat_clamp(u, 0, 1), 1 - flat_clamp(v, 0, 1));
 }
 
 // False if rounding to float has all but flattened a triangle.

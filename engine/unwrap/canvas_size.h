@@ -12,5 +12,5 @@ static inline int canvas_size_largest(int max_size) {
 // The smallest side that holds this many texels, or else the largest. It may fall short by a rounding error.
 static inline int canvas_size_for(double texels, int max_size) {
     double side = ceil(texels * (1 - 1e-5) / CANVAS_SIZE_STEP) * CANVAS_SIZE_STEP;
-    return (int)flat_min(flat_max(side, CANVAS_SIZE_LEAST), canvas_size_largest(max_size));
+    return (int)flat_clamp(side, CANVAS_SIZE_LEAST, canvas_size_largest(max_size));
 }

@@ -20,6 +20,10 @@ static inline double flat_max(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline double flat_clamp(double value, double low, double high) {
+    return flat_min(flat_max(value, low), high);
+}
+
 static inline vec2s flat_point(double x, double y) {
     return (vec2s){{(float)x, (float)y}};
 }

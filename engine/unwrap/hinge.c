@@ -9,8 +9,10 @@
 #define WASTE 0.6
 // Seams have a cost of their own, so the gutter counts for more than its width.
 #define SEAM_DISLIKE 2.0
+// Only a chart with this share of the area is worth a longer canvas.
+#define MAIN_SHARE 0.27
 
-enum { STEPS_A_TRIANGLE = 200, PASSES = 2 };
+enum { LEAST_STEPS = 6000000, STEPS_A_TRIANGLE = 12, PASSES = 2 };
 
 // The charts that have been joined so far. Its triangles and its rim are rings through the joiner's `next_*`.
 typedef struct group {
@@ -28,6 +30,7 @@ typedef struct pin {
 typedef struct joiner {
     sheet *sheet;
     double gutter, longest;
+    double usual; // the length that any chart may reach: a square canvas's side, or the longest patch
     group *groups;
     uint32_t *labels, *next_triangle, *next_rim;
     pin *pins;
@@ -107,7 +110,7 @@ static bool pays(const joiner *j, const swing *s, frame *joined) {
     double area = s->host->area + s->guest->area;
     if (cost_of(j, &along, area) < cost_of(j, joined, area) * 0.999)
         *joined = along;
-    double longest = flat_max(j->longest, 1.02 * flat_max(length_of(&s->host->frame), length_of(&s->guest->frame)));
+    double longest = flat_max(j->usual, area > MAIN_SHARE * j->sheet->area ? j->longest : 0);
     double apart = cost_of(j, &s->host->frame, s->host->area) + cost_of(j, &s->guest->frame, s->guest->area);
     return length_of(joined) <= longest && cost_of(j, joined, area) <= apart + 0.23 * s->guest->area;
 }
@@ -278,6 +281,7 @@ static bool make_groups(joiner *j, seam_list *seams) {
         group *g = j->groups + label;
         *g = (group){.triangle = members[0], .rim = rim[0]};
         ok = frame_fit(sheet->uvs, rim, count, &scratch, &g->frame) && list_seams(j, rim, count, seams);
+        j->usual = flat_max(j->usual, 1.02 * length_of(&g->frame));
         make_ring(j->next_triangle, members, patch.count);
         make_ring(j->next_rim, rim, count);
         for (uint32_t i = 0; i < patch.count; i++) {
@@ -304,12 +308,13 @@ bool hinge_charts(sheet *sheet, double gutter, double longest) {
     joiner j = {.sheet = sheet,
                 .gutter = gutter * SEAM_DISLIKE,
                 .longest = longest,
+                .usual = flat_min(longest, HINGE_SQUARE * sqrt(sheet->area)),
                 .groups = calloc(sheet->charts.count, sizeof(group)),
                 .labels = calloc(sheet->triangle_count, sizeof(uint32_t)),
                 .next_triangle = calloc(sheet->triangle_count, sizeof(uint32_t)),
                 .next_rim = calloc(sheet->triangle_count, 3 * sizeof(uint32_t)),
                 .pins = calloc(sheet->point_count, sizeof(pin)),
-                .steps_left = STEPS_A_TRIANGLE * ((int64_t)sheet->triangle_count + 10000)};
+                .steps_left = LEAST_STEPS + STEPS_A_TRIANGLE * (int64_t)sheet->triangle_count};
     seam_list seams = {.latest = calloc(sheet->charts.count, sizeof(uint32_t))};
     bool ok = j.groups && j.labels && j.next_triangle && j.next_rim && j.pins && seams.latest &&
               make_groups(&j, &seams) && join_longest_first(&j, &seams);

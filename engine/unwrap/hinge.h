@@ -4,6 +4,9 @@
 
 #include "unwrap/sheet.h"
 
+// The longest chart that suits a square canvas, over the root of the area.
+#define HINGE_SQUARE 1.13
+
 // `gutter` is about what the packer will leave between charts, and no join makes a chart longer than `longest`; both
 // are in the sheet's units. Lists the charts afresh. False when out of memory.
 bool hinge_charts(sheet *sheet, double gutter, double longest);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAF_PAIRS = 160, DEEPEST = 48, STEPS_A_TRIANGLE = 1500 };
+enum { LEAF_PAIRS = 160, DEEPEST = 48, STEPS_A_TRIANGLE = 1500, SIEVE_SIDE = 128, SIEVED_FROM = 2000 };
 
 typedef struct search {
     const overlap_def *def;
@@ -21,31 +21,31 @@ typedef struct cell {
     int depth;
 } cell;
 
-static flat_box triangle_box(const vec2s p[3]) {
+static inline flat_box triangle_box(const vec2s p[3]) {
     return flat_box_add(flat_box_add((flat_box){p[0], p[0]}, p[1]), p[2]);
 }
 
-static bool boxes_meet(flat_box a, flat_box b) {
+static inline bool boxes_meet(flat_box a, flat_box b) {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
 }
 
-static bool box_holds(flat_box outer, flat_box inner) {
+static inline bool box_holds(flat_box outer, flat_box inner) {
     return outer.low.x <= inner.low.x && inner.high.x <= outer.high.x && outer.low.y <= inner.low.y &&
            inner.high.y <= outer.high.y;
 }
 
 // Whether the whole box is on the outer side of the edge from a to b.
-static bool box_beyond(flat_box box, vec2s a, vec2s b) {
+static inline bool box_beyond(flat_box box, vec2s a, vec2s b) {
     vec2s innermost = {{b.y < a.y ? box.high.x : box.low.x, b.x > a.x ? box.high.y : box.low.y}};
     return flat_cross(a, b, innermost) < 0;
 }
 
-static bool edge_reaches(flat_box box, vec2s a, vec2s b) {
+static inline bool edge_reaches(flat_box box, vec2s a, vec2s b) {
     flat_box own = flat_box_add((flat_box){a, a}, b);
     return boxes_meet(box, own) && (box_holds(box, own) || !(box_beyond(box, a, b) || box_beyond(box, b, a)));
 }
 
-static bool triangle_reaches(flat_box box, const vec2s p[3]) {
+static inline bool triangle_reaches(flat_box box, const vec2s p[3]) {
     flat_box own = triangle_box(p);
     return boxes_meet(box, own) &&
            (box_holds(box, own) ||
@@ -67,7 +67,7 @@ static bool triangles_overlap(const overlap_def *def, const vec2s p[3], const ve
     if (edge_parts(p, q, 0) || edge_parts(q, p, 0))
         return false;
     double slack = flat_min(flat_longest(p), flat_longest(q)) / 100;
-    slack = flat_min(flat_max(slack, def->least_slack), def->most_slack);
+    slack = flat_clamp(slack, def->least_slack, def->most_slack);
     return !edge_parts(p, q, slack) && !edge_parts(q, p, slack);
 }
 
@@ -102,8 +102,8 @@ static int tighten(const search *s, cell *c) {
         uint32_t corner = s->stack.items[c->start + i];
         for (int end = 0; end < 2; end++, corner = flat_next(corner)) {
             vec2s p = s->def->corners[corner];
-            tight = flat_box_add(tight, flat_point(flat_min(flat_max(p.x, c->box.low.x), c->box.high.x),
-                                                   flat_min(flat_max(p.y, c->box.low.y), c->box.high.y)));
+            tight = flat_box_add(tight, flat_point(flat_clamp(p.x, c->box.low.x, c->box.high.x),
+                                                   flat_clamp(p.y, c->box.low.y, c->box.high.y)));
         }
         vec2s a = s->def->corners[s->stack.items[c->start + i]];
         vec2s b = s->def->corners[flat_next(s->stack.items[c->start + i])];
@@ -157,6 +157,58 @@ static overlap_verdict search_cell(search *s, cell c) {
     return verdict;
 }
 
+// A coarse grid over the rim, with a bit for each cell that an edge's box touches.
+typedef struct sieve {
+    flat_box box;
+    vec2s cells_a_unit;
+    uint64_t rows[SIEVE_SIDE][SIEVE_SIDE / 64];
+} sieve;
+
+static inline int sieve_cell(const sieve *grid, vec2s p, int axis) {
+    float place = (p.raw[axis] - grid->box.low.raw[axis]) * grid->cells_a_unit.raw[axis];
+    return place > 0 ? place < SIEVE_SIDE ? (int)place : SIEVE_SIDE - 1 : 0;
+}
+
+// Marks the cells under the box, or else tells whether any of them is marked.
+static inline bool sieve_visit(sieve *grid, flat_box box, bool mark) {
+    int left = sieve_cell(grid, box.low, 0), right = sieve_cell(grid, box.high, 0), top = sieve_cell(grid, box.high, 1);
+    for (int word = left / 64; word <= right / 64; word++) {
+        uint64_t mask = (word == left / 64 ? UINT64_MAX << left % 64 : UINT64_MAX) &
+                        (word == right / 64 ? UINT64_MAX >> (63 - right % 64) : UINT64_MAX);
+        for (int y = sieve_cell(grid, box.low, 1); y <= top; y++) {
+            if (mark)
+                grid->rows[y][word] |= mask;
+            else if (grid->rows[y][word] & mask)
+                return true;
+        }
+    }
+    return false;
+}
+
+// Lists the triangles that may be near the rim, and returns how many. In a fine mesh that is few of them.
+static size_t sift(const overlap_def *def, uint32_t *near) {
+    if (def->triangle_count < SIEVED_FROM) {
+        memcpy(near, def->triangles, def->triangle_count * sizeof *near);
+        return def->triangle_count;
+    }
+    sieve grid = {.box = flat_box_empty()};
+    float margin = (float)def->most_slack;
+    for (size_t i = 0; i < def->rim_count; i++)
+        grid.box = flat_box_add(grid.box, def->corners[def->rim[i]]);
+    for (int axis = 0; axis < 2; axis++)
+        grid.cells_a_unit.raw[axis] = SIEVE_SIDE / fmaxf(grid.box.high.raw[axis] - grid.box.low.raw[axis], 1e-20f);
+    for (size_t i = 0; i < def->rim_count; i++) {
+        vec2s from = def->corners[def->rim[i]];
+        flat_box box = flat_box_add((flat_box){from, from}, def->corners[flat_next(def->rim[i])]);
+        sieve_visit(&grid, (flat_box){glms_vec2_subs(box.low, margin), glms_vec2_adds(box.high, margin)}, true);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < def->triangle_count; i++)
+        if (sieve_visit(&grid, triangle_box(def->corners + def->triangles[i] * 3), false))
+            near[count++] = def->triangles[i];
+    return count;
+}
+
 overlap_verdict overlap_find(const overlap_def *def, uint32_t pair[2]) {
     if (def->triangle_count < 2)
         return OVERLAP_NONE;
@@ -164,10 +216,10 @@ overlap_verdict overlap_find(const overlap_def *def, uint32_t pair[2]) {
     if (!array_reserve(&s.stack, def->rim_count + def->triangle_count))
         return OVERLAP_NO_MEMORY;
     memcpy(s.stack.items, def->rim, def->rim_count * sizeof *def->rim);
-    memcpy(s.stack.items + def->rim_count, def->triangles, def->triangle_count * sizeof *def->triangles);
-    s.stack.count = def->rim_count + def->triangle_count;
+    size_t near = sift(def, s.stack.items + def->rim_count);
+    s.stack.count = def->rim_count + near;
     flat_box everywhere = {{{-1e30f, -1e30f}}, {{1e30f, 1e30f}}};
-    overlap_verdict verdict = search_cell(&s, (cell){everywhere, 0, def->rim_count, def->triangle_count, 0});
+    overlap_verdict verdict = search_cell(&s, (cell){everywhere, 0, def->rim_count, near, 0});
     free(s.stack.items);
     return verdict;
 }

@@ -4,7 +4,7 @@
 #include "unwrap/layout.h"
 
 // The searches stop by the nest's count of work, not by the clock, so that they end alike on every machine.
-#define SQUARE_WORK 6000000
+#define SQUARE_WORK 3000000
 #define DENSITY_WORK 250000
 
 // Gutters alone may take this share of a canvas; beyond it they are narrowed.
@@ -106,9 +106,16 @@ static bool try_width(search *s, double width, layout_order order) {
     return true;
 }
 
+// The density's scale, raised where the smallest canvas has room to spare or the charts would be mere specks.
+static double wanted_scale(const search *s) {
+    double steps = GUTTER / PACK_GUTTER, side = CANVAS_SIZE_LEAST * steps;
+    double modest = scale_for(s, flat_max(side * side * 0.6, room_at(s, 0) * 1.4));
+    return flat_max(s->def->density * steps, flat_min(modest, (side - 1) / s->longest));
+}
+
 // Tries widths that suit the longest charts, and some around that of a square. The best score stays 0 if none fits.
 static bool search_widths(search *s) {
-    double steps = GUTTER / PACK_GUTTER, scale = s->def->density * steps, room = room_at(s, scale);
+    double steps = GUTTER / PACK_GUTTER, scale = wanted_scale(s), room = room_at(s, scale);
     double largest = canvas_size_largest(s->def->max_size) * steps;
     if (s->longest * scale > largest * (1 + 1e-5) || room > (largest + GUTTER) * (largest + GUTTER))
         return true;
@@ -159,7 +166,7 @@ static bool search_canvas(search *s) {
     if (!search_widths(s))
         return false;
     if (s->best_score == 0) {
-        s->layout.nest.work = 0;
+        s->layout.nest.work = SQUARE_WORK - 2 * DENSITY_WORK;
         if (!fill_square(s, canvas_size_largest(def->max_size), &steps))
             return false;
         best->limited = best->scale / steps < def->density;

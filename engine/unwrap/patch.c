@@ -8,6 +8,10 @@
 #define CORE 0.757f
 #define LIMIT ((float)(1.008 / (SHEET_STRETCH * SHEET_STRETCH)))
 
+// A patch with this share of the area and this many triangles is no scrap, and trying to dissolve it is slow.
+#define LARGE_SHARE 0.02
+enum { LARGE_COUNT = 1000 };
+
 enum { MOST_RECENTRINGS = 3, DISSOLVING_PASSES = 2 };
 
 typedef struct patch {
@@ -144,7 +148,8 @@ static bool dissolve_smallest_first(cutter *cut) {
         areas[cut->labels[t]] += cut->sheet->areas[t];
     bool ok = order && areas && rank_descending(areas, count, order);
     for (uint32_t i = count; ok && i-- > 0;)
-        dissolve(cut, order[i]);
+        if (areas[order[i]] < LARGE_SHARE * cut->sheet->area || cut->patches.items[order[i]].count < LARGE_COUNT)
+            dissolve(cut, order[i]);
     free(order);
     free(areas);
     return ok;

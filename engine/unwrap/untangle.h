@@ -1,7 +1,8 @@
-// Cuts apart the charts that overlap themselves, as a spiral ramp does when seen from above.
+// Cuts apart the charts that overlap themselves, as a spiral ramp does when seen from above, and those in which places
+// that are far apart on the model come close enough for paint to bleed between them.
 #pragma once
 
 #include "unwrap/sheet.h"
 
-// Afterwards no chart of the sheet's list overlaps itself. False when out of memory.
-bool untangle_charts(sheet *sheet);
+// `gutter` is about what the packer will leave between charts, in the sheet's units. False when out of memory.
+bool untangle_charts(sheet *sheet, double gutter);
