@@ -1,0 +1,73 @@
+#include "render/camera.h"
+
+static float gap_to(box bounds, vec3s point) {
+    return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, bounds.low), bounds.high));
+}
+
+// A box of 2 m stands in for an empty scene. `gap` is the distance from `eye` to the nearest object's box.
+static box survey(const scene *scene, vec3s eye, float *gap) {
+    box all = box_empty();
+    *gap = FLT_MAX;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        if (scene->objects.items[i]->removed)
+            continue;
+        box bounds = camera_bounds_of(scene->objects.items[i]);
+        all = box_join(all, bounds);
+        *gap = fminf(*gap, gap_to(bounds, eye));
+    }
+    if (*gap < FLT_MAX)
+        return all;
+    *gap = 0;
+    return (box){v3(-1, -1, -1), v3(1, 1, 1)};
+}
+
+camera camera_make(const scene *scene, vec3s eye, vec3s forward, vec3s up, float slope, int width, int height) {
+    float gap, aspect = (float)width / (float)height;
+    box all = survey(scene, eye, &gap);
+    float size = glms_vec3_distance(all.low, all.high);
+    camera made = {.eye = eye, .forward = forward, .width = width, .height = height};
+    // Both planes leave room for what the host draws around the objects.
+    made.near = fmaxf(fmaxf(fminf(0.04f, size * 2e-3f), size * 5e-5f), gap * 0.02f);
+    made.far = fmaxf((gap_to(all, eye) + size) * 4, made.near * 2000);
+    vec3s right = v3_unit(glms_vec3_cross(forward, up));
+    made.right = glms_vec3_scale(right, slope * aspect);
+    made.up = glms_vec3_scale(glms_vec3_cross(right, forward), slope);
+    made.turn = glms_look(v3(0, 0, 0), forward, glms_vec3_cross(right, forward));
+    made.projection = glms_perspective(2 * atanf(slope), aspect, made.near, made.far);
+    made.clip_from_offset = glms_mat4_mul(made.projection, made.turn);
+    return made;
+}
+
+camera camera_of_view(const scene *scene, const sb_view *view, int width, int height) {
+    vec3s eye = v3_in(view->eye), forward = v3_unit(glms_vec3_sub(v3_in(view->target), eye));
+    vec3s up = hypotf(forward.x, forward.z) > 1e-6f ? v3(0, 1, 0) : v3(0, 0, forward.y);
+    camera made = camera_make(scene, eye, forward, up, tanf(glm_rad(view->fov) / 2), view->width, view->height);
+    made.width = width;
+    made.height = height;
+    return made;
+}
+
+box camera_flatten(const camera *camera, box bounds) {
+    pose flatten = {glms_mat4_pick3(camera->clip_from_offset), glms_vec3(camera->clip_from_offset.col[3])};
+    return box_placed((box){glms_vec3_sub(bounds.low, camera->eye), glms_vec3_sub(bounds.high, camera->eye)}, &flatten);
+}
+
+void camera_frame(sb_view *view, const scene *scene) {
+    const float margin = 1.08f;
+    float gap;
+    box all = survey(scene, v3(0, 0, 0), &gap);
+    vec3s center = box_center(all), half = glms_vec3_sub(all.high, center);
+    // From the front, turned towards whichever side of the box shows the most.
+    float front = half.x * half.y, side = half.z * half.y, top = half.x * half.z;
+    vec3s back = v3_unit(v3(side > 2 * front ? 1.4f : 0.25f, top > 3 * fmaxf(front, side) ? 0.9f : 0.2f, 1));
+    vec3s right = v3_unit(v3(back.z, 0, -back.x)), up = glms_vec3_cross(back, right);
+    float tall = tanf(glm_rad(view->fov) / 2) / margin, wide = tall * (float)view->width / (float)view->height;
+    float distance = 0;
+    for (int i = 0; i < 8; i++) {
+        vec3s corner = glms_vec3_mul(half, v3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+        float room = fmaxf(fabsf(glms_vec3_dot(corner, right)) / wide, fabsf(glms_vec3_dot(corner, up)) / tall);
+        distance = fmaxf(distance, glms_vec3_dot(corner, back) + room);
+    }
+    view->target = v3_out(center);
+    view->eye = v3_out(v3_step(center, back, distance));
+}

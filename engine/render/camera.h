@@ -1,0 +1,28 @@
+// Where a picture is taken from. Shaders work in offsets from the eye, so a scene far from the origin stays steady.
+#pragma once
+
+#include "scene/scene.h"
+
+#include <spraybake/render.h>
+
+typedef struct camera {
+    vec3s eye, forward;
+    vec3s right, up; // they reach the picture's edge at a depth of 1
+    float near, far;
+    mat4s turn, projection, clip_from_offset;
+    int width, height;
+} camera;
+
+// `slope` is the tangent of half the vertical field of view. The depth range is fitted to the scene's objects.
+camera camera_make(const scene *scene, vec3s eye, vec3s forward, vec3s up, float slope, int width, int height);
+camera camera_of_view(const scene *scene, const sb_view *view, int width, int height);
+
+// The part of clip space, as a box, that a parallel projection maps this world-space box to.
+box camera_flatten(const camera *camera, box bounds);
+
+// Sets the view's eye and target so that it shows every object.
+void camera_frame(sb_view *view, const scene *scene);
+
+static inline box camera_bounds_of(const object *object) {
+    return box_placed(object->shape->bounds, &object->pose);
+}

@@ -1,0 +1,70 @@
+#include "render/climate.h"
+
+#include "base/hash.h"
+
+climate climate_of(const model_look *look) {
+    if (!look->has_sun) {
+        vec3s room = v3(0.33f, 0.33f, 0.33f);
+        return (climate){.to_sun = v3_unit(v3(0.376f, 0.622f, 0.687f)),
+                         .sun = v3(0.6f, 0.6f, 0.6f),
+                         .zenith = room,
+                         .horizon = v3(0.55f, 0.55f, 0.55f),
+                         .ground = room,
+                         .above = room,
+                         .around = room,
+                         .below = room,
+                         .headlight = 0.1f};
+    }
+    // The sky lights the scene more strongly and less bluely than it looks, as to an eye that has got used to shade.
+    return (climate){.outdoors = true,
+                     .to_sun = look->to_sun,
+                     .sun = glms_vec3_scale(look->sun_color, 2.6f),
+                     .zenith = v3(0.13f, 0.3f, 0.66f),
+                     .horizon = v3(0.74f, 0.7f, 0.68f),
+                     .ground = v3(0.2f, 0.18f, 0.17f),
+                     .above = v3(0.95f, 1.15f, 1.55f),
+                     .around = v3(0.95f, 0.98f, 1.1f),
+                     .below = v3(0.3f, 0.27f, 0.24f),
+                     .glow = 0.2f,
+                     .haze = 1 / 130.0f};
+}
+
+vec3s climate_light_from(const climate *climate, vec3s direction) {
+    return direction.y < 0 ? climate->below : glms_vec3_lerp(climate->around, climate->above, direction.y);
+}
+
+// Smooth noise from 0 to 1, with `across` x `down` cells in a square of side 1 that tiles.
+static float noise(float x, float y, int across, int down) {
+    x = (x + 1) * (float)across;
+    y = (y + 1) * (float)down;
+    int column = (int)x, row = (int)y;
+    float corners[4];
+    for (int i = 0; i < 4; i++) {
+        int cell = ((column + i % 2) & (across - 1)) + ((row + i / 2) & (down - 1)) * across;
+        corners[i] = (float)(hash_mix((uint64_t)across << 32, (uint64_t)cell) & 0xffff) / 0xffff;
+    }
+    float u = glm_smooth(x - (float)column), v = glm_smooth(y - (float)row);
+    return glm_lerp(glm_lerp(corners[0], corners[1], u), glm_lerp(corners[2], corners[3], u), v);
+}
+
+static uint8_t billows(float x, float y, int across, int down) {
+    float sum = 0.5f, weight = 0.5f;
+    for (int octave = 0; across << octave <= CLIMATE_CLOUD_SIZE / 2; octave++, weight *= 0.55f)
+        sum += weight * (noise(x + 0.137f * (float)octave, y, across << octave, down << octave) - 0.5f);
+    return (uint8_t)(glm_clamp_zo(sum) * 255);
+}
+
+void climate_draw_clouds(const climate *climate, uint8_t *rgba) {
+    const int size = CLIMATE_CLOUD_SIZE, last = size - 1;
+    for (int y = 0; y < size; y++)
+        for (int x = 0; x < size; x++) {
+            uint8_t *texel = rgba + (y * size + x) * 4;
+            texel[0] = billows((float)x / (float)size, (float)y / (float)size, 8, 8);
+            texel[2] = billows((float)x / (float)size, (float)y / (float)size, 16, 4);
+            texel[3] = 255;
+        }
+    int aside = (int)(climate->to_sun.x * 6), along = (int)(climate->to_sun.z * 6);
+    for (int y = 0; y < size; y++)
+        for (int x = 0; x < size; x++)
+            rgba[(y * size + x) * 4 + 1] = rgba[(((y + along) & last) * size + ((x + aside) & last)) * 4];
+}

@@ -1,0 +1,24 @@
+// The light that falls on a scene: a late afternoon if the scene has a sun, and otherwise a studio.
+#pragma once
+
+#include "scene/model.h"
+
+// Colours are linear, scaled so that a white surface which faces the light shows them.
+typedef struct climate {
+    bool outdoors;
+    vec3s to_sun, sun;
+    vec3s zenith, horizon, ground; // as they are seen
+    vec3s above, around, below;    // as they light the scene
+    float glow;                    // the share of the sun's colour in the haze around it
+    float haze;                    // for each metre
+    float headlight;               // from the eye, so that no side of a model is too dark to paint
+} climate;
+
+climate climate_of(const model_look *look);
+// The light that arrives from this direction, apart from the sun's.
+vec3s climate_light_from(const climate *climate, vec3s direction);
+
+enum { CLIMATE_CLOUD_SIZE = 256 };
+
+// Fills a square RGBA picture that tiles, as sky.frag reads it.
+void climate_draw_clouds(const climate *climate, uint8_t *rgba);

@@ -1,0 +1,20 @@
+// What each quality level turns on.
+#pragma once
+
+#include <spraybake/render.h>
+
+typedef struct preset {
+    bool fast;        // ambient light by the vertex, one mipmap level, one shadow tap, reflections only on metal
+    bool creases;     // ambient occlusion from the depth buffer
+    int samples;      // a pixel; with 1, edges are smoothed afterwards
+    int shadow_size;  // texels a side
+    float anisotropy; // of texture filtering
+} preset;
+
+static inline preset preset_for(sb_quality quality, bool software) {
+    if (quality == SB_QUALITY_LOW || (quality == SB_QUALITY_AUTO && software))
+        return (preset){.fast = true, .samples = 1, .shadow_size = 2048, .anisotropy = 1};
+    if (quality == SB_QUALITY_MEDIUM)
+        return (preset){.creases = true, .samples = 1, .shadow_size = 2048, .anisotropy = software ? 1 : 4};
+    return (preset){.creases = true, .samples = 4, .shadow_size = 4096, .anisotropy = 16};
+}

@@ -1,0 +1,74 @@
+#include "render/programs.h"
+
+#include "base/error.h"
+#include "gpu/program.h"
+#include "shaders/render/bin.comp.h"
+#include "shaders/render/contact.frag.h"
+#include "shaders/render/contact.vert.h"
+#include "shaders/render/crease.frag.h"
+#include "shaders/render/crease_blur.frag.h"
+#include "shaders/render/depth.frag.h"
+#include "shaders/render/present.frag.h"
+#include "shaders/render/screen.vert.h"
+#include "shaders/render/sky.frag.h"
+#include "shaders/render/studio.frag.h"
+#include "shaders/render/surface.frag.h"
+#include "shaders/render/surface.vert.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define OVER_SCREEN(title, source) \
+    { .name = (title), .vertex = shader_render_screen_vert, .fragment = (source) }
+
+static const program_def sources[] = {
+    [PROGRAM_SURFACE] = {"surface", .vertex = shader_render_surface_vert, .fragment = shader_render_surface_frag},
+    [PROGRAM_DEPTH] = {"depth", .vertex = shader_render_surface_vert, .fragment = shader_render_depth_frag},
+    [PROGRAM_SKY] = OVER_SCREEN("sky", shader_render_sky_frag),
+    [PROGRAM_STUDIO] = OVER_SCREEN("studio", shader_render_studio_frag),
+    [PROGRAM_CREASE] = OVER_SCREEN("crease", shader_render_crease_frag),
+    [PROGRAM_CREASE_BLUR] = OVER_SCREEN("crease blur", shader_render_crease_blur_frag),
+    [PROGRAM_CONTACT] = {"contact", .vertex = shader_render_contact_vert, .fragment = shader_render_contact_frag},
+    [PROGRAM_BIN] = {"binning", .compute = shader_render_bin_comp},
+    [PROGRAM_PRESENT] = OVER_SCREEN("present", shader_render_present_frag),
+};
+
+// In the order of `variant`'s bits.
+static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET",      "LIVE",
+                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "OCCLUDED", "SMOOTH"};
+
+static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
+    for (size_t i = 0; i < programs->built.count; i++)
+        if (programs->built.items[i].kind == kind && programs->built.items[i].variant == variant)
+            return programs->built.items[i].name;
+    if (programs->failure.code != SB_OK)
+        return 0;
+    if (!array_reserve(&programs->built, 1)) {
+        (void)error_memory(&programs->failure);
+        return 0;
+    }
+    char defines[COUNT_OF(switches) * 20] = "";
+    for (size_t bit = 0, length = 0; bit < COUNT_OF(switches); bit++)
+        if (variant >> bit & 1)
+            length += (size_t)snprintf(defines + length, sizeof defines - length, "#define %s\n", switches[bit]);
+    program_def def = sources[kind];
+    def.defines = defines;
+    GLuint name = 0;
+    if (program_build(gl, &def, &name, &programs->failure) == SB_OK)
+        programs->built.items[programs->built.count++] = (built_program){kind, variant, name};
+    return name;
+}
+
+bool programs_use(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
+    GLuint name = find_or_build(programs, gl, kind, variant);
+    if (name != programs->in_use)
+        gl->UseProgram(name);
+    programs->in_use = name;
+    return name != 0;
+}
+
+void programs_free(programs *programs, const gpu *gl) {
+    for (size_t i = 0; i < programs->built.count; i++)
+        gl->DeleteProgram(programs->built.items[i].name);
+    free(programs->built.items);
+}

@@ -1,0 +1,50 @@
+// The renderer's shader programs, each built when it is first used. A software renderer runs both sides of every
+// branch, so what a draw does not need is compiled out.
+#pragma once
+
+#include "base/array.h"
+#include "gpu/gpu.h"
+
+typedef enum program_kind {
+    PROGRAM_SURFACE,
+    PROGRAM_DEPTH,
+    PROGRAM_SKY,
+    PROGRAM_STUDIO,
+    PROGRAM_CREASE,
+    PROGRAM_CREASE_BLUR,
+    PROGRAM_CONTACT,
+    PROGRAM_BIN,
+    PROGRAM_PRESENT,
+} program_kind;
+
+// Each is defined in the shaders under its name without the prefix.
+enum variant {
+    VARIANT_FAST = 1 << 0,
+    VARIANT_UNLIT = 1 << 1,
+    VARIANT_PAINT = 1 << 2,
+    VARIANT_FINISH = 1 << 3,
+    VARIANT_WET = 1 << 4,
+    VARIANT_LIVE = 1 << 5,
+    VARIANT_BINNED = 1 << 6,
+    VARIANT_MASK = 1 << 7,
+    VARIANT_EMISSION = 1 << 8,
+    VARIANT_REFLECT = 1 << 9,
+    VARIANT_OCCLUDED = 1 << 10,
+    VARIANT_SMOOTH = 1 << 11,
+};
+
+typedef struct built_program {
+    program_kind kind;
+    unsigned variant;
+    GLuint name;
+} built_program;
+
+typedef struct programs {
+    ARRAY(built_program) built;
+    GLuint in_use;    // set it to 0 when something else may have changed GL's program
+    sb_error failure; // of the last build that failed
+} programs;
+
+// Makes the program current. False if it could not be built: skip the draw, and report `failure` after the frame.
+bool programs_use(programs *programs, const gpu *gl, program_kind kind, unsigned variant);
+void programs_free(programs *programs, const gpu *gl);

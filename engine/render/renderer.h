@@ -1,0 +1,24 @@
+// Drawing one picture, pass by pass. The caller checks the view and borrows the host's GL state.
+#pragma once
+
+#include "render/lighting.h"
+#include "render/occlusion.h"
+
+struct sb_renderer {
+    rig rig;
+    lighting lighting;
+    occlusion occlusion;
+    target picture;      // at the render scale
+    target multisampled; // likewise; it is resolved into `picture`
+    target copy;         // at full size, for renderer_read
+    GLuint bins;
+    bool software;
+};
+
+// On failure, too, it needs renderer_free.
+sb_result renderer_start(sb_renderer *renderer, const render_source *source, sb_error *error);
+void renderer_free(sb_renderer *renderer);
+
+sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *error);
+// Draws off screen, and copies RGB pixels, top row first.
+sb_result renderer_read(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error);

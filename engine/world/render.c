@@ -1,0 +1,98 @@
+// The API over the renderer: it checks the view and keeps the host's GL state.
+#include "gpu/state.h"
+#include "render/renderer.h"
+#include "world/world.h"
+
+#include <stdlib.h>
+
+#define WIDEST_FOV 179
+
+static bool can_frame(const sb_view *view) {
+    return view->width > 0 && view->height > 0 && view->fov > 0 && view->fov <= WIDEST_FOV;
+}
+
+void sb_view_frame(sb_view *view, const sb_world *world) {
+    if (!view || !world || view->size < sizeof *view)
+        return;
+    if (world->info.has_camera) {
+        view->eye = world->info.camera_position;
+        view->target = v3_out(glms_vec3_add(v3_in(view->eye), v3_in(world->info.camera_forward)));
+    } else if (can_frame(view)) {
+        camera_frame(view, &world->scene);
+    }
+}
+
+sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *error) {
+    if (!world || !renderer)
+        return error_set(error, SB_ERROR_ARGUMENT, "a renderer needs a world and a place for its pointer");
+    *renderer = NULL;
+    TRY(world_need_gl(world, error));
+    sb_renderer *made = malloc(sizeof *made);
+    if (!made)
+        return error_memory(error);
+    host_state saved;
+    state_borrow(&world->gl, &saved);
+    render_source source = {&world->gl, &world->scene, world_live_ring(world), world_canvas, world};
+    sb_result result = renderer_start(made, &source, error);
+    state_return(&world->gl, &saved);
+    if (result == SB_OK)
+        *renderer = made;
+    else
+        sb_renderer_destroy(made);
+    return result;
+}
+
+void sb_renderer_destroy(sb_renderer *renderer) {
+    if (renderer)
+        renderer_free(renderer);
+    free(renderer);
+}
+
+static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_error *error) {
+    if (!renderer || !view || view->size < sizeof *view)
+        return error_set(error, SB_ERROR_ARGUMENT, "drawing needs a renderer, and a view from sb_make_view");
+    if (!can_frame(view))
+        return error_set(error, SB_ERROR_ARGUMENT,
+                         "the view is %d x %d with a fov of %g; each must be above 0, and the fov %d at most",
+                         view->width, view->height, (double)view->fov, WIDEST_FOV);
+    GLint limit = 0;
+    renderer->rig.gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (view->width > limit || view->height > limit)
+        return error_set(error, SB_ERROR_LIMIT, "the view is %d x %d; the driver's limit is %d a side", view->width,
+                         view->height, limit);
+    vec3s ahead = glms_vec3_sub(v3_in(view->target), v3_in(view->eye));
+    if (!v3_finite(ahead) || glms_vec3_eq(ahead, 0))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's eye and target must be finite, and apart");
+    if ((unsigned)view->mode > SB_MODE_SPLIT || (unsigned)view->quality > SB_QUALITY_HIGH)
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's mode or quality is unknown");
+    if (!(view->scale >= 0.1f && view->scale <= 1))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's scale is %g; it must be 0.1 to 1", (double)view->scale);
+    if (!(view->split >= 0 && view->split <= 1))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's split is %g; it must be 0 to 1", (double)view->split);
+    if (isnan(view->time))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's time is not a number");
+    return SB_OK;
+}
+
+// Without `rgb` it draws into the view's framebuffer.
+static sb_result draw(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
+    host_state saved;
+    state_borrow(renderer->rig.gl, &saved);
+    sb_result result = rgb ? renderer_read(renderer, view, rgb, error) : renderer_draw(renderer, view, error);
+    state_return(renderer->rig.gl, &saved);
+    return result;
+}
+
+sb_result sb_render(sb_renderer *renderer, const sb_view *view, sb_error *error) {
+    TRY(check(renderer, view, error));
+    if (view->framebuffer && !renderer->rig.gl->IsFramebuffer(view->framebuffer))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's framebuffer, %u, does not exist", view->framebuffer);
+    return draw(renderer, view, NULL, error);
+}
+
+sb_result sb_render_pixels(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
+    TRY(check(renderer, view, error));
+    if (!rgb)
+        return error_set(error, SB_ERROR_ARGUMENT, "there is no place for the pixels");
+    return draw(renderer, view, rgb, error);
+}

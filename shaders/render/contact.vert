@@ -1,0 +1,9 @@
+#version 450 core
+// A strip of 14 vertices around all that the box shades.
+#include "render/contact.glsl"
+#include "render/frame.glsl"
+
+void main() {
+    vec3 corner = vec3(ivec3(0x287a, 0x02af, 0x31e3) >> gl_VertexID & 1) * 2.0 - 1.0;
+    gl_Position = clip_from_offset * offset_from_box * vec4(corner * (half_size_reach.xyz + half_size_reach.w), 1.0);
+}

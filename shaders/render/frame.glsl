@@ -1,0 +1,26 @@
+// What every pass of one picture shares. It matches frame_block in engine/render/rig.c.
+
+layout(std140, binding = 0) uniform Frame {
+    mat4 clip_from_offset; // an offset is a place in the world, less the eye's
+    vec4 eye;
+    vec4 right, up, forward; // the first two reach the picture's edge at a depth of 1
+    vec4 lens;               // near, far, and a pixel's width and height as shares of the picture
+    vec4 to_sun;
+    vec4 sun_color;
+    vec4 zenith, horizon, ground;
+    vec4 air;   // haze a metre, light from the eye, the painting's time, seconds that paint takes to dry
+    // Where reflections were captured, and the box that stands in for their scene, as offsets. In a studio, whose
+    // walls are endlessly far, probe.w is 0.
+    vec4 probe, probe_low, probe_high;
+    ivec4 binning; // log2 of a tile's side, tiles in a row, the ring's oldest slot
+};
+
+// The offset at a depth of 1. `place` runs from 0 to 1 across the picture.
+vec3 frame_ray(vec2 place) {
+    return forward.xyz + right.xyz * (place.x * 2.0 - 1.0) + up.xyz * (place.y * 2.0 - 1.0);
+}
+
+// Metres along the view's axis, from a depth buffer's value.
+float frame_depth(float stored) {
+    return lens.x * lens.y / (lens.x + (1.0 - stored) * (lens.y - lens.x));
+}

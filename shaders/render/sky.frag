@@ -1,0 +1,29 @@
+#version 450 core
+// A late-afternoon sky.
+#include "render/frame.glsl"
+#include "render/tone.glsl"
+#include "render/air.glsl"
+
+layout(location = 0) in vec2 place;
+layout(binding = 0) uniform sampler2D clouds; // density, the same a step towards the sun, and wisps
+layout(location = 0) out vec4 pixel;
+
+void main() {
+    vec3 direction = normalize(frame_ray(place));
+    float facing = max(dot(direction, to_sun.xyz), 0.0);
+    float glow = 0.004 / (1.004 - facing) + 6.0 * smoothstep(0.99975, 0.9999, facing);
+    vec3 light = air_sky(direction);
+
+    vec2 at = direction.xz / (abs(direction.y) + 0.22) * 0.2;
+    vec3 cloud = texture(clouds, at).rgb;
+#ifndef FAST
+    cloud.xy += (texture(clouds, at * 5.3).xy - 0.5) * 0.1;
+#endif
+    float cover = smoothstep(0.5, 0.68, cloud.x), sunlit = clamp(0.55 + (cloud.x - cloud.y) * 5.0, 0.0, 1.0);
+    vec3 cloud_light = mix(horizon.rgb * vec3(0.62, 0.64, 0.76), horizon.rgb * 0.6 + sun_color.rgb * 0.26, sunlit);
+    float high = smoothstep(0.0, 0.25, direction.y);
+    light = mix(light, horizon.rgb * 1.1, 0.3 * high * smoothstep(0.45, 0.85, cloud.z));
+    light = mix(light, cloud_light, cover * high) + sun_color.rgb * glow * (1.0 - 0.6 * cover);
+    light = mix(light, ground.rgb, smoothstep(0.0, 0.3, -direction.y));
+    pixel = vec4(tone_encode(tone_map(light)), 1.0);
+}

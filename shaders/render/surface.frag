@@ -1,0 +1,118 @@
+#version 450 core
+// A material with its paint. The switches are those of `variant` in engine/render/programs.h.
+#include "lib/paint_over.glsl"
+#include "render/draw.glsl"
+#include "render/frame.glsl"
+#include "render/tone.glsl"
+#include "render/zone.glsl"
+#include "render/light.glsl"
+#ifdef LIVE
+#include "render/live.glsl"
+#endif
+
+layout(location = 0) in vec4 offset_paint_u;
+layout(location = 1) in vec4 normal_paint_v;
+layout(location = 2) in vec4 material_uvs;
+layout(location = 3) in vec4 tint;
+#ifdef FAST
+layout(location = 4) in vec4 vertex_ambient;
+#endif
+
+layout(binding = 0) uniform sampler2D color_map;
+layout(binding = 1) uniform sampler2D detail_map; // the normal's x and y, roughness, metalness
+layout(binding = 2) uniform sampler2D emission_map;
+layout(binding = 3) uniform sampler2D paint_map;
+layout(binding = 4) uniform sampler2D finish_map;
+layout(binding = 5) uniform sampler2D painted_at;
+layout(binding = 9) uniform sampler2D occlusion;
+
+layout(location = 0) out vec4 pixel;
+
+vec2 paint_uv() {
+    return vec2(offset_paint_u.w, normal_paint_v.w);
+}
+
+// The triangle's own normal, on the side that is seen.
+vec3 seen_face() {
+    return normalize(cross(normalize(dFdx(offset_paint_u.xyz)), normalize(dFdy(offset_paint_u.xyz))));
+}
+
+vec4 find_paint(vec3 normal) {
+#if defined(LIVE)
+    return live_paint(offset_paint_u.xyz + eye.xyz, normal, seen_face() * (gl_FrontFacing ? 1.0 : -1.0));
+#elif defined(PAINT)
+    return texture(paint_map, paint_uv());
+#else
+    return vec4(0.0);
+#endif
+}
+
+vec4 find_finish(vec4 paint) {
+    vec4 finish = vec4(0.0);
+#ifdef FINISH
+    finish = texture(finish_map, paint_uv());
+#endif
+#ifdef WET
+    float wet = clamp(1.0 - (air.z - textureLod(painted_at, paint_uv(), 0.0).r) / air.w, 0.0, 1.0);
+    finish.r = max(finish.r, paint.a * 0.85 * wet * (2.0 - wet));
+#endif
+    return finish;
+}
+
+// The tangents come from how the UVs change across the screen. A normal map's y points up its image, against v.
+vec3 bend_normal(vec3 normal, vec2 bend) {
+    vec3 across = cross(dFdy(offset_paint_u.xyz), normal), along = cross(normal, dFdx(offset_paint_u.xyz));
+    vec2 uv_x = dFdx(material_uvs.zw), uv_y = dFdy(material_uvs.zw);
+    vec3 u = across * uv_x.x + along * uv_y.x, v = across * uv_x.y + along * uv_y.y;
+    bend *= inversesqrt(vec2(dot(u, u), dot(v, v)) + 1e-36);
+    vec3 aside = u * bend.x - v * bend.y;
+    return normalize(aside + normal * sqrt(max(1.0 - dot(aside, aside), 0.05)));
+}
+
+vec3 shade(vec3 color, vec4 paint, vec3 normal) {
+    Point point;
+    point.offset = offset_paint_u.xyz;
+    float nearness = inversesqrt(dot(point.offset, point.offset));
+    point.to_eye = point.offset * -nearness;
+    point.smooth_normal = gl_FrontFacing ? normal : -normal;
+    point.color = color;
+
+    vec4 detail = texture(detail_map, material_uvs.zw);
+    vec2 finish = sb_finish_over(detail.zw * factors.xy, paint, find_finish(paint));
+    point.roughness = clamp(finish.x, 0.04, 1.0);
+    point.metalness = finish.y;
+    point.normal = bend_normal(point.smooth_normal, (detail.xy * 2.0 - 256.0 / 255.0) * factors.z);
+
+#ifdef FAST
+    vec4 ambient = vertex_ambient;
+#else
+    vec4 ambient = zone_ambient(point.offset + eye.xyz, point.smooth_normal);
+#endif
+#ifdef OCCLUDED
+    float openness = texelFetch(occlusion, ivec2(gl_FragCoord.xy), 0).r;
+#else
+    float openness = 1.0;
+#endif
+    vec3 glow = emission_cutoff.rgb * (1.0 - paint.a);
+#ifdef EMISSION
+    glow *= tone_decode(texture(emission_map, material_uvs.xy).rgb);
+#endif
+    return tone_map(light_through_haze(light_point(point, ambient, openness) + glow, -point.to_eye, 1.0 / nearness));
+}
+
+void main() {
+    vec4 base = texture(color_map, material_uvs.xy);
+    vec3 normal = normal_paint_v.xyz * inversesqrt(dot(normal_paint_v.xyz, normal_paint_v.xyz) + 1e-20);
+    vec4 paint = find_paint(normal);
+    // Glass lets through what is behind it, but the paint on it does not.
+    float own_alpha = clamp(base.a * tint.a, factors.w, 1.0), alpha = own_alpha + (1.0 - own_alpha) * paint.a;
+    vec3 color = sb_paint_over(tone_decode(base.rgb) * tint.rgb * own_alpha, paint) / max(alpha, 1e-4);
+#ifndef UNLIT
+    color = shade(color, paint, normal);
+#endif
+    pixel = vec4(tone_encode(color), alpha);
+#ifdef MASK
+    if (base.a * tint.a < emission_cutoff.w)
+        discard;
+#endif
+}

@@ -1,0 +1,34 @@
+// From light to the screen and back.
+
+float tone_peak(vec3 color) {
+    return max(color.r, max(color.g, color.b));
+}
+
+// Leaves colours alone up to a knee. Above it all channels shrink together, which keeps hue and saturation; only what
+// is several times too bright fades to white.
+vec3 tone_map(vec3 light) {
+    const float knee = 0.7;
+    float peak = max(tone_peak(light), knee), over = peak - knee;
+    float mapped = knee + over * (1.0 - knee) / (over + 1.0 - knee);
+    return mix(light * (mapped / peak), vec3(mapped), over * over / (over * over + 24.0));
+}
+
+#ifdef FAST
+// Both are within about one step in 255 of sRGB, with no logarithm.
+vec3 tone_encode(vec3 color) {
+    vec3 root = sqrt(color);
+    return min(color * 12.92, max(0.7327 * root + 0.4156 * sqrt(root) - 0.0533 * color - 0.095, 0.04));
+}
+
+vec3 tone_decode(vec3 code) {
+    return code * (code * (code * 0.3053 + 0.6822) + 0.0125);
+}
+#else
+vec3 tone_encode(vec3 color) {
+    return mix(1.055 * pow(max(color, 0.003), vec3(1.0 / 2.4)) - 0.055, color * 12.92, lessThan(color, vec3(0.0031308)));
+}
+
+vec3 tone_decode(vec3 code) {
+    return mix(pow((code + 0.055) / 1.055, vec3(2.4)), code / 12.92, lessThan(code, vec3(0.04045)));
+}
+#endif
