@@ -1,8 +1,8 @@
 #include "io/exporter.h"
 
+#include "base/workers.h"
 #include "io/folder.h"
 #include "io/glb_scene.h"
-#include "io/workers.h"
 #include "scene/image.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "render/probes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BOUNCES = 3, MARGIN = 2, LONGEST_SIDE = 128 };
 
@@ -102,9 +103,9 @@ void probes_add_triangle(probes *probes, const vec3s corners[3], vec3s color, bo
 #define ALL_THREE (LEANING + 2 * OTHERWISE)
 
 typedef struct transport {
-    vec4s *glow;        // like `light`: what each wall sends to its probe, times the share of the link that it closes
-    float *open;        // like `light`: the rest of that link
-    vec4s (*beams)[3];  // for each probe, the light that travels in the octant's directions
+    vec4s *glow;       // like `light`: what each wall sends to its probe, times the share of the link that it closes
+    float *open;       // like `light`: the rest of that link
+    vec4s (*beams)[3]; // for each probe, the light that travels in the octant's directions
 } transport;
 
 static vec4s weigh(const vec4s values[3], int leaning) {
@@ -119,7 +120,8 @@ static void reflect(probes *probes, const climate *climate, const transport *tra
         for (int side = 0; side < 6; side++) {
             size_t slot = (size_t)side * probes->count + i;
             size_t link = i + (size_t)(side % 2 * stride(probes, side / 2));
-            float closed = link < probes->count ? (float)__builtin_popcount(probes->items[link].closed[side / 2]) / 4 : 0;
+            float closed =
+                link < probes->count ? (float)__builtin_popcount(probes->items[link].closed[side / 2]) / 4 : 0;
             const struct probe_wall *wall = &probes->items[i].walls[side];
             float share = 1 / glm_max(wall->crossings, 1);
             vec3s light = v3_step(glms_vec3(probes->light[slot]), climate->sun, wall->sunlit * share);

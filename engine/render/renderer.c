@@ -9,14 +9,15 @@ typedef struct shot {
     preset preset;
     camera camera;
     draw_style baked, live;
-    int split;        // columns left of this are baked, and the rest live
+    int split; // columns left of this are baked, and the rest live
     bool binned;
     bool depth_first; // the picture's depth is drawn before its colour
     const target *target;
 } shot;
 
 sb_result renderer_start(sb_renderer *renderer, const render_source *source, sb_error *error) {
-    *renderer = (sb_renderer){.rig = {source->gl, source->scene, *source}, .software = gpu_is_software(source->gl)};
+    *renderer = (sb_renderer){.rig = {.gl = source->gl, .scene = source->scene, .source = *source},
+                              .software = gpu_is_software(source->gl)};
     return rig_sync(&renderer->rig, error);
 }
 
@@ -37,8 +38,9 @@ static int scaled(int pixels, float scale) {
 
 static shot plan(const sb_renderer *renderer, const sb_view *view) {
     int width = scaled(view->width, view->scale), height = scaled(view->height, view->scale);
-    shot shot = {view, preset_for(view->quality, renderer->software),
-                 camera_of_view(renderer->rig.scene, view, width, height)};
+    shot shot = {.view = view,
+                 .preset = preset_for(view->quality, renderer->software),
+                 .camera = camera_of_view(renderer->rig.scene, view, width, height)};
     float baked_share = view->mode == SB_MODE_SPLIT ? view->split : (float)(view->mode == SB_MODE_BAKED);
     shot.split = (int)roundf((float)width * baked_share);
     // With several samples, a pixel could show a surface that its bin was not made for.
@@ -93,7 +95,8 @@ static sb_result prepare_depth(sb_renderer *renderer, const shot *shot, sb_error
     if (shot->binned)
         TRY(bins_fill(&renderer->bins, rig, &shot->camera, renderer->picture.depth, error));
     if (shot->preset.creases)
-        TRY(occlusion_find(&renderer->occlusion, rig, &shot->camera, renderer->picture.depth, crease_radius(rig), error));
+        TRY(occlusion_find(&renderer->occlusion, rig, &shot->camera, renderer->picture.depth, crease_radius(rig),
+                           error));
     return SB_OK;
 }
 

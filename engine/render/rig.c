@@ -14,7 +14,7 @@ typedef struct frame_block {
 static sb_result make_clouds(rig *rig, sb_error *error) {
     const gpu *gl = rig->gl;
     const int size = CLIMATE_CLOUD_SIZE;
-    uint8_t *rgba = malloc((size_t)size * size * 4);
+    uint8_t *rgba = malloc(sizeof(uint8_t[CLIMATE_CLOUD_SIZE][CLIMATE_CLOUD_SIZE][4]));
     rig->clouds = rgba ? gpu_texture(gl, GL_RGBA8, size, size, 1) : 0;
     if (rig->clouds) {
         climate_draw_clouds(&rig->climate, rgba);

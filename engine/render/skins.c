@@ -2,6 +2,7 @@
 
 #include "base/color.h"
 #include "base/error.h"
+#include "base/workers.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,8 @@ static GLuint sampler_for(const skins *skins, texture_slot slot) {
 }
 
 static void make_samplers(skins *skins, const gpu *gl) {
-    const GLint wraps[] = {[WRAP_REPEAT] = GL_REPEAT, [WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    const GLint wraps[] = {
+        [WRAP_REPEAT] = GL_REPEAT, [WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
     gl->CreateSamplers(SKIN_SAMPLERS, skins->samplers);
     for (int i = 0; i < SKIN_SAMPLERS; i++) {
         gl->SamplerParameteri(skins->samplers[i], GL_TEXTURE_WRAP_S, wraps[i % 3]);
@@ -66,15 +68,49 @@ static skin_texture *find_texture(const skins *skins, texel_recipe recipe) {
     return NULL;
 }
 
-static sb_result make_textures(skins *skins, const gpu *gl, const model_look *look, sb_error *error) {
-    for (size_t i = 0; i < skins->textures.count; i++) {
-        texels texels;
-        TRY(texels_make(&texels, look, skins->textures.items[i].recipe, error));
-        sb_result result = upload(&skins->textures.items[i], gl, &texels, error);
-        free(texels.rgba);
-        TRY(result);
+typedef struct decoding {
+    task task;
+    const model_look *look;
+    skin_texture *texture;
+    texels texels;
+} decoding;
+
+static sb_result decode(task *task, sb_error *error) {
+    decoding *job = (decoding *)task;
+    return texels_make(&job->texels, job->look, job->texture->recipe, error);
+}
+
+// Few are decoded ahead of their upload, so that a scene's pixels are never all in memory twice.
+static sb_result decode_and_upload(decoding *jobs, size_t count, workers *workers, const gpu *gl, sb_error *error) {
+    for (size_t given = 0; given < count || workers->out > 0;) {
+        while (given < count && workers->out <= (size_t)workers->count)
+            workers_give(workers, &jobs[given++].task);
+        decoding *job = (decoding *)workers_take(workers, true);
+        if (job->task.error.code != SB_OK)
+            return error_memory(error);
+        TRY(upload(job->texture, gl, &job->texels, error));
+        free(job->texels.rgba);
+        job->texels.rgba = NULL;
     }
     return SB_OK;
+}
+
+static sb_result make_textures(skins *skins, const gpu *gl, const model_look *look, sb_error *error) {
+    size_t count = skins->textures.count;
+    decoding *jobs = calloc(count, sizeof *jobs);
+    if (!jobs)
+        return error_memory(error);
+    for (size_t i = 0; i < count; i++)
+        jobs[i] = (decoding){.task.run = decode, .look = look, .texture = &skins->textures.items[i]};
+    workers workers;
+    sb_result result = workers_start(&workers, error);
+    if (result == SB_OK)
+        result = decode_and_upload(jobs, count, &workers, gl, error);
+    workers_stop(&workers);
+    for (size_t i = 0; i < count; i++)
+        free(jobs[i].texels.rgba);
+    free(jobs);
+    return result;
 }
 
 static void dress(skin *skin, const skins *skins) {

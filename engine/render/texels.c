@@ -4,6 +4,7 @@
 #include "scene/image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct layer {
     const uint8_t *rgba;

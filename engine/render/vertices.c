@@ -17,26 +17,34 @@ static bool upload(vertex_set *set, const gpu *gl, const surface *surface) {
     static const float ones[4] = {1, 1, 1, 1}; // every vertex reads this in place of an array that is missing
     const mesh *mesh = &surface->mesh;
     // In the order of surface.vert's inputs.
-    const void *arrays[] = {mesh->positions, mesh->normals, surface->paint_uvs, mesh->color_uvs,
-                            mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs, mesh->colors};
+    const void *arrays[] = {mesh->positions,
+                            mesh->normals,
+                            surface->paint_uvs,
+                            mesh->color_uvs,
+                            mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs,
+                            mesh->colors};
     const int widths[] = {3, 3, 2, 2, 2, 4};
     size_t starts[COUNT_OF(arrays) + 1] = {mesh->triangle_count * sizeof *mesh->triangles};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         starts[i + 1] = starts[i] + (size_t)widths[i] * sizeof(float) * (arrays[i] ? mesh->vertex_count : 1);
 
     set->buffer = gpu_buffer(gl, NULL, starts[COUNT_OF(arrays)], GL_STATIC_DRAW);
-    if (!set->buffer)
+    char *bytes = set->buffer ? gl->MapNamedBuffer(set->buffer, GL_WRITE_ONLY) : NULL;
+    if (!bytes) {
+        gl->DeleteBuffers(1, &set->buffer);
         return false;
-    gl->NamedBufferSubData(set->buffer, 0, (GLsizeiptr)starts[0], mesh->triangles);
+    }
+    memcpy(bytes, mesh->triangles, starts[0]);
     gl->CreateVertexArrays(1, &set->array);
     gl->VertexArrayElementBuffer(set->array, set->buffer);
     for (GLuint i = 0; i < COUNT_OF(arrays); i++) {
-        GLintptr start = (GLintptr)starts[i];
-        gl->NamedBufferSubData(set->buffer, start, (GLsizeiptr)starts[i + 1] - start, arrays[i] ? arrays[i] : ones);
-        gl->VertexArrayVertexBuffer(set->array, i, set->buffer, start, arrays[i] ? widths[i] * (int)sizeof(float) : 0);
+        memcpy(bytes + starts[i], arrays[i] ? arrays[i] : ones, starts[i + 1] - starts[i]);
+        gl->VertexArrayVertexBuffer(set->array, i, set->buffer, (GLintptr)starts[i],
+                                    arrays[i] ? widths[i] * (int)sizeof(float) : 0);
         gl->VertexArrayAttribFormat(set->array, i, widths[i], GL_FLOAT, GL_FALSE, 0);
         gl->EnableVertexArrayAttrib(set->array, i);
     }
+    gl->UnmapNamedBuffer(set->buffer);
     return true;
 }
 

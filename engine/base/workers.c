@@ -1,4 +1,4 @@
-#include "io/workers.h"
+#include "base/workers.h"
 
 #include "base/error.h"
 #include "base/platform.h"
