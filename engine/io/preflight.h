@@ -1,9 +1,10 @@
-// A look at a model file's header, to refuse what is past a limit before assimp spends time and memory on it.
+// A quick look at a model file, to refuse what is past a limit before assimp spends time and memory on it, and what
+// assimp would misread.
 #pragma once
 
 #include "io/source.h"
 
-// Also fills in `source->gltf`.
+// Also fills in the source's `gltf` and `extra_byte`.
 sb_result preflight_check(source *source, sb_error *error);
 
 // Fails if a scene has too many.

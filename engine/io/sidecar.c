@@ -54,7 +54,7 @@ static char *search(const char *folder, const char *name) {
     return path;
 }
 
-// Drops quotes and URL escapes, in place.
+// Drops quotes, trailing blanks and URL escapes, in place.
 static void unescape(char *text) {
     char *to = text;
     for (const char *from = text; *from; from++) {
@@ -65,6 +65,8 @@ static void unescape(char *text) {
             *to++ = *from;
         }
     }
+    while (to > text && isblank((uint8_t)to[-1]))
+        to--;
     *to = 0;
 }
 

@@ -8,6 +8,7 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -59,6 +60,20 @@ static sb_result check_meshes(const struct aiScene *scene, sb_error *error) {
     return SB_OK;
 }
 
+static sb_result read_mended_ply(source *source, const struct aiPropertyStore *options, sb_error *error) {
+    uint8_t *bytes;
+    size_t size;
+    TRY(platform_read_file(source->path, INT_MAX, &bytes, &size, error));
+    size_t at = source->extra_at < size ? source->extra_at : size;
+    memmove(bytes + at + 1, bytes + at, size - at);
+    bytes[at] = (uint8_t)source->extra_byte;
+    unsigned mark = size > 3 && *bytes == 0xef ? 3 : 0;
+    source->scene =
+        aiImportFileFromMemoryWithProperties((char *)bytes + mark, (unsigned)size + 1 - mark, 0, "ply", options);
+    free(bytes);
+    return SB_OK;
+}
+
 static sb_result read_scene(source *source, sb_error *error) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -66,8 +81,13 @@ static sb_result read_scene(source *source, sb_error *error) {
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     sidecar_files files;
     sidecar_start(&files, source);
-    source->scene = aiImportFileExWithProperties(source->path, 0, &files.io, options);
+    sb_result result = SB_OK;
+    if (source->extra_byte)
+        result = read_mended_ply(source, options, error);
+    else
+        source->scene = aiImportFileExWithProperties(source->path, 0, &files.io, options);
     aiReleasePropertyStore(options);
+    TRY(result);
     if (!source->scene)
         return assimp_failure(error);
     if (!source->scene->mRootNode)

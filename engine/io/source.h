@@ -26,6 +26,8 @@ typedef struct source {
     const struct aiScene *scene; // no face has more than three corners, or an index out of range
     mat4s root;                  // the root node's transform, into metres with Y up
     cJSON *gltf;                 // a glTF file's JSON, for what assimp drops; otherwise NULL
+    char extra_byte;             // if not 0, assimp reads the file rightly only with this put in,
+    size_t extra_at;             // at this offset
 } source;
 
 // Errors do not name the file. Always close it.

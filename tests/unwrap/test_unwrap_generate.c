@@ -62,7 +62,6 @@ static mesh random_crumple(uint64_t stream) {
 }
 
 static void random_meshes_keep_every_promise(void **state) {
-    (void)state;
     for (uint64_t seed = 0; seed < 60; seed++) {
         unwrap_def def = shapes_def(seed % 3 ? 0 : 1024);
         def.density = 100;
@@ -71,7 +70,6 @@ static void random_meshes_keep_every_promise(void **state) {
 }
 
 static void spiral_ramp_is_cut_between_turns(void **state) {
-    (void)state;
     assert_between(run(shapes_grid(shapes_ramp, 200, 3), shapes_def(1024), 8).charts, 5, 24);
 }
 
@@ -81,7 +79,6 @@ static vec3s one_turn(float s, float t) {
 }
 
 static void far_ends_of_a_ramp_stay_apart_on_the_canvas(void **state) {
-    (void)state;
     mesh source = shapes_grid(one_turn, 40, 1);
     surface made = shapes_unwrap(&source, shapes_def(1024));
     inspect_triangle foot = inspect_get(&made, 1), head = inspect_get(&made, 78);
@@ -91,7 +88,6 @@ static void far_ends_of_a_ramp_stay_apart_on_the_canvas(void **state) {
 }
 
 static void tiny_object_uses_the_smallest_canvas_well(void **state) {
-    (void)state;
     mesh die = shapes_empty(12);
     shapes_add_box(&die, v3(0, 0, 0), v3(0.002f, 0.002f, 0.002f));
     outcome got = run(die, shapes_def(0), 8);
@@ -100,7 +96,6 @@ static void tiny_object_uses_the_smallest_canvas_well(void **state) {
 }
 
 static void curved_shapes_make_few_charts_and_fill_the_canvas(void **state) {
-    (void)state;
     const shapes_map maps[] = {shapes_torus, shapes_potato};
     for (int i = 0; i < 2; i++) {
         outcome got = run(shapes_grid(maps[i], 48, 24), shapes_def(2048), 8);
@@ -110,14 +105,12 @@ static void curved_shapes_make_few_charts_and_fill_the_canvas(void **state) {
 }
 
 static void pipe_unrolls_into_one_strip(void **state) {
-    (void)state;
     outcome got = run(shapes_grid(shapes_pipe, 32, 4), shapes_def(0), 8);
     assert_int_equal(got.charts, 1);
     assert_between(got.used, 0.95, 1);
 }
 
 static void wall_fills_the_smallest_canvas_the_right_way_up(void **state) {
-    (void)state;
     mesh wall = shapes_grid(shapes_square, 5, 3);
     unwrap_def def = shapes_def(0);
     def.scale = v3(4, 2.51f, 1);
@@ -135,7 +128,6 @@ static void wall_fills_the_smallest_canvas_the_right_way_up(void **state) {
 }
 
 static void planks_pack_tightly(void **state) {
-    (void)state;
     mesh planks = shapes_empty(40 * 12);
     uint64_t stream = 1;
     for (int i = 0; i < 40; i++)
@@ -147,7 +139,6 @@ static void planks_pack_tightly(void **state) {
 }
 
 static void texture_limit_lowers_the_density(void **state) {
-    (void)state;
     unwrap_def def = shapes_def(0);
     def.scale = v3(100, 5, 1);
     outcome got = run(shapes_grid(shapes_square, 1, 1), def, 8);
@@ -169,14 +160,12 @@ static mesh confetti(uint32_t count) {
 }
 
 static void thousands_of_charts_keep_their_gutters(void **state) {
-    (void)state;
     outcome got = run(confetti(2500), shapes_def(2048), 8);
     assert_int_equal(got.charts, 2500);
     assert_between(got.used, 0.25, 1);
 }
 
 static void crowded_canvas_narrows_the_gutter(void **state) {
-    (void)state;
     assert_int_equal(run(confetti(1000), shapes_def(64), 1).width, 64);
     unwrap_def def = shapes_def(0);
     def.max_size = 64;
@@ -184,7 +173,6 @@ static void crowded_canvas_narrows_the_gutter(void **state) {
 }
 
 static void slivers_keep_an_area(void **state) {
-    (void)state;
     mesh source = shapes_empty(64);
     shapes_add_box(&source, v3(0, 0, 0), v3(1, 1, 1));
     for (int i = 1; i <= 26; i++) {
@@ -211,7 +199,6 @@ static double uv_difference(const surface *a, const surface *b) {
 
 // A scale of 1 is the check that two runs agree. One that is baked into the points rounds them differently.
 static void scale_changes_nothing(void **state) {
-    (void)state;
     const shapes_map maps[] = {shapes_potato, shapes_torus, shapes_pipe};
     const float scales[] = {1, 0.004f, 9500};
     for (int i = 0; i < 9; i++) {

@@ -54,14 +54,12 @@ CHANGE(tiny_swatches, 0.5f + fmodf(uv.x, 0.0999f) / 1000, 0.5f + uv.y / 1000)
 CHANGE(one_collapsed, triangle == 410 ? 0.5f : uv.x, uv.y)
 
 static void fit_sets_are_kept(void **state) {
-    (void)state;
     expect_after(noisy, "");
     expect_after(half_mirrored, "");
     expect_after(squeezed, "");
 }
 
 static void unfit_sets_are_refused_with_the_reason(void **state) {
-    (void)state;
     expect_after(tiled, "outside the unit square");
     expect_after(folded, "overlap");
     expect_after(stacked, "overlap");
@@ -74,7 +72,6 @@ static void unfit_sets_are_refused_with_the_reason(void **state) {
 }
 
 static void verdicts_agree_with_brute_force(void **state) {
-    (void)state;
     int fit = 0;
     for (uint64_t seed = 0; seed < 150; seed++) {
         uint64_t stream = seed;
@@ -98,8 +95,23 @@ static void verdicts_agree_with_brute_force(void **state) {
     assert_between(fit, 20, 130);
 }
 
+// So fine a mesh is searched only near its rims.
+static void one_stray_triangle_is_found_anywhere_in_a_fine_mesh(void **state) {
+    mesh source = shapes_grid(shapes_square, 50, 50);
+    vec2s *uvs = add_uvs(&source, 0);
+    for (uint32_t v = 0; v < source.vertex_count; v++)
+        uvs[v].x *= 0.9f;
+    expect(&source, "");
+    for (uint64_t stream = 1, i = 0; i < 30; i++) {
+        uvs[0] = (vec2s){{hash_random(&stream, 0.03f, 0.89f), hash_random(&stream, 0, 0.99f)}};
+        uvs[1] = glms_vec2_add(uvs[0], (vec2s){{0.002f, 0}});
+        uvs[2] = glms_vec2_add(uvs[0], (vec2s){{0, 0.002f}});
+        expect(&source, "overlap");
+    }
+    mesh_free(&source);
+}
+
 static void large_fan_is_fit(void **state) {
-    (void)state;
     enum { COUNT = 20000 };
     mesh fan = shapes_empty(COUNT);
     for (int i = 0; i < COUNT; i++) {
@@ -126,7 +138,6 @@ static void expect_policy(const mesh *source, sb_uv_policy policy, const vec2s *
 }
 
 static void policies_choose_among_the_sets(void **state) {
-    (void)state;
     mesh source = shapes_grid(shapes_square, 1, 1);
     expect_policy(&source, SB_UV_KEEP, NULL, "the mesh has no UVs");
     add_uvs(&source, 0)[1].x = 5;
@@ -140,7 +151,6 @@ static void policies_choose_among_the_sets(void **state) {
 }
 
 static void kept_canvas_follows_the_density_on_each_axis(void **state) {
-    (void)state;
     mesh source = shapes_grid(shapes_square, 3, 3);
     add_uvs(&source, 0);
     const float cases[][5] = {{4, 1, 2048, 512, 0}, {0.01f, 0.33f, 64, 176, 0}, {4, 16, 1024, 4096, 1}};
@@ -159,7 +169,6 @@ static void kept_canvas_follows_the_density_on_each_axis(void **state) {
 }
 
 static void mirroring_scale_keeps_fronts_and_normals(void **state) {
-    (void)state;
     mesh source = shapes_empty(1);
     shapes_add_triangle(&source, v3(1, 0, 0), v3(0, 1, 0), v3(0, 0, 1));
     vec3s normals[3] = {v3_unit(v3(1, 1, 1)), v3(0, 0, 0), v3_unit(v3(1, 1, 1))};
@@ -178,7 +187,6 @@ static void mirroring_scale_keeps_fronts_and_normals(void **state) {
 }
 
 static void empty_triangles_go_and_the_rest_is_carried(void **state) {
-    (void)state;
     vec3s positions[] = {v3(0, 0, 0), v3(1, 0, 0), v3(0, 1, 0), v3(0, 0, 1), v3(2, 0, 0)};
     vec2s uvs[] = {{{0, 9}}, {{1, 9}}, {{2, 9}}, {{3, 9}}, {{4, 9}}};
     vec4s colors[] = {{{0, 0, 0, 1}}, {{1, 0, 0, 1}}, {{2, 0, 0, 1}}, {{3, 0, 0, 1}}, {{4, 0, 0, 1}}};
@@ -209,6 +217,7 @@ int main(void) {
         cmocka_unit_test(fit_sets_are_kept),
         cmocka_unit_test(unfit_sets_are_refused_with_the_reason),
         cmocka_unit_test(verdicts_agree_with_brute_force),
+        cmocka_unit_test(one_stray_triangle_is_found_anywhere_in_a_fine_mesh),
         cmocka_unit_test(large_fan_is_fit),
         cmocka_unit_test(policies_choose_among_the_sets),
         cmocka_unit_test(kept_canvas_follows_the_density_on_each_axis),
