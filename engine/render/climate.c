@@ -15,18 +15,20 @@ climate climate_of(const model_look *look) {
                          .below = room,
                          .headlight = 0.1f};
     }
-    // The sky lights the scene more strongly and less bluely than it looks, as to an eye that has got used to shade.
+    // The sky lights the scene more strongly and less bluely than it looks.
     return (climate){.outdoors = true,
                      .to_sun = look->to_sun,
-                     .sun = glms_vec3_scale(look->sun_color, 2.6f),
-                     .zenith = v3(0.13f, 0.3f, 0.66f),
-                     .horizon = v3(0.74f, 0.7f, 0.68f),
+                     .sun = glms_vec3_mul(look->sun_color, v3(2.45f, 2.3f, 2.0f)),
+                     .zenith = v3(0.1f, 0.28f, 0.6f),
+                     .horizon = v3(0.82f, 0.72f, 0.56f),
                      .ground = v3(0.2f, 0.18f, 0.17f),
-                     .above = v3(0.95f, 1.15f, 1.55f),
-                     .around = v3(0.95f, 0.98f, 1.1f),
+                     .above = v3(0.6f, 0.9f, 1.35f),
+                     .around = v3(0.66f, 0.8f, 0.98f),
                      .below = v3(0.3f, 0.27f, 0.24f),
-                     .glow = 0.2f,
-                     .haze = 1 / 130.0f};
+                     .adaptation = 0.4f,
+                     .contrast = 0.035f,
+                     .glow = 0.25f,
+                     .haze = 1 / 150.0f};
 }
 
 vec3s climate_light_from(const climate *climate, vec3s direction) {

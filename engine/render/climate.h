@@ -9,6 +9,8 @@ typedef struct climate {
     vec3s to_sun, sun;
     vec3s zenith, horizon, ground; // as they are seen
     vec3s above, around, below;    // as they light the scene
+    float adaptation;              // 0 to 1: how far ambient light is evened out, as by an eye that gets used to shade
+    float contrast;                // tone mapping deepens shade that is fainter than this
     float glow;                    // the share of the sun's colour in the haze around it
     float haze;                    // for each metre
     float headlight;               // from the eye, so that no side of a model is too dark to paint

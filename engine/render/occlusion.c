@@ -3,15 +3,17 @@
 // As in shaders/render/contact.glsl.
 typedef struct contact_uniforms {
     mat4s offset_from_box;
-    vec4s half_size_reach, rounding_strength;
+    vec4s half_size_reach, rounding_strength_floor;
 } contact_uniforms;
 
 static void shade_prop(const rig *rig, const camera *camera, const object *prop, float strength) {
     box bounds = prop->shape->bounds;
     vec3s half = glms_vec3_sub(bounds.high, box_center(bounds));
     pose offset = {prop->pose.turn, glms_vec3_sub(pose_point(&prop->pose, box_center(bounds)), camera->eye)};
-    contact_uniforms uniforms = {pose_matrix(&offset), glms_vec4(half, (half.x + half.y + half.z) * 0.3f),
-                                 {{rig->vertices.items[prop->shape->index].rounding, strength}}};
+    contact_uniforms uniforms = {
+        pose_matrix(&offset),
+        glms_vec4(half, (half.x + half.y + half.z) * 0.4f),
+        {{rig->vertices.items[prop->shape->index].rounding, strength, camera_bounds_of(prop).low.y - camera->eye.y}}};
     rig->gl->Uniform4fv(0, sizeof uniforms / sizeof(vec4s), (const float *)&uniforms);
     rig->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 14);
 }

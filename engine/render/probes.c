@@ -180,6 +180,20 @@ static void fill_walls(probes *probes, vec4s *scratch) {
         }
 }
 
+static void adapt(probes *probes, float adaptation) {
+    const float middle = 0.3f;
+    for (size_t i = 0; i < probes->count; i++) {
+        float level = 0.02f;
+        for (size_t side = 0; side < 6; side++)
+            level += probes->light[side * probes->count + i].y / 6;
+        float gain = powf(middle / level, adaptation);
+        for (size_t side = 0; side < 6; side++) {
+            vec4s *light = &probes->light[side * probes->count + i];
+            *light = glms_vec4(glms_vec3_scale(glms_vec3(*light), gain), light->w);
+        }
+    }
+}
+
 bool probes_light(probes *probes, const climate *climate) {
     transport transport = {malloc(probes->count * 6 * sizeof(vec4s)), malloc(probes->count * 6 * sizeof(float)),
                            calloc(probes->count, sizeof *transport.beams)};
@@ -189,8 +203,10 @@ bool probes_light(probes *probes, const climate *climate) {
         for (int octant = 0; octant < 8; octant++)
             sweep(probes, climate, &transport, octant);
     }
-    if (ready)
+    if (ready) {
+        adapt(probes, climate->adaptation);
         fill_walls(probes, transport.glow);
+    }
     free(transport.glow);
     free(transport.open);
     free(transport.beams);

@@ -5,12 +5,13 @@
 #include "shaders/render/bin.comp.h"
 #include "shaders/render/contact.frag.h"
 #include "shaders/render/contact.vert.h"
+#include "shaders/render/copy.frag.h"
 #include "shaders/render/crease.frag.h"
 #include "shaders/render/crease_blur.frag.h"
 #include "shaders/render/depth.frag.h"
-#include "shaders/render/present.frag.h"
 #include "shaders/render/screen.vert.h"
 #include "shaders/render/sky.frag.h"
+#include "shaders/render/smooth.frag.h"
 #include "shaders/render/studio.frag.h"
 #include "shaders/render/surface.frag.h"
 #include "shaders/render/surface.vert.h"
@@ -18,7 +19,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define OVER_SCREEN(title, source) \
+#define OVER_SCREEN(title, source)                                                                                     \
     { .name = (title), .vertex = shader_render_screen_vert, .fragment = (source) }
 
 static const program_def sources[] = {
@@ -30,12 +31,13 @@ static const program_def sources[] = {
     [PROGRAM_CREASE_BLUR] = OVER_SCREEN("crease blur", shader_render_crease_blur_frag),
     [PROGRAM_CONTACT] = {"contact", .vertex = shader_render_contact_vert, .fragment = shader_render_contact_frag},
     [PROGRAM_BIN] = {"binning", .compute = shader_render_bin_comp},
-    [PROGRAM_PRESENT] = OVER_SCREEN("present", shader_render_present_frag),
+    [PROGRAM_SMOOTH] = OVER_SCREEN("smoothing", shader_render_smooth_frag),
+    [PROGRAM_COPY] = OVER_SCREEN("copy", shader_render_copy_frag),
 };
 
 // In the order of `variant`'s bits.
-static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET",      "LIVE",
-                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "OCCLUDED", "SMOOTH"};
+static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET",     "LIVE",
+                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "OCCLUDED"};
 
 static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
     for (size_t i = 0; i < programs->built.count; i++)

@@ -14,7 +14,8 @@ typedef enum program_kind {
     PROGRAM_CREASE_BLUR,
     PROGRAM_CONTACT,
     PROGRAM_BIN,
-    PROGRAM_PRESENT,
+    PROGRAM_SMOOTH,
+    PROGRAM_COPY,
 } program_kind;
 
 // Each is defined in the shaders under its name without the prefix.
@@ -30,7 +31,6 @@ enum variant {
     VARIANT_EMISSION = 1 << 8,
     VARIANT_REFLECT = 1 << 9,
     VARIANT_OCCLUDED = 1 << 10,
-    VARIANT_SMOOTH = 1 << 11,
 };
 
 typedef struct built_program {

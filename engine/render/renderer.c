@@ -28,6 +28,7 @@ void renderer_free(sb_renderer *renderer) {
     occlusion_free(&renderer->occlusion, gl);
     target_free(&renderer->picture, gl);
     target_free(&renderer->multisampled, gl);
+    target_free(&renderer->smoothed, gl);
     target_free(&renderer->copy, gl);
     gl->DeleteBuffers(1, &renderer->bins);
 }
@@ -139,24 +140,37 @@ static void let_host_draw(rig *rig, const shot *shot) {
     rig->programs.in_use = 0;
 }
 
-static void present(sb_renderer *renderer, const shot *shot) {
+static void transfer(rig *rig, GLuint picture, program_kind kind, GLuint framebuffer, int width, int height) {
+    rig->gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    rig->gl->ViewportIndexedf(0, 0, 0, (float)width, (float)height);
+    rig_bind(rig, 0, picture);
+    rig_cover(rig, kind, 0);
+}
+
+static sb_result present(sb_renderer *renderer, const shot *shot, sb_error *error) {
     rig *rig = &renderer->rig;
     const gpu *gl = rig->gl;
     const sb_view *view = shot->view;
     int width = shot->camera.width, height = shot->camera.height;
-    if (shot->preset.samples > 1)
-        gl->BlitNamedFramebuffer(shot->target->framebuffer, renderer->picture.framebuffer, 0, 0, width, height, 0, 0,
-                                 width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, view->framebuffer);
+    const target *last = &renderer->picture;
+    program_kind kind = shot->preset.samples == 1 && !view->unlit ? PROGRAM_SMOOTH : PROGRAM_COPY;
     gl->Disable(GL_DEPTH_TEST);
-    gl->ViewportIndexedf(0, 0, 0, (float)view->width, (float)view->height);
-    rig_bind(rig, 0, renderer->picture.color);
-    rig_cover(rig, PROGRAM_PRESENT, shot->preset.samples == 1 && !view->unlit ? VARIANT_SMOOTH : 0);
+    if (shot->preset.samples > 1)
+        gl->BlitNamedFramebuffer(shot->target->framebuffer, last->framebuffer, 0, 0, width, height, 0, 0, width, height,
+                                 GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (kind == PROGRAM_SMOOTH && (width != view->width || height != view->height)) {
+        TRY(target_fit(&renderer->smoothed, gl, (target_def){width, height, .color = GL_RGBA8}, error));
+        transfer(rig, last->color, kind, renderer->smoothed.framebuffer, width, height);
+        last = &renderer->smoothed;
+        kind = PROGRAM_COPY;
+    }
+    transfer(rig, last->color, kind, view->framebuffer, view->width, view->height);
     if (view->mode == SB_MODE_SPLIT && !view->unlit) {
         gl->Enablei(GL_SCISSOR_TEST, 0);
         gl->ScissorIndexed(0, shot->split * view->width / width - 1, 0, 2, view->height);
         gl->ClearBufferfv(GL_COLOR, 0, (const float[]){1, 1, 1, 1});
     }
+    return SB_OK;
 }
 
 sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *error) {
@@ -184,7 +198,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     draw_scene(rig, &shot);
     if (view->draw_more)
         let_host_draw(rig, &shot);
-    present(renderer, &shot);
+    TRY(present(renderer, &shot, error));
     if (error && rig->programs.failure.code != SB_OK)
         *error = rig->programs.failure;
     return rig->programs.failure.code;

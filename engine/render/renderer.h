@@ -10,6 +10,7 @@ struct sb_renderer {
     occlusion occlusion;
     target picture;      // at the render scale
     target multisampled; // likewise; it is resolved into `picture`
+    target smoothed;     // likewise; it is enlarged from here
     target copy;         // at full size, for renderer_read
     GLuint bins;
     bool software;

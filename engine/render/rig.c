@@ -66,7 +66,7 @@ void rig_look_through(rig *rig, const camera *camera) {
         .lens = {{camera->near, camera->far, 1 / (float)camera->width, 1 / (float)camera->height}},
         .to_sun = glms_vec4(climate->to_sun, 0),
         .sun_color = glms_vec4(climate->sun, 0),
-        .zenith = glms_vec4(climate->zenith, 0),
+        .zenith = glms_vec4(climate->zenith, climate->contrast),
         .horizon = glms_vec4(climate->horizon, climate->glow),
         .ground = glms_vec4(climate->ground, 0),
         .air = {{climate->haze, climate->headlight, (float)fmin(rig->time, FLT_MAX), PAINT_DRYING_SECONDS}},

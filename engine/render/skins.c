@@ -31,6 +31,8 @@ void skins_set_filtering(skins *skins, const gpu *gl, const preset *preset) {
     for (int i = 0; i < SKIN_SAMPLERS; i++) {
         GLint smooth = preset->fast ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
         gl->SamplerParameteri(skins->samplers[i], GL_TEXTURE_MIN_FILTER, i < 9 ? smooth : GL_NEAREST_MIPMAP_LINEAR);
+        // Without anisotropy, slanted walls need a finer level than GL picks.
+        gl->SamplerParameterf(skins->samplers[i], GL_TEXTURE_LOD_BIAS, preset->anisotropy > 1 ? 0 : -0.7f);
         if (i < 9 && gl->EXT_texture_filter_anisotropic)
             gl->SamplerParameterf(skins->samplers[i], GL_TEXTURE_MAX_ANISOTROPY_EXT, preset->anisotropy);
     }

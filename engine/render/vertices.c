@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+// The inputs of surface.vert. Every shape has them all, since llvmpipe compiles a shader again for each layout.
+typedef struct vertex {
+    vec3s position, normal;
+    vec2s paint_uv, color_uv, detail_uv;
+    vec4s color;
+} vertex;
+
 static float find_rounding(const shape *shape) {
     const mesh *mesh = &shape->surface.mesh;
     vec3s center = box_center(shape->bounds), half = glms_vec3_sub(shape->bounds.high, center);
@@ -13,38 +20,42 @@ static float find_rounding(const shape *shape) {
     return glm_clamp((hypotf(half.x, half.z) - sqrtf(reach2)) / (GLM_SQRT2f - 1), 0, fminf(half.x, half.z));
 }
 
-static bool upload(vertex_set *set, const gpu *gl, const surface *surface) {
-    static const float ones[4] = {1, 1, 1, 1}; // every vertex reads this in place of an array that is missing
+static vertex vertex_at(const surface *surface, uint32_t index) {
     const mesh *mesh = &surface->mesh;
-    // In the order of surface.vert's inputs.
-    const void *arrays[] = {mesh->positions,
-                            mesh->normals,
-                            surface->paint_uvs,
-                            mesh->color_uvs,
-                            mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs,
-                            mesh->colors};
-    const int widths[] = {3, 3, 2, 2, 2, 4};
-    size_t starts[COUNT_OF(arrays) + 1] = {mesh->triangle_count * sizeof *mesh->triangles};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        starts[i + 1] = starts[i] + (size_t)widths[i] * sizeof(float) * (arrays[i] ? mesh->vertex_count : 1);
+    vertex made = {
+        .position = mesh->positions[index], .normal = mesh->normals[index], .paint_uv = surface->paint_uvs[index]};
+    if (mesh->color_uvs)
+        made.color_uv = mesh->color_uvs[index];
+    made.detail_uv = mesh->detail_uvs ? mesh->detail_uvs[index] : made.color_uv;
+    made.color = mesh->colors ? mesh->colors[index] : glms_vec4_one();
+    return made;
+}
 
-    set->buffer = gpu_buffer(gl, NULL, starts[COUNT_OF(arrays)], GL_STATIC_DRAW);
+static bool upload(vertex_set *set, const gpu *gl, const surface *surface) {
+    const mesh *mesh = &surface->mesh;
+    size_t index_bytes = mesh->triangle_count * sizeof *mesh->triangles;
+    set->buffer = gpu_buffer(gl, NULL, index_bytes + mesh->vertex_count * sizeof(vertex), GL_STATIC_DRAW);
     char *bytes = set->buffer ? gl->MapNamedBuffer(set->buffer, GL_WRITE_ONLY) : NULL;
     if (!bytes) {
         gl->DeleteBuffers(1, &set->buffer);
         return false;
     }
-    memcpy(bytes, mesh->triangles, starts[0]);
-    gl->CreateVertexArrays(1, &set->array);
-    gl->VertexArrayElementBuffer(set->array, set->buffer);
-    for (GLuint i = 0; i < COUNT_OF(arrays); i++) {
-        memcpy(bytes + starts[i], arrays[i] ? arrays[i] : ones, starts[i + 1] - starts[i]);
-        gl->VertexArrayVertexBuffer(set->array, i, set->buffer, (GLintptr)starts[i],
-                                    arrays[i] ? widths[i] * (int)sizeof(float) : 0);
-        gl->VertexArrayAttribFormat(set->array, i, widths[i], GL_FLOAT, GL_FALSE, 0);
-        gl->EnableVertexArrayAttrib(set->array, i);
+    memcpy(bytes, mesh->triangles, index_bytes);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        vertex made = vertex_at(surface, i);
+        memcpy(bytes + index_bytes + i * sizeof made, &made, sizeof made);
     }
     gl->UnmapNamedBuffer(set->buffer);
+
+    gl->CreateVertexArrays(1, &set->array);
+    gl->VertexArrayElementBuffer(set->array, set->buffer);
+    gl->VertexArrayVertexBuffer(set->array, 0, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
+    const GLuint widths[] = {3, 3, 2, 2, 2, 4};
+    for (GLuint i = 0, floats = 0; i < COUNT_OF(widths); floats += widths[i++]) {
+        gl->VertexArrayAttribFormat(set->array, i, (GLint)widths[i], GL_FLOAT, GL_FALSE, floats * sizeof(float));
+        gl->VertexArrayAttribBinding(set->array, i, 0);
+        gl->EnableVertexArrayAttrib(set->array, i);
+    }
     return true;
 }
 

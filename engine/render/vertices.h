@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 typedef struct vertex_set {
-    GLuint buffer; // the indices, then one array after another
+    GLuint buffer; // the indices, then the vertices
     GLuint array;
     float rounding; // the radius of the upright edges of the box that fits the shape best
 } vertex_set;

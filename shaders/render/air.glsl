@@ -8,5 +8,7 @@ vec3 air_haze(vec3 direction) {
 
 vec3 air_sky(vec3 direction) {
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    return mix(zenith.rgb, air_haze(direction), low * low * low);
+    // By way of a pale blue, since a straight mix of blue and gold is mauve.
+    vec3 blue = zenith.rgb + vec3(0.26, 0.32, 0.2) * low * low;
+    return mix(blue, air_haze(direction), low * low * low * low);
 }

@@ -7,7 +7,7 @@ layout(std140, binding = 0) uniform Frame {
     vec4 lens;               // near, far, and a pixel's width and height as shares of the picture
     vec4 to_sun;
     vec4 sun_color;
-    vec4 zenith, horizon, ground;
+    vec4 zenith, horizon, ground; // the first two end with the climate's contrast and glow
     vec4 air;   // haze a metre, light from the eye, the painting's time, seconds that paint takes to dry
     // Where reflections were captured, and the box that stands in for their scene, as offsets. In a studio, whose
     // walls are endlessly far, probe.w is 0.

@@ -1,14 +1,16 @@
 // From light to the screen and back.
+#include "render/frame.glsl"
 
 float tone_peak(vec3 color) {
     return max(color.r, max(color.g, color.b));
 }
 
-// Leaves colours alone up to a knee. Above it all channels shrink together, which keeps hue and saturation; only what
-// is several times too bright fades to white.
+// All channels shrink together, in the deepest shade and above a knee, which keeps hue and saturation. Only what is
+// several times too bright fades to white.
 vec3 tone_map(vec3 light) {
     const float knee = 0.7;
-    float peak = max(tone_peak(light), knee), over = peak - knee;
+    float level = tone_peak(light), peak = max(level, knee), over = peak - knee;
+    light *= (level + 0.3 * zenith.w + 1e-9) * (1.0 + zenith.w) / (level + zenith.w + 1e-9);
     float mapped = knee + over * (1.0 - knee) / (over + 1.0 - knee);
     return mix(light * (mapped / peak), vec3(mapped), over * over / (over * over + 24.0));
 }
