@@ -25,7 +25,7 @@ climate climate_of(const model_look *look) {
                      .above = v3(0.6f, 0.9f, 1.35f),
                      .around = v3(0.66f, 0.8f, 0.98f),
                      .below = v3(0.3f, 0.27f, 0.24f),
-                     .adaptation = 0.4f,
+                     .adaptation = 0.55f,
                      .contrast = 0.035f,
                      .glow = 0.25f,
                      .haze = 1 / 150.0f};

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MAIN_PROBES = 40000, BACKDROP_PROBES = 8000, SURROUNDINGS_LEVELS = 8 };
+enum { MAIN_PROBES = 40000, BACKDROP_PROBES = 8000, SURROUNDINGS_LEVELS = 8, MOST_PATIENCE = 341 };
 
 #define BACKDROP_DENSITY 0.05f // an object with less than this share of the finest one's texel density is backdrop
 #define EYE_HEIGHT 1.6f
@@ -19,13 +19,20 @@ void lighting_free(lighting *lighting, const gpu *gl) {
     free(lighting->placements.items);
 }
 
-// A box of 2 m stands in for none.
-static box bounds_from(const scene *scene, float least_density) {
+// With room for loose objects to turn. A box of 2 m stands in for none.
+static box bounds_from(const lighting *lighting, const scene *scene, float least_density) {
     box all = box_empty();
-    for (size_t i = 0; i < scene->objects.count; i++)
-        if (!scene->objects.items[i]->removed && scene->objects.items[i]->shape->density >= least_density)
-            all = box_join(all, camera_bounds_of(scene->objects.items[i]));
-    return all.low.x <= all.high.x ? all : draws_whole_window();
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const object *object = scene->objects.items[i];
+        box bounds = camera_bounds_of(object);
+        if (lighting->placements.items[i].loose && !object->info.prop) {
+            float radius = glms_vec3_distance(object->shape->bounds.low, object->shape->bounds.high) / 2;
+            bounds = (box){glms_vec3_subs(box_center(bounds), radius), glms_vec3_adds(box_center(bounds), radius)};
+        }
+        if (!object->removed && object->shape->density >= least_density)
+            all = box_join(all, bounds);
+    }
+    return all.low.x <= all.high.x ? all : (box){v3(-1, -1, -1), v3(1, 1, 1)};
 }
 
 static box widened(box bounds, float share) {
@@ -33,20 +40,22 @@ static box widened(box bounds, float share) {
     return (box){glms_vec3_subs(bounds.low, margin), glms_vec3_adds(bounds.high, margin)};
 }
 
-static sb_result make_zones(lighting *lighting, rig *rig, const bool *fixed, sb_error *error) {
+static sb_result make_zones(lighting *lighting, rig *rig, sb_error *error) {
     const scene *scene = rig->scene;
     float finest = 0;
     for (size_t i = 0; i < scene->objects.count; i++)
         finest = fmaxf(finest, scene->objects.items[i]->shape->density);
-    box all = bounds_from(scene, 0), fine = bounds_from(scene, finest * BACKDROP_DENSITY);
+    box all = bounds_from(lighting, scene, 0), fine = bounds_from(lighting, scene, finest * BACKDROP_DENSITY);
     bool two = glms_vec3_distance(fine.low, fine.high) * 2 < glms_vec3_distance(all.low, all.high);
     rig->mirror_box = two ? fine : all;
     rig->mirror_eye = box_center(rig->mirror_box);
     rig->mirror_eye.y = fminf(rig->mirror_eye.y, rig->mirror_box.low.y + EYE_HEIGHT);
 
-    TRY(zone_make(&lighting->zones[0], rig, widened(rig->mirror_box, 0.01f), lighting->shadow_size, MAIN_PROBES, fixed, error));
+    TRY(zone_make(&lighting->zones[0], rig, widened(rig->mirror_box, 0.01f), lighting->shadow_size, MAIN_PROBES,
+                  lighting->placements.items, error));
     if (two)
-        TRY(zone_make(&lighting->zones[1], rig, widened(all, 0.01f), lighting->shadow_size / 2, BACKDROP_PROBES, fixed, error));
+        TRY(zone_make(&lighting->zones[1], rig, widened(all, 0.01f), lighting->shadow_size / 2, BACKDROP_PROBES,
+                      lighting->placements.items, error));
     lighting->zone_count = two ? 2 : 1;
     for (int i = 0; i < lighting->zone_count; i++)
         lighting->lights[i] = lighting->zones[i].light;
@@ -55,24 +64,23 @@ static sb_result make_zones(lighting *lighting, rig *rig, const bool *fixed, sb_
 
 static sb_result bake(lighting *lighting, rig *rig, sb_error *error) {
     drop_baked(lighting, rig->gl);
-    lighting->baked_objects = lighting->placements.count;
-    bool *fixed = calloc(lighting->baked_objects + 1, sizeof *fixed);
-    if (!fixed)
-        return error_memory(error);
-    for (size_t i = 0; i < lighting->baked_objects; i++)
-        fixed[i] = !lighting->placements.items[i].loose && !lighting->placements.items[i].removed;
-    sb_result result = make_zones(lighting, rig, fixed, error);
-    free(fixed);
-    return result;
+    lighting->stale = false;
+    lighting->age = 0;
+    for (size_t i = 0; i < lighting->placements.count; i++) {
+        placement *placement = &lighting->placements.items[i];
+        placement->baked = !placement->loose && !placement->removed;
+    }
+    return make_zones(lighting, rig, error);
 }
 
-// The first zone that holds the box is the last that its shadow matters to.
-static void disturb(lighting *lighting, box bounds) {
+// The first zone that holds the box is the last that its shadow matters to. False if none holds it.
+static bool disturb(lighting *lighting, box bounds) {
     for (int i = 0; i < lighting->zone_count; i++) {
         zone_disturb(&lighting->zones[i], bounds);
         if (draws_within(bounds, lighting->lights[i].bounds))
-            break;
+            return true;
     }
+    return false;
 }
 
 static bool same_pose(const pose *a, const pose *b) {
@@ -82,36 +90,42 @@ static bool same_pose(const pose *a, const pose *b) {
     return glms_vec3_eqv(a->position, b->position);
 }
 
-// Notes what has become of an object. True if the baked light no longer fits.
-static bool follow(lighting *lighting, const object *object) {
-    size_t index = object->info.index;
-    placement *last = &lighting->placements.items[index];
-    if (index == lighting->placements.count) {
-        *last = (placement){object->pose, object->removed, object->info.prop};
+// Notes what has become of an object.
+static void follow(lighting *lighting, const object *object) {
+    placement *last = &lighting->placements.items[object->info.index];
+    if (object->info.index == lighting->placements.count) {
+        *last = (placement){.pose = object->pose, .removed = object->removed, .loose = object->info.prop};
         lighting->placements.count++;
-        disturb(lighting, camera_bounds_of(object));
-        return lighting->zone_count == 0 || index >= 2 * lighting->baked_objects ||
-               !draws_within(camera_bounds_of(object), lighting->lights[lighting->zone_count - 1].bounds);
+        lighting->stale = true;
+    } else if (last->removed != object->removed || !same_pose(&last->pose, &object->pose)) {
+        disturb(lighting, box_placed(object->shape->bounds, &last->pose));
+        lighting->stale |= last->baked;
+        *last = (placement){.pose = object->pose, .removed = object->removed, .loose = true};
+    } else {
+        return;
     }
-    if (last->removed == object->removed && same_pose(&last->pose, &object->pose))
-        return false;
-    disturb(lighting, box_placed(object->shape->bounds, &last->pose));
-    disturb(lighting, camera_bounds_of(object));
-    bool was_baked = !last->loose && index < lighting->baked_objects;
-    *last = (placement){object->pose, object->removed, true};
-    return was_baked;
+    if (!disturb(lighting, camera_bounds_of(object)) && !object->info.prop)
+        lighting->stale = true;
 }
 
 sb_result lighting_update(lighting *lighting, rig *rig, int shadow_size, sb_error *error) {
     const scene *scene = rig->scene;
     if (!array_reserve(&lighting->placements, scene->objects.count - lighting->placements.count))
         return error_memory(error);
-    bool unfit = lighting->zone_count == 0 || shadow_size != lighting->shadow_size;
-    lighting->shadow_size = shadow_size;
     for (size_t i = 0; i < scene->objects.count; i++)
-        unfit |= follow(lighting, scene->objects.items[i]);
-    if (unfit)
+        follow(lighting, scene->objects.items[i]);
+    if (lighting->zone_count == 0 || shadow_size != lighting->shadow_size) {
+        lighting->shadow_size = shadow_size;
         return bake(lighting, rig, error);
+    }
+    if (lighting->age < 2 * MOST_PATIENCE)
+        lighting->age++;
+    else
+        lighting->patience = 0;
+    if (lighting->stale && lighting->age >= lighting->patience) {
+        lighting->patience = lighting->patience < MOST_PATIENCE ? lighting->patience * 4 + 1 : lighting->patience;
+        return bake(lighting, rig, error);
+    }
     for (int i = 0; i < lighting->zone_count; i++)
         zone_refresh(&lighting->zones[i], rig);
     return SB_OK;

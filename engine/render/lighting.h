@@ -9,19 +9,17 @@
 // The finely textured objects get a zone of their own, if they take up a small part of the scene.
 enum { LIGHTING_ZONES = 2 };
 
-typedef struct placement {
-    pose pose;
-    bool removed, loose;
-} placement;
-
 typedef struct lighting {
     zone zones[LIGHTING_ZONES];
     draw_light lights[LIGHTING_ZONES];
     int zone_count; // 0 until the light is baked
     int shadow_size;
-    ARRAY(placement) placements; // each object as the last frame saw it
-    size_t baked_objects;        // how many the scene had at the bake
-    GLuint surroundings;         // a cube map; 0 until something reflects
+    ARRAY(placement) placements; // one for each object
+    // The bake no longer fits the scene. It is done again once it is `patience` frames old, which grows while the scene
+    // keeps changing.
+    bool stale;
+    int age, patience;
+    GLuint surroundings; // a cube map; 0 until something reflects
 } lighting;
 
 // These two leave the framebuffer, the viewport and the rig's list changed. They expect the depth test on.

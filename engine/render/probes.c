@@ -181,7 +181,7 @@ static void fill_walls(probes *probes, vec4s *scratch) {
 }
 
 static void adapt(probes *probes, float adaptation) {
-    const float middle = 0.3f;
+    const float middle = 0.5f;
     for (size_t i = 0; i < probes->count; i++) {
         float level = 0.02f;
         for (size_t side = 0; side < 6; side++)

@@ -40,10 +40,11 @@ void zone_refresh(zone *zone, rig *rig) {
     box stale = zone->stale;
     zone->stale = box_empty();
     int low[2], high[2];
-    float half = (float)zone->sun.width / 2;
+    // The map's rim stays clear, so that whatever lies beyond it is in the sun.
+    float half = (float)zone->sun.width / 2, rim = 1 - 1 / half;
     for (int axis = 0; axis < 2; axis++) {
-        low[axis] = (int)floorf((glm_clamp(stale.low.raw[axis], -1, 1) + 1) * half);
-        high[axis] = (int)ceilf((glm_clamp(stale.high.raw[axis], -1, 1) + 1) * half);
+        low[axis] = (int)floorf((glm_clamp(stale.low.raw[axis], -rim, rim) + 1) * half);
+        high[axis] = (int)ceilf((glm_clamp(stale.high.raw[axis], -rim, rim) + 1) * half);
         stale.low.raw[axis] = (float)low[axis] / half - 1;
         stale.high.raw[axis] = (float)high[axis] / half - 1;
         if (high[axis] <= low[axis])
@@ -69,8 +70,10 @@ static float sunlight(const void *user, vec3s place, vec3s normal) {
     float facing = glms_vec3_dot(normal, shade->to_sun);
     if (facing <= 0)
         return 0;
-    vec3s at = glms_mat4_mulv3(shade->block->shadow_from_world, v3_step(place, normal, shade->block->shadow_texel.x * 2), 1);
-    int x = (int)(glm_clamp_zo(at.x) * (float)(shade->size - 1)), y = (int)(glm_clamp_zo(at.y) * (float)(shade->size - 1));
+    vec3s at =
+        glms_mat4_mulv3(shade->block->shadow_from_world, v3_step(place, normal, shade->block->shadow_texel.x * 2), 1);
+    int x = (int)(glm_clamp_zo(at.x) * (float)(shade->size - 1)),
+        y = (int)(glm_clamp_zo(at.y) * (float)(shade->size - 1));
     return at.z * UINT16_MAX <= (float)shade->depths[y * shade->size + x] ? facing : 0;
 }
 
@@ -85,7 +88,8 @@ static void add_object(probes *probes, const rig *rig, const object *object, con
                 corners[corner] = pose_point(&object->pose, mesh->positions[triangle[corner]]);
             if (mesh->colors)
                 color = glms_vec3_mul(color, glms_vec3(mesh->colors[triangle[0]]));
-            probes_add_triangle(probes, corners, glms_vec3_clamp(color, 0, 1), draws_two_sided(rig, skin), sunlight, shade);
+            probes_add_triangle(probes, corners, glms_vec3_clamp(color, 0, 1), draws_two_sided(rig, skin), sunlight,
+                                shade);
         }
     }
 }
@@ -94,19 +98,21 @@ static void upload_probes(zone *zone, const gpu *gl, const probes *probes) {
     const int *size = probes->size;
     gl->CreateTextures(GL_TEXTURE_3D, 1, &zone->light.probes);
     gl->TextureStorage3D(zone->light.probes, 1, GL_RGBA16F, size[0], size[1], size[2] * 6);
-    gl->TextureSubImage3D(zone->light.probes, 0, 0, 0, 0, size[0], size[1], size[2] * 6, GL_RGBA, GL_FLOAT, probes->light);
+    gl->TextureSubImage3D(zone->light.probes, 0, 0, 0, 0, size[0], size[1], size[2] * 6, GL_RGBA, GL_FLOAT,
+                          probes->light);
     gl->TextureParameteri(zone->light.probes, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
 }
 
-static bool bake(zone *zone, const rig *rig, int probe_count, const bool *fixed, zone_block *block) {
+static bool bake(zone *zone, const rig *rig, int probe_count, const placement *placements, zone_block *block) {
     size_t bytes = (size_t)zone->sun.width * (size_t)zone->sun.height * sizeof(uint16_t);
     shade shade = {block, rig->climate.to_sun, malloc(bytes), zone->sun.width};
     probes probes;
     bool done = probes_start(&probes, zone->light.bounds, probe_count) && shade.depths;
     if (done) {
-        rig->gl->GetTextureImage(zone->light.shadow, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, (GLsizei)bytes, shade.depths);
+        rig->gl->GetTextureImage(zone->light.shadow, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, (GLsizei)bytes,
+                                 shade.depths);
         for (size_t i = 0; i < rig->scene->objects.count; i++)
-            if (fixed[i])
+            if (placements[i].baked)
                 add_object(&probes, rig, rig->scene->objects.items[i], &shade);
         done = probes_light(&probes, &rig->climate);
     }
@@ -119,24 +125,26 @@ static bool bake(zone *zone, const rig *rig, int probe_count, const bool *fixed,
     return done;
 }
 
-sb_result zone_make(zone *zone, rig *rig, box bounds, int shadow_size, int probe_count, const bool *fixed,
+sb_result zone_make(zone *zone, rig *rig, box bounds, int shadow_size, int probe_count, const placement *placements,
                     sb_error *error) {
     const gpu *gl = rig->gl;
     zone_block block = {.shadow_texel.y = 1 / (float)shadow_size};
-    *zone = (struct zone){.light = {bounds, .shadow = gpu_texture(gl, GL_DEPTH_COMPONENT16, shadow_size, shadow_size, 1)},
-                          .sun = sun_camera(rig->climate.to_sun, bounds, shadow_size, &block.shadow_texel.x),
-                          .stale = draws_whole_window()};
+    *zone =
+        (struct zone){.light = {bounds, .shadow = gpu_texture(gl, GL_DEPTH_COMPONENT16, shadow_size, shadow_size, 1)},
+                      .sun = sun_camera(rig->climate.to_sun, bounds, shadow_size, &block.shadow_texel.x),
+                      .stale = draws_whole_window()};
     if (!zone->light.shadow)
         return error_memory(error);
     gl->TextureParameteri(zone->light.shadow, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     gl->CreateFramebuffers(1, &zone->framebuffer);
     gl->NamedFramebufferTexture(zone->framebuffer, GL_DEPTH_ATTACHMENT, zone->light.shadow, 0);
+    gl->ClearNamedFramebufferfv(zone->framebuffer, GL_DEPTH, 0, &(float){1});
     zone_refresh(zone, rig);
 
     mat4s map_from_clip = glms_scale_uni(glms_translate_make(v3(0.5f, 0.5f, 0.5f)), 0.5f);
     block.shadow_from_world =
         glms_translate(glms_mat4_mul(map_from_clip, zone->sun.clip_from_offset), glms_vec3_negate(zone->sun.eye));
-    if (bake(zone, rig, probe_count, fixed, &block))
+    if (bake(zone, rig, probe_count, placements, &block))
         zone->light.block = gpu_buffer(gl, &block, sizeof block, GL_STATIC_DRAW);
     return zone->light.block ? SB_OK : error_memory(error);
 }

@@ -3,6 +3,12 @@
 
 #include "render/draws.h"
 
+// An object as the last frame saw it. Only one that is not loose gets baked into the ambient light.
+typedef struct placement {
+    pose pose;
+    bool removed, loose, baked;
+} placement;
+
 typedef struct zone {
     draw_light light;
     camera sun;
@@ -10,8 +16,8 @@ typedef struct zone {
     box stale; // the part of the shadow map to draw again, in the sun's clip space
 } zone;
 
-// Draws the shadows, and bakes the ambient light around the objects for which `fixed` is true.
-sb_result zone_make(zone *zone, rig *rig, box bounds, int shadow_size, int probe_count, const bool *fixed,
+// Draws the shadows, and bakes the ambient light around the objects that are marked as baked.
+sb_result zone_make(zone *zone, rig *rig, box bounds, int shadow_size, int probe_count, const placement *placements,
                     sb_error *error);
 void zone_free(zone *zone, const gpu *gl);
 
