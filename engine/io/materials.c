@@ -55,7 +55,7 @@ static sb_result read_image(const source *source, const char *name, image *read,
         free(path);
         TRY(result);
     }
-    return image_measure(read->bytes, read->size, SB_MAX_IMAGE_SIZE, &read->width, &read->height, error);
+    return SB_OK;
 }
 
 // A texture that is missing or unreadable is a warning, and gives -1.
@@ -63,6 +63,11 @@ static sb_result add_image(material_table *table, const char *name, int *index, 
     image read = {0};
     sb_error cause;
     sb_result result = read_image(table->source, name, &read, &cause);
+    int width = 0, height = 0;
+    if (result == SB_OK)
+        result = image_measure(read.bytes, read.size, SB_MAX_IMAGE_SIZE, &width, &height, &cause);
+    read.width = width;
+    read.height = height;
     *index = (int)table->look->images.count;
     if (result == SB_OK && array_push(&table->look->images, read))
         return SB_OK;

@@ -96,7 +96,7 @@ static inline span find_span(float coordinate, int size, wrap_mode wrap, bool ne
     if (found.second >= size)
         found.second = wrap == WRAP_REPEAT ? 0 : size - 1;
     if (nearest)
-        found.share = found.share >= 0.5f;
+        found.share = found.share >= 0.5f ? 1.0f : 0.0f;
     return found;
 }
 

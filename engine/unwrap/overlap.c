@@ -213,7 +213,7 @@ overlap_verdict overlap_find(const overlap_def *def, uint32_t pair[2]) {
     if (def->triangle_count < 2)
         return OVERLAP_NONE;
     search s = {.def = def, .steps_left = STEPS_A_TRIANGLE * ((int64_t)def->triangle_count + 10000), .pair = pair};
-    if (!array_reserve(&s.stack, def->rim_count + def->triangle_count))
+    if (!array_grow(&s.stack.items, &s.stack.capacity, def->rim_count + def->triangle_count, sizeof(uint32_t)))
         return OVERLAP_NO_MEMORY;
     memcpy(s.stack.items, def->rim, def->rim_count * sizeof *def->rim);
     size_t near = sift(def, s.stack.items + def->rim_count);

@@ -18,7 +18,7 @@ typedef struct splitter {
 } splitter;
 
 static bool splitter_open(splitter *s, uint32_t vertex_count, size_t corner_count, size_t value_size) {
-    *s = (splitter){.latest = calloc(vertex_count, sizeof *s->latest),
+    *s = (splitter){.latest = calloc((size_t)vertex_count + 1, sizeof *s->latest),
                     .earlier = malloc(corner_count * sizeof *s->earlier),
                     .origins = malloc(corner_count * sizeof *s->origins),
                     .values = malloc(corner_count * value_size),

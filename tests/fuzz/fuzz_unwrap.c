@@ -23,7 +23,7 @@ static uint8_t take(input *in) {
 // Coarse numbers make shared points and straight lines likely, and raw floats give the extremes.
 static float take_number(input *in, int kind) {
     if (kind < 2)
-        return (float)(take(in) % (kind ? 256 : 5)) / (kind ? 255 : 4);
+        return (float)(take(in) % (kind ? 256 : 5)) / (kind ? 255.0f : 4.0f);
     if (kind == 2) {
         uint8_t byte = take(in);
         return (float)(byte % 4) / 3 + ldexpf(1, -(byte / 8));

@@ -43,7 +43,7 @@ static mesh random_tangle(uint64_t stream) {
     for (uint32_t t = 0; t < count; t++) {
         vec3s p[3];
         for (int i = 0; i < 3; i++)
-            p[i] = pool[(uint32_t)hash_random(&stream, 0, (float)points) % points];
+            p[i] = pool[(uint32_t)hash_random(&stream, 0, (float)points - 0.01f)];
         shapes_add_triangle(&made, p[0], p[1], p[2]);
     }
     return made;
