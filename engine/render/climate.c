@@ -13,21 +13,21 @@ climate climate_of(const model_look *look) {
                          .above = room,
                          .around = room,
                          .below = room,
-                         .headlight = 0.1f};
+                         .headlight = 0.17f};
     }
     // The sky lights the scene more strongly and less bluely than it looks.
     return (climate){.outdoors = true,
                      .to_sun = look->to_sun,
                      .sun = glms_vec3_mul(look->sun_color, v3(2.45f, 2.3f, 2.0f)),
                      .zenith = v3(0.1f, 0.28f, 0.6f),
-                     .horizon = v3(0.82f, 0.72f, 0.56f),
+                     .horizon = v3(0.78f, 0.66f, 0.48f),
                      .ground = v3(0.2f, 0.18f, 0.17f),
                      .above = v3(0.6f, 0.9f, 1.35f),
                      .around = v3(0.66f, 0.8f, 0.98f),
                      .below = v3(0.3f, 0.27f, 0.24f),
                      .adaptation = 0.55f,
                      .contrast = 0.035f,
-                     .glow = 0.25f,
+                     .glow = 0.16f,
                      .haze = 1 / 150.0f};
 }
 

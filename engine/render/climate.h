@@ -13,7 +13,7 @@ typedef struct climate {
     float contrast;                // tone mapping deepens shade that is fainter than this
     float glow;                    // the share of the sun's colour in the haze around it
     float haze;                    // for each metre
-    float headlight;               // from the eye, so that no side of a model is too dark to paint
+    float headlight;               // from the eye, and more from behind: no side is too dark to paint
 } climate;
 
 climate climate_of(const model_look *look);

@@ -95,8 +95,9 @@ void draws_depth(rig *rig, const camera *camera, bool from_sun) {
 }
 
 static canvas_view canvas_of(const rig *rig, const draw_item *item, const draw_style *style) {
-    return style->variant & VARIANT_PAINT ? rig->source.canvas(rig->source.world, item->object->info.index)
-                                          : (canvas_view){0};
+    if (!(style->variant & VARIANT_PAINT))
+        return (canvas_view){0};
+    return rig->stand_in ? *rig->stand_in : rig->source.canvas(rig->source.world, item->object->info.index);
 }
 
 static unsigned variant_of(const rig *rig, const skin *skin, const canvas_view *canvas, const draw_style *style) {
@@ -112,7 +113,7 @@ static unsigned variant_of(const rig *rig, const skin *skin, const canvas_view *
     if (material->emission_map.image >= 0)
         variant |= VARIANT_EMISSION;
     if (canvas->finish)
-        variant |= VARIANT_FINISH;
+        variant |= VARIANT_FINISH | VARIANT_WET;
     if (canvas->painted_at && rig->time < canvas->last_painted + PAINT_DRYING_SECONDS)
         variant |= VARIANT_WET;
     if (variant & VARIANT_FAST && !canvas->finish && !skin->shiny)

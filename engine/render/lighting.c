@@ -167,7 +167,6 @@ sb_result lighting_reflect(lighting *lighting, rig *rig, sb_error *error) {
         gpu_drop_texture(gl, &depth);
         gl->GenerateTextureMipmap(lighting->surroundings);
     }
-    gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     gl->BindTextureUnit(UNIT_SURROUNDINGS, lighting->surroundings);
     return SB_OK;
 }

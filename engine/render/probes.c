@@ -180,6 +180,7 @@ static void fill_walls(probes *probes, vec4s *scratch) {
         }
 }
 
+// Evens out the level of the light, and its colour.
 static void adapt(probes *probes, float adaptation) {
     const float middle = 0.5f;
     for (size_t i = 0; i < probes->count; i++) {
@@ -189,7 +190,8 @@ static void adapt(probes *probes, float adaptation) {
         float gain = powf(middle / level, adaptation);
         for (size_t side = 0; side < 6; side++) {
             vec4s *light = &probes->light[side * probes->count + i];
-            *light = glms_vec4(glms_vec3_scale(glms_vec3(*light), gain), light->w);
+            vec3s paler = glms_vec3_lerp(glms_vec3(*light), glms_vec3_fill(light->y), adaptation * 0.6f);
+            *light = glms_vec4(glms_vec3_scale(paler, gain), light->w);
         }
     }
 }

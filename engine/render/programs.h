@@ -23,7 +23,7 @@ enum variant {
     VARIANT_FAST = 1 << 0,
     VARIANT_UNLIT = 1 << 1,
     VARIANT_PAINT = 1 << 2,
-    VARIANT_FINISH = 1 << 3,
+    VARIANT_FINISH = 1 << 3, // only with VARIANT_WET
     VARIANT_WET = 1 << 4,
     VARIANT_LIVE = 1 << 5,
     VARIANT_BINNED = 1 << 6,

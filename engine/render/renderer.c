@@ -169,6 +169,7 @@ static sb_result present(sb_renderer *renderer, const shot *shot, sb_error *erro
         gl->Enablei(GL_SCISSOR_TEST, 0);
         gl->ScissorIndexed(0, shot->split * view->width / width - 1, 0, 2, view->height);
         gl->ClearBufferfv(GL_COLOR, 0, (const float[]){1, 1, 1, 1});
+        gl->Disablei(GL_SCISSOR_TEST, 0);
     }
     return SB_OK;
 }
@@ -191,6 +192,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     bins_choose_tiles(rig, def.width, def.height);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LEQUAL);
+    gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS); // always, since llvmpipe compiles every shader again when it changes
     TRY(prepare_light(renderer, &shot, error));
     rig_look_through(rig, &shot.camera);
     if (shot.depth_first)

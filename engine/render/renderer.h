@@ -13,6 +13,7 @@ struct sb_renderer {
     target smoothed;     // likewise; it is enlarged from here
     target copy;         // at full size, for renderer_read
     GLuint bins;
+    size_t rehearsed; // steps so far
     bool software;
 };
 

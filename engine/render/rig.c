@@ -57,6 +57,7 @@ void rig_free(rig *rig) {
 
 void rig_look_through(rig *rig, const camera *camera) {
     const climate *climate = &rig->climate;
+    float headlight = climate->headlight * (1.3f + glms_vec3_dot(camera->forward, climate->to_sun));
     frame_block block = {
         .clip_from_offset = camera->clip_from_offset,
         .eye = glms_vec4(camera->eye, 0),
@@ -69,7 +70,7 @@ void rig_look_through(rig *rig, const camera *camera) {
         .zenith = glms_vec4(climate->zenith, climate->contrast),
         .horizon = glms_vec4(climate->horizon, climate->glow),
         .ground = glms_vec4(climate->ground, 0),
-        .air = {{climate->haze, climate->headlight, (float)fmin(rig->time, FLT_MAX), PAINT_DRYING_SECONDS}},
+        .air = {{climate->haze, headlight, (float)fmin(rig->time, FLT_MAX), PAINT_DRYING_SECONDS}},
         .probe = glms_vec4(glms_vec3_sub(rig->mirror_eye, camera->eye), climate->outdoors),
         .probe_low = glms_vec4(glms_vec3_sub(rig->mirror_box.low, camera->eye), 0),
         .probe_high = glms_vec4(glms_vec3_sub(rig->mirror_box.high, camera->eye), 0),

@@ -9,7 +9,15 @@
 #include "render/vertices.h"
 
 // Texture units, after those of a skin. Passes over the whole picture use the first two for their inputs.
-enum { UNIT_PAINT = SKIN_MAPS, UNIT_FINISH, UNIT_PAINTED_AT, UNIT_SHADOW, UNIT_PROBES, UNIT_SURROUNDINGS, UNIT_OCCLUSION };
+enum {
+    UNIT_PAINT = SKIN_MAPS,
+    UNIT_FINISH,
+    UNIT_PAINTED_AT,
+    UNIT_SHADOW,
+    UNIT_PROBES,
+    UNIT_SURROUNDINGS,
+    UNIT_OCCLUSION
+};
 
 // Uniform buffer bindings.
 enum { BLOCK_FRAME, BLOCK_ZONE };
@@ -41,6 +49,7 @@ typedef struct rig {
     ARRAY(draw_item) items; // with room for every part of every object
     size_t objects_counted, part_count;
     GLuint frame_buffer, empty_array, clouds;
+    const canvas_view *stand_in; // if not NULL, it is drawn in place of every canvas
 
     // These go into the frame's uniforms at the next rig_look_through.
     double time;

@@ -1,6 +1,6 @@
 // The API over the renderer: it checks the view and keeps the host's GL state.
 #include "gpu/state.h"
-#include "render/renderer.h"
+#include "render/rehearsal.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -74,11 +74,16 @@ static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_erro
     return SB_OK;
 }
 
+static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *error) {
+    TRY(rehearsal_step(renderer, view, error));
+    return renderer_draw(renderer, view, error);
+}
+
 // Without `rgb` it draws into the view's framebuffer.
 static sb_result draw(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
     host_state saved;
     state_borrow(renderer->rig.gl, &saved);
-    sb_result result = rgb ? renderer_read(renderer, view, rgb, error) : renderer_draw(renderer, view, error);
+    sb_result result = rgb ? renderer_read(renderer, view, rgb, error) : show(renderer, view, error);
     state_return(renderer->rig.gl, &saved);
     return result;
 }

@@ -10,20 +10,22 @@ layout(std430, binding = 1) writeonly buffer Bins {
     int bins[];
 };
 
-// The least and greatest of the stored depths in [from, to). Without any, the first is the greater.
-vec2 depth_span(ivec2 corner, float from, float to) {
-    vec2 span = vec2(1.0, 0.0);
-    int side = 1 << binning.x;
-    for (int y = 1; y < side; y += 2)
-        for (int x = 1; x < side; x += 8)
-            for (int i = 0; i < 4; i++) {
-                vec4 four = textureGather(depths, vec2(corner + ivec2(x + 2 * i, y)) * lens.zw);
-                bvec4 inside = bvec4(vec4(greaterThanEqual(four, vec4(from))) * vec4(lessThan(four, vec4(to))));
-                vec4 least = mix(vec4(1.0), four, inside), most = mix(vec4(0.0), four, inside);
-                span.x = min(span.x, min(min(least.x, least.y), min(least.z, least.w)));
-                span.y = max(span.y, max(max(most.x, most.y), max(most.z, most.w)));
-            }
-    return span;
+float least(vec4 four) {
+    return min(min(four.x, four.y), min(four.z, four.w));
+}
+
+// The least and greatest stored depths below `middle`, then those from there to the sky. An empty span ends before it
+// starts.
+vec4 depth_spans(ivec2 corner, float middle) {
+    vec4 spans = vec4(1.0, 0.0, 1.0, 0.0);
+    int shift = binning.x - 1;
+    for (int i = 0; i < 1 << 2 * shift; i++) {
+        vec4 four = textureGather(depths, vec2(corner + ivec2(i & (1 << shift) - 1, i >> shift) * 2 + 1) * lens.zw);
+        vec4 beyond = step(middle, four), near = four * (1.0 - beyond), far = four * (beyond - step(1.0, four));
+        spans.xz = min(spans.xz, vec2(least(near + beyond), least(mix(vec4(1.0), four, bvec4(beyond)))));
+        spans.yw = max(spans.yw, -vec2(least(-near), least(-far)));
+    }
+    return spans;
 }
 
 // A ball around the tile's frustum between two stored depths. An empty span gets one that touches nothing.
@@ -48,10 +50,9 @@ void main() {
     ivec2 tile = ivec2(index % binning.y, index / binning.y), corner = tile << binning.x;
 
     // Two balls, so that a tile on an outline does not claim the air between its near and far surfaces.
-    vec2 all = depth_span(corner, 0.0, 1.0);
-    float middle = (all.x + all.y) * 0.5;
-    vec4 near = ball_around(corner, depth_span(corner, 0.0, middle));
-    vec4 far = ball_around(corner, depth_span(corner, middle, 1.0));
+    vec4 spans = depth_spans(corner, 1.0);
+    spans = depth_spans(corner, (spans.x + spans.y) * 0.5);
+    vec4 near = ball_around(corner, spans.xy), far = ball_around(corner, spans.zw);
 
     int last = ring_bin(tile);
     for (int age = 0; age < RING_SIZE; age++) {

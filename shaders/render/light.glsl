@@ -6,7 +6,10 @@ struct Point {
     vec3 smooth_normal, normal; // before and after the normal map
     vec3 color;
     float roughness, metalness;
+    float gloss; // of the paint alone
 };
+
+const vec3 LUMINANCE = vec3(0.3, 0.5, 0.2);
 
 layout(binding = 6) uniform sampler2DShadow shadow_map;
 layout(binding = 8) uniform samplerCube surroundings;
@@ -34,17 +37,14 @@ float light_highlight(float roughness, float n_h, float n_l, float n_v) {
 }
 
 // What a mirror would show here.
-vec3 light_reflection(Point point, vec4 ambient) {
-    vec3 direction = reflect(-point.to_eye, point.normal);
+vec3 light_reflection(Point point, vec3 direction, vec4 ambient) {
 #ifdef REFLECT
     vec3 exits = (mix(probe_low.xyz, probe_high.xyz, greaterThan(direction, vec3(0.0))) - point.offset) / direction;
     float reach = clamp(min(abs(exits.x), min(abs(exits.y), abs(exits.z))), 0.0, lens.y);
     vec3 aim = mix(direction, point.offset + direction * reach - probe.xyz, probe.w);
-    vec3 seen = tone_decode(textureLod(surroundings, aim, 7.5 * sqrt(point.roughness) - 0.8).rgb);
-    seen /= 1.0 - 0.6 * tone_peak(seen) * tone_peak(seen); // gives back some of what tone mapping took
-    // Metal paint is flakes, which also scatter the light from all around: without that it would vanish in the shade.
-    float sheen = 0.25 + 1.1 * smoothstep(-0.25, 0.45, direction.y);
-    vec3 sharp = mix(seen, vec3(dot(seen + ambient.rgb, vec3(0.25, 0.4, 0.1)) * sheen), 0.55 * point.metalness);
+    vec3 sharp = tone_decode(textureLod(surroundings, aim, 7.5 * sqrt(point.roughness) - 0.8).rgb);
+    sharp /= 1.0 - 0.6 * tone_peak(sharp) * tone_peak(sharp); // gives back some of what tone mapping took
+    sharp = mix(sharp, vec3(dot(sharp, LUMINANCE)), 0.6 * point.gloss); // or chrome before brick would pass for copper
 #else
     float open = clamp(direction.y * 2.5 + ambient.a * 3.0 - 1.5, 0.0, 1.0);
     vec3 sharp = mix(ambient.rgb * 0.6, mix(horizon.rgb, zenith.rgb, 0.5), open);
@@ -52,24 +52,42 @@ vec3 light_reflection(Point point, vec4 ambient) {
     return mix(sharp, ambient.rgb * 0.7, point.roughness * point.roughness);
 }
 
+// A wall in an alley mirrors only the dull wall opposite, so true reflections would not tell one finish from another.
+// Shiny paint gets two more, as a photographer's reflectors would give it: a band above the horizon, and a glint from
+// beside the eye. The result is a share of the light that falls on the paint.
+vec3 light_reflectors(Point point, vec3 direction) {
+    vec3 lamp = normalize(0.1 * normalize(right.xyz) + vec3(0.0, 0.22, 0.0) - forward.xyz);
+    float glint = 0.014 / (1.014 - dot(direction, lamp));
+    float band = smoothstep(-0.16, 0.2, direction.y) * (1.0 - 0.75 * smoothstep(0.25, 0.65, direction.y));
+    float streak = 0.002 / (0.002 + (direction.y - 0.26) * (direction.y - 0.26));
+    vec3 on_varnish = vec3(0.3 * glint * glint + 0.16 * streak * probe.w);
+    vec3 on_metal = point.color * (0.55 + 0.45 * point.color) * (0.14 + 0.45 * band + 0.9 * glint);
+    return mix(on_varnish, on_metal, point.metalness) * mix(0.5, 1.0, probe.w); // a studio has real ones
+}
+
 vec3 light_point(Point point, vec4 ambient, float openness) {
-    vec3 halfway = normalize(point.to_eye + to_sun.xyz);
+    vec3 halfway = normalize(point.to_eye + to_sun.xyz), direction = reflect(-point.to_eye, point.normal);
     float n_v = clamp(dot(point.normal, point.to_eye), 0.02, 1.0), n_l = max(dot(point.normal, to_sun.xyz), 0.0);
     float lit = n_l * light_shadow(point) * clamp(dot(point.smooth_normal, to_sun.xyz) * 12.0, 0.0, 1.0);
-    vec3 sun = sun_color.rgb * (lit * (0.6 + 0.4 * openness));
 
-    // Ambient light comes mostly from above, and less of it reaches a groove's sides: so relief shows in the shade.
+    // Less light reaches a groove's sides, and ambient light comes mostly from above: so relief shows in the shade.
     float tilt = point.normal.y - point.smooth_normal.y, flatness = dot(point.normal, point.smooth_normal);
+    vec3 sun = sun_color.rgb * (lit * (0.6 + 0.4 * openness) * flatness * flatness);
     ambient.rgb *= max(flatness * flatness + 0.75 * tilt, 0.15);
-    vec3 diffuse = point.color * (1.0 - point.metalness) * (sun + (ambient.rgb + air.y * n_v) * openness);
+    vec3 falling = sun + (ambient.rgb + air.y * n_v) * openness;
 
     // Matte surfaces get less than glTF's 4%, which would wash strong colours out.
-    float gloss = 1.0 - point.roughness, grazing = (1.0 - n_v) * (1.0 - n_v);
-    vec3 head_on = mix(vec3(0.008 + 0.04 * gloss), point.color, point.metalness);
-    vec3 mirrored = head_on + (1.0 - head_on) * (grazing * grazing * (1.0 - n_v) * gloss * gloss);
+    float smoothness = 1.0 - point.roughness, grazing = (1.0 - n_v) * (1.0 - n_v);
+    vec3 head_on = mix(vec3(0.008 + 0.04 * smoothness), point.color, point.metalness);
+    vec3 mirrored = head_on + (1.0 - head_on) * (grazing * grazing * (1.0 - n_v) * smoothness * smoothness);
     float highlight = light_highlight(point.roughness, max(dot(point.normal, halfway), 0.0), n_l, n_v);
-    return diffuse + head_on * sun * (highlight + 0.2 * point.metalness) +
-           mirrored * light_reflection(point, ambient) * openness;
+    vec3 light = point.color * (1.0 - point.metalness) * falling + head_on * sun * highlight +
+                 mirrored * light_reflection(point, direction, ambient) * openness;
+#ifdef WET
+    // Shiny paint is also deeper in colour, as a wet stone is.
+    light += point.gloss * (dot(falling, LUMINANCE) * light_reflectors(point, direction) - 0.2 * light);
+#endif
+    return light;
 }
 
 vec3 light_through_haze(vec3 light, vec3 direction, float distance) {

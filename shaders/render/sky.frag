@@ -11,7 +11,7 @@ layout(location = 0) out vec4 pixel;
 void main() {
     vec3 direction = normalize(frame_ray(place));
     float facing = max(dot(direction, to_sun.xyz), 0.0);
-    float glow = 0.004 / (1.004 - facing) + 6.0 * smoothstep(0.99975, 0.9999, facing);
+    float glow = 0.002 / (1.002 - facing) + 6.0 * smoothstep(0.99975, 0.9999, facing);
     vec3 light = air_sky(direction);
 
     vec2 at = direction.xz / (abs(direction.y) + 0.22) * 0.2;

@@ -78,7 +78,9 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal) {
     point.color = color;
 
     vec4 detail = texture(detail_map, material_uvs.zw);
-    vec2 finish = sb_finish_over(detail.zw * factors.xy, paint, find_finish(paint));
+    vec4 own_finish = find_finish(paint);
+    vec2 finish = sb_finish_over(detail.zw * factors.xy, paint, own_finish);
+    point.gloss = max(own_finish.r, own_finish.g);
     point.roughness = clamp(finish.x, 0.04, 1.0);
     point.metalness = finish.y;
     point.normal = bend_normal(point.smooth_normal, (detail.xy * 2.0 - 256.0 / 255.0) * factors.z);
