@@ -53,7 +53,7 @@ box camera_flatten(const camera *camera, box bounds) {
 }
 
 void camera_frame(sb_view *view, const scene *scene) {
-    const float margin = 1.08f;
+    const float margin = 1.12f;
     float gap;
     box all = survey(scene, v3(0, 0, 0), &gap);
     vec3s center = box_center(all), half = glms_vec3_sub(all.high, center);
@@ -62,11 +62,15 @@ void camera_frame(sb_view *view, const scene *scene) {
     vec3s back = v3_unit(v3(side > 2 * front ? 1.4f : 0.25f, top > 3 * fmaxf(front, side) ? 0.9f : 0.2f, 1));
     vec3s right = v3_unit(v3(back.z, 0, -back.x)), up = glms_vec3_cross(back, right);
     float tall = tanf(glm_rad(view->fov) / 2) / margin, wide = tall * (float)view->width / (float)view->height;
-    float distance = 0;
-    for (int i = 0; i < 8; i++) {
-        vec3s corner = glms_vec3_mul(half, v3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
-        float room = fmaxf(fabsf(glms_vec3_dot(corner, right)) / wide, fabsf(glms_vec3_dot(corner, up)) / tall);
-        distance = fmaxf(distance, glms_vec3_dot(corner, back) + room);
+    float distance = glms_vec3_norm(half) * 1.2f;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const object *object = scene->objects.items[i];
+        const mesh *mesh = &object->shape->surface.mesh;
+        for (uint32_t vertex = 0; vertex < mesh->vertex_count && !object->removed; vertex++) {
+            vec3s at = glms_vec3_sub(pose_point(&object->pose, mesh->positions[vertex]), center);
+            float room = glm_max(fabsf(glms_vec3_dot(at, right)) / wide, fabsf(glms_vec3_dot(at, up)) / tall);
+            distance = glm_max(distance, glms_vec3_dot(at, back) + room);
+        }
     }
     view->target = v3_out(center);
     view->eye = v3_out(v3_step(center, back, distance));

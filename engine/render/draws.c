@@ -71,7 +71,8 @@ static void submit(const rig *rig, const camera *camera, const draw_item *item, 
     draw_uniforms uniforms = {
         pose_matrix(&offset),
         material->color,
-        {{material->roughness, material->metalness, material->normal_scale, material->alpha != ALPHA_BLEND}},
+        {{material->roughness, material->metalness, material->normal_scale,
+          material->alpha == ALPHA_BLEND ? 0.0f : 1.0f}},
         glms_vec4(material->emission, material->alpha_cutoff),
     };
     gl->Uniform4fv(0, sizeof uniforms / sizeof(vec4s), (const float *)&uniforms);

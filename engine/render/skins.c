@@ -169,5 +169,5 @@ void skins_free(skins *skins, const gpu *gl) {
     gl->DeleteSamplers(SKIN_SAMPLERS, skins->samplers);
     free(skins->textures.items);
     free(skins->items);
-    *skins = (struct skins){0};
+    memset(skins, 0, sizeof *skins);
 }

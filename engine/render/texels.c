@@ -40,7 +40,7 @@ static void halve(uint8_t *out, const uint8_t *in, int width, int height, bool c
         for (int x = 0; x < texels_side(width, 1); x++, at += 8)
             for (size_t i = 0; i < 4; i++) {
                 int a = at[i], b = at[i + across], c = at[i + down], d = at[i + across + down];
-                *out++ = colors && i < 3 ? (uint8_t)(sqrtf((float)(a * a + b * b + c * c + d * d)) * 0.5f + 0.5f)
+                *out++ = colors && i < 3 ? (uint8_t)(((int)sqrtf((float)(a * a + b * b + c * c + d * d)) + 1) / 2)
                                          : (uint8_t)((a + b + c + d + 2) / 4);
             }
     }
@@ -62,7 +62,7 @@ sb_result texels_make(texels *made, const model_look *look, texel_recipe recipe,
     size_t size = 0;
     while ((made->width | made->height) >> made->levels)
         size += level_bytes(made, made->levels++);
-    uint8_t *level = made->rgba = malloc(size + 1);
+    uint8_t *level = made->rgba = calloc(size + 1, 1);
     if (level) {
         copy_pair(made, 0, &first, 0);
         copy_pair(made, 2, recipe.detail ? &second : &first, recipe.detail ? 1 : 2);

@@ -34,5 +34,7 @@ void main() {
         bool inside = all(equal(pixels * lens.zw, clamp(pixels * lens.zw, 0.0, 1.0)));
         hidden += inside ? max(dot(to, normal) * inversesqrt(span2) - 0.12, 0.0) * max(1.0 - span2 * 0.5, 0.0) : 0.0;
     }
-    openness = vec4(max(1.0 - hidden * (1.9 / float(taps)), 0.2));
+    // An outline's samples read the occlusion of a pixel whose middle may be sky.
+    bool sky = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r == 1.0;
+    openness = vec4(sky ? 1.0 : max(1.0 - hidden * (1.9 / float(taps)), 0.2));
 }

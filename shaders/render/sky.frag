@@ -17,10 +17,11 @@ void main() {
     vec2 at = direction.xz / (abs(direction.y) + 0.22) * 0.2;
     vec3 cloud = texture(clouds, at).rgb;
 #ifndef FAST
-    cloud.xy += (texture(clouds, at * 5.3).xy - 0.5) * 0.1;
+    vec3 fine = texture(clouds, at * 4.3).xyz * 0.2 + texture(clouds, at.yx * 13.1).xyz * 0.07 - 0.135;
+    cloud += vec3(fine.x, mix(fine.x, fine.y, 0.5), fine.x);
 #endif
-    float cover = smoothstep(0.5, 0.68, cloud.x), sunlit = clamp(0.55 + (cloud.x - cloud.y) * 5.0, 0.0, 1.0);
-    vec3 cloud_light = mix(horizon.rgb * vec3(0.62, 0.64, 0.76), horizon.rgb * 0.6 + sun_color.rgb * 0.26, sunlit);
+    float cover = smoothstep(0.52, 0.65, cloud.x), sunlit = clamp(0.55 + (cloud.x - cloud.y) * 5.0, 0.0, 1.0);
+    vec3 cloud_light = mix(horizon.rgb * 0.5 + zenith.rgb * 0.55, zenith.rgb * 0.5 + sun_color.rgb * 0.42, sunlit);
     float high = smoothstep(0.0, 0.25, direction.y);
     light = mix(light, horizon.rgb * 1.1, 0.3 * high * smoothstep(0.45, 0.85, cloud.z));
     light = mix(light, cloud_light, cover * high) + sun_color.rgb * glow * (1.0 - 0.6 * cover);

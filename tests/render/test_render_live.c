@@ -1,0 +1,89 @@
+// Live and split modes.
+#include "base/hash.h"
+#include "render/gallery.h"
+
+// Thin coats from all about, some of them wide, so that a ray missing from any bin would show.
+static void scatter(gallery *gallery, int count) {
+    uint64_t stream = 7;
+    for (int i = 0; i < count; i++) {
+        sb_vec3 from = {hash_random(&stream, -1, 1), hash_random(&stream, -1, 1), hash_random(&stream, 0.05f, 1)};
+        sb_vec3 dir = {hash_random(&stream, -1, 1), hash_random(&stream, -1, 1), -1};
+        float angle = i % 100 ? hash_random(&stream, 0.5f, 5) : 60;
+        float amount = i % 100 ? angle * angle * from.z * from.z * 5e-4f : 0.02f;
+        assert_ok(sb_spray(gallery->world, from, dir, sb_random_color((uint32_t)i), angle, amount, &error));
+    }
+}
+
+static void bins_give_the_plain_loops_picture(void **state) {
+    gallery gallery = gallery_open(NULL);
+    gallery_add(&gallery, (sb_vec3){0}, 2);
+    gallery_add(&gallery, (sb_vec3){0.3f, 0.2f, 0.5f}, 0.5f);
+    gallery_add(&gallery, (sb_vec3){-0.5f, 0, -2.8f}, 5);
+    gallery.view.mode = SB_MODE_LIVE;
+    gallery.view.unlit = true;
+    picture bare = gallery_shoot(&gallery);
+    scatter(&gallery, SB_LIVE_RAYS + 300);
+    const sb_vec3 eyes[] = {{0, 0, 2}, {1.6f, 0.3f, 0.25f}, {0.2f, 0.1f, 0.1f}};
+    for (size_t i = 0; i < COUNT_OF(eyes); i++) {
+        gallery.view.eye = eyes[i];
+        gallery.view.unlit = i != 1;
+        gallery.view.scale = i == 1 ? 0.79f : 1; // which leaves partial tiles
+        gallery.view.plain_loop = false;
+        picture binned = gallery_shoot(&gallery);
+        gallery.view.plain_loop = true;
+        picture plain = gallery_shoot(&gallery);
+        assert_alike(&binned, &plain, i == 1 ? 2 : 1);
+        assert_true(picture_difference(&binned, &bare, 0, GALLERY_SIZE) > 50);
+    }
+    gallery_close(&gallery);
+}
+
+static void live_paint_passes_through_and_split_shows_both(void **state) {
+    gallery gallery = gallery_open(NULL);
+    gallery.view.unlit = true;
+    gallery_add(&gallery, (sb_vec3){0}, 2);
+    sb_object shield = gallery_add(&gallery, (sb_vec3){0, 0, 0.5f}, 1);
+    gallery_coat(&gallery, 0, 0, 0x0000ff, SB_FINISH_MATTE, 0);
+    assert_ok(sb_move(gallery.world, shield, (sb_pose){{5, 0, 0}, {.w = 1}}, &error));
+    picture baked = gallery_shoot(&gallery);
+    assert_color(picture_at(&baked, 0, 0), 0xffffff, 0);
+    gallery.view.mode = SB_MODE_LIVE;
+    picture live = gallery_shoot(&gallery);
+    assert_color(picture_at(&live, 0, 0), 0x0000ff, 0);
+
+    gallery.view.mode = SB_MODE_SPLIT;
+    gallery.view.split = 44.0f / GALLERY_SIZE;
+    picture split = gallery_shoot(&gallery);
+    assert_int_equal(picture_difference(&split, &baked, 0, 44), 0);
+    assert_int_equal(picture_difference(&split, &live, 44, GALLERY_SIZE), 0);
+    gallery_close(&gallery);
+}
+
+static void rays_show_in_order_from_their_start_until_overwritten(void **state) {
+    gallery gallery = gallery_open(NULL);
+    gallery.view.unlit = true;
+    gallery.view.mode = SB_MODE_LIVE;
+    gallery_add(&gallery, (sb_vec3){0}, 2);
+    gallery_coat(&gallery, 0, 0, 0xff0000, SB_FINISH_MATTE, 1);
+    gallery_coat(&gallery, 0, 0, 0x00ff00, SB_FINISH_MATTE, 2);
+    const int colors[] = {0xffffff, 0xff0000, 0x00ff00};
+    for (int second = 0; second < 3; second++) {
+        gallery.view.time = second;
+        picture shot = gallery_shoot(&gallery);
+        assert_color(picture_at(&shot, 0, 0), colors[second], 0);
+    }
+    for (int i = 0; i < SB_LIVE_RAYS; i++)
+        assert_ok(sb_spray(gallery.world, (sb_vec3){0, 0, 1}, (sb_vec3){0, 0, 1}, 0, 1, 1, &error));
+    picture shot = gallery_shoot(&gallery);
+    assert_color(picture_at(&shot, 0, 0), 0xffffff, 0);
+    gallery_close(&gallery);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bins_give_the_plain_loops_picture),
+        cmocka_unit_test(live_paint_passes_through_and_split_shows_both),
+        cmocka_unit_test(rays_show_in_order_from_their_start_until_overwritten),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
