@@ -18,6 +18,11 @@ __attribute__((format(printf, 3, 4))) void error_write(sb_error *error, sb_resul
 #define error_set(error, code, ...) (error_write(error, code, __VA_ARGS__), (sb_result)(code))
 #define error_memory(error) error_set(error, SB_ERROR_MEMORY, "out of memory")
 
+// For work that goes on after a failure: the earlier result if that is one, otherwise the later.
+static inline sb_result error_first(sb_result earlier, sb_result later) {
+    return earlier != SB_OK ? earlier : later;
+}
+
 // Puts the text and ": " before the message that `error` holds.
 __attribute__((format(printf, 2, 3))) void error_prefix(sb_error *error, const char *format, ...);
 

@@ -14,6 +14,12 @@ sb_result version_read_def(void *filled, const void *given, sb_error *error) {
     return SB_OK;
 }
 
+void version_write_def(void *given, const void *ours) {
+    uint32_t theirs = *(const uint32_t *)given, size = *(const uint32_t *)ours;
+    memcpy(given, ours, theirs < size ? theirs : size);
+    *(uint32_t *)given = theirs;
+}
+
 const char *sb_version(void) {
     return SPRAYBAKE_VERSION;
 }

@@ -5,3 +5,6 @@
 
 // Lays as much of `given` as its leading `size` covers over `filled`, which holds this release's defaults.
 sb_result version_read_def(void *filled, const void *given, sb_error *error);
+
+// The other way: fills in as much of `given` as its leading `size` covers, and leaves that size.
+void version_write_def(void *given, const void *ours);

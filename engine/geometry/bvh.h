@@ -15,9 +15,11 @@ typedef struct bvh {
     uint32_t node_count, item_count;
 } bvh;
 
-// Replaces the tree, which may be all zero. False when out of memory, with the tree as it was.
+// Replaces the tree, which may be all zero, leaving out empty boxes. False when out of memory, with the tree as it was.
 bool bvh_build(bvh *tree, const box *boxes, uint32_t count, uint32_t leaf_size);
 void bvh_free(bvh *tree);
+
+typedef bool bvh_test(const void *probe, const box *bounds);
 
 // A search in progress.
 typedef struct bvh_walk {
@@ -33,8 +35,7 @@ static inline void bvh_start(bvh_walk *walk, const bvh *tree) {
 }
 
 // The next leaf whose box, like those above it, passes the test; NULL after the last.
-static inline const bvh_node *bvh_next(bvh_walk *walk, bool (*touches)(const void *probe, const box *bounds),
-                                       const void *probe) {
+static inline const bvh_node *bvh_next(bvh_walk *walk, bvh_test *touches, const void *probe) {
     while (walk->depth > 0) {
         const bvh_node *node = &walk->tree->nodes[walk->stack[--walk->depth]];
         if (!touches(probe, &node->bounds))

@@ -19,3 +19,8 @@ typedef struct surface {
 } surface;
 
 void surface_free(surface *surface);
+
+// The mean side of a texel, in metres.
+static inline float surface_texel_size(const surface *surface) {
+    return sqrtf(surface->area / (fmaxf(surface->used, 1e-6f) * (float)surface->width * (float)surface->height));
+}

@@ -82,6 +82,10 @@ static inline box box_empty(void) {
     return (box){v3(FLT_MAX, FLT_MAX, FLT_MAX), v3(-FLT_MAX, -FLT_MAX, -FLT_MAX)};
 }
 
+static inline bool box_is_empty(box a) {
+    return a.low.x > a.high.x;
+}
+
 static inline box box_join(box a, box b) {
     return (box){glms_vec3_minv(a.low, b.low), glms_vec3_maxv(a.high, b.high)};
 }

@@ -24,9 +24,9 @@ typedef struct live_ring {
 // Each is 0 where the object has none.
 typedef struct canvas_view {
     GLuint paint;  // RGBA16 with mipmaps: linear, premultiplied
-    GLuint finish; // the same: gloss and metalness in red and green, premultiplied by the paint's alpha
-    // R32F, linear filtering, one texel for each 16 of the canvas: the time of the last ray there, or that of the
-    // canvas's first ray less PAINT_DRYING_SECONDS.
+    GLuint finish; // RG16 likewise: gloss and metalness in red and green, premultiplied by the paint's alpha
+    // R32F, linear filtering, one texel for each 16 of the canvas: the time of the last ray there, or
+    // -PAINT_DRYING_SECONDS.
     GLuint painted_at;
     double last_painted; // the highest time in `painted_at`
 } canvas_view;

@@ -1,6 +1,7 @@
 #include "scene/model.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 material model_plain_material(void) {
     texture_slot none = {.image = -1};
@@ -12,6 +13,13 @@ material model_plain_material(void) {
                       .emission_map = none,
                       .normal_map = none,
                       .finish_map = none};
+}
+
+const char *model_property(const property_list *properties, const char *key) {
+    for (size_t i = 0; i < properties->count; i++)
+        if (strcmp(properties->items[i].key, key) == 0)
+            return properties->items[i].value;
+    return NULL;
 }
 
 void model_free_properties(property_list *properties) {

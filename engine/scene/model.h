@@ -69,6 +69,9 @@ typedef struct model {
 // White, rough, not metal, with no name and no maps.
 material model_plain_material(void);
 
+// The value of this key, or NULL.
+const char *model_property(const property_list *properties, const char *key);
+
 void model_free_properties(property_list *properties);
 void model_free_look(model_look *look);
 void model_free(model *model);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "geometry/bvh.h"
+#include "geometry/crowd.h"
 #include "geometry/surface.h"
 #include "scene/model.h"
 
@@ -50,7 +50,8 @@ typedef struct scene {
     uint64_t triangle_count;
     uint32_t *names; // a hash table of object indices
     size_t name_slots;
-    bvh tree; // over the objects, as they stand now
+    size_t removed_count;
+    crowd crowd; // the objects' bounds as they stand now; empty for removed ones
 } scene;
 
 // How canvases are sized.
@@ -68,8 +69,8 @@ void scene_free(scene *scene);
 sb_result scene_add_mesh(scene *scene, mesh *taken, sb_error *error);
 // Takes the node's properties.
 sb_result scene_add_object(scene *scene, model_node *node, float density, const scene_rules *rules, sb_error *error);
-// Fills an empty scene, taking what it needs from the model, and sets `rules->density` to the one that it used.
-sb_result scene_load(scene *scene, model *model, scene_rules *rules, sb_error *error);
+// Takes it out of searches and frees its name for others. Its shape stays.
+void scene_remove(scene *scene, uint32_t index);
 
 uint32_t scene_find(const scene *scene, const char *name);
 void scene_move(scene *scene, uint32_t index, sb_pose to);

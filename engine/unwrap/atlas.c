@@ -135,7 +135,7 @@ bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, ve
     double coarseness = 1;
     for (int attempt = 0; ok && !sound && attempt < MOST_ATTEMPTS; attempt++) {
         atlas a = {0};
-        ok = sheet_open(&a.sheet, source, def->scale, made, coarseness, corner_uvs) && make_charts(&a.sheet, def) &&
+        ok = sheet_start(&a.sheet, source, def->scale, made, coarseness, corner_uvs) && make_charts(&a.sheet, def) &&
              make_outlines(&a) && pack(&a, def);
         if (ok) {
             sound = place_charts(&a);
@@ -145,7 +145,7 @@ bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, ve
             made->height = a.packed.height;
             made->limited = a.packed.limited;
         }
-        sheet_close(&a.sheet);
+        sheet_end(&a.sheet);
         free(a.outlines);
         free(a.edges);
         free(a.packed.spots);

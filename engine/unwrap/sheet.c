@@ -62,7 +62,7 @@ static bool weld(sheet *sheet, const mesh *prepared, double coarseness) {
     return sheet->twins != NULL;
 }
 
-bool sheet_open(sheet *sheet, const mesh *source, vec3s scale, const surface *prepared, double coarseness, vec2s *uvs) {
+bool sheet_start(sheet *sheet, const mesh *source, vec3s scale, const surface *prepared, double coarseness, vec2s *uvs) {
     uint32_t count = prepared->mesh.triangle_count;
     *sheet = (struct sheet){.triangle_count = count,
                             .point_count = prepared->mesh.vertex_count,
@@ -82,7 +82,7 @@ bool sheet_open(sheet *sheet, const mesh *source, vec3s scale, const surface *pr
     return weld(sheet, &prepared->mesh, coarseness);
 }
 
-void sheet_close(sheet *sheet) {
+void sheet_end(sheet *sheet) {
     free(sheet->points);
     free(sheet->normals);
     free(sheet->areas);

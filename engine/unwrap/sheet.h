@@ -39,8 +39,8 @@ typedef struct sheet {
 } sheet;
 
 // `coarseness` multiplies `thin`. False when out of memory; close the sheet either way.
-bool sheet_open(sheet *sheet, const mesh *source, vec3s scale, const surface *prepared, double coarseness, vec2s *uvs);
-void sheet_close(sheet *sheet);
+bool sheet_start(sheet *sheet, const mesh *source, vec3s scale, const surface *prepared, double coarseness, vec2s *uvs);
+void sheet_end(sheet *sheet);
 
 static inline flat_shape sheet_shape(const sheet *sheet, uint32_t triangle) {
     return flat_shape_at(sheet->points, sheet->corners + triangle * 3);

@@ -1,9 +1,7 @@
 // A world owns the parts. The files of this folder are the public API over them.
 #pragma once
 
-#include "gpu/gpu.h"
-#include "paint/view.h"
-#include "scene/scene.h"
+#include "world/baker.h"
 
 #include <spraybake/spraybake.h>
 
@@ -13,12 +11,19 @@ struct sb_world {
     sb_world_info info;
     uint32_t tag; // the upper half of its handles
     gpu gl;       // all NULL without a loader
-    struct history *history;
-    struct painter *painter; // NULL without a loader
-    struct baker *baker;     // likewise
+    history history;
+    baker *baker; // NULL without a loader
+    size_t removals_seen; // by the last update
     sb_listener *listener;
     void *listener_user;
 };
+
+static inline sb_object world_handle(const sb_world *world, uint32_t object_index) {
+    return (sb_object){(uint64_t)world->tag << 32 | (object_index + 1)};
+}
+
+// Brings `info` up to date.
+void world_refresh(sb_world *world);
 
 // NULL for a bad handle.
 object *world_object(const sb_world *world, sb_object handle);

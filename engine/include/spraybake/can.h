@@ -49,6 +49,7 @@ SB_API sb_result sb_can_update(sb_can *can, const sb_grip *grip, sb_error *error
 SB_API void sb_can_dry(sb_can *can);
 
 // The spray event that one second of this grip would be: its angle, fan and range tell where paint would land.
+// `ray` must come from sb_make_event.
 SB_API void sb_can_preview(const sb_grip *grip, sb_event *ray);
 
 #endif

@@ -1,0 +1,47 @@
+#include "can/caps.h"
+
+#include "base/array.h"
+#include "base/version.h"
+
+#define REACH 2.0f       // metres
+#define SPITS_BELOW 0.4f // pressure
+
+typedef struct cap {
+    float angle, flow; // degrees; square metres of film a second
+    float edge, fan, grain;
+} cap;
+
+static const cap caps[] = {
+    [SB_CAP_SKINNY] = {2.7f, 0.04f, 0.95f, 0, 0.35f},
+    [SB_CAP_MEDIUM] = {5.1f, 0.085f, 0.85f, 0, 0.5f},
+    [SB_CAP_FAT] = {14.5f, 0.3f, 0.6f, 0, 0.6f},
+    [SB_CAP_CALLIGRAPHY] = {9.3f, 0.11f, 0.9f, 0.75f, 0.45f},
+};
+
+sb_event caps_ray(const sb_grip *grip, float distance) {
+    const cap *cap = &caps[(size_t)grip->cap < COUNT_OF(caps) ? grip->cap : SB_CAP_MEDIUM];
+    sb_event ray = sb_make_event(SB_OP_SPRAY);
+    ray.time = grip->time;
+    ray.from = grip->nozzle;
+    ray.dir = grip->aim;
+    ray.color = grip->color;
+    ray.finish = grip->finish;
+    ray.angle = cap->angle;
+    ray.amount = cap->flow * grip->pressure * grip->scale * grip->scale;
+    ray.range = REACH * grip->scale;
+    ray.edge = cap->edge;
+    ray.fan = cap->fan;
+    ray.roll = cap->fan > 0 ? grip->roll : 0;
+    // Two decimals keep a recording's lines short.
+    ray.grain = roundf(100 * fminf(cap->grain + 0.9f * distance / grip->scale, 1)) / 100;
+    ray.spit = roundf(100 * fmaxf(SPITS_BELOW - grip->pressure, 0)) / 100;
+    return ray;
+}
+
+void sb_can_preview(const sb_grip *given, sb_event *ray) {
+    sb_grip grip = sb_make_grip();
+    version_read_def(&grip, given, NULL);
+    sb_event made = caps_ray(&grip, 0);
+    if (ray)
+        version_write_def(ray, &made);
+}

@@ -1,0 +1,31 @@
+#include "can/crawl.h"
+
+foothold crawl_cast(const sb_world *world, vec3s from, vec3s direction, float range) {
+    sb_hit hit = sb_raycast(world, v3_out(from), v3_out(direction), range, (sb_object){0});
+    if (!hit.object.id || glms_vec3_dot(v3_in(hit.normal), direction) >= 0)
+        return (foothold){0};
+    pose pose = pose_in(sb_object_get_info(world, hit.object)->pose);
+    return (foothold){hit.object, pose_local_point(&pose, v3_in(hit.point)),
+                      pose_local_direction(&pose, v3_in(hit.normal))};
+}
+
+bool crawl_locate(const sb_world *world, const foothold *foothold, vec3s *point, vec3s *normal) {
+    const sb_object_info *info = sb_object_get_info(world, foothold->object);
+    if (!info)
+        return false;
+    pose pose = pose_in(info->pose);
+    *point = pose_point(&pose, foothold->point);
+    *normal = pose_direction(&pose, foothold->normal);
+    return true;
+}
+
+foothold crawl_step(const sb_world *world, vec3s point, vec3s normal, vec3s way, float length) {
+    float lift = 0.4f * length;
+    vec3s above = v3_step(point, normal, lift), ahead = v3_step(above, way, length);
+    foothold next = crawl_cast(world, above, way, length);
+    if (!next.object.id)
+        next = crawl_cast(world, ahead, glms_vec3_negate(normal), lift + length);
+    if (!next.object.id)
+        next = crawl_cast(world, v3_step(ahead, normal, -2 * lift), glms_vec3_negate(way), 2 * length);
+    return next;
+}

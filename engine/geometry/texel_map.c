@@ -1,0 +1,206 @@
+#include "geometry/texel_map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A cell this near a triangle, in both x and y, is sure to hold a texel of its gutter.
+#define LIVE_REACH 5.0f
+
+typedef struct span {
+    int first, last; // none if the first is above the last
+} span;
+
+// The steps of this size, out of `count`, whose texels have a centre from `low` to `high`.
+static span span_of(float low, float high, int step, int count) {
+    float end = (float)(step * count);
+    int first = (int)ceilf(glm_clamp(low - 0.5f, 0, end)), last = (int)floorf(glm_clamp(high - 0.5f, -1, end - 1));
+    return first > last ? (span){0, -1} : (span){first / step, last / step};
+}
+
+static span rows_near(const vec2s corners[3], float reach, int step, int count) {
+    return span_of(glm_min(corners[0].y, glm_min(corners[1].y, corners[2].y)) - reach,
+                   glm_max(corners[0].y, glm_max(corners[1].y, corners[2].y)) + reach, step, count);
+}
+
+// The steps of one row that have a texel within `reach` of the triangle, in both x and y.
+static span columns_near(const vec2s corners[3], float reach, int row, int step, int count) {
+    float top = (float)(row * step) + 0.5f - reach, bottom = (float)(row * step + step) - 0.5f + reach;
+    float low = FLT_MAX, high = -FLT_MAX;
+    for (int i = 0; i < 3; i++) {
+        vec2s a = corners[i], b = corners[i == 2 ? 0 : i + 1];
+        if (a.y > b.y)
+            a = b, b = corners[i];
+        if (b.y < top || a.y > bottom)
+            continue;
+        float enter = a.y < top ? a.x + (b.x - a.x) * ((top - a.y) / (b.y - a.y)) : a.x;
+        float leave = b.y > bottom ? a.x + (b.x - a.x) * ((bottom - a.y) / (b.y - a.y)) : b.x;
+        low = glm_min(low, glm_min(enter, leave));
+        high = glm_max(high, glm_max(enter, leave));
+    }
+    return span_of(low - reach, high + reach, step, count);
+}
+
+// Counts each triangle in the tiles near it; the second time, when there is a list, enters it there.
+static void bin_triangles(texel_map *map) {
+    for (uint32_t t = map->surface->mesh.triangle_count; t-- > 0;) {
+        vec2s corners[3];
+        texel_map_corners(map->surface, t, corners);
+        span rows = rows_near(corners, TEXEL_GUTTER, TEXEL_TILE, map->tiles_y);
+        for (int y = rows.first; y <= rows.last; y++) {
+            span columns = columns_near(corners, TEXEL_GUTTER, y, TEXEL_TILE, map->tiles_x);
+            for (int x = columns.first; x <= columns.last; x++) {
+                uint32_t *start = &map->tile_starts[y * map->tiles_x + x];
+                if (map->tile_triangles)
+                    map->tile_triangles[--*start] = t;
+                else
+                    ++*start;
+            }
+        }
+    }
+}
+
+static void mark_live_cells(texel_map *map) {
+    for (uint32_t t = 0; t < map->surface->mesh.triangle_count; t++) {
+        vec2s corners[3];
+        texel_map_corners(map->surface, t, corners);
+        span rows = rows_near(corners, LIVE_REACH, TEXEL_CELL, map->cells_y);
+        for (int y = rows.first; y <= rows.last; y++) {
+            span columns = columns_near(corners, LIVE_REACH, y, TEXEL_CELL, map->cells_x);
+            for (int x = columns.first; x <= columns.last; x++)
+                map->live_cells[y * map->cells_x + x] = 255;
+        }
+    }
+}
+
+bool texel_map_build(texel_map *map, const surface *surface) {
+    *map = (texel_map){.surface = surface,
+                       .tiles_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE,
+                       .tiles_y = (surface->height + TEXEL_TILE - 1) / TEXEL_TILE,
+                       .cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL,
+                       .cells_y = (surface->height + TEXEL_CELL - 1) / TEXEL_CELL};
+    size_t tiles = (size_t)map->tiles_x * (size_t)map->tiles_y;
+    map->tile_starts = calloc(tiles + 1, sizeof *map->tile_starts);
+    map->live_cells = calloc((size_t)map->cells_x, (size_t)map->cells_y);
+    if (map->tile_starts && map->live_cells) {
+        bin_triangles(map);
+        uint64_t total = 0;
+        for (size_t tile = 0; tile <= tiles; tile++)
+            map->tile_starts[tile] = (uint32_t)(total += map->tile_starts[tile]);
+        map->tile_triangles = total < UINT32_MAX ? malloc((total + 1) * sizeof *map->tile_triangles) : NULL;
+    }
+    if (!map->tile_triangles) {
+        texel_map_free(map);
+        return false;
+    }
+    bin_triangles(map);
+    mark_live_cells(map);
+    return true;
+}
+
+void texel_map_free(texel_map *map) {
+    free(map->tile_starts);
+    free(map->tile_triangles);
+    free(map->live_cells);
+    *map = (texel_map){0};
+}
+
+// How far along the edge from `a` to `b` its nearest point lies, 0 to 1, and the squared distance to that.
+static inline float nearest_on_edge(vec2s a, vec2s b, vec2s point, float *along) {
+    float ex = b.x - a.x, ey = b.y - a.y, px = point.x - a.x, py = point.y - a.y;
+    *along = glm_clamp((px * ex + py * ey) / (ex * ex + ey * ey + 1e-20f), 0, 1);
+    px -= ex * *along, py -= ey * *along;
+    return px * px + py * py;
+}
+
+vec3s texel_map_weights(const vec2s corners[3], vec2s point) {
+    vec3s weights;
+    for (int i = 0; i < 3; i++)
+        weights.raw[i] =
+            glms_vec2_cross(glms_vec2_sub(corners[(i + 1) % 3], point), glms_vec2_sub(corners[(i + 2) % 3], point));
+    float sum = weights.x + weights.y + weights.z;
+    if (glms_vec3_min(weights) > 0 || glms_vec3_max(weights) < 0)
+        return glms_vec3_divs(weights, sum);
+    float least = INFINITY;
+    weights = v3(1, 0, 0);
+    for (int i = 0; i < 3; i++) {
+        float along, distance = nearest_on_edge(corners[i], corners[(i + 1) % 3], point, &along);
+        if (distance < least) {
+            least = distance;
+            weights.raw[i] = 1 - along, weights.raw[(i + 1) % 3] = along, weights.raw[(i + 2) % 3] = 0;
+        }
+    }
+    return weights;
+}
+
+// One tile being worked out.
+typedef struct tile {
+    const surface *surface;
+    vec2s origin;
+    uint32_t *owners;
+    uint64_t bare[TEXEL_TILE]; // for each row, a bit for each texel whose centre no triangle covers
+    float distances[TEXEL_TILE * TEXEL_TILE];
+} tile;
+
+static void tile_corners(const tile *tile, uint32_t triangle, vec2s corners[3]) {
+    texel_map_corners(tile->surface, triangle, corners);
+    for (int i = 0; i < 3; i++)
+        corners[i] = glms_vec2_sub(corners[i], tile->origin);
+}
+
+static uint64_t span_bits(span columns) {
+    return columns.first > columns.last ? 0 : (UINT64_MAX << columns.first) & (UINT64_MAX >> (63 - columns.last));
+}
+
+static void cover(tile *tile, uint32_t triangle) {
+    vec2s corners[3];
+    tile_corners(tile, triangle, corners);
+    span rows = rows_near(corners, 0, 1, TEXEL_TILE);
+    for (int y = rows.first; y <= rows.last; y++) {
+        span columns = columns_near(corners, 0, y, 1, TEXEL_TILE);
+        for (int x = columns.first; x <= columns.last; x++)
+            tile->owners[y * TEXEL_TILE + x] = triangle;
+        tile->bare[y] &= ~span_bits(columns);
+    }
+}
+
+static void claim_gutter(tile *tile, uint32_t triangle) {
+    vec2s c[3];
+    tile_corners(tile, triangle, c);
+    span rows = rows_near(c, TEXEL_GUTTER, 1, TEXEL_TILE);
+    span widest = span_of(glm_min(c[0].x, glm_min(c[1].x, c[2].x)) - TEXEL_GUTTER,
+                          glm_max(c[0].x, glm_max(c[1].x, c[2].x)) + TEXEL_GUTTER, 1, TEXEL_TILE);
+    for (int y = rows.first; y <= rows.last; y++) {
+        uint64_t bits = tile->bare[y] & span_bits(widest);
+        if (bits && widest.last - widest.first > 3 * TEXEL_GUTTER)
+            bits &= span_bits(columns_near(c, TEXEL_GUTTER, y, 1, TEXEL_TILE));
+        for (; bits; bits &= bits - 1) {
+            int x = __builtin_ctzll(bits), at = y * TEXEL_TILE + x;
+            vec2s point = {{(float)x + 0.5f, (float)y + 0.5f}};
+            float along, distance = nearest_on_edge(c[0], c[1], point, &along);
+            distance = glm_min(distance, nearest_on_edge(c[1], c[2], point, &along));
+            distance = glm_min(distance, nearest_on_edge(c[2], c[0], point, &along));
+            if (distance < tile->distances[at])
+                tile->distances[at] = distance, tile->owners[at] = triangle;
+        }
+    }
+}
+
+void texel_map_tile(const texel_map *map, int tile_x, int tile_y, uint32_t owners[TEXEL_TILE * TEXEL_TILE]) {
+    const uint32_t *starts = &map->tile_starts[tile_y * map->tiles_x + tile_x];
+    tile tile;
+    tile.surface = map->surface;
+    tile.origin = (vec2s){{(float)(tile_x * TEXEL_TILE), (float)(tile_y * TEXEL_TILE)}};
+    tile.owners = memset(owners, 255, sizeof *owners * TEXEL_TILE * TEXEL_TILE);
+    memset(tile.bare, 255, sizeof tile.bare);
+    for (uint32_t i = starts[0]; i < starts[1]; i++)
+        cover(&tile, map->tile_triangles[i]);
+    uint64_t any_bare = 0;
+    for (int y = 0; y < TEXEL_TILE; y++)
+        any_bare |= tile.bare[y];
+    if (!any_bare || starts[0] == starts[1])
+        return;
+    for (int i = 0; i < TEXEL_TILE * TEXEL_TILE; i++)
+        tile.distances[i] = TEXEL_GUTTER * TEXEL_GUTTER;
+    for (uint32_t i = starts[0]; i < starts[1]; i++)
+        claim_gutter(&tile, map->tile_triangles[i]);
+}

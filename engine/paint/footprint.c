@@ -1,0 +1,115 @@
+#include "paint/footprint.h"
+
+#include "geometry/texel_map.h"
+
+#include <stdlib.h>
+
+// From a cell's middle to its outermost texels' centres.
+#define HALF_CELL ((TEXEL_CELL - 1) / 2.0f)
+
+// Small facets are not worth testing cell by cell; their bounds are taken as they are.
+enum { SMALL = 4 };
+
+// What tells whether a cell shows a point of one triangle that is inside the cone.
+typedef struct cell_test {
+    vec2s corners[3];
+    vec2s inward[3];  // each edge's unit normal
+    vec3s at, dx, dy; // cone space, as a function of the offset from the first corner
+} cell_test;
+
+static bool prepare_test(cell_test *test, const survey_target *target, uint32_t triangle) {
+    const mesh *mesh = &target->object->shape->surface.mesh;
+    const vec2s *c = test->corners;
+    vec2s a = glms_vec2_sub(c[1], c[0]), b = glms_vec2_sub(c[2], c[0]);
+    float twice = glms_vec2_cross(a, b);
+    if (!(fabsf(twice) > 1e-3f * (glms_vec2_norm(a) + glms_vec2_norm(b)) + 1e-6f))
+        return false;
+    vec3s points[3];
+    for (int i = 0; i < 3; i++) {
+        points[i] = survey_point(&target->cone, mesh->positions[mesh->triangles[triangle][i]]);
+        vec2s edge = glms_vec2_sub(c[(i + 1) % 3], c[i]);
+        test->inward[i] = glms_vec2_scale((vec2s){{-edge.y, edge.x}}, copysignf(1, twice) / glms_vec2_norm(edge));
+    }
+    vec3s first = glms_vec3_sub(points[1], points[0]), second = glms_vec3_sub(points[2], points[0]);
+    test->at = points[0];
+    test->dx = v3_step(glms_vec3_scale(first, b.y / twice), second, -a.y / twice);
+    test->dy = v3_step(glms_vec3_scale(second, a.x / twice), first, -b.x / twice);
+    return true;
+}
+
+static bool passes(const cell_test *test, int x, int y) {
+    vec2s middle = {{((float)x + 0.5f) * TEXEL_CELL, ((float)y + 0.5f) * TEXEL_CELL}};
+    float reach = HALF_CELL + 0.25f;
+    for (int i = 0; i < 3; i++) {
+        float inside = glms_vec2_dot(glms_vec2_sub(middle, test->corners[i]), test->inward[i]);
+        float extent = HALF_CELL * (fabsf(test->inward[i].x) + fabsf(test->inward[i].y));
+        if (inside < -extent - TEXEL_GUTTER)
+            return false;
+        if (inside < extent)
+            reach = HALF_CELL + TEXEL_GUTTER;
+    }
+    // |(x, y)| − z is convex, so it is nowhere below its tangent plane at the cell's middle.
+    vec2s offset = glms_vec2_sub(middle, test->corners[0]);
+    vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y);
+    float aside = sqrtf(at.x * at.x + at.y * at.y) + 1e-30f;
+    vec3s gradient = v3(at.x / aside, at.y / aside, -1);
+    return aside - at.z <
+           reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy)));
+}
+
+static inline int cell_of(float texel, int size) {
+    return (int)glm_clamp(texel, 0, (float)size - 1) / TEXEL_CELL;
+}
+
+static void add_facet(footprint *footprint, const survey *survey, const survey_target *target, const facet *facet) {
+    const surface *surface = &target->object->shape->surface;
+    cell_test test;
+    texel_map_corners(surface, facet->triangle, test.corners);
+    const vec2s *c = test.corners;
+    vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
+    for (uint32_t i = 0; i < facet->corner_count; i++) {
+        vec2s mix = survey->corners.items[facet->first_corner + i].mix;
+        vec2s at = {{c[0].x + (c[1].x - c[0].x) * mix.x + (c[2].x - c[0].x) * mix.y,
+                     c[0].y + (c[1].y - c[0].y) * mix.x + (c[2].y - c[0].y) * mix.y}};
+        low = glms_vec2_minv(low, at), high = glms_vec2_maxv(high, at);
+    }
+    int left = cell_of(low.x - TEXEL_GUTTER, surface->width), right = cell_of(high.x + TEXEL_GUTTER, surface->width);
+    int top = cell_of(low.y - TEXEL_GUTTER, surface->height), bottom = cell_of(high.y + TEXEL_GUTTER, surface->height);
+    bool worth_testing = facet->trimmed ? glms_vec2_distance2(c[0], c[1]) + glms_vec2_distance2(c[0], c[2]) > 1000
+                                        : (right - left) * (bottom - top) > SMALL;
+    bool tested = worth_testing && prepare_test(&test, target, facet->triangle);
+    int cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL;
+    for (int y = top; y <= bottom; y++)
+        for (int x = left; x <= right; x++) {
+            uint8_t *listed = &footprint->listed.items[y * cells_x + x];
+            if (!*listed && (!tested || passes(&test, x, y))) {
+                *listed = 1;
+                footprint->cells.items[footprint->cells.count++] = cell_at(x, y);
+            }
+        }
+}
+
+bool footprint_find(footprint *footprint, const survey *survey, const survey_target *target) {
+    const surface *surface = &target->object->shape->surface;
+    int cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL;
+    size_t cells = (size_t)cells_x * (size_t)((surface->height + TEXEL_CELL - 1) / TEXEL_CELL);
+    footprint->cells.count = 0;
+    if (cells > footprint->listed.count) {
+        if (!array_reserve(&footprint->cells, cells) ||
+            !array_reserve(&footprint->listed, cells - footprint->listed.count))
+            return false;
+        memset(footprint->listed.items, 0, footprint->listed.count = cells);
+    }
+    for (uint32_t i = target->first_facet; i < target->first_facet + target->facet_count; i++)
+        if (survey->facets.items[i].front && survey->facets.items[i].corner_count)
+            add_facet(footprint, survey, target, &survey->facets.items[i]);
+    for (size_t i = 0; i < footprint->cells.count; i++)
+        footprint->listed.items[cell_y(footprint->cells.items[i]) * cells_x + cell_x(footprint->cells.items[i])] = 0;
+    return true;
+}
+
+void footprint_free(footprint *footprint) {
+    free(footprint->cells.items);
+    free(footprint->listed.items);
+    *footprint = (struct footprint){0};
+}

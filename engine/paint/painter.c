@@ -1,0 +1,230 @@
+#include "paint/painter.h"
+
+#include "paint/shadows.h"
+
+#include <stdlib.h>
+
+painter *painter_create(const gpu *gl, const scene *scene, uint64_t paint_limit, uint64_t undo_budget) {
+    painter *made = calloc(1, sizeof *made);
+    if (!made)
+        return NULL;
+    made->scene = scene;
+    made->store = (canvas_store){.gl = gl, .limit = paint_limit};
+    made->journal = (journal){.gl = gl, .budget = undo_budget};
+    made->batch.gl = gl;
+    made->clear_texture = gpu_texture(gl, GL_RGBA16, 1, 1, 1);
+    if (!made->clear_texture) {
+        painter_destroy(made);
+        return NULL;
+    }
+    gl->ClearTexImage(made->clear_texture, 0, GL_RGBA, GL_UNSIGNED_SHORT, NULL);
+    return made;
+}
+
+void painter_destroy(painter *painter) {
+    if (!painter)
+        return;
+    painter_reset(painter);
+    journal_free(&painter->journal);
+    batch_free(&painter->batch);
+    mipmaps_free(&painter->mipmapper, painter->store.gl);
+    survey_free(&painter->survey);
+    footprint_free(&painter->footprint);
+    gpu_drop_texture(painter->store.gl, &painter->clear_texture);
+    free(painter->canvases.items);
+    free(painter->made.items);
+    free(painter);
+}
+
+canvas *painter_find_canvas(const painter *painter, uint32_t object) {
+    return object < painter->canvases.count ? painter->canvases.items[object] : NULL;
+}
+
+sb_result painter_need_canvas(painter *painter, uint32_t object, canvas **found, sb_error *error) {
+    while (painter->canvases.count <= object)
+        if (!array_push(&painter->canvases, NULL))
+            return error_memory(error);
+    *found = painter->canvases.items[object];
+    if (*found)
+        return SB_OK;
+    *found = array_reserve(&painter->made, 1) ? canvas_create(painter->scene->objects.items[object], &painter->store)
+                                              : NULL;
+    if (!*found)
+        return error_memory(error);
+    painter->canvases.items[object] = painter->made.items[painter->made.count++] = *found;
+    return SB_OK;
+}
+
+static void drop_canvas(painter *painter, size_t place) {
+    canvas *canvas = painter->made.items[place];
+    painter->canvases.items[canvas->object->info.index] = NULL;
+    painter->made.items[place] = painter->made.items[--painter->made.count];
+    canvas_destroy(canvas);
+}
+
+sb_result painter_open_stroke(painter *painter, bool save, sb_error *error) {
+    if (!journal_open_stroke(&painter->journal, save))
+        return error_memory(error);
+    return save ? batch_flush(&painter->batch, error) : SB_OK;
+}
+
+static bool may_paint(const painter *painter, const ray *ray, const object *object) {
+    const canvas *canvas = painter_find_canvas(painter, object->info.index);
+    if (object->removed || (painter->mending && !(canvas && canvas->mending)))
+        return false;
+    return ray->finish != SB_FINISH_BUFF || (canvas && canvas->layers[CANVAS_PAINT]);
+}
+
+// Drops the cells that the ray is to leave alone, and readies the tiles of the others.
+static sb_result claim_cells(painter *painter, canvas *canvas, const ray *ray, cell_list *cells, sb_error *error) {
+    bool buff = ray->finish == SB_FINISH_BUFF, finished = !buff && ray->finish != SB_FINISH_MATTE;
+    size_t kept = 0;
+    for (size_t i = 0; i < cells->count; i++) {
+        const canvas_tile *tile = &canvas->tiles[canvas_tile_of(canvas, cells->items[i])];
+        if ((!painter->mending || tile->mending) && (!buff || tile->used[CANVAS_PAINT]))
+            cells->items[kept++] = cells->items[i];
+    }
+    cells->count = kept;
+    if (kept > 0)
+        TRY(canvas_need_layer(canvas, CANVAS_PAINT, error));
+    if (kept > 0 && finished)
+        TRY(canvas_need_layer(canvas, CANVAS_FINISH, error));
+    for (size_t i = 0; i < kept; i++) {
+        uint32_t tile = canvas_tile_of(canvas, cells->items[i]);
+        if (!painter->mending && !journal_note(&painter->journal, canvas, tile))
+            return error_memory(error);
+        canvas_use_tile(canvas, tile, CANVAS_PAINT);
+        if (finished)
+            canvas_use_tile(canvas, tile, CANVAS_FINISH);
+        canvas_touch(canvas, cells->items[i]);
+        if (!buff)
+            canvas_wet(canvas, cells->items[i], ray->time);
+    }
+    return SB_OK;
+}
+
+// One ray on its way through the survey's targets. It joins the batch when the first turns out to take paint.
+typedef struct flight {
+    const ray *ray;
+    const stage *stage;
+    int depth_size;
+    bool batched;
+    depth_square square;
+} flight;
+
+static sb_result paint_target(painter *painter, flight *flight, const survey_target *target, sb_error *error) {
+    cell_list *cells = &painter->footprint.cells;
+    if (!footprint_find(&painter->footprint, &painter->survey, target))
+        return error_memory(error);
+    if (cells->count == 0)
+        return SB_OK;
+    canvas *canvas;
+    TRY(painter_need_canvas(painter, target->object->info.index, &canvas, error));
+    TRY(claim_cells(painter, canvas, flight->ray, cells, error));
+    if (cells->count == 0)
+        return SB_OK;
+    if (!flight->batched) {
+        TRY(batch_open_ray(&painter->batch, flight->ray, &flight->stage->stencil, flight->depth_size, error));
+        if (flight->depth_size > 0 &&
+            !depth_add(&painter->batch.depth, &painter->survey, flight->depth_size, &flight->square))
+            return error_memory(error);
+        flight->batched = true;
+    }
+    shot shot = shot_make(flight->ray, target, flight->stage, flight->square);
+    return batch_add(&painter->batch, canvas, &shot, cells) ? SB_OK : error_memory(error);
+}
+
+sb_result painter_paint(painter *painter, stage *stage, const ray *ray, sb_error *error) {
+    if (ray->op == SB_OP_SPRAY && ray->amount == 0)
+        return SB_OK;
+    survey *survey = &painter->survey;
+    cone cone = ray_cone(ray);
+    if (!survey_objects(survey, painter->scene, stage, &cone))
+        return error_memory(error);
+    bool wanted = false;
+    for (size_t i = 0; i < survey->targets.count; i++)
+        wanted |= may_paint(painter, ray, survey->targets.items[i].object);
+    if (!wanted)
+        return SB_OK;
+    if (!survey_triangles(survey))
+        return error_memory(error);
+    flight flight = {.ray = ray, .stage = stage, .depth_size = shadows_settle(survey) ? depth_size_for(survey) : 0};
+    sb_result result = SB_OK;
+    for (const survey_target *target = survey->targets.items; target < survey->targets.items + survey->targets.count; target++)
+        if (target->facet_count > 0 && may_paint(painter, ray, target->object))
+            result = error_first(result, paint_target(painter, &flight, target, result == SB_OK ? error : NULL));
+    return result;
+}
+
+sb_result painter_clear(painter *painter, uint32_t object, sb_error *error) {
+    TRY(batch_flush(&painter->batch, error));
+    for (size_t i = 0; i < painter->made.count; i++) {
+        canvas *canvas = painter->made.items[i];
+        if (object != SCENE_NONE && object != canvas->object->info.index)
+            continue;
+        for (uint32_t tile = 0; tile < canvas_tile_count(canvas); tile++) {
+            if (!canvas->tiles[tile].used[CANVAS_PAINT] || (painter->mending && !canvas->tiles[tile].mending))
+                continue;
+            if (!painter->mending && !journal_note(&painter->journal, canvas, tile))
+                return error_memory(error);
+            canvas_wipe_tile(canvas, tile);
+        }
+        canvas_trim(canvas);
+    }
+    return SB_OK;
+}
+
+sb_result painter_undo(painter *painter, size_t stroke, sb_error *error) {
+    journal *journal = &painter->journal;
+    if (stroke >= journal->starts.count)
+        return SB_OK;
+    sb_result result = SB_OK;
+    painter->mending |= stroke < journal->first_saved;
+    for (size_t i = journal->entries.count; i-- > journal->starts.items[stroke];) {
+        const journal_entry *entry = &journal->entries.items[i];
+        canvas *canvas = painter_find_canvas(painter, entry->object);
+        if (canvas && painter->mending)
+            canvas->mending = canvas->tiles[entry->tile].mending = true;
+        else if (canvas)
+            result = error_first(result, journal_restore(journal, entry, canvas, result == SB_OK ? error : NULL));
+    }
+    journal_cut(journal, stroke);
+    return painter->mending ? painter_clear(painter, SCENE_NONE, error) : result;
+}
+
+void painter_stop_mending(painter *painter) {
+    for (size_t i = 0; i < painter->made.count && painter->mending; i++) {
+        canvas *canvas = painter->made.items[i];
+        for (uint32_t tile = 0; tile < canvas_tile_count(canvas) && canvas->mending; tile++)
+            canvas->tiles[tile].mending = false;
+        canvas->mending = false;
+    }
+    painter->mending = false;
+}
+
+void painter_reset(painter *painter) {
+    while (painter->made.count > 0)
+        drop_canvas(painter, 0);
+    journal_cut(&painter->journal, 0);
+    painter->mending = false;
+}
+
+sb_result painter_flush(painter *painter, sb_error *error) {
+    sb_result result = batch_flush(&painter->batch, error);
+    for (size_t i = painter->made.count; i-- > 0;)
+        if (painter->made.items[i]->object->removed)
+            drop_canvas(painter, i);
+        else
+            canvas_trim(painter->made.items[i]);
+    return result;
+}
+
+sb_result painter_settle(painter *painter, sb_error *error) {
+    for (size_t i = 0; i < painter->made.count; i++) {
+        canvas *canvas = painter->made.items[i];
+        if (canvas->stale.count > 0 && canvas->layers[CANVAS_PAINT])
+            TRY(mipmaps_update(&painter->mipmapper, canvas, error));
+        canvas_settle(canvas);
+    }
+    return SB_OK;
+}

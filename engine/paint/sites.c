@@ -1,0 +1,141 @@
+#include "paint/sites.h"
+
+enum { CELLS_ACROSS = TEXEL_TILE / TEXEL_CELL };
+
+sb_result sites_prepare(sites *sites, const gpu *gl, sb_error *error) {
+    GLuint *textures[] = {&sites->points, &sites->faces};
+    for (int i = 0; i < 2 && !sites->faces; i++) {
+        if (!*textures[i])
+            *textures[i] = gpu_texture(gl, i ? GL_R32UI : GL_RGBA32UI, SITES_ACROSS * TEXEL_TILE,
+                                       SITES_SLOTS / SITES_ACROSS * TEXEL_TILE, 1);
+        if (!*textures[i])
+            return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
+        gl->TextureParameteri(*textures[i], GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        gl->TextureParameteri(*textures[i], GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+    return SB_OK;
+}
+
+void sites_free(sites *sites, const gpu *gl) {
+    gpu_drop_texture(gl, &sites->points);
+    gpu_drop_texture(gl, &sites->faces);
+}
+
+// Of any length.
+static inline uint32_t pack_normal(vec3s n) {
+    float scale = 32767 / (fabsf(n.x) + fabsf(n.y) + fabsf(n.z) + 1e-30f), x = n.x * scale, y = n.y * scale;
+    float u = n.z < 0 ? copysignf(32767 - fabsf(y), x) : x, v = n.z < 0 ? copysignf(32767 - fabsf(x), y) : y;
+    return (uint32_t)(uint16_t)((int)(u + 32768.5f) - 32768) | (uint32_t)(uint16_t)((int)(v + 32768.5f) - 32768) << 16;
+}
+
+// One triangle, ready to be sampled in a tile's own texel coordinates.
+typedef struct patch {
+    uint32_t triangle, face, normal;
+    bool flat;
+    vec2s corners[3];
+    vec2s second, third; // how those corners' weights change along x and y
+    vec3s positions[3], normals[3]; // of the first corner, then the other two less that
+} patch;
+
+static void enter_patch(patch *patch, const surface *surface, uint32_t triangle, vec2s origin) {
+    const mesh *mesh = &surface->mesh;
+    const uint32_t *vertices = mesh->triangles[triangle];
+    patch->triangle = triangle;
+    texel_map_corners(surface, triangle, patch->corners);
+    for (int i = 0; i < 3; i++) {
+        patch->corners[i] = glms_vec2_sub(patch->corners[i], origin);
+        patch->positions[i] = glms_vec3_sub(mesh->positions[vertices[i]], i ? patch->positions[0] : glms_vec3_zero());
+        patch->normals[i] = glms_vec3_sub(mesh->normals[vertices[i]], i ? patch->normals[0] : glms_vec3_zero());
+    }
+    vec2s a = glms_vec2_sub(patch->corners[1], patch->corners[0]);
+    vec2s b = glms_vec2_sub(patch->corners[2], patch->corners[0]);
+    float per_area = 1 / glms_vec2_cross(a, b);
+    patch->second = (vec2s){{b.y * per_area, -b.x * per_area}};
+    patch->third = (vec2s){{-a.y * per_area, a.x * per_area}};
+    patch->face = pack_normal(glms_vec3_cross(patch->positions[1], patch->positions[2]));
+    patch->flat = glms_vec3_norm2(patch->normals[1]) + glms_vec3_norm2(patch->normals[2]) == 0;
+    patch->normal = patch->flat ? pack_normal(patch->normals[0]) : 0;
+}
+
+static inline site sample_patch(const patch *patch, vec2s point) {
+    vec2s offset = glms_vec2_sub(point, patch->corners[0]);
+    float second = glms_vec2_dot(offset, patch->second), third = glms_vec2_dot(offset, patch->third);
+    if (!(second >= 0 && third >= 0 && second + third <= 1)) {
+        vec3s weights = texel_map_weights(patch->corners, point);
+        second = weights.y, third = weights.z;
+    }
+    const vec3s *p = patch->positions, *n = patch->normals;
+    return (site){v3_step(v3_step(p[0], p[1], second), p[2], third),
+                  patch->flat ? patch->normal : pack_normal(v3_step(v3_step(n[0], n[1], second), n[2], third))};
+}
+
+// Along one row or column of a cell, gives each void texel the site of the nearest that has one.
+static void fill_line(sites *sites, int first, int stride) {
+    for (int i = 0; i < TEXEL_CELL; i++) {
+        if (sites->owners[first + i * stride] != TEXEL_VOID)
+            continue;
+        int end = i;
+        while (end < TEXEL_CELL && sites->owners[first + end * stride] == TEXEL_VOID)
+            end++;
+        for (int k = i; k < end && end - i < TEXEL_CELL; k++) {
+            int from = first + stride * (i == 0 || (end < TEXEL_CELL && end - k <= k - i) ? end : i - 1);
+            sites->owners[first + k * stride] = sites->owners[from];
+            sites->tile_points[first + k * stride] = sites->tile_points[from];
+            sites->tile_faces[first + k * stride] = sites->tile_faces[from];
+        }
+        i = end;
+    }
+}
+
+// A cell with any site gets one in every texel, so that it is painted whole and its mipmaps do not fade.
+static uint16_t fill_cells(sites *sites, bool any_void) {
+    unsigned cells = 0;
+    for (int cell = 0; cell < CELLS_ACROSS * CELLS_ACROSS; cell++) {
+        int first = (cell / CELLS_ACROSS * TEXEL_TILE + cell % CELLS_ACROSS) * TEXEL_CELL;
+        for (int row = 0; row < TEXEL_CELL && any_void; row++)
+            fill_line(sites, first + row * TEXEL_TILE, 1);
+        for (int column = 0; column < TEXEL_CELL && any_void; column++)
+            fill_line(sites, first + column, TEXEL_TILE);
+        cells |= (unsigned)(sites->owners[first] != TEXEL_VOID) << cell;
+    }
+    return (uint16_t)cells;
+}
+
+static uint16_t map_tile(sites *sites, const texel_map *map, int tile_x, int tile_y) {
+    texel_map_tile(map, tile_x, tile_y, sites->owners);
+    vec2s origin = {{(float)(tile_x * TEXEL_TILE), (float)(tile_y * TEXEL_TILE)}};
+    patch patch = {.triangle = TEXEL_VOID};
+    bool any_void = false;
+    for (int y = 0, at = 0; y < TEXEL_TILE; y++)
+        for (int x = 0; x < TEXEL_TILE; x++, at++) {
+            if (sites->owners[at] == TEXEL_VOID) {
+                any_void = true;
+                continue;
+            }
+            if (sites->owners[at] != patch.triangle)
+                enter_patch(&patch, map->surface, sites->owners[at], origin);
+            sites->tile_points[at] = sample_patch(&patch, (vec2s){{(float)x + 0.5f, (float)y + 0.5f}});
+            sites->tile_faces[at] = patch.face;
+        }
+    return fill_cells(sites, any_void);
+}
+
+void sites_release(sites *sites) {
+    sites->round++;
+}
+
+void sites_fetch(sites *sites, const gpu *gl, const texel_map *map, uint32_t tile, uint16_t *slot) {
+    if (sites->slots[*slot].surface != map->surface || sites->slots[*slot].tile != tile) {
+        do
+            *slot = (uint16_t)(sites->oldest++ % SITES_SLOTS);
+        while (sites->slots[*slot].held == sites->round + 1);
+        uint16_t cells = map_tile(sites, map, (int)tile % map->tiles_x, (int)tile / map->tiles_x);
+        sites->slots[*slot] = (sites_slot){.surface = map->surface, .tile = tile, .cells = cells};
+        int x = *slot % SITES_ACROSS * TEXEL_TILE, y = *slot / SITES_ACROSS * TEXEL_TILE;
+        gl->TextureSubImage2D(sites->points, 0, x, y, TEXEL_TILE, TEXEL_TILE, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                              sites->tile_points);
+        gl->TextureSubImage2D(sites->faces, 0, x, y, TEXEL_TILE, TEXEL_TILE, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                              sites->tile_faces);
+    }
+    sites->slots[*slot].held = sites->round + 1;
+}

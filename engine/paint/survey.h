@@ -1,0 +1,59 @@
+// What one cone reaches: the objects, and their triangles as the nozzle sees them. No GL.
+//
+// Cone space has the nozzle at its origin, z along the axis, and x and y scaled so that the cone is |(x, y)| < z.
+// Seen from the nozzle, a point is at (u, v) = (x, y) / z, and has the nearness w = 1 / z, which is linear in u and v
+// over a plane.
+#pragma once
+
+#include "paint/ray.h"
+#include "paint/stage.h"
+
+// Triangles are trimmed to |u|, |v| < this. The margin around the cone is for the depth test's filter.
+#define SURVEY_WINDOW 1.15f
+
+typedef struct survey_corner {
+    float u, v, w;
+    vec2s mix; // the weights of the triangle's second and third vertices
+} survey_corner;
+
+// The part of a triangle that is in the window and in range: a convex polygon.
+typedef struct facet {
+    uint32_t triangle, first_corner;
+    uint8_t corner_count; // 0 once it is known to play no part
+    bool front, trimmed;
+    vec2s slope; // of w, along u and v
+    float least_w, most_w;
+} facet;
+
+typedef struct survey_target {
+    const object *object;
+    cone cone; // in the object's space
+    uint32_t first_facet, facet_count;
+} survey_target;
+
+// It keeps its memory from one cone to the next. A zeroed one is empty.
+typedef struct survey {
+    ARRAY(survey_target) targets; // in the scene's order
+    ARRAY(facet) facets;
+    ARRAY(survey_corner) corners;
+} survey;
+
+void survey_free(survey *survey);
+
+// These two are false when out of memory.
+// Lists the objects whose bounds the cone may reach, with no facets yet.
+bool survey_objects(survey *survey, const scene *scene, stage *stage, const cone *cone);
+bool survey_triangles(survey *survey);
+
+// A point of the object's space, in cone space.
+static inline vec3s survey_point(const cone *cone, vec3s point) {
+    vec3s offset = glms_vec3_sub(point, cone->origin);
+    return v3(glms_vec3_dot(offset, cone->right) * (1 / cone->spread.x),
+              glms_vec3_dot(offset, cone->up) * (1 / cone->spread.y), glms_vec3_dot(offset, cone->axis));
+}
+
+// The nearness of a facet's plane, anywhere in the window.
+static inline float survey_plane_w(const survey *survey, const facet *facet, float u, float v) {
+    const survey_corner *anchor = &survey->corners.items[facet->first_corner];
+    return anchor->w + facet->slope.x * (u - anchor->u) + facet->slope.y * (v - anchor->v);
+}

@@ -1,0 +1,142 @@
+#include "scene/search.h"
+
+// A line along the edge between two triangles must hit one of them.
+#define EDGE_SLACK 1e-6
+
+typedef struct line {
+    vec3s from, direction, inverse;
+    float range;
+} line;
+
+typedef struct cast {
+    line line; // in the world; it comes first, so that a cast is a probe for line_touches
+    const scene *scene;
+    uint32_t ignored, object, triangle;
+    vec3s weights;
+} cast;
+
+static line line_make(vec3s from, vec3s direction, float range) {
+    line made = {.from = from, .direction = direction, .range = range};
+    for (int i = 0; i < 3; i++)
+        made.inverse.raw[i] = 1 / (fabsf(direction.raw[i]) < 1e-20f ? 1e-20f : direction.raw[i]);
+    return made;
+}
+
+static inline bool line_touches(const void *probe, const box *bounds) {
+    const line *line = probe;
+    float enter = 0, leave = line->range;
+    for (int i = 0; i < 3; i++) {
+        float slack = 1e-6f * (fabsf(bounds->low.raw[i]) + fabsf(bounds->high.raw[i])) + 1e-12f;
+        float low = (bounds->low.raw[i] - slack - line->from.raw[i]) * line->inverse.raw[i];
+        float high = (bounds->high.raw[i] + slack - line->from.raw[i]) * line->inverse.raw[i];
+        enter = glm_max(enter, glm_min(low, high));
+        leave = glm_min(leave, glm_max(low, high));
+    }
+    return enter <= leave * 1.000001f;
+}
+
+// a · (b × c), in double: a small triangle may be far away.
+static double volume(vec3s a, vec3s b, vec3s c) {
+    return a.x * ((double)b.y * c.z - (double)b.z * c.y) + a.y * ((double)b.z * c.x - (double)b.x * c.z) +
+           a.z * ((double)b.x * c.y - (double)b.y * c.x);
+}
+
+// Shortens the line to the triangle, if it meets it.
+static bool meet(line *line, const mesh *mesh, uint32_t triangle, vec3s *weights) {
+    vec3s corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = glms_vec3_sub(mesh->positions[mesh->triangles[triangle][i]], line->from);
+    double shares[3], sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += shares[i] = volume(line->direction, corners[(i + 1) % 3], corners[(i + 2) % 3]);
+    if (sum == 0 || shares[0] / sum < -EDGE_SLACK || shares[1] / sum < -EDGE_SLACK || shares[2] / sum < -EDGE_SLACK)
+        return false;
+    double distance = volume(corners[0], corners[1], corners[2]) / sum;
+    if (distance < 0 || distance > line->range)
+        return false;
+    line->range = (float)distance;
+    *weights = v3((float)(shares[0] / sum), (float)(shares[1] / sum), (float)(shares[2] / sum));
+    return true;
+}
+
+static void cast_at_object(void *probe, uint32_t index) {
+    cast *cast = probe;
+    if (index == cast->ignored)
+        return;
+    const object *object = cast->scene->objects.items[index];
+    const bvh *tree = &object->shape->triangles;
+    line local = line_make(pose_local_point(&object->pose, cast->line.from),
+                           pose_local_direction(&object->pose, cast->line.direction), cast->line.range);
+    bvh_walk walk;
+    bvh_start(&walk, tree);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, line_touches, &local));)
+        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
+            if (meet(&local, &object->shape->surface.mesh, tree->items[i], &cast->weights))
+                cast->object = index, cast->triangle = tree->items[i];
+    cast->line.range = local.range;
+}
+
+uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, uint32_t ignored, sb_hit *hit) {
+    cast cast = {.line = line_make(from, direction, range), .scene = scene, .ignored = ignored, .object = SCENE_NONE};
+    crowd_search(&scene->crowd, line_touches, cast_at_object, &cast);
+    if (cast.object == SCENE_NONE)
+        return SCENE_NONE;
+    const object *object = scene->objects.items[cast.object];
+    const surface *surface = &object->shape->surface;
+    *hit = (sb_hit){.distance = cast.line.range,
+                    .point = v3_out(v3_step(from, direction, cast.line.range)),
+                    .normal = v3_out(pose_direction(&object->pose, v3_unit(mesh_face(&surface->mesh, cast.triangle)))),
+                    .triangle = cast.triangle};
+    for (int i = 0; i < 3; i++) {
+        vec2s uv = surface->paint_uvs[surface->mesh.triangles[cast.triangle][i]];
+        hit->u += uv.x * cast.weights.raw[i];
+        hit->v += uv.y * cast.weights.raw[i];
+    }
+    return cast.object;
+}
+
+typedef struct ball {
+    vec3s center;
+    float radius;
+} ball;
+
+typedef struct haul {
+    ball ball; // first, as above
+    const scene *scene;
+    sb_vec3 *corners;
+    uint32_t count, capacity;
+} haul;
+
+static inline bool ball_touches(const void *probe, const box *bounds) {
+    const ball *ball = probe;
+    vec3s nearest = glms_vec3_minv(glms_vec3_maxv(ball->center, bounds->low), bounds->high);
+    return glms_vec3_distance2(nearest, ball->center) <= ball->radius * ball->radius;
+}
+
+static void haul_object(void *probe, uint32_t index) {
+    haul *haul = probe;
+    const object *object = haul->scene->objects.items[index];
+    const mesh *mesh = &object->shape->surface.mesh;
+    ball local = {pose_local_point(&object->pose, haul->ball.center), haul->ball.radius};
+    bvh_walk walk;
+    bvh_start(&walk, &object->shape->triangles);
+    for (const bvh_node *leaf; haul->count < haul->capacity && (leaf = bvh_next(&walk, ball_touches, &local));)
+        for (uint32_t i = leaf->first; i < leaf->first + leaf->count && haul->count < haul->capacity; i++) {
+            const uint32_t *vertices = mesh->triangles[walk.tree->items[i]];
+            box bounds = box_empty();
+            for (int c = 0; c < 3; c++)
+                bounds = box_add(bounds, mesh->positions[vertices[c]]);
+            if (!ball_touches(&local, &bounds))
+                continue;
+            for (int c = 0; c < 3; c++)
+                haul->corners[3 * haul->count + (uint32_t)c] =
+                    v3_out(pose_point(&object->pose, mesh->positions[vertices[c]]));
+            haul->count++;
+        }
+}
+
+uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity) {
+    haul haul = {{center, radius}, scene, corners, 0, capacity};
+    crowd_search(&scene->crowd, ball_touches, haul_object, &haul);
+    return haul.count;
+}

@@ -1,0 +1,10 @@
+// Finding a scene's triangles along a line or near a point, with the objects as they stand now.
+#pragma once
+
+#include "scene/scene.h"
+
+// `direction` is a unit vector. Returns the object that was hit, or SCENE_NONE, and fills in the rest of `hit`.
+uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, uint32_t ignored, sb_hit *hit);
+
+// As sb_triangles_near.
+uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity);

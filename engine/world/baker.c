@@ -1,0 +1,174 @@
+#include "world/baker.h"
+
+#include "base/platform.h"
+
+#include <stdlib.h>
+
+// When catching up, only this many of the last strokes save their tiles.
+enum { QUICK_UNDOS = 32 };
+
+// While catching up, mipmaps get one part in this of the time.
+#define SETTLE_SHARE 25
+
+baker *baker_create(history *history, const gpu *gl, const sb_world_def *def) {
+    baker *made = calloc(1, sizeof *made);
+    if (!made)
+        return NULL;
+    made->history = history;
+    made->undo_to = HISTORY_NONE;
+    made->painter = painter_create(gl, history->scene, def->paint_limit, def->undo_budget);
+    if (made->painter && live_ring_create(&made->ring, gl))
+        return made;
+    baker_destroy(made);
+    return NULL;
+}
+
+void baker_destroy(baker *baker) {
+    if (!baker)
+        return;
+    if (baker->painter)
+        baker->painter->store.gl->DeleteBuffers(1, &baker->ring.buffer);
+    painter_destroy(baker->painter);
+    stage_free(&baker->stage);
+    free(baker);
+}
+
+// Sets the object or the stencil that `subject` is about as `state` has it, or takes it away if that is NULL.
+static void set_stage(baker *baker, const entry *subject, const entry *state) {
+    const history *history = baker->history;
+    if (subject->kind == ENTRY_PLACE)
+        stage_place(&baker->stage, history->scene->objects.items[subject->placing.object],
+                    state && state->placing.present ? &state->placing.pose : NULL);
+    if (subject->kind != ENTRY_STENCIL)
+        return;
+    const stencilling *up = state && state->stencilling.picture != HISTORY_NONE ? &state->stencilling : NULL;
+    baker->stage.stencil =
+        up ? (stencil){history->pictures.items[up->picture].picture, pose_in(up->pose), up->width, up->height}
+           : (stencil){0};
+}
+
+static void rewind_to(baker *baker, uint32_t cursor) {
+    const entry *entries = baker->history->entries.items;
+    while (baker->cursor > cursor) {
+        const entry *entry = &entries[--baker->cursor];
+        set_stage(baker, entry, entry->previous == HISTORY_NONE ? NULL : &entries[entry->previous]);
+    }
+}
+
+void baker_follow_undo(baker *baker) {
+    const history *history = baker->history;
+    rewind_to(baker, history->end);
+    if (baker->baked > history->end) {
+        baker->baked = history->end;
+        baker->undo_to = history->stroke_end;
+    }
+    baker->ring_undone |= baker->in_ring > history->end;
+}
+
+void baker_reset(baker *baker) {
+    stage_free(&baker->stage);
+    baker->must_reset |= baker->painter->made.count > 0 || baker->painter->journal.starts.count > 0;
+    baker->cursor = baker->baked = 0;
+    baker->undo_to = HISTORY_NONE;
+    baker->ring_undone = true;
+    baker->missed_paint = false;
+}
+
+void baker_start_over(baker *baker) {
+    baker_reset(baker);
+    painter_reset(baker->painter);
+    baker->must_reset = false;
+}
+
+uint64_t baker_waiting(const baker *baker) {
+    return (uint64_t)baker->history->end - baker->cursor + (baker->must_reset || baker->undo_to != HISTORY_NONE);
+}
+
+static void fill_ring(baker *baker) {
+    const history *history = baker->history;
+    const gpu *gl = baker->painter->store.gl;
+    uint32_t first = history->end, oldest = baker->ring_undone ? 0 : baker->in_ring;
+    for (int rays = 0; first > oldest && rays < SB_LIVE_RAYS; first--) {
+        const entry *entry = &history->entries.items[first - 1];
+        if (entry->kind == ENTRY_CLEAR && entry->cleared == SCENE_NONE) {
+            baker->ring_undone = true;
+            break;
+        }
+        rays += entry->kind == ENTRY_RAY && live_ring_takes(&entry->ray);
+    }
+    if (baker->ring_undone)
+        live_ring_empty(&baker->ring, gl);
+    for (uint32_t i = first; i < history->end; i++)
+        if (history->entries.items[i].kind == ENTRY_RAY && live_ring_takes(&history->entries.items[i].ray))
+            live_ring_push(&baker->ring, gl, &history->entries.items[i].ray);
+    baker->in_ring = history->end;
+    baker->ring_undone = false;
+}
+
+static sb_result bake_entry(baker *baker, const entry *entry, sb_error *error) {
+    painter *painter = baker->painter;
+    set_stage(baker, entry, entry);
+    while (baker->history->kept && entry->stroke >= painter->journal.starts.count)
+        TRY(painter_open_stroke(painter, entry->stroke + QUICK_UNDOS >= baker->history->stroke_end, error));
+    if (entry->kind == ENTRY_CLEAR)
+        return painter_clear(painter, entry->cleared, error);
+    return entry->kind == ENTRY_RAY ? painter_paint(painter, &baker->stage, &entry->ray, error) : SB_OK;
+}
+
+static sb_result take_back(baker *baker, sb_error *error) {
+    if (baker->must_reset)
+        painter_reset(baker->painter);
+    baker->must_reset = false;
+    if (baker->undo_to == HISTORY_NONE)
+        return SB_OK;
+    sb_result result = painter_undo(baker->painter, baker->undo_to, error);
+    baker->undo_to = HISTORY_NONE;
+    if (baker->painter->mending)
+        rewind_to(baker, 0);
+    return result;
+}
+
+static sb_result settle(baker *baker, sb_error *error) {
+    double start = platform_seconds();
+    if (baker_waiting(baker) > 0 && start < baker->settle_at)
+        return SB_OK;
+    sb_result result = painter_settle(baker->painter, error);
+    baker->settle_at = start + SETTLE_SHARE * (platform_seconds() - start);
+    return result;
+}
+
+sb_result baker_run(baker *baker, double seconds, sb_error *error) {
+    history *history = baker->history;
+    double deadline = platform_seconds() + seconds;
+    if (!stage_grow(&baker->stage, history->scene->objects.count))
+        return error_memory(error);
+    fill_ring(baker);
+    sb_result result = take_back(baker, error);
+    for (bool in_time = true;; in_time = platform_seconds() < deadline) {
+        if (baker->cursor >= baker->baked) {
+            painter_stop_mending(baker->painter);
+            baker->baked = baker->cursor;
+        }
+        if (baker->cursor == history->end || !in_time)
+            break;
+        const entry *entry = &history->entries.items[baker->cursor++];
+        result = error_first(result, bake_entry(baker, entry, result == SB_OK ? error : NULL));
+    }
+    result = error_first(result, painter_flush(baker->painter, result == SB_OK ? error : NULL));
+    result = error_first(result, settle(baker, result == SB_OK ? error : NULL));
+    baker->missed_paint |= result != SB_OK;
+    if (!history->kept && baker->cursor == history->end) {
+        history_drop_entries(history);
+        baker->cursor = baker->baked = baker->in_ring = 0;
+    }
+    return result;
+}
+
+sb_result baker_skip(baker *baker, uint32_t count, sb_error *error) {
+    if (!stage_grow(&baker->stage, baker->history->scene->objects.count))
+        return error_memory(error);
+    for (const entry *entries = baker->history->entries.items; baker->cursor < count; baker->cursor++)
+        set_stage(baker, &entries[baker->cursor], &entries[baker->cursor]);
+    baker->baked = count;
+    return SB_OK;
+}

@@ -1,0 +1,128 @@
+// A world's start and end, and what it tells about itself.
+#include "world/world.h"
+
+#include "base/hash.h"
+#include "base/platform.h"
+#include "base/version.h"
+#include "io/import.h"
+#include "scene/load.h"
+
+#include <stdlib.h>
+
+static sb_result check_def(const sb_world_def *def, sb_error *error) {
+    if (!(def->density > 0 && isfinite(def->density)))
+        return error_set(error, SB_ERROR_ARGUMENT, "the density must be a number above 0, not %g", def->density);
+    if (def->texture_size < 0 || def->uv_policy > SB_UV_GENERATE)
+        return error_set(error, SB_ERROR_ARGUMENT, "the texture size or the UV policy is out of range");
+    if (def->texture_size > SB_MAX_TEXTURE_SIZE)
+        return error_set(error, SB_ERROR_LIMIT, "a texture size of %d; the limit is %d", def->texture_size,
+                         SB_MAX_TEXTURE_SIZE);
+    return SB_OK;
+}
+
+static sb_result start_gl(sb_world *world, const sb_world_def *def, sb_error *error) {
+    TRY(gpu_load(&world->gl, def->gl_loader, error));
+    world->info.gl_renderer = (const char *)world->gl.GetString(GL_RENDERER);
+    world->info.software = gpu_is_software(&world->gl);
+    world->baker = baker_create(&world->history, &world->gl, def);
+    return world->baker ? SB_OK : error_memory(error);
+}
+
+sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *error) {
+    if (!made)
+        return error_set(error, SB_ERROR_ARGUMENT, "a world needs a place for its handle");
+    *made = NULL;
+    sb_world_def def = sb_make_world_def(NULL);
+    TRY(version_read_def(&def, given, error));
+    TRY(check_def(&def, error));
+    sb_world *world = calloc(1, sizeof *world);
+    if (!world)
+        return error_memory(error);
+    // Every OpenGL 4.5 has textures of twice SB_MAX_TEXTURE_SIZE.
+    world->rules = (scene_rules){def.uv_policy,        def.density,      def.texture_size,    SB_MAX_TEXTURE_SIZE,
+                                 def.min_scene_texels, def.paint_budget, {def.warn, def.user}};
+    // A later world may get the same address.
+    world->tag = (uint32_t)hash_mix((uintptr_t)world, (uint64_t)(platform_seconds() * 1e9));
+    world->info.gl_renderer = "";
+    history_start(&world->history, &world->scene, def.keep_history);
+    sb_result result = def.gl_loader ? start_gl(world, &def, error) : SB_OK;
+    if (result != SB_OK) {
+        sb_world_destroy(world);
+        return result;
+    }
+    world_refresh(world);
+    *made = world;
+    return SB_OK;
+}
+
+void sb_world_destroy(sb_world *world) {
+    if (!world)
+        return;
+    baker_destroy(world->baker);
+    history_free(&world->history);
+    scene_free(&world->scene);
+    free(world);
+}
+
+static sb_result take_model(sb_world *world, model *model, sb_error *error) {
+    scene_rules rules = world->rules;
+    TRY(load_scene(&world->scene, model, &rules, error));
+    if (!history_reserve(&world->history, world->scene.objects.count))
+        return error_memory(error);
+    for (uint32_t i = 0; i < world->scene.objects.count; i++)
+        history_note_change(&world->history, i);
+    world->rules = rules;
+    world->info.has_camera = model->has_camera;
+    world->info.camera_position = v3_out(model->camera_position);
+    world->info.camera_forward = v3_out(model->camera_forward);
+    return SB_OK;
+}
+
+sb_result sb_world_load(sb_world *world, const char *path, sb_error *error) {
+    if (!world || !path)
+        return error_set(error, SB_ERROR_ARGUMENT, "loading needs a world and a path");
+    if (world->scene.meshes.count > 0)
+        return error_set(error, SB_ERROR_ARGUMENT, "%s: a scene can only be loaded into an empty world", path);
+    model model;
+    TRY(import_model(path, &world->rules.warner, &model, error));
+    sb_result result = take_model(world, &model, error);
+    model_free(&model);
+    if (result != SB_OK) {
+        scene_free(&world->scene);
+        error_prefix(error, "%s", path);
+    }
+    world_refresh(world);
+    return result;
+}
+
+void world_refresh(sb_world *world) {
+    sb_world_info *info = &world->info;
+    const history *history = &world->history;
+    const baker *baker = world->baker;
+    info->low = v3_out(world->scene.bounds.low);
+    info->high = v3_out(world->scene.bounds.high);
+    info->density = world->rules.density;
+    info->fingerprint = world->scene.fingerprint;
+    info->rays = history->rays;
+    info->undos = history->stroke_end;
+    info->redos = (uint32_t)history->strokes.count - history->stroke_end;
+    info->unbaked = baker ? baker_waiting(baker) : history->end;
+    info->live_rays = baker ? baker->ring.count : 0;
+    info->paint_bytes = baker ? baker->painter->store.bytes : 0;
+    info->undo_bytes = baker ? baker->painter->journal.bytes : 0;
+    const stencilling *stencil = &history->stencil;
+    info->stencil_image = stencil->picture == HISTORY_NONE ? 0 : history->pictures.items[stencil->picture].number;
+    info->stencil_pose = stencil->pose;
+    info->stencil_width = stencil->width;
+    info->stencil_height = stencil->height;
+}
+
+const sb_world_info *sb_world_get_info(const sb_world *world) {
+    return world ? &world->info : NULL;
+}
+
+sb_result world_need_gl(const sb_world *world, sb_error *error) {
+    if (!world)
+        return error_set(error, SB_ERROR_ARGUMENT, "there is no world");
+    return world->baker ? SB_OK : error_set(error, SB_ERROR_GL, "this world was made without a GL loader");
+}

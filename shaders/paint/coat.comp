@@ -1,0 +1,106 @@
+#version 450
+// The UV pass. A work group paints one cell of 16 × 16 texels with the shots that reach it, in their order.
+// SHADOWS, CAP and ANY choose what it can do: see shot_kind in engine/paint/shot.h.
+#include "lib/spray.glsl"
+#include "paint/cap.glsl"
+#include "paint/masks.glsl"
+#include "paint/shot.glsl"
+#include "paint/visibility.glsl"
+
+// Each invocation takes several texels, because a software renderer loads a shot slowly.
+layout(local_size_x = 8, local_size_y = 8) in;
+const int TEXELS = 4;
+
+layout(std430, binding = 0) readonly buffer Jobs {
+    uvec4 jobs[];
+};
+layout(std430, binding = 1) readonly buffer Marks {
+    uint marks[];
+};
+layout(location = 0) uniform uint first_job;
+layout(location = 1) uniform int layer;
+layout(binding = 0) uniform sampler2D canvas;
+layout(binding = 0) writeonly uniform image2D painted;
+layout(binding = 1) uniform usampler2D site_points;
+layout(binding = 2) uniform usampler2D site_faces;
+
+struct Texel {
+    ivec2 at;
+    vec3 position, normal, face;
+    vec4 paint; // 0 to 65,535
+    uint noise;
+};
+
+vec3 unpack_normal(uint bits) {
+    vec2 folded = unpackSnorm2x16(bits);
+    float z = 1.0 - abs(folded.x) - abs(folded.y), under = max(-z, 0.0);
+    return normalize(vec3(folded + mix(vec2(under), vec2(-under), greaterThanEqual(folded, vec2(0.0))), z));
+}
+
+Texel load(uvec4 job, int index) {
+    ivec2 within = ivec2(gl_LocalInvocationID.xy) + 8 * ivec2(index & 1, index >> 1);
+    ivec2 at = ivec2(job.x & 0xffffu, job.x >> 16) + within, site = ivec2(job.y & 0xffffu, job.y >> 16) + within;
+    uvec4 point = texelFetch(site_points, site, 0);
+    vec4 paint = texelFetch(canvas, min(at, textureSize(canvas, 0) - 1), 0);
+    return Texel(at, uintBitsToFloat(point.xyz), unpack_normal(point.w),
+                 unpack_normal(texelFetch(site_faces, site, 0).r), floor(paint * 65535.0 + 0.5),
+                 cap_hash(uint(at.x | at.y << 16)));
+}
+
+float cover_of(Shot shot, vec3 up, Texel texel) {
+    vec3 offset = texel.position - shot.origin;
+    float z = dot(offset, shot.axis), rho2;
+    vec2 seen_at = vec2(dot(offset, shot.right), dot(offset, up)) * (1.0 / shot.spread) * (1.0 / max(z, 1e-12));
+    float reach = spray_reach(offset, texel.normal, shot.axis, shot.spread.x, shot.range, rho2);
+    float share = spray_front(offset, texel.normal, texel.face);
+#ifdef CAP
+    uint chance = cap_hash(texel.noise + shot.seed);
+    rho2 = min(dot(seen_at, seen_at), 4.0);
+#endif
+#if defined ANY
+    if (shot.square.z > 0.0)
+        share *= visibility(shot, up, offset, texel.face, seen_at);
+    if (shot.stencil_pixel > 0.0)
+        share *= stencil_opening(shot, offset, chance);
+    if (shot.op == OP_SPLAT)
+        return share * splat_cover(shot, z, seen_at);
+    if (shot.op == OP_DRIP)
+        return share * drip_cover(shot, offset, z);
+#elif defined SHADOWS
+    share *= visibility(shot, up, offset, texel.face, seen_at);
+#endif
+
+#ifdef CAP
+    float thickness = min(shot.amount * (reach * share * cap_profile(rho2, shot.edge)), 1e6);
+    thickness += cap_specks(thickness * shot.grain, chance) - thickness * shot.grain;
+#else
+    float thickness = shot.amount * (reach * share * spray_profile(rho2));
+#endif
+#ifdef ANY
+    float spat = min(shot.amount * (reach * share * 2.0 * max(1.0 - rho2, 0.0)), 1e6) * shot.spit;
+    thickness = thickness * (1.0 - shot.spit) + cap_droplets(spat, seen_at, shot.seed);
+#endif
+    return thickness > 0.0 ? spray_cover(thickness) : 0.0;
+}
+
+void main() {
+    uvec4 job = jobs[first_job + gl_WorkGroupID.x];
+    Texel texels[TEXELS];
+    for (int i = 0; i < TEXELS; i++)
+        texels[i] = load(job, i);
+    uint mark = job.z >> 9, end = mark + (job.z & 511u);
+    do {
+        uint index = marks[mark] & 255u;
+        Shot shot = shots[index];
+        vec4 ink = shots[index].inks[layer];
+        vec3 up = cross(shot.axis, shot.right);
+        // Rounding after every ray makes the result the same wherever a batch ends.
+#define LAY(i) texels[i].paint = floor(texels[i].paint + (cover_of(shot, up, texels[i]) * (ink - texels[i].paint) + shot.dither))
+        LAY(0);
+        LAY(1);
+        LAY(2);
+        LAY(3);
+    } while (++mark < end);
+    for (int i = 0; i < TEXELS; i++)
+        imageStore(painted, texels[i].at, texels[i].paint * (1.0 / 65535.0));
+}
