@@ -131,7 +131,7 @@ sb_result lighting_update(lighting *lighting, rig *rig, int shadow_size, sb_erro
     return SB_OK;
 }
 
-// Outdoors it is the scene without its paint, so that it never needs drawing again.
+// Outdoors it is the fixed objects without their paint, so that it never needs drawing again.
 static void draw_face(const lighting *lighting, rig *rig, int face, int size) {
     vec3s forward = v3(0, 0, 0);
     forward.raw[face / 2] = face % 2 ? -1 : 1;
@@ -141,6 +141,7 @@ static void draw_face(const lighting *lighting, rig *rig, int face, int size) {
     rig->gl->ClearBufferfv(GL_DEPTH, 0, &(float){1});
     if (rig->climate.outdoors) {
         draws_gather(rig, &camera, draws_whole_window());
+        zone_keep_baked(rig, lighting->placements.items);
         draws_solid(rig, &camera, &(draw_style){VARIANT_FAST, lighting->lights, lighting->zone_count});
     }
     rig_draw_background(rig, rig->climate.outdoors ? VARIANT_FAST : VARIANT_REFLECT);

@@ -35,7 +35,16 @@ void zone_disturb(zone *zone, box bounds) {
     zone->stale = box_join(zone->stale, camera_flatten(&zone->sun, bounds));
 }
 
-void zone_refresh(zone *zone, rig *rig) {
+void zone_keep_baked(rig *rig, const placement *placements) {
+    size_t kept = 0;
+    for (size_t i = 0; i < rig->items.count; i++)
+        if (placements[rig->items.items[i].object->info.index].baked)
+            rig->items.items[kept++] = rig->items.items[i];
+    rig->items.count = kept;
+}
+
+// With `placements` it draws the baked objects alone.
+static void draw_shadows(zone *zone, rig *rig, const placement *placements) {
     const gpu *gl = rig->gl;
     box stale = zone->stale;
     zone->stale = box_empty();
@@ -59,10 +68,16 @@ void zone_refresh(zone *zone, rig *rig) {
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(1, 4);
     draws_gather(rig, &zone->sun, stale);
+    if (placements)
+        zone_keep_baked(rig, placements);
     draws_depth(rig, &zone->sun, true);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
     gl->Disable(GL_DEPTH_CLAMP);
     gl->Disablei(GL_SCISSOR_TEST, 0);
+}
+
+void zone_refresh(zone *zone, rig *rig) {
+    draw_shadows(zone, rig, NULL);
 }
 
 static float sunlight(const void *user, vec3s place, vec3s normal) {
@@ -139,13 +154,17 @@ sb_result zone_make(zone *zone, rig *rig, box bounds, int shadow_size, int probe
     gl->CreateFramebuffers(1, &zone->framebuffer);
     gl->NamedFramebufferTexture(zone->framebuffer, GL_DEPTH_ATTACHMENT, zone->light.shadow, 0);
     gl->ClearNamedFramebufferfv(zone->framebuffer, GL_DEPTH, 0, &(float){1});
-    zone_refresh(zone, rig);
+    draw_shadows(zone, rig, placements);
 
     mat4s map_from_clip = glms_scale_uni(glms_translate_make(v3(0.5f, 0.5f, 0.5f)), 0.5f);
     block.shadow_from_world =
         glms_translate(glms_mat4_mul(map_from_clip, zone->sun.clip_from_offset), glms_vec3_negate(zone->sun.eye));
     if (bake(zone, rig, probe_count, placements, &block))
         zone->light.block = gpu_buffer(gl, &block, sizeof block, GL_STATIC_DRAW);
+    for (size_t i = 0; i < rig->scene->objects.count; i++)
+        if (!placements[i].baked)
+            zone_disturb(zone, camera_bounds_of(rig->scene->objects.items[i]));
+    zone_refresh(zone, rig);
     return zone->light.block ? SB_OK : error_memory(error);
 }
 

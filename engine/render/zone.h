@@ -21,6 +21,9 @@ sb_result zone_make(zone *zone, rig *rig, box bounds, int shadow_size, int probe
                     sb_error *error);
 void zone_free(zone *zone, const gpu *gl);
 
+// Takes the objects that are not marked as baked off the rig's list.
+void zone_keep_baked(rig *rig, const placement *placements);
+
 // Notes that something in this world-space box came or went.
 void zone_disturb(zone *zone, box bounds);
 // Draws the shadows of what was disturbed.

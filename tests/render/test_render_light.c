@@ -83,12 +83,13 @@ static void paint_follows_the_relief_and_keeps_its_hue(void **state) {
 static void ambient_light_dims_under_a_roof_until_it_is_moved(void **state) {
     gallery gallery = gallery_open(NULL);
     gallery.view.quality = SB_QUALITY_MEDIUM;
-    gallery_add(&gallery, (sb_vec3){0}, 2);
+    gallery.view.eye.z = 0.5f;
+    gallery_add(&gallery, (sb_vec3){0}, 8);
     picture open = gallery_shoot(&gallery);
-    // It is behind the eye, and shades the wall from the key light too.
-    sb_object roof = gallery_add(&gallery, (sb_vec3){0, 0, 2.1f}, 10);
+    // It is behind the eye. In the key light's shadow alone the wall would be at 170.
+    sb_object roof = gallery_add(&gallery, (sb_vec3){0, 0, 0.6f}, 8);
     picture covered = gallery_shoot(&gallery);
-    assert_between(picture_grey(&covered, 0, 0), 80, picture_grey(&open, 0, 0) - 60);
+    assert_between(picture_grey(&covered, 0, 0), 80, 125);
     assert_ok(sb_object_remove(gallery.world, roof, &error));
     covered = gallery_shoot(&gallery);
     assert_alike(&covered, &open, 0);
