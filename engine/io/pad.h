@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-// In pixels. A sample of a picture that was halved four times reaches no further.
-enum { PAD_REACH = 32 };
+// In pixels across plus pixels down. A sample of a picture that was halved four times reaches no further.
+enum { PAD_REACH = 48 };
 
 typedef struct pad_picture {
     uint8_t *pixels;

@@ -8,7 +8,7 @@
 // What the packer usually fills of a canvas; real sizes are checked afterwards.
 #define LIKELY_USE 0.75
 
-enum { TRIES = 3, LEAST_TEXELS = 64 * 64 };
+enum { TRIES = 3, LEAST_TEXELS = 80 * 80 };
 
 typedef struct plan {
     float factor; // on the density
@@ -48,7 +48,8 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
         const model_node *node = &loader->model->nodes.items[i];
         struct last_use *use = &uses[node->mesh];
         if (glms_vec3_distance(use->scale, node->scale) > 1e-5f * glms_vec3_norm(node->scale))
-            *use = (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh].mesh, node->scale)};
+            *use =
+                (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh].mesh, node->scale)};
         float factor = density_factor(node, &loader->rules->warner);
         loader->plans[i] = (plan){factor, use->area * factor * factor};
     }

@@ -13,6 +13,7 @@ typedef struct unwrap_def {
     int max_size;     // texels a side
 } unwrap_def;
 
-// The mesh has passed mesh_check. A canvas that follows the density has sides that are multiples of 16, and 64 or more.
-// SB_ERROR_FORMAT if no triangle has an area. The result is the same on every run; threads may call it together.
+// The mesh has passed mesh_check. A canvas that follows the density has sides that are multiples of 16, 80 or more, and
+// no power of two. SB_ERROR_FORMAT if no triangle has an area. The result is the same on every run; threads may call it
+// together.
 sb_result unwrap_surface(const mesh *source, const unwrap_def *def, surface *made, sb_error *error);

@@ -38,7 +38,7 @@ static float take_number(input *in, int kind) {
 
 static unwrap_def take_def(input *in) {
     const float scales[] = {1, 1, 1, -1, 0.008f, 19000, 1e-20f, 0}, densities[] = {512, 1, 1e-3f, 1e6f};
-    const int sizes[] = {0, 0, 0, 0, 1, 64, 1000, SB_MAX_TEXTURE_SIZE}, limits[] = {64, 1000, 4096, 8192};
+    const int sizes[] = {0, 0, 0, 0, 1, 64, 1000, SB_MAX_TEXTURE_SIZE}, limits[] = {80, 1000, 4096, 8192};
     unwrap_def def = {.policy = take(in) % 3};
     for (int axis = 0; axis < 3; axis++)
         def.scale.raw[axis] = scales[take(in) % 8];

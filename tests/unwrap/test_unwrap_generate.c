@@ -91,7 +91,7 @@ static void tiny_object_uses_the_smallest_canvas_well(void **state) {
     mesh die = shapes_empty(12);
     shapes_add_box(&die, v3(0, 0, 0), v3(0.002f, 0.002f, 0.002f));
     outcome got = run(die, shapes_def(0), 8);
-    assert_int_equal(got.width * got.height, 64 * 64);
+    assert_int_equal(got.width * got.height, 80 * 80);
     assert_between(got.used, 0.4, 1);
 }
 
@@ -116,7 +116,7 @@ static void wall_fills_the_smallest_canvas_the_right_way_up(void **state) {
     def.scale = v3(4, 2.51f, 1);
     surface made = shapes_unwrap(&wall, def);
     assert_int_equal(check(&made, 8), 1);
-    assert_int_equal(made.width, 2048);
+    assert_int_equal(made.width, 2064);
     assert_int_equal(made.height, 1296);
     assert_between(made.used, 0.99, 1);
     assert_between(inspect_find_density(&made).least, 511.9, 520);
@@ -143,7 +143,7 @@ static void texture_limit_lowers_the_density(void **state) {
     def.scale = v3(100, 5, 1);
     outcome got = run(shapes_grid(shapes_square, 1, 1), def, 8);
     assert_true(got.limited);
-    assert_int_equal(got.width * got.height, 4096 * 208);
+    assert_int_equal(got.width * got.height, 4080 * 208);
     def.scale = v3(20, 20, 20);
     got = run(shapes_grid(shapes_torus, 16, 8), def, 8);
     assert_true(got.limited);
@@ -168,7 +168,7 @@ static void thousands_of_charts_keep_their_gutters(void **state) {
 static void crowded_canvas_narrows_the_gutter(void **state) {
     assert_int_equal(run(confetti(1000), shapes_def(64), 1).width, 64);
     unwrap_def def = shapes_def(0);
-    def.max_size = 64;
+    def.max_size = 80;
     assert_true(run(confetti(1000), def, 1).limited);
 }
 

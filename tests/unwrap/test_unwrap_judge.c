@@ -153,7 +153,7 @@ static void policies_choose_among_the_sets(void **state) {
 static void kept_canvas_follows_the_density_on_each_axis(void **state) {
     mesh source = shapes_grid(shapes_square, 3, 3);
     add_uvs(&source, 0);
-    const float cases[][5] = {{4, 1, 2048, 512, 0}, {0.01f, 0.33f, 64, 176, 0}, {4, 16, 1024, 4096, 1}};
+    const float cases[][5] = {{3, 1, 1536, 528, 0}, {0.01f, 0.33f, 80, 176, 0}, {4, 16, 1040, 4080, 1}};
     for (int i = 0; i < 3; i++) {
         unwrap_def def = shapes_def(0);
         def.scale = v3(cases[i][0], cases[i][1], 1);
