@@ -1,18 +1,11 @@
 #include "physics/prop.h"
 
-#include <strings.h>
-
 #define MIN_HALF_SIZE 0.005f // a sheet gets some thickness
 #define MAX_HALF_SIZE 1000.0f
 #define MIN_MASS 0.2f
 #define MAX_MASS 500.0f
 #define DEFAULT_DENSITY 80.0f // kilograms a cubic metre of its bounds: most props are hollow
 #define CONE_TAPER 0.15f
-
-static bool has_property(const prop *prop, const sb_world *world, const char *key, const char *value) {
-    const char *given = sb_object_get_property(world, prop->object, key);
-    return given && strcasecmp(given, value) == 0;
-}
 
 // The axis across which the bounds are most nearly square; Y unless another is clearly better.
 static int round_axis(vec3s half) {
@@ -39,12 +32,12 @@ static bool fills_corners(const sb_geometry *geometry, vec3s middle, vec3s half)
 }
 
 static void make_shape(prop *prop, const sb_world *world, vec3s middle, vec3s half) {
-    bool cone = has_property(prop, world, "collider", "cone");
+    bool cone = scenery_has_property(world, prop->object, "collider", "cone");
     vec3s above_center = space_vector(0, cone ? 0.6f * half.y : 0, 0);
     extent bounds = {glms_vec3_sub(above_center, half), glms_vec3_add(above_center, half)};
     if (cone)
         hull_make(&prop->shape, bounds, 1, fills_corners(prop->info->geometry, middle, half) ? 4 : 12, CONE_TAPER);
-    else if (has_property(prop, world, "collider", "cylinder"))
+    else if (scenery_has_property(world, prop->object, "collider", "cylinder"))
         hull_make(&prop->shape, bounds, round_axis(half), HULL_MAX_SIDES, 1);
     else
         hull_make(&prop->shape, bounds, 1, 4, 1);
@@ -70,9 +63,9 @@ static void make_mass(prop *prop, const sb_world *world, vec3s half) {
 void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics) {
     const sb_object_info *info = sb_object_get_info(world, object);
     *prop = (struct prop){.object = object, .info = info, .body = dBodyCreate(dynamics)};
-    prop->sound = has_property(prop, world, "sound", "metal")     ? PHYSICS_SOUND_METAL
-                  : has_property(prop, world, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
-                                                                  : PHYSICS_SOUND_WOOD;
+    prop->sound = scenery_has_property(world, prop->object, "sound", "metal")     ? PHYSICS_SOUND_METAL
+                  : scenery_has_property(world, prop->object, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
+                                                                                  : PHYSICS_SOUND_WOOD;
     vec3s high = space_from_api(info->high), middle = glms_vec3_center(space_from_api(info->low), high);
     vec3s half = glms_vec3_clamp(glms_vec3_sub(high, middle), MIN_HALF_SIZE, MAX_HALF_SIZE);
     make_shape(prop, world, middle, half);

@@ -2,6 +2,8 @@
 
 #include "physics/physics.h"
 
+#include <strings.h>
+
 #define PATCH_SLACK 0.3f
 #define LOST_DEPTH 10.0f
 
@@ -11,14 +13,21 @@ typedef struct gathering {
     const scenery_piece *piece;
 } gathering;
 
+bool scenery_has_property(const sb_world *world, sb_object object, const char *key, const char *value) {
+    const char *given = sb_object_get_property(world, object, key);
+    return given && strcasecmp(given, value) == 0;
+}
+
 bool scenery_init(scenery *scenery, const sb_world *world) {
     *scenery = (struct scenery){.probe = dCreateBox(NULL, 1, 1, 1)};
     scenery->pieces = calloc(sb_object_count(world) + 1, sizeof *scenery->pieces);
     if (!scenery->pieces)
         return false;
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
-        const sb_object_info *info = sb_object_get_info(world, sb_object_at(world, i));
-        if (info && !info->prop && info->geometry->triangle_count > 0)
+        sb_object object = sb_object_at(world, i);
+        const sb_object_info *info = sb_object_get_info(world, object);
+        if (info && !info->prop && info->geometry->triangle_count > 0 &&
+            !scenery_has_property(world, object, "collider", "none"))
             scenery->pieces[scenery->count++].info = info;
     }
     return true;

@@ -36,7 +36,10 @@ typedef struct scenery_patch {
     uint32_t revision;
 } scenery_patch;
 
-// False when out of memory. Free it either way.
+// Whether the scene gives the object that property, in any case of letters.
+bool scenery_has_property(const sb_world *world, sb_object object, const char *key, const char *value);
+
+// Leaves out objects whose "collider" is "none". False when out of memory. Free it either way.
 bool scenery_init(scenery *scenery, const sb_world *world);
 void scenery_free(scenery *scenery);
 // Takes the poses again, since a recording may move any object.

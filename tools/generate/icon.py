@@ -40,7 +40,7 @@ def can() -> Image.Image:
     draw = ImageDraw.Draw(image)
     draw.rounded_rectangle((292, 196, 398, 310), 22, "#ffffff")
     draw.rectangle((385, 232, 410, 266), "#ffe070")
-    draw.pieslice((200, 310, 490, 560), 180, 360, "#d5dae3")
+    draw.pieslice(((200, 310), (490, 560)), 180, 360, "#d5dae3")
     draw.rounded_rectangle((270, 294, 420, 330), 14, "#aab1c0")
     draw.rectangle((186, 440, 504, 880), "#ff3d8b")
     draw.rectangle((186, 440, 504, 610), "#f7f4ee")

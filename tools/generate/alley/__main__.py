@@ -18,6 +18,7 @@ import backdrop
 import buildings
 import fixtures
 import materials
+import plants
 import props
 import weather
 from glb import Document
@@ -43,7 +44,7 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="the GLB file to write")
     output = parser.parse_args().output
     scene = Scene(weather.outdoors)
-    for part in (buildings, fixtures, props, backdrop):
+    for part in (buildings, fixtures, plants, props, backdrop):
         part.build(scene)
     document = Document(materials.build())
     document.add_scene(scene)

@@ -114,7 +114,7 @@ def _skyline(pen: Pen) -> None:
 def build(scene: Scene) -> None:
     _street(Pen(scene.fixed("north_street", FAR, True), "plaster").at(0, 0, -22), NORTH)
     _street(Pen(scene.fixed("south_street", FAR, True), "plaster").at(0, 0, 22).turned(180), SOUTH)
-    pen = Pen(scene.fixed("skyline", 0.01, True), "plaster")
+    pen = Pen(scene.fixed("skyline", 0.005, True), "plaster")
     _skyline(pen)
     for x in ((-EDGE, -2.2), (KERB_X + 0.75, EDGE)):
         floor(pen.tinted("8f8b84"), x, (-10, 10), 0)

@@ -30,6 +30,7 @@ class Building:
     frames: str = "e8e2d2"
     holes: dict[str, Opening] = field(default_factory=dict)
     depth: float = DEPTH
+    overlooks: bool = False  # its far flank rises over a lower neighbour, in full view
 
     @property
     def x(self) -> Span:
@@ -53,9 +54,10 @@ WEST = (
 EAST = (
     Building("tenement", (-10, -7.2, -4.4, -1.6), 10.0, ("buff_brick", "ffffff"), ("buff_brick", "f4f0ea"),
              (-8.5, -6.0, -3.3), "e8e2d2",
-             {"door": Opening((-4.1, -3.1), (FOOT, 2.2)), "window": Opening((-9.1, -7.9), (1.3, 2.5))}),
+             {"door": Opening((-4.1, -3.1), (FOOT, 2.2)), "window": Opening((-9.1, -7.9), (1.3, 2.5))},
+             overlooks=True),
     Building("garage", (-1.6, 0.8, 3.2), 3.4, ("concrete", "fbf4e6"), ("concrete", "fbf4e6"),
-             holes={"shutter": Opening((-0.7, 2.3), (FOOT, 2.5))}, depth=6.0),
+             holes={"shutter": Opening((-0.7, 2.3), (FOOT, 2.5))}, depth=6.0, overlooks=True),
     Building("yard", (3.2, 6.6, 10), 2.2, ("painted_brick", "ffffff"), ("painted_brick", "ffffff"), depth=0.24),
 )
 
@@ -84,8 +86,20 @@ def _front(scene: Scene, side: Pen, building: Building, ys: list[float]) -> None
 def _shell(side: Pen, building: Building) -> None:
     """The flanks, back and roof: seen from afar, and needed for shadows."""
     pen = side.using(*building.upper).shaded(0.92)
-    box(pen, building.x, (FOOT, building.height), (-building.depth, 0), omit="yYZ")
+    box(pen, building.x, (FOOT, building.height), (-building.depth, 0), omit="XyYZ" if building.overlooks else "yYZ")
     floor(side.using("stone", "8a8886"), building.x, (-building.depth, 0), building.height)
+
+
+def _flank(side: Pen, building: Building) -> None:
+    pen = side.at(building.x[1], 0, 0).turned(90).using(*building.upper)
+    stone, x = pen.using("stone", "efe6d6"), (0.0, building.depth)
+    holes = [Opening((bay - 0.5, bay + 0.5), y) for bay in (1.9, 4.5, 7.1) for y in STOREYS if building.bays]
+    facade.wall(lambda x, y: pen, grid_lines([*x, *(edge for hole in holes for edge in hole.x)], 0.9),
+                grid_lines([FOOT, building.height, *(edge for hole in holes for edge in hole.y)], 0.9), holes)
+    for hole in holes:
+        facade.window(pen, hole, building.frames)
+        facade.dressings(stone, hole)
+    box(stone, (0.31, building.depth), (building.height - 0.01, building.height + 0.06), (-0.25, 0.045))
 
 
 def _upstairs(side: Pen, building: Building) -> None:
@@ -106,6 +120,8 @@ def _side(scene: Scene, side: Pen, buildings: Sequence[Building]) -> None:
         _front(scene, side, building, ys)
         _shell(side.into(scene.fixed("roofs", FAR, True)), building)
         _upstairs(side, building)
+        if building.overlooks:
+            _flank(side.into(scene.fixed(f"{building.name}_flank", 0.08 if building.bays else 0.25, True)), building)
 
 
 def _coping(pen: Pen, x: Span, y: float) -> None:
@@ -143,7 +159,8 @@ def _road(pen: Pen, z: Span) -> None:
     for left, right in zip(xs, xs[1:]):
         for far, near in zip(zs, zs[1:]):
             corners = [(left, near), (right, near), (right, far), (left, far)]
-            pen.polygon([(x, 0, z) for x, z in corners], uvs=[(x + 2, z) for x, z in corners])
+            # One tile over, so that no piece's UVs fall in the unit square and get kept as wasteful paint UVs.
+            pen.polygon([(x, 0, z) for x, z in corners], uvs=[(x + 2 + ROAD_WIDTH, z) for x, z in corners])
 
 
 def _pavement(pen: Pen, x: Span) -> None:

@@ -90,8 +90,8 @@ def window_bars(pen: Pen, hole: Opening) -> None:
 def door(pen: Pen, hole: Opening, panelled: bool) -> None:
     """A steel door in the pen's colour, with its frame, hinges, handle and kick plate."""
     (left, right), (bottom, top), back = hole.x, hole.y, -hole.depth
-    for y in zip((bottom, bottom + 0.6), (bottom + 0.6, top)):
-        panel(pen, hole.x, y, back)
+    panel(pen, hole.x, (bottom, bottom + 0.6), back)
+    panel(pen, hole.x, (bottom + 0.6, top), back)
     _frame(pen.shaded(0.55), hole, 0.055, 0.05, False)
     middle = (left + right) / 2
     if panelled:
@@ -102,7 +102,11 @@ def door(pen: Pen, hole: Opening, panelled: bool) -> None:
         for slat in np.arange(6) * 0.045 + bottom + 0.42:
             extrude(pen.shaded(0.7), [(back, slat), (back + 0.02, slat), (back, slat + 0.04)],
                     (middle - 0.24, middle + 0.24))
-    steel = pen.using("zinc")
+    _door_furniture(pen.using("zinc"), hole)
+
+
+def _door_furniture(steel: Pen, hole: Opening) -> None:
+    (left, right), (bottom, top), back = hole.x, hole.y, -hole.depth
     box(steel, (left + 0.08, right - 0.08), (bottom + 0.03, bottom + 0.26), (back, back + 0.004), omit="z")
     x, y = right - 0.12, bottom + 1.02
     box(steel, (x - 0.025, x + 0.025), (y - 0.12, y + 0.08), (back, back + 0.008), 0.004, "z")

@@ -8,7 +8,7 @@ from noise import Field, blur, mix, rgb, shade, step
 def wood() -> Surface:
     """Sawn softwood with its grain along x."""
     field = Field(51, 512)
-    bend, knots = 7 * field.noise(40, 2.6, 0.16), np.zeros(field.shape)
+    bend, knots = 9 * field.noise(300, 3.4, 0.14), np.zeros(field.shape)
     for u, v in field.random.rand(7, 2) * 512:
         dx, dy = (field.x - u) % 512 - 256, (field.y - v) % 512 - 256
         bend -= dy * np.exp(-(dx / 42) ** 2 - (dy / 17) ** 2)
@@ -16,7 +16,7 @@ def wood() -> Surface:
     rings = (0.5 + 0.5 * np.sin((field.y + bend) * 2 * np.pi * 52 / 512)) ** 2
     fibre = field.noise(60, 1.1, 0.04)
     splits = step(2.3, 3.0, field.noise(130, 1.6, 0.02))
-    color = mix(field.fill("dcbd8e"), rgb("a87e50"), 0.42 * rings + 0.09 * fibre)
+    color = mix(field.fill("dcbd8e"), rgb("a87e50"), 0.5 * rings + 0.09 * fibre)
     color = mix(color, rgb("958a7a"), 0.5 * step(-0.4, 2.0, field.noise(160, 1.4, 0.3)))
     color = mix(color, rgb("553a22"), 0.75 * knots + 0.6 * splits)
     return Surface(color, 0.00022 * rings + 0.00008 * fibre - 0.0008 * splits, 0.78 + 0.08 * rings)

@@ -4,7 +4,7 @@ import numpy as np
 from buildings import KERB_HEIGHT, UPPER, east, west
 from facade import IRON, grid_lines, sign
 from mesh import Pen, Scene
-from shapes import Span, bar, box, chance, extrude, lathe, panel, rounded, sagging, tube
+from shapes import Span, bar, box, extrude, lathe, panel, rounded, sagging, tube
 
 SIDEWAYS = (1.0, 0.0, 0.0)
 
@@ -139,9 +139,19 @@ def _dumpster(pen: Pen) -> None:
     sign(pen, "waste", (-0.22, 0.22), (0.69, 0.96), 0.47)
 
 
+def _refuse(scene: Scene) -> None:
+    """Tied rubbish sacks, slumped against the wall behind the dumpster."""
+    profile = [(0, 0), (0.2, 0), (0.27, 0.1), (0.27, 0.22), (0.22, 0.35), (0.12, 0.45), (0.025, 0.51), (0.07, 0.6),
+               (0, 0.57)]
+    for z, turn, color in ((-4.95, 0, "2c2e33"), (-4.48, 70, "39463c")):
+        lathe(Pen(scene.fixed("sacks", 0.75), "plastic").tinted(color).at(1.73, KERB_HEIGHT, z).turned(turn),
+              profile, 12, 1.5)
+    scene.fixed("sacks").crumple(0.03)
+
+
 def _gate(scene: Scene) -> None:
     """Iron gates across the far end."""
-    iron = Pen(scene.fixed("gate", 0.5), "enamel").using("enamel", "39423f").at(0, 0, -9.85)
+    iron = Pen(scene.fixed("gate", 0.35), "enamel").using("enamel", "39423f").at(0, 0, -9.85)
     for x in (-1.93, -1.1, 1.1, 1.93):
         box(iron, (x - 0.05, x + 0.05), (0, 2.5), (-0.05, 0.05), 0.008, "yY")
         lathe(iron.at(x, 2.5, 0), [(0, 0), (0.08, 0), (0.08, 0.03), (0.03, 0.05), (0.06, 0.11), (0, 0.18)], 8)
@@ -160,7 +170,7 @@ def _fence(scene: Scene) -> None:
     for x in ((-2.0, -0.66), (-0.66, 0.66), (0.66, 2.0)):
         box(wall, x, (0, 0.8), (-0.2, 0), 0.02, "yz")
     panel(wall.into(scene.fixed("roofs")).turned(180), (-2, 2), (0, 0.8), 0.2)
-    steel = wall.into(scene.fixed("fence", 0.4)).using("zinc", "c8c8c8").at(0, 0.8, -0.1)
+    steel = wall.into(scene.fixed("fence", 0.19)).using("zinc", "c8c8c8").at(0, 0.8, -0.1)
     width, height = 1.94, 1.8
     for post in np.linspace(-width, width, 4):
         lathe(steel.at(post, 0, -0.035), [(0.03, 0), (0.03, height + 0.06), (0, height + 0.09)], 8)
@@ -170,23 +180,6 @@ def _fence(scene: Scene) -> None:
         low, high = max(0.0, -width - foot), min(height, width - foot)
         for side in (-1, 1):
             tube(steel, [(side * (foot + y), y, side * 0.003) for y in (low, high)], 0.0045, 3)
-
-
-def _weeds(scene: Scene) -> None:
-    """Tufts of grass in the cracks at the foot of the walls. Each blade has two sides."""
-    pen = Pen(scene.fixed("weeds", 0.25), "plastic")
-    for x, y, z in ((-1.95, 0, -1.75), (-1.95, 0, 0.35), (-1.95, 0, 0.5), (-1.97, 0, -4.1), (-1.97, 0, -4.3),
-                    (-1.97, 0, -6.6), (-1.95, 0, 4.95), (1.42, 0, -2.4), (1.42, 0, 4.1), (1.96, KERB_HEIGHT, 3.4),
-                    (1.96, KERB_HEIGHT, 6.3), (1.96, KERB_HEIGHT, 6.5), (-1.1, 0, -9.75), (0.4, 0, 9.75)):
-        random = chance([x, z])
-        for _ in range(11):
-            blade = pen.tinted(("6f8a3a", "587434", "93994a")[random.randint(3)])
-            blade = blade.at(x, y, z + random.uniform(-0.06, 0.06)).turned(random.uniform(0, 360))
-            tall, lean = random.uniform(0.08, 0.24), random.uniform(0.03, 0.12)
-            knee = np.array([(-0.007, tall * 0.62, lean * 0.35), (0.007, tall * 0.62, lean * 0.35)])
-            for corners in (np.array([(0, 0, 0), knee[1], knee[0]]), np.array([knee[0], knee[1], (0, tall, lean)])):
-                blade.polygon(corners)
-                blade.polygon(corners[::-1] - (0, 0, 0.001))
 
 
 def _signs(scene: Scene) -> None:
@@ -219,6 +212,6 @@ def build(scene: Scene) -> None:
         _air_conditioner(side(scene, f"{name}_fittings"), x, y)
     _fire_escape(east(scene, "east_fire_escape", UPPER).using("enamel", "45403e"), (-9.3, -5.2))
     _fire_escape(west(scene, "west_fire_escape", UPPER).using("enamel", "45403e"), (-1.4, 2.6))
-    _dumpster(east(scene, "dumpster", 0.9).at(-6.2, 0, 1.04))
-    for part in (_cables, _gate, _fence, _weeds, _signs):
+    _dumpster(east(scene, "dumpster", 0.75).at(-6.2, 0, 1.04))
+    for part in (_cables, _refuse, _gate, _fence, _signs):
         part(scene)

@@ -7,7 +7,7 @@ from typing import Callable, Optional
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noise import Array, rgb
+from noise import Array, blotches, rgb
 
 Weather = Callable[[Array], Array]  # positions to the colour factors of the dirt there
 # Materials whose UVs address a picture, and so are not in metres.
@@ -54,6 +54,14 @@ class Mesh:
     def area(self) -> float:
         a, b, c = np.swapaxes(self.triangles(), 0, 1)
         return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2)
+
+    def crumple(self, amount: float) -> None:
+        """Pushes every corner sideways by about `amount` metres, and leans its normal the same way."""
+        for part in self.parts.values():
+            for triangle in part:
+                push = np.column_stack([blotches(triangle[:, :3] * 9, seed) for seed in range(3)])
+                triangle[:, :3] += push * (amount, 0, amount)
+                triangle[:, 3:6] = unit(triangle[:, 3:6] + 0.25 * push)
 
     def centre(self) -> Array:
         """Moves the bounding box's centre to the origin, and returns the box's size."""

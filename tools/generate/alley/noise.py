@@ -24,9 +24,13 @@ def shade(image: Array, factor: Array) -> Array:
     return image * factor[..., None]
 
 
+def _frequencies(rows: int, columns: int) -> tuple[Array, Array]:
+    return np.fft.fftfreq(rows, 1.0)[:, None], np.fft.rfftfreq(columns, 1.0)
+
+
 def blur(image: Array, sigma: float) -> Array:
     """Gaussian blur that wraps round the edges; sigma is in texels."""
-    fy, fx = np.fft.fftfreq(image.shape[0])[:, None], np.fft.rfftfreq(image.shape[1])
+    fy, fx = _frequencies(*image.shape)
     kernel = np.exp(-2 * (np.pi * sigma) ** 2 * (fx * fx + fy * fy))
     return np.fft.irfft2(np.fft.rfft2(image) * kernel, image.shape)
 
@@ -53,8 +57,8 @@ class Field:
 
     def noise(self, size: float, slope: float = 1.2, tall: float = 1.0) -> Array:
         """Fractal noise of unit deviation whose largest features span `size` texels, `tall` times that in y."""
-        fy, fx = np.fft.fftfreq(self.shape[0])[:, None] * tall, np.fft.rfftfreq(self.shape[1])
-        spectrum = (fx * fx + fy * fy + 1 / (2.0 * size) ** 2) ** (-slope / 2)
+        fy, fx = _frequencies(*self.shape)
+        spectrum = (fx * fx + (fy * tall) ** 2 + 1 / (2.0 * size) ** 2) ** (-slope / 2)
         spectrum[0, 0] = 0
         image = np.fft.irfft2(np.fft.rfft2(self.random.normal(size=self.shape)) * spectrum, self.shape)
         return image / image.std()

@@ -68,7 +68,7 @@ def bar(pen: Pen, start: ArrayLike, end: ArrayLike, size: Span, bevel: float = 0
     """A beam of (width, thickness) whose wide side looks along `facing`, with the texture's x along its length."""
     ends = np.array([start, end], dtype=float)
     along = unit(ends[1] - ends[0])
-    across = unit(np.cross(facing, along))
+    across = unit(np.cross(unit(facing), along))
     frame = np.array([across, np.cross(along, across)])
     section, normals = [], []
     for s, t in SQUARE:

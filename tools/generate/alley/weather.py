@@ -12,7 +12,9 @@ def outdoors(points: Array) -> Array:
     """For static objects, in world space: soot, rain streaks, rising damp, leaks and stained ground."""
     x, y, z = points.T
     color = mix(np.ones((len(points), 3)), rgb("dbe3ea"), step(-0.5, 1.5, blotches(points * 0.5, 1)))
-    color = shade(color, 0.91 + 0.06 * blotches(points * 0.8, 2) + 0.05 * blotches(points * (2.6, 0.25, 2.6), 3))
+    color = shade(color, 0.9 + 0.08 * blotches(points * 0.8, 2) + 0.06 * blotches(points * (2.6, 0.25, 2.6), 3))
+    under_ledge = step(1.9, 3.3, y + 0.45 * blotches(points * (2.2, 0, 2.2), 7)) * step(3.6, 3.3, y)
+    color = mix(color, color * rgb("9a9ea2"), 0.8 * under_ledge * step(10.5, 10, np.abs(z)))
     against_wall = step(1.6, 1.95, np.abs(x))
     damp = step(0.95, 0.0, y + 0.2 * blotches(points * (1.4, 0, 1.4), 4))
     color = mix(color, color * rgb("7f856f"), 0.8 * damp * against_wall)
