@@ -7,7 +7,8 @@ static int tiles_in(int pixels, int shift) {
 }
 
 void bins_choose_tiles(rig *rig, int width, int height) {
-    rig->tile_shift = 3;
+    // Finer tiles pay only where they are few: each of them tries every ray.
+    rig->tile_shift = width * height <= 160 * 90 ? 2 : 3;
     while (tiles_in(width, rig->tile_shift) * tiles_in(height, rig->tile_shift) > MOST_TILES)
         rig->tile_shift++;
     rig->tiles_across = tiles_in(width, rig->tile_shift);

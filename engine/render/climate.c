@@ -18,7 +18,7 @@ climate climate_of(const model_look *look) {
     // The sky lights the scene more strongly and less bluely than it looks.
     return (climate){.outdoors = true,
                      .to_sun = look->to_sun,
-                     .sun = glms_vec3_mul(look->sun_color, v3(2.45f, 2.3f, 2.0f)),
+                     .sun = glms_vec3_mul(look->sun_color, v3(2.1f, 2.0f, 1.75f)),
                      .zenith = v3(0.1f, 0.28f, 0.6f),
                      .horizon = v3(0.78f, 0.66f, 0.48f),
                      .ground = v3(0.2f, 0.18f, 0.17f),

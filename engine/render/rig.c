@@ -74,7 +74,8 @@ void rig_look_through(rig *rig, const camera *camera) {
         .probe = glms_vec4(glms_vec3_sub(rig->mirror_eye, camera->eye), climate->outdoors),
         .probe_low = glms_vec4(glms_vec3_sub(rig->mirror_box.low, camera->eye), 0),
         .probe_high = glms_vec4(glms_vec3_sub(rig->mirror_box.high, camera->eye), 0),
-        .binning = {rig->tile_shift, rig->tiles_across, (int32_t)rig->source.ring->oldest},
+        .binning = {rig->tile_shift, rig->tiles_across, (int32_t)rig->source.ring->oldest,
+                    (int32_t)rig->source.ring->count},
     };
     rig->gl->NamedBufferSubData(rig->frame_buffer, 0, sizeof block, &block);
     rig->gl->BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_FRAME, rig->frame_buffer);

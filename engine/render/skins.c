@@ -19,7 +19,9 @@ static void make_samplers(skins *skins, const gpu *gl) {
         gl->SamplerParameteri(skins->samplers[i], GL_TEXTURE_WRAP_T, wraps[i / 3 % 3]);
         gl->SamplerParameteri(skins->samplers[i], GL_TEXTURE_MAG_FILTER, i < 9 ? GL_LINEAR : GL_NEAREST);
     }
-    skins->paint_sampler = sampler_for(skins, (texture_slot){.wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP});
+    gl->CreateSamplers(1, &skins->paint_sampler);
+    gl->SamplerParameteri(skins->paint_sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->SamplerParameteri(skins->paint_sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     skins->filtering = -1;
 }
 
@@ -28,8 +30,9 @@ void skins_set_filtering(skins *skins, const gpu *gl, const preset *preset) {
     if (filtering == skins->filtering)
         return;
     skins->filtering = filtering;
+    GLint smooth = preset->fast ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+    gl->SamplerParameteri(skins->paint_sampler, GL_TEXTURE_MIN_FILTER, smooth);
     for (int i = 0; i < SKIN_SAMPLERS; i++) {
-        GLint smooth = preset->fast ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
         gl->SamplerParameteri(skins->samplers[i], GL_TEXTURE_MIN_FILTER, i < 9 ? smooth : GL_NEAREST_MIPMAP_LINEAR);
         // Without anisotropy, slanted walls need a finer level than GL picks.
         gl->SamplerParameterf(skins->samplers[i], GL_TEXTURE_LOD_BIAS, preset->anisotropy > 1 ? 0 : -0.7f);
@@ -167,6 +170,7 @@ void skins_free(skins *skins, const gpu *gl) {
     for (size_t i = 0; i < skins->textures.count; i++)
         gpu_drop_texture(gl, &skins->textures.items[i].name);
     gl->DeleteSamplers(SKIN_SAMPLERS, skins->samplers);
+    gl->DeleteSamplers(1, &skins->paint_sampler);
     free(skins->textures.items);
     free(skins->items);
     memset(skins, 0, sizeof *skins);

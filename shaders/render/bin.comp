@@ -55,7 +55,7 @@ void main() {
     vec4 near = ball_around(corner, spans.xy), far = ball_around(corner, spans.zw);
 
     int last = ring_bin(tile);
-    for (int age = 0; age < RING_SIZE; age++) {
+    for (int age = 0; age < binning.w; age++) {
         Ray ray = rays[ring_slot(age)];
         if (ring_started(ray) && (touches(ray, near) || touches(ray, far)))
             bins[++last] = ring_slot(age);

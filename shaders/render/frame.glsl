@@ -12,7 +12,7 @@ layout(std140, binding = 0) uniform Frame {
     // Where reflections were captured, and the box that stands in for their scene, as offsets. In a studio, whose
     // walls are endlessly far, probe.w is 0.
     vec4 probe, probe_low, probe_high;
-    ivec4 binning; // log2 of a tile's side, tiles in a row, the ring's oldest slot
+    ivec4 binning; // log2 of a tile's side, tiles in a row, the ring's oldest slot, its number of rays
 };
 
 // The offset at a depth of 1. `place` runs from 0 to 1 across the picture.

@@ -78,7 +78,7 @@ vec3 light_point(Point point, vec4 ambient, float openness) {
 
     // Matte surfaces get less than glTF's 4%, which would wash strong colours out.
     float smoothness = 1.0 - point.roughness, grazing = (1.0 - n_v) * (1.0 - n_v);
-    vec3 head_on = mix(vec3(0.008 + 0.04 * smoothness), point.color, point.metalness);
+    vec3 head_on = mix(vec3(0.004 + 0.05 * smoothness * smoothness), point.color, point.metalness);
     vec3 mirrored = head_on + (1.0 - head_on) * (grazing * grazing * (1.0 - n_v) * smoothness * smoothness);
     float highlight = light_highlight(point.roughness, max(dot(point.normal, halfway), 0.0), n_l, n_v);
     vec3 light = point.color * (1.0 - point.metalness) * falling + head_on * sun * highlight +

@@ -23,7 +23,7 @@ vec4 live_paint(vec3 place, vec3 normal, vec3 face) {
     while (at < last && paint.a < 0.9999)
         paint = live_lay_under(paint, bins[++at], place, normal, face);
 #else
-    for (int age = 0; age < RING_SIZE; age++)
+    for (int age = 0; age < binning.w; age++)
         paint = live_lay_under(paint, ring_slot(age), place, normal, face);
 #endif
     return paint;

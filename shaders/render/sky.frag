@@ -21,7 +21,7 @@ void main() {
     cloud += vec3(fine.x, mix(fine.x, fine.y, 0.5), fine.x);
 #endif
     float cover = smoothstep(0.52, 0.65, cloud.x), sunlit = clamp(2.3 + 1.0 * cloud.x - 4.0 * cloud.y, 0.0, 1.0);
-    vec3 cloud_light = mix(horizon.rgb * 0.5 + zenith.rgb * 0.55, zenith.rgb * 0.5 + sun_color.rgb * 0.42, sunlit);
+    vec3 cloud_light = mix(horizon.rgb * 0.5 + zenith.rgb * 0.55, zenith.rgb * 0.5 + sun_color.rgb * 0.5, sunlit);
     float high = smoothstep(0.0, 0.25, direction.y);
     light = mix(light, horizon.rgb * 1.1, 0.3 * high * smoothstep(0.45, 0.85, cloud.z));
     light = mix(light, cloud_light, cover * high) + mix(sun_color.rgb, vec3(sun_color.r), 0.6) * glow * (1.0 - 0.6 * cover);

@@ -32,6 +32,21 @@ vec2 paint_uv() {
     return vec2(offset_paint_u.w, normal_paint_v.w);
 }
 
+// With several samples a pixel's middle may lie outside the triangle, and far off its chart. A driver's anisotropic
+// filter would stray from the chart too, so this has its own, which stays within the padding.
+vec4 read_canvas(sampler2D layer) {
+#if !defined(FAST) && !defined(UNLIT)
+    vec2 inside = vec2(interpolateAtCentroid(offset_paint_u).w, interpolateAtCentroid(normal_paint_v).w);
+    vec2 x = dFdx(paint_uv()), y = dFdy(paint_uv()), size = vec2(textureSize(layer, 0));
+    float across = length(x * size), down = length(y * size), longest = max(across, down);
+    float level = log2(max(max(min(across, down), longest * 0.4), 1e-3)) - 0.25;
+    vec2 aside = (across > down ? x : y) * (0.25 - 0.25 * min(across, down) / max(longest, 1e-9));
+    return (textureLod(layer, inside + aside, level) + textureLod(layer, inside - aside, level)) * 0.5;
+#else
+    return texture(layer, paint_uv(), -0.7);
+#endif
+}
+
 // The triangle's own normal, on the side that is seen.
 vec3 seen_face() {
     return normalize(cross(normalize(dFdx(offset_paint_u.xyz)), normalize(dFdy(offset_paint_u.xyz))));
@@ -41,7 +56,7 @@ vec4 find_paint(vec3 normal) {
 #if defined(LIVE)
     return live_paint(offset_paint_u.xyz + eye.xyz, normal, seen_face() * (gl_FrontFacing ? 1.0 : -1.0));
 #elif defined(PAINT)
-    return texture(paint_map, paint_uv());
+    return read_canvas(paint_map);
 #else
     return vec4(0.0);
 #endif
@@ -50,7 +65,7 @@ vec4 find_paint(vec3 normal) {
 vec4 find_finish(vec4 paint) {
     vec4 finish = vec4(0.0);
 #ifdef FINISH
-    finish = texture(finish_map, paint_uv());
+    finish = read_canvas(finish_map);
 #endif
 #ifdef WET
     float wet = clamp(1.0 - (air.z - textureLod(painted_at, paint_uv(), 0.0).r) / air.w, 0.0, 1.0);

@@ -113,6 +113,40 @@ static void a_lower_scale_fills_the_same_picture(void **state) {
     gallery_close(&gallery);
 }
 
+// A ball with many charts, in dark paint over white: any look-up that strays off a chart shows as a light speck.
+static void no_seam_shows_near_or_far(void **state) {
+    enum { RINGS = 12, SPOKES = 24 };
+    sb_vec3 points[RINGS + 1][SPOKES];
+    uint32_t quads[RINGS][SPOKES][6];
+    for (uint32_t ring = 0; ring <= RINGS; ring++)
+        for (uint32_t spoke = 0; spoke < SPOKES; spoke++) {
+            float down = (float)M_PI * (float)ring / RINGS, around = 2 * (float)M_PI * (float)spoke / SPOKES;
+            points[ring][spoke] = (sb_vec3){sinf(down) * sinf(around), cosf(down), sinf(down) * cosf(around)};
+            uint32_t a = ring * SPOKES + spoke, b = ring * SPOKES + (spoke + 1) % SPOKES;
+            if (ring < RINGS)
+                memcpy(quads[ring][spoke], (uint32_t[]){a, a + SPOKES, b, b, a + SPOKES, b + SPOKES}, sizeof **quads);
+        }
+    gallery gallery = gallery_open(NULL);
+    sb_mesh_def mesh = sb_make_mesh_def(&points[0][0].x, (RINGS + 1) * SPOKES, quads[0][0], RINGS * SPOKES * 2);
+    sb_object_def ball = sb_make_object_def((sb_mesh){0});
+    assert_ok(sb_mesh_add(gallery.world, &mesh, &ball.mesh, &error));
+    assert_ok(sb_object_add(gallery.world, &ball, &(sb_object){0}, &error));
+    for (int i = 0; i < 8; i++) {
+        sb_vec3 corner = {i & 1 ? 2 : -2, i & 2 ? 2 : -2, i & 4 ? 2 : -2}, back = {-corner.x, -corner.y, -corner.z};
+        assert_ok(sb_spray(gallery.world, corner, back, 0x000080, 30, 2000, &error));
+    }
+    for (int i = 0; i < 8; i++) {
+        gallery.view.unlit = i % 2;
+        gallery.view.quality = SB_QUALITY_HIGH;
+        gallery.view.eye = (sb_vec3){1, 0.7f, powf(2.2f, (float)(i >> 1))};
+        picture shot = gallery_shoot(&gallery);
+        assert_between(picture_at(&shot, 0, 0)[0], 0, 30);
+        for (int at = 0; at < GALLERY_SIZE * GALLERY_SIZE; at++)
+            assert_between(shot.rgb[at / GALLERY_SIZE][at % GALLERY_SIZE][0], 0, i % 2 ? 77 : 104);
+    }
+    gallery_close(&gallery);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(base_colour_is_factor_times_texture_times_vertex_colour),
@@ -120,6 +154,7 @@ int main(void) {
         cmocka_unit_test(paint_follows_the_formula_in_every_mode_and_quality),
         cmocka_unit_test(objects_come_move_and_go_between_frames),
         cmocka_unit_test(one_pixel_shows_the_colour_in_sight_from_any_side),
+        cmocka_unit_test(no_seam_shows_near_or_far),
         cmocka_unit_test(a_lower_scale_fills_the_same_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
