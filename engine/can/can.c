@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#define SPACING 0.25f        // between rays, in radii of the cone's narrow side
+#define SPACING 0.22f // between rays, in radii of the cone's narrow side
 #define LEAST_RAYS_A_SECOND 50
 #define MOST_RAYS_A_SECOND 6000
 #define SHORTEST_PUFF 0.03 // seconds

@@ -12,10 +12,10 @@ typedef struct cap {
 } cap;
 
 static const cap caps[] = {
-    [SB_CAP_SKINNY] = {2.7f, 0.04f, 0.95f, 0, 0.35f},
-    [SB_CAP_MEDIUM] = {5.1f, 0.085f, 0.85f, 0, 0.5f},
-    [SB_CAP_FAT] = {14.5f, 0.3f, 0.6f, 0, 0.6f},
-    [SB_CAP_CALLIGRAPHY] = {9.3f, 0.11f, 0.9f, 0.75f, 0.45f},
+    [SB_CAP_SKINNY] = {3.5f, 0.042f, 0.95f, 0, 0.55f},
+    [SB_CAP_MEDIUM] = {6.5f, 0.09f, 0.88f, 0, 0.6f},
+    [SB_CAP_FAT] = {18, 0.32f, 0.72f, 0, 0.6f},
+    [SB_CAP_CALLIGRAPHY] = {12, 0.12f, 0.92f, 0.75f, 0.55f},
 };
 
 sb_event caps_ray(const sb_grip *grip, float distance) {

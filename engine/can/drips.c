@@ -4,9 +4,9 @@
 #include "base/hash.h"
 
 // Lengths are in metres for a life-sized can, and times in seconds.
-#define CORE 0.5f            // the share of a cone's radius that gets wet enough to count
-#define GAUGE_SPACING 0.014f // no two gauges are nearer
-#define THRESHOLD 48.0f      // film; one pass at 1 m/s leaves about 3
+#define CORE 0.38f           // the share of a cone's radius that gets wet enough to count
+#define GAUGE_SPACING 0.019f // no two gauges are nearer
+#define THRESHOLD 34.0f      // film; one pass at 1 m/s leaves about 3
 #define SETTING_TIME 2.2f    // wetness falls by a factor of e in this
 #define RUN_LIFE 6.0         // a run dries this long after it was last fed
 #define STEP 0.004f
@@ -37,7 +37,7 @@ static run *run_for(drips *drips, gauge *gauge, const sb_event *ray, float scale
     if (spare) {
         gauge->run = ++drips->runs_made;
         *spare = (run){gauge->at, gauge->run, ray->seed, ray->color, ray->finish, scale, .stepped = ray->time};
-        spare->girth = hash_random(&spare->stream, 0.75f, 1.2f);
+        spare->girth = hash_random(&spare->stream, 0.7f, 1.3f);
     }
     return spare;
 }
@@ -89,13 +89,12 @@ void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float s
         drips->gauges[drips->gauges_made++ % DRIPS_GAUGES] =
             (gauge){.at = hit,
                     .wet = film,
-                    .threshold = THRESHOLD * hash_random(&stream, 0.8f, 1.7f),
+                    .threshold = THRESHOLD * hash_random(&stream, 0.8f, 2.2f),
                     .area = fminf(area / (scale * scale), GAUGE_SPACING * GAUGE_SPACING),
                     .time = ray->time};
 }
 
-static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s normal, double time,
-                     sb_error *error) {
+static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s normal, double time, sb_error *error) {
     sb_event drip = sb_make_event(SB_OP_DRIP);
     drip.time = time;
     drip.from = v3_out(ends[0]);
@@ -140,7 +139,7 @@ static sb_result advance(run *run, sb_world *world, double time, sb_error *error
         if (!crawl_locate(world, &next, &ends[1], &next_normal))
             return end_in_bead(run, world, ends[0], normal, time, error);
         run->at = next;
-        run->radius = run->girth * (0.0013f + 0.0014f * sqrtf(run->volume / FULL_VOLUME));
+        run->radius = run->girth * (0.0016f + 0.0017f * sqrtf(run->volume / FULL_VOLUME));
         run->volume -= TRAIL * 2 * run->radius * STEP;
         // The length is laid on from between the two faces, unless they are back to back.
         TRY(lay(run, world, ends, v3_step(normal, next_normal, 0.9f), time, error));

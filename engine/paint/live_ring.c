@@ -20,8 +20,10 @@ void live_ring_empty(live_ring *ring, const gpu *gl) {
 
 void live_ring_push(live_ring *ring, const gpu *gl, const ray *ray) {
     live_ray *slot = &ring->rays[ring->oldest];
-    *slot = (live_ray){glms_vec4(glms_vec3(ray_color(ray)), ray->amount),
-                       glms_vec4(ray->from, tanf(glm_rad(ray->angle))), glms_vec4(ray->axis, ray->time)};
+    // A cap's ray becomes the plain one whose mark has about the same area.
+    float spread = tanf(glm_rad(ray->angle)) * (1 - 0.45f * ray->edge) * sqrtf(1 - ray->fan);
+    *slot = (live_ray){glms_vec4(glms_vec3(ray_color(ray)), ray->amount), glms_vec4(ray->from, spread),
+                       glms_vec4(ray->axis, ray->time)};
     gl->NamedBufferSubData(ring->buffer, (GLintptr)(ring->oldest * sizeof *slot), sizeof *slot, slot);
     ring->oldest = (ring->oldest + 1) % SB_LIVE_RAYS;
     ring->count += ring->count < SB_LIVE_RAYS;

@@ -77,7 +77,7 @@ float cover_of(Shot shot, vec3 up, Texel texel) {
     float thickness = shot.amount * (reach * share * spray_profile(rho2));
 #endif
 #ifdef ANY
-    float spat = min(shot.amount * (reach * share * 2.0 * max(1.0 - rho2, 0.0)), 1e6) * shot.spit;
+    float spat = rho2 < 1.0 ? min(shot.amount * (reach * share), 1e6) * shot.spit : 0.0;
     thickness = thickness * (1.0 - shot.spit) + cap_droplets(spat, seen_at, shot.seed);
 #endif
     return thickness > 0.0 ? spray_cover(thickness) : 0.0;

@@ -1,0 +1,64 @@
+"""The few calls of libspraybake that a scripted painter needs."""
+
+import ctypes
+from ctypes import c_bool, c_char, c_char_p, c_double, c_float, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[3]
+OPS = ["stroke", "spray", "splat", "drip", "move", "image", "stencil"]
+CAPS = ["skinny", "medium", "fat", "calligraphy"]
+FINISHES = ["matte", "gloss", "chrome", "gold", "buff"]
+Vec3 = c_float * 3
+Pose = c_float * 7
+
+
+class WorldDef(ctypes.Structure):
+    _fields_ = [("size", c_uint32)]  # the rest keep their defaults
+
+
+class Error(ctypes.Structure):
+    _fields_ = [("code", c_int), ("message", c_char * 1020)]
+
+
+class Grip(ctypes.Structure):
+    _fields_ = [("size", c_uint32), ("time", c_double), ("nozzle", Vec3), ("aim", Vec3), ("pressure", c_float),
+                ("cap", c_int), ("roll", c_float), ("color", c_uint32), ("finish", c_int), ("drips", c_bool),
+                ("scale", c_float)]
+
+
+class Event(ctypes.Structure):
+    _fields_ = [("size", c_uint32), ("op", c_int), ("time", c_double), ("origin", Vec3), ("dir", Vec3),
+                ("color", c_uint32), ("angle", c_float), ("amount", c_float), ("range", c_float), ("finish", c_int),
+                ("character", c_float * 5), ("seed", c_uint32), ("to", Vec3), ("radius", c_float),
+                ("object", c_uint64), ("name", c_char_p), ("pose", Pose), ("image", c_uint32), ("width", c_float),
+                ("height", c_float), ("png", c_char_p), ("png_size", c_size_t)]
+
+
+class Engine:
+    """The alley with a can in it, recording to a new file."""
+
+    def __init__(self, recording: Path) -> None:
+        self.library = ctypes.CDLL(str(ROOT / "build/engine/libspraybake.so"))
+        self.world, self.can, self.recorder = c_void_p(), c_void_p(), c_void_p()
+        recording.unlink(missing_ok=True)
+        self.call("sb_world_create", ctypes.byref(WorldDef(ctypes.sizeof(WorldDef))), ctypes.byref(self.world))
+        self.call("sb_world_load", self.world, bytes(ROOT / "assets/alley-1.glb"))
+        self.call("sb_can_create", self.world, ctypes.byref(self.can))
+        self.call("sb_recorder_open", bytes(recording), b"alley-1", c_uint64(0), ctypes.byref(self.recorder))
+        self.library.sb_listen(self.world, self.library.sb_recorder_add, self.recorder)
+
+    def call(self, function: str, *arguments: Any) -> None:
+        error = Error()
+        if getattr(self.library, function)(*arguments, ctypes.byref(error)):
+            raise RuntimeError(error.message.decode())
+
+    def hold(self, **fields: Any) -> None:
+        self.call("sb_can_update", self.can, ctypes.byref(Grip(size=ctypes.sizeof(Grip), scale=1, **fields)))
+
+    def apply(self, op: str, **fields: Any) -> None:
+        event = Event(size=ctypes.sizeof(Event), op=OPS.index(op), range=4, **fields)
+        self.call("sb_apply", self.world, ctypes.byref(event))
+
+    def close(self) -> None:
+        self.call("sb_recorder_close", self.recorder)
