@@ -59,7 +59,7 @@ void camera_frame(sb_view *view, const scene *scene) {
     vec3s center = box_center(all), half = glms_vec3_sub(all.high, center);
     // From the front, turned towards whichever side of the box shows the most.
     float front = half.x * half.y, side = half.z * half.y, top = half.x * half.z;
-    vec3s back = v3_unit(v3(side > 2 * front ? 1.4f : 0.25f, top > 3 * fmaxf(front, side) ? 0.9f : 0.2f, 1));
+    vec3s back = v3_unit(v3(side > 2 * front ? 1.4f : 0.5f, top > 3 * fmaxf(front, side) ? 0.9f : 0.3f, 1));
     vec3s right = v3_unit(v3(back.z, 0, -back.x)), up = glms_vec3_cross(back, right);
     float tall = tanf(glm_rad(view->fov) / 2) / margin, wide = tall * (float)view->width / (float)view->height;
     float distance = glms_vec3_norm(half) * 1.2f;

@@ -40,8 +40,8 @@ static void halve(uint8_t *out, const uint8_t *in, int width, int height, bool c
         for (int x = 0; x < texels_side(width, 1); x++, at += 8)
             for (size_t i = 0; i < 4; i++) {
                 int a = at[i], b = at[i + across], c = at[i + down], d = at[i + across + down];
-                *out++ = colors && i < 3 ? (uint8_t)(((int)sqrtf((float)(a * a + b * b + c * c + d * d)) + 1) / 2)
-                                         : (uint8_t)((a + b + c + d + 2) / 4);
+                int twice = colors && i < 3 ? (int)sqrtf((float)(a * a + b * b + c * c + d * d)) : (a + b + c + d) / 2;
+                *out++ = (uint8_t)((twice + 1) / 2);
             }
     }
 }

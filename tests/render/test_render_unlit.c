@@ -138,11 +138,11 @@ static void no_seam_shows_near_or_far(void **state) {
     for (int i = 0; i < 8; i++) {
         gallery.view.unlit = i % 2;
         gallery.view.quality = SB_QUALITY_HIGH;
-        gallery.view.eye = (sb_vec3){1, 0.7f, powf(2.2f, (float)(i >> 1))};
+        gallery.view.eye = (sb_vec3){1, 0.7f, powf(1.48f, (float)(i & 6))};
         picture shot = gallery_shoot(&gallery);
         assert_between(picture_at(&shot, 0, 0)[0], 0, 30);
         for (int at = 0; at < GALLERY_SIZE * GALLERY_SIZE; at++)
-            assert_between(shot.rgb[at / GALLERY_SIZE][at % GALLERY_SIZE][0], 0, i % 2 ? 77 : 104);
+            assert_in_range(shot.rgb[at / GALLERY_SIZE][at % GALLERY_SIZE][0], 0, i % 2 ? 77 : 104);
     }
     gallery_close(&gallery);
 }
