@@ -9,6 +9,8 @@ target_include_directories(spraybake_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders PkgConfig::SPRAYBAKE_LIBS
   Threads::Threads m)
 spraybake_strict(spraybake_parts)
+# An export's loops over pixels gain from being vectorised.
+set_source_files_properties(io/png.c io/sheet.c io/underlay.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts>)
 add_library(spraybake::spraybake ALIAS spraybake)

@@ -59,11 +59,10 @@ static void lay_paint(const sheet *sheet, const underlay *underlay, const underl
     bool glass = underlay->material->alpha == ALPHA_BLEND;
     float cover = (float)paint[3] * unit, bare = 1 - cover;
     float shown = glass ? base->color.w * bare : bare, alpha = cover + shown, gain = glass && alpha > 0 ? 1 / alpha : 1;
-    float straighten = paint[3] > 0 ? 1 / (float)paint[3] : 0;
-    for (int c = 0; c < 3; c++) {
-        to->layers[LAYER_PAINT][c] = encode_srgb(palette, (float)paint[c] * straighten);
+    for (int c = 0; c < 3; c++)
         to->layers[LAYER_COLOR][c] = encode_srgb(palette, (base->color.raw[c] * shown + (float)paint[c] * unit) * gain);
-    }
+    for (int c = 0; c < 3 && paint[3] > 0; c++)
+        to->layers[LAYER_PAINT][c] = encode_srgb(palette, (float)paint[c] / (float)paint[3]);
     to->layers[LAYER_PAINT][3] = (uint8_t)((paint[3] + 128) / 257);
     to->layers[LAYER_COLOR][3] = encode_fraction(underlay->material->alpha == ALPHA_MASK ? base->color.w : alpha);
     if (sheet->layers[LAYER_FINISH].channels > 0) {

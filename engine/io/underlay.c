@@ -100,7 +100,9 @@ static inline span find_span(float coordinate, int size, wrap_mode wrap, bool ne
     return found;
 }
 
-static vec4s sample(const picture *picture, const texture_slot *slot, const float decode[256], vec2s uv) {
+// Inlined, it skips the channels that its caller ignores.
+__attribute__((always_inline)) static inline vec4s sample(const picture *picture, const texture_slot *slot,
+                                                          const float decode[256], vec2s uv) {
     span x = find_span(uv.x, picture->width, slot->wrap_u, slot->nearest);
     span y = find_span(uv.y, picture->height, slot->wrap_v, slot->nearest);
     const uint8_t *upper = picture->pixels + (size_t)y.first * (size_t)picture->width * 4;
@@ -122,7 +124,7 @@ static inline vec3s weigh(const underlay *underlay, float x, float y) {
     return inside ? weights : texel_map_weights(underlay->corners, (vec2s){{x, y}});
 }
 
-static vec4s sample_color(const underlay *underlay, vec3s weights) {
+__attribute__((always_inline)) static inline vec4s sample_color(const underlay *underlay, vec3s weights) {
     return sample(underlay->color_map, &underlay->material->color_map, underlay->palette->to_linear,
                   mix_uvs(underlay->surface->mesh.color_uvs, underlay->vertices, weights));
 }
@@ -138,6 +140,11 @@ static vec4s average_color(const underlay *underlay, int x, int y) {
     return glms_vec4_scale(sum, step * step);
 }
 
+// cglm's product goes through memory, which stalls on values that were just worked out one by one.
+static inline vec4s product(vec4s a, vec4s b) {
+    return (vec4s){{a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w}};
+}
+
 underlay_sample underlay_at(const underlay *underlay, int x, int y) {
     underlay_sample found = underlay->factors;
     if (underlay->even)
@@ -145,13 +152,13 @@ underlay_sample underlay_at(const underlay *underlay, int x, int y) {
     const mesh *mesh = &underlay->surface->mesh;
     vec3s weights = weigh(underlay, (float)x + 0.5f, (float)y + 0.5f);
     if (underlay->color_map)
-        found.color = glms_vec4_mul(found.color, underlay->taps > 1 ? average_color(underlay, x, y)
-                                                                    : sample_color(underlay, weights));
+        found.color =
+            product(found.color, underlay->taps > 1 ? average_color(underlay, x, y) : sample_color(underlay, weights));
     if (mesh->colors) {
         vec4s tint = glms_vec4_zero();
         for (int i = 0; i < 3; i++)
             tint = glms_vec4_muladds(mesh->colors[underlay->vertices[i]], weights.raw[i], tint);
-        found.color = glms_vec4_mul(found.color, tint);
+        found.color = product(found.color, tint);
     }
     if (underlay->emission_map) {
         vec4s glow = sample(underlay->emission_map, &underlay->material->emission_map, underlay->palette->to_linear,
