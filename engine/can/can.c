@@ -17,7 +17,7 @@ struct sb_can {
     sb_world *world;
     sb_grip last;
     double stroke_start;
-    float owed;     // seconds at full pressure that no ray has carried yet
+    float owed;     // seconds at full pressure and a flow of 1 that no ray has carried yet
     float progress; // towards the next ray, 0 to 1
     uint64_t stream;
     drips drips;
@@ -64,7 +64,7 @@ static sb_result pay(sb_can *can, const sb_grip *grip, sb_error *error) {
     if (can->owed <= 0)
         return SB_OK;
     sb_event ray = caps_ray(grip, distance_to_surface(can, grip));
-    ray.amount *= can->owed / grip->pressure;
+    ray.amount *= can->owed / (grip->pressure * grip->flow);
     ray.seed = (uint32_t)((can->stream = hash_mix(can->stream, 0)) >> 40);
     can->owed = 0;
     TRY(sb_apply(can->world, &ray, error));
@@ -89,7 +89,7 @@ static sb_result sweep(sb_can *can, const sb_grip *from, const sb_grip *to, sb_e
     float seconds = (float)fmin(to->time - from->time, LONGEST_STEP), rays = rays_needed(can, from, to, seconds);
     for (float done = 0; done < 1 && rays > 0;) {
         float due = done + (1 - can->progress) / rays, reached = fminf(due, 1);
-        can->owed += seconds * (reached - done) * between(from, to, (done + reached) / 2).pressure;
+        can->owed += seconds * (reached - done) * from->flow * between(from, to, (done + reached) / 2).pressure;
         can->progress = due <= 1 ? 0 : can->progress + (reached - done) * rays;
         done = reached;
         sb_grip grip = between(from, to, done);
@@ -99,7 +99,7 @@ static sb_result sweep(sb_can *can, const sb_grip *from, const sb_grip *to, sb_e
     if (to->pressure > 0)
         return SB_OK;
     sb_grip last = between(from, to, 1);
-    can->owed += last.pressure * (float)fmax(SHORTEST_PUFF - (to->time - can->stroke_start), 0);
+    can->owed += last.pressure * last.flow * (float)fmax(SHORTEST_PUFF - (to->time - can->stroke_start), 0);
     return pay(can, &last, error);
 }
 
@@ -118,6 +118,8 @@ static sb_result check_grip(const sb_grip *grip, sb_error *error) {
         return error_set(error, SB_ERROR_ARGUMENT, "a grip needs a finite nozzle, roll and aim, and an aim not zero");
     if (!(grip->pressure >= 0 && grip->pressure <= 1))
         return error_set(error, SB_ERROR_ARGUMENT, "pressure: %g is not from 0 to 1", grip->pressure);
+    if (!(grip->flow > 0 && grip->flow <= 100))
+        return error_set(error, SB_ERROR_ARGUMENT, "flow: %g is not above 0 and up to 100", grip->flow);
     if (!(grip->scale >= 1e-6f && grip->scale <= 1e9f))
         return error_set(error, SB_ERROR_ARGUMENT, "scale: %g is not from 1e-6 to 1e9", grip->scale);
     if (!(grip->time >= 0 && grip->time <= 1e15))

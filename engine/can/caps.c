@@ -27,7 +27,7 @@ sb_event caps_ray(const sb_grip *grip, float distance) {
     ray.color = grip->color;
     ray.finish = grip->finish;
     ray.angle = cap->angle;
-    ray.amount = cap->flow * grip->pressure * grip->scale * grip->scale;
+    ray.amount = cap->flow * grip->flow * grip->pressure * grip->scale * grip->scale;
     ray.range = REACH * grip->scale;
     ray.edge = cap->edge;
     ray.fan = cap->fan;

@@ -9,7 +9,9 @@ static sb_result run_shaders(painter *painter, canvas *canvas, sb_error *error) 
     survey one_facet = {
         .facets = {.items = &(facet){.corner_count = 3}, .count = 1},
         .corners = {.items = (survey_corner[]){{.u = -1, .v = -1}, {.u = 1, .v = -1}, {.v = 1}}, .count = 3}};
-    TRY(canvas_need_layer(canvas, CANVAS_PAINT, error));
+    for (canvas_layer layer = 0; layer < CANVAS_LAYERS; layer++)
+        TRY(canvas_need_layer(canvas, layer, error));
+    canvas_use_tile(canvas, 0, CANVAS_FINISH);
     for (shot_kind kind = SHOT_CAP; kind < SHOT_KINDS; kind++) {
         depth_square square;
         TRY(batch_open_ray(batch, &(ray){.op = SB_OP_SPRAY}, &(stencil){0}, SIDE, error));

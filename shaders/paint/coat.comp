@@ -7,9 +7,15 @@
 #include "paint/shot.glsl"
 #include "paint/visibility.glsl"
 
-// Each invocation takes several texels, because a software renderer loads a shot slowly.
+// A software renderer loads a shot slowly, so an invocation takes four texels; but it would be slow to compile ANY's
+// code four times over.
+#ifdef ANY
+layout(local_size_x = 16, local_size_y = 16) in;
+#define EACH_TEXEL(step) step(0)
+#else
 layout(local_size_x = 8, local_size_y = 8) in;
-const int TEXELS = 4;
+#define EACH_TEXEL(step) step(0), step(1), step(2), step(3)
+#endif
 
 layout(std430, binding = 0) readonly buffer Jobs {
     uvec4 jobs[];
@@ -83,24 +89,26 @@ float cover_of(Shot shot, vec3 up, Texel texel) {
     return thickness > 0.0 ? spray_cover(thickness) : 0.0;
 }
 
+// Rounding after every ray makes the result the same wherever a batch ends.
+void lay(inout Texel texel, Shot shot, vec3 up, vec4 ink) {
+    texel.paint = floor(texel.paint + (cover_of(shot, up, texel) * (ink - texel.paint) + shot.dither));
+}
+
+#define LOAD(i) texels[i] = load(job, i)
+#define LAY(i) lay(texels[i], shot, up, ink)
+#define STORE(i) imageStore(painted, texels[i].at, texels[i].paint * (1.0 / 65535.0))
+
 void main() {
     uvec4 job = jobs[first_job + gl_WorkGroupID.x];
-    Texel texels[TEXELS];
-    for (int i = 0; i < TEXELS; i++)
-        texels[i] = load(job, i);
+    Texel texels[4];
+    EACH_TEXEL(LOAD);
     uint mark = job.z >> 9, end = mark + (job.z & 511u);
     do {
         uint index = marks[mark] & 255u;
         Shot shot = shots[index];
         vec4 ink = shots[index].inks[layer];
         vec3 up = cross(shot.axis, shot.right);
-        // Rounding after every ray makes the result the same wherever a batch ends.
-#define LAY(i) texels[i].paint = floor(texels[i].paint + (cover_of(shot, up, texels[i]) * (ink - texels[i].paint) + shot.dither))
-        LAY(0);
-        LAY(1);
-        LAY(2);
-        LAY(3);
+        EACH_TEXEL(LAY);
     } while (++mark < end);
-    for (int i = 0; i < TEXELS; i++)
-        imageStore(painted, texels[i].at, texels[i].paint * (1.0 / 65535.0));
+    EACH_TEXEL(STORE);
 }

@@ -3,31 +3,8 @@
 #include "gpu/state.h"
 #include "render/gallery.h"
 
-static host_state state_now(const gpu *gl) {
-    host_state state;
-    memset(&state, 0, sizeof state);
-    state_borrow(gl, &state);
-    state_return(gl, &state);
-    return state;
-}
-
-static void upset(const gpu *gl) {
-    const GLenum switches[] = {GL_CULL_FACE, GL_BLEND, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        gl->Enable(switches[i]);
-    gl->FrontFace(GL_CW);
-    gl->DepthFunc(GL_GREATER);
-    gl->DepthMask(GL_FALSE);
-    gl->ColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
-    gl->ClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, 500);
-    gl->PixelStorei(GL_UNPACK_SKIP_ROWS, 3);
-    gl->Viewport(1, 2, 3, 4);
-    gl->ActiveTexture(GL_TEXTURE5);
-}
-
 static void upset_more(void *user, const sb_frame *frame) {
-    upset(testing_gl());
+    testing_upset_gl();
     testing_gl()->UseProgram(0);
 }
 
@@ -45,10 +22,11 @@ static picture shoot_new_wall(bool upsetting) {
 static void the_hosts_state_neither_matters_nor_changes(void **state) {
     const gpu *gl = testing_gl();
     picture calm = shoot_new_wall(false);
-    upset(gl);
-    host_state before = state_now(gl);
+    testing_upset_gl();
+    host_state before, after;
+    testing_gl_state(&before);
     picture shot = shoot_new_wall(true);
-    host_state after = state_now(gl);
+    testing_gl_state(&after);
     assert_memory_equal(&before, &after, sizeof before);
     assert_alike(&shot, &calm, 0);
     state_reset(gl);

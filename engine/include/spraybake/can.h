@@ -24,6 +24,7 @@ typedef struct sb_grip {
     sb_finish finish;
     bool drips;
     float scale; // enlarges the can, its reach and its drips, for models that are not life-sized
+    float flow;  // a factor on the cap's, above 0 and up to 100: a mouse moves faster than an arm
 } sb_grip;
 
 static inline sb_grip sb_make_grip(void) {
@@ -33,7 +34,7 @@ static inline sb_grip sb_make_grip(void) {
     grip.aim.z = -1;
     grip.cap = SB_CAP_MEDIUM;
     grip.drips = true;
-    grip.scale = 1;
+    grip.scale = grip.flow = 1;
     return grip;
 }
 
@@ -43,7 +44,8 @@ SB_API sb_result sb_can_create(sb_world *world, sb_can **can, sb_error *error);
 SB_API void sb_can_destroy(sb_can *can);
 
 // Call it every frame, spraying or not. It applies a stroke event when the cap goes down, rays along the way from the
-// last grip to this one, and what the drips laid meanwhile. The paint does not depend on how often it is called.
+// last grip to this one, and what the drips laid meanwhile. A grip's pressure holds until the next, so the paint
+// does not depend on how often it is called.
 SB_API sb_result sb_can_update(sb_can *can, const sb_grip *grip, sb_error *error);
 // Ends the stroke and dries all paint at once. Call it before an undo, a clear or a reset, so that no drip runs on.
 SB_API void sb_can_dry(sb_can *can);

@@ -24,7 +24,7 @@ class Error(ctypes.Structure):
 class Grip(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("time", c_double), ("nozzle", Vec3), ("aim", Vec3), ("pressure", c_float),
                 ("cap", c_int), ("roll", c_float), ("color", c_uint32), ("finish", c_int), ("drips", c_bool),
-                ("scale", c_float)]
+                ("scale", c_float), ("flow", c_float)]
 
 
 class Event(ctypes.Structure):
@@ -54,7 +54,8 @@ class Engine:
             raise RuntimeError(error.message.decode())
 
     def hold(self, **fields: Any) -> None:
-        self.call("sb_can_update", self.can, ctypes.byref(Grip(size=ctypes.sizeof(Grip), scale=1, **fields)))
+        grip = Grip(size=ctypes.sizeof(Grip), scale=1, flow=1, **fields)
+        self.call("sb_can_update", self.can, ctypes.byref(grip))
 
     def apply(self, op: str, **fields: Any) -> None:
         event = Event(size=ctypes.sizeof(Event), op=OPS.index(op), range=4, **fields)
