@@ -27,7 +27,8 @@ static float trace_rim(const space_camera *camera, const space_cone *cone, vec2s
     float longest = 1e-6f;
     for (int i = 0; i < POINTS; i++) {
         float angle = 2 * GLM_PIf * (float)i / POINTS;
-        rim[i] = glms_vec2_sub(space_to_pixels(camera, space_landing(cone, cosf(angle), sinf(angle))), center);
+        vec3s landing = space_landing(cone, cone->core * cosf(angle), cone->core * sinf(angle));
+        rim[i] = glms_vec2_sub(space_to_pixels(camera, landing), center);
         longest = fmaxf(longest, glms_vec2_norm(rim[i]));
     }
     return longest;

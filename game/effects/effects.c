@@ -9,7 +9,8 @@
 #include <stdlib.h>
 
 #define LONGEST_STEP 0.1f  // seconds; after a stall the mist does not leap
-#define CLOUD_METRES 0.35f // how far mist spreads from where it lands
+#define CLOUD_METRES 0.42f // how far mist spreads from where it lands
+#define THICKEST_FLOW 0.3f // makes the densest mist
 
 enum { FEWEST_PARTICLES = 320, BURST_SHARE = 4, STAINS_A_FRAME = 8 };
 
@@ -22,6 +23,7 @@ struct effects {
     const sb_world *world;
     effects_state state;
     space_cone cone; // the grip's
+    float flow;      // the grip's, in square metres a second at life size
     sb_event splat;  // waits for the next draw
     bool splat_waits;
     jet jet;            // the latest, round which the cloud hangs
@@ -98,6 +100,7 @@ void effects_update(effects *effects, const effects_state *state) {
     sb_can_preview(&state->grip, &ray);
     space_cone before = effects->cone;
     effects->cone = space_make_cone(effects->world, &ray, state->grip.scale);
+    effects->flow = ray.amount / glm_pow2(state->grip.scale);
     if (effects->state.grip.pressure <= 0)
         before = effects->cone;
     effects->state = *state;
@@ -141,7 +144,7 @@ static void aim_jet(effects *effects, const space_camera *camera, const space_co
                          .cone = *cone,
                          .color = color,
                          .scale = effects->state.grip.scale,
-                         .strength = glm_clamp_zo(effects->state.grip.pressure),
+                         .strength = sqrtf(glm_clamp_zo(effects->flow / THICKEST_FLOW)),
                          .fineness = (float)effects->mist.slots / FEWEST_PARTICLES};
 }
 
@@ -171,15 +174,17 @@ static void draw_mist(effects *effects, const space_camera *camera) {
     const jet *jet = &effects->jet;
     budget budget = pick_budget(effects);
     // Slots that fell out of use would keep their particles, so the number changes only while there are none.
-    if (effects->mist.seconds_left <= 0)
+    bool anew = effects->mist.seconds_left <= 0;
+    if (anew)
         effects->mist.slots = budget.particles;
     emit_mist(effects, camera);
     if (effects->mist.seconds_left > 0) {
+        mist_follow_line(&effects->mist, jet->cone.point, effects->mist_seconds, anew);
         float margin = CLOUD_METRES * jet->scale + glms_vec3_norm(jet->cone.wide) * jet->cone.depth;
         obstacles_gather(&effects->obstacles, effects->world, jet->nozzle, &jet->cone, margin, budget.triangles);
         mist_move(&effects->mist, effects->gl, &effects->obstacles, effects->mist_seconds, jet->scale);
         float clear = jet->cone.lands ? aim_ring_radius(camera, &jet->cone) : 0;
-        mist_draw(&effects->mist, effects->gl, camera, jet->cone.point, clear);
+        mist_draw(&effects->mist, effects->gl, camera, clear);
     }
     effects->mist_seconds = 0;
 }
@@ -210,7 +215,7 @@ static void warm_up(effects *effects, const space_camera *camera) {
     const cardboard_place nowhere = {.pose.rotation.w = 1};
     cardboard_draw(&effects->sheet, effects->gl, camera, &nowhere, 0);
     mist_move(&effects->mist, effects->gl, &effects->obstacles, 0, 1);
-    mist_draw(&effects->mist, effects->gl, camera, camera->eye, 0);
+    mist_draw(&effects->mist, effects->gl, camera, 0);
     aim_ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);
     effects->warm = true;
 }

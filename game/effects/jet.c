@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-// Speed, in distances to the surface a second. With mist.comp's drag it gets there in about an eighth of a second.
-#define PACE 11.0f
+// Speed, in distances to the surface a second. With mist.comp's drag it gets there in about a twelfth of a second.
+#define PACE 15.0f
 
 static float between(unsigned *random, float low, float high) {
     return glm_lerp(low, high, (float)rand_r(random) / (float)RAND_MAX);
@@ -19,22 +19,22 @@ static mist_particle launch(const jet *jet, float stray, float pace, unsigned *r
     flight = vec_along(flight, aside, stray * glms_vec3_norm(flight));
     return (mist_particle){.position = jet->nozzle,
                            .velocity = glms_vec3_scale(flight, pace * between(random, 0.85f, 1.25f)),
-                           .color = glms_vec3_lerp(jet->color, GLMS_VEC3_ONE, between(random, 0.02f, 0.22f))};
+                           .color = glms_vec3_lerp(jet->color, GLMS_VEC3_ONE, between(random, 0.08f, 0.35f))};
 }
 
 mist_particle jet_spray(const jet *jet, float seconds, unsigned *random) {
     float kind = between(random, 0, 1);
-    bool lingers = kind < 0.16f;
-    bool specks = kind > 0.8f;
-    mist_particle particle = launch(jet, specks ? 0.06f : 0.025f, jet->cone.lands ? PACE : 0.6f * PACE, random);
+    bool lingers = kind < 0.36f;
+    bool specks = kind > 0.68f;
+    mist_particle particle = launch(jet, specks ? 0.09f : 0.04f, jet->cone.lands ? PACE : 0.6f * PACE, random);
     float flight = glms_vec3_distance(jet->nozzle, jet->cone.point);
     float footprint = glms_vec3_norm(jet->cone.wide) * jet->cone.depth;
     particle.age = -between(random, 0, seconds);
-    particle.life = lingers ? between(random, 0.5f, JET_LONGEST_LIFE) : between(random, 0.13f, 0.2f);
+    particle.life = lingers ? between(random, 0.5f, JET_LONGEST_LIFE) : between(random, 0.1f, specks ? 0.35f : 0.15f);
     particle.radius = 0.0025f * jet->scale;
-    particle.growth = fminf(0.5f * footprint / flight + 0.055f, 0.12f) * between(random, 0.7f, 1.2f);
+    particle.growth = fminf(0.5f * footprint / flight + 0.075f, 0.14f) * between(random, 0.7f, 1.2f);
     particle.sprite = specks ? MIST_SPECKS : MIST_PUFF;
-    particle.opacity = (specks ? 0.8f : 0.3f) * (0.35f + 0.65f * jet->strength) / powf(jet->fineness, 0.85f);
+    particle.opacity = (specks ? 0.7f : 0.17f) * (0.2f + 0.8f * jet->strength) / powf(jet->fineness, 0.85f);
     return particle;
 }
 

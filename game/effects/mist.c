@@ -9,6 +9,8 @@
 
 enum { GROUP = 64, SPRITE_SIZE = 64 };
 
+#define TRAIL_STEP 0.09f // seconds
+
 // The same value in 0 to 1 for the same cell.
 static float scatter(int x, int y) {
     uint32_t bits = ((uint32_t)x * 0x9e3779b1U ^ (uint32_t)y * 0x85ebca6bU) * 0x2c1b3c6dU;
@@ -108,15 +110,28 @@ void mist_move(mist *mist, const GladGLContext *gl, const obstacles *obstacles, 
                       GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, vec3s target,
-               float clear_pixels) {
-    vec2s center = glms_vec2_add(space_to_pixels(camera, target), camera->half_size);
+void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew) {
+    mist->trail_seconds += seconds;
+    if (mist->trail_seconds >= TRAIL_STEP) {
+        memmove(mist->trail + 1, mist->trail, (MIST_TRAIL - 1) * sizeof *mist->trail);
+        mist->trail_seconds = 0;
+    }
+    for (int i = 0; i < (anew ? MIST_TRAIL : 1); i++)
+        mist->trail[i] = point;
+}
+
+void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, float clear_pixels) {
+    vec2s trail[MIST_TRAIL];
+    for (int i = 0; i < MIST_TRAIL; i++)
+        trail[i] = space_to_pixels(camera, mist->trail[i]);
+    vec2s center = glms_vec2_add(trail[0], camera->half_size);
     gl->Enable(GL_DEPTH_TEST);
     gl->UseProgram(mist->drawer);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, camera->view.raw[0]);
     gl->UniformMatrix4fv(1, 1, GL_FALSE, camera->projection.raw[0]);
     gl->Uniform1f(2, camera->half_size.y);
     gl->Uniform3f(3, center.x, center.y, clear_pixels);
+    gl->Uniform2fv(4, MIST_TRAIL, trail[0].raw);
     gl->BindTextureUnit(0, mist->sprites);
     gl->BindVertexArray(mist->vertices);
     gl->DrawArrays(GL_POINTS, 0, mist->slots);

@@ -6,6 +6,7 @@
 #include <glad/gl.h>
 
 enum { MIST_MOST = 2048 }; // a multiple of the compute shader's group
+enum { MIST_TRAIL = 9 };   // as in mist.vert
 
 typedef enum mist_sprite { MIST_PUFF, MIST_SPECKS, MIST_DROP, MIST_SPRITES } mist_sprite;
 
@@ -27,7 +28,9 @@ typedef struct mist {
     GLuint mover, drawer, particles, triangles, vertices, sprites;
     int slots; // how much of the ring is in use; set it to MIST_MOST or less
     int next;
-    float seconds_left; // until the last particle is gone
+    float seconds_left;      // until the last particle is gone
+    vec3s trail[MIST_TRAIL]; // the line's last stretch, newest first
+    float trail_seconds;     // since it last moved down one place
 } mist;
 
 sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error);
@@ -37,5 +40,7 @@ void mist_destroy(mist *mist, const GladGLContext *gl);
 void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particles, int count);
 // A particle outside the obstacles' ball stays where it is and fades, since what lies in its way is not known.
 void mist_move(mist *mist, const GladGLContext *gl, const obstacles *obstacles, float seconds, float scale);
-// It thins out within `clear_pixels` of `target`, where the line is being drawn.
-void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, vec3s target, float clear_pixels);
+// Notes where the line is being drawn, `seconds` after the last time. `anew` forgets where it was before.
+void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew);
+// It thins out over the fresh line, and within `clear_pixels` of its end.
+void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, float clear_pixels);

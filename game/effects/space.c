@@ -3,6 +3,7 @@
 #include "base/basics.h"
 
 #define SPENT_METRES 0.8f // how far mist carries in open air
+#define HALO_OF_HARD_EDGE 0.6f
 
 space_camera space_make_camera(const sb_frame *frame) {
     space_camera camera = {.to_sun = vec_in(frame->to_sun),
@@ -27,6 +28,7 @@ space_cone space_make_cone(const sb_world *world, const sb_event *ray, float sca
     vec3s level = glms_vec3_normalize(glms_vec3_cross(cone.axis, up));
     cone.wide = glms_vec3_scale(glms_vec3_rotate(level, glm_rad(ray->roll), cone.axis), tanf(glm_rad(ray->angle)));
     cone.tall = glms_vec3_scale(glms_vec3_cross(cone.wide, cone.axis), 1 - ray->fan);
+    cone.core = 1 - HALO_OF_HARD_EDGE * ray->edge;
 
     sb_hit hit = sb_raycast(world, ray->from, ray->dir, ray->range, (sb_object){0});
     cone.lands = hit.object.id != 0;

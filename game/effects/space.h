@@ -15,6 +15,7 @@ typedef struct space_camera {
 typedef struct space_cone {
     vec3s from, axis;
     vec3s wide, tall; // the rim's half-axes at unit depth
+    float core;       // the share of the rim's radius that takes solid paint; the rest is a halo
     bool lands;
     float depth;         // of the surface, or of where the spray is spent
     vec3s point, normal; // there; the normal faces the nozzle

@@ -56,7 +56,7 @@ vec3 deflect(vec3 velocity, vec3 normal, bool first) {
     vec3 x = normalize(cross(normal, abs(normal.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
     vec3 outward = x * cos(slot * 2.4) + cross(normal, x) * sin(slot * 2.4);
     vec3 flow = normalize(outward * into + 0.5 * along + 0.16 * into * normal);
-    return first ? flow * scale * mix(0.45, 1.3, fract(slot * 0.755)) : along + 0.2 * into * normal;
+    return first ? flow * scale * mix(0.6, 1.6, fract(slot * 0.755)) : along + 0.2 * into * normal;
 }
 
 void main() {
@@ -79,7 +79,7 @@ void main() {
         move = vec3(0.0);
         age += span;
     }
-    float radius = p.shape.x + p.shape.y * length(move) + (settled && !drop ? 0.08 * scale * span : 0.0);
+    float radius = p.shape.x + p.shape.y * length(move) + (settled && !drop ? 0.13 * scale * span : 0.0);
     float since = settled || clear < 1.0 ? p.shape.w + max(span, 1e-6) : 0.0;
 
     particles[gl_GlobalInvocationID.x].position_age = vec4(p.position_age.xyz + move, age);

@@ -1,13 +1,15 @@
 #version 450 core
 // Works out how a particle looks; mist.geom gives it its corners.
 
+const int TRAIL = 9;
 const float DROP = 2.0;
 const float BLUR_SECONDS = 0.018;
-const float WIDEST = 0.13; // radius, in half-heights of the screen: it bounds the cost of filling
+const float WIDEST = 0.16; // radius, in half-heights of the screen: it bounds the cost of filling
 
 layout(location = 0) uniform mat4 view;
 layout(location = 1) uniform mat4 projection;
 layout(location = 2) uniform float half_height; // pixels
+layout(location = 4) uniform vec2 trail[TRAIL]; // the line's last stretch, in pixels from the screen's centre
 
 layout(location = 0) in vec4 position_age;
 layout(location = 1) in vec4 velocity_life;
@@ -20,6 +22,16 @@ out billboard {
     vec4 color;
     float sprite;
 } result;
+
+float pixels_from_trail(vec2 point) {
+    float nearest = 1e9;
+    for (int i = 1; i < TRAIL; i++) {
+        vec2 offset = point - trail[i - 1], along = trail[i] - trail[i - 1];
+        float share = clamp(dot(offset, along) / max(dot(along, along), 1e-6), 0.0, 1.0);
+        nearest = min(nearest, distance(offset, share * along));
+    }
+    return nearest;
+}
 
 void main() {
     float age = position_age.w, life = max(velocity_life.w, 1e-6), zoom = projection[1][1];
@@ -40,7 +52,10 @@ void main() {
     result.axes = vec4(along * (radius + stretch), vec2(-along.y, along.x) * radius) * near *
                   vec2(projection[0][0], zoom).xyxy;
 
-    float thinning = shape.z == DROP ? 1.0 : mix(0.3, 1.0, exp(-25.0 * shape.w));
+    // On the surface it is faint until it has moved off the fresh line.
+    float to_pixels = zoom * half_height;
+    float aside = pixels_from_trail(head.xy / depth * to_pixels) / (radius * to_pixels);
+    float thinning = shape.z == DROP || shape.w == 0.0 ? 1.0 : mix(0.1, 1.0, smoothstep(0.4, 1.5, aside));
     float fade = smoothstep(0.0, 0.65, 1.0 - age / life) * thinning * min(true_radius / radius, 1.0);
     result.color = vec4(color.rgb, age > 0.0 && head.z < 0.0 ? color.a * fade : 0.0);
     result.sprite = shape.z;
