@@ -131,7 +131,7 @@ static void take_press(game *game, const input_frame *input) {
 }
 
 void controls_update(game *game, float seconds) {
-    static const input_frame idle = {.move_count = 1};
+    const input_frame idle = {.moves = {{.seconds = seconds}}, .move_count = 1};
     const input_frame *input = game->interface.screen == SCREEN_PLAY ? &game->input.frame : &idle;
     game_player *player = &game->player;
     camera *camera = &player->camera;
@@ -142,11 +142,10 @@ void controls_update(game *game, float seconds) {
     if (game->session.stage.physics)
         walk(game, camera->orbit ? &idle : input, seconds);
 
-    float share = seconds / (float)input->move_count;
     for (int i = 0; i < input->move_count; i++) {
         const input_move *move = &input->moves[i];
-        (camera->orbit ? look_in_orbit : look_on_foot)(game, input, move, share);
-        spray(game, move->spray ? 1 : input->trigger, share);
+        (camera->orbit ? look_in_orbit : look_on_foot)(game, input, move, move->seconds);
+        spray(game, move->spray ? 1 : input->trigger, move->seconds);
     }
     if (player->stencil.placing)
         stencil_aim(&player->stencil, &player->sight, camera_scale(camera));

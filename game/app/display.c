@@ -7,7 +7,8 @@
 #include "screens/menu.h"
 #include "screens/messages.h"
 
-#define FEWEST_FOR_PROGRESS 400 // waiting events; fewer are over before a bar could be read
+#define PROGRESS_AFTER 0.6f // seconds of baking; less is over before a bar could be read
+#define REST_AFTER 0.8f     // seconds
 
 static hud_activity activity(const game *game) {
     if (game->session.playback.replay)
@@ -107,7 +108,7 @@ static void draw_messages(const game *game) {
     const game_session *session = &game->session;
     draw *draw = game->interface.draw;
     float y = game->mode == SB_MODE_SPLIT ? 42 : THEME_MARGIN;
-    if (session->bake_total >= FEWEST_FOR_PROGRESS)
+    if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
         messages_show_progress(draw, "Baking the painting",
                                1 - (float)session->stage.info->unbaked / (float)session->bake_total, &y);
     if (session->exporter.job)
@@ -131,7 +132,10 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     if (software)
         window->gl.Finish();
     Uint64 start = SDL_GetPerformanceCounter();
-    float scale = pace_scale(&game->pace, game->mode, window->width, window->height, software);
+    bool resting = game->still_seconds > REST_AFTER;
+    float scale = pace_scale(&game->pace, (pace_job){game->mode, window->width, window->height, software, resting});
+    if (interface->screenshot_wanted && game->mode == SB_MODE_BAKED)
+        scale = 1;
     update_effects(game, seconds);
     draw_scene(game, scale);
 
@@ -154,10 +158,12 @@ command display_frame(game *game, command steer, float seconds, path *file) {
 
 void display_loading(game *game, const char *name) {
     window *window = &game->window;
+    SDL_PumpEvents();
+    window_measure(window);
     window->gl.ClearColor(0.08f, 0.085f, 0.11f, 1);
     window->gl.Clear(GL_COLOR_BUFFER_BIT);
     draw_begin(game->interface.draw, window->width, window->height);
-    messages_show_loading(game->interface.draw, name);
+    messages_show_loading(game->interface.draw, name, (float)SDL_GetTicks64() / 1000);
     draw_end(game->interface.draw);
     SDL_GL_SwapWindow(window->handle);
 }

@@ -26,7 +26,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     return SB_OK;
 }
 
-static void bake(game *game) {
+static void bake(game *game, float seconds) {
     game_session *session = &game->session;
     sb_error error;
     sb_result result =
@@ -34,6 +34,15 @@ static void bake(game *game) {
     notices_check(&game->notices, result, &error);
     uint64_t waiting = session->stage.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
+    session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;
+}
+
+static bool is_still(const game *game) {
+    const game_session *session = &game->session;
+    const physics_state *physics = session->stage.physics ? physics_get_state(session->stage.physics) : NULL;
+    bool falling = physics && (physics->awake || (!physics->grounded && !game->player.camera.orbit));
+    bool playing = session->playback.replay && !session->playback.paused;
+    return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !session->exporter.job;
 }
 
 static void poll_input(game *game, float seconds) {
@@ -55,8 +64,9 @@ bool game_frame(game *game, float seconds) {
     if (session->playback.replay)
         playback_update(&session->playback, &session->painting, step);
     painting_autosave(&session->painting, seconds);
-    bake(game);
+    bake(game, seconds);
     exporter_step(&session->exporter, &game->notices);
+    game->still_seconds = is_still(game) ? game->still_seconds + step : 0;
 
     if (visible) {
         path chosen = {""};

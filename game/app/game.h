@@ -25,6 +25,7 @@ typedef struct game_session {
     playback playback;
     exporter exporter;
     uint64_t bake_total; // the most events that have waited since baking last caught up
+    float bake_seconds;  // for how long it has been behind
     bool warmed_up;
 } game_session;
 
@@ -59,8 +60,9 @@ typedef struct game {
     game_interface interface;
     sb_mode mode;
     pace pace;
-    bool quitting; // the game ends once no export is running
-    bool failed;   // something was lost, so the exit status is 1
+    float still_seconds; // since anything last moved
+    bool quitting;       // the game ends once no export is running
+    bool failed;         // something was lost, so the exit status is 1
 } game;
 
 // Close it even after a failure. `game` must not move.

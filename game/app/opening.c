@@ -66,12 +66,16 @@ static path read_current(game *game, const char *scene, sb_replay **replay) {
     return painting_new_file(scene);
 }
 
+static void show_loading(void *game, const char *scene) {
+    display_loading(game, path_name(scene));
+}
+
 // `*replay` is the recording's, if there is one, and stays the caller's.
 static sb_result open_scene(game *game, const char *scene, const char *recording, sb_replay **replay, sb_error *error) {
     game_session *session = &game->session;
     stage fresh;
-    display_loading(game, path_name(scene));
-    RETURN_IF_FAILED(stage_open(&fresh, scene, &game->window.gl, &game->notices, error));
+    stage_host host = {&game->window.gl, &game->notices, show_loading, game};
+    RETURN_IF_FAILED(stage_open(&fresh, scene, &host, error));
     close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     stage_close(&session->stage);

@@ -1,18 +1,27 @@
-// Keeps frames short by choosing the render scale from how long the last ones took.
+// Keeps frames short by choosing the render scale from how long the last ones took. While nothing moves, frames may
+// take longer, so a slow renderer shows a sharp picture whenever the player stops to look.
 #pragma once
 
 #include <spraybake/render.h>
 
-typedef struct pace {
-    int level; // steps below full scale
-    int calm;  // frames in a row that had time to spare
+// What is to be drawn.
+typedef struct pace_job {
     sb_mode mode;
-    bool software;
-    float pixels;  // of the window
-    float seconds; // the frame time, smoothed for showing
+    int width, height; // of the window
+    bool software;     // the renderer runs on the CPU
+    bool resting;
+} pace_job;
+
+typedef struct pace {
+    pace_job job;
+    int level;        // steps below full scale
+    int moving_level; // to go back to after a rest
+    int calm;         // frames in a row that had time to spare
+    float last_load;  // the last frame's drawing time, over its budget
+    float seconds;    // the frame time, smoothed for showing
 } pace;
 
 // The scale for this frame. It starts cautiously whenever the mode or the window's size changes.
-float pace_scale(pace *pace, sb_mode mode, int width, int height, bool software);
+float pace_scale(pace *pace, pace_job job);
 // Learns from that frame: how long it took in all, and how long its drawing did.
 void pace_observe(pace *pace, float frame_seconds, float draw_seconds);

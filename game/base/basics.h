@@ -30,6 +30,10 @@ static inline vec3s vec_along(vec3s from, vec3s direction, float length) {
     return glms_vec3_add(from, glms_vec3_scale(direction, length));
 }
 
+static inline vec3s vec_turn_back(sb_quat turn, vec3s given) {
+    return glms_quat_rotatev(glms_quat_init(-turn.x, -turn.y, -turn.z, turn.w), given);
+}
+
 // `value` moved by `step` round a circle of `count` values.
 static inline int cycle(int value, int step, int count) {
     return (value + step + count) % count;

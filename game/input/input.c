@@ -4,6 +4,7 @@
 #include "input/keys.h"
 
 #define CLICK_TRAVEL 6.0f // mouse counts that a click may wander
+#define MOST_OWED 0.5f    // seconds
 
 // Makes room by joining neighbours, keeping the pieces at which the button changes.
 static void thin_moves(input_frame *frame) {
@@ -14,17 +15,19 @@ static void thin_moves(input_frame *frame) {
             kept--;
             move.dx += frame->moves[kept].dx;
             move.dy += frame->moves[kept].dy;
+            move.reports += frame->moves[kept].reports;
         }
         frame->moves[kept++] = move;
     }
     frame->move_count = SDL_min(kept, INPUT_MAX_MOVES - 1);
 }
 
-static void add_move(input *input, float dx, float dy) {
+static void add_move(input *input, float dx, float dy, int reports) {
     input_frame *frame = &input->frame;
     if (frame->move_count == INPUT_MAX_MOVES)
         thin_moves(frame);
-    frame->moves[frame->move_count++] = (input_move){dx, dy, input->mouse.x, input->mouse.y, input->mouse.spray};
+    frame->moves[frame->move_count++] =
+        (input_move){dx, dy, input->mouse.x, input->mouse.y, input->mouse.spray, reports, 0};
 }
 
 static void point_at(input *input, SDL_Window *window, int x, int y) {
@@ -40,7 +43,7 @@ static void press_button(input *input, const SDL_MouseButtonEvent *button, bool 
     if (button->button == SDL_BUTTON_LEFT) {
         input->mouse.spray = down;
         frame->clicked |= down;
-        add_move(input, 0, 0);
+        add_move(input, 0, 0, 0);
     } else if (button->button == SDL_BUTTON_MIDDLE) {
         input->middle = down;
         if (down && !free_pointer)
@@ -106,7 +109,7 @@ static void take_event(input *input, const SDL_Event *event, SDL_Window *window,
         return;
     case SDL_MOUSEMOTION:
         point_at(input, window, event->motion.x, event->motion.y);
-        add_move(input, (float)event->motion.xrel, (float)event->motion.yrel);
+        add_move(input, (float)event->motion.xrel, (float)event->motion.yrel, 1);
         input->right_travel += hypotf((float)event->motion.xrel, (float)event->motion.yrel);
         frame->pointed = true;
         input->using_pad = false;
@@ -138,6 +141,21 @@ static bool must_wait(const input_frame *frame, const SDL_Event *next) {
     return frame->pointed && (turn_key || drag_button);
 }
 
+// SDL stamps events when it collects them, but a mouse reports at a steady rate. So each report gets an equal part of
+// the frame, those that still wait included, and a line is as heavy at its start as further on.
+static void share_time(input *input, float seconds) {
+    input_frame *frame = &input->frame;
+    int reports = 0, waiting = SDL_max(0, SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_MOUSEMOTION, SDL_MOUSEMOTION));
+    for (int i = 0; i < frame->move_count; i++)
+        reports += frame->moves[i].reports;
+    float total = seconds + input->seconds_owed, each = total / (float)SDL_max(1, reports + waiting);
+    for (int i = 0; i < frame->move_count; i++)
+        frame->moves[i].seconds = each * (float)frame->moves[i].reports;
+    if (!reports && !waiting)
+        frame->moves[0].seconds = total;
+    input->seconds_owed = fminf(each * (float)waiting, MOST_OWED);
+}
+
 void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds) {
     input_frame *frame = &input->frame;
     *frame = (input_frame){0};
@@ -152,7 +170,15 @@ void input_poll(input *input, SDL_Window *window, bool free_pointer, float secon
     note_held(input);
     gamepad_read(input, seconds);
     if (!frame->move_count)
-        add_move(input, 0, 0);
+        add_move(input, 0, 0, 0);
+    share_time(input, seconds);
+}
+
+bool input_is_idle(const input_frame *frame) {
+    bool pressing = frame->clicked || frame->moves[0].spray || frame->trigger > 0;
+    bool moving = frame->walk_right != 0 || frame->walk_ahead != 0 || frame->jump;
+    bool aiming = frame->pointed || frame->stick_x != 0 || frame->stick_y != 0 || frame->wheel != 0;
+    return !pressing && !moving && !aiming && (!frame->command || frame->command == COMMAND_SCREENSHOT);
 }
 
 void input_spend_press(input *input) {

@@ -15,6 +15,8 @@ typedef struct input_move {
     float dx, dy; // mouse counts
     float x, y;   // where the pointer ends, 0 to 1 across and down the window
     bool spray;   // the left button, at the end of the piece
+    int reports;  // of motion, from the mouse
+    float seconds;
 } input_move;
 
 typedef struct input_frame {
@@ -36,6 +38,7 @@ typedef struct input {
     bool keys[SDL_NUM_SCANCODES];
     input_move mouse;
     bool middle, right;
+    float seconds_owed; // to motion that had to wait for the next frame
     float right_travel; // mouse counts since the right button went down
     SDL_GameController *pad;
     bool using_pad; // it was touched more recently than the keys and the mouse
@@ -46,6 +49,8 @@ typedef struct input {
 
 // With `free_pointer` the right and middle buttons drag the view, so a splat waits for a click that did not move.
 void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds);
+// Whether the player did nothing in this frame but, at most, take a screenshot.
+bool input_is_idle(const input_frame *frame);
 // Treats the left button and the trigger as up until they are pressed anew, once a press has been used for something.
 void input_spend_press(input *input);
 void input_close(input *input);

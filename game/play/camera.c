@@ -4,7 +4,7 @@
 #include "physics/physics.h"
 
 #define ORBIT_FOV 40.0f
-#define ORBIT_LIFE_SIZE 2.0f // the distance at which the can is its real size
+#define ORBIT_LIFE_SIZE 3.0f // the distance at which the can is its real size
 #define FLOOR_PROBES 7       // a side
 #define HEAD_ROOM 2.5f
 
@@ -68,13 +68,26 @@ void camera_start_walking(camera *camera, const sb_world *world) {
     camera_turn(camera, 0, 0);
 }
 
+static float reach_from(const sb_world *world, vec3s point) {
+    float farthest = 0;
+    for (uint32_t i = 0; i < sb_object_count(world); i++) {
+        const sb_object_info *object = sb_object_get_info(world, sb_object_at(world, i));
+        vec3s local = vec_turn_back(object->pose.rotation, glms_vec3_sub(point, vec_in(object->pose.position)));
+        for (size_t vertex = 0; vertex < object->geometry->vertex_count; vertex++) {
+            const float *at = object->geometry->positions + 3 * vertex;
+            farthest = fmaxf(farthest, glms_vec3_distance(local, (vec3s){{at[0], at[1], at[2]}}));
+        }
+    }
+    return farthest;
+}
+
 void camera_start_orbit(camera *camera, const sb_world *world) {
     const sb_world_info *info = sb_world_get_info(world);
     vec3s low = vec_in(info->low), high = vec_in(info->high);
     camera->orbit = true;
     camera->fov = ORBIT_FOV;
     camera->pivot = glms_vec3_center(low, high);
-    camera->radius = glms_vec3_distance(low, high) / 2;
+    camera->radius = reach_from(world, camera->pivot);
     camera->distance = camera->radius / sinf(atanf(tanf(glm_rad(ORBIT_FOV / 2)) * fminf(camera->aspect, 1)));
     camera->yaw = -25;
     camera->pitch = -20;

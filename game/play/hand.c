@@ -5,6 +5,7 @@
 #define SHORTEST_PRESS 0.08 // seconds
 #define DEPTH_JUMP 0.08f    // metres off the new surface's plane at which the last point counts as another surface
 #define CATCH_UP 16.0f      // a second
+#define FIRST_SWATCH 4      // turquoise, which stands out on brick
 #define SPLAT_GAP 1.0f
 #define SPLAT_ANGLE 22.0f
 
@@ -15,7 +16,7 @@ const char *const hand_finish_names[HAND_FINISHES] = {"Matte", "Gloss", "Chrome"
 
 hand hand_make(void) {
     hand hand = {.grip = sb_make_grip(), .gap = 0.25f, .pressure = 1};
-    hand.grip.color = hand_palette[0];
+    hand.grip.color = hand_palette[FIRST_SWATCH];
     hand.grip.cap = SB_CAP_FAT;
     return hand;
 }
@@ -29,9 +30,8 @@ static float stencil_depth(const sb_world_info *info, const sight *sight) {
     if (!info->stencil_image)
         return INFINITY;
     sb_quat turn = info->stencil_pose.rotation;
-    versors inward = glms_quat_inv(glms_quat_init(turn.x, turn.y, turn.z, turn.w));
-    vec3s from = glms_quat_rotatev(inward, glms_vec3_sub(sight->from, vec_in(info->stencil_pose.position)));
-    vec3s dir = glms_quat_rotatev(inward, sight->dir);
+    vec3s from = vec_turn_back(turn, glms_vec3_sub(sight->from, vec_in(info->stencil_pose.position)));
+    vec3s dir = vec_turn_back(turn, sight->dir);
     if (from.z * dir.z >= 0)
         return INFINITY;
     float depth = -from.z / dir.z;

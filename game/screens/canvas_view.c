@@ -6,6 +6,7 @@
 
 #include <spraybake/paint.h>
 
+#define CAPTION_WIDTH 256.0f
 #define CAPTION_HEIGHT 46.0f
 
 static void trace_edge(uint8_t *cover, int width, int height, const float *from, const float *to) {
@@ -62,9 +63,9 @@ void canvas_view_show(canvas_view *view, draw *draw, const GladGLContext *gl, co
     if (!info)
         return;
     rect screen = draw_screen(draw);
-    float side = fminf(screen.width * 0.36f, screen.height - CAPTION_HEIGHT - 4 * THEME_MARGIN);
-    float fit = side / (float)SDL_max(info->width, info->height);
-    float width = fit * (float)info->width, height = fit * (float)info->height;
+    float fit = fminf(screen.width * 0.32f / (float)info->width,
+                      (screen.height - CAPTION_HEIGHT - 3 * THEME_MARGIN) / (float)info->height);
+    float width = fit * (float)info->width, height = fit * (float)info->height, side = fmaxf(width, CAPTION_WIDTH);
     rect panel = {screen.width - side - 3 * THEME_MARGIN, THEME_MARGIN, side + 2 * THEME_MARGIN,
                   height + CAPTION_HEIGHT + THEME_MARGIN};
     draw_box(draw, panel, THEME_RADIUS, THEME_PANEL);

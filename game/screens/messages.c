@@ -52,11 +52,14 @@ void messages_show_progress(draw *draw, const char *label, float share, float *y
     *y += panel.height + SPACING;
 }
 
-void messages_show_loading(draw *draw, const char *name) {
+void messages_show_loading(draw *draw, const char *name, float seconds) {
     rect screen = draw_screen(draw);
     float size = 48, width = draw_text_width(draw, (text_style){.size = size, .bold = true}, "SPRAYBAKE");
     theme_logo(draw, (screen.width - width) / 2, screen.height / 2 - 30, size);
     theme_clipped_text(draw, screen.width / 2, screen.height / 2 + 44,
                        theme_aligned(theme_colored(THEME_BODY, THEME_QUIET), 0.5f),
                        path_format("Opening %s", name).text, screen.width - 40);
+    rect track = {screen.width / 2 - 80, screen.height / 2 + 68, 160, 3};
+    draw_box(draw, track, 2, THEME_WELL);
+    draw_box(draw, (rect){track.x + 60 * (1 - cosf(2 * seconds)), track.y, 40, track.height}, 2, THEME_ACCENT);
 }

@@ -8,4 +8,4 @@
 void messages_show_notices(draw *draw, const notices *notices, float *y);
 void messages_show_progress(draw *draw, const char *label, float share, float *y);
 
-void messages_show_loading(draw *draw, const char *name);
+void messages_show_loading(draw *draw, const char *name, float seconds);

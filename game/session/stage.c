@@ -3,9 +3,18 @@
 #include "base/basics.h"
 #include "common/assets.h"
 
+#include <SDL_thread.h>
 #include <SDL_video.h>
 
 #define MIN_SCENE_TEXELS (4 << 20) // so that a model the size of a coin still gets a real canvas
+#define KEEP_ALIVE_MS 100
+
+typedef struct loading {
+    sb_world *world;
+    path file;
+    sb_error *error;
+    SDL_sem *done;
+} loading;
 
 static void warn(void *user, const char *message) {
     notices_add(user, NOTICE_INFO, "%s", message);
@@ -25,22 +34,46 @@ path stage_scene_name(const char *scene) {
     return take_path(assets_scene_name(scene));
 }
 
-static sb_result build(stage *stage, const char *scene, const GladGLContext *gl, notices *notices, sb_error *error) {
+static int load(void *user) {
+    loading *loading = user;
+    sb_result result = sb_world_load(loading->world, loading->file.text, loading->error);
+    SDL_SemPost(loading->done);
+    return (int)result;
+}
+
+// A large model takes many seconds, after which a desktop would offer to kill a window that does not answer.
+static sb_result load_in_background(sb_world *world, const char *scene, const stage_host *host, sb_error *error) {
+    loading loading = {world, take_path(assets_scene_path(scene)), error, SDL_CreateSemaphore(0)};
+    SDL_Thread *thread = loading.done ? SDL_CreateThread(load, "loading", &loading) : NULL;
+    int result = SB_OK;
+    if (thread) {
+        do
+            host->keep_alive(host->user, scene);
+        while (SDL_SemWaitTimeout(loading.done, KEEP_ALIVE_MS) == SDL_MUTEX_TIMEDOUT);
+        SDL_WaitThread(thread, &result);
+    } else {
+        result = (int)(fail(error, SB_ERROR_MEMORY, "%s: %s", scene, SDL_GetError()));
+    }
+    SDL_DestroySemaphore(loading.done);
+    return (sb_result)result;
+}
+
+static sb_result build(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
     sb_world_def def = sb_make_world_def(load_gl_function);
     def.min_scene_texels = MIN_SCENE_TEXELS;
     def.warn = warn;
-    def.user = notices;
+    def.user = host->notices;
     RETURN_IF_FAILED(sb_world_create(&def, &stage->world, error));
-    RETURN_IF_FAILED(sb_world_load(stage->world, take_path(assets_scene_path(scene)).text, error));
+    RETURN_IF_FAILED(load_in_background(stage->world, scene, host, error));
     stage->info = sb_world_get_info(stage->world);
     RETURN_IF_FAILED(sb_renderer_create(stage->world, &stage->renderer, error));
     RETURN_IF_FAILED(sb_can_create(stage->world, &stage->can, error));
-    return effects_create(gl, stage->world, &stage->effects, error);
+    return effects_create(host->gl, stage->world, &stage->effects, error);
 }
 
-sb_result stage_open(stage *stage, const char *scene, const GladGLContext *gl, notices *notices, sb_error *error) {
+sb_result stage_open(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
     *stage = (struct stage){.scene = stage_scene_name(scene)};
-    sb_result result = build(stage, scene, gl, notices, error);
+    sb_result result = build(stage, scene, host, error);
     if (result != SB_OK)
         stage_close(stage);
     return result;

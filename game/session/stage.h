@@ -16,8 +16,17 @@ typedef struct stage {
     physics *physics; // NULL until somebody walks
 } stage;
 
+// What a stage needs from the game.
+typedef struct stage_host {
+    const GladGLContext *gl;
+    notices *notices;
+    // Called at once and then several times a second while the scene loads. It must leave the notices alone.
+    void (*keep_alive)(void *user, const char *scene);
+    void *user;
+} stage_host;
+
 // `scene` is a model file or `alley`. The loader's warnings become notices. After a failure the stage is closed.
-sb_result stage_open(stage *stage, const char *scene, const GladGLContext *gl, notices *notices, sb_error *error);
+sb_result stage_open(stage *stage, const char *scene, const stage_host *host, sb_error *error);
 // A zeroed stage is allowed.
 void stage_close(stage *stage);
 // What recordings call that scene.

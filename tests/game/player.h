@@ -10,7 +10,7 @@
 // A floor 8 m square, a wall along z = -2, and a 0.4 m board that stands 1 m in front of it, to the right.
 static const char player_room[] = "o floor\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 0 -4\nf 1 2 3 4\n"
                                   "o wall\nv -1.5 0 -2\nv 1.5 0 -2\nv 1.5 2.4 -2\nv -1.5 2.4 -2\nf 5 6 7 8\n"
-                                  "o board\nv .2 0 -1\nv .6 0 -1\nv .6 2 -1\nv .2 2 -1\nf 9 10 11 12\n";
+                                  "o board\nv 0.2 0 -1\nv 0.6 0 -1\nv 0.6 2 -1\nv 0.2 2 -1\nf 9 10 11 12\n";
 
 static inline void player_frames(game *game, int count) {
     for (int i = 0; i < count; i++)

@@ -3,48 +3,74 @@
 
 #include "app/pace.h"
 
-// Returns the longest of the frames, each of which would take `full_seconds` at full scale.
-static float run(pace *pace, sb_mode mode, float full_seconds, int frames, float *scale) {
+typedef struct bench {
+    pace pace;
+    bool resting;
+    float fixed; // seconds that a frame takes at any scale
+    float scale; // the last frame's
+} bench;
+
+// Returns the longest of the frames, whose pixels would take `full_seconds` at full scale.
+static float run(bench *bench, sb_mode mode, float full_seconds, int frames) {
     float longest = 0;
     for (int i = 0; i < frames; i++) {
-        *scale = pace_scale(pace, mode, 1280, 720, true);
-        float seconds = full_seconds * *scale * *scale;
-        pace_observe(pace, seconds, seconds);
+        bench->scale = pace_scale(&bench->pace, (pace_job){mode, 1280, 720, true, bench->resting});
+        float seconds = bench->fixed + full_seconds * bench->scale * bench->scale;
+        pace_observe(&bench->pace, seconds, seconds);
         longest = seconds > longest ? seconds : longest;
     }
     return longest;
 }
 
 static void a_heavy_live_view_never_has_a_long_frame(void **state) {
-    pace pace = {0};
-    float scale = 0;
-    run(&pace, SB_MODE_BAKED, 0.02f, 60, &scale);
-    assert_near(scale, 1, 0);
-    assert_between(run(&pace, SB_MODE_LIVE, 5, 100, &scale), 0, 0.25);
-    assert_between(run(&pace, SB_MODE_SPLIT, 1, 100, &scale), 0.05, 0.1);
+    bench bench = {0};
+    run(&bench, SB_MODE_BAKED, 0.02f, 20);
+    assert_near(bench.scale, 1, 0);
+    assert_between(run(&bench, SB_MODE_LIVE, 5, 100), 0, 0.25);
+    assert_between(run(&bench, SB_MODE_SPLIT, 1, 100), 0.05, 0.1);
 }
 
-static void one_slow_frame_is_enough_to_adapt(void **state) {
-    pace pace = {0};
-    float scale = 0;
-    run(&pace, SB_MODE_LIVE, 0.05f, 100, &scale);
-    assert_near(scale, 1, 0);
-    run(&pace, SB_MODE_LIVE, 2, 1, &scale);
-    assert_between(run(&pace, SB_MODE_LIVE, 2, 20, &scale), 0.05, 0.1);
+static void one_slow_live_frame_is_enough_to_adapt(void **state) {
+    bench bench = {0};
+    run(&bench, SB_MODE_LIVE, 0.05f, 10);
+    assert_between(bench.scale, 0.5, 0.6);
+    run(&bench, SB_MODE_LIVE, 15, 1);
+    assert_between(run(&bench, SB_MODE_LIVE, 15, 20), 0.05, 0.2);
 }
 
-static void baked_mode_stays_sharp_enough_to_paint_by(void **state) {
-    pace pace = {0};
-    float scale = 0;
-    run(&pace, SB_MODE_BAKED, 3, 20, &scale);
-    assert_between(scale, 0.5, 0.6);
+static void pictures_stay_legible_where_shrinking_gains_little(void **state) {
+    bench bench = {.fixed = 0.13f};
+    run(&bench, SB_MODE_LIVE, 0.1f, 40);
+    assert_between(bench.scale, 0.18, 0.25);
+    run(&bench, SB_MODE_BAKED, 3, 20);
+    assert_between(bench.scale, 0.5, 0.6);
+}
+
+static void a_lone_slow_baked_frame_changes_nothing(void **state) {
+    bench bench = {0};
+    run(&bench, SB_MODE_BAKED, 0.02f, 20);
+    run(&bench, SB_MODE_BAKED, 1, 1);
+    run(&bench, SB_MODE_BAKED, 0.02f, 1);
+    assert_near(bench.scale, 1, 0);
+}
+
+static void a_rest_sharpens_the_picture_and_the_next_move_is_quick_at_once(void **state) {
+    bench bench = {0};
+    run(&bench, SB_MODE_BAKED, 0.1f, 20);
+    bench.resting = true;
+    run(&bench, SB_MODE_BAKED, 0.1f, 10);
+    assert_near(bench.scale, 1, 0);
+    bench.resting = false;
+    assert_between(run(&bench, SB_MODE_BAKED, 0.1f, 5), 0.02, 0.04);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heavy_live_view_never_has_a_long_frame),
-        cmocka_unit_test(one_slow_frame_is_enough_to_adapt),
-        cmocka_unit_test(baked_mode_stays_sharp_enough_to_paint_by),
+        cmocka_unit_test(one_slow_live_frame_is_enough_to_adapt),
+        cmocka_unit_test(pictures_stay_legible_where_shrinking_gains_little),
+        cmocka_unit_test(a_lone_slow_baked_frame_changes_nothing),
+        cmocka_unit_test(a_rest_sharpens_the_picture_and_the_next_move_is_quick_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
