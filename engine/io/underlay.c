@@ -121,7 +121,8 @@ static inline vec3s weigh(const underlay *underlay, float x, float y) {
     vec3s weights = v3_step(v3_step(v3(1, 0, 0), underlay->along_x, x - underlay->corners[0].x), underlay->along_y,
                             y - underlay->corners[0].y);
     bool inside = weights.x >= 0 && weights.y >= 0 && weights.z >= 0;
-    return inside ? weights : texel_map_weights(underlay->corners, (vec2s){{x, y}});
+    const vec2s *at = underlay->corners;
+    return inside ? weights : texel_map_weights((vec2s[]){at[0], at[1], at[2]}, (vec2s){{x, y}});
 }
 
 __attribute__((always_inline)) static inline vec4s sample_color(const underlay *underlay, vec3s weights) {
