@@ -128,7 +128,7 @@ void cardboard_stain(cardboard *sheet, const GladGLContext *gl, const cardboard_
 }
 
 void cardboard_draw(const cardboard *sheet, const GladGLContext *gl, const space_camera *camera,
-                    const cardboard_place *place, float opacity) {
+                    const cardboard_place *place, float light, float opacity) {
     mat4s to_world = placement(place);
     vec3s normal = glms_vec3(to_world.col[2]);
     if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(place->pose.position))) < 0)
@@ -139,7 +139,7 @@ void cardboard_draw(const cardboard *sheet, const GladGLContext *gl, const space
     gl->PolygonOffset(-1, -4);
     gl->UseProgram(sheet->program);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
-    gl->Uniform1f(1, 0.8f + 0.2f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun)));
+    gl->Uniform1f(1, light * (0.85f + 0.3f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun))));
     gl->Uniform1f(2, opacity);
     gl->BindTextureUnit(0, sheet->holes);
     gl->BindTextureUnit(1, sheet->face);

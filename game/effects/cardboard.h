@@ -28,4 +28,4 @@ sb_result cardboard_cut(cardboard *sheet, const GladGLContext *gl, const uint8_t
 void cardboard_stain(cardboard *sheet, const GladGLContext *gl, const cardboard_place *place, const space_cone *cone,
                      vec3s color, float amount);
 void cardboard_draw(const cardboard *sheet, const GladGLContext *gl, const space_camera *camera,
-                    const cardboard_place *place, float opacity);
+                    const cardboard_place *place, float light, float opacity);

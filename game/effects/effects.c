@@ -142,7 +142,7 @@ static vec3s seen_nozzle(const effects *effects, const space_camera *camera, con
 static void aim_jet(effects *effects, const space_camera *camera, const space_cone *cone, vec3s color) {
     effects->jet = (jet){.nozzle = seen_nozzle(effects, camera, cone),
                          .cone = *cone,
-                         .color = color,
+                         .color = glms_vec3_scale(color, space_light(effects->world, camera, cone->point)),
                          .scale = effects->state.grip.scale,
                          .strength = sqrtf(glm_clamp_zo(effects->flow / THICKEST_FLOW)),
                          .fineness = (float)effects->mist.slots / FEWEST_PARTICLES};
@@ -197,7 +197,8 @@ static void draw_stencil(const effects *effects, const space_camera *camera) {
     cardboard_place place = state->placing
                                 ? (cardboard_place){state->place_pose, state->place_width, state->place_height}
                                 : stencil_place(world);
-    cardboard_draw(&effects->sheet, effects->gl, camera, &place, state->placing ? 0.6f : 1);
+    float light = space_light(effects->world, camera, vec_in(place.pose.position));
+    cardboard_draw(&effects->sheet, effects->gl, camera, &place, light, state->placing ? 0.75f : 1);
 }
 
 // Each part starts from this state, and turns the depth test on or off for itself.
@@ -213,7 +214,7 @@ static void set_state(const GladGLContext *gl) {
 // Drivers finish building a program when it first draws to a target, which would stall the first spray.
 static void warm_up(effects *effects, const space_camera *camera) {
     const cardboard_place nowhere = {.pose.rotation.w = 1};
-    cardboard_draw(&effects->sheet, effects->gl, camera, &nowhere, 0);
+    cardboard_draw(&effects->sheet, effects->gl, camera, &nowhere, 1, 0);
     mist_move(&effects->mist, effects->gl, &effects->obstacles, 0, 1);
     mist_draw(&effects->mist, effects->gl, camera, 0);
     aim_ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);

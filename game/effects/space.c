@@ -3,6 +3,7 @@
 #include "base/basics.h"
 
 #define SPENT_METRES 0.8f // how far mist carries in open air
+#define SHADE 0.7f
 #define HALO_OF_HARD_EDGE 0.6f
 
 space_camera space_make_camera(const sb_frame *frame) {
@@ -20,6 +21,12 @@ vec2s space_to_pixels(const space_camera *camera, vec3s point) {
     vec4s clip = glms_mat4_mulv(camera->to_clip, glms_vec4(point, 1));
     float w = fmaxf(clip.w, 1e-9f);
     return (vec2s){{clip.x / w * camera->half_size.x, clip.y / w * camera->half_size.y}};
+}
+
+float space_light(const sb_world *world, const space_camera *camera, vec3s point) {
+    // From a little nearer the eye, to clear the surface that the point lies on.
+    vec3s from = glms_vec3_lerp(point, camera->eye, 0.03f);
+    return sb_raycast(world, vec_out(from), vec_out(camera->to_sun), FLT_MAX, (sb_object){0}).object.id ? SHADE : 1;
 }
 
 space_cone space_make_cone(const sb_world *world, const sb_event *ray, float scale) {

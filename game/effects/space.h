@@ -25,6 +25,9 @@ space_camera space_make_camera(const sb_frame *frame);
 // Pixels from the target's centre, with Y up.
 vec2s space_to_pixels(const space_camera *camera, vec3s point);
 
+// What to multiply an sRGB colour by for a thing at `point`: less where the world hides the sun from it.
+float space_light(const sb_world *world, const space_camera *camera, vec3s point);
+
 // `ray` is a spray or a splat; `scale` is the grip's.
 space_cone space_make_cone(const sb_world *world, const sb_event *ray, float scale);
 // Where the line through (x, y) of the cone's unit disc meets the surface's plane; at a slant, no further than twice

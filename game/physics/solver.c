@@ -179,8 +179,8 @@ static void join_player(solver *solver, prop *prop, const hull *player, float ma
     set.count = 0;
     touch_hull(prop, player, margin, &set);
     collide_thin(&set, PAIR_CONTACTS);
-    // Asleep against the player, it would hang there when they left.
-    if (set.count > 0 && set.items[0].gap < COLLIDE_SKIN / 4)
+    // Asleep against the player, it would hang there when they left. One that they stand on would not.
+    if (set.count > 0 && set.items[0].gap < COLLIDE_SKIN / 4 && set.items[0].normal.y > -0.5f)
         prop->still_steps = 0;
     join(solver, prop, NULL, &set, 0);
 }

@@ -341,6 +341,11 @@ static void the_stencil_is_cardboard_with_a_hole_and_takes_stains(void **state) 
     assert_between(card[0], GREY + 15, opaque - 10);
 
     s->state.placing = false;
+    sb_object roof = add_wall(s, 1, 1, (sb_pose){{0, 2, 0}, {sqrtf(0.5f), 0, 0, sqrtf(0.5f)}});
+    run(s, 1);
+    assert_between(card[0], 0.5 * opaque, 0.8 * opaque);
+    assert_ok(sb_move(s->world, roof, (sb_pose){{9, 2, 0}, {0, 0, 0, 1}}, &error));
+
     s->state.grip.nozzle.y = -0.2f;
     s->state.grip.pressure = 1;
     run(s, 15);

@@ -96,6 +96,8 @@ static void jumps_onto_a_crate_and_cannot_lift_it_from_there(void **state) {
     rig_run(&rig, 1);
     assert_true(rig.state->grounded);
     assert_near(rig.state->feet.y, 0.5, 0.01);
+    physics_wake_all(rig.physics);
+    rig_settle(&rig);
 
     rig_look_at(&rig, rig_middle(&rig, "prop_crate"));
     rig.input.jump = true;
