@@ -1,4 +1,5 @@
 // spraybake-cli: picks the command, and turns its outcome into an exit status.
+#include "bench/bench.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -7,6 +8,11 @@
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_WRONG_CALL };
 
+static bool run_bench(const options *options) {
+    bench_run(options->group, options->json);
+    return true;
+}
+
 static const command commands[] = {
     {"bake", "SCENE RECORDING --out DIR [OPTION...]", "Bake a recording into PNGs, scene.glb and manifest.json", 2,
      OPTIONS_CANVAS | OPTIONS_PAINTING, bake_run},
@@ -14,6 +20,8 @@ static const command commands[] = {
      OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_PICTURE, render_run},
     {"inspect", "SCENE [OPTION...]", "List a scene's objects, with their paint UVs and canvases", 1,
      OPTIONS_CANVAS | OPTIONS_REPORT, inspect_run},
+    {"bench", "[OPTION...]", "Measure rays, frames, memory and files on this machine", 0,
+     OPTIONS_BENCH | OPTIONS_REPORT, run_bench},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "bench/bench.h"
 #include "cli/console.h"
 #include "common/parse.h"
 
@@ -8,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, MODE, QUALITY, UV_POLICY } value_kind;
+typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, MODE, QUALITY, UV_POLICY, GROUP } value_kind;
 
 typedef struct option_def {
     const char *name, *value; // `value` is how the help shows it
@@ -40,6 +41,7 @@ static const option_def defs[] = {
     {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_TEXTURE_SIZE, "or N x N for each canvas"},
     {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(uv_policy), 0, 0, "where paint UVs come from (auto)"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "pass over events on objects that are gone"},
+    {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0, "memory, rays, growth, caps, frames or files"},
     {"json", "", OPTIONS_REPORT, FLAG, AT(json), 0, 0, "print JSON in place of a table"},
     {"help", "", ~0u, FLAG, AT(help), 0, 0, "print this"},
 };
@@ -94,6 +96,9 @@ static bool read_value(options *options, const option_def *def, const char *text
         return parse_quality(text, place);
     case UV_POLICY:
         return read_policy(text, place);
+    case GROUP:
+        options->group = parse_word(text, bench_groups);
+        return options->group >= 0;
     }
     return false;
 }
@@ -104,7 +109,7 @@ static bool refuse_value(const option_def *def, const char *text) {
                      def->kind == WHOLE ? "whole number" : "number", def->low, def->high);
     if (def->kind == SIZE)
         return wrong("--%s: '%s' is not %s, each from 1 to %d", def->name, text, def->value, PARSE_MAX_SIZE);
-    return wrong("--%s: '%s' is not %s", def->name, text, def->value);
+    return wrong("--%s: '%s' is not %s", def->name, text, def->kind == GROUP ? def->help : def->value);
 }
 
 static bool read_flags(options *options, const command *command, int count, char **arguments) {
@@ -146,7 +151,7 @@ static bool check_together(const options *options, const command *command) {
 }
 
 bool options_read(options *options, const command *command, int count, char **arguments) {
-    *options = (struct options){.quality = SB_QUALITY_HIGH, .width = 1280, .height = 720};
+    *options = (struct options){.quality = SB_QUALITY_HIGH, .width = 1280, .height = 720, .group = -1};
     options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
     options->density = options->texture_size = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;

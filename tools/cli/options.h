@@ -9,6 +9,7 @@ enum {
     OPTIONS_PAINTING = 2,
     OPTIONS_PICTURE = 4,
     OPTIONS_REPORT = 8,
+    OPTIONS_BENCH = 16,
 };
 
 #define OPTIONS_MAX_FRAMES 1000000
@@ -22,6 +23,7 @@ typedef struct options {
     sb_mode mode;
     sb_quality quality;
     int width, height;
+    int group; // of the benchmark, or -1 for all
     sb_vec3 eye, target;
     double fov, time, frames, fps, from, until;
 } options;

@@ -1,0 +1,99 @@
+#include "bench/bench.h"
+
+#include "cli/console.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+// Memory comes first, because it is read from the process's peak.
+const char *const bench_groups[] = {"memory", "rays", "growth", "caps", "frames", "files", NULL};
+static void (*const runs[])(bench *) = {bench_memory, bench_rays, bench_growth, bench_caps, bench_frames, bench_files};
+
+void bench_check(const bench *bench, sb_result result) {
+    if (result == SB_OK)
+        return;
+    console_say("%s", bench->error.message);
+    exit(EXIT_FAILURE);
+}
+
+void *bench_have(void *memory) {
+    if (memory)
+        return memory;
+    console_say("out of memory");
+    exit(EXIT_FAILURE);
+}
+
+void bench_report(bench *bench, const char *name, double value, const char *unit, const char *aim) {
+    cJSON *figure = bench_have(cJSON_AddObjectToObject(bench->figures, name));
+    bench_have(cJSON_AddNumberToObject(figure, "value", value));
+    bench_have(cJSON_AddStringToObject(figure, "unit", unit));
+    if (*aim)
+        bench_have(cJSON_AddStringToObject(figure, "aim", aim));
+    if (!bench->print_table)
+        return;
+    printf("  %-52s %10.*f %-8s %s\n", name, value >= 100 ? 0 : value >= 10 ? 1 : 2, value, unit, aim);
+    fflush(stdout);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+void bench_start(bench *bench) {
+    bench->context.gl.Finish();
+    if (!bench->software)
+        bench->context.gl.BeginQuery(GL_TIME_ELAPSED, bench->timer);
+    bench->started = now();
+}
+
+timing bench_stop(bench *bench) {
+    const GladGLContext *gl = &bench->context.gl;
+    GLuint64 nanoseconds = 0;
+    if (!bench->software) {
+        gl->EndQuery(GL_TIME_ELAPSED);
+        gl->GetQueryObjectui64v(bench->timer, GL_QUERY_RESULT, &nanoseconds);
+    }
+    gl->Finish();
+    return (timing){now() - bench->started, (double)nanoseconds * 1e-9};
+}
+
+static void name_renderer(bench *bench, cJSON *report) {
+    sb_world_def def = sb_make_world_def(headless_loader);
+    sb_world *world;
+    bench_check(bench, sb_world_create(&def, &world, &bench->error));
+    const sb_world_info *info = sb_world_get_info(world);
+    bench->software = info->software;
+    bench_have(cJSON_AddStringToObject(report, "renderer", info->gl_renderer));
+    bench_have(cJSON_AddBoolToObject(report, "software", info->software));
+    if (bench->print_table)
+        printf("%s%s\n", info->gl_renderer, info->software ? ": a software renderer; these are not a GPU's times" : "");
+    sb_world_destroy(world);
+}
+
+void bench_run(int only, bool json) {
+    bench bench = {.print_table = !json};
+    cJSON *report = bench_have(cJSON_CreateObject());
+    bench_check(&bench, headless_open(&bench.context, false, &bench.error));
+    bench.context.gl.GenQueries(1, &bench.timer);
+    name_renderer(&bench, report);
+    int count = sizeof runs / sizeof *runs;
+    for (int group = only < 0 ? 0 : only; group < (only < 0 ? count : only + 1); group++) {
+        if (json)
+            console_progress("Measuring", (double)group / count);
+        else
+            printf("\n%s\n", bench_groups[group]);
+        bench.figures = bench_have(cJSON_AddObjectToObject(report, bench_groups[group]));
+        runs[group](&bench);
+    }
+    if (json) {
+        console_progress("Measuring", 1);
+        char *text = bench_have(cJSON_Print(report));
+        puts(text);
+        cJSON_free(text);
+    }
+    cJSON_Delete(report);
+    headless_close(&bench.context);
+}
