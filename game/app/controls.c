@@ -9,6 +9,12 @@
 #define STICK_AIM 0.6f       // of the window, a second
 #define PUSH_METRES 0.12f    // for each notch
 
+// Where the player looked at the end of one piece of the mouse's way.
+typedef struct view_point {
+    camera camera;
+    float aim_x, aim_y;
+} view_point;
+
 bool controls_is_carrying(const game *game) {
     const physics *physics = game->session.stage.physics;
     return physics && physics_get_state(physics)->held.id;
@@ -95,10 +101,10 @@ static void walk(game *game, const input_frame *input, float seconds) {
     play_sounds(game, physics_get_state(physics));
 }
 
-static void spray(game *game, float press, float seconds) {
+static void spray(game *game, const view_point *from, float press, float seconds) {
     game_player *player = &game->player;
     game_session *session = &game->session;
-    player->sight = camera_sight(&player->camera, session->stage.world, player->aim_x, player->aim_y);
+    player->sight = camera_sight(&from->camera, session->stage.world, from->aim_x, from->aim_y);
     player->press = 0;
     if (session->playback.replay)
         return;
@@ -107,9 +113,24 @@ static void spray(game *game, float press, float seconds) {
     painting_advance(&session->painting, seconds);
     sb_error error;
     notices_check(&game->notices,
-                  hand_spray(&player->hand, session->stage.can, session->stage.world, &player->camera, &player->sight,
+                  hand_spray(&player->hand, session->stage.can, session->stage.world, &from->camera, &player->sight,
                              player->press, &session->painting.time, &error),
                   &error);
+}
+
+// The frame's step on foot is spread over the pieces, or a line drawn while walking would come out in dashes.
+static void spray_along(game *game, const input_frame *input, view_point *way) {
+    const camera *now = &game->player.camera;
+    float total = 0, passed = 0;
+    for (int i = 0; i < input->move_count; i++)
+        total += input->moves[i].seconds;
+    for (int i = 0; i < input->move_count; i++) {
+        const input_move *move = &input->moves[i];
+        passed += move->seconds;
+        if (!now->orbit)
+            way[i].camera.eye = glms_vec3_lerp(way[i].camera.eye, now->eye, total > 0 ? passed / total : 1);
+        spray(game, &way[i], move->spray ? 1 : input->trigger, move->seconds);
+    }
 }
 
 // A press means something else while a stencil is being placed or a replay is shown.
@@ -139,14 +160,14 @@ void controls_update(game *game, float seconds) {
     if (!camera->orbit)
         camera->fov = game->settings.fov;
     turn_wheel(game, input);
+    view_point way[INPUT_MAX_MOVES];
+    for (int i = 0; i < input->move_count; i++) {
+        (camera->orbit ? look_in_orbit : look_on_foot)(game, input, &input->moves[i], input->moves[i].seconds);
+        way[i] = (view_point){*camera, player->aim_x, player->aim_y};
+    }
     if (game->session.stage.physics)
         walk(game, camera->orbit ? &idle : input, seconds);
-
-    for (int i = 0; i < input->move_count; i++) {
-        const input_move *move = &input->moves[i];
-        (camera->orbit ? look_in_orbit : look_on_foot)(game, input, move, move->seconds);
-        spray(game, move->spray ? 1 : input->trigger, move->seconds);
-    }
+    spray_along(game, input, way);
     if (player->stencil.placing)
         stencil_aim(&player->stencil, &player->sight, camera_scale(camera));
     take_press(game, input);

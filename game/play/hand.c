@@ -5,7 +5,9 @@
 #define SHORTEST_PRESS 0.08 // seconds
 #define DEPTH_JUMP 0.08f    // metres off the new surface's plane at which the last point counts as another surface
 #define CATCH_UP 16.0f      // a second
-#define FIRST_SWATCH 4      // turquoise, which stands out on brick
+#define ARM_SPEED 1.0f      // metres a second, at which a real can draws a solid line
+#define MOST_FLOW 5.0f
+#define FIRST_SWATCH 4 // turquoise, which stands out on brick
 #define SPLAT_GAP 1.0f
 #define SPLAT_ANGLE 22.0f
 
@@ -77,6 +79,13 @@ static void place_nozzle(hand *hand, const sb_world *world, const camera *camera
     hand->grip.nozzle = vec_out(vec_along(hand->target, aim, -gap));
 }
 
+// A mouse sweeps a wall several times faster than an arm. More flow makes up for part of that, so that a brisk line is
+// solid and a flick is still light.
+static float flow_for(const hand *hand, const sight *sight, vec3s last_target, float seconds) {
+    float across = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(hand->target, last_target), sight->dir));
+    return glm_clamp(sqrtf(across / (seconds * ARM_SPEED * hand->grip.scale)), 1, MOST_FLOW);
+}
+
 sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,
                      float press, double *time, sb_error *error) {
     sb_grip *grip = &hand->grip;
@@ -85,11 +94,20 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
         grip->time = *time = fmax(*time, hand->pressed_at + SHORTEST_PRESS);
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     }
-    if (down && !was_down)
+    if (down && !was_down) {
         hand->pressed_at = *time;
+        grip->flow = 1;
+    }
 
     grip->scale = camera_scale(camera);
-    bool leapt = follow_surface(hand, world, sight, (float)fmax(0, *time - grip->time));
+    vec3s last_target = hand->target;
+    float seconds = (float)fmax(0, *time - grip->time);
+    bool leapt = follow_surface(hand, world, sight, seconds);
+    // The flow of a grip holds until the next, so the way that was just covered needs its own at the old place.
+    if (was_down && seconds > 0) {
+        grip->flow = flow_for(hand, sight, last_target, seconds);
+        RETURN_IF_FAILED(sb_can_update(can, grip, error));
+    }
     place_nozzle(hand, world, camera, sight);
     // Getting there in no time lays no paint on the way, which may lead through the nearer object.
     if (was_down && down && leapt)

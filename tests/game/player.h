@@ -24,6 +24,7 @@ static inline void player_start(game *game, const char *name, const char *model)
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
     setenv("XDG_DATA_HOME", testing_path("data"), 1);
     setenv("XDG_CONFIG_HOME", testing_path("config"), 1);
+    setenv("MESA_SHADER_CACHE_DIR", BUILD_DIR, 0); // or it would follow XDG_CACHE_HOME, and start empty every time
     setenv("XDG_CACHE_HOME", testing_path("cache"), 1);
     testing_gl(); // keeps the driver loaded from one game to the next
     options options = {

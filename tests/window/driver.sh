@@ -13,6 +13,8 @@ log=$work/log
 recording=$work/painting.jsonl
 game=
 export XDG_DATA_HOME=$work/data XDG_CONFIG_HOME=$work/config XDG_CACHE_HOME=$work/cache
+# Left to follow XDG_CACHE_HOME, the driver's cache would start empty every time.
+export MESA_SHADER_CACHE_DIR=${MESA_SHADER_CACHE_DIR:-$build}
 export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy
 unset GIO_LAUNCHED_DESKTOP_FILE DESKTOP_STARTUP_ID
 
@@ -38,7 +40,7 @@ check() {
 
 # await WHAT COMMAND...
 await() {
-    local deadline=$((SECONDS + 240))
+    local deadline=$((SECONDS + 120))
     until "${@:2}"; do
         kill -0 "$game" 2>/dev/null || fail "the game ended before $1"
         ((SECONDS < deadline)) || fail "gave up waiting until $1"
@@ -67,6 +69,7 @@ start_game() {
     game=$!
     await "its window opened" has_window
     xdotool mousemove --window "$window" 160 90
+    xdotool key F2
     catch_up
     # Where the alley's camera stands and looks, in the mouse's counts of a tenth of a degree.
     eye=(-0.3 1.62 3.6)
@@ -107,9 +110,10 @@ spray_more() {
     await "the can sprayed" holds "all_of(\"spray\") | length >= $((before + $1))"
 }
 
-# Prints the share of a picture's pixels that are the can's first colour, red.
-red_share() {
-    convert "$@" -background black -alpha remove -resize '256x256>' -fx 'r > 0.3 && r > 3 * g && r > 3 * b' -format '%[fx:mean]' info:
+# Prints the share of a picture's pixels that are the can's first colour, turquoise.
+paint_share() {
+    convert "$@" -background black -alpha remove -sample '256x256>' -depth 8 rgb:- | od -An -v -tu1 -w3 |
+        awk '$2 > 64 && $2 > 1.6 * $1 && $3 > 0.8 * $2 && $3 < 1.25 * $2 { painted++ } END { print painted / NR }'
 }
 
 is_true() {

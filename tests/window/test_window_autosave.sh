@@ -18,7 +18,7 @@ start_game alley
 check "the torn line is reported" said 'was cut short'
 shows_paint() {
     catch_up
-    is_true "$(red_share "$picture" -gravity center -crop 30x30+0+0) > 0.01"
+    is_true "$(paint_share "$picture" -gravity center -crop 30x30+0+0) > 0.01"
 }
 await "the paint was back" shows_paint
 xdotool click 3
