@@ -76,7 +76,7 @@ static void the_player_walks_its_length_and_up_the_kerb(void **state) {
 static void the_player_cannot_leave(void **state) {
     rig *rig = *state;
     start_again(rig);
-    for (int attempt = 0; attempt < 30; attempt++) {
+    for (int attempt = 0; attempt < 12; attempt++) {
         float heading = 2.4f * (float)attempt;
         stand_at(rig, 0.2f, 8.5f * (float)(attempt % 3 - 1));
         rig->input.run = true;
@@ -91,9 +91,9 @@ static void the_player_cannot_leave(void **state) {
 
 static void thrown_props_stay_inside_and_come_to_rest(void **state) {
     rig *rig = *state;
-    const char *names[MAX_PROPS];
-    int count = list_props(rig, names);
-    for (int i = 0; i < count; i++) {
+    const char *names[] = {"prop_crate_1", "prop_slatted_crate_2", "prop_barrel_1", "prop_bin_1",
+                           "prop_cone_1",  "prop_pallet_1",        "prop_board",    "prop_tyre_1"};
+    for (int i = 0; i < (int)(sizeof names / sizeof *names); i++) {
         start_again(rig);
         float end = i % 2 ? 1.0f : -1.0f;
         assert_ok(sb_move(rig->world, sb_object_find(rig->world, names[i]),

@@ -98,7 +98,7 @@ static void assault_a_sheet(sb_vec3 size, const char *extras, float side) {
         rig.input.look = (sb_vec3){sinf((float)frame / 5), 0, side};
         physics_turn(rig.physics, 3, 5);
         rig_walk(&rig, 0, side, rig.frame);
-        assert_between(rig_middle(&rig, "prop_it").z * side, 0, 4.003 - fmin(size.x, size.z) / 4);
+        assert_between(rig_middle(&rig, "prop_it").z * side, 0, 4.003 - fminf(size.x, size.z) / 4);
     }
     rig.input.look = (sb_vec3){0, 0, side};
     physics_push(rig.physics, -1.5f);
@@ -108,7 +108,7 @@ static void assault_a_sheet(sb_vec3 size, const char *extras, float side) {
     rig.loudest.strength = 0;
     for (int frame = 0; frame < 90; frame++) {
         rig_run(&rig, rig.frame);
-        assert_between(rig_middle(&rig, "prop_it").z * side, -9, 4.003 - fmin(size.x, size.z) / 4);
+        assert_between(rig_middle(&rig, "prop_it").z * side, -9, 4.003 - fminf(size.x, size.z) / 4);
     }
     assert_between(rig.loudest.strength, 0.8, 1);
     assert_near(rig.loudest.position.z * side, 4, 0.25);

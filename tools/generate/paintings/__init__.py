@@ -1,0 +1,1 @@
+"""Generates the paintings that the manual shows."""
