@@ -20,6 +20,11 @@ static void run(game *game) {
     }
 }
 
+// SDL turns SIGTERM into an orderly quit, which closing the terminal deserves too.
+static void hang_up(int number) {
+    raise(SIGTERM);
+}
+
 int main(int count, char **arguments) {
     options options;
     sb_error error;
@@ -33,6 +38,7 @@ int main(int count, char **arguments) {
     }
     // Past a limit on file size a write should fail, as on a full disk, rather than end the game.
     signal(SIGXFSZ, SIG_IGN);
+    signal(SIGHUP, hang_up);
     game game;
     bool opened = game_open(&game, &options, &error) == SB_OK;
     if (opened)

@@ -8,8 +8,11 @@ void commands_show_screen(game *game, game_screen screen) {
     sb_error error;
     if (interface->screen == SCREEN_MENU)
         notices_check(&game->notices, settings_save(&game->settings, &error), &error);
-    if (screen == SCREEN_BROWSER)
-        browser_open(&interface->browser, painting_folder(game->session.stage.scene.text).text);
+    if (screen == SCREEN_BROWSER) {
+        path paintings = painting_folder(game->session.stage.scene.text);
+        notices_check(&game->notices, folders_make(paintings.text, &error), &error);
+        browser_open(&interface->browser, paintings.text);
+    }
     // Text input is on only where it is wanted, because an input method would swallow the walking keys.
     (screen == SCREEN_CAN ? SDL_StartTextInput : SDL_StopTextInput)();
     interface->screen = screen;
@@ -29,6 +32,16 @@ static void quit(game *game) {
     else if (exporter->job)
         notices_add(&game->notices, NOTICE_INFO, "Quitting when the export is done. Quit again to abandon it");
     game->quitting = true;
+}
+
+static void quit_unless_unsaved(game *game) {
+    game_session *session = &game->session;
+    if (session->warned || !session->stage.info->rays || painting_flush(&session->painting)) {
+        quit(game);
+        return;
+    }
+    session->warned = true;
+    notices_add(&game->notices, NOTICE_ERROR, "This painting is not saved. Quit again to lose what is missing");
 }
 
 static void start_export(game *game) {
@@ -97,6 +110,9 @@ static bool run_anywhere(game *game, command asked, const char *file) {
     case COMMAND_NONE:
         break;
     case COMMAND_QUIT:
+        quit_unless_unsaved(game);
+        break;
+    case COMMAND_TERMINATE:
         quit(game);
         break;
     case COMMAND_MENU:

@@ -119,7 +119,10 @@ static void draw_messages(const game *game) {
 static void take_screenshot(game *game) {
     sb_error error;
     path file = folders_new_file(path_format("%s/screenshots", folders_get(FOLDERS_DATA).text).text, ".png");
-    if (notices_check(&game->notices, window_save_picture(&game->window, file.text, &error), &error))
+    if (folders_make(path_parent(file.text).text, &error) != SB_OK ||
+        window_save_picture(&game->window, file.text, &error) != SB_OK)
+        notices_add(&game->notices, NOTICE_ERROR, "The screenshot failed: %s", error.message);
+    else
         notices_add(&game->notices, NOTICE_INFO, "Screenshot saved as %s", path_short(file.text).text);
     game->interface.screenshot_wanted = false;
 }

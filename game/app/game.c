@@ -64,6 +64,7 @@ bool game_frame(game *game, float seconds) {
     if (session->playback.replay)
         playback_update(&session->playback, &session->painting, step);
     painting_autosave(&session->painting, seconds);
+    session->warned &= session->painting.unsaved;
     bake(game, seconds);
     exporter_step(&session->exporter, &game->notices);
     game->still_seconds = is_still(game) ? game->still_seconds + step : 0;

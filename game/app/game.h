@@ -27,6 +27,7 @@ typedef struct game_session {
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
     bool warmed_up;
+    bool warned; // that quitting would lose paint
 } game_session;
 
 typedef struct game_player {

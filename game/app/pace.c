@@ -11,20 +11,16 @@
 // Seconds of drawing.
 #define BAKED_BUDGET 0.04f
 #define LIVE_BUDGET 0.1f
-#define REST_BUDGET 0.14f
-#define LONGEST_DRAW 0.18f
+#define REST_BUDGET 0.18f
+#define LAST_BUDGET 0.2f // once the picture is as small as is legible
 
 #define SHARP_PIXELS (640 * 360)   // fewer are too soft to paint by
 #define LEGIBLE_PIXELS (240 * 135) // fewer save little, since the geometry costs the same
 #define GPU_FACTOR 8               // how many more pixels a GPU starts with
 
-// How many steps take the pixels down by this factor, rounded down.
-static int steps_for(float factor) {
-    return (int)floorf(logf(factor) / -logf(STEP * STEP));
-}
-
 static int level_for(const pace_job *job, float pixels) {
-    return SDL_clamp(steps_for((float)job->width * (float)job->height / pixels), 0, LOWEST_LEVEL);
+    float share = pixels / ((float)job->width * (float)job->height);
+    return SDL_clamp((int)(logf(share) / logf(STEP * STEP)), 0, LOWEST_LEVEL);
 }
 
 static int first_level(const pace_job *job) {
@@ -44,30 +40,34 @@ float pace_scale(pace *pace, pace_job job) {
     return powf(STEP, (float)pace->level);
 }
 
-static int within_limits(const pace *pace, int level, float draw_seconds) {
+static float budget_at(const pace_job *job, int level) {
+    if (job->mode != SB_MODE_BAKED && level >= level_for(job, LEGIBLE_PIXELS))
+        return LAST_BUDGET;
+    return job->resting ? REST_BUDGET : job->mode == SB_MODE_BAKED ? BAKED_BUDGET : LIVE_BUDGET;
+}
+
+// The sharpest level that would keep its budget, if drawing took `seconds` at the present one and follows the pixels.
+static int level_within(const pace *pace, float seconds) {
     const pace_job *job = &pace->job;
-    if (job->mode == SB_MODE_BAKED)
-        return SDL_clamp(level, 0, level_for(job, SHARP_PIXELS));
+    bool baked = job->mode == SB_MODE_BAKED;
     // One turn of the head can bring the whole ring into view, which only a small picture survives.
-    int highest = job->software && !job->resting ? level_for(job, SHARP_PIXELS) : 0;
-    int lowest = draw_seconds > LONGEST_DRAW ? LOWEST_LEVEL : SDL_max(pace->level, level_for(job, LEGIBLE_PIXELS));
-    return SDL_clamp(level, highest, lowest);
+    int level = !baked && job->software && !job->resting ? level_for(job, SHARP_PIXELS) : 0;
+    int lowest = baked ? level_for(job, SHARP_PIXELS) : LOWEST_LEVEL;
+    while (level < lowest && seconds * powf(STEP * STEP, (float)(level - pace->level)) > budget_at(job, level))
+        level++;
+    return level;
 }
 
 void pace_observe(pace *pace, float frame_seconds, float draw_seconds) {
     pace->seconds += (frame_seconds - pace->seconds) * (pace->seconds > 0 ? fminf(1, frame_seconds * 3) : 1);
-    bool baked = pace->job.mode == SB_MODE_BAKED;
-    float load = fmaxf(draw_seconds, 1e-4f) / (pace->job.resting ? REST_BUDGET : baked ? BAKED_BUDGET : LIVE_BUDGET);
     // A baked frame's cost hardly changes, so a lone slow one is the driver building a shader, or another program.
-    float excess = baked ? fminf(load, pace->last_load) : load;
-    int level = pace->level, spare = steps_for(HEADROOM / fmaxf(load, pace->last_load));
-    pace->last_load = load;
-    pace->calm = spare > 0 ? pace->calm + 1 : 0;
-    if (excess > 1)
-        level += steps_for(excess) + 1;
-    else if (pace->calm >= CALM_FRAMES)
-        level -= spare;
-    level = within_limits(pace, level, draw_seconds);
-    pace->calm *= level == pace->level;
-    pace->level = level;
+    bool baked = pace->job.mode == SB_MODE_BAKED;
+    int needed = level_within(pace, baked ? fminf(draw_seconds, pace->last_draw) : draw_seconds);
+    int safe = level_within(pace, fmaxf(draw_seconds, pace->last_draw) / HEADROOM);
+    pace->last_draw = draw_seconds;
+    pace->calm = safe < pace->level ? pace->calm + 1 : 0;
+    if (needed > pace->level || pace->calm >= CALM_FRAMES) {
+        pace->level = needed > pace->level ? needed : safe;
+        pace->calm = 0;
+    }
 }

@@ -17,7 +17,7 @@ typedef struct pace {
     int level;        // steps below full scale
     int moving_level; // to go back to after a rest
     int calm;         // frames in a row that had time to spare
-    float last_load;  // the last frame's drawing time, over its budget
+    float last_draw;  // seconds
     float seconds;    // the frame time, smoothed for showing
 } pace;
 

@@ -54,6 +54,7 @@ static void set_icon(const window *window) {
 static sb_result start_sdl(sb_error *error) {
     SDL_SetHint(SDL_HINT_APP_NAME, "Spraybake");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return fail(error, SB_ERROR_GL, "there is no display to open a window on: %s", SDL_GetError());
     // SDL falls back on a driver that shows nothing, where the game would run unseen.

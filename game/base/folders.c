@@ -1,7 +1,9 @@
 #include "base/folders.h"
 
-#include <SDL_stdinc.h>
+#include "base/basics.h"
+
 #include <dirent.h>
+#include <errno.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -61,11 +63,13 @@ path folders_get(folders_kind kind) {
     return path_format("%s/%s/spraybake", home ? home : ".", defaults[kind]);
 }
 
-void folders_make(const char *folder) {
+sb_result folders_make(const char *folder, sb_error *error) {
     path parent = path_parent(folder);
     if (strcmp(parent.text, folder) != 0 && !folders_is_folder(parent.text))
-        folders_make(parent.text);
-    mkdir(folder, 0777);
+        RETURN_IF_FAILED(folders_make(parent.text, error));
+    if (folders_is_folder(folder) || mkdir(folder, 0777) == 0 || errno == EEXIST)
+        return SB_OK;
+    return fail(error, SB_ERROR_IO, "%s: %s", folder, strerror(errno));
 }
 
 path folders_new_file(const char *folder, const char *extension) {
@@ -73,7 +77,6 @@ path folders_new_file(const char *folder, const char *extension) {
     struct tm parts;
     time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%Y-%m-%d_%H-%M-%S", localtime_r(&now, &parts));
-    folders_make(folder);
     path file = path_format("%s/%s%s", folder, stamp, extension);
     for (int copy = 2; folders_file_size(file.text) >= 0 && copy < 1000; copy++)
         file = path_format("%s/%s_%d%s", folder, stamp, copy, extension);

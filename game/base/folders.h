@@ -27,9 +27,9 @@ path path_tag(const char *file);
 
 // The game's folder of that kind, which may not exist yet.
 path folders_get(folders_kind kind);
-// Makes the folder and those above it. A failure shows when a file is written there.
-void folders_make(const char *folder);
-// Makes the folder, and gives an unused name in it from the date and time.
+// Makes the folder and those above it.
+sb_result folders_make(const char *folder, sb_error *error);
+// An unused name in the folder, from the date and time.
 path folders_new_file(const char *folder, const char *extension);
 bool folders_is_folder(const char *file);
 // In bytes, or -1 if there is no such file.

@@ -39,10 +39,10 @@ sb_result settings_load(settings *settings, sb_error *error) {
     return SB_OK;
 }
 
-sb_result settings_save(const settings *settings, sb_error *error) {
+static sb_result write_file(const settings *settings, sb_error *error) {
     static const char *const qualities[] = {"auto", "low", "medium", "high"};
     path file = settings_file(), draft = path_format("%s.new", file.text);
-    folders_make(path_parent(file.text).text);
+    RETURN_IF_FAILED(folders_make(path_parent(file.text).text, error));
     FILE *stream = fopen(draft.text, "w");
     if (stream) {
         fprintf(stream,
@@ -53,7 +53,14 @@ sb_result settings_save(const settings *settings, sb_error *error) {
         if (fclose(stream) == 0 && rename(draft.text, file.text) == 0)
             return SB_OK;
     }
-    fail(error, SB_ERROR_IO, "The settings were not saved: %s: %s", file.text, strerror(errno));
+    fail(error, SB_ERROR_IO, "%s: %s", file.text, strerror(errno));
     remove(draft.text);
     return SB_ERROR_IO;
+}
+
+sb_result settings_save(const settings *settings, sb_error *error) {
+    sb_error cause;
+    if (write_file(settings, &cause) == SB_OK)
+        return SB_OK;
+    return fail(error, cause.code, "The settings were not saved: %s", cause.message);
 }

@@ -6,6 +6,7 @@ typedef enum command {
 
     // These work on every screen.
     COMMAND_QUIT,
+    COMMAND_TERMINATE, // from a signal, whose sender cannot answer a warning
     COMMAND_MENU,
     COMMAND_HELP,
     COMMAND_CAN_PANEL,

@@ -92,11 +92,13 @@ static void take_event(input *input, const SDL_Event *event, SDL_Window *window,
     input_frame *frame = &input->frame;
     switch (event->type) {
     case SDL_QUIT:
-        frame->command = COMMAND_QUIT;
+        frame->command = COMMAND_TERMINATE;
         break;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST || event->window.event == SDL_WINDOWEVENT_MINIMIZED)
             let_go(input);
+        else if (event->window.event == SDL_WINDOWEVENT_CLOSE)
+            frame->command = COMMAND_QUIT;
         break;
     case SDL_KEYDOWN:
         press_key(input, &event->key, poll_time);

@@ -83,7 +83,8 @@ static void place_nozzle(hand *hand, const sb_world *world, const camera *camera
 // solid and a flick is still light.
 static float flow_for(const hand *hand, const sight *sight, vec3s last_target, float seconds) {
     float across = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(hand->target, last_target), sight->dir));
-    return glm_clamp(sqrtf(across / (seconds * ARM_SPEED * hand->grip.scale)), 1, MOST_FLOW);
+    float facing = sight->hit.object.id ? fabsf(glms_vec3_dot(sight->dir, vec_in(sight->hit.normal))) : 1;
+    return glm_clamp(sqrtf(across / (fmaxf(facing, 0.3f) * seconds * ARM_SPEED * hand->grip.scale)), 1, MOST_FLOW);
 }
 
 sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,

@@ -55,7 +55,6 @@ static void enter(browser *browser, const char *folder) {
 }
 
 void browser_open(browser *browser, const char *paintings) {
-    folders_make(paintings);
     browser->paintings = path_format("%s", paintings);
     enter(browser, paintings);
 }

@@ -42,8 +42,8 @@ static void save_cache(painting *painting) {
         return;
     sb_error error;
     path folder = folders_get(FOLDERS_CACHE);
-    folders_make(folder.text);
-    painting->cached = sb_cache_save(painting->world, cache_file(painting).text, &error) == SB_OK;
+    painting->cached = folders_make(folder.text, &error) == SB_OK &&
+                       sb_cache_save(painting->world, cache_file(painting).text, &error) == SB_OK;
     if (!painting->cached)
         notices_add(painting->notices, NOTICE_INFO, "This painting will be slower to open: %s", error.message);
     folders_prune(folder.text, ".canvases", CACHES_KEPT);
@@ -88,6 +88,7 @@ static void report_reading(const painting *painting, const sb_replay_info *read)
 
 static sb_result open_recorder(painting *painting, const char *scene, const char *file, sb_error *error) {
     uint64_t fingerprint = sb_world_get_info(painting->world)->fingerprint;
+    RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
     RETURN_IF_FAILED(sb_recorder_open(file, scene, fingerprint, &painting->recorder, error));
     painting->file = path_resolved(file);
     return SB_OK;
@@ -112,7 +113,6 @@ void painting_start(painting *painting, sb_world *world, const char *scene, cons
     sb_reset(world);
     sb_listen(world, hear, painting);
     sb_error error;
-    folders_make(path_parent(file).text);
     bool in_place = open_recorder(painting, scene, file, &error) == SB_OK;
     if (in_place)
         make_current(painting, scene);
