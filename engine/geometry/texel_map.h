@@ -37,5 +37,10 @@ static inline void texel_map_corners(const surface *surface, uint32_t triangle, 
     }
 }
 
+// The column or row of the cell at a coordinate in texels, kept within a canvas's side.
+static inline uint16_t texel_map_cell(float texel, int side) {
+    return (uint16_t)((int)glm_clamp(texel, 0, (float)side - 1) / TEXEL_CELL);
+}
+
 // The corners' weights at the point of the triangle that is nearest to `point`.
 vec3s texel_map_weights(const vec2s corners[3], vec2s point);

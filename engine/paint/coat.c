@@ -50,7 +50,7 @@ static bool add_jobs(coater *coater, const coat *coat, size_t *next) {
     texel_rect tile = canvas_tile_rect(coat->canvas, cell >> 4);
     uint32_t within = cell % 4 * TEXEL_CELL | cell / 4 % 4 * TEXEL_CELL << 16;
     coat_job job = {.texel = cell_at(tile.x, tile.y) + within,
-                    .site = (slot % SITES_ACROSS | slot / SITES_ACROSS << 16) * TEXEL_TILE + within};
+                    .site = cell % 16 * TEXEL_CELL * TEXEL_CELL | slot << 16};
     while (*next < coat->marks.count && marks[*next] >> 8 == cell) {
         size_t first = *next;
         uint32_t kind = coat->shots.items[marks[first] & 255].kind;

@@ -17,7 +17,7 @@ typedef struct coat {
 
 // One work group's task, as shaders/paint/coat.comp reads it.
 typedef struct coat_job {
-    uint32_t texel, site; // the cell's corner in the canvas and among the sites, with y in the upper half
+    uint32_t texel, site; // the cell's first texel in the canvas and among the sites, with y in the upper half
     uint32_t marks;       // the first, above 9 bits of count
     uint32_t turn;        // jobs of one turn run together; its remainder by SHOT_KINDS is their kind
 } coat_job;

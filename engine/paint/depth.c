@@ -39,9 +39,16 @@ static inline float snap(float pixels, float size) {
     return (float)(int)(glm_clamp(pixels, 0, size) * STEPS_A_PIXEL + 0.5f) / STEPS_A_PIXEL;
 }
 
-// True if no pixel's centre lies from `low` to `high`, which are 0 or more.
-static inline bool between_centers(float low, float high) {
-    return (int)(low + 0.498f) == (int)(high + 0.5f);
+// On a dense mesh about half of the facets fall between the pixels' centres.
+static inline bool misses_pixels(const vec2s *at, int count, vec2s low, vec2s high) {
+    int left = (int)(low.x + 0.498f), top = (int)(low.y + 0.498f);
+    int columns = (int)(high.x + 0.5f) - left, rows = (int)(high.y + 0.5f) - top;
+    if (count > 3 || columns * rows != 1)
+        return columns * rows == 0;
+    vec2s center = {{(float)left + 0.5f, (float)top + 0.5f}};
+    vec2s a = glms_vec2_sub(at[0], center), b = glms_vec2_sub(at[1], center), c = glms_vec2_sub(at[2], center);
+    vec3s turns = v3(glms_vec2_cross(a, b), glms_vec2_cross(b, c), glms_vec2_cross(c, a));
+    return glms_vec3_min(turns) < 0 && glms_vec3_max(turns) > 0;
 }
 
 static void add_facet(depth_atlas *atlas, const survey *survey, const facet *facet, depth_square square) {
@@ -52,12 +59,13 @@ static void add_facet(depth_atlas *atlas, const survey *survey, const facet *fac
         at[i] = (vec2s){{snap(corners[i].u * scale + size / 2, size), snap(corners[i].v * scale + size / 2, size)}};
         low = glms_vec2_minv(low, at[i]), high = glms_vec2_maxv(high, at[i]);
     }
-    if (between_centers(low.x, high.x) || between_centers(low.y, high.y))
+    if (misses_pixels(at, facet->corner_count, low, high))
         return;
-    depth_vertex vertex = {.slope = glms_vec2_scale(facet->slope, 1 / scale),
-                           .w = survey_plane_w(survey, facet, (at[0].x - size / 2) / scale, (at[0].y - size / 2) / scale),
-                           .least_w = facet->least_w,
-                           .most_w = facet->most_w};
+    depth_vertex vertex = {
+        .slope = glms_vec2_scale(facet->slope, 1 / scale),
+        .w = survey_plane_w(survey, facet, (at[0].x - size / 2) / scale, (at[0].y - size / 2) / scale),
+        .least_w = facet->least_w,
+        .most_w = facet->most_w};
     // The first corner goes last in each triangle, where GL takes flat values from.
     for (int i = 2; i < facet->corner_count; i++)
         for (int k = 0; k < 3; k++) {
@@ -84,11 +92,12 @@ static sb_result make_objects(depth_atlas *atlas, const gpu *gl, sb_error *error
     program_def def = {.name = "depth", .vertex = shader_paint_depth_vert, .fragment = shader_paint_depth_frag};
     if (!atlas->program)
         TRY(program_build(gl, &def, &atlas->program, error));
-    atlas->texture = gpu_texture(gl, GL_R32F, DEPTH_SIZE, DEPTH_SIZE, 1);
+    atlas->texture = gpu_texture(gl, GL_DEPTH_COMPONENT32F, DEPTH_SIZE, DEPTH_SIZE, 1);
     if (!atlas->texture)
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for the depth map");
     gl->CreateFramebuffers(1, &atlas->framebuffer);
-    gl->NamedFramebufferTexture(atlas->framebuffer, GL_COLOR_ATTACHMENT0, atlas->texture, 0);
+    gl->NamedFramebufferTexture(atlas->framebuffer, GL_DEPTH_ATTACHMENT, atlas->texture, 0);
+    gl->NamedFramebufferDrawBuffer(atlas->framebuffer, GL_NONE);
     gl->CreateBuffers(1, &atlas->buffer);
     gl->CreateVertexArrays(1, &atlas->vertex_array);
     gl->VertexArrayVertexBuffer(atlas->vertex_array, 0, atlas->buffer, 0, sizeof(depth_vertex));
@@ -110,13 +119,13 @@ sb_result depth_draw(depth_atlas *atlas, const gpu *gl, sb_error *error) {
         TRY(make_objects(atlas, gl, error));
     if (height == 0)
         return SB_OK;
-    gl->ClearTexSubImage(atlas->texture, 0, 0, 0, 0, width, height, 1, GL_RED, GL_FLOAT, NULL);
+    gl->ClearTexSubImage(atlas->texture, 0, 0, 0, 0, width, height, 1, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     gl->NamedBufferData(atlas->buffer, (GLsizeiptr)(count * sizeof(depth_vertex)), atlas->vertices.items,
                         GL_STREAM_DRAW);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, atlas->framebuffer);
     gl->ViewportIndexedf(0, 0, 0, DEPTH_SIZE, DEPTH_SIZE);
-    gl->Enablei(GL_BLEND, 0);
-    gl->BlendEquationi(0, GL_MAX);
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthFunc(GL_GREATER);
     gl->UseProgram(atlas->program);
     gl->Uniform1f(0, 2.0f / DEPTH_SIZE);
     gl->BindVertexArray(atlas->vertex_array);

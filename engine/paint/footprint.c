@@ -53,40 +53,52 @@ static bool passes(const cell_test *test, int x, int y) {
     vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y);
     float aside = sqrtf(at.x * at.x + at.y * at.y) + 1e-30f;
     vec3s gradient = v3(at.x / aside, at.y / aside, -1);
-    return aside - at.z <
-           reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy)));
+    return aside - at.z < reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy)));
 }
 
-static inline int cell_of(float texel, int size) {
-    return (int)glm_clamp(texel, 0, (float)size - 1) / TEXEL_CELL;
-}
-
-static void add_facet(footprint *footprint, const survey *survey, const survey_target *target, const facet *facet) {
-    const surface *surface = &target->object->shape->surface;
-    cell_test test;
-    texel_map_corners(surface, facet->triangle, test.corners);
-    const vec2s *c = test.corners;
+// The cells near what is left of a triangle.
+static cluster_triangle trim_cells(const surface *surface, const vec2s c[3], const survey_corner *corners, int count) {
     vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
-    for (uint32_t i = 0; i < facet->corner_count; i++) {
-        vec2s mix = survey->corners.items[facet->first_corner + i].mix;
+    for (int i = 0; i < count; i++) {
+        vec2s mix = corners[i].mix;
         vec2s at = {{c[0].x + (c[1].x - c[0].x) * mix.x + (c[2].x - c[0].x) * mix.y,
                      c[0].y + (c[1].y - c[0].y) * mix.x + (c[2].y - c[0].y) * mix.y}};
         low = glms_vec2_minv(low, at), high = glms_vec2_maxv(high, at);
     }
-    int left = cell_of(low.x - TEXEL_GUTTER, surface->width), right = cell_of(high.x + TEXEL_GUTTER, surface->width);
-    int top = cell_of(low.y - TEXEL_GUTTER, surface->height), bottom = cell_of(high.y + TEXEL_GUTTER, surface->height);
-    bool worth_testing = facet->trimmed ? glms_vec2_distance2(c[0], c[1]) + glms_vec2_distance2(c[0], c[2]) > 1000
-                                        : (right - left) * (bottom - top) > SMALL;
-    bool tested = worth_testing && prepare_test(&test, target, facet->triangle);
-    int cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL;
-    for (int y = top; y <= bottom; y++)
-        for (int x = left; x <= right; x++) {
+    cluster_triangle cells = {0};
+    cells.left = texel_map_cell(low.x - TEXEL_GUTTER, surface->width);
+    cells.top = texel_map_cell(low.y - TEXEL_GUTTER, surface->height);
+    cells.right = texel_map_cell(high.x + TEXEL_GUTTER, surface->width);
+    cells.bottom = texel_map_cell(high.y + TEXEL_GUTTER, surface->height);
+    return cells;
+}
+
+static inline void add_cells(footprint *footprint, int cells_x, cluster_triangle cells, const cell_test *test) {
+    for (int y = cells.top; y <= cells.bottom; y++)
+        for (int x = cells.left; x <= cells.right; x++) {
             uint8_t *listed = &footprint->listed.items[y * cells_x + x];
-            if (!*listed && (!tested || passes(&test, x, y))) {
+            if (!*listed && (!test || passes(test, x, y))) {
                 *listed = 1;
                 footprint->cells.items[footprint->cells.count++] = cell_at(x, y);
             }
         }
+}
+
+static inline void add_facet(footprint *footprint, int cells_x, const survey *survey, const survey_target *target,
+                             const facet *facet) {
+    const shape *shape = target->object->shape;
+    cluster_triangle cells = shape->clusters.triangles[facet->item];
+    if (cells.right - cells.left + cells.bottom - cells.top <= SMALL) {
+        add_cells(footprint, cells_x, cells, NULL);
+        return;
+    }
+    uint32_t triangle = shape->triangles.items[facet->item];
+    cell_test test;
+    texel_map_corners(&shape->surface, triangle, test.corners);
+    if (facet->trimmed)
+        cells =
+            trim_cells(&shape->surface, test.corners, &survey->corners.items[facet->first_corner], facet->corner_count);
+    add_cells(footprint, cells_x, cells, prepare_test(&test, target, triangle) ? &test : NULL);
 }
 
 bool footprint_find(footprint *footprint, const survey *survey, const survey_target *target) {
@@ -102,7 +114,7 @@ bool footprint_find(footprint *footprint, const survey *survey, const survey_tar
     }
     for (uint32_t i = target->first_facet; i < target->first_facet + target->facet_count; i++)
         if (survey->facets.items[i].front && survey->facets.items[i].corner_count)
-            add_facet(footprint, survey, target, &survey->facets.items[i]);
+            add_facet(footprint, cells_x, survey, target, &survey->facets.items[i]);
     for (size_t i = 0; i < footprint->cells.count; i++)
         footprint->listed.items[cell_y(footprint->cells.items[i]) * cells_x + cell_x(footprint->cells.items[i])] = 0;
     return true;

@@ -1,5 +1,7 @@
 #include "paint/shadows.h"
 
+#include "paint/layers.h"
+
 // Shares of the nearness. The depth test's own bias, in shaders/paint/visibility.glsl, lies between the two.
 #define SAME_PLANE 2e-4f
 #define SURELY_HIDDEN 2e-3f
@@ -75,6 +77,8 @@ bool shadows_settle(survey *survey) {
     if (survey->facets.count < 2)
         return false;
     drop_behind_screens(survey);
+    if (layers_drop_hidden(survey))
+        return false;
     const facet *left[FEW];
     size_t count = drop_beyond_receivers(survey, left);
     if (count > FEW) {

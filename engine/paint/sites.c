@@ -1,13 +1,15 @@
 #include "paint/sites.h"
 
-enum { CELLS_ACROSS = TEXEL_TILE / TEXEL_CELL };
+enum { CELLS_ACROSS = TEXEL_TILE / TEXEL_CELL, IN_CELL = TEXEL_CELL * TEXEL_CELL };
+
+// No normal packs to this.
+#define NO_FACE 0x80008000u
 
 sb_result sites_prepare(sites *sites, const gpu *gl, sb_error *error) {
     GLuint *textures[] = {&sites->points, &sites->faces};
     for (int i = 0; i < 2 && !sites->faces; i++) {
         if (!*textures[i])
-            *textures[i] = gpu_texture(gl, i ? GL_R32UI : GL_RGBA32UI, SITES_ACROSS * TEXEL_TILE,
-                                       SITES_SLOTS / SITES_ACROSS * TEXEL_TILE, 1);
+            *textures[i] = gpu_texture(gl, i ? GL_R32UI : GL_RGBA32UI, SITES_IN_TILE, SITES_SLOTS, 1);
         if (!*textures[i])
             return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
         gl->TextureParameteri(*textures[i], GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -33,7 +35,7 @@ typedef struct patch {
     uint32_t triangle, face, normal;
     bool flat;
     vec2s corners[3];
-    vec2s second, third; // how those corners' weights change along x and y
+    vec2s second, third;            // how those corners' weights change along x and y
     vec3s positions[3], normals[3]; // of the first corner, then the other two less that
 } patch;
 
@@ -70,54 +72,52 @@ static inline site sample_patch(const patch *patch, vec2s point) {
 }
 
 // Along one row or column of a cell, gives each void texel the site of the nearest that has one.
-static void fill_line(sites *sites, int first, int stride) {
+static void fill_line(site *points, uint32_t *faces, int first, int stride) {
     for (int i = 0; i < TEXEL_CELL; i++) {
-        if (sites->owners[first + i * stride] != TEXEL_VOID)
-            continue;
         int end = i;
-        while (end < TEXEL_CELL && sites->owners[first + end * stride] == TEXEL_VOID)
+        while (end < TEXEL_CELL && faces[first + end * stride] == NO_FACE)
             end++;
         for (int k = i; k < end && end - i < TEXEL_CELL; k++) {
             int from = first + stride * (i == 0 || (end < TEXEL_CELL && end - k <= k - i) ? end : i - 1);
-            sites->owners[first + k * stride] = sites->owners[from];
-            sites->tile_points[first + k * stride] = sites->tile_points[from];
-            sites->tile_faces[first + k * stride] = sites->tile_faces[from];
+            points[first + k * stride] = points[from];
+            faces[first + k * stride] = faces[from];
         }
         i = end;
     }
 }
 
 // A cell with any site gets one in every texel, so that it is painted whole and its mipmaps do not fade.
-static uint16_t fill_cells(sites *sites, bool any_void) {
-    unsigned cells = 0;
-    for (int cell = 0; cell < CELLS_ACROSS * CELLS_ACROSS; cell++) {
-        int first = (cell / CELLS_ACROSS * TEXEL_TILE + cell % CELLS_ACROSS) * TEXEL_CELL;
-        for (int row = 0; row < TEXEL_CELL && any_void; row++)
-            fill_line(sites, first + row * TEXEL_TILE, 1);
-        for (int column = 0; column < TEXEL_CELL && any_void; column++)
-            fill_line(sites, first + column, TEXEL_TILE);
-        cells |= (unsigned)(sites->owners[first] != TEXEL_VOID) << cell;
-    }
-    return (uint16_t)cells;
+static bool map_cell(sites *sites, const surface *surface, vec2s origin, int cell, patch *patch) {
+    site *points = &sites->tile_points[cell * IN_CELL];
+    uint32_t *faces = &sites->tile_faces[cell * IN_CELL];
+    int left = cell % CELLS_ACROSS * TEXEL_CELL, top = cell / CELLS_ACROSS * TEXEL_CELL, voids = 0;
+    for (int y = top, at = 0; y < top + TEXEL_CELL; y++)
+        for (int x = left; x < left + TEXEL_CELL; x++, at++) {
+            uint32_t owner = sites->owners[y * TEXEL_TILE + x];
+            if (owner == TEXEL_VOID) {
+                faces[at] = NO_FACE;
+                voids++;
+                continue;
+            }
+            if (owner != patch->triangle)
+                enter_patch(patch, surface, owner, origin);
+            points[at] = sample_patch(patch, (vec2s){{(float)x + 0.5f, (float)y + 0.5f}});
+            faces[at] = patch->face;
+        }
+    for (int line = 0; line < 2 * TEXEL_CELL && voids > 0 && voids < IN_CELL; line++)
+        fill_line(points, faces, line < TEXEL_CELL ? line * TEXEL_CELL : line - TEXEL_CELL,
+                  line < TEXEL_CELL ? 1 : TEXEL_CELL);
+    return voids < IN_CELL;
 }
 
 static uint16_t map_tile(sites *sites, const texel_map *map, int tile_x, int tile_y) {
     texel_map_tile(map, tile_x, tile_y, sites->owners);
     vec2s origin = {{(float)(tile_x * TEXEL_TILE), (float)(tile_y * TEXEL_TILE)}};
     patch patch = {.triangle = TEXEL_VOID};
-    bool any_void = false;
-    for (int y = 0, at = 0; y < TEXEL_TILE; y++)
-        for (int x = 0; x < TEXEL_TILE; x++, at++) {
-            if (sites->owners[at] == TEXEL_VOID) {
-                any_void = true;
-                continue;
-            }
-            if (sites->owners[at] != patch.triangle)
-                enter_patch(&patch, map->surface, sites->owners[at], origin);
-            sites->tile_points[at] = sample_patch(&patch, (vec2s){{(float)x + 0.5f, (float)y + 0.5f}});
-            sites->tile_faces[at] = patch.face;
-        }
-    return fill_cells(sites, any_void);
+    unsigned cells = 0;
+    for (int cell = 0; cell < CELLS_ACROSS * CELLS_ACROSS; cell++)
+        cells |= (unsigned)map_cell(sites, map->surface, origin, cell, &patch) << cell;
+    return (uint16_t)cells;
 }
 
 void sites_release(sites *sites) {
@@ -131,10 +131,9 @@ void sites_fetch(sites *sites, const gpu *gl, const texel_map *map, uint32_t til
         while (sites->slots[*slot].held == sites->round + 1);
         uint16_t cells = map_tile(sites, map, (int)tile % map->tiles_x, (int)tile / map->tiles_x);
         sites->slots[*slot] = (sites_slot){.surface = map->surface, .tile = tile, .cells = cells};
-        int x = *slot % SITES_ACROSS * TEXEL_TILE, y = *slot / SITES_ACROSS * TEXEL_TILE;
-        gl->TextureSubImage2D(sites->points, 0, x, y, TEXEL_TILE, TEXEL_TILE, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+        gl->TextureSubImage2D(sites->points, 0, 0, *slot, SITES_IN_TILE, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
                               sites->tile_points);
-        gl->TextureSubImage2D(sites->faces, 0, x, y, TEXEL_TILE, TEXEL_TILE, GL_RED_INTEGER, GL_UNSIGNED_INT,
+        gl->TextureSubImage2D(sites->faces, 0, 0, *slot, SITES_IN_TILE, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
                               sites->tile_faces);
     }
     sites->slots[*slot].held = sites->round + 1;

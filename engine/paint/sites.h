@@ -7,7 +7,6 @@
 #include "gpu/gpu.h"
 
 enum {
-    SITES_ACROSS = 32,
     SITES_SLOTS = 512,
     SITES_HELD = SITES_SLOTS / 2, // the most tiles that may be fetched between two calls of sites_release
     SITES_IN_TILE = TEXEL_TILE * TEXEL_TILE,
@@ -28,7 +27,8 @@ typedef struct sites_slot {
 
 // A zeroed one is empty.
 typedef struct sites {
-    GLuint points, faces; // RGBA32UI, a `site`; R32UI, the triangle's own normal
+    // RGBA32UI, a `site`, and R32UI, the triangle's own normal. A slot is a row, in which a tile goes cell by cell.
+    GLuint points, faces;
     sites_slot slots[SITES_SLOTS];
     uint32_t oldest;
     uint64_t round;

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// Nearer the nozzle than this, nothing takes or blocks paint. shaders/paint/depth.glsl relies on it.
+#define LEAST_Z 1e-18f
+
 enum { SIDES = 5, MOST_CORNERS = 3 + SIDES };
 
 // The square pyramid around a cone. Its inside is where normal · (point − origin) ≤ limit, for each plane.
@@ -46,7 +49,7 @@ typedef struct roll_call {
 static void add_target(void *probe, uint32_t index) {
     roll_call *call = probe;
     survey_target found = {.object = call->scene->objects.items[index],
-                    .cone = ray_cone_local(call->cone, &call->stage->poses.items[index])};
+                           .cone = ray_cone_local(call->cone, &call->stage->poses.items[index])};
     call->failed |= !array_push(&call->survey->targets, found);
 }
 
@@ -90,6 +93,15 @@ static int trim_side(const vertex *from, int count, int side, float range, verte
     return kept;
 }
 
+// Facets that share a vertex get the same bits for it, trimmed or not.
+static inline survey_corner project(vec3s point, float second, float third) {
+    const float rim = 1.01f, corner = GLM_SQRT2f * rim;
+    float w = 1 / point.z, u = point.x * w, v = point.y * w;
+    int aside = (u > rim) | (u < -rim) << 1 | (v > rim) << 2 | (v < -rim) << 3 | (u + v > corner) << 4 |
+                (u + v < -corner) << 5 | (u - v > corner) << 6 | (u - v < -corner) << 7;
+    return (survey_corner){u, v, w, {{second, third}}, (unsigned)aside};
+}
+
 static int trim(const vec3s points[3], unsigned crossed, float range, survey_corner *corners) {
     vertex polygons[2][MOST_CORNERS];
     int count = 3, current = 0;
@@ -102,66 +114,69 @@ static int trim(const vec3s points[3], unsigned crossed, float range, survey_cor
         }
     for (int i = 0; i < count; i++) {
         const double *at = polygons[current][i].values;
-        if (!(at[2] > 1e-18))
+        if (!(at[2] > LEAST_Z))
             return 0;
-        double w = 1 / at[2];
-        corners[i] = (survey_corner){(float)(at[0] * w), (float)(at[1] * w), (float)w, {{(float)at[3], (float)at[4]}}};
+        corners[i] = project(v3((float)at[0], (float)at[1], (float)at[2]), (float)at[3], (float)at[4]);
     }
     return count;
 }
 
-// For a triangle that lies in the window whole. 0 if it misses the cone.
-static inline int project(const vec3s points[3], survey_corner *corners) {
-    vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
-    for (int i = 0; i < 3; i++) {
-        if (!(points[i].z > 1e-18f))
-            return 0;
-        float w = 1 / points[i].z;
-        vec2s at = {{points[i].x * w, points[i].y * w}};
-        corners[i] = (survey_corner){at.x, at.y, w, {{i == 1, i == 2}}};
-        low = glms_vec2_minv(low, at), high = glms_vec2_maxv(high, at);
-    }
-    vec2s nearest = glms_vec2_minv(glms_vec2_maxv(glms_vec2_zero(), low), high);
-    return glms_vec2_norm2(nearest) < 1.03f ? 3 : 0;
+// A cluster's vertex, as the cone sees it.
+typedef struct seen_point {
+    vec3s at;
+    survey_corner projected;
+    unsigned outside; // a bit for each side of the window, for the range, and for being too near to project
+} seen_point;
+
+enum { AT_NOZZLE = 1 << SIDES };
+
+static inline seen_point see(const cone *cone, vec3s point) {
+    vec3s at = survey_point(cone, point);
+    float edge = SURVEY_WINDOW * at.z;
+    int outside = (at.x > edge) | (at.x < -edge) << 1 | (at.y > edge) << 2 | (at.y < -edge) << 3 |
+                  (at.z > cone->range) << 4 | !(at.z > LEAST_Z) * AT_NOZZLE;
+    return (seen_point){at, project(at, 0, 0), (unsigned)outside};
 }
 
-static inline unsigned sides_outside(vec3s point, float range) {
-    float edge = SURVEY_WINDOW * point.z;
-    return (unsigned)((point.x > edge) | (point.x < -edge) << 1 | (point.y > edge) << 2 | (point.y < -edge) << 3 |
-                      (point.z > range) << 4);
+// Large triangles are kept even beside the cone, where they help to show that the window is filled.
+static inline bool is_large(const seen_point *const p[3]) {
+    float size = 0;
+    for (int i = 1; i < 3; i++)
+        size += fabsf(p[i]->projected.u - p[0]->projected.u) + fabsf(p[i]->projected.v - p[0]->projected.v);
+    return !(size < 3);
 }
 
 // There is room for a facet and its corners.
-static inline void add_triangle(survey *survey, const cone *cone, const mesh *mesh, uint32_t triangle) {
-    vec3s p[3];
-    unsigned all = ~0u, any = 0;
-    for (int i = 0; i < 3; i++) {
-        p[i] = survey_point(cone, mesh->positions[mesh->triangles[triangle][i]]);
-        unsigned outside = sides_outside(p[i], cone->range);
-        all &= outside, any |= outside;
-    }
-    survey_corner *corners = &survey->corners.items[survey->corners.count];
-    int count = all ? 0 : any ? trim(p, any, cone->range, corners) : project(p, corners);
-    if (count < 3)
+static inline void add_triangle(survey *survey, const seen_point *const p[3], float range, uint32_t item) {
+    unsigned all = p[0]->outside & p[1]->outside & p[2]->outside, any = p[0]->outside | p[1]->outside | p[2]->outside;
+    unsigned aside = p[0]->projected.aside & p[1]->projected.aside & p[2]->projected.aside;
+    if (all || (aside && !(any & AT_NOZZLE) && !is_large(p)))
         return;
-    double ax = (double)p[1].x - p[0].x, ay = (double)p[1].y - p[0].y, az = (double)p[1].z - p[0].z;
-    double bx = (double)p[2].x - p[0].x, by = (double)p[2].y - p[0].y, bz = (double)p[2].z - p[0].z;
-    double nx = ay * bz - az * by, ny = az * bx - ax * bz, nz = ax * by - ay * bx;
-    double offset = nx * p[0].x + ny * p[0].y + nz * p[0].z;
-    if (!(fabs(offset) * 1e18 > fabs(nx) + fabs(ny)))
-        return; // edge on
-    facet made = {.triangle = triangle,
-                  .first_corner = (uint32_t)survey->corners.count,
-                  .corner_count = (uint8_t)count,
-                  .front = offset < 0,
-                  .trimmed = any != 0,
-                  .slope = {{(float)(nx / offset), (float)(ny / offset)}},
-                  .least_w = FLT_MAX};
-    for (int i = 0; i < count; i++) {
+    const vec3s a = p[0]->at, b = p[1]->at, c = p[2]->at;
+    survey_corner *corners = &survey->corners.items[survey->corners.count];
+    facet made = {
+        .item = item, .first_corner = (uint32_t)survey->corners.count, .corner_count = 3, .trimmed = any != 0};
+    if (made.trimmed) {
+        made.corner_count = (uint8_t)trim((const vec3s[]){a, b, c}, any, range, corners);
+    } else {
+        corners[0] = p[0]->projected, corners[1] = p[1]->projected, corners[2] = p[2]->projected;
+        corners[1].mix.x = corners[2].mix.y = 1;
+    }
+    double ex = (double)b.x - a.x, ey = (double)b.y - a.y, ez = (double)b.z - a.z;
+    double fx = (double)c.x - a.x, fy = (double)c.y - a.y, fz = (double)c.z - a.z;
+    double nx = ey * fz - ez * fy, ny = ez * fx - ex * fz, nz = ex * fy - ey * fx;
+    double offset = nx * a.x + ny * a.y + nz * a.z, per_offset = 1 / offset;
+    bool edge_on = !(fabs(offset) > (fabs(nx) + fabs(ny)) * LEAST_Z);
+    if (made.corner_count < 3 || edge_on)
+        return;
+    made.front = offset < 0;
+    made.slope = (vec2s){{(float)(nx * per_offset), (float)(ny * per_offset)}};
+    made.least_w = made.most_w = corners[0].w;
+    for (int i = 1; i < made.corner_count; i++) {
         made.least_w = glm_min(made.least_w, corners[i].w);
         made.most_w = glm_max(made.most_w, corners[i].w);
     }
-    survey->corners.count += (size_t)count;
+    survey->corners.count += made.corner_count;
     survey->facets.items[survey->facets.count++] = made;
 }
 
@@ -169,6 +184,7 @@ static bool add_facets(survey *survey, survey_target *target) {
     const shape *shape = target->object->shape;
     const cone cone = target->cone;
     const pyramid pyramid = pyramid_around(&cone);
+    seen_point seen[3 * CLUSTERS_LEAF_SIZE];
     target->first_facet = (uint32_t)survey->facets.count;
     bvh_walk walk;
     bvh_start(&walk, &shape->triangles);
@@ -176,8 +192,14 @@ static bool add_facets(survey *survey, survey_target *target) {
         if (!array_reserve(&survey->facets, leaf->count) ||
             !array_reserve(&survey->corners, (size_t)leaf->count * MOST_CORNERS))
             return false;
-        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            add_triangle(survey, &cone, &shape->surface.mesh, shape->triangles.items[i]);
+        cluster cluster = shape->clusters.of_node[leaf - shape->triangles.nodes];
+        for (uint32_t i = 0; i < cluster.point_count; i++)
+            seen[i] = see(&cone, shape->clusters.points.items[cluster.first_point + i]);
+        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
+            const uint8_t *points = shape->clusters.triangles[i].points;
+            const seen_point *const corners[] = {&seen[points[0]], &seen[points[1]], &seen[points[2]]};
+            add_triangle(survey, corners, cone.range, i);
+        }
     }
     target->facet_count = (uint32_t)survey->facets.count - target->first_facet;
     return true;

@@ -13,12 +13,14 @@
 
 typedef struct survey_corner {
     float u, v, w;
-    vec2s mix; // the weights of the triangle's second and third vertices
+    vec2s mix;      // the weights of the triangle's second and third vertices
+    unsigned aside; // a bit for each side of an octagon around the cone that it lies beyond
 } survey_corner;
 
 // The part of a triangle that is in the window and in range: a convex polygon.
 typedef struct facet {
-    uint32_t triangle, first_corner;
+    uint32_t item; // its triangle's place among the items of the shape's tree
+    uint32_t first_corner;
     uint8_t corner_count; // 0 once it is known to play no part
     bool front, trimmed;
     vec2s slope; // of w, along u and v

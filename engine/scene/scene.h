@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "geometry/clusters.h"
 #include "geometry/crowd.h"
 #include "geometry/surface.h"
 #include "scene/model.h"
@@ -14,6 +15,7 @@
 typedef struct shape {
     surface surface;
     bvh triangles;
+    clusters clusters;
     box bounds;
     sb_geometry geometry;
     uint64_t hash;  // of the positions and triangles that it was made from

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { TRIANGLES_IN_A_LEAF = 8 };
-
 // Scales that come out of a file's matrices differ by rounding from one instance to the next.
 #define SAME_SCALE 2e-6f
 
@@ -20,6 +18,7 @@ static bool matches(const shape *shape, vec3s scale, float density) {
 static void free_shape(shape *shape) {
     surface_free(&shape->surface);
     bvh_free(&shape->triangles);
+    clusters_free(&shape->clusters);
     free(shape);
 }
 
@@ -31,9 +30,9 @@ static bool index_triangles(shape *shape) {
         for (int corner = 0; corner < 3; corner++)
             boxes[t] = box_add(boxes[t], mesh->positions[mesh->triangles[t][corner]]);
     }
-    bool built = boxes && bvh_build(&shape->triangles, boxes, mesh->triangle_count, TRIANGLES_IN_A_LEAF);
+    bool built = boxes && bvh_build(&shape->triangles, boxes, mesh->triangle_count, CLUSTERS_LEAF_SIZE);
     free(boxes);
-    return built;
+    return built && clusters_build(&shape->clusters, &shape->surface, &shape->triangles);
 }
 
 static sb_result build(shape *shape, const mesh *source, const scene_rules *rules, sb_error *error) {

@@ -45,7 +45,8 @@ vec3 unpack_normal(uint bits) {
 
 Texel load(uvec4 job, int index) {
     ivec2 within = ivec2(gl_LocalInvocationID.xy) + 8 * ivec2(index & 1, index >> 1);
-    ivec2 at = ivec2(job.x & 0xffffu, job.x >> 16) + within, site = ivec2(job.y & 0xffffu, job.y >> 16) + within;
+    ivec2 at = ivec2(job.x & 0xffffu, job.x >> 16) + within;
+    ivec2 site = ivec2(int(job.y & 0xffffu) + within.y * 16 + within.x, job.y >> 16);
     uvec4 point = texelFetch(site_points, site, 0);
     vec4 paint = texelFetch(canvas, min(at, textureSize(canvas, 0) - 1), 0);
     return Texel(at, uintBitsToFloat(point.xyz), unpack_normal(point.w),

@@ -1,4 +1,5 @@
 // The depth test.
+#include "paint/depth.glsl"
 #include "paint/shot.glsl"
 
 layout(binding = 3) uniform sampler2D depth_atlas;
@@ -18,7 +19,7 @@ float visibility(Shot shot, vec3 up, vec3 offset, vec3 face, vec2 seen_at) {
     vec2 slope = vec2(dot(face, shot.right), dot(face, up)) * shot.spread * per_distance;
     float first = dot(face, shot.axis) * per_distance + dot(slope, seen_at - within / scale);
     slope /= scale;
-    vec4 passed = step(stored, max(first + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
+    vec4 passed = step(stored * (1.0 / DEPTH_OF_NEARNESS), max(first + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
     vec2 rows = mix(passed.wx, passed.zy, within.x);
     // In a crease half of the pixels show the other face, and must not dim this one.
     return min(2.0 * mix(rows.x, rows.y, within.y), 1.0);

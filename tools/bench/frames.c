@@ -59,17 +59,30 @@ static double report_frames(bench *bench, const screen *screen, int rays, sb_mod
 
 static void report_modes(bench *bench, sb_world *world, const screen *screen) {
     const int counts[] = {10, 100, 500, SB_LIVE_RAYS, 10000, 100000};
-    double baked[sizeof counts / sizeof *counts], plain = 0;
+    double ratio = 0;
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         spray_until(bench, world, (uint64_t)counts[i]);
-        baked[i] = report_frames(bench, screen, counts[i], SB_MODE_BAKED, false);
+        double baked = report_frames(bench, screen, counts[i], SB_MODE_BAKED, false);
         if (counts[i] > SB_LIVE_RAYS)
             continue;
         report_frames(bench, screen, counts[i], SB_MODE_LIVE, false);
-        plain = report_frames(bench, screen, counts[i], SB_MODE_LIVE, true);
+        ratio = report_frames(bench, screen, counts[i], SB_MODE_LIVE, true) / baked;
     }
-    bench_report(bench, "baked: 100,000 rays / 100 rays", baked[5] / baked[1], "x", "1.1 or less");
-    bench_report(bench, "full ring: plain loop / baked", plain / baked[3], "x", "100 or more");
+    bench_report(bench, "full ring: plain loop / baked", ratio, "x", "100 or more");
+}
+
+// The world has 100,000 rays. Its frames take turns with those of one that has 100, so that both meet the same noise.
+static void report_many_rays(bench *bench, const screen *many) {
+    sb_world *world = scenes_alley(bench);
+    screen few = scenes_open_screen(bench, world);
+    spray_until(bench, world, 100);
+    timing timings[2][3 * FRAMES];
+    for (int i = 0; i < 3 * FRAMES; i++)
+        timings[0][i] = draw(bench, &few), timings[1][i] = draw(bench, many);
+    bench_report(bench, "baked: 100,000 rays / 100 rays",
+                 median(timings[1], 3 * FRAMES).seconds / median(timings[0], 3 * FRAMES).seconds, "x", "1.1 or less");
+    scenes_close_screen(bench, &few);
+    sb_world_destroy(world);
 }
 
 static timing play(bench *bench, sb_world *world, sb_can *can, screen *screen, const sb_grip *grip) {
@@ -122,6 +135,7 @@ void bench_frames(bench *bench) {
     report_spraying(bench, world, &screen);
     sb_reset(world);
     report_modes(bench, world, &screen);
+    report_many_rays(bench, &screen);
     scenes_close_screen(bench, &screen);
     sb_world_destroy(world);
 }

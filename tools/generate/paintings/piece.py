@@ -46,7 +46,7 @@ def paint_letter(hand: Hand, shape: np.ndarray) -> None:
 
 def sparkle(hand: Hand, right: float, up: float) -> None:
     for way in ((0.02, 0.11), (0.09, -0.015), (-0.02, -0.11), (-0.09, 0.015)):
-        hand.line([np.add((right, up), way), (right, up)], WHITE, "skinny", 0.12, 0.7, 0.3)
+        hand.line([(right + way[0], up + way[1]), (right, up)], WHITE, "skinny", 0.12, 0.7, 0.3)
     hand.line([(right, up)] * 2, WHITE, "fat", 0.22, linger=0.04)
 
 
