@@ -18,7 +18,9 @@ typedef struct atlas {
     sheet sheet;
     outline *outlines;
     vec2s (*edges)[2];
+    vec2s *ups; // for each chart: the way that the mesh's y rises in it, times the area over which it does
     packing packed;
+    int turns; // quarter turns of the whole canvas, after packing
 } atlas;
 
 static bool make_charts(sheet *sheet, const unwrap_def *def) {
@@ -57,6 +59,18 @@ static outline outline_chart(sheet *sheet, chart of, const frame *fitted, const 
     return (outline){size, (float)(twice / 2), full ? 0 : (uint32_t)rim_count, (const vec2s(*)[2])edges};
 }
 
+// The height's gradient over a chart adds up to the height times the outward normal along its rim.
+static vec2s find_up(const sheet *sheet, const uint32_t *rim, size_t count) {
+    double x = 0, y = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t from = rim[i], to = flat_next(from);
+        double height = ((double)sheet->points[sheet->corners[from]].y + sheet->points[sheet->corners[to]].y) / 2;
+        x += height * (sheet->uvs[to].y - sheet->uvs[from].y);
+        y -= height * (sheet->uvs[to].x - sheet->uvs[from].x);
+    }
+    return flat_point(x, y);
+}
+
 static bool make_outlines(atlas *a) {
     sheet *sheet = &a->sheet;
     size_t edge_count = 0, used = 0;
@@ -66,13 +80,16 @@ static bool make_outlines(atlas *a) {
     frame_scratch scratch = {0};
     a->edges = calloc(edge_count + 1, sizeof *a->edges);
     a->outlines = calloc(sheet->charts.count, sizeof *a->outlines);
-    bool ok = rim && a->edges && a->outlines;
+    a->ups = calloc(sheet->charts.count, sizeof *a->ups);
+    bool ok = rim && a->edges && a->outlines && a->ups;
     for (size_t i = 0; ok && i < sheet->charts.count; i++) {
         size_t count = sheet_rim(sheet, sheet->charts.items[i], rim);
         frame fitted;
         ok = frame_fit(sheet->uvs, rim, count, &scratch, &fitted);
-        if (ok)
-            a->outlines[i] = outline_chart(sheet, sheet->charts.items[i], &fitted, rim, count, a->edges + used);
+        if (!ok)
+            break;
+        a->outlines[i] = outline_chart(sheet, sheet->charts.items[i], &fitted, rim, count, a->edges + used);
+        a->ups[i] = find_up(sheet, rim, count);
         used += count;
     }
     free(rim);
@@ -104,13 +121,44 @@ static bool pack(atlas *a, const unwrap_def *def) {
     return a->packed.spots && pack_charts(&wanted, &a->packed);
 }
 
+// How much of a chart is the right way up, with the canvas turned so; negative if it is upside down.
+static double uprightness(const atlas *a, size_t chart, int turns) {
+    vec2s up = a->ups[chart];
+    return (double[]){up.y, up.x, -up.y, -up.x}[(a->packed.spots[chart].turns + turns) % 4];
+}
+
+// Makes writing on a wall read the right way up in its picture, by the moves that cost no room: turning the whole
+// canvas, and turning a rectangular chart over. The margins keep rounding from deciding a tie.
+static void stand_upright(atlas *a) {
+    double best = -INFINITY;
+    for (int turns = 0; turns < 4; turns++) {
+        double sum = 0;
+        for (size_t i = 0; i < a->sheet.charts.count; i++)
+            sum += a->outlines[i].edge_count ? uprightness(a, i, turns) : fabs(uprightness(a, i, turns));
+        if (sum > best + a->sheet.area * 0.013)
+            best = sum, a->turns = turns;
+    }
+    for (size_t i = 0; i < a->sheet.charts.count; i++)
+        if (a->outlines[i].edge_count == 0 && uprightness(a, i, a->turns) < a->outlines[i].area * -0.013)
+            a->packed.spots[i].turns ^= 2;
+}
+
+// Turns a point with the box around it, whose low corner stays at the origin.
+static inline void turn_point(double p[2], double width, double height, int turns) {
+    const double turned[4][2] = {{p[0], p[1]}, {height - p[1], p[0]}, {width - p[0], height - p[1]}, {p[1], width - p[0]}};
+    p[0] = turned[turns][0];
+    p[1] = turned[turns][1];
+}
+
 // V runs down the image, so turning it over is what leaves the charts unmirrored.
-static vec2s place(const packing *packed, const nest_spot *spot, vec2s size, vec2s uv) {
-    double x = uv.x, y = uv.y, width = size.x, height = size.y;
-    const double turned[4][2] = {{x, y}, {height - y, x}, {width - x, height - y}, {y, width - x}};
-    double u = (spot->at.x + turned[spot->turns][0] * packed->scale) / packed->size.x;
-    double v = (spot->at.y + turned[spot->turns][1] * packed->scale) / packed->size.y;
-    return flat_point(flat_clamp(u, 0, 1), 1 - flat_clamp(v, 0, 1));
+static vec2s place(const atlas *a, size_t chart, vec2s uv) {
+    const nest_spot *spot = a->packed.spots + chart;
+    double p[2] = {uv.x, uv.y};
+    turn_point(p, a->outlines[chart].size.x, a->outlines[chart].size.y, spot->turns);
+    for (int axis = 0; axis < 2; axis++)
+        p[axis] = flat_clamp((spot->at.raw[axis] + p[axis] * a->packed.scale) / a->packed.size.raw[axis], 0, 1);
+    turn_point(p, 1, 1, a->turns);
+    return flat_point(p[0], 1 - p[1]);
 }
 
 // False if rounding to float has all but flattened a triangle.
@@ -121,7 +169,7 @@ static bool place_charts(atlas *a) {
         for (uint32_t at = of.first; at < of.first + of.count; at++) {
             vec2s *uvs = a->sheet.uvs + a->sheet.order[at] * 3;
             for (int corner = 0; corner < 3; corner++)
-                uvs[corner] = place(&a->packed, a->packed.spots + i, a->outlines[i].size, uvs[corner]);
+                uvs[corner] = place(a, i, uvs[corner]);
             sound &= flat_thickness(uvs) < -FLT_EPSILON;
         }
     }
@@ -138,16 +186,18 @@ bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, ve
         ok = sheet_start(&a.sheet, source, def->scale, made, coarseness, corner_uvs) && make_charts(&a.sheet, def) &&
              make_outlines(&a) && pack(&a, def);
         if (ok) {
+            stand_upright(&a);
             sound = place_charts(&a);
             double side = flat_max(a.packed.size.x, a.packed.size.y) / a.packed.scale;
             coarseness *= flat_max(4, side * 4 * FLT_EPSILON / a.sheet.thin);
-            made->width = a.packed.width;
-            made->height = a.packed.height;
+            made->width = a.turns % 2 ? a.packed.height : a.packed.width;
+            made->height = a.turns % 2 ? a.packed.width : a.packed.height;
             made->limited = a.packed.limited;
         }
         sheet_end(&a.sheet);
         free(a.outlines);
         free(a.edges);
+        free(a.ups);
         free(a.packed.spots);
     }
     return ok;

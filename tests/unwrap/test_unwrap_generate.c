@@ -127,6 +127,24 @@ static void wall_fills_the_smallest_canvas_the_right_way_up(void **state) {
     mesh_free(&wall);
 }
 
+static void walls_of_any_shape_and_heading_stand_upright(void **state) {
+    for (uint64_t stream = 3, i = 0; i < 24; i++) {
+        vec3s foot = shapes_around((float)i / 8, hash_random(&stream, 0.5f, 4), 0);
+        vec3s rise = v3(0, hash_random(&stream, 0.5f, 4), 0), top = glms_vec3_add(foot, rise);
+        mesh wall = shapes_empty(3);
+        shapes_add_quad(&wall, v3(0, 0, 0), foot, top, rise);
+        if (i % 3 == 0)
+            shapes_add_triangle(&wall, rise, top, v3_step(glms_vec3_center(rise, top), rise, 0.2f));
+        surface made = shapes_unwrap(&wall, shapes_def(i % 2 ? 0 : 512));
+        inspect_triangle first = inspect_get(&made, 0);
+        assert_true(first.uv[0].x < first.uv[1].x && first.uv[2].y < first.uv[1].y);
+        assert_near(first.uv[0].y, first.uv[1].y, 1e-4);
+        check(&made, 8);
+        surface_free(&made);
+        mesh_free(&wall);
+    }
+}
+
 static void planks_pack_tightly(void **state) {
     mesh planks = shapes_empty(40 * 12);
     uint64_t stream = 1;
@@ -228,6 +246,7 @@ int main(void) {
         cmocka_unit_test(curved_shapes_make_few_charts_and_fill_the_canvas),
         cmocka_unit_test(pipe_unrolls_into_one_strip),
         cmocka_unit_test(wall_fills_the_smallest_canvas_the_right_way_up),
+        cmocka_unit_test(walls_of_any_shape_and_heading_stand_upright),
         cmocka_unit_test(planks_pack_tightly),
         cmocka_unit_test(texture_limit_lowers_the_density),
         cmocka_unit_test(thousands_of_charts_keep_their_gutters),
