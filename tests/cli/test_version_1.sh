@@ -7,7 +7,7 @@ cd tests/cli
 same "$(jq -rs '[.[1:][].op] | unique | join(" ")' version_1.jsonl)" \
     "clear drip image move redo splat spray stencil stroke undo"
 expect 0 "$build/spraybake-cli" render version_1.obj version_1.jsonl --out "$scratch/now.png" --unlit \
-    --density 256 --size 256x256 --eye 0,0,2 --target 0,0,0 --fov 53.13
+    --texture-size 512 --size 256x256 --eye 0,0,2 --target 0,0,0 --fov 53.13
 same "$stderr" ""
 
 # Drivers may differ a little along edges. The smallest mark covers several hundred pixels.

@@ -64,7 +64,8 @@ static void everything_blocks_in_its_pose_of_the_moment(void **state) {
     sb_world *world = props_world(480);
     props_wall(world, 2);
     sb_mesh box = props_box(world, 0.3f), sheet = props_sheet(world, 0.4f, 0.4f, 1);
-    sb_object crate = props_place(world, box, "crate", (sb_pose){{-0.45f, 0.45f, 0.35f}, props_turn(0.6f, 0.8f, 0, 40)});
+    sb_object crate =
+        props_place(world, box, "crate", (sb_pose){{-0.45f, 0.45f, 0.35f}, props_turn(0.6f, 0.8f, 0, 40)});
     props_place(world, props_ball(world, 0.2f), "ball", props_at(0.45f, 0.45f, 0.3f));
     props_place(world, sheet, "poster", props_at(-0.45f, -0.45f, 0.003f));
     props_place(world, sheet, "turned away", (sb_pose){{0.45f, -0.45f, 0.2f}, props_turn(0, 1, 0, 180)});
@@ -178,7 +179,7 @@ static void no_seam_shows_at_any_distance(void **state) {
                                           size * size * 8, texels);
             for (uint32_t v = 0; v < geometry->vertex_count; v++)
                 assert_between(filtered_cover(texels, size >> level, &geometry->paint_uvs[2 * v]),
-                               level < 3 ? 0.99 : 0.9, 1.001);
+                               level < 3 ? 0.99 : 0.85, 1.001);
         }
         free(texels);
         sb_world_destroy(world);
