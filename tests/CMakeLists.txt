@@ -15,6 +15,7 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE $<$<BOOL:$<FILTER:${source},INCLUDE,^game/>>:game_parts> test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+add_dependencies(test_session spraybake-cli)
 
 # Without libFuzzer its targets are still compiled, so that they keep up with the engine.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)

@@ -81,11 +81,18 @@ static void steer_replay(game *game, command asked) {
         notices_add(&game->notices, NOTICE_HINT, "That has to wait until the replay is stopped");
 }
 
+static void next_mode(game *game) {
+    game->mode = (game->mode + 1) % (SB_MODE_SPLIT + 1);
+    float reach = sb_make_event(SB_OP_SPRAY).range;
+    if (game->mode != SB_MODE_BAKED && game->player.hand.gap * game->player.hand.grip.scale > 0.75f * reach)
+        notices_add(&game->notices, NOTICE_HINT, "Live rays reach %g m, too short for a model this large", reach);
+}
+
 static void run_in_scene(game *game, command asked) {
     sb_error error;
     switch (asked) {
     case COMMAND_MODE:
-        game->mode = (game->mode + 1) % (SB_MODE_SPLIT + 1);
+        next_mode(game);
         break;
     case COMMAND_OVERLAY:
         game->interface.overlay_hidden = !game->interface.overlay_hidden;

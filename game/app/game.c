@@ -8,8 +8,9 @@
 #include "common/assets.h"
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
-#define BAKE_SECONDS 0.04
-#define CATCH_UP_SECONDS 0.08 // while a whole painting is baked again
+#define LEAST_BAKE 0.04f // seconds of baking in one frame, when there is that much to do
+#define MOST_BAKE 0.12f
+#define LONGEST_FRAME 0.2f
 #define HIDDEN_FRAME_MS 50
 
 sb_result game_open(game *game, const options *options, sb_error *error) {
@@ -29,9 +30,9 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
 static void bake(game *game, float seconds) {
     game_session *session = &game->session;
     sb_error error;
-    sb_result result =
-        sb_update_for(session->stage.world, session->bake_total ? CATCH_UP_SECONDS : BAKE_SECONDS, &error);
-    notices_check(&game->notices, result, &error);
+    // Once paint lags, catching up matters more than the frame rate.
+    float spare = session->bake_total ? LONGEST_FRAME - game->pace.last_draw : 0;
+    notices_check(&game->notices, sb_update_for(session->stage.world, glm_clamp(spare, LEAST_BAKE, MOST_BAKE), &error), &error);
     uint64_t waiting = session->stage.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
     session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;

@@ -74,7 +74,7 @@ static void show_loading(void *game, const char *scene) {
 static sb_result open_scene(game *game, const char *scene, const char *recording, sb_replay **replay, sb_error *error) {
     game_session *session = &game->session;
     stage fresh;
-    stage_host host = {&game->window.gl, &game->notices, show_loading, game};
+    stage_host host = {&game->window.gl, &game->notices, game->options.density, show_loading, game};
     RETURN_IF_FAILED(stage_open(&fresh, scene, &host, error));
     close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);

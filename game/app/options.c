@@ -16,7 +16,8 @@ const char options_usage[] = "Usage: spraybake [SCENE] [OPTION]...\n"
                              "  --out DIR         where Ctrl+E exports to (default: a folder beside the recording)\n"
                              "  --size WxH        the window's size (default: 1280x720)\n"
                              "  --mode MODE       start in baked, live or split mode\n"
-                             "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
+                             "  --density TEXELS  texels a metre (default: 512, and more for a small model)\n"
+"  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
                              "  --help            print this\n"
                              "  --version         print the version\n";
 
@@ -25,6 +26,14 @@ static sb_result take_operand(options *options, const char *text, sb_error *erro
     if (*slot)
         return fail(error, SB_ERROR_ARGUMENT, "one scene and one recording at most: '%s' is too many", text);
     *slot = text;
+    return SB_OK;
+}
+
+static sb_result take_density(options *options, const char *text, sb_error *error) {
+    char *end = NULL;
+    options->density = strtof(text, &end);
+    if (*end || !(options->density >= 1e-6f && options->density <= 1e9f))
+        return fail(error, SB_ERROR_ARGUMENT, "--density takes a number from 1e-6 to 1e9, not '%s'", text);
     return SB_OK;
 }
 
@@ -44,6 +53,8 @@ static sb_result take_option(options *options, int letter, const char *given, sb
         return parse_mode(optarg, &options->mode)
                    ? SB_OK
                    : fail(error, SB_ERROR_ARGUMENT, "--mode takes baked, live or split, not '%s'", optarg);
+    case 'd':
+        return take_density(options, optarg, error);
     case 'g':
         options->gl_debug = true;
         return SB_OK;
@@ -65,7 +76,7 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         {"recording", required_argument, NULL, 'r'}, {"out", required_argument, NULL, 'o'},
         {"size", required_argument, NULL, 's'},      {"mode", required_argument, NULL, 'm'},
         {"gl-debug", no_argument, NULL, 'g'},        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},         {0},
+        {"version", no_argument, NULL, 'v'}, {"density", required_argument, NULL, 'd'},         {0},
     };
     *options = (struct options){.width = 1280, .height = 720};
     for (int at = 1, letter; (letter = getopt_long(count, arguments, "-:h", known, NULL)) != -1; at = optind)

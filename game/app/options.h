@@ -7,6 +7,7 @@ typedef struct options {
     const char *scene, *recording, *out; // NULL where not given
     int width, height;
     sb_mode mode;
+    float density; // 0 where not given
     bool gl_debug;
     bool help, version;
 } options;

@@ -6,7 +6,7 @@
 
 #include <spraybake/paint.h>
 
-#define CAPTION_WIDTH 256.0f
+#define CAPTION_WIDTH 280.0f
 #define CAPTION_HEIGHT 46.0f
 
 static void trace_edge(uint8_t *cover, int width, int height, const float *from, const float *to) {

@@ -60,12 +60,17 @@ static sb_result load_in_background(sb_world *world, const char *scene, const st
 
 static sb_result build(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
     sb_world_def def = sb_make_world_def(load_gl_function);
-    def.min_scene_texels = MIN_SCENE_TEXELS;
+    if (host->density > 0)
+        def.density = host->density;
+    else
+        def.min_scene_texels = MIN_SCENE_TEXELS;
     def.warn = warn;
     def.user = host->notices;
     RETURN_IF_FAILED(sb_world_create(&def, &stage->world, error));
     RETURN_IF_FAILED(load_in_background(stage->world, scene, host, error));
     stage->info = sb_world_get_info(stage->world);
+    if (stage->info->density > def.density)
+        notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene), stage->info->density);
     RETURN_IF_FAILED(sb_renderer_create(stage->world, &stage->renderer, error));
     RETURN_IF_FAILED(sb_can_create(stage->world, &stage->can, error));
     return effects_create(host->gl, stage->world, &stage->effects, error);

@@ -20,6 +20,7 @@ typedef struct stage {
 typedef struct stage_host {
     const GladGLContext *gl;
     notices *notices;
+    float density; // 0 for the usual one, raised for a small model
     // Called at once and then several times a second while the scene loads. It must leave the notices alone.
     void (*keep_alive)(void *user, const char *scene);
     void *user;

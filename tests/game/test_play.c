@@ -1,6 +1,8 @@
 // The can, stencils, the orbit view and the gamepad, in the whole game.
 #include "game/player.h"
 
+#include "base/basics.h"
+
 static int start(void **state) {
     static game played;
     player_start(&played, "room.obj", player_room);
@@ -51,6 +53,57 @@ static void the_nozzle_stays_in_front_of_what_is_in_sight(void **state) {
     SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = 30}});
     player_frames(game, 2);
     assert_near(hand->grip.nozzle.z, -2 + HAND_MIN_GAP, 0.005);
+}
+
+// The least and the most cover along the middle of the line that `count` frames of this input draw on the wall.
+static vec2s draw_line(game *game, int count, int reports, int counts_a_report) {
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    game->player.camera.yaw = -30;
+    player_frames(game, 1);
+    sb_vec3 start = game->player.sight.hit.point;
+    player_button(SDL_BUTTON_LEFT, true);
+    for (int frame = 0; frame < count; frame++) {
+        for (int i = 0; i < reports; i++)
+            player_move(counts_a_report, 0);
+        player_frames(game, 1);
+    }
+    player_button(SDL_BUTTON_LEFT, false);
+    player_frames(game, 1);
+    sb_world *world = game->session.stage.world;
+    vec2s cover = {{1, 0}};
+    for (int i = 4; i <= 16; i++) {
+        vec3s at = glms_vec3_lerp(vec_in(start), vec_in(game->player.sight.hit.point), (float)i / 20);
+        float sum = 0;
+        for (int speck = 0; speck < 8; speck++) {
+            sb_hit hit = sb_raycast(world, (sb_vec3){at.x + 0.003f * (float)speck, at.y + 0.01f, -1.9f}, (sb_vec3){0, 0, -1}, 1, (sb_object){0});
+            sb_paint paint;
+            assert_ok(sb_paint_at(world, hit.object, hit.u, hit.v, &paint, &error));
+            sum += paint.cover / 8;
+        }
+        cover = (vec2s){{fminf(cover.x, sum), fmaxf(cover.y, sum)}};
+    }
+    return cover;
+}
+
+static void a_brisk_line_is_solid_and_a_flick_is_light(void **state) {
+    assert_between(draw_line(*state, 10, 6, 5).x, 0.85, 1);
+    assert_between(draw_line(*state, 10, 30, 1).x, 0.85, 1);
+    vec2s flick = draw_line(*state, 2, 50, 3);
+    assert_between(flick.x, 0.4, 0.85);
+    assert_between(flick.y, flick.x, flick.x + 0.3);
+}
+
+static void the_buff_and_clearing_take_paint_off(void **state) {
+    game *game = *state;
+    player_click(game, SDL_BUTTON_LEFT);
+    float painted = player_paint_in_sight(game).cover;
+    player_key(game, SDL_SCANCODE_DELETE, KMOD_LSHIFT);
+    assert_near(player_paint_in_sight(game).cover, 0, 0);
+    player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
+    assert_near(player_paint_in_sight(game).cover, painted, 0);
+    player_key(game, SDL_SCANCODE_B, KMOD_NONE);
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_between(player_paint_in_sight(game).cover, 0, painted / 4);
 }
 
 static void losing_the_focus_lets_go_of_the_cap(void **state) {
@@ -158,7 +211,9 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
 static void a_model_of_any_size_is_painted_in_orbit(void **state) {
     game *game = *state;
     const char *const sizes[] = {"0.004", "9500"};
+    const float densities[] = {0, 0.05f};
     for (int i = 0; i < 2; i++) {
+        game->options.density = densities[i];
         const char *s = sizes[i];
         path model = path_format("v -%s -%s 0\nv %s -%s 0\nv 0 %s 0\nf 1 2 3\n", s, s, s, s, s);
         player_drop(testing_write("sail.obj", model.text, strlen(model.text)));
@@ -185,6 +240,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_click_shorter_than_a_frame_leaves_a_mark),
         cmocka_unit_test_setup(the_nozzle_stays_in_front_of_what_is_in_sight, start_afresh),
+        cmocka_unit_test_setup(a_brisk_line_is_solid_and_a_flick_is_light, start_afresh),
+        cmocka_unit_test_setup(the_buff_and_clearing_take_paint_off, start_afresh),
         cmocka_unit_test_setup(losing_the_focus_lets_go_of_the_cap, start_afresh),
         cmocka_unit_test_setup(a_typed_colour_is_sprayed_and_picked_up_again, start_afresh),
         cmocka_unit_test_setup(keys_go_by_position_and_shortcuts_by_letter, start_afresh),

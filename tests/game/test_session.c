@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static int start(void **state) {
     static game played;
@@ -87,6 +88,97 @@ static void a_replay_ends_in_the_same_bytes_and_writes_nothing(void **state) {
     assert_int_equal(folders_file_size(game->session.painting.file.text), size);
 }
 
+// Exports as the player would, and has the wall's paint compared with the file at `baked`.
+static void assert_export_equals(game *game, const char *baked) {
+    game->options.out = testing_path("export");
+    remove(testing_path("export/wall_paint.png"));
+    player_key(game, SDL_SCANCODE_E, KMOD_LCTRL);
+    while (game->session.exporter.job)
+        player_frames(game, 1);
+    size_t size = 0, baked_size = 0;
+    void *got = SDL_LoadFile(testing_path("export/wall_paint.png"), &size), *wanted = SDL_LoadFile(baked, &baked_size);
+    assert_true(got && wanted && size == baked_size && !memcmp(got, wanted, size));
+    SDL_free(got);
+    SDL_free(wanted);
+}
+
+static void scribble(game *game, int counts, int frames) {
+    player_button(SDL_BUTTON_LEFT, true);
+    for (int i = 0; i < frames; i++) {
+        player_move(counts, i % 2 ? counts : -counts);
+        player_frames(game, 1);
+    }
+    player_button(SDL_BUTTON_LEFT, false);
+    player_frames(game, 1);
+}
+
+static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
+    game *game = *state;
+    const sb_world_info *info = game->session.stage.info;
+    game->player.hand.grip.drips = true;
+    game->player.hand.gap = HAND_MIN_GAP;
+    scribble(game, 0, 10);
+    game->player.hand = hand_make();
+    player_key(game, SDL_SCANCODE_3, KMOD_NONE);
+    scribble(game, -20, 5);
+    player_click(game, SDL_BUTTON_RIGHT);
+    player_key(game, SDL_SCANCODE_B, KMOD_NONE);
+    scribble(game, 20, 5);
+    player_key(game, SDL_SCANCODE_B, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
+    scribble(game, 0, 1);
+    hand_dry(&game->player.hand, game->session.stage.can);
+    uint32_t played = wall_checksum(game);
+
+    assert_true(painting_flush(&game->session.painting));
+    path bake = path_format("'%s/spraybake-cli' bake '%s' '%s' --out '%s'", BUILD_DIR, game->options.scene,
+                            game->session.painting.file.text, testing_path("baked"));
+    assert_int_equal(system(bake.text), 0);
+    assert_export_equals(game, testing_path("baked/wall_paint.png"));
+
+    while (info->undos)
+        player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
+    assert_int_not_equal(wall_checksum(game), played);
+    while (info->redos)
+        player_key(game, SDL_SCANCODE_Y, KMOD_LCTRL);
+    assert_int_equal(wall_checksum(game), played);
+
+    player_key(game, SDL_SCANCODE_P, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_UP, KMOD_NONE);
+    assert_int_not_equal(wall_checksum(game), played);
+    while (!game->session.playback.paused)
+        player_frames(game, 1);
+    assert_int_equal(wall_checksum(game), played);
+    player_key(game, SDL_SCANCODE_P, KMOD_NONE);
+}
+
+static void damage(void *user, const char *file) {
+    assert_int_equal(truncate(file, folders_file_size(file) / 2), 0);
+    ++*(int *)user;
+}
+
+static void a_damaged_cache_loses_nothing(void **state) {
+    game *game = *state;
+    path file = game->session.painting.file;
+    uint32_t painted = wall_checksum(game);
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    int damaged = 0;
+    folders_list(folders_get(FOLDERS_CACHE).text, damage, &damaged);
+    assert_true(damaged > 0);
+    player_drop(file.text);
+    player_frames(game, 1);
+    assert_false(game->session.painting.cached);
+    assert_int_equal(wall_checksum(game), painted);
+}
+
+static void a_failed_export_says_so(void **state) {
+    game *game = *state;
+    game->options.out = testing_write("in the way", "", 0);
+    player_key(game, SDL_SCANCODE_E, KMOD_LCTRL);
+    assert_true(player_was_told(game, "The export failed"));
+    assert_false(player_was_told(game, "Exported"));
+}
+
 static void a_failed_save_is_shown_and_tried_again(void **state) {
     game *game = *state;
     path file = game->session.painting.file;
@@ -97,7 +189,9 @@ static void a_failed_save_is_shown_and_tried_again(void **state) {
     player_click(game, SDL_BUTTON_LEFT);
     player_frames(game, 6);
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    player_key(game, SDL_SCANCODE_Q, KMOD_LCTRL);
     setrlimit(RLIMIT_FSIZE, &usual);
+    assert_false(game->quitting);
     assert_true(player_was_told(game, "Saving failed"));
     assert_true(game->session.painting.unsaved);
     assert_string_equal(game->session.painting.file.text, file.text);
@@ -156,6 +250,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_keeps_the_old_painting_and_the_browser_opens_it),
         cmocka_unit_test_setup(a_replay_ends_in_the_same_bytes_and_writes_nothing, paint_afresh),
+        cmocka_unit_test_setup(play_redo_replay_and_bake_give_the_same_bytes, paint_afresh),
+        cmocka_unit_test_setup(a_damaged_cache_loses_nothing, paint_afresh),
+        cmocka_unit_test_setup(a_failed_export_says_so, paint_afresh),
         cmocka_unit_test_setup(a_failed_save_is_shown_and_tried_again, paint_afresh),
         cmocka_unit_test_setup(a_bad_file_leaves_the_painting_open, paint_afresh),
         cmocka_unit_test_setup(a_recording_in_use_is_continued_in_a_copy, paint_afresh),
