@@ -1,8 +1,6 @@
 // The can, stencils, the orbit view and the gamepad, in the whole game.
 #include "game/player.h"
 
-#include "base/basics.h"
-
 static int start(void **state) {
     static game played;
     player_start(&played, "room.obj", player_room);
@@ -70,12 +68,14 @@ static vec2s draw_line(game *game, int count, int reports, int counts_a_report) 
     player_button(SDL_BUTTON_LEFT, false);
     player_frames(game, 1);
     sb_world *world = game->session.stage.world;
+    sb_vec3 end = game->player.sight.hit.point;
     vec2s cover = {{1, 0}};
     for (int i = 4; i <= 16; i++) {
-        vec3s at = glms_vec3_lerp(vec_in(start), vec_in(game->player.sight.hit.point), (float)i / 20);
+        vec2s at = glms_vec2_lerp((vec2s){{start.x, start.y}}, (vec2s){{end.x, end.y}}, (float)i / 20);
         float sum = 0;
         for (int speck = 0; speck < 8; speck++) {
-            sb_hit hit = sb_raycast(world, (sb_vec3){at.x + 0.003f * (float)speck, at.y + 0.01f, -1.9f}, (sb_vec3){0, 0, -1}, 1, (sb_object){0});
+            sb_hit hit = sb_raycast(world, (sb_vec3){at.x + 0.003f * (float)speck, at.y + 0.01f, -1.9f},
+                                    (sb_vec3){0, 0, -1}, 1, (sb_object){0});
             sb_paint paint;
             assert_ok(sb_paint_at(world, hit.object, hit.u, hit.v, &paint, &error));
             sum += paint.cover / 8;
