@@ -136,7 +136,8 @@ command display_frame(game *game, command steer, float seconds, path *file) {
         window->gl.Finish();
     Uint64 start = SDL_GetPerformanceCounter();
     bool resting = game->still_seconds > REST_AFTER;
-    float scale = pace_scale(&game->pace, (pace_job){game->mode, window->width, window->height, software, resting});
+    pace_job job = {game->mode, window->width, window->height, software, resting, camera_forward(&game->player.camera)};
+    float scale = pace_scale(&game->pace, job);
     if (interface->screenshot_wanted && game->mode == SB_MODE_BAKED)
         scale = 1;
     update_effects(game, seconds);

@@ -6,7 +6,8 @@
 #define STEP 0.85f
 #define LOWEST_LEVEL 14 // a scale of about 0.1
 #define CALM_FRAMES 3
-#define HEADROOM 0.9f // of the budget, that a step up aims for
+#define SHARP_TURN 0.25f // radians in one frame
+#define HEADROOM 0.9f    // of the budget, that a step up aims for
 
 // Seconds of drawing.
 #define BAKED_BUDGET 0.04f
@@ -34,6 +35,9 @@ float pace_scale(pace *pace, pace_job job) {
         pace->level = pace->moving_level = first_level(&job);
     else if (pace->job.resting && !job.resting)
         pace->level = SDL_max(pace->level, pace->moving_level);
+    // A live frame's cost follows the rays in view, and the last frame says little about another view.
+    if (job.mode != SB_MODE_BAKED && glms_vec3_distance(job.forward, pace->job.forward) > SHARP_TURN)
+        pace->level = SDL_max(pace->level, first_level(&job));
     if (!job.resting)
         pace->moving_level = pace->level;
     pace->job = job;
@@ -50,7 +54,7 @@ static float budget_at(const pace_job *job, int level) {
 static int level_within(const pace *pace, float seconds) {
     const pace_job *job = &pace->job;
     bool baked = job->mode == SB_MODE_BAKED;
-    // One turn of the head can bring the whole ring into view, which only a small picture survives.
+    // A step or a turn can bring many more rays into view, so a moving picture keeps a margin.
     int level = !baked && job->software && !job->resting ? level_for(job, SHARP_PIXELS) : 0;
     int lowest = baked ? level_for(job, SHARP_PIXELS) : LOWEST_LEVEL;
     while (level < lowest && seconds * powf(STEP * STEP, (float)(level - pace->level)) > budget_at(job, level))

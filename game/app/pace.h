@@ -2,6 +2,7 @@
 // take longer, so a slow renderer shows a sharp picture whenever the player stops to look.
 #pragma once
 
+#include <cglm/struct.h>
 #include <spraybake/render.h>
 
 // What is to be drawn.
@@ -10,6 +11,7 @@ typedef struct pace_job {
     int width, height; // of the window
     bool software;     // the renderer runs on the CPU
     bool resting;
+    vec3s forward; // the way the eye looks
 } pace_job;
 
 typedef struct pace {
@@ -21,7 +23,8 @@ typedef struct pace {
     float seconds;    // the frame time, smoothed for showing
 } pace;
 
-// The scale for this frame. It starts cautiously whenever the mode or the window's size changes.
+// The scale for this frame. It starts cautiously whenever the mode or the window's size changes, and after a
+// sharp turn outside baked mode.
 float pace_scale(pace *pace, pace_job job);
 // Learns from that frame: how long it took in all, and how long its drawing did.
 void pace_observe(pace *pace, float frame_seconds, float draw_seconds);

@@ -91,10 +91,6 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
                      float press, double *time, sb_error *error) {
     sb_grip *grip = &hand->grip;
     bool was_down = grip->pressure > 0, down = press > 0;
-    if (was_down && !down) {
-        grip->time = *time = fmax(*time, hand->pressed_at + SHORTEST_PRESS);
-        RETURN_IF_FAILED(sb_can_update(can, grip, error));
-    }
     if (down && !was_down) {
         hand->pressed_at = *time;
         grip->flow = 1;
@@ -111,11 +107,13 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
     }
     place_nozzle(hand, world, camera, sight);
     // Getting there in no time lays no paint on the way, which may lead through the nearer object.
-    if (was_down && down && leapt)
+    if (was_down && leapt)
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     grip->time = *time;
-    if (down && !was_down)
+    if (down != was_down)
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
+    if (was_down && !down)
+        grip->time = *time = fmax(*time, hand->pressed_at + SHORTEST_PRESS);
     grip->pressure = press * hand->pressure;
     return sb_can_update(can, grip, error);
 }

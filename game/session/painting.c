@@ -5,7 +5,7 @@
 #define FLUSH_PERIOD 0.25f
 #define LONGEST_PAUSE 15.0 // seconds; long enough for paint to dry
 #define CACHES_KEPT 6
-#define MOST_TO_BAKE_FOR_CACHE 2000 // events; more would hold up quitting
+#define LAST_BAKE 1.0 // seconds; a painting that needs more gets no cache, rather than hold up quitting
 
 path painting_folder(const char *scene) {
     path name = strchr(scene, '/') ? path_tag(scene) : path_format("%s", scene);
@@ -38,7 +38,9 @@ static path cache_file(const painting *painting) {
 
 static void save_cache(painting *painting) {
     const sb_world_info *info = sb_world_get_info(painting->world);
-    if (painting->cached || painting->watching || !info->rays || info->unbaked > MOST_TO_BAKE_FOR_CACHE)
+    if (painting->cached || painting->watching || !info->rays)
+        return;
+    if (sb_update_for(painting->world, LAST_BAKE, NULL) != SB_OK || info->unbaked)
         return;
     sb_error error;
     path folder = folders_get(FOLDERS_CACHE);

@@ -6,6 +6,7 @@
 typedef struct bench {
     pace pace;
     bool resting;
+    vec3s forward;
     float fixed; // seconds that a frame takes at any scale
     float scale; // the last frame's
 } bench;
@@ -14,7 +15,7 @@ typedef struct bench {
 static float run(bench *bench, sb_mode mode, float full_seconds, int frames) {
     float longest = 0;
     for (int i = 0; i < frames; i++) {
-        bench->scale = pace_scale(&bench->pace, (pace_job){mode, 1280, 720, true, bench->resting});
+        bench->scale = pace_scale(&bench->pace, (pace_job){mode, 1280, 720, true, bench->resting, bench->forward});
         float seconds = bench->fixed + full_seconds * bench->scale * bench->scale;
         pace_observe(&bench->pace, seconds, seconds);
         longest = seconds > longest ? seconds : longest;
@@ -36,6 +37,13 @@ static void one_slow_live_frame_is_enough_to_adapt(void **state) {
     assert_between(bench.scale, 0.5, 0.6);
     run(&bench, SB_MODE_LIVE, 15, 1);
     assert_between(run(&bench, SB_MODE_LIVE, 15, 20), 0.05, 0.2);
+}
+
+static void turning_round_to_a_full_ring_makes_no_long_frame(void **state) {
+    bench bench = {.forward.z = 1};
+    run(&bench, SB_MODE_SPLIT, 0.05f, 10);
+    bench.forward.z = -1;
+    assert_between(run(&bench, SB_MODE_SPLIT, 5, 10), 0.05, 0.25);
 }
 
 static void pictures_stay_legible_where_shrinking_gains_little(void **state) {
@@ -68,6 +76,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heavy_live_view_never_has_a_long_frame),
         cmocka_unit_test(one_slow_live_frame_is_enough_to_adapt),
+        cmocka_unit_test(turning_round_to_a_full_ring_makes_no_long_frame),
         cmocka_unit_test(pictures_stay_legible_where_shrinking_gains_little),
         cmocka_unit_test(a_lone_slow_baked_frame_changes_nothing),
         cmocka_unit_test(a_rest_sharpens_the_picture_and_the_next_move_is_quick_at_once),
