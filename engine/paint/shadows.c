@@ -3,7 +3,7 @@
 #include "paint/layers.h"
 
 // Shares of the nearness. The depth test's own bias, in shaders/paint/visibility.glsl, lies between the two.
-#define SAME_PLANE 2e-4f
+#define SAME_PLANE 1e-4f
 #define SURELY_HIDDEN 2e-3f
 
 // Up to this many facets are compared in pairs.

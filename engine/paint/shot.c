@@ -28,22 +28,24 @@ shot shot_make(const ray *ray, const survey_target *target, const stage *stage, 
     // Paint is rounded to 16 bits after each ray. Steps of the golden ratio spread the rounding evenly, so that coats
     // too thin to change a texel still add up.
     uint32_t phase = ray->ordinal * 0x9e3779b9u >> 25;
-    shot made = {.origin = cone->origin,
-                 .range = cone->range,
-                 .axis = cone->axis,
-                 .amount = ray->amount / (1 - ray->fan),
-                 .right = cone->right,
-                 .dither = ((float)phase + 0.5f) / 128,
-                 .spread = cone->spread,
-                 .edge = ray->edge,
-                 .grain = ray->grain,
-                 .inks = {glms_vec4_scale(ray_color(ray), UINT16_MAX), {{finish.x * UINT16_MAX, finish.y * UINT16_MAX}}},
-                 .square = v3((float)square.x, (float)square.y, (float)square.size),
-                 .seed = ray->seed * 0x9e3779b9u,
-                 .spit = ray->spit,
-                 .texel_size = surface_texel_size(&target->object->shape->surface),
-                 .op = ray->op,
-                 .kind = kind_of(ray, stencilled, square.size > 0)};
+    shot made = {
+        .origin = cone->origin,
+        .range = cone->range,
+        .axis = cone->axis,
+        .amount = ray->amount / (1 - ray->fan),
+        .right = cone->right,
+        .dither = ((float)phase + 0.5f) / 128,
+        .spread = cone->spread,
+        .edge = ray->edge,
+        .grain = ray->grain,
+        .inks = {glms_vec4_scale(ray_color(ray), UINT16_MAX), {{finish.x * UINT16_MAX, finish.y * UINT16_MAX}}},
+        .square = v3((float)square.x, (float)square.y, (float)square.size),
+        .seed = ray->seed * 0x9e3779b9u,
+        .spit = ray->spit,
+        .texel_size = surface_texel_size(&target->object->shape->surface),
+        .slack = 4 * FLT_EPSILON * (glms_vec3_norm(cone->origin) + glms_vec3_norm(ray->from)),
+        .op = ray->op,
+        .kind = kind_of(ray, stencilled, square.size > 0)};
     if (stencilled)
         add_stencil(&made, ray, &stage->stencil, pose);
     if (ray->op == SB_OP_DRIP) {

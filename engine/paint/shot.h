@@ -34,7 +34,8 @@ typedef struct shot {
     // A drip: its start with its radius, and the way to its end. All are relative to the origin.
     vec4s extras[3];
     vec2s stencil_size;
-    uint32_t kind, unused;
+    uint32_t kind;
+    float slack; // metres: what rounding may have moved a surface by
 } shot;
 
 shot shot_make(const ray *ray, const survey_target *target, const stage *stage, depth_square square);

@@ -17,7 +17,8 @@ struct Shot {
     float stencil_pixel;
     vec4 extras[3];
     vec2 stencil_size;
-    uint kind, unused;
+    uint kind;
+    float slack;
 };
 
 const uint OP_SPLAT = 2u, OP_DRIP = 3u;

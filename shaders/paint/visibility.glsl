@@ -5,7 +5,7 @@
 layout(binding = 3) uniform sampler2D depth_atlas;
 
 const float WINDOW = 1.15; // engine/paint/survey.h
-const float BIAS = 1.0006;
+const float BIAS = 1.00015; // surfaces nearer each other than this share of their depth both take paint
 
 // How much of the nozzle a point sees, 0 to 1. `seen_at` is its place in the cone's unit circle. The four nearest
 // pixels are each compared with the point's own plane at that pixel, so a slant needs no larger bias.
@@ -15,7 +15,7 @@ float visibility(Shot shot, vec3 up, vec3 offset, vec3 face, vec2 seen_at) {
     vec2 corner = floor(pixel), within = pixel - corner;
     vec4 stored = textureGather(depth_atlas, (corner + shot.square.xy + 1.0) / vec2(textureSize(depth_atlas, 0)));
 
-    float per_distance = BIAS / min(dot(face, offset), -1e-20);
+    float per_distance = BIAS / min(dot(face, offset) + shot.slack, -1e-20);
     vec2 slope = vec2(dot(face, shot.right), dot(face, up)) * shot.spread * per_distance;
     float first = dot(face, shot.axis) * per_distance + dot(slope, seen_at - within / scale);
     slope /= scale;
