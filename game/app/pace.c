@@ -36,7 +36,7 @@ float pace_scale(pace *pace, pace_job job) {
     else if (pace->job.resting && !job.resting)
         pace->level = SDL_max(pace->level, pace->moving_level);
     // A live frame's cost follows the rays in view, and the last frame says little about another view.
-    if (job.mode != SB_MODE_BAKED && glms_vec3_distance(job.forward, pace->job.forward) > SHARP_TURN)
+    if (job.software && job.mode != SB_MODE_BAKED && glms_vec3_distance(job.forward, pace->job.forward) > SHARP_TURN)
         pace->level = SDL_max(pace->level, first_level(&job));
     if (!job.resting)
         pace->moving_level = pace->level;

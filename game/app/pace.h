@@ -24,7 +24,7 @@ typedef struct pace {
 } pace;
 
 // The scale for this frame. It starts cautiously whenever the mode or the window's size changes, and after a
-// sharp turn outside baked mode.
+// sharp turn in a live picture on the CPU.
 float pace_scale(pace *pace, pace_job job);
 // Learns from that frame: how long it took in all, and how long its drawing did.
 void pace_observe(pace *pace, float frame_seconds, float draw_seconds);
