@@ -12,6 +12,13 @@ sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     camera->aspect = (float)game->window.width / (float)game->window.height;
     if (stage->physics)
         physics_drop(stage->physics);
+    // A place is too large to look at whole, so the player stays where they are and circles what they see.
+    if (stage->physics && camera_is_walkable(stage->world)) {
+        camera->orbit = false;
+        if (orbit)
+            camera_circle_sight(camera, stage->world);
+        return SB_OK;
+    }
     camera_start_orbit(camera, stage->world);
     if (orbit)
         return SB_OK;

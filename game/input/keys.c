@@ -63,6 +63,9 @@ command keys_command(const SDL_Keysym *key) {
         return shortcut(key);
     if (key->mod & (KMOD_LALT | KMOD_GUI))
         return key->scancode == SDL_SCANCODE_RETURN ? COMMAND_FULL_SCREEN : COMMAND_NONE;
+    // On AZERTY the key that closes the can's panel is A, which a hex code needs.
+    if (SDL_IsTextInputActive() && key->sym >= SDLK_a && key->sym <= SDLK_f)
+        return COMMAND_NONE;
     if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_0)
         return (command)(COMMAND_SWATCH + key->scancode - SDL_SCANCODE_1);
     for (int i = 0; i < LENGTH(plain_keys); i++)

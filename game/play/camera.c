@@ -94,6 +94,13 @@ void camera_start_orbit(camera *camera, const sb_world *world) {
     camera_turn(camera, 0, 0);
 }
 
+void camera_circle_sight(camera *camera, const sb_world *world) {
+    sb_hit hit = camera_sight(camera, world, 0.5f, 0.5f).hit;
+    camera->orbit = true;
+    camera->distance = camera->radius = hit.object.id ? fmaxf(hit.distance, 0.1f) : ORBIT_LIFE_SIZE;
+    camera->pivot = vec_along(camera->eye, camera_forward(camera), camera->distance);
+}
+
 void camera_turn(camera *camera, float yaw, float pitch) {
     camera->yaw = remainderf(camera->yaw + yaw, 360);
     camera->pitch = glm_clamp(camera->pitch + pitch, -89, 89);

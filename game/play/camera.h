@@ -26,6 +26,8 @@ bool camera_is_walkable(const sb_world *world);
 void camera_start_walking(camera *camera, const sb_world *world);
 // Frames the whole scene.
 void camera_start_orbit(camera *camera, const sb_world *world);
+// Starts to orbit the point in the middle of the view, from where the eye is.
+void camera_circle_sight(camera *camera, const sb_world *world);
 
 void camera_turn(camera *camera, float yaw, float pitch);
 void camera_zoom(camera *camera, float notches);

@@ -28,12 +28,20 @@ void widgets_reset(widgets *widgets) {
     widgets->dragging = -1;
 }
 
+// Freeing the pointer reports its place too, which must not take the focus from the keys.
+static bool has_travelled(const input_frame *input) {
+    for (int i = 0; i < input->move_count; i++)
+        if (input->moves[i].dx != 0 || input->moves[i].dy != 0)
+            return true;
+    return false;
+}
+
 widget_use widgets_use(widgets *widgets, rect area) {
     int number = widgets->count++;
     bool under = rect_holds(area, widgets->x, widgets->y), clicked = under && widgets->input->clicked;
     if (clicked)
         widgets->dragging = number;
-    if (clicked || (under && widgets->input->pointed && widgets->dragging < 0))
+    if (clicked || (under && has_travelled(widgets->input) && widgets->dragging < 0))
         widgets->focus = number;
     widget_use use = {.focused = widgets->focus == number, .dragged = widgets->dragging == number};
     use.activated = clicked || (use.focused && widgets->steer == COMMAND_ACCEPT);

@@ -119,6 +119,8 @@ static void losing_the_focus_lets_go_of_the_cap(void **state) {
 static void a_typed_colour_is_sprayed_and_picked_up_again(void **state) {
     game *game = *state;
     player_key(game, SDL_SCANCODE_Q, KMOD_NONE);
+    SDL_Keysym azerty_a = {.scancode = SDL_SCANCODE_Q, .sym = SDLK_a};
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = azerty_a}});
     SDL_PushEvent(&(SDL_Event){.text = {.type = SDL_TEXTINPUT, .text = "#20a0Fc"}});
     player_frames(game, 2);
     player_key(game, SDL_SCANCODE_ESCAPE, KMOD_NONE);
@@ -170,6 +172,20 @@ static void a_dropped_stencil_is_placed_and_recorded_once(void **state) {
     player_key(game, SDL_SCANCODE_Y, KMOD_NONE);
     player_click(game, SDL_BUTTON_LEFT);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
+}
+
+static void a_walker_orbits_the_point_in_sight_and_comes_back(void **state) {
+    game *game = *state;
+    const camera *camera = &game->player.camera;
+    player_frames(game, 1);
+    vec3s eye = camera->eye;
+    player_key(game, SDL_SCANCODE_O, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_D, KMOD_NONE);
+    assert_near(camera->pivot.z, -2, 0.001);
+    assert_between(camera->eye.x - eye.x, 0.05, 0.3);
+    player_key(game, SDL_SCANCODE_O, KMOD_NONE);
+    player_frames(game, 1);
+    assert_near(glms_vec3_distance(camera->eye, eye), 0, 0.02);
 }
 
 static void press_pad(game *game, SDL_Joystick *pad, SDL_GameControllerButton button, int times) {
@@ -246,6 +262,7 @@ int main(void) {
         cmocka_unit_test_setup(a_typed_colour_is_sprayed_and_picked_up_again, start_afresh),
         cmocka_unit_test_setup(keys_go_by_position_and_shortcuts_by_letter, start_afresh),
         cmocka_unit_test_setup(a_dropped_stencil_is_placed_and_recorded_once, start_afresh),
+        cmocka_unit_test_setup(a_walker_orbits_the_point_in_sight_and_comes_back, start_afresh),
         cmocka_unit_test_setup(a_gamepad_sprays_by_pressure_and_works_the_menu, start_afresh),
         cmocka_unit_test_setup(a_model_of_any_size_is_painted_in_orbit, start_afresh),
     };
