@@ -10,20 +10,25 @@
 // Vertices are rounded to this grid here, so that moving a square by whole pixels changes nothing else.
 #define STEPS_A_PIXEL 256.0f
 
-enum { LEAST_SIZE = 16, MOST_VERTICES = 1 << 18 };
+enum { LEAST_SIZE = 16, ENOUGH_SIZE = 320, MOST_VERTICES = 1 << 18 };
 
 int depth_size_for(const survey *survey) {
-    float most = LEAST_SIZE;
-    for (const survey_target *target = survey->targets.items; target < survey->targets.items + survey->targets.count;
-         target++) {
-        float farthest = FLT_MAX;
-        for (uint32_t i = target->first_facet; i < target->first_facet + target->facet_count; i++)
-            if (survey->facets.items[i].front && survey->facets.items[i].corner_count)
-                farthest = glm_min(farthest, survey->facets.items[i].least_w);
-        float width = 2 * SURVEY_WINDOW * target->cone.spread.x / farthest;
-        most = fmaxf(most, width / (TEXELS_A_PIXEL * surface_texel_size(&target->object->shape->surface)));
+    float for_farthest = LEAST_SIZE, for_nearest = FLT_MAX;
+    for (size_t t = 0; t < survey->targets.count; t++) {
+        const survey_target *target = &survey->targets.items[t];
+        float least_w = FLT_MAX, most_w = 0;
+        for (const facet *facet = &survey->facets.items[target->first_facet], *end = facet + target->facet_count;
+             facet < end; facet++)
+            if (facet->front && facet->corner_count)
+                least_w = glm_min(least_w, facet->least_w), most_w = glm_max(most_w, facet->least_w);
+        float pixels = 2 * SURVEY_WINDOW * target->cone.spread.x /
+                       (TEXELS_A_PIXEL * surface_texel_size(&target->object->shape->surface));
+        for_farthest = fmaxf(for_farthest, pixels / least_w);
+        for_nearest = fminf(for_nearest, pixels / most_w);
     }
-    return (int)ceilf(fminf(most, DEPTH_SIZE) / 4) * 4;
+    // Paint that carries far past the nearest receiver is thin, and its shadows may be softer.
+    float size = fminf(fminf(for_farthest, fmaxf(4 * for_nearest, ENOUGH_SIZE)), DEPTH_SIZE);
+    return (int)ceilf(size / 4) * 4;
 }
 
 static depth_square next_square(const depth_atlas *atlas, int size) {

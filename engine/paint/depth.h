@@ -24,7 +24,7 @@ typedef struct depth_atlas {
     int x, y, bottom; // squares fill shelves: where the next goes, and where its shelf ends
 } depth_atlas;
 
-// The side that resolves the texels of every receiver.
+// The side that resolves the receivers' texels.
 int depth_size_for(const survey *survey);
 // False if the atlas must be drawn first.
 bool depth_has_room(const depth_atlas *atlas, int size);

@@ -12,6 +12,7 @@ enum { SMALL = 4 };
 
 // What tells whether a cell shows a point of one triangle that is inside the cone.
 typedef struct cell_test {
+    const veil *veil;
     vec2s corners[3];
     vec2s inward[3];  // each edge's unit normal
     vec3s at, dx, dy; // cone space, as a function of the offset from the first corner
@@ -37,6 +38,18 @@ static bool prepare_test(cell_test *test, const survey_target *target, uint32_t 
     return true;
 }
 
+// `reach` is in texels, from the point `at` of cone space.
+static bool is_veiled(const cell_test *test, vec3s at, float reach) {
+    vec3s extent = glms_vec3_scale(glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy)), reach);
+    vec3s low = glms_vec3_sub(at, extent), high = glms_vec3_add(at, extent);
+    if (!test->veil->drawn || !(low.z > 1e-18f))
+        return false;
+    float most_w = 1 / low.z, least_w = 1 / high.z;
+    return veil_hides(
+        test->veil, (vec2s){{low.x * (low.x < 0 ? most_w : least_w), low.y * (low.y < 0 ? most_w : least_w)}},
+        (vec2s){{high.x * (high.x > 0 ? most_w : least_w), high.y * (high.y > 0 ? most_w : least_w)}}, most_w);
+}
+
 static bool passes(const cell_test *test, int x, int y) {
     vec2s middle = {{((float)x + 0.5f) * TEXEL_CELL, ((float)y + 0.5f) * TEXEL_CELL}};
     float reach = HALF_CELL + 0.25f;
@@ -53,7 +66,9 @@ static bool passes(const cell_test *test, int x, int y) {
     vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y);
     float aside = sqrtf(at.x * at.x + at.y * at.y) + 1e-30f;
     vec3s gradient = v3(at.x / aside, at.y / aside, -1);
-    return aside - at.z < reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy)));
+    return aside - at.z <
+               reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy))) &&
+           !is_veiled(test, at, reach);
 }
 
 // The cells near what is left of a triangle.
@@ -93,7 +108,7 @@ static inline void add_facet(footprint *footprint, int cells_x, const survey *su
         return;
     }
     uint32_t triangle = shape->triangles.items[facet->item];
-    cell_test test;
+    cell_test test = {.veil = &footprint->veil};
     texel_map_corners(&shape->surface, triangle, test.corners);
     if (facet->trimmed)
         cells =

@@ -1,7 +1,7 @@
 // The cells of a canvas that a cone may paint, gutters included. No GL.
 #pragma once
 
-#include "paint/survey.h"
+#include "paint/veil.h"
 
 // A cell's column, and its row in the upper half.
 typedef uint32_t cell_id;
@@ -20,6 +20,7 @@ static inline int cell_y(cell_id cell) {
 }
 
 typedef struct footprint {
+    veil veil; // if it is drawn, what it hides is left out
     cell_list cells;
     ARRAY(uint8_t) listed; // for each cell of the largest canvas so far; all 0 between calls
 } footprint;

@@ -11,15 +11,6 @@ static inline int bin_of(bins bins, float w) {
     return (int)glm_clamp((bins.nearest - w) * bins.scale, 0, BINS - 1);
 }
 
-static inline uint64_t corner_hash(const survey_corner *corner) {
-    uint64_t place;
-    uint32_t w;
-    memcpy(&place, &corner->u, sizeof place);
-    memcpy(&w, &corner->w, sizeof w);
-    place = (place + w * 0xbf58476d1ce4e5b9u) * 0x9e3779b97f4a7c15u;
-    return place ^ place >> 29;
-}
-
 typedef struct tally {
     uint64_t edges;
     int winding;
@@ -28,15 +19,12 @@ typedef struct tally {
 
 static inline void add_facet(tally *tally, const survey_corner *corners, int count) {
     const survey_corner *a = &corners[count - 1];
-    uint64_t from = corner_hash(a);
     for (const survey_corner *b = corners; b < corners + count; a = b++) {
-        uint64_t to = corner_hash(b);
-        tally->edges += !(a->aside & b->aside) * (from * (to >> 17) - to * (from >> 17));
+        tally->edges += !(a->aside & b->aside) * survey_edge_hash(a, b);
         if ((a->v > 0) != (b->v > 0)) {
             double turn = (double)a->u * b->v - (double)a->v * b->u;
             tally->winding += b->v > 0 ? turn > 0 : -(turn < 0);
         }
-        from = to;
     }
 }
 

@@ -47,8 +47,8 @@ sb_result painter_need_canvas(painter *painter, uint32_t object, canvas **found,
     *found = painter->canvases.items[object];
     if (*found)
         return SB_OK;
-    *found = array_reserve(&painter->made, 1) ? canvas_create(painter->scene->objects.items[object], &painter->store)
-                                              : NULL;
+    *found =
+        array_reserve(&painter->made, 1) ? canvas_create(painter->scene->objects.items[object], &painter->store) : NULL;
     if (!*found)
         return error_memory(error);
     painter->canvases.items[object] = painter->made.items[painter->made.count++] = *found;
@@ -134,6 +134,17 @@ static sb_result paint_target(painter *painter, flight *flight, const survey_tar
     return batch_add(&painter->batch, canvas, &shot, cells) ? SB_OK : error_memory(error);
 }
 
+// Drops from the survey what is surely hidden, and gives the size of the depth map that the rest needs, or 0.
+static int plan_shadows(painter *painter) {
+    enum { WORTH_A_VEIL = 144 };
+    painter->footprint.veil.drawn = false;
+    int size = shadows_settle(&painter->survey) ? depth_size_for(&painter->survey) : 0;
+    if (size < WORTH_A_VEIL)
+        return size;
+    veil_draw(&painter->footprint.veil, &painter->survey);
+    return depth_size_for(&painter->survey);
+}
+
 sb_result painter_paint(painter *painter, stage *stage, const ray *ray, sb_error *error) {
     if (ray->op == SB_OP_SPRAY && ray->amount == 0)
         return SB_OK;
@@ -148,9 +159,10 @@ sb_result painter_paint(painter *painter, stage *stage, const ray *ray, sb_error
         return SB_OK;
     if (!survey_triangles(survey))
         return error_memory(error);
-    flight flight = {.ray = ray, .stage = stage, .depth_size = shadows_settle(survey) ? depth_size_for(survey) : 0};
+    flight flight = {.ray = ray, .stage = stage, .depth_size = plan_shadows(painter)};
     sb_result result = SB_OK;
-    for (const survey_target *target = survey->targets.items; target < survey->targets.items + survey->targets.count; target++)
+    for (const survey_target *target = survey->targets.items; target < survey->targets.items + survey->targets.count;
+         target++)
         if (target->facet_count > 0 && may_paint(painter, ray, target->object))
             result = error_first(result, paint_target(painter, &flight, target, result == SB_OK ? error : NULL));
     return result;

@@ -2,10 +2,6 @@
 
 #include "paint/layers.h"
 
-// Shares of the nearness. The depth test's own bias, in shaders/paint/visibility.glsl, lies between the two.
-#define SAME_PLANE 1e-4f
-#define SURELY_HIDDEN 2e-3f
-
 // Up to this many facets are compared in pairs.
 enum { FEW = 48 };
 
@@ -35,7 +31,7 @@ static float area_of(const survey *survey, const facet *facet) {
 static bool is_part_of_screen(const survey *survey, const facet *seed) {
     float area = 0;
     for (const facet *facet = survey->facets.items; facet < survey->facets.items + survey->facets.count; facet++)
-        if (facet->front == seed->front && sides_of(survey, facet, seed, SAME_PLANE) == ON)
+        if (facet->front == seed->front && sides_of(survey, facet, seed, SURVEY_SAME_PLANE) == ON)
             area += area_of(survey, facet);
     return fabsf(area - 1) < 4e-6f;
 }
@@ -51,7 +47,7 @@ static void drop_behind_screens(survey *survey) {
         if (!is_part_of_screen(survey, seed))
             continue;
         for (facet *facet = facets; facet < end; facet++)
-            if (sides_of(survey, facet, seed, SURELY_HIDDEN) == BEHIND)
+            if (sides_of(survey, facet, seed, SURVEY_SURELY_BEHIND) == BEHIND)
                 facet->corner_count = 0;
     }
 }
@@ -83,15 +79,15 @@ bool shadows_settle(survey *survey) {
     size_t count = drop_beyond_receivers(survey, left);
     if (count > FEW) {
         for (size_t i = 0; i < survey->facets.count; i++)
-            if (sides_of(survey, &survey->facets.items[i], left[0], SAME_PLANE) & ~(unsigned)ON)
+            if (sides_of(survey, &survey->facets.items[i], left[0], SURVEY_SAME_PLANE) & ~(unsigned)ON)
                 return true;
         return false;
     }
     // A shadow needs both: some of the receiver behind the blocker's plane, and some of the blocker before its plane.
     for (size_t receiver = 0; receiver < count; receiver++)
         for (size_t blocker = 0; blocker < count && left[receiver]->front; blocker++)
-            if (sides_of(survey, left[receiver], left[blocker], SAME_PLANE) & BEHIND &&
-                sides_of(survey, left[blocker], left[receiver], SAME_PLANE) & BEFORE)
+            if (sides_of(survey, left[receiver], left[blocker], SURVEY_SAME_PLANE) & BEHIND &&
+                sides_of(survey, left[blocker], left[receiver], SURVEY_SAME_PLANE) & BEFORE)
                 return true;
     return false;
 }

@@ -11,6 +11,10 @@
 // Triangles are trimmed to |u|, |v| < this. The margin around the cone is for the depth test's filter.
 #define SURVEY_WINDOW 1.15f
 
+// Shares of the nearness. The depth test's own bias, in shaders/paint/visibility.glsl, lies between the two.
+#define SURVEY_SAME_PLANE 1e-4f
+#define SURVEY_SURELY_BEHIND 2e-3f
+
 typedef struct survey_corner {
     float u, v, w;
     vec2s mix;      // the weights of the triangle's second and third vertices
@@ -58,4 +62,19 @@ static inline vec3s survey_point(const cone *cone, vec3s point) {
 static inline float survey_plane_w(const survey *survey, const facet *facet, float u, float v) {
     const survey_corner *anchor = &survey->corners.items[facet->first_corner];
     return anchor->w + facet->slope.x * (u - anchor->u) + facet->slope.y * (v - anchor->v);
+}
+
+static inline uint64_t survey_corner_hash(const survey_corner *corner) {
+    uint64_t place;
+    uint32_t w;
+    memcpy(&place, &corner->u, sizeof place);
+    memcpy(&w, &corner->w, sizeof w);
+    place = (place + w * 0xbf58476d1ce4e5b9u) * 0x9e3779b97f4a7c15u;
+    return place ^ place >> 29;
+}
+
+// Two facets that share an edge, and face the same way, have hashes for it that add up to 0.
+static inline uint64_t survey_edge_hash(const survey_corner *from, const survey_corner *to) {
+    uint64_t a = survey_corner_hash(from), b = survey_corner_hash(to);
+    return a * (b >> 17) - b * (a >> 17);
 }

@@ -152,6 +152,24 @@ static void what_paint_cannot_reach_gets_no_canvas(void **state) {
     sb_world_destroy(world);
 }
 
+// The screens are of many triangles and at two depths, so no one plane or layer closes the cone.
+static void screens_hide_all_but_what_a_slit_shows(void **state) {
+    for (int slit = 0; slit < 2; slit++) {
+        sb_world *world = props_world(960);
+        sb_object wall = props_wall(world, 2);
+        sb_object crate = props_place(world, props_box(world, 0.1f), "crate", props_at(-0.2f, 0, 0.2f));
+        sb_mesh screen = props_sheet(world, 1, 1, 40);
+        props_place(world, screen, "left", props_at(-0.5f, 0, 0.5f));
+        props_place(world, props_sheet(world, 1, 1, 1), "right", props_at(slit ? 0.504f : 0.4f, 0, 0.45f));
+        props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff0000, 25, 1));
+        // Along a diameter the film's mean is 8/15 of its peak. The test's filter widens light by under a pixel.
+        double through = 0.004 / 0.55 * 2 * tan(25 * PROPS_PI / 180) * 8 / 15;
+        assert_between(props_film(world, wall, 4), slit * 0.9 * through, slit * 1.4 * through);
+        assert_int_equal(sb_paint_texture(world, crate), sb_finish_texture(world, crate)); // both the clear one
+        sb_world_destroy(world);
+    }
+}
+
 // The alpha that bilinear filtering gives at a level of the texture.
 static double filtered_cover(const uint16_t *texels, int side, const float *uv) {
     double x = uv[0] * side - 0.5, y = uv[1] * side - 0.5, sum = 0;
@@ -205,6 +223,7 @@ int main(void) {
         cmocka_unit_test(the_result_does_not_depend_on_scale),
         cmocka_unit_test(creases_are_not_dimmed),
         cmocka_unit_test(what_paint_cannot_reach_gets_no_canvas),
+        cmocka_unit_test(screens_hide_all_but_what_a_slit_shows),
         cmocka_unit_test(no_seam_shows_at_any_distance),
         cmocka_unit_test(a_ray_may_cover_more_tiles_than_are_mapped_at_once),
     };
