@@ -108,6 +108,8 @@ static void draw_messages(const game *game) {
     const game_session *session = &game->session;
     draw *draw = game->interface.draw;
     float y = game->mode == SB_MODE_SPLIT ? 42 : THEME_MARGIN;
+    if (session->frames < GAME_WARM_FRAMES)
+        messages_show_progress(draw, "Shaking the can", (float)(session->frames + 1) / (GAME_WARM_FRAMES + 1), &y);
     if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
         messages_show_progress(draw, "Baking the painting",
                                1 - (float)session->stage.info->unbaked / (float)session->bake_total, &y);

@@ -8,7 +8,7 @@
 #include "common/assets.h"
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
-#define LEAST_BAKE 0.04f // seconds of baking in one frame, when there is that much to do
+#define LEAST_BAKE 0.04f  // seconds of baking in one frame, when there is that much to do
 #define MOST_BAKE 0.12f
 #define LONGEST_FRAME 0.2f
 #define HIDDEN_FRAME_MS 50
@@ -32,10 +32,20 @@ static void bake(game *game, float seconds) {
     sb_error error;
     // Once paint lags, catching up matters more than the frame rate.
     float spare = session->bake_total ? LONGEST_FRAME - game->pace.last_draw : 0;
-    notices_check(&game->notices, sb_update_for(session->stage.world, glm_clamp(spare, LEAST_BAKE, MOST_BAKE), &error), &error);
+    notices_check(&game->notices, sb_update_for(session->stage.world, glm_clamp(spare, LEAST_BAKE, MOST_BAKE), &error),
+                  &error);
     uint64_t waiting = session->stage.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
     session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;
+}
+
+// After the first frame rather than before it, so that the scene shows early.
+static void warm_up(game *game) {
+    game_session *session = &game->session;
+    sb_error error;
+    if (!session->frames)
+        notices_check(&game->notices, sb_warm_up(session->stage.world, &error), &error);
+    session->frames += session->frames < GAME_WARM_FRAMES;
 }
 
 static bool is_still(const game *game) {
@@ -73,14 +83,10 @@ bool game_frame(game *game, float seconds) {
     if (visible) {
         path chosen = {""};
         command asked = display_frame(game, steer, seconds, &chosen);
+        warm_up(game);
         commands_run_chosen(game, asked, chosen.text);
     } else {
         SDL_Delay(HIDDEN_FRAME_MS);
-    }
-    if (!session->warmed_up) {
-        sb_error error;
-        session->warmed_up = true;
-        notices_check(&game->notices, sb_warm_up(session->stage.world, &error), &error);
     }
     return !game->quitting || session->exporter.job;
 }

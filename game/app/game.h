@@ -16,6 +16,9 @@
 #include "session/stage.h"
 #include "sound/sound.h"
 
+// A scene's first frames build shaders, which takes seconds until the driver has them in its cache.
+#define GAME_WARM_FRAMES 4
+
 typedef enum game_screen { SCREEN_PLAY, SCREEN_MENU, SCREEN_HELP, SCREEN_CAN, SCREEN_BROWSER } game_screen;
 
 // What belongs to the open scene and its painting.
@@ -26,8 +29,8 @@ typedef struct game_session {
     exporter exporter;
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
-    bool warmed_up;
-    bool warned; // that quitting would lose paint
+    int frames;          // shown so far, up to GAME_WARM_FRAMES
+    bool warned;         // that quitting would lose paint
 } game_session;
 
 typedef struct game_player {

@@ -17,7 +17,7 @@ const char options_usage[] = "Usage: spraybake [SCENE] [OPTION]...\n"
                              "  --size WxH        the window's size (default: 1280x720)\n"
                              "  --mode MODE       start in baked, live or split mode\n"
                              "  --density TEXELS  texels a metre (default: 512, and more for a small model)\n"
-"  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
+                             "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
                              "  --help            print this\n"
                              "  --version         print the version\n";
 
@@ -73,10 +73,15 @@ static sb_result take_option(options *options, int letter, const char *given, sb
 
 sb_result options_parse(options *options, int count, char **arguments, sb_error *error) {
     static const struct option known[] = {
-        {"recording", required_argument, NULL, 'r'}, {"out", required_argument, NULL, 'o'},
-        {"size", required_argument, NULL, 's'},      {"mode", required_argument, NULL, 'm'},
-        {"gl-debug", no_argument, NULL, 'g'},        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'}, {"density", required_argument, NULL, 'd'},         {0},
+        {"recording", required_argument, NULL, 'r'},
+        {"out", required_argument, NULL, 'o'},
+        {"size", required_argument, NULL, 's'},
+        {"mode", required_argument, NULL, 'm'},
+        {"gl-debug", no_argument, NULL, 'g'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"density", required_argument, NULL, 'd'},
+        {0},
     };
     *options = (struct options){.width = 1280, .height = 720};
     for (int at = 1, letter; (letter = getopt_long(count, arguments, "-:h", known, NULL)) != -1; at = optind)

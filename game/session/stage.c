@@ -70,7 +70,8 @@ static sb_result build(stage *stage, const char *scene, const stage_host *host, 
     RETURN_IF_FAILED(load_in_background(stage->world, scene, host, error));
     stage->info = sb_world_get_info(stage->world);
     if (stage->info->density > def.density)
-        notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene), stage->info->density);
+        notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene),
+                    stage->info->density);
     RETURN_IF_FAILED(sb_renderer_create(stage->world, &stage->renderer, error));
     RETURN_IF_FAILED(sb_can_create(stage->world, &stage->can, error));
     return effects_create(host->gl, stage->world, &stage->effects, error);
