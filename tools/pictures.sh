@@ -20,7 +20,7 @@ picture_sheet() {
 }
 
 picture_carry() {
-    render carry --size 560x360 --eye 0.6,1.1,0 --target -2,1.1,0 --fov 42 --mode split --fps 10
+    render carry --size 560x360 --eye 0.6,1.15,0 --target -2,1.15,0 --fov 44 --mode split --fps 10
     convert -delay 10 "$scratch"/carry-*.png \( +clone -set delay 150 \) +dither -layers OptimizeFrame carry.gif
 }
 

@@ -157,7 +157,7 @@ static void screens_hide_all_but_what_a_slit_shows(void **state) {
     for (int slit = 0; slit < 2; slit++) {
         sb_world *world = props_world(960);
         sb_object wall = props_wall(world, 2);
-        sb_object crate = props_place(world, props_box(world, 0.1f), "crate", props_at(-0.2f, 0, 0.2f));
+        sb_object crate = props_place(world, props_box(world, 0.1f), "crate", props_at(-0.28f, 0, 0.2f));
         sb_mesh screen = props_sheet(world, 1, 1, 40);
         props_place(world, screen, "left", props_at(-0.5f, 0, 0.5f));
         props_place(world, props_sheet(world, 1, 1, 1), "right", props_at(slit ? 0.504f : 0.4f, 0, 0.45f));
