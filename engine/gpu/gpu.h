@@ -7,8 +7,9 @@
 typedef GladGLContext gpu;
 
 // After these, what a compute shader stored in a texture can be sampled, stored over, copied, cleared or read back.
-#define GPU_TEXTURE_BARRIERS \
-    (GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT)
+#define GPU_TEXTURE_BARRIERS                                                                                           \
+    (GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |               \
+     GL_FRAMEBUFFER_BARRIER_BIT)
 
 // Fails, saying what it found, unless the current context has OpenGL 4.5.
 sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error);

@@ -18,8 +18,8 @@ static inline layer_format canvas_format(canvas_layer layer) {
 }
 
 typedef struct canvas_tile {
-    uint32_t noted; // the journal's mark
-    uint16_t slot;  // among the sites
+    uint32_t noted;           // the journal's mark
+    uint16_t slot;            // among the sites
     bool used[CANVAS_LAYERS]; // false where the layer is surely clear
     bool mending;             // it is being baked again from the start
 } canvas_tile;

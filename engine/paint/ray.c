@@ -31,8 +31,10 @@ ray ray_from_event(const sb_event *event, uint32_t ordinal) {
 
 vec4s ray_color(const ray *ray) {
     static const float gold[3] = {1, 0.69f, 0.24f};
-    vec4s color = {{0, 0, 0, ray->finish != SB_FINISH_BUFF}};
-    for (int c = 0; c < 3 && ray->finish != SB_FINISH_BUFF; c++)
+    if (ray->finish == SB_FINISH_BUFF)
+        return glms_vec4_zero();
+    vec4s color = glms_vec4_one();
+    for (int c = 0; c < 3; c++)
         color.raw[c] = color_to_linear(color_channel(ray->color, c)) * (ray->finish == SB_FINISH_GOLD ? gold[c] : 1);
     return color;
 }

@@ -145,7 +145,8 @@ static void stand_upright(atlas *a) {
 
 // Turns a point with the box around it, whose low corner stays at the origin.
 static inline void turn_point(double p[2], double width, double height, int turns) {
-    const double turned[4][2] = {{p[0], p[1]}, {height - p[1], p[0]}, {width - p[0], height - p[1]}, {p[1], width - p[0]}};
+    const double turned[4][2] = {
+        {p[0], p[1]}, {height - p[1], p[0]}, {width - p[0], height - p[1]}, {p[1], width - p[0]}};
     p[0] = turned[turns][0];
     p[1] = turned[turns][1];
 }

@@ -62,7 +62,8 @@ static bool weld(sheet *sheet, const mesh *prepared, double coarseness) {
     return sheet->twins != NULL;
 }
 
-bool sheet_start(sheet *sheet, const mesh *source, vec3s scale, const surface *prepared, double coarseness, vec2s *uvs) {
+bool sheet_start(sheet *sheet, const mesh *source, vec3s scale, const surface *prepared, double coarseness,
+                 vec2s *uvs) {
     uint32_t count = prepared->mesh.triangle_count;
     *sheet = (struct sheet){.triangle_count = count,
                             .point_count = prepared->mesh.vertex_count,

@@ -48,7 +48,8 @@ sb_result sb_paint_at(sb_world *world, sb_object handle, float u, float v, sb_pa
                 texel);
     *paint = (sb_paint){.cover = (float)texel[3] / UINT16_MAX};
     for (int c = 0; c < 3 && texel[3] > 0; c++)
-        paint->color = paint->color << 8 | (sb_color)lroundf(255 * color_to_srgb(fminf((float)texel[c] / (float)texel[3], 1)));
+        paint->color =
+            paint->color << 8 | (sb_color)lroundf(255 * color_to_srgb(fminf((float)texel[c] / (float)texel[3], 1)));
     return SB_OK;
 }
 
@@ -60,7 +61,8 @@ typedef struct color_range {
 static bool covered(const uint16_t *texel, const color_range *range) {
     bool within = texel[3] > UINT16_MAX / 2;
     for (int c = 0; c < 3; c++)
-        within &= (float)texel[c] >= range->low[c] * (float)texel[3] && (float)texel[c] <= range->high[c] * (float)texel[3];
+        within &=
+            (float)texel[c] >= range->low[c] * (float)texel[3] && (float)texel[c] <= range->high[c] * (float)texel[3];
     return within;
 }
 
@@ -71,7 +73,8 @@ static double covered_share(const surface *surface, uint32_t triangle, const uin
     vec2s first = surface->paint_uvs[vertices[0]];
     vec2s a = glms_vec2_sub(surface->paint_uvs[vertices[1]], first);
     vec2s b = glms_vec2_sub(surface->paint_uvs[vertices[2]], first);
-    int points = 1 + (int)(fmin(fabs((double)glms_vec2_cross(a, b)), 2) * surface->width * surface->height / 8), hits = 0;
+    int points = 1 + (int)(fmin(fabs((double)glms_vec2_cross(a, b)), 2) * surface->width * surface->height / 8),
+        hits = 0;
     double s = 1.0 / 3, t = 1.0 / 3;
     for (int i = 0; i < points; i++) {
         float along_a = (float)(s + t > 1 ? 1 - s : s), along_b = (float)(s + t > 1 ? 1 - t : t);

@@ -8,8 +8,7 @@
 sb_result sb_update_for(sb_world *world, double seconds, sb_error *error) {
     TRY(world_need_gl(world, error));
     const baker *baker = world->baker;
-    if (baker_waiting(baker) == 0 && !baker->ring_undone &&
-        world->removals_seen == world->scene.removed_count)
+    if (baker_waiting(baker) == 0 && !baker->ring_undone && world->removals_seen == world->scene.removed_count)
         return SB_OK;
     world->removals_seen = world->scene.removed_count;
     host_state host;

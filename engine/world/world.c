@@ -111,7 +111,8 @@ void world_refresh(sb_world *world) {
     info->paint_bytes = baker ? baker->painter->store.bytes : 0;
     info->undo_bytes = baker ? baker->painter->journal.bytes : 0;
     const stencilling *stencil = &history->stencil;
-    info->stencil_image = stencil->picture == HISTORY_NONE ? 0 : history->pictures.items[stencil->picture].number;
+    info->stencil_image =
+        stencil->picture < history->pictures.count ? history->pictures.items[stencil->picture].number : 0;
     info->stencil_pose = stencil->pose;
     info->stencil_width = stencil->width;
     info->stencil_height = stencil->height;

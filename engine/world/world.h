@@ -12,7 +12,7 @@ struct sb_world {
     uint32_t tag; // the upper half of its handles
     gpu gl;       // all NULL without a loader
     history history;
-    baker *baker; // NULL without a loader
+    baker *baker;         // NULL without a loader
     size_t removals_seen; // by the last update
     sb_listener *listener;
     void *listener_user;

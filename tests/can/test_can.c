@@ -177,9 +177,10 @@ static void a_drip_runs_down_thins_and_ends_in_a_bead(void **state) {
 
 // Two quads, one above the other, whose islands lie apart and turned in the canvas.
 static sb_object add_seamed_wall(sb_world *world) {
-    const float positions[] = {-.1f, 0, 0, .1f, 0, 0, .1f, .2f, 0, -.1f, .2f, 0,
-                               -.1f, -.2f, 0, .1f, -.2f, 0, .1f, 0, 0, -.1f, 0, 0};
-    const float uvs[] = {.05f, .05f, .45f, .05f, .45f, .45f, .05f, .45f, .55f, .95f, .55f, .55f, .95f, .55f, .95f, .95f};
+    const float positions[] = {-.1f, 0,    0, .1f, 0,    0, .1f, .2f, 0, -.1f, .2f, 0,
+                               -.1f, -.2f, 0, .1f, -.2f, 0, .1f, 0,   0, -.1f, 0,   0};
+    const float uvs[] = {.05f, .05f, .45f, .05f, .45f, .45f, .05f, .45f,
+                         .55f, .95f, .55f, .55f, .95f, .55f, .95f, .95f};
     sb_mesh_def def = sb_make_mesh_def(positions, 8, (const uint32_t[]){0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7}, 4);
     def.uvs = uvs;
     sb_mesh mesh;
@@ -245,7 +246,8 @@ static void bad_grips_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(lines_are_as_wide_as_real_caps, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_fast_sweep_is_one_line_of_the_same_paint_at_any_frame_rate, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_fast_sweep_is_one_line_of_the_same_paint_at_any_frame_rate, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(pressure_scales_the_flow_and_a_light_touch_spits, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_briefest_click_leaves_a_mark, set_up, tear_down),
         cmocka_unit_test_setup_teardown(only_paint_that_piles_up_drips, set_up, tear_down),

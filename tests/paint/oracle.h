@@ -60,7 +60,8 @@ static inline void oracle_sample_triangle(oracle *oracle, const sb_object_info *
     const sb_geometry *geometry = object->geometry;
     point uv[3], p[3];
     for (int i = 0; i < 3; i++) {
-        uv[i] = (point){geometry->paint_uvs[2 * v[i]] * object->width, geometry->paint_uvs[2 * v[i] + 1] * object->height, 0};
+        uv[i] = (point){(double)geometry->paint_uvs[2 * v[i]] * object->width,
+                        (double)geometry->paint_uvs[2 * v[i] + 1] * object->height, 0};
         p[i] = point_of(&geometry->positions[3 * v[i]]);
     }
     double whole = cross(add(uv[1], uv[0], -1), add(uv[2], uv[0], -1)).z;
@@ -132,7 +133,8 @@ static inline void oracle_spray(oracle *oracle, const sb_world *world, const sb_
         bool blocked = oracle_blocked(oracle, offset);
         point across = unit(cross(face, (point){0.36, 0.48, 0.8}));
         for (int i = 0; i < 8; i++) {
-            point aside = add(add((point){0}, across, cos(i * PROPS_PI / 4)), cross(face, across), sin(i * PROPS_PI / 4));
+            point aside =
+                add(add((point){0}, across, cos(i * PROPS_PI / 4)), cross(face, across), sin(i * PROPS_PI / 4));
             s->doubtful |= oracle_blocked(oracle, add(offset, aside, oracle->margin / fmax(facing, 0.3))) != blocked;
         }
         s->doubtful |= facing < 0.25 && dot(normal, face) < 0.99999;

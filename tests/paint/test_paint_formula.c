@@ -172,7 +172,7 @@ static void screens_hide_all_but_what_a_slit_shows(void **state) {
 
 // The alpha that bilinear filtering gives at a level of the texture.
 static double filtered_cover(const uint16_t *texels, int side, const float *uv) {
-    double x = uv[0] * side - 0.5, y = uv[1] * side - 0.5, sum = 0;
+    double x = (double)uv[0] * side - 0.5, y = (double)uv[1] * side - 0.5, sum = 0;
     for (int i = 0; i < 4; i++) {
         double column = floor(x) + (i & 1), row = floor(y) + (i >> 1);
         int at = (int)fmin(fmax(row, 0), side - 1) * side + (int)fmin(fmax(column, 0), side - 1);

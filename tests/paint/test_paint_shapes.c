@@ -94,7 +94,8 @@ static void a_splats_seed_fixes_its_shape(void **state) {
         for (int y = 0; y < SPLAT_SIZE; y++)
             for (int x = 0; x < SPLAT_SIZE; x++) {
                 int opacity = opacities[y * SPLAT_SIZE + x];
-                assert_true(!opacity || hypot(x + 0.5 - SPLAT_SIZE / 2.0, y + 0.5 - SPLAT_SIZE / 2.0) < SPLAT_SIZE / 2.0);
+                assert_true(!opacity ||
+                            hypot(x + 0.5 - SPLAT_SIZE / 2.0, y + 0.5 - SPLAT_SIZE / 2.0) < SPLAT_SIZE / 2.0);
                 sums[0] += opacity, sums[1] += opacity * x, sums[2] += opacity * y;
             }
     }

@@ -30,9 +30,9 @@ static sb_vec3 somewhere(uint64_t *stream, float z) {
 }
 
 static sb_event random_event(uint64_t *stream) {
-    static const sb_op ops[] = {SB_OP_STROKE, SB_OP_STROKE, SB_OP_STROKE, SB_OP_STROKE, SB_OP_UNDO,  SB_OP_UNDO,
-                                SB_OP_UNDO,   SB_OP_REDO,   SB_OP_REDO,   SB_OP_MOVE,   SB_OP_MOVE,  SB_OP_STENCIL,
-                                SB_OP_SPLAT,  SB_OP_DRIP,   SB_OP_CLEAR};
+    static const sb_op ops[] = {SB_OP_STROKE, SB_OP_STROKE,  SB_OP_STROKE, SB_OP_STROKE, SB_OP_UNDO,
+                                SB_OP_UNDO,   SB_OP_UNDO,    SB_OP_REDO,   SB_OP_REDO,   SB_OP_MOVE,
+                                SB_OP_MOVE,   SB_OP_STENCIL, SB_OP_SPLAT,  SB_OP_DRIP,   SB_OP_CLEAR};
     sb_vec3 from = somewhere(stream, 1.2f);
     sb_event event = props_ray(from, somewhere(stream, 0), (sb_color)(*stream >> 8) & 0xffffff, 12, 1);
     size_t pick = (size_t)hash_random(stream, 0, 30);
@@ -196,7 +196,8 @@ static void objects_take_and_block_only_the_paint_of_their_time(void **state) {
     assert_int_equal(props_look(world, nozzle, spot).color, 0x0000ff);
     props_apply(world, sb_make_event(SB_OP_UNDO));
     assert_int_equal(props_look(world, nozzle, spot).color, 0xff0000);
-    assert_int_equal(sb_world_get_info(world)->paint_bytes, sb_object_get_info(world, sb_object_at(world, 0))->canvas_bytes);
+    assert_int_equal(sb_world_get_info(world)->paint_bytes,
+                     sb_object_get_info(world, sb_object_at(world, 0))->canvas_bytes);
     sb_world_destroy(world);
 }
 

@@ -29,7 +29,7 @@ static void record_an_hour(bench *bench, sb_world *world, const char *file) {
     for (int frame = 0; frame < HOUR * RATE; frame++) {
         int stroke = frame / (4 * RATE);
         sb_grip grip = scenes_scribble((double)frame / RATE, 14.0f * (float)frame / (HOUR * RATE) - 7);
-        grip.pressure = frame % (4 * RATE) < 2 * RATE;
+        grip.pressure = frame % (4 * RATE) < 2 * RATE ? 1 : 0;
         grip.cap = (sb_cap)(stroke % 4);
         bench_check(bench, sb_can_update(can, &grip, &bench->error));
         if (frame % RATE == 0)
