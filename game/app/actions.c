@@ -95,6 +95,15 @@ static void grab(game *game) {
         notices_add(&game->notices, NOTICE_HINT, "No prop within reach");
 }
 
+static void send_home(game *game) {
+    const stage *stage = &game->session.stage;
+    sb_object sent = stage->physics ? physics_send_home(stage->physics, stage->homes) : (sb_object){0};
+    if (sent.id)
+        notices_add(&game->notices, NOTICE_HINT, "%s is back where it started", sb_object_get_info(stage->world, sent)->name);
+    else
+        notices_add(&game->notices, NOTICE_HINT, "No prop has strayed");
+}
+
 static void set_finish(game *game, sb_finish finish) {
     sb_grip *grip = &game->player.hand.grip;
     grip->finish = finish;
@@ -191,6 +200,9 @@ void actions_run(game *game, command asked) {
         break;
     case COMMAND_GRAB:
         grab(game);
+        break;
+    case COMMAND_SEND_HOME:
+        send_home(game);
         break;
     default:
         set_can(game, asked, across, up);

@@ -37,6 +37,7 @@ typedef enum command {
     COMMAND_SPLAT,
     COMMAND_GRAB,
     COMMAND_FREEZE,
+    COMMAND_SEND_HOME,
     COMMAND_CAP,
     COMMAND_FINISH,
     COMMAND_BUFF,

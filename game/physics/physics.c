@@ -3,6 +3,7 @@
 #include "physics/carry.h"
 
 #define MAX_CATCH_UP 0.3 // seconds simulated in one update; the rest of a longer frame is skipped
+#define STRAYED 0.5f // metres
 #define PUBLISH_RATE 60  // poses a second, for each prop
 
 struct physics {
@@ -215,6 +216,35 @@ void physics_throw(physics *physics) {
     if (physics->carry.prop)
         carry_throw(&physics->carry, &physics->walker);
     refresh_state(physics);
+}
+
+static prop *farthest_stray(const solver *solver, const sb_pose *homes) {
+    prop *stray = NULL;
+    float farthest = STRAYED;
+    for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++) {
+        float distance = glms_vec3_distance(space_from_api(prop->info->pose.position), space_from_api(homes[prop->info->index].position));
+        if (prop->mode != PROP_CARRIED && distance > farthest) {
+            farthest = distance;
+            stray = prop;
+        }
+    }
+    return stray;
+}
+
+sb_object physics_send_home(physics *physics, const sb_pose *homes) {
+    solver *solver = &physics->solver;
+    prop *stray = farthest_stray(solver, homes);
+    if (!stray)
+        return (sb_object){0};
+    // Whatever rested on it must fall.
+    for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++)
+        if (prop->mode == PROP_ASLEEP &&
+            glms_vec3_distance(prop->now.position, stray->now.position) < prop->radius + stray->radius)
+            prop_set_mode(prop, PROP_AWAKE);
+    prop_put_pose(stray, homes[stray->info->index]);
+    prop_set_mode(stray, PROP_AWAKE);
+    refresh_state(physics);
+    return stray->object;
 }
 
 void physics_wake_all(physics *physics) {

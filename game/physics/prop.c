@@ -94,12 +94,16 @@ static sb_pose rounded_pose(const prop *prop, placement at) {
                      {rounded(q.x), rounded(q.y), rounded(q.z), rounded(q.w)}};
 }
 
-void prop_take_pose(prop *prop) {
-    placement at = space_from_pose(prop->info->pose);
+void prop_put_pose(prop *prop, sb_pose pose) {
+    placement at = space_from_pose(pose);
     at.position = glms_vec3_add(at.position, glms_quat_rotatev(at.rotation, prop->center));
     prop_put(prop, at);
-    prop->home = at;
-    prop->published = rounded_pose(prop, at);
+}
+
+void prop_take_pose(prop *prop) {
+    prop_put_pose(prop, prop->info->pose);
+    prop->home = prop->now;
+    prop->published = rounded_pose(prop, prop->now);
     prop->unpublished = false;
 }
 

@@ -46,6 +46,8 @@ typedef struct prop {
 void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics);
 // Puts it at rest there, with its mode unchanged.
 void prop_put(prop *prop, placement at);
+// The same, with the pose of its object.
+void prop_put_pose(prop *prop, sb_pose pose);
 // Puts it where the world has it.
 void prop_take_pose(prop *prop);
 void prop_set_mode(prop *prop, prop_mode mode);

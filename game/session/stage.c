@@ -58,6 +58,16 @@ static sb_result load_in_background(sb_world *world, const char *scene, const st
     return (sb_result)result;
 }
 
+static sb_result note_homes(stage *stage, sb_error *error) {
+    uint32_t count = sb_object_count(stage->world);
+    stage->homes = calloc(count, sizeof *stage->homes);
+    if (!stage->homes)
+        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", stage->scene.text);
+    for (uint32_t i = 0; i < count; i++)
+        stage->homes[i] = sb_object_get_info(stage->world, sb_object_at(stage->world, i))->pose;
+    return SB_OK;
+}
+
 static sb_result build(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
     sb_world_def def = sb_make_world_def(load_gl_function);
     if (host->density > 0)
@@ -72,6 +82,7 @@ static sb_result build(stage *stage, const char *scene, const stage_host *host, 
     if (stage->info->density > def.density)
         notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene),
                     stage->info->density);
+    RETURN_IF_FAILED(note_homes(stage, error));
     RETURN_IF_FAILED(sb_renderer_create(stage->world, &stage->renderer, error));
     RETURN_IF_FAILED(sb_can_create(stage->world, &stage->can, error));
     return effects_create(host->gl, stage->world, &stage->effects, error);
@@ -86,6 +97,7 @@ sb_result stage_open(stage *stage, const char *scene, const stage_host *host, sb
 }
 
 void stage_close(stage *stage) {
+    free(stage->homes);
     physics_destroy(stage->physics);
     effects_destroy(stage->effects);
     if (stage->can)

@@ -13,6 +13,7 @@ typedef struct stage {
     sb_renderer *renderer;
     sb_can *can;
     effects *effects;
+    sb_pose *homes; // where the scene's file has each object
     physics *physics; // NULL until somebody walks
 } stage;
 

@@ -12,6 +12,14 @@ static const char player_room[] = "o floor\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 0 
                                   "o wall\nv -1.5 0 -2\nv 1.5 0 -2\nv 1.5 2.4 -2\nv -1.5 2.4 -2\nf 5 6 7 8\n"
                                   "o board\nv 0.2 0 -1\nv 0.6 0 -1\nv 0.6 2 -1\nv 0.2 2 -1\nf 9 10 11 12\n";
 
+// SDL never shuts D-Bus down.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,misc-definitions-in-headers)
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+// NOLINTNEXTLINE(bugprone-reserved-identifier,misc-definitions-in-headers)
+const char *__lsan_default_suppressions(void) {
+    return "leak:libdbus-1.so";
+}
+
 static inline void player_frames(game *game, int count) {
     for (int i = 0; i < count; i++)
         game_frame(game, PLAYER_STEP);

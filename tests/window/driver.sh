@@ -3,8 +3,9 @@
 # Nothing here waits for a length of time: every step waits for something that the game wrote.
 set -euo pipefail
 
+# Without -noreset, the server would turn the game away whenever xdotool, its only client, had just left.
 if [[ -z ${SPRAYBAKE_TEST_DISPLAY:-} ]]; then
-    SPRAYBAKE_TEST_DISPLAY=1 exec xvfb-run -a -s '-screen 0 800x600x24' bash "$0" "$@"
+    SPRAYBAKE_TEST_DISPLAY=1 exec xvfb-run -a -s '-noreset -screen 0 800x600x24' bash "$0" "$@"
 fi
 
 build=$(realpath "$1")
@@ -16,6 +17,8 @@ export XDG_DATA_HOME=$work/data XDG_CONFIG_HOME=$work/config XDG_CACHE_HOME=$wor
 # Left to follow XDG_CACHE_HOME, the driver's cache would start empty every time.
 export MESA_SHADER_CACHE_DIR=${MESA_SHADER_CACHE_DIR:-$build}
 export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy
+# SDL unloads the GL driver before leaks are looked for, which makes its memory look lost. tests/game finds the game's.
+export LSAN_OPTIONS=detect_leaks=0
 unset GIO_LAUNCHED_DESKTOP_FILE DESKTOP_STARTUP_ID
 
 clean_up() {
