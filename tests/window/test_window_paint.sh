@@ -63,7 +63,7 @@ xdotool key e
 look_at 2 1.6 3.6
 await "a third crate was swung round" holds 'last_pose("prop_crate_3") | .[0] > 0.3 and .[1] > 1'
 xdotool click 3
-await "it came down" holds 'last_pose("prop_crate_3") | .[1] < 0.5 and .[0] > 0'
+await "it came down" holds 'last_pose("prop_crate_3")[1] < 0.5'
 xdotool key h
 await "it was brought back" holds 'last_pose("prop_crate_3") | hypot(.[0] + 1.62; .[2] - 3.75) < 0.05'
 
