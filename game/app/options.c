@@ -16,7 +16,7 @@ const char options_usage[] = "Usage: spraybake [SCENE] [OPTION]...\n"
                              "  --out DIR         where Ctrl+E exports to (default: a folder beside the recording)\n"
                              "  --size WxH        the window's size (default: 1280x720)\n"
                              "  --mode MODE       start in baked, live or split mode\n"
-                             "  --density TEXELS  texels a metre (default: 512, and more for a small model)\n"
+                             "  --density TEXELS  texels a metre (default: 512, adjusted for tiny and huge models)\n"
                              "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
                              "  --help            print this\n"
                              "  --version         print the version\n";

@@ -2,11 +2,14 @@
 
 #include "base/basics.h"
 #include "common/assets.h"
+#include "play/camera.h"
 
 #include <SDL_thread.h>
 #include <SDL_video.h>
 
 #define MIN_SCENE_TEXELS (4 << 20) // so that a model the size of a coin still gets a real canvas
+#define MOST_SOFTWARE_TEXELS 24e6
+#define EASY_SOFTWARE_TEXELS 6e6
 #define KEEP_ALIVE_MS 100
 
 typedef struct loading {
@@ -88,12 +91,37 @@ static sb_result build(stage *stage, const char *scene, const stage_host *host, 
     return effects_create(host->gl, stage->world, &stage->effects, error);
 }
 
+// In orbit the can grows with the model, so a ray covers a fixed share of the texels, however many there are. Returns
+// a density at which a software renderer keeps up, or 0 if the present one will do.
+static float easier_density(const stage *stage) {
+    double texels = 0, area = 0;
+    for (uint32_t i = 0; i < sb_object_count(stage->world); i++) {
+        const sb_object_info *object = sb_object_get_info(stage->world, sb_object_at(stage->world, i));
+        texels += (double)object->width * object->height;
+        area += object->area;
+    }
+    if (!stage->info->software || texels <= MOST_SOFTWARE_TEXELS || camera_is_walkable(stage->world))
+        return 0;
+    float density = (float)sqrt(EASY_SOFTWARE_TEXELS / area);
+    return density < stage->info->density / 2 ? density : 0;
+}
+
 sb_result stage_open(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
     *stage = (struct stage){.scene = stage_scene_name(scene)};
     sb_result result = build(stage, scene, host, error);
     if (result != SB_OK)
         stage_close(stage);
-    return result;
+    if (result != SB_OK || host->density > 0)
+        return result;
+    stage_host easier = *host;
+    easier.density = easier_density(stage);
+    if (easier.density == 0)
+        return SB_OK;
+    notices_add(host->notices, NOTICE_INFO,
+                "To paint quickly without a GPU, %s gets %.3g texels a metre. --density sets another", path_name(scene),
+                easier.density);
+    stage_close(stage);
+    return stage_open(stage, scene, &easier, error);
 }
 
 void stage_close(stage *stage) {

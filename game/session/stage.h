@@ -13,7 +13,7 @@ typedef struct stage {
     sb_renderer *renderer;
     sb_can *can;
     effects *effects;
-    sb_pose *homes; // where the scene's file has each object
+    sb_pose *homes;   // where the scene's file has each object
     physics *physics; // NULL until somebody walks
 } stage;
 
@@ -21,7 +21,7 @@ typedef struct stage {
 typedef struct stage_host {
     const GladGLContext *gl;
     notices *notices;
-    float density; // 0 for the usual one, raised for a small model
+    float density; // 0 for the usual one, adjusted for a very small or large model
     // Called at once and then several times a second while the scene loads. It must leave the notices alone.
     void (*keep_alive)(void *user, const char *scene);
     void *user;

@@ -227,9 +227,7 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
 static void a_model_of_any_size_is_painted_in_orbit(void **state) {
     game *game = *state;
     const char *const sizes[] = {"0.004", "9500"};
-    const float densities[] = {0, 0.05f};
     for (int i = 0; i < 2; i++) {
-        game->options.density = densities[i];
         const char *s = sizes[i];
         path model = path_format("v -%s -%s 0\nv %s -%s 0\nv 0 %s 0\nf 1 2 3\n", s, s, s, s, s);
         player_drop(testing_write("sail.obj", model.text, strlen(model.text)));
@@ -243,6 +241,7 @@ static void a_model_of_any_size_is_painted_in_orbit(void **state) {
         assert_ok(sb_coverage(game->session.stage.world, game->player.sight.hit.object, 0, 1, &share, &error));
         assert_between(share, 0.0005, 0.05);
     }
+    assert_true(!game->session.stage.info->software || player_was_told(game, "To paint quickly"));
     uint64_t rays = game->session.stage.info->rays;
     player_button(SDL_BUTTON_RIGHT, true);
     player_move(50, 0);
