@@ -101,8 +101,11 @@ static bool try_width(search *s, double width, layout_order order) {
     if (!layout_try(&s->layout, canvas_size_for(width / steps, s->def->max_size) * steps + 1, order))
         return false;
     double across = s->layout.size.x / steps, down = s->layout.size.y / steps;
-    if (flat_max(across, down) <= largest * (1 + 1e-5))
-        keep_if_best(s, 1.0 / canvas_size_for(across, s->def->max_size) / canvas_size_for(down, s->def->max_size));
+    if (flat_max(across, down) > largest * (1 + 1e-5))
+        return true;
+    // A long strip is awkward to look at and to edit, so it has to save texels to be chosen.
+    double wide = canvas_size_for(across, s->def->max_size), high = canvas_size_for(down, s->def->max_size);
+    keep_if_best(s, 1 / (wide * high * (1 + 0.03 * flat_max(flat_max(wide / high, high / wide) - 2, 0))));
     return true;
 }
 
