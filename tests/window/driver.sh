@@ -119,6 +119,13 @@ paint_share() {
         awk '$2 > 64 && $2 > 1.6 * $1 && $3 > 0.8 * $2 && $3 < 1.25 * $2 { painted++ } END { print painted / NR }'
 }
 
+# Takes a picture, and tests the share of paint round its middle, as `.`, with a jq expression. Leaves it in $share.
+sees() {
+    catch_up
+    share=$(paint_share "$picture" -gravity center -crop 40x40+0+0)
+    is_true "$share | $1"
+}
+
 is_true() {
     jq -ne "$1" >/dev/null
 }

@@ -16,11 +16,7 @@ printf '{"op": "spr' >>"$recording"
 
 start_game alley
 check "the torn line is reported" said 'was cut short'
-shows_paint() {
-    catch_up
-    is_true "$(paint_share "$picture" -gravity center -crop 30x30+0+0) > 0.01"
-}
-await "the paint was back" shows_paint
+await "the paint was back" sees '. > 0.005'
 xdotool click 3
 await "painting went on" holds 'all_of("splat") != []'
 check "nothing was lost" cmp -n "$(stat -c %s "$work/before")" "$work/before" "$recording"

@@ -36,9 +36,8 @@ spray_more 20
 look_at -1.35 0.3 3
 spray_more 40
 xdotool mouseup 1
-catch_up
-painted=$(paint_share "$picture" -gravity center -crop 40x40+0+0)
-check "the crate shows paint" is_true "$painted > 0.02"
+await "the crate showed paint" sees '. > 0.02'
+painted=$share
 
 xdotool key e
 look_at -1.6 1.2 3
@@ -54,9 +53,7 @@ done
 xdotool key e
 await "it landed on the other" holds 'last_pose("prop_crate_2") | .[1] - 0.75 | fabs < 0.02'
 look_at -1.35 0.3 3
-catch_up
-left=$(paint_share "$picture" -gravity center -crop 40x40+0+0)
-check "its paint went with it ($left of $painted)" is_true "$left < $painted / 4"
+check "its paint went with it" sees ". < $painted / 4"
 
 look_at -1.4 0.4 3.75
 xdotool key e
@@ -72,8 +69,7 @@ catch_up
 pictures=("$picture")
 for mode in live split; do
     xdotool key Tab
-    catch_up
-    check "$mode mode shows the wall's paint" is_true "$(paint_share "$picture") > 0.0005"
+    await "$mode mode showed the wall's paint" sees '. > 0.01'
     check "$mode mode differs from the last" is_true "$(compare -metric AE "${pictures[-1]}" "$picture" null: 2>&1) > 50"
     pictures+=("$picture")
 done
