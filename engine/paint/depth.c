@@ -9,8 +9,9 @@
 #define TEXELS_A_PIXEL 1.5f
 // Vertices are rounded to this grid here, so that moving a square by whole pixels changes nothing else.
 #define STEPS_A_PIXEL 256.0f
+#define DEPTH_OF_NEARNESS 0x1p-60f // as in shaders/paint/depth.glsl
 
-enum { LEAST_SIZE = 16, ENOUGH_SIZE = 320, MOST_VERTICES = 1 << 18 };
+enum { LEAST_SIZE = 16, ENOUGH_SIZE = 320, SPECK_SIDE = 7, MOST_VERTICES = 1 << 18 };
 
 int depth_size_for(const survey *survey) {
     float for_farthest = LEAST_SIZE, for_nearest = FLT_MAX;
@@ -44,35 +45,48 @@ static inline float snap(float pixels, float size) {
     return (float)(int)(glm_clamp(pixels, 0, size) * STEPS_A_PIXEL + 0.5f) / STEPS_A_PIXEL;
 }
 
-// On a dense mesh about half of the facets fall between the pixels' centres.
-static inline bool misses_pixels(const vec2s *at, int count, vec2s low, vec2s high) {
-    int left = (int)(low.x + 0.498f), top = (int)(low.y + 0.498f);
-    int columns = (int)(high.x + 0.5f) - left, rows = (int)(high.y + 0.5f) - top;
-    if (count > 3 || columns * rows != 1)
-        return columns * rows == 0;
-    vec2s center = {{(float)left + 0.5f, (float)top + 0.5f}};
-    vec2s a = glms_vec2_sub(at[0], center), b = glms_vec2_sub(at[1], center), c = glms_vec2_sub(at[2], center);
-    vec3s turns = v3(glms_vec2_cross(a, b), glms_vec2_cross(b, c), glms_vec2_cross(c, a));
-    return glms_vec3_min(turns) < 0 && glms_vec3_max(turns) > 0;
+// The pixels whose centres are within a facet's bounds.
+typedef struct pixel_rect {
+    int left, top, columns, rows;
+} pixel_rect;
+
+// On the grid of `snap` these products are exact, so no pixel falls between two triangles.
+static inline void fill_triangle(float *square, pixel_rect rect, vec2s a, vec2s b, vec2s c, const depth_vertex *plane) {
+    for (int y = rect.top; y < rect.top + rect.rows; y++)
+        for (int x = rect.left; x < rect.left + rect.columns; x++) {
+            vec2s center = {{(float)x + 0.5f, (float)y + 0.5f}};
+            vec2s p = glms_vec2_sub(a, center), q = glms_vec2_sub(b, center), r = glms_vec2_sub(c, center);
+            float first = glms_vec2_cross(p, q), second = glms_vec2_cross(q, r), third = glms_vec2_cross(r, p);
+            bool left = glm_max(first, glm_max(second, third)) > 0, right = glm_min(first, glm_min(second, third)) < 0;
+            float w = glm_clamp(plane->w - glms_vec2_dot(p, plane->slope), plane->least_w, plane->most_w);
+            float *pixel = &square[y * DEPTH_SIZE + x];
+            *pixel = glm_max(*pixel, w * (float)(left != right) * DEPTH_OF_NEARNESS);
+        }
 }
 
 static void add_facet(depth_atlas *atlas, const survey *survey, const facet *facet, depth_square square) {
     const survey_corner *corners = &survey->corners.items[facet->first_corner];
-    float size = (float)square.size, scale = size / (2 * SURVEY_WINDOW);
-    vec2s at[8] = {0}, low = {{size, size}}, high = {{0, 0}};
+    float size = (float)square.size, scale = size / (2 * SURVEY_WINDOW), per_scale = 2 * SURVEY_WINDOW / size;
+    vec2s at[SURVEY_MOST_CORNERS] = {0}, low = {{size, size}}, high = {{0, 0}};
     for (int i = 0; i < facet->corner_count; i++) {
         at[i] = (vec2s){{snap(corners[i].u * scale + size / 2, size), snap(corners[i].v * scale + size / 2, size)}};
         low = glms_vec2_minv(low, at[i]), high = glms_vec2_maxv(high, at[i]);
     }
-    if (misses_pixels(at, facet->corner_count, low, high))
+    pixel_rect rect = {(int)(low.x + 0.498f), (int)(low.y + 0.498f), (int)(high.x + 0.5f), (int)(high.y + 0.5f)};
+    rect.columns -= rect.left, rect.rows -= rect.top;
+    if (rect.columns * rect.rows == 0)
         return;
     depth_vertex vertex = {
-        .slope = glms_vec2_scale(facet->slope, 1 / scale),
-        .w = survey_plane_w(survey, facet, (at[0].x - size / 2) / scale, (at[0].y - size / 2) / scale),
+        .slope = glms_vec2_scale(facet->slope, per_scale),
+        .w = survey_plane_w(survey, facet, (at[0].x - size / 2) * per_scale, (at[0].y - size / 2) * per_scale),
         .least_w = facet->least_w,
         .most_w = facet->most_w};
+    bool speck = rect.columns <= SPECK_SIDE && rect.rows <= SPECK_SIDE;
+    atlas->has_specks |= speck;
+    for (int i = 2; i < facet->corner_count && speck; i++)
+        fill_triangle(&atlas->specks[square.y * DEPTH_SIZE + square.x], rect, at[0], at[i - 1], at[i], &vertex);
     // The first corner goes last in each triangle, where GL takes flat values from.
-    for (int i = 2; i < facet->corner_count; i++)
+    for (int i = 2; i < facet->corner_count && !speck; i++)
         for (int k = 0; k < 3; k++) {
             vertex.at = glms_vec2_add(at[k == 2 ? 0 : i - 1 + k], (vec2s){{(float)square.x, (float)square.y}});
             atlas->vertices.items[atlas->vertices.count++] = vertex;
@@ -80,6 +94,8 @@ static void add_facet(depth_atlas *atlas, const survey *survey, const facet *fac
 }
 
 bool depth_add(depth_atlas *atlas, const survey *survey, int size, depth_square *square) {
+    if (!atlas->specks && !(atlas->specks = calloc((size_t)DEPTH_SIZE * DEPTH_SIZE, sizeof *atlas->specks)))
+        return false;
     *square = next_square(atlas, size);
     atlas->x = square->x + size;
     atlas->y = square->y;
@@ -115,16 +131,28 @@ static sb_result make_objects(depth_atlas *atlas, const gpu *gl, sb_error *error
     return SB_OK;
 }
 
+static void start_picture(depth_atlas *atlas, const gpu *gl, int width, int height) {
+    if (atlas->texture && !atlas->has_specks)
+        gl->ClearTexSubImage(atlas->texture, 0, 0, 0, 0, width, height, 1, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    if (atlas->texture && atlas->has_specks) {
+        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, DEPTH_SIZE);
+        gl->TextureSubImage2D(atlas->texture, 0, 0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, atlas->specks);
+        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    }
+    for (int y = 0; y < height && atlas->has_specks; y++)
+        memset(&atlas->specks[y * DEPTH_SIZE], 0, (size_t)width * sizeof *atlas->specks);
+    atlas->has_specks = false;
+}
+
 sb_result depth_draw(depth_atlas *atlas, const gpu *gl, sb_error *error) {
-    int width = atlas->y > 0 ? DEPTH_SIZE : atlas->x, height = atlas->bottom;
+    sb_result result = atlas->texture ? SB_OK : make_objects(atlas, gl, error);
+    if (atlas->bottom > 0)
+        start_picture(atlas, gl, atlas->y > 0 ? DEPTH_SIZE : atlas->x, atlas->bottom);
     size_t count = atlas->vertices.count;
     atlas->x = atlas->y = atlas->bottom = 0;
     atlas->vertices.count = 0;
-    if (!atlas->texture)
-        TRY(make_objects(atlas, gl, error));
-    if (height == 0)
-        return SB_OK;
-    gl->ClearTexSubImage(atlas->texture, 0, 0, 0, 0, width, height, 1, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    if (result != SB_OK || count == 0)
+        return result;
     gl->NamedBufferData(atlas->buffer, (GLsizeiptr)(count * sizeof(depth_vertex)), atlas->vertices.items,
                         GL_STREAM_DRAW);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, atlas->framebuffer);
@@ -145,5 +173,6 @@ void depth_free(depth_atlas *atlas, const gpu *gl) {
     gl->DeleteBuffers(1, &atlas->buffer);
     gpu_drop_texture(gl, &atlas->texture);
     free(atlas->vertices.items);
+    free(atlas->specks);
     *atlas = (depth_atlas){0};
 }

@@ -1,5 +1,7 @@
 // The depth pass. Each ray of a batch that needs one gets a square of one texture, and a single draw fills them all
 // with the nearness of the first surface from the nozzle. What a square holds does not depend on where it lies.
+//
+// A facet of a few pixels costs less to fill in than to send, so those go into the picture that the draw starts from.
 #pragma once
 
 #include "gpu/gpu.h"
@@ -21,6 +23,8 @@ typedef struct depth_vertex {
 typedef struct depth_atlas {
     GLuint texture, framebuffer, program, vertex_array, buffer;
     ARRAY(depth_vertex) vertices;
+    float *specks; // DEPTH_SIZE² pixels, or NULL; all 0 unless `has_specks`
+    bool has_specks;
     int x, y, bottom; // squares fill shelves: where the next goes, and where its shelf ends
 } depth_atlas;
 

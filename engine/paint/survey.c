@@ -5,7 +5,7 @@
 // Nearer the nozzle than this, nothing takes or blocks paint. shaders/paint/depth.glsl relies on it.
 #define LEAST_Z 1e-18f
 
-enum { SIDES = 5, MOST_CORNERS = 3 + SIDES };
+enum { SIDES = 5, MOST_CORNERS = SURVEY_MOST_CORNERS };
 
 // The square pyramid around a cone. Its inside is where normal · (point − origin) ≤ limit, for each plane.
 typedef struct pyramid {

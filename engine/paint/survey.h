@@ -15,6 +15,9 @@
 #define SURVEY_SAME_PLANE 1e-4f
 #define SURVEY_SURELY_BEHIND 2e-3f
 
+// A triangle, trimmed by four sides and the range.
+enum { SURVEY_MOST_CORNERS = 8 };
+
 typedef struct survey_corner {
     float u, v, w;
     vec2s mix;      // the weights of the triangle's second and third vertices

@@ -48,8 +48,7 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
         const model_node *node = &loader->model->nodes.items[i];
         struct last_use *use = &uses[node->mesh];
         if (glms_vec3_distance(use->scale, node->scale) > 1e-5f * glms_vec3_norm(node->scale))
-            *use =
-                (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh].mesh, node->scale)};
+            *use = (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh], node->scale)};
         float factor = density_factor(node, &loader->rules->warner);
         loader->plans[i] = (plan){factor, use->area * factor * factor};
     }
@@ -149,7 +148,7 @@ static sb_result fill(const loader *loader, sb_error *error) {
         if (loader->plans[i].area > 0)
             TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, error));
     for (size_t i = 0; i < scene->meshes.count; i++)
-        mesh_free(&scene->meshes.items[i].mesh);
+        mesh_free(&scene->meshes.items[i]);
     scene->look = model->look;
     model->look = (model_look){0};
     warn_of_limited(scene, loader->rules);

@@ -15,7 +15,7 @@ void scene_free(scene *scene) {
     }
     shape_free_all(scene);
     for (size_t i = 0; i < scene->meshes.count; i++)
-        mesh_free(&scene->meshes.items[i].mesh);
+        mesh_free(&scene->meshes.items[i]);
     free(scene->meshes.items);
     free(scene->shapes.items);
     free(scene->objects.items);
@@ -26,7 +26,7 @@ void scene_free(scene *scene) {
 }
 
 sb_result scene_add_mesh(scene *scene, mesh *taken, sb_error *error) {
-    if (!array_push(&scene->meshes, (scene_mesh){.mesh = *taken})) {
+    if (!array_push(&scene->meshes, *taken)) {
         mesh_free(taken);
         return error_memory(error);
     }

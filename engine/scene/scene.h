@@ -18,11 +18,11 @@ typedef struct shape {
     clusters clusters;
     box bounds;
     sb_geometry geometry;
-    uint64_t hash;  // of the positions and triangles that it was made from
-    uint32_t index; // in the scene's list
-    vec3s scale;    // what it was made with
-    float density;
-    struct shape *sibling; // the next made from the same mesh
+    uint64_t hash;         // of the positions and triangles that it was made from
+    uint32_t index;        // in the scene's list
+    float density;         // its factor on the scene's
+    uint64_t key;          // of the mesh, scale and density that it was made with
+    struct shape *sibling; // the next in its bucket
 } shape;
 
 // Its address never changes.
@@ -36,15 +36,11 @@ typedef struct object {
     uint32_t namesakes; // how many later objects asked for this one's name
 } object;
 
-typedef struct scene_mesh {
-    mesh mesh; // empty once a loaded scene has made its shapes
-    shape *shapes;
-} scene_mesh;
-
 // The lists only grow, so an index stays good.
 typedef struct scene {
-    ARRAY(scene_mesh) meshes;
+    ARRAY(mesh) meshes; // each is empty once a loaded scene has made its shapes
     ARRAY(shape *) shapes;
+    shape **shape_buckets; // by key
     ARRAY(object *) objects;
     model_look look; // if it has no materials, every part is model_plain_material
     box bounds;      // of the objects as they were added

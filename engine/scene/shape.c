@@ -5,14 +5,16 @@
 
 #include <stdlib.h>
 
-// Scales that come out of a file's matrices differ by rounding from one instance to the next.
-#define SAME_SCALE 2e-6f
+enum { BUCKETS = 1 << 12 };
 
-static bool matches(const shape *shape, vec3s scale, float density) {
+// Scales that come out of a file's matrices differ from one instance to the next in their last few bits.
+static uint64_t key_of(uint32_t mesh, vec3s scale, float density) {
+    uint32_t bits[3];
+    memcpy(bits, &scale, sizeof bits);
+    uint64_t key = hash_bytes(hash_mix(0, mesh), &density, sizeof density);
     for (int i = 0; i < 3; i++)
-        if (fabsf(shape->scale.raw[i] - scale.raw[i]) > SAME_SCALE * fabsf(scale.raw[i]))
-            return false;
-    return shape->density == density;
+        key = hash_mix(key, (bits[i] + 16) >> 5);
+    return key;
 }
 
 static void free_shape(shape *shape) {
@@ -35,9 +37,8 @@ static bool index_triangles(shape *shape) {
     return built && clusters_build(&shape->clusters, &shape->surface, &shape->triangles);
 }
 
-static sb_result build(shape *shape, const mesh *source, const scene_rules *rules, sb_error *error) {
-    unwrap_def def = {shape->scale, rules->policy, rules->density * shape->density, rules->texture_size,
-                      rules->max_size};
+static sb_result build(shape *shape, const mesh *source, vec3s scale, const scene_rules *rules, sb_error *error) {
+    unwrap_def def = {scale, rules->policy, rules->density * shape->density, rules->texture_size, rules->max_size};
     TRY(unwrap_surface(source, &def, &shape->surface, error));
     if (!index_triangles(shape))
         return error_memory(error);
@@ -50,7 +51,7 @@ static sb_result build(shape *shape, const mesh *source, const scene_rules *rule
                                     .paint_uvs = (const float *)shape->surface.paint_uvs,
                                     .sources = shape->surface.sources,
                                     .indices = (const uint32_t *)mesh->triangles};
-    shape->hash = hash_bytes(0, &shape->scale, sizeof shape->scale);
+    shape->hash = hash_bytes(0, &scale, sizeof scale);
     shape->hash = hash_bytes(shape->hash, source->positions, source->vertex_count * sizeof *source->positions);
     shape->hash = hash_bytes(shape->hash, source->triangles, source->triangle_count * sizeof *source->triangles);
     return SB_OK;
@@ -58,31 +59,34 @@ static sb_result build(shape *shape, const mesh *source, const scene_rules *rule
 
 sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, const scene_rules *rules,
                     const shape **found, sb_error *error) {
-    scene_mesh *source = &scene->meshes.items[mesh];
-    for (*found = source->shapes; *found; *found = (*found)->sibling)
-        if (matches(*found, scale, density))
+    const struct mesh *source = &scene->meshes.items[mesh];
+    if (!scene->shape_buckets && !(scene->shape_buckets = calloc(BUCKETS, sizeof(shape *))))
+        return error_memory(error);
+    uint64_t key = key_of(mesh, scale, density);
+    shape **bucket = &scene->shape_buckets[key % BUCKETS];
+    for (*found = *bucket; *found; *found = (*found)->sibling)
+        if ((*found)->key == key)
             return SB_OK;
-    if (scene->triangle_count + source->mesh.triangle_count > SB_MAX_TRIANGLES)
+    if (scene->triangle_count + source->triangle_count > SB_MAX_TRIANGLES)
         return error_set(error, SB_ERROR_LIMIT, "the scene would pass the limit of %d triangles", SB_MAX_TRIANGLES);
     shape *made = array_reserve(&scene->shapes, 1) ? malloc(sizeof *made) : NULL;
     if (!made)
         return error_memory(error);
-    *made =
-        (shape){.index = (uint32_t)scene->shapes.count, .scale = scale, .density = density, .sibling = source->shapes};
-    sb_result result = build(made, &source->mesh, rules, error);
+    *made = (shape){.index = (uint32_t)scene->shapes.count, .density = density, .key = key, .sibling = *bucket};
+    sb_result result = build(made, source, scale, rules, error);
     if (result != SB_OK) {
         free_shape(made);
         return result;
     }
-    scene->triangle_count += source->mesh.triangle_count;
-    *found = source->shapes = scene->shapes.items[scene->shapes.count++] = made;
+    scene->triangle_count += source->triangle_count;
+    *found = *bucket = scene->shapes.items[scene->shapes.count++] = made;
     return SB_OK;
 }
 
 void shape_free_all(scene *scene) {
     while (scene->shapes.count > 0)
         free_shape(scene->shapes.items[--scene->shapes.count]);
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        scene->meshes.items[i].shapes = NULL;
+    free(scene->shape_buckets);
+    scene->shape_buckets = NULL;
     scene->triangle_count = 0;
 }
