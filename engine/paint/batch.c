@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 // Bounds the time that one flush takes.
-enum { MOST_MARKS = 6000 };
+enum { MOST_MARKS = 10000 };
 
 // A software renderer compiles a shader again for each way of sampling, so both masks are always there.
 static sb_result prepare_masks(batch *batch, sb_error *error) {

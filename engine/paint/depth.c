@@ -12,6 +12,8 @@
 #define DEPTH_OF_NEARNESS 0x1p-60f // as in shaders/paint/depth.glsl
 
 enum { LEAST_SIZE = 16, ENOUGH_SIZE = 320, SPECK_SIDE = 7, MOST_VERTICES = 1 << 18 };
+// The padding takes the last lanes of a row, and keeps rows from competing for the same lines of the cache.
+enum { SPECK_ROW = DEPTH_SIZE + 16 };
 
 int depth_size_for(const survey *survey) {
     float for_farthest = LEAST_SIZE, for_nearest = FLT_MAX;
@@ -50,17 +52,23 @@ typedef struct pixel_rect {
     int left, top, columns, rows;
 } pixel_rect;
 
-// On the grid of `snap` these products are exact, so no pixel falls between two triangles.
-static inline void fill_triangle(float *square, pixel_rect rect, vec2s a, vec2s b, vec2s c, const depth_vertex *plane) {
-    for (int y = rect.top; y < rect.top + rect.rows; y++)
-        for (int x = rect.left; x < rect.left + rect.columns; x++) {
-            vec2s center = {{(float)x + 0.5f, (float)y + 0.5f}};
-            vec2s p = glms_vec2_sub(a, center), q = glms_vec2_sub(b, center), r = glms_vec2_sub(c, center);
-            float first = glms_vec2_cross(p, q), second = glms_vec2_cross(q, r), third = glms_vec2_cross(r, p);
-            bool left = glm_max(first, glm_max(second, third)) > 0, right = glm_min(first, glm_min(second, third)) < 0;
-            float w = glm_clamp(plane->w - glms_vec2_dot(p, plane->slope), plane->least_w, plane->most_w);
-            float *pixel = &square[y * DEPTH_SIZE + x];
-            *pixel = glm_max(*pixel, w * (float)(left != right) * DEPTH_OF_NEARNESS);
+// Four pixels at a time, in loops that the compiler turns into vector code. Those beyond the bounds are not covered.
+// On the grid of `snap` the products are exact, so no pixel falls between two triangles.
+static inline void fill_triangle(float *restrict square, pixel_rect rect, vec2s a, vec2s b, vec2s c,
+                                 depth_vertex plane) {
+    static const float centers[4] = {0.5f, 1.5f, 2.5f, 3.5f};
+    for (int left = rect.left; left < rect.left + rect.columns; left += 4)
+        for (int y = rect.top; y < rect.top + rect.rows; y++) {
+            float *pixels = &square[y * SPECK_ROW + left], row = (float)y + 0.5f;
+            float ay = a.y - row, by = b.y - row, cy = c.y - row;
+            for (int lane = 0; lane < 4; lane++) {
+                float x = (float)left + centers[lane], ax = a.x - x, bx = b.x - x, cx = c.x - x;
+                float first = ax * by - ay * bx, second = bx * cy - by * cx, third = cx * ay - cy * ax;
+                int turns_left = (first > 0) | (second > 0) | (third > 0);
+                int turns_right = (first < 0) | (second < 0) | (third < 0);
+                float w = glm_clamp(plane.w - ax * plane.slope.x - ay * plane.slope.y, plane.least_w, plane.most_w);
+                pixels[lane] = glm_max(pixels[lane], w * ((float)(turns_left ^ turns_right) * DEPTH_OF_NEARNESS));
+            }
         }
 }
 
@@ -84,7 +92,7 @@ static void add_facet(depth_atlas *atlas, const survey *survey, const facet *fac
     bool speck = rect.columns <= SPECK_SIDE && rect.rows <= SPECK_SIDE;
     atlas->has_specks |= speck;
     for (int i = 2; i < facet->corner_count && speck; i++)
-        fill_triangle(&atlas->specks[square.y * DEPTH_SIZE + square.x], rect, at[0], at[i - 1], at[i], &vertex);
+        fill_triangle(&atlas->specks[square.y * SPECK_ROW + square.x], rect, at[0], at[i - 1], at[i], vertex);
     // The first corner goes last in each triangle, where GL takes flat values from.
     for (int i = 2; i < facet->corner_count && !speck; i++)
         for (int k = 0; k < 3; k++) {
@@ -94,7 +102,7 @@ static void add_facet(depth_atlas *atlas, const survey *survey, const facet *fac
 }
 
 bool depth_add(depth_atlas *atlas, const survey *survey, int size, depth_square *square) {
-    if (!atlas->specks && !(atlas->specks = calloc((size_t)DEPTH_SIZE * DEPTH_SIZE, sizeof *atlas->specks)))
+    if (!atlas->specks && !(atlas->specks = calloc((size_t)SPECK_ROW * DEPTH_SIZE, sizeof *atlas->specks)))
         return false;
     *square = next_square(atlas, size);
     atlas->x = square->x + size;
@@ -135,12 +143,12 @@ static void start_picture(depth_atlas *atlas, const gpu *gl, int width, int heig
     if (atlas->texture && !atlas->has_specks)
         gl->ClearTexSubImage(atlas->texture, 0, 0, 0, 0, width, height, 1, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     if (atlas->texture && atlas->has_specks) {
-        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, DEPTH_SIZE);
+        gl->PixelStorei(GL_UNPACK_ROW_LENGTH, SPECK_ROW);
         gl->TextureSubImage2D(atlas->texture, 0, 0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, atlas->specks);
         gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     }
     for (int y = 0; y < height && atlas->has_specks; y++)
-        memset(&atlas->specks[y * DEPTH_SIZE], 0, (size_t)width * sizeof *atlas->specks);
+        memset(&atlas->specks[y * SPECK_ROW], 0, (size_t)width * sizeof *atlas->specks);
     atlas->has_specks = false;
 }
 

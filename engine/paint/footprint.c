@@ -99,8 +99,8 @@ static inline void add_cells(footprint *footprint, int cells_x, cluster_triangle
         }
 }
 
-static inline void add_facet(footprint *footprint, int cells_x, const survey *survey, const survey_target *target,
-                             const facet *facet) {
+static inline void add_facet(footprint *footprint, int cells_x, const survey *survey, const veil *veil,
+                             const survey_target *target, const facet *facet) {
     const shape *shape = target->object->shape;
     cluster_triangle cells = shape->clusters.triangles[facet->item];
     if (cells.right - cells.left + cells.bottom - cells.top <= SMALL) {
@@ -108,7 +108,7 @@ static inline void add_facet(footprint *footprint, int cells_x, const survey *su
         return;
     }
     uint32_t triangle = shape->triangles.items[facet->item];
-    cell_test test = {.veil = &footprint->veil};
+    cell_test test = {.veil = veil};
     texel_map_corners(&shape->surface, triangle, test.corners);
     if (facet->trimmed)
         cells =
@@ -116,7 +116,7 @@ static inline void add_facet(footprint *footprint, int cells_x, const survey *su
     add_cells(footprint, cells_x, cells, prepare_test(&test, target, triangle) ? &test : NULL);
 }
 
-bool footprint_find(footprint *footprint, const survey *survey, const survey_target *target) {
+bool footprint_find(footprint *footprint, const survey *survey, const veil *veil, const survey_target *target) {
     const surface *surface = &target->object->shape->surface;
     int cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL;
     size_t cells = (size_t)cells_x * (size_t)((surface->height + TEXEL_CELL - 1) / TEXEL_CELL);
@@ -129,7 +129,7 @@ bool footprint_find(footprint *footprint, const survey *survey, const survey_tar
     }
     for (uint32_t i = target->first_facet; i < target->first_facet + target->facet_count; i++)
         if (survey->facets.items[i].front && survey->facets.items[i].corner_count)
-            add_facet(footprint, cells_x, survey, target, &survey->facets.items[i]);
+            add_facet(footprint, cells_x, survey, veil, target, &survey->facets.items[i]);
     for (size_t i = 0; i < footprint->cells.count; i++)
         footprint->listed.items[cell_y(footprint->cells.items[i]) * cells_x + cell_x(footprint->cells.items[i])] = 0;
     return true;

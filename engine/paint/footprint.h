@@ -20,11 +20,10 @@ static inline int cell_y(cell_id cell) {
 }
 
 typedef struct footprint {
-    veil veil; // if it is drawn, what it hides is left out
     cell_list cells;
     ARRAY(uint8_t) listed; // for each cell of the largest canvas so far; all 0 between calls
 } footprint;
 
-// Lists each cell once. False when out of memory.
-bool footprint_find(footprint *footprint, const survey *survey, const survey_target *target);
+// Lists each cell once, but for those that the veil hides, if it is drawn. False when out of memory.
+bool footprint_find(footprint *footprint, const survey *survey, const veil *veil, const survey_target *target);
 void footprint_free(footprint *footprint);

@@ -1,7 +1,5 @@
 #include "paint/painter.h"
 
-#include "paint/shadows.h"
-
 #include <stdlib.h>
 
 painter *painter_create(const gpu *gl, const scene *scene, uint64_t paint_limit, uint64_t undo_budget) {
@@ -28,7 +26,7 @@ void painter_destroy(painter *painter) {
     journal_free(&painter->journal);
     batch_free(&painter->batch);
     mipmaps_free(&painter->mipmapper, painter->store.gl);
-    survey_free(&painter->survey);
+    scouts_free(&painter->scouts);
     footprint_free(&painter->footprint);
     gpu_drop_texture(painter->store.gl, &painter->clear_texture);
     free(painter->canvases.items);
@@ -70,7 +68,8 @@ sb_result painter_open_stroke(painter *painter, bool save, sb_error *error) {
 
 static bool may_paint(const painter *painter, const ray *ray, const object *object) {
     const canvas *canvas = painter_find_canvas(painter, object->info.index);
-    if (object->removed || (painter->mending && !(canvas && canvas->mending)))
+    if (object->removed || (ray->op == SB_OP_SPRAY && ray->amount == 0) ||
+        (painter->mending && !(canvas && canvas->mending)))
         return false;
     return ray->finish != SB_FINISH_BUFF || (canvas && canvas->layers[CANVAS_PAINT]);
 }
@@ -103,68 +102,80 @@ static sb_result claim_cells(painter *painter, canvas *canvas, const ray *ray, c
     return SB_OK;
 }
 
-// One ray on its way through the survey's targets. It joins the batch when the first turns out to take paint.
+// One ray on its way through its survey's targets. It joins the batch when the first turns out to take paint.
 typedef struct flight {
-    const ray *ray;
-    const stage *stage;
-    int depth_size;
+    const scout *scout;
     bool batched;
     depth_square square;
 } flight;
 
 static sb_result paint_target(painter *painter, flight *flight, const survey_target *target, sb_error *error) {
+    const scout *scout = flight->scout;
     cell_list *cells = &painter->footprint.cells;
-    if (!footprint_find(&painter->footprint, &painter->survey, target))
+    if (!footprint_find(&painter->footprint, &scout->survey, &scout->veil, target))
         return error_memory(error);
     if (cells->count == 0)
         return SB_OK;
     canvas *canvas;
     TRY(painter_need_canvas(painter, target->object->info.index, &canvas, error));
-    TRY(claim_cells(painter, canvas, flight->ray, cells, error));
+    TRY(claim_cells(painter, canvas, scout->ray, cells, error));
     if (cells->count == 0)
         return SB_OK;
     if (!flight->batched) {
-        TRY(batch_open_ray(&painter->batch, flight->ray, &flight->stage->stencil, flight->depth_size, error));
-        if (flight->depth_size > 0 &&
-            !depth_add(&painter->batch.depth, &painter->survey, flight->depth_size, &flight->square))
+        TRY(batch_open_ray(&painter->batch, scout->ray, &scout->stage->stencil, scout->depth_size, error));
+        if (scout->depth_size > 0 &&
+            !depth_add(&painter->batch.depth, &scout->survey, scout->depth_size, &flight->square))
             return error_memory(error);
         flight->batched = true;
     }
-    shot shot = shot_make(flight->ray, target, flight->stage, flight->square);
+    shot shot = shot_make(scout->ray, target, scout->stage, flight->square);
     return batch_add(&painter->batch, canvas, &shot, cells) ? SB_OK : error_memory(error);
 }
 
-// Drops from the survey what is surely hidden, and gives the size of the depth map that the rest needs, or 0.
-static int plan_shadows(painter *painter) {
-    enum { WORTH_A_VEIL = 144 };
-    painter->footprint.veil.drawn = false;
-    int size = shadows_settle(&painter->survey) ? depth_size_for(&painter->survey) : 0;
-    if (size < WORTH_A_VEIL)
-        return size;
-    veil_draw(&painter->footprint.veil, &painter->survey);
-    return depth_size_for(&painter->survey);
+static sb_result paint_targets(painter *painter, const scout *scout, sb_error *error) {
+    flight flight = {.scout = scout};
+    sb_result result = SB_OK;
+    painter->last_facets = scout->survey.facets.count;
+    for (size_t i = 0; i < scout->survey.targets.count; i++) {
+        const survey_target *target = &scout->survey.targets.items[i];
+        if (target->facet_count > 0 && may_paint(painter, scout->ray, target->object))
+            result = error_first(result, paint_target(painter, &flight, target, result == SB_OK ? error : NULL));
+    }
+    return result;
 }
 
-sb_result painter_paint(painter *painter, stage *stage, const ray *ray, sb_error *error) {
-    if (ray->op == SB_OP_SPRAY && ray->amount == 0)
-        return SB_OK;
-    survey *survey = &painter->survey;
-    cone cone = ray_cone(ray);
-    if (!survey_objects(survey, painter->scene, stage, &cone))
+static sb_result scout_and_paint(painter *painter, scout *scout, sb_error *error) {
+    if (!scout_find_objects(scout))
         return error_memory(error);
-    bool wanted = false;
-    for (size_t i = 0; i < survey->targets.count; i++)
-        wanted |= may_paint(painter, ray, survey->targets.items[i].object);
-    if (!wanted)
-        return SB_OK;
-    if (!survey_triangles(survey))
-        return error_memory(error);
-    flight flight = {.ray = ray, .stage = stage, .depth_size = plan_shadows(painter)};
+    for (size_t i = 0; i < scout->survey.targets.count; i++)
+        if (may_paint(painter, scout->ray, scout->survey.targets.items[i].object))
+            return scout_find_facets(scout) ? paint_targets(painter, scout, error) : error_memory(error);
+    return SB_OK;
+}
+
+// Below the first, waking a thread costs more than it saves. Above the second, many surveys would take much memory.
+int painter_appetite(const painter *painter) {
+    return painter->last_facets >= 150 && painter->last_facets <= 20000 && !painter->mending ? SCOUTS : 1;
+}
+
+sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, int count, sb_error *error) {
+    scouts *scouts = &painter->scouts;
+    crowd_tidy(&stage->crowd);
+    for (int i = 0; i < count; i++) {
+        scouts->all[i].scene = painter->scene;
+        scouts->all[i].stage = stage;
+        scouts->all[i].ray = rays[i];
+    }
+    bool ahead = count > 1 && scouts_send(scouts, count);
     sb_result result = SB_OK;
-    for (const survey_target *target = survey->targets.items; target < survey->targets.items + survey->targets.count;
-         target++)
-        if (target->facet_count > 0 && may_paint(painter, ray, target->object))
-            result = error_first(result, paint_target(painter, &flight, target, result == SB_OK ? error : NULL));
+    for (scout *scout = scouts->all; scout < scouts->all + count; scout++) {
+        sb_error *first = result == SB_OK ? error : NULL;
+        if (!ahead)
+            result = error_first(result, scout_and_paint(painter, scout, first));
+        else
+            result = error_first(result, scouts_wait(scouts, scout) ? paint_targets(painter, scout, first)
+                                                                    : error_memory(first));
+    }
     return result;
 }
 

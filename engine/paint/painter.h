@@ -8,6 +8,7 @@
 #include "paint/batch.h"
 #include "paint/journal.h"
 #include "paint/mipmaps.h"
+#include "paint/scouts.h"
 
 typedef struct painter {
     const scene *scene;
@@ -17,7 +18,8 @@ typedef struct painter {
     journal journal;
     batch batch;
     mipmapper mipmapper;
-    survey survey;
+    scouts scouts;
+    size_t last_facets; // in the latest survey
     footprint footprint;
     GLuint clear_texture;
     bool mending;
@@ -33,8 +35,10 @@ sb_result painter_need_canvas(painter *painter, uint32_t object, canvas **found,
 
 // With `save`, undoing the stroke will be quick.
 sb_result painter_open_stroke(painter *painter, bool save, sb_error *error);
+// How many rays it would best be given together next: 1, or up to SCOUTS on a dense mesh.
+int painter_appetite(const painter *painter);
 // If one object's canvas cannot be made, the others are still painted.
-sb_result painter_paint(painter *painter, stage *stage, const ray *ray, sb_error *error);
+sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, int count, sb_error *error);
 // SCENE_NONE clears every object.
 sb_result painter_clear(painter *painter, uint32_t object, sb_error *error);
 

@@ -57,10 +57,9 @@ static int compare_targets(const void *a, const void *b) {
     return (int)((const survey_target *)a)->object->info.index - (int)((const survey_target *)b)->object->info.index;
 }
 
-bool survey_objects(survey *survey, const scene *scene, stage *stage, const cone *cone) {
+bool survey_objects(survey *survey, const scene *scene, const stage *stage, const cone *cone) {
     survey->targets.count = survey->facets.count = survey->corners.count = 0;
     roll_call call = {pyramid_around(cone), survey, scene, stage, cone, false};
-    crowd_tidy(&stage->crowd);
     crowd_search(&stage->crowd, pyramid_touches, add_target, &call);
     if (survey->targets.count > 1)
         qsort(survey->targets.items, survey->targets.count, sizeof(survey_target), compare_targets);

@@ -51,7 +51,7 @@ void survey_free(survey *survey);
 
 // These two are false when out of memory.
 // Lists the objects whose bounds the cone may reach, with no facets yet.
-bool survey_objects(survey *survey, const scene *scene, stage *stage, const cone *cone);
+bool survey_objects(survey *survey, const scene *scene, const stage *stage, const cone *cone);
 bool survey_triangles(survey *survey);
 
 // A point of the object's space, in cone space.

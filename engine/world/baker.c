@@ -105,14 +105,26 @@ static void fill_ring(baker *baker) {
     baker->ring_undone = false;
 }
 
-static sb_result bake_entry(baker *baker, const entry *entry, sb_error *error) {
+// Paints the ray that the cursor has just passed, and as many after it in its stroke as the painter wants.
+static sb_result bake_rays(baker *baker, const entry *first, sb_error *error) {
+    const ray *rays[SCOUTS] = {&first->ray};
+    int count = 1, wanted = painter_appetite(baker->painter);
+    for (; count < wanted && baker->cursor < baker->history->end && first[count].kind == ENTRY_RAY &&
+           first[count].stroke == first->stroke;
+         count++, baker->cursor++)
+        rays[count] = &first[count].ray;
+    return painter_paint(baker->painter, &baker->stage, rays, count, error);
+}
+
+static sb_result bake_next(baker *baker, sb_error *error) {
     painter *painter = baker->painter;
+    const entry *entry = &baker->history->entries.items[baker->cursor++];
     set_stage(baker, entry, entry);
     while (baker->history->kept && entry->stroke >= painter->journal.starts.count)
         TRY(painter_open_stroke(painter, entry->stroke + QUICK_UNDOS >= baker->history->stroke_end, error));
     if (entry->kind == ENTRY_CLEAR)
         return painter_clear(painter, entry->cleared, error);
-    return entry->kind == ENTRY_RAY ? painter_paint(painter, &baker->stage, &entry->ray, error) : SB_OK;
+    return entry->kind == ENTRY_RAY ? bake_rays(baker, entry, error) : SB_OK;
 }
 
 static sb_result take_back(baker *baker, sb_error *error) {
@@ -151,8 +163,7 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
         }
         if (baker->cursor == history->end || !in_time)
             break;
-        const entry *entry = &history->entries.items[baker->cursor++];
-        result = error_first(result, bake_entry(baker, entry, result == SB_OK ? error : NULL));
+        result = error_first(result, bake_next(baker, result == SB_OK ? error : NULL));
     }
     result = error_first(result, painter_flush(baker->painter, result == SB_OK ? error : NULL));
     result = error_first(result, settle(baker, result == SB_OK ? error : NULL));

@@ -144,6 +144,26 @@ static void undone_strokes_leave_no_trace_at_any_pace_or_budget(void **state) {
     sb_world_destroy(reference);
 }
 
+// Long strokes on a dense mesh are surveyed ahead, on other threads.
+static void a_dense_mesh_gets_the_same_bytes_at_any_pace(void **state) {
+    sb_world *world = make_scene(0, true);
+    props_place(world, props_sheet(world, 0.8f, 0.8f, 60), "dense", props_at(0, 0, 0.1f));
+    uint64_t hashes[2];
+    for (int one_by_one = 0; one_by_one < 2; one_by_one++) {
+        sb_reset(world);
+        uint64_t stream = 3;
+        for (int i = 0; i < 100; i++) {
+            props_apply(world, props_ray((sb_vec3){0, 0, 1}, somewhere(&stream, -1), sb_random_color(i), 10, 1));
+            if (one_by_one)
+                assert_ok(sb_update(world, &error));
+        }
+        hashes[one_by_one] = hash_all(world);
+    }
+    assert_true(world->baker->painter->scouts.started);
+    assert_int_equal(hashes[0], hashes[1]);
+    sb_world_destroy(world);
+}
+
 static void undo_has_no_depth_limit(void **state) {
     sb_world *world = make_scene(16 * 32768, true);
     const sb_world_info *info = sb_world_get_info(world);
@@ -257,6 +277,7 @@ static void a_wrong_or_damaged_cache_loses_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undone_strokes_leave_no_trace_at_any_pace_or_budget),
+        cmocka_unit_test(a_dense_mesh_gets_the_same_bytes_at_any_pace),
         cmocka_unit_test(undo_has_no_depth_limit),
         cmocka_unit_test(a_world_without_history_paints_the_same_and_keeps_nothing),
         cmocka_unit_test(objects_take_and_block_only_the_paint_of_their_time),
