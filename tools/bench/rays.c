@@ -110,10 +110,13 @@ void bench_growth(bench *bench) {
 
     sb_world *world = build(bench, small);
     sb_event *rays = weave(10 * RAYS);
-    double few = best_bake(bench, world, rays, RAYS).seconds;
-    double bytes = (double)sb_world_get_info(world)->paint_bytes;
-    double many = best_bake(bench, world, rays, 10 * RAYS).seconds;
-    bench_report(bench, "10x the rays: time", 10 * many / few, "x", "about 10");
+    scenes_bake(bench, world, rays, RAYS);
+    double bytes = (double)sb_world_get_info(world)->paint_bytes, few = INFINITY, many = INFINITY;
+    for (int i = 0; i < REPEATS; i++) {
+        few = fmin(few, scenes_bake(bench, world, rays, RAYS).seconds);
+        many = fmin(many, scenes_bake(bench, world, rays, 10 * RAYS).seconds);
+    }
+    bench_report(bench, "10x the rays: time", many / few, "x", "about 10");
     bench_report(bench, "10x the rays: paint memory", (double)sb_world_get_info(world)->paint_bytes / bytes, "x", "1");
     free(rays);
     sb_world_destroy(world);
