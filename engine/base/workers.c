@@ -18,38 +18,44 @@ static task *pop(task_queue *queue) {
     return first;
 }
 
+// Call it with the lock held. False if no task is waiting.
+static bool run_next(workers *workers) {
+    task *task = pop(&workers->waiting);
+    if (!task)
+        return false;
+    pthread_mutex_unlock(&workers->lock);
+    task->error.code = task->run(task, &task->error);
+    pthread_mutex_lock(&workers->lock);
+    push(&workers->done, task);
+    pthread_cond_signal(&workers->finished);
+    return true;
+}
+
 static void *work(void *user) {
     workers *workers = user;
     pthread_mutex_lock(&workers->lock);
-    while (!workers->stopping) {
-        task *task = pop(&workers->waiting);
-        if (!task) {
+    while (!workers->stopping)
+        if (!run_next(workers))
             pthread_cond_wait(&workers->given, &workers->lock);
-            continue;
-        }
-        pthread_mutex_unlock(&workers->lock);
-        task->error.code = task->run(task, &task->error);
-        pthread_mutex_lock(&workers->lock);
-        push(&workers->done, task);
-        pthread_cond_signal(&workers->finished);
-    }
     pthread_mutex_unlock(&workers->lock);
     return NULL;
 }
 
-sb_result workers_start(workers *workers, sb_error *error) {
-    *workers = (struct workers){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .given = PTHREAD_COND_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER};
+sb_result workers_start(workers *workers, bool helped, sb_error *error) {
+    *workers = (struct workers){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                .given = PTHREAD_COND_INITIALIZER,
+                                .finished = PTHREAD_COND_INITIALIZER,
+                                .helped = helped};
     // Signals are the host's to handle. With them blocked, a write past a file size limit just fails.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cores = platform_core_count();
+    int cores = platform_core_count() - helped;
     while (workers->count < cores && workers->count < WORKERS_MOST &&
            pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
         workers->count++;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return workers->count > 0 ? SB_OK : error_set(error, SB_ERROR_MEMORY, "cannot start a thread");
+    return workers->count > 0 || helped ? SB_OK : error_set(error, SB_ERROR_MEMORY, "cannot start a thread");
 }
 
 void workers_give(workers *workers, task *task) {
@@ -63,7 +69,8 @@ void workers_give(workers *workers, task *task) {
 task *workers_take(workers *workers, bool wait) {
     pthread_mutex_lock(&workers->lock);
     while (wait && workers->out > 0 && !workers->done.first)
-        pthread_cond_wait(&workers->finished, &workers->lock);
+        if (!workers->helped || !run_next(workers))
+            pthread_cond_wait(&workers->finished, &workers->lock);
     task *task = pop(&workers->done);
     pthread_mutex_unlock(&workers->lock);
     workers->out -= task != NULL;

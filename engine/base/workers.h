@@ -24,11 +24,12 @@ typedef struct workers {
     pthread_mutex_t lock;
     pthread_cond_t given, finished;
     task_queue waiting, done;
-    bool stopping;
+    bool helped, stopping;
 } workers;
 
-// One for each core. Always stop them.
-sb_result workers_start(workers *workers, sb_error *error);
+// One for each core. If they are `helped`, the owner counts as one and runs tasks while it waits, so this cannot fail.
+// Always stop them.
+sb_result workers_start(workers *workers, bool helped, sb_error *error);
 void workers_give(workers *workers, task *task);
 // A finished task, or NULL. With `wait`, NULL means that none is out.
 task *workers_take(workers *workers, bool wait);

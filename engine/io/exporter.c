@@ -293,7 +293,7 @@ sb_result exporter_begin(const scene *scene, const char *path, canvas_source sou
         if (!scene->objects.items[i]->removed)
             add_sheet(exporter, scene->objects.items[i]);
     TRY(folder_open(&exporter->folder, path, error));
-    return workers_start(&exporter->workers, error);
+    return workers_start(&exporter->workers, false, error);
 }
 
 void exporter_end(exporter *exporter) {

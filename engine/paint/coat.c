@@ -8,6 +8,10 @@
 
 _Static_assert(TEXEL_TILE == 4 * TEXEL_CELL && COAT_MOST_SHOTS == 1 << 8, "marks pack these");
 
+// Jobs are dealt in turn to this many rows of work groups. A software renderer gives each thread one stretch of the
+// groups, and would leave a thread idle if the busy cells lay together.
+enum { ROWS = 2 };
+
 static sb_result use_program(coater *coater, const gpu *gl, shot_kind kind, sb_error *error) {
     static const char *const defines[SHOT_KINDS] = {
         [SHOT_PLAIN] = "",
@@ -85,13 +89,13 @@ static sb_result run_jobs(coater *coater, const canvas *canvas, canvas_layer lay
         while (end < count && jobs[end].turn == jobs[first].turn)
             end++;
         TRY(use_program(coater, gl, jobs[first].turn % SHOT_KINDS, error));
-        gl->Uniform1ui(0, (GLuint)first);
+        gl->Uniform2ui(0, (GLuint)first, (GLuint)end);
         for (canvas_layer layer = 0; layer < layers; layer++) {
             gl->Uniform1i(1, (GLint)layer);
             gl->BindTextureUnit(0, canvas->layers[layer]);
             gl->BindImageTexture(0, canvas->layers[layer], 0, GL_FALSE, 0, GL_WRITE_ONLY,
                                  canvas_format(layer).internal);
-            gl->DispatchCompute((GLuint)(end - first), 1, 1);
+            gl->DispatchCompute((GLuint)(end - first + ROWS - 1) / ROWS, ROWS, 1);
         }
         gl->MemoryBarrier(GPU_TEXTURE_BARRIERS);
     }

@@ -166,7 +166,9 @@ sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, 
         scouts->all[i].stage = stage;
         scouts->all[i].ray = rays[i];
     }
-    bool ahead = count > 1 && scouts_send(scouts, count);
+    bool ahead = count > 1;
+    if (ahead)
+        scouts_send(scouts, count);
     sb_result result = SB_OK;
     for (scout *scout = scouts->all; scout < scouts->all + count; scout++) {
         sb_error *first = result == SB_OK ? error : NULL;

@@ -29,19 +29,15 @@ static sb_result run(task *task, sb_error *error) {
     return scout_find_objects(scout) && scout_find_facets(scout) ? SB_OK : error_memory(error);
 }
 
-bool scouts_send(scouts *scouts, int count) {
-    if (!scouts->started && workers_start(&scouts->workers, NULL) != SB_OK) {
-        workers_stop(&scouts->workers);
-        return false;
-    }
-    scouts->started = true;
+void scouts_send(scouts *scouts, int count) {
+    if (!scouts->started)
+        scouts->started = workers_start(&scouts->workers, true, NULL) == SB_OK;
     for (scout *scout = scouts->all; scout < scouts->all + count; scout++) {
         scout->task.run = run;
         scout->task.error.code = SB_OK;
         scout->out = true;
         workers_give(&scouts->workers, &scout->task);
     }
-    return true;
 }
 
 bool scouts_wait(scouts *scouts, const scout *scout) {

@@ -29,9 +29,9 @@ typedef struct scouts {
 bool scout_find_objects(scout *scout);
 bool scout_find_facets(scout *scout);
 
-// Sets the first `count` to work on their rays. False if there are no threads. Until each has been waited for, the
-// scene and the stage must not change.
-bool scouts_send(scouts *scouts, int count);
+// Sets the first `count` to work on their rays. Until each has been waited for, the scene and the stage must not
+// change.
+void scouts_send(scouts *scouts, int count);
 // False if it ran out of memory.
 bool scouts_wait(scouts *scouts, const scout *scout);
 void scouts_free(scouts *scouts);

@@ -108,7 +108,7 @@ static sb_result make_textures(skins *skins, const gpu *gl, const model_look *lo
     for (size_t i = 0; i < count; i++)
         jobs[i] = (decoding){.task.run = decode, .look = look, .texture = &skins->textures.items[i]};
     workers workers;
-    sb_result result = workers_start(&workers, error);
+    sb_result result = workers_start(&workers, false, error);
     if (result == SB_OK)
         result = decode_and_upload(jobs, count, &workers, gl, error);
     workers_stop(&workers);

@@ -23,7 +23,7 @@ layout(std430, binding = 0) readonly buffer Jobs {
 layout(std430, binding = 1) readonly buffer Marks {
     uint marks[];
 };
-layout(location = 0) uniform uint first_job;
+layout(location = 0) uniform uvec2 job_range;
 layout(location = 1) uniform int layer;
 layout(binding = 0) uniform sampler2D canvas;
 layout(binding = 0) writeonly uniform image2D painted;
@@ -100,7 +100,10 @@ void lay(inout Texel texel, Shot shot, vec3 up, vec4 ink) {
 #define STORE(i) imageStore(painted, texels[i].at, texels[i].paint * (1.0 / 65535.0))
 
 void main() {
-    uvec4 job = jobs[first_job + gl_WorkGroupID.x];
+    uint dealt = job_range.x + gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y;
+    if (dealt >= job_range.y)
+        return;
+    uvec4 job = jobs[dealt];
     Texel texels[4];
     EACH_TEXEL(LOAD);
     uint mark = job.z >> 9, end = mark + (job.z & 511u);
