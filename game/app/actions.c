@@ -99,7 +99,8 @@ static void send_home(game *game) {
     const stage *stage = &game->session.stage;
     sb_object sent = stage->physics ? physics_send_home(stage->physics, stage->homes) : (sb_object){0};
     if (sent.id)
-        notices_add(&game->notices, NOTICE_HINT, "%s is back where it started", sb_object_get_info(stage->world, sent)->name);
+        notices_add(&game->notices, NOTICE_HINT, "%s is back where it started",
+                    sb_object_get_info(stage->world, sent)->name);
     else
         notices_add(&game->notices, NOTICE_HINT, "No prop has strayed");
 }

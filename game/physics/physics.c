@@ -3,7 +3,7 @@
 #include "physics/carry.h"
 
 #define MAX_CATCH_UP 0.3 // seconds simulated in one update; the rest of a longer frame is skipped
-#define STRAYED 0.5f // metres
+#define STRAYED 0.5f     // metres
 #define PUBLISH_RATE 60  // poses a second, for each prop
 
 struct physics {
@@ -222,7 +222,8 @@ static prop *farthest_stray(const solver *solver, const sb_pose *homes) {
     prop *stray = NULL;
     float farthest = STRAYED;
     for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++) {
-        float distance = glms_vec3_distance(space_from_api(prop->info->pose.position), space_from_api(homes[prop->info->index].position));
+        float distance = glms_vec3_distance(space_from_api(prop->info->pose.position),
+                                            space_from_api(homes[prop->info->index].position));
         if (prop->mode != PROP_CARRIED && distance > farthest) {
             farthest = distance;
             stray = prop;
