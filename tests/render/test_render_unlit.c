@@ -121,7 +121,8 @@ static void no_seam_shows_near_or_far(void **state) {
     for (uint32_t ring = 0; ring <= RINGS; ring++)
         for (uint32_t spoke = 0; spoke < SPOKES; spoke++) {
             float down = (float)M_PI * (float)ring / RINGS, around = 2 * (float)M_PI * (float)spoke / SPOKES;
-            points[ring][spoke] = (sb_vec3){sinf(down) * sinf(around), cosf(down), sinf(down) * cosf(around)};
+            float radius = fmaxf(sinf(down), 0); // the sine of a float's pi is below 0
+            points[ring][spoke] = (sb_vec3){radius * sinf(around), cosf(down), radius * cosf(around)};
             uint32_t a = ring * SPOKES + spoke, b = ring * SPOKES + (spoke + 1) % SPOKES;
             if (ring < RINGS)
                 memcpy(quads[ring][spoke], (uint32_t[]){a, a + SPOKES, b, b, a + SPOKES, b + SPOKES}, sizeof **quads);
