@@ -1,9 +1,9 @@
 // The public calls that write files: they give the exporter its canvases.
 #include "world/world.h"
 
+#include "export/exporter.h"
+#include "export/png.h"
 #include "gpu/state.h"
-#include "io/exporter.h"
-#include "io/png.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/platform.h"
 #include "base/version.h"
-#include "io/import.h"
+#include "import/import.h"
 #include "scene/load.h"
 
 #include <stdlib.h>

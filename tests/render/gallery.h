@@ -1,7 +1,7 @@
 // A world of squares, and pictures of it, for the renderer's tests.
 #pragma once
 
-#include "io/models.h"
+#include "support/models.h"
 
 enum { GALLERY_SIZE = 96 };
 

@@ -1,0 +1,39 @@
+#include "base/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The length of the UTF-8 sequence that starts here, or 0 if it is not a valid one.
+static size_t sequence_length(const uint8_t *text) {
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*text < 0x80)
+        return 1;
+    size_t length = *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : 2;
+    uint32_t code = *text & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool valid = *text >= 0xc0 && *text < 0xf8 && code >= lowest[length] && code <= 0x10ffff && code >> 11 != 0x1b;
+    return valid ? length : 0;
+}
+
+char *text_as_utf8(const char *text) {
+    uint8_t *copy = malloc(2 * strlen(text) + 1), *to = copy;
+    if (!copy)
+        return NULL;
+    for (const uint8_t *from = (const uint8_t *)text; *from;) {
+        size_t length = sequence_length(from);
+        if (length == 0) {
+            *to++ = 0xc0 | *from >> 6;
+            *to++ = 0x80 | (*from++ & 0x3f);
+        }
+        while (length-- > 0)
+            *to++ = *from++;
+    }
+    *to = 0;
+    return (char *)copy;
+}
