@@ -19,7 +19,7 @@ typedef struct bvh {
 bool bvh_build(bvh *tree, const box *boxes, uint32_t count, uint32_t leaf_size);
 void bvh_free(bvh *tree);
 
-typedef bool bvh_test(const void *probe, const box *bounds);
+typedef bool bvh_test(const void *query, const box *bounds);
 
 // A search in progress.
 typedef struct bvh_walk {
@@ -35,10 +35,10 @@ static inline void bvh_start(bvh_walk *walk, const bvh *tree) {
 }
 
 // The next leaf whose box, like those above it, passes the test; NULL after the last.
-static inline const bvh_node *bvh_next(bvh_walk *walk, bvh_test *touches, const void *probe) {
+static inline const bvh_node *bvh_next(bvh_walk *walk, bvh_test *touches, const void *query) {
     while (walk->depth > 0) {
         const bvh_node *node = &walk->tree->nodes[walk->stack[--walk->depth]];
-        if (!touches(probe, &node->bounds))
+        if (!touches(query, &node->bounds))
             continue;
         if (node->count > 0)
             return node;

@@ -20,7 +20,7 @@ static sb_result prepare_masks(batch *batch, sb_error *error) {
 sb_result batch_open_ray(batch *batch, const ray *ray, const stencil *stencil, int depth_size, sb_error *error) {
     bool new_stencil = stencil->picture && stencil->picture->hash != batch->stencil_hash;
     bool splat = ray->op == SB_OP_SPLAT;
-    if (batch->rays == COAT_MOST_SHOTS || batch->marks >= MOST_MARKS || new_stencil || (splat && batch->has_splat) ||
+    if (batch->rays == UV_PASS_MOST_RAYS || batch->marks >= MOST_MARKS || new_stencil || (splat && batch->has_splat) ||
         (depth_size > 0 && !depth_has_room(&batch->depth, depth_size)))
         TRY(batch_flush(batch, error));
     batch->rays++;
@@ -41,33 +41,33 @@ sb_result batch_open_ray(batch *batch, const ray *ray, const stencil *stencil, i
     return SB_OK;
 }
 
-bool batch_add(batch *batch, canvas *canvas, const shot *shot, const cell_list *cells) {
+bool batch_add(batch *batch, canvas *canvas, const gpu_ray *gpu_ray, const cell_list *cells) {
     if (!canvas->batched) {
-        if (batch->coat_count == batch->coats.count && !array_push(&batch->coats, (coat){0}))
+        if (batch->uv_pass_count == batch->coats.count && !array_push(&batch->coats, (coat){0}))
             return false;
-        batch->coats.items[batch->coat_count].canvas = canvas;
-        canvas->batched = ++batch->coat_count;
+        batch->coats.items[batch->uv_pass_count].canvas = canvas;
+        canvas->batched = ++batch->uv_pass_count;
     }
     coat *coat = &batch->coats.items[canvas->batched - 1];
     if (!array_reserve(&coat->marks, cells->count) || !array_reserve(&coat->shots, 1))
         return false;
     for (size_t i = 0; i < cells->count; i++)
-        coat->marks.items[coat->marks.count++] = coat_mark(coat, cells->items[i]);
-    coat->shots.items[coat->shots.count++] = *shot;
+        coat->marks.items[coat->marks.count++] = uv_pass_mark(coat, cells->items[i]);
+    coat->shots.items[coat->shots.count++] = *gpu_ray;
     batch->marks += cells->count;
     return true;
 }
 
 sb_result batch_flush(batch *batch, sb_error *error) {
     sb_result result = batch->rays > 0 ? depth_draw(&batch->depth, batch->gl, error) : SB_OK;
-    coat_inputs inputs = {batch->depth.texture, batch->stencil_mask, batch->splat_mask};
-    for (size_t i = 0; i < batch->coat_count; i++) {
+    uv_pass_inputs inputs = {batch->depth.texture, batch->stencil_mask, batch->splat_mask};
+    for (size_t i = 0; i < batch->uv_pass_count; i++) {
         coat *coat = &batch->coats.items[i];
         if (result == SB_OK && coat->shots.count > 0)
-            result = coat_lay(&batch->coater, coat, inputs, error);
+            result = uv_pass_lay(&batch->uv_pass, coat, inputs, error);
         coat->canvas->batched = coat->shots.count = coat->marks.count = 0;
     }
-    batch->coat_count = batch->rays = batch->marks = 0;
+    batch->uv_pass_count = batch->rays = batch->marks = 0;
     batch->has_splat = false;
     return result;
 }
@@ -79,7 +79,7 @@ void batch_free(batch *batch) {
     }
     free(batch->coats.items);
     depth_free(&batch->depth, batch->gl);
-    coat_free(&batch->coater, batch->gl);
+    uv_pass_free(&batch->uv_pass, batch->gl);
     gpu_drop_texture(batch->gl, &batch->stencil_mask);
     gpu_drop_texture(batch->gl, &batch->splat_mask);
 }

@@ -45,14 +45,15 @@ static void write_canvas(cache *cache, struct libdeflate_compressor *compressor,
         }
 }
 
-static void write_journal(cache *cache, const journal *journal) {
-    for (size_t stroke = 0, i = 0; stroke < journal->starts.count; stroke++) {
+static void write_journal(cache *cache, const undo_tiles *undo_tiles) {
+    for (size_t stroke = 0, i = 0; stroke < undo_tiles->starts.count; stroke++) {
         write_record(cache, (record){.kind = RECORD_STROKE});
-        size_t end = stroke + 1 < journal->starts.count ? journal->starts.items[stroke + 1] : journal->entries.count;
+        size_t end =
+            stroke + 1 < undo_tiles->starts.count ? undo_tiles->starts.items[stroke + 1] : undo_tiles->entries.count;
         for (; i < end; i++)
             write_record(cache, (record){.kind = RECORD_TOUCHED,
-                                         .object = journal->entries.items[i].object,
-                                         .tile = journal->entries.items[i].tile});
+                                         .object = undo_tiles->entries.items[i].object,
+                                         .tile = undo_tiles->entries.items[i].tile});
     }
 }
 
@@ -62,7 +63,7 @@ bool cache_write(const painter *painter, FILE *stream) {
     bool ready = cache && compressor;
     if (ready) {
         cache->stream = stream;
-        write_journal(cache, &painter->journal);
+        write_journal(cache, &painter->undo_tiles);
         for (size_t i = 0; i < painter->made.count; i++)
             write_canvas(cache, compressor, painter->made.items[i]);
         write_record(cache, (record){.kind = RECORD_END});
@@ -113,7 +114,7 @@ static sb_result read_records(cache *cache, struct libdeflate_decompressor *deco
             break;
         if (record.kind == RECORD_TILE)
             TRY(read_tile(cache, decompressor, &record, canvas, error));
-        else if (!journal_note(&painter->journal, canvas, record.tile))
+        else if (!undo_tiles_note(&painter->undo_tiles, canvas, record.tile))
             return error_memory(error);
     }
     return damaged(error);

@@ -18,10 +18,10 @@ static inline layer_format canvas_format(canvas_layer layer) {
 }
 
 typedef struct canvas_tile {
-    uint32_t noted;           // the journal's mark
-    uint16_t slot;            // among the sites
+    uint32_t noted;           // the undo_tiles's mark
+    uint16_t slot;            // among the texel_surface
     bool used[CANVAS_LAYERS]; // false where the layer is surely clear
-    bool mending;             // it is being baked again from the start
+    bool rebaking;            // it is being baked again from the start
 } canvas_tile;
 
 // What all of a world's canvases draw on.
@@ -40,8 +40,8 @@ typedef struct canvas {
     GLuint live_cells; // R8: the texel map's
     GLuint painted_at;
     canvas_tile *tiles;
-    bool mending; // some tile is
-    float *times; // for each cell: a copy of `painted_at`
+    bool rebaking; // some tile is
+    float *times;  // for each cell: a copy of `painted_at`
     float last_time;
     cell_list stale; // cells whose mipmaps and times the GPU has yet to get
     bool *is_stale;

@@ -15,16 +15,16 @@ enum { LEAST_SIZE = 16, ENOUGH_SIZE = 320, SPECK_SIDE = 7, MOST_VERTICES = 1 << 
 // The padding takes the last lanes of a row, and keeps rows from competing for the same lines of the cache.
 enum { SPECK_ROW = DEPTH_SIZE + 16 };
 
-int depth_size_for(const survey *survey) {
+int depth_size_for(const cone_cull *cone_cull) {
     float for_farthest = LEAST_SIZE, for_nearest = FLT_MAX;
-    for (size_t t = 0; t < survey->targets.count; t++) {
-        const survey_target *target = &survey->targets.items[t];
+    for (size_t t = 0; t < cone_cull->targets.count; t++) {
+        const cone_cull_target *target = &cone_cull->targets.items[t];
         float least_w = FLT_MAX, most_w = 0;
-        for (const facet *facet = &survey->facets.items[target->first_facet], *end = facet + target->facet_count;
+        for (const facet *facet = &cone_cull->facets.items[target->first_facet], *end = facet + target->facet_count;
              facet < end; facet++)
             if (facet->front && facet->corner_count)
                 least_w = glm_min(least_w, facet->least_w), most_w = glm_max(most_w, facet->least_w);
-        float pixels = 2 * SURVEY_WINDOW * target->cone.spread.x /
+        float pixels = 2 * CONE_CULL_WINDOW * target->cone.spread.x /
                        (TEXELS_A_PIXEL * surface_texel_size(&target->object->shape->surface));
         for_farthest = fmaxf(for_farthest, pixels / least_w);
         for_nearest = fminf(for_nearest, pixels / most_w);
@@ -72,10 +72,10 @@ static inline void fill_triangle(float *restrict square, pixel_rect rect, vec2s 
         }
 }
 
-static void add_facet(depth_atlas *atlas, const survey *survey, const facet *facet, depth_square square) {
-    const survey_corner *corners = &survey->corners.items[facet->first_corner];
-    float size = (float)square.size, scale = size / (2 * SURVEY_WINDOW), per_scale = 2 * SURVEY_WINDOW / size;
-    vec2s at[SURVEY_MOST_CORNERS] = {0}, low = {{size, size}}, high = {{0, 0}};
+static void add_facet(depth_atlas *atlas, const cone_cull *cone_cull, const facet *facet, depth_square square) {
+    const cone_cull_corner *corners = &cone_cull->corners.items[facet->first_corner];
+    float size = (float)square.size, scale = size / (2 * CONE_CULL_WINDOW), per_scale = 2 * CONE_CULL_WINDOW / size;
+    vec2s at[CONE_CULL_MOST_CORNERS] = {0}, low = {{size, size}}, high = {{0, 0}};
     for (int i = 0; i < facet->corner_count; i++) {
         at[i] = (vec2s){{snap(corners[i].u * scale + size / 2, size), snap(corners[i].v * scale + size / 2, size)}};
         low = glms_vec2_minv(low, at[i]), high = glms_vec2_maxv(high, at[i]);
@@ -86,7 +86,7 @@ static void add_facet(depth_atlas *atlas, const survey *survey, const facet *fac
         return;
     depth_vertex vertex = {
         .slope = glms_vec2_scale(facet->slope, per_scale),
-        .w = survey_plane_w(survey, facet, (at[0].x - size / 2) * per_scale, (at[0].y - size / 2) * per_scale),
+        .w = cone_cull_plane_w(cone_cull, facet, (at[0].x - size / 2) * per_scale, (at[0].y - size / 2) * per_scale),
         .least_w = facet->least_w,
         .most_w = facet->most_w};
     bool speck = rect.columns <= SPECK_SIDE && rect.rows <= SPECK_SIDE;
@@ -101,18 +101,19 @@ static void add_facet(depth_atlas *atlas, const survey *survey, const facet *fac
         }
 }
 
-bool depth_add(depth_atlas *atlas, const survey *survey, int size, depth_square *square) {
+bool depth_add(depth_atlas *atlas, const cone_cull *cone_cull, int size, depth_square *square) {
     if (!atlas->specks && !(atlas->specks = calloc((size_t)SPECK_ROW * DEPTH_SIZE, sizeof *atlas->specks)))
         return false;
     *square = next_square(atlas, size);
     atlas->x = square->x + size;
     atlas->y = square->y;
     atlas->bottom = square->y + size > atlas->bottom ? square->y + size : atlas->bottom;
-    for (const facet *facet = survey->facets.items; facet < survey->facets.items + survey->facets.count; facet++) {
+    for (const facet *facet = cone_cull->facets.items; facet < cone_cull->facets.items + cone_cull->facets.count;
+         facet++) {
         if (!array_reserve(&atlas->vertices, 3 * (size_t)facet->corner_count))
             return false;
         if (facet->corner_count)
-            add_facet(atlas, survey, facet, *square);
+            add_facet(atlas, cone_cull, facet, *square);
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "paint/survey.h"
+#include "paint/cone_cull.h"
 
 enum { DEPTH_SIZE = 1024 };
 
@@ -29,11 +29,11 @@ typedef struct depth_atlas {
 } depth_atlas;
 
 // The side that resolves the receivers' texels.
-int depth_size_for(const survey *survey);
+int depth_size_for(const cone_cull *cone_cull);
 // False if the atlas must be drawn first.
 bool depth_has_room(const depth_atlas *atlas, int size);
 // False when out of memory.
-bool depth_add(depth_atlas *atlas, const survey *survey, int size, depth_square *square);
+bool depth_add(depth_atlas *atlas, const cone_cull *cone_cull, int size, depth_square *square);
 // Draws the squares, and frees them for the next batch.
 sb_result depth_draw(depth_atlas *atlas, const gpu *gl, sb_error *error);
 void depth_free(depth_atlas *atlas, const gpu *gl);

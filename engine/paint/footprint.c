@@ -12,13 +12,13 @@ enum { SMALL = 4 };
 
 // What tells whether a cell shows a point of one triangle that is inside the cone.
 typedef struct cell_test {
-    const veil *veil;
+    const coarse_depth *coarse_depth;
     vec2s corners[3];
     vec2s inward[3];  // each edge's unit normal
     vec3s at, dx, dy; // cone space, as a function of the offset from the first corner
 } cell_test;
 
-static bool prepare_test(cell_test *test, const survey_target *target, uint32_t triangle) {
+static bool prepare_test(cell_test *test, const cone_cull_target *target, uint32_t triangle) {
     const mesh *mesh = &target->object->shape->surface.mesh;
     const vec2s *c = test->corners;
     vec2s a = glms_vec2_sub(c[1], c[0]), b = glms_vec2_sub(c[2], c[0]);
@@ -27,7 +27,7 @@ static bool prepare_test(cell_test *test, const survey_target *target, uint32_t 
         return false;
     vec3s points[3];
     for (int i = 0; i < 3; i++) {
-        points[i] = survey_point(&target->cone, mesh->positions[mesh->triangles[triangle][i]]);
+        points[i] = cone_cull_point(&target->cone, mesh->positions[mesh->triangles[triangle][i]]);
         vec2s edge = glms_vec2_sub(c[(i + 1) % 3], c[i]);
         test->inward[i] = glms_vec2_scale((vec2s){{-edge.y, edge.x}}, copysignf(1, twice) / glms_vec2_norm(edge));
     }
@@ -39,14 +39,14 @@ static bool prepare_test(cell_test *test, const survey_target *target, uint32_t 
 }
 
 // `reach` is in texels, from the point `at` of cone space.
-static bool is_veiled(const cell_test *test, vec3s at, float reach) {
+static bool is_occluded(const cell_test *test, vec3s at, float reach) {
     vec3s extent = glms_vec3_scale(glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy)), reach);
     vec3s low = glms_vec3_sub(at, extent), high = glms_vec3_add(at, extent);
-    if (!test->veil->drawn || !(low.z > 1e-18f))
+    if (!test->coarse_depth->drawn || !(low.z > 1e-18f))
         return false;
     float most_w = 1 / low.z, least_w = 1 / high.z;
-    return veil_hides(
-        test->veil, (vec2s){{low.x * (low.x < 0 ? most_w : least_w), low.y * (low.y < 0 ? most_w : least_w)}},
+    return coarse_depth_hides(
+        test->coarse_depth, (vec2s){{low.x * (low.x < 0 ? most_w : least_w), low.y * (low.y < 0 ? most_w : least_w)}},
         (vec2s){{high.x * (high.x > 0 ? most_w : least_w), high.y * (high.y > 0 ? most_w : least_w)}}, most_w);
 }
 
@@ -68,11 +68,12 @@ static bool passes(const cell_test *test, int x, int y) {
     vec3s gradient = v3(at.x / aside, at.y / aside, -1);
     return aside - at.z <
                reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy))) &&
-           !is_veiled(test, at, reach);
+           !is_occluded(test, at, reach);
 }
 
 // The cells near what is left of a triangle.
-static cluster_triangle trim_cells(const surface *surface, const vec2s c[3], const survey_corner *corners, int count) {
+static cluster_triangle trim_cells(const surface *surface, const vec2s c[3], const cone_cull_corner *corners,
+                                   int count) {
     vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
     for (int i = 0; i < count; i++) {
         vec2s mix = corners[i].mix;
@@ -99,8 +100,8 @@ static inline void add_cells(footprint *footprint, int cells_x, cluster_triangle
         }
 }
 
-static inline void add_facet(footprint *footprint, int cells_x, const survey *survey, const veil *veil,
-                             const survey_target *target, const facet *facet) {
+static inline void add_facet(footprint *footprint, int cells_x, const cone_cull *cone_cull,
+                             const coarse_depth *coarse_depth, const cone_cull_target *target, const facet *facet) {
     const shape *shape = target->object->shape;
     cluster_triangle cells = shape->clusters.triangles[facet->item];
     if (cells.right - cells.left + cells.bottom - cells.top <= SMALL) {
@@ -108,15 +109,16 @@ static inline void add_facet(footprint *footprint, int cells_x, const survey *su
         return;
     }
     uint32_t triangle = shape->triangles.items[facet->item];
-    cell_test test = {.veil = veil};
+    cell_test test = {.coarse_depth = coarse_depth};
     texel_map_corners(&shape->surface, triangle, test.corners);
     if (facet->trimmed)
-        cells =
-            trim_cells(&shape->surface, test.corners, &survey->corners.items[facet->first_corner], facet->corner_count);
+        cells = trim_cells(&shape->surface, test.corners, &cone_cull->corners.items[facet->first_corner],
+                           facet->corner_count);
     add_cells(footprint, cells_x, cells, prepare_test(&test, target, triangle) ? &test : NULL);
 }
 
-bool footprint_find(footprint *footprint, const survey *survey, const veil *veil, const survey_target *target) {
+bool footprint_find(footprint *footprint, const cone_cull *cone_cull, const coarse_depth *coarse_depth,
+                    const cone_cull_target *target) {
     const surface *surface = &target->object->shape->surface;
     int cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL;
     size_t cells = (size_t)cells_x * (size_t)((surface->height + TEXEL_CELL - 1) / TEXEL_CELL);
@@ -128,8 +130,8 @@ bool footprint_find(footprint *footprint, const survey *survey, const veil *veil
         memset(footprint->listed.items, 0, footprint->listed.count = cells);
     }
     for (uint32_t i = target->first_facet; i < target->first_facet + target->facet_count; i++)
-        if (survey->facets.items[i].front && survey->facets.items[i].corner_count)
-            add_facet(footprint, cells_x, survey, veil, target, &survey->facets.items[i]);
+        if (cone_cull->facets.items[i].front && cone_cull->facets.items[i].corner_count)
+            add_facet(footprint, cells_x, cone_cull, coarse_depth, target, &cone_cull->facets.items[i]);
     for (size_t i = 0; i < footprint->cells.count; i++)
         footprint->listed.items[cell_y(footprint->cells.items[i]) * cells_x + cell_x(footprint->cells.items[i])] = 0;
     return true;

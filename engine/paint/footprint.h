@@ -1,7 +1,7 @@
 // The cells of a canvas that a cone may paint, gutters included. No GL.
 #pragma once
 
-#include "paint/veil.h"
+#include "paint/coarse_depth.h"
 
 // A cell's column, and its row in the upper half.
 typedef uint32_t cell_id;
@@ -24,6 +24,7 @@ typedef struct footprint {
     ARRAY(uint8_t) listed; // for each cell of the largest canvas so far; all 0 between calls
 } footprint;
 
-// Lists each cell once, but for those that the veil hides, if it is drawn. False when out of memory.
-bool footprint_find(footprint *footprint, const survey *survey, const veil *veil, const survey_target *target);
+// Lists each cell once, but for those that the coarse_depth hides, if it is drawn. False when out of memory.
+bool footprint_find(footprint *footprint, const cone_cull *cone_cull, const coarse_depth *coarse_depth,
+                    const cone_cull_target *target);
 void footprint_free(footprint *footprint);

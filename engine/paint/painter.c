@@ -8,7 +8,7 @@ painter *painter_create(const gpu *gl, const scene *scene, uint64_t paint_limit,
         return NULL;
     made->scene = scene;
     made->store = (canvas_store){.gl = gl, .limit = paint_limit};
-    made->journal = (journal){.gl = gl, .budget = undo_budget};
+    made->undo_tiles = (undo_tiles){.gl = gl, .budget = undo_budget};
     made->batch.gl = gl;
     made->clear_texture = gpu_texture(gl, GL_RGBA16, 1, 1, 1);
     if (!made->clear_texture) {
@@ -23,10 +23,10 @@ void painter_destroy(painter *painter) {
     if (!painter)
         return;
     painter_reset(painter);
-    journal_free(&painter->journal);
+    undo_tiles_free(&painter->undo_tiles);
     batch_free(&painter->batch);
     mipmaps_free(&painter->mipmapper, painter->store.gl);
-    scouts_free(&painter->scouts);
+    cull_jobs_free(&painter->cull_jobs);
     footprint_free(&painter->footprint);
     gpu_drop_texture(painter->store.gl, &painter->clear_texture);
     free(painter->canvases.items);
@@ -61,7 +61,7 @@ static void drop_canvas(painter *painter, size_t place) {
 }
 
 sb_result painter_open_stroke(painter *painter, bool save, sb_error *error) {
-    if (!journal_open_stroke(&painter->journal, save))
+    if (!undo_tiles_open_stroke(&painter->undo_tiles, save))
         return error_memory(error);
     return save ? batch_flush(&painter->batch, error) : SB_OK;
 }
@@ -69,7 +69,7 @@ sb_result painter_open_stroke(painter *painter, bool save, sb_error *error) {
 static bool may_paint(const painter *painter, const ray *ray, const object *object) {
     const canvas *canvas = painter_find_canvas(painter, object->info.index);
     if (object->removed || (ray->op == SB_OP_SPRAY && ray->amount == 0) ||
-        (painter->mending && !(canvas && canvas->mending)))
+        (painter->rebaking && !(canvas && canvas->rebaking)))
         return false;
     return ray->finish != SB_FINISH_BUFF || (canvas && canvas->layers[CANVAS_PAINT]);
 }
@@ -80,7 +80,7 @@ static sb_result claim_cells(painter *painter, canvas *canvas, const ray *ray, c
     size_t kept = 0;
     for (size_t i = 0; i < cells->count; i++) {
         const canvas_tile *tile = &canvas->tiles[canvas_tile_of(canvas, cells->items[i])];
-        if ((!painter->mending || tile->mending) && (!buff || tile->used[CANVAS_PAINT]))
+        if ((!painter->rebaking || tile->rebaking) && (!buff || tile->used[CANVAS_PAINT]))
             cells->items[kept++] = cells->items[i];
     }
     cells->count = kept;
@@ -90,7 +90,7 @@ static sb_result claim_cells(painter *painter, canvas *canvas, const ray *ray, c
         TRY(canvas_need_layer(canvas, CANVAS_FINISH, error));
     for (size_t i = 0; i < kept; i++) {
         uint32_t tile = canvas_tile_of(canvas, cells->items[i]);
-        if (!painter->mending && !journal_note(&painter->journal, canvas, tile))
+        if (!painter->rebaking && !undo_tiles_note(&painter->undo_tiles, canvas, tile))
             return error_memory(error);
         canvas_use_tile(canvas, tile, CANVAS_PAINT);
         if (finished)
@@ -102,81 +102,82 @@ static sb_result claim_cells(painter *painter, canvas *canvas, const ray *ray, c
     return SB_OK;
 }
 
-// One ray on its way through its survey's targets. It joins the batch when the first turns out to take paint.
-typedef struct flight {
-    const scout *scout;
+// One ray on its way through its cone_cull's targets. It joins the batch when the first turns out to take paint.
+typedef struct ray_progress {
+    const cull_job *cull_job;
     bool batched;
     depth_square square;
-} flight;
+} ray_progress;
 
-static sb_result paint_target(painter *painter, flight *flight, const survey_target *target, sb_error *error) {
-    const scout *scout = flight->scout;
+static sb_result paint_target(painter *painter, ray_progress *ray_progress, const cone_cull_target *target,
+                              sb_error *error) {
+    const cull_job *cull_job = ray_progress->cull_job;
     cell_list *cells = &painter->footprint.cells;
-    if (!footprint_find(&painter->footprint, &scout->survey, &scout->veil, target))
+    if (!footprint_find(&painter->footprint, &cull_job->cone_cull, &cull_job->coarse_depth, target))
         return error_memory(error);
     if (cells->count == 0)
         return SB_OK;
     canvas *canvas;
     TRY(painter_need_canvas(painter, target->object->info.index, &canvas, error));
-    TRY(claim_cells(painter, canvas, scout->ray, cells, error));
+    TRY(claim_cells(painter, canvas, cull_job->ray, cells, error));
     if (cells->count == 0)
         return SB_OK;
-    if (!flight->batched) {
-        TRY(batch_open_ray(&painter->batch, scout->ray, &scout->stage->stencil, scout->depth_size, error));
-        if (scout->depth_size > 0 &&
-            !depth_add(&painter->batch.depth, &scout->survey, scout->depth_size, &flight->square))
+    if (!ray_progress->batched) {
+        TRY(batch_open_ray(&painter->batch, cull_job->ray, &cull_job->stage->stencil, cull_job->depth_size, error));
+        if (cull_job->depth_size > 0 &&
+            !depth_add(&painter->batch.depth, &cull_job->cone_cull, cull_job->depth_size, &ray_progress->square))
             return error_memory(error);
-        flight->batched = true;
+        ray_progress->batched = true;
     }
-    shot shot = shot_make(scout->ray, target, scout->stage, flight->square);
-    return batch_add(&painter->batch, canvas, &shot, cells) ? SB_OK : error_memory(error);
+    gpu_ray gpu_ray = gpu_ray_make(cull_job->ray, target, cull_job->stage, ray_progress->square);
+    return batch_add(&painter->batch, canvas, &gpu_ray, cells) ? SB_OK : error_memory(error);
 }
 
-static sb_result paint_targets(painter *painter, const scout *scout, sb_error *error) {
-    flight flight = {.scout = scout};
+static sb_result paint_targets(painter *painter, const cull_job *cull_job, sb_error *error) {
+    ray_progress ray_progress = {.cull_job = cull_job};
     sb_result result = SB_OK;
-    painter->last_facets = scout->survey.facets.count;
-    for (size_t i = 0; i < scout->survey.targets.count; i++) {
-        const survey_target *target = &scout->survey.targets.items[i];
-        if (target->facet_count > 0 && may_paint(painter, scout->ray, target->object))
-            result = error_first(result, paint_target(painter, &flight, target, result == SB_OK ? error : NULL));
+    painter->last_facets = cull_job->cone_cull.facets.count;
+    for (size_t i = 0; i < cull_job->cone_cull.targets.count; i++) {
+        const cone_cull_target *target = &cull_job->cone_cull.targets.items[i];
+        if (target->facet_count > 0 && may_paint(painter, cull_job->ray, target->object))
+            result = error_first(result, paint_target(painter, &ray_progress, target, result == SB_OK ? error : NULL));
     }
     return result;
 }
 
-static sb_result scout_and_paint(painter *painter, scout *scout, sb_error *error) {
-    if (!scout_find_objects(scout))
+static sb_result cull_job_and_paint(painter *painter, cull_job *cull_job, sb_error *error) {
+    if (!cull_job_find_objects(cull_job))
         return error_memory(error);
-    for (size_t i = 0; i < scout->survey.targets.count; i++)
-        if (may_paint(painter, scout->ray, scout->survey.targets.items[i].object))
-            return scout_find_facets(scout) ? paint_targets(painter, scout, error) : error_memory(error);
+    for (size_t i = 0; i < cull_job->cone_cull.targets.count; i++)
+        if (may_paint(painter, cull_job->ray, cull_job->cone_cull.targets.items[i].object))
+            return cull_job_find_facets(cull_job) ? paint_targets(painter, cull_job, error) : error_memory(error);
     return SB_OK;
 }
 
 // Below the first, waking a thread costs more than it saves. Above the second, many surveys would take much memory.
-int painter_appetite(const painter *painter) {
-    return painter->last_facets >= 150 && painter->last_facets <= 20000 && !painter->mending ? SCOUTS : 1;
+int painter_rays_wanted(const painter *painter) {
+    return painter->last_facets >= 150 && painter->last_facets <= 20000 && !painter->rebaking ? CULL_JOBS : 1;
 }
 
 sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, int count, sb_error *error) {
-    scouts *scouts = &painter->scouts;
-    crowd_tidy(&stage->crowd);
+    cull_jobs *cull_jobs = &painter->cull_jobs;
+    dynamic_bvh_rebuild(&stage->bvh);
     for (int i = 0; i < count; i++) {
-        scouts->all[i].scene = painter->scene;
-        scouts->all[i].stage = stage;
-        scouts->all[i].ray = rays[i];
+        cull_jobs->all[i].scene = painter->scene;
+        cull_jobs->all[i].stage = stage;
+        cull_jobs->all[i].ray = rays[i];
     }
     bool ahead = count > 1;
     if (ahead)
-        scouts_send(scouts, count);
+        cull_jobs_send(cull_jobs, count);
     sb_result result = SB_OK;
-    for (scout *scout = scouts->all; scout < scouts->all + count; scout++) {
+    for (cull_job *cull_job = cull_jobs->all; cull_job < cull_jobs->all + count; cull_job++) {
         sb_error *first = result == SB_OK ? error : NULL;
         if (!ahead)
-            result = error_first(result, scout_and_paint(painter, scout, first));
+            result = error_first(result, cull_job_and_paint(painter, cull_job, first));
         else
-            result = error_first(result, scouts_wait(scouts, scout) ? paint_targets(painter, scout, first)
-                                                                    : error_memory(first));
+            result = error_first(result, cull_jobs_wait(cull_jobs, cull_job) ? paint_targets(painter, cull_job, first)
+                                                                             : error_memory(first));
     }
     return result;
 }
@@ -188,9 +189,9 @@ sb_result painter_clear(painter *painter, uint32_t object, sb_error *error) {
         if (object != SCENE_NONE && object != canvas->object->info.index)
             continue;
         for (uint32_t tile = 0; tile < canvas_tile_count(canvas); tile++) {
-            if (!canvas->tiles[tile].used[CANVAS_PAINT] || (painter->mending && !canvas->tiles[tile].mending))
+            if (!canvas->tiles[tile].used[CANVAS_PAINT] || (painter->rebaking && !canvas->tiles[tile].rebaking))
                 continue;
-            if (!painter->mending && !journal_note(&painter->journal, canvas, tile))
+            if (!painter->rebaking && !undo_tiles_note(&painter->undo_tiles, canvas, tile))
                 return error_memory(error);
             canvas_wipe_tile(canvas, tile);
         }
@@ -200,38 +201,38 @@ sb_result painter_clear(painter *painter, uint32_t object, sb_error *error) {
 }
 
 sb_result painter_undo(painter *painter, size_t stroke, sb_error *error) {
-    journal *journal = &painter->journal;
-    if (stroke >= journal->starts.count)
+    undo_tiles *undo_tiles = &painter->undo_tiles;
+    if (stroke >= undo_tiles->starts.count)
         return SB_OK;
     sb_result result = SB_OK;
-    painter->mending |= stroke < journal->first_saved;
-    for (size_t i = journal->entries.count; i-- > journal->starts.items[stroke];) {
-        const journal_entry *entry = &journal->entries.items[i];
+    painter->rebaking |= stroke < undo_tiles->first_saved;
+    for (size_t i = undo_tiles->entries.count; i-- > undo_tiles->starts.items[stroke];) {
+        const undo_tiles_entry *entry = &undo_tiles->entries.items[i];
         canvas *canvas = painter_find_canvas(painter, entry->object);
-        if (canvas && painter->mending)
-            canvas->mending = canvas->tiles[entry->tile].mending = true;
+        if (canvas && painter->rebaking)
+            canvas->rebaking = canvas->tiles[entry->tile].rebaking = true;
         else if (canvas)
-            result = error_first(result, journal_restore(journal, entry, canvas, result == SB_OK ? error : NULL));
+            result = error_first(result, undo_tiles_restore(undo_tiles, entry, canvas, result == SB_OK ? error : NULL));
     }
-    journal_cut(journal, stroke);
-    return painter->mending ? painter_clear(painter, SCENE_NONE, error) : result;
+    undo_tiles_cut(undo_tiles, stroke);
+    return painter->rebaking ? painter_clear(painter, SCENE_NONE, error) : result;
 }
 
-void painter_stop_mending(painter *painter) {
-    for (size_t i = 0; i < painter->made.count && painter->mending; i++) {
+void painter_stop_rebaking(painter *painter) {
+    for (size_t i = 0; i < painter->made.count && painter->rebaking; i++) {
         canvas *canvas = painter->made.items[i];
-        for (uint32_t tile = 0; tile < canvas_tile_count(canvas) && canvas->mending; tile++)
-            canvas->tiles[tile].mending = false;
-        canvas->mending = false;
+        for (uint32_t tile = 0; tile < canvas_tile_count(canvas) && canvas->rebaking; tile++)
+            canvas->tiles[tile].rebaking = false;
+        canvas->rebaking = false;
     }
-    painter->mending = false;
+    painter->rebaking = false;
 }
 
 void painter_reset(painter *painter) {
     while (painter->made.count > 0)
         drop_canvas(painter, 0);
-    journal_cut(&painter->journal, 0);
-    painter->mending = false;
+    undo_tiles_cut(&painter->undo_tiles, 0);
+    painter->rebaking = false;
 }
 
 sb_result painter_flush(painter *painter, sb_error *error) {

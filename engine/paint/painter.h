@@ -1,28 +1,28 @@
 // The painter owns a world's canvases, and takes each ray from its cone to their texels. Call it only while the GL
 // state is borrowed.
 //
-// A stroke that has no saved tiles is undone by mending: the tiles that it touched are wiped, and the earlier rays
+// A stroke that has no saved tiles is undone by rebaking: the tiles that it touched are wiped, and the earlier rays
 // are given again, to paint those tiles alone.
 #pragma once
 
 #include "paint/batch.h"
-#include "paint/journal.h"
+#include "paint/cull_jobs.h"
 #include "paint/mipmaps.h"
-#include "paint/scouts.h"
+#include "paint/undo_tiles.h"
 
 typedef struct painter {
     const scene *scene;
     canvas_store store;
     ARRAY(canvas *) canvases; // by object; NULL until a ray reaches it
     ARRAY(canvas *) made;     // those that are not NULL
-    journal journal;
+    undo_tiles undo_tiles;
     batch batch;
     mipmapper mipmapper;
-    scouts scouts;
-    size_t last_facets; // in the latest survey
+    cull_jobs cull_jobs;
+    size_t last_facets; // in the latest cone_cull
     footprint footprint;
     GLuint clear_texture;
-    bool mending;
+    bool rebaking;
 } painter;
 
 // NULL when out of memory. It changes no GL state, and neither does its end.
@@ -35,16 +35,16 @@ sb_result painter_need_canvas(painter *painter, uint32_t object, canvas **found,
 
 // With `save`, undoing the stroke will be quick.
 sb_result painter_open_stroke(painter *painter, bool save, sb_error *error);
-// How many rays it would best be given together next: 1, or up to SCOUTS on a dense mesh.
-int painter_appetite(const painter *painter);
+// How many rays it would best be given together next: 1, or up to CULL_JOBS on a dense mesh.
+int painter_rays_wanted(const painter *painter);
 // If one object's canvas cannot be made, the others are still painted.
 sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, int count, sb_error *error);
 // SCENE_NONE clears every object.
 sb_result painter_clear(painter *painter, uint32_t object, sb_error *error);
 
-// Takes back this stroke and all after it. If it starts mending, give all the earlier rays and clears again.
+// Takes back this stroke and all after it. If it starts rebaking, give all the earlier rays and clears again.
 sb_result painter_undo(painter *painter, size_t stroke, sb_error *error);
-void painter_stop_mending(painter *painter);
+void painter_stop_rebaking(painter *painter);
 // Frees every canvas and forgets every stroke.
 void painter_reset(painter *painter);
 

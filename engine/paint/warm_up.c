@@ -6,17 +6,17 @@ enum { SIDE = 80 };
 static sb_result run_shaders(painter *painter, canvas *canvas, sb_error *error) {
     batch *batch = &painter->batch;
     cell_list cells = {.items = (cell_id[]){0}, .count = 1};
-    survey one_facet = {
+    cone_cull one_facet = {
         .facets = {.items = &(facet){.corner_count = 3}, .count = 1},
-        .corners = {.items = (survey_corner[]){{.u = -1, .v = -1}, {.u = 1, .v = -1}, {.v = 1}}, .count = 3}};
+        .corners = {.items = (cone_cull_corner[]){{.u = -1, .v = -1}, {.u = 1, .v = -1}, {.v = 1}}, .count = 3}};
     for (canvas_layer layer = 0; layer < CANVAS_LAYERS; layer++)
         TRY(canvas_need_layer(canvas, layer, error));
     canvas_use_tile(canvas, 0, CANVAS_FINISH);
-    for (shot_kind kind = SHOT_CAP; kind < SHOT_KINDS; kind++) {
+    for (gpu_ray_kind kind = GPU_RAY_CAP; kind < GPU_RAY_KINDS; kind++) {
         depth_square square;
         TRY(batch_open_ray(batch, &(ray){.op = SB_OP_SPRAY}, &(stencil){0}, SIDE, error));
         if (!depth_add(&batch->depth, &one_facet, SIDE, &square) ||
-            !batch_add(batch, canvas, &(shot){.kind = kind}, &cells))
+            !batch_add(batch, canvas, &(gpu_ray){.kind = kind}, &cells))
             return error_memory(error);
     }
     TRY(batch_flush(batch, error));

@@ -21,7 +21,7 @@ void scene_free(scene *scene) {
     free(scene->objects.items);
     free(scene->names);
     model_free_look(&scene->look);
-    crowd_free(&scene->crowd);
+    dynamic_bvh_free(&scene->bvh);
     *scene = (struct scene){0};
 }
 
@@ -95,7 +95,7 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
         return error_set(error, SB_ERROR_LIMIT, "the scene would pass the limit of %d objects", SB_MAX_OBJECTS);
     const shape *shape;
     TRY(shape_get(scene, node->mesh, node->scale, density, rules, &shape, error));
-    if (!array_reserve(&scene->objects, 1) || !reserve_name(scene) || !crowd_grow(&scene->crowd, index + 1))
+    if (!array_reserve(&scene->objects, 1) || !reserve_name(scene) || !dynamic_bvh_grow(&scene->bvh, index + 1))
         return error_memory(error);
     object *made = malloc(sizeof *made);
     char *name = made ? unique_name(scene, node->name) : NULL;
@@ -112,7 +112,7 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
     scene->objects.items[scene->objects.count++] = made;
     scene_move(scene, index, node->pose);
 
-    scene->bounds = box_join(index > 0 ? scene->bounds : box_empty(), scene->crowd.boxes.items[index]);
+    scene->bounds = box_join(index > 0 ? scene->bounds : box_empty(), scene->bvh.boxes.items[index]);
     scene->fingerprint = hash_bytes(hash_mix(scene->fingerprint, shape->hash), name, strlen(name));
     scene->fingerprint = hash_bytes(scene->fingerprint, &node->pose, sizeof node->pose);
     return SB_OK;
@@ -121,13 +121,13 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
 void scene_remove(scene *scene, uint32_t index) {
     scene->objects.items[index]->removed = true;
     scene->removed_count++;
-    crowd_set(&scene->crowd, index, box_empty());
+    dynamic_bvh_set(&scene->bvh, index, box_empty());
 }
 
 void scene_move(scene *scene, uint32_t index, sb_pose to) {
     object *object = scene->objects.items[index];
     object->info.pose = to;
     object->pose = pose_in(to);
-    crowd_set(&scene->crowd, index, box_placed(object->shape->bounds, &object->pose));
-    crowd_tidy(&scene->crowd);
+    dynamic_bvh_set(&scene->bvh, index, box_placed(object->shape->bounds, &object->pose));
+    dynamic_bvh_rebuild(&scene->bvh);
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "geometry/clusters.h"
-#include "geometry/crowd.h"
+#include "geometry/dynamic_bvh.h"
 #include "geometry/surface.h"
 #include "scene/model.h"
 
@@ -49,7 +49,7 @@ typedef struct scene {
     uint32_t *names; // a hash table of object indices
     size_t name_slots;
     size_t removed_count;
-    crowd crowd; // the objects' bounds as they stand now; empty for removed ones
+    dynamic_bvh bvh; // the objects' bounds as they stand now; empty for removed ones
 } scene;
 
 // How canvases are sized.

@@ -9,7 +9,7 @@ typedef struct line {
 } line;
 
 typedef struct cast {
-    line line; // in the world; it comes first, so that a cast is a probe for line_touches
+    line line; // in the world; it comes first, so that a cast is a query for line_touches
     const scene *scene;
     uint32_t ignored, object, triangle;
     vec3s weights;
@@ -22,8 +22,8 @@ static line line_make(vec3s from, vec3s direction, float range) {
     return made;
 }
 
-static inline bool line_touches(const void *probe, const box *bounds) {
-    const line *line = probe;
+static inline bool line_touches(const void *query, const box *bounds) {
+    const line *line = query;
     float enter = 0, leave = line->range;
     for (int i = 0; i < 3; i++) {
         float slack = 1e-6f * (fabsf(bounds->low.raw[i]) + fabsf(bounds->high.raw[i])) + 1e-12f;
@@ -59,8 +59,8 @@ static bool meet(line *line, const mesh *mesh, uint32_t triangle, vec3s *weights
     return true;
 }
 
-static void cast_at_object(void *probe, uint32_t index) {
-    cast *cast = probe;
+static void cast_at_object(void *query, uint32_t index) {
+    cast *cast = query;
     if (index == cast->ignored)
         return;
     const object *object = cast->scene->objects.items[index];
@@ -78,7 +78,7 @@ static void cast_at_object(void *probe, uint32_t index) {
 
 uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, uint32_t ignored, sb_hit *hit) {
     cast cast = {.line = line_make(from, direction, range), .scene = scene, .ignored = ignored, .object = SCENE_NONE};
-    crowd_search(&scene->crowd, line_touches, cast_at_object, &cast);
+    dynamic_bvh_search(&scene->bvh, line_touches, cast_at_object, &cast);
     if (cast.object == SCENE_NONE)
         return SCENE_NONE;
     const object *object = scene->objects.items[cast.object];
@@ -107,14 +107,14 @@ typedef struct haul {
     uint32_t count, capacity;
 } haul;
 
-static inline bool ball_touches(const void *probe, const box *bounds) {
-    const ball *ball = probe;
+static inline bool ball_touches(const void *query, const box *bounds) {
+    const ball *ball = query;
     vec3s nearest = glms_vec3_minv(glms_vec3_maxv(ball->center, bounds->low), bounds->high);
     return glms_vec3_distance2(nearest, ball->center) <= ball->radius * ball->radius;
 }
 
-static void haul_object(void *probe, uint32_t index) {
-    haul *haul = probe;
+static void haul_object(void *query, uint32_t index) {
+    haul *haul = query;
     const object *object = haul->scene->objects.items[index];
     const mesh *mesh = &object->shape->surface.mesh;
     ball local = {pose_local_point(&object->pose, haul->ball.center), haul->ball.radius};
@@ -137,6 +137,6 @@ static void haul_object(void *probe, uint32_t index) {
 
 uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity) {
     haul haul = {{center, radius}, scene, corners, 0, capacity};
-    crowd_search(&scene->crowd, ball_touches, haul_object, &haul);
+    dynamic_bvh_search(&scene->bvh, ball_touches, haul_object, &haul);
     return haul.count;
 }

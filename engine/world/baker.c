@@ -29,7 +29,7 @@ void baker_destroy(baker *baker) {
     if (baker->painter)
         baker->painter->store.gl->DeleteBuffers(1, &baker->ring.buffer);
     painter_destroy(baker->painter);
-    stage_free(&baker->stage);
+    poses_free(&baker->stage);
     free(baker);
 }
 
@@ -37,7 +37,7 @@ void baker_destroy(baker *baker) {
 static void set_stage(baker *baker, const entry *subject, const entry *state) {
     const history *history = baker->history;
     if (subject->kind == ENTRY_PLACE)
-        stage_place(&baker->stage, history->scene->objects.items[subject->placing.object],
+        poses_place(&baker->stage, history->scene->objects.items[subject->placing.object],
                     state && state->placing.present ? &state->placing.pose : NULL);
     if (subject->kind != ENTRY_STENCIL)
         return;
@@ -66,8 +66,8 @@ void baker_follow_undo(baker *baker) {
 }
 
 void baker_reset(baker *baker) {
-    stage_free(&baker->stage);
-    baker->must_reset |= baker->painter->made.count > 0 || baker->painter->journal.starts.count > 0;
+    poses_free(&baker->stage);
+    baker->must_reset |= baker->painter->made.count > 0 || baker->painter->undo_tiles.starts.count > 0;
     baker->cursor = baker->baked = 0;
     baker->undo_to = HISTORY_NONE;
     baker->ring_undone = true;
@@ -107,8 +107,8 @@ static void fill_ring(baker *baker) {
 
 // Paints the ray that the cursor has just passed, and as many after it in its stroke as the painter wants.
 static sb_result bake_rays(baker *baker, const entry *first, sb_error *error) {
-    const ray *rays[SCOUTS] = {&first->ray};
-    int count = 1, wanted = painter_appetite(baker->painter);
+    const ray *rays[CULL_JOBS] = {&first->ray};
+    int count = 1, wanted = painter_rays_wanted(baker->painter);
     for (; count < wanted && baker->cursor < baker->history->end && first[count].kind == ENTRY_RAY &&
            first[count].stroke == first->stroke;
          count++, baker->cursor++)
@@ -120,7 +120,7 @@ static sb_result bake_next(baker *baker, sb_error *error) {
     painter *painter = baker->painter;
     const entry *entry = &baker->history->entries.items[baker->cursor++];
     set_stage(baker, entry, entry);
-    while (baker->history->kept && entry->stroke >= painter->journal.starts.count)
+    while (baker->history->kept && entry->stroke >= painter->undo_tiles.starts.count)
         TRY(painter_open_stroke(painter, entry->stroke + QUICK_UNDOS >= baker->history->stroke_end, error));
     if (entry->kind == ENTRY_CLEAR)
         return painter_clear(painter, entry->cleared, error);
@@ -135,7 +135,7 @@ static sb_result take_back(baker *baker, sb_error *error) {
         return SB_OK;
     sb_result result = painter_undo(baker->painter, baker->undo_to, error);
     baker->undo_to = HISTORY_NONE;
-    if (baker->painter->mending)
+    if (baker->painter->rebaking)
         rewind_to(baker, 0);
     return result;
 }
@@ -152,13 +152,13 @@ static sb_result settle(baker *baker, sb_error *error) {
 sb_result baker_run(baker *baker, double seconds, sb_error *error) {
     history *history = baker->history;
     double deadline = platform_seconds() + seconds;
-    if (!stage_grow(&baker->stage, history->scene->objects.count))
+    if (!poses_grow(&baker->stage, history->scene->objects.count))
         return error_memory(error);
     fill_ring(baker);
     sb_result result = take_back(baker, error);
     for (bool in_time = true;; in_time = platform_seconds() < deadline) {
         if (baker->cursor >= baker->baked) {
-            painter_stop_mending(baker->painter);
+            painter_stop_rebaking(baker->painter);
             baker->baked = baker->cursor;
         }
         if (baker->cursor == history->end || !in_time)
@@ -176,7 +176,7 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
 }
 
 sb_result baker_skip(baker *baker, uint32_t count, sb_error *error) {
-    if (!stage_grow(&baker->stage, baker->history->scene->objects.count))
+    if (!poses_grow(&baker->stage, baker->history->scene->objects.count))
         return error_memory(error);
     for (const entry *entries = baker->history->entries.items; baker->cursor < count; baker->cursor++)
         set_stage(baker, &entries[baker->cursor], &entries[baker->cursor]);

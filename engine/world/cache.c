@@ -18,7 +18,7 @@ static uint64_t hash_text(uint64_t hash, const void *text) {
 
 static header header_for(const sb_world *world, uint32_t entries) {
     const scene *scene = &world->scene;
-    uint64_t hash = hash_text(hash_mix(scene->fingerprint, coat_fingerprint()), sb_version());
+    uint64_t hash = hash_text(hash_mix(scene->fingerprint, uv_pass_fingerprint()), sb_version());
     hash = hash_text(hash_text(hash, world->gl.GetString(GL_RENDERER)), world->gl.GetString(GL_VERSION));
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const surface *surface = &scene->shapes.items[i]->surface;

@@ -1,8 +1,8 @@
 // A recording in memory, and playing it into a world.
 #include "base/error.h"
 #include "base/platform.h"
+#include "recording/event_buffer.h"
 #include "recording/reader.h"
-#include "recording/tape.h"
 
 #include <math.h>
 #include <spraybake/spraybake.h>
@@ -11,9 +11,9 @@
 struct sb_replay {
     sb_replay_info info;
     char *path, *scene;
-    tape tape;
-    tape_head head; // after the last event that was applied
-    double reached; // the highest time among those
+    event_buffer buffer;
+    event_buffer_head head; // after the last event that was applied
+    double reached;         // the highest time among those
 };
 
 static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error) {
@@ -23,7 +23,7 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
         TRY(reader_next(reader, &event, &found, error));
         if (!found)
             break;
-        if (!tape_add(&replay->tape, &event, reader->line))
+        if (!event_buffer_add(&replay->buffer, &event, reader->line))
             return reader_locate(replay->path, reader->line, error_memory(error), error);
         replay->info.events++;
         replay->info.duration = fmax(replay->info.duration, event.time);
@@ -68,7 +68,7 @@ sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error) 
 void sb_replay_close(sb_replay *replay) {
     if (!replay)
         return;
-    free(replay->tape.bytes.items);
+    free(replay->buffer.bytes.items);
     free(replay->scene);
     free(replay->path);
     free(replay);
@@ -94,12 +94,13 @@ sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool s
         return error_set(error, SB_ERROR_ARGUMENT, "a seek needs a replay, a world and a time that is not NaN");
     if (replay->info.applied > 0 && time < replay->reached) {
         sb_reset(world);
-        replay->head = (tape_head){0};
+        replay->head = (event_buffer_head){0};
         replay->info.applied = replay->info.skipped = 0;
         replay->reached = 0;
     }
     sb_event event;
-    for (tape_head next = replay->head; tape_next(&replay->tape, &next, &event) && event.time <= time;) {
+    for (event_buffer_head next = replay->head;
+         event_buffer_next(&replay->buffer, &next, &event) && event.time <= time;) {
         TRY(reader_locate(replay->path, next.entry.line, play(replay, world, &event, skip_unknown, error), error));
         replay->head = next;
         replay->info.applied++;

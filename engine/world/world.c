@@ -109,7 +109,7 @@ void world_refresh(sb_world *world) {
     info->unbaked = baker ? baker_waiting(baker) : history->end;
     info->live_rays = baker ? baker->ring.count : 0;
     info->paint_bytes = baker ? baker->painter->store.bytes : 0;
-    info->undo_bytes = baker ? baker->painter->journal.bytes : 0;
+    info->undo_bytes = baker ? baker->painter->undo_tiles.bytes : 0;
     const stencilling *stencil = &history->stencil;
     info->stencil_image =
         stencil->picture < history->pictures.count ? history->pictures.items[stencil->picture].number : 0;

@@ -1,5 +1,5 @@
 // The shapes that are not a cone's own: stencils, splats and drips.
-#include "paint/shot.glsl"
+#include "paint/gpu_ray.glsl"
 
 layout(binding = 4) uniform sampler2D stencil_mask;
 layout(binding = 5) uniform sampler2D splat_mask;

@@ -1,10 +1,10 @@
 // The depth test.
 #include "paint/depth.glsl"
-#include "paint/shot.glsl"
+#include "paint/gpu_ray.glsl"
 
 layout(binding = 3) uniform sampler2D depth_atlas;
 
-const float WINDOW = 1.15; // engine/paint/survey.h
+const float WINDOW = 1.15; // engine/paint/cone_cull.h
 const float BIAS = 1.00015; // surfaces nearer each other than this share of their depth both take paint
 
 // How much of the nozzle a point sees, 0 to 1. `seen_at` is its place in the cone's unit circle. The four nearest

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "recording/encode.h"
-#include "recording/tape.h"
+#include "recording/event_buffer.h"
 
 #include <locale.h>
 #include <math.h>
@@ -116,21 +116,21 @@ static void random_events_come_back_to_the_bit(void **state) {
     reader reader = files_open(path);
     assert_string_equal(reader.header.scene, "a \"b\"/é.glb");
     assert_true(reader.header.fingerprint == UINT64_MAX - 1);
-    tape tape = {0};
+    event_buffer buffer = {0};
     for (int i = 0; i < COUNT; i++) {
         sb_event event = files_next(&reader);
-        assert_true(tape_add(&tape, &event, reader.line));
+        assert_true(event_buffer_add(&buffer, &event, reader.line));
     }
     files_close(&reader);
-    tape_head head = {0};
+    event_buffer_head head = {0};
     sb_event event;
     for (int i = 0; i < COUNT; i++) {
-        assert_true(tape_next(&tape, &head, &event));
+        assert_true(event_buffer_next(&buffer, &head, &event));
         assert_int_equal(head.entry.line, i + 2);
         assert_same_event(&event, &events[i]);
     }
-    assert_false(tape_next(&tape, &head, &event));
-    free(tape.bytes.items);
+    assert_false(event_buffer_next(&buffer, &head, &event));
+    free(buffer.bytes.items);
 }
 
 static void assert_line(const sb_event *event, double previous_time, const char *wanted) {

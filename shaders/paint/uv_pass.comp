@@ -1,10 +1,10 @@
 #version 450
 // The UV pass. A work group paints one cell of 16 × 16 texels with the shots that reach it, in their order.
-// SHADOWS, CAP and ANY choose what it can do: see shot_kind in engine/paint/shot.h.
+// SHADOWS, CAP and ANY choose what it can do: see shot_kind in engine/paint/gpu_ray.h.
 #include "lib/spray.glsl"
 #include "paint/cap.glsl"
 #include "paint/masks.glsl"
-#include "paint/shot.glsl"
+#include "paint/gpu_ray.glsl"
 #include "paint/visibility.glsl"
 
 // A software renderer loads a shot slowly, so an invocation takes four texels; but it would be slow to compile ANY's

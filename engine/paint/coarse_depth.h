@@ -3,17 +3,17 @@
 // facet covers it, or several whose edges across it all pair up. No GL.
 #pragma once
 
-#include "paint/survey.h"
+#include "paint/cone_cull.h"
 
-enum { VEIL_SIDE = 24 };
+enum { COARSE_DEPTH_SIDE = 24 };
 
-typedef struct veil {
+typedef struct coarse_depth {
     bool drawn;
-    float nearness[VEIL_SIDE][VEIL_SIDE]; // whatever is less near is hidden; 0 where the square is open
-} veil;
+    float nearness[COARSE_DEPTH_SIDE][COARSE_DEPTH_SIDE]; // whatever is less near is hidden; 0 where the square is open
+} coarse_depth;
 
 // Also empties the facets that it hides whole.
-void veil_draw(veil *veil, survey *survey);
+void coarse_depth_draw(coarse_depth *coarse_depth, cone_cull *cone_cull);
 
 // True if all that lies from `low` to `high` in the window, and is no nearer than `most_w`, is hidden.
-bool veil_hides(const veil *veil, vec2s low, vec2s high, float most_w);
+bool coarse_depth_hides(const coarse_depth *coarse_depth, vec2s low, vec2s high, float most_w);

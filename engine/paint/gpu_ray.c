@@ -1,26 +1,27 @@
-#include "paint/shot.h"
+#include "paint/gpu_ray.h"
 
-_Static_assert(sizeof(shot) == 12 * 16, "a shot is laid out as std140");
+_Static_assert(sizeof(gpu_ray) == 12 * 16, "a gpu_ray is laid out as std140");
 
-static shot_kind kind_of(const ray *ray, bool stencilled, bool shadowed) {
+static gpu_ray_kind kind_of(const ray *ray, bool stencilled, bool shadowed) {
     if (ray->op != SB_OP_SPRAY || stencilled || ray->spit > 0)
-        return SHOT_ANY;
+        return GPU_RAY_ANY;
     if (ray->edge > 0 || ray->fan > 0 || ray->grain > 0)
-        return shadowed ? SHOT_CAP_SHADOWED : SHOT_CAP;
-    return shadowed ? SHOT_PLAIN_SHADOWED : SHOT_PLAIN;
+        return shadowed ? GPU_RAY_CAP_SHADOWED : GPU_RAY_CAP;
+    return shadowed ? GPU_RAY_PLAIN_SHADOWED : GPU_RAY_PLAIN;
 }
 
-static void add_stencil(shot *shot, const ray *ray, const stencil *stencil, const pose *pose) {
+static void add_stencil(gpu_ray *gpu_ray, const ray *ray, const stencil *stencil, const pose *pose) {
     vec3s nozzle = pose_local_point(&stencil->pose, ray->from);
     const float scales[] = {1 / stencil->width, -1 / stencil->height, 1}, middles[] = {0.5f, 0.5f, 0};
     for (int i = 0; i < 3; i++)
-        shot->extras[i] = glms_vec4(glms_vec3_scale(pose_local_direction(pose, stencil->pose.turn.col[i]), scales[i]),
-                                    nozzle.raw[i] * scales[i] + middles[i]);
-    shot->stencil_size = (vec2s){{stencil->width, stencil->height}};
-    shot->stencil_pixel = stencil->width / (float)stencil->picture->width;
+        gpu_ray->extras[i] =
+            glms_vec4(glms_vec3_scale(pose_local_direction(pose, stencil->pose.turn.col[i]), scales[i]),
+                      nozzle.raw[i] * scales[i] + middles[i]);
+    gpu_ray->stencil_size = (vec2s){{stencil->width, stencil->height}};
+    gpu_ray->stencil_pixel = stencil->width / (float)stencil->picture->width;
 }
 
-shot shot_make(const ray *ray, const survey_target *target, const stage *stage, depth_square square) {
+gpu_ray gpu_ray_make(const ray *ray, const cone_cull_target *target, const stage *stage, depth_square square) {
     const cone *cone = &target->cone;
     const pose *pose = &stage->poses.items[target->object->info.index];
     bool stencilled = stage->stencil.picture && ray->op != SB_OP_DRIP;
@@ -28,7 +29,7 @@ shot shot_make(const ray *ray, const survey_target *target, const stage *stage, 
     // Paint is rounded to 16 bits after each ray. Steps of the golden ratio spread the rounding evenly, so that coats
     // too thin to change a texel still add up.
     uint32_t phase = ray->ordinal * 0x9e3779b9u >> 25;
-    shot made = {
+    gpu_ray made = {
         .origin = cone->origin,
         .range = cone->range,
         .axis = cone->axis,

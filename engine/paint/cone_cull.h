@@ -5,24 +5,24 @@
 // over a plane.
 #pragma once
 
+#include "paint/poses.h"
 #include "paint/ray.h"
-#include "paint/stage.h"
 
 // Triangles are trimmed to |u|, |v| < this. The margin around the cone is for the depth test's filter.
-#define SURVEY_WINDOW 1.15f
+#define CONE_CULL_WINDOW 1.15f
 
 // Shares of the nearness. The depth test's own bias, in shaders/paint/visibility.glsl, lies between the two.
-#define SURVEY_SAME_PLANE 1e-4f
-#define SURVEY_SURELY_BEHIND 2e-3f
+#define CONE_CULL_SAME_PLANE 1e-4f
+#define CONE_CULL_SURELY_BEHIND 2e-3f
 
 // A triangle, trimmed by four sides and the range.
-enum { SURVEY_MOST_CORNERS = 8 };
+enum { CONE_CULL_MOST_CORNERS = 8 };
 
-typedef struct survey_corner {
+typedef struct cone_cull_corner {
     float u, v, w;
     vec2s mix;      // the weights of the triangle's second and third vertices
     unsigned aside; // a bit for each side of an octagon around the cone that it lies beyond
-} survey_corner;
+} cone_cull_corner;
 
 // The part of a triangle that is in the window and in range: a convex polygon.
 typedef struct facet {
@@ -34,40 +34,40 @@ typedef struct facet {
     float least_w, most_w;
 } facet;
 
-typedef struct survey_target {
+typedef struct cone_cull_target {
     const object *object;
     cone cone; // in the object's space
     uint32_t first_facet, facet_count;
-} survey_target;
+} cone_cull_target;
 
 // It keeps its memory from one cone to the next. A zeroed one is empty.
-typedef struct survey {
-    ARRAY(survey_target) targets; // in the scene's order
+typedef struct cone_cull {
+    ARRAY(cone_cull_target) targets; // in the scene's order
     ARRAY(facet) facets;
-    ARRAY(survey_corner) corners;
-} survey;
+    ARRAY(cone_cull_corner) corners;
+} cone_cull;
 
-void survey_free(survey *survey);
+void cone_cull_free(cone_cull *cone_cull);
 
 // These two are false when out of memory.
 // Lists the objects whose bounds the cone may reach, with no facets yet.
-bool survey_objects(survey *survey, const scene *scene, const stage *stage, const cone *cone);
-bool survey_triangles(survey *survey);
+bool cone_cull_objects(cone_cull *cone_cull, const scene *scene, const stage *stage, const cone *cone);
+bool cone_cull_triangles(cone_cull *cone_cull);
 
 // A point of the object's space, in cone space.
-static inline vec3s survey_point(const cone *cone, vec3s point) {
+static inline vec3s cone_cull_point(const cone *cone, vec3s point) {
     vec3s offset = glms_vec3_sub(point, cone->origin);
     return v3(glms_vec3_dot(offset, cone->right) * (1 / cone->spread.x),
               glms_vec3_dot(offset, cone->up) * (1 / cone->spread.y), glms_vec3_dot(offset, cone->axis));
 }
 
 // The nearness of a facet's plane, anywhere in the window.
-static inline float survey_plane_w(const survey *survey, const facet *facet, float u, float v) {
-    const survey_corner *anchor = &survey->corners.items[facet->first_corner];
+static inline float cone_cull_plane_w(const cone_cull *cone_cull, const facet *facet, float u, float v) {
+    const cone_cull_corner *anchor = &cone_cull->corners.items[facet->first_corner];
     return anchor->w + facet->slope.x * (u - anchor->u) + facet->slope.y * (v - anchor->v);
 }
 
-static inline uint64_t survey_corner_hash(const survey_corner *corner) {
+static inline uint64_t cone_cull_corner_hash(const cone_cull_corner *corner) {
     uint64_t place;
     uint32_t w;
     memcpy(&place, &corner->u, sizeof place);
@@ -77,7 +77,7 @@ static inline uint64_t survey_corner_hash(const survey_corner *corner) {
 }
 
 // Two facets that share an edge, and face the same way, have hashes for it that add up to 0.
-static inline uint64_t survey_edge_hash(const survey_corner *from, const survey_corner *to) {
-    uint64_t a = survey_corner_hash(from), b = survey_corner_hash(to);
+static inline uint64_t cone_cull_edge_hash(const cone_cull_corner *from, const cone_cull_corner *to) {
+    uint64_t a = cone_cull_corner_hash(from), b = cone_cull_corner_hash(to);
     return a * (b >> 17) - b * (a >> 17);
 }

@@ -1,15 +1,15 @@
-#include "paint/sites.h"
+#include "paint/texel_surface.h"
 
 enum { CELLS_ACROSS = TEXEL_TILE / TEXEL_CELL, IN_CELL = TEXEL_CELL * TEXEL_CELL };
 
 // No normal packs to this.
 #define NO_FACE 0x80008000u
 
-sb_result sites_prepare(sites *sites, const gpu *gl, sb_error *error) {
-    GLuint *textures[] = {&sites->points, &sites->faces};
-    for (int i = 0; i < 2 && !sites->faces; i++) {
+sb_result texel_surface_prepare(texel_surface *texel_surface, const gpu *gl, sb_error *error) {
+    GLuint *textures[] = {&texel_surface->points, &texel_surface->faces};
+    for (int i = 0; i < 2 && !texel_surface->faces; i++) {
         if (!*textures[i])
-            *textures[i] = gpu_texture(gl, i ? GL_R32UI : GL_RGBA32UI, SITES_IN_TILE, SITES_SLOTS, 1);
+            *textures[i] = gpu_texture(gl, i ? GL_R32UI : GL_RGBA32UI, TEXEL_SURFACE_IN_TILE, TEXEL_SURFACE_SLOTS, 1);
         if (!*textures[i])
             return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
         gl->TextureParameteri(*textures[i], GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -18,9 +18,9 @@ sb_result sites_prepare(sites *sites, const gpu *gl, sb_error *error) {
     return SB_OK;
 }
 
-void sites_free(sites *sites, const gpu *gl) {
-    gpu_drop_texture(gl, &sites->points);
-    gpu_drop_texture(gl, &sites->faces);
+void texel_surface_free(texel_surface *texel_surface, const gpu *gl) {
+    gpu_drop_texture(gl, &texel_surface->points);
+    gpu_drop_texture(gl, &texel_surface->faces);
 }
 
 // Of any length.
@@ -87,13 +87,13 @@ static void fill_line(site *points, uint32_t *faces, int first, int stride) {
 }
 
 // A cell with any site gets one in every texel, so that it is painted whole and its mipmaps do not fade.
-static bool map_cell(sites *sites, const surface *surface, vec2s origin, int cell, patch *patch) {
-    site *points = &sites->tile_points[cell * IN_CELL];
-    uint32_t *faces = &sites->tile_faces[cell * IN_CELL];
+static bool map_cell(texel_surface *texel_surface, const surface *surface, vec2s origin, int cell, patch *patch) {
+    site *points = &texel_surface->tile_points[cell * IN_CELL];
+    uint32_t *faces = &texel_surface->tile_faces[cell * IN_CELL];
     int left = cell % CELLS_ACROSS * TEXEL_CELL, top = cell / CELLS_ACROSS * TEXEL_CELL, voids = 0;
     for (int y = top, at = 0; y < top + TEXEL_CELL; y++)
         for (int x = left; x < left + TEXEL_CELL; x++, at++) {
-            uint32_t owner = sites->owners[y * TEXEL_TILE + x];
+            uint32_t owner = texel_surface->owners[y * TEXEL_TILE + x];
             if (owner == TEXEL_VOID) {
                 faces[at] = NO_FACE;
                 voids++;
@@ -110,31 +110,32 @@ static bool map_cell(sites *sites, const surface *surface, vec2s origin, int cel
     return voids < IN_CELL;
 }
 
-static uint16_t map_tile(sites *sites, const texel_map *map, int tile_x, int tile_y) {
-    texel_map_tile(map, tile_x, tile_y, sites->owners);
+static uint16_t map_tile(texel_surface *texel_surface, const texel_map *map, int tile_x, int tile_y) {
+    texel_map_tile(map, tile_x, tile_y, texel_surface->owners);
     vec2s origin = {{(float)(tile_x * TEXEL_TILE), (float)(tile_y * TEXEL_TILE)}};
     patch patch = {.triangle = TEXEL_VOID};
     unsigned cells = 0;
     for (int cell = 0; cell < CELLS_ACROSS * CELLS_ACROSS; cell++)
-        cells |= (unsigned)map_cell(sites, map->surface, origin, cell, &patch) << cell;
+        cells |= (unsigned)map_cell(texel_surface, map->surface, origin, cell, &patch) << cell;
     return (uint16_t)cells;
 }
 
-void sites_release(sites *sites) {
-    sites->round++;
+void texel_surface_release(texel_surface *texel_surface) {
+    texel_surface->round++;
 }
 
-void sites_fetch(sites *sites, const gpu *gl, const texel_map *map, uint32_t tile, uint16_t *slot) {
-    if (sites->slots[*slot].surface != map->surface || sites->slots[*slot].tile != tile) {
+void texel_surface_fetch(texel_surface *texel_surface, const gpu *gl, const texel_map *map, uint32_t tile,
+                         uint16_t *slot) {
+    if (texel_surface->slots[*slot].surface != map->surface || texel_surface->slots[*slot].tile != tile) {
         do
-            *slot = (uint16_t)(sites->oldest++ % SITES_SLOTS);
-        while (sites->slots[*slot].held == sites->round + 1);
-        uint16_t cells = map_tile(sites, map, (int)tile % map->tiles_x, (int)tile / map->tiles_x);
-        sites->slots[*slot] = (sites_slot){.surface = map->surface, .tile = tile, .cells = cells};
-        gl->TextureSubImage2D(sites->points, 0, 0, *slot, SITES_IN_TILE, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT,
-                              sites->tile_points);
-        gl->TextureSubImage2D(sites->faces, 0, 0, *slot, SITES_IN_TILE, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                              sites->tile_faces);
+            *slot = (uint16_t)(texel_surface->oldest++ % TEXEL_SURFACE_SLOTS);
+        while (texel_surface->slots[*slot].held == texel_surface->round + 1);
+        uint16_t cells = map_tile(texel_surface, map, (int)tile % map->tiles_x, (int)tile / map->tiles_x);
+        texel_surface->slots[*slot] = (texel_surface_slot){.surface = map->surface, .tile = tile, .cells = cells};
+        gl->TextureSubImage2D(texel_surface->points, 0, 0, *slot, TEXEL_SURFACE_IN_TILE, 1, GL_RGBA_INTEGER,
+                              GL_UNSIGNED_INT, texel_surface->tile_points);
+        gl->TextureSubImage2D(texel_surface->faces, 0, 0, *slot, TEXEL_SURFACE_IN_TILE, 1, GL_RED_INTEGER,
+                              GL_UNSIGNED_INT, texel_surface->tile_faces);
     }
-    sites->slots[*slot].held = sites->round + 1;
+    texel_surface->slots[*slot].held = texel_surface->round + 1;
 }

@@ -1,4 +1,4 @@
-// One ray in one object's space: engine/paint/shot.h.
+// One ray in one object's space: engine/paint/gpu_ray.h.
 
 struct Shot {
     vec3 origin;

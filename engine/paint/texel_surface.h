@@ -7,9 +7,10 @@
 #include "gpu/gpu.h"
 
 enum {
-    SITES_SLOTS = 512,
-    SITES_HELD = SITES_SLOTS / 2, // the most tiles that may be fetched between two calls of sites_release
-    SITES_IN_TILE = TEXEL_TILE * TEXEL_TILE,
+    TEXEL_SURFACE_SLOTS = 512,
+    TEXEL_SURFACE_HELD =
+        TEXEL_SURFACE_SLOTS / 2, // the most tiles that may be fetched between two calls of texel_surface_release
+    TEXEL_SURFACE_IN_TILE = TEXEL_TILE * TEXEL_TILE,
 };
 
 // Normals are octahedral, in two signed 16-bit numbers.
@@ -18,29 +19,30 @@ typedef struct site {
     uint32_t normal;
 } site;
 
-typedef struct sites_slot {
+typedef struct texel_surface_slot {
     const surface *surface;
     uint32_t tile;
     uint16_t cells; // a bit for each of the tile's cells that has any site, row by row
     uint64_t held;
-} sites_slot;
+} texel_surface_slot;
 
 // A zeroed one is empty.
-typedef struct sites {
+typedef struct texel_surface {
     // RGBA32UI, a `site`, and R32UI, the triangle's own normal. A slot is a row, in which a tile goes cell by cell.
     GLuint points, faces;
-    sites_slot slots[SITES_SLOTS];
+    texel_surface_slot slots[TEXEL_SURFACE_SLOTS];
     uint32_t oldest;
     uint64_t round;
-    uint32_t owners[SITES_IN_TILE], tile_faces[SITES_IN_TILE];
-    site tile_points[SITES_IN_TILE];
-} sites;
+    uint32_t owners[TEXEL_SURFACE_IN_TILE], tile_faces[TEXEL_SURFACE_IN_TILE];
+    site tile_points[TEXEL_SURFACE_IN_TILE];
+} texel_surface;
 
 // Makes the textures, if that is still to do.
-sb_result sites_prepare(sites *sites, const gpu *gl, sb_error *error);
-void sites_free(sites *sites, const gpu *gl);
+sb_result texel_surface_prepare(texel_surface *texel_surface, const gpu *gl, sb_error *error);
+void texel_surface_free(texel_surface *texel_surface, const gpu *gl);
 
 // Lets the tiles that were fetched so far be replaced.
-void sites_release(sites *sites);
+void texel_surface_release(texel_surface *texel_surface);
 // `slot` is where the tile was last time, or any slot's number, and becomes where it is now.
-void sites_fetch(sites *sites, const gpu *gl, const texel_map *map, uint32_t tile, uint16_t *slot);
+void texel_surface_fetch(texel_surface *texel_surface, const gpu *gl, const texel_map *map, uint32_t tile,
+                         uint16_t *slot);

@@ -3,27 +3,28 @@
 
 #include "paint/canvas.h"
 
-typedef struct journal_entry {
+typedef struct undo_tiles_entry {
     uint32_t object, tile;
     GLuint before[CANVAS_LAYERS]; // a copy of each layer that the tile used
-} journal_entry;
+} undo_tiles_entry;
 
 // A zeroed one with `gl` and `budget` set is empty.
-typedef struct journal {
+typedef struct undo_tiles {
     const gpu *gl;
-    ARRAY(journal_entry) entries;
+    ARRAY(undo_tiles_entry) entries;
     ARRAY(uint64_t) starts; // each stroke's first entry
     size_t first_saved;     // strokes from this one on have all their copies, and earlier ones have none
     uint32_t mark;          // rises with each stroke
     uint64_t bytes, budget;
-} journal;
+} undo_tiles;
 
 // Starts the next stroke. Without `save`, neither it nor any before it keeps copies. False when out of memory.
-bool journal_open_stroke(journal *journal, bool save);
+bool undo_tiles_open_stroke(undo_tiles *undo_tiles, bool save);
 // Call it before changing a tile, with no earlier stroke's paint still waiting in a batch. False when out of memory.
-bool journal_note(journal *journal, canvas *canvas, uint32_t tile);
+bool undo_tiles_note(undo_tiles *undo_tiles, canvas *canvas, uint32_t tile);
 // Puts back what the entry saved.
-sb_result journal_restore(const journal *journal, const journal_entry *entry, canvas *canvas, sb_error *error);
+sb_result undo_tiles_restore(const undo_tiles *undo_tiles, const undo_tiles_entry *entry, canvas *canvas,
+                             sb_error *error);
 // Forgets this stroke and all after it.
-void journal_cut(journal *journal, size_t stroke);
-void journal_free(journal *journal);
+void undo_tiles_cut(undo_tiles *undo_tiles, size_t stroke);
+void undo_tiles_free(undo_tiles *undo_tiles);

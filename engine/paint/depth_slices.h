@@ -4,7 +4,7 @@
 // summing a hash of each edge, in which two facets that share an edge cancel. No GL.
 #pragma once
 
-#include "paint/survey.h"
+#include "paint/cone_cull.h"
 
 // Empties the facets behind that layer. True if it is the first, and a single skin, so that nothing is in shadow.
-bool layers_drop_hidden(survey *survey);
+bool depth_slices_drop_hidden(cone_cull *cone_cull);

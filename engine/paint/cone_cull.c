@@ -1,11 +1,11 @@
-#include "paint/survey.h"
+#include "paint/cone_cull.h"
 
 #include <stdlib.h>
 
 // Nearer the nozzle than this, nothing takes or blocks paint. shaders/paint/depth.glsl relies on it.
 #define LEAST_Z 1e-18f
 
-enum { SIDES = 5, MOST_CORNERS = SURVEY_MOST_CORNERS };
+enum { SIDES = 5, MOST_CORNERS = CONE_CULL_MOST_CORNERS };
 
 // The square pyramid around a cone. Its inside is where normal · (point − origin) ≤ limit, for each plane.
 typedef struct pyramid {
@@ -26,8 +26,8 @@ static pyramid pyramid_around(const cone *cone) {
     return made;
 }
 
-static inline bool pyramid_touches(const void *probe, const box *bounds) {
-    const pyramid *pyramid = probe;
+static inline bool pyramid_touches(const void *query, const box *bounds) {
+    const pyramid *pyramid = query;
     vec3s center = glms_vec3_sub(box_center(*bounds), pyramid->origin);
     vec3s half = glms_vec3_scale(glms_vec3_sub(bounds->high, bounds->low), 0.50001f);
     bool outside = false;
@@ -37,32 +37,33 @@ static inline bool pyramid_touches(const void *probe, const box *bounds) {
     return !outside;
 }
 
-typedef struct roll_call {
-    pyramid pyramid; // first, so that this is a probe for pyramid_touches
-    survey *survey;
+typedef struct object_query {
+    pyramid pyramid; // first, so that this is a query for pyramid_touches
+    cone_cull *cone_cull;
     const scene *scene;
     const stage *stage;
     const cone *cone;
     bool failed;
-} roll_call;
+} object_query;
 
-static void add_target(void *probe, uint32_t index) {
-    roll_call *call = probe;
-    survey_target found = {.object = call->scene->objects.items[index],
-                           .cone = ray_cone_local(call->cone, &call->stage->poses.items[index])};
-    call->failed |= !array_push(&call->survey->targets, found);
+static void add_target(void *query, uint32_t index) {
+    object_query *call = query;
+    cone_cull_target found = {.object = call->scene->objects.items[index],
+                              .cone = ray_cone_local(call->cone, &call->stage->poses.items[index])};
+    call->failed |= !array_push(&call->cone_cull->targets, found);
 }
 
 static int compare_targets(const void *a, const void *b) {
-    return (int)((const survey_target *)a)->object->info.index - (int)((const survey_target *)b)->object->info.index;
+    return (int)((const cone_cull_target *)a)->object->info.index -
+           (int)((const cone_cull_target *)b)->object->info.index;
 }
 
-bool survey_objects(survey *survey, const scene *scene, const stage *stage, const cone *cone) {
-    survey->targets.count = survey->facets.count = survey->corners.count = 0;
-    roll_call call = {pyramid_around(cone), survey, scene, stage, cone, false};
-    crowd_search(&stage->crowd, pyramid_touches, add_target, &call);
-    if (survey->targets.count > 1)
-        qsort(survey->targets.items, survey->targets.count, sizeof(survey_target), compare_targets);
+bool cone_cull_objects(cone_cull *cone_cull, const scene *scene, const stage *stage, const cone *cone) {
+    cone_cull->targets.count = cone_cull->facets.count = cone_cull->corners.count = 0;
+    object_query call = {pyramid_around(cone), cone_cull, scene, stage, cone, false};
+    dynamic_bvh_search(&stage->bvh, pyramid_touches, add_target, &call);
+    if (cone_cull->targets.count > 1)
+        qsort(cone_cull->targets.items, cone_cull->targets.count, sizeof(cone_cull_target), compare_targets);
     return !call.failed;
 }
 
@@ -73,7 +74,7 @@ typedef struct vertex {
 
 static double inside_by(const vertex *vertex, int side, float range) {
     const double *at = vertex->values;
-    return side == 4 ? range - at[2] : SURVEY_WINDOW * at[2] + (side % 2 ? at[side / 2] : -at[side / 2]);
+    return side == 4 ? range - at[2] : CONE_CULL_WINDOW * at[2] + (side % 2 ? at[side / 2] : -at[side / 2]);
 }
 
 static int trim_side(const vertex *from, int count, int side, float range, vertex *to) {
@@ -93,15 +94,15 @@ static int trim_side(const vertex *from, int count, int side, float range, verte
 }
 
 // Facets that share a vertex get the same bits for it, trimmed or not.
-static inline survey_corner project(vec3s point, float second, float third) {
+static inline cone_cull_corner project(vec3s point, float second, float third) {
     const float rim = 1.01f, corner = GLM_SQRT2f * rim;
     float w = 1 / point.z, u = point.x * w, v = point.y * w;
     int aside = (u > rim) | (u < -rim) << 1 | (v > rim) << 2 | (v < -rim) << 3 | (u + v > corner) << 4 |
                 (u + v < -corner) << 5 | (u - v > corner) << 6 | (u - v < -corner) << 7;
-    return (survey_corner){u, v, w, {{second, third}}, (unsigned)aside};
+    return (cone_cull_corner){u, v, w, {{second, third}}, (unsigned)aside};
 }
 
-static int trim(const vec3s points[3], unsigned crossed, float range, survey_corner *corners) {
+static int trim(const vec3s points[3], unsigned crossed, float range, cone_cull_corner *corners) {
     vertex polygons[2][MOST_CORNERS];
     int count = 3, current = 0;
     for (int i = 0; i < 3; i++)
@@ -123,15 +124,15 @@ static int trim(const vec3s points[3], unsigned crossed, float range, survey_cor
 // A cluster's vertex, as the cone sees it.
 typedef struct seen_point {
     vec3s at;
-    survey_corner projected;
+    cone_cull_corner projected;
     unsigned outside; // a bit for each side of the window, for the range, and for being too near to project
 } seen_point;
 
 enum { AT_NOZZLE = 1 << SIDES };
 
 static inline seen_point see(const cone *cone, vec3s point) {
-    vec3s at = survey_point(cone, point);
-    float edge = SURVEY_WINDOW * at.z;
+    vec3s at = cone_cull_point(cone, point);
+    float edge = CONE_CULL_WINDOW * at.z;
     int outside = (at.x > edge) | (at.x < -edge) << 1 | (at.y > edge) << 2 | (at.y < -edge) << 3 |
                   (at.z > cone->range) << 4 | !(at.z > LEAST_Z) * AT_NOZZLE;
     return (seen_point){at, project(at, 0, 0), (unsigned)outside};
@@ -146,15 +147,15 @@ static inline bool is_large(const seen_point *const p[3]) {
 }
 
 // There is room for a facet and its corners.
-static inline void add_triangle(survey *survey, const seen_point *const p[3], float range, uint32_t item) {
+static inline void add_triangle(cone_cull *cone_cull, const seen_point *const p[3], float range, uint32_t item) {
     unsigned all = p[0]->outside & p[1]->outside & p[2]->outside, any = p[0]->outside | p[1]->outside | p[2]->outside;
     unsigned aside = p[0]->projected.aside & p[1]->projected.aside & p[2]->projected.aside;
     if (all || (aside && !(any & AT_NOZZLE) && !is_large(p)))
         return;
     const vec3s a = p[0]->at, b = p[1]->at, c = p[2]->at;
-    survey_corner *corners = &survey->corners.items[survey->corners.count];
+    cone_cull_corner *corners = &cone_cull->corners.items[cone_cull->corners.count];
     facet made = {
-        .item = item, .first_corner = (uint32_t)survey->corners.count, .corner_count = 3, .trimmed = any != 0};
+        .item = item, .first_corner = (uint32_t)cone_cull->corners.count, .corner_count = 3, .trimmed = any != 0};
     if (made.trimmed) {
         made.corner_count = (uint8_t)trim((const vec3s[]){a, b, c}, any, range, corners);
     } else {
@@ -175,21 +176,21 @@ static inline void add_triangle(survey *survey, const seen_point *const p[3], fl
         made.least_w = glm_min(made.least_w, corners[i].w);
         made.most_w = glm_max(made.most_w, corners[i].w);
     }
-    survey->corners.count += made.corner_count;
-    survey->facets.items[survey->facets.count++] = made;
+    cone_cull->corners.count += made.corner_count;
+    cone_cull->facets.items[cone_cull->facets.count++] = made;
 }
 
-static bool add_facets(survey *survey, survey_target *target) {
+static bool add_facets(cone_cull *cone_cull, cone_cull_target *target) {
     const shape *shape = target->object->shape;
     const cone cone = target->cone;
     const pyramid pyramid = pyramid_around(&cone);
     seen_point seen[3 * CLUSTERS_LEAF_SIZE];
-    target->first_facet = (uint32_t)survey->facets.count;
+    target->first_facet = (uint32_t)cone_cull->facets.count;
     bvh_walk walk;
     bvh_start(&walk, &shape->triangles);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &pyramid));) {
-        if (!array_reserve(&survey->facets, leaf->count) ||
-            !array_reserve(&survey->corners, (size_t)leaf->count * MOST_CORNERS))
+        if (!array_reserve(&cone_cull->facets, leaf->count) ||
+            !array_reserve(&cone_cull->corners, (size_t)leaf->count * MOST_CORNERS))
             return false;
         cluster cluster = shape->clusters.of_node[leaf - shape->triangles.nodes];
         for (uint32_t i = 0; i < cluster.point_count; i++)
@@ -197,23 +198,23 @@ static bool add_facets(survey *survey, survey_target *target) {
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
             const uint8_t *points = shape->clusters.triangles[i].points;
             const seen_point *const corners[] = {&seen[points[0]], &seen[points[1]], &seen[points[2]]};
-            add_triangle(survey, corners, cone.range, i);
+            add_triangle(cone_cull, corners, cone.range, i);
         }
     }
-    target->facet_count = (uint32_t)survey->facets.count - target->first_facet;
+    target->facet_count = (uint32_t)cone_cull->facets.count - target->first_facet;
     return true;
 }
 
-bool survey_triangles(survey *survey) {
-    for (size_t i = 0; i < survey->targets.count; i++)
-        if (!add_facets(survey, &survey->targets.items[i]))
+bool cone_cull_triangles(cone_cull *cone_cull) {
+    for (size_t i = 0; i < cone_cull->targets.count; i++)
+        if (!add_facets(cone_cull, &cone_cull->targets.items[i]))
             return false;
     return true;
 }
 
-void survey_free(survey *survey) {
-    free(survey->targets.items);
-    free(survey->facets.items);
-    free(survey->corners.items);
-    *survey = (struct survey){0};
+void cone_cull_free(cone_cull *cone_cull) {
+    free(cone_cull->targets.items);
+    free(cone_cull->facets.items);
+    free(cone_cull->corners.items);
+    *cone_cull = (struct cone_cull){0};
 }

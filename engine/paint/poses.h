@@ -7,12 +7,12 @@
 // A zeroed one has no objects and no stencil.
 typedef struct stage {
     ARRAY(pose) poses;
-    crowd crowd; // an absent object has an empty box
+    dynamic_bvh bvh; // an absent object has an empty box
     stencil stencil;
 } stage;
 
-void stage_free(stage *stage);
+void poses_free(stage *stage);
 // Makes room for this many objects; new ones are absent. False when out of memory.
-bool stage_grow(stage *stage, size_t count);
+bool poses_grow(stage *stage, size_t count);
 // NULL takes the object away.
-void stage_place(stage *stage, const object *object, const sb_pose *at);
+void poses_place(stage *stage, const object *object, const sb_pose *at);

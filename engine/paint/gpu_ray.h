@@ -1,21 +1,21 @@
-// A shot is one ray as it meets one object: what the UV pass reads, in that object's space.
+// A gpu_ray is one ray as it meets one object: what the UV pass reads, in that object's space.
 #pragma once
 
 #include "paint/depth.h"
 
 // The UV pass is built once for each. A ray's kind depends on nothing but that ray and its stage, so the same code
 // paints it however the rays are batched.
-typedef enum shot_kind {
-    SHOT_PLAIN,
-    SHOT_PLAIN_SHADOWED,
-    SHOT_CAP, // with an edge, a fan or grain
-    SHOT_CAP_SHADOWED,
-    SHOT_ANY, // spit, stencils, splats and drips as well
-    SHOT_KINDS,
-} shot_kind;
+typedef enum gpu_ray_kind {
+    GPU_RAY_PLAIN,
+    GPU_RAY_PLAIN_SHADOWED,
+    GPU_RAY_CAP, // with an edge, a fan or grain
+    GPU_RAY_CAP_SHADOWED,
+    GPU_RAY_ANY, // spit, stencils, splats and drips as well
+    GPU_RAY_KINDS,
+} gpu_ray_kind;
 
-// The layout of shaders/paint/shot.glsl.
-typedef struct shot {
+// The layout of shaders/paint/gpu_ray.glsl.
+typedef struct gpu_ray {
     vec3s origin;
     float range;
     vec3s axis;
@@ -36,6 +36,6 @@ typedef struct shot {
     vec2s stencil_size;
     uint32_t kind;
     float slack; // metres: what rounding may have moved a surface by
-} shot;
+} gpu_ray;
 
-shot shot_make(const ray *ray, const survey_target *target, const stage *stage, depth_square square);
+gpu_ray gpu_ray_make(const ray *ray, const cone_cull_target *target, const stage *stage, depth_square square);

@@ -1,4 +1,4 @@
-#include "paint/layers.h"
+#include "paint/depth_slices.h"
 
 enum { BINS = 64 };
 
@@ -17,10 +17,10 @@ typedef struct tally {
     bool any_back;
 } tally;
 
-static inline void add_facet(tally *tally, const survey_corner *corners, int count) {
-    const survey_corner *a = &corners[count - 1];
-    for (const survey_corner *b = corners; b < corners + count; a = b++) {
-        tally->edges += !(a->aside & b->aside) * survey_edge_hash(a, b);
+static inline void add_facet(tally *tally, const cone_cull_corner *corners, int count) {
+    const cone_cull_corner *a = &corners[count - 1];
+    for (const cone_cull_corner *b = corners; b < corners + count; a = b++) {
+        tally->edges += !(a->aside & b->aside) * cone_cull_edge_hash(a, b);
         if ((a->v > 0) != (b->v > 0)) {
             double turn = (double)a->u * b->v - (double)a->v * b->u;
             tally->winding += b->v > 0 ? turn > 0 : -(turn < 0);
@@ -28,8 +28,8 @@ static inline void add_facet(tally *tally, const survey_corner *corners, int cou
     }
 }
 
-bool layers_drop_hidden(survey *survey) {
-    facet *facets = survey->facets.items, *end = facets + survey->facets.count;
+bool depth_slices_drop_hidden(cone_cull *cone_cull) {
+    facet *facets = cone_cull->facets.items, *end = facets + cone_cull->facets.count;
     float nearest = 0, farthest = FLT_MAX;
     for (const facet *facet = facets; facet < end; facet++)
         nearest = glm_max(nearest, facet->most_w), farthest = glm_min(farthest, facet->least_w);
@@ -50,7 +50,7 @@ bool layers_drop_hidden(survey *survey) {
             int bin = bin_of(bins, facet->most_w);
             if (!facet->corner_count || bin < first || bin > last)
                 continue;
-            add_facet(&tally, &survey->corners.items[facet->first_corner], facet->corner_count);
+            add_facet(&tally, &cone_cull->corners.items[facet->first_corner], facet->corner_count);
             tally.any_back |= !facet->front;
         }
         if (tally.edges != 0 || tally.winding == 0)

@@ -1,0 +1,54 @@
+#include "geometry/dynamic_bvh.h"
+
+#include <stdlib.h>
+
+void dynamic_bvh_free(dynamic_bvh *bvh) {
+    free(bvh->boxes.items);
+    free(bvh->moved.items);
+    free(bvh->moved_list.items);
+    bvh_free(&bvh->tree);
+    *bvh = (struct dynamic_bvh){0};
+}
+
+bool dynamic_bvh_grow(dynamic_bvh *bvh, size_t count) {
+    if (count <= bvh->boxes.count)
+        return true;
+    size_t more = count - bvh->boxes.count;
+    if (!array_reserve(&bvh->boxes, more) || !array_reserve(&bvh->moved, more) ||
+        !array_reserve(&bvh->moved_list, count - bvh->moved_list.count))
+        return false;
+    while (bvh->boxes.count < count) {
+        bvh->boxes.items[bvh->boxes.count++] = box_empty();
+        bvh->moved.items[bvh->moved.count++] = false;
+    }
+    return true;
+}
+
+void dynamic_bvh_set(dynamic_bvh *bvh, uint32_t number, box bounds) {
+    bvh->boxes.items[number] = bounds;
+    if (!bvh->moved.items[number])
+        bvh->moved_list.items[bvh->moved_list.count++] = number;
+    bvh->moved.items[number] = true;
+}
+
+void dynamic_bvh_rebuild(dynamic_bvh *bvh) {
+    if (bvh->moved_list.count <= 24 + bvh->boxes.count / 32 ||
+        !bvh_build(&bvh->tree, bvh->boxes.items, (uint32_t)bvh->boxes.count, 1))
+        return;
+    while (bvh->moved_list.count > 0)
+        bvh->moved.items[bvh->moved_list.items[--bvh->moved_list.count]] = false;
+}
+
+void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches, void (*visit)(void *query, uint32_t number),
+                        void *query) {
+    bvh_walk walk;
+    bvh_start(&walk, &bvh->tree);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, touches, query));)
+        if (!bvh->moved.items[bvh->tree.items[leaf->first]])
+            visit(query, bvh->tree.items[leaf->first]);
+    for (size_t i = 0; i < bvh->moved_list.count; i++) {
+        const box *bounds = &bvh->boxes.items[bvh->moved_list.items[i]];
+        if (!box_is_empty(*bounds) && touches(query, bounds))
+            visit(query, bvh->moved_list.items[i]);
+    }
+}

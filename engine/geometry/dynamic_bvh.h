@@ -1,0 +1,25 @@
+// Numbered boxes that come, go and move. Most are found through a tree; those that changed since it was built are
+// tried one by one. A zeroed one is empty.
+#pragma once
+
+#include "base/array.h"
+#include "geometry/bvh.h"
+
+typedef struct dynamic_bvh {
+    ARRAY(box) boxes;
+    ARRAY(bool) moved;
+    ARRAY(uint32_t) moved_list;
+    bvh tree;
+} dynamic_bvh;
+
+void dynamic_bvh_free(dynamic_bvh *bvh);
+// Adds empty boxes until there are `count`. False when out of memory.
+bool dynamic_bvh_grow(dynamic_bvh *bvh, size_t count);
+// An empty box is never found.
+void dynamic_bvh_set(dynamic_bvh *bvh, uint32_t number, box bounds);
+// Rebuilds the tree if many have moved. Searches are right without it, only slower.
+void dynamic_bvh_rebuild(dynamic_bvh *bvh);
+
+// Calls `visit` with each box that passes the test, in no fixed order.
+void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches, void (*visit)(void *query, uint32_t number),
+                        void *query);
