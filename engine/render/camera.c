@@ -1,11 +1,11 @@
 #include "render/camera.h"
 
-static float gap_to(box bounds, vec3s point) {
+static float distance_to_box(box bounds, vec3s point) {
     return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, bounds.low), bounds.high));
 }
 
 // A box of 2 m stands in for an empty scene. `gap` is the distance from `eye` to the nearest object's box.
-static box survey(const scene *scene, vec3s eye, float *gap) {
+static box scene_bounds(const scene *scene, vec3s eye, float *gap) {
     box all = box_empty();
     *gap = FLT_MAX;
     for (size_t i = 0; i < scene->objects.count; i++) {
@@ -13,7 +13,7 @@ static box survey(const scene *scene, vec3s eye, float *gap) {
             continue;
         box bounds = camera_bounds_of(scene->objects.items[i]);
         all = box_join(all, bounds);
-        *gap = fminf(*gap, gap_to(bounds, eye));
+        *gap = fminf(*gap, distance_to_box(bounds, eye));
     }
     if (*gap < FLT_MAX)
         return all;
@@ -23,12 +23,12 @@ static box survey(const scene *scene, vec3s eye, float *gap) {
 
 camera camera_make(const scene *scene, vec3s eye, vec3s forward, vec3s up, float slope, int width, int height) {
     float gap, aspect = (float)width / (float)height;
-    box all = survey(scene, eye, &gap);
+    box all = scene_bounds(scene, eye, &gap);
     float size = glms_vec3_distance(all.low, all.high);
     camera made = {.eye = eye, .forward = forward, .width = width, .height = height};
     // Both planes leave room for what the host draws around the objects.
     made.near = fmaxf(fmaxf(fminf(0.04f, size * 2e-3f), size * 5e-5f), gap * 0.02f);
-    made.far = fmaxf((gap_to(all, eye) + size) * 4, made.near * 2000);
+    made.far = fmaxf((distance_to_box(all, eye) + size) * 4, made.near * 2000);
     vec3s right = v3_unit(glms_vec3_cross(forward, up));
     made.right = glms_vec3_scale(right, slope * aspect);
     made.up = glms_vec3_scale(glms_vec3_cross(right, forward), slope);
@@ -47,7 +47,7 @@ camera camera_of_view(const scene *scene, const sb_view *view, int width, int he
     return made;
 }
 
-box camera_flatten(const camera *camera, box bounds) {
+box camera_project_box(const camera *camera, box bounds) {
     pose flatten = {glms_mat4_pick3(camera->clip_from_offset), glms_vec3(camera->clip_from_offset.col[3])};
     return box_placed((box){glms_vec3_sub(bounds.low, camera->eye), glms_vec3_sub(bounds.high, camera->eye)}, &flatten);
 }
@@ -55,7 +55,7 @@ box camera_flatten(const camera *camera, box bounds) {
 void camera_frame(sb_view *view, const scene *scene) {
     const float margin = 1.12f;
     float gap;
-    box all = survey(scene, v3(0, 0, 0), &gap);
+    box all = scene_bounds(scene, v3(0, 0, 0), &gap);
     vec3s center = box_center(all), half = glms_vec3_sub(all.high, center);
     // From the front, turned towards whichever side of the box shows the most.
     float front = half.x * half.y, side = half.z * half.y, top = half.x * half.z;

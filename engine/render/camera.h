@@ -18,7 +18,7 @@ camera camera_make(const scene *scene, vec3s eye, vec3s forward, vec3s up, float
 camera camera_of_view(const scene *scene, const sb_view *view, int width, int height);
 
 // The part of clip space, as a box, that a parallel projection maps this world-space box to.
-box camera_flatten(const camera *camera, box bounds);
+box camera_project_box(const camera *camera, box bounds);
 
 // Sets the view's eye and target so that it shows every object.
 void camera_frame(sb_view *view, const scene *scene);

@@ -5,7 +5,7 @@
 
 typedef struct preset {
     bool fast;        // ambient light by the vertex, one mipmap level, one shadow tap, reflections only on metal
-    bool creases;     // ambient occlusion from the depth buffer
+    bool ssao;        // ambient occlusion from the depth buffer
     int samples;      // a pixel; with 1, edges are smoothed afterwards
     int shadow_size;  // texels a side
     float anisotropy; // of texture filtering
@@ -15,6 +15,6 @@ static inline preset preset_for(sb_quality quality, bool software) {
     if (quality == SB_QUALITY_LOW || (quality == SB_QUALITY_AUTO && software))
         return (preset){.fast = true, .samples = 1, .shadow_size = 2048, .anisotropy = 1};
     if (quality == SB_QUALITY_MEDIUM)
-        return (preset){.creases = true, .samples = 1, .shadow_size = 2048, .anisotropy = software ? 1 : 4};
-    return (preset){.creases = true, .samples = 4, .shadow_size = 4096, .anisotropy = 16};
+        return (preset){.ssao = true, .samples = 1, .shadow_size = 2048, .anisotropy = software ? 1 : 4};
+    return (preset){.ssao = true, .samples = 4, .shadow_size = 4096, .anisotropy = 16};
 }

@@ -32,16 +32,16 @@ static ptrdiff_t stride(const probes *probes, int axis) {
     return axis == 0 ? 1 : axis == 1 ? probes->size[0] : probes->size[0] * probes->size[1];
 }
 
-typedef struct blocker {
+typedef struct occluder {
     vec3s corners[3]; // in steps of the grid
     vec3s normal, color;
     bool two_sided;
     probes_sunlight *sunlight;
     const void *user;
-} blocker;
+} occluder;
 
 // `line` is which of the link's four lines the triangle crosses, at `point`.
-static void close_link(probes *probes, const blocker *triangle, int axis, int line, vec3s point) {
+static void close_link(probes *probes, const occluder *triangle, int axis, int line, vec3s point) {
     ptrdiff_t index = 0;
     for (int i = 0; i < 3; i++)
         index += stride(probes, i) * (int)(point.raw[i] + (i == axis ? 1 : 0.5f));
@@ -64,7 +64,7 @@ static void line_range(const probes *probes, const vec3s *corners, int axis, int
     range[1] = (int)floorf(glm_clamp(glm_max(a, glm_max(b, c)) * 2 + 0.5f, -1, end - 1));
 }
 
-static void cross_axis(probes *probes, const blocker *triangle, int axis) {
+static void cross_axis(probes *probes, const occluder *triangle, int axis) {
     const vec3s *corners = triangle->corners;
     int u = (axis + 1) % 3, v = (axis + 2) % 3, columns[2], rows[2];
     vec3s first = glms_vec3_sub(corners[1], corners[0]), second = glms_vec3_sub(corners[2], corners[0]);
@@ -89,7 +89,7 @@ static void cross_axis(probes *probes, const blocker *triangle, int axis) {
 
 void probes_add_triangle(probes *probes, const vec3s corners[3], vec3s color, bool two_sided, probes_sunlight *sunlight,
                          const void *user) {
-    blocker triangle = {.color = color, .two_sided = two_sided, .sunlight = sunlight, .user = user};
+    occluder triangle = {.color = color, .two_sided = two_sided, .sunlight = sunlight, .user = user};
     for (int i = 0; i < 3; i++)
         triangle.corners[i] = glms_vec3_divs(glms_vec3_sub(corners[i], probes->origin), probes->spacing);
     triangle.normal = v3_unit(v3_face(triangle.corners[0], triangle.corners[1], triangle.corners[2]));
@@ -98,9 +98,9 @@ void probes_add_triangle(probes *probes, const vec3s corners[3], vec3s color, bo
 }
 
 // One octant's three directions: each leans towards one axis.
-#define LEANING 0.869f
-#define OTHERWISE 0.35f
-#define ALL_THREE (LEANING + 2 * OTHERWISE)
+#define MAJOR_COSINE 0.869f
+#define MINOR_COSINE 0.35f
+#define COSINE_SUM (MAJOR_COSINE + 2 * MINOR_COSINE)
 
 typedef struct transport {
     vec4s *glow;       // like `light`: what each wall sends to its probe, times the share of the link that it closes
@@ -108,14 +108,14 @@ typedef struct transport {
     vec4s (*beams)[3]; // for each probe, the light that travels in the octant's directions
 } transport;
 
-static vec4s weigh(const vec4s values[3], int leaning) {
+static vec4s weigh(const vec4s values[3], int major_axis) {
     vec4s sum = glms_vec4_add(glms_vec4_add(values[0], values[1]), values[2]);
-    return glms_vec4_muladds(values[leaning], (LEANING - OTHERWISE) / ALL_THREE,
-                             glms_vec4_scale(sum, OTHERWISE / ALL_THREE));
+    return glms_vec4_muladds(values[major_axis], (MAJOR_COSINE - MINOR_COSINE) / COSINE_SUM,
+                             glms_vec4_scale(sum, MINOR_COSINE / COSINE_SUM));
 }
 
 // Turns the light of the last bounce into the walls' glow, and clears it.
-static void reflect(probes *probes, const climate *climate, const transport *transport) {
+static void reflect(probes *probes, const environment *environment, const transport *transport) {
     for (size_t i = 0; i < probes->count; i++)
         for (int side = 0; side < 6; side++) {
             size_t slot = (size_t)side * probes->count + i;
@@ -124,7 +124,7 @@ static void reflect(probes *probes, const climate *climate, const transport *tra
                 link < probes->count ? (float)__builtin_popcount(probes->items[link].closed[side / 2]) / 4 : 0;
             const struct probe_wall *wall = &probes->items[i].walls[side];
             float share = 1 / glm_max(wall->crossings, 1);
-            vec3s light = v3_step(glms_vec3(probes->light[slot]), climate->sun, wall->sunlit * share);
+            vec3s light = v3_step(glms_vec3(probes->light[slot]), environment->sun, wall->sunlit * share);
             transport->glow[slot] = glms_vec4(glms_vec3_scale(glms_vec3_mul(light, wall->color), share * closed), 0);
             transport->open[slot] = 1 - closed;
             probes->light[slot] = glms_vec4_zero();
@@ -132,14 +132,14 @@ static void reflect(probes *probes, const climate *climate, const transport *tra
 }
 
 // The octant's bits say along which axes its light travels backwards.
-static void sweep(probes *probes, const climate *climate, const transport *transport, int octant) {
+static void sweep(probes *probes, const environment *environment, const transport *transport, int octant) {
     vec4s outside[3];
     size_t travelling[3], facing[3];
     ptrdiff_t steps[3], start = 0;
     for (int axis = 0; axis < 3; axis++) {
         int backwards = octant >> axis & 1;
-        float height = (axis == 1 ? LEANING : OTHERWISE) * (octant & 2 ? 1.0f : -1.0f);
-        outside[axis] = glms_vec4(climate_light_from(climate, v3(0, height, 0)), 1);
+        float height = (axis == 1 ? MAJOR_COSINE : MINOR_COSINE) * (octant & 2 ? 1.0f : -1.0f);
+        outside[axis] = glms_vec4(environment_light_from(environment, v3(0, height, 0)), 1);
         travelling[axis] = (size_t)(axis * 2 + backwards) * probes->count;
         facing[axis] = (size_t)(axis * 2 + !backwards) * probes->count;
         steps[axis] = stride(probes, axis) * (1 - 2 * backwards);
@@ -168,7 +168,7 @@ static void sweep(probes *probes, const climate *climate, const transport *trans
 }
 
 // A probe inside a wall is black, and would stain the surfaces near it. Each gets a share of its neighbours' light.
-static void fill_walls(probes *probes, vec4s *scratch) {
+static void dilate_into_walls(probes *probes, vec4s *scratch) {
     const float share = 0.6f;
     ptrdiff_t total = (ptrdiff_t)probes->count * 6;
     memcpy(scratch, probes->light, (size_t)total * sizeof *scratch);
@@ -196,18 +196,18 @@ static void adapt(probes *probes, float adaptation) {
     }
 }
 
-bool probes_light(probes *probes, const climate *climate) {
+bool probes_light(probes *probes, const environment *environment) {
     transport transport = {malloc(probes->count * 6 * sizeof(vec4s)), malloc(probes->count * 6 * sizeof(float)),
                            calloc(probes->count, sizeof *transport.beams)};
     bool ready = transport.glow && transport.open && transport.beams;
     for (int bounce = 0; ready && bounce < BOUNCES; bounce++) {
-        reflect(probes, climate, &transport);
+        reflect(probes, environment, &transport);
         for (int octant = 0; octant < 8; octant++)
-            sweep(probes, climate, &transport, octant);
+            sweep(probes, environment, &transport, octant);
     }
     if (ready) {
-        adapt(probes, climate->adaptation);
-        fill_walls(probes, transport.glow);
+        adapt(probes, environment->adaptation);
+        dilate_into_walls(probes, transport.glow);
     }
     free(transport.glow);
     free(transport.open);

@@ -3,7 +3,7 @@
 // does not depend on the triangles and whose result has no noise.
 #pragma once
 
-#include "render/climate.h"
+#include "render/environment.h"
 
 // Both arrays of six are for a surface that faces +x, -x, +y, -y, +z and -z.
 typedef struct probe {
@@ -31,5 +31,5 @@ bool probes_start(probes *probes, box bounds, int wanted);
 void probes_add_triangle(probes *probes, const vec3s corners[3], vec3s color, bool two_sided, probes_sunlight *sunlight,
                          const void *user);
 // Fills in `light`. False when out of memory.
-bool probes_light(probes *probes, const climate *climate);
+bool probes_light(probes *probes, const environment *environment);
 void probes_free(probes *probes);

@@ -2,16 +2,16 @@
 
 #include "base/error.h"
 #include "gpu/program.h"
-#include "shaders/render/bin.comp.h"
-#include "shaders/render/contact.frag.h"
-#include "shaders/render/contact.vert.h"
+#include "shaders/render/antialias.frag.h"
+#include "shaders/render/contact_shadow.frag.h"
+#include "shaders/render/contact_shadow.vert.h"
 #include "shaders/render/copy.frag.h"
-#include "shaders/render/crease.frag.h"
-#include "shaders/render/crease_blur.frag.h"
 #include "shaders/render/depth.frag.h"
-#include "shaders/render/screen.vert.h"
+#include "shaders/render/fullscreen.vert.h"
+#include "shaders/render/ray_bins.comp.h"
 #include "shaders/render/sky.frag.h"
-#include "shaders/render/smooth.frag.h"
+#include "shaders/render/ssao.frag.h"
+#include "shaders/render/ssao_blur.frag.h"
 #include "shaders/render/studio.frag.h"
 #include "shaders/render/surface.frag.h"
 #include "shaders/render/surface.vert.h"
@@ -19,25 +19,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define OVER_SCREEN(title, source)                                                                                     \
-    { .name = (title), .vertex = shader_render_screen_vert, .fragment = (source) }
+#define FULLSCREEN(title, source)                                                                                      \
+    { .name = (title), .vertex = shader_render_fullscreen_vert, .fragment = (source) }
 
 static const program_def sources[] = {
     [PROGRAM_SURFACE] = {"surface", .vertex = shader_render_surface_vert, .fragment = shader_render_surface_frag},
     [PROGRAM_DEPTH] = {"depth", .vertex = shader_render_surface_vert, .fragment = shader_render_depth_frag},
-    [PROGRAM_SKY] = OVER_SCREEN("sky", shader_render_sky_frag),
-    [PROGRAM_STUDIO] = OVER_SCREEN("studio", shader_render_studio_frag),
-    [PROGRAM_CREASE] = OVER_SCREEN("crease", shader_render_crease_frag),
-    [PROGRAM_CREASE_BLUR] = OVER_SCREEN("crease blur", shader_render_crease_blur_frag),
-    [PROGRAM_CONTACT] = {"contact", .vertex = shader_render_contact_vert, .fragment = shader_render_contact_frag},
-    [PROGRAM_BIN] = {"binning", .compute = shader_render_bin_comp},
-    [PROGRAM_SMOOTH] = OVER_SCREEN("smoothing", shader_render_smooth_frag),
-    [PROGRAM_COPY] = OVER_SCREEN("copy", shader_render_copy_frag),
+    [PROGRAM_SKY] = FULLSCREEN("sky", shader_render_sky_frag),
+    [PROGRAM_STUDIO] = FULLSCREEN("studio", shader_render_studio_frag),
+    [PROGRAM_SSAO] = FULLSCREEN("SSAO", shader_render_ssao_frag),
+    [PROGRAM_SSAO_BLUR] = FULLSCREEN("SSAO blur", shader_render_ssao_blur_frag),
+    [PROGRAM_CONTACT_SHADOW] = {"contact shadow", .vertex = shader_render_contact_shadow_vert,
+                                .fragment = shader_render_contact_shadow_frag},
+    [PROGRAM_RAY_BINS] = {"binning", .compute = shader_render_ray_bins_comp},
+    [PROGRAM_ANTIALIAS] = FULLSCREEN("anti-aliasing", shader_render_antialias_frag),
+    [PROGRAM_COPY] = FULLSCREEN("copy", shader_render_copy_frag),
 };
 
 // In the order of `variant`'s bits.
-static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET",     "LIVE",
-                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "OCCLUDED"};
+static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET", "LIVE",
+                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "SSAO"};
 
 static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
     for (size_t i = 0; i < programs->built.count; i++)

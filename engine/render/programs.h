@@ -10,11 +10,11 @@ typedef enum program_kind {
     PROGRAM_DEPTH,
     PROGRAM_SKY,
     PROGRAM_STUDIO,
-    PROGRAM_CREASE,
-    PROGRAM_CREASE_BLUR,
-    PROGRAM_CONTACT,
-    PROGRAM_BIN,
-    PROGRAM_SMOOTH,
+    PROGRAM_SSAO,
+    PROGRAM_SSAO_BLUR,
+    PROGRAM_CONTACT_SHADOW,
+    PROGRAM_RAY_BINS,
+    PROGRAM_ANTIALIAS,
     PROGRAM_COPY,
 } program_kind;
 
@@ -30,7 +30,7 @@ enum variant {
     VARIANT_MASK = 1 << 7,
     VARIANT_EMISSION = 1 << 8,
     VARIANT_REFLECT = 1 << 9,
-    VARIANT_OCCLUDED = 1 << 10,
+    VARIANT_SSAO = 1 << 10,
 };
 
 typedef struct built_program {

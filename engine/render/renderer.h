@@ -5,15 +5,15 @@
 #include "render/occlusion.h"
 
 struct sb_renderer {
-    rig rig;
+    render_context context;
     lighting lighting;
     occlusion occlusion;
-    target picture;      // at the render scale
-    target multisampled; // likewise; it is resolved into `picture`
-    target smoothed;     // likewise; it is enlarged from here
-    target copy;         // at full size, for renderer_read
+    render_target picture;      // at the render scale
+    render_target multisampled; // likewise; it is resolved into `picture`
+    render_target antialiased;  // likewise; it is enlarged from here
+    render_target copy;         // at full size, for renderer_read
     GLuint bins;
-    size_t rehearsed; // steps so far
+    size_t warm_up_steps; // steps so far
     bool software;
 };
 

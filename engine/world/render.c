@@ -1,6 +1,6 @@
 // The API over the renderer: it checks the view and keeps the host's GL state.
 #include "gpu/state.h"
-#include "render/rehearsal.h"
+#include "render/shader_warm_up.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_erro
                          "the view is %d x %d with a fov of %g; each must be above 0, and the fov %d at most",
                          view->width, view->height, (double)view->fov, WIDEST_FOV);
     GLint limit = 0;
-    renderer->rig.gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    renderer->context.gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     if (view->width > limit || view->height > limit)
         return error_set(error, SB_ERROR_LIMIT, "the view is %d x %d; the driver's limit is %d a side", view->width,
                          view->height, limit);
@@ -75,22 +75,22 @@ static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_erro
 }
 
 static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *error) {
-    TRY(rehearsal_step(renderer, view, error));
+    TRY(shader_warm_up_step(renderer, view, error));
     return renderer_draw(renderer, view, error);
 }
 
 // Without `rgb` it draws into the view's framebuffer.
 static sb_result draw(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
     host_state saved;
-    state_borrow(renderer->rig.gl, &saved);
+    state_borrow(renderer->context.gl, &saved);
     sb_result result = rgb ? renderer_read(renderer, view, rgb, error) : show(renderer, view, error);
-    state_return(renderer->rig.gl, &saved);
+    state_return(renderer->context.gl, &saved);
     return result;
 }
 
 sb_result sb_render(sb_renderer *renderer, const sb_view *view, sb_error *error) {
     TRY(check(renderer, view, error));
-    if (view->framebuffer && !renderer->rig.gl->IsFramebuffer(view->framebuffer))
+    if (view->framebuffer && !renderer->context.gl->IsFramebuffer(view->framebuffer))
         return error_set(error, SB_ERROR_ARGUMENT, "the view's framebuffer, %u, does not exist", view->framebuffer);
     return draw(renderer, view, NULL, error);
 }

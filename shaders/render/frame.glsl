@@ -1,4 +1,4 @@
-// What every pass of one picture shares. It matches frame_block in engine/render/rig.c.
+// What every pass of one picture shares. It matches frame_block in engine/render/render_context.c.
 
 layout(std140, binding = 0) uniform Frame {
     mat4 clip_from_offset; // an offset is a place in the world, less the eye's
@@ -7,11 +7,11 @@ layout(std140, binding = 0) uniform Frame {
     vec4 lens;               // near, far, and a pixel's width and height as shares of the picture
     vec4 to_sun;
     vec4 sun_color;
-    vec4 zenith, horizon, ground; // the first two end with the climate's contrast and glow
-    vec4 air;   // haze a metre, light from the eye, the painting's time, seconds that paint takes to dry
+    vec4 zenith, horizon, ground; // the first two end with the environment's contrast and glow
+    vec4 haze_headlight_time;   // haze a metre, light from the eye, the painting's time, seconds that paint takes to dry
     // Where reflections were captured, and the box that stands in for their scene, as offsets. In a studio, whose
     // walls are endlessly far, probe.w is 0.
-    vec4 probe, probe_low, probe_high;
+    vec4 reflection_origin, reflection_low, reflection_high;
     ivec4 binning; // log2 of a tile's side, tiles in a row, the ring's oldest slot, its number of rays
 };
 

@@ -2,7 +2,7 @@
 // A late-afternoon sky.
 #include "render/frame.glsl"
 #include "render/tone.glsl"
-#include "render/air.glsl"
+#include "render/atmosphere.glsl"
 
 layout(location = 0) in vec2 place;
 layout(binding = 0) uniform sampler2D clouds; // density, the same a step towards the sun, and wisps
@@ -12,7 +12,7 @@ void main() {
     vec3 direction = normalize(frame_ray(place));
     float facing = max(dot(direction, to_sun.xyz), 0.0);
     float glow = 0.002 / (1.002 - facing) + 6.0 * smoothstep(0.99975, 0.9999, facing);
-    vec3 light = air_sky(direction);
+    vec3 light = atmosphere_sky(direction);
 
     vec2 at = direction.xz / (abs(direction.y) + 0.22) * 0.2;
     vec3 cloud = texture(clouds, at).rgb;

@@ -4,10 +4,10 @@
 #include "render/draw.glsl"
 #include "render/frame.glsl"
 #include "render/tone.glsl"
-#include "render/zone.glsl"
+#include "render/light_volume.glsl"
 #include "render/light.glsl"
 #ifdef LIVE
-#include "render/live.glsl"
+#include "render/live_paint.glsl"
 #endif
 
 layout(location = 0) in vec4 offset_paint_u;
@@ -34,27 +34,27 @@ vec2 paint_uv() {
 
 // With several samples a pixel's middle may lie outside the triangle, and far off its chart. A driver's anisotropic
 // filter would stray from the chart too, so this has its own, which stays within the padding.
-vec4 read_canvas(sampler2D layer) {
+vec4 read_canvas(sampler2D canvas) {
 #if !defined(FAST) && !defined(UNLIT)
     vec2 inside = vec2(interpolateAtCentroid(offset_paint_u).w, interpolateAtCentroid(normal_paint_v).w);
-    vec2 x = dFdx(paint_uv()), y = dFdy(paint_uv()), size = vec2(textureSize(layer, 0));
+    vec2 x = dFdx(paint_uv()), y = dFdy(paint_uv()), size = vec2(textureSize(canvas, 0));
     float across = length(x * size), down = length(y * size), longest = max(across, down);
     float level = log2(max(max(min(across, down), longest * 0.4), 1e-3)) - 0.25;
     vec2 aside = (across > down ? x : y) * (0.25 - 0.25 * min(across, down) / max(longest, 1e-9));
-    return (textureLod(layer, inside + aside, level) + textureLod(layer, inside - aside, level)) * 0.5;
+    return (textureLod(canvas, inside + aside, level) + textureLod(canvas, inside - aside, level)) * 0.5;
 #else
-    return texture(layer, paint_uv(), -0.7);
+    return texture(canvas, paint_uv(), -0.7);
 #endif
 }
 
 // The triangle's own normal, on the side that is seen.
-vec3 seen_face() {
+vec3 face_normal() {
     return normalize(cross(normalize(dFdx(offset_paint_u.xyz)), normalize(dFdy(offset_paint_u.xyz))));
 }
 
 vec4 find_paint(vec3 normal) {
 #if defined(LIVE)
-    return live_paint(offset_paint_u.xyz + eye.xyz, normal, seen_face() * (gl_FrontFacing ? 1.0 : -1.0));
+    return live_paint(offset_paint_u.xyz + eye.xyz, normal, face_normal() * (gl_FrontFacing ? 1.0 : -1.0));
 #elif defined(PAINT)
     return read_canvas(paint_map);
 #else
@@ -68,14 +68,14 @@ vec4 find_finish(vec4 paint) {
     finish = read_canvas(finish_map);
 #endif
 #ifdef WET
-    float wet = clamp(1.0 - (air.z - textureLod(painted_at, paint_uv(), 0.0).r) / air.w, 0.0, 1.0);
+    float wet = clamp(1.0 - (haze_headlight_time.z - textureLod(painted_at, paint_uv(), 0.0).r) / haze_headlight_time.w, 0.0, 1.0);
     finish.r = max(finish.r, paint.a * 0.85 * wet * (2.0 - wet));
 #endif
     return finish;
 }
 
 // The tangents come from how the UVs change across the screen. A normal map's y points up its image, against v.
-vec3 bend_normal(vec3 normal, vec2 bend) {
+vec3 apply_normal_map(vec3 normal, vec2 bend) {
     vec3 across = cross(dFdy(offset_paint_u.xyz), normal), along = cross(normal, dFdx(offset_paint_u.xyz));
     vec2 uv_x = dFdx(material_uvs.zw), uv_y = dFdy(material_uvs.zw);
     vec3 u = across * uv_x.x + along * uv_y.x, v = across * uv_x.y + along * uv_y.y;
@@ -98,23 +98,23 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal) {
     point.gloss = max(own_finish.r, own_finish.g);
     point.roughness = clamp(finish.x, 0.04, 1.0);
     point.metalness = finish.y;
-    point.normal = bend_normal(point.smooth_normal, (detail.xy * 2.0 - 256.0 / 255.0) * factors.z);
+    point.normal = apply_normal_map(point.smooth_normal, (detail.xy * 2.0 - 256.0 / 255.0) * factors.z);
 
 #ifdef FAST
     vec4 ambient = vertex_ambient;
 #else
-    vec4 ambient = zone_ambient(point.offset + eye.xyz, point.smooth_normal);
+    vec4 ambient = light_volume_ambient(point.offset + eye.xyz, point.smooth_normal);
 #endif
-#ifdef OCCLUDED
-    float openness = texelFetch(occlusion, ivec2(gl_FragCoord.xy), 0).r;
+#ifdef SSAO
+    float ambient_visibility = texelFetch(occlusion, ivec2(gl_FragCoord.xy), 0).r;
 #else
-    float openness = 1.0;
+    float ambient_visibility = 1.0;
 #endif
     vec3 glow = emission_cutoff.rgb * (1.0 - paint.a);
 #ifdef EMISSION
     glow *= tone_decode(texture(emission_map, material_uvs.xy).rgb);
 #endif
-    return tone_map(light_through_haze(light_point(point, ambient, openness) + glow, -point.to_eye, 1.0 / nearness));
+    return tone_map(light_apply_haze(light_point(point, ambient, ambient_visibility) + glow, -point.to_eye, 1.0 / nearness));
 }
 
 void main() {

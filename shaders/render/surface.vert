@@ -1,7 +1,7 @@
 #version 450 core
 #include "render/draw.glsl"
 #include "render/frame.glsl"
-#include "render/zone.glsl"
+#include "render/light_volume.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -30,6 +30,6 @@ void main() {
     tint = color * material_color;
 #ifdef FAST
     // A normal that points well away from the eye is that of a surface seen from behind.
-    vertex_ambient = zone_ambient(offset + eye.xyz, dot(turned, offset) > 0.5 * length(offset) ? -turned : turned);
+    vertex_ambient = light_volume_ambient(offset + eye.xyz, dot(turned, offset) > 0.5 * length(offset) ? -turned : turned);
 #endif
 }

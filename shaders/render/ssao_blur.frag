@@ -4,7 +4,7 @@
 
 layout(binding = 0) uniform sampler2D depths;
 layout(binding = 1) uniform sampler2D noisy;
-layout(location = 0) out vec4 openness;
+layout(location = 0) out vec4 ambient_visibility;
 
 void main() {
     float own = frame_depth(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r);
@@ -16,5 +16,5 @@ void main() {
         vec4 weight = max(1.0 - abs(depth / own - 1.0) * 25.0, 1e-4);
         sum += vec2(dot(textureGather(noisy, place), weight), dot(weight, vec4(1.0)));
     }
-    openness = vec4(sum.x / sum.y);
+    ambient_visibility = vec4(sum.x / sum.y);
 }

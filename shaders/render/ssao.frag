@@ -1,11 +1,11 @@
 #version 450 core
 // Ambient occlusion at the scale that the probes miss, from the depth buffer. Each pixel of a 4 x 4 block tries other
-// directions, and crease_blur.frag averages the block.
+// directions, and ssao_blur.frag averages the block.
 #include "render/frame.glsl"
 
 layout(binding = 0) uniform sampler2D depths;
 layout(location = 0) uniform float radius; // metres
-layout(location = 0) out vec4 openness;
+layout(location = 0) out vec4 ambient_visibility;
 
 vec3 offset_at(vec2 pixels) {
     vec2 place = (floor(pixels) + 0.5) * lens.zw;
@@ -36,5 +36,5 @@ void main() {
     }
     // An outline's samples read the occlusion of a pixel whose middle may be sky.
     bool sky = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r == 1.0;
-    openness = vec4(sky ? 1.0 : max(1.0 - hidden * (1.9 / float(taps)), 0.2));
+    ambient_visibility = vec4(sky ? 1.0 : max(1.0 - hidden * (1.9 / float(taps)), 0.2));
 }

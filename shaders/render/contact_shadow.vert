@@ -1,6 +1,6 @@
 #version 450 core
 // A strip of 14 vertices around all that the box shades.
-#include "render/contact.glsl"
+#include "render/contact_shadow.glsl"
 #include "render/frame.glsl"
 
 void main() {

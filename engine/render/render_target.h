@@ -3,18 +3,18 @@
 
 #include "gpu/gpu.h"
 
-typedef struct target_def {
+typedef struct render_target_def {
     int width, height;
     int samples;  // above 1, the attachments are renderbuffers and not textures
     GLenum color; // a format
     bool depth;
-} target_def;
+} render_target_def;
 
-typedef struct target {
-    target_def def;
+typedef struct render_target {
+    render_target_def def;
     GLuint framebuffer, color, depth;
-} target;
+} render_target;
 
 // Makes the target anew, unless it is as asked for already. It may start zeroed.
-sb_result target_fit(target *target, const gpu *gl, target_def def, sb_error *error);
-void target_free(target *target, const gpu *gl);
+sb_result render_target_resize(render_target *target, const gpu *gl, render_target_def def, sb_error *error);
+void render_target_free(render_target *target, const gpu *gl);

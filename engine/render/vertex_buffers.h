@@ -4,15 +4,15 @@
 #include "gpu/gpu.h"
 #include "scene/scene.h"
 
-typedef struct vertex_set {
+typedef struct vertex_buffer {
     GLuint buffer; // the indices, then the vertices
     GLuint array;
     float rounding; // the radius of the upright edges of the box that fits the shape best
-} vertex_set;
+} vertex_buffer;
 
 // One for each shape, by its index.
-typedef ARRAY(vertex_set) vertex_sets;
+typedef ARRAY(vertex_buffer) vertex_buffers;
 
 // Uploads the shapes that the scene has gained.
-sb_result vertices_sync(vertex_sets *sets, const gpu *gl, const scene *scene, sb_error *error);
-void vertices_free(vertex_sets *sets, const gpu *gl);
+sb_result vertex_buffers_sync(vertex_buffers *sets, const gpu *gl, const scene *scene, sb_error *error);
+void vertex_buffers_free(vertex_buffers *sets, const gpu *gl);

@@ -16,7 +16,7 @@ int ring_slot(int age) {
 }
 
 bool ring_started(Ray ray) {
-    return ray.axis_start.w >= 0.0 && ray.axis_start.w <= air.z;
+    return ray.axis_start.w >= 0.0 && ray.axis_start.w <= haze_headlight_time.z;
 }
 
 // Where a tile's bin starts. It holds the index of its own last entry, and then slots, newest first.

@@ -1,4 +1,4 @@
-#include "render/vertices.h"
+#include "render/vertex_buffers.h"
 
 #include <stdlib.h>
 
@@ -31,7 +31,7 @@ static vertex vertex_at(const surface *surface, uint32_t index) {
     return made;
 }
 
-static bool upload(vertex_set *set, const gpu *gl, const surface *surface) {
+static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
     const mesh *mesh = &surface->mesh;
     size_t index_bytes = mesh->triangle_count * sizeof *mesh->triangles;
     set->buffer = gpu_buffer(gl, NULL, index_bytes + mesh->vertex_count * sizeof(vertex), GL_STATIC_DRAW);
@@ -59,10 +59,10 @@ static bool upload(vertex_set *set, const gpu *gl, const surface *surface) {
     return true;
 }
 
-sb_result vertices_sync(vertex_sets *sets, const gpu *gl, const scene *scene, sb_error *error) {
+sb_result vertex_buffers_sync(vertex_buffers *sets, const gpu *gl, const scene *scene, sb_error *error) {
     while (sets->count < scene->shapes.count) {
         const shape *shape = scene->shapes.items[sets->count];
-        vertex_set set = {.rounding = find_rounding(shape)};
+        vertex_buffer set = {.rounding = find_rounding(shape)};
         if (!array_reserve(sets, 1) || !upload(&set, gl, &shape->surface))
             return error_set(error, SB_ERROR_MEMORY, "out of memory for a mesh of %u triangles",
                              shape->surface.mesh.triangle_count);
@@ -71,7 +71,7 @@ sb_result vertices_sync(vertex_sets *sets, const gpu *gl, const scene *scene, sb
     return SB_OK;
 }
 
-void vertices_free(vertex_sets *sets, const gpu *gl) {
+void vertex_buffers_free(vertex_buffers *sets, const gpu *gl) {
     for (size_t i = 0; i < sets->count; i++) {
         gl->DeleteVertexArrays(1, &sets->items[i].array);
         gl->DeleteBuffers(1, &sets->items[i].buffer);

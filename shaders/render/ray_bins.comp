@@ -2,7 +2,7 @@
 // Lists the rays whose cones touch what one tile of the picture shows.
 #include "lib/spray.glsl"
 #include "render/frame.glsl"
-#include "render/ring.glsl"
+#include "render/live_ring.glsl"
 
 layout(local_size_x = 8) in;
 layout(binding = 0) uniform sampler2D depths;
@@ -29,7 +29,7 @@ vec4 depth_spans(ivec2 corner, float middle) {
 }
 
 // A ball around the tile's frustum between two stored depths. An empty span gets one that touches nothing.
-vec4 ball_around(ivec2 corner, vec2 span) {
+vec4 bounding_sphere(ivec2 corner, vec2 span) {
     const float slack = 3e-7; // a few steps of the depth buffer
     vec2 reach = vec2(1 << binning.x) * lens.zw;
     vec3 middle = frame_ray(vec2(corner) * lens.zw + reach * 0.5);
@@ -38,11 +38,11 @@ vec4 ball_around(ivec2 corner, vec2 span) {
     return vec4(eye.xyz + middle * (near + far) * 0.5, span.x <= span.y ? radius : -1e30);
 }
 
-bool touches(Ray ray, vec4 ball) {
-    vec3 offset = ball.xyz - ray.origin_spread.xyz;
+bool touches(Ray ray, vec4 sphere) {
+    vec3 offset = sphere.xyz - ray.origin_spread.xyz;
     float z = dot(offset, ray.axis_start.xyz), spread = ray.origin_spread.w;
     float outside = (length(offset - z * ray.axis_start.xyz) - z * spread) * inversesqrt(1.0 + spread * spread);
-    return max(outside, max(-z, z - SPRAY_DEFAULT_RANGE)) < ball.w;
+    return max(outside, max(-z, z - SPRAY_DEFAULT_RANGE)) < sphere.w;
 }
 
 void main() {
@@ -52,7 +52,7 @@ void main() {
     // Two balls, so that a tile on an outline does not claim the air between its near and far surfaces.
     vec4 spans = depth_spans(corner, 1.0);
     spans = depth_spans(corner, (spans.x + spans.y) * 0.5);
-    vec4 near = ball_around(corner, spans.xy), far = ball_around(corner, spans.zw);
+    vec4 near = bounding_sphere(corner, spans.xy), far = bounding_sphere(corner, spans.zw);
 
     int last = ring_bin(tile);
     for (int age = 0; age < binning.w; age++) {

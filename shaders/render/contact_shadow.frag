@@ -1,10 +1,10 @@
 #version 450 core
 // Darkens what lies close to the box. Inside it is the prop itself, of which only the foot is darkened.
-#include "render/contact.glsl"
+#include "render/contact_shadow.glsl"
 #include "render/frame.glsl"
 
 layout(binding = 0) uniform sampler2D depths;
-layout(location = 0) out vec4 openness;
+layout(location = 0) out vec4 ambient_visibility;
 
 void main() {
     vec3 offset = frame_ray(gl_FragCoord.xy * lens.zw) * frame_depth(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r);
@@ -16,5 +16,5 @@ void main() {
     float gap = min(length(vec2(aside, max(beyond.y, 0.0))) / reach, 1.0);
     float foot = 1.0 - (offset.y - rounding_strength_floor.z) / reach * 4.0;
     float share = clamp(max(gap * 25.0 - 0.3, foot), 0.0, 1.0);
-    openness = vec4(1.0 - rounding_strength_floor.y * share * (1.0 - gap) * (1.0 - gap) * (1.0 - gap));
+    ambient_visibility = vec4(1.0 - rounding_strength_floor.y * share * (1.0 - gap) * (1.0 - gap) * (1.0 - gap));
 }

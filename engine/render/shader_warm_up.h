@@ -5,4 +5,4 @@
 #include "render/renderer.h"
 
 // Call it before each frame that is shown. From the second on it rehearses one kind of picture, while any is left.
-sb_result rehearsal_step(sb_renderer *renderer, const sb_view *view, sb_error *error);
+sb_result shader_warm_up_step(sb_renderer *renderer, const sb_view *view, sb_error *error);

@@ -1,6 +1,6 @@
-// The baked light of the zone that an object stands in. It matches zone_block in engine/render/zone.c.
+// The baked light of the light volume that an object stands in. It matches light_volume_block in engine/render/light_volume.c.
 
-layout(std140, binding = 1) uniform Zone {
+layout(std140, binding = 1) uniform LightVolume {
     mat4 shadow_from_world;
     vec4 shadow_texel; // its side in metres, and as a share of the map
     vec4 grid_origin;  // the first probe's place, and the metres between probes
@@ -11,7 +11,7 @@ layout(std140, binding = 1) uniform Zone {
 // share of the sky that such a surface sees.
 layout(binding = 7) uniform sampler3D probes;
 
-vec4 zone_ambient(vec3 place, vec3 normal) {
+vec4 light_volume_ambient(vec3 place, vec3 normal) {
     vec3 cell = clamp((place - grid_origin.xyz) / grid_origin.w + normal * 0.9, vec3(0.0), grid_size.xyz - 1.0);
     vec3 at = (cell + 0.5) / (grid_size.xyz * vec3(1.0, 1.0, 6.0));
     vec3 slab = (vec3(0.0, 2.0, 4.0) + vec3(lessThan(normal, vec3(0.0)))) / 6.0, weight = normal * normal;

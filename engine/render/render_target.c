@@ -1,9 +1,9 @@
-#include "render/target.h"
+#include "render/render_target.h"
 
 #include "base/error.h"
 
-static GLuint attach(const target *target, const gpu *gl, GLenum attachment, GLenum format) {
-    const target_def *def = &target->def;
+static GLuint attach(const render_target *target, const gpu *gl, GLenum attachment, GLenum format) {
+    const render_target_def *def = &target->def;
     GLuint name = 0;
     if (def->samples > 1) {
         gl->CreateRenderbuffers(1, &name);
@@ -16,10 +16,10 @@ static GLuint attach(const target *target, const gpu *gl, GLenum attachment, GLe
     return name;
 }
 
-sb_result target_fit(target *target, const gpu *gl, target_def def, sb_error *error) {
+sb_result render_target_resize(render_target *target, const gpu *gl, render_target_def def, sb_error *error) {
     if (target->def.width == def.width && target->def.height == def.height)
         return SB_OK;
-    target_free(target, gl);
+    render_target_free(target, gl);
     target->def = def;
     gl->CreateFramebuffers(1, &target->framebuffer);
     target->color = attach(target, gl, GL_COLOR_ATTACHMENT0, def.color);
@@ -28,13 +28,13 @@ sb_result target_fit(target *target, const gpu *gl, target_def def, sb_error *er
     if (target->color && (target->depth || !def.depth) &&
         gl->CheckNamedFramebufferStatus(target->framebuffer, GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
         return SB_OK;
-    target_free(target, gl);
+    render_target_free(target, gl);
     return error_set(error, SB_ERROR_MEMORY, "out of memory for a picture of %d x %d", def.width, def.height);
 }
 
-void target_free(target *target, const gpu *gl) {
+void render_target_free(render_target *target, const gpu *gl) {
     const GLuint names[] = {target->color, target->depth};
     gl->DeleteFramebuffers(1, &target->framebuffer);
     (target->def.samples > 1 ? gl->DeleteRenderbuffers : gl->DeleteTextures)(2, names);
-    *target = (struct target){0};
+    *target = (struct render_target){0};
 }

@@ -1,13 +1,13 @@
 // Live mode: the ring's rays on one pixel. Laying each under the newer ones gives the same paint as laying them on
 // oldest first, and lets a pixel stop once it is covered.
 #include "lib/spray.glsl"
-#include "render/ring.glsl"
+#include "render/live_ring.glsl"
 
 layout(std430, binding = 1) readonly buffer Bins {
     int bins[];
 };
 
-vec4 live_lay_under(vec4 paint, int slot, vec3 place, vec3 normal, vec3 face) {
+vec4 live_blend_under(vec4 paint, int slot, vec3 place, vec3 normal, vec3 face) {
     Ray ray = rays[slot];
     vec3 offset = place - ray.origin_spread.xyz;
     float thickness = spray_thickness(offset, normal, ray.axis_start.xyz, ray.origin_spread.w, ray.color_amount.w,
@@ -21,10 +21,10 @@ vec4 live_paint(vec3 place, vec3 normal, vec3 face) {
 #ifdef BINNED
     int at = ring_bin(ivec2(gl_FragCoord.xy) >> binning.x), last = bins[at];
     while (at < last && paint.a < 0.9999)
-        paint = live_lay_under(paint, bins[++at], place, normal, face);
+        paint = live_blend_under(paint, bins[++at], place, normal, face);
 #else
     for (int age = 0; age < binning.w; age++)
-        paint = live_lay_under(paint, ring_slot(age), place, normal, face);
+        paint = live_blend_under(paint, ring_slot(age), place, normal, face);
 #endif
     return paint;
 }

@@ -4,7 +4,7 @@
 #include "scene/model.h"
 
 // Colours are linear, scaled so that a white surface which faces the light shows them.
-typedef struct climate {
+typedef struct environment {
     bool outdoors;
     vec3s to_sun, sun;
     vec3s zenith, horizon, ground; // as they are seen
@@ -14,13 +14,13 @@ typedef struct climate {
     float glow;                    // the share of the sun's colour in the haze around it
     float haze;                    // for each metre
     float headlight;               // from the eye, and more from behind: no side is too dark to paint
-} climate;
+} environment;
 
-climate climate_of(const model_look *look);
+environment environment_of(const model_look *look);
 // The light that arrives from this direction, apart from the sun's.
-vec3s climate_light_from(const climate *climate, vec3s direction);
+vec3s environment_light_from(const environment *environment, vec3s direction);
 
-enum { CLIMATE_CLOUD_SIZE = 256 };
+enum { ENVIRONMENT_CLOUD_SIZE = 256 };
 
 // Fills a square RGBA picture that tiles, as sky.frag reads it.
-void climate_draw_clouds(const climate *climate, uint8_t *rgba);
+void environment_draw_clouds(const environment *environment, uint8_t *rgba);

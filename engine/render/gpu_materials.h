@@ -1,0 +1,42 @@
+// Materials on the GPU: their textures and how they are sampled.
+#pragma once
+
+#include "gpu/gpu.h"
+#include "render/mip_chain.h"
+#include "render/preset.h"
+
+// These are also their texture units.
+enum { MAP_COLOR, MAP_DETAIL, MAP_EMISSION, MAP_COUNT };
+
+enum { MATERIAL_SAMPLERS = 3 * 3 * 2 }; // for each way to wrap u, to wrap v, and to filter
+
+typedef struct gpu_material {
+    material material;
+    GLuint textures[MAP_COUNT], samplers[MAP_COUNT];
+    vec3s mean_color; // linear
+    bool shiny;       // metal or smooth enough to look wrong without reflections
+} gpu_material;
+
+typedef struct material_texture {
+    texture_source source;
+    GLuint name;
+    vec4s mean; // from 0 to 1, as stored
+} material_texture;
+
+typedef struct gpu_materials {
+    gpu_material *items; // one for each of the look's materials, or a plain one
+    size_t material_count;
+    ARRAY(material_texture) textures;
+    GLuint samplers[MATERIAL_SAMPLERS];
+    GLuint paint_sampler;
+    float filtering; // what the samplers are set to: the anisotropy, or 0 for one mipmap level
+} gpu_materials;
+
+// Uploads the look, unless that was done.
+sb_result gpu_materials_sync(gpu_materials *materials, const gpu *gl, const model_look *look, sb_error *error);
+void gpu_materials_set_filtering(gpu_materials *materials, const gpu *gl, const preset *preset);
+void gpu_materials_free(gpu_materials *materials, const gpu *gl);
+
+static inline const gpu_material *gpu_materials_get(const gpu_materials *materials, const mesh_part *part) {
+    return &materials->items[materials->material_count ? part->material : 0];
+}

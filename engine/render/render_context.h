@@ -1,0 +1,72 @@
+// What every pass draws with: the scene's shapes and materials on the GPU, the programs, and the frame's uniforms.
+#pragma once
+
+#include "paint/view.h"
+#include "render/camera.h"
+#include "render/environment.h"
+#include "render/gpu_materials.h"
+#include "render/programs.h"
+#include "render/vertex_buffers.h"
+
+// Texture units, after those of a material. Passes over the whole picture use the first two for their inputs.
+enum {
+    UNIT_PAINT = MAP_COUNT,
+    UNIT_FINISH,
+    UNIT_PAINTED_AT,
+    UNIT_SHADOW,
+    UNIT_PROBES,
+    UNIT_REFLECTION_MAP,
+    UNIT_OCCLUSION
+};
+
+// Uniform buffer bindings.
+enum { BLOCK_FRAME, BLOCK_LIGHT_VOLUME };
+
+// What a renderer draws. All of it outlives the renderer.
+typedef struct render_source {
+    const gpu *gl;
+    const scene *scene;
+    const live_ring *ring;
+    canvas_view (*canvas)(const sb_world *world, uint32_t object_index);
+    const sb_world *world;
+} render_source;
+
+// One part of one object, as draws.c sorts them.
+typedef struct draw_item {
+    const object *object;
+    const mesh_part *part;
+    float order;
+} draw_item;
+
+typedef struct render_context {
+    const gpu *gl;
+    const scene *scene;
+    render_source source;
+    programs programs;
+    vertex_buffers vertices;
+    gpu_materials materials;
+    environment environment;
+    ARRAY(draw_item) items; // with room for every part of every object
+    size_t objects_counted, part_count;
+    GLuint frame_buffer, empty_array, clouds;
+    const canvas_view *placeholder_canvas; // if not NULL, it is drawn in place of every canvas
+
+    // These go into the frame's uniforms at the next render_context_set_camera.
+    double time;
+    box reflection_box; // stands in for the scene that reflections show; empty if that is endlessly far
+    vec3s reflection_origin;
+    int tile_shift, tiles_across;
+} render_context;
+
+// Catches up with what the scene has gained. A zeroed context needs only its first three fields.
+sb_result render_context_sync(render_context *context, sb_error *error);
+void render_context_free(render_context *context);
+
+// Sets the viewport and the frame's uniforms.
+void render_context_set_camera(render_context *context, const camera *camera);
+// Binds a texture with its own sampling.
+void render_context_bind(const render_context *context, GLuint unit, GLuint texture);
+// Runs a program over the whole viewport, at the far plane.
+void render_context_draw_fullscreen(render_context *context, program_kind kind, unsigned variant);
+// Fills what nothing was drawn on with the sky or the studio's backdrop.
+void render_context_draw_background(render_context *context, unsigned variant);
