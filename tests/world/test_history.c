@@ -159,7 +159,7 @@ static void a_dense_mesh_gets_the_same_bytes_at_any_pace(void **state) {
         }
         hashes[one_by_one] = hash_all(world);
     }
-    assert_true(world->baker->painter->scouts.started);
+    assert_true(world->baker->painter->cull_jobs.started);
     assert_int_equal(hashes[0], hashes[1]);
     sb_world_destroy(world);
 }
