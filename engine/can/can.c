@@ -17,7 +17,7 @@ struct sb_can {
     sb_world *world;
     sb_grip last;
     double stroke_start;
-    float owed;     // seconds at full pressure and a flow of 1 that no ray has carried yet
+    float pending;  // seconds at full pressure and a flow of 1 that no ray has carried yet
     float progress; // towards the next ray, 0 to 1
     uint64_t stream;
     drips drips;
@@ -60,13 +60,13 @@ static sb_grip between(const sb_grip *from, const sb_grip *to, float share) {
     return grip;
 }
 
-static sb_result pay(sb_can *can, const sb_grip *grip, sb_error *error) {
-    if (can->owed <= 0)
+static sb_result emit_ray(sb_can *can, const sb_grip *grip, sb_error *error) {
+    if (can->pending <= 0)
         return SB_OK;
     sb_event ray = caps_ray(grip, distance_to_surface(can, grip));
-    ray.amount *= can->owed / (grip->pressure * grip->flow);
+    ray.amount *= can->pending / (grip->pressure * grip->flow);
     ray.seed = (uint32_t)((can->stream = hash_mix(can->stream, 0)) >> 40);
-    can->owed = 0;
+    can->pending = 0;
     TRY(sb_apply(can->world, &ray, error));
     if (grip->drips)
         drips_wet(&can->drips, can->world, &ray, grip->scale);
@@ -84,29 +84,29 @@ static float rays_needed(const sb_can *can, const sb_grip *from, const sb_grip *
     return fminf(fmaxf(rays, seconds * LEAST_RAYS_A_SECOND), seconds * MOST_RAYS_A_SECOND);
 }
 
-// Paint is owed by the second, and each ray carries what is owed when it falls due.
+// Paint accumulates in `pending` as time passes. Rays are evenly spaced along the path, and each takes all of it.
 static sb_result sweep(sb_can *can, const sb_grip *from, const sb_grip *to, sb_error *error) {
     float seconds = (float)fmin(to->time - from->time, LONGEST_STEP), rays = rays_needed(can, from, to, seconds);
     for (float done = 0; done < 1 && rays > 0;) {
         float due = done + (1 - can->progress) / rays, reached = fminf(due, 1);
-        can->owed += seconds * (reached - done) * from->flow * between(from, to, (done + reached) / 2).pressure;
+        can->pending += seconds * (reached - done) * from->flow * between(from, to, (done + reached) / 2).pressure;
         can->progress = due <= 1 ? 0 : can->progress + (reached - done) * rays;
         done = reached;
         sb_grip grip = between(from, to, done);
         if (due <= 1)
-            TRY(pay(can, &grip, error));
+            TRY(emit_ray(can, &grip, error));
     }
     if (to->pressure > 0)
         return SB_OK;
     sb_grip last = between(from, to, 1);
-    can->owed += last.pressure * last.flow * (float)fmax(SHORTEST_PUFF - (to->time - can->stroke_start), 0);
-    return pay(can, &last, error);
+    can->pending += last.pressure * last.flow * (float)fmax(SHORTEST_PUFF - (to->time - can->stroke_start), 0);
+    return emit_ray(can, &last, error);
 }
 
 static sb_result start_stroke(sb_can *can, double time, sb_error *error) {
     sb_event stroke = sb_make_event(SB_OP_STROKE);
     stroke.time = can->stroke_start = time;
-    can->owed = 0;
+    can->pending = 0;
     can->progress = 0.8f;
     can->stream = hash_mix(sb_world_get_info(can->world)->rays, (uint64_t)(time * 1000));
     return sb_apply(can->world, &stroke, error);

@@ -4,11 +4,11 @@
 #include "base/hash.h"
 
 // Lengths are in metres for a life-sized can, and times in seconds.
-#define CORE 0.38f           // the share of a cone's radius that gets wet enough to count
-#define GAUGE_SPACING 0.019f // no two gauges are nearer
-#define THRESHOLD 34.0f      // film; one pass at 1 m/s leaves about 3
-#define SETTING_TIME 2.2f    // wetness falls by a factor of e in this
-#define RUN_LIFE 6.0         // a run dries this long after it was last fed
+#define CORE 0.38f            // the share of a cone's radius that gets wet enough to count
+#define SAMPLE_SPACING 0.019f // the least distance between two wetness samples
+#define THRESHOLD 34.0f       // film; one pass at 1 m/s leaves about 3
+#define SETTING_TIME 2.2f     // wetness falls by a factor of e in this
+#define RUN_LIFE 6.0          // a run dries this long after it was last fed
 #define STEP 0.004f
 #define TRAIL 13.0f          // the film that a run leaves behind
 #define LEAST_VOLUME 0.0012f // less than this does not start to move
@@ -27,33 +27,33 @@ static bool meets_stencil(const sb_world *world, vec3s from, vec3s to) {
     return along > 0 && along < 1.1f && fabsf(at.x) < info->stencil_width / 2 && fabsf(at.y) < info->stencil_height / 2;
 }
 
-static run *run_for(drips *drips, gauge *gauge, const sb_event *ray, float scale) {
+static run *run_for(drips *drips, wetness_sample *sample, const sb_event *ray, float scale) {
     run *spare = NULL;
     for (run *run = drips->runs; run < drips->runs + DRIPS_RUNS; run++) {
-        if (run->at.object.id && run->serial == gauge->run)
+        if (run->at.object.id && run->serial == sample->run)
             return run;
         spare = run->at.object.id ? spare : run;
     }
     if (spare) {
-        gauge->run = ++drips->runs_made;
-        *spare = (run){gauge->at, gauge->run, ray->seed, ray->color, ray->finish, scale, .stepped = ray->time};
-        spare->girth = hash_random(&spare->stream, 0.7f, 1.3f);
+        sample->run = ++drips->runs_made;
+        *spare = (run){sample->at, sample->run, ray->seed, ray->color, ray->finish, scale, .stepped = ray->time};
+        spare->width_factor = hash_random(&spare->stream, 0.7f, 1.3f);
     }
     return spare;
 }
 
-static void soak(drips *drips, gauge *gauge, const sb_event *ray, float film, float scale) {
-    gauge->wet = gauge->wet * expf((float)(gauge->time - ray->time) / SETTING_TIME) + film;
-    gauge->time = ray->time;
+static void add_wetness(drips *drips, wetness_sample *sample, const sb_event *ray, float film, float scale) {
+    sample->wet = sample->wet * expf((float)(sample->time - ray->time) / SETTING_TIME) + film;
+    sample->time = ray->time;
     if (ray->finish == SB_FINISH_BUFF)
-        gauge->wet = 0;
-    float excess = (gauge->wet - gauge->threshold) * gauge->area;
-    run *run = excess >= LEAST_VOLUME ? run_for(drips, gauge, ray, scale) : NULL;
+        sample->wet = 0;
+    float excess = (sample->wet - sample->threshold) * sample->area;
+    run *run = excess >= LEAST_VOLUME ? run_for(drips, sample, ray, scale) : NULL;
     if (!run)
         return;
     run->volume = fminf(run->volume + excess, FULL_VOLUME);
     run->fed = ray->time;
-    gauge->wet = gauge->threshold;
+    sample->wet = sample->threshold;
 }
 
 // A line from the nozzle through a random point of the core. A fan's is taken to be as round as its narrow side.
@@ -67,31 +67,31 @@ void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float s
     vec3s from = v3_in(ray->from), axis = v3_unit(v3_in(ray->dir)), point, normal;
     float spread = CORE * tanf(glm_rad(ray->angle)) * (1 - ray->fan);
     uint64_t stream = ray->seed;
-    foothold hit = crawl_cast(world, from, scatter(axis, spread, &stream), 0.75f * ray->range);
-    if (!crawl_locate(world, &hit, &point, &normal) || meets_stencil(world, from, point))
+    surface_anchor hit = surface_walk_cast(world, from, scatter(axis, spread, &stream), 0.75f * ray->range);
+    if (!surface_walk_locate(world, &hit, &point, &normal) || meets_stencil(world, from, point))
         return;
     float radius = spread * glms_vec3_distance(from, point) + 1e-4f * scale, area = GLM_PIf * radius * radius;
     float film = 0.8f * ray->amount * (1 - ray->fan) / area * fmaxf(-glms_vec3_dot(axis, normal), 0);
     pose pose = pose_in(sb_object_get_info(world, hit.object)->pose);
     vec3s nozzle = pose_local_point(&pose, from), local_axis = pose_local_direction(&pose, axis);
-    bool gauged = false;
-    for (gauge *gauge = drips->gauges; gauge < drips->gauges + DRIPS_GAUGES; gauge++) {
-        float apart = glms_vec3_distance(gauge->at.point, hit.point);
-        if (gauge->at.object.id != hit.object.id || apart > 3 * radius ||
-            glms_vec3_dot(gauge->at.normal, hit.normal) < 0.5f)
+    bool sampled = false;
+    for (wetness_sample *sample = drips->samples; sample < drips->samples + DRIPS_SAMPLES; sample++) {
+        float apart = glms_vec3_distance(sample->at.point, hit.point);
+        if (sample->at.object.id != hit.object.id || apart > 3 * radius ||
+            glms_vec3_dot(sample->at.normal, hit.normal) < 0.5f)
             continue;
-        if (glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(gauge->at.point, nozzle), local_axis)) > radius)
+        if (glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(sample->at.point, nozzle), local_axis)) > radius)
             continue;
-        gauged |= apart < GAUGE_SPACING * scale;
-        soak(drips, gauge, ray, film, scale);
+        sampled |= apart < SAMPLE_SPACING * scale;
+        add_wetness(drips, sample, ray, film, scale);
     }
-    if (!gauged)
-        drips->gauges[drips->gauges_made++ % DRIPS_GAUGES] =
-            (gauge){.at = hit,
-                    .wet = film,
-                    .threshold = THRESHOLD * hash_random(&stream, 0.8f, 2.2f),
-                    .area = fminf(area / (scale * scale), GAUGE_SPACING * GAUGE_SPACING),
-                    .time = ray->time};
+    if (!sampled)
+        drips->samples[drips->samples_made++ % DRIPS_SAMPLES] =
+            (wetness_sample){.at = hit,
+                             .wet = film,
+                             .threshold = THRESHOLD * hash_random(&stream, 0.8f, 2.2f),
+                             .area = fminf(area / (scale * scale), SAMPLE_SPACING * SAMPLE_SPACING),
+                             .time = ray->time};
 }
 
 static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s normal, double time, sb_error *error) {
@@ -107,7 +107,7 @@ static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s
 }
 
 static sb_result end_in_bead(run *run, sb_world *world, vec3s point, vec3s normal, double time, sb_error *error) {
-    run->at = (foothold){0};
+    run->at = (surface_anchor){0};
     run->radius = 0.0009f + 1.35f * run->radius;
     return lay(run, world, (vec3s[]){point, point}, normal, time, error);
 }
@@ -119,7 +119,7 @@ static double seconds_a_step(const run *run, float slope) {
 }
 
 static sb_result advance(run *run, sb_world *world, double time, sb_error *error) {
-    for (vec3s ends[2], normal, next_normal; crawl_locate(world, &run->at, &ends[0], &normal);) {
+    for (vec3s ends[2], normal, next_normal; surface_walk_locate(world, &run->at, &ends[0], &normal);) {
         vec3s down = v3_step(v3(0, -1, 0), normal, normal.y);
         float slope = glms_vec3_norm(down);
         double due = slope > LEAST_SLOPE && run->volume > 0 ? run->stepped + seconds_a_step(run, slope) : time;
@@ -135,16 +135,16 @@ static sb_result advance(run *run, sb_world *world, double time, sb_error *error
             return SB_OK;
         run->drift = 0.8f * run->drift + hash_random(&run->stream, -0.035f, 0.035f);
         vec3s way = v3_unit(v3_step(down, glms_vec3_cross(down, normal), run->drift));
-        foothold next = crawl_step(world, ends[0], normal, way, STEP * run->scale);
-        if (!crawl_locate(world, &next, &ends[1], &next_normal))
+        surface_anchor next = surface_walk_step(world, ends[0], normal, way, STEP * run->scale);
+        if (!surface_walk_locate(world, &next, &ends[1], &next_normal))
             return end_in_bead(run, world, ends[0], normal, time, error);
         run->at = next;
-        run->radius = run->girth * (0.0016f + 0.0017f * sqrtf(run->volume / FULL_VOLUME));
+        run->radius = run->width_factor * (0.0016f + 0.0017f * sqrtf(run->volume / FULL_VOLUME));
         run->volume -= TRAIL * 2 * run->radius * STEP;
         // The length is laid on from between the two faces, unless they are back to back.
         TRY(lay(run, world, ends, v3_step(normal, next_normal, 0.9f), time, error));
     }
-    run->at = (foothold){0};
+    run->at = (surface_anchor){0};
     return SB_OK;
 }
 

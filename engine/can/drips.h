@@ -1,40 +1,41 @@
-// Wet paint and the runs that it makes. The canvases are never read: gauges, scattered where the can has lately
-// sprayed, add up the film that the rays leave. A gauge that passes its threshold feeds a run.
+// Wet paint and the runs that it makes. The canvases are never read: sample points are scattered where the can has
+// lately sprayed, and each adds up the film that the rays leave on it. A sample that passes its threshold feeds a run,
+// which is one drip on its way down.
 #pragma once
 
-#include "can/crawl.h"
+#include "can/surface_walk.h"
 
 #include <spraybake/event.h>
 
-enum { DRIPS_GAUGES = 256, DRIPS_RUNS = 64 };
+enum { DRIPS_SAMPLES = 256, DRIPS_RUNS = 64 };
 
-typedef struct gauge {
-    foothold at;
+typedef struct wetness_sample {
+    surface_anchor at;
     float wet, threshold; // film
     float area;           // the surface that it stands for, in a life-sized can's square metres
     double time;          // when `wet` was right
     uint64_t run;         // the serial of the run that it feeds, or 0
-} gauge;
+} wetness_sample;
 
 // Lengths and areas are a life-sized can's.
 typedef struct run {
-    foothold at; // none when the run is over
+    surface_anchor at; // none when the run is over
     uint64_t serial, stream;
     sb_color color;
     sb_finish finish;
     float scale;
-    float volume; // film times area
-    float girth;  // its own factor on the width
-    float radius; // of the last length laid, or 0
-    float drift;  // sideways, as a slope
+    float volume;       // the paint that it has left: film thickness times area
+    float width_factor; // its own factor on the width
+    float radius;       // of the last length laid, or 0
+    float drift;        // sideways, as a slope
     double stepped, fed;
 } run;
 
 // A zeroed one is dry.
 typedef struct drips {
-    gauge gauges[DRIPS_GAUGES];
+    wetness_sample samples[DRIPS_SAMPLES];
     run runs[DRIPS_RUNS];
-    uint64_t gauges_made, runs_made;
+    uint64_t samples_made, runs_made;
 } drips;
 
 // Call it with each spray that the can applied.

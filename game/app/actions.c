@@ -8,9 +8,9 @@
 
 static void undo_or_redo(game *game, bool undo) {
     game_session *session = &game->session;
-    hand_dry(&game->player.hand, session->stage.can);
+    hand_dry(&game->player.hand, session->level.can);
     input_spend_press(&game->input);
-    if (undo ? session->stage.info->undos : session->stage.info->redos)
+    if (undo ? session->level.info->undos : session->level.info->redos)
         painting_apply(&session->painting, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO));
     else
         notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
@@ -25,12 +25,12 @@ static void clear(game *game, bool everything) {
     sb_event event = sb_make_event(SB_OP_CLEAR);
     if (!everything)
         event.object = game->player.sight.hit.object;
-    const sb_object_info *object = sb_object_get_info(game->session.stage.world, event.object);
+    const sb_object_info *object = sb_object_get_info(game->session.level.world, event.object);
     if (!everything && !object) {
         notices_add(&game->notices, NOTICE_HINT, "Point at an object to clear it");
         return;
     }
-    hand_dry(&game->player.hand, game->session.stage.can);
+    hand_dry(&game->player.hand, game->session.level.can);
     if (apply_as_stroke(game, event))
         notices_add(&game->notices, NOTICE_HINT, "Cleared %s. Ctrl+Z undoes it", object ? object->name : "everything");
 }
@@ -41,7 +41,7 @@ static void splat(game *game) {
     sb_event event = hand_splat(&player->hand, &player->sight, SDL_crc32(0, &now, sizeof now));
     if (!apply_as_stroke(game, event))
         return;
-    effects_splat(game->session.stage.effects, &event);
+    effects_splat(game->session.level.effects, &event);
     sound_play(game->sound, SOUND_SPLAT,
                vec_out(vec_along(player->sight.from, player->sight.dir, player->hand.depth / player->hand.grip.scale)),
                1);
@@ -57,7 +57,7 @@ static sb_result sample_surface(game *game, sb_color *color, sb_error *error) {
     view.unlit = true;
     view.quality = game->settings.quality;
     uint8_t rgb[3];
-    RETURN_IF_FAILED(sb_render_pixels(game->session.stage.renderer, &view, rgb, error));
+    RETURN_IF_FAILED(sb_render_pixels(game->session.level.renderer, &view, rgb, error));
     *color = (sb_color)rgb[0] << 16 | (sb_color)rgb[1] << 8 | rgb[2];
     return SB_OK;
 }
@@ -68,7 +68,7 @@ static void pick_color(game *game) {
         return;
     sb_error error;
     sb_paint paint;
-    sb_result result = sb_paint_at(game->session.stage.world, hit->object, hit->u, hit->v, &paint, &error);
+    sb_result result = sb_paint_at(game->session.level.world, hit->object, hit->u, hit->v, &paint, &error);
     if (result == SB_OK && paint.cover < 0.3f)
         result = sample_surface(game, &paint.color, &error);
     if (!notices_check(&game->notices, result, &error))
@@ -80,27 +80,27 @@ static void pick_color(game *game) {
 static void next_stencil(game *game) {
     stencil *stencil = &game->player.stencil;
     sb_error error;
-    if (notices_check(&game->notices, stencil_take_next(stencil, game->session.stage.effects, &error), &error))
+    if (notices_check(&game->notices, stencil_take_next(stencil, game->session.level.effects, &error), &error))
         notices_add(&game->notices, NOTICE_HINT, "Stencil: %s", path_stem(stencil->files[stencil->chosen]).text);
 }
 
 static void remove_stencil(game *game) {
     game->player.stencil.placing = false;
-    if (game->session.stage.info->stencil_image)
+    if (game->session.level.info->stencil_image)
         painting_apply(&game->session.painting, sb_make_event(SB_OP_STENCIL));
 }
 
 static void grab(game *game) {
-    if (!game->player.camera.orbit && !physics_grab(game->session.stage.physics))
+    if (!game->player.camera.orbit && !physics_grab(game->session.level.physics))
         notices_add(&game->notices, NOTICE_HINT, "No prop within reach");
 }
 
 static void send_home(game *game) {
-    const stage *stage = &game->session.stage;
-    sb_object sent = stage->physics ? physics_send_home(stage->physics, stage->homes) : (sb_object){0};
+    const level *level = &game->session.level;
+    sb_object sent = level->physics ? physics_send_home(level->physics, level->start_poses) : (sb_object){0};
     if (sent.id)
         notices_add(&game->notices, NOTICE_HINT, "%s is back where it started",
-                    sb_object_get_info(stage->world, sent)->name);
+                    sb_object_get_info(level->world, sent)->name);
     else
         notices_add(&game->notices, NOTICE_HINT, "No prop has strayed");
 }
@@ -176,7 +176,7 @@ void actions_run(game *game, command asked) {
     float up = (float)((asked == COMMAND_UP) - (asked == COMMAND_DOWN));
     if (game->player.stencil.placing && act_on_stencil(game, asked, across, up))
         return;
-    if (controls_is_carrying(game) && act_on_prop(game->session.stage.physics, asked, across, up))
+    if (controls_is_carrying(game) && act_on_prop(game->session.level.physics, asked, across, up))
         return;
     switch (asked) {
     case COMMAND_UNDO:

@@ -9,7 +9,7 @@ void commands_show_screen(game *game, game_screen screen) {
     if (interface->screen == SCREEN_MENU)
         notices_check(&game->notices, settings_save(&game->settings, &error), &error);
     if (screen == SCREEN_BROWSER) {
-        path paintings = painting_folder(game->session.stage.scene.text);
+        path paintings = painting_folder(game->session.level.scene.text);
         notices_check(&game->notices, folders_make(paintings.text, &error), &error);
         browser_open(&interface->browser, paintings.text);
     }
@@ -36,7 +36,7 @@ static void quit(game *game) {
 
 static void quit_unless_unsaved(game *game) {
     game_session *session = &game->session;
-    if (session->warned || !session->stage.info->rays || painting_flush(&session->painting)) {
+    if (session->warned || !session->level.info->rays || painting_flush(&session->painting)) {
         quit(game);
         return;
     }
@@ -48,14 +48,14 @@ static void start_export(game *game) {
     game_session *session = &game->session;
     const char *recording = session->painting.file.text;
     path beside = path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
-    exporter_start(&session->exporter, session->stage.world, game->options.out ? game->options.out : beside.text,
+    exporter_start(&session->exporter, session->level.world, game->options.out ? game->options.out : beside.text,
                    &game->notices);
 }
 
 static void toggle_replay(game *game) {
     game_session *session = &game->session;
     exporter_finish(&session->exporter, &game->notices);
-    hand_dry(&game->player.hand, session->stage.can);
+    hand_dry(&game->player.hand, session->level.can);
     game->player.stencil.placing = false;
     if (session->playback.replay) {
         playback_stop(&session->playback, &session->painting);
@@ -63,8 +63,8 @@ static void toggle_replay(game *game) {
     } else if (!playback_start(&session->playback, &session->painting)) {
         return;
     }
-    if (session->stage.physics)
-        physics_sync(session->stage.physics);
+    if (session->level.physics)
+        physics_sync(session->level.physics);
 }
 
 static void steer_replay(game *game, command asked) {

@@ -16,7 +16,7 @@ typedef struct view_point {
 } view_point;
 
 bool controls_is_carrying(const game *game) {
-    const physics *physics = game->session.stage.physics;
+    const physics *physics = game->session.level.physics;
     return physics && physics_get_state(physics)->held.id;
 }
 
@@ -27,7 +27,7 @@ static float eased(float stick) {
 
 static void look_on_foot(game *game, const input_frame *input, const input_move *move, float seconds) {
     if (input->turn && controls_is_carrying(game)) {
-        physics_turn(game->session.stage.physics, move->dx * TURN_DEGREES, move->dy * TURN_DEGREES);
+        physics_turn(game->session.level.physics, move->dx * TURN_DEGREES, move->dy * TURN_DEGREES);
     } else if (input->turn && game->player.stencil.placing) {
         stencil_adjust(&game->player.stencil, 0, move->dx * TURN_DEGREES, 0);
     } else {
@@ -63,7 +63,7 @@ static void turn_wheel(game *game, const input_frame *input) {
     if (player->stencil.placing)
         stencil_adjust(&player->stencil, input->wheel, 0, 0);
     else if (controls_is_carrying(game))
-        physics_push(game->session.stage.physics, input->wheel * PUSH_METRES);
+        physics_push(game->session.level.physics, input->wheel * PUSH_METRES);
     else if (player->camera.orbit && !input->control)
         camera_zoom(&player->camera, input->wheel);
     else if (game->session.playback.replay)
@@ -83,7 +83,7 @@ static void play_sounds(game *game, const physics_state *state) {
 
 static void walk(game *game, const input_frame *input, float seconds) {
     camera *camera = &game->player.camera;
-    physics *physics = game->session.stage.physics;
+    physics *physics = game->session.level.physics;
     vec3s right = camera_right(camera), ahead = {{right.z, 0, -right.x}};
     physics_input step = {
         .walk = vec_out(vec_along(glms_vec3_scale(right, input->walk_right), ahead, input->walk_ahead)),
@@ -104,7 +104,7 @@ static void walk(game *game, const input_frame *input, float seconds) {
 static void spray(game *game, const view_point *from, float press, float seconds) {
     game_player *player = &game->player;
     game_session *session = &game->session;
-    player->sight = camera_sight(&from->camera, session->stage.world, from->aim_x, from->aim_y);
+    player->sight = camera_sight(&from->camera, session->level.world, from->aim_x, from->aim_y);
     player->press = 0;
     if (session->playback.replay)
         return;
@@ -113,7 +113,7 @@ static void spray(game *game, const view_point *from, float press, float seconds
     painting_advance(&session->painting, seconds);
     sb_error error;
     notices_check(&game->notices,
-                  hand_spray(&player->hand, session->stage.can, session->stage.world, &from->camera, &player->sight,
+                  hand_spray(&player->hand, session->level.can, session->level.world, &from->camera, &player->sight,
                              player->press, &session->painting.time, &error),
                   &error);
 }
@@ -165,7 +165,7 @@ void controls_update(game *game, float seconds) {
         (camera->orbit ? look_in_orbit : look_on_foot)(game, input, &input->moves[i], input->moves[i].seconds);
         way[i] = (view_point){*camera, player->aim_x, player->aim_y};
     }
-    if (game->session.stage.physics)
+    if (game->session.level.physics)
         walk(game, camera->orbit ? &idle : input, seconds);
     spray_along(game, input, way);
     if (player->stencil.placing)

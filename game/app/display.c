@@ -22,12 +22,12 @@ static hud_activity activity(const game *game) {
 
 static void update_effects(game *game, float seconds) {
     game_player *player = &game->player;
-    const stage *stage = &game->session.stage;
+    const level *level = &game->session.level;
     hud_activity doing = activity(game);
     bool ready = doing == HUD_WALKING || doing == HUD_ORBITING, spraying = player->hand.grip.pressure > 0;
-    sb_vec3 velocity = stage->physics ? physics_get_state(stage->physics)->velocity : (sb_vec3){0};
-    stencil_show(&player->stencil, &game->session.painting, stage->effects);
-    effects_update(stage->effects,
+    sb_vec3 velocity = level->physics ? physics_get_state(level->physics)->velocity : (sb_vec3){0};
+    stencil_show(&player->stencil, &game->session.painting, level->effects);
+    effects_update(level->effects,
                    &(effects_state){
                        .grip = player->hand.grip,
                        .seconds = seconds,
@@ -55,9 +55,9 @@ static void draw_scene(game *game, float scale) {
     view.scale = scale;
     view.time = session->playback.replay ? session->playback.time : session->painting.time;
     view.draw_more = effects_draw;
-    view.user = session->stage.effects;
+    view.user = session->level.effects;
     sb_error error;
-    notices_check(&game->notices, sb_render(session->stage.renderer, &view, &error), &error);
+    notices_check(&game->notices, sb_render(session->level.renderer, &view, &error), &error);
 }
 
 static void draw_overlay(game *game, float scale) {
@@ -66,10 +66,10 @@ static void draw_overlay(game *game, float scale) {
     hud_state state = {
         .activity = activity(game),
         .mode = game->mode,
-        .world = session->stage.info,
+        .world = session->level.info,
         .hand = &game->player.hand,
         .playback = &session->playback,
-        .frame_seconds = game->pace.seconds,
+        .frame_seconds = game->resolution.seconds,
         .render_scale = scale,
         .aim_x = game->player.aim_x,
         .aim_y = game->player.aim_y,
@@ -78,11 +78,11 @@ static void draw_overlay(game *game, float scale) {
         .hide_hints = interface->canvas.open,
     };
     state.can_grab =
-        state.activity == HUD_WALKING && game->player.press == 0 && physics_target(session->stage.physics).id;
+        state.activity == HUD_WALKING && game->player.press == 0 && physics_target(session->level.physics).id;
     if (!interface->overlay_hidden)
         hud_show(interface->draw, &state);
     if (interface->canvas.open)
-        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, session->stage.world);
+        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, session->level.world);
 }
 
 static command draw_panel(game *game, command steer, path *file) {
@@ -112,7 +112,7 @@ static void draw_messages(const game *game) {
         messages_show_progress(draw, "Shaking the can", (float)(session->frames + 1) / (GAME_WARM_FRAMES + 1), &y);
     if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
         messages_show_progress(draw, "Baking the painting",
-                               1 - (float)session->stage.info->unbaked / (float)session->bake_total, &y);
+                               1 - (float)session->level.info->unbaked / (float)session->bake_total, &y);
     if (session->exporter.job)
         messages_show_progress(draw, "Exporting", session->exporter.progress, &y);
     messages_show_notices(draw, &game->notices, &y);
@@ -132,14 +132,15 @@ static void take_screenshot(game *game) {
 command display_frame(game *game, command steer, float seconds, path *file) {
     game_interface *interface = &game->interface;
     window *window = &game->window;
-    bool software = game->session.stage.info->software;
+    bool software = game->session.level.info->software;
     // A software renderer would otherwise finish the baking inside the time that is measured for drawing.
     if (software)
         window->gl.Finish();
     Uint64 start = SDL_GetPerformanceCounter();
     bool resting = game->still_seconds > REST_AFTER;
-    pace_job job = {game->mode, window->width, window->height, software, resting, camera_forward(&game->player.camera)};
-    float scale = pace_scale(&game->pace, job);
+    dynamic_resolution_job job = {game->mode, window->width, window->height,
+                                  software,   resting,       camera_forward(&game->player.camera)};
+    float scale = dynamic_resolution_scale(&game->resolution, job);
     if (interface->screenshot_wanted && game->mode == SB_MODE_BAKED)
         scale = 1;
     update_effects(game, seconds);
@@ -157,8 +158,8 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     if (interface->screenshot_wanted)
         take_screenshot(game);
     SDL_GL_SwapWindow(window->handle);
-    pace_observe(&game->pace, seconds,
-                 (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency());
+    dynamic_resolution_observe(&game->resolution, seconds,
+                               (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency());
     return chosen;
 }
 

@@ -31,10 +31,10 @@ static void bake(game *game, float seconds) {
     game_session *session = &game->session;
     sb_error error;
     // Once paint lags, catching up matters more than the frame rate.
-    float spare = session->bake_total ? LONGEST_FRAME - game->pace.last_draw : 0;
-    notices_check(&game->notices, sb_update_for(session->stage.world, glm_clamp(spare, LEAST_BAKE, MOST_BAKE), &error),
+    float spare = session->bake_total ? LONGEST_FRAME - game->resolution.last_draw : 0;
+    notices_check(&game->notices, sb_update_for(session->level.world, glm_clamp(spare, LEAST_BAKE, MOST_BAKE), &error),
                   &error);
-    uint64_t waiting = session->stage.info->unbaked;
+    uint64_t waiting = session->level.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
     session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;
 }
@@ -44,13 +44,13 @@ static void warm_up(game *game) {
     game_session *session = &game->session;
     sb_error error;
     if (!session->frames)
-        notices_check(&game->notices, sb_warm_up(session->stage.world, &error), &error);
+        notices_check(&game->notices, sb_warm_up(session->level.world, &error), &error);
     session->frames += session->frames < GAME_WARM_FRAMES;
 }
 
 static bool is_still(const game *game) {
     const game_session *session = &game->session;
-    const physics_state *physics = session->stage.physics ? physics_get_state(session->stage.physics) : NULL;
+    const physics_state *physics = session->level.physics ? physics_get_state(session->level.physics) : NULL;
     bool falling = physics && (physics->awake || (!physics->grounded && !game->player.camera.orbit));
     bool playing = session->playback.replay && !session->playback.paused;
     return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !session->exporter.job;
@@ -97,7 +97,7 @@ bool game_close(game *game) {
         commands_show_screen(game, SCREEN_PLAY);
     game->failed |= !painting_close(&game->session.painting);
     sb_replay_close(game->session.playback.replay);
-    stage_close(&game->session.stage);
+    level_close(&game->session.level);
     if (game->interface.draw)
         canvas_view_clear(&game->interface.canvas, &game->window.gl);
     browser_free(&game->interface.browser);

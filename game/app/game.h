@@ -1,8 +1,8 @@
 // The running game: it owns every part, and takes them through each frame. Only the files in app/ see all of it.
 #pragma once
 
+#include "app/dynamic_resolution.h"
 #include "app/options.h"
-#include "app/pace.h"
 #include "app/window.h"
 #include "base/settings.h"
 #include "input/input.h"
@@ -12,8 +12,8 @@
 #include "screens/can_panel.h"
 #include "screens/canvas_view.h"
 #include "session/exporter.h"
+#include "session/level.h"
 #include "session/playback.h"
-#include "session/stage.h"
 #include "sound/sound.h"
 
 // A scene's first frames build shaders, which takes seconds until the driver has them in its cache.
@@ -23,7 +23,7 @@ typedef enum game_screen { SCREEN_PLAY, SCREEN_MENU, SCREEN_HELP, SCREEN_CAN, SC
 
 // What belongs to the open scene and its painting.
 typedef struct game_session {
-    stage stage;
+    level level;
     painting painting;
     playback playback;
     exporter exporter;
@@ -63,7 +63,7 @@ typedef struct game {
     game_player player;
     game_interface interface;
     sb_mode mode;
-    pace pace;
+    dynamic_resolution resolution;
     float still_seconds; // since anything last moved
     bool quitting;       // the game ends once no export is running
     bool failed;         // something was lost, so the exit status is 1

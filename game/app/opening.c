@@ -4,39 +4,39 @@
 #include "base/basics.h"
 
 sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
-    stage *stage = &game->session.stage;
+    level *level = &game->session.level;
     camera *camera = &game->player.camera;
-    hand_dry(&game->player.hand, stage->can);
+    hand_dry(&game->player.hand, level->can);
     game->player.aim_x = game->player.aim_y = 0.5f;
     game->player.hand.depth = 0;
     camera->aspect = (float)game->window.width / (float)game->window.height;
-    if (stage->physics)
-        physics_drop(stage->physics);
+    if (level->physics)
+        physics_drop(level->physics);
     // A place is too large to look at whole, so the player stays where they are and circles what they see.
-    if (stage->physics && camera_is_walkable(stage->world)) {
+    if (level->physics && camera_is_walkable(level->world)) {
         camera->orbit = false;
         if (orbit)
-            camera_circle_sight(camera, stage->world);
+            camera_circle_sight(camera, level->world);
         return SB_OK;
     }
-    camera_start_orbit(camera, stage->world);
+    camera_start_orbit(camera, level->world);
     if (orbit)
         return SB_OK;
-    struct camera walker = *camera;
-    camera_start_walking(&walker, stage->world);
-    if (!stage->physics)
-        RETURN_IF_FAILED(physics_create(stage->world, vec_out(walker.eye), &stage->physics, error));
-    physics_place_player(stage->physics, vec_out(walker.eye));
-    *camera = walker;
+    struct camera on_foot = *camera;
+    camera_start_walking(&on_foot, level->world);
+    if (!level->physics)
+        RETURN_IF_FAILED(physics_create(level->world, vec_out(on_foot.eye), &level->physics, error));
+    physics_place_player(level->physics, vec_out(on_foot.eye));
+    *camera = on_foot;
     return SB_OK;
 }
 
 static void close_painting(game *game) {
     game_session *session = &game->session;
-    if (!session->stage.world)
+    if (!session->level.world)
         return;
     exporter_finish(&session->exporter, &game->notices);
-    hand_dry(&game->player.hand, session->stage.can);
+    hand_dry(&game->player.hand, session->level.can);
     game->failed |= !painting_close(&session->painting);
     sb_replay_close(session->playback.replay);
     session->playback = (playback){0};
@@ -46,20 +46,20 @@ static void close_painting(game *game) {
 
 static void start_painting(game *game, const char *file, sb_replay *replay) {
     game_session *session = &game->session;
-    stage *stage = &session->stage;
-    painting_start(&session->painting, stage->world, stage->scene.text, file, replay, &game->notices);
+    level *level = &session->level;
+    painting_start(&session->painting, level->world, level->scene.text, file, replay, &game->notices);
     session->bake_total = 0;
-    if (stage->physics)
-        physics_sync(stage->physics);
-    SDL_SetWindowTitle(game->window.handle, path_format("Spraybake - %s", path_name(stage->scene.text)).text);
+    if (level->physics)
+        physics_sync(level->physics);
+    SDL_SetWindowTitle(game->window.handle, path_format("Spraybake - %s", path_name(level->scene.text)).text);
 }
 
 static path choose_scene(const game *game, const sb_replay *replay) {
     const char *named = replay ? sb_replay_get_info(replay)->scene : "";
-    path alley = stage_scene_name("alley");
-    if (named[0] && (!strcmp(stage_scene_name(named).text, alley.text) || folders_file_size(named) > 0))
+    path alley = level_scene_name("alley");
+    if (named[0] && (!strcmp(level_scene_name(named).text, alley.text) || folders_file_size(named) > 0))
         return path_format("%s", named);
-    return game->session.stage.world ? game->session.stage.scene : alley;
+    return game->session.level.world ? game->session.level.scene : alley;
 }
 
 // Reads the scene's current painting. One that is damaged stays as it is, and a new one begins.
@@ -80,13 +80,13 @@ static void show_loading(void *game, const char *scene) {
 // `*replay` is the recording's, if there is one, and stays the caller's.
 static sb_result open_scene(game *game, const char *scene, const char *recording, sb_replay **replay, sb_error *error) {
     game_session *session = &game->session;
-    stage fresh;
-    stage_host host = {&game->window.gl, &game->notices, game->options.density, show_loading, game};
-    RETURN_IF_FAILED(stage_open(&fresh, scene, &host, error));
+    level fresh;
+    level_host host = {&game->window.gl, &game->notices, game->options.density, show_loading, game};
+    RETURN_IF_FAILED(level_open(&fresh, scene, &host, error));
     close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
-    stage_close(&session->stage);
-    *session = (game_session){.stage = fresh};
+    level_close(&session->level);
+    *session = (game_session){.level = fresh};
     bool walkable = camera_is_walkable(fresh.world);
     path file = recording ? path_format("%s", recording) : read_current(game, fresh.scene.text, replay);
     start_painting(game, file.text, *replay);
@@ -100,7 +100,7 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
         RETURN_IF_FAILED(painting_read(recording, &replay, error));
     path chosen = scene ? path_format("%s", scene) : choose_scene(game, replay);
     sb_result result = SB_OK;
-    if (recording && !strcmp(stage_scene_name(chosen.text).text, game->session.stage.scene.text)) {
+    if (recording && !strcmp(level_scene_name(chosen.text).text, game->session.level.scene.text)) {
         close_painting(game);
         start_painting(game, recording, replay);
     } else {
@@ -127,7 +127,7 @@ void opening_open_file(game *game, const char *file) {
             notices_add(&game->notices, NOTICE_HINT, "Stop the replay to place a stencil");
         else
             notices_check(&game->notices,
-                          stencil_take_file(&game->player.stencil, file, session->stage.effects, &error), &error);
+                          stencil_take_file(&game->player.stencil, file, session->level.effects, &error), &error);
         return;
     }
     if (!may_leave(game))
@@ -143,6 +143,6 @@ void opening_new_painting(game *game) {
         return;
     path old = game->session.painting.file;
     close_painting(game);
-    start_painting(game, painting_new_file(game->session.stage.scene.text).text, NULL);
+    start_painting(game, painting_new_file(game->session.level.scene.text).text, NULL);
     notices_add(&game->notices, NOTICE_INFO, "New painting. The last one is kept as %s", path_short(old.text).text);
 }

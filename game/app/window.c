@@ -11,8 +11,8 @@ static GLADapiproc load_function(const char *name) {
     return __extension__(GLADapiproc) SDL_GL_GetProcAddress(name);
 }
 
-static void GLAD_API_PTR hear_gl(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
-                                 const GLchar *message, const void *user) {
+static void GLAD_API_PTR report_gl_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
+                                           const GLchar *message, const void *user) {
     (void)source, (void)id, (void)severity, (void)length;
     if (type != GL_DEBUG_TYPE_ERROR)
         return;
@@ -79,7 +79,7 @@ sb_result window_open(window *window, int width, int height, bool debug, sb_erro
         return explain_missing_gl(window, error);
     if (debug) {
         window->gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        window->gl.DebugMessageCallback(hear_gl, window);
+        window->gl.DebugMessageCallback(report_gl_message, window);
     }
     SDL_GL_SetSwapInterval(1);
     set_icon(window);

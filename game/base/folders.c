@@ -98,31 +98,31 @@ bool folders_link(const char *link, const char *target) {
     return symlink(target, link) == 0;
 }
 
-typedef struct census {
+typedef struct file_count {
     const char *extensions;
     int count;
     path oldest;
     time_t oldest_time;
-} census;
+} file_count;
 
 static void count_file(void *user, const char *file) {
-    census *census = user;
+    file_count *file_count = user;
     struct stat status;
-    if (!path_has_extension(file, census->extensions) || stat(file, &status) != 0)
+    if (!path_has_extension(file, file_count->extensions) || stat(file, &status) != 0)
         return;
-    if (census->count++ == 0 || status.st_mtime < census->oldest_time) {
-        census->oldest = path_format("%s", file);
-        census->oldest_time = status.st_mtime;
+    if (file_count->count++ == 0 || status.st_mtime < file_count->oldest_time) {
+        file_count->oldest = path_format("%s", file);
+        file_count->oldest_time = status.st_mtime;
     }
 }
 
 void folders_prune(const char *folder, const char *extension, int keep) {
     path extensions = path_format("%s.", extension);
-    census census;
+    file_count file_count;
     do {
-        census = (struct census){.extensions = extensions.text};
-        folders_list(folder, count_file, &census);
-    } while (census.count > keep && unlink(census.oldest.text) == 0);
+        file_count = (struct file_count){.extensions = extensions.text};
+        folders_list(folder, count_file, &file_count);
+    } while (file_count.count > keep && unlink(file_count.oldest.text) == 0);
 }
 
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user) {

@@ -22,26 +22,26 @@ void aim_ring_destroy(aim_ring *ring, const GladGLContext *gl) {
 }
 
 // Writes the rim's points in pixels from the cone's centre, and returns the longest.
-static float trace_rim(const space_camera *camera, const space_cone *cone, vec2s rim[POINTS]) {
-    vec2s center = space_to_pixels(camera, cone->point);
+static float trace_rim(const projection_camera *camera, const projection_cone *cone, vec2s rim[POINTS]) {
+    vec2s center = projection_to_pixels(camera, cone->point);
     float longest = 1e-6f;
     for (int i = 0; i < POINTS; i++) {
         float angle = 2 * GLM_PIf * (float)i / POINTS;
-        vec3s landing = space_landing(cone, cone->core * cosf(angle), cone->core * sinf(angle));
-        rim[i] = glms_vec2_sub(space_to_pixels(camera, landing), center);
+        vec3s landing = projection_landing(cone, cone->core * cosf(angle), cone->core * sinf(angle));
+        rim[i] = glms_vec2_sub(projection_to_pixels(camera, landing), center);
         longest = fmaxf(longest, glms_vec2_norm(rim[i]));
     }
     return longest;
 }
 
-float aim_ring_radius(const space_camera *camera, const space_cone *cone) {
+float aim_ring_radius(const projection_camera *camera, const projection_cone *cone) {
     vec2s rim[POINTS];
     return trace_rim(camera, cone, rim);
 }
 
-void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const space_camera *camera, const space_cone *cone,
-                   float opacity) {
-    vec2s rim[POINTS], center = space_to_pixels(camera, cone->point);
+void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const projection_camera *camera,
+                   const projection_cone *cone, float opacity) {
+    vec2s rim[POINTS], center = projection_to_pixels(camera, cone->point);
     float line_pixels = fmaxf(1, camera->half_size.y / 400);
     float enlarge = fmaxf(1, LEAST_RADIUS_PIXELS * line_pixels / trace_rim(camera, cone, rim));
     for (int i = 0; i < POINTS; i++)

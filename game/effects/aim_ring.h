@@ -1,7 +1,7 @@
 // The ring round where paint will land: a light line between two dark ones, so that it shows on any colour.
 #pragma once
 
-#include "effects/space.h"
+#include "effects/projection.h"
 
 #include <glad/gl.h>
 
@@ -13,6 +13,6 @@ sb_result aim_ring_create(aim_ring *ring, const GladGLContext *gl, sb_error *err
 void aim_ring_destroy(aim_ring *ring, const GladGLContext *gl);
 
 // The ring's longest radius on the screen, in pixels.
-float aim_ring_radius(const space_camera *camera, const space_cone *cone);
-void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const space_camera *camera, const space_cone *cone,
-                   float opacity);
+float aim_ring_radius(const projection_camera *camera, const projection_cone *cone);
+void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const projection_camera *camera,
+                   const projection_cone *cone, float opacity);

@@ -2,9 +2,9 @@
 
 #include "base/basics.h"
 #include "effects/aim_ring.h"
-#include "effects/cardboard.h"
-#include "effects/held_can.h"
-#include "effects/jet.h"
+#include "effects/emitter.h"
+#include "effects/stencil_card.h"
+#include "effects/viewmodel.h"
 
 #include <stdlib.h>
 
@@ -22,28 +22,28 @@ struct effects {
     const GladGLContext *gl;
     const sb_world *world;
     effects_state state;
-    space_cone cone; // the grip's
-    float flow;      // the grip's, in square metres a second at life size
-    sb_event splat;  // waits for the next draw
+    projection_cone cone; // the grip's
+    float flow;           // the grip's, in square metres a second at life size
+    sb_event splat;       // waits for the next draw
     bool splat_waits;
-    jet jet;            // the latest, round which the cloud hangs
+    emitter emitter;    // the latest, round which the cloud hangs
     float mist_seconds; // that the mist has yet to catch up with: only a draw knows where the can is seen
-    float owed;         // the fraction of a particle that the last frame left over
+    float pending;      // the fraction of a particle that the last frame left over
     unsigned random;
     bool warm;
-    held_can can;
+    viewmodel can;
     aim_ring ring;
     mist mist;
-    cardboard sheet;
-    obstacles obstacles;
+    stencil_card card;
+    mist_colliders colliders;
     mist_particle fresh[MIST_MOST];
 };
 
 static sb_result create_parts(effects *effects, sb_error *error) {
-    RETURN_IF_FAILED(held_can_create(&effects->can, effects->gl, error));
+    RETURN_IF_FAILED(viewmodel_create(&effects->can, effects->gl, error));
     RETURN_IF_FAILED(aim_ring_create(&effects->ring, effects->gl, error));
     RETURN_IF_FAILED(mist_create(&effects->mist, effects->gl, error));
-    return cardboard_create(&effects->sheet, effects->gl, error);
+    return stencil_card_create(&effects->card, effects->gl, error);
 }
 
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error) {
@@ -64,10 +64,10 @@ sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects
 void effects_destroy(effects *effects) {
     if (!effects)
         return;
-    held_can_destroy(&effects->can, effects->gl);
+    viewmodel_destroy(&effects->can, effects->gl);
     aim_ring_destroy(&effects->ring, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
-    cardboard_destroy(&effects->sheet, effects->gl);
+    stencil_card_destroy(&effects->card, effects->gl);
     free(effects);
 }
 
@@ -79,33 +79,33 @@ static vec3s paint_color(sb_color color, sb_finish finish) {
     return finish == SB_FINISH_GOLD ? glms_vec3_mul(tint, (vec3s){{1, 0.82f, 0.42f}}) : tint;
 }
 
-static cardboard_place stencil_place(const sb_world_info *world) {
-    return (cardboard_place){world->stencil_pose, world->stencil_width, world->stencil_height};
+static stencil_card_place stencil_place(const sb_world_info *world) {
+    return (stencil_card_place){world->stencil_pose, world->stencil_width, world->stencil_height};
 }
 
-// In steps along the way from the cone of the frame before, so that a sweep leaves a line.
-static void stain_stencil(effects *effects, const space_cone *before, float amount) {
-    cardboard_place place = stencil_place(sb_world_get_info(effects->world));
+// Stains the card at several points between the last frame's cone and this one's, so that a sweep leaves a line.
+static void stain_stencil(effects *effects, const projection_cone *before, float amount) {
+    stencil_card_place place = stencil_place(sb_world_get_info(effects->world));
     vec3s color = paint_color(effects->state.grip.color, effects->state.grip.finish);
     for (int i = 1; i <= STAINS_A_FRAME; i++) {
-        space_cone cone = effects->cone;
+        projection_cone cone = effects->cone;
         cone.from = glms_vec3_lerp(before->from, cone.from, (float)i / STAINS_A_FRAME);
         cone.axis = glms_vec3_lerp(before->axis, cone.axis, (float)i / STAINS_A_FRAME);
-        cardboard_stain(&effects->sheet, effects->gl, &place, &cone, color, amount / STAINS_A_FRAME);
+        stencil_card_stain(&effects->card, effects->gl, &place, &cone, color, amount / STAINS_A_FRAME);
     }
 }
 
 void effects_update(effects *effects, const effects_state *state) {
     sb_event ray = sb_make_event(SB_OP_SPRAY);
     sb_can_preview(&state->grip, &ray);
-    space_cone before = effects->cone;
-    effects->cone = space_make_cone(effects->world, &ray, state->grip.scale);
+    projection_cone before = effects->cone;
+    effects->cone = projection_make_cone(effects->world, &ray, state->grip.scale);
     effects->flow = ray.amount / glm_pow2(state->grip.scale);
     if (effects->state.grip.pressure <= 0)
         before = effects->cone;
     effects->state = *state;
     effects->mist_seconds = fminf(effects->mist_seconds + state->seconds, LONGEST_STEP);
-    held_can_move(&effects->can, state, effects->cone.depth / state->grip.scale);
+    viewmodel_move(&effects->can, state, effects->cone.depth / state->grip.scale);
     if (state->grip.pressure > 0 && sb_world_get_info(effects->world)->stencil_image)
         stain_stencil(effects, &before, ray.amount * state->seconds);
 }
@@ -116,62 +116,62 @@ void effects_splat(effects *effects, const sb_event *splat) {
 }
 
 sb_result effects_set_stencil(effects *effects, const uint8_t *png, size_t png_size, sb_error *error) {
-    return cardboard_cut(&effects->sheet, effects->gl, png, png_size, error);
+    return stencil_card_cut(&effects->card, effects->gl, png, png_size, error);
 }
 
 static budget pick_budget(const effects *effects) {
     sb_quality quality = effects->state.quality;
     if (quality == SB_QUALITY_LOW || (quality == SB_QUALITY_AUTO && sb_world_get_info(effects->world)->software))
         return (budget){FEWEST_PARTICLES, 96};
-    return quality == SB_QUALITY_MEDIUM ? (budget){768, 192} : (budget){MIST_MOST, OBSTACLES_MOST};
+    return quality == SB_QUALITY_MEDIUM ? (budget){768, 192} : (budget){MIST_MOST, MIST_COLLIDERS_MOST};
 }
 
 // Mist starts on the line of sight through the drawn can's nozzle: in front of anything there, and for a far target
 // far enough out that perspective does not crowd the whole flight into its last few pixels.
-static vec3s seen_nozzle(const effects *effects, const space_camera *camera, const space_cone *cone) {
+static vec3s seen_nozzle(const effects *effects, const projection_camera *camera, const projection_cone *cone) {
     if (!effects->state.show_can)
         return cone->from;
     float depth = 0, target_depth = -glms_mat4_mulv3(camera->view, cone->point, 1).z;
-    vec3s line = held_can_nozzle_line(&effects->can, camera, &depth);
+    vec3s line = viewmodel_nozzle_line(&effects->can, camera, &depth);
     depth = fminf(fmaxf(depth * effects->state.grip.scale, 0.4f * target_depth), 0.7f * target_depth);
     float distance = depth * glms_vec3_norm(line);
     sb_hit hit = sb_raycast(effects->world, vec_out(camera->eye), vec_out(line), distance / 0.7f, (sb_object){0});
     return vec_along(camera->eye, glms_vec3_normalize(line), hit.object.id ? 0.7f * hit.distance : distance);
 }
 
-static void aim_jet(effects *effects, const space_camera *camera, const space_cone *cone, vec3s color) {
-    effects->jet = (jet){.nozzle = seen_nozzle(effects, camera, cone),
-                         .cone = *cone,
-                         .color = glms_vec3_scale(color, space_light(effects->world, camera, cone->point)),
-                         .scale = effects->state.grip.scale,
-                         .strength = sqrtf(glm_clamp_zo(effects->flow / THICKEST_FLOW)),
-                         .fineness = (float)effects->mist.slots / FEWEST_PARTICLES};
+static void aim_jet(effects *effects, const projection_camera *camera, const projection_cone *cone, vec3s color) {
+    effects->emitter = (emitter){.nozzle = seen_nozzle(effects, camera, cone),
+                                 .cone = *cone,
+                                 .color = glms_vec3_scale(color, projection_light(effects->world, camera, cone->point)),
+                                 .scale = effects->state.grip.scale,
+                                 .strength = sqrtf(glm_clamp_zo(effects->flow / THICKEST_FLOW)),
+                                 .fineness = (float)effects->mist.slots / FEWEST_PARTICLES};
 }
 
-static void emit_mist(effects *effects, const space_camera *camera) {
+static void emit_mist(effects *effects, const projection_camera *camera) {
     const sb_grip *grip = &effects->state.grip;
     int count = 0;
     if (effects->splat_waits) {
-        space_cone cone = space_make_cone(effects->world, &effects->splat, grip->scale);
+        projection_cone cone = projection_make_cone(effects->world, &effects->splat, grip->scale);
         aim_jet(effects, camera, &cone, paint_color(effects->splat.color, effects->splat.finish));
         while (count < effects->mist.slots / BURST_SHARE)
-            effects->fresh[count++] = jet_burst(&effects->jet, &effects->random);
+            effects->fresh[count++] = emitter_burst(&effects->emitter, &effects->random);
         effects->splat_waits = false;
     }
     if (grip->pressure > 0) {
         aim_jet(effects, camera, &effects->cone, paint_color(grip->color, grip->finish));
         // At this rate a slot is free again just as its turn comes round.
-        effects->owed += effects->mist_seconds * (float)effects->mist.slots / JET_LONGEST_LIFE;
-        int due = (int)effects->owed;
-        effects->owed -= (float)due;
+        effects->pending += effects->mist_seconds * (float)effects->mist.slots / EMITTER_LONGEST_LIFE;
+        int due = (int)effects->pending;
+        effects->pending -= (float)due;
         while (due-- > 0)
-            effects->fresh[count++] = jet_spray(&effects->jet, effects->mist_seconds, &effects->random);
+            effects->fresh[count++] = emitter_spray(&effects->emitter, effects->mist_seconds, &effects->random);
     }
     mist_add(&effects->mist, effects->gl, effects->fresh, count);
 }
 
-static void draw_mist(effects *effects, const space_camera *camera) {
-    const jet *jet = &effects->jet;
+static void draw_mist(effects *effects, const projection_camera *camera) {
+    const emitter *emitter = &effects->emitter;
     budget budget = pick_budget(effects);
     // Slots that fell out of use would keep their particles, so the number changes only while there are none.
     bool anew = effects->mist.seconds_left <= 0;
@@ -179,26 +179,27 @@ static void draw_mist(effects *effects, const space_camera *camera) {
         effects->mist.slots = budget.particles;
     emit_mist(effects, camera);
     if (effects->mist.seconds_left > 0) {
-        mist_follow_line(&effects->mist, jet->cone.point, effects->mist_seconds, anew);
-        float margin = CLOUD_METRES * jet->scale + glms_vec3_norm(jet->cone.wide) * jet->cone.depth;
-        obstacles_gather(&effects->obstacles, effects->world, jet->nozzle, &jet->cone, margin, budget.triangles);
-        mist_move(&effects->mist, effects->gl, &effects->obstacles, effects->mist_seconds, jet->scale);
-        float clear = jet->cone.lands ? aim_ring_radius(camera, &jet->cone) : 0;
+        mist_follow_line(&effects->mist, emitter->cone.point, effects->mist_seconds, anew);
+        float margin = CLOUD_METRES * emitter->scale + glms_vec3_norm(emitter->cone.wide) * emitter->cone.depth;
+        mist_colliders_gather(&effects->colliders, effects->world, emitter->nozzle, &emitter->cone, margin,
+                              budget.triangles);
+        mist_move(&effects->mist, effects->gl, &effects->colliders, effects->mist_seconds, emitter->scale);
+        float clear = emitter->cone.lands ? aim_ring_radius(camera, &emitter->cone) : 0;
         mist_draw(&effects->mist, effects->gl, camera, clear);
     }
     effects->mist_seconds = 0;
 }
 
-static void draw_stencil(const effects *effects, const space_camera *camera) {
+static void draw_stencil(const effects *effects, const projection_camera *camera) {
     const effects_state *state = &effects->state;
     const sb_world_info *world = sb_world_get_info(effects->world);
     if (!state->placing && !world->stencil_image)
         return;
-    cardboard_place place = state->placing
-                                ? (cardboard_place){state->place_pose, state->place_width, state->place_height}
-                                : stencil_place(world);
-    float light = space_light(effects->world, camera, vec_in(place.pose.position));
-    cardboard_draw(&effects->sheet, effects->gl, camera, &place, light, state->placing ? 0.75f : 1);
+    stencil_card_place place = state->placing
+                                   ? (stencil_card_place){state->place_pose, state->place_width, state->place_height}
+                                   : stencil_place(world);
+    float light = projection_light(effects->world, camera, vec_in(place.pose.position));
+    stencil_card_draw(&effects->card, effects->gl, camera, &place, light, state->placing ? 0.75f : 1);
 }
 
 // Each part starts from this state, and turns the depth test on or off for itself.
@@ -212,10 +213,10 @@ static void set_state(const GladGLContext *gl) {
 }
 
 // Drivers finish building a program when it first draws to a target, which would stall the first spray.
-static void warm_up(effects *effects, const space_camera *camera) {
-    const cardboard_place nowhere = {.pose.rotation.w = 1};
-    cardboard_draw(&effects->sheet, effects->gl, camera, &nowhere, 1, 0);
-    mist_move(&effects->mist, effects->gl, &effects->obstacles, 0, 1);
+static void warm_up(effects *effects, const projection_camera *camera) {
+    const stencil_card_place nowhere = {.pose.rotation.w = 1};
+    stencil_card_draw(&effects->card, effects->gl, camera, &nowhere, 1, 0);
+    mist_move(&effects->mist, effects->gl, &effects->colliders, 0, 1);
     mist_draw(&effects->mist, effects->gl, camera, 0);
     aim_ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);
     effects->warm = true;
@@ -224,7 +225,7 @@ static void warm_up(effects *effects, const space_camera *camera) {
 void effects_draw(void *user, const sb_frame *frame) {
     effects *effects = user;
     const sb_grip *grip = &effects->state.grip;
-    space_camera camera = space_make_camera(frame);
+    projection_camera camera = projection_make_camera(frame);
     set_state(effects->gl);
     if (!effects->warm)
         warm_up(effects, &camera);
@@ -233,5 +234,5 @@ void effects_draw(void *user, const sb_frame *frame) {
     if (effects->state.show_ring && effects->cone.lands)
         aim_ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->can.press);
     if (effects->state.show_can)
-        held_can_draw(&effects->can, effects->gl, &camera, grip, paint_color(grip->color, grip->finish));
+        viewmodel_draw(&effects->can, effects->gl, &camera, grip, paint_color(grip->color, grip->finish));
 }

@@ -49,7 +49,7 @@ static void make_buffers(mist *mist, const GladGLContext *gl) {
     gl->NamedBufferData(mist->particles, MIST_MOST * sizeof(mist_particle), NULL, GL_DYNAMIC_DRAW);
     gl->ClearNamedBufferData(mist->particles, GL_R32F, GL_RED, GL_FLOAT, NULL);
     gl->CreateBuffers(1, &mist->triangles);
-    gl->NamedBufferData(mist->triangles, OBSTACLES_MOST * sizeof(obstacle), NULL, GL_DYNAMIC_DRAW);
+    gl->NamedBufferData(mist->triangles, MIST_COLLIDERS_MOST * sizeof(mist_collider), NULL, GL_DYNAMIC_DRAW);
     gl->CreateVertexArrays(1, &mist->vertices);
     gl->VertexArrayVertexBuffer(mist->vertices, 0, mist->particles, 0, sizeof(mist_particle));
     for (GLuint i = 0; i < sizeof(mist_particle) / sizeof(vec4s); i++) {
@@ -63,18 +63,18 @@ sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error) {
     mist->slots = MIST_MOST;
     mist->sprites = make_sprites(gl);
     make_buffers(mist, gl);
-    program_def mover = {.name = "mist's motion", .compute = shader_effects_mist_comp};
-    program_def drawer = {.name = "mist",
-                          .vertex = shader_effects_mist_vert,
-                          .geometry = shader_effects_mist_geom,
-                          .fragment = shader_effects_mist_frag};
-    RETURN_IF_FAILED(program_build(gl, &mover, &mist->mover, error));
-    return program_build(gl, &drawer, &mist->drawer, error);
+    program_def update_program = {.name = "mist's motion", .compute = shader_effects_mist_comp};
+    program_def draw_program = {.name = "mist",
+                                .vertex = shader_effects_mist_vert,
+                                .geometry = shader_effects_mist_geom,
+                                .fragment = shader_effects_mist_frag};
+    RETURN_IF_FAILED(program_build(gl, &update_program, &mist->update_program, error));
+    return program_build(gl, &draw_program, &mist->draw_program, error);
 }
 
 void mist_destroy(mist *mist, const GladGLContext *gl) {
-    gl->DeleteProgram(mist->mover);
-    gl->DeleteProgram(mist->drawer);
+    gl->DeleteProgram(mist->update_program);
+    gl->DeleteProgram(mist->draw_program);
     gl->DeleteBuffers(1, &mist->particles);
     gl->DeleteBuffers(1, &mist->triangles);
     gl->DeleteVertexArrays(1, &mist->vertices);
@@ -95,12 +95,12 @@ void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particle
     }
 }
 
-void mist_move(mist *mist, const GladGLContext *gl, const obstacles *obstacles, float seconds, float scale) {
+void mist_move(mist *mist, const GladGLContext *gl, const mist_colliders *colliders, float seconds, float scale) {
     mist->seconds_left -= seconds;
-    gl->NamedBufferSubData(mist->triangles, 0, obstacles->count * (GLsizeiptr)sizeof(obstacle), obstacles->items);
-    gl->UseProgram(mist->mover);
-    gl->Uniform4fv(0, 1, glms_vec4(obstacles->center, obstacles->radius).raw);
-    gl->Uniform1i(1, obstacles->count);
+    gl->NamedBufferSubData(mist->triangles, 0, colliders->count * (GLsizeiptr)sizeof(mist_collider), colliders->items);
+    gl->UseProgram(mist->update_program);
+    gl->Uniform4fv(0, 1, glms_vec4(colliders->center, colliders->radius).raw);
+    gl->Uniform1i(1, colliders->count);
     gl->Uniform1f(2, seconds);
     gl->Uniform1f(3, scale);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, mist->particles);
@@ -120,13 +120,13 @@ void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew) {
         mist->trail[i] = point;
 }
 
-void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, float clear_pixels) {
+void mist_draw(const mist *mist, const GladGLContext *gl, const projection_camera *camera, float clear_pixels) {
     vec2s trail[MIST_TRAIL];
     for (int i = 0; i < MIST_TRAIL; i++)
-        trail[i] = space_to_pixels(camera, mist->trail[i]);
+        trail[i] = projection_to_pixels(camera, mist->trail[i]);
     vec2s center = glms_vec2_add(trail[0], camera->half_size);
     gl->Enable(GL_DEPTH_TEST);
-    gl->UseProgram(mist->drawer);
+    gl->UseProgram(mist->draw_program);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, camera->view.raw[0]);
     gl->UniformMatrix4fv(1, 1, GL_FALSE, camera->projection.raw[0]);
     gl->Uniform1f(2, camera->half_size.y);

@@ -1,7 +1,7 @@
 // The cloud: a ring buffer of particles on the GPU, which a compute shader moves and a geometry shader draws.
 #pragma once
 
-#include "effects/obstacles.h"
+#include "effects/mist_colliders.h"
 
 #include <glad/gl.h>
 
@@ -13,19 +13,19 @@ typedef enum mist_sprite { MIST_PUFF, MIST_SPECKS, MIST_DROP, MIST_SPRITES } mis
 // As in mist.comp. Lengths are the world's.
 typedef struct mist_particle {
     vec3s position;
-    float age; // seconds; below 0 it waits, which spreads one frame's particles along the jet
+    float age; // seconds; below 0 it waits, which spreads one frame's particles along their path
     vec3s velocity;
     float life; // the age at which it is gone
     vec3s color;
     float opacity;
     float radius;
-    float growth;  // of the radius, as a share of the distance flown
-    float sprite;  // a mist_sprite
-    float settled; // 0 until it meets a surface, then the seconds since
+    float growth;        // of the radius, as a share of the distance flown
+    float sprite;        // a mist_sprite
+    float since_contact; // 0 until it meets a surface, then the seconds since
 } mist_particle;
 
 typedef struct mist {
-    GLuint mover, drawer, particles, triangles, vertices, sprites;
+    GLuint update_program, draw_program, particles, triangles, vertices, sprites;
     int slots; // how much of the ring is in use; set it to MIST_MOST or less
     int next;
     float seconds_left;      // until the last particle is gone
@@ -38,9 +38,10 @@ void mist_destroy(mist *mist, const GladGLContext *gl);
 
 // In place of the oldest.
 void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particles, int count);
-// A particle outside the obstacles' ball stays where it is and fades, since what lies in its way is not known.
-void mist_move(mist *mist, const GladGLContext *gl, const obstacles *obstacles, float seconds, float scale);
+// A particle outside the colliders' bounding sphere stays where it is and fades, since what lies in its way is not
+// known.
+void mist_move(mist *mist, const GladGLContext *gl, const mist_colliders *colliders, float seconds, float scale);
 // Notes where the line is being drawn, `seconds` after the last time. `anew` forgets where it was before.
 void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew);
 // It thins out over the fresh line, and within `clear_pixels` of its end.
-void mist_draw(const mist *mist, const GladGLContext *gl, const space_camera *camera, float clear_pixels);
+void mist_draw(const mist *mist, const GladGLContext *gl, const projection_camera *camera, float clear_pixels);

@@ -4,7 +4,7 @@
 #include "input/keys.h"
 
 #define CLICK_TRAVEL 6.0f // mouse counts that a click may wander
-#define MOST_OWED 0.5f    // seconds
+#define MOST_PENDING 0.5f // seconds
 
 // Makes room by joining neighbours, keeping the pieces at which the button changes.
 static void thin_moves(input_frame *frame) {
@@ -150,12 +150,12 @@ static void share_time(input *input, float seconds) {
     int reports = 0, waiting = SDL_max(0, SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_MOUSEMOTION, SDL_MOUSEMOTION));
     for (int i = 0; i < frame->move_count; i++)
         reports += frame->moves[i].reports;
-    float total = seconds + input->seconds_owed, each = total / (float)SDL_max(1, reports + waiting);
+    float total = seconds + input->pending_seconds, each = total / (float)SDL_max(1, reports + waiting);
     for (int i = 0; i < frame->move_count; i++)
         frame->moves[i].seconds = each * (float)frame->moves[i].reports;
     if (!reports && !waiting)
         frame->moves[0].seconds = total;
-    input->seconds_owed = fminf(each * (float)waiting, MOST_OWED);
+    input->pending_seconds = fminf(each * (float)waiting, MOST_PENDING);
 }
 
 void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds) {

@@ -38,8 +38,8 @@ typedef struct input {
     bool keys[SDL_NUM_SCANCODES];
     input_move mouse;
     bool middle, right;
-    float seconds_owed; // to motion that had to wait for the next frame
-    float right_travel; // mouse counts since the right button went down
+    float pending_seconds; // to motion that had to wait for the next frame
+    float right_travel;    // mouse counts since the right button went down
     SDL_GameController *pad;
     bool using_pad; // it was touched more recently than the keys and the mouse
     bool trigger_spent, splat_trigger_down;

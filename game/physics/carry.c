@@ -4,9 +4,9 @@
 #define NEAREST 0.15f
 #define USUAL 0.9f
 #define FARTHEST 2.4f
-#define TORN_AWAY (PHYSICS_REACH + 0.5f)
+#define BREAK_DISTANCE (PHYSICS_REACH + 0.5f)
 
-#define EAGERNESS 22.0f // a second: speed for each metre or radian still to go
+#define GAIN 22.0f // a second: speed for each metre or radian still to go
 #define MAX_SPEED 9.0f
 #define MAX_SPIN 9.0f
 #define MAX_ACCELERATION 70.0f
@@ -34,8 +34,8 @@ void carry_look(carry *carry, vec3s look) {
     if (!isnormal(length))
         return;
     carry->look = glms_vec3_divs(look, length);
-    if (glms_vec3_norm(space_level(carry->look)) > 1e-4f)
-        carry->heading = glms_quatv(atan2f(-look.x, -look.z), SPACE_UP);
+    if (glms_vec3_norm(spatial_level(carry->look)) > 1e-4f)
+        carry->heading = glms_quatv(atan2f(-look.x, -look.z), SPATIAL_UP);
 }
 
 static void attach(carry *carry, dBodyID body) {
@@ -52,8 +52,8 @@ void carry_begin(carry *carry, prop *prop, vec3s eye) {
 }
 
 void carry_turn(carry *carry, float yaw, float pitch) {
-    versors about_up = glms_quatv(glm_rad(fmodf(yaw, 360)), SPACE_UP);
-    versors about_right = glms_quatv(glm_rad(fmodf(pitch, 360)), space_vector(1, 0, 0));
+    versors about_up = glms_quatv(glm_rad(fmodf(yaw, 360)), SPATIAL_UP);
+    versors about_right = glms_quatv(glm_rad(fmodf(pitch, 360)), spatial_vector(1, 0, 0));
     carry->rotation = glms_quat_normalize(glms_quat_mul(glms_quat_mul(about_up, about_right), carry->rotation));
 }
 
@@ -64,48 +64,48 @@ void carry_push(carry *carry, float metres) {
 
 void carry_end(carry *carry, prop_mode mode) {
     prop *prop = carry->prop;
-    prop_set_velocity(prop, space_limit(prop_velocity_at(prop, prop->now.position), DROP_SPEED), glms_vec3_zero());
+    prop_set_velocity(prop, spatial_limit(prop_velocity_at(prop, prop->now.position), DROP_SPEED), glms_vec3_zero());
     prop_set_mode(prop, mode);
     attach(carry, NULL);
     carry->prop = NULL;
 }
 
-void carry_throw(carry *carry, const walker *walker) {
+void carry_throw(carry *carry, const character_controller *character) {
     prop *prop = carry->prop;
     carry_end(carry, PROP_AWAKE);
     float speed = THROW_SPEED * sqrtf(glm_min(THROW_MASS / prop->mass, 1));
-    vec3s tumble = glms_quat_rotatev(carry->heading, space_vector(-0.25f * speed, 0, 0));
-    prop_set_velocity(prop, space_along(walker->velocity, carry->look, speed), tumble);
+    vec3s tumble = glms_quat_rotatev(carry->heading, spatial_vector(-0.25f * speed, 0, 0));
+    prop_set_velocity(prop, spatial_along(character->velocity, carry->look, speed), tumble);
 }
 
 // On the line of sight, but clear of the player's body when they look down or up.
-static vec3s place_to_hold(const carry *carry, const walker *walker) {
-    vec3s forward = glms_quat_rotatev(carry->heading, space_vector(0, 0, -1));
+static vec3s place_to_hold(const carry *carry, const character_controller *character) {
+    vec3s forward = glms_quat_rotatev(carry->heading, spatial_vector(0, 0, -1));
     vec3s offset = glms_vec3_scale(carry->look, carry->distance);
     float back, front;
-    hull_span(&carry->prop->shape, glms_quat_rotatev(glms_quat_conjugate(carry->rotation), space_vector(0, 0, -1)),
+    hull_span(&carry->prop->shape, glms_quat_rotatev(glms_quat_conjugate(carry->rotation), spatial_vector(0, 0, -1)),
               &back, &front);
-    float lacking = WALKER_RADIUS + 0.03f - back - glms_vec3_dot(offset, forward);
-    return glms_vec3_add(walker->eye, space_along(offset, forward, glm_max(lacking, 0)));
+    float lacking = CHARACTER_CONTROLLER_RADIUS + 0.03f - back - glms_vec3_dot(offset, forward);
+    return glms_vec3_add(character->eye, spatial_along(offset, forward, glm_max(lacking, 0)));
 }
 
 // The velocity that closes `error` soon, and that `acceleration` can still brake in time.
 static vec3s approach(vec3s error, float acceleration, float fastest) {
-    return space_limit(glms_vec3_scale(error, EAGERNESS),
-                       glm_min(sqrtf(acceleration * glms_vec3_norm(error)), fastest));
+    return spatial_limit(glms_vec3_scale(error, GAIN), glm_min(sqrtf(acceleration * glms_vec3_norm(error)), fastest));
 }
 
-void carry_step(carry *carry, const walker *walker) {
+void carry_step(carry *carry, const character_controller *character) {
     prop *prop = carry->prop;
-    if (glms_vec3_distance(walker->eye, prop->now.position) > prop->radius + TORN_AWAY) {
+    if (glms_vec3_distance(character->eye, prop->now.position) > prop->radius + BREAK_DISTANCE) {
         carry_end(carry, PROP_AWAKE);
         return;
     }
     float acceleration = glm_min(MAX_ACCELERATION, MAX_FORCE / prop->mass);
-    vec3s error = glms_vec3_sub(place_to_hold(carry, walker), prop->now.position);
-    vec3s eye_velocity = glms_vec3_scale(glms_vec3_sub(walker->eye, walker->eye_before), SPACE_RATE);
-    vec3s velocity = space_limit(glms_vec3_add(approach(error, acceleration, MAX_SPEED), eye_velocity), PROP_MAX_SPEED);
-    vec3s turn = space_turn_between(prop->now.rotation, glms_quat_mul(carry->heading, carry->rotation));
+    vec3s error = glms_vec3_sub(place_to_hold(carry, character), prop->now.position);
+    vec3s eye_velocity = glms_vec3_scale(glms_vec3_sub(character->eye, character->eye_before), PHYSICS_RATE);
+    vec3s velocity =
+        spatial_limit(glms_vec3_add(approach(error, acceleration, MAX_SPEED), eye_velocity), PROP_MAX_SPEED);
+    vec3s turn = spatial_turn_between(prop->now.rotation, glms_quat_mul(carry->heading, carry->rotation));
     vec3s spin = approach(turn, MAX_SPIN_ACCELERATION, MAX_SPIN);
     for (int axis = 0; axis < 3; axis++) {
         int group = dParamGroup * axis;

@@ -1,7 +1,7 @@
 // Carrying a prop. Motors of limited strength pull it to its place before the eye, so a wall always wins.
 #pragma once
 
-#include "physics/walker.h"
+#include "physics/character_controller.h"
 
 typedef struct carry {
     prop *prop; // NULL: nothing is carried
@@ -22,6 +22,6 @@ void carry_turn(carry *carry, float yaw, float pitch);
 void carry_push(carry *carry, float metres);
 // Lets go, and leaves the prop awake or frozen.
 void carry_end(carry *carry, prop_mode mode);
-void carry_throw(carry *carry, const walker *walker);
+void carry_throw(carry *carry, const character_controller *character);
 // Sets the motors for the next step, or drops a prop that is stuck far behind.
-void carry_step(carry *carry, const walker *walker);
+void carry_step(carry *carry, const character_controller *character);

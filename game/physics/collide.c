@@ -130,7 +130,7 @@ static void overlay_faces(const hull *base, const hull *other, vec3s axis, vec3s
 }
 
 void collide_contacts(const hull *a, const hull *b, float margin, contact_set *set) {
-    vec3s normal = SPACE_UP;
+    vec3s normal = SPATIAL_UP;
     if (!find_normal(a, b, margin, &normal))
         return;
     vec3s reverse = glms_vec3_negate(normal);
@@ -173,45 +173,45 @@ void collide_thin(contact_set *set, int limit) {
 }
 
 // When the hulls meet and part along the axes seen so far, as shares of the move.
-typedef struct passage {
+typedef struct sweep_interval {
     float enter, leave, widest;
     vec3s enter_normal, widest_normal;
-} passage;
+} sweep_interval;
 
 // False if the gap along `normal` stays open for the whole move.
-static bool narrow_passage(passage *passage, vec3s normal, float gap, vec3s move) {
+static bool narrow_interval(sweep_interval *sweep_interval, vec3s normal, float gap, vec3s move) {
     float closing = -glms_vec3_dot(move, normal);
-    if (gap > 0 && (closing < 1e-6f || gap - closing >= COLLIDE_SKIN))
+    if (gap > 0 && (closing < 1e-6f || gap - closing >= COLLIDE_MARGIN))
         return false;
-    if (gap > passage->widest + 1e-5f) {
-        passage->widest = gap;
-        passage->widest_normal = normal;
+    if (gap > sweep_interval->widest + 1e-5f) {
+        sweep_interval->widest = gap;
+        sweep_interval->widest_normal = normal;
     }
-    if (gap > 0 && (gap - COLLIDE_SKIN) / closing > passage->enter) {
-        passage->enter = (gap - COLLIDE_SKIN) / closing;
-        passage->enter_normal = normal;
+    if (gap > 0 && (gap - COLLIDE_MARGIN) / closing > sweep_interval->enter) {
+        sweep_interval->enter = (gap - COLLIDE_MARGIN) / closing;
+        sweep_interval->enter_normal = normal;
     } else if (gap <= 0 && closing < 0) {
-        passage->leave = glm_min(passage->leave, gap / closing);
+        sweep_interval->leave = glm_min(sweep_interval->leave, gap / closing);
     }
     return true;
 }
 
 bool collide_sweep(const hull *a, vec3s move, const hull *b, impact *impact) {
-    passage passage = {.enter = -FLT_MAX, .leave = 1, .widest = -FLT_MAX};
+    sweep_interval sweep_interval = {.enter = -FLT_MAX, .leave = 1, .widest = -FLT_MAX};
     for (int i = 0; i < axis_count(a, b); i++) {
         vec3s axis;
         float gaps[2];
         if (!axis_at(a, b, i, &axis))
             continue;
         gaps_along(a, b, axis, gaps);
-        if (!narrow_passage(&passage, axis, gaps[0], move) ||
-            !narrow_passage(&passage, glms_vec3_negate(axis), gaps[1], move))
+        if (!narrow_interval(&sweep_interval, axis, gaps[0], move) ||
+            !narrow_interval(&sweep_interval, glms_vec3_negate(axis), gaps[1], move))
             return false;
     }
-    if (passage.enter == -FLT_MAX) {
-        *impact = (struct impact){0, passage.widest_normal, -passage.widest};
-        return glms_vec3_dot(move, passage.widest_normal) < -1e-6f;
+    if (sweep_interval.enter == -FLT_MAX) {
+        *impact = (struct impact){0, sweep_interval.widest_normal, -sweep_interval.widest};
+        return glms_vec3_dot(move, sweep_interval.widest_normal) < -1e-6f;
     }
-    *impact = (struct impact){glm_max(passage.enter, 0), passage.enter_normal, 0};
-    return passage.enter < passage.leave;
+    *impact = (struct impact){glm_max(sweep_interval.enter, 0), sweep_interval.enter_normal, 0};
+    return sweep_interval.enter < sweep_interval.leave;
 }

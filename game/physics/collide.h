@@ -7,7 +7,7 @@
 #include "physics/hull.h"
 
 #define COLLIDE_MAX_CONTACTS 96
-#define COLLIDE_SKIN 0.004f // metres that a sweep stops short
+#define COLLIDE_MARGIN 0.004f // metres that a sweep stops short
 
 typedef struct contact {
     vec3s position;

@@ -14,7 +14,7 @@ static void add_edge(hull *hull, int from, int to) {
     hull->edges[hull->edge_count++] = glms_vec3_normalize(glms_vec3_sub(hull->corners[to], hull->corners[from]));
 }
 
-void hull_make(hull *hull, extent bounds, int axis, int sides, float taper) {
+void hull_make(hull *hull, aabb bounds, int axis, int sides, float taper) {
     *hull = (struct hull){.sides = sides, .corner_count = 2 * sides, .face_count = sides + 2, .bounds = bounds};
     vec3s middle = glms_vec3_center(bounds.low, bounds.high), half = glms_vec3_sub(bounds.high, middle);
     float wedge = 2 * GLM_PIf / (float)sides;
@@ -45,10 +45,10 @@ void hull_triangle(hull *hull, const vec3s corners[3]) {
         add_edge(hull, i, (i + 1) % 3);
     hull->normals[0] = glms_vec3_normalize(glms_vec3_cross(hull->edges[0], hull->edges[1]));
     hull->normals[1] = glms_vec3_negate(hull->normals[0]);
-    hull->bounds = space_around(corners, 3);
+    hull->bounds = spatial_around(corners, 3);
 }
 
-void hull_place(const hull *local, placement at, hull *placed) {
+void hull_place(const hull *local, rigid_transform at, hull *placed) {
     mat3s turn = glms_quat_mat3(at.rotation);
     *placed = *local;
     for (int i = 0; i < local->corner_count; i++)
@@ -57,7 +57,7 @@ void hull_place(const hull *local, placement at, hull *placed) {
         placed->normals[i] = glms_mat3_mulv(turn, local->normals[i]);
     for (int i = 0; i < local->edge_count; i++)
         placed->edges[i] = glms_mat3_mulv(turn, local->edges[i]);
-    placed->bounds = space_around(placed->corners, placed->corner_count);
+    placed->bounds = spatial_around(placed->corners, placed->corner_count);
 }
 
 int hull_face(const hull *hull, int face, vec3s *corners) {

@@ -9,11 +9,11 @@
 struct physics {
     sb_world *world;
     solver solver;
-    walker walker;
+    character_controller character;
     carry carry;
     physics_state state;
-    double owed_steps; // the part of a step that real time is ahead by
-    double owed_poses;
+    double pending_steps; // the part of a step that real time is ahead by
+    double pending_poses;
     bool following; // the last update was `player_only`
 };
 
@@ -31,12 +31,12 @@ static bool is_finite(sb_vec3 v) {
 
 static void refresh_state(physics *physics) {
     physics_state *state = &physics->state;
-    const walker *walker = &physics->walker;
-    state->eye = space_to_api(glms_vec3_lerp(walker->eye_before, walker->eye, (float)physics->owed_steps));
-    state->feet = space_to_api(walker->feet);
-    state->velocity = space_to_api(walker->velocity);
-    state->grounded = walker->grounded;
-    state->crouched = walker->crouched;
+    const character_controller *character = &physics->character;
+    state->eye = spatial_to_api(glms_vec3_lerp(character->eye_before, character->eye, (float)physics->pending_steps));
+    state->feet = spatial_to_api(character->feet);
+    state->velocity = spatial_to_api(character->velocity);
+    state->grounded = character->grounded;
+    state->crouched = character->crouched;
     state->held = physics->carry.prop ? physics->carry.prop->object : (sb_object){0};
     state->awake = 0;
     for (uint32_t i = 0; i < physics->solver.prop_count; i++)
@@ -58,9 +58,9 @@ sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_err
         physics_destroy(physics);
         return fail(error, SB_ERROR_MEMORY, "out of memory");
     }
-    walker_init(&physics->walker);
+    character_controller_init(&physics->character);
     carry_init(&physics->carry, physics->solver.dynamics);
-    scenery_ensure_ground(&physics->solver.scenery, world, eye);
+    static_geometry_ensure_ground(&physics->solver.statics, world, eye);
     physics_sync(physics);
     physics_place_player(physics, eye);
     *created = physics;
@@ -71,7 +71,7 @@ void physics_destroy(physics *physics) {
     if (!physics)
         return;
     solver_free(&physics->solver);
-    free(physics->walker.patch.triangles);
+    free(physics->character.nearby.triangles);
     free(physics);
     dCloseODE();
 }
@@ -84,8 +84,8 @@ void physics_place_player(physics *physics, sb_vec3 eye) {
     if (!is_finite(eye))
         return;
     physics_drop(physics);
-    scenery_ensure_ground(&physics->solver.scenery, physics->world, eye);
-    walker_place(&physics->walker, &physics->solver, space_from_api(eye));
+    static_geometry_ensure_ground(&physics->solver.statics, physics->world, eye);
+    character_controller_place(&physics->character, &physics->solver, spatial_from_api(eye));
     refresh_state(physics);
 }
 
@@ -98,7 +98,7 @@ void physics_sync(physics *physics) {
 
 static void follow_world(physics *physics) {
     physics_drop(physics);
-    scenery_sync(&physics->solver.scenery);
+    static_geometry_sync(&physics->solver.statics);
     for (uint32_t i = 0; i < physics->solver.prop_count; i++) {
         prop_take_pose(&physics->solver.props[i]);
         prop_set_mode(&physics->solver.props[i], PROP_FROZEN);
@@ -107,22 +107,23 @@ static void follow_world(physics *physics) {
 }
 
 static void step(physics *physics, const physics_input *input) {
-    walker_step(&physics->walker, &physics->solver, input);
+    character_controller_step(&physics->character, &physics->solver, input);
     if (physics->carry.prop)
-        carry_step(&physics->carry, &physics->walker);
-    solver_step(&physics->solver, &physics->walker.placed);
+        carry_step(&physics->carry, &physics->character);
+    solver_step(&physics->solver, &physics->character.placed);
 }
 
 static sb_result publish(physics *physics, double seconds, double time, sb_error *error) {
     // Some is carried over, so that a 60 Hz display whose frames come unevenly still gets a pose in each.
-    physics->owed_poses += seconds * PUBLISH_RATE;
-    if (physics->owed_poses < 1)
+    physics->pending_poses += seconds * PUBLISH_RATE;
+    if (physics->pending_poses < 1)
         return SB_OK;
-    physics->owed_poses = fmin(physics->owed_poses - 1, 0.75);
+    physics->pending_poses = fmin(physics->pending_poses - 1, 0.75);
     sb_result result = SB_OK;
     for (uint32_t i = 0; i < physics->solver.prop_count && result == SB_OK; i++)
         if (physics->solver.props[i].unpublished)
-            result = prop_publish(&physics->solver.props[i], physics->world, (float)physics->owed_steps, time, error);
+            result =
+                prop_publish(&physics->solver.props[i], physics->world, (float)physics->pending_steps, time, error);
     return result;
 }
 
@@ -134,29 +135,29 @@ sb_result physics_update(physics *physics, const physics_input *input, double se
         follow_world(physics);
     else if (physics->following)
         physics_sync(physics);
-    carry_look(&physics->carry, space_from_api(input->look));
+    carry_look(&physics->carry, spatial_from_api(input->look));
     if (input->jump)
-        walker_press_jump(&physics->walker);
+        character_controller_press_jump(&physics->character);
 
     seconds = fmin(seconds, MAX_CATCH_UP);
-    physics->owed_steps += seconds * SPACE_RATE;
-    int steps = (int)(physics->owed_steps + 1e-6); // frames that add up to a whole step make one, despite rounding
-    physics->owed_steps -= steps;
+    physics->pending_steps += seconds * PHYSICS_RATE;
+    int steps = (int)(physics->pending_steps + 1e-6); // frames that add up to a whole step make one, despite rounding
+    physics->pending_steps -= steps;
     for (int i = 0; i < steps; i++)
         step(physics, input);
 
     sb_result result = publish(physics, seconds, time, error);
     refresh_state(physics);
-    if (!physics->solver.scenery.out_of_memory)
+    if (!physics->solver.statics.out_of_memory)
         return result;
-    physics->solver.scenery.out_of_memory = false;
+    physics->solver.statics.out_of_memory = false;
     return fail(error, SB_ERROR_MEMORY, "out of memory");
 }
 
 // The prop that is seen, or else the nearest whose hull the look passes through: one with gaps is easy to catch.
 static prop *find_target(const physics *physics) {
-    vec3s eye = space_from_api(physics->state.eye), look = physics->carry.look;
-    sb_hit seen = sb_raycast(physics->world, physics->state.eye, space_to_api(look), PHYSICS_REACH, (sb_object){0});
+    vec3s eye = spatial_from_api(physics->state.eye), look = physics->carry.look;
+    sb_hit seen = sb_raycast(physics->world, physics->state.eye, spatial_to_api(look), PHYSICS_REACH, (sb_object){0});
     float nearest = seen.object.id ? seen.distance : PHYSICS_REACH;
     prop *target = NULL;
     for (uint32_t i = 0; i < physics->solver.prop_count; i++) {
@@ -172,7 +173,7 @@ static prop *find_target(const physics *physics) {
         }
     }
     // Lifting what one stands on, or has just jumped from, would be a way to fly.
-    return physics->following || target == physics->walker.ground ? NULL : target;
+    return physics->following || target == physics->character.ground ? NULL : target;
 }
 
 sb_object physics_target(const physics *physics) {
@@ -183,7 +184,7 @@ sb_object physics_target(const physics *physics) {
 bool physics_grab(physics *physics) {
     prop *target = physics->carry.prop ? NULL : find_target(physics);
     if (target)
-        carry_begin(&physics->carry, target, physics->walker.eye);
+        carry_begin(&physics->carry, target, physics->character.eye);
     refresh_state(physics);
     return target != NULL;
 }
@@ -214,16 +215,16 @@ void physics_drop(physics *physics) {
 
 void physics_throw(physics *physics) {
     if (physics->carry.prop)
-        carry_throw(&physics->carry, &physics->walker);
+        carry_throw(&physics->carry, &physics->character);
     refresh_state(physics);
 }
 
-static prop *farthest_stray(const solver *solver, const sb_pose *homes) {
+static prop *farthest_stray(const solver *solver, const sb_pose *start_poses) {
     prop *stray = NULL;
     float farthest = STRAYED;
     for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++) {
-        float distance = glms_vec3_distance(space_from_api(prop->info->pose.position),
-                                            space_from_api(homes[prop->info->index].position));
+        float distance = glms_vec3_distance(spatial_from_api(prop->info->pose.position),
+                                            spatial_from_api(start_poses[prop->info->index].position));
         if (prop->mode != PROP_CARRIED && distance > farthest) {
             farthest = distance;
             stray = prop;
@@ -232,9 +233,9 @@ static prop *farthest_stray(const solver *solver, const sb_pose *homes) {
     return stray;
 }
 
-sb_object physics_send_home(physics *physics, const sb_pose *homes) {
+sb_object physics_send_home(physics *physics, const sb_pose *start_poses) {
     solver *solver = &physics->solver;
-    prop *stray = farthest_stray(solver, homes);
+    prop *stray = farthest_stray(solver, start_poses);
     if (!stray)
         return (sb_object){0};
     // Whatever rested on it must fall.
@@ -242,7 +243,7 @@ sb_object physics_send_home(physics *physics, const sb_pose *homes) {
         if (prop->mode == PROP_ASLEEP &&
             glms_vec3_distance(prop->now.position, stray->now.position) < prop->radius + stray->radius)
             prop_set_mode(prop, PROP_AWAKE);
-    prop_put_pose(stray, homes[stray->info->index]);
+    prop_put_pose(stray, start_poses[stray->info->index]);
     prop_set_mode(stray, PROP_AWAKE);
     refresh_state(physics);
     return stray->object;

@@ -76,9 +76,9 @@ void physics_freeze(physics *physics);
 void physics_drop(physics *physics);
 void physics_throw(physics *physics);
 
-// Puts back the prop that is farthest from its pose in `homes`, which has one for each of the world's objects, and
-// returns it. Id 0 if none has strayed.
-sb_object physics_send_home(physics *physics, const sb_pose *homes);
+// Puts back the prop that is farthest from its pose in `start_poses`, which has one for each of the world's objects,
+// and returns it. Id 0 if none has strayed.
+sb_object physics_send_home(physics *physics, const sb_pose *start_poses);
 // Lets every prop move, frozen ones too.
 void physics_wake_all(physics *physics);
 

@@ -32,12 +32,12 @@ static bool fills_corners(const sb_geometry *geometry, vec3s middle, vec3s half)
 }
 
 static void make_shape(prop *prop, const sb_world *world, vec3s middle, vec3s half) {
-    bool cone = scenery_has_property(world, prop->object, "collider", "cone");
-    vec3s above_center = space_vector(0, cone ? 0.6f * half.y : 0, 0);
-    extent bounds = {glms_vec3_sub(above_center, half), glms_vec3_add(above_center, half)};
+    bool cone = static_geometry_has_property(world, prop->object, "collider", "cone");
+    vec3s above_center = spatial_vector(0, cone ? 0.6f * half.y : 0, 0);
+    aabb bounds = {glms_vec3_sub(above_center, half), glms_vec3_add(above_center, half)};
     if (cone)
         hull_make(&prop->shape, bounds, 1, fills_corners(prop->info->geometry, middle, half) ? 4 : 12, CONE_TAPER);
-    else if (scenery_has_property(world, prop->object, "collider", "cylinder"))
+    else if (static_geometry_has_property(world, prop->object, "collider", "cylinder"))
         hull_make(&prop->shape, bounds, round_axis(half), HULL_MAX_SIDES, 1);
     else
         hull_make(&prop->shape, bounds, 1, 4, 1);
@@ -63,10 +63,10 @@ static void make_mass(prop *prop, const sb_world *world, vec3s half) {
 void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics) {
     const sb_object_info *info = sb_object_get_info(world, object);
     *prop = (struct prop){.object = object, .info = info, .body = dBodyCreate(dynamics)};
-    prop->sound = scenery_has_property(world, prop->object, "sound", "metal")     ? PHYSICS_SOUND_METAL
-                  : scenery_has_property(world, prop->object, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
-                                                                                  : PHYSICS_SOUND_WOOD;
-    vec3s high = space_from_api(info->high), middle = glms_vec3_center(space_from_api(info->low), high);
+    prop->sound = static_geometry_has_property(world, prop->object, "sound", "metal")     ? PHYSICS_SOUND_METAL
+                  : static_geometry_has_property(world, prop->object, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
+                                                                                          : PHYSICS_SOUND_WOOD;
+    vec3s high = spatial_from_api(info->high), middle = glms_vec3_center(spatial_from_api(info->low), high);
     vec3s half = glms_vec3_clamp(glms_vec3_sub(high, middle), MIN_HALF_SIZE, MAX_HALF_SIZE);
     make_shape(prop, world, middle, half);
     make_mass(prop, world, half);
@@ -74,7 +74,7 @@ void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dyn
     dBodySetMaxAngularSpeed(prop->body, PROP_MAX_SPIN);
 }
 
-void prop_put(prop *prop, placement at) {
+void prop_put(prop *prop, rigid_transform at) {
     dBodySetPosition(prop->body, at.position.x, at.position.y, at.position.z);
     dBodySetQuaternion(prop->body, (dQuaternion){at.rotation.w, at.rotation.x, at.rotation.y, at.rotation.z});
     prop_set_velocity(prop, glms_vec3_zero(), glms_vec3_zero());
@@ -87,7 +87,7 @@ static float rounded(float value) {
     return (float)(round(value * 1e4) / 1e4) + 0.0f;
 }
 
-static sb_pose rounded_pose(const prop *prop, placement at) {
+static sb_pose rounded_pose(const prop *prop, rigid_transform at) {
     vec3s p = glms_vec3_sub(at.position, glms_quat_rotatev(at.rotation, prop->center));
     versors q = at.rotation;
     return (sb_pose){{rounded(p.x), rounded(p.y), rounded(p.z)},
@@ -95,7 +95,7 @@ static sb_pose rounded_pose(const prop *prop, placement at) {
 }
 
 void prop_put_pose(prop *prop, sb_pose pose) {
-    placement at = space_from_pose(pose);
+    rigid_transform at = spatial_from_pose(pose);
     at.position = glms_vec3_add(at.position, glms_quat_rotatev(at.rotation, prop->center));
     prop_put(prop, at);
 }
@@ -124,12 +124,12 @@ void prop_set_mode(prop *prop, prop_mode mode) {
 vec3s prop_velocity_at(const prop *prop, vec3s point) {
     dVector3 velocity;
     dBodyGetPointVel(prop->body, point.x, point.y, point.z, velocity);
-    return space_from_ode(velocity);
+    return spatial_from_ode(velocity);
 }
 
 void prop_set_velocity(prop *prop, vec3s linear, vec3s angular) {
-    linear = space_limit(linear, PROP_MAX_SPEED);
-    angular = space_limit(angular, PROP_MAX_SPIN);
+    linear = spatial_limit(linear, PROP_MAX_SPEED);
+    angular = spatial_limit(angular, PROP_MAX_SPIN);
     dBodySetLinearVel(prop->body, linear.x, linear.y, linear.z);
     dBodySetAngularVel(prop->body, angular.x, angular.y, angular.z);
 }
@@ -137,21 +137,21 @@ void prop_set_velocity(prop *prop, vec3s linear, vec3s angular) {
 void prop_read_body(prop *prop) {
     const dReal *q = dBodyGetQuaternion(prop->body);
     prop->before = prop->now;
-    prop->now.position = space_from_ode(dBodyGetPosition(prop->body));
+    prop->now.position = spatial_from_ode(dBodyGetPosition(prop->body));
     prop->now.rotation = (versors){{(float)q[1], (float)q[2], (float)q[3], (float)q[0]}};
     prop->unpublished = true;
     hull_place(&prop->shape, prop->now, &prop->placed);
-    prop_set_velocity(prop, space_from_ode(dBodyGetLinearVel(prop->body)),
-                      space_from_ode(dBodyGetAngularVel(prop->body)));
+    prop_set_velocity(prop, spatial_from_ode(dBodyGetLinearVel(prop->body)),
+                      spatial_from_ode(dBodyGetAngularVel(prop->body)));
 }
 
 static bool same_pose(sb_pose a, sb_pose b) {
-    return glms_vec3_eqv(space_from_api(a.position), space_from_api(b.position)) && a.rotation.x == b.rotation.x &&
+    return glms_vec3_eqv(spatial_from_api(a.position), spatial_from_api(b.position)) && a.rotation.x == b.rotation.x &&
            a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
 }
 
 sb_result prop_publish(prop *prop, sb_world *world, float blend, double time, sb_error *error) {
-    placement at = prop->now;
+    rigid_transform at = prop->now;
     if (prop_moves(prop)) {
         at.position = glms_vec3_lerp(prop->before.position, at.position, blend);
         at.rotation = glms_quat_nlerp(prop->before.rotation, at.rotation, blend);

@@ -6,7 +6,7 @@
 
 #include "physics/collide.h"
 #include "physics/physics.h"
-#include "physics/scenery.h"
+#include "physics/static_geometry.h"
 
 #define PROP_MAX_SPEED 16.0f // metres a second
 #define PROP_MAX_SPIN 20.0f  // radians a second
@@ -23,16 +23,16 @@ typedef struct prop {
     const sb_object_info *info;
     physics_sound_kind sound;
     float mass, inertia; // kilograms, and the greatest moment
-    vec3s center;        // of mass, in the object's space; `shape` and the placements are about it
+    vec3s center;        // of mass, in the object's space; `shape` and the transforms are relative to it
     float radius;
     hull shape, placed;
     dBodyID body;
-    scenery_patch patch;
+    static_geometry_cache nearby;
 
     prop_mode mode;
-    placement now, before; // after the last two steps
-    placement home;        // where it returns if it falls out of the world
-    placement anchor;      // where it has stayed for `still_steps`
+    rigid_transform now, before; // after the last two steps
+    rigid_transform home;        // where it returns if it falls out of the world
+    rigid_transform anchor;      // where it has stayed for `still_steps`
     int still_steps;
     int quiet_steps;   // until it may sound again
     bool supported;    // something held it up in the last step
@@ -45,7 +45,7 @@ typedef struct prop {
 
 void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics);
 // Puts it at rest there, with its mode unchanged.
-void prop_put(prop *prop, placement at);
+void prop_put(prop *prop, rigid_transform at);
 // The same, with the pose of its object.
 void prop_put_pose(prop *prop, sb_pose pose);
 // Puts it where the world has it.

@@ -5,7 +5,7 @@
 #define FRICTION 0.6
 #define CARRIED_FRICTION 0.05 // it glides along a wall that it is pressed to
 #define RESTITUTION 0.2f
-#define SCENERY_CONTACTS 12
+#define STATIC_CONTACTS 12
 #define PAIR_CONTACTS 8
 
 #define NEAR 0.012f       // metres within which things at rest count as neighbours
@@ -17,7 +17,7 @@
 
 // A prop sleeps once none of its corners has strayed this far for this long.
 #define STILL_DISTANCE 0.002f
-#define STILL_STEPS (SPACE_RATE / 2)
+#define STILL_STEPS (PHYSICS_RATE / 2)
 
 bool solver_init(solver *solver, const sb_world *world, physics_state *state) {
     *solver = (struct solver){.dynamics = dWorldCreate(), .joints = dJointGroupCreate(0), .state = state};
@@ -25,10 +25,10 @@ bool solver_init(solver *solver, const sb_world *world, physics_state *state) {
     dWorldSetCFM(solver->dynamics, 1e-6);
     dWorldSetQuickStepNumIterations(solver->dynamics, ITERATIONS);
     dWorldSetQuickStepW(solver->dynamics, 1);
-    dWorldSetDamping(solver->dynamics, 0.05 / SPACE_RATE, 0.6 / SPACE_RATE);
-    if (!scenery_init(&solver->scenery, world))
+    dWorldSetDamping(solver->dynamics, 0.05 / PHYSICS_RATE, 0.6 / PHYSICS_RATE);
+    if (!static_geometry_init(&solver->statics, world))
         return false;
-    size_t most = sb_object_count(world) - solver->scenery.count + 1;
+    size_t most = sb_object_count(world) - solver->statics.count + 1;
     solver->props = calloc(most, sizeof *solver->props);
     solver->moving = calloc(most, sizeof *solver->moving);
     if (!solver->props || !solver->moving)
@@ -43,17 +43,17 @@ bool solver_init(solver *solver, const sb_world *world, physics_state *state) {
 
 void solver_free(solver *solver) {
     for (uint32_t i = 0; i < solver->prop_count; i++)
-        free(solver->props[i].patch.triangles);
+        free(solver->props[i].nearby.triangles);
     free(solver->props);
     free(solver->moving);
-    scenery_free(&solver->scenery);
+    static_geometry_free(&solver->statics);
     dJointGroupDestroy(solver->joints);
     dWorldDestroy(solver->dynamics);
 }
 
 void solver_sound(solver *solver, physics_sound_kind kind, vec3s position, float strength) {
     physics_state *state = solver->state;
-    physics_sound sound = {kind, space_to_api(position), glm_clamp_zo(strength)};
+    physics_sound sound = {kind, spatial_to_api(position), glm_clamp_zo(strength)};
     if (state->sound_count < PHYSICS_MAX_SOUNDS) {
         state->sounds[state->sound_count++] = sound;
         return;
@@ -68,33 +68,33 @@ void solver_sound(solver *solver, physics_sound_kind kind, vec3s position, float
 
 // How far any of its corners may go in this step, with room for a knock that speeds one up.
 static float stride(const prop *prop) {
-    float speed = glms_vec3_norm(space_from_ode(dBodyGetLinearVel(prop->body)));
-    float spin = glms_vec3_norm(space_from_ode(dBodyGetAngularVel(prop->body)));
-    return 1.3f * (speed + spin * prop->radius) * SPACE_STEP;
+    float speed = glms_vec3_norm(spatial_from_ode(dBodyGetLinearVel(prop->body)));
+    float spin = glms_vec3_norm(spatial_from_ode(dBodyGetAngularVel(prop->body)));
+    return 1.3f * (speed + spin * prop->radius) * PHYSICS_STEP;
 }
 
 static void touch_hull(const prop *prop, const hull *other, float margin, contact_set *set) {
-    extent area = space_grow(prop->placed.bounds, margin);
-    if (space_overlap(&area, &other->bounds))
+    aabb area = spatial_grow(prop->placed.bounds, margin);
+    if (spatial_overlap(&area, &other->bounds))
         collide_contacts(&prop->placed, other, margin, set);
 }
 
-static void touch_scenery(solver *solver, prop *prop, float margin, contact_set *set) {
-    extent area = space_grow(prop->placed.bounds, margin);
-    scenery_cover(&solver->scenery, area, &prop->patch);
-    for (size_t i = 0; i < prop->patch.count; i++) {
-        if (!space_overlap(&area, &prop->patch.triangles[i].bounds))
+static void touch_static_geometry(solver *solver, prop *prop, float margin, contact_set *set) {
+    aabb area = spatial_grow(prop->placed.bounds, margin);
+    static_geometry_gather(&solver->statics, area, &prop->nearby);
+    for (size_t i = 0; i < prop->nearby.count; i++) {
+        if (!spatial_overlap(&area, &prop->nearby.triangles[i].bounds))
             continue;
         hull triangle;
-        hull_triangle(&triangle, prop->patch.triangles[i].corners);
+        hull_triangle(&triangle, prop->nearby.triangles[i].corners);
         collide_contacts(&prop->placed, &triangle, margin, set);
     }
 }
 
 // Asleep if something lies beneath it, and otherwise frozen.
-static void lay_to_rest(solver *solver, prop *prop) {
+static void put_to_sleep(solver *solver, prop *prop) {
     contact_set set = {.count = 0};
-    touch_scenery(solver, prop, 2 * NEAR, &set);
+    touch_static_geometry(solver, prop, 2 * NEAR, &set);
     for (uint32_t i = 0; i < solver->prop_count; i++)
         if (&solver->props[i] != prop)
             touch_hull(prop, &solver->props[i].placed, 2 * NEAR, &set);
@@ -105,18 +105,18 @@ static void lay_to_rest(solver *solver, prop *prop) {
 }
 
 void solver_sync(solver *solver) {
-    scenery_sync(&solver->scenery);
+    static_geometry_sync(&solver->statics);
     for (uint32_t i = 0; i < solver->prop_count; i++)
         prop_take_pose(&solver->props[i]);
     for (uint32_t i = 0; i < solver->prop_count; i++)
-        lay_to_rest(solver, &solver->props[i]);
+        put_to_sleep(solver, &solver->props[i]);
 }
 
 // Notes what a contact means to one of its props: support, and the step's hardest impact.
-static void feel(prop *prop, const contact *contact, float side, float closing) {
+static void record_impact(prop *prop, const contact *contact, float side, float closing) {
     vec3s normal = glms_vec3_scale(contact->normal, side);
     prop->supported |= normal.y > 0.5f && contact->gap < NEAR;
-    if (closing * SPACE_STEP > contact->gap && closing > glms_vec3_norm(prop->hit)) {
+    if (closing * PHYSICS_STEP > contact->gap && closing > glms_vec3_norm(prop->hit)) {
         prop->hit = glms_vec3_scale(normal, closing);
         prop->hit_position = contact->position;
     }
@@ -125,21 +125,22 @@ static void feel(prop *prop, const contact *contact, float side, float closing) 
 // The least speed at which the two may part. Where they are still apart it is negative: just enough to close the gap.
 static float parting_speed(const prop *prop, const contact *contact) {
     float gap = contact->gap - REST_GAP, bounce = glms_vec3_dot(prop->bounce, contact->normal);
-    float speed = gap > 0 ? -gap * SPACE_RATE : glm_min(-gap * PUSH_OUT * SPACE_RATE, MAX_PUSH_OUT);
+    float speed = gap > 0 ? -gap * PHYSICS_RATE : glm_min(-gap * PUSH_OUT * PHYSICS_RATE, MAX_PUSH_OUT);
     return gap < NEAR / 4 && bounce > 0.1f ? glm_max(speed, bounce) : speed;
 }
 
 // `other` is NULL for something that does not give way.
-static void join(solver *solver, prop *prop, struct prop *other, const contact_set *set, double friction) {
+static void add_contact_joints(solver *solver, prop *prop, struct prop *other, const contact_set *set,
+                               double friction) {
     if (prop->mode == PROP_CARRIED || (other && other->mode == PROP_CARRIED))
         friction = CARRIED_FRICTION;
     for (const contact *at = set->items; at < set->items + set->count; at++) {
         float closing = -glms_vec3_dot(prop_velocity_at(prop, at->position), at->normal);
         if (other) {
             closing += glms_vec3_dot(prop_velocity_at(other, at->position), at->normal);
-            feel(other, at, -1, closing);
+            record_impact(other, at, -1, closing);
         }
-        feel(prop, at, 1, closing);
+        record_impact(prop, at, 1, closing);
         dContact joint = {
             .surface = {.mode = dContactApprox1 | dContactMotionN, .mu = friction, .motionN = parting_speed(prop, at)},
             .geom = {.pos = {at->position.x, at->position.y, at->position.z},
@@ -155,7 +156,7 @@ static void list_moving(solver *solver, prop *prop) {
     solver->moving[solver->moving_count++] = prop;
 }
 
-static void join_pair(solver *solver, prop *prop, struct prop *other, float margin) {
+static void collide_pair(solver *solver, prop *prop, struct prop *other, float margin) {
     contact_set set;
     set.count = 0;
     touch_hull(prop, &other->placed, margin + (prop_moves(other) ? stride(other) : 0), &set);
@@ -171,33 +172,33 @@ static void join_pair(solver *solver, prop *prop, struct prop *other, float marg
     if (prop_moves(other) && other->still_steps < prop->still_steps)
         prop->still_steps = other->still_steps;
     other->still_steps = prop->still_steps;
-    join(solver, prop, prop_moves(other) ? other : NULL, &set, FRICTION);
+    add_contact_joints(solver, prop, prop_moves(other) ? other : NULL, &set, FRICTION);
 }
 
-static void join_player(solver *solver, prop *prop, const hull *player, float margin) {
+static void collide_player(solver *solver, prop *prop, const hull *player, float margin) {
     contact_set set;
     set.count = 0;
     touch_hull(prop, player, margin, &set);
     collide_thin(&set, PAIR_CONTACTS);
     // Asleep against the player, it would hang there when they left. One that they stand on would not.
-    if (set.count > 0 && set.items[0].gap < COLLIDE_SKIN / 4 && set.items[0].normal.y > -0.5f)
+    if (set.count > 0 && set.items[0].gap < COLLIDE_MARGIN / 4 && set.items[0].normal.y > -0.5f)
         prop->still_steps = 0;
-    join(solver, prop, NULL, &set, 0);
+    add_contact_joints(solver, prop, NULL, &set, 0);
 }
 
-static void join_all(solver *solver, prop *prop, const hull *player) {
+static void collide_all(solver *solver, prop *prop, const hull *player) {
     float margin = NEAR + stride(prop);
     contact_set set;
     set.count = 0;
-    touch_scenery(solver, prop, margin, &set);
-    collide_thin(&set, SCENERY_CONTACTS);
-    join(solver, prop, NULL, &set, FRICTION);
+    touch_static_geometry(solver, prop, margin, &set);
+    collide_thin(&set, STATIC_CONTACTS);
+    add_contact_joints(solver, prop, NULL, &set, FRICTION);
     if (prop->mode != PROP_CARRIED)
-        join_player(solver, prop, player, margin);
+        collide_player(solver, prop, player, margin);
     prop->joined = true;
     for (uint32_t i = 0; i < solver->prop_count; i++)
         if (!solver->props[i].joined)
-            join_pair(solver, prop, &solver->props[i], margin);
+            collide_pair(solver, prop, &solver->props[i], margin);
 }
 
 static void follow_impact(solver *solver, prop *prop) {
@@ -207,12 +208,12 @@ static void follow_impact(solver *solver, prop *prop) {
         prop->quiet_steps--;
     } else if (speed > AUDIBLE_SPEED) {
         solver_sound(solver, prop->sound, prop->hit_position, speed / LOUDEST_SPEED);
-        prop->quiet_steps = SPACE_RATE / 10;
+        prop->quiet_steps = PHYSICS_RATE / 10;
     }
 }
 
 static void follow_stillness(prop *prop) {
-    float turned = glms_vec3_norm(space_turn_between(prop->anchor.rotation, prop->now.rotation));
+    float turned = glms_vec3_norm(spatial_turn_between(prop->anchor.rotation, prop->now.rotation));
     float strayed = glms_vec3_distance(prop->anchor.position, prop->now.position) + turned * prop->radius;
     if (strayed > STILL_DISTANCE) {
         prop->anchor = prop->now;
@@ -228,13 +229,13 @@ static void finish_step(solver *solver, prop *prop) {
     prop->joined = false;
     prop_read_body(prop);
     // Contacts can lose to a heavy prop that crushes a light one. Even then, no centre passes through a surface.
-    if (scenery_crossed(&prop->patch, prop->before.position, prop->now.position))
+    if (static_geometry_crossed(&prop->nearby, prop->before.position, prop->now.position))
         prop_put(prop, prop->before);
     follow_impact(solver, prop);
     follow_stillness(prop);
-    if (prop->mode == PROP_AWAKE && scenery_lost(&solver->scenery, prop->now.position)) {
+    if (prop->mode == PROP_AWAKE && static_geometry_lost(&solver->statics, prop->now.position)) {
         prop_put(prop, prop->home);
-        lay_to_rest(solver, prop);
+        put_to_sleep(solver, prop);
     }
 }
 
@@ -247,9 +248,9 @@ void solver_step(solver *solver, const hull *player) {
         return;
     // The list grows as sleepers are touched.
     for (uint32_t i = 0; i < solver->moving_count; i++)
-        join_all(solver, solver->moving[i], player);
+        collide_all(solver, solver->moving[i], player);
     dRandSetSeed(0); // ODE shuffles its constraints from one generator for the whole program
-    solver->scenery.out_of_memory |= !dWorldQuickStep(solver->dynamics, 1.0 / SPACE_RATE);
+    solver->statics.out_of_memory |= !dWorldQuickStep(solver->dynamics, 1.0 / PHYSICS_RATE);
     dJointGroupEmpty(solver->joints);
     for (uint32_t i = 0; i < solver->moving_count; i++)
         finish_step(solver, solver->moving[i]);

@@ -6,7 +6,7 @@
 typedef struct solver {
     dWorldID dynamics;
     dJointGroupID joints;
-    scenery scenery;
+    static_geometry statics;
     prop *props;
     uint32_t prop_count;
     prop **moving; // in this step

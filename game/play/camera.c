@@ -5,7 +5,7 @@
 
 #define ORBIT_FOV 40.0f
 #define ORBIT_LIFE_SIZE 3.0f // the distance at which the can is its real size
-#define FLOOR_PROBES 7       // a side
+#define FLOOR_SAMPLES 7      // a side
 #define HEAD_ROOM 2.5f
 
 static const vec3s down = {{0, -1, 0}};
@@ -21,16 +21,16 @@ static bool camera_has_floor(const sb_world *world) {
 }
 
 // The share of the scene's footprint that has floor near the bottom, and the piece of it that is nearest the middle.
-static float survey_floor(const sb_world *world, vec3s *spot) {
+static float find_floor(const sb_world *world, vec3s *spot) {
     const sb_world_info *info = sb_world_get_info(world);
     vec3s low = vec_in(info->low), high = vec_in(info->high), middle = glms_vec3_center(low, high);
     *spot = (vec3s){{middle.x, high.y, middle.z}};
     int found = 0;
     float nearest = INFINITY;
-    for (int row = 0; row < FLOOR_PROBES; row++) {
-        for (int column = 0; column < FLOOR_PROBES; column++) {
-            vec3s from = {{glm_lerp(low.x, high.x, ((float)column + 0.5f) / FLOOR_PROBES), low.y + HEAD_ROOM,
-                           glm_lerp(low.z, high.z, ((float)row + 0.5f) / FLOOR_PROBES)}};
+    for (int row = 0; row < FLOOR_SAMPLES; row++) {
+        for (int column = 0; column < FLOOR_SAMPLES; column++) {
+            vec3s from = {{glm_lerp(low.x, high.x, ((float)column + 0.5f) / FLOOR_SAMPLES), low.y + HEAD_ROOM,
+                           glm_lerp(low.z, high.z, ((float)row + 0.5f) / FLOOR_SAMPLES)}};
             sb_hit hit = floor_below(world, from, HEAD_ROOM + 0.01f);
             if (!hit.object.id || hit.distance < PHYSICS_EYE_HEIGHT)
                 continue;
@@ -41,14 +41,14 @@ static float survey_floor(const sb_world *world, vec3s *spot) {
             }
         }
     }
-    return (float)found / (FLOOR_PROBES * FLOOR_PROBES);
+    return (float)found / (FLOOR_SAMPLES * FLOOR_SAMPLES);
 }
 
 bool camera_is_walkable(const sb_world *world) {
     const sb_world_info *info = sb_world_get_info(world);
     vec3s size = glms_vec3_sub(vec_in(info->high), vec_in(info->low)), spot;
     bool human_scale = fminf(size.x, size.z) >= 4 && glms_vec3_max(size) <= 300 && size.y >= 2;
-    return camera_has_floor(world) || (human_scale && survey_floor(world, &spot) >= 0.6f);
+    return camera_has_floor(world) || (human_scale && find_floor(world, &spot) >= 0.6f);
 }
 
 void camera_start_walking(camera *camera, const sb_world *world) {
@@ -60,7 +60,7 @@ void camera_start_walking(camera *camera, const sb_world *world) {
         camera->yaw = glm_deg(atan2f(forward.x, -forward.z));
         camera->pitch = glm_deg(atan2f(forward.y, hypotf(forward.x, forward.z)));
     } else {
-        survey_floor(world, &camera->eye);
+        find_floor(world, &camera->eye);
         camera->eye.y += PHYSICS_EYE_HEIGHT;
         camera->yaw = 0;
         camera->pitch = -10;

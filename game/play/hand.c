@@ -41,7 +41,7 @@ static float stencil_depth(const sb_world_info *info, const sight *sight) {
     return fabsf(on.x) <= info->stencil_width / 2 && fabsf(on.y) <= info->stencil_height / 2 ? depth : INFINITY;
 }
 
-// Follows the surface in sight. True if it leapt nearer, so that the nozzle must leap too.
+// Tracks the depth of the surface in sight. Returns true if a nearer surface has come in front of the nozzle.
 static bool follow_surface(hand *hand, const sb_world *world, const sight *sight, float seconds) {
     float scale = hand->grip.scale;
     bool hit = sight->hit.object.id;
@@ -100,13 +100,14 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
     vec3s last_target = hand->target;
     float seconds = (float)fmax(0, *time - grip->time);
     bool leapt = follow_surface(hand, world, sight, seconds);
-    // The flow of a grip holds until the next, so the way that was just covered needs its own at the old place.
+    // The can uses the previous grip's flow for the path that follows it. The speed along that path is known only now,
+    // so the previous grip is given again with the right flow.
     if (was_down && seconds > 0) {
         grip->flow = flow_for(hand, sight, last_target, seconds);
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     }
     place_nozzle(hand, world, camera, sight);
-    // Getting there in no time lays no paint on the way, which may lead through the nearer object.
+    // The nozzle jumps in zero time, because the path to its new place may lead through the nearer object.
     if (was_down && leapt)
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     grip->time = *time;

@@ -1,7 +1,7 @@
 // The can in the player's hand: how it is set, and where its nozzle goes for a line of sight.
 //
-// The nozzle rides on the line from the hand to the point in sight, a set gap short of it, so lines have their real
-// width from wherever the player stands.
+// The nozzle is placed on the line from the hand to the point in sight, at a set distance from that point. So a painted
+// line has the same width wherever the player stands.
 #pragma once
 
 #include "play/camera.h"

@@ -120,7 +120,7 @@ void stencil_put_up(stencil *stencil, painting *painting) {
     }
     stencil->placing = false;
     sb_event event = sb_make_event(SB_OP_IMAGE);
-    event.image = pictures_number(painting->pictures, stencil->png, stencil->png_size);
+    event.image = stencil_images_number(painting->images, stencil->png, stencil->png_size);
     if (!event.image) {
         event.image = sb_world_get_info(painting->world)->last_image + 1;
         event.png = stencil->png;
@@ -137,7 +137,7 @@ void stencil_put_up(stencil *stencil, painting *painting) {
 }
 
 void stencil_show(stencil *stencil, const painting *painting, effects *effects) {
-    const picture *up = pictures_find(painting->pictures, sb_world_get_info(painting->world)->stencil_image);
+    const stencil_image *up = stencil_images_find(painting->images, sb_world_get_info(painting->world)->stencil_image);
     if (stencil->placing || !up || up->number == stencil->shown)
         return;
     sb_error error;

@@ -79,10 +79,10 @@ static void show_mode(draw *draw, const hud_state *state) {
     path rays = state->mode == SB_MODE_BAKED ? path_format("%" PRIu64 " rays baked", state->world->rays)
                                              : path_format("%u of %d rays held", state->world->live_rays, SB_LIVE_RAYS);
     draw_text(draw, panel.x + 10, panel.y + 39, theme_colored(THEME_SMALL, THEME_TEXT), rays.text);
-    path pace = state->render_scale < 1
-                    ? path_format("%.0f ms a frame, at %.0f%%", state->frame_seconds * 1000, state->render_scale * 100)
-                    : path_format("%.1f ms a frame", state->frame_seconds * 1000);
-    draw_text(draw, panel.x + 10, panel.y + 56, THEME_SMALL, pace.text);
+    path timing = state->render_scale < 1 ? path_format("%.0f ms a frame, at %.0f%%", state->frame_seconds * 1000,
+                                                        state->render_scale * 100)
+                                          : path_format("%.1f ms a frame", state->frame_seconds * 1000);
+    draw_text(draw, panel.x + 10, panel.y + 56, THEME_SMALL, timing.text);
     if (state->unsaved) {
         draw_box(draw, (rect){panel.x, panel.y + 74, 96, 22}, 6, THEME_DANGER);
         draw_text(draw, panel.x + 48, panel.y + 85, (text_style){11, THEME_INK, true, 0.5f}, "NOT SAVED");

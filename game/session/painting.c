@@ -51,10 +51,10 @@ static void save_cache(painting *painting) {
     folders_prune(folder.text, ".canvases", CACHES_KEPT);
 }
 
-static void hear(void *user, const sb_event *event) {
+static void record_event(void *user, const sb_event *event) {
     painting *painting = user;
     if (event->op == SB_OP_IMAGE)
-        pictures_add(&painting->pictures, event);
+        stencil_images_add(&painting->images, event);
     if (painting->watching)
         return;
     painting->cached = false;
@@ -113,7 +113,7 @@ void painting_start(painting *painting, sb_world *world, const char *scene, cons
                     notices *notices) {
     *painting = (struct painting){.world = world, .notices = notices, .file = path_resolved(file)};
     sb_reset(world);
-    sb_listen(world, hear, painting);
+    sb_listen(world, record_event, painting);
     sb_error error;
     bool in_place = open_recorder(painting, scene, file, &error) == SB_OK;
     if (in_place)
@@ -122,7 +122,7 @@ void painting_start(painting *painting, sb_world *world, const char *scene, cons
         record_elsewhere(painting, scene, &error);
     if (!replay)
         return;
-    // A stand-in file hears the old events too, which makes it a whole copy.
+    // If the painting goes on in another file, the old events are written there too, so that it is a whole copy.
     painting->watching = in_place;
     apply_all(painting, replay);
     painting->watching = false;
@@ -140,7 +140,7 @@ bool painting_close(painting *painting) {
     if (saved)
         save_cache(painting);
     sb_listen(painting->world, NULL, NULL);
-    pictures_clear(&painting->pictures);
+    stencil_images_clear(&painting->images);
     *painting = (struct painting){0};
     return saved;
 }

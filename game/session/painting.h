@@ -6,7 +6,7 @@
 
 #include "base/folders.h"
 #include "base/notices.h"
-#include "session/pictures.h"
+#include "session/stencil_images.h"
 
 #include <spraybake/spraybake.h>
 
@@ -15,7 +15,7 @@ typedef struct painting {
     notices *notices;
     path file;
     sb_recorder *recorder; // NULL if no file could be written
-    picture *pictures;
+    stencil_image *images;
     double time; // the clock that events are stamped with
     float since_flush;
     bool watching; // events come from a replay, and are not written

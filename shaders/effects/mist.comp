@@ -24,21 +24,21 @@ layout(std140, binding = 0) uniform obstacle_list {
     obstacle obstacles[MOST_OBSTACLES];
 };
 
-layout(location = 0) uniform vec4 ball; // the obstacles are known inside it, and measured from its centre
+layout(location = 0) uniform vec4 ball; // the colliders are known inside it, and measured from its centre
 layout(location = 1) uniform int obstacle_count;
 layout(location = 2) uniform float seconds;
 layout(location = 3) uniform float scale;
 
 // The share of the move that is free. If that is under 1, `normal` is that of what is in the way.
 float sweep(vec3 start, vec3 move, out vec3 normal) {
-    float skin = 0.002 * scale, clear = 1.0;
+    float margin = 0.002 * scale, clear = 1.0;
     normal = vec3(0.0);
     for (int i = 0; i < obstacle_count; i++) {
         vec4 plane = obstacles[i].plane;
         float height = dot(plane, vec4(start, 1.0));
         float side = height < 0.0 ? -1.0 : 1.0;
         float closing = -side * dot(plane.xyz, move), per_closing = 1.0 / max(closing, 1e-20);
-        float stop = max(abs(height) - skin, 0.0) * per_closing;
+        float stop = max(abs(height) - margin, 0.0) * per_closing;
         vec4 meeting = vec4(start + move * min(abs(height) * per_closing, 1.0), 1.0);
         float u = dot(obstacles[i].u, meeting), v = dot(obstacles[i].v, meeting);
         // Triangles overlap a little, so that nothing slips between two.

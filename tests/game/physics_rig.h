@@ -3,7 +3,7 @@
 #pragma once
 
 #include "physics/physics.h"
-#include "physics/space.h"
+#include "physics/spatial.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -151,17 +151,17 @@ static inline sb_vec3 rig_position(const rig *rig, const char *name) {
 static inline sb_vec3 rig_middle(const rig *rig, const char *name) {
     const sb_object_info *info = rig_info(rig, name);
     sb_quat q = info->pose.rotation;
-    vec3s middle = glms_vec3_center(space_from_api(info->low), space_from_api(info->high));
+    vec3s middle = glms_vec3_center(spatial_from_api(info->low), spatial_from_api(info->high));
     middle = glms_quat_rotatev((versors){{q.x, q.y, q.z, q.w}}, middle);
-    return space_to_api(glms_vec3_add(middle, space_from_api(info->pose.position)));
+    return spatial_to_api(glms_vec3_add(middle, spatial_from_api(info->pose.position)));
 }
 
 static inline float rig_distance(sb_vec3 a, sb_vec3 b) {
-    return glms_vec3_distance(space_from_api(a), space_from_api(b));
+    return glms_vec3_distance(spatial_from_api(a), spatial_from_api(b));
 }
 
 static inline void rig_look_at(rig *rig, sb_vec3 point) {
-    rig->input.look = space_to_api(glms_vec3_sub(space_from_api(point), space_from_api(rig->state->eye)));
+    rig->input.look = spatial_to_api(glms_vec3_sub(spatial_from_api(point), spatial_from_api(rig->state->eye)));
     assert_ok(physics_update(rig->physics, &rig->input, 0, rig->time, &error));
 }
 

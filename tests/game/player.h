@@ -74,7 +74,7 @@ static inline void player_click(game *game, Uint8 button) {
 static inline sb_paint player_paint_in_sight(game *game) {
     const sb_hit *hit = &game->player.sight.hit;
     sb_paint paint = {0};
-    assert_ok(sb_paint_at(game->session.stage.world, hit->object, hit->u, hit->v, &paint, &error));
+    assert_ok(sb_paint_at(game->session.level.world, hit->object, hit->u, hit->v, &paint, &error));
     return paint;
 }
 

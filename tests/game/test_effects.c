@@ -9,7 +9,7 @@
 
 enum { WIDTH = 320, HEIGHT = 180, MID_X = WIDTH / 2, MID_Y = HEIGHT / 2, GREY = 102 };
 
-typedef struct stage {
+typedef struct fixture {
     const GladGLContext *gl;
     sb_world *world;
     effects *effects;
@@ -18,7 +18,7 @@ typedef struct stage {
     GLuint framebuffer, targets[2];
     uint8_t pixels[HEIGHT][WIDTH][4]; // bottom row first
     mist_particle particles[MIST_MOST];
-} stage;
+} fixture;
 
 // The pixels that differ from the background.
 typedef struct mark {
@@ -26,8 +26,8 @@ typedef struct mark {
     double color[3]; // their mean
 } mark;
 
-static stage *open_stage(void) {
-    stage *s = calloc(1, sizeof *s);
+static fixture *open_fixture(void) {
+    fixture *s = calloc(1, sizeof *s);
     assert_non_null(s);
     const GladGLContext *gl = s->gl = testing_gl();
     sb_world_def def = testing_world_def();
@@ -48,7 +48,7 @@ static stage *open_stage(void) {
     return s;
 }
 
-static void close_stage(stage *s) {
+static void close_fixture(fixture *s) {
     effects_destroy(s->effects);
     sb_world_destroy(s->world);
     s->gl->DeleteFramebuffers(1, &s->framebuffer);
@@ -57,7 +57,7 @@ static void close_stage(stage *s) {
 }
 
 // A square that faces +Z before it is posed, divided into `cells` a side.
-static sb_object add_wall(stage *s, float size, uint32_t cells, sb_pose pose) {
+static sb_object add_wall(fixture *s, float size, uint32_t cells, sb_pose pose) {
     uint32_t side = cells + 1, *indices = calloc((size_t)6 * cells * cells, sizeof *indices);
     sb_vec3 *corners = calloc((size_t)side * side, sizeof *corners);
     assert_true(corners && indices);
@@ -83,7 +83,7 @@ static sb_object add_wall(stage *s, float size, uint32_t cells, sb_pose pose) {
 static const sb_pose upright = {.rotation.w = 1};
 
 // The view is 90 degrees high, so from 1 m a metre of the wall is HEIGHT / 2 pixels.
-static void run(stage *s, int frames) {
+static void run(fixture *s, int frames) {
     const GladGLContext *gl = s->gl;
     float scale = s->state.grip.scale;
     mat4s view = glms_translate_make((vec3s){{0, 0, -s->eye_z}});
@@ -105,7 +105,7 @@ static void run(stage *s, int frames) {
     gl->ReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, s->pixels);
 }
 
-static mark look(stage *s, int frames) {
+static mark look(fixture *s, int frames) {
     run(s, frames);
     mark mark = {.left = WIDTH};
     int right = -1, bottom = HEIGHT, background = (int)lroundf(255 * s->background);
@@ -128,7 +128,7 @@ static mark look(stage *s, int frames) {
 }
 
 // Moves the live ones to the front of `particles`, and counts them. The last draw left their buffer bound.
-static int read_particles(stage *s) {
+static int read_particles(fixture *s) {
     GLint buffer = 0;
     s->gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &buffer);
     s->gl->GetNamedBufferSubData((GLuint)buffer, 0, sizeof s->particles, s->particles);
@@ -140,7 +140,7 @@ static int read_particles(stage *s) {
 }
 
 static void check_spreading(float scale, uint32_t cells, float seconds) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     add_wall(s, 2 * scale, cells, upright);
     s->state.seconds = seconds;
     s->state.show_can = true;
@@ -158,7 +158,7 @@ static void check_spreading(float scale, uint32_t cells, float seconds) {
     }
     assert_between(read_particles(s), 80, 320);
     assert_between(widest, 0.15, 0.6);
-    close_stage(s);
+    close_fixture(s);
 }
 
 static void mist_spreads_along_a_wall_and_never_crosses_it(void **state) {
@@ -170,7 +170,7 @@ static void mist_spreads_along_a_wall_and_never_crosses_it(void **state) {
 }
 
 static void mist_and_droplets_stay_inside_a_corner(void **state) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     add_wall(s, 4, 2, upright);
     add_wall(s, 4, 2, (sb_pose){{-0.06f, 0, 0}, {0, sqrtf(0.5f), 0, sqrtf(0.5f)}});
     s->state.quality = SB_QUALITY_HIGH;
@@ -187,11 +187,11 @@ static void mist_and_droplets_stay_inside_a_corner(void **state) {
         }
     }
     assert_between(read_particles(s), 500, MIST_MOST);
-    close_stage(s);
+    close_fixture(s);
 }
 
 static void mist_has_the_paints_colour_leaves_the_line_visible_and_clears(void **state) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     add_wall(s, 4, 1, upright);
     assert_int_equal(look(s, 1).count, 0);
     s->state.grip.cap = SB_CAP_FAT;
@@ -205,11 +205,11 @@ static void mist_has_the_paints_colour_leaves_the_line_visible_and_clears(void *
         s->state.grip.pressure = 0;
         assert_int_equal(look(s, 28).count, 0);
     }
-    close_stage(s);
+    close_fixture(s);
 }
 
 static void mist_parts_over_the_line_behind_a_moving_can(void **state) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     add_wall(s, 4, 1, upright);
     s->state.grip.cap = SB_CAP_FAT;
     s->state.grip.pressure = 1;
@@ -225,11 +225,11 @@ static void mist_parts_over_the_line_behind_a_moving_can(void **state) {
     }
     assert_between(beside / 16.0, 4, 0.5 * GREY);
     assert_between(on_line, 0, 0.6 * beside);
-    close_stage(s);
+    close_fixture(s);
 }
 
 static void the_ring_shows_the_cone_on_any_background(void **state) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     sb_object wall = add_wall(s, 4, 1, upright);
     s->state.show_ring = true;
     s->state.grip.cap = SB_CAP_FAT;
@@ -259,11 +259,11 @@ static void the_ring_shows_the_cone_on_any_background(void **state) {
     assert_int_equal(s->pixels[MID_Y][MID_X][0], 255);
     s->state.grip.aim.z = 1;
     assert_int_equal(look(s, 1).count, 0);
-    close_stage(s);
+    close_fixture(s);
 }
 
 static void the_can_shows_its_paint_its_reach_and_its_cap(void **state) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     add_wall(s, 4, 1, upright);
     s->state.show_can = true;
     s->state.grip.nozzle.z = 0.6f;
@@ -284,7 +284,7 @@ static void the_can_shows_its_paint_its_reach_and_its_cap(void **state) {
     assert_int_equal(look(s, 1).count, out.count);
     s->state.grip.cap = SB_CAP_FAT;
     assert_between(look(s, 1).count, out.count + 3, out.count + 100);
-    close_stage(s);
+    close_fixture(s);
 }
 
 // A picture of 63 × 63 pixels whose top left quarter is to be cut out.
@@ -306,7 +306,7 @@ static uint8_t *make_png(bool by_alpha, size_t *size) {
     return png;
 }
 
-static void put_up_stencil(stage *s, bool by_alpha) {
+static void put_up_stencil(fixture *s, bool by_alpha) {
     sb_event event = sb_make_event(SB_OP_IMAGE);
     uint8_t *png = make_png(by_alpha, &event.png_size);
     event.png = png;
@@ -322,14 +322,14 @@ static void put_up_stencil(stage *s, bool by_alpha) {
 }
 
 static void the_stencil_is_cardboard_with_a_hole_and_takes_stains(void **state) {
-    stage *s = open_stage();
+    fixture *s = open_fixture();
     add_wall(s, 4, 1, upright);
     const uint8_t *hole = s->pixels[MID_Y + 20][MID_X - 20], *card = s->pixels[MID_Y - 18][MID_X];
     for (int by_alpha = 0; by_alpha <= 1; by_alpha++) {
         put_up_stencil(s, by_alpha);
-        mark sheet = look(s, 1);
-        assert_near(sheet.width, HEIGHT / 2.0, 2);
-        assert_near(sheet.count / (double)(sheet.width * sheet.height), 0.75, 0.03);
+        mark drawn = look(s, 1);
+        assert_near(drawn.width, HEIGHT / 2.0, 2);
+        assert_near(drawn.count / (double)(drawn.width * drawn.height), 0.75, 0.03);
         assert_int_equal(hole[0], GREY);
         assert_between(card[0] - card[2], 50, 100);
     }
@@ -352,7 +352,7 @@ static void the_stencil_is_cardboard_with_a_hole_and_takes_stains(void **state) 
     s->state.grip.pressure = 0;
     run(s, 28);
     assert_between(card[0] - card[1], 150, 255);
-    close_stage(s);
+    close_fixture(s);
 }
 
 int main(void) {

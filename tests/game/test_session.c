@@ -26,7 +26,7 @@ static int paint_afresh(void **state) {
 }
 
 static uint32_t wall_checksum(const game *game) {
-    sb_world *world = game->session.stage.world;
+    sb_world *world = game->session.level.world;
     const sb_object_info *info = sb_object_get_info(world, sb_object_find(world, "wall"));
     size_t size = (size_t)info->width * (size_t)info->height * 4 * sizeof(uint16_t);
     uint16_t *texels = test_malloc(size);
@@ -43,16 +43,16 @@ static void new_keeps_the_old_painting_and_the_browser_opens_it(void **state) {
     player_click(game, SDL_BUTTON_LEFT);
     path old = game->session.painting.file;
     uint32_t painted = wall_checksum(game);
-    double time = game->session.stage.info->time;
+    double time = game->session.level.info->time;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     assert_string_not_equal(game->session.painting.file.text, old.text);
-    assert_int_equal(game->session.stage.info->rays, 0);
+    assert_int_equal(game->session.level.info->rays, 0);
 
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
     player_key(game, SDL_SCANCODE_DOWN, KMOD_NONE);
     player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
     assert_string_equal(game->session.painting.file.text, old.text);
-    assert_string_equal(painting_current(game->session.stage.scene.text).text, old.text);
+    assert_string_equal(painting_current(game->session.level.scene.text).text, old.text);
     assert_true(game->session.painting.cached);
     assert_between(game->session.painting.time, time - 0.001, time + 1);
     assert_int_equal(wall_checksum(game), painted);
@@ -60,7 +60,7 @@ static void new_keeps_the_old_painting_and_the_browser_opens_it(void **state) {
 
 static void a_replay_ends_in_the_same_bytes_and_writes_nothing(void **state) {
     game *game = *state;
-    const sb_world_info *info = game->session.stage.info;
+    const sb_world_info *info = game->session.level.info;
     game->session.painting.time += 3;
     player_click(game, SDL_BUTTON_RIGHT);
     uint32_t painted = wall_checksum(game);
@@ -114,7 +114,7 @@ static void scribble(game *game, int counts, int frames) {
 
 static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
     game *game = *state;
-    const sb_world_info *info = game->session.stage.info;
+    const sb_world_info *info = game->session.level.info;
     game->player.hand.grip.drips = true;
     game->player.hand.gap = HAND_MIN_GAP;
     scribble(game, 0, 10);
@@ -127,7 +127,7 @@ static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
     player_key(game, SDL_SCANCODE_B, KMOD_NONE);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
     scribble(game, 0, 1);
-    hand_dry(&game->player.hand, game->session.stage.can);
+    hand_dry(&game->player.hand, game->session.level.can);
     uint32_t played = wall_checksum(game);
 
     assert_true(painting_flush(&game->session.painting));
@@ -198,10 +198,10 @@ static void a_failed_save_is_shown_and_tried_again(void **state) {
 
     player_frames(game, 6);
     assert_true(player_was_told(game, "Saving works again"));
-    uint64_t rays = game->session.stage.info->rays;
+    uint64_t rays = game->session.level.info->rays;
     player_drop(file.text);
     player_frames(game, 1);
-    assert_int_equal(game->session.stage.info->rays, rays);
+    assert_int_equal(game->session.level.info->rays, rays);
 }
 
 static void a_bad_file_leaves_the_painting_open(void **state) {
@@ -219,7 +219,7 @@ static void a_bad_file_leaves_the_painting_open(void **state) {
 static void a_recording_in_use_is_continued_in_a_copy(void **state) {
     game *game = *state;
     path taken = game->session.painting.file;
-    uint64_t rays = game->session.stage.info->rays;
+    uint64_t rays = game->session.level.info->rays;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     sb_recorder *other = NULL;
     assert_ok(sb_recorder_open(taken.text, "", 0, &other, &error));
@@ -231,7 +231,7 @@ static void a_recording_in_use_is_continued_in_a_copy(void **state) {
     assert_ok(sb_recorder_close(other, &error));
     player_drop(copy.text);
     player_frames(game, 1);
-    assert_int_equal(game->session.stage.info->rays, rays);
+    assert_int_equal(game->session.level.info->rays, rays);
 }
 
 static void a_changed_scene_keeps_what_still_applies(void **state) {

@@ -1,4 +1,4 @@
-#include "session/stage.h"
+#include "session/level.h"
 
 #include "base/basics.h"
 #include "common/assets.h"
@@ -33,7 +33,7 @@ static path take_path(char *text) {
     return taken;
 }
 
-path stage_scene_name(const char *scene) {
+path level_scene_name(const char *scene) {
     return take_path(assets_scene_name(scene));
 }
 
@@ -45,7 +45,7 @@ static int load(void *user) {
 }
 
 // A large model takes many seconds, after which a desktop would offer to kill a window that does not answer.
-static sb_result load_in_background(sb_world *world, const char *scene, const stage_host *host, sb_error *error) {
+static sb_result load_in_background(sb_world *world, const char *scene, const level_host *host, sb_error *error) {
     loading loading = {world, take_path(assets_scene_path(scene)), error, SDL_CreateSemaphore(0)};
     SDL_Thread *thread = loading.done ? SDL_CreateThread(load, "loading", &loading) : NULL;
     int result = SB_OK;
@@ -61,17 +61,17 @@ static sb_result load_in_background(sb_world *world, const char *scene, const st
     return (sb_result)result;
 }
 
-static sb_result note_homes(stage *stage, sb_error *error) {
-    uint32_t count = sb_object_count(stage->world);
-    stage->homes = calloc(count, sizeof *stage->homes);
-    if (!stage->homes)
-        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", stage->scene.text);
+static sb_result note_start_poses(level *level, sb_error *error) {
+    uint32_t count = sb_object_count(level->world);
+    level->start_poses = calloc(count, sizeof *level->start_poses);
+    if (!level->start_poses)
+        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", level->scene.text);
     for (uint32_t i = 0; i < count; i++)
-        stage->homes[i] = sb_object_get_info(stage->world, sb_object_at(stage->world, i))->pose;
+        level->start_poses[i] = sb_object_get_info(level->world, sb_object_at(level->world, i))->pose;
     return SB_OK;
 }
 
-static sb_result build(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
+static sb_result build(level *level, const char *scene, const level_host *host, sb_error *error) {
     sb_world_def def = sb_make_world_def(load_gl_function);
     if (host->density > 0)
         def.density = host->density;
@@ -79,59 +79,59 @@ static sb_result build(stage *stage, const char *scene, const stage_host *host, 
         def.min_scene_texels = MIN_SCENE_TEXELS;
     def.warn = warn;
     def.user = host->notices;
-    RETURN_IF_FAILED(sb_world_create(&def, &stage->world, error));
-    RETURN_IF_FAILED(load_in_background(stage->world, scene, host, error));
-    stage->info = sb_world_get_info(stage->world);
-    if (stage->info->density > def.density)
+    RETURN_IF_FAILED(sb_world_create(&def, &level->world, error));
+    RETURN_IF_FAILED(load_in_background(level->world, scene, host, error));
+    level->info = sb_world_get_info(level->world);
+    if (level->info->density > def.density)
         notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene),
-                    stage->info->density);
-    RETURN_IF_FAILED(note_homes(stage, error));
-    RETURN_IF_FAILED(sb_renderer_create(stage->world, &stage->renderer, error));
-    RETURN_IF_FAILED(sb_can_create(stage->world, &stage->can, error));
-    return effects_create(host->gl, stage->world, &stage->effects, error);
+                    level->info->density);
+    RETURN_IF_FAILED(note_start_poses(level, error));
+    RETURN_IF_FAILED(sb_renderer_create(level->world, &level->renderer, error));
+    RETURN_IF_FAILED(sb_can_create(level->world, &level->can, error));
+    return effects_create(host->gl, level->world, &level->effects, error);
 }
 
 // In orbit the can grows with the model, so a ray covers a fixed share of the texels, however many there are. Returns
 // a density at which a software renderer keeps up, or 0 if the present one will do.
-static float easier_density(const stage *stage) {
+static float easier_density(const level *level) {
     double texels = 0, area = 0;
-    for (uint32_t i = 0; i < sb_object_count(stage->world); i++) {
-        const sb_object_info *object = sb_object_get_info(stage->world, sb_object_at(stage->world, i));
+    for (uint32_t i = 0; i < sb_object_count(level->world); i++) {
+        const sb_object_info *object = sb_object_get_info(level->world, sb_object_at(level->world, i));
         texels += (double)object->width * object->height;
         area += object->area;
     }
-    if (!stage->info->software || texels <= MOST_SOFTWARE_TEXELS || camera_is_walkable(stage->world))
+    if (!level->info->software || texels <= MOST_SOFTWARE_TEXELS || camera_is_walkable(level->world))
         return 0;
     float density = (float)sqrt(EASY_SOFTWARE_TEXELS / area);
-    return density < stage->info->density / 2 ? density : 0;
+    return density < level->info->density / 2 ? density : 0;
 }
 
-sb_result stage_open(stage *stage, const char *scene, const stage_host *host, sb_error *error) {
-    *stage = (struct stage){.scene = stage_scene_name(scene)};
-    sb_result result = build(stage, scene, host, error);
+sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error) {
+    *level = (struct level){.scene = level_scene_name(scene)};
+    sb_result result = build(level, scene, host, error);
     if (result != SB_OK)
-        stage_close(stage);
+        level_close(level);
     if (result != SB_OK || host->density > 0)
         return result;
-    stage_host easier = *host;
-    easier.density = easier_density(stage);
+    level_host easier = *host;
+    easier.density = easier_density(level);
     if (easier.density == 0)
         return SB_OK;
     notices_add(host->notices, NOTICE_INFO,
                 "To paint quickly without a GPU, %s gets %.3g texels a metre. --density sets another", path_name(scene),
                 easier.density);
-    stage_close(stage);
-    return stage_open(stage, scene, &easier, error);
+    level_close(level);
+    return level_open(level, scene, &easier, error);
 }
 
-void stage_close(stage *stage) {
-    free(stage->homes);
-    physics_destroy(stage->physics);
-    effects_destroy(stage->effects);
-    if (stage->can)
-        sb_can_destroy(stage->can);
-    if (stage->renderer)
-        sb_renderer_destroy(stage->renderer);
-    sb_world_destroy(stage->world);
-    *stage = (struct stage){0};
+void level_close(level *level) {
+    free(level->start_poses);
+    physics_destroy(level->physics);
+    effects_destroy(level->effects);
+    if (level->can)
+        sb_can_destroy(level->can);
+    if (level->renderer)
+        sb_renderer_destroy(level->renderer);
+    sb_world_destroy(level->world);
+    *level = (struct level){0};
 }

@@ -1,11 +1,11 @@
-#include "effects/held_can.h"
+#include "effects/viewmodel.h"
 
 #include "base/basics.h"
 #include "gpu/program.h"
 #include "shaders/effects/can.frag.h"
 #include "shaders/effects/can.vert.h"
 
-#define LENS_SLOPE 0.47f // the tangent of half the vertical field of view
+#define TAN_HALF_FOV 0.47f // the tangent of half the vertical field of view
 #define NEAREST_GAP 0.08f
 #define FURTHEST_GAP 0.6f
 #define SHAKES_A_SECOND 5.0 // the rattle's sound knocks twice in each
@@ -31,44 +31,45 @@ static const vec3s finishes[] = {
     [SB_FINISH_GOLD] = {{0.7f, 1, 1}},   [SB_FINISH_BUFF] = {{0.1f, 0, 0}},
 };
 
-sb_result held_can_create(held_can *can, const GladGLContext *gl, sb_error *error) {
+sb_result viewmodel_create(viewmodel *can, const GladGLContext *gl, sb_error *error) {
     can_model_create(&can->model, gl);
     program_def def = {.name = "can", .vertex = shader_effects_can_vert, .fragment = shader_effects_can_frag};
     return program_build(gl, &def, &can->program, error);
 }
 
-void held_can_destroy(held_can *can, const GladGLContext *gl) {
+void viewmodel_destroy(viewmodel *can, const GladGLContext *gl) {
     can_model_destroy(&can->model, gl);
     gl->DeleteProgram(can->program);
 }
 
 // The share of the way to its goal that a value covers in `seconds`.
-static float glide(float seconds, float lag) {
+static float ease_share(float seconds, float lag) {
     return 1 - expf(-seconds / lag);
 }
 
-void held_can_move(held_can *can, const effects_state *state, float gap) {
+void viewmodel_move(viewmodel *can, const effects_state *state, float gap) {
     float seconds = state->seconds;
     // By ratio, so that each notch of the wheel shows, near or far.
     float reach = logf(FURTHEST_GAP / glm_clamp(gap, NEAREST_GAP, FURTHEST_GAP)) / logf(FURTHEST_GAP / NEAREST_GAP);
-    can->reach = glm_lerp(can->reach, reach, glide(seconds, 0.09f));
-    can->press = glm_lerp(can->press, glm_clamp_zo(state->grip.pressure), glide(seconds, 0.025f));
-    can->shake = glm_lerp(can->shake, state->shaking ? 1 : 0, glide(seconds, 0.06f));
-    can->stride = glm_lerp(can->stride, glm_clamp_zo(state->walk_speed / 3), glide(seconds, 0.15f));
-    can->lagging = glms_vec3_lerp(can->lagging, glms_vec3_normalize(vec_in(state->grip.aim)), glide(seconds, 0.07f));
+    can->reach = glm_lerp(can->reach, reach, ease_share(seconds, 0.09f));
+    can->press = glm_lerp(can->press, glm_clamp_zo(state->grip.pressure), ease_share(seconds, 0.025f));
+    can->shake = glm_lerp(can->shake, state->shaking ? 1 : 0, ease_share(seconds, 0.06f));
+    can->stride = glm_lerp(can->stride, glm_clamp_zo(state->walk_speed / 3), ease_share(seconds, 0.15f));
+    can->lagging =
+        glms_vec3_lerp(can->lagging, glms_vec3_normalize(vec_in(state->grip.aim)), ease_share(seconds, 0.07f));
     can->seconds += seconds;
 }
 
-static float wave(const held_can *can, double hertz) {
+static float wave(const viewmodel *can, double hertz) {
     return (float)sin(2 * GLM_PI * hertz * can->seconds);
 }
 
-static float aspect(const space_camera *camera) {
+static float aspect(const projection_camera *camera) {
     return camera->half_size.x / camera->half_size.y;
 }
 
 // Places, in the view's space, a can that has its valve at the origin and sprays along -Z.
-static mat4s place_valve(const held_can *can, const space_camera *camera) {
+static mat4s place_valve(const viewmodel *can, const projection_camera *camera) {
     vec3s lag = glms_mat4_mulv3(camera->view, can->lagging, 0);
     lag = glms_vec3_scale(lag, 1 / (1 + 3 * hypotf(lag.x, lag.y)));
     float depth = glm_lerp(0.36f, 0.56f, can->reach), shake = can->shake * wave(can, SHAKES_A_SECOND);
@@ -80,17 +81,17 @@ static mat4s place_valve(const held_can *can, const space_camera *camera) {
     y += 0.2f * lag.y + 0.005f * wave(can, 0.31) + 0.014f * can->stride * wave(can, 1.9);
     y += 0.13f * shake - 0.08f * can->shake;
 
-    mat4s place = glms_translate_make((vec3s){{x * LENS_SLOPE * depth, y * LENS_SLOPE * depth, -depth}});
+    mat4s place = glms_translate_make((vec3s){{x * TAN_HALF_FOV * depth, y * TAN_HALF_FOV * depth, -depth}});
     place = glms_rotate_z(place, 0.13f + 0.1f * can->reach + 0.5f * lag.x - 0.16f * shake);
     place = glms_rotate_x(place, 0.12f - 0.16f * can->reach - 0.03f * can->press);
     return glms_rotate_y(place, 0.5f);
 }
 
-vec3s held_can_nozzle_line(const held_can *can, const space_camera *camera, float *depth) {
+vec3s viewmodel_nozzle_line(const viewmodel *can, const projection_camera *camera, float *depth) {
     vec3s spout = {{0, SPOUT_HEIGHT - CAP_TRAVEL * can->press, -0.012f}};
     vec3s seen = glms_mat4_mulv3(place_valve(can, camera), spout, 1);
     *depth = -seen.z;
-    float to_scene = 1 / (*depth * LENS_SLOPE * camera->projection.m11);
+    float to_scene = 1 / (*depth * TAN_HALF_FOV * camera->projection.m11);
     return glms_mat3_mulv(camera->turn, (vec3s){{seen.x * to_scene, seen.y * to_scene, -1}});
 }
 
@@ -101,7 +102,7 @@ static void draw_part(const GladGLContext *gl, can_model_part part, mat4s place,
     can_model_draw(gl, part);
 }
 
-static void draw_parts(const held_can *can, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {
+static void draw_parts(const viewmodel *can, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {
     const cap_look *look = &caps[grip->cap];
     mat4s base = glms_translate_y(valve, -CAP_TRAVEL * can->press);
     draw_part(gl, can->model.cap, base, (vec3s){{look->radius, look->height, look->radius}}, look->color);
@@ -115,16 +116,16 @@ static void draw_parts(const held_can *can, const GladGLContext *gl, mat4s valve
     draw_part(gl, can->model.body, body, GLMS_VEC3_ONE, color);
 }
 
-void held_can_draw(const held_can *can, const GladGLContext *gl, const space_camera *camera, const sb_grip *grip,
-                   vec3s color) {
-    mat4s lens = glms_perspective(2 * atanf(LENS_SLOPE), aspect(camera), 0.2f, 1);
+void viewmodel_draw(const viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
+                    vec3s color) {
+    mat4s projection = glms_perspective(2 * atanf(TAN_HALF_FOV), aspect(camera), 0.2f, 1);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthMask(GL_TRUE);
     gl->DepthRange(0, 0.02);
     gl->Enable(GL_CULL_FACE);
     gl->Disable(GL_BLEND);
     gl->UseProgram(can->program);
-    gl->UniformMatrix4fv(0, 1, GL_FALSE, lens.raw[0]);
+    gl->UniformMatrix4fv(0, 1, GL_FALSE, projection.raw[0]);
     gl->UniformMatrix3fv(2, 1, GL_FALSE, camera->turn.raw[0]);
     gl->Uniform3fv(3, 1, camera->to_sun.raw);
     gl->Uniform3fv(5, 1, finishes[grip->finish].raw);

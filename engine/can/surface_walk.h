@@ -6,16 +6,16 @@
 #include <spraybake/world.h>
 
 // A point of an object, in that object's space, so that it rides along.
-typedef struct foothold {
+typedef struct surface_anchor {
     sb_object object; // id 0: none
     vec3s point, normal;
-} foothold;
+} surface_anchor;
 
 // The first front face along the line, or none.
-foothold crawl_cast(const sb_world *world, vec3s from, vec3s direction, float range);
+surface_anchor surface_walk_cast(const sb_world *world, vec3s from, vec3s direction, float range);
 
 // Where it is in the world now. False if its object is gone.
-bool crawl_locate(const sb_world *world, const foothold *foothold, vec3s *point, vec3s *normal);
+bool surface_walk_locate(const sb_world *world, const surface_anchor *anchor, vec3s *point, vec3s *normal);
 
 // One step from a point in the world, along a unit tangent: on, into a corner, or over an edge. None if it falls off.
-foothold crawl_step(const sb_world *world, vec3s point, vec3s normal, vec3s way, float length);
+surface_anchor surface_walk_step(const sb_world *world, vec3s point, vec3s normal, vec3s way, float length);

@@ -1,4 +1,4 @@
-#include "effects/space.h"
+#include "effects/projection.h"
 
 #include "base/basics.h"
 
@@ -6,9 +6,9 @@
 #define SHADE 0.7f
 #define HALO_OF_HARD_EDGE 0.6f
 
-space_camera space_make_camera(const sb_frame *frame) {
-    space_camera camera = {.to_sun = vec_in(frame->to_sun),
-                           .half_size = {{(float)frame->width / 2, (float)frame->height / 2}}};
+projection_camera projection_make_camera(const sb_frame *frame) {
+    projection_camera camera = {.to_sun = vec_in(frame->to_sun),
+                                .half_size = {{(float)frame->width / 2, (float)frame->height / 2}}};
     memcpy(camera.view.raw, frame->view, sizeof frame->view);
     memcpy(camera.projection.raw, frame->projection, sizeof frame->projection);
     camera.to_clip = glms_mat4_mul(camera.projection, camera.view);
@@ -17,20 +17,20 @@ space_camera space_make_camera(const sb_frame *frame) {
     return camera;
 }
 
-vec2s space_to_pixels(const space_camera *camera, vec3s point) {
+vec2s projection_to_pixels(const projection_camera *camera, vec3s point) {
     vec4s clip = glms_mat4_mulv(camera->to_clip, glms_vec4(point, 1));
     float w = fmaxf(clip.w, 1e-9f);
     return (vec2s){{clip.x / w * camera->half_size.x, clip.y / w * camera->half_size.y}};
 }
 
-float space_light(const sb_world *world, const space_camera *camera, vec3s point) {
+float projection_light(const sb_world *world, const projection_camera *camera, vec3s point) {
     // From a little nearer the eye, to clear the surface that the point lies on.
     vec3s from = glms_vec3_lerp(point, camera->eye, 0.03f);
     return sb_raycast(world, vec_out(from), vec_out(camera->to_sun), FLT_MAX, (sb_object){0}).object.id ? SHADE : 1;
 }
 
-space_cone space_make_cone(const sb_world *world, const sb_event *ray, float scale) {
-    space_cone cone = {.from = vec_in(ray->from), .axis = glms_vec3_normalize(vec_in(ray->dir))};
+projection_cone projection_make_cone(const sb_world *world, const sb_event *ray, float scale) {
+    projection_cone cone = {.from = vec_in(ray->from), .axis = glms_vec3_normalize(vec_in(ray->dir))};
     vec3s up = fabsf(cone.axis.y) < 0.999f ? GLMS_YUP : GLMS_ZUP;
     vec3s level = glms_vec3_normalize(glms_vec3_cross(cone.axis, up));
     cone.wide = glms_vec3_scale(glms_vec3_rotate(level, glm_rad(ray->roll), cone.axis), tanf(glm_rad(ray->angle)));
@@ -47,7 +47,7 @@ space_cone space_make_cone(const sb_world *world, const sb_event *ray, float sca
     return cone;
 }
 
-vec3s space_landing(const space_cone *cone, float x, float y) {
+vec3s projection_landing(const projection_cone *cone, float x, float y) {
     vec3s line = vec_along(vec_along(cone->axis, cone->wide, x), cone->tall, y);
     float facing = fmaxf(-glms_vec3_dot(cone->axis, cone->normal), 1e-4f);
     float closing = fmaxf(-glms_vec3_dot(line, cone->normal), facing / 2);

@@ -1,10 +1,10 @@
 // The render scale, against a model of a renderer whose time follows its pixels.
 #include "support/testing.h"
 
-#include "app/pace.h"
+#include "app/dynamic_resolution.h"
 
 typedef struct bench {
-    pace pace;
+    dynamic_resolution resolution;
     bool resting;
     vec3s forward;
     float fixed; // seconds that a frame takes at any scale
@@ -15,9 +15,10 @@ typedef struct bench {
 static float run(bench *bench, sb_mode mode, float full_seconds, int frames) {
     float longest = 0;
     for (int i = 0; i < frames; i++) {
-        bench->scale = pace_scale(&bench->pace, (pace_job){mode, 1280, 720, true, bench->resting, bench->forward});
+        bench->scale = dynamic_resolution_scale(
+            &bench->resolution, (dynamic_resolution_job){mode, 1280, 720, true, bench->resting, bench->forward});
         float seconds = bench->fixed + full_seconds * bench->scale * bench->scale;
-        pace_observe(&bench->pace, seconds, seconds);
+        dynamic_resolution_observe(&bench->resolution, seconds, seconds);
         longest = seconds > longest ? seconds : longest;
     }
     return longest;

@@ -1,11 +1,12 @@
-// The player's body: an upright drum that is swept through the scene, rather than pushed about by forces.
+// A kinematic character controller: an upright cylinder that is swept through the scene, and slides along what it
+// meets.
 #pragma once
 
 #include "physics/solver.h"
 
-#define WALKER_RADIUS 0.25f
+#define CHARACTER_CONTROLLER_RADIUS 0.25f
 
-typedef struct walker {
+typedef struct character_controller {
     vec3s feet, velocity;
     vec3s eye, eye_before; // after the last two steps
     vec3s home;            // of the eye
@@ -14,15 +15,15 @@ typedef struct walker {
     const prop *ground;       // the prop that they stand on, or last jumped from
     int air_steps;            // since they could last jump
     int jump_steps;           // for which a press of jump still counts
-    float paced;              // metres since the last footstep
+    float since_footstep;     // metres since the last footstep
     hull standing, crouching; // about the feet
     hull placed;
-    scenery_patch patch;
-} walker;
+    static_geometry_cache nearby;
+} character_controller;
 
-void walker_init(walker *walker);
+void character_controller_init(character_controller *character);
 // The feet go as far below the eye as there is room for.
-void walker_place(walker *walker, solver *solver, vec3s eye);
+void character_controller_place(character_controller *character, solver *solver, vec3s eye);
 // Remembers the press for a moment, so that one made between steps or just before landing is not lost.
-void walker_press_jump(walker *walker);
-void walker_step(walker *walker, solver *solver, const physics_input *input);
+void character_controller_press_jump(character_controller *character);
+void character_controller_step(character_controller *character, solver *solver, const physics_input *input);

@@ -1,15 +1,15 @@
-#include "effects/cardboard.h"
+#include "effects/stencil_card.h"
 
 #include "base/basics.h"
 #include "gpu/program.h"
-#include "shaders/effects/cardboard.frag.h"
-#include "shaders/effects/cardboard.vert.h"
+#include "shaders/effects/stencil_card.frag.h"
+#include "shaders/effects/stencil_card.vert.h"
 
 #include <limits.h>
 #include <stb_image.h>
 #include <stdlib.h>
 
-enum { SIZE = CARDBOARD_STAIN_SIZE };
+enum { SIZE = STENCIL_CARD_STAIN_SIZE };
 
 static GLuint make_texture(const GladGLContext *gl, GLenum format, int width, int height, int levels) {
     GLuint texture = 0;
@@ -21,40 +21,40 @@ static GLuint make_texture(const GladGLContext *gl, GLenum format, int width, in
     return texture;
 }
 
-static void upload_rows(const cardboard *sheet, const GladGLContext *gl, int first, int count) {
-    gl->TextureSubImage2D(sheet->face, 0, 0, first, SIZE, count, GL_RGB, GL_FLOAT, &sheet->stains[first * SIZE]);
+static void upload_rows(const stencil_card *card, const GladGLContext *gl, int first, int count) {
+    gl->TextureSubImage2D(card->face, 0, 0, first, SIZE, count, GL_RGB, GL_FLOAT, &card->stains[first * SIZE]);
 }
 
 // Brown paper over flutes, darker where hands have held its edges.
-static void clean_face(cardboard *sheet, const GladGLContext *gl) {
+static void clean_face(stencil_card *card, const GladGLContext *gl) {
     unsigned random = 1;
     for (int y = 0; y < SIZE; y++)
         for (int x = 0; x < SIZE; x++) {
             float edge = SIZE / 2.0f - fmaxf(fabsf((float)x - (SIZE - 1) / 2.0f), fabsf((float)y - (SIZE - 1) / 2.0f));
             float fibres = 0.05f * (float)rand_r(&random) / (float)RAND_MAX, flutes = x % 3 ? 0.03f : 0;
             float shade = 0.94f + fibres + flutes - 0.25f * expf(-edge) - 0.08f * expf(-edge / 10);
-            sheet->stains[y * SIZE + x] = glms_vec3_scale((vec3s){{0.78f, 0.63f, 0.44f}}, shade);
+            card->stains[y * SIZE + x] = glms_vec3_scale((vec3s){{0.78f, 0.63f, 0.44f}}, shade);
         }
-    upload_rows(sheet, gl, 0, SIZE);
+    upload_rows(card, gl, 0, SIZE);
 }
 
-sb_result cardboard_create(cardboard *sheet, const GladGLContext *gl, sb_error *error) {
-    gl->CreateVertexArrays(1, &sheet->vertices);
-    sheet->face = make_texture(gl, GL_RGBA8, SIZE, SIZE, 1);
-    sheet->holes = make_texture(gl, GL_R8, 2, 2, 2);
+sb_result stencil_card_create(stencil_card *card, const GladGLContext *gl, sb_error *error) {
+    gl->CreateVertexArrays(1, &card->vertices);
+    card->face = make_texture(gl, GL_RGBA8, SIZE, SIZE, 1);
+    card->holes = make_texture(gl, GL_R8, 2, 2, 2);
     for (int level = 0; level < 2; level++)
-        gl->ClearTexImage(sheet->holes, level, GL_RED, GL_UNSIGNED_BYTE, NULL);
-    clean_face(sheet, gl);
+        gl->ClearTexImage(card->holes, level, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    clean_face(card, gl);
     program_def def = {
-        .name = "stencil", .vertex = shader_effects_cardboard_vert, .fragment = shader_effects_cardboard_frag};
-    return program_build(gl, &def, &sheet->program, error);
+        .name = "stencil", .vertex = shader_effects_stencil_card_vert, .fragment = shader_effects_stencil_card_frag};
+    return program_build(gl, &def, &card->program, error);
 }
 
-void cardboard_destroy(cardboard *sheet, const GladGLContext *gl) {
-    gl->DeleteProgram(sheet->program);
-    gl->DeleteVertexArrays(1, &sheet->vertices);
-    gl->DeleteTextures(1, &sheet->holes);
-    gl->DeleteTextures(1, &sheet->face);
+void stencil_card_destroy(stencil_card *card, const GladGLContext *gl) {
+    gl->DeleteProgram(card->program);
+    gl->DeleteVertexArrays(1, &card->vertices);
+    gl->DeleteTextures(1, &card->holes);
+    gl->DeleteTextures(1, &card->face);
 }
 
 // Turns pairs of grey and alpha, in place, into one byte each that is 255 in a hole.
@@ -66,8 +66,8 @@ static void find_holes(uint8_t *pixels, size_t count) {
         pixels[i] = transparent ? pixels[2 * i + 1] : (uint8_t)(255 - pixels[2 * i]);
 }
 
-sb_result cardboard_cut(cardboard *sheet, const GladGLContext *gl, const uint8_t *png, size_t png_size,
-                        sb_error *error) {
+sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const uint8_t *png, size_t png_size,
+                           sb_error *error) {
     int width = 0, height = 0;
     if (png_size > INT_MAX || !stbi_info_from_memory(png, (int)png_size, &width, &height, NULL))
         return fail(error, SB_ERROR_FORMAT, "the stencil's picture is not a PNG");
@@ -78,20 +78,20 @@ sb_result cardboard_cut(cardboard *sheet, const GladGLContext *gl, const uint8_t
         return fail(error, SB_ERROR_FORMAT, "the stencil's picture is damaged");
     find_holes(pixels, (size_t)width * (size_t)height);
 
-    gl->DeleteTextures(1, &sheet->holes);
-    sheet->holes = make_texture(gl, GL_R8, width, height, 1 + ilogb(fmax(width, height)));
+    gl->DeleteTextures(1, &card->holes);
+    card->holes = make_texture(gl, GL_R8, width, height, 1 + ilogb(fmax(width, height)));
     GLint alignment = 0;
     gl->GetIntegerv(GL_UNPACK_ALIGNMENT, &alignment);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    gl->TextureSubImage2D(sheet->holes, 0, 0, 0, width, height, GL_RED, GL_UNSIGNED_BYTE, pixels);
+    gl->TextureSubImage2D(card->holes, 0, 0, 0, width, height, GL_RED, GL_UNSIGNED_BYTE, pixels);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, alignment);
-    gl->GenerateTextureMipmap(sheet->holes);
+    gl->GenerateTextureMipmap(card->holes);
     stbi_image_free(pixels);
-    clean_face(sheet, gl);
+    clean_face(card, gl);
     return SB_OK;
 }
 
-static mat4s placement(const cardboard_place *place) {
+static mat4s placement(const stencil_card_place *place) {
     sb_quat q = place->pose.rotation;
     return glms_quat_rotate(glms_translate_make(vec_in(place->pose.position)),
                             glms_quat_normalize(glms_quat_init(q.x, q.y, q.z, q.w)));
@@ -106,8 +106,8 @@ static float texel_middle(int texel, float side) {
     return (((float)texel + 0.5f) / SIZE - 0.5f) * side;
 }
 
-void cardboard_stain(cardboard *sheet, const GladGLContext *gl, const cardboard_place *place, const space_cone *cone,
-                     vec3s color, float amount) {
+void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stencil_card_place *place,
+                        const projection_cone *cone, vec3s color, float amount) {
     mat4s to_sheet = glms_mat4_inv(placement(place));
     vec3s from = glms_mat4_mulv3(to_sheet, cone->from, 1), axis = glms_mat4_mulv3(to_sheet, cone->axis, 0);
     float depth = -from.z / axis.z;
@@ -121,14 +121,14 @@ void cardboard_stain(cardboard *sheet, const GladGLContext *gl, const cardboard_
         for (int x = left; x < right; x++) {
             float out = hypotf(texel_middle(x, place->width) - center.x, texel_middle(y, place->height) - center.y);
             float film = amount * 3 / (GLM_PIf * radius * radius) * glm_pow2(fmaxf(0, 1 - glm_pow2(out / radius)));
-            sheet->stains[y * SIZE + x] = glms_vec3_lerp(color, sheet->stains[y * SIZE + x], expf(-film));
+            card->stains[y * SIZE + x] = glms_vec3_lerp(color, card->stains[y * SIZE + x], expf(-film));
         }
     if (top > bottom)
-        upload_rows(sheet, gl, bottom, top - bottom);
+        upload_rows(card, gl, bottom, top - bottom);
 }
 
-void cardboard_draw(const cardboard *sheet, const GladGLContext *gl, const space_camera *camera,
-                    const cardboard_place *place, float light, float opacity) {
+void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
+                       const stencil_card_place *place, float light, float opacity) {
     mat4s to_world = placement(place);
     vec3s normal = glms_vec3(to_world.col[2]);
     if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(place->pose.position))) < 0)
@@ -137,13 +137,13 @@ void cardboard_draw(const cardboard *sheet, const GladGLContext *gl, const space
     gl->Enable(GL_DEPTH_TEST);
     gl->Enable(GL_POLYGON_OFFSET_FILL); // it may lie flush on a wall
     gl->PolygonOffset(-1, -4);
-    gl->UseProgram(sheet->program);
+    gl->UseProgram(card->program);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
     gl->Uniform1f(1, light * (0.85f + 0.3f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun))));
     gl->Uniform1f(2, opacity);
-    gl->BindTextureUnit(0, sheet->holes);
-    gl->BindTextureUnit(1, sheet->face);
-    gl->BindVertexArray(sheet->vertices);
+    gl->BindTextureUnit(0, card->holes);
+    gl->BindTextureUnit(1, card->face);
+    gl->BindVertexArray(card->vertices);
     gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     gl->Disable(GL_POLYGON_OFFSET_FILL);
 }

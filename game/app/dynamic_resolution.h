@@ -1,4 +1,4 @@
-// Keeps frames short by choosing the render scale from how long the last ones took. While nothing moves, frames may
+// Dynamic resolution: it chooses the render scale from how long the last frames took. While nothing moves, frames may
 // take longer, so a slow renderer shows a sharp picture whenever the player stops to look.
 #pragma once
 
@@ -6,25 +6,25 @@
 #include <spraybake/render.h>
 
 // What is to be drawn.
-typedef struct pace_job {
+typedef struct dynamic_resolution_job {
     sb_mode mode;
     int width, height; // of the window
     bool software;     // the renderer runs on the CPU
     bool resting;
     vec3s forward; // the way the eye looks
-} pace_job;
+} dynamic_resolution_job;
 
-typedef struct pace {
-    pace_job job;
+typedef struct dynamic_resolution {
+    dynamic_resolution_job job;
     int level;        // steps below full scale
     int moving_level; // to go back to after a rest
     int calm;         // frames in a row that had time to spare
     float last_draw;  // seconds
     float seconds;    // the frame time, smoothed for showing
-} pace;
+} dynamic_resolution;
 
 // The scale for this frame. It starts cautiously whenever the mode or the window's size changes, and after a
 // sharp turn in a live picture on the CPU.
-float pace_scale(pace *pace, pace_job job);
+float dynamic_resolution_scale(dynamic_resolution *resolution, dynamic_resolution_job job);
 // Learns from that frame: how long it took in all, and how long its drawing did.
-void pace_observe(pace *pace, float frame_seconds, float draw_seconds);
+void dynamic_resolution_observe(dynamic_resolution *resolution, float frame_seconds, float draw_seconds);

@@ -6,30 +6,30 @@
 #include "effects/effects.h"
 #include "physics/physics.h"
 
-typedef struct stage {
+typedef struct level {
     path scene; // as recordings name it
     sb_world *world;
     const sb_world_info *info;
     sb_renderer *renderer;
     sb_can *can;
     effects *effects;
-    sb_pose *homes;   // where the scene's file has each object
-    physics *physics; // NULL until somebody walks
-} stage;
+    sb_pose *start_poses; // where the scene's file has each object
+    physics *physics;     // NULL until somebody walks
+} level;
 
-// What a stage needs from the game.
-typedef struct stage_host {
+// What a level needs from the game.
+typedef struct level_host {
     const GladGLContext *gl;
     notices *notices;
     float density; // 0 for the usual one, adjusted for a very small or large model
     // Called at once and then several times a second while the scene loads. It must leave the notices alone.
     void (*keep_alive)(void *user, const char *scene);
     void *user;
-} stage_host;
+} level_host;
 
-// `scene` is a model file or `alley`. The loader's warnings become notices. After a failure the stage is closed.
-sb_result stage_open(stage *stage, const char *scene, const stage_host *host, sb_error *error);
-// A zeroed stage is allowed.
-void stage_close(stage *stage);
+// `scene` is a model file or `alley`. The loader's warnings become notices. After a failure the level is closed.
+sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error);
+// A zeroed level is allowed.
+void level_close(level *level);
 // What recordings call that scene.
-path stage_scene_name(const char *scene);
+path level_scene_name(const char *scene);

@@ -1,0 +1,79 @@
+#include "app/dynamic_resolution.h"
+
+#include <SDL_stdinc.h>
+
+// Scales come in steps, because each change makes the renderer's targets anew.
+#define STEP 0.85f
+#define LOWEST_LEVEL 14 // a scale of about 0.1
+#define CALM_FRAMES 3
+#define SHARP_TURN 0.25f // radians in one frame
+#define HEADROOM 0.9f    // of the budget, that a step up aims for
+
+// Seconds of drawing.
+#define BAKED_BUDGET 0.04f
+#define LIVE_BUDGET 0.1f
+#define REST_BUDGET 0.18f
+#define LAST_BUDGET 0.2f // once the picture is as small as is legible
+
+#define SHARP_PIXELS (640 * 360)   // fewer are too soft to paint by
+#define LEGIBLE_PIXELS (240 * 135) // fewer save little, since the geometry costs the same
+#define GPU_FACTOR 8               // how many more pixels a GPU starts with
+
+static int level_for(const dynamic_resolution_job *job, float pixels) {
+    float share = pixels / ((float)job->width * (float)job->height);
+    return SDL_clamp((int)(logf(share) / logf(STEP * STEP)), 0, LOWEST_LEVEL);
+}
+
+static int first_level(const dynamic_resolution_job *job) {
+    if (job->mode != SB_MODE_BAKED)
+        return level_for(job, LEGIBLE_PIXELS * (job->software ? 1 : GPU_FACTOR));
+    return job->software ? level_for(job, SHARP_PIXELS) : 0;
+}
+
+float dynamic_resolution_scale(dynamic_resolution *resolution, dynamic_resolution_job job) {
+    if (job.mode != resolution->job.mode || job.width != resolution->job.width || job.height != resolution->job.height)
+        resolution->level = resolution->moving_level = first_level(&job);
+    else if (resolution->job.resting && !job.resting)
+        resolution->level = SDL_max(resolution->level, resolution->moving_level);
+    // A live frame's cost follows the rays in view, and the last frame says little about another view.
+    if (job.software && job.mode != SB_MODE_BAKED &&
+        glms_vec3_distance(job.forward, resolution->job.forward) > SHARP_TURN)
+        resolution->level = SDL_max(resolution->level, first_level(&job));
+    if (!job.resting)
+        resolution->moving_level = resolution->level;
+    resolution->job = job;
+    return powf(STEP, (float)resolution->level);
+}
+
+static float budget_at(const dynamic_resolution_job *job, int level) {
+    if (job->mode != SB_MODE_BAKED && level >= level_for(job, LEGIBLE_PIXELS))
+        return LAST_BUDGET;
+    return job->resting ? REST_BUDGET : job->mode == SB_MODE_BAKED ? BAKED_BUDGET : LIVE_BUDGET;
+}
+
+// The sharpest level that would keep its budget, if drawing took `seconds` at the present one and follows the pixels.
+static int level_within(const dynamic_resolution *resolution, float seconds) {
+    const dynamic_resolution_job *job = &resolution->job;
+    bool baked = job->mode == SB_MODE_BAKED;
+    // A step or a turn can bring many more rays into view, so a moving picture keeps a margin.
+    int level = !baked && job->software && !job->resting ? level_for(job, SHARP_PIXELS) : 0;
+    int lowest = baked ? level_for(job, SHARP_PIXELS) : LOWEST_LEVEL;
+    while (level < lowest && seconds * powf(STEP * STEP, (float)(level - resolution->level)) > budget_at(job, level))
+        level++;
+    return level;
+}
+
+void dynamic_resolution_observe(dynamic_resolution *resolution, float frame_seconds, float draw_seconds) {
+    resolution->seconds +=
+        (frame_seconds - resolution->seconds) * (resolution->seconds > 0 ? fminf(1, frame_seconds * 3) : 1);
+    // A baked frame's cost hardly changes, so a lone slow one is the driver building a shader, or another program.
+    bool baked = resolution->job.mode == SB_MODE_BAKED;
+    int needed = level_within(resolution, baked ? fminf(draw_seconds, resolution->last_draw) : draw_seconds);
+    int safe = level_within(resolution, fmaxf(draw_seconds, resolution->last_draw) / HEADROOM);
+    resolution->last_draw = draw_seconds;
+    resolution->calm = safe < resolution->level ? resolution->calm + 1 : 0;
+    if (needed > resolution->level || resolution->calm >= CALM_FRAMES) {
+        resolution->level = needed > resolution->level ? needed : safe;
+        resolution->calm = 0;
+    }
+}

@@ -1,0 +1,30 @@
+// The can in the player's hand. It has a projection and a slice of the depth range to itself, so that it looks the same
+// at any field of view or scale, and no wall cuts into it.
+#pragma once
+
+#include "effects/can_model.h"
+#include "effects/effects.h"
+#include "effects/projection.h"
+
+typedef struct viewmodel {
+    GLuint program;
+    can_model model;
+    // Each eases towards the player's input.
+    float reach;    // 0 drawn back, 1 stretched towards the surface
+    float press;    // 0 to 1
+    float shake;    // 0 to 1
+    float stride;   // 0 standing, 1 walking
+    vec3s lagging;  // the aim of a moment ago
+    double seconds; // drives the sway
+} viewmodel;
+
+sb_result viewmodel_create(viewmodel *can, const GladGLContext *gl, sb_error *error);
+void viewmodel_destroy(viewmodel *can, const GladGLContext *gl);
+
+// `gap` runs from the grip's nozzle to the surface, in metres at life size.
+void viewmodel_move(viewmodel *can, const effects_state *state, float gap);
+// From the eye to where the nozzle is seen: the point at a depth of 1. `depth` gets the can's own, at life size.
+vec3s viewmodel_nozzle_line(const viewmodel *can, const projection_camera *camera, float *depth);
+// `color` is the paint's, in sRGB.
+void viewmodel_draw(const viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
+                    vec3s color);

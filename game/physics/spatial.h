@@ -1,0 +1,80 @@
+// The fixed time step, and the vector, transform and bounding-box helpers that all of the physics shares.
+#pragma once
+
+#include <cglm/struct.h>
+#include <ode/ode.h>
+#include <spraybake/base.h>
+#include <string.h>
+
+#define PHYSICS_RATE 120 // steps a second
+#define PHYSICS_STEP (1.0f / PHYSICS_RATE)
+#define SPATIAL_UP ((vec3s){{0, 1, 0}})
+
+typedef struct rigid_transform {
+    vec3s position;
+    versors rotation;
+} rigid_transform;
+
+typedef struct aabb {
+    vec3s low, high;
+} aabb;
+
+static inline vec3s spatial_vector(float x, float y, float z) {
+    return (vec3s){{x, y, z}};
+}
+
+static inline vec3s spatial_from_api(sb_vec3 v) {
+    return spatial_vector(v.x, v.y, v.z);
+}
+
+static inline sb_vec3 spatial_to_api(vec3s v) {
+    return (sb_vec3){.x = v.x, .y = v.y, .z = v.z};
+}
+
+static inline vec3s spatial_from_ode(const dReal *v) {
+    return spatial_vector((float)v[0], (float)v[1], (float)v[2]);
+}
+
+static inline rigid_transform spatial_from_pose(sb_pose pose) {
+    sb_quat q = pose.rotation;
+    return (rigid_transform){spatial_from_api(pose.position), glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}})};
+}
+
+static inline vec3s spatial_along(vec3s from, vec3s direction, float distance) {
+    return glms_vec3_add(from, glms_vec3_scale(direction, distance));
+}
+
+static inline vec3s spatial_level(vec3s v) {
+    return spatial_vector(v.x, 0, v.z);
+}
+
+// Shortens `v` to at most `longest`. One that is not finite becomes zero.
+static inline vec3s spatial_limit(vec3s v, float longest) {
+    float length = glms_vec3_norm(v);
+    if (!isfinite(length))
+        return glms_vec3_zero();
+    return length > longest ? glms_vec3_scale(v, longest / length) : v;
+}
+
+// The shortest turn from one rotation to another: its axis, as long as its angle in radians.
+static inline vec3s spatial_turn_between(versors from, versors to) {
+    versors turn = glms_quat_mul(to, glms_quat_conjugate(from));
+    vec3s axis = glms_vec3_scale(turn.imag, turn.real < 0 ? -1 : 1);
+    return glms_vec3_scale_as(axis, 2 * atan2f(glms_vec3_norm(axis), fabsf(turn.real)));
+}
+
+static inline aabb spatial_around(const vec3s *points, int count) {
+    aabb around = {points[0], points[0]};
+    for (int i = 1; i < count; i++)
+        around = (aabb){glms_vec3_minv(around.low, points[i]), glms_vec3_maxv(around.high, points[i])};
+    return around;
+}
+
+static inline aabb spatial_grow(aabb a, float margin) {
+    return (aabb){glms_vec3_subs(a.low, margin), glms_vec3_adds(a.high, margin)};
+}
+
+static inline bool spatial_overlap(const aabb *a, const aabb *b) {
+    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y && b->low.y <= a->high.y &&
+           a->low.z <= b->high.z && b->low.z <= a->high.z;
+}
