@@ -47,7 +47,7 @@ static char *search(const char *folder, const char *name) {
     if (!path && *name == '/' && is_file(name))
         path = strdup(name);
     for (size_t i = 0; !path && i < COUNT_OF(usual); i++) {
-        char relative[MAXLEN];
+        char relative[1024];
         snprintf(relative, sizeof relative, "%s/%s", usual[i], sidecar_base_name(name));
         path = follow(folder, relative);
     }
