@@ -1,7 +1,7 @@
 // An export folder: which of its files are ours, what new ones are called, and the manifest that lists them.
 #pragma once
 
-#include "export/json.h"
+#include "base/json.h"
 #include "export/sheet.h"
 
 typedef struct folder {

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/json.h"
 #include "base/platform.h"
-#include "export/json.h"
 
 typedef enum glb_list {
     GLB_SCENES,

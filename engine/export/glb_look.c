@@ -81,7 +81,8 @@ static bool add_layer(glb_look *look, cJSON *parent, const char *key, layer_kind
         look->layers[kind] =
             1 +
             glb_add_image(look->glb, (glb_piece){.path = layer->file.temporary, .size = layer->file_size}, "image/png");
-    add_texture(look, parent, key, (texture_slot){look->layers[kind] - 1, WRAP_CLAMP, WRAP_CLAMP, false},
+    add_texture(look, parent, key,
+                (texture_slot){.image = look->layers[kind] - 1, .wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP},
                 GLB_PAINT_UVS);
     return true;
 }

@@ -14,7 +14,10 @@ void mesh_free(mesh *mesh) {
         free(mesh->uv_sets[set]);
     free(mesh->color_uvs);
     free(mesh->detail_uvs);
+    for (int map = 0; map < MESH_MAPS; map++)
+        free(mesh->map_uvs[map]);
     free(mesh->colors);
+    deform_free(mesh->deform);
     *mesh = (struct mesh){0};
 }
 
@@ -22,6 +25,7 @@ void surface_free(surface *surface) {
     mesh_free(&surface->mesh);
     free(surface->paint_uvs);
     free(surface->sources);
+    free(surface->source_triangles);
     *surface = (struct surface){0};
 }
 
@@ -52,6 +56,8 @@ sb_result mesh_check(const mesh *mesh, sb_error *error) {
         TRY(check_values(mesh, mesh->uv_sets[set], 2, "UV", error));
     TRY(check_values(mesh, mesh->color_uvs, 2, "UV", error));
     TRY(check_values(mesh, mesh->detail_uvs, 2, "UV", error));
+    for (int map = 0; map < MESH_MAPS; map++)
+        TRY(check_values(mesh, mesh->map_uvs[map], 2, "UV", error));
     return check_values(mesh, mesh->colors, 4, "colour", error);
 }
 

@@ -1,9 +1,13 @@
 // An indexed triangle mesh, as it was given. It owns its arrays. UVs have (0, 0) at the image's top left, as in glTF.
 #pragma once
 
+#include "geometry/deform.h"
 #include "geometry/vector.h"
 
 enum { MESH_UV_SETS = 4 };
+
+// The maps that usually share the UVs of another, and may have their own.
+typedef enum mesh_map { MESH_EMISSION, MESH_TRANSMISSION, MESH_FINISH, MESH_OCCLUSION, MESH_MAPS } mesh_map;
 
 // A run of triangles with one material.
 typedef struct mesh_part {
@@ -20,10 +24,19 @@ typedef struct mesh {
 
     // Each of these may be NULL.
     vec2s *uv_sets[MESH_UV_SETS]; // as in the file: the candidates for paint UVs
-    vec2s *color_uvs;             // for base colour and emission, with the texture's transform applied
-    vec2s *detail_uvs;            // for the normal and roughness maps, where they differ from `color_uvs`
+    vec2s *color_uvs;             // for base colour, with the texture's transform applied
+    vec2s *detail_uvs;            // for the normal map, where they differ from `color_uvs`
+    vec2s *map_uvs[MESH_MAPS];    // where they differ from what mesh_map_uvs falls back on
     vec4s *colors;                // linear; they multiply the base colour
+    deform *deform;               // for a mesh that bends. A surface's mesh has none: go through its `sources`
 } mesh;
+
+// The UVs that a map is read with, or NULL if the mesh has no textures.
+static inline const vec2s *mesh_map_uvs(const mesh *mesh, mesh_map map) {
+    if (mesh->map_uvs[map])
+        return mesh->map_uvs[map];
+    return map >= MESH_FINISH && mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs;
+}
 
 // Frees the arrays and zeroes the mesh.
 void mesh_free(mesh *mesh);

@@ -10,6 +10,8 @@ typedef struct surface {
     mesh mesh;
     vec2s *paint_uvs;
     uint32_t *sources; // for each vertex, its number in the mesh that this was made from
+    // For each triangle, its number in that mesh. Where the scale mirrors, corners 1 and 2 have changed places.
+    uint32_t *source_triangles;
     int width, height; // of the canvas
     bool uvs_kept;
     const char *uv_note; // a string literal: why no UV set of the mesh is fit, or ""

@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "animation/transform.h"
 #include "import/preflight.h"
 #include "import/primitives.h"
 #include "import/sidecar.h"
@@ -15,7 +16,7 @@ typedef struct made_mesh {
 } made_mesh;
 
 typedef struct importer {
-    source source;
+    model_file source;
     node_tree tree;
     material_table materials;
     made_mesh *made; // by the number of the first primitive
@@ -80,7 +81,8 @@ static sb_result check_node(const importer *importer, const tree_node *node, sb_
 static sb_result add_node(importer *importer, const tree_node *node, const char *name, sb_error *error) {
     TRY(check_node(importer, node, error));
     model_node made = {.prop = node->prop};
-    if (nodes_decompose(node->world, &made.pose, &made.scale) && !primitives_skinned(&importer->source, node->node)) {
+    if (transform_decompose(node->world, &made.pose, &made.scale) &&
+        !primitives_skinned(&importer->source, node->node)) {
         TRY(share_mesh(importer, node, &made.mesh, error));
     } else {
         made.scale = glms_vec3_one();
@@ -97,7 +99,7 @@ static sb_result add_node(importer *importer, const tree_node *node, const char 
 }
 
 // Where the file gives no name, assimp makes one up, such as "<STL_BINARY>"; the file's own serves better.
-static char *name_node(const source *source, const tree_node *node) {
+static char *name_node(const model_file *source, const tree_node *node) {
     const char *name = node->node->mName.data, *file = sidecar_base_name(source->path);
     bool nameless = source->format == SOURCE_PLY || (source->format == SOURCE_STL && (!*name || *name == '<')) ||
                     (source->format == SOURCE_OBJ && strcmp(name, "defaultobject") == 0);

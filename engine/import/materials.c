@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-bool materials_start(material_table *table, const source *source, model_look *look) {
+bool materials_start(material_table *table, const model_file *source, model_look *look) {
     *table = (material_table){source, look, .uses = calloc(source->scene->mNumMaterials + 1, sizeof *table->uses)};
     return table->uses;
 }
@@ -36,7 +36,7 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
     return namesake;
 }
 
-static sb_result read_image(const source *source, const char *name, image *read, sb_error *error) {
+static sb_result read_image(const model_file *source, const char *name, image *read, sb_error *error) {
     const struct aiTexture *embedded = find_embedded(source->scene, name);
     read->name = text_as_utf8(embedded && embedded->mFilename.length ? embedded->mFilename.data : name);
     if (!read->name)
@@ -122,7 +122,7 @@ static vec4s color(const struct aiMaterial *from, const char *key, unsigned type
     return glms_vec4_clamp((vec4s){{value.r, value.g, value.b, value.a}}, 0, 1);
 }
 
-static uv_mapping read_mapping(const source *source, const struct aiMaterial *from, enum aiTextureType type) {
+static uv_mapping read_mapping(const model_file *source, const struct aiMaterial *from, enum aiTextureType type) {
     int set = whole_number(from, AI_MATKEY_UVWSRC(type, 0));
     struct aiUVTransform given = {.mScaling = {1, 1}};
     aiGetMaterialFloatArray(from, AI_MATKEY_UVTRANSFORM(type, 0), &given.mTranslation.x, &(unsigned){5});
@@ -212,7 +212,7 @@ static void read_phong_factors(const struct aiMaterial *from, material *to) {
 }
 
 // Whether it is the one that assimp makes up for meshes that have none, which for glTF would be all metal.
-static bool made_up(const source *source, unsigned number, const char *name) {
+static bool made_up(const model_file *source, unsigned number, const char *name) {
     if (source->format == SOURCE_GLTF)
         return number + 1 == source->scene->mNumMaterials && !*name;
     return source->format == SOURCE_STL || strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0;

@@ -22,14 +22,14 @@ typedef struct known_texture {
 } known_texture;
 
 typedef struct material_table {
-    const source *source;
+    const model_file *source;
     model_look *look;
     material_use *uses; // by assimp's number
     ARRAY(known_texture) textures;
 } material_table;
 
 // False when out of memory. Always free the table.
-bool materials_start(material_table *table, const source *source, model_look *look);
+bool materials_start(material_table *table, const model_file *source, model_look *look);
 void materials_free(material_table *table);
 
 // Adds the material to the look, if this is its first use.

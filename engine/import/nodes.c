@@ -31,7 +31,7 @@ static sb_result visit(walk *walk, tree_node entry, const cJSON *children, sb_er
     return SB_OK;
 }
 
-static sb_result visit_root(walk *walk, const source *source, sb_error *error) {
+static sb_result visit_root(walk *walk, const model_file *source, sb_error *error) {
     const cJSON *chosen = preflight_member(source->gltf, "scene");
     const cJSON *scene = cJSON_GetArrayItem(preflight_member(source->gltf, "scenes"), chosen ? chosen->valueint : 0);
     const cJSON *children = preflight_member(scene, "nodes");
@@ -50,7 +50,7 @@ static int compare_names(const void *a, const void *b) {
     return order ? order : (one > other) - (one < other);
 }
 
-sb_result nodes_flatten(const source *source, node_tree *tree, sb_error *error) {
+sb_result nodes_flatten(const model_file *source, node_tree *tree, sb_error *error) {
     *tree = (node_tree){0};
     walk walk = {.tree = tree};
     if (!preflight_list(source->gltf, "nodes", &walk.gltf_nodes))
@@ -108,35 +108,4 @@ bool nodes_read_properties(const tree_node *node, property_list *properties) {
         }
     }
     return true;
-}
-
-// Rounding in a rotation must not keep instances from sharing their paint UVs.
-static float tidy_scale(float scale) {
-    int exponent;
-    float fraction = frexpf(scale, &exponent), round = roundf(fraction * 1024) / 1024;
-    return fabsf(fraction - round) < 1e-6f ? ldexpf(round, exponent) : scale;
-}
-
-bool nodes_decompose(mat4s transform, sb_pose *pose, vec3s *scale) {
-    mat3s axes = glms_mat4_pick3(transform);
-    for (int i = 0; i < 3; i++) {
-        vec3s unit = v3_unit(axes.col[i]);
-        scale->raw[i] = tidy_scale(glms_vec3_dot(axes.col[i], unit));
-        axes.col[i] = unit;
-    }
-    *pose = (sb_pose){.position = v3_out(glms_vec3(transform.col[3])), .rotation.w = 1};
-    float volume = glms_mat3_det(axes), skew = 0;
-    if (fabsf(volume) < 1e-4f)
-        return false;
-    if (volume < 0) {
-        scale->x = -scale->x;
-        axes.col[0] = glms_vec3_negate(axes.col[0]);
-    }
-    for (int i = 0; i < 3; i++)
-        skew = fmaxf(skew, fabsf(glms_vec3_dot(axes.col[i], axes.col[(i + 1) % 3])));
-    axes.col[2] = v3_unit(glms_vec3_cross(axes.col[0], axes.col[1]));
-    axes.col[1] = glms_vec3_cross(axes.col[2], axes.col[0]);
-    versors turn = glms_quat_normalize(glms_mat3_quat(axes));
-    pose->rotation = (sb_quat){turn.x, turn.y, turn.z, turn.w};
-    return skew < 1e-4f;
 }

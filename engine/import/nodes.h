@@ -18,7 +18,7 @@ typedef struct node_tree {
 } node_tree;
 
 // Always free the tree.
-sb_result nodes_flatten(const source *source, node_tree *tree, sb_error *error);
+sb_result nodes_flatten(const model_file *source, node_tree *tree, sb_error *error);
 void nodes_free(node_tree *tree);
 
 // The node of this name that is the closest relative of `near`, or NULL.
@@ -26,6 +26,3 @@ const tree_node *nodes_find(const node_tree *tree, const char *name, const tree_
 
 // A glTF node's `extras`, as text. False when out of memory.
 bool nodes_read_properties(const tree_node *node, property_list *properties);
-
-// Splits a transform into a pose and a scale, in which a mirror is a negative x. False if a shear is left over.
-bool nodes_decompose(mat4s transform, sb_pose *pose, vec3s *scale);

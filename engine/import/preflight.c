@@ -127,7 +127,7 @@ static sb_result check_gltf_skins(const cJSON *gltf, sb_error *error) {
     return SB_OK;
 }
 
-static sb_result parse_gltf(source *source, FILE *stream, size_t length, sb_error *error) {
+static sb_result parse_gltf(model_file *source, FILE *stream, size_t length, sb_error *error) {
     char *text = malloc(length + 1);
     if (!text)
         return error_memory(error);
@@ -141,7 +141,7 @@ static sb_result parse_gltf(source *source, FILE *stream, size_t length, sb_erro
                         : error_set(error, SB_ERROR_FORMAT, "its JSON is damaged or cut short on line %zu", line);
 }
 
-static sb_result check_gltf(source *source, sidecar_stream *file, sb_error *error) {
+static sb_result check_gltf(model_file *source, sidecar_stream *file, sb_error *error) {
     struct {
         char magic[4];
         uint32_t version, length, json_length, json_kind;
@@ -200,7 +200,7 @@ static sb_result check_obj(sidecar_stream *file, sb_error *error) {
     return preflight_objects(objects, error);
 }
 
-static sb_result check_stl(const source *source, sidecar_stream *file, sb_error *error) {
+static sb_result check_stl(const model_file *source, sidecar_stream *file, sb_error *error) {
     struct {
         char title[80];
         uint32_t triangles;
@@ -227,7 +227,7 @@ static sb_result check_stl(const source *source, sidecar_stream *file, sb_error 
 
 // assimp takes the last line's end from the line before if it has none. It skips a binary body's first byte if that is
 // a line feed, unless the header ends in a carriage return and a line feed.
-static void mend_ply(source *source, sidecar_stream *file, bool text) {
+static void mend_ply(model_file *source, sidecar_stream *file, bool text) {
     fseek(file->stream, -1, SEEK_CUR);
     size_t at = (size_t)ftell(file->stream);
     int last = getc(file->stream);
@@ -238,7 +238,7 @@ static void mend_ply(source *source, sidecar_stream *file, bool text) {
 }
 
 // assimp allocates whatever the header promises, makes up what is missing, and reads for ever if the header has no end.
-static sb_result check_ply(source *source, sidecar_stream *file, sb_error *error) {
+static sb_result check_ply(model_file *source, sidecar_stream *file, sb_error *error) {
     double elements = 0, room = (double)file->size;
     bool text = false;
     line read;
@@ -266,7 +266,7 @@ static bool is_utf16(sidecar_stream *file) {
     return marked;
 }
 
-sb_result preflight_check(source *source, sb_error *error) {
+sb_result preflight_check(model_file *source, sb_error *error) {
     sidecar_stream file;
     if (!sidecar_open(&file, source->path))
         return errno == ENOENT ? error_set(error, SB_ERROR_NOT_FOUND, "%s", strerror(errno))

@@ -5,7 +5,7 @@
 #include "import/source.h"
 
 // Also fills in the source's `gltf` and `extra_byte`.
-sb_result preflight_check(source *source, sb_error *error);
+sb_result preflight_check(model_file *source, sb_error *error);
 
 // Fails if a scene has too many.
 sb_result preflight_triangles(double count, sb_error *error);

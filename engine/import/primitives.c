@@ -19,14 +19,14 @@ static uint32_t count_triangles(const struct aiMesh *primitive) {
     return count;
 }
 
-size_t primitives_count_triangles(const source *source, const struct aiNode *node) {
+size_t primitives_count_triangles(const model_file *source, const struct aiNode *node) {
     size_t count = 0;
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         count += count_triangles(source->scene->mMeshes[node->mMeshes[i]]);
     return count;
 }
 
-bool primitives_skinned(const source *source, const struct aiNode *node) {
+bool primitives_skinned(const model_file *source, const struct aiNode *node) {
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         if (source->scene->mMeshes[node->mMeshes[i]]->mNumBones > 0)
             return true;
@@ -159,7 +159,7 @@ static bool apply_transform(const piece *piece, const node_tree *tree, const tre
     return true;
 }
 
-static bool allocate(const source *source, const struct aiNode *node, mesh *to) {
+static bool allocate(const model_file *source, const struct aiNode *node, mesh *to) {
     size_t vertices = 0, triangles = primitives_count_triangles(source, node);
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         vertices += source->scene->mMeshes[node->mMeshes[i]]->mNumVertices;
@@ -175,7 +175,7 @@ static bool allocate(const source *source, const struct aiNode *node, mesh *to) 
 
 sb_result primitives_join(material_table *materials, const node_tree *tree, const tree_node *node, const sb_pose *frame,
                           mesh *joined, sb_error *error) {
-    const source *source = materials->source;
+    const model_file *source = materials->source;
     if (!allocate(source, node->node, joined))
         return error_memory(error);
     piece piece = {0};

@@ -5,8 +5,8 @@
 #include "import/nodes.h"
 
 // Points and lines do not count.
-size_t primitives_count_triangles(const source *source, const struct aiNode *node);
-bool primitives_skinned(const source *source, const struct aiNode *node);
+size_t primitives_count_triangles(const model_file *source, const struct aiNode *node);
+bool primitives_skinned(const model_file *source, const struct aiNode *node);
 
 // The node must have a triangle. With `frame`, its skin or its whole transform is applied, and the mesh is left
 // relative to that pose. Always free `joined`.

@@ -151,7 +151,7 @@ static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, con
     return NULL;
 }
 
-void sidecar_start(sidecar_files *files, const source *source) {
+void sidecar_start(sidecar_files *files, const model_file *source) {
     *files = (sidecar_files){.io = {.OpenProc = open_for_assimp, .CloseProc = close_file}, .source = source};
 }
 

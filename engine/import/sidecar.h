@@ -26,10 +26,10 @@ bool sidecar_open(sidecar_stream *file, const char *path);
 // Lets assimp open files in that way.
 typedef struct sidecar_files {
     struct aiFileIO io;
-    const source *source;
+    const model_file *source;
     char missing[256]; // a material library that was asked for in vain, or ""
 } sidecar_files;
 
-void sidecar_start(sidecar_files *files, const source *source);
+void sidecar_start(sidecar_files *files, const model_file *source);
 // Warns of a missing material library, which assimp passes over in silence.
 void sidecar_warn(const sidecar_files *files);

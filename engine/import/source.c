@@ -18,7 +18,7 @@ mat4s source_matrix(const struct aiMatrix4x4 *matrix) {
     return glms_mat4_transpose(rows);
 }
 
-static sb_result find_format(source *source, sb_error *error) {
+static sb_result find_format(model_file *source, sb_error *error) {
     static const struct {
         const char *ending;
         source_format format;
@@ -60,7 +60,7 @@ static sb_result check_meshes(const struct aiScene *scene, sb_error *error) {
     return SB_OK;
 }
 
-static sb_result read_mended_ply(source *source, const struct aiPropertyStore *options, sb_error *error) {
+static sb_result read_mended_ply(model_file *source, const struct aiPropertyStore *options, sb_error *error) {
     uint8_t *bytes;
     size_t size;
     TRY(platform_read_file(source->path, INT_MAX, &bytes, &size, error));
@@ -74,7 +74,7 @@ static sb_result read_mended_ply(source *source, const struct aiPropertyStore *o
     return SB_OK;
 }
 
-static sb_result read_scene(source *source, sb_error *error) {
+static sb_result read_scene(model_file *source, sb_error *error) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
@@ -129,9 +129,9 @@ static mat4s fbx_root(const struct aiMetadata *settings) {
     return glms_scale_uni(axes, (unit > 0 ? unit : 1) / 100);
 }
 
-sb_result source_open(source *source, const char *path, const warner *warner, sb_error *error) {
+sb_result source_open(model_file *source, const char *path, const warner *warner, sb_error *error) {
     const char *slash = strrchr(path, '/');
-    *source = (struct source){.path = path, .warner = warner};
+    *source = (struct model_file){.path = path, .warner = warner};
     source->folder = slash ? strndup(path, (size_t)(slash - path)) : strdup(".");
     if (!source->folder)
         return error_memory(error);
@@ -143,10 +143,10 @@ sb_result source_open(source *source, const char *path, const warner *warner, sb
     return SB_OK;
 }
 
-void source_close(source *source) {
+void source_close(model_file *source) {
     if (source->scene)
         aiReleaseImport(source->scene);
     cJSON_Delete(source->gltf);
     free(source->folder);
-    *source = (struct source){0};
+    *source = (struct model_file){0};
 }

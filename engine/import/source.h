@@ -18,7 +18,7 @@ typedef enum source_format {
     SOURCE_3DS
 } source_format;
 
-typedef struct source {
+typedef struct model_file {
     const char *path;
     char *folder;
     source_format format;
@@ -28,11 +28,11 @@ typedef struct source {
     cJSON *gltf;                 // a glTF file's JSON, for what assimp drops; otherwise NULL
     char extra_byte;             // if not 0, assimp reads the file rightly only with this put in,
     size_t extra_at;             // at this offset
-} source;
+} model_file;
 
 // Errors do not name the file. Always close it.
-sb_result source_open(source *source, const char *path, const warner *warner, sb_error *error);
-void source_close(source *source);
+sb_result source_open(model_file *source, const char *path, const warner *warner, sb_error *error);
+void source_close(model_file *source);
 
 mat4s source_matrix(const struct aiMatrix4x4 *matrix);
 

@@ -151,6 +151,10 @@ static sb_result fill(const loader *loader, sb_error *error) {
         mesh_free(&scene->meshes.items[i]);
     scene->look = model->look;
     model->look = (model_look){0};
+    scene->source = model->source;
+    model->source = (source){0};
+    scene->animation = model->animation;
+    model->animation = (animation){0};
     warn_of_limited(scene, loader->rules);
     return SB_OK;
 }

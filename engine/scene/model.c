@@ -4,15 +4,21 @@
 #include <string.h>
 
 material model_plain_material(void) {
-    texture_slot none = {.image = -1};
+    texture_slot none = {.image = -1, .along_u.x = 1, .along_v.y = 1};
     return (material){.color = {{1, 1, 1, 1}},
                       .roughness = 0.9f,
                       .normal_scale = 1,
                       .alpha_cutoff = 0.5f,
+                      .emission_strength = 1,
+                      .occlusion_strength = 1,
+                      .ior = 1.5f,
+                      .source = -1,
                       .color_map = none,
                       .emission_map = none,
                       .normal_map = none,
-                      .finish_map = none};
+                      .finish_map = none,
+                      .occlusion_map = none,
+                      .transmission_map = none};
 }
 
 const char *model_property(const property_list *properties, const char *key) {
@@ -40,7 +46,14 @@ void model_free_look(model_look *look) {
     }
     free(look->materials.items);
     free(look->images.items);
+    free(look->lights.items);
     *look = (model_look){0};
+}
+
+void model_free_source(source *source) {
+    document_free(&source->document);
+    free(source->runs.items);
+    *source = (struct source){0};
 }
 
 void model_free(model *model) {
@@ -53,5 +66,7 @@ void model_free(model *model) {
     free(model->meshes.items);
     free(model->nodes.items);
     model_free_look(&model->look);
+    model_free_source(&model->source);
+    animation_free(&model->animation);
     *model = (struct model){0};
 }

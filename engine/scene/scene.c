@@ -21,6 +21,8 @@ void scene_free(scene *scene) {
     free(scene->objects.items);
     free(scene->names);
     model_free_look(&scene->look);
+    model_free_source(&scene->source);
+    animation_free(&scene->animation);
     dynamic_bvh_free(&scene->bvh);
     *scene = (struct scene){0};
 }
@@ -105,6 +107,7 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
     }
     *made = (object){.info = describe(shape), .shape = shape, .first_pose = node->pose, .properties = node->properties};
     node->properties = (property_list){0};
+    made->source = node->source;
     made->info.name = name;
     made->info.index = index;
     made->info.prop = node->prop;

@@ -33,6 +33,7 @@ typedef struct object {
     sb_pose first_pose;
     bool removed;
     property_list properties;
+    source_link source;
     uint32_t namesakes; // how many later objects asked for this one's name
 } object;
 
@@ -43,7 +44,9 @@ typedef struct scene {
     shape **shape_buckets; // by key
     ARRAY(object *) objects;
     model_look look; // if it has no materials, every part is model_plain_material
-    box bounds;      // of the objects as they were added
+    source source;   // its document is empty unless the scene was loaded
+    animation animation;
+    box bounds; // of the objects as they were added
     uint64_t fingerprint;
     uint64_t triangle_count;
     uint32_t *names; // a hash table of object indices

@@ -72,6 +72,8 @@ static bool gather_vertices(const splitter *s, const mesh *from, mesh *to) {
         to->uv_sets[set] = gather(s, from->uv_sets[set], sizeof(vec2s), &ok);
     to->color_uvs = gather(s, from->color_uvs, sizeof(vec2s), &ok);
     to->detail_uvs = gather(s, from->detail_uvs, sizeof(vec2s), &ok);
+    for (int map = 0; map < MESH_MAPS; map++)
+        to->map_uvs[map] = gather(s, from->map_uvs[map], sizeof(vec2s), &ok);
     to->colors = gather(s, from->colors, sizeof(vec4s), &ok);
     return ok;
 }
@@ -108,13 +110,15 @@ static double add_triangle(const mesh *source, uint32_t triangle, vec3s scale, s
     return flat_shape_area(&shape);
 }
 
-static double add_parts(const mesh *source, vec3s scale, splitter *s, mesh *to) {
+static double add_parts(const mesh *source, vec3s scale, splitter *s, mesh *to, uint32_t *source_triangles) {
     double area = 0;
     for (uint32_t p = 0; p < source->part_count; p++) {
         mesh_part part = source->parts[p];
         uint32_t first = to->triangle_count;
-        for (uint32_t t = part.first; t < part.first + part.count; t++)
+        for (uint32_t t = part.first; t < part.first + part.count; t++) {
+            source_triangles[to->triangle_count] = t;
             area += add_triangle(source, t, scale, s, to);
+        }
         if (to->triangle_count > first)
             to->parts[to->part_count++] = (mesh_part){first, to->triangle_count - first, part.material};
     }
@@ -125,9 +129,10 @@ static sb_result fill_surface(const mesh *source, vec3s scale, splitter *s, surf
     mesh *to = &made->mesh;
     to->triangles = malloc(source->triangle_count * sizeof *to->triangles);
     to->parts = malloc(source->part_count * sizeof *to->parts);
-    if (!to->triangles || !to->parts)
+    made->source_triangles = malloc(source->triangle_count * sizeof *made->source_triangles);
+    if (!to->triangles || !to->parts || !made->source_triangles)
         return error_memory(error);
-    double area = add_parts(source, scale, s, to);
+    double area = add_parts(source, scale, s, to, made->source_triangles);
     if (s->count == 0)
         return error_set(error, SB_ERROR_FORMAT, "no triangle has an area");
     made->area = (float)flat_min(area, FLT_MAX);
@@ -176,6 +181,7 @@ bool prepare_seams(surface *made, const vec2s *corner_uvs) {
         ok &= made->paint_uvs != NULL;
         old.mesh.triangles = NULL;
         old.mesh.parts = NULL;
+        old.source_triangles = NULL;
         surface_free(&old);
     }
     splitter_close(&s);

@@ -1,0 +1,25 @@
+// How a mesh bends: its bind pose, joint weights and morph targets. The arrays go by the mesh's vertices.
+//
+// A posed vertex, in the mesh's own space, is
+//     sum(weight × joint matrix × (bind position + sum(morph weight × delta)))
+// The object's scale and pose then place it. The mesh's own positions and normals are its still pose.
+#pragma once
+
+#include "geometry/vector.h"
+
+enum { DEFORM_MAX_JOINTS = 65535, DEFORM_MAX_MORPHS = 1024 };
+
+typedef struct deform {
+    uint32_t influences;    // joints for each vertex: 4 or 8
+    uint32_t joint_count;   // at least 1; a mesh with no skin has one joint, which carries all of it
+    uint32_t morph_count;   // may be 0
+    vec3s *bind_positions;  // one for each vertex
+    vec3s *bind_normals;    // unit; zero means that of each triangle which uses the vertex
+    uint16_t *joints;       // `influences` for each vertex, all below `joint_count`
+    float *weights;         // `influences` for each vertex; they add up to 1
+    vec3s *morph_positions; // deltas, at [morph × vertex_count + vertex]; NULL without morph targets
+    vec3s *morph_normals;   // likewise; NULL if no target has normals
+} deform;
+
+// Frees the arrays and the block itself. NULL is allowed.
+void deform_free(deform *deform);
