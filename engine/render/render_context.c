@@ -46,6 +46,7 @@ sb_result render_context_sync(render_context *context, sb_error *error) {
 
 void render_context_free(render_context *context) {
     const gpu *gl = context->gl;
+    live_ring_free(&context->ring, gl);
     programs_free(&context->programs, gl);
     vertex_buffers_free(&context->vertices, gl);
     gpu_materials_free(&context->materials, gl);
@@ -75,8 +76,8 @@ void render_context_set_camera(render_context *context, const camera *camera) {
         .reflection_origin = glms_vec4(glms_vec3_sub(context->reflection_origin, camera->eye), environment->outdoors),
         .reflection_low = glms_vec4(glms_vec3_sub(context->reflection_box.low, camera->eye), 0),
         .reflection_high = glms_vec4(glms_vec3_sub(context->reflection_box.high, camera->eye), 0),
-        .binning = {context->tile_shift, context->tiles_across, (int32_t)context->source.ring->oldest,
-                    (int32_t)context->source.ring->count},
+        .binning = {context->tile_shift, context->tiles_across, (int32_t)context->ring.next,
+                    (int32_t)context->ring.count},
     };
     context->gl->NamedBufferSubData(context->frame_buffer, 0, sizeof block, &block);
     context->gl->BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_FRAME, context->frame_buffer);

@@ -5,6 +5,7 @@
 #include "render/camera.h"
 #include "render/environment.h"
 #include "render/gpu_materials.h"
+#include "render/live_ring.h"
 #include "render/programs.h"
 #include "render/vertex_buffers.h"
 
@@ -26,7 +27,7 @@ enum { BLOCK_FRAME, BLOCK_LIGHT_VOLUME };
 typedef struct render_source {
     const gpu *gl;
     const scene *scene;
-    const live_ring *ring;
+    live_source live;
     canvas_view (*canvas)(const sb_world *world, uint32_t object_index);
     const sb_world *world;
 } render_source;
@@ -46,6 +47,7 @@ typedef struct render_context {
     vertex_buffers vertices;
     gpu_materials materials;
     environment environment;
+    live_ring ring;
     ARRAY(draw_item) items; // with room for every part of every object
     size_t objects_counted, part_count;
     GLuint frame_buffer, empty_array, clouds;

@@ -92,7 +92,7 @@ static sb_result draw_depth_prepass(sb_renderer *renderer, const frame_plan *pla
     gl->ColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     draw_list_depth(context, &plan->camera, false);
     gl->ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, STORAGE_RING, context->source.ring->buffer);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, STORAGE_RING, context->ring.buffer);
     if (plan->binned)
         TRY(ray_bins_fill(&renderer->bins, context, &plan->camera, renderer->picture.depth, error));
     if (plan->preset.ssao)
@@ -187,6 +187,8 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     if (def.samples > 1)
         TRY(render_target_resize(&renderer->multisampled, gl, def, error));
 
+    if (view->mode != SB_MODE_BAKED)
+        TRY(live_ring_sync(&context->ring, gl, &context->source.live, context->source.world, error));
     context->time = view->time;
     context->programs.in_use = 0;
     context->programs.failure.code = SB_OK;

@@ -44,6 +44,7 @@ static sb_result carry_out(sb_world *world, const sb_event *event, uint32_t obje
         return history_set_stencil(history, event, error);
     case SB_OP_UNDO:
         history_undo(history);
+        live_rays_rewind(&world->live_rays, history);
         if (world->baker)
             baker_follow_undo(world->baker);
         break;
@@ -107,6 +108,7 @@ void sb_reset(sb_world *world) {
     if (world->baker)
         baker_reset(world->baker);
     history_reset(&world->history);
+    live_rays_rewind(&world->live_rays, &world->history);
     for (uint32_t i = 0; i < world->scene.objects.count; i++) {
         const object *object = world->scene.objects.items[i];
         if (!object->removed)

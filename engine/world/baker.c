@@ -17,7 +17,7 @@ baker *baker_create(history *history, const gpu *gl, const sb_world_def *def) {
     made->history = history;
     made->undo_to = HISTORY_NONE;
     made->painter = painter_create(gl, history->scene, def->paint_limit, def->undo_budget);
-    if (made->painter && live_ring_create(&made->ring, gl))
+    if (made->painter)
         return made;
     baker_destroy(made);
     return NULL;
@@ -26,8 +26,6 @@ baker *baker_create(history *history, const gpu *gl, const sb_world_def *def) {
 void baker_destroy(baker *baker) {
     if (!baker)
         return;
-    if (baker->painter)
-        baker->painter->store.gl->DeleteBuffers(1, &baker->ring.buffer);
     painter_destroy(baker->painter);
     poses_free(&baker->stage);
     free(baker);
@@ -62,7 +60,6 @@ void baker_follow_undo(baker *baker) {
         baker->baked = history->end;
         baker->undo_to = history->stroke_end;
     }
-    baker->ring_undone |= baker->in_ring > history->end;
 }
 
 void baker_reset(baker *baker) {
@@ -70,7 +67,6 @@ void baker_reset(baker *baker) {
     baker->must_reset |= baker->painter->made.count > 0 || baker->painter->undo_tiles.starts.count > 0;
     baker->cursor = baker->baked = 0;
     baker->undo_to = HISTORY_NONE;
-    baker->ring_undone = true;
     baker->missed_paint = false;
 }
 
@@ -82,27 +78,6 @@ void baker_start_over(baker *baker) {
 
 uint64_t baker_waiting(const baker *baker) {
     return (uint64_t)baker->history->end - baker->cursor + (baker->must_reset || baker->undo_to != HISTORY_NONE);
-}
-
-static void fill_ring(baker *baker) {
-    const history *history = baker->history;
-    const gpu *gl = baker->painter->store.gl;
-    uint32_t first = history->end, oldest = baker->ring_undone ? 0 : baker->in_ring;
-    for (int rays = 0; first > oldest && rays < SB_LIVE_RAYS; first--) {
-        const entry *entry = &history->entries.items[first - 1];
-        if (entry->kind == ENTRY_CLEAR && entry->cleared == SCENE_NONE) {
-            baker->ring_undone = true;
-            break;
-        }
-        rays += entry->kind == ENTRY_RAY && live_ring_takes(&entry->ray);
-    }
-    if (baker->ring_undone)
-        live_ring_empty(&baker->ring, gl);
-    for (uint32_t i = first; i < history->end; i++)
-        if (history->entries.items[i].kind == ENTRY_RAY && live_ring_takes(&history->entries.items[i].ray))
-            live_ring_push(&baker->ring, gl, &history->entries.items[i].ray);
-    baker->in_ring = history->end;
-    baker->ring_undone = false;
 }
 
 // Paints the ray that the cursor has just passed, and as many after it in its stroke as the painter wants.
@@ -154,7 +129,6 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
     double deadline = platform_seconds() + seconds;
     if (!poses_grow(&baker->stage, history->scene->objects.count))
         return error_memory(error);
-    fill_ring(baker);
     sb_result result = take_back(baker, error);
     for (bool in_time = true;; in_time = platform_seconds() < deadline) {
         if (baker->cursor >= baker->baked) {
@@ -170,7 +144,7 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
     baker->missed_paint |= result != SB_OK;
     if (!history->kept && baker->cursor == history->end) {
         history_drop_entries(history);
-        baker->cursor = baker->baked = baker->in_ring = 0;
+        baker->cursor = baker->baked = 0;
     }
     return result;
 }

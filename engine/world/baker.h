@@ -1,21 +1,17 @@
-// The baker follows the history at its own pace, and makes the canvases and the live ring agree with it.
+// The baker follows the history at its own pace, and makes the canvases agree with it.
 #pragma once
 
-#include "paint/live_ring.h"
 #include "paint/painter.h"
 #include "world/history.h"
 
 typedef struct baker {
     history *history;
     painter *painter;
-    live_ring ring;
     stage stage;       // as it stands at `cursor`
     uint32_t cursor;   // the next entry; it is before `baked` while the painter mends
     uint32_t baked;    // the canvases hold the entries before this one
-    uint32_t in_ring;  // and the ring those before this
     uint32_t undo_to;  // the first stroke that the canvases have yet to take back, or HISTORY_NONE
     bool must_reset;   // they have yet to be wiped
-    bool ring_undone;  // the ring holds rays that are no longer there
     bool missed_paint; // an error kept some from a canvas
     double settle_at;  // when a long catch-up next spends time on mipmaps
 } baker;

@@ -24,6 +24,7 @@ void history_reset(history *history) {
         free(history->pictures.items[--history->pictures.count].picture);
     history->entries.count = history->strokes.count = history->changed.count = 0;
     history->end = history->stroke_end = history->rays = history->all_rays = 0;
+    history->dropped = 0;
     history->in_stroke = false;
     history->stencil = (stencilling){.picture = HISTORY_NONE};
     history->stencil_logged = (whereabouts){.entry = HISTORY_NONE};
@@ -34,6 +35,7 @@ void history_reset(history *history) {
 }
 
 void history_drop_entries(history *history) {
+    history->dropped += history->end;
     history->entries.count = history->end = 0;
 }
 

@@ -59,6 +59,7 @@ typedef struct history {
     ARRAY(stroke_start) strokes;
     uint32_t end, stroke_end; // entries and strokes from these on are undone
     uint32_t rays, all_rays;  // before `end`, and in all
+    uint64_t dropped;         // how many entries a history that is not kept has forgotten
     bool in_stroke;           // the next paint continues the last stroke
     ARRAY(whereabouts) objects;
     ARRAY(uint32_t) changed; // objects

@@ -22,6 +22,14 @@ void sb_view_frame(sb_view *view, const sb_world *world) {
     }
 }
 
+static live_version live_rays_version(const sb_world *world) {
+    return world->live_rays.version;
+}
+
+static uint32_t newest_live_rays(const sb_world *world, const ray **rays, uint32_t most) {
+    return live_rays_newest(&world->live_rays, &world->history, rays, most);
+}
+
 sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *error) {
     if (!world || !renderer)
         return error_set(error, SB_ERROR_ARGUMENT, "a renderer needs a world and a place for its pointer");
@@ -32,7 +40,7 @@ sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *
         return error_memory(error);
     host_state saved;
     state_borrow(&world->gl, &saved);
-    render_source source = {&world->gl, &world->scene, world_live_ring(world), world_canvas, world};
+    render_source source = {&world->gl, &world->scene, {live_rays_version, newest_live_rays}, world_canvas, world};
     sb_result result = renderer_start(made, &source, error);
     state_return(&world->gl, &saved);
     if (result == SB_OK)

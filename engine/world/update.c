@@ -7,8 +7,10 @@
 
 sb_result sb_update_for(sb_world *world, double seconds, sb_error *error) {
     TRY(world_need_gl(world, error));
-    const baker *baker = world->baker;
-    if (baker_waiting(baker) == 0 && !baker->ring_undone && world->removals_seen == world->scene.removed_count)
+    if (!live_rays_update(&world->live_rays, &world->history))
+        return error_memory(error);
+    world->info.live_rays = world->live_rays.count;
+    if (baker_waiting(world->baker) == 0 && world->removals_seen == world->scene.removed_count)
         return SB_OK;
     world->removals_seen = world->scene.removed_count;
     host_state host;
@@ -38,10 +40,6 @@ canvas_view world_canvas(const sb_world *world, uint32_t object_index) {
         return (canvas_view){0};
     return (canvas_view){canvas->layers[CANVAS_PAINT], canvas->layers[CANVAS_FINISH], canvas->painted_at,
                          canvas->last_time};
-}
-
-const live_ring *world_live_ring(const sb_world *world) {
-    return &world->baker->ring;
 }
 
 static uint32_t texture_of(const sb_world *world, sb_object handle, canvas_layer layer) {

@@ -59,6 +59,7 @@ void sb_world_destroy(sb_world *world) {
     if (!world)
         return;
     baker_destroy(world->baker);
+    live_rays_free(&world->live_rays);
     history_free(&world->history);
     scene_free(&world->scene);
     free(world);
@@ -107,7 +108,7 @@ void world_refresh(sb_world *world) {
     info->undos = history->stroke_end;
     info->redos = (uint32_t)history->strokes.count - history->stroke_end;
     info->unbaked = baker ? baker_waiting(baker) : history->end;
-    info->live_rays = baker ? baker->ring.count : 0;
+    info->live_rays = world->live_rays.count;
     info->paint_bytes = baker ? baker->painter->store.bytes : 0;
     info->undo_bytes = baker ? baker->painter->undo_tiles.bytes : 0;
     const stencilling *stencil = &history->stencil;

@@ -1,7 +1,9 @@
 // A world owns the parts. The files of this folder are the public API over them.
 #pragma once
 
+#include "paint/view.h"
 #include "world/baker.h"
+#include "world/live_rays.h"
 
 #include <spraybake/spraybake.h>
 
@@ -12,6 +14,7 @@ struct sb_world {
     uint32_t tag; // the upper half of its handles
     gpu gl;       // all NULL without a loader
     history history;
+    live_rays live_rays;
     baker *baker;         // NULL without a loader
     size_t removals_seen; // by the last update
     sb_listener *listener;
@@ -32,6 +35,5 @@ sb_result world_need_object(const sb_world *world, sb_object handle, object **fo
 // Fails if the world has no GL.
 sb_result world_need_gl(const sb_world *world, sb_error *error);
 
-// These need GL, and give the paint as of the last update.
+// It needs GL, and gives the paint as of the last update.
 canvas_view world_canvas(const sb_world *world, uint32_t object_index);
-const live_ring *world_live_ring(const sb_world *world);

@@ -16,8 +16,7 @@ typedef struct picture {
 } picture;
 
 // The view shows the 2 m square around the origin, from 2 m along +z. `path` may be NULL.
-static inline gallery gallery_open(const char *path) {
-    sb_world_def def = testing_world_def();
+static inline gallery gallery_open_with(sb_world_def def, const char *path) {
     def.density = 128;
     gallery made = {.view = sb_make_view(GALLERY_SIZE, GALLERY_SIZE)};
     made.view.fov = 53.130102f;
@@ -27,6 +26,10 @@ static inline gallery gallery_open(const char *path) {
         assert_ok(sb_world_load(made.world, path, &error));
     assert_ok(sb_renderer_create(made.world, &made.renderer, &error));
     return made;
+}
+
+static inline gallery gallery_open(const char *path) {
+    return gallery_open_with(testing_world_def(), path);
 }
 
 static inline void gallery_close(gallery *gallery) {

@@ -79,10 +79,51 @@ static void rays_show_in_order_from_their_start_until_overwritten(void **state) 
     gallery_close(&gallery);
 }
 
+static void apply_op(gallery *gallery, sb_op op) {
+    sb_event event = sb_make_event(op);
+    assert_ok(sb_apply(gallery->world, &event, &error));
+}
+
+static void assert_live(gallery *gallery, int color, uint32_t rays) {
+    picture shot = gallery_shoot(gallery);
+    assert_color(picture_at(&shot, 0, 0), color, 0);
+    assert_int_equal(sb_world_get_info(gallery->world)->live_rays, rays);
+}
+
+static void the_ring_catches_up_when_it_is_drawn_with_or_without_a_history(void **state) {
+    for (int kept = 0; kept < 2; kept++) {
+        sb_world_def def = testing_world_def();
+        def.keep_history = kept;
+        gallery gallery = gallery_open_with(def, NULL);
+        gallery.view.unlit = true;
+        gallery_add(&gallery, (sb_vec3){0}, 2);
+        gallery_coat(&gallery, 0, 0, 0xff0000, SB_FINISH_MATTE, 0);
+        gallery_shoot(&gallery);
+        gallery_coat(&gallery, 0, 0, 0, SB_FINISH_BUFF, 0);
+        gallery.view.mode = SB_MODE_LIVE;
+        assert_live(&gallery, 0xff0000, 1);
+        apply_op(&gallery, SB_OP_STROKE);
+        gallery_coat(&gallery, 0, 0, 0x00ff00, SB_FINISH_MATTE, 0);
+        assert_live(&gallery, 0x00ff00, 2);
+        apply_op(&gallery, SB_OP_UNDO);
+        assert_live(&gallery, kept ? 0xff0000 : 0x00ff00, kept ? 1 : 2);
+        apply_op(&gallery, SB_OP_REDO);
+        assert_live(&gallery, 0x00ff00, 2);
+        apply_op(&gallery, SB_OP_CLEAR);
+        assert_live(&gallery, 0xffffff, 0);
+        gallery_coat(&gallery, 0, 0, 0x0000ff, SB_FINISH_MATTE, 0);
+        assert_live(&gallery, 0x0000ff, 1);
+        sb_reset(gallery.world);
+        assert_live(&gallery, 0xffffff, 0);
+        gallery_close(&gallery);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bins_give_the_plain_loops_picture),
         cmocka_unit_test(live_paint_passes_through_and_split_shows_both),
+        cmocka_unit_test(the_ring_catches_up_when_it_is_drawn_with_or_without_a_history),
         cmocka_unit_test(rays_show_in_order_from_their_start_until_overwritten),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,12 +97,14 @@ static void apply_range(sb_world *world, const script *script, int first, int en
         props_apply(world, script->events[i]);
 }
 
-// With the live ring, oldest first, and a small mipmap.
+// With the live rays and a small mipmap.
 static uint64_t hash_all(sb_world *world) {
     uint64_t hash = props_hash(world);
-    const live_ring *ring = world_live_ring(world);
-    for (uint32_t i = SB_LIVE_RAYS - ring->count; i < SB_LIVE_RAYS; i++)
-        hash = hash_bytes(hash, &ring->rays[(ring->oldest + i) % SB_LIVE_RAYS], sizeof(live_ray));
+    const ray *rays[SB_LIVE_RAYS];
+    uint32_t count = live_rays_newest(&world->live_rays, &world->history, rays, SB_LIVE_RAYS);
+    assert_int_equal(count, sb_world_get_info(world)->live_rays);
+    for (uint32_t i = 0; i < count; i++)
+        hash = hash_bytes(hash, rays[i], sizeof(ray));
     uint16_t level[(SIZE >> 5) * (SIZE >> 5) * 4] = {0};
     if (world_canvas(world, 0).paint)
         testing_gl()->GetTextureImage(world_canvas(world, 0).paint, 5, GL_RGBA, GL_UNSIGNED_SHORT, sizeof level, level);

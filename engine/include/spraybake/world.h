@@ -137,7 +137,7 @@ typedef struct sb_world_info {
     sb_vec3 camera_position, camera_forward;
     double time;             // the latest event's
     uint64_t rays;           // sprays, splats and drips in the painting, not counting undone ones
-    uint32_t live_rays;      // how many the live ring held at the last sb_update
+    uint32_t live_rays;      // how many rays live mode shows, as of the last sb_update
     uint32_t undos, redos;   // strokes that could be taken back, and restored
     uint64_t unbaked;        // events that wait for sb_update
     uint64_t paint_bytes;    // canvases that exist now
