@@ -4,7 +4,8 @@ static float distance_to_box(box bounds, vec3s point) {
     return glms_vec3_distance(point, glms_vec3_minv(glms_vec3_maxv(point, bounds.low), bounds.high));
 }
 
-// A box of 2 m stands in for an empty scene. `gap` is the distance from `eye` to the nearest object's box.
+// Returns the box around all objects, or one of 2 m if there are none. `gap` gets the distance from `eye` to the
+// nearest object's box.
 static box scene_bounds(const scene *scene, vec3s eye, float *gap) {
     box all = box_empty();
     *gap = FLT_MAX;

@@ -7,7 +7,7 @@
 
 typedef struct camera {
     vec3s eye, forward;
-    vec3s right, up; // they reach the picture's edge at a depth of 1
+    vec3s right, up; // scaled so that they reach the picture's edge at a depth of 1
     float near, far;
     mat4s turn, projection, clip_from_offset;
     int width, height;
@@ -17,7 +17,7 @@ typedef struct camera {
 camera camera_make(const scene *scene, vec3s eye, vec3s forward, vec3s up, float slope, int width, int height);
 camera camera_of_view(const scene *scene, const sb_view *view, int width, int height);
 
-// The part of clip space, as a box, that a parallel projection maps this world-space box to.
+// Returns the clip-space bounds of a world-space box. The camera's projection must be orthographic.
 box camera_project_box(const camera *camera, box bounds);
 
 // Sets the view's eye and target so that it shows every object.

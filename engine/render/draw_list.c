@@ -108,7 +108,7 @@ static unsigned variant_of(const render_context *context, const gpu_material *up
     unsigned variant = options->variant & ~(canvas->paint ? 0u : VARIANT_PAINT);
     if (material->alpha == ALPHA_MASK)
         variant |= VARIANT_MASK;
-    // Bins and occlusion are those of the solid surface behind.
+    // The ray bins and SSAO describe the opaque surface behind a transparent one, so it cannot use them.
     if (material->alpha == ALPHA_BLEND)
         variant &= ~(unsigned)(VARIANT_BINNED | VARIANT_SSAO);
     if (variant & VARIANT_UNLIT)

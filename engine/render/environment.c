@@ -15,7 +15,7 @@ environment environment_of(const model_look *look) {
                              .below = room,
                              .headlight = 0.17f};
     }
-    // The sky lights the scene more strongly and less bluely than it looks.
+    // The sky's light on the scene is stronger and less blue than the sky that is drawn.
     return (environment){.outdoors = true,
                          .to_sun = look->to_sun,
                          .sun = glms_vec3_mul(look->sun_color, v3(2.1f, 2.0f, 1.75f)),

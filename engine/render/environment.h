@@ -7,13 +7,13 @@
 typedef struct environment {
     bool outdoors;
     vec3s to_sun, sun;
-    vec3s zenith, horizon, ground; // as they are seen
-    vec3s above, around, below;    // as they light the scene
+    vec3s zenith, horizon, ground; // the colours that the sky is drawn with
+    vec3s above, around, below;    // the ambient light from each direction
     float adaptation;              // 0 to 1: how far ambient light is evened out, as by an eye that gets used to shade
     float contrast;                // tone mapping deepens shade that is fainter than this
     float glow;                    // the share of the sun's colour in the haze around it
-    float haze;                    // for each metre
-    float headlight;               // from the eye, and more from behind: no side is too dark to paint
+    float haze;                    // optical depth for each metre
+    float headlight;               // a light at the eye, stronger when facing the sun, so that no side is too dark
 } environment;
 
 environment environment_of(const model_look *look);

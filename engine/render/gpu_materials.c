@@ -84,7 +84,7 @@ static sb_result decode(task *task, sb_error *error) {
     return mip_chain_create(&job->mips, job->look, job->texture->source, error);
 }
 
-// Few are decoded ahead of their upload, so that a scene's pixels are never all in memory twice.
+// Only a few images are decoded ahead of their upload, so that a scene's pixels are never all in memory twice.
 static sb_result decode_and_upload(decoding *jobs, size_t count, workers *workers, const gpu *gl, sb_error *error) {
     for (size_t given = 0; given < count || workers->out > 0;) {
         while (given < count && workers->out <= (size_t)workers->count)

@@ -5,10 +5,10 @@
 #include "render/mip_chain.h"
 #include "render/preset.h"
 
-// These are also their texture units.
+// A material's textures. Each is bound to the texture unit of its number.
 enum { MAP_COLOR, MAP_DETAIL, MAP_EMISSION, MAP_COUNT };
 
-enum { MATERIAL_SAMPLERS = 3 * 3 * 2 }; // for each way to wrap u, to wrap v, and to filter
+enum { MATERIAL_SAMPLERS = 3 * 3 * 2 }; // one for each combination of u wrapping, v wrapping and filter
 
 typedef struct gpu_material {
     material material;
@@ -20,7 +20,7 @@ typedef struct gpu_material {
 typedef struct material_texture {
     texture_source source;
     GLuint name;
-    vec4s mean; // from 0 to 1, as stored
+    vec4s mean; // the average texel, from 0 to 1, not decoded from sRGB
 } material_texture;
 
 typedef struct gpu_materials {
@@ -32,7 +32,7 @@ typedef struct gpu_materials {
     float filtering; // what the samplers are set to: the anisotropy, or 0 for one mipmap level
 } gpu_materials;
 
-// Uploads the look, unless that was done.
+// Uploads the scene's materials, unless they are already there.
 sb_result gpu_materials_sync(gpu_materials *materials, const gpu *gl, const model_look *look, sb_error *error);
 void gpu_materials_set_filtering(gpu_materials *materials, const gpu *gl, const preset *preset);
 void gpu_materials_free(gpu_materials *materials, const gpu *gl);

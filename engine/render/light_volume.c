@@ -10,7 +10,7 @@ typedef struct light_volume_block {
     vec4s shadow_texel, grid_origin, grid_size;
 } light_volume_block;
 
-// A copy of the shadow map.
+// A copy of the shadow map on the CPU, for baking the probes.
 typedef struct shadow_copy {
     const light_volume_block *block;
     vec3s to_sun;
@@ -18,7 +18,7 @@ typedef struct shadow_copy {
     int size;
 } shadow_copy;
 
-// What stands between the box and the sun is pressed flat against the near plane.
+// Fits an orthographic camera to the box. Casters between the box and the sun rely on depth clamping.
 static camera sun_camera(vec3s to_sun, box bounds, int size, float *texel) {
     camera sun = {.eye = box_center(bounds), .width = size, .height = size};
     sun.clip_from_offset =
@@ -43,7 +43,7 @@ void light_volume_keep_baked(render_context *context, const tracked_object *trac
     context->items.count = kept;
 }
 
-// With `tracked` it draws the baked objects alone.
+// Draws the stale part of the shadow map. If `tracked` is given, only the baked objects cast shadows.
 static void draw_shadows(light_volume *volume, render_context *context, const tracked_object *tracked) {
     const gpu *gl = context->gl;
     box stale = volume->stale;

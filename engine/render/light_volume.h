@@ -3,7 +3,7 @@
 
 #include "render/draw_list.h"
 
-// An object as the last frame saw it. Only one that is not dynamic gets baked into the ambient light.
+// An object's state in the last frame. Dynamic objects are not baked into the ambient light.
 typedef struct tracked_object {
     pose pose;
     bool removed, dynamic, baked;
@@ -24,7 +24,7 @@ void light_volume_free(light_volume *volume, const gpu *gl);
 // Takes the objects that are not marked as baked off the context's list.
 void light_volume_keep_baked(render_context *context, const tracked_object *tracked);
 
-// Notes that something in this world-space box came or went.
+// Marks the shadows as stale where an object entered or left this world-space box.
 void light_volume_invalidate(light_volume *volume, box bounds);
-// Draws the shadows of what was disturbed.
+// Draws the stale shadows again.
 void light_volume_update_shadows(light_volume *volume, render_context *context);

@@ -19,7 +19,8 @@ void lighting_free(lighting *lighting, const gpu *gl) {
     free(lighting->tracked.items);
 }
 
-// With room for dynamic objects to turn. A box of 2 m stands in for none.
+// Returns the box around the objects of at least this density, with room for the dynamic ones to turn. If there are
+// none, it returns a box of 2 m.
 static box bounds_from(const lighting *lighting, const scene *scene, float least_density) {
     box all = box_empty();
     for (size_t i = 0; i < scene->objects.count; i++) {
@@ -73,7 +74,7 @@ static sb_result bake(lighting *lighting, render_context *context, sb_error *err
     return create_volumes(lighting, context, error);
 }
 
-// The first light volume that holds the box is the last that its shadow matters to. False if none holds it.
+// Marks the box's shadow as stale in each volume, up to the first that contains the box. False if none contains it.
 static bool invalidate_shadows(lighting *lighting, box bounds) {
     for (int i = 0; i < lighting->volume_count; i++) {
         light_volume_invalidate(&lighting->volumes[i], bounds);
@@ -90,7 +91,7 @@ static bool same_pose(const pose *a, const pose *b) {
     return glms_vec3_eqv(a->position, b->position);
 }
 
-// Notes what has become of an object.
+// Compares an object with its state in the last frame, and invalidates the light that a change affects.
 static void track_object(lighting *lighting, const object *object) {
     tracked_object *last = &lighting->tracked.items[object->info.index];
     if (object->info.index == lighting->tracked.count) {
@@ -132,7 +133,7 @@ sb_result lighting_update(lighting *lighting, render_context *context, int shado
     return SB_OK;
 }
 
-// Outdoors it is the fixed objects without their paint, so that it never needs drawing again.
+// Draws one face of the reflection map. It shows the fixed objects without their paint, so it stays valid.
 static void draw_face(const lighting *lighting, render_context *context, int face, int size) {
     vec3s forward = v3(0, 0, 0);
     forward.raw[face / 2] = face % 2 ? -1 : 1;

@@ -1,7 +1,7 @@
 // Keeping shadows, ambient light and reflections in step with the scene.
 //
-// Ambient light is baked around the fixed objects. Props are never fixed, and any other object stops being so when it
-// first moves, so that only its shadow is drawn again from then on.
+// Ambient light is baked around the fixed objects. Props are dynamic, and any other object becomes dynamic when it
+// first moves. Moving a dynamic object redraws only its shadow.
 #pragma once
 
 #include "render/light_volume.h"
@@ -22,7 +22,7 @@ typedef struct lighting {
     GLuint reflection_map; // a cube map; 0 until something reflects
 } lighting;
 
-// These two leave the framebuffer, the viewport and the context's list changed. They expect the depth test on.
+// These two functions change the framebuffer, the viewport and the draw list. The depth test must be on.
 sb_result lighting_update(lighting *lighting, render_context *context, int shadow_size, sb_error *error);
 // Binds the reflection map, which it draws the first time.
 sb_result lighting_bind_reflection_map(lighting *lighting, render_context *context, sb_error *error);

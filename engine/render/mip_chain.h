@@ -11,7 +11,7 @@ typedef struct texture_source {
 } texture_source;
 
 typedef struct mip_chain {
-    uint8_t *rgba; // each level after the last; free it
+    uint8_t *rgba; // all levels, largest first; the caller frees it
     int width, height, levels;
 } mip_chain;
 

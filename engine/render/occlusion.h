@@ -1,4 +1,5 @@
-// The shade that baked light misses: in creases, and around props. Both work from a picture's depth.
+// The occlusion that baked light misses: screen-space ambient occlusion (SSAO), and contact shadows around props. Both
+// are computed from the picture's depth.
 #pragma once
 
 #include "render/render_context.h"
@@ -8,7 +9,7 @@ typedef struct occlusion {
     render_target noisy, blurred;
 } occlusion;
 
-// Works out how open each pixel is, and binds that for VARIANT_SSAO. `radius` is in metres.
+// Computes the ambient visibility of each pixel, and binds it for VARIANT_SSAO. `radius` is in metres.
 sb_result occlusion_compute(occlusion *occlusion, render_context *context, const camera *camera, GLuint depth,
                             float radius, sb_error *error);
 // Darkens the bound framebuffer around the listed props. It may hold `depth`, which is not written.

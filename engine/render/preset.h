@@ -6,8 +6,8 @@
 typedef struct preset {
     bool fast;        // ambient light by the vertex, one mipmap level, one shadow tap, reflections only on metal
     bool ssao;        // ambient occlusion from the depth buffer
-    int samples;      // a pixel; with 1, edges are smoothed afterwards
-    int shadow_size;  // texels a side
+    int samples;      // for each pixel; with 1, a post-process smooths the edges
+    int shadow_size;  // the shadow map's width and height in texels
     float anisotropy; // of texture filtering
 } preset;
 

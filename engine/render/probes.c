@@ -40,7 +40,8 @@ typedef struct occluder {
     const void *user;
 } occluder;
 
-// `line` is which of the link's four lines the triangle crosses, at `point`.
+// A link between two neighbouring probes is tested along four parallel lines. This records that the triangle crosses
+// line number `line` at `point`.
 static void close_link(probes *probes, const occluder *triangle, int axis, int line, vec3s point) {
     ptrdiff_t index = 0;
     for (int i = 0; i < 3; i++)
@@ -56,7 +57,7 @@ static void close_link(probes *probes, const occluder *triangle, int axis, int l
     }
 }
 
-// Lines lie a quarter of a step to either side of each probe. These are the first and last that reach the triangle.
+// The lines lie a quarter of a step to either side of each probe. Finds the first and last that reach the triangle.
 static void line_range(const probes *probes, const vec3s *corners, int axis, int range[2]) {
     float a = corners[0].raw[axis], b = corners[1].raw[axis], c = corners[2].raw[axis];
     float end = (float)probes->size[axis] * 2;
@@ -97,14 +98,14 @@ void probes_add_triangle(probes *probes, const vec3s corners[3], vec3s color, bo
         cross_axis(probes, &triangle, axis);
 }
 
-// One octant's three directions: each leans towards one axis.
+// Each octant has three directions, as in the S4 quadrature. These are their cosines with the axes.
 #define MAJOR_COSINE 0.869f
 #define MINOR_COSINE 0.35f
 #define COSINE_SUM (MAJOR_COSINE + 2 * MINOR_COSINE)
 
 typedef struct transport {
-    vec4s *glow;       // like `light`: what each wall sends to its probe, times the share of the link that it closes
-    float *open;       // like `light`: the rest of that link
+    vec4s *glow;       // for each probe and side, the light that surfaces send in, times the share that they block
+    float *open;       // for each probe and side, the share of the link that is not blocked
     vec4s (*beams)[3]; // for each probe, the light that travels in the octant's directions
 } transport;
 

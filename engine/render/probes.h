@@ -26,7 +26,7 @@ typedef struct probes {
 // How much of the sun a surface at this place gets, from 0 to 1.
 typedef float probes_sunlight(const void *user, vec3s place, vec3s normal);
 
-// An open grid of about `wanted` probes around the box. False when out of memory.
+// Starts a grid of about `wanted` probes around the box, with no occluders. False when out of memory.
 bool probes_start(probes *probes, box bounds, int wanted);
 void probes_add_triangle(probes *probes, const vec3s corners[3], vec3s color, bool two_sided, probes_sunlight *sunlight,
                          const void *user);

@@ -1,13 +1,13 @@
 #include "render/ray_bins.h"
 
-enum { MAX_TILES = 2048, GROUP_SIZE = 8 }; // ray_bins.comp has the second too
+enum { MAX_TILES = 2048, GROUP_SIZE = 8 }; // GROUP_SIZE is ray_bins.comp's local size
 
 static int tiles_in(int pixels, int shift) {
     return ((pixels - 1) >> shift) + 1;
 }
 
 void ray_bins_choose_tiles(render_context *context, int width, int height) {
-    // Finer tiles pay only where they are few: each of them tries every ray.
+    // Each tile tests every ray, so the finest tiles are used only for small pictures.
     context->tile_shift = width * height <= 160 * 90 ? 2 : 3;
     while (tiles_in(width, context->tile_shift) * tiles_in(height, context->tile_shift) > MAX_TILES)
         context->tile_shift++;

@@ -32,7 +32,7 @@ typedef struct render_source {
     const sb_world *world;
 } render_source;
 
-// One part of one object, as draws.c sorts them.
+// One part of one object, as draw_list.c sorts them.
 typedef struct draw_item {
     const object *object;
     const mesh_part *part;
@@ -55,18 +55,18 @@ typedef struct render_context {
 
     // These go into the frame's uniforms at the next render_context_set_camera.
     double time;
-    box reflection_box; // stands in for the scene that reflections show; empty if that is endlessly far
+    box reflection_box; // the proxy box for parallax-corrected reflections
     vec3s reflection_origin;
     int tile_shift, tiles_across;
 } render_context;
 
-// Catches up with what the scene has gained. A zeroed context needs only its first three fields.
+// Uploads the shapes and materials that the scene has gained. A zeroed context needs only its first three fields.
 sb_result render_context_sync(render_context *context, sb_error *error);
 void render_context_free(render_context *context);
 
 // Sets the viewport and the frame's uniforms.
 void render_context_set_camera(render_context *context, const camera *camera);
-// Binds a texture with its own sampling.
+// Binds a texture with no sampler object, so that its own parameters apply.
 void render_context_bind(const render_context *context, GLuint unit, GLuint texture);
 // Runs a program over the whole viewport, at the far plane.
 void render_context_draw_fullscreen(render_context *context, program_kind kind, unsigned variant);

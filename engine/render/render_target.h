@@ -15,6 +15,6 @@ typedef struct render_target {
     GLuint framebuffer, color, depth;
 } render_target;
 
-// Makes the target anew, unless it is as asked for already. It may start zeroed.
+// Creates the target again, unless it already matches `def`. A zeroed target is valid.
 sb_result render_target_resize(render_target *target, const gpu *gl, render_target_def def, sb_error *error);
 void render_target_free(render_target *target, const gpu *gl);

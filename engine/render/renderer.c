@@ -44,7 +44,7 @@ static frame_plan plan_frame(const sb_renderer *renderer, const sb_view *view) {
                        .camera = camera_of_view(renderer->context.scene, view, width, height)};
     float baked_share = view->mode == SB_MODE_SPLIT ? view->split : (float)(view->mode == SB_MODE_BAKED);
     plan.split = (int)roundf((float)width * baked_share);
-    // With several samples, a pixel could show a surface that its bin was not made for.
+    // The ray bins come from single-sampled depth, so they could miss a surface that only some samples show.
     if (view->mode != SB_MODE_BAKED)
         plan.preset.samples = 1;
     if (view->unlit)
@@ -59,7 +59,7 @@ static frame_plan plan_frame(const sb_renderer *renderer, const sb_view *view) {
     return plan;
 }
 
-// Leaves the parts in view listed.
+// Brings the lighting up to date, and leaves the visible parts in the draw list.
 static sb_result prepare_light(sb_renderer *renderer, frame_plan *plan, sb_error *error) {
     render_context *context = &renderer->context;
     lighting *lighting = &renderer->lighting;
@@ -78,7 +78,7 @@ static sb_result prepare_light(sb_renderer *renderer, frame_plan *plan, sb_error
     return SB_OK;
 }
 
-// Things shade each other over some tens of centimetres outdoors, and over a share of a lone model's size.
+// The SSAO radius is a share of the scene's size, but outdoors no more than 35 cm.
 static float ssao_radius(const render_context *context) {
     float share = glms_vec3_distance(context->reflection_box.low, context->reflection_box.high) * 0.04f;
     return context->environment.outdoors ? fminf(share, 0.35f) : share;

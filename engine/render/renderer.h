@@ -13,11 +13,11 @@ struct sb_renderer {
     render_target antialiased;  // likewise; it is enlarged from here
     render_target copy;         // at full size, for renderer_read
     GLuint bins;
-    size_t warm_up_steps; // steps so far
+    size_t warm_up_steps; // how many have been taken
     bool software;
 };
 
-// On failure, too, it needs renderer_free.
+// Call renderer_free afterwards, even if this fails.
 sb_result renderer_start(sb_renderer *renderer, const render_source *source, sb_error *error);
 void renderer_free(sb_renderer *renderer);
 

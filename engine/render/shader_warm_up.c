@@ -1,6 +1,6 @@
 #include "render/shader_warm_up.h"
 
-enum { WIDTH = 24, HEIGHT = 20 }; // llvmpipe has other code for sides that are powers of two
+enum { WIDTH = 24, HEIGHT = 20 }; // llvmpipe compiles different code for textures whose sides are powers of two
 
 static const struct warm_up_case {
     sb_mode mode;

@@ -7,7 +7,7 @@
 typedef struct vertex_buffer {
     GLuint buffer; // the indices, then the vertices
     GLuint array;
-    float rounding; // the radius of the upright edges of the box that fits the shape best
+    float rounding; // the corner radius of the rounded box that casts the shape's contact shadow
 } vertex_buffer;
 
 // One for each shape, by its index.

@@ -1,5 +1,5 @@
 #version 450 core
-// Blurs a picture along its edges, which hides their steps.
+// Post-process anti-aliasing in the manner of FXAA: it blurs along edges, which hides their steps.
 
 layout(location = 0) in vec2 place;
 layout(binding = 0) uniform sampler2D picture;

@@ -1,4 +1,4 @@
-// The colour of the air, for the sky and for the haze before far things.
+// The colour of the sky, and of the haze in front of distant objects.
 
 vec3 atmosphere_haze(vec3 direction) {
     float towards = 0.5 + 0.5 * dot(direction, to_sun.xyz);
@@ -8,7 +8,7 @@ vec3 atmosphere_haze(vec3 direction) {
 
 vec3 atmosphere_sky(vec3 direction) {
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    // By way of a pale blue, since a straight mix of blue and gold is mauve.
+    // The gradient passes through a pale blue, because a straight mix of blue and gold is mauve.
     vec3 blue = zenith.rgb + vec3(0.26, 0.32, 0.2) * low * low;
     return mix(blue, atmosphere_haze(direction), low * low * low * low);
 }

@@ -1,5 +1,5 @@
 #version 450 core
-// Darkens what lies close to the box. Inside it is the prop itself, of which only the foot is darkened.
+// Darkens the surfaces near a prop's box. The prop itself is inside the box, and is darkened only near the ground.
 #include "render/contact_shadow.glsl"
 #include "render/frame.glsl"
 

@@ -1,5 +1,5 @@
 #version 450 core
-// A strip of 14 vertices around all that the box shades.
+// Draws a cube, as a strip of 14 vertices, around everything that the contact shadow can reach.
 #include "render/contact_shadow.glsl"
 #include "render/frame.glsl"
 

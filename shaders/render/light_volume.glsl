@@ -1,4 +1,5 @@
-// The baked light of the light volume that an object stands in. It matches light_volume_block in engine/render/light_volume.c.
+// The baked light of the light volume that an object stands in. It matches
+// light_volume_block in engine/render/light_volume.c.
 
 layout(std140, binding = 1) uniform LightVolume {
     mat4 shadow_from_world;

@@ -19,7 +19,7 @@ bool ring_started(Ray ray) {
     return ray.axis_start.w >= 0.0 && ray.axis_start.w <= haze_headlight_time.z;
 }
 
-// Where a tile's bin starts. It holds the index of its own last entry, and then slots, newest first.
+// Returns where a tile's bin starts. A bin holds the index of its last entry, then its rays' slots, newest first.
 int ring_bin(ivec2 tile) {
     return (tile.y * binning.y + tile.x) * (RING_SIZE + 1);
 }

@@ -14,8 +14,8 @@ float least(vec4 four) {
     return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-// The least and greatest stored depths below `middle`, then those from there to the sky. An empty span ends before it
-// starts.
+// Returns the tile's depth range below `middle` in xy, and its range from there to the sky in zw. An empty range has
+// its minimum above its maximum.
 vec4 depth_spans(ivec2 corner, float middle) {
     vec4 spans = vec4(1.0, 0.0, 1.0, 0.0);
     int shift = binning.x - 1;
@@ -28,7 +28,7 @@ vec4 depth_spans(ivec2 corner, float middle) {
     return spans;
 }
 
-// A ball around the tile's frustum between two stored depths. An empty span gets one that touches nothing.
+// The bounding sphere of the tile's frustum between two stored depths. An empty span's sphere touches nothing.
 vec4 bounding_sphere(ivec2 corner, vec2 span) {
     const float slack = 3e-7; // a few steps of the depth buffer
     vec2 reach = vec2(1 << binning.x) * lens.zw;
@@ -49,7 +49,7 @@ void main() {
     int index = int(gl_GlobalInvocationID.x);
     ivec2 tile = ivec2(index % binning.y, index / binning.y), corner = tile << binning.x;
 
-    // Two balls, so that a tile on an outline does not claim the air between its near and far surfaces.
+    // There are two spheres, so that a tile on a silhouette leaves out the space between its near and far surfaces.
     vec4 spans = depth_spans(corner, 1.0);
     spans = depth_spans(corner, (spans.x + spans.y) * 0.5);
     vec4 near = bounding_sphere(corner, spans.xy), far = bounding_sphere(corner, spans.zw);

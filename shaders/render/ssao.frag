@@ -34,7 +34,7 @@ void main() {
         bool inside = all(equal(pixels * lens.zw, clamp(pixels * lens.zw, 0.0, 1.0)));
         hidden += inside ? max(dot(to, normal) * inversesqrt(span2) - 0.12, 0.0) * max(1.0 - span2 * 0.5, 0.0) : 0.0;
     }
-    // An outline's samples read the occlusion of a pixel whose middle may be sky.
+    // With MSAA, samples on a silhouette read the occlusion of a pixel whose centre may be sky.
     bool sky = texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r == 1.0;
     ambient_visibility = vec4(sky ? 1.0 : max(1.0 - hidden * (1.9 / float(taps)), 0.2));
 }
