@@ -7,17 +7,17 @@
 
 #include <stdlib.h>
 
-// In texels. The first bounds a step's time, the others the export's memory; one canvas or band may pass them alone.
-enum { READ_PER_STEP = 1 << 20, MOST_IN_BANDS = 1 << 21, MOST_OPEN = 1 << 23 };
+// In texels. The first bounds a step's time, the others the export's memory; one canvas or strip may pass them alone.
+enum { READ_PER_STEP = 1 << 20, MAX_IN_STRIPS = 1 << 21, MAX_OPEN = 1 << 23 };
 
-// How far one sheet has come.
-typedef struct course {
+// How far one object has come.
+typedef struct object_state {
     bool opened, painted;
-    int rows_read, rows_converted, layers_out;
-} course;
+    int rows_read, rows_converted, outputs_pending;
+} object_state;
 
 typedef struct image_use {
-    size_t users; // parts of sheets that are still to be converted
+    size_t users; // parts of objects that are still to be converted
     bool asked, decoded;
 } image_use;
 
@@ -25,37 +25,37 @@ struct exporter {
     canvas_source source;
     folder folder;
     workers workers;
-    palette palette;
-    image_use *images;
-    sheet *sheets;
-    course *courses;
+    material_library library;
+    image_use *image_uses;
+    export_images *exports;
+    object_state *states;
     size_t count;
     size_t next_to_open, next_to_read;
-    size_t open_texels, band_texels;
+    size_t open_texels, strip_texels;
     double work, work_done; // each texel counts when it is converted, and again when it is written
     bool closing, done;
 };
 
-typedef struct chore {
+typedef struct job {
     task task;
     // Runs on the owner's thread, when the task is back.
-    sb_result (*then)(struct chore *chore, sb_error *error);
+    sb_result (*then)(struct job *job, sb_error *error);
     exporter *exporter;
-    size_t index; // of a sheet or an image
-    layer_kind layer;
-    band band;
-} chore;
+    size_t index; // of a object or an image
+    output_kind output;
+    canvas_strip strip;
+} job;
 
-static void free_chore(chore *chore) {
-    free(chore->band.paint);
-    free(chore);
+static void free_job(job *job) {
+    free(job->strip.paint);
+    free(job);
 }
 
-// Takes the band's memory, whatever the result.
-static sb_result give(exporter *exporter, chore wanted, sb_error *error) {
-    chore *copy = malloc(sizeof *copy);
+// Takes the strip's memory, whatever the result.
+static sb_result give(exporter *exporter, job wanted, sb_error *error) {
+    job *copy = malloc(sizeof *copy);
     if (!copy) {
-        free(wanted.band.paint);
+        free(wanted.strip.paint);
         return error_memory(error);
     }
     *copy = wanted;
@@ -64,11 +64,11 @@ static sb_result give(exporter *exporter, chore wanted, sb_error *error) {
     return SB_OK;
 }
 
-// Walks the images that lie under a sheet's paint, once for each use: start `place` at 0. -1 is the end.
+// Walks the images that lie under a object's paint, once for each use: start `place` at 0. -1 is the end.
 static int next_image(const exporter *exporter, size_t index, size_t *place) {
-    const mesh *mesh = &exporter->sheets[index].object->shape->surface.mesh;
+    const mesh *mesh = &exporter->exports[index].object->shape->surface.mesh;
     while (*place < (size_t)mesh->part_count * 3) {
-        const material *material = underlay_material(&exporter->palette, &mesh->parts[*place / 3]);
+        const material *material = material_bake_material(&exporter->library, &mesh->parts[*place / 3]);
         const int images[3] = {material->color_map.image, material->emission_map.image, material->finish_map.image};
         int image = images[(*place)++ % 3];
         if (image >= 0)
@@ -77,148 +77,147 @@ static int next_image(const exporter *exporter, size_t index, size_t *place) {
     return -1;
 }
 
-// A damaged picture counts as white, as it does on the screen.
+// A damaged image counts as white, as it does on the screen.
 static sb_result run_decode(task *task, sb_error *error) {
-    chore *chore = (struct chore *)task;
-    const image *image = &chore->exporter->palette.look.images.items[chore->index];
-    picture *to = &chore->exporter->palette.pictures[chore->index];
+    job *job = (struct job *)task;
+    const image *image = &job->exporter->library.look.images.items[job->index];
+    decoded_image *to = &job->exporter->library.decoded[job->index];
     bool failed = image_decode(image->bytes, image->size, &to->pixels, &to->width, &to->height, error) != SB_OK;
     return failed && strstr(error->message, "outofmem") ? error_memory(error) : SB_OK;
 }
 
-static sb_result after_decode(chore *chore, sb_error *error) {
+static sb_result after_decode(job *job, sb_error *error) {
     (void)error;
-    chore->exporter->images[chore->index].decoded = true;
+    job->exporter->image_uses[job->index].decoded = true;
     return SB_OK;
 }
 
 static sb_result run_open(task *task, sb_error *error) {
-    chore *chore = (struct chore *)task;
-    return sheet_open(&chore->exporter->sheets[chore->index]) ? SB_OK : error_memory(error);
+    job *job = (struct job *)task;
+    return export_images_open(&job->exporter->exports[job->index]) ? SB_OK : error_memory(error);
 }
 
-static sb_result after_open(chore *chore, sb_error *error) {
+static sb_result after_open(job *job, sb_error *error) {
     (void)error;
-    chore->exporter->courses[chore->index].opened = true;
+    job->exporter->states[job->index].opened = true;
     return SB_OK;
 }
 
-static sb_result open_sheets(exporter *exporter, sb_error *error) {
+static sb_result open_objects(exporter *exporter, sb_error *error) {
     for (; exporter->next_to_open < exporter->count; exporter->next_to_open++) {
-        size_t index = exporter->next_to_open, texels = sheet_texels(&exporter->sheets[index]), place = 0;
-        if (!sheet_painted(&exporter->sheets[index]))
+        size_t index = exporter->next_to_open, texels = export_images_texels(&exporter->exports[index]), place = 0;
+        if (!export_images_painted(&exporter->exports[index]))
             continue;
-        if (exporter->open_texels > 0 && exporter->open_texels + texels > MOST_OPEN)
+        if (exporter->open_texels > 0 && exporter->open_texels + texels > MAX_OPEN)
             break;
         exporter->open_texels += texels;
-        if (!folder_name_layers(&exporter->folder, &exporter->sheets[index]))
+        if (!folder_name_outputs(&exporter->folder, &exporter->exports[index]))
             return error_memory(error);
-        TRY(give(exporter, (chore){.task.run = run_open, .then = after_open, .index = index}, error));
-        for (int image; (image = next_image(exporter, index, &place)) >= 0; exporter->images[image].asked = true)
-            if (!exporter->images[image].asked)
-                TRY(give(exporter, (chore){.task.run = run_decode, .then = after_decode, .index = (size_t)image},
-                         error));
+        TRY(give(exporter, (job){.task.run = run_open, .then = after_open, .index = index}, error));
+        for (int image; (image = next_image(exporter, index, &place)) >= 0; exporter->image_uses[image].asked = true)
+            if (!exporter->image_uses[image].asked)
+                TRY(give(exporter, (job){.task.run = run_decode, .then = after_decode, .index = (size_t)image}, error));
     }
     return SB_OK;
 }
 
-static void close_sheet(exporter *exporter, size_t index) {
-    sheet *sheet = &exporter->sheets[index];
-    (exporter->courses[index].painted ? sheet_close : sheet_clear)(sheet);
-    exporter->open_texels -= sheet_texels(sheet);
-    exporter->work_done += (double)sheet_texels(sheet);
+static void close_object(exporter *exporter, size_t index) {
+    export_images *images = &exporter->exports[index];
+    (exporter->states[index].painted ? export_images_close : export_images_clear)(images);
+    exporter->open_texels -= export_images_texels(images);
+    exporter->work_done += (double)export_images_texels(images);
 }
 
-static sb_result run_layer(task *task, sb_error *error) {
-    chore *chore = (struct chore *)task;
-    return sheet_write_layer(&chore->exporter->sheets[chore->index], chore->layer, chore->exporter->folder.path, error);
+static sb_result run_output(task *task, sb_error *error) {
+    job *job = (struct job *)task;
+    return export_images_write(&job->exporter->exports[job->index], job->output, job->exporter->folder.path, error);
 }
 
-static sb_result after_layer(chore *chore, sb_error *error) {
+static sb_result after_output(job *job, sb_error *error) {
     (void)error;
-    if (--chore->exporter->courses[chore->index].layers_out == 0)
-        close_sheet(chore->exporter, chore->index);
+    if (--job->exporter->states[job->index].outputs_pending == 0)
+        close_object(job->exporter, job->index);
     return SB_OK;
 }
 
-// Follows a sheet's last band.
-static sb_result write_layers(exporter *exporter, size_t index, sb_error *error) {
+// Follows a object's last strip.
+static sb_result write_outputs(exporter *exporter, size_t index, sb_error *error) {
     size_t place = 0;
     for (int image; (image = next_image(exporter, index, &place)) >= 0;)
-        if (--exporter->images[image].users == 0) {
-            free(exporter->palette.pictures[image].pixels);
-            exporter->palette.pictures[image].pixels = NULL;
+        if (--exporter->image_uses[image].users == 0) {
+            free(exporter->library.decoded[image].pixels);
+            exporter->library.decoded[image].pixels = NULL;
         }
-    if (!exporter->courses[index].painted) {
-        close_sheet(exporter, index);
+    if (!exporter->states[index].painted) {
+        close_object(exporter, index);
         return SB_OK;
     }
-    for (layer_kind kind = 0; kind < LAYER_KINDS; kind++) {
-        if (exporter->sheets[index].layers[kind].channels == 0)
+    for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
+        if (exporter->exports[index].outputs[kind].channels == 0)
             continue;
-        exporter->courses[index].layers_out++;
-        TRY(give(exporter, (chore){.task.run = run_layer, .then = after_layer, .index = index, .layer = kind}, error));
+        exporter->states[index].outputs_pending++;
+        TRY(give(exporter, (job){.task.run = run_output, .then = after_output, .index = index, .output = kind}, error));
     }
     return SB_OK;
 }
 
-static sb_result run_band(task *task, sb_error *error) {
+static sb_result run_strip(task *task, sb_error *error) {
     (void)error;
-    chore *chore = (struct chore *)task;
-    sheet_convert(&chore->exporter->sheets[chore->index], &chore->exporter->palette, &chore->band);
+    job *job = (struct job *)task;
+    export_images_convert(&job->exporter->exports[job->index], &job->exporter->library, &job->strip);
     return SB_OK;
 }
 
-static sb_result after_band(chore *chore, sb_error *error) {
-    exporter *exporter = chore->exporter;
-    const surface *surface = &exporter->sheets[chore->index].object->shape->surface;
-    course *course = &exporter->courses[chore->index];
-    size_t texels = (size_t)chore->band.rows * (size_t)surface->width;
-    exporter->band_texels -= texels;
+static sb_result after_strip(job *job, sb_error *error) {
+    exporter *exporter = job->exporter;
+    const surface *surface = &exporter->exports[job->index].object->shape->surface;
+    object_state *state = &exporter->states[job->index];
+    size_t texels = (size_t)job->strip.rows * (size_t)surface->width;
+    exporter->strip_texels -= texels;
     exporter->work_done += (double)texels;
-    course->painted |= chore->band.painted;
-    course->rows_converted += chore->band.rows;
-    return course->rows_converted == surface->height ? write_layers(exporter, chore->index, error) : SB_OK;
+    state->painted |= job->strip.painted;
+    state->rows_converted += job->strip.rows;
+    return state->rows_converted == surface->height ? write_outputs(exporter, job->index, error) : SB_OK;
 }
 
-static sb_result read_band(exporter *exporter, size_t index, sb_error *error) {
-    const sheet *sheet = &exporter->sheets[index];
-    const surface *surface = &sheet->object->shape->surface;
-    course *course = &exporter->courses[index];
-    int left = surface->height - course->rows_read;
-    band band = {.top = course->rows_read, .rows = left < TEXEL_TILE ? left : TEXEL_TILE};
-    size_t texels = (size_t)band.rows * (size_t)surface->width;
-    band.paint = malloc(texels * 4 * sizeof *band.paint * (sheet->has_finish_canvas ? 2 : 1));
-    if (!band.paint)
+static sb_result read_strip(exporter *exporter, size_t index, sb_error *error) {
+    const export_images *images = &exporter->exports[index];
+    const surface *surface = &images->object->shape->surface;
+    object_state *state = &exporter->states[index];
+    int left = surface->height - state->rows_read;
+    canvas_strip strip = {.top = state->rows_read, .rows = left < TEXEL_TILE ? left : TEXEL_TILE};
+    size_t texels = (size_t)strip.rows * (size_t)surface->width;
+    strip.paint = malloc(texels * 4 * sizeof *strip.paint * (images->has_finish_canvas ? 2 : 1));
+    if (!strip.paint)
         return error_memory(error);
-    band.finish = sheet->has_finish_canvas ? band.paint + texels * 4 : NULL;
-    sb_result result = exporter->source.read(exporter->source.user, sheet->object, &band, error);
+    strip.finish = images->has_finish_canvas ? strip.paint + texels * 4 : NULL;
+    sb_result result = exporter->source.read(exporter->source.user, images->object, &strip, error);
     if (result != SB_OK) {
-        free(band.paint);
+        free(strip.paint);
         return result;
     }
-    course->rows_read += band.rows;
-    exporter->band_texels += texels;
-    exporter->next_to_read += course->rows_read == surface->height;
-    return give(exporter, (chore){.task.run = run_band, .then = after_band, .index = index, .band = band}, error);
+    state->rows_read += strip.rows;
+    exporter->strip_texels += texels;
+    exporter->next_to_read += state->rows_read == surface->height;
+    return give(exporter, (job){.task.run = run_strip, .then = after_strip, .index = index, .strip = strip}, error);
 }
 
 static bool ready_to_read(const exporter *exporter, size_t index) {
     size_t place = 0;
     for (int image; (image = next_image(exporter, index, &place)) >= 0;)
-        if (!exporter->images[image].decoded)
+        if (!exporter->image_uses[image].decoded)
             return false;
-    return exporter->courses[index].opened;
+    return exporter->states[index].opened;
 }
 
-static sb_result read_bands(exporter *exporter, sb_error *error) {
-    size_t stop = exporter->band_texels + READ_PER_STEP;
-    while (exporter->next_to_read < exporter->count && exporter->band_texels < stop &&
-           exporter->band_texels < MOST_IN_BANDS) {
-        if (!sheet_painted(&exporter->sheets[exporter->next_to_read]))
+static sb_result read_strips(exporter *exporter, sb_error *error) {
+    size_t stop = exporter->strip_texels + READ_PER_STEP;
+    while (exporter->next_to_read < exporter->count && exporter->strip_texels < stop &&
+           exporter->strip_texels < MAX_IN_STRIPS) {
+        if (!export_images_painted(&exporter->exports[exporter->next_to_read]))
             exporter->next_to_read++;
         else if (ready_to_read(exporter, exporter->next_to_read))
-            TRY(read_band(exporter, exporter->next_to_read, error));
+            TRY(read_strip(exporter, exporter->next_to_read, error));
         else
             break;
     }
@@ -226,26 +225,26 @@ static sb_result read_bands(exporter *exporter, sb_error *error) {
 }
 
 static sb_result run_closing(task *task, sb_error *error) {
-    exporter *exporter = ((chore *)task)->exporter;
-    TRY(glb_scene_write(exporter->sheets, exporter->count, &exporter->palette, &exporter->folder.scene, error));
-    return folder_write_manifest(&exporter->folder, exporter->sheets, exporter->count, error);
+    exporter *exporter = ((job *)task)->exporter;
+    TRY(glb_scene_write(exporter->exports, exporter->count, &exporter->library, &exporter->folder.scene, error));
+    return folder_write_manifest(&exporter->folder, exporter->exports, exporter->count, error);
 }
 
-static sb_result after_closing(chore *chore, sb_error *error) {
-    exporter *exporter = chore->exporter;
-    TRY(folder_commit(&exporter->folder, exporter->sheets, exporter->count, error));
+static sb_result after_closing(job *job, sb_error *error) {
+    exporter *exporter = job->exporter;
+    TRY(folder_commit(&exporter->folder, exporter->exports, exporter->count, error));
     exporter->done = true;
     return SB_OK;
 }
 
 static sb_result take_back(exporter *exporter, bool wait, sb_error *error) {
-    for (chore *back; (back = (chore *)workers_take(&exporter->workers, wait)); wait = false) {
+    for (job *back; (back = (job *)workers_take(&exporter->workers, wait)); wait = false) {
         sb_result result = back->task.error.code;
         if (result == SB_OK)
             result = back->then(back, error);
         else if (error)
             *error = back->task.error;
-        free_chore(back);
+        free_job(back);
         TRY(result);
     }
     return SB_OK;
@@ -253,28 +252,28 @@ static sb_result take_back(exporter *exporter, bool wait, sb_error *error) {
 
 sb_result exporter_step(exporter *exporter, bool wait, float *progress, sb_error *error) {
     TRY(take_back(exporter, wait, error));
-    TRY(open_sheets(exporter, error));
-    TRY(read_bands(exporter, error));
+    TRY(open_objects(exporter, error));
+    TRY(read_strips(exporter, error));
     if (!exporter->closing && exporter->workers.out == 0 && exporter->next_to_read == exporter->count) {
         exporter->closing = true;
-        TRY(give(exporter, (chore){.task.run = run_closing, .then = after_closing}, error));
+        TRY(give(exporter, (job){.task.run = run_closing, .then = after_closing}, error));
     }
     *progress = exporter->done ? 1 : (float)(0.97 * exporter->work_done / (exporter->work + 1));
     return SB_OK;
 }
 
-static void add_sheet(exporter *exporter, const object *object) {
+static void add_object(exporter *exporter, const object *object) {
     size_t index = exporter->count++, place = 0;
-    sheet *sheet = &exporter->sheets[index];
-    *sheet = (struct sheet){.object = object, .pose = object->info.pose};
+    export_images *images = &exporter->exports[index];
+    *images = (struct export_images){.object = object, .pose = object->info.pose};
     bool has_canvas;
-    exporter->source.find(exporter->source.user, object->info.index, &has_canvas, &sheet->has_finish_canvas);
+    exporter->source.find(exporter->source.user, object->info.index, &has_canvas, &images->has_finish_canvas);
     if (!has_canvas)
         return;
-    sheet_plan(sheet, &exporter->palette);
-    exporter->work += 2 * (double)sheet_texels(sheet);
+    export_images_plan(images, &exporter->library);
+    exporter->work += 2 * (double)export_images_texels(images);
     for (int image; (image = next_image(exporter, index, &place)) >= 0;)
-        exporter->images[image].users++;
+        exporter->image_uses[image].users++;
 }
 
 sb_result exporter_begin(const scene *scene, const char *path, canvas_source source, exporter **made, sb_error *error) {
@@ -282,16 +281,16 @@ sb_result exporter_begin(const scene *scene, const char *path, canvas_source sou
     if (!exporter)
         return error_memory(error);
     exporter->source = source;
-    underlay_fill_palette(&exporter->palette, &scene->look);
-    exporter->palette.pictures = calloc(scene->look.images.count + 1, sizeof(picture));
-    exporter->images = calloc(scene->look.images.count + 1, sizeof(image_use));
-    exporter->sheets = calloc(scene->objects.count + 1, sizeof(sheet));
-    exporter->courses = calloc(scene->objects.count + 1, sizeof(course));
-    if (!exporter->palette.pictures || !exporter->images || !exporter->sheets || !exporter->courses)
+    material_bake_fill_library(&exporter->library, &scene->look);
+    exporter->library.decoded = calloc(scene->look.images.count + 1, sizeof(decoded_image));
+    exporter->image_uses = calloc(scene->look.images.count + 1, sizeof(image_use));
+    exporter->exports = calloc(scene->objects.count + 1, sizeof(export_images));
+    exporter->states = calloc(scene->objects.count + 1, sizeof(object_state));
+    if (!exporter->library.decoded || !exporter->image_uses || !exporter->exports || !exporter->states)
         return error_memory(error);
     for (size_t i = 0; i < scene->objects.count; i++)
         if (!scene->objects.items[i]->removed)
-            add_sheet(exporter, scene->objects.items[i]);
+            add_object(exporter, scene->objects.items[i]);
     TRY(folder_open(&exporter->folder, path, error));
     return workers_start(&exporter->workers, false, error);
 }
@@ -301,16 +300,16 @@ void exporter_end(exporter *exporter) {
         return;
     for (task *left = workers_stop(&exporter->workers), *next; left; left = next) {
         next = left->next;
-        free_chore((chore *)left);
+        free_job((job *)left);
     }
     for (size_t i = 0; i < exporter->count; i++)
-        sheet_clear(&exporter->sheets[i]);
-    for (size_t i = 0; exporter->palette.pictures && i < exporter->palette.look.images.count; i++)
-        free(exporter->palette.pictures[i].pixels);
+        export_images_clear(&exporter->exports[i]);
+    for (size_t i = 0; exporter->library.decoded && i < exporter->library.look.images.count; i++)
+        free(exporter->library.decoded[i].pixels);
     folder_close(&exporter->folder);
-    free(exporter->palette.pictures);
-    free(exporter->images);
-    free(exporter->sheets);
-    free(exporter->courses);
+    free(exporter->library.decoded);
+    free(exporter->image_uses);
+    free(exporter->exports);
+    free(exporter->states);
     free(exporter);
 }

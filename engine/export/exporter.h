@@ -1,14 +1,14 @@
 // An export's schedule. The owner's thread reads canvases and keeps the books; workers convert, encode and write.
 #pragma once
 
-#include "export/sheet.h"
+#include "export/export_images.h"
 
 // Where the paint comes from.
 typedef struct canvas_source {
     void *user;
     // Which canvases an object has now.
     void (*find)(void *user, uint32_t object_index, bool *paint, bool *finish);
-    sb_result (*read)(void *user, const object *object, band *band, sb_error *error);
+    sb_result (*read)(void *user, const object *object, canvas_strip *strip, sb_error *error);
 } canvas_source;
 
 typedef struct exporter exporter;

@@ -49,8 +49,9 @@ static bool could_be_ours(const char *name) {
 static bool list_own(folder *folder) {
     const cJSON *objects = cJSON_GetObjectItemCaseSensitive(folder->earlier, "objects"), *object;
     cJSON_ArrayForEach(object, objects) {
-        for (layer_kind kind = 0; kind < LAYER_KINDS; kind++) {
-            const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, sheet_layer_name(kind)));
+        for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
+            const char *name =
+                cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, export_images_kind_name(kind)));
             if (could_be_ours(name) && !array_push(&folder->own, name))
                 return false;
         }
@@ -129,32 +130,32 @@ static bool is_free(const folder *folder, const char *name) {
     return kind == KIND_NOTHING || (kind == KIND_FILE && find_own(folder, name));
 }
 
-// Sets `fits` if no other sheet and no stranger's file has any of the names. False when out of memory.
-static bool try_stem(folder *folder, sheet *sheet, const char *stem, bool *fits) {
+// Sets `fits` if no other object and no stranger's file has any of the names. False when out of memory.
+static bool try_stem(folder *folder, export_images *images, const char *stem, bool *fits) {
     *fits = !tfind(stem, &folder->stems, compare_text);
-    for (layer_kind kind = 0; *fits && kind < LAYER_KINDS; kind++) {
-        layer *layer = &sheet->layers[kind];
+    for (output_kind kind = 0; *fits && kind < OUTPUT_KINDS; kind++) {
+        output_image *output = &images->outputs[kind];
         char name[2 * NAME_SIZE];
-        if (layer->channels == 0)
+        if (output->channels == 0)
             continue;
-        snprintf(name, sizeof name, "%s_%s.png", stem, sheet_layer_name(kind));
-        free(layer->name);
-        layer->name = strdup(name);
-        if (!layer->name)
+        snprintf(name, sizeof name, "%s_%s.png", stem, export_images_kind_name(kind));
+        free(output->name);
+        output->name = strdup(name);
+        if (!output->name)
             return false;
         *fits = is_free(folder, name);
     }
     return true;
 }
 
-bool folder_name_layers(folder *folder, sheet *sheet) {
+bool folder_name_outputs(folder *folder, export_images *images) {
     char stem[NAME_SIZE];
-    make_stem(sheet->object->info.name, stem);
+    make_stem(images->object->info.name, stem);
     size_t length = strlen(stem);
     // Counting from the object's own number finds a free one at once, however many share the stem.
-    for (uint32_t number = sheet->object->info.index + 1;; number++) {
+    for (uint32_t number = images->object->info.index + 1;; number++) {
         bool fits;
-        if (!try_stem(folder, sheet, stem, &fits))
+        if (!try_stem(folder, images, stem, &fits))
             return false;
         if (fits)
             break;
@@ -167,19 +168,19 @@ bool folder_name_layers(folder *folder, sheet *sheet) {
     return false;
 }
 
-sb_result folder_write_manifest(folder *folder, const sheet *sheets, size_t count, sb_error *error) {
+sb_result folder_write_manifest(folder *folder, const export_images *exports, size_t count, sb_error *error) {
     json json = {.root = cJSON_CreateObject()};
     json_text(&json, json.root, "generator", GENERATOR " " SPRAYBAKE_VERSION);
     cJSON *objects = json_array(&json, json.root, "objects");
-    for (const sheet *sheet = sheets; sheet < sheets + count; sheet++) {
-        const surface *surface = &sheet->object->shape->surface;
+    for (const export_images *images = exports; images < exports + count; images++) {
+        const surface *surface = &images->object->shape->surface;
         cJSON *entry = json_object(&json, objects, NULL);
-        json_text(&json, entry, "name", sheet->object->info.name);
+        json_text(&json, entry, "name", images->object->info.name);
         json_number(&json, entry, "width", surface->width);
         json_number(&json, entry, "height", surface->height);
         json_text(&json, entry, "uv", surface->uvs_kept ? "kept" : "generated");
-        for (layer_kind kind = 0; kind < LAYER_KINDS; kind++)
-            json_text(&json, entry, sheet_layer_name(kind), sheet->layers[kind].name);
+        for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
+            json_text(&json, entry, export_images_kind_name(kind), images->outputs[kind].name);
     }
     char *text = json_finish(&json, true);
     if (!text)
@@ -189,38 +190,38 @@ sb_result folder_write_manifest(folder *folder, const sheet *sheets, size_t coun
     return platform_seal(&folder->manifest, error);
 }
 
-static sb_result commit_layers(const folder *folder, sheet *sheet, bool *reused, sb_error *error) {
-    for (layer *layer = sheet->layers; layer < sheet->layers + LAYER_KINDS; layer++) {
-        if (!layer->name)
+static sb_result commit_outputs(const folder *folder, export_images *images, bool *reused, sb_error *error) {
+    for (output_image *output = images->outputs; output < images->outputs + OUTPUT_KINDS; output++) {
+        if (!output->name)
             continue;
-        TRY(platform_commit(&layer->file, error));
-        const char **own = find_own(folder, layer->name);
+        TRY(platform_commit(&output->file, error));
+        const char **own = find_own(folder, output->name);
         if (own)
             reused[own - folder->own.items] = true;
     }
     return SB_OK;
 }
 
-static sb_result commit_all(folder *folder, sheet *sheets, size_t count, bool *reused, sb_error *error) {
+static sb_result commit_all(folder *folder, export_images *exports, size_t count, bool *reused, sb_error *error) {
     // A stranger's file may have come while the export ran.
     for (size_t i = 0; i < count; i++)
-        for (const layer *layer = sheets[i].layers; layer < sheets[i].layers + LAYER_KINDS; layer++)
-            if (layer->name && !is_free(folder, layer->name))
-                return refuse(layer->file.path, error);
+        for (const output_image *output = exports[i].outputs; output < exports[i].outputs + OUTPUT_KINDS; output++)
+            if (output->name && !is_free(folder, output->name))
+                return refuse(output->file.path, error);
     // The first manifest leads, so that a crash never leaves a scene.glb that nothing claims.
     if (!folder->earlier)
         TRY(platform_commit(&folder->manifest, error));
     for (size_t i = 0; i < count; i++)
-        TRY(commit_layers(folder, &sheets[i], reused, error));
+        TRY(commit_outputs(folder, &exports[i], reused, error));
     TRY(platform_commit(&folder->scene, error));
     return folder->earlier ? platform_commit(&folder->manifest, error) : SB_OK;
 }
 
-sb_result folder_commit(folder *folder, sheet *sheets, size_t count, sb_error *error) {
+sb_result folder_commit(folder *folder, export_images *exports, size_t count, sb_error *error) {
     bool *reused = calloc(folder->own.count + 1, sizeof *reused);
     if (!reused)
         return error_memory(error);
-    sb_result result = commit_all(folder, sheets, count, reused, error);
+    sb_result result = commit_all(folder, exports, count, reused, error);
     for (size_t i = 0; result == SB_OK && i < folder->own.count; i++) {
         // Looking the name up again copes with one that is listed twice.
         const char **own = find_own(folder, folder->own.items[i]);

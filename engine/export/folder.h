@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "export/sheet.h"
+#include "export/export_images.h"
 
 typedef struct folder {
     char *path;
@@ -18,11 +18,11 @@ sb_result folder_open(folder *folder, const char *path, sb_error *error);
 // Deletes what was staged and is not in place.
 void folder_close(folder *folder);
 
-// Names the sheet's layers after its object, avoiding other sheets' names and files that are not ours. False when out
+// Names the object's images after its object, avoiding other objects' names and files that are not ours. False when out
 // of memory.
-bool folder_name_layers(folder *folder, sheet *sheet);
+bool folder_name_outputs(folder *folder, export_images *images);
 
 // Writes and seals the manifest.
-sb_result folder_write_manifest(folder *folder, const sheet *sheets, size_t count, sb_error *error);
+sb_result folder_write_manifest(folder *folder, const export_images *exports, size_t count, sb_error *error);
 // Puts every staged file in place, then deletes the earlier export's PNGs that the new one does not have.
-sb_result folder_commit(folder *folder, sheet *sheets, size_t count, sb_error *error);
+sb_result folder_commit(folder *folder, export_images *exports, size_t count, sb_error *error);

@@ -1,6 +1,6 @@
 // The binary glTF container: lists of JSON items, and the bytes that they refer to.
 //
-// assimp's exporter is not used. It wants a copy of every mesh and picture in memory, and gives no cause when it fails;
+// assimp's exporter is not used. It wants a copy of every mesh and image in memory, and gives no cause when it fails;
 // this streams them from where they are.
 #pragma once
 

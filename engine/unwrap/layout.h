@@ -1,36 +1,36 @@
 // One try at laying out all the charts, at a given scale and width. Lengths are in the packer's steps.
 //
-// The largest charts are nested by their silhouettes. Where there are very many, the rest are first put on shelves in
-// rectangular bundles, which bounds the number of things to nest.
+// The largest charts are nested by their rasters. Where there are very many, the rest are first put on shelves in
+// rectangular blocks, which bounds the number of things to strip.
 #pragma once
 
-#include "unwrap/nest.h"
+#include "unwrap/strip_pack.h"
 
 // Which charts go in first.
 typedef enum layout_order { LAYOUT_BY_AREA, LAYOUT_BY_HEIGHT, LAYOUT_BY_LENGTH, LAYOUT_ORDERS } layout_order;
 
-// A chart or a bundle.
+// A chart or a block.
 typedef struct layout_piece {
     vec2s size;
-    silhouette turns[4];
+    chart_raster turns[4];
     int turn_count;
 } layout_piece;
 
 typedef struct layout {
     const outline *outlines;
-    uint32_t count, nested_count;
-    uint32_t *ranked; // the nested charts, and then the bundled ones by height
+    uint32_t count, single_count;
+    uint32_t *sorted; // the nested charts, and then the bundled ones by height
 
     double scale;
-    int32_t band;
+    int32_t row_height;
     ARRAY(layout_piece) pieces;
-    ARRAY(uint32_t) bundle_ends; // in `ranked`
-    vec2s *shelf_spots;          // by rank: where a bundled chart is in its bundle
-    silhouette_store store;
+    ARRAY(uint32_t) block_ends; // in `sorted`
+    vec2s *shelf_positions;     // by rank: where a bundled chart is in its block
+    chart_raster_store store;
 
-    nest nest;
-    ARRAY(nest_spot) spots; // of the pieces
-    vec2s size;             // of the last try, with no gutter around it
+    strip_pack strip;
+    ARRAY(chart_placement) placements; // of the pieces
+    vec2s size;                        // of the last try, with no gutter around it
 } layout;
 
 // These are false when out of memory. Close a layout even if opening it failed.
@@ -44,4 +44,4 @@ bool layout_scale(layout *layout, double scale);
 bool layout_try(layout *layout, double width, layout_order order);
 
 // Each chart's place in the last try.
-void layout_read(const layout *layout, nest_spot *spots);
+void layout_read(const layout *layout, chart_placement *placements);

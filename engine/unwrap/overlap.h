@@ -1,25 +1,26 @@
 // Finds two triangles of a flat layout that overlap.
 //
-// All of them turn the same way, so the number of layers changes only at the rim: the edges with no neighbour. Wherever
-// there is an overlap, then, a rim edge's triangle is part of one, and only the rim's surroundings need a search.
+// All of them turn the same way, so the number of layers changes only at the boundary: the edges with no neighbour.
+// Wherever there is an overlap, then, a boundary edge's triangle is part of one, and only the boundary's surroundings
+// need a search.
 #pragma once
 
-#include "unwrap/flat.h"
+#include "unwrap/planar.h"
 
 typedef struct overlap_def {
     const vec2s *corners;      // three a triangle, none with a negative area
     const uint32_t *triangles; // those to search
-    const uint32_t *rim;       // the corners whose edges have no neighbour among them
-    size_t triangle_count, rim_count;
+    const uint32_t *boundary;  // the corners whose edges have no neighbour among them
+    size_t triangle_count, boundary_count;
     // Two triangles may reach into each other by a hundredth of the smaller one's length, held between these two.
-    double least_slack, most_slack;
+    double min_slack, max_slack;
 } overlap_def;
 
-typedef enum overlap_verdict {
+typedef enum overlap_result {
     OVERLAP_NONE,
     OVERLAP_FOUND,   // and `pair` says where
-    OVERLAP_TANGLED, // the search was given up, to keep its time in step with the triangles
+    OVERLAP_GAVE_UP, // the search was given up, to keep its time in step with the triangles
     OVERLAP_NO_MEMORY,
-} overlap_verdict;
+} overlap_result;
 
-overlap_verdict overlap_find(const overlap_def *def, uint32_t pair[2]);
+overlap_result overlap_find(const overlap_def *def, uint32_t pair[2]);

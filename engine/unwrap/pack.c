@@ -3,14 +3,14 @@
 #include "unwrap/canvas_size.h"
 #include "unwrap/layout.h"
 
-// The searches stop by the nest's count of work, not by the clock, so that they end alike on every machine.
+// The searches stop by the strip's count of work, not by the clock, so that they end alike on every machine.
 #define SQUARE_WORK 3000000
 #define DENSITY_WORK 250000
 
 // Gutters alone may take this share of a canvas; beyond it they are narrowed.
-#define MOST_GUTTER_SHARE 0.3
+#define MAX_GUTTER_SHARE 0.3
 
-enum { GUTTER = SILHOUETTE_GUTTER, MOST_SCALES = 8 };
+enum { GUTTER = CHART_RASTER_GUTTER, MAX_SCALES = 8 };
 
 typedef struct search {
     const pack_def *def;
@@ -27,8 +27,8 @@ static void measure(search *s) {
         const outline *shape = s->def->outlines + i;
         s->area += shape->area;
         s->half_perimeter += (double)shape->size.x + shape->size.y;
-        s->longest = flat_max(s->longest, flat_max(shape->size.x, shape->size.y));
-        s->tallest = flat_max(s->tallest, shape->size.y);
+        s->longest = planar_max(s->longest, planar_max(shape->size.x, shape->size.y));
+        s->tallest = planar_max(s->tallest, shape->size.y);
     }
 }
 
@@ -39,7 +39,7 @@ static double room_at(const search *s, double scale) {
 
 // The inverse of that.
 static double scale_for(const search *s, double room) {
-    double linear = s->half_perimeter * GUTTER, spare = flat_max(room - room_at(s, 0), room / 100);
+    double linear = s->half_perimeter * GUTTER, spare = planar_max(room - room_at(s, 0), room / 100);
     return 2 * spare / (linear + sqrt(linear * linear + 4 * s->area * spare));
 }
 
@@ -49,20 +49,20 @@ static void keep_if_best(search *s, double score) {
     s->best_score = score;
     s->best_size = s->layout.size;
     s->best->scale = s->layout.scale;
-    layout_read(&s->layout, s->best->spots);
+    layout_read(&s->layout, s->best->placements);
 }
 
 // The canvas in steps, once a layout of this size is stretched over as much of it as the skew allows.
 static vec2s stretched(const search *s, vec2s size, double width, double height) {
-    double across = width / size.x, down = height / size.y, skew = s->def->most_skew;
-    return flat_point(width / flat_min(across, down * skew), height / flat_min(down, across * skew));
+    double across = width / size.x, down = height / size.y, skew = s->def->max_skew;
+    return planar_point(width / planar_min(across, down * skew), height / planar_min(down, across * skew));
 }
 
 // Narrows in on the largest scale at which the charts fit a square of this side, in steps.
 static bool search_scales(search *s, double side, layout_order order, double scale) {
     double fits = 0, fails = INFINITY, most = (side - 1) / s->longest;
-    for (int tries = 0; tries < MOST_SCALES || s->best_score == 0; tries++) {
-        scale = flat_min(scale, most);
+    for (int tries = 0; tries < MAX_SCALES || s->best_score == 0; tries++) {
+        scale = planar_min(scale, most);
         if (!layout_scale(&s->layout, scale) || !layout_try(&s->layout, side, order))
             return false;
         vec2s size = s->layout.size, canvas = stretched(s, size, side, side);
@@ -72,7 +72,7 @@ static bool search_scales(search *s, double side, layout_order order, double sca
         } else {
             fails = scale;
         }
-        bool spent = s->layout.nest.work > SQUARE_WORK && s->best_score > 0;
+        bool spent = s->layout.strip.work > SQUARE_WORK && s->best_score > 0;
         if (fits == most || fails < fits * 1.004 || (spent && (tries >= 2 || (fits == scale && size.y > side * 0.97))))
             break;
         double room = room_at(s, scale) * (side + GUTTER) / (size.y + GUTTER);
@@ -88,9 +88,9 @@ static bool search_scales(search *s, double side, layout_order order, double sca
 
 // Sets `steps` to the number in a texel.
 static bool fill_square(search *s, int texels, double *steps) {
-    double side = flat_max(texels * GUTTER / PACK_GUTTER, GUTTER * sqrt(s->def->count / MOST_GUTTER_SHARE));
+    double side = planar_max(texels * GUTTER / PACK_GUTTER, GUTTER * sqrt(s->def->count / MAX_GUTTER_SHARE));
     *steps = side / texels;
-    for (layout_order order = 0; order < LAYOUT_ORDERS && s->layout.nest.work < SQUARE_WORK; order++)
+    for (layout_order order = 0; order < LAYOUT_ORDERS && s->layout.strip.work < SQUARE_WORK; order++)
         if (!search_scales(s, side, order, order ? s->best->scale * 1.01 : scale_for(s, side * side * 0.8)))
             return false;
     return true;
@@ -101,19 +101,19 @@ static bool try_width(search *s, double width, layout_order order) {
     if (!layout_try(&s->layout, canvas_size_for(width / steps, s->def->max_size) * steps + 1, order))
         return false;
     double across = s->layout.size.x / steps, down = s->layout.size.y / steps;
-    if (flat_max(across, down) > largest * (1 + 1e-5))
+    if (planar_max(across, down) > largest * (1 + 1e-5))
         return true;
     // A long strip is awkward to look at and to edit, so it has to save texels to be chosen.
     double wide = canvas_size_for(across, s->def->max_size), high = canvas_size_for(down, s->def->max_size);
-    keep_if_best(s, 1 / (wide * high * (1 + 0.03 * flat_max(flat_max(wide / high, high / wide) - 2, 0))));
+    keep_if_best(s, 1 / (wide * high * (1 + 0.03 * planar_max(planar_max(wide / high, high / wide) - 2, 0))));
     return true;
 }
 
 // The density's scale, raised where the smallest canvas has room to spare or the charts would be mere specks.
 static double wanted_scale(const search *s) {
-    double steps = GUTTER / PACK_GUTTER, side = CANVAS_SIZE_LEAST * steps;
-    double modest = scale_for(s, flat_max(side * side * 0.6, room_at(s, 0) * 1.4));
-    return flat_max(s->def->density * steps, flat_min(modest, (side - 1) / s->longest));
+    double steps = GUTTER / PACK_GUTTER, side = CANVAS_SIZE_MIN * steps;
+    double modest = scale_for(s, planar_max(side * side * 0.6, room_at(s, 0) * 1.4));
+    return planar_max(s->def->density * steps, planar_min(modest, (side - 1) / s->longest));
 }
 
 // Tries widths that suit the longest charts, and some around that of a square. The best score stays 0 if none fits.
@@ -128,7 +128,7 @@ static bool search_widths(search *s) {
     for (uint32_t i = 0; i < COUNT_OF(rows); i++)
         rows[i] = length += i < s->layout.pieces.count ? s->layout.pieces.items[i].size.x + GUTTER + 1 : 0;
     rows[0] = s->longest * scale;
-    const double widths[] = {flat_max(rows[0], root),
+    const double widths[] = {planar_max(rows[0], root),
                              rows[0],
                              rows[1],
                              root * 1.4,
@@ -147,7 +147,7 @@ static bool search_widths(search *s) {
     for (layout_order order = 0; order < LAYOUT_ORDERS; order++)
         for (size_t i = 0; i < COUNT_OF(widths); i++) {
             double filled = s->best_score * room / (steps * steps);
-            if (filled > 0.97 || (s->layout.nest.work > DENSITY_WORK && (filled > 0 || order > 0) && (i > 1 || order)))
+            if (filled > 0.97 || (s->layout.strip.work > DENSITY_WORK && (filled > 0 || order > 0) && (i > 1 || order)))
                 return true;
             // When nothing has fitted yet, the widest canvas is the best hope.
             if (!try_width(s, s->best_score == 0 && i == 1 ? largest : widths[i], order))
@@ -169,7 +169,7 @@ static bool search_canvas(search *s) {
     if (!search_widths(s))
         return false;
     if (s->best_score == 0) {
-        s->layout.nest.work = SQUARE_WORK - 2 * DENSITY_WORK;
+        s->layout.strip.work = SQUARE_WORK - 2 * DENSITY_WORK;
         if (!fill_square(s, canvas_size_largest(def->max_size), &steps))
             return false;
         best->limited = best->scale / steps < def->density;

@@ -2,7 +2,7 @@
 // smallest canvas for a density.
 #pragma once
 
-#include "unwrap/nest.h"
+#include "unwrap/strip_pack.h"
 
 // Texels between charts, unless there are too many charts for that. The fraction is for rounding.
 #define PACK_GUTTER 8.03
@@ -12,15 +12,15 @@ typedef struct pack_def {
     uint32_t count;
     double density; // texels to a unit of the outlines
     int texture_size, max_size;
-    double most_skew; // how much more one axis may be stretched than the other, to fill the canvas
+    double max_skew; // how much more one axis may be stretched than the other, to fill the canvas
 } pack_def;
 
 typedef struct packing {
     int width, height;
     bool limited;
-    nest_spot *spots; // the caller's array, one for each outline; in steps
-    double scale;     // steps to a unit of the outlines
-    vec2s size;       // of the canvas, in steps
+    chart_placement *placements; // the caller's array, one for each outline; in steps
+    double scale;                // steps to a unit of the outlines
+    vec2s size;                  // of the canvas, in steps
 } packing;
 
 // False when out of memory.

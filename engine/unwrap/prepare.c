@@ -1,12 +1,12 @@
 #include "unwrap/prepare.h"
 
 #include "base/error.h"
-#include "unwrap/flat.h"
+#include "unwrap/planar.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COMPARED = 12 }; // copies of a vertex that are searched for a match, so that a fan's hub stays quick
+enum { MAX_COMPARED = 12 }; // copies of a vertex that are searched for a match, so that a fan's hub stays quick
 
 // Hands out one copy of a vertex for each distinct value that its corners want.
 typedef struct splitter {
@@ -34,7 +34,7 @@ static void splitter_close(splitter *s) {
 }
 
 static inline uint32_t splitter_take(splitter *s, uint32_t vertex, const void *value, size_t size) {
-    for (uint32_t copy = s->latest[vertex], tries = 0; copy && tries < MOST_COMPARED; tries++) {
+    for (uint32_t copy = s->latest[vertex], tries = 0; copy && tries < MAX_COMPARED; tries++) {
         if (memcmp(s->values + (copy - 1) * size, value, size) == 0)
             return copy - 1;
         copy = s->earlier[copy - 1];
@@ -94,10 +94,10 @@ static double add_triangle(const mesh *source, uint32_t triangle, vec3s scale, s
     vec3s p[3];
     for (int i = 0; i < 3; i++)
         p[i] = glms_vec3_mul(source->positions[corners[i]], scale);
-    flat_shape shape = flat_shape_of(p[0], p[1], p[2]);
+    planar_triangle shape = planar_triangle_of(p[0], p[1], p[2]);
     // Rounding after the scale must not lend an area to a triangle that had none.
-    if (shape.height == 0 ||
-        (flat_shape_thickness(&shape) < shape.base * 1e-3 && flat_shape_at(source->positions, corners).height == 0))
+    if (shape.height == 0 || (planar_triangle_thickness(&shape) < shape.base * 1e-3 &&
+                              planar_triangle_at(source->positions, corners).height == 0))
         return 0;
     for (int i = 0; i < 3; i++) {
         uint32_t vertex = corners[i];
@@ -107,7 +107,7 @@ static double add_triangle(const mesh *source, uint32_t triangle, vec3s scale, s
         to->triangles[to->triangle_count][i] = splitter_take(s, vertex, &normal, sizeof normal);
     }
     to->triangle_count++;
-    return flat_shape_area(&shape);
+    return planar_triangle_area(&shape);
 }
 
 static double add_parts(const mesh *source, vec3s scale, splitter *s, mesh *to, uint32_t *source_triangles) {
@@ -135,7 +135,7 @@ static sb_result fill_surface(const mesh *source, vec3s scale, splitter *s, surf
     double area = add_parts(source, scale, s, to, made->source_triangles);
     if (s->count == 0)
         return error_set(error, SB_ERROR_FORMAT, "no triangle has an area");
-    made->area = (float)flat_min(area, FLT_MAX);
+    made->area = (float)planar_min(area, FLT_MAX);
     made->sources = malloc(s->count * sizeof *made->sources);
     to->normals = take_values(s);
     if (!made->sources || !to->normals || !gather_vertices(s, source, to))

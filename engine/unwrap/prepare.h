@@ -3,7 +3,7 @@
 
 #include "geometry/surface.h"
 
-// Fills `mesh`, `sources` and `area` of a zeroed surface. The UV sets are carried along, for judging. On failure the
+// Fills `mesh`, `sources` and `area` of a zeroed surface. The UV sets are carried along, for checking. On failure the
 // surface may hold arrays to free.
 sb_result prepare_surface(const mesh *source, vec3s scale, surface *made, sb_error *error);
 

@@ -3,25 +3,25 @@
 #include "base/error.h"
 #include "unwrap/atlas.h"
 #include "unwrap/canvas_size.h"
-#include "unwrap/judge.h"
 #include "unwrap/prepare.h"
+#include "unwrap/uv_check.h"
 
 #include <stdlib.h>
 
 // Takes the UV set that the policy keeps, if any, as the paint UVs, and frees the others.
 static bool choose_uvs(surface *made, sb_uv_policy policy) {
     vec2s **sets = made->mesh.uv_sets;
-    judge_verdict reason = JUDGE_MISSING;
+    uv_fitness reason = UV_MISSING;
     int chosen = -1;
-    for (int set = 0; set < MESH_UV_SETS && reason != JUDGE_FIT; set++) {
-        judge_verdict verdict = judge_uvs(&made->mesh, sets[set]);
-        if (verdict == JUDGE_NO_MEMORY)
+    for (int set = 0; set < MESH_UV_SETS && reason != UV_FIT; set++) {
+        uv_fitness result = uv_check(&made->mesh, sets[set]);
+        if (result == UV_NO_MEMORY)
             return false;
-        if (verdict == JUDGE_FIT || (reason == JUDGE_MISSING && sets[set]))
-            reason = verdict, chosen = set;
+        if (result == UV_FIT || (reason == UV_MISSING && sets[set]))
+            reason = result, chosen = set;
     }
-    made->uv_note = judge_note(reason);
-    made->uvs_kept = policy == SB_UV_KEEP ? chosen >= 0 : policy == SB_UV_AUTO && reason == JUDGE_FIT;
+    made->uv_note = uv_check_note(reason);
+    made->uvs_kept = policy == SB_UV_KEEP ? chosen >= 0 : policy == SB_UV_AUTO && reason == UV_FIT;
     for (int set = 0; set < MESH_UV_SETS; set++) {
         if (made->uvs_kept && set == chosen)
             made->paint_uvs = sets[set];
@@ -38,11 +38,11 @@ static void measure_lengths(const surface *made, double lengths[2]) {
     for (uint32_t t = 0; t < made->mesh.triangle_count; t++) {
         const uint32_t *v = made->mesh.triangles[t];
         vec2s uv[3] = {made->paint_uvs[v[0]], made->paint_uvs[v[1]], made->paint_uvs[v[2]]};
-        double twice = fabs(flat_cross(uv[0], uv[1], uv[2]));
+        double twice = fabs(planar_cross(uv[0], uv[1], uv[2]));
         if (twice == 0)
             continue;
-        flat_shape shape = flat_shape_at(made->mesh.positions, v);
-        double area = flat_shape_area(&shape);
+        planar_triangle shape = planar_triangle_at(made->mesh.positions, v);
+        double area = planar_triangle_area(&shape);
         // The mean is of logarithms, so that a few squeezed triangles do not inflate the canvas.
         for (int axis = 0; axis < 2; axis++) {
             double first = (double)uv[1].raw[!axis] - uv[0].raw[!axis];
@@ -63,7 +63,7 @@ static void size_kept_canvas(surface *made, const unwrap_def *def) {
     }
     double lengths[2];
     measure_lengths(made, lengths);
-    double longest = flat_max(lengths[0], lengths[1]), largest = canvas_size_largest(def->max_size);
+    double longest = planar_max(lengths[0], lengths[1]), largest = canvas_size_largest(def->max_size);
     made->limited = longest * def->density > largest * 1.0001;
     double density = made->limited ? largest / longest : def->density;
     made->width = canvas_size_for(lengths[0] * density, def->max_size);
@@ -83,9 +83,9 @@ static float share_used(const surface *made) {
     double twice = 0;
     for (uint32_t t = 0; t < made->mesh.triangle_count; t++) {
         const uint32_t *v = made->mesh.triangles[t];
-        twice += fabs(flat_cross(uvs[v[0]], uvs[v[1]], uvs[v[2]]));
+        twice += fabs(planar_cross(uvs[v[0]], uvs[v[1]], uvs[v[2]]));
     }
-    return (float)flat_min(twice / 2, 1);
+    return (float)planar_min(twice / 2, 1);
 }
 
 static sb_result build(const mesh *source, const unwrap_def *def, surface *made, sb_error *error) {

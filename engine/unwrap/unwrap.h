@@ -1,4 +1,4 @@
-// From a mesh to a surface: judges its UV sets, and keeps a fit one or generates its own. No GL.
+// From a mesh to a surface: checks its UV sets, and keeps a fit one or generates its own. No GL.
 #pragma once
 
 #include "geometry/surface.h"

@@ -6,7 +6,7 @@
 
 enum {
     CELL_TOLERANCES = 32, // a side of a cell of the point grid; few points are near enough to a wall to look beyond it
-    MOST_RIVALS = 8,      // edges that are compared where very many triangles share one
+    MAX_COMPARED = 8,     // edges that are compared where very many triangles share one
     SHORT_LIST = 24,
 };
 
@@ -33,7 +33,7 @@ static uint32_t find_from(const point_grid *grid, size_t slot, vec3s p) {
             fabsf(p.z - q.z) <= grid->tolerance)
             return grid->slots[slot] - 1;
     }
-    return FLAT_NONE;
+    return PLANAR_NONE;
 }
 
 static uint32_t find_or_add(point_grid *grid, uint32_t point) {
@@ -43,7 +43,7 @@ static uint32_t find_or_add(point_grid *grid, uint32_t point) {
         for (int64_t y = cell_of(grid, p.y - reach); y <= cell_of(grid, p.y + reach); y++)
             for (int64_t z = cell_of(grid, p.z - reach); z <= cell_of(grid, p.z + reach); z++) {
                 uint32_t found = find_from(grid, slot_of(grid, x, y, z), p);
-                if (found != FLAT_NONE)
+                if (found != PLANAR_NONE)
                     return found;
             }
     size_t slot = slot_of(grid, cell_of(grid, p.x), cell_of(grid, p.y), cell_of(grid, p.z));
@@ -88,18 +88,18 @@ static void sort_edges(uint64_t *edges, size_t count) {
 // Pairs the two free edges of opposite direction that agree best. False if there are no such two.
 static bool pair_best(const uint64_t *edges, size_t count, const uint32_t *corners, const vec3s *normals,
                       uint32_t *twins) {
-    uint32_t first = FLAT_NONE, second = FLAT_NONE;
+    uint32_t first = PLANAR_NONE, second = PLANAR_NONE;
     float best = -2;
     for (size_t i = 0; i < count; i++)
         for (size_t j = i + 1; j < count; j++) {
             uint32_t a = (uint32_t)edges[i], b = (uint32_t)edges[j];
-            if (twins[a] != FLAT_NONE || twins[b] != FLAT_NONE || corners[a] == corners[b])
+            if (twins[a] != PLANAR_NONE || twins[b] != PLANAR_NONE || corners[a] == corners[b])
                 continue;
             float agreement = normals && count > 2 ? glms_vec3_dot(normals[a / 3], normals[b / 3]) : 0;
             if (agreement > best + 1e-3f)
                 best = agreement, first = a, second = b;
         }
-    if (first == FLAT_NONE)
+    if (first == PLANAR_NONE)
         return false;
     twins[first] = second;
     twins[second] = first;
@@ -109,7 +109,7 @@ static bool pair_best(const uint64_t *edges, size_t count, const uint32_t *corne
 static void pair_edges(uint64_t *edges, size_t count, const uint32_t *corners, const vec3s *normals, uint32_t *twins) {
     sort_edges(edges, count);
     for (size_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && end - start < MOST_RIVALS && edges[end] >> 32 == edges[start] >> 32)
+        while (end < count && end - start < MAX_COMPARED && edges[end] >> 32 == edges[start] >> 32)
             end++;
         for (size_t left = end - start; left > 1 && pair_best(edges + start, end - start, corners, normals, twins);)
             left -= 2;
@@ -124,13 +124,13 @@ static bool is_whole(const uint32_t *corners, uint32_t corner) {
 // Leaves in `ends` where each point's list ends.
 static void list_edges(const uint32_t *corners, uint32_t count, uint32_t point_count, uint32_t *ends, uint64_t *edges) {
     for (uint32_t c = 0; c < count; c++) {
-        uint32_t a = corners[c], b = corners[flat_next(c)];
+        uint32_t a = corners[c], b = corners[planar_next(c)];
         ends[(a < b ? a : b) + 1] += is_whole(corners, c);
     }
     for (uint32_t p = 0; p < point_count; p++)
         ends[p + 1] += ends[p];
     for (uint32_t c = 0; c < count; c++) {
-        uint32_t a = corners[c], b = corners[flat_next(c)];
+        uint32_t a = corners[c], b = corners[planar_next(c)];
         if (is_whole(corners, c))
             edges[ends[a < b ? a : b]++] = (uint64_t)(a < b ? b : a) << 32 | c;
     }

@@ -20,20 +20,21 @@ static void find_canvases(void *user, uint32_t object_index, bool *paint, bool *
 }
 
 // A canvas that has gone since the export began reads as clear.
-static void read_rows(const gpu *gl, GLuint texture, int width, const band *band, uint16_t *to) {
-    GLsizei size = width * band->rows * 4 * (GLsizei)sizeof *to;
+static void read_rows(const gpu *gl, GLuint texture, int width, const canvas_strip *strip, uint16_t *to) {
+    GLsizei size = width * strip->rows * 4 * (GLsizei)sizeof *to;
     if (texture)
-        gl->GetTextureSubImage(texture, 0, 0, band->top, 0, width, band->rows, 1, GL_RGBA, GL_UNSIGNED_SHORT, size, to);
+        gl->GetTextureSubImage(texture, 0, 0, strip->top, 0, width, strip->rows, 1, GL_RGBA, GL_UNSIGNED_SHORT, size,
+                               to);
     else
         memset(to, 0, (size_t)size);
 }
 
-static sb_result read_canvases(void *user, const object *object, band *band, sb_error *error) {
+static sb_result read_canvases(void *user, const object *object, canvas_strip *strip, sb_error *error) {
     const sb_world *world = user;
     canvas_view canvas = world_canvas(world, object->info.index);
-    read_rows(&world->gl, canvas.paint, object->info.width, band, band->paint);
-    if (band->finish)
-        read_rows(&world->gl, canvas.finish, object->info.width, band, band->finish);
+    read_rows(&world->gl, canvas.paint, object->info.width, strip, strip->paint);
+    if (strip->finish)
+        read_rows(&world->gl, canvas.finish, object->info.width, strip, strip->finish);
     if (world->gl.GetError() == GL_OUT_OF_MEMORY)
         return error_set(error, SB_ERROR_MEMORY, "%s: out of GPU memory while reading its paint", object->info.name);
     return SB_OK;

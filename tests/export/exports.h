@@ -51,14 +51,14 @@ static inline const char *exports_listed(const char *folder, int object, const c
     return name;
 }
 
-typedef struct exports_picture {
+typedef struct exports_decoded {
     uint8_t *pixels; // RGBA; free them
     int width, height;
-} exports_picture;
+} exports_decoded;
 
-static inline exports_picture exports_layer(const char *folder, int object, const char *key) {
+static inline exports_decoded exports_image(const char *folder, int object, const char *key) {
     size_t size;
-    exports_picture read;
+    exports_decoded read;
     uint8_t *bytes = exports_read(folder, exports_listed(folder, object, key), &size);
     assert_ok(image_decode(bytes, size, &read.pixels, &read.width, &read.height, &error));
     free(bytes);
@@ -70,6 +70,6 @@ static inline exports_picture exports_layer(const char *folder, int object, cons
     for (int channel = 0; channel < 3; channel++)                                                                      \
     assert_near(exports_pixel(picture, u, v)[channel], (int)((color) >> (16 - 8 * channel) & 255), 2)
 
-static inline const uint8_t *exports_pixel(exports_picture picture, double u, double v) {
+static inline const uint8_t *exports_pixel(exports_decoded picture, double u, double v) {
     return picture.pixels + ((int)(v * picture.height) * picture.width + (int)(u * picture.width)) * 4;
 }

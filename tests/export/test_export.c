@@ -34,13 +34,13 @@ static void expect_image(const model *read, texture_slot slot, const char *folde
 }
 
 // The size is no multiple of a tile.
-static void paint_layer_is_the_canvas_with_straight_alpha(void **state) {
+static void paint_image_is_the_canvas_with_straight_alpha(void **state) {
     enum { SIZE = 150 };
     static uint16_t canvas[SIZE * SIZE][4];
     sb_world *world = exports_open(models_wall(PAINTED_WALL, "{}"), SIZE);
     exports_spray(world, -0.25f, 0.25f, 0xe08020, SB_FINISH_MATTE);
     assert_ok(sb_read_canvas(world, sb_object_at(world, 0), *canvas, &error));
-    exports_picture paint = exports_layer(export_and_close(world, "paint"), 0, "paint");
+    exports_decoded paint = exports_image(export_and_close(world, "paint"), 0, "paint");
     assert_int_equal(paint.width * paint.height, SIZE * SIZE);
     assert_int_equal(exports_pixel(paint, 0.25, 0.25)[3], 255);
     assert_int_equal(exports_pixel(paint, 0.25, 0.75)[3], 0);
@@ -53,13 +53,13 @@ static void paint_layer_is_the_canvas_with_straight_alpha(void **state) {
     free(paint.pixels);
 }
 
-static void color_layer_is_paint_over_the_material(void **state) {
+static void color_image_is_paint_over_the_material(void **state) {
     sb_world *world = exports_open(models_wall(PAINTED_WALL, "{'pbrMetallicRoughness': {'baseColorFactor': "
                                                              "[0.5, 1, 1, 1], 'baseColorTexture': {'index': 1}}}"),
                                    128);
     exports_spray(world, 0.25f, -0.25f, 0x000000, SB_FINISH_MATTE);
     const char *folder = export_and_close(world, "color");
-    exports_picture color = exports_layer(folder, 0, "color"), paint = exports_layer(folder, 0, "paint");
+    exports_decoded color = exports_image(folder, 0, "color"), paint = exports_image(folder, 0, "paint");
     assert_pixel(color, 0.25, 0.25, 0xbc0000);
     assert_pixel(color, 0.75, 0.25, 0x00ff00);
     assert_pixel(color, 0.25, 0.75, 0x0000ff);
@@ -118,7 +118,7 @@ static void finishes_become_roughness_and_metalness(void **state) {
     exports_spray(world, 0.25f, 0.25f, 0xffffff, SB_FINISH_CHROME);
     exports_spray(world, -0.25f, -0.25f, 0xffffff, SB_FINISH_GLOSS);
     const char *folder = export_and_close(world, "finish");
-    exports_picture finish = exports_layer(folder, 0, "finish");
+    exports_decoded finish = exports_image(folder, 0, "finish");
     assert_pixel(finish, 0.75, 0.75, 0xff9900);
     assert_pixel(finish, 0.25, 0.25, 0xffbf00);
     assert_between(exports_pixel(finish, 0.75, 0.25)[1], 15, 60);
@@ -139,7 +139,7 @@ static void paint_hides_a_glow_and_makes_glass_opaque(void **state) {
                      64);
     exports_spray(world, 0, 0, 0xff0000, SB_FINISH_MATTE);
     const char *folder = export_and_close(world, "glass");
-    exports_picture color = exports_layer(folder, 0, "color"), glow = exports_layer(folder, 0, "emission");
+    exports_decoded color = exports_image(folder, 0, "color"), glow = exports_image(folder, 0, "emission");
     assert_int_equal(exports_pixel(color, 0.1, 0.1)[3], 51);
     assert_int_equal(exports_pixel(color, 0.5, 0.5)[3], 255);
     assert_pixel(glow, 0.1, 0.1, 0x00ff00);
@@ -161,8 +161,8 @@ static void padding_holds_through_four_halvings(void **state) {
     float uvs[6][2];
     memcpy(uvs, sb_object_get_info(world, sb_object_at(world, 0))->geometry->paint_uvs, sizeof uvs);
     const char *folder = export_and_close(world, "islands");
-    for (int layer = 0; layer < 2; layer++) {
-        exports_picture picture = exports_layer(folder, 0, layer ? "color" : "paint");
+    for (int kind = 0; kind < 2; kind++) {
+        exports_decoded picture = exports_image(folder, 0, kind ? "color" : "paint");
         // A bilinear sample of the small picture takes in two of its pixels a side.
         for (int corner = 0; corner < 6; corner++) {
             int left = (int)(uvs[corner][0] * SIZE / BLOCK - 0.5f) * BLOCK;
@@ -181,7 +181,7 @@ static void written_png_reads_back_exactly(void **state) {
         pixels[i] = (uint8_t)(i * i * 31);
     assert_ok(sb_write_png(testing_path("noise.png"), pixels, 7, 5, 4, &error));
     size_t size;
-    exports_picture read;
+    exports_decoded read;
     uint8_t *bytes = exports_read(testing_path(""), "noise.png", &size);
     assert_ok(image_decode(bytes, size, &read.pixels, &read.width, &read.height, &error));
     assert_memory_equal(read.pixels, pixels, sizeof pixels);
@@ -192,8 +192,8 @@ static void written_png_reads_back_exactly(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(paint_layer_is_the_canvas_with_straight_alpha),
-        cmocka_unit_test(color_layer_is_paint_over_the_material),
+        cmocka_unit_test(paint_image_is_the_canvas_with_straight_alpha),
+        cmocka_unit_test(color_image_is_paint_over_the_material),
         cmocka_unit_test(twins_keep_their_poses_and_normal_map_and_the_bare_one_its_look),
         cmocka_unit_test(finishes_become_roughness_and_metalness),
         cmocka_unit_test(paint_hides_a_glow_and_makes_glass_opaque),

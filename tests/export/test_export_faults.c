@@ -158,7 +158,7 @@ static void painting_goes_on_between_steps(void **state) {
     }
     sb_export_end(job);
     assert_between(steps, 5, INFINITY);
-    exports_picture paint = exports_layer(folder, 0, "paint");
+    exports_decoded paint = exports_image(folder, 0, "paint");
     assert_pixel(paint, 0.5, 0.5, 0xff0000);
     free(paint.pixels);
     sb_world_destroy(world);

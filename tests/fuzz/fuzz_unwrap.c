@@ -1,8 +1,8 @@
 // libFuzzer's target for the unwrapper: any small mesh gets a refusal or a surface, and generated UVs keep their
 // promises.
 #include "../unwrap/inspect.h"
-#include "unwrap/judge.h"
 #include "unwrap/unwrap.h"
+#include "unwrap/uv_check.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,7 +53,7 @@ static void check_generated(const surface *made) {
     REQUIRE(inspect_is_sound(made));
     // Where a corner lies on another triangle's edge, rounding to float can put it a little way inside.
     REQUIRE(inspect_overlap(made) < 1e-6);
-    REQUIRE(judge_uvs(&made->mesh, made->paint_uvs) == JUDGE_FIT);
+    REQUIRE(uv_check(&made->mesh, made->paint_uvs) == UV_FIT);
     if (made->width >= 256 && made->height >= 256)
         REQUIRE(inspect_find_charts(made).gutter >= 8);
 }

@@ -1,14 +1,14 @@
 // Generated paint UVs: the promises that hold for every mesh, and what particular shapes should come out as.
 #include "inspect.h"
 #include "shapes.h"
-#include "unwrap/judge.h"
+#include "unwrap/uv_check.h"
 
 // Checks every promise, and returns the number of charts.
 static uint32_t check(const surface *made, double gutter) {
     assert_false(made->uvs_kept);
     assert_true(inspect_is_sound(made));
     assert_between(inspect_overlap(made), 0, 0);
-    assert_int_equal(judge_uvs(&made->mesh, made->paint_uvs), JUDGE_FIT);
+    assert_int_equal(uv_check(&made->mesh, made->paint_uvs), UV_FIT);
     inspect_density density = inspect_find_density(made);
     assert_between(density.most / density.least, 0, 1.6);
     inspect_charts charts = inspect_find_charts(made);

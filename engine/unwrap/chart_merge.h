@@ -2,11 +2,11 @@
 // makes strips of barrels, pipes and boxes.
 #pragma once
 
-#include "unwrap/sheet.h"
+#include "unwrap/chart_mesh.h"
 
 // The longest chart that suits a square canvas, over the root of the area.
-#define HINGE_SQUARE 1.13
+#define CHART_MERGE_SQUARE 1.13
 
 // `gutter` is about what the packer will leave between charts, and no join makes a chart longer than `longest`; both
-// are in the sheet's units. Lists the charts afresh. False when out of memory.
-bool hinge_charts(sheet *sheet, double gutter, double longest);
+// are in the mesh's units. Lists the charts afresh. False when out of memory.
+bool chart_merge_all(chart_mesh *mesh, double gutter, double longest);

@@ -7,4 +7,4 @@
 
 // Writes the numbers from 0 up to `count` into `order`, largest size first. No size is negative. False when out of
 // memory.
-bool rank_descending(const float *sizes, uint32_t count, uint32_t *order);
+bool bucket_sort_descending(const float *sizes, uint32_t count, uint32_t *order);

@@ -4,17 +4,17 @@
 
 #include "geometry/mesh.h"
 
-typedef enum judge_verdict {
-    JUDGE_FIT,
-    JUDGE_MISSING,
-    JUDGE_OUTSIDE,
-    JUDGE_COLLAPSED,
-    JUDGE_OVERLAP,
-    JUDGE_NO_MEMORY,
-} judge_verdict;
+typedef enum uv_fitness {
+    UV_FIT,
+    UV_MISSING,
+    UV_OUTSIDE,
+    UV_COLLAPSED,
+    UV_OVERLAP,
+    UV_NO_MEMORY,
+} uv_fitness;
 
 // `uvs` has one for each vertex, or is NULL. Every triangle of the mesh has an area, and every vertex is in one.
-judge_verdict judge_uvs(const mesh *mesh, const vec2s *uvs);
+uv_fitness uv_check(const mesh *mesh, const vec2s *uvs);
 
 // Why a set is not fit, in plain words; "" if it is.
-const char *judge_note(judge_verdict verdict);
+const char *uv_check_note(uv_fitness result);

@@ -1,4 +1,4 @@
-#include "unwrap/judge.h"
+#include "unwrap/uv_check.h"
 
 #include "unwrap/overlap.h"
 #include "unwrap/weld.h"
@@ -19,33 +19,33 @@ static bool leaves_square(const mesh *mesh, const vec2s *uvs) {
 }
 
 // The scale at which a fair layout would show the mesh: this many metres to the side of the unit square, or fewer.
-static double fair_side(const mesh *mesh) {
+static double expected_side(const mesh *mesh) {
     box bounds = box_empty();
     double area = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         bounds = box_add(bounds, mesh->positions[v]);
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        flat_shape shape = flat_shape_at(mesh->positions, mesh->triangles[t]);
-        area += flat_shape_area(&shape);
+        planar_triangle shape = planar_triangle_at(mesh->positions, mesh->triangles[t]);
+        area += planar_triangle_area(&shape);
     }
-    return flat_max(sqrt(area), glms_vec3_max(glms_vec3_sub(bounds.high, bounds.low)));
+    return planar_max(sqrt(area), glms_vec3_max(glms_vec3_sub(bounds.high, bounds.low)));
 }
 
-// A triangle that is a hairline on the model too is excused: it shares the texels beside it, and nobody can tell.
+// A triangle that is a sliver on the model too is excused: it shares the texels beside it, and nobody can tell.
 static bool has_collapsed(const mesh *mesh, const vec2s *uvs) {
     double side = 0;
     bool any_area = false;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *v = mesh->triangles[t];
-        double thickness = fabs(flat_thickness((vec2s[]){uvs[v[0]], uvs[v[1]], uvs[v[2]]}));
+        double thickness = fabs(planar_thickness((vec2s[]){uvs[v[0]], uvs[v[1]], uvs[v[2]]}));
         any_area |= thickness > 0;
         if (thickness > 2 * NOISE)
             continue;
         if (side == 0)
-            side = fair_side(mesh);
-        flat_shape shape = flat_shape_at(mesh->positions, v);
-        double fair = flat_shape_thickness(&shape) / side;
-        if (fair > SLACK && thickness < fair / 100)
+            side = expected_side(mesh);
+        planar_triangle shape = planar_triangle_at(mesh->positions, v);
+        double expected = planar_triangle_thickness(&shape) / side;
+        if (expected > SLACK && thickness < expected / 100)
             return true;
     }
     return !any_area;
@@ -61,7 +61,7 @@ static uint32_t *lay_out(const mesh *mesh, const vec2s *uvs, vec2s *corners) {
     uint32_t *welded = numbers ? calloc(mesh->triangle_count, 3 * sizeof *welded) : NULL;
     for (uint32_t t = 0; welded && t < mesh->triangle_count; t++) {
         const uint32_t *v = mesh->triangles[t];
-        bool mirrored = flat_cross(uvs[v[0]], uvs[v[1]], uvs[v[2]]) < 0;
+        bool mirrored = planar_cross(uvs[v[0]], uvs[v[1]], uvs[v[2]]) < 0;
         for (uint32_t i = 0; i < 3; i++) {
             uint32_t vertex = v[mirrored ? 2 - i : i];
             corners[t * 3 + i] = uvs[vertex];
@@ -74,55 +74,55 @@ static uint32_t *lay_out(const mesh *mesh, const vec2s *uvs, vec2s *corners) {
     return twins;
 }
 
-static overlap_verdict find_overlap(const mesh *mesh, const vec2s *uvs) {
+static overlap_result find_overlap(const mesh *mesh, const vec2s *uvs) {
     uint32_t count = mesh->triangle_count, *triangles = malloc(count * sizeof *triangles);
     vec2s *corners = malloc(count * 3 * sizeof *corners);
-    uint32_t *rim = triangles && corners ? lay_out(mesh, uvs, corners) : NULL;
-    overlap_verdict verdict = OVERLAP_NO_MEMORY;
-    if (rim) {
-        overlap_def def = {corners, triangles, rim, count, 0, NOISE, SLACK};
+    uint32_t *boundary = triangles && corners ? lay_out(mesh, uvs, corners) : NULL;
+    overlap_result result = OVERLAP_NO_MEMORY;
+    if (boundary) {
+        overlap_def def = {corners, triangles, boundary, count, 0, NOISE, SLACK};
         for (uint32_t t = 0; t < count; t++)
             triangles[t] = t;
         for (uint32_t c = 0; c < count * 3; c++)
-            if (rim[c] == FLAT_NONE)
-                rim[def.rim_count++] = c;
-        verdict = overlap_find(&def, (uint32_t[2]){0});
+            if (boundary[c] == PLANAR_NONE)
+                boundary[def.boundary_count++] = c;
+        result = overlap_find(&def, (uint32_t[2]){0});
     }
     free(triangles);
     free(corners);
-    free(rim);
-    return verdict;
+    free(boundary);
+    return result;
 }
 
 static bool exceeds_square(const mesh *mesh, const vec2s *uvs) {
     double twice = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
-        twice += fabs(flat_cross(uvs[mesh->triangles[t][0]], uvs[mesh->triangles[t][1]], uvs[mesh->triangles[t][2]]));
+        twice += fabs(planar_cross(uvs[mesh->triangles[t][0]], uvs[mesh->triangles[t][1]], uvs[mesh->triangles[t][2]]));
     return twice / 2 > 1.01;
 }
 
-judge_verdict judge_uvs(const mesh *mesh, const vec2s *uvs) {
+uv_fitness uv_check(const mesh *mesh, const vec2s *uvs) {
     if (!uvs)
-        return JUDGE_MISSING;
+        return UV_MISSING;
     if (leaves_square(mesh, uvs))
-        return JUDGE_OUTSIDE;
+        return UV_OUTSIDE;
     if (has_collapsed(mesh, uvs))
-        return JUDGE_COLLAPSED;
+        return UV_COLLAPSED;
     if (exceeds_square(mesh, uvs))
-        return JUDGE_OVERLAP;
-    overlap_verdict verdict = find_overlap(mesh, uvs);
-    return verdict == OVERLAP_NONE ? JUDGE_FIT : verdict == OVERLAP_NO_MEMORY ? JUDGE_NO_MEMORY : JUDGE_OVERLAP;
+        return UV_OVERLAP;
+    overlap_result result = find_overlap(mesh, uvs);
+    return result == OVERLAP_NONE ? UV_FIT : result == OVERLAP_NO_MEMORY ? UV_NO_MEMORY : UV_OVERLAP;
 }
 
-const char *judge_note(judge_verdict verdict) {
-    switch (verdict) {
-    case JUDGE_MISSING:
+const char *uv_check_note(uv_fitness result) {
+    switch (result) {
+    case UV_MISSING:
         return "the mesh has no UVs";
-    case JUDGE_OUTSIDE:
+    case UV_OUTSIDE:
         return "its UVs go outside the unit square";
-    case JUDGE_COLLAPSED:
+    case UV_COLLAPSED:
         return "its UVs are collapsed to lines or points";
-    case JUDGE_OVERLAP:
+    case UV_OVERLAP:
         return "its UVs overlap";
     default:
         return "";

@@ -2,7 +2,7 @@
 // that are far apart on the model come close enough for paint to bleed between them.
 #pragma once
 
-#include "unwrap/sheet.h"
+#include "unwrap/chart_mesh.h"
 
-// `gutter` is about what the packer will leave between charts, in the sheet's units. False when out of memory.
-bool untangle_charts(sheet *sheet, double gutter);
+// `gutter` is about what the packer will leave between charts, in the mesh's units. False when out of memory.
+bool chart_split_all(chart_mesh *mesh, double gutter);

@@ -1,4 +1,4 @@
-#include "unwrap/rank.h"
+#include "unwrap/bucket_sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@ static uint32_t class_of(float size) {
     return (bits & 0x7fffffffu) >> 18;
 }
 
-bool rank_descending(const float *sizes, uint32_t count, uint32_t *order) {
+bool bucket_sort_descending(const float *sizes, uint32_t count, uint32_t *order) {
     uint32_t lowest = UINT32_MAX, highest = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t class = class_of(sizes[i]);
