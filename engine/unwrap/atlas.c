@@ -18,7 +18,7 @@ typedef struct atlas {
     chart_mesh mesh;
     outline *outlines;
     vec2s (*edges)[2];
-    vec2s *ups; // for each chart: the way that the mesh's y rises in it, times the area over which it does
+    vec2s *ups; // for each chart: the gradient of the mesh's height (y), integrated over the chart
     packing packed;
     int turns; // quarter turns of the whole canvas, after packing
 } atlas;
@@ -59,7 +59,8 @@ static outline outline_chart(chart_mesh *mesh, chart of, const oriented_box *fit
     return (outline){size, (float)(twice / 2), full ? 0 : (uint32_t)boundary_count, (const vec2s(*)[2])edges};
 }
 
-// The height's gradient over a chart adds up to the height times the outward normal along its boundary.
+// By the divergence theorem, the integral of the height's gradient over a chart is that of the height times the outward
+// normal along its boundary.
 static vec2s find_up(const chart_mesh *mesh, const uint32_t *boundary, size_t count) {
     double x = 0, y = 0;
     for (size_t i = 0; i < count; i++) {
@@ -97,7 +98,7 @@ static bool make_outlines(atlas *a) {
     return ok;
 }
 
-// The most that any direction is scaled, over the least.
+// The ratio of the largest scale to the smallest, over all triangles and directions.
 static double anisotropy(const chart_mesh *mesh) {
     planar_stretch all = {INFINITY, 0};
     for (uint32_t t = 0; t < mesh->triangle_count && all.most < all.least * MAX_ANISOTROPY; t++) {
@@ -177,8 +178,8 @@ static bool place_charts(atlas *a) {
     return sound;
 }
 
-// The canvas can turn out far larger than the model, when it is mostly gutters. More triangles are slivers then, and
-// the work is done again.
+// A canvas that is mostly gutters can turn out far larger than the model, and thin triangles then lose their area when
+// the UVs are rounded to float. In that case the work is done again, with more triangles treated as slivers.
 bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, vec2s *corner_uvs) {
     bool ok = true, sound = false;
     double coarseness = 1;

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A float's exponent and first five bits of fraction. The factor moves round numbers off the edges of the classes.
+// A size's bucket is its exponent and the first five bits of its fraction. The factor keeps round numbers away from the
+// borders between buckets.
 static uint32_t class_of(float size) {
     float moved = size * 1.0137f;
     uint32_t bits;

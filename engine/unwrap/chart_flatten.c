@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-// Where a point lies in the chart that is being unrolled. Doubles, since each triangle builds on the one before.
+// Where a point lies in the chart that is being unrolled. It is in doubles, because each triangle is placed from the
+// one before and errors add up.
 typedef struct unrolled_point {
     double x, y;
     uint32_t stamp; // the chart's `first` plus 1
@@ -12,7 +13,7 @@ static double dot(vec3s a, vec3s b) {
     return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
 }
 
-// How a chart looks along an axis.
+// An axis of projection, with the smallest and the mean cosine between it and the chart's normals.
 typedef struct view {
     vec3s axis;
     double least, mean; // cosines
@@ -30,7 +31,7 @@ static view view_along(const chart_mesh *mesh, chart of, vec3s axis) {
     return (view){axis, least, seen / area};
 }
 
-// Along the mean normal, unless that foreshortens some triangle too much.
+// Chooses the chart's mean normal as the axis, unless that foreshortens some triangle too much.
 static view best_view(const chart_mesh *mesh, chart of, vec3s axis) {
     vec3s sum = v3(0, 0, 0);
     for (uint32_t i = of.first; i < of.first + of.count; i++)
@@ -39,7 +40,8 @@ static view best_view(const chart_mesh *mesh, chart of, vec3s axis) {
     return mean.least * CHART_MESH_STRETCH * CHART_MESH_STRETCH > 1.008 ? mean : view_along(mesh, of, axis);
 }
 
-// Scales the picture up to the chart's true area, as far as the stretch allows.
+// Projects the chart along the axis, and scales the result up to the chart's true area as far as the stretch limit
+// allows.
 static void project(chart_mesh *mesh, chart of, view seen) {
     double scale = planar_min(planar_max(1 / sqrt(seen.mean), 1.004 / (CHART_MESH_STRETCH * seen.least)),
                               CHART_MESH_STRETCH / 1.004);
@@ -54,7 +56,7 @@ static void project(chart_mesh *mesh, chart of, view seen) {
         }
 }
 
-// Places the corner that has no spot yet, if there is one, at its true distances from the edge opposite.
+// If one of the triangle's corners is not placed yet, puts it at its true distances from the ends of the opposite edge.
 static void place_apex(const chart_mesh *mesh, uint32_t triangle, unrolled_point *unrolled, uint32_t stamp) {
     for (uint32_t c = triangle * 3; c < triangle * 3 + 3; c++) {
         uint32_t apex = mesh->corners[c], from = mesh->corners[planar_next(c)];

@@ -4,11 +4,12 @@
 
 #include <stdlib.h>
 
-// Cosines. Regions grow to about 41 degrees, and keep the rest, to about 50, for taking in the scraps between them.
+// Cosines of the angle between a region's axis and its normals. A region grows to about 41 degrees (CORE), and may go
+// to about 50 (LIMIT) when it absorbs a smaller neighbour.
 #define CORE 0.757f
 #define LIMIT ((float)(1.008 / (CHART_MESH_STRETCH * CHART_MESH_STRETCH)))
 
-// A region with this share of the area and this many triangles is no scrap, and trying to dissolve it is slow.
+// A region with this share of the area and this many triangles is never dissolved: trying is slow, and seldom works.
 #define LARGE_SHARE 0.02
 enum { LARGE_COUNT = 1000 };
 
@@ -121,7 +122,7 @@ static void offer(grower *g, uint32_t triangle, uint32_t *taken_count) {
 // Shares a region out among its neighbours, if between them they can take all of it.
 static void dissolve(grower *g, uint32_t label) {
     region *own = &g->regions.items[label];
-    // One that has taken in much more than it began with stays, or a chain of them could take quadratic time.
+    // A region that has absorbed much more than it began with stays, or a chain of them could take quadratic time.
     uint32_t count = own->count ? list_members(g, label, own->count * 3 + 32) : 0, taken = 0;
     for (uint32_t i = 0; i < count; i++)
         g->mesh->flags[g->mesh->queue[i]] = best_neighbour(g, g->mesh->queue[i]) != PLANAR_NONE;

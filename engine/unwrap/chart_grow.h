@@ -1,4 +1,5 @@
-// Cuts a mesh into regions: connected triangles that all face roughly one way, so that a projection lays them flat.
+// Segments a mesh into charts by region growing. A region is a set of connected triangles that all face roughly one
+// way, so that a projection lays them flat.
 #pragma once
 
 #include "unwrap/chart_mesh.h"

@@ -14,9 +14,10 @@
 
 enum { MIN_STEPS = 6000000, STEPS_A_TRIANGLE = 12, PASSES = 2 };
 
-// The charts that have been joined so far. Its triangles and its boundary are rings through the merger's `next_*`.
+// A set of charts that have been merged. Its triangles and its boundary edges are circular lists, linked by the
+// merger's `next_triangle` and `next_boundary`.
 typedef struct group {
-    uint32_t triangle, boundary; // one of each
+    uint32_t triangle, boundary; // one member of each list
     double area;
     oriented_box bounds;
 } group;
@@ -44,11 +45,11 @@ typedef struct line {
     double length;
 } line;
 
-// One attempt to swing the guest group round an edge, into the host's box.
+// One attempt to unfold the moving group about a shared edge, into the plane of the fixed group.
 typedef struct unfolding {
     group *fixed, *moving;
     line fixed_edge, moving_edge;
-    double cosine, sine; // times the scale
+    double cosine, sine; // of the rotation, times the scale
     double slack;
 } unfolding;
 
@@ -100,7 +101,8 @@ static void add_boundary(const merger *m, const group *g, const unfolding *by, o
     } while ((c = m->next_boundary[c]) != g->boundary);
 }
 
-// Whether the two pack better as one, boxed as the host is or along the seam.
+// Whether the two groups pack better as one. The merged box keeps the fixed group's axis or takes the seam's, whichever
+// costs less.
 static bool packs_better(const merger *m, const unfolding *s, oriented_box *joined) {
     oriented_box along = {s->fixed_edge.axis, planar_box_empty()};
     *joined = s->fixed->bounds;
@@ -115,7 +117,7 @@ static bool packs_better(const merger *m, const unfolding *s, oriented_box *join
     return length_of(joined) <= longest && cost_of(m, joined, area) <= apart + 0.23 * s->moving->area;
 }
 
-// Whether the guest's boundary edge comes to lie on its twin in the host.
+// Whether a boundary edge of the moving group comes to lie on its twin in the fixed group.
 static bool meets(const merger *m, const unfolding *s, uint32_t corner) {
     const chart_mesh *mesh = m->mesh;
     uint32_t twin = mesh->twins[corner];
@@ -124,7 +126,8 @@ static bool meets(const merger *m, const unfolding *s, uint32_t corner) {
            planar_distance(unfolded(s, mesh->uvs[planar_next(corner)]), mesh->uvs[twin]) <= s->slack;
 }
 
-// Returns the seam's length.
+// Records where the fixed group has each point of the seam, so that the moving group can be snapped to it. Returns the
+// seam's length.
 static double pin_seam(merger *m, const unfolding *s) {
     const chart_mesh *mesh = m->mesh;
     double length = 0;
@@ -166,7 +169,8 @@ static void splice(uint32_t *next, uint32_t a, uint32_t b) {
     next[b] = after;
 }
 
-// Links the edges that have landed on their twins. They stay in the boundary's ring, where they do no harm.
+// Moves the group, and links the edges that now lie on their twins. Those stay in the boundary's list, where they do no
+// harm.
 static void join(merger *m, const unfolding *s, const oriented_box *joined) {
     chart_mesh *mesh = m->mesh;
     uint32_t fixed = (uint32_t)(s->fixed - m->groups), t = s->moving->triangle, c = s->moving->boundary;

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Shares of the model's size. Points this close are one; THIN is a dozen steps of a float UV near 1.
+// Both are fractions of the model's size. Points closer than WELD are merged. THIN is the least thickness that float
+// UVs can hold: about a dozen units in the last place, near 1.
 #define WELD 2.5e-7
 #define THIN 1.5e-6
 

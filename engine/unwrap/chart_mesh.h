@@ -1,4 +1,5 @@
-// A mesh is the mesh that is being cut into charts: welded, and scaled to a size of 1 so that no step knows its scale.
+// The half-edge mesh that is cut into charts. It is welded, and scaled to a size of 1 so that no step depends on the
+// model's scale.
 #pragma once
 
 #include "base/array.h"
@@ -17,7 +18,7 @@ typedef ARRAY(chart) chart_list;
 
 typedef struct chart_mesh {
     uint32_t triangle_count, point_count;
-    double metres; // to one unit
+    double metres; // the length of one unit
     double area;
     double thin; // a triangle that is no thicker is a sliver: a chart of its own, drawn this thick
     vec3s *points;
@@ -33,7 +34,7 @@ typedef struct chart_mesh {
     uint32_t *corners; // its point
     uint32_t *twins;   // the corner whose edge runs back along this one's, or PLANAR_NONE
     uint32_t *links;   // the same, within a chart: a chart is what these connect
-    vec2s *uvs;        // in its chart's own box, turning from x to y; borrowed
+    vec2s *uvs;        // in its chart's own plane, counter-clockwise; not owned
 
     chart_list charts;
 } chart_mesh;

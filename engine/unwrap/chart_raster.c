@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Steps. An edge that is this near to a step's or a row's border counts as on it, whichever way it was rounded.
+// An edge that is within this many steps of a step's or a row's border counts as on it, whichever way it was rounded.
 #define NEAR 0.0137
 
 enum { SHORT_LIST = 32 };
@@ -51,7 +51,8 @@ static rising_edge rising_edge_of(const rasteriser *t, uint32_t edge) {
                          last < t->row_count ? last : t->row_count - 1};
 }
 
-// A row shows the chart from a gutter below its bottom up to its top. Windings are counted midway.
+// Finds the span of an edge within a row. A row takes in the chart from a gutter below its bottom up to its top, and
+// the winding number is counted halfway up.
 static chart_raster_crossing cross_row(const rising_edge *c, double slope, double bottom, double top) {
     double from = c->x0, to = c->x1, middle = (bottom + top) / 2;
     if (bottom > c->y0)
@@ -63,7 +64,7 @@ static chart_raster_crossing cross_row(const rising_edge *c, double slope, doubl
                                    c->y0 <= middle && middle < c->y1 ? c->winding : 0};
 }
 
-// Lists the crossings row by row, and leaves where each row's end.
+// Lists the crossings row by row, and leaves in the store's `ends` where each row's list ends.
 static bool list_crossings(chart_raster_store *store, const rasteriser *t) {
     if (!array_reserve(&store->ends, (size_t)t->row_count + 1))
         return false;

@@ -1,4 +1,7 @@
-// The room that a chart and its gutter take, as runs along horizontal rows. Lengths are in the packer's steps.
+// Rasterises a chart and its gutter conservatively, into horizontal runs, for the packer.
+//
+// Lengths are in steps, the packer's whole-number unit. A gutter is always CHART_RASTER_GUTTER steps wide, so a step is
+// usually a quarter of a texel. Rows may be many steps high, which keeps the cost independent of the canvas's size.
 #pragma once
 
 #include "base/array.h"
@@ -22,7 +25,7 @@ typedef struct chart_raster_run {
 typedef struct chart_raster {
     uint32_t first, count;    // in the store's runs
     int32_t width, row_count; // with the gutter
-    float height;             // without
+    float height;             // without the gutter
 } chart_raster;
 
 // Where an edge passes through a row.
@@ -37,7 +40,7 @@ typedef struct chart_raster_store {
     ARRAY(uint32_t) ends;
 } chart_raster_store;
 
-// With `upright`, of the outline turned a quarter, from x towards y. False when out of memory.
+// Rasterises the outline; with `upright`, after a quarter turn from x towards y. False when out of memory.
 bool chart_raster_draw(chart_raster_store *store, const outline *shape, double scale, int32_t row_height, bool upright,
                        chart_raster *raster);
 

@@ -9,7 +9,7 @@ enum { FIRST_SIDE = 1, SECOND_SIDE = 2, MAX_AIMED_CUTS = 6 };
 
 enum {
     MAX_SAMPLES = 300000, // along all the boundaries; beyond that they are spaced more widely
-    FAR_CELLS = 7,        // two samples in touching cells are strangers if they are this far apart on the model
+    FAR_CELLS = 7,        // samples in touching cells that are this far apart on the model are false neighbours
 };
 
 // A point on a boundary: the first to fall in its cell of a grid over the chart.
@@ -42,7 +42,7 @@ static sample *slot_of(splitter *u, size_t mask, int32_t x, int32_t y) {
     return slots + at;
 }
 
-// Adds a sample, and returns a stranger in its cell or beside it, or NULL.
+// Adds a sample, and returns a false neighbour in its cell or beside it, or NULL.
 static const sample *add_sample(splitter *u, size_t mask, const sample *own) {
     for (int32_t i = 0; i < 9; i++) {
         sample *other = slot_of(u, mask, own->x + i % 3 - 1, own->y + i / 3 - 1);

@@ -11,7 +11,7 @@ enum {
     GUTTER = CHART_RASTER_GUTTER,
 };
 
-// Sorts the charts past the nested ones by height.
+// Sorts the charts that go into blocks by height.
 static bool sort_blocked(layout *layout, float *keys) {
     uint32_t count = layout->count - layout->single_count, *rest = layout->sorted + layout->single_count;
     uint32_t *order = calloc(count + 1, sizeof *order);

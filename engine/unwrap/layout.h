@@ -1,7 +1,7 @@
-// One try at laying out all the charts, at a given scale and width. Lengths are in the packer's steps.
+// One try at laying out all the charts, at a given scale and width. Lengths are in steps: see chart_raster.h.
 //
-// The largest charts are nested by their rasters. Where there are very many, the rest are first put on shelves in
-// rectangular blocks, which bounds the number of things to strip.
+// The largest charts are packed one by one, by their outlines. Where there are very many, the rest are first shelf-
+// packed into rectangular blocks, which bounds the number of pieces for the strip packer.
 #pragma once
 
 #include "unwrap/strip_pack.h"
@@ -19,13 +19,13 @@ typedef struct layout_piece {
 typedef struct layout {
     const outline *outlines;
     uint32_t count, single_count;
-    uint32_t *sorted; // the nested charts, and then the bundled ones by height
+    uint32_t *sorted; // the single charts, and then those in blocks by height
 
     double scale;
     int32_t row_height;
     ARRAY(layout_piece) pieces;
     ARRAY(uint32_t) block_ends; // in `sorted`
-    vec2s *shelf_positions;     // by rank: where a bundled chart is in its block
+    vec2s *shelf_positions;     // in the order of `sorted`: where a chart is in its block
     chart_raster_store store;
 
     strip_pack strip;

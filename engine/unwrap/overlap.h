@@ -1,8 +1,8 @@
-// Finds two triangles of a flat layout that overlap.
+// Finds two triangles of a UV layout that overlap, with a k-d subdivision.
 //
-// All of them turn the same way, so the number of layers changes only at the boundary: the edges with no neighbour.
-// Wherever there is an overlap, then, a boundary edge's triangle is part of one, and only the boundary's surroundings
-// need a search.
+// All triangles have the same winding, so the number that cover a point changes only at the boundary: the edges with no
+// neighbour. Any overlap therefore involves a boundary edge's triangle, and only the boundary's surroundings need a
+// search.
 #pragma once
 
 #include "unwrap/planar.h"

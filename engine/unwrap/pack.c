@@ -3,7 +3,7 @@
 #include "unwrap/canvas_size.h"
 #include "unwrap/layout.h"
 
-// The searches stop by the strip's count of work, not by the clock, so that they end alike on every machine.
+// The searches stop after a count of work, not by the clock, so that they give the same result on every machine.
 #define SQUARE_WORK 3000000
 #define DENSITY_WORK 250000
 
@@ -32,12 +32,12 @@ static void measure(search *s) {
     }
 }
 
-// Square steps that the charts and their gutters take at least.
+// The least area that the charts and their gutters take at this scale, in square steps.
 static double room_at(const search *s, double scale) {
     return (s->area * scale + s->half_perimeter * GUTTER) * scale + (double)s->def->count * GUTTER * GUTTER;
 }
 
-// The inverse of that.
+// The inverse of room_at.
 static double scale_for(const search *s, double room) {
     double linear = s->half_perimeter * GUTTER, spare = planar_max(room - room_at(s, 0), room / 100);
     return 2 * spare / (linear + sqrt(linear * linear + 4 * s->area * spare));
@@ -109,7 +109,7 @@ static bool try_width(search *s, double width, layout_order order) {
     return true;
 }
 
-// The density's scale, raised where the smallest canvas has room to spare or the charts would be mere specks.
+// The scale that the density asks for. It is raised where even the smallest canvas would be mostly empty.
 static double wanted_scale(const search *s) {
     double steps = GUTTER / PACK_GUTTER, side = CANVAS_SIZE_MIN * steps;
     double modest = scale_for(s, planar_max(side * side * 0.6, room_at(s, 0) * 1.4));

@@ -1,4 +1,5 @@
-// Nests rasters in a strip of a given width and any height: each goes as low as it can, into hollows and holes too.
+// Bottom-left strip packing: places rasterised charts in a strip of a given width and any height. Each goes as low as
+// it can, into other charts' hollows and holes too.
 #pragma once
 
 #include "unwrap/chart_raster.h"

@@ -18,7 +18,7 @@ static bool leaves_square(const mesh *mesh, const vec2s *uvs) {
     return false;
 }
 
-// The scale at which a fair layout would show the mesh: this many metres to the side of the unit square, or fewer.
+// The most metres of surface that a reasonable layout would put along the side of the unit square.
 static double expected_side(const mesh *mesh) {
     box bounds = box_empty();
     double area = 0;

@@ -65,7 +65,8 @@ uint32_t *weld_points(const vec3s *points, uint32_t count, double tolerance) {
     return numbers;
 }
 
-// An edge is listed under its lower point, as its higher point above its corner in one word.
+// An edge is listed under its lower-numbered point, as one word: its other point in the high half, and its corner in
+// the low half.
 static int compare_edges(const void *a, const void *b) {
     uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
     return (x > y) - (x < y);
