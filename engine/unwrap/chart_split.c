@@ -1,6 +1,7 @@
 #include "unwrap/chart_split.h"
 
 #include "base/hash.h"
+#include "base/hash_table.h"
 #include "unwrap/overlap.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ enum {
 // A point on a boundary: the first to fall in its cell of a grid over the chart.
 typedef struct sample {
     int32_t x, y;
-    uint32_t triangle; // plus 1; 0 for a free slot
+    uint32_t triangle;
     vec3s point;
 } sample;
 
@@ -23,7 +24,8 @@ typedef struct splitter {
     chart_mesh *mesh;
     uint32_t *boundary;
     double cell; // half a gutter
-    ARRAY(sample) slots;
+    ARRAY(sample) samples;
+    hash_table cells; // indices into `samples`, by the hash of their cell
 } splitter;
 
 static double boundary_length(const chart_mesh *mesh, const uint32_t *boundary, size_t count) {
@@ -33,24 +35,29 @@ static double boundary_length(const chart_mesh *mesh, const uint32_t *boundary, 
     return length;
 }
 
-// The cell's slot, which may be free. `mask` is the table's size less 1.
-static sample *slot_of(splitter *u, size_t mask, int32_t x, int32_t y) {
-    sample *slots = u->slots.items;
-    size_t at = hash_mix((uint32_t)x, (uint64_t)y << 32) & mask;
-    while (slots[at].triangle && (slots[at].x != x || slots[at].y != y))
-        at = (at + 1) & mask;
-    return slots + at;
+static uint64_t hash_cell(int32_t x, int32_t y) {
+    return hash_mix((uint32_t)x, (uint64_t)y << 32);
 }
 
-// Adds a sample, and returns a false neighbour in its cell or beside it, or NULL.
-static const sample *add_sample(splitter *u, size_t mask, const sample *own) {
+static const sample *find_sample(const splitter *u, int32_t x, int32_t y) {
+    hash_search search = hash_table_search(&u->cells, hash_cell(x, y));
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (u->samples.items[index].x == x && u->samples.items[index].y == y)
+            return &u->samples.items[index];
+    return NULL;
+}
+
+// Adds a sample, for which there is room, and returns a false neighbour in its cell or beside it, or NULL.
+static const sample *add_sample(splitter *u, const sample *own) {
     for (int32_t i = 0; i < 9; i++) {
-        sample *other = slot_of(u, mask, own->x + i % 3 - 1, own->y + i / 3 - 1);
-        if (other->triangle && other->triangle != own->triangle &&
+        const sample *other = find_sample(u, own->x + i % 3 - 1, own->y + i / 3 - 1);
+        if (other && other->triangle != own->triangle &&
             glms_vec3_distance(other->point, own->point) > FAR_CELLS * u->cell)
             return other;
-        if (i == 4 && !other->triangle)
-            *other = *own;
+        if (i == 4 && !other) {
+            hash_table_add(&u->cells, hash_cell(own->x, own->y), (uint32_t)u->samples.count);
+            u->samples.items[u->samples.count++] = *own;
+        }
     }
     return NULL;
 }
@@ -62,24 +69,24 @@ static int32_t cell_of(const splitter *u, float value) {
 
 static overlap_result find_false_neighbours(splitter *u, size_t boundary_count, uint32_t pair[2]) {
     const chart_mesh *mesh = u->mesh;
-    size_t size = 16, most = (size_t)(boundary_length(mesh, u->boundary, boundary_count) / u->cell) + boundary_count;
-    while (size < most * 2)
-        size *= 2;
-    if (!array_reserve(&u->slots, size))
+    size_t most = (size_t)(boundary_length(mesh, u->boundary, boundary_count) / u->cell) + boundary_count + 1;
+    // The table is made afresh, because clearing a large one for each small chart would take quadratic time.
+    hash_table_free(&u->cells);
+    u->samples.count = 0;
+    if (!array_reserve(&u->samples, most) || !hash_table_reserve(&u->cells, most))
         return OVERLAP_NO_MEMORY;
-    memset(u->slots.items, 0, size * sizeof(sample));
     for (size_t i = 0; i < boundary_count; i++) {
         uint32_t from = u->boundary[i], to = planar_next(from);
         int steps = (int)(planar_distance(mesh->uvs[from], mesh->uvs[to]) / u->cell) + 1;
         for (int step = 0; step < steps; step++) {
             float along = (float)step / (float)steps;
             vec2s uv = glms_vec2_lerp(mesh->uvs[from], mesh->uvs[to], along);
-            sample own = {cell_of(u, uv.x), cell_of(u, uv.y), from / 3 + 1,
+            sample own = {cell_of(u, uv.x), cell_of(u, uv.y), from / 3,
                           glms_vec3_lerp(mesh->points[mesh->corners[from]], mesh->points[mesh->corners[to]], along)};
-            const sample *distant = add_sample(u, size - 1, &own);
+            const sample *distant = add_sample(u, &own);
             if (distant) {
                 pair[0] = from / 3;
-                pair[1] = distant->triangle - 1;
+                pair[1] = distant->triangle;
                 return OVERLAP_FOUND;
             }
         }
@@ -179,7 +186,8 @@ bool chart_split_all(chart_mesh *mesh, double gutter) {
     for (size_t i = 0; ok && i < given.count; i++)
         ok = split_chart(&u, given.items[i], 0);
     free(u.boundary);
-    free(u.slots.items);
+    free(u.samples.items);
+    hash_table_free(&u.cells);
     free(given.items);
     return ok;
 }

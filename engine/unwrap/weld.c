@@ -1,6 +1,7 @@
 #include "unwrap/weld.h"
 
 #include "base/hash.h"
+#include "base/hash_table.h"
 
 #include <stdlib.h>
 
@@ -13,8 +14,7 @@ enum {
 typedef struct point_grid {
     const vec3s *points;
     double tolerance, cells_per_unit;
-    uint32_t *slots; // open addressing: a point's number plus 1
-    size_t mask;
+    hash_table cells; // point numbers, by the hash of their cell
 } point_grid;
 
 static int64_t cell_of(const point_grid *grid, double value) {
@@ -22,16 +22,17 @@ static int64_t cell_of(const point_grid *grid, double value) {
     return (int64_t)(value * grid->cells_per_unit + 4294967296.37);
 }
 
-static size_t slot_of(const point_grid *grid, int64_t x, int64_t y, int64_t z) {
-    return hash_mix((uint64_t)x * 0x9e3779b1u + (uint64_t)y, (uint64_t)z << 30) & grid->mask;
+static uint64_t hash_cell(int64_t x, int64_t y, int64_t z) {
+    return hash_mix((uint64_t)x * 0x9e3779b1u + (uint64_t)y, (uint64_t)z << 30);
 }
 
-static uint32_t find_from(const point_grid *grid, size_t slot, vec3s p) {
-    for (; grid->slots[slot]; slot = (slot + 1) & grid->mask) {
-        vec3s q = grid->points[grid->slots[slot] - 1];
+static uint32_t find_in_cell(const point_grid *grid, uint64_t hash, vec3s p) {
+    hash_search search = hash_table_search(&grid->cells, hash);
+    for (uint32_t point; hash_table_next(&search, &point);) {
+        vec3s q = grid->points[point];
         if (fabsf(p.x - q.x) <= grid->tolerance && fabsf(p.y - q.y) <= grid->tolerance &&
             fabsf(p.z - q.z) <= grid->tolerance)
-            return grid->slots[slot] - 1;
+            return point;
     }
     return PLANAR_NONE;
 }
@@ -42,26 +43,20 @@ static uint32_t find_or_add(point_grid *grid, uint32_t point) {
     for (int64_t x = cell_of(grid, p.x - reach); x <= cell_of(grid, p.x + reach); x++)
         for (int64_t y = cell_of(grid, p.y - reach); y <= cell_of(grid, p.y + reach); y++)
             for (int64_t z = cell_of(grid, p.z - reach); z <= cell_of(grid, p.z + reach); z++) {
-                uint32_t found = find_from(grid, slot_of(grid, x, y, z), p);
+                uint32_t found = find_in_cell(grid, hash_cell(x, y, z), p);
                 if (found != PLANAR_NONE)
                     return found;
             }
-    size_t slot = slot_of(grid, cell_of(grid, p.x), cell_of(grid, p.y), cell_of(grid, p.z));
-    while (grid->slots[slot])
-        slot = (slot + 1) & grid->mask;
-    grid->slots[slot] = point + 1;
+    hash_table_add(&grid->cells, hash_cell(cell_of(grid, p.x), cell_of(grid, p.y), cell_of(grid, p.z)), point);
     return point;
 }
 
 uint32_t *weld_points(const vec3s *points, uint32_t count, double tolerance) {
-    size_t size = 16;
-    while (size < (size_t)count * 2)
-        size *= 2;
-    point_grid grid = {points, tolerance, 1 / (tolerance * CELL_TOLERANCES), calloc(size, sizeof(uint32_t)), size - 1};
-    uint32_t *numbers = grid.slots ? calloc(count, sizeof *numbers) : NULL;
+    point_grid grid = {.points = points, .tolerance = tolerance, .cells_per_unit = 1 / (tolerance * CELL_TOLERANCES)};
+    uint32_t *numbers = hash_table_reserve(&grid.cells, count) ? calloc(count, sizeof *numbers) : NULL;
     for (uint32_t i = 0; numbers && i < count; i++)
         numbers[i] = find_or_add(&grid, i);
-    free(grid.slots);
+    hash_table_free(&grid.cells);
     return numbers;
 }
 
