@@ -172,7 +172,8 @@ static sb_result run(importer *importer, const char *path, const warner *warner,
     return add_nodes(importer, error);
 }
 
-sb_result import_model(const char *path, const warner *warner, model *read, sb_error *error) {
+sb_result import_model(const char *path, const import_options *options, const warner *warner, model *read,
+                       sb_error *error) {
     *read = (model){0};
     importer importer = {.model = read};
     sb_result result = run(&importer, path, warner, error);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "recording/base64.h"
 #include "recording/event.h"
+#include "recording/settings.h"
 
 #include <float.h>
 #include <math.h>
@@ -44,6 +45,7 @@ sb_result decode_header(const cJSON *json, schema_header *header, sb_error *erro
         return refuse("scene: must be text");
     if (fingerprint && !(cJSON_IsString(fingerprint) && is_hex(fingerprint->valuestring, 1, 16)))
         return refuse("fingerprint: must be text of up to 16 hex digits");
+    TRY(settings_decode(json, &header->settings, error));
     header->fingerprint = fingerprint ? strtoull(fingerprint->valuestring, NULL, 16) : 0;
     header->scene = strdup(scene ? scene->valuestring : "");
     return header->scene ? SB_OK : error_memory(error);

@@ -3,6 +3,7 @@
 #include "recording/base64.h"
 #include "recording/json_line.h"
 #include "recording/schema.h"
+#include "recording/settings.h"
 
 #include <inttypes.h>
 #include <spraybake/recording.h>
@@ -22,13 +23,13 @@ static char *finish_line(cJSON *json, bool whole) {
     return text;
 }
 
-char *encode_header(const char *scene, uint64_t fingerprint) {
+char *encode_header(const char *scene, uint64_t fingerprint, const sb_world_def *settings) {
     char hex[17];
     snprintf(hex, sizeof hex, "%016" PRIx64, fingerprint);
     cJSON *json = cJSON_CreateObject();
     bool whole = add(json, "spraybake", json_line_number(SB_RECORDING_VERSION, false)) &&
                  (!scene || !*scene || add(json, "scene", cJSON_CreateString(scene))) &&
-                 (!fingerprint || add(json, "fingerprint", cJSON_CreateString(hex)));
+                 (!fingerprint || add(json, "fingerprint", cJSON_CreateString(hex))) && settings_encode(json, settings);
     return finish_line(json, whole);
 }
 

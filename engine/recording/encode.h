@@ -2,9 +2,10 @@
 #pragma once
 
 #include <spraybake/event.h>
+#include <spraybake/world.h>
 
 // A `scene` of NULL or "", and a fingerprint of 0, are left out.
-char *encode_header(const char *scene, uint64_t fingerprint);
+char *encode_header(const char *scene, uint64_t fingerprint, const sb_world_def *settings);
 
 // The event must have passed event_check. Defaults are left out, and so is a time equal to `previous_time`.
 char *encode_event(const sb_event *event, double previous_time);

@@ -106,7 +106,8 @@ static sb_result read_header(reader *reader, trimmed_line line, sb_error *error)
 }
 
 sb_result reader_open(reader *reader, FILE *stream, const char *path, sb_error *error) {
-    *reader = (struct reader){.stream = stream, .path = path, .ends_line = true};
+    *reader =
+        (struct reader){.stream = stream, .path = path, .ends_line = true, .header.settings = sb_make_world_def(NULL)};
     trimmed_line line;
     TRY(next_line(reader, &line, error));
     if (line.text)

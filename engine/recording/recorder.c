@@ -5,6 +5,7 @@
 #include "recording/encode.h"
 #include "recording/event.h"
 #include "recording/reader.h"
+#include "recording/settings.h"
 
 #include <math.h>
 #include <spraybake/recording.h>
@@ -13,10 +14,11 @@
 struct sb_recorder {
     char *path;
     locked_file file;
-    uint64_t size;       // of the file's whole lines
-    ARRAY(char) waiting; // lines for the next flush
-    double time;         // the last line's, or NaN if that is not known
-    sb_error dropped;    // why an event could not be added, for the next flush to tell
+    sb_world_def settings; // for a new file's first line
+    uint64_t size;         // of the file's whole lines
+    ARRAY(char) waiting;   // lines for the next flush
+    double time;           // the last line's, or NaN if that is not known
+    sb_error dropped;      // why an event could not be added, for the next flush to tell
 };
 
 // Takes the text, which is NULL if memory ran out.
@@ -39,7 +41,7 @@ static sb_result add_line(sb_recorder *recorder, char *text, sb_error *error) {
 static sb_result find_end(sb_recorder *recorder, reader *reader, const char *scene, uint64_t fingerprint,
                           sb_error *error) {
     if (!reader->header.scene)
-        return add_line(recorder, encode_header(scene, fingerprint), error);
+        return add_line(recorder, encode_header(scene, fingerprint, &recorder->settings), error);
     TRY(reader_skip_rest(reader, error));
     recorder->size = reader->whole_bytes;
     recorder->time = NAN;
@@ -87,12 +89,22 @@ static void free_recorder(sb_recorder *recorder) {
 
 sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerprint, sb_recorder **recorder,
                            sb_error *error) {
+    sb_world_def plain = sb_make_world_def(NULL);
+    return sb_recorder_open_with_settings(path, scene, fingerprint, &plain, recorder, error);
+}
+
+sb_result sb_recorder_open_with_settings(const char *path, const char *scene, uint64_t fingerprint,
+                                         const sb_world_def *def, sb_recorder **recorder, sb_error *error) {
     if (!path || !recorder)
         return error_set(error, SB_ERROR_ARGUMENT, "a recorder needs a path and a place for its handle");
     *recorder = NULL;
+    sb_world_def settings = sb_make_world_def(NULL);
+    TRY(version_read_def(&settings, def, error));
+    TRY(settings_check(&settings, error));
     sb_recorder *opened = calloc(1, sizeof *opened);
     if (!opened)
         return error_memory(error);
+    opened->settings = settings;
     sb_result result = lock_and_resume(opened, path, scene, fingerprint, error);
     if (result == SB_OK)
         *recorder = opened;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spraybake/event.h>
+#include <spraybake/world.h>
 
 typedef enum schema_kind {
     SCHEMA_TIME,
@@ -38,4 +39,5 @@ schema_use schema_use_of(const schema_field *field, const sb_event *event);
 typedef struct schema_header {
     char *scene; // may be NULL
     uint64_t fingerprint;
+    sb_world_def settings; // the defaults, but for what the line remembers
 } schema_header;

@@ -3,6 +3,7 @@
 #include "base/platform.h"
 #include "recording/event_buffer.h"
 #include "recording/reader.h"
+#include "recording/settings.h"
 
 #include <math.h>
 #include <spraybake/spraybake.h>
@@ -11,6 +12,7 @@
 struct sb_replay {
     sb_replay_info info;
     char *path, *scene;
+    sb_world_def settings;
     event_buffer buffer;
     event_buffer_head head; // after the last event that was applied
     double reached;         // the highest time among those
@@ -30,6 +32,7 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
     }
     replay->info.scene = replay->scene = strdup(reader->header.scene ? reader->header.scene : "");
     replay->info.fingerprint = reader->header.fingerprint;
+    replay->settings = reader->header.settings;
     replay->info.torn_line = reader->torn_line;
     return replay->scene ? SB_OK : error_memory(error);
 }
@@ -76,6 +79,27 @@ void sb_replay_close(sb_replay *replay) {
 
 const sb_replay_info *sb_replay_get_info(const sb_replay *replay) {
     return replay ? &replay->info : NULL;
+}
+
+sb_result sb_replay_get_settings(const sb_replay *replay, sb_world_def *def, sb_error *error) {
+    if (!replay)
+        return error_set(error, SB_ERROR_ARGUMENT, "the replay is NULL");
+    return settings_apply(&replay->settings, def, error);
+}
+
+sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_error *error) {
+    if (!path)
+        return error_set(error, SB_ERROR_ARGUMENT, "reading a recording's settings needs a path");
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return platform_error(error, path);
+    reader reader;
+    sb_result result = reader_open(&reader, stream, path, error);
+    if (result == SB_OK)
+        result = settings_apply(&reader.header.settings, def, error);
+    reader_close(&reader);
+    fclose(stream);
+    return result;
 }
 
 static sb_result play(sb_replay *replay, sb_world *world, sb_event *event, bool skip_unknown, sb_error *error) {

@@ -5,20 +5,10 @@
 #include "base/platform.h"
 #include "base/version.h"
 #include "import/import.h"
+#include "recording/settings.h"
 #include "scene/load.h"
 
 #include <stdlib.h>
-
-static sb_result check_def(const sb_world_def *def, sb_error *error) {
-    if (!(def->density > 0 && isfinite(def->density)))
-        return error_set(error, SB_ERROR_ARGUMENT, "the density must be a number above 0, not %g", def->density);
-    if (def->texture_size < 0 || def->uv_policy > SB_UV_GENERATE)
-        return error_set(error, SB_ERROR_ARGUMENT, "the texture size or the UV policy is out of range");
-    if (def->texture_size > SB_MAX_TEXTURE_SIZE)
-        return error_set(error, SB_ERROR_LIMIT, "a texture size of %d; the limit is %d", def->texture_size,
-                         SB_MAX_TEXTURE_SIZE);
-    return SB_OK;
-}
 
 static sb_result start_gl(sb_world *world, const sb_world_def *def, sb_error *error) {
     TRY(gpu_load(&world->gl, def->gl_loader, error));
@@ -34,13 +24,14 @@ sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *
     *made = NULL;
     sb_world_def def = sb_make_world_def(NULL);
     TRY(version_read_def(&def, given, error));
-    TRY(check_def(&def, error));
+    TRY(settings_check(&def, error));
     sb_world *world = calloc(1, sizeof *world);
     if (!world)
         return error_memory(error);
     // Every OpenGL 4.5 has textures of twice SB_MAX_TEXTURE_SIZE.
     world->rules = (scene_rules){def.uv_policy,        def.density,      def.texture_size,    SB_MAX_TEXTURE_SIZE,
                                  def.min_scene_texels, def.paint_budget, {def.warn, def.user}};
+    world->import_options = (import_options){def.unit, def.up_axis, def.double_sided};
     // A later world may get the same address.
     world->tag = (uint32_t)hash_mix((uintptr_t)world, (uint64_t)(platform_seconds() * 1e9));
     world->info.gl_renderer = "";
@@ -85,7 +76,7 @@ sb_result sb_world_load(sb_world *world, const char *path, sb_error *error) {
     if (world->scene.meshes.count > 0)
         return error_set(error, SB_ERROR_ARGUMENT, "%s: a scene can only be loaded into an empty world", path);
     model model;
-    TRY(import_model(path, &world->rules.warner, &model, error));
+    TRY(import_model(path, &world->import_options, &world->rules.warner, &model, error));
     sb_result result = take_model(world, &model, error);
     model_free(&model);
     if (result != SB_OK) {
@@ -94,6 +85,17 @@ sb_result sb_world_load(sb_world *world, const char *path, sb_error *error) {
     }
     world_refresh(world);
     return result;
+}
+
+uint32_t sb_clip_count(const sb_world *world) {
+    return world ? (uint32_t)world->scene.animation.clips.count : 0;
+}
+
+sb_clip_info sb_clip_at(const sb_world *world, uint32_t index) {
+    if (index >= sb_clip_count(world))
+        return (sb_clip_info){0};
+    const animation_clip *clip = &world->scene.animation.clips.items[index];
+    return (sb_clip_info){clip->name, clip->duration};
 }
 
 void world_refresh(sb_world *world) {

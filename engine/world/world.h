@@ -1,6 +1,7 @@
 // A world owns the parts. The files of this folder are the public API over them.
 #pragma once
 
+#include "import/import.h"
 #include "paint/view.h"
 #include "world/baker.h"
 #include "world/live_rays.h"
@@ -10,6 +11,7 @@
 struct sb_world {
     scene scene;
     scene_rules rules;
+    import_options import_options;
     sb_world_info info;
     uint32_t tag; // the upper half of its handles
     gpu gl;       // all NULL without a loader

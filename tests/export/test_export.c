@@ -16,7 +16,7 @@ static model read_scene(const char *folder) {
     char path[1000];
     model read;
     snprintf(path, sizeof path, "%s/scene.glb", folder);
-    assert_ok(import_model(path, &(warner){0}, &read, &error));
+    assert_ok(import_model(path, NULL, &(warner){0}, &read, &error));
     return read;
 }
 

@@ -18,7 +18,7 @@ static void hear(void *user, const char *message) {
 static model load(const char *path) {
     model read;
     *warnings = 0;
-    assert_ok(import_model(path, &(warner){hear, NULL}, &read, &error));
+    assert_ok(import_model(path, NULL, &(warner){hear, NULL}, &read, &error));
     return read;
 }
 

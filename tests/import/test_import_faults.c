@@ -13,7 +13,7 @@
 static void expect(const char *path, sb_result code, const char *words) {
     model read;
     sb_error error = {0};
-    if (import_model(path, &(warner){0}, &read, &error) != code || !strstr(error.message, words) ||
+    if (import_model(path, NULL, &(warner){0}, &read, &error) != code || !strstr(error.message, words) ||
         !strstr(error.message, path))
         testing_fail(__FILE__, __LINE__, "%s: wanted '%s', got '%s'", path, words, error.message);
     assert_int_equal(read.nodes.count, 0);

@@ -60,7 +60,30 @@ static bool print_row(const sb_object_info *info, int name_width) {
     return true;
 }
 
-static bool print_table(const sb_world *world, const options *options) {
+static bool print_clips(const sb_world *world) {
+    if (sb_clip_count(world) > 0)
+        puts("\nclip    seconds  name");
+    for (uint32_t i = 0; i < sb_clip_count(world); i++) {
+        char *name = strdup(sb_clip_at(world, i).name);
+        if (!name)
+            return false;
+        console_tame(name);
+        printf("%4" PRIu32 " %10.3f  %s\n", i, sb_clip_at(world, i).duration, name);
+        free(name);
+    }
+    return true;
+}
+
+// They were printed as they came, but a long table pushes those lines out of sight.
+static void print_warnings(const cJSON *warnings) {
+    const cJSON *warning;
+    if (cJSON_GetArraySize(warnings) > 0)
+        puts("\nWarnings:");
+    cJSON_ArrayForEach(warning, warnings) printf("  %s\n", warning->valuestring);
+}
+
+static bool print_table(const session *session) {
+    const sb_world *world = session->world;
     totals sum = totals_of(world);
     uint32_t count = sb_object_count(world);
     printf("%-*s  triangles    area m²     canvas  used       MB  paint UVs\n", sum.name_width, "object");
@@ -69,9 +92,12 @@ static bool print_table(const sb_world *world, const options *options) {
             return false;
     printf("\n%" PRIu32 " object%s, %" PRIu64 " triangles, %.4g m²; %.1f MB if painted all over", count,
            count == 1 ? "" : "s", sum.triangles, sum.area, (double)sum.bytes / MEGABYTE);
-    if (isnan(options->texture_size))
+    if (isnan(session->options->texture_size))
         printf(" at %.4g texels a metre", sb_world_get_info(world)->density);
     putchar('\n');
+    if (!print_clips(world))
+        return false;
+    print_warnings(session->warnings);
     return true;
 }
 
@@ -94,7 +120,19 @@ static bool add_object(cJSON *list, const sb_object_info *info) {
            cJSON_AddNumberToObject(json, "bytes", (double)info->canvas_bytes);
 }
 
-static bool print_json(const sb_world *world) {
+static bool add_clips(cJSON *json, const sb_world *world) {
+    cJSON *list = cJSON_AddArrayToObject(json, "clips");
+    bool whole = list != NULL;
+    for (uint32_t i = 0; whole && i < sb_clip_count(world); i++) {
+        cJSON *clip = cJSON_CreateObject();
+        whole = cJSON_AddItemToArray(list, clip) && cJSON_AddStringToObject(clip, "name", sb_clip_at(world, i).name) &&
+                add_measure(clip, "duration", sb_clip_at(world, i).duration);
+    }
+    return whole;
+}
+
+static bool print_json(const session *session) {
+    const sb_world *world = session->world;
     totals sum = totals_of(world);
     char fingerprint[17];
     snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64, sb_world_get_info(world)->fingerprint);
@@ -106,6 +144,7 @@ static bool print_json(const sb_world *world) {
     cJSON *list = cJSON_AddArrayToObject(json, "objects");
     for (uint32_t i = 0; whole && list && i < sb_object_count(world); i++)
         whole = add_object(list, info_at(world, i));
+    whole = whole && add_clips(json, world) && cJSON_AddItemReferenceToObject(json, "warnings", session->warnings);
     char *text = whole && list ? cJSON_Print(json) : NULL;
     bool printed = text != NULL;
     if (printed)
@@ -119,7 +158,7 @@ bool inspect_run(const options *options) {
     session session;
     bool done = session_open(&session, options);
     if (done) {
-        done = options->json ? print_json(session.world) : print_table(session.world, options);
+        done = options->json ? print_json(&session) : print_table(&session);
         if (!done)
             console_say("out of memory");
     }

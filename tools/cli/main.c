@@ -18,8 +18,8 @@ static const command commands[] = {
      OPTIONS_CANVAS | OPTIONS_PAINTING, bake_run},
     {"render", "SCENE RECORDING --out FILE.png [OPTION...]", "Draw a painting, or the frames of its time-lapse", 2,
      OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_PICTURE, render_run},
-    {"inspect", "SCENE [OPTION...]", "List a scene's objects, with their paint UVs and canvases", 1,
-     OPTIONS_CANVAS | OPTIONS_REPORT, inspect_run},
+    {"inspect", "SCENE [OPTION...]", "List a scene's objects, clips and warnings", 1, OPTIONS_CANVAS | OPTIONS_REPORT,
+     inspect_run},
     {"bench", "[OPTION...]", "Measure rays, frames, memory and files on this machine", 0,
      OPTIONS_BENCH | OPTIONS_REPORT, run_bench},
 };

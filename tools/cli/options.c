@@ -9,7 +9,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum value_kind { FLAG, PATH, NUMBER, WHOLE, POINT, SIZE, MODE, QUALITY, UV_POLICY, GROUP } value_kind;
+typedef enum value_kind {
+    FLAG,
+    PATH,
+    NUMBER,
+    WHOLE,
+    POINT,
+    SIZE,
+    MODE,
+    QUALITY,
+    UV_POLICY,
+    UNIT,
+    UP_AXIS,
+    GROUP
+} value_kind;
 
 typedef struct option_def {
     const char *name, *value; // `value` is how the help shows it
@@ -40,6 +53,9 @@ static const option_def defs[] = {
     {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(density), 1e-6, 1e9, "texels a metre (512)"},
     {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_TEXTURE_SIZE, "or N x N for each canvas"},
     {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(uv_policy), 0, 0, "where paint UVs come from (auto)"},
+    {"unit", "mm|cm|m|km|in|ft|METRES", OPTIONS_CANVAS, UNIT, AT(unit), 0, 0, "of the model's lengths (the file's)"},
+    {"up", "x|y|z", OPTIONS_CANVAS, UP_AXIS, AT(up_axis), 0, 0, "the model's up axis (the file's)"},
+    {"double-sided", "", OPTIONS_CANVAS, FLAG, AT(double_sided), 0, 0, "every face takes paint from both sides"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "pass over events on objects that are gone"},
     {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0, "memory, rays, growth, caps, frames or files"},
     {"json", "", OPTIONS_REPORT, FLAG, AT(json), 0, 0, "print JSON in place of a table"},
@@ -67,13 +83,6 @@ static bool read_point(const char *text, const option_def *def, sb_vec3 *point) 
     return true;
 }
 
-static bool read_policy(const char *text, sb_uv_policy *policy) {
-    int found = parse_word(text, (const char *const[]){"auto", "keep", "generate", NULL});
-    if (found >= 0)
-        *policy = (sb_uv_policy)found;
-    return found >= 0;
-}
-
 static bool read_value(options *options, const option_def *def, const char *text) {
     void *place = (char *)options + def->offset;
     switch (def->kind) {
@@ -95,7 +104,12 @@ static bool read_value(options *options, const option_def *def, const char *text
     case QUALITY:
         return parse_quality(text, place);
     case UV_POLICY:
-        return read_policy(text, place);
+        options->has_uv_policy = true;
+        return parse_uv_policy(text, place);
+    case UNIT:
+        return parse_unit(text, place);
+    case UP_AXIS:
+        return parse_up_axis(text, place);
     case GROUP:
         options->group = parse_word(text, bench_groups);
         return options->group >= 0;
@@ -173,8 +187,10 @@ void options_print_help(const command *command) {
     printf("Usage: spraybake-cli %s %s\n\n%s.\n", command->name, command->usage, command->summary);
     if (command->operands > 0)
         puts("SCENE is a model file, or 'alley'.");
+    if (command->operands > 1)
+        puts("The settings that RECORDING remembers replace the defaults for canvases and the model.");
     puts("\nOptions (and their defaults):");
     for (int i = 0; i < DEF_COUNT; i++)
         if (defs[i].set & command->sets)
-            printf("  --%s %-*s %s\n", defs[i].name, 26 - (int)strlen(defs[i].name), defs[i].value, defs[i].help);
+            printf("  --%s %-*s %s\n", defs[i].name, 28 - (int)strlen(defs[i].name), defs[i].value, defs[i].help);
 }

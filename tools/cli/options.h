@@ -19,6 +19,9 @@ typedef struct options {
     const char *scene, *recording, *out;
     double density, texture_size;
     sb_uv_policy uv_policy;
+    float unit; // 0 if it was not given
+    sb_up_axis up_axis;
+    bool has_uv_policy, double_sided;
     bool skip_missing, unlit, json, help;
     sb_mode mode;
     sb_quality quality;

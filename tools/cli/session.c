@@ -16,15 +16,38 @@ bool session_check(const session *session, sb_result result) {
     return result == SB_OK;
 }
 
+static void apply_options(const options *options, sb_world_def *def) {
+    if (!isnan(options->density)) {
+        def->density = (float)options->density;
+        def->min_scene_texels = 0;
+        def->texture_size = 0;
+    }
+    if (!isnan(options->texture_size))
+        def->texture_size = (int)options->texture_size;
+    if (options->has_uv_policy)
+        def->uv_policy = options->uv_policy;
+    if (options->unit > 0)
+        def->unit = options->unit;
+    if (options->up_axis != SB_UP_FILE)
+        def->up_axis = options->up_axis;
+    def->double_sided |= options->double_sided;
+}
+
+static void hear_warning(void *user, const char *message) {
+    session *session = user;
+    console_warn(NULL, message);
+    if (session->warnings)
+        cJSON_AddItemToArray(session->warnings, cJSON_CreateString(message));
+}
+
 static bool load_scene(session *session) {
     const options *options = session->options;
     sb_world_def def = sb_make_world_def(options->recording ? headless_loader : NULL);
-    def.warn = console_warn;
-    def.uv_policy = options->uv_policy;
-    if (!isnan(options->density))
-        def.density = (float)options->density;
-    if (!isnan(options->texture_size))
-        def.texture_size = (int)options->texture_size;
+    def.warn = hear_warning;
+    def.user = session;
+    if (session->replay && !session_check(session, sb_replay_get_settings(session->replay, &def, &session->error)))
+        return false;
+    apply_options(options, &def);
     char *path = assets_scene_path(options->scene);
     bool loaded = session_check(session, sb_world_create(&def, &session->world, &session->error)) &&
                   session_check(session, sb_world_load(session->world, path, &session->error));
@@ -71,7 +94,7 @@ static bool apply_recording(session *session) {
 }
 
 bool session_open(session *session, const options *options) {
-    *session = (struct session){.options = options};
+    *session = (struct session){.options = options, .warnings = cJSON_CreateArray()};
     if (!options->recording)
         return load_scene(session);
     return session_check(session, sb_replay_open(options->recording, &session->replay, &session->error)) &&
@@ -82,6 +105,7 @@ bool session_open(session *session, const options *options) {
 void session_close(session *session) {
     sb_replay_close(session->replay);
     sb_world_destroy(session->world);
+    cJSON_Delete(session->warnings);
     headless_close(&session->context);
 }
 

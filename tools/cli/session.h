@@ -4,12 +4,15 @@
 #include "cli/options.h"
 #include "headless/headless.h"
 
+#include <cJSON.h>
+
 typedef struct session {
     const options *options;
     headless context;
     sb_world *world;
     sb_replay *replay;
     sb_error error;
+    cJSON *warnings; // an array of the library's, which have been printed too
 } session;
 
 // Loads the scene. With a recording it also opens OpenGL and applies every event, so that a bad one is refused before

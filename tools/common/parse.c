@@ -36,3 +36,28 @@ bool parse_quality(const char *text, sb_quality *quality) {
         *quality = (sb_quality)found;
     return found >= 0;
 }
+
+bool parse_uv_policy(const char *text, sb_uv_policy *policy) {
+    int found = parse_word(text, (const char *const[]){"auto", "keep", "generate", NULL});
+    if (found >= 0)
+        *policy = (sb_uv_policy)found;
+    return found >= 0;
+}
+
+bool parse_unit(const char *text, float *metres) {
+    static const double lengths[] = {0.001, 0.01, 1, 1000, 0.0254, 0.3048};
+    int found = parse_word(text, (const char *const[]){"mm", "cm", "m", "km", "in", "ft", NULL});
+    char *end = NULL;
+    double length = found >= 0 ? lengths[found] : strtod(text, &end);
+    if ((end && *end) || !(length >= SB_MIN_UNIT && length <= SB_MAX_UNIT))
+        return false;
+    *metres = (float)length;
+    return true;
+}
+
+bool parse_up_axis(const char *text, sb_up_axis *axis) {
+    int found = parse_word(text, (const char *const[]){"x", "y", "z", NULL});
+    if (found >= 0)
+        *axis = (sb_up_axis)(SB_UP_X + found);
+    return found >= 0;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <spraybake/render.h>
+#include <spraybake/world.h>
 
 #define PARSE_MAX_SIZE 16384
 
@@ -11,6 +12,12 @@ bool parse_size(const char *text, int *width, int *height);
 bool parse_mode(const char *text, sb_mode *mode);
 // "auto", "low", "medium" or "high".
 bool parse_quality(const char *text, sb_quality *quality);
+// "auto", "keep" or "generate".
+bool parse_uv_policy(const char *text, sb_uv_policy *policy);
+// "mm", "cm", "m", "km", "in" or "ft", or a number of metres.
+bool parse_unit(const char *text, float *metres);
+// "x", "y" or "z".
+bool parse_up_axis(const char *text, sb_up_axis *axis);
 
 // The place of `text` among `words`, which end with NULL, in any letter case; -1 if it is none of them.
 int parse_word(const char *text, const char *const *words);

@@ -8,6 +8,16 @@
 // or a lowered density is a warning. After a failure the world is empty.
 SB_API sb_result sb_world_load(sb_world *world, const char *path, sb_error *error);
 
+// An animation clip of the file that was loaded.
+typedef struct sb_clip_info {
+    const char *name; // the world owns it; it may be empty or repeated
+    float duration;   // seconds
+} sb_clip_info;
+
+// Clips are numbered from 0, in the file's order. An unknown one has a NULL name.
+SB_API uint32_t sb_clip_count(const sb_world *world);
+SB_API sb_clip_info sb_clip_at(const sb_world *world, uint32_t index);
+
 // An export in progress: manifest.json, the PNGs and scene.glb. Worker threads encode them under temporary names, which
 // replace the earlier export's files only when all are whole. It touches no other file in the folder.
 typedef struct sb_export sb_export;

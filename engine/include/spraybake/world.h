@@ -15,6 +15,18 @@ typedef enum sb_uv_policy {
     SB_UV_GENERATE,
 } sb_uv_policy;
 
+// Which of a model file's axes points up.
+typedef enum sb_up_axis {
+    SB_UP_FILE, // the one that the file declares, or else Y
+    SB_UP_X,
+    SB_UP_Y,
+    SB_UP_Z,
+} sb_up_axis;
+
+// The range of a unit, in metres.
+#define SB_MIN_UNIT 1e-9
+#define SB_MAX_UNIT 1e9
+
 typedef struct sb_world_def {
     uint32_t size;
     sb_gl_loader gl_loader; // NULL makes a world that can be loaded and asked about, but not baked or drawn
@@ -28,6 +40,10 @@ typedef struct sb_world_def {
     bool keep_history;         // false frees events once they are baked: no undo, redo or cache
     void (*warn)(void *user, const char *message); // hears what went wrong without failing a call; may be NULL
     void *user;
+    // How sb_world_load reads a file.
+    float unit; // metres in one of its units, such as 0.001; 0 is what the file declares, or else a metre
+    sb_up_axis up_axis;
+    bool double_sided; // every face shows and takes paint from both sides, which suits a scan with mixed winding
 } sb_world_def;
 
 static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
