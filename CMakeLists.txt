@@ -14,6 +14,7 @@ endif()
 include(GNUInstallDirs)
 include(tools/cmake/settings.cmake)
 include(tools/cmake/shaders.cmake)
+include(tools/cmake/stb.cmake)
 
 add_subdirectory(engine)
 if(SPRAYBAKE_PROGRAMS)

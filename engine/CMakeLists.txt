@@ -1,4 +1,4 @@
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate stb)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate)
 find_path(CGLM_INCLUDE cglm/struct.h REQUIRED)
 
 # The engine's insides, which the unit tests link too.
@@ -6,8 +6,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(spraybake_parts STATIC ${sources})
 target_include_directories(spraybake_parts PUBLIC . include)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
-target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders PkgConfig::SPRAYBAKE_LIBS
-  Threads::Threads m)
+target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders spraybake_stb
+  PkgConfig::SPRAYBAKE_LIBS Threads::Threads m)
 spraybake_strict(spraybake_parts)
 # An export's loops over pixels gain from being vectorised.
 set_source_files_properties(export/png.c export/export_images.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -1,5 +1,9 @@
-pkg_check_modules(GAME_LIBS REQUIRED IMPORTED_TARGET sdl2 SDL2_mixer ode stb libcjson)
-find_path(GAME_FONTS DejaVuSans-Bold.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF
+pkg_check_modules(GAME_LIBS REQUIRED IMPORTED_TARGET sdl2 SDL2_mixer ode libcjson)
+# Where Debian, Fedora, Alpine, Arch and openSUSE keep the fonts.
+set(font_folders truetype/dejavu dejavu-sans-fonts dejavu TTF truetype)
+list(TRANSFORM font_folders PREPEND share/fonts/)
+find_path(GAME_FONTS DejaVuSans-Bold.ttf NO_DEFAULT_PATH
+  PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} PATH_SUFFIXES ${font_folders}
   DOC "The folder of the DejaVu fonts" REQUIRED)
 
 # All of the game but main, which its tests link too.
@@ -9,7 +13,7 @@ add_library(game_parts STATIC ${sources} ${PROJECT_SOURCE_DIR}/engine/gpu/progra
 target_include_directories(game_parts PUBLIC . ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
 target_compile_definitions(game_parts PRIVATE FONT_FOLDER="${GAME_FONTS}")
-target_link_libraries(game_parts PUBLIC spraybake spraybake_glad spraybake_shaders
+target_link_libraries(game_parts PUBLIC spraybake spraybake_glad spraybake_shaders spraybake_stb
   $<TARGET_NAME_IF_EXISTS:spraybake_common> PkgConfig::GAME_LIBS m)
 spraybake_strict(game_parts)
 

@@ -16,8 +16,9 @@ target_compile_definitions(spraybake_common PRIVATE ASSETS_IN_BUILD="spraybake-a
   ASSETS_INSTALLED="${installed_assets}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)
 
-pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson stb)
+pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
-target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_headless PkgConfig::CLI_LIBS m)
+target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_headless spraybake_stb
+  PkgConfig::CLI_LIBS m)
 spraybake_strict(spraybake-cli)

@@ -28,8 +28,15 @@ function(spraybake_strict target)
     $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
 endfunction()
 
-# --mx puts the functions in a struct, so that each world has its own and there are no globals.
+# Both versions of glad have the same command name, and neither prints its version. Only glad 2 has --merge.
 find_program(GLAD glad REQUIRED)
+execute_process(COMMAND ${GLAD} --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
+if(NOT glad_help MATCHES "--merge")
+  message(FATAL_ERROR "glad 2 is needed, and ${GLAD} is not it. Install Debian's python3-glad or PyPI's glad2, "
+    "and name its program with -DGLAD=PATH.")
+endif()
+
+# --mx puts the functions in a struct, so that each world has its own and there are no globals.
 set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
   COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions GL_EXT_texture_filter_anisotropic
