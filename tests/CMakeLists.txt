@@ -6,7 +6,8 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC spraybake_parts spraybake_common spraybake_headless PkgConfig::CMOCKA)
 
-# Each test_*.c is a cmocka program. Those under game/ link the game's parts too.
+# Each test_*.c is a cmocka program. Those under game/ link the game's parts too. Those labelled "gl" are
+# worth running again on a second driver.
 file(GLOB_RECURSE programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS programs)
   get_filename_component(name ${source} NAME_WE)
@@ -14,6 +15,9 @@ foreach(source IN LISTS programs)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE $<$<BOOL:$<FILTER:${source},INCLUDE,^game/>>:game_parts> test_support)
   add_test(NAME ${name} COMMAND ${name})
+  if(NOT source MATCHES "^(import|unwrap|recording)/|physics|sound")
+    set_tests_properties(${name} PROPERTIES LABELS gl)
+  endif()
 endforeach()
 add_dependencies(test_session spraybake-cli)
 

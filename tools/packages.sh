@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian 12 packages that play.sh and test.sh need, and how they get them.
+# The packages of Debian 12 and 13 that play.sh and test.sh need, and how they get them.
 
 play_packages=(
     gcc libc6-dev cmake ninja-build pkg-config python3-glad
@@ -11,8 +11,9 @@ play_packages=(
 test_packages=(
     libcmocka-dev g++ git jq locales procps dpkg-dev file groff-base assimp-testmodels
     xvfb xauth xdotool x11-apps imagemagick sox
-    clang-format clang-tidy glslang-tools shellcheck flake8 mypy python3-numpy python3-pil
 )
+
+lint_packages=(clang-format clang-tidy glslang-tools shellcheck flake8 mypy python3-numpy python3-pil)
 
 install_missing() {
     if ! command -v apt-get >/dev/null; then

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Installs what is missing, then runs every check, or the stages that are named.
+# Installs what is missing, then builds and runs the tests, or runs the stages that are named.
 set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(format shell python build shaders tidy test sanitize)
+stages=(build test format shell python shaders tidy sanitize zink debian-13)
 cores=$(nproc)
 
 files_named() {
@@ -24,8 +24,9 @@ generate_sources() {
     cmake --build build --target spraybake_glad spraybake_shader_headers
 }
 
+# All builds share the driver's shader cache, so each shader is compiled once.
 run_tests() {
-    ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 300 --test-dir "$@"
+    MESA_SHADER_CACHE_DIR=$PWD/build ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 300 --test-dir "$@"
 }
 
 stage_format() {
@@ -52,10 +53,21 @@ stage_shaders() {
     find shaders -type f ! -name '*.glsl' -printf 'build/generated/%p\0' | xargs -0 -n 1 -P "$cores" glslangValidator
 }
 
+# clang-tidy runs every check over cglm's thousand inline functions and the SSE intrinsics behind them, in each file,
+# only to hide what it finds there. A copy of cglm's headers with the function bodies removed halves its time.
+declare_cglm() {
+    rm -rf build/tidy
+    mkdir build/tidy
+    cp -r "$(sed -n 's/^CGLM_INCLUDE:PATH=//p' build/CMakeCache.txt)/cglm" build/tidy
+    find build/tidy -name '*.h' -exec perl -0pi -e 's/^CGLM_INLINE\s+([^{;#]*?\))\s*\{.*?^\}/$1;/gms' {} +
+}
+
 # The filter drops clang's count of the warnings that it hid in other people's headers.
 stage_tidy() {
     generate_sources
-    files_named '*.c' | xargs -0 -n 4 -P "$cores" clang-tidy -p build --quiet 2>&1 | sed '/warnings\? generated\.$/d'
+    declare_cglm
+    files_named '*.c' | xargs -0 -n 4 -P "$cores" clang-tidy -p build --quiet --extra-arg=-U__SSE__ \
+        --extra-arg=-U__SSE2__ --extra-arg-before="-isystem$PWD/build/tidy" 2>&1 | sed '/warnings\? generated\.$/d'
 }
 
 stage_test() {
@@ -70,17 +82,35 @@ stage_sanitize() {
     run_tests build-sanitize --label-exclude '^package$'
 }
 
+# Zink is Mesa's OpenGL on Vulkan, and so a second driver. Debian 12's cannot run without a GPU.
+stage_zink() {
+    install_missing mesa-vulkan-drivers
+    stage_build
+    export LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink SPRAYBAKE_TEST_DRIVER=zink
+    run_tests build --label-regex '^gl$'
+    unset LIBGL_ALWAYS_SOFTWARE GALLIUM_DRIVER MESA_LOADER_DRIVER_OVERRIDE SPRAYBAKE_TEST_DRIVER
+}
+
+stage_debian-13() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo --preserve-env=SPRAYBAKE_DEBIAN_13)
+    install_missing debootstrap rsync
+    "${as_root[@]}" tools/debian_13.sh tools/test.sh test zink
+}
+
 for stage; do
     if ! declare -F "stage_$stage" >/dev/null; then
         echo "Usage: tools/test.sh [STAGE...], where a stage is one of: ${stages[*]}" >&2
+        echo "With no stage, it builds and runs the tests." >&2
         [[ $stage == --help ]] && exit 0
         exit 2
     fi
 done
-(($#)) || set -- "${stages[@]}"
+(($#)) || set -- test
 
 install_missing "${play_packages[@]}" "${test_packages[@]}"
 for stage; do
+    [[ $stage != @(format|shell|python|shaders|tidy) ]] || install_missing "${lint_packages[@]}"
     echo "== $stage"
     start=$SECONDS
     "stage_$stage"

@@ -36,6 +36,10 @@ const GladGLContext *testing_gl(void) {
         context.gl.Enable(GL_DEBUG_OUTPUT);
         context.gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
         context.gl.DebugMessageCallback(on_debug, NULL);
+        // A run that is meant for another driver must not pass on the usual one.
+        const char *wanted = getenv("SPRAYBAKE_TEST_DRIVER"), *found = (const char *)context.gl.GetString(GL_RENDERER);
+        if (wanted && !strstr(found, wanted))
+            testing_fail(__FILE__, __LINE__, "the driver is %s, not %s", found, wanted);
     }
     return &context.gl;
 }
