@@ -40,7 +40,7 @@ static void look_on_foot(game *game, const input_frame *input, const input_move 
 
 static void look_in_orbit(game *game, const input_frame *input, const input_move *move, float seconds) {
     game_player *player = &game->player;
-    float speed = game->settings.sensitivity, height = (float)game->window.height;
+    float speed = game->settings.sensitivity, height = input->counts_down;
     if (input->drag && input->run)
         camera_pan(&player->camera, move->dx / height, move->dy / height);
     else if (input->drag)

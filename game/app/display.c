@@ -10,6 +10,10 @@
 #define PROGRESS_AFTER 0.6f // seconds of baking; less is over before a bar could be read
 #define REST_AFTER 0.8f     // seconds
 
+static float seconds_since(Uint64 start) {
+    return (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency();
+}
+
 static hud_activity activity(const game *game) {
     if (game->session.playback.replay)
         return HUD_WATCHING;
@@ -31,7 +35,7 @@ static void update_effects(game *game, float seconds) {
                    &(effects_state){
                        .grip = player->hand.grip,
                        .seconds = seconds,
-                       .quality = game->settings.quality,
+                       .quality = dynamic_resolution_quality(&game->resolution),
                        .show_can = !player->camera.orbit && (ready || spraying),
                        .show_ring = ready && player->sight.hit.object.id && !game->interface.overlay_hidden,
                        .shaking = sound_is_rattling(game->sound),
@@ -51,7 +55,7 @@ static void draw_scene(game *game, float scale) {
     view.target = vec_out(camera->orbit ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
     view.fov = camera->fov;
     view.mode = game->mode;
-    view.quality = game->settings.quality;
+    view.quality = dynamic_resolution_quality(&game->resolution);
     view.scale = scale;
     view.time = session->playback.replay ? session->playback.time : session->painting.time;
     view.draw_more = effects_draw;
@@ -69,7 +73,7 @@ static void draw_overlay(game *game, float scale) {
         .world = session->level.info,
         .hand = &game->player.hand,
         .playback = &session->playback,
-        .frame_seconds = game->resolution.seconds,
+        .frame_seconds = game->frame_seconds,
         .render_scale = scale,
         .aim_x = game->player.aim_x,
         .aim_y = game->player.aim_y,
@@ -138,13 +142,22 @@ command display_frame(game *game, command steer, float seconds, path *file) {
         window->gl.Finish();
     Uint64 start = SDL_GetPerformanceCounter();
     bool resting = game->still_seconds > REST_AFTER;
-    dynamic_resolution_job job = {game->mode, window->width, window->height,
-                                  software,   resting,       camera_forward(&game->player.camera)};
+    if (!software && gpu_timer_poll(&window->timer, &window->gl))
+        dynamic_resolution_observe(&game->resolution, window->timer.seconds);
+    dynamic_resolution_job job = {.mode = game->mode,
+                                  .width = window->width,
+                                  .height = window->height,
+                                  .software = software,
+                                  .resting = resting,
+                                  .quality = game->settings.quality,
+                                  .forward = camera_forward(&game->player.camera)};
     float scale = dynamic_resolution_scale(&game->resolution, job);
     if (interface->screenshot_wanted && game->mode == SB_MODE_BAKED)
         scale = 1;
     update_effects(game, seconds);
+    gpu_timer_begin(&window->timer, &window->gl);
     draw_scene(game, scale);
+    gpu_timer_end(&window->timer, &window->gl);
 
     command chosen = COMMAND_NONE;
     draw_begin(interface->draw, window->width, window->height);
@@ -158,8 +171,9 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     if (interface->screenshot_wanted)
         take_screenshot(game);
     SDL_GL_SwapWindow(window->handle);
-    dynamic_resolution_observe(&game->resolution, seconds,
-                               (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency());
+    if (software)
+        dynamic_resolution_observe(&game->resolution, seconds_since(start));
+    game->frame_seconds += (seconds - game->frame_seconds) * (game->frame_seconds > 0 ? fminf(1, seconds * 3) : 1);
     return chosen;
 }
 

@@ -9,7 +9,14 @@
 #define SHARP_TURN 0.25f // radians in one frame
 #define HEADROOM 0.9f    // of the budget, that a step up aims for
 
-// Seconds of drawing.
+#define STRAINED_LEVEL 2 // a scale of about 0.7; a lower preset looks better than this
+#define STRAINED_FRAMES 20
+
+// Seconds of drawing on a GPU, which leave some of a 60 Hz frame for baking.
+#define GPU_BUDGET 0.014f
+#define GPU_EASY_BUDGET 0.03f // at rest, and for live rays
+
+// Seconds of drawing on the CPU.
 #define BAKED_BUDGET 0.04f
 #define LIVE_BUDGET 0.1f
 #define REST_BUDGET 0.18f
@@ -31,6 +38,8 @@ static int first_level(const dynamic_resolution_job *job) {
 }
 
 float dynamic_resolution_scale(dynamic_resolution *resolution, dynamic_resolution_job job) {
+    if (job.width != resolution->job.width || job.height != resolution->job.height)
+        resolution->quality_drops = 0;
     if (job.mode != resolution->job.mode || job.width != resolution->job.width || job.height != resolution->job.height)
         resolution->level = resolution->moving_level = first_level(&job);
     else if (resolution->job.resting && !job.resting)
@@ -48,6 +57,8 @@ float dynamic_resolution_scale(dynamic_resolution *resolution, dynamic_resolutio
 static float budget_at(const dynamic_resolution_job *job, int level) {
     if (job->mode != SB_MODE_BAKED && level >= level_for(job, LEGIBLE_PIXELS))
         return LAST_BUDGET;
+    if (!job->software)
+        return job->resting || job->mode != SB_MODE_BAKED ? GPU_EASY_BUDGET : GPU_BUDGET;
     return job->resting ? REST_BUDGET : job->mode == SB_MODE_BAKED ? BAKED_BUDGET : LIVE_BUDGET;
 }
 
@@ -63,14 +74,32 @@ static int level_within(const dynamic_resolution *resolution, float seconds) {
     return level;
 }
 
-void dynamic_resolution_observe(dynamic_resolution *resolution, float frame_seconds, float draw_seconds) {
-    resolution->seconds +=
-        (frame_seconds - resolution->seconds) * (resolution->seconds > 0 ? fminf(1, frame_seconds * 3) : 1);
+sb_quality dynamic_resolution_quality(const dynamic_resolution *resolution) {
+    const dynamic_resolution_job *job = &resolution->job;
+    if (job->quality != SB_QUALITY_AUTO)
+        return job->quality;
+    return job->software ? SB_QUALITY_LOW : (sb_quality)(SB_QUALITY_HIGH - resolution->quality_drops);
+}
+
+static void lower_quality_if_strained(dynamic_resolution *resolution, float draw_seconds) {
+    const dynamic_resolution_job *job = &resolution->job;
+    bool may_drop = job->quality == SB_QUALITY_AUTO && job->mode == SB_MODE_BAKED && !job->resting &&
+                    dynamic_resolution_quality(resolution) > SB_QUALITY_LOW;
+    bool strained = resolution->level >= STRAINED_LEVEL || draw_seconds > GPU_BUDGET;
+    resolution->strained = may_drop && strained ? resolution->strained + 1 : 0;
+    if (resolution->strained < STRAINED_FRAMES)
+        return;
+    resolution->quality_drops++;
+    resolution->strained = 0;
+}
+
+void dynamic_resolution_observe(dynamic_resolution *resolution, float draw_seconds) {
     // A baked frame's cost hardly changes, so a lone slow one is the driver building a shader, or another program.
     bool baked = resolution->job.mode == SB_MODE_BAKED;
     int needed = level_within(resolution, baked ? fminf(draw_seconds, resolution->last_draw) : draw_seconds);
     int safe = level_within(resolution, fmaxf(draw_seconds, resolution->last_draw) / HEADROOM);
     resolution->last_draw = draw_seconds;
+    lower_quality_if_strained(resolution, draw_seconds);
     resolution->calm = safe < resolution->level ? resolution->calm + 1 : 0;
     if (needed > resolution->level || resolution->calm >= CALM_FRAMES) {
         resolution->level = needed > resolution->level ? needed : safe;

@@ -11,20 +11,25 @@ typedef struct dynamic_resolution_job {
     int width, height; // of the window
     bool software;     // the renderer runs on the CPU
     bool resting;
-    vec3s forward; // the way the eye looks
+    sb_quality quality; // the player's choice
+    vec3s forward;      // the way the eye looks
 } dynamic_resolution_job;
 
 typedef struct dynamic_resolution {
     dynamic_resolution_job job;
-    int level;        // steps below full scale
-    int moving_level; // to go back to after a rest
-    int calm;         // frames in a row that had time to spare
-    float last_draw;  // seconds
-    float seconds;    // the frame time, smoothed for showing
+    int level;         // steps below full scale
+    int moving_level;  // to go back to after a rest
+    int calm;          // frames in a row that had time to spare
+    int quality_drops; // how many presets below the highest the automatic quality is
+    int strained;      // frames in a row that needed a low scale
+    float last_draw;   // seconds
 } dynamic_resolution;
 
 // The scale for this frame. It starts cautiously whenever the mode or the window's size changes, and after a
 // sharp turn in a live picture on the CPU.
 float dynamic_resolution_scale(dynamic_resolution *resolution, dynamic_resolution_job job);
-// Learns from that frame: how long it took in all, and how long its drawing did.
-void dynamic_resolution_observe(dynamic_resolution *resolution, float frame_seconds, float draw_seconds);
+// The preset for this frame. Left to choose, a GPU starts at the highest, and steps down while it cannot keep 60 frames
+// a second at most of the window's resolution.
+sb_quality dynamic_resolution_quality(const dynamic_resolution *resolution);
+// Learns from how long a frame at that scale took to draw.
+void dynamic_resolution_observe(dynamic_resolution *resolution, float draw_seconds);

@@ -9,6 +9,7 @@
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
 #define LEAST_BAKE 0.04f  // seconds of baking in one frame, when there is that much to do
+#define LEAST_GPU_BAKE 0.008f
 #define MOST_BAKE 0.12f
 #define LONGEST_FRAME 0.2f
 #define HIDDEN_FRAME_MS 50
@@ -32,7 +33,8 @@ static void bake(game *game, float seconds) {
     sb_error error;
     // Once paint lags, catching up matters more than the frame rate.
     float spare = session->bake_total ? LONGEST_FRAME - game->resolution.last_draw : 0;
-    notices_check(&game->notices, sb_update_for(session->level.world, glm_clamp(spare, LEAST_BAKE, MOST_BAKE), &error),
+    float least = session->level.info->software ? LEAST_BAKE : LEAST_GPU_BAKE;
+    notices_check(&game->notices, sb_update_for(session->level.world, glm_clamp(spare, least, MOST_BAKE), &error),
                   &error);
     uint64_t waiting = session->level.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
@@ -65,6 +67,8 @@ static void poll_input(game *game, float seconds) {
 bool game_frame(game *game, float seconds) {
     game_session *session = &game->session;
     float step = fminf(seconds, LONGEST_STEP);
+    if (window_is_lost(&game->window) && !opening_recover(game))
+        return false;
     poll_input(game, step);
     bool visible = window_measure(&game->window);
     notices_age(&game->notices, step);

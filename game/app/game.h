@@ -64,6 +64,7 @@ typedef struct game {
     game_interface interface;
     sb_mode mode;
     dynamic_resolution resolution;
+    float frame_seconds; // smoothed, for showing
     float still_seconds; // since anything last moved
     bool quitting;       // the game ends once no export is running
     bool failed;         // something was lost, so the exit status is 1

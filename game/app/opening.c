@@ -31,6 +31,18 @@ sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     return SB_OK;
 }
 
+void opening_place_player(game *game, const camera *camera) {
+    level *level = &game->session.level;
+    sb_error error;
+    if (!camera->orbit && !level->physics &&
+        !notices_check(&game->notices, physics_create(level->world, vec_out(camera->eye), &level->physics, &error),
+                       &error))
+        return;
+    if (!camera->orbit)
+        physics_place_player(level->physics, vec_out(camera->eye));
+    game->player.camera = *camera;
+}
+
 static void close_painting(game *game) {
     game_session *session = &game->session;
     if (!session->level.world)
@@ -44,10 +56,15 @@ static void close_painting(game *game) {
     game->player.stencil.shown = 0;
 }
 
+static bool is_gpu_lost(void *window) {
+    return window_is_lost(window);
+}
+
 static void start_painting(game *game, const char *file, sb_replay *replay) {
     game_session *session = &game->session;
     level *level = &session->level;
-    painting_start(&session->painting, level->world, level->scene.text, file, replay, &game->notices);
+    painting_start(&session->painting, level->world, level->scene.text, file, replay,
+                   (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
     session->bake_total = 0;
     if (level->physics)
         physics_sync(level->physics);
@@ -145,4 +162,28 @@ void opening_new_painting(game *game) {
     close_painting(game);
     start_painting(game, painting_new_file(game->session.level.scene.text).text, NULL);
     notices_add(&game->notices, NOTICE_INFO, "New painting. The last one is kept as %s", path_short(old.text).text);
+}
+
+bool opening_recover(game *game) {
+    game_session *session = &game->session;
+    path scene = session->level.scene, file = session->painting.file;
+    camera camera = game->player.camera;
+    exporter_abandon(&session->exporter, &game->notices);
+    close_painting(game);
+    canvas_view_clear(&game->interface.canvas, &game->window.gl);
+    level_close(&session->level);
+    draw_destroy(game->interface.draw);
+    game->interface.draw = NULL;
+    sb_error error;
+    if (window_renew_context(&game->window, &error) != SB_OK ||
+        draw_create(&game->window.gl, &game->interface.draw, &error) != SB_OK ||
+        opening_open(game, scene.text, file.text, &error) != SB_OK) {
+        notices_add(&game->notices, NOTICE_ERROR, "The graphics memory was lost, and the game cannot go on: %s",
+                    error.message);
+        game->failed = true;
+        return false;
+    }
+    opening_place_player(game, &camera);
+    notices_add(&game->notices, NOTICE_INFO, "The graphics memory was lost, so the painting is baked again");
+    return true;
 }

@@ -11,3 +11,7 @@ void opening_open_file(game *game, const char *file);
 void opening_new_painting(game *game);
 // Changes between walking and orbiting.
 sb_result opening_set_view(game *game, bool orbit, sb_error *error);
+// Puts the player back where they were with this camera.
+void opening_place_player(game *game, const camera *camera);
+// After a loss of video memory, makes a new context and opens the painting again. False if the game cannot go on.
+bool opening_recover(game *game);

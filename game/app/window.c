@@ -1,5 +1,6 @@
 #include "app/window.h"
 
+#include "app/purge_context.h"
 #include "base/basics.h"
 #include "common/assets.h"
 
@@ -65,8 +66,51 @@ static sb_result start_sdl(sb_error *error) {
     return SB_OK;
 }
 
+// A driver without reset notification still gets a context.
+static bool make_robust_context(window *window) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_LOSE_CONTEXT);
+    bool robust = make_context(window, 4, 5, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+    if (!robust)
+        return make_context(window, 4, 5, SDL_GL_CONTEXT_PROFILE_CORE);
+    // SDL passes the attribute on only to GLX, so with EGL the context is replaced even without NVIDIA's extension.
+    GLint strategy = 0;
+    window->gl.GetIntegerv(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
+    SDL_GLContext better = purge_context_create(true, window->debug);
+    if (!better && strategy != GL_LOSE_CONTEXT_ON_RESET)
+        better = purge_context_create(false, window->debug);
+    if (!better)
+        return true;
+    bool current = SDL_GL_MakeCurrent(window->handle, better) == 0;
+    SDL_GL_DeleteContext(current ? window->context : better);
+    window->context = current ? better : window->context;
+    return SDL_GL_MakeCurrent(window->handle, window->context) == 0;
+}
+
+sb_result window_renew_context(window *window, sb_error *error) {
+    if (window->context)
+        SDL_GL_DeleteContext(window->context);
+    window->context = NULL;
+    window->lost = false;
+    window->timer = (gpu_timer){0};
+    if (!window->handle || !make_robust_context(window))
+        return explain_missing_gl(window, error);
+    if (window->debug) {
+        window->gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        window->gl.DebugMessageCallback(report_gl_message, window);
+    }
+    SDL_GL_SetSwapInterval(1);
+    return SB_OK;
+}
+
+bool window_is_lost(window *window) {
+    // The driver reports a reset only until it has finished with it.
+    window->lost = window->lost || window->gl.GetGraphicsResetStatus() != GL_NO_ERROR;
+    return window->lost;
+}
+
 sb_result window_open(window *window, int width, int height, bool debug, sb_error *error) {
-    *window = (struct window){0};
+    *window = (struct window){.debug = debug};
     RETURN_IF_FAILED(start_sdl(error));
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
@@ -75,13 +119,7 @@ sb_result window_open(window *window, int width, int height, bool debug, sb_erro
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, debug ? SDL_GL_CONTEXT_DEBUG_FLAG : 0);
     window->handle = SDL_CreateWindow("Spraybake", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                                       SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!window->handle || !make_context(window, 4, 5, SDL_GL_CONTEXT_PROFILE_CORE))
-        return explain_missing_gl(window, error);
-    if (debug) {
-        window->gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        window->gl.DebugMessageCallback(report_gl_message, window);
-    }
-    SDL_GL_SetSwapInterval(1);
+    RETURN_IF_FAILED(window_renew_context(window, error));
     set_icon(window);
     window_measure(window);
     return SB_OK;

@@ -1,6 +1,7 @@
 // The window and its OpenGL 4.5 context.
 #pragma once
 
+#include "app/gpu_timer.h"
 #include "base/folders.h"
 
 #include <SDL_video.h>
@@ -12,11 +13,20 @@ typedef struct window {
     GladGLContext gl;
     int width, height; // pixels, as of window_measure
     int gl_errors;     // heard so far, with `debug`
+    bool debug;
+    bool lost; // see window_is_lost
+    gpu_timer timer;
 } window;
 
 // Starts SDL. Without OpenGL 4.5 the error says what was found. Close it even then. `window` must not move.
 sb_result window_open(window *window, int width, int height, bool debug, sb_error *error);
 void window_close(window *window);
+
+// Whether the context has lost its video memory, as after a suspend or a driver's reset. Nothing on the GPU can be
+// trusted from then on, until the context is renewed.
+bool window_is_lost(window *window);
+// Replaces the context with a new one. Free everything that was made with the old one first.
+sb_result window_renew_context(window *window, sb_error *error);
 
 // Takes the window's size anew. False if nothing of it can be seen.
 bool window_measure(window *window);

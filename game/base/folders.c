@@ -2,8 +2,10 @@
 
 #include "base/basics.h"
 
+#include <SDL_rwops.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -63,11 +65,25 @@ path folders_get(folders_kind kind) {
     return path_format("%s/%s/spraybake", home ? home : ".", defaults[kind]);
 }
 
+static bool is_within(const char *file, const char *folder) {
+    size_t length = strlen(folder);
+    return !strncmp(file, folder, length) && (file[length] == '/' || !file[length]);
+}
+
+static mode_t mode_for(const char *folder) {
+    for (folders_kind kind = FOLDERS_DATA; kind <= FOLDERS_CACHE; kind++) {
+        path own = folders_get(kind);
+        if (is_within(folder, own.text) || is_within(own.text, folder))
+            return 0700;
+    }
+    return 0777;
+}
+
 sb_result folders_make(const char *folder, sb_error *error) {
     path parent = path_parent(folder);
     if (strcmp(parent.text, folder) != 0 && !folders_is_folder(parent.text))
         RETURN_IF_FAILED(folders_make(parent.text, error));
-    if (folders_is_folder(folder) || mkdir(folder, 0777) == 0 || errno == EEXIST)
+    if (folders_is_folder(folder) || mkdir(folder, mode_for(folder)) == 0 || errno == EEXIST)
         return SB_OK;
     return fail(error, SB_ERROR_IO, "%s: %s", folder, strerror(errno));
 }
@@ -91,6 +107,45 @@ bool folders_is_folder(const char *file) {
 int64_t folders_file_size(const char *file) {
     struct stat status;
     return stat(file, &status) == 0 ? status.st_size : -1;
+}
+
+double folders_modified(const char *file) {
+    struct stat status;
+    return stat(file, &status) == 0 ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 : 0;
+}
+
+static bool write_and_sync(const char *file, const void *bytes, size_t size) {
+    FILE *stream = fopen(file, "wbe");
+    if (!stream)
+        return false;
+    bool written = fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+    return fclose(stream) == 0 && written;
+}
+
+sb_result folders_write(const char *file, const void *bytes, size_t size, sb_error *error) {
+    path folder = path_parent(file), draft = path_format("%s.%d.new", file, getpid());
+    RETURN_IF_FAILED(folders_make(folder.text, error));
+    if (!write_and_sync(draft.text, bytes, size) || rename(draft.text, file) != 0) {
+        fail(error, SB_ERROR_IO, "%s: %s", file, strerror(errno));
+        remove(draft.text);
+        return SB_ERROR_IO;
+    }
+    // The new name is on the disk only when its folder is.
+    int descriptor = open(folder.text, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+    return SB_OK;
+}
+
+sb_result folders_copy(const char *from, const char *to, sb_error *error) {
+    size_t size = 0;
+    void *bytes = SDL_LoadFile(from, &size);
+    sb_result result =
+        bytes ? folders_write(to, bytes, size, error) : fail(error, SB_ERROR_IO, "%s cannot be read", from);
+    SDL_free(bytes);
+    return result;
 }
 
 bool folders_link(const char *link, const char *target) {

@@ -27,13 +27,19 @@ path path_tag(const char *file);
 
 // The game's folder of that kind, which may not exist yet.
 path folders_get(folders_kind kind);
-// Makes the folder and those above it.
+// Makes the folder and those above it. The game's own folders, and any on the way to them, are for the user alone.
 sb_result folders_make(const char *folder, sb_error *error);
 // An unused name in the folder, from the date and time.
 path folders_new_file(const char *folder, const char *extension);
 bool folders_is_folder(const char *file);
 // In bytes, or -1 if there is no such file.
 int64_t folders_file_size(const char *file);
+// When the file was last written, in seconds since 1970, or 0 if there is no such file.
+double folders_modified(const char *file);
+// Replaces the file whole or not at all, even across a power cut. It makes the file's folder if need be.
+sb_result folders_write(const char *file, const void *bytes, size_t size, sb_error *error);
+// The same, with the bytes of another file.
+sb_result folders_copy(const char *from, const char *to, sb_error *error);
 // Points a symbolic link at `target`, in place of any earlier one.
 bool folders_link(const char *link, const char *target);
 // Deletes all but the `keep` newest of the folder's files that have this extension.

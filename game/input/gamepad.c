@@ -2,7 +2,8 @@
 
 #define STICK_DEAD_ZONE 0.18f
 #define TRIGGER_DEAD_ZONE 0.06f
-#define SHOULDER_NOTCHES 8.0f // a second, standing in for the wheel
+#define SHOULDER_NOTCHES 8.0f                            // a second, standing in for the wheel
+#define TAKE_OVER_TRAVEL (SDL_JOYSTICK_AXIS_MAX * 3 / 4) // well beyond the drift of a pad that lies idle
 #define REPEAT_DELAY 0.4f
 #define REPEAT_PERIOD 0.09f
 
@@ -20,14 +21,50 @@ static const command button_commands[SDL_CONTROLLER_BUTTON_MAX] = {
     [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = COMMAND_DOWN,
 };
 
+static void plug_in(input *input, int device) {
+    if (SDL_GameControllerFromInstanceID(SDL_JoystickGetDeviceInstanceID(device)))
+        return;
+    for (int i = 0; i < INPUT_MAX_PADS; i++) {
+        if (input->pads[i])
+            continue;
+        input->pads[i] = SDL_GameControllerOpen(device);
+        input->pad = input->pad ? input->pad : input->pads[i];
+        return;
+    }
+}
+
+static void unplug(input *input, SDL_GameController *gone) {
+    if (gone == input->pad) {
+        input->pad = NULL;
+        input->repeating = COMMAND_NONE;
+    }
+    for (int i = 0; i < INPUT_MAX_PADS; i++) {
+        input->pads[i] = input->pads[i] == gone ? NULL : input->pads[i];
+        input->pad = input->pad ? input->pad : input->pads[i];
+    }
+    input->using_pad &= input->pad != NULL;
+    SDL_GameControllerClose(gone);
+}
+
+void gamepad_close_all(input *input) {
+    while (input->pad)
+        unplug(input, input->pad);
+}
+
+static void take_over(input *input, SDL_JoystickID id) {
+    SDL_GameController *used = SDL_GameControllerFromInstanceID(id);
+    input->pad = used ? used : input->pad;
+}
+
 void gamepad_take_event(input *input, const SDL_Event *event) {
     if (event->type == SDL_CONTROLLERDEVICEADDED) {
-        input_close(input);
-        input->pad = SDL_GameControllerOpen(event->cdevice.which);
-    } else if (event->type == SDL_CONTROLLERDEVICEREMOVED && input->pad && !SDL_GameControllerGetAttached(input->pad)) {
-        input_close(input);
-        input->using_pad = false;
+        plug_in(input, event->cdevice.which);
+    } else if (event->type == SDL_CONTROLLERDEVICEREMOVED) {
+        unplug(input, SDL_GameControllerFromInstanceID(event->cdevice.which));
+    } else if (event->type == SDL_CONTROLLERAXISMOTION && abs(event->caxis.value) > TAKE_OVER_TRAVEL) {
+        take_over(input, event->caxis.which);
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN && event->cbutton.button < SDL_CONTROLLER_BUTTON_MAX) {
+        take_over(input, event->cbutton.which);
         command asked = button_commands[event->cbutton.button];
         input->frame.command = asked;
         input->repeating = asked >= COMMAND_LEFT && asked <= COMMAND_DOWN ? asked : COMMAND_NONE;

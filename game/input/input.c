@@ -160,7 +160,9 @@ static void share_time(input *input, float seconds) {
 
 void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds) {
     input_frame *frame = &input->frame;
-    *frame = (input_frame){0};
+    int height = 1;
+    SDL_GetWindowSize(window, NULL, &height);
+    *frame = (input_frame){.counts_down = (float)SDL_max(height, 1)};
     Uint32 poll_time = SDL_GetTicks();
     SDL_PumpEvents();
     SDL_Event event;
@@ -192,7 +194,5 @@ void input_spend_press(input *input) {
 }
 
 void input_close(input *input) {
-    if (input->pad)
-        SDL_GameControllerClose(input->pad);
-    input->pad = NULL;
+    gamepad_close_all(input);
 }

@@ -9,6 +9,7 @@
 #include <SDL.h>
 
 #define INPUT_MAX_MOVES 32
+#define INPUT_MAX_PADS 8
 
 // A piece of the mouse's way through the frame, so that a curve stays a curve at a low frame rate.
 typedef struct input_move {
@@ -23,9 +24,10 @@ typedef struct input_frame {
     input_move moves[INPUT_MAX_MOVES]; // at least one
     int move_count;
     command command;
-    path dropped;  // for COMMAND_OPEN
-    char text[64]; // typed, in UTF-8
-    float wheel;   // notches away from the player
+    path dropped;      // for COMMAND_OPEN
+    char text[64];     // typed, in UTF-8
+    float counts_down; // the window's height in mouse counts, which are larger than pixels on a scaled display
+    float wheel;       // notches away from the player
     float walk_right, walk_ahead;
     float stick_x, stick_y; // the right stick, -1 to 1, with y down
     float trigger;          // 0 to 1
@@ -38,10 +40,11 @@ typedef struct input {
     bool keys[SDL_NUM_SCANCODES];
     input_move mouse;
     bool middle, right;
-    float pending_seconds; // to motion that had to wait for the next frame
-    float right_travel;    // mouse counts since the right button went down
-    SDL_GameController *pad;
-    bool using_pad; // it was touched more recently than the keys and the mouse
+    float pending_seconds;                    // to motion that had to wait for the next frame
+    float right_travel;                       // mouse counts since the right button went down
+    SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free place is NULL
+    SDL_GameController *pad;                  // the one in use
+    bool using_pad;                           // it was touched more recently than the keys and the mouse
     bool trigger_spent, splat_trigger_down;
     command repeating; // a direction that is held on the pad
     float repeat_in;

@@ -38,7 +38,7 @@ static path cache_file(const painting *painting) {
 
 static void save_cache(painting *painting) {
     const sb_world_info *info = sb_world_get_info(painting->world);
-    if (painting->cached || painting->watching || !info->rays)
+    if (painting->cached || painting->watching || !info->rays || painting->gpu.is_lost(painting->gpu.user))
         return;
     if (sb_update_for(painting->world, LAST_BAKE, NULL) != SB_OK || info->unbaked)
         return;
@@ -46,7 +46,10 @@ static void save_cache(painting *painting) {
     path folder = folders_get(FOLDERS_CACHE);
     painting->cached = folders_make(folder.text, &error) == SB_OK &&
                        sb_cache_save(painting->world, cache_file(painting).text, &error) == SB_OK;
-    if (!painting->cached)
+    // The memory may have gone while it was being read.
+    if (painting->gpu.is_lost(painting->gpu.user))
+        remove(cache_file(painting).text);
+    else if (!painting->cached)
         notices_add(painting->notices, NOTICE_INFO, "This painting will be slower to open: %s", error.message);
     folders_prune(folder.text, ".canvases", CACHES_KEPT);
 }
@@ -110,8 +113,8 @@ static void record_elsewhere(painting *painting, const char *scene, const sb_err
 }
 
 void painting_start(painting *painting, sb_world *world, const char *scene, const char *file, sb_replay *replay,
-                    notices *notices) {
-    *painting = (struct painting){.world = world, .notices = notices, .file = path_resolved(file)};
+                    painting_gpu gpu, notices *notices) {
+    *painting = (struct painting){.world = world, .notices = notices, .gpu = gpu, .file = path_resolved(file)};
     sb_reset(world);
     sb_listen(world, record_event, painting);
     sb_error error;

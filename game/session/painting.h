@@ -10,9 +10,16 @@
 
 #include <spraybake/spraybake.h>
 
+// Tells whether the canvases have been wiped by a loss of video memory.
+typedef struct painting_gpu {
+    bool (*is_lost)(void *user);
+    void *user;
+} painting_gpu;
+
 typedef struct painting {
     sb_world *world;
     notices *notices;
+    painting_gpu gpu;
     path file;
     sb_recorder *recorder; // NULL if no file could be written
     stencil_image *images;
@@ -34,7 +41,7 @@ sb_result painting_read(const char *file, sb_replay **replay, sb_error *error);
 // Resets the world, applies `replay`, which may be NULL, and records to `file` from then on. If that file is in use or
 // cannot be written, a copy in the scene's folder takes its place. Trouble becomes notices. `painting` must not move.
 void painting_start(painting *painting, sb_world *world, const char *scene, const char *file, sb_replay *replay,
-                    notices *notices);
+                    painting_gpu gpu, notices *notices);
 // Writes the last events and the cache. False if events were lost. A zeroed painting is allowed.
 bool painting_close(painting *painting);
 

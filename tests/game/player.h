@@ -48,7 +48,12 @@ static inline void player_key(game *game, SDL_Scancode place, SDL_Keymod modifie
     player_frames(game, 1);
 }
 
-// These three only queue their event. The pointer is in the middle of the window.
+// These four only queue their event. The pointer is in the middle of the window.
+static inline void player_hold(SDL_Scancode place, bool down) {
+    SDL_PushEvent(
+        &(SDL_Event){.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .state = down, .keysym.scancode = place}});
+}
+
 static inline void player_button(Uint8 button, bool down) {
     Uint32 type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP;
     SDL_PushEvent(&(SDL_Event){.button = {.type = type, .button = button, .state = down, .x = 80, .y = 45}});
@@ -69,6 +74,31 @@ static inline void player_click(game *game, Uint8 button) {
     player_button(button, true);
     player_button(button, false);
     player_frames(game, 2);
+}
+
+static inline SDL_Joystick *player_plug_pad(game *game) {
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, 15, 0);
+    SDL_Joystick *pad = SDL_JoystickOpen(device);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MIN);
+    player_frames(game, 2);
+    return pad;
+}
+
+static inline void player_unplug_pad(game *game, SDL_Joystick *pad) {
+    SDL_JoystickID id = SDL_JoystickInstanceID(pad);
+    SDL_JoystickClose(pad);
+    for (int device = 0; device < SDL_NumJoysticks(); device++)
+        if (SDL_JoystickGetDeviceInstanceID(device) == id)
+            SDL_JoystickDetachVirtual(device);
+    player_frames(game, 1);
+}
+
+static inline void player_press_pad(game *game, SDL_Joystick *pad, SDL_GameControllerButton button, int times) {
+    for (int i = 0; i < 2 * times; i++) {
+        SDL_JoystickSetVirtualButton(pad, button, i % 2 == 0);
+        player_frames(game, 1);
+    }
 }
 
 static inline sb_paint player_paint_in_sight(game *game) {

@@ -5,7 +5,7 @@
 
 typedef struct bench {
     dynamic_resolution resolution;
-    bool resting;
+    bool resting, gpu;
     vec3s forward;
     float fixed; // seconds that a frame takes at any scale
     float scale; // the last frame's
@@ -16,9 +16,12 @@ static float run(bench *bench, sb_mode mode, float full_seconds, int frames) {
     float longest = 0;
     for (int i = 0; i < frames; i++) {
         bench->scale = dynamic_resolution_scale(
-            &bench->resolution, (dynamic_resolution_job){mode, 1280, 720, true, bench->resting, bench->forward});
-        float seconds = bench->fixed + full_seconds * bench->scale * bench->scale;
-        dynamic_resolution_observe(&bench->resolution, seconds, seconds);
+            &bench->resolution,
+            (dynamic_resolution_job){mode, 1280, 720, !bench->gpu, bench->resting, SB_QUALITY_AUTO, bench->forward});
+        // Each preset costs twice the one below it.
+        float cost = (float)(1 << (dynamic_resolution_quality(&bench->resolution) - SB_QUALITY_LOW));
+        float seconds = bench->fixed + cost * full_seconds * bench->scale * bench->scale;
+        dynamic_resolution_observe(&bench->resolution, seconds);
         longest = seconds > longest ? seconds : longest;
     }
     return longest;
@@ -73,6 +76,17 @@ static void a_rest_sharpens_the_picture_and_the_next_move_is_quick_at_once(void 
     assert_between(run(&bench, SB_MODE_BAKED, 0.1f, 5), 0.02, 0.04);
 }
 
+static void a_weak_gpu_gets_a_lower_preset_and_sixty_frames_a_second(void **state) {
+    bench strong = {.gpu = true}, weak = {.gpu = true};
+    run(&strong, SB_MODE_BAKED, 0.002f, 200);
+    assert_int_equal(dynamic_resolution_quality(&strong.resolution), SB_QUALITY_HIGH);
+    assert_near(strong.scale, 1, 0);
+    run(&weak, SB_MODE_BAKED, 0.012f, 200);
+    assert_int_equal(dynamic_resolution_quality(&weak.resolution), SB_QUALITY_LOW);
+    assert_between(run(&weak, SB_MODE_BAKED, 0.012f, 20), 0, 1.0 / 60);
+    assert_near(weak.scale, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heavy_live_view_never_has_a_long_frame),
@@ -81,6 +95,7 @@ int main(void) {
         cmocka_unit_test(pictures_stay_legible_where_shrinking_gains_little),
         cmocka_unit_test(a_lone_slow_baked_frame_changes_nothing),
         cmocka_unit_test(a_rest_sharpens_the_picture_and_the_next_move_is_quick_at_once),
+        cmocka_unit_test(a_weak_gpu_gets_a_lower_preset_and_sixty_frames_a_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

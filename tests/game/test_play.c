@@ -188,20 +188,9 @@ static void a_walker_orbits_the_point_in_sight_and_comes_back(void **state) {
     assert_near(glms_vec3_distance(camera->eye, eye), 0, 0.02);
 }
 
-static void press_pad(game *game, SDL_Joystick *pad, SDL_GameControllerButton button, int times) {
-    for (int i = 0; i < 2 * times; i++) {
-        SDL_JoystickSetVirtualButton(pad, button, i % 2 == 0);
-        player_frames(game, 1);
-    }
-}
-
 static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
     game *game = *state;
-    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, 15, 0);
-    SDL_Joystick *pad = SDL_JoystickOpen(device);
-    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERLEFT, SDL_JOYSTICK_AXIS_MIN);
-    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MIN);
-    player_frames(game, 2);
+    SDL_Joystick *pad = player_plug_pad(game);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 0);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, -16000);
     player_frames(game, 3);
@@ -209,18 +198,16 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
     assert_between(game->player.camera.yaw, -10, -1);
     assert_true(game->session.level.info->rays > 0);
 
-    press_pad(game, pad, SDL_CONTROLLER_BUTTON_START, 1);
-    press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_UP, 2);
-    press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 2);
-    press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_START, 1);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_UP, 2);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 2);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
     assert_int_equal(game->interface.screen, SCREEN_PLAY);
     settings saved;
     assert_ok(settings_load(&saved, &error));
     assert_near(saved.volume, 0.7, 0.001);
 
-    SDL_JoystickClose(pad);
-    SDL_JoystickDetachVirtual(device);
-    player_frames(game, 1);
+    player_unplug_pad(game, pad);
     assert_null(game->input.pad);
 }
 
