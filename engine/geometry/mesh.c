@@ -25,6 +25,7 @@ void surface_free(surface *surface) {
     mesh_free(&surface->mesh);
     free(surface->paint_uvs);
     free(surface->sources);
+    free(surface->texture_sets);
     free(surface->source_triangles);
     *surface = (struct surface){0};
 }

@@ -4,6 +4,14 @@
 
 #include "geometry/mesh.h"
 
+enum { SURFACE_MAX_TEXTURE_SETS = 64 };
+
+// The rectangle of a canvas, in texels, that shows the unit square of one material's own UVs.
+typedef struct surface_texture_set {
+    uint32_t material;
+    int x, y, width, height;
+} surface_texture_set;
+
 typedef struct surface {
     // The scale is applied, with the winding turned if it mirrors. Every vertex has a unit normal, every triangle has
     // an area, every part has a triangle, and `uv_sets` is empty.
@@ -14,6 +22,10 @@ typedef struct surface {
     uint32_t *source_triangles;
     int width, height; // of the canvas
     bool uvs_kept;
+    int uv_set; // which of the mesh's sets was kept. The paint UVs may differ from it by whole tiles
+    // If the kept UVs of different materials overlap, each material has a rectangle of the canvas. Otherwise none has.
+    surface_texture_set *texture_sets;
+    uint32_t texture_set_count;
     const char *uv_note; // a string literal: why no UV set of the mesh is fit, or ""
     float area;          // square metres
     float used;          // the share of the canvas that triangles cover

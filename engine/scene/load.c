@@ -142,6 +142,8 @@ static sb_result fill(const loader *loader, sb_error *error) {
     model *model = loader->model;
     for (size_t i = 0; i < model->meshes.count; i++)
         TRY(scene_add_mesh(scene, &model->meshes.items[i], error));
+    scene->look = model->look;
+    model->look = (model_look){0};
     TRY(make_plans(loader, error));
     TRY(fit_budget(loader, error));
     for (size_t i = 0; i < model->nodes.count; i++)
@@ -149,8 +151,6 @@ static sb_result fill(const loader *loader, sb_error *error) {
             TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, error));
     for (size_t i = 0; i < scene->meshes.count; i++)
         mesh_free(&scene->meshes.items[i]);
-    scene->look = model->look;
-    model->look = (model_look){0};
     scene->source = model->source;
     model->source = (source){0};
     scene->animation = model->animation;

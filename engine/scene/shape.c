@@ -37,8 +37,30 @@ static bool index_triangles(shape *shape) {
     return built && clusters_build(&shape->clusters, &shape->surface, &shape->triangles);
 }
 
-static sb_result build(shape *shape, const mesh *source, vec3s scale, const scene_rules *rules, sb_error *error) {
-    unwrap_def def = {scale, rules->policy, rules->density * shape->density, rules->texture_size, rules->max_size};
+static void texture_sizes(const void *textures, uint32_t index, vec2s sizes[UNWRAP_MAPS]) {
+    const model_look *look = textures;
+    material from = index < look->materials.count ? look->materials.items[index] : model_plain_material();
+    const int images[UNWRAP_MAPS] = {
+        [UNWRAP_COLOR_MAP] = from.color_map.image, [UNWRAP_NORMAL_MAP] = from.normal_map.image,
+        [MESH_EMISSION] = from.emission_map.image, [MESH_TRANSMISSION] = from.transmission_map.image,
+        [MESH_FINISH] = from.finish_map.image,     [MESH_OCCLUSION] = from.occlusion_map.image};
+    for (int map = 0; map < UNWRAP_MAPS; map++) {
+        const image *found = images[map] >= 0 ? &look->images.items[images[map]] : &(image){0};
+        sizes[map] = (vec2s){{(float)found->width, (float)found->height}};
+    }
+}
+
+static sb_result build(shape *shape, const mesh *source, vec3s scale, const scene_rules *rules, const model_look *look,
+                       sb_error *error) {
+    // A node whose density is lowered on purpose does not follow its textures.
+    bool match_textures = rules->min_texels > 0 && shape->density >= 1;
+    unwrap_def def = {scale,
+                      rules->policy,
+                      rules->density * shape->density,
+                      rules->texture_size,
+                      rules->max_size,
+                      match_textures ? texture_sizes : NULL,
+                      look};
     TRY(unwrap_surface(source, &def, &shape->surface, error));
     if (!index_triangles(shape))
         return error_memory(error);
@@ -73,7 +95,7 @@ sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, con
     if (!made)
         return error_memory(error);
     *made = (shape){.index = (uint32_t)scene->shapes.count, .density = density, .key = key, .sibling = *bucket};
-    sb_result result = build(made, source, scale, rules, error);
+    sb_result result = build(made, source, scale, rules, &scene->look, error);
     if (result != SB_OK) {
         free_shape(made);
         return result;

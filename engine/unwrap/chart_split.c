@@ -120,7 +120,8 @@ static overlap_result check(splitter *u, chart of, uint32_t pair[2]) {
         return OVERLAP_NONE;
     size_t boundary_count = chart_mesh_boundary(mesh, of, u->boundary);
     double slack = slack_of(mesh, of, u->boundary, boundary_count);
-    overlap_def def = {mesh->uvs, mesh->order + of.first, u->boundary, of.count, boundary_count, slack, slack};
+    overlap_def def = {mesh->uvs, mesh->order + of.first, u->boundary, of.count, boundary_count, slack, slack, NULL,
+                       NULL};
     overlap_result result = overlap_find(&def, pair);
     return result != OVERLAP_NONE || is_plane(mesh, of) ? result : find_false_neighbours(u, boundary_count, pair);
 }

@@ -6,8 +6,9 @@
 
 enum {
     MAX_SINGLE = 1200,
-    BLOCKS = 300,      // about
-    ROWS_A_PIECE = 20, // on average: half a row is lost above each
+    BLOCKS = 300,       // about
+    ROWS_A_PIECE = 20,  // on average: half a row is lost above each
+    MAX_ROWS = 1 << 21, // in all pieces together, however long and thin they are
     GUTTER = CHART_RASTER_GUTTER,
 };
 
@@ -93,7 +94,7 @@ static int32_t choose_row_height(const layout *layout) {
         area += (double)size.x * size.y;
         length += planar_max(size.x, size.y);
     }
-    return (int32_t)planar_max(area / length / ROWS_A_PIECE, GUTTER / 4.0);
+    return (int32_t)planar_max(planar_max(area / length / ROWS_A_PIECE, length / MAX_ROWS), GUTTER / 4.0);
 }
 
 static bool rasterise_piece(layout *layout, uint32_t index) {

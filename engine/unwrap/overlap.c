@@ -72,6 +72,30 @@ static bool triangles_overlap(const overlap_def *def, const vec2s p[3], const ve
     return !edge_parts(p, q, slack) && !edge_parts(q, p, slack);
 }
 
+// Sutherland-Hodgman clipping of one triangle by the edges of the other. Each edge adds at most one corner to a convex
+// polygon; the arrays have room for what rounding could do.
+double overlap_area(const vec2s p[3], const vec2s q[3]) {
+    vec2s polygon[24] = {p[0], p[1], p[2]}, clipped[24];
+    size_t count = 3;
+    for (int edge = 0; edge < 3; edge++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            vec2s a = polygon[i], b = polygon[(i + 1) % count];
+            double from = planar_cross(q[edge], q[(edge + 1) % 3], a), to = planar_cross(q[edge], q[(edge + 1) % 3], b);
+            if (from >= 0)
+                clipped[kept++] = a;
+            if ((from >= 0) != (to >= 0))
+                clipped[kept++] = glms_vec2_lerp(a, b, (float)(from / (from - to)));
+        }
+        memcpy(polygon, clipped, kept * sizeof *clipped);
+        count = kept;
+    }
+    double twice = 0;
+    for (size_t i = 2; i < count; i++)
+        twice += planar_cross(polygon[0], polygon[i - 1], polygon[i]);
+    return planar_max(twice / 2, 0);
+}
+
 static overlap_result compare_all(search *s, const cell *c) {
     const vec2s *corners = s->def->corners;
     const uint32_t *boundary = s->stack.items + c->start, *triangles = boundary + c->boundary_count;
@@ -85,7 +109,8 @@ static overlap_result compare_all(search *s, const cell *c) {
         for (size_t j = 0; j < c->triangle_count; j++) {
             uint32_t b = triangles[j];
             if (a != b && boxes_meet(box, triangle_box(corners + b * 3)) &&
-                triangles_overlap(s->def, corners + a * 3, corners + b * 3)) {
+                triangles_overlap(s->def, corners + a * 3, corners + b * 3) &&
+                !(s->def->tolerate && s->def->tolerate(s->def->user, a, b))) {
                 s->pair[0] = a;
                 s->pair[1] = b;
                 return OVERLAP_FOUND;

@@ -14,6 +14,10 @@ typedef struct overlap_def {
     size_t triangle_count, boundary_count;
     // Two triangles may reach into each other by a hundredth of the smaller one's length, held between these two.
     double min_slack, max_slack;
+    // If this is set, it hears of each overlapping pair, perhaps several times, and the search goes on while it is
+    // true.
+    bool (*tolerate)(void *user, uint32_t first, uint32_t second);
+    void *user;
 } overlap_def;
 
 typedef enum overlap_result {
@@ -24,3 +28,6 @@ typedef enum overlap_result {
 } overlap_result;
 
 overlap_result overlap_find(const overlap_def *def, uint32_t pair[2]);
+
+// The area that two triangles have in common. Neither has a negative area.
+double overlap_area(const vec2s p[3], const vec2s q[3]);

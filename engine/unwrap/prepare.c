@@ -182,6 +182,7 @@ bool prepare_seams(surface *made, const vec2s *corner_uvs) {
         old.mesh.triangles = NULL;
         old.mesh.parts = NULL;
         old.source_triangles = NULL;
+        old.texture_sets = NULL;
         surface_free(&old);
     }
     splitter_close(&s);

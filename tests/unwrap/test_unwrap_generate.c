@@ -177,6 +177,38 @@ static mesh confetti(uint32_t count) {
     return made;
 }
 
+static void huge_canvases_get_their_density_and_gutters(void **state) {
+    unwrap_def def = shapes_def(0);
+    def.max_size = 65536;
+    def.density = 1024;
+    def.scale = v3(20, 10, 1);
+    outcome got = run(shapes_grid(shapes_square, 1, 1), def, 8);
+    assert_true(got.width == 20480 && got.height == 10240 && !got.limited);
+    def.scale = v3(64, 64, 1);
+    got = run(shapes_grid(shapes_square, 1, 1), def, 8);
+    assert_true(got.width == 65536 && got.height == 65536 && !got.limited);
+
+    mesh wires = shapes_empty(3000);
+    for (int i = 0; i < 1400; i++)
+        shapes_add_triangle(&wires, v3(0, (float)i / 50, 0), v3(60, (float)i / 50, 0),
+                            v3(30, (float)i / 50 + 0.01f, 0));
+    def.scale = v3(1, 1, 1);
+    assert_false(run(wires, def, 8).limited);
+
+    const float sizes[] = {4, 60, 400};
+    for (int i = 0; i < 3; i++) {
+        mesh source = i ? confetti(300) : shapes_grid(shapes_torus, 16, 8);
+        def.scale = glms_vec3_broadcast(sizes[i]);
+        surface made = shapes_unwrap(&source, def);
+        check(&made, 8);
+        assert_int_equal(made.limited, i == 2);
+        assert_between(1 / surface_texel_size(&made), made.limited ? 100 : 1000, 1100);
+        assert_between(fmax(made.width, made.height), 8193, 65536);
+        surface_free(&made);
+        mesh_free(&source);
+    }
+}
+
 static void thousands_of_charts_keep_their_gutters(void **state) {
     outcome got = run(confetti(2500), shapes_def(2048), 8);
     assert_int_equal(got.charts, 2500);
@@ -249,6 +281,7 @@ int main(void) {
         cmocka_unit_test(walls_of_any_shape_and_heading_stand_upright),
         cmocka_unit_test(planks_pack_tightly),
         cmocka_unit_test(texture_limit_lowers_the_density),
+        cmocka_unit_test(huge_canvases_get_their_density_and_gutters),
         cmocka_unit_test(thousands_of_charts_keep_their_gutters),
         cmocka_unit_test(crowded_canvas_narrows_the_gutter),
         cmocka_unit_test(slivers_keep_an_area),

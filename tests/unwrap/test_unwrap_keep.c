@@ -51,12 +51,16 @@ CHANGE(halves_lapped, uv.x / 2, triangle < 400 ? uv.y - 0.001f : uv.y)
 CHANGE(palette, (float)(triangle % 4) / 4, 0.5f)
 CHANGE(gradient_palette, 0.1f + uv.y * 0.3f, 0.2f + uv.y * 0.7f)
 CHANGE(tiny_swatches, 0.5f + fmodf(uv.x, 0.0999f) / 1000, 0.5f + uv.y / 1000)
+CHANGE(next_tile, uv.x - 3, uv.y + 1)
+CHANGE(sliver_lapped, uv.x / 2, triangle == 410 ? uv.y - 0.0003f : uv.y)
 CHANGE(one_collapsed, triangle == 410 ? 0.5f : uv.x, uv.y)
 
 static void fit_sets_are_kept(void **state) {
     expect_after(noisy, "");
     expect_after(half_mirrored, "");
     expect_after(squeezed, "");
+    expect_after(next_tile, "");
+    expect_after(sliver_lapped, "");
 }
 
 static void unfit_sets_are_refused_with_the_reason(void **state) {
@@ -87,7 +91,7 @@ static void verdicts_agree_with_brute_force(void **state) {
         def.policy = SB_UV_KEEP;
         surface made = shapes_unwrap(&source, def);
         double depth = inspect_overlap(&made);
-        assert_true(*made.uv_note ? depth > 0 : depth < 3e-5);
+        assert_true(*made.uv_note ? depth > 0 : depth < 1e-3);
         fit += !*made.uv_note;
         surface_free(&made);
         mesh_free(&source);
@@ -168,6 +172,66 @@ static void kept_canvas_follows_the_density_on_each_axis(void **state) {
     mesh_free(&source);
 }
 
+static void whole_tile_offset_is_taken_out(void **state) {
+    mesh source = shapes_grid(shapes_square, 2, 2);
+    vec2s *uvs = add_uvs(&source, 0);
+    for (uint32_t v = 0; v < source.vertex_count; v++)
+        uvs[v].y += 1;
+    surface made = shapes_unwrap(&source, shapes_def(64));
+    for (uint32_t v = 0; v < made.mesh.vertex_count; v++)
+        assert_near(made.paint_uvs[v].y, 1 - made.mesh.positions[v].y, 1e-6);
+    surface_free(&made);
+    mesh_free(&source);
+}
+
+// Material 0 has a colour map of 2048 by 1024, and material 1 a normal map of 256 by 256.
+static void texture_sizes(const void *textures, uint32_t material, vec2s sizes[UNWRAP_MAPS]) {
+    memset(sizes, 0, UNWRAP_MAPS * sizeof *sizes);
+    sizes[material ? UNWRAP_NORMAL_MAP : UNWRAP_COLOR_MAP] = material ? (vec2s){{256, 256}} : (vec2s){{2048, 1024}};
+}
+
+static void canvas_is_no_coarser_than_the_textures(void **state) {
+    mesh source = shapes_grid(shapes_square, 2, 2);
+    source.color_uvs = add_uvs(&source, 1);
+    source.uv_sets[1] = NULL;
+    add_uvs(&source, 0);
+    unwrap_def def = shapes_def(0);
+    def.scale = v3(0.1f, 0.1f, 0.1f);
+    def.texture_sizes = texture_sizes;
+    surface made = shapes_unwrap(&source, def);
+    assert_true(made.width == 2048 && made.height == 1024);
+    surface_free(&made);
+    def.policy = SB_UV_GENERATE;
+    made = shapes_unwrap(&source, def);
+    assert_between(made.used * (float)made.width * (float)made.height, 2048 * 1024, 2048 * 1024 * 1.1);
+    surface_free(&made);
+    mesh_free(&source);
+}
+
+static void each_texture_set_gets_a_rectangle(void **state) {
+    vec3s positions[] = {v3(0, 0, 0), v3(1, 0, 0), v3(0, 1, 0), v3(1, 1, 0)};
+    vec2s uvs[] = {{{0, 0}}, {{1, 0}}, {{0, 1}}, {{0.1f, 0.1f}}};
+    uint32_t triangles[][3] = {{0, 1, 2}, {2, 1, 3}};
+    mesh_part parts[] = {{0, 1, 0}, {1, 1, 1}};
+    mesh source = {4, 2, 2, positions, NULL, triangles, parts, {uvs}, uvs};
+    for (int size = 0; size <= 200; size += 200) {
+        unwrap_def def = shapes_def(size);
+        def.density = 100;
+        def.texture_sizes = texture_sizes;
+        surface made = shapes_unwrap(&source, def);
+        const surface_texture_set *sets = made.texture_sets;
+        assert_true(made.uvs_kept && made.texture_set_count == 2);
+        assert_true(size ? made.width == size : sets[0].width == 2048 && sets[1].width == 256);
+        assert_between(sets[1].x, sets[0].width + 16, made.width - sets[1].width);
+        for (uint32_t c = 0; c < 6; c++) {
+            vec2s uv = made.paint_uvs[made.mesh.triangles[c / 3][c % 3]], own = uvs[triangles[c / 3][c % 3]];
+            assert_near(uv.x * made.width, sets[c / 3].x + own.x * sets[c / 3].width, 1e-3);
+            assert_near(uv.y * made.height, sets[c / 3].y + own.y * sets[c / 3].height, 1e-3);
+        }
+        surface_free(&made);
+    }
+}
+
 static void mirroring_scale_keeps_fronts_and_normals(void **state) {
     mesh source = shapes_empty(1);
     shapes_add_triangle(&source, v3(1, 0, 0), v3(0, 1, 0), v3(0, 0, 1));
@@ -192,7 +256,7 @@ static void empty_triangles_go_and_the_rest_is_carried(void **state) {
     vec4s colors[] = {{{0, 0, 0, 1}}, {{1, 0, 0, 1}}, {{2, 0, 0, 1}}, {{3, 0, 0, 1}}, {{4, 0, 0, 1}}};
     uint32_t triangles[][3] = {{0, 1, 4}, {2, 2, 3}, {0, 2, 1}, {1, 1, 1}, {0, 1, 3}};
     mesh_part parts[] = {{0, 2, 7}, {2, 2, 8}, {4, 1, 9}};
-    mesh source = {5, 5, 3, positions, NULL, triangles, parts, {NULL}, uvs, uvs, colors};
+    mesh source = {5, 5, 3, positions, NULL, triangles, parts, {NULL}, uvs, uvs, .colors = colors};
     surface made = shapes_unwrap(&source, shapes_def(64));
     assert_int_equal(made.mesh.triangle_count, 2);
     assert_int_equal(made.mesh.part_count, 2);
@@ -221,6 +285,9 @@ int main(void) {
         cmocka_unit_test(large_fan_is_fit),
         cmocka_unit_test(policies_choose_among_the_sets),
         cmocka_unit_test(kept_canvas_follows_the_density_on_each_axis),
+        cmocka_unit_test(whole_tile_offset_is_taken_out),
+        cmocka_unit_test(canvas_is_no_coarser_than_the_textures),
+        cmocka_unit_test(each_texture_set_gets_a_rectangle),
         cmocka_unit_test(mirroring_scale_keeps_fronts_and_normals),
         cmocka_unit_test(empty_triangles_go_and_the_rest_is_carried),
     };

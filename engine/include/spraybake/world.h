@@ -33,11 +33,13 @@ typedef struct sb_world_def {
     float density;          // texels a metre
     int texture_size;       // above 0: every canvas is this many texels square, whatever the density
     sb_uv_policy uv_policy;
-    uint64_t min_scene_texels; // a loaded scene that would have fewer gets a higher density
-    uint64_t paint_budget;     // bytes; a loaded scene whose canvases would take more gets a lower density
-    uint64_t paint_limit;      // bytes; a canvas that would pass it fails with SB_ERROR_MEMORY. 0 is no limit
-    uint64_t undo_budget;      // bytes of saved tiles; older strokes are undone by baking again
-    bool keep_history;         // false frees events once they are baked: no undo, redo or cache
+    // Above 0, `density` is only the least that is wanted. A loaded scene that would have fewer texels than this gets a
+    // higher density, and so does an object whose textures are finer.
+    uint64_t min_scene_texels;
+    uint64_t paint_budget; // bytes; a loaded scene whose canvases would take more gets a lower density
+    uint64_t paint_limit;  // bytes; a canvas that would pass it fails with SB_ERROR_MEMORY. 0 is no limit
+    uint64_t undo_budget;  // bytes of saved tiles; older strokes are undone by baking again
+    bool keep_history;     // false frees events once they are baked: no undo, redo or cache
     void (*warn)(void *user, const char *message); // hears what went wrong without failing a call; may be NULL
     void *user;
     // How sb_world_load reads a file.
