@@ -2,7 +2,7 @@
 
 To regenerate it, with Debian's python3-numpy, python3-pil and fonts-dejavu installed:
 
-    /usr/bin/python3 tools/generate/alley assets/alley-1.glb
+    /usr/bin/python3 -m tools.generate.alley assets/alley-1.glb
 
 Every run gives the same file. Recordings name this scene alley-1 and rely on its geometry and object names, so a
 change to either belongs in a new scene with a new name.
@@ -14,15 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-import backdrop
-import buildings
-import fixtures
-import materials
-import plants
-import props
-import weather
-from glb import Document
-from mesh import Scene
+from ..modelling.glb import Document
+from ..modelling.mesh import Scene
+from . import backdrop, buildings, fixtures, materials, plants, props, weather
 
 EYE, TARGET = np.array([-0.3, 1.65, 3.6]), np.array([-2.0, 1.62, 1.2])
 # The sun stands 29 degrees high, and shines over the yard's low wall on to the warehouse.
@@ -46,7 +40,7 @@ def main() -> None:
     scene = Scene(weather.outdoors)
     for part in (buildings, fixtures, plants, props, backdrop):
         part.build(scene)
-    document = Document(materials.build())
+    document = Document("alley", materials.build())
     document.add_scene(scene)
     document.add_camera("start", EYE, TARGET, 68)
     document.add_sun("sun", SUN_DIRECTION, (1.0, 0.8, 0.58), 4.0)

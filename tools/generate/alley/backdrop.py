@@ -1,12 +1,12 @@
 """The city beyond the alley: a street across each end, a yard to the east, and a skyline."""
 import numpy as np
 
-import facade
-from buildings import FAR, KERB_X
-from facade import IRON, Opening, grid_lines
-from mesh import Pen, Scene
-from pictures import PANES, pane_rect
-from shapes import Span, bar, box, chance, extrude, floor, lathe, picture, rounded, tube
+from ..modelling.mesh import Pen, Scene
+from ..modelling.shapes import Span, bar, box, chance, extrude, floor, grid_lines, lathe, picture, rounded, tube
+from . import facade
+from .buildings import FAR, KERB_X
+from .facade import IRON, Opening
+from .pictures import PANES, pane_rect
 
 EDGE = 45.0  # how far the ground runs
 # A street front: its span, height, wall material and tint, the shop's sign and the awning's colour.

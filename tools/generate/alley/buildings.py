@@ -4,11 +4,11 @@ from typing import Sequence
 
 import numpy as np
 
-import facade
-from facade import IRON, Opening, grid_lines
-from masonry import GUTTER, ROAD_WIDTH
-from mesh import Pen, Scene
-from shapes import Span, box, extrude, floor, lathe
+from ..modelling.masonry import GUTTER, ROAD_WIDTH
+from ..modelling.mesh import Pen, Scene
+from ..modelling.shapes import Span, box, extrude, floor, grid_lines, lathe
+from . import facade
+from .facade import IRON, Opening
 
 REACH = 3.0  # walls above this height get coarse canvases
 UPPER, FAR = 0.18, 0.02  # paint density factors

@@ -1,12 +1,13 @@
 """Walls with openings, and what fills them. In a wall's frame x runs to the viewer's right and z out of the wall."""
 from dataclasses import dataclass
-from typing import Callable, Iterable, Sequence
+from typing import Callable, Sequence
 
 import numpy as np
 
-from mesh import Pen
-from pictures import PANES, pane_rect, sign_rect
-from shapes import Span, bar, box, chance, extrude, panel, picture, rounded, tube
+from ..modelling import signs
+from ..modelling.mesh import Pen
+from ..modelling.shapes import Span, bar, box, chance, extrude, grid_lines, panel, picture, rounded, tube
+from .pictures import PANES, SIGNS, pane_rect
 
 IRON = "3a3b3d"
 
@@ -19,13 +20,6 @@ class Opening:
 
     def holds(self, x: float, y: float) -> bool:
         return self.x[0] < x < self.x[1] and self.y[0] < y < self.y[1]
-
-
-def grid_lines(required: Iterable[float], spacing: float) -> list[float]:
-    """The required lines, with more between them wherever they are over `spacing` apart."""
-    lines = sorted({round(value, 4) for value in required})
-    return [round(float(value), 4) for low, high in zip(lines, lines[1:])
-            for value in np.linspace(low, high, int(np.ceil((high - low) / spacing)), endpoint=False)] + lines[-1:]
 
 
 def wall(pen_at: Callable[[float, float], Pen], xs: Sequence[float], ys: Sequence[float],
@@ -136,7 +130,7 @@ def shutter(pen: Pen, hole: Opening) -> None:
 
 def sign(pen: Pen, name: str, x: Span, y: Span, z: float = 0.0) -> None:
     """A plate 12 mm thick whose back is at z. Its rim takes the colour of the picture's corner."""
-    plate, rect = pen.using("signs"), sign_rect(name)
+    plate, rect = pen.using("signs"), signs.rect(SIGNS, name)
     front = z + 0.012
     picture(plate, x, y, front, rect)
     corners = [(x[0], y[0]), (x[1], y[0]), (x[1], y[1]), (x[0], y[1])]

@@ -1,10 +1,10 @@
 """What is bolted to the alley: pipes, lamps, cables, the fire escape, the dumpster and the barriers at its ends."""
 import numpy as np
 
-from buildings import KERB_HEIGHT, UPPER, east, west
-from facade import IRON, grid_lines, sign
-from mesh import Pen, Scene
-from shapes import Span, bar, box, extrude, lathe, panel, rounded, sagging, tube
+from ..modelling.mesh import Pen, Scene
+from ..modelling.shapes import Span, bar, box, extrude, grid_lines, lathe, panel, rounded, sagging, tube
+from .buildings import KERB_HEIGHT, UPPER, east, west
+from .facade import IRON, sign
 
 SIDEWAYS = (1.0, 0.0, 0.0)
 

@@ -1,13 +1,12 @@
 """Drawn textures: an atlas of window panes, an atlas of signs, and the storeys of distant towers."""
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
-from noise import Array, Field, mix, rgb, shade, step
+from ..modelling.noise import Array, Field, mix, rgb, shade, step
+from ..modelling.shapes import Rect
+from ..modelling.signs import Signs
 
-Rect = tuple[float, float, float, float]
 PANES = 8
-# name: (pixel box in the 1024 x 512 atlas, ground colour, ink colour, lines of text)
-SIGNS = {
+SIGNS: Signs = {
     "parking": ((0, 0, 192, 256), "e9e4d6", "b3302a", ("NO", "PARKING", "AT ANY", "TIME")),
     "exit": ((192, 0, 448, 128), "24509a", "eeeadf", ("FIRE EXIT", "KEEP CLEAR")),
     "volts": ((192, 128, 320, 256), "e5b92e", "22201c", ("DANGER", "400 V")),
@@ -22,31 +21,9 @@ SIGNS = {
 }
 
 
-def sign_rect(name: str) -> Rect:
-    left, top, right, bottom = SIGNS[name][0]
-    return (left + 2) / 1024, (top + 2) / 512, (right - 2) / 1024, (bottom - 2) / 512
-
-
 def pane_rect(index: int) -> Rect:
     row, column = divmod(index % PANES, 4)
     return column / 4 + 0.004, row / 2 + 0.004, column / 4 + 0.246, row / 2 + 0.496
-
-
-def signs() -> Array:
-    image = Image.new("RGB", (1024, 512), "#777777")
-    draw = ImageDraw.Draw(image)
-    for (left, top, right, bottom), ground, ink, lines in SIGNS.values():
-        draw.rectangle((left, top, right - 1, bottom - 1), "#" + ground)
-        draw.rounded_rectangle((left + 8, top + 8, right - 9, bottom - 9), 8, outline="#" + ink, width=3)
-        pitch = (bottom - top - 32) / len(lines)
-        for row, line in enumerate(lines):
-            font = ImageFont.truetype("DejaVuSansCondensed-Bold.ttf", 100)
-            size = min(pitch * 0.9, 100 * (right - left - 40) / font.getlength(line))
-            centre = ((left + right) / 2, top + 16 + pitch * (row + 0.5))
-            draw.text(centre, line, "#" + ink, font.font_variant(size=int(size)), "mm")
-    field = Field(91, 1024, 512)
-    color = mix(np.asarray(image) / 255.0, rgb("8b806c"), 0.3 * step(-0.5, 2.5, field.noise(30, 1.3, 5)))
-    return mix(color, rgb("5e3f2a"), 0.8 * step(2.4, 2.7, field.noise(25, 1.2)))
 
 
 def _pane(index: int) -> Array:

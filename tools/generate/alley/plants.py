@@ -1,10 +1,10 @@
 """What grows in the alley: weeds, and creepers on the walls."""
 import numpy as np
 
-from buildings import KERB_HEIGHT, east, west
-from mesh import Pen, Scene
-from noise import Array
-from shapes import Span, chance
+from ..modelling.mesh import Pen, Scene
+from ..modelling.noise import Array
+from ..modelling.shapes import Span, chance
+from .buildings import KERB_HEIGHT, east, west
 
 GREENS = ("4f7a2e", "3f6a2c", "6b8f36", "5a8030", "86993c", "a88a34")
 LEAF = np.array([(0, 0, 0), (-0.48, -0.36, 0), (0, -1, 0), (0.48, -0.36, 0)])

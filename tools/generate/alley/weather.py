@@ -1,7 +1,7 @@
 """Large-scale dirt, as vertex colour factors. It hides the tiling of the textures."""
 import numpy as np
 
-from noise import Array, blotches, mix, rgb, shade, step
+from ..modelling.noise import Array, blotches, mix, rgb, shade, step
 
 # Where water runs down a wall: x, z, the height it starts at, half its width.
 LEAKS = ((-2, -2.85, 9.0, 0.55), (-2, 4.2, 9.0, 0.6), (-2, -9.6, 7.0, 0.6), (2, -1.9, 10.0, 0.6), (2, -8.2, 3.4, 0.5),
@@ -22,9 +22,3 @@ def outdoors(points: Array) -> Array:
         leak = step(width, 0, np.abs(z - middle)) * step(0.3, 0.05, np.abs(x - wall)) * step(top + 0.3, top - 0.3, y)
         color = mix(color, color * rgb("777c6c"), 0.75 * leak)
     return mix(color, color * 0.6, step(0.05, 0, y) * step(0.4, 1.8, blotches(points * 1.1, 5)))
-
-
-def handled(points: Array) -> Array:
-    """For props, in their own space: blotchy, and dirtier towards the foot."""
-    color = shade(np.ones((len(points), 3)), 0.93 + 0.06 * blotches(points * 4, 6))
-    return mix(color, color * rgb("968c7c"), 0.7 * step(0.22, 0.0, points[:, 1] - points[:, 1].min()))

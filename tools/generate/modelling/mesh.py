@@ -7,11 +7,9 @@ from typing import Callable, Optional
 import numpy as np
 from numpy.typing import ArrayLike
 
-from noise import Array, blotches, rgb
+from .noise import Array, blotches, rgb
 
 Weather = Callable[[Array], Array]  # positions to the colour factors of the dirt there
-# Materials whose UVs address a picture, and so are not in metres.
-ATLASES = ("glass", "signs")
 
 
 def unit(vector: ArrayLike) -> Array:
@@ -47,6 +45,7 @@ class Mesh:
     density: float = 1.0
     flat: bool = False  # counts towards the paint budget for walls and ground, not that for props and fixtures
     parts: dict[str, list[Array]] = field(default_factory=dict)
+    morphs: list[Callable[[Array], Array]] = field(default_factory=list)  # each takes positions to their offsets
 
     def triangles(self) -> Array:
         return np.concatenate([np.stack(part) for part in self.parts.values()])[..., :3]
@@ -125,9 +124,21 @@ class Node:
 
 
 @dataclass
+class Lamp:
+    name: str
+    position: Array
+    direction: Array
+    color: tuple[float, float, float]
+    intensity: float  # candelas
+    reach: float
+    cone: Optional[tuple[float, float]] = None  # a spotlight's inner and outer half-angles, in degrees
+
+
+@dataclass
 class Scene:
     weather: Weather
     nodes: dict[str, Node] = field(default_factory=dict)
+    lamps: list[Lamp] = field(default_factory=list)
 
     def fixed(self, name: str, density: float = 1.0, flat: bool = False) -> Mesh:
         """The mesh of the static object of this name, made on first use. It is drawn in world space."""

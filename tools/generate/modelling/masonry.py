@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from noise import Array, Field, blur, mix, rgb, shade, step
+from .noise import Array, Field, blur, mix, rgb, shade, step
 
 BRICK_TILE = 2.25
 ROAD_WIDTH = 3.45

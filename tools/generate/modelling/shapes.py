@@ -1,16 +1,16 @@
 """Solids drawn with a pen: boxes, bevelled boxes, planks, lathed and swept shapes."""
 import itertools
 import zlib
-from typing import Sequence
+from typing import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mesh import Pen, polygon_normal, project, unit
-from noise import Array
-from pictures import Rect
+from .mesh import Pen, polygon_normal, project, unit
+from .noise import Array
 
 Span = tuple[float, float]
+Rect = tuple[float, float, float, float]  # left, top, right and bottom, in UVs
 Profile = Sequence[tuple[float, float]]
 SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
@@ -19,6 +19,13 @@ def chance(*keys: ArrayLike) -> np.random.RandomState:
     """Random numbers that depend only on the keys, so that editing one shape leaves the others as they were."""
     millimetres = np.round(np.concatenate([np.ravel(key) for key in keys]) * 1000).astype("<i8")
     return np.random.RandomState(zlib.crc32(millimetres.tobytes()))
+
+
+def grid_lines(required: Iterable[float], spacing: float) -> list[float]:
+    """The required lines, with more between them wherever they are over `spacing` apart."""
+    lines = sorted({round(value, 4) for value in required})
+    return [round(float(value), 4) for low, high in zip(lines, lines[1:])
+            for value in np.linspace(low, high, int(np.ceil((high - low) / spacing)), endpoint=False)] + lines[-1:]
 
 
 def panel(pen: Pen, x: Span, y: Span, z: float) -> None:

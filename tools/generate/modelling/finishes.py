@@ -1,8 +1,8 @@
 """Tiling textures for made things: timber, enamelled and galvanised steel, plastic."""
 import numpy as np
 
-from masonry import Surface
-from noise import Field, blur, mix, rgb, shade, step
+from .masonry import Surface
+from .noise import Field, blur, mix, rgb, shade, step
 
 
 def wood() -> Surface:

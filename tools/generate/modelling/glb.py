@@ -1,14 +1,14 @@
 """Writes a scene as one self-contained binary glTF file."""
 import json
 import struct
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from materials import Material
-from mesh import ATLASES, Mesh, Node, Scene, unit
-from noise import Array
+from .material import Material
+from .mesh import Lamp, Mesh, Node, Scene, unit
+from .noise import Array
 
 Json = dict[str, Any]
 VERTICES, INDICES = 34962, 34963
@@ -29,11 +29,11 @@ def _looking(direction: ArrayLike) -> list[float]:
 
 
 class Document:
-    def __init__(self, materials: dict[str, Material]) -> None:
+    def __init__(self, generator: str, materials: dict[str, Material]) -> None:
         self.materials = materials
         self.binary = bytearray()
         self.known: dict[object, int] = {}
-        self.json: Json = {"asset": {"version": "2.0", "generator": "Spraybake tools/generate/alley"},
+        self.json: Json = {"asset": {"version": "2.0", "generator": f"Spraybake tools/generate/{generator}"},
                            "samplers": [{"magFilter": LINEAR, "minFilter": TRILINEAR}]}
 
     def _append(self, table: str, entry: Json) -> int:
@@ -52,11 +52,12 @@ class Document:
             "bufferView": self._view(floats.tobytes(), target=VERTICES), "componentType": FLOAT, "count": len(floats),
             "type": f"VEC{floats.shape[1]}", "min": floats.min(axis=0).tolist(), "max": floats.max(axis=0).tolist()})
 
-    def _texture(self, jpeg: bytes) -> Json:
-        if jpeg not in self.known:
-            image = self._append("images", {"bufferView": self._view(jpeg), "mimeType": "image/jpeg"})
-            self.known[jpeg] = self._append("textures", {"source": image, "sampler": 0})
-        return {"index": self.known[jpeg]}
+    def _texture(self, file: bytes) -> Json:
+        if file not in self.known:
+            kind = "image/png" if file.startswith(b"\x89PNG") else "image/jpeg"
+            image = self._append("images", {"bufferView": self._view(file), "mimeType": kind})
+            self.known[file] = self._append("textures", {"source": image, "sampler": 0})
+        return {"index": self.known[file]}
 
     def _material(self, name: str) -> int:
         if name not in self.known:
@@ -67,20 +68,31 @@ class Document:
             if material.normal:
                 pbr["metallicRoughnessTexture"] = self._texture(material.metal_rough)
                 entry["normalTexture"] = self._texture(material.normal)
-            self.known[name] = self._append("materials", entry)
+            if material.emission:
+                entry["emissiveTexture"] = self._texture(material.emission)
+            self.known[name] = self._append("materials", {**entry, **material.fields})
         return self.known[name]
 
     def _primitive(self, mesh: Mesh, material: str, corners: Array) -> Json:
         # Adding zero turns -0.0 into 0.0, so that equal corners weld.
         rows, indices = np.unique(np.round(corners, 5) + 0.0, axis=0, return_inverse=True)
-        tile = (1, 1) if material in ATLASES else self.materials[material].tile
+        tile = self.materials[material].tile
         columns = {"POSITION": rows[:, :3], "NORMAL": unit(rows[:, 3:6]), "TEXCOORD_0": rows[:, 6:8] / tile,
                    "COLOR_0": np.clip(rows[:, 8:] * mesh.weather(rows[:, :3]), 0, 1)}
         view = self._view(indices.astype("<u2").tobytes(), target=INDICES)
         return {"attributes": {name: self._attribute(values) for name, values in columns.items()},
                 "material": self._material(material),
                 "indices": self._append("accessors", {"bufferView": view, "componentType": UNSIGNED_SHORT,
-                                                      "count": indices.size, "type": "SCALAR"})}
+                                                      "count": indices.size, "type": "SCALAR"}),
+                **({"targets": [self._target(morph, rows) for morph in mesh.morphs]} if mesh.morphs else {})}
+
+    def _target(self, morph: Callable[[Array], Array], rows: Array) -> Json:
+        """A morph target. Its normals tilt against the slope of the offset along them."""
+        points, normals, reach = rows[:, :3], unit(rows[:, 3:6]), 0.001
+        slope = np.column_stack([((morph(points + nudge) - morph(points)) * normals).sum(axis=1) / reach
+                                 for nudge in np.eye(3) * reach])
+        tilt = normals * (slope * normals).sum(axis=1, keepdims=True) - slope
+        return {"POSITION": self._attribute(np.round(morph(points), 5)), "NORMAL": self._attribute(np.round(tilt, 4))}
 
     def _node(self, node: Node) -> None:
         mesh = node.mesh
@@ -105,12 +117,35 @@ class Document:
         self._append("nodes", {"name": name, "camera": camera, "translation": eye.tolist(),
                                "rotation": _looking(target - eye)})
 
+    def _light(self, light: Json, direction: ArrayLike, **node: object) -> None:
+        self.json["extensionsUsed"] = ["KHR_lights_punctual"]
+        lights = self.json.setdefault("extensions", {"KHR_lights_punctual": {"lights": []}})["KHR_lights_punctual"]
+        self._append("nodes", {"name": light["name"], "rotation": _looking(direction), **node,
+                               "extensions": {"KHR_lights_punctual": {"light": len(lights["lights"])}}})
+        lights["lights"].append(light)
+
     def add_sun(self, name: str, direction: Array, color: tuple[float, float, float], intensity: float) -> None:
-        light = {"name": name, "type": "directional", "color": color, "intensity": intensity}
-        self.json.update(extensionsUsed=["KHR_lights_punctual"],
-                         extensions={"KHR_lights_punctual": {"lights": [light]}})
-        self._append("nodes", {"name": name, "rotation": _looking(direction),
-                               "extensions": {"KHR_lights_punctual": {"light": 0}}})
+        self._light({"name": name, "type": "directional", "color": color, "intensity": intensity}, direction)
+
+    def add_lamp(self, lamp: Lamp) -> None:
+        light: Json = {"name": lamp.name, "type": "spot" if lamp.cone else "point", "color": lamp.color,
+                       "intensity": lamp.intensity, "range": lamp.reach}
+        if lamp.cone:
+            inner, outer = np.round(np.radians(lamp.cone), 5).tolist()
+            light["spot"] = {"innerConeAngle": inner, "outerConeAngle": outer}
+        self._light(light, lamp.direction, translation=np.round(lamp.position, 4).tolist())
+
+    def add_morph_clip(self, name: str, node: str, times: Array, weights: Array) -> None:
+        """`weights` has a row for each time, and a column for each morph target of the node's mesh."""
+        def scalars(values: Array) -> int:
+            floats = np.round(values, 5).astype("<f4").ravel()
+            return self._append("accessors", {
+                "bufferView": self._view(floats.tobytes()), "componentType": FLOAT, "count": len(floats),
+                "type": "SCALAR", "min": [float(floats.min())], "max": [float(floats.max())]})
+
+        target = {"node": [entry["name"] for entry in self.json["nodes"]].index(node), "path": "weights"}
+        self._append("animations", {"name": name, "channels": [{"sampler": 0, "target": target}],
+                                    "samplers": [{"input": scalars(times), "output": scalars(weights)}]})
 
     def encode(self, name: str) -> bytes:
         self.json.update(scene=0, scenes=[{"name": name, "nodes": list(range(len(self.json["nodes"])))}],

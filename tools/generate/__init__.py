@@ -1,0 +1,1 @@
+"""The generators of the assets and of the pictures in the manual."""

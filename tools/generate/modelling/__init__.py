@@ -1,0 +1,1 @@
+"""What the generated scenes share: meshes, solids, tiling textures, props and the GLB writer."""
