@@ -68,7 +68,7 @@ static sb_result emit_ray(sb_can *can, const sb_grip *grip, sb_error *error) {
     ray.seed = (uint32_t)((can->stream = hash_mix(can->stream, 0)) >> 40);
     can->pending = 0;
     TRY(sb_apply(can->world, &ray, error));
-    if (grip->drips)
+    if (grip->drips && grip->cap != SB_CAP_ROLLER)
         drips_wet(&can->drips, can->world, &ray, grip->scale);
     return SB_OK;
 }
@@ -124,7 +124,7 @@ static sb_result check_grip(const sb_grip *grip, sb_error *error) {
         return error_set(error, SB_ERROR_ARGUMENT, "scale: %g is not from 1e-6 to 1e9", grip->scale);
     if (!(grip->time >= 0 && grip->time <= 1e15))
         return error_set(error, SB_ERROR_ARGUMENT, "time: %g is not from 0 to 1e15", grip->time);
-    if (grip->cap > SB_CAP_CALLIGRAPHY || grip->finish > SB_FINISH_BUFF || grip->color > 0xffffff)
+    if (grip->cap > SB_CAP_ROLLER || grip->finish > SB_FINISH_BUFF || grip->color > 0xffffff)
         return error_set(error, SB_ERROR_ARGUMENT, "the cap, the finish or the colour is out of range");
     return SB_OK;
 }

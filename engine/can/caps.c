@@ -3,8 +3,9 @@
 #include "base/array.h"
 #include "base/version.h"
 
-#define REACH 2.0f       // metres
-#define SPITS_BELOW 0.4f // pressure
+#define REACH 2.0f        // metres
+#define ROLLER_REACH 1.6f // times the distance to the surface
+#define SPITS_BELOW 0.4f  // pressure
 
 typedef struct cap {
     float angle, flow; // degrees; square metres of film a second
@@ -16,6 +17,9 @@ static const cap caps[] = {
     [SB_CAP_MEDIUM] = {6.5f, 0.09f, 0.88f, 0, 0.6f},
     [SB_CAP_FAT] = {18, 0.32f, 0.72f, 0, 0.6f},
     [SB_CAP_CALLIGRAPHY] = {12, 0.12f, 0.92f, 0.75f, 0.55f},
+    [SB_CAP_SUPER_FAT] = {34, 1.3f, 0.66f, 0, 0.6f},
+    // So thick a film is opaque right out to the cone's rim, which makes the soft profile a hard edge.
+    [SB_CAP_ROLLER] = {32, 3000, 0, 0.72f, 0},
 };
 
 sb_event caps_ray(const sb_grip *grip, float distance) {
@@ -32,6 +36,11 @@ sb_event caps_ray(const sb_grip *grip, float distance) {
     ray.edge = cap->edge;
     ray.fan = cap->fan;
     ray.roll = cap->fan > 0 ? grip->roll : 0;
+    if (grip->cap == SB_CAP_ROLLER) {
+        // A roller paints only what it touches, and nothing that lies beyond the wall's edge.
+        ray.range = distance > 0 ? fminf(ray.range, ROLLER_REACH * distance) : ray.range;
+        return ray;
+    }
     // Two decimals keep a recording's lines short.
     ray.grain = roundf(100 * fminf(cap->grain + 0.9f * distance / grip->scale, 1)) / 100;
     ray.spit = roundf(100 * fmaxf(SPITS_BELOW - grip->pressure, 0)) / 100;

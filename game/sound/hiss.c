@@ -5,8 +5,10 @@
 // The share of the way that a glide covers each sample.
 #define OPENING (1 / (0.006f * HISS_RATE))
 #define CLOSING (1 / (0.022f * HISS_RATE))
+#define ROLLER_LEVEL 0.22f // the fat cap's noise, this soft and dull, passes for a wet sleeve on a wall
 
 static float blend_loops(hiss *hiss, sb_cap cap) {
+    cap = (int)cap < HISS_CAPS ? cap : SB_CAP_FAT;
     float sum = 0;
     for (int i = 0; i < HISS_CAPS; i++) {
         hiss_loop *loop = &hiss->loops[i];
@@ -22,6 +24,7 @@ static float blend_loops(hiss *hiss, sb_cap cap) {
 
 float hiss_next(hiss *hiss, sb_cap cap, float pressure) {
     float wanted = pressure > 0 ? 0.3f + 0.7f * pressure : 0;
+    wanted *= cap == SB_CAP_ROLLER ? ROLLER_LEVEL : 1;
     if (wanted == 0 && hiss->level < 1e-5f)
         return 0;
     hiss->level += (wanted - hiss->level) * (wanted > hiss->level ? OPENING : CLOSING);

@@ -243,6 +243,39 @@ static void bad_grips_are_refused(void **state) {
     assert_int_equal(studio->strokes, 0);
 }
 
+// Seven passes of 3.4 m, at a brisk arm's 1.5 m/s, with the can 25 cm from the wall.
+static void a_roller_lays_a_base_coat_in_seconds_with_a_hard_edge(void **state) {
+    studio *studio = *state;
+    sb_world_def def = testing_world_def();
+    def.density = 128;
+    sb_world *world = props_world_from(def);
+    static const float corners[] = {-2, -2, 0, 2, -2, 0, 2, 2, 0, -2, 2, 0};
+    sb_mesh_def mesh_def = sb_make_mesh_def(corners, 4, (const uint32_t[]){0, 1, 2, 0, 2, 3}, 2);
+    sb_mesh mesh;
+    sb_object wall;
+    assert_ok(sb_mesh_add(world, &mesh_def, &mesh, &error));
+    sb_object_def object_def = sb_make_object_def(mesh);
+    assert_ok(sb_object_add(world, &object_def, &wall, &error));
+    sb_can_destroy(studio->can);
+    sb_world_destroy(studio->world);
+    sb_listen(studio->world = world, hear, studio);
+    assert_ok(sb_can_create(world, &studio->can, &error));
+
+    studio->grip.cap = SB_CAP_ROLLER, studio->grip.roll = 90;
+    for (int pass = -3; pass <= 3; pass++)
+        sweep(studio, (sb_vec3){-1.7f, 0.29f * (float)pass, 0.25f}, 3.4f, 3.4 / 1.5, 30, 1);
+    rest(studio, 1);
+    assert_between(studio->grip.time, 0, 20);
+    assert_int_equal(studio->drip_count, 0);
+    for (int step = -55; step <= 55; step++) {
+        float y = 0.02f * (float)step;
+        sb_hit hit = sb_raycast(world, (sb_vec3){1.3f * y, y, 1}, (sb_vec3){0, 0, -1}, 2, (sb_object){0});
+        sb_paint paint;
+        assert_ok(sb_paint_at(world, wall, hit.u, hit.v, &paint, &error));
+        assert_near(paint.cover, abs(step) <= 50, abs(step) == 51 ? 1 : 0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(lines_are_as_wide_as_real_caps, set_up, tear_down),
@@ -256,6 +289,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(runs_follow_the_new_down_of_a_turned_crate, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_run_goes_over_an_edge, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_grips_are_refused, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_roller_lays_a_base_coat_in_seconds_with_a_hard_edge, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

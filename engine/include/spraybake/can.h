@@ -9,6 +9,8 @@ typedef enum sb_cap {
     SB_CAP_MEDIUM,
     SB_CAP_FAT,
     SB_CAP_CALLIGRAPHY, // a flat fan
+    SB_CAP_SUPER_FAT,
+    SB_CAP_ROLLER, // an opaque band with a hard edge, 1.25 times as wide as the nozzle is far; it never drips
 } sb_cap;
 
 // How the can is held at one moment.
