@@ -10,13 +10,14 @@ spraybake_strict(spraybake_headless)
 file(GLOB sources CONFIGURE_DEPENDS common/*.c)
 add_library(spraybake_common STATIC ${sources})
 target_include_directories(spraybake_common PUBLIC . ${PROJECT_SOURCE_DIR}/engine/include)
+target_include_directories(spraybake_common SYSTEM PRIVATE ${CGLM_INCLUDE})
 spraybake_strict(spraybake_common)
 file(RELATIVE_PATH installed_assets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/spraybake)
 target_compile_definitions(spraybake_common PRIVATE ASSETS_IN_BUILD="spraybake-assets"
   ASSETS_INSTALLED="${installed_assets}")
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)
 
-pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson libwebp libwebpmux)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
 target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_headless spraybake_stb

@@ -182,7 +182,8 @@ void draw_list_opaque(render_context *context, const camera *camera, const draw_
 
 void draw_list_transparent(render_context *context, const camera *camera, const draw_options *options) {
     const gpu *gl = context->gl;
-    gl->Enablei(GL_BLEND, 0);
+    if (!(options->variant & VARIANT_PAINT_ONLY))
+        gl->Enablei(GL_BLEND, 0);
     gl->BlendFunci(0, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     gl->DepthMask(GL_FALSE);
     draw_surfaces(context, camera, options, true);

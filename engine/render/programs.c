@@ -37,8 +37,8 @@ static const program_def sources[] = {
 };
 
 // In the order of `variant`'s bits.
-static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET", "LIVE",
-                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "SSAO"};
+static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET",  "LIVE",
+                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "SSAO", "PAINT_ONLY"};
 
 static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
     for (size_t i = 0; i < programs->built.count; i++)

@@ -31,6 +31,7 @@ enum variant {
     VARIANT_EMISSION = 1 << 8,
     VARIANT_REFLECT = 1 << 9,
     VARIANT_SSAO = 1 << 10,
+    VARIANT_PAINT_ONLY = 1 << 11,
 };
 
 typedef struct built_program {

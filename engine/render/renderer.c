@@ -50,6 +50,7 @@ static frame_plan plan_frame(const sb_renderer *renderer, const sb_view *view) {
     if (view->unlit)
         plan.preset = (preset){.samples = 1, .anisotropy = 1};
     unsigned common = view->unlit ? VARIANT_UNLIT : VARIANT_REFLECT;
+    common |= view->paint_only ? VARIANT_PAINT_ONLY : 0u;
     common |= (plan.preset.fast ? VARIANT_FAST : 0u) | (plan.preset.ssao ? VARIANT_SSAO : 0u);
     plan.binned = plan.split < width && !view->plain_loop;
     plan.depth_prepass = plan.split < width || plan.preset.ssao;
@@ -119,7 +120,7 @@ static void draw_scene(render_context *context, const frame_plan *plan) {
     if (!plan->depth_prepass || plan->preset.samples > 1)
         gl->ClearBufferfv(GL_DEPTH, 0, &(float){1});
     if (plan->view->unlit)
-        gl->ClearBufferfv(GL_COLOR, 0, (const float[]){0.3f, 0.3f, 0.3f, 1});
+        gl->ClearBufferfv(GL_COLOR, 0, (const float[]){0.3f, 0.3f, 0.3f, plan->view->paint_only ? 0 : 1});
     draw_sides(context, plan, draw_list_opaque);
     if (!plan->view->unlit && !plan->preset.ssao)
         occlusion_draw_contact_shadows(context, &plan->camera, plan->target->depth, 0.5f);
@@ -140,12 +141,12 @@ static void call_draw_more(render_context *context, const frame_plan *plan) {
     context->programs.in_use = 0;
 }
 
-static void copy_through_program(render_context *context, GLuint picture, program_kind kind, GLuint framebuffer,
-                                 int width, int height) {
+static void copy_through_program(render_context *context, GLuint picture, program_kind kind, unsigned variant,
+                                 GLuint framebuffer, int width, int height) {
     context->gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     context->gl->ViewportIndexedf(0, 0, 0, (float)width, (float)height);
     render_context_bind(context, 0, picture);
-    render_context_draw_fullscreen(context, kind, 0);
+    render_context_draw_fullscreen(context, kind, variant);
 }
 
 static sb_result present(sb_renderer *renderer, const frame_plan *plan, sb_error *error) {
@@ -162,11 +163,12 @@ static sb_result present(sb_renderer *renderer, const frame_plan *plan, sb_error
     if (kind == PROGRAM_ANTIALIAS && (width != view->width || height != view->height)) {
         TRY(render_target_resize(&renderer->antialiased, gl, (render_target_def){width, height, .color = GL_RGBA8},
                                  error));
-        copy_through_program(context, last->color, kind, renderer->antialiased.framebuffer, width, height);
+        copy_through_program(context, last->color, kind, 0, renderer->antialiased.framebuffer, width, height);
         last = &renderer->antialiased;
         kind = PROGRAM_COPY;
     }
-    copy_through_program(context, last->color, kind, view->framebuffer, view->width, view->height);
+    copy_through_program(context, last->color, kind, plan->baked.variant & VARIANT_PAINT_ONLY, view->framebuffer,
+                         view->width, view->height);
     if (view->mode == SB_MODE_SPLIT && !view->unlit) {
         gl->Enablei(GL_SCISSOR_TEST, 0);
         gl->ScissorIndexed(0, plan->split * view->width / width - 1, 0, 2, view->height);
@@ -217,8 +219,8 @@ sb_result renderer_read(sb_renderer *renderer, const sb_view *view, uint8_t *rgb
     sb_view off_screen = *view;
     off_screen.framebuffer = renderer->copy.framebuffer;
     TRY(renderer_draw(renderer, &off_screen, error));
-    gl->ReadPixels(0, 0, view->width, view->height, GL_RGB, GL_UNSIGNED_BYTE, rgb);
-    size_t row = (size_t)view->width * 3;
+    gl->ReadPixels(0, 0, view->width, view->height, view->paint_only ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, rgb);
+    size_t row = (size_t)view->width * (view->paint_only ? 4 : 3);
     for (uint8_t *top = rgb, *bottom = rgb + row * (size_t)(view->height - 1); top < bottom; top += row, bottom -= row)
         for (size_t i = 0; i < row; i++) {
             uint8_t kept = top[i];

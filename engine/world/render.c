@@ -1,4 +1,5 @@
 // The API over the renderer: it checks the view and keeps the host's GL state.
+#include "base/version.h"
 #include "gpu/state.h"
 #include "render/shader_warm_up.h"
 #include "world/world.h"
@@ -6,13 +7,14 @@
 #include <stdlib.h>
 
 #define WIDEST_FOV 179
+#define SMALLEST_VIEW offsetof(sb_view, near_clip) // the size that it had in release 1.0
 
 static bool can_frame(const sb_view *view) {
     return view->width > 0 && view->height > 0 && view->fov > 0 && view->fov <= WIDEST_FOV;
 }
 
 void sb_view_frame(sb_view *view, const sb_world *world) {
-    if (!view || !world || view->size < sizeof *view)
+    if (!view || !world || view->size < SMALLEST_VIEW)
         return;
     if (world->info.has_camera) {
         view->eye = world->info.camera_position;
@@ -57,7 +59,7 @@ void sb_renderer_destroy(sb_renderer *renderer) {
 }
 
 static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_error *error) {
-    if (!renderer || !view || view->size < sizeof *view)
+    if (!renderer || !view || view->size < SMALLEST_VIEW)
         return error_set(error, SB_ERROR_ARGUMENT, "drawing needs a renderer, and a view from sb_make_view");
     if (!can_frame(view))
         return error_set(error, SB_ERROR_ARGUMENT,
@@ -88,7 +90,14 @@ static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *erro
 }
 
 // Without `rgb` it draws into the view's framebuffer.
-static sb_result draw(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
+static sb_result draw(sb_renderer *renderer, const sb_view *given, uint8_t *rgb, sb_error *error) {
+    sb_view whole = sb_make_view(0, 0), *view = &whole;
+    TRY(version_read_def(view, given, error));
+    if (!(view->near_clip >= 0 && view->near_clip <= 1e15f))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's near_clip is %g; it must be 0 to 1e15",
+                         (double)view->near_clip);
+    view->unlit |= view->paint_only;
+    view->mode = view->paint_only ? SB_MODE_BAKED : view->mode;
     host_state saved;
     state_borrow(renderer->context.gl, &saved);
     sb_result result = rgb ? renderer_read(renderer, view, rgb, error) : show(renderer, view, error);

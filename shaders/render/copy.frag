@@ -6,5 +6,8 @@ layout(binding = 0) uniform sampler2D picture;
 layout(location = 0) out vec4 pixel;
 
 void main() {
-    pixel = vec4(textureLod(picture, place, 0.0).rgb, 1.0);
+    pixel = textureLod(picture, place, 0.0);
+#ifndef PAINT_ONLY
+    pixel.a = 1.0;
+#endif
 }

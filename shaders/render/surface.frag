@@ -127,6 +127,10 @@ void main() {
 #ifndef UNLIT
     color = shade(color, paint, normal);
 #endif
+#ifdef PAINT_ONLY
+    color = paint.rgb / max(paint.a, 1e-4);
+    alpha = paint.a;
+#endif
     pixel = vec4(tone_encode(color), alpha);
 #ifdef MASK
     if (base.a * tint.a < emission_cutoff.w)

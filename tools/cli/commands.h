@@ -6,3 +6,5 @@
 bool bake_run(const options *options);
 bool render_run(const options *options);
 bool inspect_run(const options *options);
+bool photo_run(const options *options);
+bool time_lapse_run(const options *options);

@@ -10,6 +10,7 @@
 
 // A signal handler has no other way to reach the program.
 static atomic_bool deferring, interrupted;
+static bool progress_lines;
 
 void console_tame(char *text) {
     for (; *text; text++)
@@ -31,8 +32,14 @@ void console_warn(void *user, const char *message) {
     console_say("warning: %s", message);
 }
 
+void console_print_progress_lines(bool lines) {
+    progress_lines = lines;
+}
+
 void console_progress(const char *task, double share) {
-    if (!isatty(STDERR_FILENO))
+    if (progress_lines)
+        fprintf(stderr, "%s: %d%%\n", task, (int)(share * 100));
+    if (progress_lines || !isatty(STDERR_FILENO))
         return;
     if (share < 1)
         fprintf(stderr, WIPE_LINE "%s: %d%%", task, (int)(share * 100));

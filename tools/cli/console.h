@@ -12,6 +12,8 @@ void console_tame(char *text);
 
 // Shows a line that the next overwrites, if standard error is a terminal. A `share` of 1 wipes it.
 void console_progress(const char *task, double share);
+// From here on progress is a whole line such as "Baking: 40%" each time, wherever standard error goes.
+void console_print_progress_lines(bool lines);
 
 // From here on an interrupt ends the program with status 1.
 void console_catch_interrupts(void);

@@ -16,8 +16,12 @@ static bool run_bench(const options *options) {
 static const command commands[] = {
     {"bake", "SCENE RECORDING --out DIR [OPTION...]", "Bake a recording into PNGs, scene.glb and manifest.json", 2,
      OPTIONS_CANVAS | OPTIONS_PAINTING, bake_run},
-    {"render", "SCENE RECORDING --out FILE.png [OPTION...]", "Draw a painting, or the frames of its time-lapse", 2,
+    {"render", "SCENE RECORDING --out FILE.png [OPTION...]", "Draw a painting, or numbered frames of it", 2,
      OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_PICTURE, render_run},
+    {"photo", "SCENE RECORDING --out FILE.png [OPTION...]", "Take a straight-on photo of one piece", 2,
+     OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_PHOTO, photo_run},
+    {"time-lapse", "SCENE RECORDING --out FILE.webp [OPTION...]", "Show a painting being made, as an animated WebP", 2,
+     OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_TIME_LAPSE, time_lapse_run},
     {"inspect", "SCENE [OPTION...]", "List a scene's objects, clips and warnings", 1, OPTIONS_CANVAS | OPTIONS_REPORT,
      inspect_run},
     {"bench", "[OPTION...]", "Measure rays, frames, memory and files on this machine", 0,
@@ -47,6 +51,7 @@ static int run_command(const command *command, int count, char **arguments) {
         return STATUS_DONE;
     }
     console_catch_interrupts();
+    console_print_progress_lines(options.progress);
     return command->run(&options) ? STATUS_DONE : STATUS_FAILED;
 }
 

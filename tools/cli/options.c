@@ -39,12 +39,19 @@ typedef struct option_def {
 static const option_def defs[] = {
     {"out", "PATH", OPTIONS_PAINTING, PATH, AT(out), 0, 0, "where to write"},
     {"mode", "baked|live|split", OPTIONS_PICTURE, MODE, AT(mode), 0, 0, "how paint is drawn (baked)"},
-    {"size", "WxH", OPTIONS_PICTURE, SIZE, AT(width), 0, 0, "pixels (1280x720)"},
-    {"quality", "low|medium|high", OPTIONS_PICTURE, QUALITY, AT(quality), 0, 0, "of the lighting (high)"},
+    {"size", "WxH", OPTIONS_PICTURE | OPTIONS_TIME_LAPSE, SIZE, AT(width), 0, 0, "pixels (1280x720)"},
+    {"longest", "N", OPTIONS_PHOTO, WHOLE, AT(longest), 16, 8192, "pixels along the longer side (3840)"},
+    {"size", "WxH", OPTIONS_PHOTO, SIZE, AT(width), 0, 0, "or exactly this size"},
+    {"paint-only", "", OPTIONS_PHOTO, FLAG, AT(paint_only), 0, 0, "the paint alone, on transparency"},
+    {"eye", "X,Y,Z", OPTIONS_PHOTO | OPTIONS_TIME_LAPSE, POINT, AT(eye), -1e15, 1e15,
+     "where to look from (the last piece painted)"},
+    {"seconds", "N", OPTIONS_TIME_LAPSE, NUMBER, AT(seconds), 0.1, 120, "how long it plays (2 to 12, by the painting)"},
+    {"quality", "low|medium|high", OPTIONS_ANY_PICTURE, QUALITY, AT(quality), 0, 0, "of the lighting (high)"},
     {"unlit", "", OPTIONS_PICTURE, FLAG, AT(unlit), 0, 0, "paint over base colour, with no lighting"},
     {"eye", "X,Y,Z", OPTIONS_PICTURE, POINT, AT(eye), -1e15, 1e15, "where the camera stands (the scene's)"},
-    {"target", "X,Y,Z", OPTIONS_PICTURE, POINT, AT(target), -1e15, 1e15, "what it looks at"},
-    {"fov", "DEGREES", OPTIONS_PICTURE, NUMBER, AT(fov), 0.01, 179, "its vertical field of view (60)"},
+    {"target", "X,Y,Z", OPTIONS_ANY_PICTURE, POINT, AT(target), -1e15, 1e15, "what it looks at"},
+    {"fov", "DEGREES", OPTIONS_PICTURE | OPTIONS_TIME_LAPSE, NUMBER, AT(fov), 0.01, 179,
+     "its vertical field of view (60)"},
     {"time", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(time), -LATEST, LATEST, "the painting then (finished and dry)"},
     {"frames", "N", OPTIONS_PICTURE, WHOLE, AT(frames), 1, OPTIONS_MAX_FRAMES, "write FILE-0001.png to FILE-N.png"},
     {"fps", "RATE", OPTIONS_PICTURE, NUMBER, AT(fps), 1e-6, 1e6, "or this many for each recorded second"},
@@ -58,6 +65,7 @@ static const option_def defs[] = {
     {"double-sided", "", OPTIONS_CANVAS, FLAG, AT(double_sided), 0, 0, "every face takes paint from both sides"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "pass over events on objects that are gone"},
     {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0, "memory, rays, growth, caps, frames or files"},
+    {"progress", "", OPTIONS_PAINTING, FLAG, AT(progress), 0, 0, "print progress as lines, even to a pipe"},
     {"json", "", OPTIONS_REPORT, FLAG, AT(json), 0, 0, "print JSON in place of a table"},
     {"help", "", ~0u, FLAG, AT(help), 0, 0, "print this"},
 };
@@ -157,6 +165,10 @@ static bool check_together(const options *options, const command *command) {
         return wrong("give only one of --time, --frames and --fps");
     if (!sequence && (!isnan(options->from) || !isnan(options->until)))
         return wrong("--from and --until need --frames or --fps");
+    if (command->sets & (OPTIONS_PHOTO | OPTIONS_TIME_LAPSE) && isnan(eye.x) != isnan(target.x))
+        return wrong("give both --eye and --target, or neither");
+    if (!isnan(options->longest) && options->width > 0)
+        return wrong("give --longest or --size, not both");
     if (options->from > options->until)
         return wrong("--from is later than --until");
     if (eye.x == target.x && eye.y == target.y && eye.z == target.z)
@@ -169,6 +181,9 @@ bool options_read(options *options, const command *command, int count, char **ar
     options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
     options->density = options->texture_size = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;
+    options->longest = options->seconds = NAN;
+    if (command->sets & OPTIONS_PHOTO)
+        options->width = options->height = 0;
     if (!read_flags(options, command, count, arguments))
         return false;
     if (options->help)

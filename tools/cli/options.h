@@ -10,6 +10,9 @@ enum {
     OPTIONS_PICTURE = 4,
     OPTIONS_REPORT = 8,
     OPTIONS_BENCH = 16,
+    OPTIONS_PHOTO = 32,
+    OPTIONS_TIME_LAPSE = 64,
+    OPTIONS_ANY_PICTURE = OPTIONS_PICTURE | OPTIONS_PHOTO | OPTIONS_TIME_LAPSE,
 };
 
 #define OPTIONS_MAX_FRAMES 1000000
@@ -29,6 +32,8 @@ typedef struct options {
     int group; // of the benchmark, or -1 for all
     sb_vec3 eye, target;
     double fov, time, frames, fps, from, until;
+    double longest, seconds;
+    bool paint_only, progress;
 } options;
 
 typedef struct command {

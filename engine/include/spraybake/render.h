@@ -44,6 +44,8 @@ typedef struct sb_view {
     // colour. It may change any GL state but the framebuffer binding. May be NULL.
     void (*draw_more)(void *user, const sb_frame *frame);
     void *user;
+    float near_clip; // whatever is nearer the eye than this is not drawn; 0 leaves the distance to the renderer
+    bool paint_only; // the baked paint alone, unlit, with its cover as straight alpha; bare surfaces are transparent
 } sb_view;
 
 static inline sb_view sb_make_view(int width, int height) {
@@ -69,7 +71,7 @@ typedef struct sb_renderer sb_renderer;
 SB_API sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *error);
 SB_API void sb_renderer_destroy(sb_renderer *renderer);
 SB_API sb_result sb_render(sb_renderer *renderer, const sb_view *view, sb_error *error);
-// Draws off screen, and copies width × height RGB pixels, top row first.
+// Draws off screen, and copies width × height RGB pixels, top row first. With `paint_only` they are RGBA.
 SB_API sb_result sb_render_pixels(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error);
 
 #endif

@@ -1,0 +1,17 @@
+// What `photo` and `time-lapse` need to know of a recording's paint: when each ray came, and where the last one went.
+#pragma once
+
+#include "cli/session.h"
+#include "common/piece.h"
+
+typedef struct paint_log {
+    double *times; // of the rays, in order; free it
+    size_t count;
+    sb_vec3 last_from, last_dir;
+} paint_log;
+
+// Goes through the session's recording again, which leaves every event applied and none baked. It fails, saying why,
+// if the recording has no paint.
+bool paint_log_read(paint_log *log, session *session);
+// Bakes the whole painting, and finds the piece that the options look at, or else the one that was painted last.
+bool paint_log_find_piece(const paint_log *log, session *session, sb_renderer *renderer, piece *found);

@@ -1,0 +1,229 @@
+#include "common/piece.h"
+
+#include <cglm/struct.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Lengths are in metres, for a scene of human scale.
+#define FIRST_WINDOW 8.0f // the side of the square that is searched; it doubles while the piece reaches its edge
+#define LINKING_GAP 0.45f // marks that are nearer than this belong together
+#define SEARCH_REACH 1.5f // from the point in sight to the nearest mark
+#define NORMAL_REACH 0.35f
+#define SMALLEST_PIECE 0.3f
+
+#define MOST_DOUBLINGS 4
+#define LEAST_ALPHA 20 // of 255; fainter paint is overspray
+#define SEARCH_FOV 20.0f
+#define PHOTO_HALF_FOV 25.0f // across the longer side
+#define MARGIN 0.09f         // on each side, as a share of the piece's mean size
+
+enum { SIDE = 512, PIXELS = SIDE * SIDE, NORMAL_SAMPLES = 7, OBJECT_STRIDE = 7 };
+
+// A square of the wall, seen straight on.
+typedef struct search {
+    vec3s center, normal, right, up;
+    float window, scale, clearance;
+    int left, top, last_column, last_row; // the bounds of the piece's pixels
+    int count;                            // of them, in `members`
+    uint8_t rgba[PIXELS][4];
+    int members[PIXELS];
+} search;
+
+static vec3s to_vector(sb_vec3 v) {
+    return (vec3s){{v.x, v.y, v.z}};
+}
+
+static sb_vec3 from_vector(vec3s v) {
+    return (sb_vec3){v.x, v.y, v.z};
+}
+
+static vec3s along(vec3s from, vec3s direction, float length) {
+    return glms_vec3_add(from, glms_vec3_scale(direction, length));
+}
+
+static sb_hit cast(const sb_world *world, vec3s from, vec3s direction) {
+    return sb_raycast(world, from_vector(from), from_vector(direction), 1e15f, (sb_object){0});
+}
+
+// One triangle may be a brick's bevel or a rib of a shutter, so this averages the wall round it.
+static vec3s mean_normal(const sb_world *world, vec3s eye, sb_hit hit, float reach) {
+    vec3s ahead = glms_vec3_normalize(glms_vec3_sub(to_vector(hit.point), eye));
+    vec3s side = glms_vec3_normalize(glms_vec3_ortho(ahead)), up = glms_vec3_cross(side, ahead);
+    vec3s normals[NORMAL_SAMPLES * NORMAL_SAMPLES], mean = GLMS_VEC3_ZERO_INIT;
+    int count = 0;
+    for (int i = 0; i < NORMAL_SAMPLES * NORMAL_SAMPLES; i++) {
+        // The samples lie on a Fermat spiral, which no regular ribbing can line up with.
+        float radius = reach * sqrtf((float)i / (NORMAL_SAMPLES * NORMAL_SAMPLES)), angle = 2.39996f * (float)i;
+        vec3s to = along(along(to_vector(hit.point), side, radius * cosf(angle)), up, radius * sinf(angle));
+        sb_hit met = cast(world, eye, glms_vec3_sub(to, eye));
+        if (!met.object.id || glms_vec3_distance(to_vector(met.point), to) > 4 * reach)
+            continue;
+        vec3s normal = to_vector(met.normal);
+        normals[count] = glms_vec3_dot(normal, ahead) > 0 ? glms_vec3_negate(normal) : normal;
+        mean = glms_vec3_add(mean, normals[count++]);
+    }
+    // A floor or a side wall at the edge is left out.
+    vec3s rough = glms_vec3_normalize(mean), wall = glms_vec3_scale(rough, 1e-3f);
+    for (int i = 0; i < count; i++)
+        if (glms_vec3_dot(normals[i], rough) > 0.7f)
+            wall = glms_vec3_add(wall, normals[i]);
+    wall = count ? glms_vec3_normalize(wall) : glms_vec3_negate(ahead);
+    if (fabsf(wall.y) > 0.98f)
+        return glms_vec3_normalize((vec3s){{-1e-3f * ahead.x, wall.y, -1e-3f * ahead.z - 1e-5f}});
+    return fabsf(wall.y) < 0.2f ? glms_vec3_normalize((vec3s){{wall.x, 0, wall.z}}) : wall;
+}
+
+static float clearance_at(const sb_world *world, vec3s point, vec3s normal, float least) {
+    sb_hit hit = cast(world, along(point, normal, least), normal);
+    return hit.object.id ? least + 0.8f * hit.distance : INFINITY;
+}
+
+static sb_view straight_view(vec3s center, vec3s normal, float clearance, float span, float fov, int width,
+                             int height) {
+    float distance = span / 2 / tanf(glm_rad(fov) / 2);
+    sb_view view = sb_make_view(width, height);
+    view.eye = from_vector(along(center, normal, distance));
+    view.target = from_vector(center);
+    view.fov = fov;
+    view.near_clip = fmaxf(0, distance - clearance);
+    return view;
+}
+
+static bool is_painted(const search *search, int pixel) {
+    return search->rgba[pixel][3] >= LEAST_ALPHA;
+}
+
+static int nearest_mark(const search *search) {
+    int nearest = -1;
+    float least = SEARCH_REACH * search->scale / search->window * SIDE;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        div_t at = div(pixel, SIDE);
+        float distance =
+            is_painted(search, pixel) ? hypotf((float)at.rem - SIDE / 2.0f, (float)at.quot - SIDE / 2.0f) : INFINITY;
+        if (distance < least) {
+            least = distance;
+            nearest = pixel;
+        }
+    }
+    return nearest;
+}
+
+static void add_member(search *search, int column, int row) {
+    search->rgba[row * SIDE + column][3] = 0;
+    search->members[search->count++] = row * SIDE + column;
+    search->left = column < search->left ? column : search->left;
+    search->top = row < search->top ? row : search->top;
+    search->last_column = column > search->last_column ? column : search->last_column;
+    search->last_row = row > search->last_row ? row : search->last_row;
+}
+
+// A flood fill that steps over gaps. Returns true if the piece may go on beyond the window.
+static bool gather_marks(search *search, int seed) {
+    int gap = (int)ceilf(LINKING_GAP * search->scale / search->window * SIDE);
+    search->left = search->top = SIDE;
+    search->last_column = search->last_row = search->count = 0;
+    add_member(search, seed % SIDE, seed / SIDE);
+    for (int next = 0; next < search->count; next++) {
+        div_t at = div(search->members[next], SIDE);
+        for (int row = at.quot > gap ? at.quot - gap : 0; row <= at.quot + gap && row < SIDE; row++)
+            for (int column = at.rem > gap ? at.rem - gap : 0; column <= at.rem + gap && column < SIDE; column++)
+                if (is_painted(search, row * SIDE + column))
+                    add_member(search, column, row);
+    }
+    return search->left < gap || search->top < gap || search->last_column >= SIDE - gap ||
+           search->last_row >= SIDE - gap;
+}
+
+static vec3s point_at(const search *search, float column, float row) {
+    return along(along(search->center, search->right, (column / SIDE - 0.5f) * search->window), search->up,
+                 (0.5f - row / SIDE) * search->window);
+}
+
+static void list_objects(const search *search, const sb_world *world, const sb_view *view, piece *piece) {
+    for (int i = 0; i < search->count && piece->object_count < PIECE_MAX_OBJECTS; i += OBJECT_STRIDE) {
+        div_t at = div(search->members[i], SIDE);
+        vec3s eye = to_vector(view->eye);
+        vec3s line =
+            glms_vec3_normalize(glms_vec3_sub(point_at(search, (float)at.rem + 0.5f, (float)at.quot + 0.5f), eye));
+        sb_object met =
+            cast(world, along(eye, line, view->near_clip / -glms_vec3_dot(line, search->normal)), line).object;
+        int known = 0;
+        while (known < piece->object_count && piece->objects[known].id != met.id)
+            known++;
+        if (met.id && known == piece->object_count)
+            piece->objects[piece->object_count++] = met;
+    }
+}
+
+static sb_result refuse(sb_error *error, sb_result code, const char *cause) {
+    snprintf(error->message, sizeof error->message, "%s", cause);
+    return error->code = code;
+}
+
+static sb_result measure(search *search, sb_world *world, sb_renderer *renderer, piece *found, sb_error *error) {
+    sb_view view;
+    for (int doublings = 0;; doublings++) {
+        search->window = FIRST_WINDOW * search->scale * (float)(1 << doublings);
+        view = straight_view(search->center, search->normal, search->clearance, search->window, SEARCH_FOV, SIDE, SIDE);
+        view.paint_only = true;
+        if (sb_render_pixels(renderer, &view, (uint8_t *)search->rgba, error) != SB_OK)
+            return error->code;
+        int seed = nearest_mark(search);
+        if (seed < 0)
+            return refuse(error, SB_ERROR_NOT_FOUND, "there is no paint in sight");
+        if (!gather_marks(search, seed) || doublings == MOST_DOUBLINGS)
+            break;
+    }
+    float pixel = search->window / SIDE, smallest = SMALLEST_PIECE * search->scale;
+    *found = (piece){.center = from_vector(point_at(search, (float)(search->left + search->last_column + 1) / 2,
+                                                    (float)(search->top + search->last_row + 1) / 2)),
+                     .normal = from_vector(search->normal),
+                     .width = fmaxf(smallest, pixel * (float)(search->last_column + 1 - search->left)),
+                     .height = fmaxf(smallest, pixel * (float)(search->last_row + 1 - search->top)),
+                     .clearance = search->clearance};
+    list_objects(search, world, &view, found);
+    return SB_OK;
+}
+
+sb_result piece_find(sb_world *world, sb_renderer *renderer, sb_vec3 eye, sb_vec3 direction, piece *found,
+                     sb_error *error) {
+    sb_hit hit = cast(world, to_vector(eye), to_vector(direction));
+    if (!hit.object.id)
+        return refuse(error, SB_ERROR_NOT_FOUND, "there is no paint in sight");
+    search *search = malloc(sizeof *search);
+    if (!search)
+        return refuse(error, SB_ERROR_MEMORY, "out of memory");
+    // Lengths shrink with a model that is smaller than a room, and grow when the eye is very far away.
+    const sb_world_info *info = sb_world_get_info(world);
+    search->scale =
+        fmaxf(fminf(1, glms_vec3_distance(to_vector(info->low), to_vector(info->high)) / 4), hit.distance / 15);
+    search->center = to_vector(hit.point);
+    search->normal = mean_normal(world, to_vector(eye), hit, NORMAL_REACH * search->scale);
+    search->right = glms_vec3_normalize(glms_vec3_cross(GLMS_YUP, search->normal));
+    search->up = glms_vec3_cross(search->normal, search->right);
+    float standing = glms_vec3_dot(glms_vec3_sub(to_vector(eye), search->center), search->normal);
+    search->clearance = clearance_at(world, search->center, search->normal, fmaxf(standing, search->scale));
+    sb_result result = measure(search, world, renderer, found, error);
+    free(search);
+    return result;
+}
+
+static vec2s framed_size(const piece *piece) {
+    float margins = MARGIN * (piece->width + piece->height);
+    return (vec2s){{piece->width + margins, piece->height + margins}};
+}
+
+sb_view piece_view(const piece *piece, int width, int height) {
+    vec2s size = framed_size(piece);
+    float aspect = (float)width / (float)height;
+    float fov = 2 * glm_deg(atanf(tanf(glm_rad(PHOTO_HALF_FOV)) / fmaxf(aspect, 1)));
+    return straight_view(to_vector(piece->center), to_vector(piece->normal), piece->clearance,
+                         fmaxf(size.y, size.x / aspect), fov, width, height);
+}
+
+sb_view piece_fitted_view(const piece *piece, int longest) {
+    vec2s size = framed_size(piece);
+    float aspect = glm_clamp(size.x / size.y, 0.5f, 4);
+    int shortest = (int)fmaxf(1, roundf((float)longest * fminf(aspect, 1 / aspect)));
+    return aspect >= 1 ? piece_view(piece, longest, shortest) : piece_view(piece, shortest, longest);
+}
