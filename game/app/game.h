@@ -54,6 +54,7 @@ typedef struct game_interface {
 
 typedef struct game {
     options options;
+    path first_scene; // which the options' unit and up axis are for
     settings settings;
     window window;
     input input;

@@ -63,8 +63,7 @@ static bool is_gpu_lost(void *window) {
 static void start_painting(game *game, const char *file, sb_replay *replay) {
     game_session *session = &game->session;
     level *level = &session->level;
-    painting_start(&session->painting, level->world, level->scene.text, file, replay,
-                   (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
+    painting_start(&session->painting, level, file, replay, (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
     session->bake_total = 0;
     if (level->physics)
         physics_sync(level->physics);
@@ -79,50 +78,87 @@ static path choose_scene(const game *game, const sb_replay *replay) {
     return game->session.level.world ? game->session.level.scene : alley;
 }
 
-// Reads the scene's current painting. One that is damaged stays as it is, and a new one begins.
-static path read_current(game *game, const char *scene, sb_replay **replay) {
-    sb_error error;
-    path file = painting_current(scene);
-    if (painting_read(file.text, replay, &error) == SB_OK)
-        return file;
-    notices_add(&game->notices, NOTICE_ERROR, "%s. That file is left as it is, and this is a new painting",
-                error.message);
-    return painting_new_file(scene);
-}
-
 static void show_loading(void *game, const char *scene) {
     display_loading(game, path_name(scene));
 }
 
-// `*replay` is the recording's, if there is one, and stays the caller's.
-static sb_result open_scene(game *game, const char *scene, const char *recording, sb_replay **replay, sb_error *error) {
+// The unit, the up axis and the sidedness describe the first scene's file, and no other.
+static level_options options_for(const game *game, const char *scene) {
+    level_options options = game->options.level;
+    if (game->first_scene.text[0] && strcmp(game->first_scene.text, scene) != 0) {
+        options.unit = 0;
+        options.up_axis = SB_UP_FILE;
+        options.double_sided = false;
+    }
+    return options;
+}
+
+// Reads the scene's current painting. One that is damaged, or was made on the model at another size or turn, stays as
+// it is, and a new one begins.
+static path read_current(game *game, const char *scene, const level_options *options, sb_replay **replay) {
+    sb_error error;
+    bool automatic;
+    path file = painting_current(scene);
+    sb_world_def wanted = level_options_resolve(options, file.text, &automatic);
+    sb_world_def remembered = level_options_resolve(&(level_options){0}, file.text, &automatic);
+    if (folders_file_size(file.text) > 0 && !level_options_same_shape(&wanted, &remembered))
+        notices_add(&game->notices, NOTICE_INFO, "The last painting has another unit or up axis, so this is a new one");
+    else if (painting_read(file.text, replay, &error) != SB_OK)
+        notices_add(&game->notices, NOTICE_ERROR, "%s. That file is left as it is, and this is a new painting",
+                    error.message);
+    else
+        return file;
+    return painting_new_file(scene);
+}
+
+static void warn_of_other_settings(game *game, const char *file) {
+    bool automatic;
+    sb_world_def remembered = level_options_resolve(&(level_options){0}, file, &automatic);
+    if (!automatic && !level_options_same(&remembered, &game->session.level.def))
+        notices_add(&game->notices, NOTICE_WARNING,
+                    "%s remembers other settings, so spraybake-cli needs the same options to match this game",
+                    path_name(file));
+}
+
+// `replay` is the file's, or NULL if that is new.
+static sb_result open_scene(game *game, const char *scene, const level_host *host, const char *file, sb_replay *replay,
+                            sb_error *error) {
     game_session *session = &game->session;
     level fresh;
-    level_host host = {&game->window.gl, &game->notices, game->options.density, show_loading, game};
-    RETURN_IF_FAILED(level_open(&fresh, scene, &host, error));
+    RETURN_IF_FAILED(level_open(&fresh, scene, host, error));
     close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&session->level);
     *session = (game_session){.level = fresh};
+    if (!game->first_scene.text[0])
+        game->first_scene = fresh.scene;
     bool walkable = camera_is_walkable(fresh.world);
-    path file = recording ? path_format("%s", recording) : read_current(game, fresh.scene.text, replay);
-    start_painting(game, file.text, *replay);
+    start_painting(game, file, replay);
     notices_check(&game->notices, opening_set_view(game, !walkable, error), error);
     return SB_OK;
 }
 
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error) {
+    const level *level = &game->session.level;
     sb_replay *replay = NULL;
+    // What is read from the disk must be whole, since it may be the open painting.
+    painting_flush(&game->session.painting);
     if (recording)
         RETURN_IF_FAILED(painting_read(recording, &replay, error));
-    path chosen = scene ? path_format("%s", scene) : choose_scene(game, replay);
+    path chosen = scene ? path_format("%s", scene) : choose_scene(game, replay), name = level_scene_name(chosen.text);
+    level_options options = options_for(game, name.text);
+    path file = recording ? path_format("%s", recording) : read_current(game, name.text, &options, &replay);
+    level_host host = {&game->window.gl, &game->notices, .keep_alive = show_loading, .user = game};
+    host.def = level_options_resolve(&options, file.text, &host.automatic);
     sb_result result = SB_OK;
-    if (recording && !strcmp(level_scene_name(chosen.text).text, game->session.level.scene.text)) {
+    if (recording && !strcmp(name.text, level->scene.text) && level_options_same(&host.def, &level->def)) {
         close_painting(game);
         start_painting(game, recording, replay);
     } else {
-        result = open_scene(game, chosen.text, recording, &replay, error);
+        result = open_scene(game, chosen.text, &host, file.text, replay, error);
     }
+    if (result == SB_OK)
+        warn_of_other_settings(game, file.text);
     sb_replay_close(replay);
     return result;
 }

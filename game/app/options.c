@@ -17,6 +17,12 @@ const char options_usage[] = "Usage: spraybake [SCENE] [OPTION]...\n"
                              "  --size WxH        the window's size (default: 1280x720)\n"
                              "  --mode MODE       start in baked, live or split mode\n"
                              "  --density TEXELS  texels a metre (default: 512, adjusted for tiny and huge models)\n"
+                             "  --texture-size N  or N x N texels for every canvas\n"
+                             "  --uv POLICY       auto, keep or generate: where paint UVs come from\n"
+                             "  --unit UNIT       of the model's lengths: mm, cm, m, km, in, ft, or metres\n"
+                             "  --up AXIS         the model's up axis: x, y or z\n"
+                             "  --double-sided    every face takes paint from both sides\n"
+                             "                    (a new recording remembers these six)\n"
                              "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
                              "  --help            print this\n"
                              "  --version         print the version\n";
@@ -29,12 +35,30 @@ static sb_result take_operand(options *options, const char *text, sb_error *erro
     return SB_OK;
 }
 
-static sb_result take_density(options *options, const char *text, sb_error *error) {
+static sb_result check_value(bool valid, const char *option, const char *wanted, sb_error *error) {
+    return valid ? SB_OK : fail(error, SB_ERROR_ARGUMENT, "%s takes %s, not '%s'", option, wanted, optarg);
+}
+
+static sb_result take_level_option(level_options *level, int letter, sb_error *error) {
     char *end = NULL;
-    options->density = strtof(text, &end);
-    if (*end || !(options->density >= 1e-6f && options->density <= 1e9f))
-        return fail(error, SB_ERROR_ARGUMENT, "--density takes a number from 1e-6 to 1e9, not '%s'", text);
-    return SB_OK;
+    if (letter == 'd') {
+        level->density = strtof(optarg, &end);
+        return check_value(!*end && level->density >= 1e-6f && level->density <= 1e9f, "--density",
+                           "a number from 1e-6 to 1e9", error);
+    }
+    if (letter == 't') {
+        long size = strtol(optarg, &end, 10);
+        level->texture_size = (int)SDL_clamp(size, 0, SB_MAX_TEXTURE_SIZE);
+        return check_value(!*end && size >= 1 && size <= SB_MAX_TEXTURE_SIZE, "--texture-size",
+                           path_format("a whole number from 1 to %d", SB_MAX_TEXTURE_SIZE).text, error);
+    }
+    if (letter == 'n')
+        return check_value(parse_unit(optarg, &level->unit), "--unit", "mm, cm, m, km, in, ft or a number of metres",
+                           error);
+    if (letter == 'p')
+        return check_value(parse_up_axis(optarg, &level->up_axis), "--up", "x, y or z", error);
+    level->has_uv_policy = true;
+    return check_value(parse_uv_policy(optarg, &level->uv_policy), "--uv", "auto, keep or generate", error);
 }
 
 static sb_result take_option(options *options, int letter, const char *given, sb_error *error) {
@@ -46,15 +70,19 @@ static sb_result take_option(options *options, int letter, const char *given, sb
         *(letter == 'r' ? &options->recording : &options->out) = optarg;
         return optarg[0] ? SB_OK : fail(error, SB_ERROR_ARGUMENT, "a path cannot be empty");
     case 's':
-        return parse_size(optarg, &options->width, &options->height)
-                   ? SB_OK
-                   : fail(error, SB_ERROR_ARGUMENT, "--size takes a size like 1280x720, not '%s'", optarg);
+        return check_value(parse_size(optarg, &options->width, &options->height), "--size", "a size like 1280x720",
+                           error);
     case 'm':
-        return parse_mode(optarg, &options->mode)
-                   ? SB_OK
-                   : fail(error, SB_ERROR_ARGUMENT, "--mode takes baked, live or split, not '%s'", optarg);
+        return check_value(parse_mode(optarg, &options->mode), "--mode", "baked, live or split", error);
     case 'd':
-        return take_density(options, optarg, error);
+    case 't':
+    case 'u':
+    case 'n':
+    case 'p':
+        return take_level_option(&options->level, letter, error);
+    case 'b':
+        options->level.double_sided = true;
+        return SB_OK;
     case 'g':
         options->gl_debug = true;
         return SB_OK;
@@ -81,6 +109,11 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'v'},
         {"density", required_argument, NULL, 'd'},
+        {"texture-size", required_argument, NULL, 't'},
+        {"uv", required_argument, NULL, 'u'},
+        {"unit", required_argument, NULL, 'n'},
+        {"up", required_argument, NULL, 'p'},
+        {"double-sided", no_argument, NULL, 'b'},
         {0},
     };
     *options = (struct options){.width = 1280, .height = 720};
@@ -88,5 +121,7 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         RETURN_IF_FAILED(take_option(options, letter, arguments[at], error));
     for (int at = optind; at < count; at++)
         RETURN_IF_FAILED(take_operand(options, arguments[at], error));
+    if (options->level.density > 0 && options->level.texture_size)
+        return fail(error, SB_ERROR_ARGUMENT, "give --density or --texture-size, not both");
     return SB_OK;
 }

@@ -1,13 +1,15 @@
 // The game's command line.
 #pragma once
 
+#include "session/level_options.h"
+
 #include <spraybake/render.h>
 
 typedef struct options {
     const char *scene, *recording, *out; // NULL where not given
     int width, height;
     sb_mode mode;
-    float density; // 0 where not given
+    level_options level;
     bool gl_debug;
     bool help, version;
 } options;

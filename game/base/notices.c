@@ -9,16 +9,27 @@ static void drop(notices *notices, int index) {
     memmove(notices->items + index, notices->items + index + 1, (size_t)(notices->count - index) * sizeof(notice));
 }
 
+static void hide_control_characters(char *text) {
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ')
+            *text = '?';
+}
+
+void notices_log(const char *text) {
+    notice logged;
+    snprintf(logged.text, sizeof logged.text, "%s", text);
+    hide_control_characters(logged.text);
+    fprintf(stderr, "spraybake: %s\n", logged.text);
+}
+
 void notices_add(notices *notices, notice_kind kind, const char *format, ...) {
-    static const float lifetimes[] = {[NOTICE_HINT] = 2, [NOTICE_INFO] = 7, [NOTICE_ERROR] = 12};
+    static const float lifetimes[] = {[NOTICE_HINT] = 2, [NOTICE_INFO] = 7, [NOTICE_WARNING] = 12, [NOTICE_ERROR] = 12};
     notice added = {.kind = kind, .seconds_left = lifetimes[kind]};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(added.text, sizeof added.text, format, arguments);
     va_end(arguments);
-    for (char *c = added.text; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = '?';
+    hide_control_characters(added.text);
 
     for (int i = 0; i < notices->count; i++) {
         notice *shown = &notices->items[i];
@@ -29,7 +40,7 @@ void notices_add(notices *notices, notice_kind kind, const char *format, ...) {
         }
     }
     if (kind != NOTICE_HINT)
-        fprintf(stderr, "spraybake: %s\n", added.text);
+        notices_log(added.text);
     if (notices->count == NOTICES_MAX)
         drop(notices, 0);
     notices->items[notices->count++] = added;

@@ -8,6 +8,7 @@
 typedef enum notice_kind {
     NOTICE_HINT, // confirms a key press, and replaces the previous hint
     NOTICE_INFO,
+    NOTICE_WARNING,
     NOTICE_ERROR,
 } notice_kind;
 
@@ -24,6 +25,8 @@ typedef struct notices {
 
 // An error that is showing already is not repeated, so a fault that recurs every frame is reported once.
 __attribute__((format(printf, 3, 4))) void notices_add(notices *notices, notice_kind kind, const char *format, ...);
+// Writes a line to standard error alone.
+void notices_log(const char *text);
 // True for SB_OK. Otherwise it reports the error.
 bool notices_check(notices *notices, sb_result result, const sb_error *error);
 void notices_age(notices *notices, float seconds);

@@ -19,8 +19,10 @@ static int first_line(draw *draw, const char *text) {
 }
 
 static void show_notice(draw *draw, const notice *notice, float *y) {
-    static const rgba stripes[] = {
-        [NOTICE_HINT] = THEME_QUIET, [NOTICE_INFO] = THEME_GOOD, [NOTICE_ERROR] = THEME_DANGER};
+    static const rgba stripes[] = {[NOTICE_HINT] = THEME_QUIET,
+                                   [NOTICE_INFO] = THEME_GOOD,
+                                   [NOTICE_WARNING] = THEME_ACCENT,
+                                   [NOTICE_ERROR] = THEME_DANGER};
     path lines[MAX_LINES];
     int count = 0;
     float width = 0;

@@ -11,6 +11,7 @@
 #define MOST_SOFTWARE_TEXELS 24e6
 #define EASY_SOFTWARE_TEXELS 6e6
 #define KEEP_ALIVE_MS 100
+#define WARNINGS_SHOWN 2
 
 typedef struct loading {
     sb_world *world;
@@ -20,7 +21,14 @@ typedef struct loading {
 } loading;
 
 static void warn(void *user, const char *message) {
-    notices_add(user, NOTICE_INFO, "%s", message);
+    level_warnings *warnings = user;
+    if (warnings->loaded || warnings->count < WARNINGS_SHOWN)
+        notices_add(warnings->notices, NOTICE_WARNING, "%s", message);
+    else
+        notices_log(message);
+    char *copy = warnings->count < LEVEL_MAX_WARNINGS ? strdup(message) : NULL;
+    if (copy)
+        warnings->texts[warnings->count++] = copy;
 }
 
 static sb_gl_function load_gl_function(const char *name) {
@@ -72,16 +80,24 @@ static sb_result note_start_poses(level *level, sb_error *error) {
 }
 
 static sb_result build(level *level, const char *scene, const level_host *host, sb_error *error) {
-    sb_world_def def = sb_make_world_def(load_gl_function);
-    if (host->density > 0)
-        def.density = host->density;
-    else
+    level->warnings = calloc(1, sizeof *level->warnings);
+    if (!level->warnings)
+        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", scene);
+    level->warnings->notices = host->notices;
+    sb_world_def def = host->def;
+    def.gl_loader = load_gl_function;
+    if (host->automatic)
         def.min_scene_texels = MIN_SCENE_TEXELS;
     def.warn = warn;
-    def.user = host->notices;
+    def.user = level->warnings;
+    level->def = def;
     RETURN_IF_FAILED(sb_world_create(&def, &level->world, error));
     RETURN_IF_FAILED(load_in_background(level->world, scene, host, error));
     level->info = sb_world_get_info(level->world);
+    level->warnings->loaded = true;
+    if (level->warnings->count > WARNINGS_SHOWN)
+        notices_add(host->notices, NOTICE_WARNING, "%s has %d warnings. The menu lists them all", path_name(scene),
+                    level->warnings->count);
     if (level->info->density > def.density)
         notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene),
                     level->info->density);
@@ -111,15 +127,16 @@ sb_result level_open(level *level, const char *scene, const level_host *host, sb
     sb_result result = build(level, scene, host, error);
     if (result != SB_OK)
         level_close(level);
-    if (result != SB_OK || host->density > 0)
+    if (result != SB_OK || !host->automatic)
         return result;
     level_host easier = *host;
-    easier.density = easier_density(level);
-    if (easier.density == 0)
+    easier.automatic = false;
+    easier.def.density = easier_density(level);
+    if (easier.def.density == 0)
         return SB_OK;
     notices_add(host->notices, NOTICE_INFO,
                 "To paint quickly without a GPU, %s gets %.3g texels a metre. --density sets another", path_name(scene),
-                easier.density);
+                easier.def.density);
     level_close(level);
     return level_open(level, scene, &easier, error);
 }
@@ -133,5 +150,8 @@ void level_close(level *level) {
     if (level->renderer)
         sb_renderer_destroy(level->renderer);
     sb_world_destroy(level->world);
+    for (int i = 0; level->warnings && i < level->warnings->count; i++)
+        free(level->warnings->texts[i]);
+    free(level->warnings);
     *level = (struct level){0};
 }

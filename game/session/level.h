@@ -6,8 +6,20 @@
 #include "effects/effects.h"
 #include "physics/physics.h"
 
+#define LEVEL_MAX_WARNINGS 200
+
+// What the engine has said about the scene, such as what was lost in reading its file.
+typedef struct level_warnings {
+    notices *notices;
+    char *texts[LEVEL_MAX_WARNINGS];
+    int count;
+    bool loaded; // until then only the first few are shown as notices
+} level_warnings;
+
 typedef struct level {
-    path scene; // as recordings name it
+    path scene;       // as recordings name it
+    sb_world_def def; // what the world was made with
+    level_warnings *warnings;
     sb_world *world;
     const sb_world_info *info;
     sb_renderer *renderer;
@@ -21,7 +33,8 @@ typedef struct level {
 typedef struct level_host {
     const GladGLContext *gl;
     notices *notices;
-    float density; // 0 for the usual one, adjusted for a very small or large model
+    sb_world_def def; // from level_options_resolve
+    bool automatic;   // the density is adjusted for a very small or large model
     // Called at once and then several times a second while the scene loads. It must leave the notices alone.
     void (*keep_alive)(void *user, const char *scene);
     void *user;

@@ -91,17 +91,18 @@ static void report_reading(const painting *painting, const sb_replay_info *read)
                     read->skipped);
 }
 
-static sb_result open_recorder(painting *painting, const char *scene, const char *file, sb_error *error) {
+static sb_result open_recorder(painting *painting, const level *level, const char *file, sb_error *error) {
     uint64_t fingerprint = sb_world_get_info(painting->world)->fingerprint;
     RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
-    RETURN_IF_FAILED(sb_recorder_open(file, scene, fingerprint, &painting->recorder, error));
+    RETURN_IF_FAILED(
+        sb_recorder_open_with_settings(file, level->scene.text, fingerprint, &level->def, &painting->recorder, error));
     painting->file = path_resolved(file);
     return SB_OK;
 }
 
-static void record_elsewhere(painting *painting, const char *scene, const sb_error *cause) {
+static void record_elsewhere(painting *painting, const level *level, const sb_error *cause) {
     sb_error error;
-    if (open_recorder(painting, scene, painting_new_file(scene).text, &error) != SB_OK) {
+    if (open_recorder(painting, level, painting_new_file(level->scene.text).text, &error) != SB_OK) {
         painting->unsaved = true;
         notices_add(painting->notices, NOTICE_ERROR, "This painting is not being saved: %s", cause->message);
     } else if (cause->code == SB_ERROR_BUSY) {
@@ -112,17 +113,18 @@ static void record_elsewhere(painting *painting, const char *scene, const sb_err
     }
 }
 
-void painting_start(painting *painting, sb_world *world, const char *scene, const char *file, sb_replay *replay,
-                    painting_gpu gpu, notices *notices) {
+void painting_start(painting *painting, const level *level, const char *file, sb_replay *replay, painting_gpu gpu,
+                    notices *notices) {
+    sb_world *world = level->world;
     *painting = (struct painting){.world = world, .notices = notices, .gpu = gpu, .file = path_resolved(file)};
     sb_reset(world);
     sb_listen(world, record_event, painting);
     sb_error error;
-    bool in_place = open_recorder(painting, scene, file, &error) == SB_OK;
+    bool in_place = open_recorder(painting, level, file, &error) == SB_OK;
     if (in_place)
-        make_current(painting, scene);
+        make_current(painting, level->scene.text);
     else
-        record_elsewhere(painting, scene, &error);
+        record_elsewhere(painting, level, &error);
     if (!replay)
         return;
     // If the painting goes on in another file, the old events are written there too, so that it is a whole copy.

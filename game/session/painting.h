@@ -6,6 +6,7 @@
 
 #include "base/folders.h"
 #include "base/notices.h"
+#include "session/level.h"
 #include "session/stencil_images.h"
 
 #include <spraybake/spraybake.h>
@@ -40,8 +41,8 @@ path painting_new_file(const char *scene);
 sb_result painting_read(const char *file, sb_replay **replay, sb_error *error);
 // Resets the world, applies `replay`, which may be NULL, and records to `file` from then on. If that file is in use or
 // cannot be written, a copy in the scene's folder takes its place. Trouble becomes notices. `painting` must not move.
-void painting_start(painting *painting, sb_world *world, const char *scene, const char *file, sb_replay *replay,
-                    painting_gpu gpu, notices *notices);
+void painting_start(painting *painting, const level *level, const char *file, sb_replay *replay, painting_gpu gpu,
+                    notices *notices);
 // Writes the last events and the cache. False if events were lost. A zeroed painting is allowed.
 bool painting_close(painting *painting);
 

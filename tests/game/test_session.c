@@ -246,6 +246,39 @@ static void a_changed_scene_keeps_what_still_applies(void **state) {
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 }
 
+static void a_recording_remembers_how_its_model_was_read(void **state) {
+    game *game = *state;
+    const char tile[] = "o wall\nv -90 0 -90\nv 90 0 -90\nv 90 0 90\nv -90 0 90\nf 1 2 3 4\n";
+    const char *model = testing_write("tile.obj", tile, strlen(tile));
+    game->first_scene = level_scene_name(model);
+    game->options.level = (level_options){.unit = 0.001f, .up_axis = SB_UP_Z, .texture_size = 96};
+    player_drop(model);
+    player_frames(game, 2);
+    player_click(game, SDL_BUTTON_RIGHT);
+    assert_near(game->session.level.info->high.y, 0.09, 1e-6);
+
+    game->options.level = (level_options){0};
+    player_drop(model);
+    player_frames(game, 2);
+    assert_near(game->session.level.info->high.y, 0.09, 1e-6);
+    assert_int_equal(game->session.level.info->rays, 1);
+    path bake = path_format("'%s/spraybake-cli' bake '%s' '%s' --out '%s'", BUILD_DIR, model,
+                            game->session.painting.file.text, testing_path("tile"));
+    assert_int_equal(system(bake.text), 0);
+    assert_export_equals(game, testing_path("tile/wall_paint.png"));
+}
+
+static void the_importers_warnings_are_shown(void **state) {
+    game *game = *state;
+    const char library[] = "newmtl a\nmap_Kd gone.png\n";
+    const char model[] = "mtllib bare.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+    testing_write("bare.mtl", library, strlen(library));
+    player_drop(testing_write("bare.obj", model, strlen(model)));
+    player_frames(game, 1);
+    assert_true(player_was_told(game, "gone.png"));
+    assert_non_null(strstr(game->session.level.warnings->texts[0], "gone.png"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_keeps_the_old_painting_and_the_browser_opens_it),
@@ -257,6 +290,8 @@ int main(void) {
         cmocka_unit_test_setup(a_bad_file_leaves_the_painting_open, paint_afresh),
         cmocka_unit_test_setup(a_recording_in_use_is_continued_in_a_copy, paint_afresh),
         cmocka_unit_test_setup(a_changed_scene_keeps_what_still_applies, paint_afresh),
+        cmocka_unit_test(a_recording_remembers_how_its_model_was_read),
+        cmocka_unit_test(the_importers_warnings_are_shown),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }

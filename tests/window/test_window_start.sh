@@ -18,6 +18,8 @@ expect 2 '--size needs a value' --size
 expect 2 "not '0x9'" --size 0x9
 expect 2 "not 'fast'" --mode fast
 expect 2 "not 'nan'" --density nan
+expect 2 "not 'w'" --up w
+expect 2 'not both' --density 9 --texture-size 64
 expect 2 'too many' a.glb b.glb
 expect 1 'missing.glb' "$work/missing.glb"
 
