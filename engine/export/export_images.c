@@ -1,8 +1,8 @@
 #include "export/export_images.h"
 
 #include "base/color.h"
+#include "base/png.h"
 #include "export/dilate.h"
-#include "export/png.h"
 
 #include <stdlib.h>
 

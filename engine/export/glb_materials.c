@@ -1,6 +1,6 @@
 #include "export/glb_materials.h"
 
-#include "export/png.h"
+#include "base/png.h"
 #include "scene/image.h"
 
 #include <stdlib.h>

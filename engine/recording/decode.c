@@ -1,7 +1,7 @@
 #include "recording/decode.h"
 
+#include "base/base64.h"
 #include "base/error.h"
-#include "recording/base64.h"
 #include "recording/event.h"
 #include "recording/settings.h"
 

@@ -1,6 +1,6 @@
 #include "recording/encode.h"
 
-#include "recording/base64.h"
+#include "base/base64.h"
 #include "recording/json_line.h"
 #include "recording/schema.h"
 #include "recording/settings.h"

@@ -1,8 +1,8 @@
 // The public calls that write files: they give the exporter its canvases.
 #include "world/world.h"
 
+#include "base/png.h"
 #include "export/exporter.h"
-#include "export/png.h"
 #include "gpu/state.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "export/png.h"
+#include "base/png.h"
 #include "support/testing.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "export/png.h"
+#include "base/png.h"
 
 #include "base/error.h"
 #include "base/platform.h"

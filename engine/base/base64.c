@@ -1,4 +1,4 @@
-#include "recording/base64.h"
+#include "base/base64.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// Base64, in which a recording carries a stencil's picture.
+// Base64, in which recordings and glTF files carry bytes.
 #pragma once
 
 #include <stdbool.h>
