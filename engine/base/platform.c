@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -110,8 +111,24 @@ sb_result platform_stage(staged_file *file, const char *path, sb_error *error) {
     return error_memory(error);
 }
 
+// Some file systems cannot sync at all, which is not a failure to write.
+static bool sync_file(int descriptor) {
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+// Makes the file's name survive a power cut. The file is already in place, so a failure here is not reported.
+static void sync_folder_of(const char *path) {
+    char *copy = strdup(path);
+    int folder = copy ? open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder >= 0) {
+        sync_file(folder);
+        close(folder);
+    }
+    free(copy);
+}
+
 sb_result platform_seal(staged_file *file, sb_error *error) {
-    bool written = fflush(file->stream) == 0 && !ferror(file->stream);
+    bool written = fflush(file->stream) == 0 && !ferror(file->stream) && sync_file(fileno(file->stream));
     sb_result result = written ? SB_OK : platform_error(error, file->path);
     if (fclose(file->stream) != 0 && written)
         result = platform_error(error, file->path);
@@ -124,6 +141,7 @@ sb_result platform_commit(staged_file *file, sb_error *error) {
         TRY(platform_seal(file, error));
     if (rename(file->temporary, file->path) != 0)
         return platform_error(error, file->path);
+    sync_folder_of(file->path);
     free(file->temporary);
     file->temporary = NULL;
     return SB_OK;
@@ -143,8 +161,10 @@ sb_result platform_lock(locked_file *file, const char *path, sb_error *error) {
     file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (file->descriptor < 0)
         return platform_error(error, path);
-    if (flock(file->descriptor, LOCK_EX | LOCK_NB) == 0)
+    if (flock(file->descriptor, LOCK_EX | LOCK_NB) == 0) {
+        sync_folder_of(path);
         return SB_OK;
+    }
     sb_result result = errno == EWOULDBLOCK ? error_set(error, SB_ERROR_BUSY, "%s: another program is writing it", path)
                                             : platform_error(error, path);
     close(file->descriptor);
@@ -168,6 +188,6 @@ bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, 
 }
 
 bool platform_unlock(locked_file *file) {
-    bool synced = fsync(file->descriptor) == 0;
+    bool synced = sync_file(file->descriptor);
     return close(file->descriptor) == 0 && synced;
 }

@@ -27,9 +27,9 @@ typedef struct staged_file {
 } staged_file;
 
 sb_result platform_stage(staged_file *file, const char *path, sb_error *error);
-// Closes the stream. Fails if any write to it did.
+// Syncs the file to the disk and closes the stream. Fails if any write to it did.
 sb_result platform_seal(staged_file *file, sb_error *error);
-// Seals if that is still to do, and renames.
+// Seals if that is still to do, renames, and syncs the folder.
 sb_result platform_commit(staged_file *file, sb_error *error);
 // Frees the file, deleting it unless it was committed. Always call it; a zeroed one is allowed.
 void platform_discard(staged_file *file);
