@@ -4,6 +4,8 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
 
 sb_gl_function headless_loader(const char *name) {
     return eglGetProcAddress(name);
@@ -30,8 +32,8 @@ static bool open_on(headless *context, EGLDisplay display, bool debug) {
     return false;
 }
 
-// NVIDIA's driver is reached only through the device platform.
-static bool open_on_gpu(headless *context, bool debug) {
+// Tries each GPU, or each software device. NVIDIA's driver is reached only through the device platform.
+static bool open_on_device(headless *context, bool software, bool debug) {
     PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
     PFNEGLQUERYDEVICESTRINGEXTPROC ask = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
     EGLDeviceEXT devices[16];
@@ -40,17 +42,28 @@ static bool open_on_gpu(headless *context, bool debug) {
         return false;
     for (int i = 0; i < count; i++) {
         const char *extensions = ask(devices[i], EGL_EXTENSIONS);
-        if (extensions && !strstr(extensions, "EGL_MESA_device_software") &&
+        if (extensions && (strstr(extensions, "EGL_MESA_device_software") != NULL) == software &&
             open_on(context, eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL), debug))
             return true;
     }
     return false;
 }
 
+// As Mesa reads the variable. Mesa itself ignores it for a device that is asked for by name.
+static bool software_wanted(void) {
+    const char *value = getenv("LIBGL_ALWAYS_SOFTWARE"), *const yes[] = {"1", "y", "yes", "t", "true"};
+    for (size_t i = 0; value && i < sizeof yes / sizeof *yes; i++)
+        if (strcasecmp(value, yes[i]) == 0)
+            return true;
+    return false;
+}
+
 sb_result headless_open(headless *context, bool debug, sb_error *error) {
     *context = (headless){0};
-    if (open_on_gpu(context, debug) ||
-        open_on(context, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL), debug))
+    bool software = software_wanted();
+    if (open_on_device(context, software, debug) ||
+        open_on(context, eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL), debug) ||
+        (!software && open_on_device(context, true, debug)))
         return SB_OK;
     error->code = SB_ERROR_GL;
     snprintf(error->message, sizeof error->message,

@@ -9,7 +9,8 @@ typedef struct headless {
     GladGLContext gl;
 } headless;
 
-// Makes the context current. It prefers a GPU to a software renderer.
+// Makes the context current. It uses a software renderer if no GPU has OpenGL 4.5, or if LIBGL_ALWAYS_SOFTWARE
+// asks for one.
 sb_result headless_open(headless *context, bool debug, sb_error *error);
 void headless_close(headless *context);
 
