@@ -12,7 +12,7 @@ void main() {
     vec3 light = mix(ground.rgb * (0.25 - 0.6 * direction.y), horizon.rgb, smoothstep(-0.06, 0.02, direction.y));
     light *= 1.0 - 0.55 * smoothstep(0.0, 0.5, direction.y);
     float around = cos(3.0 * (atan(direction.x, direction.z) - atan(to_sun.x, to_sun.z)));
-    float lamps = smoothstep(0.35, 0.5, around) * smoothstep(0.36, 0.3, abs(direction.y - 0.42));
+    float lamps = smoothstep(0.35, 0.5, around) * (1.0 - smoothstep(0.3, 0.36, abs(direction.y - 0.42)));
     pixel = vec4(tone_encode(tone_map(light + 1.2 * lamps + smoothstep(0.9, 0.93, direction.y))), 1.0);
 #else
     vec2 aside = place - vec2(0.5, 0.55);

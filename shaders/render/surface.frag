@@ -2,6 +2,7 @@
 // A material with its paint. The switches are those of `variant` in engine/render/programs.h.
 #include "lib/paint_over.glsl"
 #include "render/draw.glsl"
+#include "render/material_map.glsl"
 #include "render/frame.glsl"
 #include "render/tone.glsl"
 #include "render/light_volume.glsl"
@@ -92,7 +93,7 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal) {
     point.smooth_normal = gl_FrontFacing ? normal : -normal;
     point.color = color;
 
-    vec4 detail = texture(detail_map, material_uvs.zw);
+    vec4 detail = material_map_read(detail_map, material_uvs.zw);
     vec4 own_finish = find_finish(paint);
     vec2 finish = sb_finish_over(detail.zw * factors.xy, paint, own_finish);
     point.gloss = max(own_finish.r, own_finish.g);
@@ -112,13 +113,13 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal) {
 #endif
     vec3 glow = emission_cutoff.rgb * (1.0 - paint.a);
 #ifdef EMISSION
-    glow *= tone_decode(texture(emission_map, material_uvs.xy).rgb);
+    glow *= tone_decode(material_map_read(emission_map, material_uvs.xy).rgb);
 #endif
     return tone_map(light_apply_haze(light_point(point, ambient, ambient_visibility) + glow, -point.to_eye, 1.0 / nearness));
 }
 
 void main() {
-    vec4 base = texture(color_map, material_uvs.xy);
+    vec4 base = material_map_read(color_map, material_uvs.xy);
     vec3 normal = normal_paint_v.xyz * inversesqrt(dot(normal_paint_v.xyz, normal_paint_v.xyz) + 1e-20);
     vec4 paint = find_paint(normal);
     // Glass lets through what is behind it, but the paint on it does not.
