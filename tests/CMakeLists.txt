@@ -1,5 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# GCC 14 refuses these, so older compilers must too.
+add_compile_options(-Werror=incompatible-pointer-types -Werror=implicit-function-declaration -Werror=int-conversion)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
@@ -15,7 +18,7 @@ foreach(source IN LISTS programs)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE $<$<BOOL:$<FILTER:${source},INCLUDE,^game/>>:game_parts> test_support)
   add_test(NAME ${name} COMMAND ${name})
-  if(NOT source MATCHES "^(import|unwrap|recording)/|physics|sound")
+  if(NOT source MATCHES "^(base|import|unwrap|recording)/|physics|sound|headless")
     set_tests_properties(${name} PROPERTIES LABELS gl)
   endif()
 endforeach()

@@ -1,5 +1,6 @@
 #include "gpu/gpu.h"
 
+#include "base/array.h"
 #include "base/error.h"
 
 sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error) {
@@ -11,9 +12,23 @@ sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error) {
     return SB_OK;
 }
 
+gpu_class gpu_class_of(const char *renderer) {
+    // The first match counts. Small cards and the integrated chips that share a card's brand come before the brands.
+    static const struct {
+        const char *text;
+        gpu_class found;
+    } names[] = {{"llvmpipe", GPU_SOFTWARE},     {"softpipe", GPU_SOFTWARE},      {"SwiftShader", GPU_SOFTWARE},
+                 {"Basic Render", GPU_SOFTWARE}, {"GeForce GT ", GPU_INTEGRATED}, {"RX Vega", GPU_INTEGRATED},
+                 {"GTX", GPU_DISCRETE},          {"RTX", GPU_DISCRETE},           {"Radeon RX", GPU_DISCRETE},
+                 {"Radeon Pro", GPU_DISCRETE},   {"Arc(tm) A", GPU_DISCRETE},     {"Arc(tm) B", GPU_DISCRETE}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasestr(renderer, names[i].text))
+            return names[i].found;
+    return GPU_INTEGRATED;
+}
+
 bool gpu_is_software(const gpu *gl) {
-    const char *name = (const char *)gl->GetString(GL_RENDERER);
-    return strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader");
+    return gpu_class_of((const char *)gl->GetString(GL_RENDERER)) == GPU_SOFTWARE;
 }
 
 // Success is read from the object rather than from glGetError, whose flags are the host's.
@@ -37,6 +52,17 @@ void gpu_drop_texture(const gpu *gl, GLuint *texture) {
     if (*texture)
         gl->DeleteTextures(1, texture);
     *texture = 0;
+}
+
+// A read that fails leaves the memory alone. The last texel starts with more blue than alpha, which no read gives.
+bool gpu_read_texels(const gpu *gl, GLuint texture, int x, int y, int width, int height, uint16_t *rgba) {
+    size_t count = (size_t)width * (size_t)height;
+    uint16_t *last = rgba + (count - 1) * 4;
+    last[2] = UINT16_MAX;
+    last[3] = 0;
+    gl->GetTextureSubImage(texture, 0, x, y, 0, width, height, 1, GL_RGBA, GL_UNSIGNED_SHORT,
+                           (GLsizei)(count * sizeof(uint16_t[4])), rgba);
+    return last[2] != UINT16_MAX || last[3] != 0;
 }
 
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage) {

@@ -13,12 +13,21 @@ typedef GladGLContext gpu;
 
 // Fails, saying what it found, unless the current context has OpenGL 4.5.
 sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error);
+
+typedef enum gpu_class { GPU_SOFTWARE, GPU_INTEGRATED, GPU_DISCRETE } gpu_class;
+
+// Judges by the driver's GL_RENDERER text. A GPU that is not known to be a discrete one counts as integrated.
+gpu_class gpu_class_of(const char *renderer);
 bool gpu_is_software(const gpu *gl);
 
 // An immutable 2D texture, clamped, with linear filtering across its levels; 0 when out of memory.
 GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int levels);
 // Deletes the texture, if any, and zeroes its name.
 void gpu_drop_texture(const gpu *gl, GLuint *texture);
+
+// Reads a rectangle of a premultiplied texture's first level as 16-bit RGBA. False if the driver could not, as when it
+// is out of memory.
+bool gpu_read_texels(const gpu *gl, GLuint texture, int x, int y, int width, int height, uint16_t *rgba);
 
 // A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory.
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage);

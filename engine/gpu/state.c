@@ -22,11 +22,13 @@ static const GLenum pixel_stores[STATE_PIXEL_STORES] = {
 static const GLenum buffer_targets[STATE_BUFFER_TARGETS][2] = {
     {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING}, {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING},
     {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING}, {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
-    {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING}};
+    {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING}, {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING},
+    {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING}, {GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING}};
 
-static const GLenum texture_targets[3][2] = {
+static const GLenum texture_targets[STATE_TEXTURE_TARGETS][2] = {
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D}, {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
-    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP}};
+    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP}, {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER}};
 
 static const GLenum image_queries[6] = {
     GL_IMAGE_BINDING_NAME, GL_IMAGE_BINDING_LEVEL, GL_IMAGE_BINDING_LAYERED, GL_IMAGE_BINDING_LAYER,
@@ -65,7 +67,7 @@ static void save_bindings(const gpu *gl, host_state *saved) {
     for (GLuint unit = 0; unit < STATE_TEXTURE_UNITS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
         gl->GetIntegerv(GL_SAMPLER_BINDING, &saved->samplers[unit]);
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < STATE_TEXTURE_TARGETS; i++)
             gl->GetIntegerv(texture_targets[i][1], &saved->textures[unit][i]);
     }
     for (GLuint unit = 0; unit < STATE_IMAGE_UNITS; unit++)
@@ -80,17 +82,18 @@ static void save_bindings(const gpu *gl, host_state *saved) {
 }
 
 static void return_bindings(const gpu *gl, const host_state *saved) {
-    gl->UseProgram((GLuint)saved->program);
+    // A program that the host deleted while it was in use has gone by now.
+    gl->UseProgram(gl->IsProgram((GLuint)saved->program) ? (GLuint)saved->program : 0);
     gl->BindVertexArray((GLuint)saved->vertex_array);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)saved->draw_framebuffer);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)saved->read_framebuffer);
     for (GLuint unit = 0; unit < STATE_TEXTURE_UNITS; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
         gl->BindSampler(unit, (GLuint)saved->samplers[unit]);
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < STATE_TEXTURE_TARGETS; i++) {
             // The host may have had a canvas bound that this call has since freed.
             GLuint texture = (GLuint)saved->textures[unit][i];
-            gl->BindTexture(texture_targets[i][0], gl->IsTexture(texture) ? texture : 0);
+            gl->BindTexture(texture_targets[i][0], texture && gl->IsTexture(texture) ? texture : 0);
         }
     }
     gl->ActiveTexture((GLenum)saved->active_texture);
@@ -105,6 +108,12 @@ static void return_bindings(const gpu *gl, const host_state *saved) {
         return_range(gl, GL_UNIFORM_BUFFER, i, saved->uniforms[i]);
     for (int i = 0; i < STATE_BUFFER_TARGETS; i++)
         gl->BindBuffer(buffer_targets[i][0], (GLuint)saved->buffers[i]);
+}
+
+// Returns the function that sets the polygon offset with its clamp, or NULL where there is no clamp. Plain
+// glPolygonOffset would reset it.
+static PFNGLPOLYGONOFFSETCLAMPPROC polygon_offset_clamp(const gpu *gl) {
+    return gl->PolygonOffsetClamp ? gl->PolygonOffsetClamp : gl->PolygonOffsetClampEXT;
 }
 
 static void save_pipeline(const gpu *gl, host_state *saved) {
@@ -123,6 +132,9 @@ static void save_pipeline(const gpu *gl, host_state *saved) {
     gl->GetBooleanv(GL_DEPTH_WRITEMASK, &saved->depth_mask);
     gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &saved->polygon_offset[0]);
     gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &saved->polygon_offset[1]);
+    saved->polygon_offset[2] = 0;
+    if (polygon_offset_clamp(gl))
+        gl->GetFloatv(GL_POLYGON_OFFSET_CLAMP, &saved->polygon_offset[2]);
     gl->GetIntegerv(GL_POLYGON_MODE, saved->polygon_mode);
     gl->GetIntegerv(GL_DEPTH_FUNC, &saved->depth_function);
     gl->GetIntegerv(GL_CULL_FACE_MODE, &saved->cull_face);
@@ -147,7 +159,10 @@ static void set_pipeline(const gpu *gl, const host_state *state) {
     gl->DepthRangeIndexed(0, state->depth_range[0], state->depth_range[1]);
     gl->ColorMaski(0, state->color_mask[0], state->color_mask[1], state->color_mask[2], state->color_mask[3]);
     gl->DepthMask(state->depth_mask);
-    gl->PolygonOffset(state->polygon_offset[0], state->polygon_offset[1]);
+    if (polygon_offset_clamp(gl))
+        polygon_offset_clamp(gl)(state->polygon_offset[0], state->polygon_offset[1], state->polygon_offset[2]);
+    else
+        gl->PolygonOffset(state->polygon_offset[0], state->polygon_offset[1]);
     gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)state->polygon_mode[0]);
     gl->DepthFunc((GLenum)state->depth_function);
     gl->CullFace((GLenum)state->cull_face);
@@ -176,9 +191,32 @@ void state_reset(const gpu *gl) {
     gl->BindSamplers(0, STATE_TEXTURE_UNITS, NULL);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    gl->BindBuffer(GL_QUERY_BUFFER, 0);
+}
+
+// A conditional render could discard the engine's draws and dispatches, and with them the paint. GL cannot be asked
+// whether one is active, except by waiting for the GPU. So this begins one and ends it. If the host's was active, the
+// beginning fails with GL_INVALID_OPERATION, which tells the host, and it is the host's that ends.
+static void end_conditional_render(const gpu *gl) {
+    GLuint query = 0;
+    gl->CreateQueries(GL_ANY_SAMPLES_PASSED, 1, &query);
+    gl->BeginConditionalRender(query, GL_QUERY_NO_WAIT);
+    gl->EndConditionalRender();
+    gl->DeleteQueries(1, &query);
+}
+
+static bool pause_transform_feedback(const gpu *gl) {
+    GLboolean active = GL_FALSE, paused = GL_FALSE;
+    gl->GetBooleanv(GL_TRANSFORM_FEEDBACK_ACTIVE, &active);
+    gl->GetBooleanv(GL_TRANSFORM_FEEDBACK_PAUSED, &paused);
+    if (active && !paused)
+        gl->PauseTransformFeedback();
+    return active && !paused;
 }
 
 void state_borrow(const gpu *gl, host_state *saved) {
+    end_conditional_render(gl);
+    saved->capturing = pause_transform_feedback(gl);
     save_bindings(gl, saved);
     save_pipeline(gl, saved);
     state_reset(gl);
@@ -187,4 +225,6 @@ void state_borrow(const gpu *gl, host_state *saved) {
 void state_return(const gpu *gl, const host_state *saved) {
     set_pipeline(gl, saved);
     return_bindings(gl, saved);
+    if (saved->capturing)
+        gl->ResumeTransformFeedback();
 }

@@ -21,7 +21,6 @@ static void draw_contact_shadow(const render_context *context, const camera *cam
 
 void occlusion_draw_contact_shadows(render_context *context, const camera *camera, GLuint depth, float strength) {
     const gpu *gl = context->gl;
-    gl->TextureBarrier();
     render_context_bind(context, 0, depth);
     gl->BindVertexArray(context->empty_array);
     gl->Disable(GL_DEPTH_TEST);

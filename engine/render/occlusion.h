@@ -12,6 +12,6 @@ typedef struct occlusion {
 // Computes the ambient visibility of each pixel, and binds it for VARIANT_SSAO. `radius` is in metres.
 sb_result occlusion_compute(occlusion *occlusion, render_context *context, const camera *camera, GLuint depth,
                             float radius, sb_error *error);
-// Darkens the bound framebuffer around the listed props. It may hold `depth`, which is not written.
+// Darkens the bound framebuffer around the listed props. `depth` must not be attached to it.
 void occlusion_draw_contact_shadows(render_context *context, const camera *camera, GLuint depth, float strength);
 void occlusion_free(occlusion *occlusion, const gpu *gl);

@@ -1,6 +1,8 @@
 // What each quality level turns on.
 #pragma once
 
+#include "gpu/gpu.h"
+
 #include <spraybake/render.h>
 
 typedef struct preset {
@@ -11,10 +13,16 @@ typedef struct preset {
     float anisotropy; // of texture filtering
 } preset;
 
-static inline preset preset_for(sb_quality quality, bool software) {
-    if (quality == SB_QUALITY_LOW || (quality == SB_QUALITY_AUTO && software))
+// The automatic quality also gives up multisampling when the host has lowered the render scale to keep up.
+static inline preset preset_for(sb_quality quality, gpu_class driver, float scale) {
+    static const sb_quality automatic[] = {
+        [GPU_SOFTWARE] = SB_QUALITY_LOW, [GPU_INTEGRATED] = SB_QUALITY_MEDIUM, [GPU_DISCRETE] = SB_QUALITY_HIGH};
+    int samples = quality == SB_QUALITY_AUTO && scale < 1 ? 1 : 4;
+    if (quality == SB_QUALITY_AUTO)
+        quality = automatic[driver];
+    if (quality == SB_QUALITY_LOW)
         return (preset){.fast = true, .samples = 1, .shadow_size = 2048, .anisotropy = 1};
     if (quality == SB_QUALITY_MEDIUM)
-        return (preset){.ssao = true, .samples = 1, .shadow_size = 2048, .anisotropy = software ? 1 : 4};
-    return (preset){.ssao = true, .samples = 4, .shadow_size = 4096, .anisotropy = 16};
+        return (preset){.ssao = true, .samples = 1, .shadow_size = 2048, .anisotropy = driver == GPU_SOFTWARE ? 1 : 4};
+    return (preset){.ssao = true, .samples = samples, .shadow_size = 4096, .anisotropy = 16};
 }

@@ -1,6 +1,7 @@
 #include "render/ray_bins.h"
 
-enum { MAX_TILES = 2048, GROUP_SIZE = 8 }; // GROUP_SIZE is ray_bins.comp's local size
+// With this many tiles, the bins fit in a storage block of 16 MB.
+enum { MAX_TILES = 2047, GROUP_SIZE = 8 }; // GROUP_SIZE is ray_bins.comp's local size
 
 static int tiles_in(int pixels, int shift) {
     return ((pixels - 1) >> shift) + 1;

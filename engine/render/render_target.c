@@ -25,6 +25,10 @@ sb_result render_target_resize(render_target *target, const gpu *gl, render_targ
     target->color = attach(target, gl, GL_COLOR_ATTACHMENT0, def.color);
     if (def.depth)
         target->depth = attach(target, gl, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    if (def.depth && def.samples <= 1) {
+        gl->CreateFramebuffers(1, &target->color_only);
+        gl->NamedFramebufferTexture(target->color_only, GL_COLOR_ATTACHMENT0, target->color, 0);
+    }
     if (target->color && (target->depth || !def.depth) &&
         gl->CheckNamedFramebufferStatus(target->framebuffer, GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
         return SB_OK;
@@ -35,6 +39,7 @@ sb_result render_target_resize(render_target *target, const gpu *gl, render_targ
 void render_target_free(render_target *target, const gpu *gl) {
     const GLuint names[] = {target->color, target->depth};
     gl->DeleteFramebuffers(1, &target->framebuffer);
+    gl->DeleteFramebuffers(1, &target->color_only);
     (target->def.samples > 1 ? gl->DeleteRenderbuffers : gl->DeleteTextures)(2, names);
     *target = (struct render_target){0};
 }

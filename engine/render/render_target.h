@@ -13,6 +13,7 @@ typedef struct render_target_def {
 typedef struct render_target {
     render_target_def def;
     GLuint framebuffer, color, depth;
+    GLuint color_only; // a framebuffer without the depth, for passes that sample it; 0 unless the depth is a texture
 } render_target;
 
 // Creates the target again, unless it already matches `def`. A zeroed target is valid.

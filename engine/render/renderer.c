@@ -17,7 +17,7 @@ typedef struct frame_plan {
 
 sb_result renderer_start(sb_renderer *renderer, const render_source *source, sb_error *error) {
     *renderer = (sb_renderer){.context = {.gl = source->gl, .scene = source->scene, .source = *source},
-                              .software = gpu_is_software(source->gl)};
+                              .driver = gpu_class_of((const char *)source->gl->GetString(GL_RENDERER))};
     return render_context_sync(&renderer->context, error);
 }
 
@@ -40,7 +40,7 @@ static int scaled(int pixels, float scale) {
 static frame_plan plan_frame(const sb_renderer *renderer, const sb_view *view) {
     int width = scaled(view->width, view->scale), height = scaled(view->height, view->scale);
     frame_plan plan = {.view = view,
-                       .preset = preset_for(view->quality, renderer->software),
+                       .preset = preset_for(view->quality, renderer->driver, view->scale),
                        .camera = camera_of_view(renderer->context.scene, view, width, height)};
     float baked_share = view->mode == SB_MODE_SPLIT ? view->split : (float)(view->mode == SB_MODE_BAKED);
     plan.split = (int)roundf((float)width * baked_share);
@@ -93,6 +93,8 @@ static sb_result draw_depth_prepass(sb_renderer *renderer, const frame_plan *pla
     gl->ColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     draw_list_depth(context, &plan->camera, false);
     gl->ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    // Sampling a texture that is attached to the bound framebuffer is undefined, even in a compute shader.
+    gl->BindFramebuffer(GL_FRAMEBUFFER, renderer->picture.color_only);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, STORAGE_RING, context->ring.buffer);
     if (plan->binned)
         TRY(ray_bins_fill(&renderer->bins, context, &plan->camera, renderer->picture.depth, error));
@@ -122,8 +124,11 @@ static void draw_scene(render_context *context, const frame_plan *plan) {
     if (plan->view->unlit)
         gl->ClearBufferfv(GL_COLOR, 0, (const float[]){0.3f, 0.3f, 0.3f, plan->view->paint_only ? 0 : 1});
     draw_sides(context, plan, draw_list_opaque);
-    if (!plan->view->unlit && !plan->preset.ssao)
+    if (!plan->view->unlit && !plan->preset.ssao) {
+        gl->BindFramebuffer(GL_FRAMEBUFFER, plan->target->color_only);
         occlusion_draw_contact_shadows(context, &plan->camera, plan->target->depth, 0.5f);
+        gl->BindFramebuffer(GL_FRAMEBUFFER, plan->target->framebuffer);
+    }
     if (!plan->view->unlit)
         render_context_draw_background(context, plan->preset.fast ? VARIANT_FAST : 0);
     draw_sides(context, plan, draw_list_transparent);

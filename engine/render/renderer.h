@@ -14,7 +14,7 @@ struct sb_renderer {
     render_target copy;         // at full size, for renderer_read
     GLuint bins;
     size_t warm_up_steps; // how many have been taken
-    bool software;
+    gpu_class driver;
 };
 
 // Call renderer_free afterwards, even if this fails.

@@ -20,22 +20,18 @@ static void find_canvases(void *user, uint32_t object_index, bool *paint, bool *
 }
 
 // A canvas that has gone since the export began reads as clear.
-static void read_rows(const gpu *gl, GLuint texture, int width, const canvas_strip *strip, uint16_t *to) {
-    GLsizei size = width * strip->rows * 4 * (GLsizei)sizeof *to;
+static bool read_rows(const gpu *gl, GLuint texture, int width, const canvas_strip *strip, uint16_t *to) {
     if (texture)
-        gl->GetTextureSubImage(texture, 0, 0, strip->top, 0, width, strip->rows, 1, GL_RGBA, GL_UNSIGNED_SHORT, size,
-                               to);
-    else
-        memset(to, 0, (size_t)size);
+        return gpu_read_texels(gl, texture, 0, strip->top, width, strip->rows, to);
+    memset(to, 0, (size_t)width * (size_t)strip->rows * 4 * sizeof *to);
+    return true;
 }
 
 static sb_result read_canvases(void *user, const object *object, canvas_strip *strip, sb_error *error) {
     const sb_world *world = user;
     canvas_view canvas = world_canvas(world, object->info.index);
-    read_rows(&world->gl, canvas.paint, object->info.width, strip, strip->paint);
-    if (strip->finish)
-        read_rows(&world->gl, canvas.finish, object->info.width, strip, strip->finish);
-    if (world->gl.GetError() == GL_OUT_OF_MEMORY)
+    if (!read_rows(&world->gl, canvas.paint, object->info.width, strip, strip->paint) ||
+        (strip->finish && !read_rows(&world->gl, canvas.finish, object->info.width, strip, strip->finish)))
         return error_set(error, SB_ERROR_MEMORY, "%s: out of GPU memory while reading its paint", object->info.name);
     return SB_OK;
 }

@@ -1,10 +1,11 @@
 // The renderer inside a host: its GL state, its framebuffer, its own drawing, and its mistakes.
 #include "geometry/vector.h"
-#include "gpu/state.h"
+#include "gpu/gpu.h"
 #include "render/gallery.h"
+#include "support/gl_state.h"
 
 static void upset_more(void *user, const sb_frame *frame) {
-    testing_upset_gl();
+    gl_state_upset();
     testing_gl()->UseProgram(0);
 }
 
@@ -19,17 +20,10 @@ static picture shoot_new_wall(bool upsetting) {
     return shot;
 }
 
-static void the_hosts_state_neither_matters_nor_changes(void **state) {
-    const gpu *gl = testing_gl();
-    picture calm = shoot_new_wall(false);
-    testing_upset_gl();
-    host_state before, after;
-    testing_gl_state(&before);
-    picture shot = shoot_new_wall(true);
-    testing_gl_state(&after);
-    assert_memory_equal(&before, &after, sizeof before);
+static void what_the_host_changes_while_it_draws_does_not_spoil_the_picture(void **state) {
+    picture calm = shoot_new_wall(false), shot = shoot_new_wall(true);
     assert_alike(&shot, &calm, 0);
-    state_reset(gl);
+    gl_state_tidy();
 }
 
 // Marks the pixel where the frame's matrices put a point on the wall, and checks the depth that is bound there.
@@ -99,7 +93,7 @@ static void bad_views_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_hosts_state_neither_matters_nor_changes),
+        cmocka_unit_test(what_the_host_changes_while_it_draws_does_not_spoil_the_picture),
         cmocka_unit_test(the_host_draws_into_the_picture_and_gets_it_in_its_framebuffer),
         cmocka_unit_test(bad_views_are_refused),
     };

@@ -1,6 +1,7 @@
 // Shadows, ambient light, materials under light, and the presets.
 #include "base/color.h"
 #include "render/gallery.h"
+#include "render/preset.h"
 
 #define GREY "'pbrMetallicRoughness': {'baseColorFactor': [0.3, 0.3, 0.3, 1], 'metallicFactor': 0"
 
@@ -131,9 +132,25 @@ static void every_preset_smooths_edges_and_auto_picks_by_driver(void **state) {
         }
         assert_between(between, 80, 400); // the outline is 192 pixels long
     }
-    bool software = sb_world_get_info(gallery.world)->software;
-    assert_alike(&shots[SB_QUALITY_AUTO], &shots[software ? SB_QUALITY_LOW : SB_QUALITY_HIGH], 0);
+    gpu_class driver = gpu_class_of(sb_world_get_info(gallery.world)->gl_renderer);
+    assert_alike(&shots[SB_QUALITY_AUTO], &shots[SB_QUALITY_LOW + driver], 0);
     gallery_close(&gallery);
+}
+
+static void only_a_strong_gpu_with_time_to_spare_gets_multisampling_unasked(void **state) {
+    const char *weak[] = {"Mesa Intel(R) UHD Graphics 620 (KBL GT2)", "AMD Radeon Graphics (radeonsi, renoir)",
+                          "AMD Radeon RX Vega 10 Graphics", "NVIDIA GeForce GT 710/PCIe/SSE2", "a new chip"};
+    const char *strong[] = {"NVIDIA GeForce RTX 3060/PCIe/SSE2", "AMD Radeon RX 6700 XT (radeonsi, navi22)",
+                            "Mesa Intel(R) Arc(tm) A770 Graphics (DG2)"};
+    for (size_t i = 0; i < COUNT_OF(weak); i++) {
+        preset chosen = preset_for(SB_QUALITY_AUTO, gpu_class_of(weak[i]), 1);
+        assert_true(chosen.samples == 1 && chosen.ssao);
+        assert_int_equal(preset_for(SB_QUALITY_HIGH, gpu_class_of(weak[i]), 0.5f).samples, 4);
+    }
+    for (size_t i = 0; i < COUNT_OF(strong); i++) {
+        assert_int_equal(preset_for(SB_QUALITY_AUTO, gpu_class_of(strong[i]), 1).samples, 4);
+        assert_int_equal(preset_for(SB_QUALITY_AUTO, gpu_class_of(strong[i]), 0.8f).samples, 1);
+    }
 }
 
 int main(void) {
@@ -144,6 +161,7 @@ int main(void) {
         cmocka_unit_test(ambient_light_dims_under_a_roof_until_it_is_moved),
         cmocka_unit_test(the_studio_shows_a_model_alike_at_any_size),
         cmocka_unit_test(every_preset_smooths_edges_and_auto_picks_by_driver),
+        cmocka_unit_test(only_a_strong_gpu_with_time_to_spare_gets_multisampling_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

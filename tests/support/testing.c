@@ -1,7 +1,5 @@
 #include "support/testing.h"
 
-#include "gpu/state.h"
-
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,28 +45,6 @@ const GladGLContext *testing_gl(void) {
 sb_world_def testing_world_def(void) {
     testing_gl();
     return sb_make_world_def(headless_loader);
-}
-
-void testing_upset_gl(void) {
-    const gpu *gl = testing_gl();
-    const GLenum switches[] = {GL_CULL_FACE, GL_BLEND, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
-    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
-        gl->Enable(switches[i]);
-    gl->FrontFace(GL_CW);
-    gl->DepthFunc(GL_GREATER);
-    gl->DepthMask(GL_FALSE);
-    gl->ColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
-    gl->ClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, 500);
-    gl->PixelStorei(GL_UNPACK_SKIP_ROWS, 3);
-    gl->Viewport(1, 2, 3, 4);
-    gl->ActiveTexture(GL_TEXTURE5);
-}
-
-void testing_gl_state(host_state *state) {
-    memset(state, 0, sizeof *state);
-    state_borrow(testing_gl(), state);
-    state_return(testing_gl(), state);
 }
 
 static char folder[] = "/tmp/spraybake-test-XXXXXX";

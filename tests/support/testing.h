@@ -37,10 +37,6 @@ void testing_between(const char *file, int line, const char *what, double value,
 const GladGLContext *testing_gl(void);
 // The defaults, on that context.
 sb_world_def testing_world_def(void);
-// Leaves the context as an untidy host might.
-void testing_upset_gl(void);
-struct host_state;
-void testing_gl_state(struct host_state *state);
 
 // A path in a folder that is removed at exit. The text lasts until then.
 const char *testing_path(const char *name);

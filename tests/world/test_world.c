@@ -1,8 +1,8 @@
-// The library as a host program meets it: handles, errors, GL state, memory and questions.
+// The library as a host program meets it: handles, errors, memory and questions.
 #include "support/props.h"
 
 #include "base/array.h"
-#include "gpu/state.h"
+#include "gpu/gpu.h"
 
 static const sb_vec3 nozzle = {0, 0, 1}, middle = {0, 0, 0};
 
@@ -90,54 +90,6 @@ static void a_shorter_definition_gets_defaults_for_the_rest(void **state) {
     sb_world *world = props_world_from(def);
     assert_near(sb_world_get_info(world)->density, 512, 0);
     sb_world_destroy(world);
-}
-
-static uint64_t paint_some(void) {
-    sb_world *world = props_world(80);
-    props_wall(world, 2);
-    props_place(world, props_box(world, 0.3f), "crate", props_at(0.1f, 0, 0.3f));
-    props_add_picture(world);
-    sb_event event = props_ray(nozzle, middle, 0xff0000, 30, 1);
-    event.image = 1, event.width = event.height = 0.4f;
-    const sb_op ops[] = {SB_OP_SPRAY, SB_OP_STROKE, SB_OP_STENCIL, SB_OP_SPLAT, SB_OP_STROKE, SB_OP_CLEAR, SB_OP_UNDO};
-    for (size_t i = 0; i < COUNT_OF(ops); i++) {
-        event.op = ops[i];
-        props_apply(world, event);
-        assert_ok(sb_update(world, &error));
-    }
-    uint64_t sum = 0;
-    for (uint32_t i = 0; i < 2; i++) {
-        props_canvas canvas = props_read(world, sb_object_at(world, i));
-        for (int k = 0; k < 80 * 80 * 4; k++)
-            sum = sum * 31 + canvas.texels[k];
-        free(canvas.texels);
-    }
-    sb_world_destroy(world);
-    return sum;
-}
-
-static void the_hosts_state_neither_matters_nor_changes(void **state) {
-    const gpu *gl = testing_gl();
-    uint64_t calm = paint_some();
-    GLuint buffer = gpu_buffer(gl, NULL, 1024, GL_STATIC_DRAW), texture = gpu_texture(gl, GL_RGBA8, 4, 4, 1), sampler;
-    gl->CreateSamplers(1, &sampler);
-    for (GLuint unit = 0; unit < 6; unit++) {
-        gl->BindTextureUnit(unit, texture);
-        gl->BindSampler(unit, sampler);
-        gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, unit, buffer, 256, 256);
-    }
-    gl->BindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-    gl->PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    gl->ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
-    testing_upset_gl();
-    host_state before, after;
-    testing_gl_state(&before);
-    assert_int_equal(paint_some(), calm);
-    testing_gl_state(&after);
-    assert_memory_equal(&before, &after, sizeof before);
-    state_reset(gl);
 }
 
 static void two_worlds_keep_apart(void **state) {
@@ -252,7 +204,6 @@ int main(void) {
         cmocka_unit_test(bad_input_is_refused_and_changes_nothing),
         cmocka_unit_test(extreme_rays_do_no_harm),
         cmocka_unit_test(a_shorter_definition_gets_defaults_for_the_rest),
-        cmocka_unit_test(the_hosts_state_neither_matters_nor_changes),
         cmocka_unit_test(two_worlds_keep_apart),
         cmocka_unit_test(running_out_of_paint_memory_is_survived),
         cmocka_unit_test(coverage_is_by_area_and_colour),

@@ -39,7 +39,8 @@ endif()
 # --mx puts the functions in a struct, so that each world has its own and there are no globals.
 set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
-  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions GL_EXT_texture_filter_anisotropic
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5
+          --extensions GL_EXT_texture_filter_anisotropic,GL_EXT_polygon_offset_clamp,GL_ARB_polygon_offset_clamp
           --out-path ${glad_folder} c --mx VERBATIM)
 add_library(spraybake_glad STATIC ${glad_folder}/src/gl.c)
 target_include_directories(spraybake_glad SYSTEM PUBLIC ${glad_folder}/include)

@@ -14,7 +14,7 @@ typedef enum sb_mode {
 } sb_mode;
 
 typedef enum sb_quality {
-    SB_QUALITY_AUTO, // low on a software renderer, otherwise high
+    SB_QUALITY_AUTO, // low on a software renderer, high on a discrete GPU, otherwise medium
     SB_QUALITY_LOW,
     SB_QUALITY_MEDIUM,
     SB_QUALITY_HIGH,
