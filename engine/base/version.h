@@ -1,4 +1,8 @@
 // Reading the definition structs of callers that were built against another release.
+//
+// A caller's `size` covers its struct's padding, whose bytes may be anything. So a new field goes past the last
+// release's size, and padding at a struct's end is a field named `reserved`, which is never read. tests/promises/ holds
+// the rule.
 #pragma once
 
 #include <spraybake/base.h>

@@ -7,21 +7,28 @@
 #include <stdlib.h>
 
 #define WIDEST_FOV 179
-#define SMALLEST_VIEW offsetof(sb_view, near_clip) // the size that it had in release 1.0
 
 static bool can_frame(const sb_view *view) {
     return view->width > 0 && view->height > 0 && view->fov > 0 && view->fov <= WIDEST_FOV;
 }
 
+// Fields that the caller's release did not have keep their defaults.
+static sb_result read_view(sb_view *view, const sb_view *given, sb_error *error) {
+    *view = sb_make_view(0, 0);
+    return version_read_def(view, given, error);
+}
+
 void sb_view_frame(sb_view *view, const sb_world *world) {
-    if (!view || !world || view->size < SMALLEST_VIEW)
+    sb_view full;
+    if (!world || read_view(&full, view, NULL) != SB_OK)
         return;
     if (world->info.has_camera) {
-        view->eye = world->info.camera_position;
-        view->target = v3_out(glms_vec3_add(v3_in(view->eye), v3_in(world->info.camera_forward)));
-    } else if (can_frame(view)) {
-        camera_frame(view, &world->scene);
+        full.eye = world->info.camera_position;
+        full.target = v3_out(glms_vec3_add(v3_in(full.eye), v3_in(world->info.camera_forward)));
+    } else if (can_frame(&full)) {
+        camera_frame(&full, &world->scene);
     }
+    version_write_def(view, &full);
 }
 
 static live_version live_rays_version(const sb_world *world) {
@@ -58,8 +65,9 @@ void sb_renderer_destroy(sb_renderer *renderer) {
     free(renderer);
 }
 
-static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_error *error) {
-    if (!renderer || !view || view->size < SMALLEST_VIEW)
+// Reads the caller's view into `view`, and checks it.
+static sb_result check(const sb_renderer *renderer, const sb_view *given, sb_view *view, sb_error *error) {
+    if (!renderer || read_view(view, given, NULL) != SB_OK)
         return error_set(error, SB_ERROR_ARGUMENT, "drawing needs a renderer, and a view from sb_make_view");
     if (!can_frame(view))
         return error_set(error, SB_ERROR_ARGUMENT,
@@ -79,6 +87,11 @@ static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_erro
         return error_set(error, SB_ERROR_ARGUMENT, "the view's scale is %g; it must be 0.1 to 1", (double)view->scale);
     if (!(view->split >= 0 && view->split <= 1))
         return error_set(error, SB_ERROR_ARGUMENT, "the view's split is %g; it must be 0 to 1", (double)view->split);
+    if (!(view->torch >= 0 && isfinite(view->torch)))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's torch is %g; it must be 0 or more", (double)view->torch);
+    if (!(view->near_clip >= 0 && view->near_clip <= 1e15f))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's near_clip is %g; it must be 0 to 1e15",
+                         (double)view->near_clip);
     if (isnan(view->time))
         return error_set(error, SB_ERROR_ARGUMENT, "the view's time is not a number");
     return SB_OK;
@@ -90,12 +103,7 @@ static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *erro
 }
 
 // Without `rgb` it draws into the view's framebuffer.
-static sb_result draw(sb_renderer *renderer, const sb_view *given, uint8_t *rgb, sb_error *error) {
-    sb_view whole = sb_make_view(0, 0), *view = &whole;
-    TRY(version_read_def(view, given, error));
-    if (!(view->near_clip >= 0 && view->near_clip <= 1e15f))
-        return error_set(error, SB_ERROR_ARGUMENT, "the view's near_clip is %g; it must be 0 to 1e15",
-                         (double)view->near_clip);
+static sb_result draw(sb_renderer *renderer, sb_view *view, uint8_t *rgb, sb_error *error) {
     view->unlit |= view->paint_only;
     view->mode = view->paint_only ? SB_MODE_BAKED : view->mode;
     host_state saved;
@@ -106,15 +114,17 @@ static sb_result draw(sb_renderer *renderer, const sb_view *given, uint8_t *rgb,
 }
 
 sb_result sb_render(sb_renderer *renderer, const sb_view *view, sb_error *error) {
-    TRY(check(renderer, view, error));
-    if (view->framebuffer && !renderer->context.gl->IsFramebuffer(view->framebuffer))
-        return error_set(error, SB_ERROR_ARGUMENT, "the view's framebuffer, %u, does not exist", view->framebuffer);
-    return draw(renderer, view, NULL, error);
+    sb_view full;
+    TRY(check(renderer, view, &full, error));
+    if (full.framebuffer && !renderer->context.gl->IsFramebuffer(full.framebuffer))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's framebuffer, %u, does not exist", full.framebuffer);
+    return draw(renderer, &full, NULL, error);
 }
 
 sb_result sb_render_pixels(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
-    TRY(check(renderer, view, error));
+    sb_view full;
+    TRY(check(renderer, view, &full, error));
     if (!rgb)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no place for the pixels");
-    return draw(renderer, view, rgb, error);
+    return draw(renderer, &full, rgb, error);
 }

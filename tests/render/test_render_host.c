@@ -83,6 +83,7 @@ static void bad_views_are_refused(void **state) {
     assert_view_refused(view.mode = (sb_mode)3, SB_ERROR_ARGUMENT, "mode");
     assert_view_refused(view.scale = 0, SB_ERROR_ARGUMENT, "scale");
     assert_view_refused(view.split = NAN, SB_ERROR_ARGUMENT, "split");
+    assert_view_refused(view.torch = -1, SB_ERROR_ARGUMENT, "torch");
     assert_view_refused(view.time = NAN, SB_ERROR_ARGUMENT, "time");
     assert_view_refused(view.framebuffer = 9999, SB_ERROR_ARGUMENT, "framebuffer");
     assert_refused(sb_render_pixels(gallery.renderer, &gallery.view, NULL, &error), SB_ERROR_ARGUMENT, "pixels");

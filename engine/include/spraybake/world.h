@@ -46,6 +46,7 @@ typedef struct sb_world_def {
     float unit; // metres in one of its units, such as 0.001; 0 is what the file declares, or else a metre
     sb_up_axis up_axis;
     bool double_sided; // every face shows and takes paint from both sides, which suits a scan with mixed winding
+    uint8_t reserved[7];
 } sb_world_def;
 
 static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
@@ -94,8 +95,9 @@ typedef struct sb_object_def {
     sb_mesh mesh;
     const char *name; // copied; an empty or repeated one is made unique
     sb_pose pose;
-    sb_vec3 scale; // fixed for the object's life; it may be uneven or mirror
-    float density; // a factor on the world's
+    sb_vec3 scale;     // fixed for the object's life; it may be uneven or mirror
+    float density;     // a factor on the world's
+    uint32_t reserved; // padding in release 1.0, so it is never read
 } sb_object_def;
 
 static inline sb_object_def sb_make_object_def(sb_mesh mesh) {

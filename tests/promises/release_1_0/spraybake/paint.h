@@ -1,0 +1,52 @@
+// Baking, and reading what was baked.
+//
+// On one driver the same events give the same bytes, however they are divided between calls of sb_update.
+#ifndef SPRAYBAKE_PAINT_H
+#define SPRAYBAKE_PAINT_H
+
+#include <spraybake/base.h>
+
+// GL. Bakes every waiting event and brings the mipmaps up to date; call it once a frame, before you draw.
+// It reads nothing back from the GPU. After SB_ERROR_MEMORY the other objects are painted and the events are kept.
+SB_API sb_result sb_update(sb_world *world, sb_error *error);
+// GL. The same, but it stops after about `seconds`. sb_world_info.unbaked tells what is left.
+SB_API sb_result sb_update_for(sb_world *world, double seconds, sb_error *error);
+// GL. Builds now the shaders that would otherwise be built when the first ray needs them.
+SB_API sb_result sb_warm_up(sb_world *world, sb_error *error);
+
+// GL texture names, addressed by the paint UVs, with mipmaps. An unpainted object gives a shared clear texture, so
+// ask again each frame. 0 for a bad handle.
+// The paint: linear, premultiplied RGBA.
+SB_API uint32_t sb_paint_texture(const sb_world *world, sb_object object);
+// Its finish, premultiplied by the paint's alpha: red is gloss (0 for matte) and green is metalness.
+SB_API uint32_t sb_finish_texture(const sb_world *world, sb_object object);
+
+// GLSL to put after your #version line. It defines
+//     vec3 sb_paint_over(vec3 base_color, vec4 paint)
+//     vec2 sb_finish_over(vec2 roughness_and_metalness, vec4 paint, vec4 finish)
+SB_API const char *sb_glsl(void);
+
+// The calls below update first, and wait for the GPU: they suit game rules and tools, not every frame.
+
+typedef struct sb_paint {
+    sb_color color;
+    float cover; // 0 is bare, 1 is opaque
+} sb_paint;
+
+// GL. The paint at paint UVs (u, v), which sb_raycast gives for a point.
+SB_API sb_result sb_paint_at(sb_world *world, sb_object object, float u, float v, sb_paint *paint, sb_error *error);
+// GL. The share of the object's area, 0 to 1, that is at least half covered by paint within `tolerance` of `color`
+// in each sRGB channel. A tolerance of 1 counts every colour.
+SB_API sb_result sb_coverage(sb_world *world, sb_object object, sb_color color, float tolerance, float *share,
+                             sb_error *error);
+// GL. Copies the canvas: four values for each of its width × height texels, starting at UV (0, 0).
+SB_API sb_result sb_read_canvas(sb_world *world, sb_object object, uint16_t *texels, sb_error *error);
+
+// A cache holds the canvases, to spare baking a long painting again. It is never needed.
+// GL. Updates, then replaces the file.
+SB_API sb_result sb_cache_save(sb_world *world, const char *path, sb_error *error);
+// GL. Call it after applying a recording and before updating. If the file holds these events, or the first of them,
+// baked by this driver on this scene, only the rest wait. Otherwise it fails, and all of them still wait.
+SB_API sb_result sb_cache_load(sb_world *world, const char *path, sb_error *error);
+
+#endif

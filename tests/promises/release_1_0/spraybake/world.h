@@ -1,0 +1,173 @@
+// A world: meshes, the objects placed from them, and questions about their shape. Only its creation and its end use GL.
+#ifndef SPRAYBAKE_WORLD_H
+#define SPRAYBAKE_WORLD_H
+
+#include <spraybake/base.h>
+#include <string.h>
+
+typedef void (*sb_gl_function)(void);
+// Such as eglGetProcAddress or glfwGetProcAddress; cast SDL_GL_GetProcAddress to it.
+typedef sb_gl_function (*sb_gl_loader)(const char *name);
+
+typedef enum sb_uv_policy {
+    SB_UV_AUTO, // keep a UV set that is fit for painting, or else generate one
+    SB_UV_KEEP, // keep a fit set, or else the first as it is; generate only where there is none
+    SB_UV_GENERATE,
+} sb_uv_policy;
+
+typedef struct sb_world_def {
+    uint32_t size;
+    sb_gl_loader gl_loader; // NULL makes a world that can be loaded and asked about, but not baked or drawn
+    float density;          // texels a metre
+    int texture_size;       // above 0: every canvas is this many texels square, whatever the density
+    sb_uv_policy uv_policy;
+    uint64_t min_scene_texels; // a loaded scene that would have fewer gets a higher density
+    uint64_t paint_budget;     // bytes; a loaded scene whose canvases would take more gets a lower density
+    uint64_t paint_limit;      // bytes; a canvas that would pass it fails with SB_ERROR_MEMORY. 0 is no limit
+    uint64_t undo_budget;      // bytes of saved tiles; older strokes are undone by baking again
+    bool keep_history;         // false frees events once they are baked: no undo, redo or cache
+    void (*warn)(void *user, const char *message); // hears what went wrong without failing a call; may be NULL
+    void *user;
+} sb_world_def;
+
+static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
+    sb_world_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.gl_loader = gl_loader;
+    def.density = 512;
+    def.paint_budget = (uint64_t)2 << 30;
+    def.undo_budget = (uint64_t)128 << 20;
+    def.keep_history = true;
+    return def;
+}
+
+// GL. Without OpenGL 4.5 the error says what was found.
+SB_API sb_result sb_world_create(const sb_world_def *def, sb_world **world, sb_error *error);
+// GL. End its cans, renderers, replays and exports first. NULL is allowed.
+SB_API void sb_world_destroy(sb_world *world);
+
+// The arrays are copied.
+typedef struct sb_mesh_def {
+    uint32_t size;
+    uint32_t vertex_count, triangle_count;
+    const float *positions;  // x, y, z for each vertex
+    const float *normals;    // x, y, z; NULL shades each triangle flat
+    const float *uvs;        // u, v: offered as paint UVs; may be NULL
+    const uint32_t *indices; // three a triangle, counter-clockwise seen from the side that takes paint
+} sb_mesh_def;
+
+static inline sb_mesh_def sb_make_mesh_def(const float *positions, uint32_t vertex_count, const uint32_t *indices,
+                                           uint32_t triangle_count) {
+    sb_mesh_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.positions = positions;
+    def.vertex_count = vertex_count;
+    def.indices = indices;
+    def.triangle_count = triangle_count;
+    return def;
+}
+
+SB_API sb_result sb_mesh_add(sb_world *world, const sb_mesh_def *def, sb_mesh *mesh, sb_error *error);
+
+typedef struct sb_object_def {
+    uint32_t size;
+    sb_mesh mesh;
+    const char *name; // copied; an empty or repeated one is made unique
+    sb_pose pose;
+    sb_vec3 scale; // fixed for the object's life; it may be uneven or mirror
+    float density; // a factor on the world's
+} sb_object_def;
+
+static inline sb_object_def sb_make_object_def(sb_mesh mesh) {
+    sb_object_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.mesh = mesh;
+    def.pose.rotation.w = def.scale.x = def.scale.y = def.scale.z = def.density = 1;
+    return def;
+}
+
+// Makes the paint UVs, unless an object of the same mesh, scale and density has them already.
+SB_API sb_result sb_object_add(sb_world *world, const sb_object_def *def, sb_object *object, sb_error *error);
+// The object stops blocking paint, its handle goes stale, and the next sb_update frees its canvas.
+SB_API sb_result sb_object_remove(sb_world *world, sb_object object, sb_error *error);
+
+// Objects are numbered in the order that they were added. A removed or unknown one gives the id 0.
+SB_API uint32_t sb_object_count(const sb_world *world);
+SB_API sb_object sb_object_at(const sb_world *world, uint32_t index);
+SB_API sb_object sb_object_find(const sb_world *world, const char *name);
+
+// An object's triangles, ready to draw with its pose alone: the scale is applied. Paint UVs split vertices along
+// their seams, so take other attributes from your own arrays through `sources`. Triangles of no area are left out.
+typedef struct sb_geometry {
+    uint32_t vertex_count, triangle_count;
+    const float *positions, *normals; // x, y, z
+    const float *paint_uvs;           // u, v
+    const uint32_t *sources;          // for each vertex, its number in the mesh that was added
+    const uint32_t *indices;
+} sb_geometry;
+
+typedef struct sb_object_info {
+    const char *name;
+    uint32_t index;
+    bool prop; // its name, or that of a node above it, starts with "prop_"
+    sb_pose pose;
+    sb_vec3 low, high;           // its bounds in its own space
+    const sb_geometry *geometry; // shared by instances
+    float area;                  // square metres
+    int width, height;           // of its canvas, painted or not
+    float used;                  // the share of the canvas that its triangles cover
+    uint64_t canvas_bytes;       // what the canvas takes once painted
+    bool uvs_kept;
+    const char *uv_note; // why its own UVs are not fit for painting, or "" if they are
+} sb_object_info;
+
+// NULL for a bad handle. The world owns it and keeps it current.
+SB_API const sb_object_info *sb_object_get_info(const sb_world *world, sb_object object);
+// A value from the node's custom properties (glTF's `extras`) as text, or NULL.
+SB_API const char *sb_object_get_property(const sb_world *world, sb_object object, const char *key);
+
+typedef struct sb_world_info {
+    sb_vec3 low, high;    // bounds of the objects as they were added
+    float density;        // texels a metre, after any raising or lowering
+    uint64_t fingerprint; // of the objects' names, shapes and first poses
+    bool has_camera;      // the scene file has one: a place to start walking from
+    sb_vec3 camera_position, camera_forward;
+    double time;             // the latest event's
+    uint64_t rays;           // sprays, splats and drips in the painting, not counting undone ones
+    uint32_t live_rays;      // how many the live ring held at the last sb_update
+    uint32_t undos, redos;   // strokes that could be taken back, and restored
+    uint64_t unbaked;        // events that wait for sb_update
+    uint64_t paint_bytes;    // canvases that exist now
+    uint64_t undo_bytes;     // saved tiles
+    const char *gl_renderer; // the driver's name for itself, or ""
+    bool software;           // that driver runs on the CPU
+    uint32_t last_image;     // the highest number given to a stencil's picture
+    uint32_t stencil_image;  // the stencil that is up, or 0
+    sb_pose stencil_pose;
+    float stencil_width, stencil_height;
+} sb_world_info;
+
+// The world owns it and keeps it current.
+SB_API const sb_world_info *sb_world_get_info(const sb_world *world);
+
+typedef struct sb_hit {
+    sb_object object; // id 0: nothing was hit
+    float distance;
+    sb_vec3 point;
+    sb_vec3 normal; // the triangle's, on its front
+    float u, v;     // paint UVs
+    uint32_t triangle;
+} sb_hit;
+
+// The first surface, seen from either side, within `range` metres along `dir`, passing through `ignore`.
+SB_API sb_hit sb_raycast(const sb_world *world, sb_vec3 from, sb_vec3 dir, float range, sb_object ignore);
+
+// Writes the world-space corners of the triangles that may touch a ball, three each, and returns how many triangles
+// it wrote: `capacity` at most.
+SB_API uint32_t sb_triangles_near(const sb_world *world, sb_vec3 center, float radius, sb_vec3 *corners,
+                                  uint32_t capacity);
+
+#endif
