@@ -1,13 +1,15 @@
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate libwebp)
 find_path(CGLM_INCLUDE cglm/struct.h REQUIRED)
+find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
+find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(spraybake_parts STATIC ${sources})
 target_include_directories(spraybake_parts PUBLIC . include)
-target_include_directories(spraybake_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
+target_include_directories(spraybake_parts SYSTEM PUBLIC ${CGLM_INCLUDE} ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders spraybake_stb
-  PkgConfig::SPRAYBAKE_LIBS Threads::Threads m)
+  PkgConfig::SPRAYBAKE_LIBS ${MESHOPT_LIBRARY} Threads::Threads m)
 spraybake_strict(spraybake_parts)
 # An export's loops over pixels gain from being vectorised.
 set_source_files_properties(base/png.c export/export_images.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -1,250 +1,190 @@
 #include "import/materials.h"
 
-#include "base/platform.h"
-#include "import/sidecar.h"
+#include "base/text.h"
+#include "import/textures.h"
 #include "scene/image.h"
 
-#include <assimp/GltfMaterial.h>
-#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
-bool materials_start(material_table *table, const model_file *source, model_look *look) {
-    *table = (material_table){source, look, .uses = calloc(source->scene->mNumMaterials + 1, sizeof *table->uses)};
-    return table->uses;
+enum { UNREADABLE = -1, UNREAD = -2 };
+
+static int *make_unread(size_t count) {
+    int *indices = malloc(count * sizeof *indices);
+    for (size_t i = 0; indices && i < count; i++)
+        indices[i] = UNREAD;
+    return indices;
+}
+
+bool materials_start(material_table *table, model_file *file, model *model) {
+    const document *document = &model->source.document;
+    *table = (material_table){file, document, &model->look, make_unread(document->lists[DOCUMENT_MATERIALS].count + 1),
+                              make_unread(document->lists[DOCUMENT_IMAGES].count + 1)};
+    return table->materials && table->images;
 }
 
 void materials_free(material_table *table) {
-    for (size_t i = 0; i < table->textures.count; i++)
-        free(table->textures.items[i].name);
-    free(table->textures.items);
-    free(table->uses);
+    free(table->materials);
+    free(table->images);
 }
 
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
-    if (*name == '*') {
-        unsigned long number = strtoul(name + 1, NULL, 10);
-        return number < scene->mNumTextures ? scene->mTextures[number] : NULL;
-    }
-    const struct aiTexture *namesake = NULL;
-    for (unsigned i = 0; i < scene->mNumTextures; i++) {
-        const char *own = scene->mTextures[i]->mFilename.data;
-        if (strcmp(own, name) == 0)
-            return scene->mTextures[i];
-        if (strcmp(sidecar_base_name(own), sidecar_base_name(name)) == 0)
-            namesake = scene->mTextures[i];
-    }
-    return namesake;
-}
-
-static sb_result read_image(const model_file *source, const char *name, image *read, sb_error *error) {
-    const struct aiTexture *embedded = find_embedded(source->scene, name);
-    read->name = text_as_utf8(embedded && embedded->mFilename.length ? embedded->mFilename.data : name);
-    if (!read->name)
-        return error_memory(error);
-    if (embedded && embedded->mHeight == 0 && embedded->pcData) {
-        read->size = embedded->mWidth;
-        read->bytes = malloc(read->size + 1);
-        if (!read->bytes)
-            return error_memory(error);
-        memcpy(read->bytes, embedded->pcData, read->size);
-    } else {
-        char *path = sidecar_find(source->folder, name);
-        if (!path)
-            return error_set(error, SB_ERROR_NOT_FOUND, "missing");
-        sb_result result = platform_read_file(path, INT_MAX, &read->bytes, &read->size, error);
-        free(path);
-        TRY(result);
-    }
-    return SB_OK;
-}
-
-// A texture that is missing or unreadable is a warning, and gives -1.
-static sb_result add_image(material_table *table, const char *name, int *index, sb_error *error) {
-    image read = {0};
-    sb_error cause;
-    sb_result result = read_image(table->source, name, &read, &cause);
-    int width = 0, height = 0;
-    if (result == SB_OK)
-        result = image_measure(read.bytes, read.size, SB_MAX_IMAGE_SIZE, &width, &height, &cause);
-    read.width = width;
-    read.height = height;
-    *index = (int)table->look->images.count;
-    if (result == SB_OK && array_push(&table->look->images, read))
+// An image that cannot be decoded is a warning. So was one that is missing, when the document was made.
+static sb_result add_image(material_table *table, int64_t index, sb_error *error) {
+    const cJSON *json = document_at(table->document, DOCUMENT_IMAGES, index);
+    document_view content = textures_content(table->document, index);
+    table->images[index] = UNREADABLE;
+    if (!content.bytes && *document_text(json, "uri"))
         return SB_OK;
-    *index = -1;
-    if (result == SB_OK || result == SB_ERROR_MEMORY) {
-        result = error_memory(error);
-    } else if (result == SB_ERROR_LIMIT) {
-        error_write(error, result, "texture %s: %s", read.name, cause.message);
-    } else {
-        error_warn(table->source->warner, "%s: texture %s: %s", table->source->path, read.name, cause.message);
-        result = SB_OK;
+    char number[24];
+    snprintf(number, sizeof number, "image %d", (int)index);
+    const char *name = *document_text(json, "name") ? document_text(json, "name") : number;
+    image read = {.size = content.size};
+    sb_error cause = {.message = "it has no data"};
+    sb_result result =
+        content.bytes ? image_measure(content.bytes, content.size, SB_MAX_IMAGE_SIZE, &read.width, &read.height, &cause)
+                      : SB_ERROR_FORMAT;
+    if (result == SB_ERROR_LIMIT)
+        return error_set(error, result, "texture %.300s: %s", name, cause.message);
+    if (result != SB_OK) {
+        model_file_warn(table->file, "texture %s: %s", name, cause.message);
+        return SB_OK;
+    }
+    read.name = text_as_utf8(name);
+    read.bytes = malloc(content.size + 1);
+    if (read.name && read.bytes && array_push(&table->look->images, read)) {
+        memcpy(read.bytes, content.bytes, content.size);
+        table->images[index] = (int)table->look->images.count - 1;
+        return SB_OK;
     }
     free(read.name);
     free(read.bytes);
-    return result;
-}
-
-static sb_result find_image(material_table *table, const char *name, int *index, sb_error *error) {
-    for (size_t i = 0; i < table->textures.count; i++)
-        if (strcmp(table->textures.items[i].name, name) == 0) {
-            *index = table->textures.items[i].image;
-            return SB_OK;
-        }
-    TRY(add_image(table, name, index, error));
-    char *copy = strdup(name);
-    if (copy && array_push(&table->textures, (known_texture){copy, *index}))
-        return SB_OK;
-    free(copy);
     return error_memory(error);
 }
 
-static float number(const struct aiMaterial *from, const char *key, unsigned type, unsigned index, float otherwise) {
-    float value;
-    bool found = aiGetMaterialFloatArray(from, key, type, index, &value, &(unsigned){1}) == aiReturn_SUCCESS;
-    return found && isfinite(value) ? value : otherwise;
+// The plain source if there is one, since the others may be of a kind that cannot be decoded.
+static int64_t find_source(const cJSON *texture) {
+    static const char *const extensions[] = {"EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif",
+                                             "MSFT_texture_dds"};
+    const cJSON *source = document_member(texture, "source");
+    for (size_t i = 0; !source && i < COUNT_OF(extensions); i++)
+        source = document_member(document_extension(texture, extensions[i]), "source");
+    return document_index(source);
 }
 
-// The first byte or word of a property that assimp stores as raw bytes or as an integer; otherwise 0.
-static int whole_number(const struct aiMaterial *from, const char *key, unsigned type, unsigned index) {
-    const struct aiMaterialProperty *found = NULL;
-    int value = 0;
-    if (aiGetMaterialProperty(from, key, type, index, &found) == aiReturn_SUCCESS)
-        memcpy(&value, found->mData, found->mDataLength < sizeof value ? found->mDataLength : sizeof value);
-    return value;
+static wrap_mode read_wrap(const cJSON *sampler, const char *key) {
+    enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+    double mode = document_number(sampler, key, 0);
+    return mode == CLAMP_TO_EDGE ? WRAP_CLAMP : mode == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
-static vec4s color(const struct aiMaterial *from, const char *key, unsigned type, unsigned index, vec4s otherwise) {
-    struct aiColor4D value;
-    if (aiGetMaterialColor(from, key, type, index, &value) != aiReturn_SUCCESS ||
-        !isfinite(value.r + value.g + value.b + value.a))
-        return otherwise;
-    return glms_vec4_clamp((vec4s){{value.r, value.g, value.b, value.a}}, 0, 1);
+static void read_mapping(const cJSON *reference, texture_slot *slot) {
+    const cJSON *transform = document_extension(reference, "KHR_texture_transform");
+    double set = document_number(transform, "texCoord", document_number(reference, "texCoord", 0));
+    float scale[2] = {1, 1}, rotation = (float)document_number(transform, "rotation", 0);
+    document_floats(transform, "scale", scale, 2);
+    document_floats(transform, "offset", slot->offset.raw, 2);
+    slot->uv_set = set > 0 && set < 1000 ? (int)set : 0;
+    slot->along_u = (vec2s){{cosf(rotation) * scale[0], -sinf(rotation) * scale[0]}};
+    slot->along_v = (vec2s){{sinf(rotation) * scale[1], cosf(rotation) * scale[1]}};
 }
 
-static uv_mapping read_mapping(const model_file *source, const struct aiMaterial *from, enum aiTextureType type) {
-    int set = whole_number(from, AI_MATKEY_UVWSRC(type, 0));
-    struct aiUVTransform given = {.mScaling = {1, 1}};
-    aiGetMaterialFloatArray(from, AI_MATKEY_UVTRANSFORM(type, 0), &given.mTranslation.x, &(unsigned){5});
-    float x = given.mScaling.x, y = given.mScaling.y, u = given.mTranslation.x, v = given.mTranslation.y;
-    float c = cosf(given.mRotation), s = sinf(-given.mRotation);
-    uv_mapping mapping = {.set = set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? set : 0,
-                          .along_u = {{c * x, -s * x}},
-                          .along_v = {{s * y, c * y}}};
-    // assimp restates a transform with V pointing up and the turn about the image's centre. For glTF this gives the
-    // file's own offset back.
-    if (source->format == SOURCE_GLTF)
-        mapping.offset = (vec2s){{u - x * (1 - c + s) / 2, y * (s + c - 1) / 2 + 1 - y - v}};
-    else
-        mapping.offset = (vec2s){{u + (1 - c) / 2 + s * (0.5f - y), (1 + s) / 2 + c * (0.5f - y) - v}};
-    return mapping;
-}
-
-static wrap_mode wrap(int mode) {
-    return mode == aiTextureMapMode_Wrap ? WRAP_REPEAT : mode == aiTextureMapMode_Mirror ? WRAP_MIRROR : WRAP_CLAMP;
-}
-
-// OBJ has one statement for bump maps and normal maps; only the file's name tells them apart.
-static bool names_normal_map(const char *path) {
-    const char *name = sidecar_base_name(path);
-    return strcasestr(name, "norm") || strcasestr(name, "nrm") || strcasestr(name, "_nor") || strcasestr(name, "_n.");
-}
-
-// Fills the slot, and the mapping, unless an earlier texture has.
-static sb_result read_slot(material_table *table, const struct aiMaterial *from, enum aiTextureType type,
-                           texture_slot *slot, uv_mapping *mapping, sb_error *error) {
-    enum { GLTF_NEAREST = 9728 };
-    struct aiString name;
-    if (slot->image >= 0 || aiGetMaterialString(from, AI_MATKEY_TEXTURE(type, 0), &name) != aiReturn_SUCCESS ||
-        name.length == 0 || (type == aiTextureType_HEIGHT && !names_normal_map(name.data)) ||
-        (type == aiTextureType_UNKNOWN && table->source->format != SOURCE_GLTF))
-        return SB_OK;
-    TRY(find_image(table, name.data, &slot->image, error));
-    slot->wrap_u = wrap(whole_number(from, AI_MATKEY_MAPPINGMODE_U(type, 0)));
-    slot->wrap_v = wrap(whole_number(from, AI_MATKEY_MAPPINGMODE_V(type, 0)));
-    slot->nearest = whole_number(from, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0)) == GLTF_NEAREST;
-    if (slot->image >= 0 && mapping->set < 0)
-        *mapping = read_mapping(table->source, from, type);
-    return SB_OK;
-}
-
-static sb_result read_maps(material_table *table, const struct aiMaterial *from, material *to, material_use *use,
+static sb_result read_slot(material_table *table, const cJSON *owner, const char *key, texture_slot *slot,
                            sb_error *error) {
-    TRY(read_slot(table, from, aiTextureType_DIFFUSE, &to->color_map, &use->color, error));
-    TRY(read_slot(table, from, aiTextureType_BASE_COLOR, &to->color_map, &use->color, error));
-    TRY(read_slot(table, from, aiTextureType_EMISSIVE, &to->emission_map, &use->color, error));
-    TRY(read_slot(table, from, aiTextureType_NORMALS, &to->normal_map, &use->detail, error));
-    TRY(read_slot(table, from, aiTextureType_NORMAL_CAMERA, &to->normal_map, &use->detail, error));
-    TRY(read_slot(table, from, aiTextureType_HEIGHT, &to->normal_map, &use->detail, error));
-    TRY(read_slot(table, from, aiTextureType_UNKNOWN, &to->finish_map, &use->detail, error));
-    if (use->color.set < 0)
-        use->color = use->detail;
-    if (use->detail.set < 0)
-        use->detail = use->color;
+    enum { NEAREST = 9728 };
+    const cJSON *reference = document_member(owner, key);
+    if (!reference)
+        return SB_OK;
+    const cJSON *texture = document_follow(table->document, DOCUMENT_TEXTURES, reference, "index");
+    int64_t source = find_source(texture);
+    if (!document_at(table->document, DOCUMENT_IMAGES, source)) {
+        model_file_warn(table->file, "texture %g, a material's %s, has no image that can be read",
+                        document_number(reference, "index", -1), key);
+        return SB_OK;
+    }
+    if (table->images[source] == UNREAD)
+        TRY(add_image(table, source, error));
+    const cJSON *sampler = document_follow(table->document, DOCUMENT_SAMPLERS, texture, "sampler");
+    slot->image = table->images[source];
+    slot->wrap_u = read_wrap(sampler, "wrapS");
+    slot->wrap_v = read_wrap(sampler, "wrapT");
+    slot->nearest = document_number(sampler, "magFilter", 0) == NEAREST;
+    read_mapping(reference, slot);
     return SB_OK;
 }
 
-static void read_gltf_factors(const struct aiMaterial *from, material *to) {
-    float glossiness = number(from, AI_MATKEY_GLOSSINESS_FACTOR, -1);
-    to->roughness = glm_clamp_zo(glossiness < 0 ? number(from, AI_MATKEY_ROUGHNESS_FACTOR, 0.9f) : 1 - glossiness);
-    to->metalness = glm_clamp_zo(glossiness < 0 ? number(from, AI_MATKEY_METALLIC_FACTOR, 0) : 0);
-    to->normal_scale = number(from, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0), 1);
-    to->alpha_cutoff = fmaxf(0, number(from, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5f));
-    struct aiString mode = {0};
-    aiGetMaterialString(from, AI_MATKEY_GLTF_ALPHAMODE, &mode);
-    to->alpha = strcmp(mode.data, "MASK") == 0    ? ALPHA_MASK
-                : strcmp(mode.data, "BLEND") == 0 ? ALPHA_BLEND
-                                                  : ALPHA_OPAQUE;
+static float read_share(const cJSON *owner, const char *key, double otherwise) {
+    return glm_clamp_zo((float)document_number(owner, key, otherwise));
 }
 
-// In the older formats a texture stands in for its colour, and an opacity of 0 is a writer's slip.
-static void read_phong_factors(const struct aiMaterial *from, material *to) {
-    if (to->color_map.image >= 0)
-        to->color = glms_vec4_one();
-    if (to->emission_map.image >= 0)
-        to->emission = glms_vec3_one();
-    float shininess = number(from, AI_MATKEY_SHININESS, 0), opacity = number(from, AI_MATKEY_OPACITY, 1);
-    if (shininess > 0)
-        to->roughness = glm_clamp(powf(2 / (shininess + 2), 0.25f), 0.4f, 0.9f);
-    to->color.w = opacity > 0.01f && opacity < 0.99f ? opacity : 1;
-    bool cut_out = to->color_map.image >= 0 && aiGetMaterialTextureCount(from, aiTextureType_OPACITY) > 0;
-    to->alpha = to->color.w < 1 ? ALPHA_BLEND : cut_out ? ALPHA_MASK : ALPHA_OPAQUE;
+static sb_result read_metallic_roughness(material_table *table, const cJSON *from, material *to, sb_error *error) {
+    document_floats(from, "baseColorFactor", to->color.raw, 4);
+    to->roughness = read_share(from, "roughnessFactor", 1);
+    to->metalness = read_share(from, "metallicFactor", 1);
+    TRY(read_slot(table, from, "baseColorTexture", &to->color_map, error));
+    return read_slot(table, from, "metallicRoughnessTexture", &to->finish_map, error);
 }
 
-// Whether it is the one that assimp makes up for meshes that have none, which for glTF would be all metal.
-static bool made_up(const model_file *source, unsigned number, const char *name) {
-    if (source->format == SOURCE_GLTF)
-        return number + 1 == source->scene->mNumMaterials && !*name;
-    return source->format == SOURCE_STL || strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0;
+static sb_result read_specular_glossiness(material_table *table, const cJSON *from, material *to, sb_error *error) {
+    model_file_warn(table->file,
+                    "KHR_materials_pbrSpecularGlossiness is drawn as plain roughness, without its specular "
+                    "colours and glossiness maps");
+    document_floats(from, "diffuseFactor", to->color.raw, 4);
+    to->roughness = 1 - read_share(from, "glossinessFactor", 1);
+    return read_slot(table, from, "diffuseTexture", &to->color_map, error);
 }
 
-static sb_result convert(material_table *table, unsigned number, material_use *use, sb_error *error) {
-    const struct aiMaterial *from = table->source->scene->mMaterials[number];
-    material to = model_plain_material();
-    struct aiString name = {0};
-    aiGetMaterialString(from, AI_MATKEY_NAME, &name);
-    *use = (material_use){
-        .converted = true, .index = (uint32_t)table->look->materials.count, .color.set = -1, .detail.set = -1};
-    TRY(read_maps(table, from, &to, use, error));
-    if (!made_up(table->source, number, name.data)) {
-        to.color = color(from, AI_MATKEY_COLOR_DIFFUSE, to.color);
-        to.emission = glms_vec3(color(from, AI_MATKEY_COLOR_EMISSIVE, glms_vec4_zero()));
-        to.double_sided = whole_number(from, AI_MATKEY_TWOSIDED) != 0;
-        (table->source->format == SOURCE_GLTF ? read_gltf_factors : read_phong_factors)(from, &to);
-    }
+static sb_result read_material(material_table *table, const cJSON *from, material *to, sb_error *error) {
+    const cJSON *glossy = document_extension(from, "KHR_materials_pbrSpecularGlossiness");
+    const cJSON *transmission = document_extension(from, "KHR_materials_transmission");
+    const cJSON *strength = document_extension(from, "KHR_materials_emissive_strength");
+    TRY(glossy ? read_specular_glossiness(table, glossy, to, error)
+               : read_metallic_roughness(table, document_member(from, "pbrMetallicRoughness"), to, error));
+    TRY(read_slot(table, from, "emissiveTexture", &to->emission_map, error));
+    TRY(read_slot(table, from, "normalTexture", &to->normal_map, error));
+    TRY(read_slot(table, from, "occlusionTexture", &to->occlusion_map, error));
+    TRY(read_slot(table, transmission, "transmissionTexture", &to->transmission_map, error));
     // Without its texture, a lamp's factor would light up the whole surface.
-    if (to.emission_map.image < 0 && aiGetMaterialTextureCount(from, aiTextureType_EMISSIVE) > 0)
-        to.emission = glms_vec3_zero();
-    to.name = text_as_utf8(name.data);
+    if (to->emission_map.image >= 0 || !document_member(from, "emissiveTexture"))
+        document_floats(from, "emissiveFactor", to->emission.raw, 3);
+    to->color = glms_vec4_clamp(to->color, 0, 1);
+    to->emission = glms_vec3_clamp(to->emission, 0, 1);
+    to->emission_strength = fmaxf(0, (float)document_number(strength, "emissiveStrength", 1));
+    to->normal_scale = (float)document_number(document_member(from, "normalTexture"), "scale", 1);
+    to->occlusion_strength = read_share(document_member(from, "occlusionTexture"), "strength", 1);
+    to->transmission = read_share(transmission, "transmissionFactor", 0);
+    to->ior = fmaxf(1, (float)document_number(document_extension(from, "KHR_materials_ior"), "ior", 1.5));
+    to->unlit = document_extension(from, "KHR_materials_unlit") != NULL;
+    to->double_sided = cJSON_IsTrue(document_member(from, "doubleSided"));
+    to->alpha_cutoff = fmaxf(0, (float)document_number(from, "alphaCutoff", 0.5));
+    const char *mode = document_text(from, "alphaMode");
+    to->alpha = strcmp(mode, "MASK") == 0 ? ALPHA_MASK : strcmp(mode, "BLEND") == 0 ? ALPHA_BLEND : ALPHA_OPAQUE;
+    return SB_OK;
+}
+
+// glTF's own default material is all metal, which hides a model's shape; a plain one stands in for it.
+static sb_result add_material(material_table *table, const cJSON *from, int index, sb_error *error) {
+    material to = model_plain_material();
+    if (from) {
+        to.source = index;
+        TRY(read_material(table, from, &to, error));
+    }
+    to.double_sided |= table->file->options.double_sided;
+    to.name = text_as_utf8(document_text(from, "name"));
+    table->materials[index] = (int)table->look->materials.count;
     if (to.name && array_push(&table->look->materials, to))
         return SB_OK;
     free(to.name);
     return error_memory(error);
 }
 
-sb_result materials_use(material_table *table, unsigned number, const material_use **use, sb_error *error) {
-    if (number >= table->source->scene->mNumMaterials)
-        return error_set(error, SB_ERROR_FORMAT, "material %u is not in the file", number);
-    *use = &table->uses[number];
-    return table->uses[number].converted ? SB_OK : convert(table, number, &table->uses[number], error);
+sb_result materials_use(material_table *table, const cJSON *primitive, uint32_t *index, sb_error *error) {
+    const cJSON *given = document_member(primitive, "material");
+    const cJSON *from = document_at(table->document, DOCUMENT_MATERIALS, document_index(given));
+    if (given && !from)
+        return error_set(error, SB_ERROR_FORMAT, "its material is not in the file");
+    int at = from ? given->valueint : (int)table->document->lists[DOCUMENT_MATERIALS].count;
+    if (table->materials[at] == UNREAD)
+        TRY(add_material(table, from, at, error));
+    *index = (uint32_t)table->materials[at];
+    return SB_OK;
 }

@@ -1,101 +1,169 @@
 #include "import/nodes.h"
 
-#include "import/preflight.h"
+#include "animation/transform.h"
+#include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-typedef struct walk {
+typedef struct tree_walk {
+    const document *document;
+    animation *animation;
     node_tree *tree;
-    gltf_list gltf_nodes;
-    size_t objects;
-} walk;
+    bool lone_root; // the scene has one root node, and no transform above it
+} tree_walk;
 
-// `children` is the JSON's list of the node's children, which assimp keeps in order.
-static sb_result visit(walk *walk, tree_node entry, const cJSON *children, sb_error *error) {
-    size_t index = walk->tree->nodes.count;
-    entry.prop |= strncmp(entry.node->mName.data, "prop_", 5) == 0;
-    walk->objects += entry.node->mNumMeshes > 0;
-    TRY(preflight_objects(walk->objects, error));
-    if (!array_push(&walk->tree->nodes, entry))
-        return error_memory(error);
-    const cJSON *number = children ? children->child : NULL;
-    for (unsigned i = 0; i < entry.node->mNumChildren; i++, number = number ? number->next : NULL) {
-        tree_node child = {.node = entry.node->mChildren[i],
-                           .gltf = preflight_item(&walk->gltf_nodes, number),
-                           .parent = index,
-                           .prop = entry.prop};
-        child.world = glms_mat4_mul(entry.world, source_matrix(&child.node->mTransformation));
-        TRY(visit(walk, child, preflight_member(child.gltf, "children"), error));
+static sb_result too_deep(sb_error *error) {
+    return error_set(error, SB_ERROR_LIMIT, "its nodes contain themselves, or nest deeper than the limit of %d",
+                     NODES_MAX_DEPTH);
+}
+
+static sb_result read_floats(const cJSON *node, const char *key, float *values, int count, sb_error *error) {
+    if (!document_member(node, key) || document_floats(node, key, values, count))
+        return SB_OK;
+    return error_set(error, SB_ERROR_FORMAT, "node '%.200s': its %s is not a list of %d numbers",
+                     document_text(node, "name"), key, count);
+}
+
+static sb_result read_transform(const cJSON *json, animation_node *node, sb_error *error) {
+    animation_transform *rest = &node->rest;
+    *rest = (animation_transform){.rotation = glms_quat_identity(), .scale = glms_vec3_one()};
+    if (document_member(json, "matrix")) {
+        float values[16] = {0};
+        sb_pose pose;
+        TRY(read_floats(json, "matrix", values, 16, error));
+        memcpy(&node->local, values, sizeof values);
+        transform_decompose(node->local, &pose, &rest->scale);
+        rest->translation = v3_in(pose.position);
+        rest->rotation = glms_quat_init(pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
+        return SB_OK;
     }
-    walk->tree->nodes.items[index].end = walk->tree->nodes.count;
+    TRY(read_floats(json, "translation", rest->translation.raw, 3, error));
+    TRY(read_floats(json, "rotation", rest->rotation.raw, 4, error));
+    TRY(read_floats(json, "scale", rest->scale.raw, 3, error));
+    node->local = transform_compose(rest);
     return SB_OK;
 }
 
-static sb_result visit_root(walk *walk, const model_file *source, sb_error *error) {
-    const cJSON *chosen = preflight_member(source->gltf, "scene");
-    const cJSON *scene = cJSON_GetArrayItem(preflight_member(source->gltf, "scenes"), chosen ? chosen->valueint : 0);
-    const cJSON *children = preflight_member(scene, "nodes");
-    tree_node root = {.node = source->scene->mRootNode, .world = source->root};
-    // assimp adds a root of its own only to a scene that has several.
-    if (cJSON_GetArraySize(children) == 1) {
-        root.gltf = preflight_item(&walk->gltf_nodes, children->child);
-        children = preflight_member(root.gltf, "children");
+uint32_t nodes_count_morphs(const cJSON *mesh) {
+    const cJSON *primitives = document_member(mesh, "primitives"), *primitive;
+    int most = 0;
+    cJSON_ArrayForEach(primitive, primitives) {
+        int count = cJSON_GetArraySize(document_member(primitive, "targets"));
+        most = count > most ? count : most;
     }
-    return visit(walk, root, children, error);
+    return (uint32_t)most;
 }
 
-static int compare_names(const void *a, const void *b) {
-    const tree_node *one = *(const tree_node *const *)a, *other = *(const tree_node *const *)b;
-    int order = strcmp(one->node->mName.data, other->node->mName.data);
-    return order ? order : (one > other) - (one < other);
+static sb_result read_weights(const tree_walk *walk, const cJSON *json, animation_node *node, sb_error *error) {
+    const cJSON *mesh = document_follow(walk->document, DOCUMENT_MESHES, json, "mesh");
+    node->first_weight = (uint32_t)walk->animation->weights.count;
+    node->weight_count = nodes_count_morphs(mesh);
+    if (node->weight_count > DEFORM_MAX_MORPHS)
+        return error_set(error, SB_ERROR_LIMIT, "node '%.200s' has %u morph targets; the limit is %d",
+                         document_text(json, "name"), node->weight_count, DEFORM_MAX_MORPHS);
+    const cJSON *weights = document_member(document_member(json, "weights") ? json : mesh, "weights");
+    const cJSON *weight = weights ? weights->child : NULL;
+    for (uint32_t i = 0; i < node->weight_count; i++, weight = weight ? weight->next : NULL) {
+        double value = cJSON_GetNumberValue(weight);
+        if (!array_push(&walk->animation->weights, fabs(value) < 1e15 ? (float)value : 0))
+            return error_memory(error);
+    }
+    return SB_OK;
 }
 
-sb_result nodes_flatten(const model_file *source, node_tree *tree, sb_error *error) {
-    *tree = (node_tree){0};
-    walk walk = {.tree = tree};
-    if (!preflight_list(source->gltf, "nodes", &walk.gltf_nodes))
+static sb_result visit(const tree_walk *walk, int64_t index, uint32_t parent, int depth, sb_error *error) {
+    node_tree *tree = walk->tree;
+    tree_node entry = {.json = document_at(walk->document, DOCUMENT_NODES, index), .index = (uint32_t)index};
+    if (!entry.json)
+        return error_set(error, SB_ERROR_FORMAT, "its scene refers to a node that is not in the file");
+    if (depth > NODES_MAX_DEPTH)
+        return too_deep(error);
+    if (tree->nodes.count == NODES_MAX_COUNT)
+        return error_set(error, SB_ERROR_LIMIT, "it has more nodes than the limit of %d", NODES_MAX_COUNT);
+    animation_node node = {.parent = parent};
+    TRY(read_transform(entry.json, &node, error));
+    TRY(read_weights(walk, entry.json, &node, error));
+    const tree_node *above = parent == ANIMATION_NONE ? NULL : &tree->nodes.items[parent];
+    // Even the identity would change the sign of a zero, and with it the scene's fingerprint.
+    entry.world = !above && walk->lone_root ? node.local
+                                            : glms_mat4_mul(above ? above->world : walk->animation->root, node.local);
+    entry.prop = (above && above->prop) || strncmp(document_text(entry.json, "name"), "prop_", 5) == 0;
+    uint32_t number = (uint32_t)tree->nodes.count;
+    if (tree->numbers[index] == ANIMATION_NONE)
+        tree->numbers[index] = number;
+    if (!array_push(&tree->nodes, entry) || !array_push(&walk->animation->nodes, node))
         return error_memory(error);
-    sb_result result = visit_root(&walk, source, error);
-    free(walk.gltf_nodes.items);
-    TRY(result);
-    tree->by_name = calloc(tree->nodes.count + 1, sizeof *tree->by_name);
-    if (!tree->by_name)
+    const cJSON *children = document_member(entry.json, "children"), *child;
+    cJSON_ArrayForEach(child, children) TRY(visit(walk, document_index(child), number, depth + 1, error));
+    return SB_OK;
+}
+
+// A file with no scenes shows every node that has no parent.
+static sb_result visit_parentless(const tree_walk *walk, sb_error *error) {
+    size_t count = walk->tree->number_count;
+    bool *has_parent = calloc(count + 1, sizeof *has_parent);
+    if (!has_parent)
         return error_memory(error);
-    for (size_t i = 0; i < tree->nodes.count; i++)
-        tree->by_name[i] = &tree->nodes.items[i];
-    qsort(tree->by_name, tree->nodes.count, sizeof *tree->by_name, compare_names);
+    for (size_t n = 0; n < count; n++) {
+        const cJSON *children = document_member(walk->document->lists[DOCUMENT_NODES].items[n], "children"), *child;
+        cJSON_ArrayForEach(child, children) {
+            if (document_at(walk->document, DOCUMENT_NODES, document_index(child)))
+                has_parent[document_index(child)] = true;
+        }
+    }
+    sb_result result = SB_OK;
+    for (size_t n = 0; n < count && result == SB_OK; n++)
+        if (!has_parent[n])
+            result = visit(walk, (int64_t)n, ANIMATION_NONE, 1, error);
+    free(has_parent);
+    return result == SB_OK && walk->tree->nodes.count < count ? too_deep(error) : result;
+}
+
+static sb_result visit_scene(tree_walk *walk, bool transformed, sb_error *error) {
+    if (walk->document->lists[DOCUMENT_SCENES].count == 0)
+        return visit_parentless(walk, error);
+    const cJSON *chosen = document_member(walk->document->json.root, "scene");
+    const cJSON *scene = document_at(walk->document, DOCUMENT_SCENES, chosen ? document_index(chosen) : 0);
+    if (!scene)
+        return error_set(error, SB_ERROR_FORMAT, "its default scene is not in the file");
+    const cJSON *roots = document_member(scene, "nodes"), *root;
+    walk->lone_root = !transformed && cJSON_GetArraySize(roots) == 1;
+    cJSON_ArrayForEach(root, roots) TRY(visit(walk, document_index(root), ANIMATION_NONE, 1, error));
+    return SB_OK;
+}
+
+sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_error *error) {
+    const document *document = &model->source.document;
+    *tree = (node_tree){.number_count = document->lists[DOCUMENT_NODES].count};
+    tree->numbers = malloc((tree->number_count + 1) * sizeof *tree->numbers);
+    if (!tree->numbers)
+        return error_memory(error);
+    memset(tree->numbers, 0xff, (tree->number_count + 1) * sizeof *tree->numbers);
+    model->animation.root = model->source.root;
+    tree_walk walk = {document, &model->animation, tree, false};
+    TRY(visit_scene(&walk, !model->source.converted && (file->options.unit > 0 || file->options.up_axis), error));
+    for (size_t n = 0; n < tree->number_count; n++) {
+        const cJSON *node = document->lists[DOCUMENT_NODES].items[n];
+        if (tree->numbers[n] == ANIMATION_NONE && document_member(node, "mesh"))
+            model_file_warn(file, "node %zu ('%s') is not in the default scene, so it is not shown or painted", n,
+                            document_text(node, "name"));
+    }
     return SB_OK;
 }
 
 void nodes_free(node_tree *tree) {
     free(tree->nodes.items);
-    free(tree->by_name);
+    free(tree->numbers);
 }
 
-// The first node of this name among `top` and those below it.
-static const tree_node *find_below(const node_tree *tree, const char *name, const tree_node *top) {
-    size_t low = 0, high = tree->nodes.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        int order = strcmp(tree->by_name[middle]->node->mName.data, name);
-        if (order < 0 || (order == 0 && tree->by_name[middle] < top))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const tree_node *found = tree->by_name[low];
-    return found && found < tree->nodes.items + top->end && strcmp(found->node->mName.data, name) == 0 ? found : NULL;
-}
-
-const tree_node *nodes_find(const node_tree *tree, const char *name, const tree_node *near) {
-    const tree_node *found;
-    while (!(found = find_below(tree, name, near)) && near != tree->nodes.items)
-        near = &tree->nodes.items[near->parent];
-    return found;
+uint32_t nodes_find(const node_tree *tree, const cJSON *index) {
+    int64_t at = document_index(index);
+    return at >= 0 && (size_t)at < tree->number_count ? tree->numbers[at] : ANIMATION_NONE;
 }
 
 bool nodes_read_properties(const tree_node *node, property_list *properties) {
-    const cJSON *extras = preflight_member(node->gltf, "extras");
+    const cJSON *extras = document_member(node->json, "extras");
     for (const cJSON *item = cJSON_IsObject(extras) ? extras->child : NULL; item; item = item->next) {
         char *printed = cJSON_IsString(item) ? NULL : cJSON_PrintUnformatted(item);
         const char *value = printed ? printed : item->valuestring;

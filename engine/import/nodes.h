@@ -1,28 +1,36 @@
-// A file's tree of nodes as a flat list, each with its place in the world.
+// The nodes of a document's scene as a flat list, each with its place in the world.
 #pragma once
 
-#include "import/source.h"
-#include "scene/model.h"
+#include "import/model_file.h"
+
+enum { NODES_MAX_DEPTH = 1000, NODES_MAX_COUNT = 1000000 };
 
 typedef struct tree_node {
-    const struct aiNode *node;
-    const cJSON *gltf; // the same node in a glTF file's JSON, or NULL
+    cJSON *json;
+    uint32_t index; // in the document
     mat4s world;
-    size_t parent, end; // the root is its own parent; the nodes below this one follow it, up to `end`
     bool prop;
+    bool moves;    // a clip drives its transform, or that of a node above it
+    bool distorts; // that changes the scale or shear of its world transform
+    bool morphs;   // a clip drives its morph weights
 } tree_node;
 
+// Its nodes are numbered like those of the model's animation: depth first, in the file's order.
 typedef struct node_tree {
     ARRAY(tree_node) nodes;
-    const tree_node **by_name;
+    uint32_t *numbers; // by index in the document; ANIMATION_NONE for a node that is not in the scene
+    size_t number_count;
 } node_tree;
 
-// Always free the tree.
-sb_result nodes_flatten(const model_file *source, node_tree *tree, sb_error *error);
+// Also fills in the nodes of the model's animation. Always free the tree.
+sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_error *error);
 void nodes_free(node_tree *tree);
 
-// The node of this name that is the closest relative of `near`, or NULL.
-const tree_node *nodes_find(const node_tree *tree, const char *name, const tree_node *near);
+// The number in the tree of the node that a JSON value refers to, or ANIMATION_NONE.
+uint32_t nodes_find(const node_tree *tree, const cJSON *index);
 
-// A glTF node's `extras`, as text. False when out of memory.
+// The largest number of morph targets among a mesh's primitives.
+uint32_t nodes_count_morphs(const cJSON *mesh);
+
+// A node's `extras`, as text. False when out of memory.
 bool nodes_read_properties(const tree_node *node, property_list *properties);

@@ -2,97 +2,115 @@
 
 #include "base/array.h"
 #include "base/hash.h"
+#include "base/hash_table.h"
 
 #include <stdlib.h>
 
 #define NONE UINT32_MAX
 #define CREASE_COSINE 0.766f // of 40 degrees, so that a 45 degree chamfer stays sharp
 
-enum { COLUMNS = 5 + MESH_UV_SETS };
+enum { COLUMNS = 11 + MESH_UV_SETS + MESH_MAPS };
 
-// One of a mesh's arrays of floats.
+// One of a mesh's vertex arrays, as 32-bit words.
 typedef struct column {
-    void *owner; // the mesh's pointer to it
-    const float *values;
-    size_t width;
+    void *owner;     // the mesh's pointer to it
+    size_t width;    // words for each vertex
+    size_t planes;   // morph targets lie one after another, each with all the vertices
+    bool whole;      // it holds whole numbers, not floats
+    uint8_t *values; // what the owner points at
 } column;
 
 typedef struct columns {
     column items[COLUMNS];
     int count;
+    size_t vertex_count;
 } columns;
+
+static void add_column(columns *columns, void *owner, size_t width, size_t planes, bool whole) {
+    column made = {owner, width, planes, whole, NULL};
+    memcpy(&made.values, owner, sizeof made.values);
+    if (made.values)
+        columns->items[columns->count++] = made;
+}
 
 // Positions come first.
 static columns list_columns(mesh *mesh) {
-    column all[COLUMNS] = {{&mesh->positions, (float *)mesh->positions, 3},
-                           {&mesh->normals, (float *)mesh->normals, 3},
-                           {&mesh->colors, (float *)mesh->colors, 4},
-                           {&mesh->color_uvs, (float *)mesh->color_uvs, 2},
-                           {&mesh->detail_uvs, (float *)mesh->detail_uvs, 2}};
+    columns all = {.vertex_count = mesh->vertex_count};
+    add_column(&all, &mesh->positions, 3, 1, false);
+    add_column(&all, &mesh->normals, 3, 1, false);
+    add_column(&all, &mesh->colors, 4, 1, false);
+    add_column(&all, &mesh->color_uvs, 2, 1, false);
+    add_column(&all, &mesh->detail_uvs, 2, 1, false);
     for (int set = 0; set < MESH_UV_SETS; set++)
-        all[5 + set] = (column){&mesh->uv_sets[set], (float *)mesh->uv_sets[set], 2};
-    columns present = {0};
-    for (int i = 0; i < COLUMNS; i++)
-        if (all[i].values)
-            present.items[present.count++] = all[i];
-    return present;
+        add_column(&all, &mesh->uv_sets[set], 2, 1, false);
+    for (int map = 0; map < MESH_MAPS; map++)
+        add_column(&all, &mesh->map_uvs[map], 2, 1, false);
+    deform *deform = mesh->deform;
+    if (deform) {
+        add_column(&all, &deform->bind_positions, 3, 1, false);
+        add_column(&all, &deform->bind_normals, 3, 1, false);
+        add_column(&all, &deform->joints, deform->influences / 2, 1, true);
+        add_column(&all, &deform->weights, deform->influences, 1, false);
+        add_column(&all, &deform->morph_positions, 3, deform->morph_count, false);
+        add_column(&all, &deform->morph_normals, 3, deform->morph_count, false);
+    }
+    return all;
+}
+
+// The word's bits, with -0 made into 0 so that equal floats have equal bits.
+static inline uint32_t read_word(const column *column, size_t index) {
+    uint32_t bits;
+    memcpy(&bits, column->values + index * sizeof bits, sizeof bits);
+    return bits == 0x80000000u && !column->whole ? 0 : bits;
 }
 
 static uint64_t hash_vertex(const columns *columns, uint32_t vertex) {
     uint64_t hash = 0;
     for (const column *c = columns->items; c < columns->items + columns->count; c++)
-        for (size_t i = 0; i < c->width; i++) {
-            union {
-                float value;
-                uint32_t bits;
-            } number = {c->values[vertex * c->width + i] + 0.0f}; // the sum makes -0 into 0
-            hash = (hash + number.bits) * 0x9e3779b97f4a7c15u;
-        }
+        for (size_t plane = 0, at = vertex; plane < c->planes; plane++, at += columns->vertex_count)
+            for (size_t i = 0; i < c->width; i++)
+                hash = (hash + read_word(c, at * c->width + i)) * 0x9e3779b97f4a7c15u;
     return hash_mix(hash, 0);
 }
 
-// A NaN equals any other, or a file full of them would fill one slot's run.
 static bool same_vertex(const columns *columns, uint32_t a, uint32_t b) {
     for (const column *c = columns->items; c < columns->items + columns->count; c++)
-        for (size_t i = 0; i < c->width; i++) {
-            float one = c->values[a * c->width + i], other = c->values[b * c->width + i];
-            if (one != other && !(isnan(one) && isnan(other)))
-                return false;
-        }
+        for (size_t plane = 0, at = 0; plane < c->planes; plane++, at += columns->vertex_count)
+            for (size_t i = 0; i < c->width; i++)
+                if (read_word(c, (at + a) * c->width + i) != read_word(c, (at + b) * c->width + i))
+                    return false;
     return true;
 }
 
 // For each vertex, the first that equals it in these columns. Free it.
-static uint32_t *find_twins(const columns *columns, uint32_t count) {
-    size_t size = 16;
-    while (size < (size_t)count * 2)
-        size *= 2;
-    uint32_t *slots = malloc(size * sizeof *slots), *twins = slots ? calloc(count + 1, sizeof *twins) : NULL;
-    if (twins)
-        memset(slots, 0xff, size * sizeof *slots);
-    for (uint32_t v = 0; twins && v < count; v++) {
-        size_t at = hash_vertex(columns, v) & (size - 1);
-        while (slots[at] != NONE && !same_vertex(columns, slots[at], v))
-            at = (at + 1) & (size - 1);
-        if (slots[at] == NONE)
-            slots[at] = v;
-        twins[v] = slots[at];
+static uint32_t *find_first_equals(const columns *columns, uint32_t count) {
+    hash_table seen = {0};
+    uint32_t *firsts = hash_table_reserve(&seen, count) ? calloc((size_t)count + 1, sizeof *firsts) : NULL;
+    for (uint32_t v = 0; firsts && v < count; v++) {
+        uint64_t hash = hash_vertex(columns, v);
+        bool found = false;
+        for (hash_search search = hash_table_search(&seen, hash); !found && hash_table_next(&search, &firsts[v]);)
+            found = same_vertex(columns, firsts[v], v);
+        if (!found)
+            hash_table_add(&seen, hash, firsts[v] = v);
     }
-    free(slots);
-    return twins;
+    hash_table_free(&seen);
+    return firsts;
 }
 
 // Makes vertex `i` a copy of the former vertex `sources[i]`.
 static bool gather(mesh *mesh, const uint32_t *sources, uint32_t count) {
     columns columns = list_columns(mesh);
     for (column *c = columns.items; c < columns.items + columns.count; c++) {
-        float *values = malloc(((size_t)count + 1) * c->width * sizeof *values);
+        size_t size = c->width * sizeof(uint32_t);
+        uint8_t *values = malloc(count * c->planes * size + 1);
         if (!values)
             return false;
-        for (size_t v = 0; v < count; v++)
-            for (size_t i = 0; i < c->width; i++)
-                values[v * c->width + i] = c->values[sources[v] * c->width + i];
-        free((void *)c->values);
+        for (size_t plane = 0; plane < c->planes; plane++)
+            for (size_t v = 0; v < count; v++)
+                memcpy(values + (plane * count + v) * size,
+                       c->values + (plane * columns.vertex_count + sources[v]) * size, size);
+        free(c->values);
         memcpy(c->owner, &values, sizeof values);
     }
     mesh->vertex_count = count;
@@ -102,13 +120,13 @@ static bool gather(mesh *mesh, const uint32_t *sources, uint32_t count) {
 // The vertices that stay keep their order.
 static bool merge(mesh *mesh) {
     columns columns = list_columns(mesh);
-    uint32_t *twins = find_twins(&columns, mesh->vertex_count), *corners = *mesh->triangles, count = 0;
+    uint32_t *firsts = find_first_equals(&columns, mesh->vertex_count), *corners = *mesh->triangles, count = 0;
     uint32_t *numbers = calloc(mesh->vertex_count + 1, sizeof *numbers);
-    bool done = twins && numbers;
+    bool done = firsts && numbers;
     if (done) {
         for (size_t i = 0; i < mesh->triangle_count * (size_t)3; i++)
-            numbers[corners[i] = twins[corners[i]]] = 1;
-        uint32_t *sources = twins;
+            numbers[corners[i] = firsts[corners[i]]] = 1;
+        uint32_t *sources = firsts;
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
             if (numbers[v])
                 sources[numbers[v] = count++] = v;
@@ -116,7 +134,7 @@ static bool merge(mesh *mesh) {
             corners[i] = numbers[corners[i]];
         done = count == mesh->vertex_count || gather(mesh, sources, count);
     }
-    free(twins);
+    free(firsts);
     free(numbers);
     return done;
 }
@@ -129,7 +147,7 @@ typedef struct fan {
 } fan;
 
 typedef struct smoothing {
-    uint32_t *places, *first_fans; // by vertex: the first at its position, and for that one its list of fans
+    uint32_t *position_ids, *first_fans; // by vertex: the first at its position, and for that one its list of fans
     ARRAY(fan) fans;
     ARRAY(uint32_t) sources, source_fans; // by new vertex, the former ones included
 } smoothing;
@@ -140,7 +158,7 @@ static bool is_zero(vec3s v) {
 
 // Adds a triangle's corner to its fan, and points it at a vertex that will have the fan's normal.
 static bool join_fan(smoothing *work, uint32_t *corner, vec3s normal, float weight) {
-    uint32_t *first = &work->first_fans[work->places[*corner]], at = *first;
+    uint32_t *first = &work->first_fans[work->position_ids[*corner]], at = *first;
     for (; at != NONE; at = work->fans.items[at].next) {
         vec3s sum = work->fans.items[at].sum;
         if (glms_vec3_dot(sum, normal) >= CREASE_COSINE * glms_vec3_norm(sum))
@@ -184,9 +202,9 @@ static bool join_fans(smoothing *work, mesh *mesh) {
 static bool make_normals(smoothing *work, mesh *mesh) {
     columns positions = list_columns(mesh);
     positions.count = 1;
-    work->places = find_twins(&positions, mesh->vertex_count);
+    work->position_ids = find_first_equals(&positions, mesh->vertex_count);
     work->first_fans = malloc((mesh->vertex_count + 1) * sizeof *work->first_fans);
-    if (!work->places || !work->first_fans)
+    if (!work->position_ids || !work->first_fans)
         return false;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         work->first_fans[v] = NONE;
@@ -211,7 +229,7 @@ bool weld_mesh(mesh *mesh, bool smooth) {
         return true;
     smoothing work = {0};
     bool done = make_normals(&work, mesh);
-    free(work.places);
+    free(work.position_ids);
     free(work.first_fans);
     free(work.fans.items);
     free(work.sources.items);

@@ -236,14 +236,9 @@ sb_result accessor_read_triangles(const document *document, const cJSON *primiti
     double mode = document_number(primitive, "mode", MODE_TRIANGLES);
     if (mode != MODE_TRIANGLES)
         unroll(corners, total, mode == MODE_FAN);
-    for (size_t i = 0; i < (size_t)total * 3; i++)
-        if (corners[i] >= positions.count) {
-            error_write(error, SB_ERROR_FORMAT, "triangle %zu uses vertex %u, which is not in the file", i / 3,
-                        corners[i]);
-            free(corners);
-            return SB_ERROR_FORMAT;
-        }
     *triangles = (uint32_t(*)[3])corners;
-    *count = total;
+    for (const uint32_t *at = corners; at < corners + (size_t)total * 3; at += 3)
+        if (at[0] < positions.count && at[1] < positions.count && at[2] < positions.count)
+            memmove((*triangles)[(*count)++], at, sizeof **triangles);
     return SB_OK;
 }

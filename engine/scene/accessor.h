@@ -34,8 +34,9 @@ void accessor_read_bytes(const accessor *from, size_t stride, void *to);
 int accessor_add(document *document, const void *values, uint32_t count, int component_type, int width, bool bounds);
 
 // The vertex indices of a primitive's triangles, in order, with strips and fans turned into lists. Points, lines and a
-// primitive with no positions have none. Every index is checked. Free `triangles`.
+// primitive with no positions have none. A triangle that uses a vertex which is not there is left out. Free
+// `triangles`.
 sb_result accessor_read_triangles(const document *document, const cJSON *primitive, uint32_t (**triangles)[3],
                                   uint32_t *count, sb_error *error);
-// How many that would give, from the JSON alone.
+// How many that would give at most, from the JSON alone.
 uint64_t accessor_count_triangles(const document *document, const cJSON *primitive);

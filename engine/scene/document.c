@@ -128,3 +128,10 @@ void document_use_extension(document *document, const char *name) {
     }
     json_text(&document->json, used, NULL, name);
 }
+
+void document_remove_extension(cJSON *object, const char *name) {
+    cJSON *extensions = document_member(object, "extensions");
+    cJSON_DeleteItemFromObjectCaseSensitive(extensions, name);
+    if (extensions && !extensions->child)
+        cJSON_DeleteItemFromObjectCaseSensitive(object, "extensions");
+}

@@ -5,7 +5,7 @@
 // - It has no `buffers`. The bytes of each buffer view are in `views`, and a view's JSON has no `buffer` or
 //   `byteOffset`: a writer lays the views out and adds those.
 // - Meshopt and Draco data is decoded, and those extensions are gone. Quantized accessors stay as they are.
-// - Each image that was found has a `bufferView` and no `uri`. It has a `mimeType` if it is PNG, JPEG, WebP or KTX2;
+// - Each image that was found has a `bufferView` and no `uri`. It has a `mimeType` if image_mime_type knows it;
 //   a writer must encode any other kind, such as TGA, as PNG. An image that is missing keeps its `uri`.
 #pragma once
 
@@ -89,3 +89,5 @@ bool document_own(document *document, void *block);
 int document_add_view(document *document, void *bytes, size_t size);
 // Adds a name to `extensionsUsed`, unless it is there.
 void document_use_extension(document *document, const char *name);
+// Deletes an extension from an object, and its `extensions` too if that leaves them empty.
+void document_remove_extension(cJSON *object, const char *name);

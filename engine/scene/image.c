@@ -4,6 +4,37 @@
 
 #include <limits.h>
 #include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+#include <webp/decode.h>
+
+const char *image_mime_type(const uint8_t *bytes, size_t size) {
+    static const struct {
+        size_t offset;
+        const char *mark, *type;
+    } kinds[] = {{0, "\x89PNG", "image/png"},     {0, "\xff\xd8\xff", "image/jpeg"}, {8, "WEBP", "image/webp"},
+                 {0, "\xabKTX 20", "image/ktx2"}, {4, "ftypavi", "image/avif"},      {0, "DDS ", "image/vnd-ms.dds"}};
+    for (size_t i = 0; size >= 12 && i < sizeof kinds / sizeof *kinds; i++)
+        if (memcmp(bytes + kinds[i].offset, kinds[i].mark, strlen(kinds[i].mark)) == 0)
+            return kinds[i].type;
+    return "";
+}
+
+static bool has_type(const uint8_t *bytes, size_t size, const char *type) {
+    return strcmp(image_mime_type(bytes, size), type) == 0;
+}
+
+static uint32_t read_big_endian(const uint8_t *at) {
+    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
+}
+
+static sb_result too_large(uint32_t width, uint32_t height, int limit, sb_error *error) {
+    return error_set(error, SB_ERROR_LIMIT, "the image is %u x %u; the limit is %d a side", width, height, limit);
+}
+
+static sb_result damaged_webp(sb_error *error) {
+    return error_set(error, SB_ERROR_FORMAT, "not a readable image (a damaged or animated WebP)");
+}
 
 static sb_result unreadable(sb_error *error) {
     const char *reason = stbi_failure_reason();
@@ -13,15 +44,43 @@ static sb_result unreadable(sb_error *error) {
 sb_result image_measure(const uint8_t *bytes, size_t size, int limit, int *width, int *height, sb_error *error) {
     if (size > INT_MAX)
         return error_set(error, SB_ERROR_LIMIT, "the image file is larger than the limit of 2 GB");
-    if (!stbi_info_from_memory(bytes, (int)size, width, height, NULL))
+    // stb_image takes a huge PNG for an unknown kind of file.
+    if (size >= 24 && has_type(bytes, size, "image/png") && memcmp(bytes + 12, "IHDR", 4) == 0 &&
+        (read_big_endian(bytes + 16) > (uint32_t)limit || read_big_endian(bytes + 20) > (uint32_t)limit))
+        return too_large(read_big_endian(bytes + 16), read_big_endian(bytes + 20), limit, error);
+    const char *format = has_type(bytes, size, "image/ktx2")         ? "KTX2"
+                         : has_type(bytes, size, "image/avif")       ? "AVIF"
+                         : has_type(bytes, size, "image/vnd-ms.dds") ? "DDS"
+                                                                     : NULL;
+    if (format)
+        return error_set(error, SB_ERROR_FORMAT, "%s images cannot be decoded; use PNG, JPEG or WebP", format);
+    bool webp = has_type(bytes, size, "image/webp");
+    if (webp && !WebPGetInfo(bytes, size, width, height))
+        return damaged_webp(error);
+    if (!webp && !stbi_info_from_memory(bytes, (int)size, width, height, NULL))
         return unreadable(error);
     if (*width > limit || *height > limit)
-        return error_set(error, SB_ERROR_LIMIT, "the image is %d x %d; the limit is %d a side", *width, *height, limit);
+        return too_large((uint32_t)*width, (uint32_t)*height, limit, error);
     return SB_OK;
+}
+
+static sb_result decode_webp(const uint8_t *bytes, size_t size, uint8_t **pixels, int width, int height,
+                             sb_error *error) {
+    size_t room = (size_t)width * (size_t)height * 4;
+    *pixels = malloc(room);
+    if (!*pixels)
+        return error_memory(error);
+    if (WebPDecodeRGBAInto(bytes, size, *pixels, room, width * 4))
+        return SB_OK;
+    free(*pixels);
+    *pixels = NULL;
+    return damaged_webp(error);
 }
 
 sb_result image_decode(const uint8_t *bytes, size_t size, uint8_t **pixels, int *width, int *height, sb_error *error) {
     TRY(image_measure(bytes, size, SB_MAX_IMAGE_SIZE, width, height, error));
+    if (has_type(bytes, size, "image/webp"))
+        return decode_webp(bytes, size, pixels, *width, *height, error);
     int channels;
     *pixels = stbi_load_from_memory(bytes, (int)size, width, height, &channels, 4);
     return *pixels ? SB_OK : unreadable(error);

@@ -41,9 +41,9 @@ static void damaged_files_say_why(void **state) {
 
 static void forms_that_would_be_misread_are_refused(void **state) {
     expect(testing_write("a.obj", "\xff\xfev\0 \0", 6), SB_ERROR_FORMAT, "UTF-16");
-    expect(models_wall("{'attributes': {'POSITION': 4}, 'indices': 2}", "{}"), SB_ERROR_FORMAT, "quantized");
-    expect(models_gltf("a.gltf", "'skins': [{'joints': [0]}]"), SB_ERROR_FORMAT, "inverseBindMatrices");
-    expect(models_gltf("a.gltf", "'extensionsRequired': ['EXT_meshopt_compression']"), SB_ERROR_FORMAT, "meshopt");
+    expect(models_text("a.obj", POINTS_OBJ "v 1 2\nf 1 2 3\n"), SB_ERROR_FORMAT, "line 4: it has too few numbers");
+    expect(models_text("a.obj", POINTS_OBJ "v 1 2 3x\nf 1 2 3\n"), SB_ERROR_FORMAT, "line 4: '3x' is not a number");
+    expect(models_text("a.gltf", "{\"asset\": {\"version\": \"3.0\"}}"), SB_ERROR_FORMAT, "glTF version 3.0");
 }
 
 static void numbers_must_be_finite(void **state) {
@@ -89,6 +89,9 @@ static void too_large_a_texture_is_refused_undecoded(void **state) {
     const char *path = models_wall("{" MODELS_SQUARE ", 'material': 0}", "{'normalTexture': {'index': 0}}");
     testing_write("picture.png", header, sizeof header);
     expect(path, SB_ERROR_LIMIT, "picture.png: the image is 20000 x 20000");
+    const char png[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xea\x60\0\0\xea\x60\10\6\0\0\0";
+    testing_write("picture.png", png, sizeof png);
+    expect(path, SB_ERROR_LIMIT, "picture.png: the image is 60000 x 60000");
 }
 
 static int set_caps(void **state) {

@@ -1,0 +1,159 @@
+#include "import/assimp_file.h"
+
+#include "base/text.h"
+#include "import/file_search.h"
+#include "import/obj_text.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct file_system {
+    struct aiFileIO io;
+    model_file *file;
+    mtl_library *library;
+    char *content; // the model's own file, which assimp opens several times
+    size_t size;
+    char missing[256]; // a material library that was asked for in vain, or ""
+    bool out_of_memory;
+} file_system;
+
+typedef struct open_file {
+    struct aiFile calls;
+    char *bytes;
+    size_t size, at;
+} open_file;
+
+static size_t read_file(struct aiFile *calls, char *to, size_t size, size_t count) {
+    open_file *file = (open_file *)calls;
+    size_t left = size ? (file->size - file->at) / size : 0;
+    count = count < left ? count : left;
+    memcpy(to, file->bytes + file->at, count * size);
+    file->at += count * size;
+    return count;
+}
+
+static size_t tell_file(struct aiFile *calls) {
+    return ((open_file *)calls)->at;
+}
+
+static size_t measure_file(struct aiFile *calls) {
+    return ((open_file *)calls)->size;
+}
+
+static enum aiReturn seek_file(struct aiFile *calls, size_t offset, enum aiOrigin origin) {
+    open_file *file = (open_file *)calls;
+    size_t to = (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? file->at : file->size) + offset;
+    if (to > file->size)
+        return aiReturn_FAILURE;
+    file->at = to;
+    return aiReturn_SUCCESS;
+}
+
+static void close_file(struct aiFileIO *io, struct aiFile *calls) {
+    open_file *file = (open_file *)calls;
+    if (file->bytes != ((file_system *)io)->content)
+        free(file->bytes);
+    free(file);
+}
+
+// A file that the model names. For OBJ that is a material library.
+static bool read_other_file(file_system *system, const char *path, open_file *opened) {
+    const char *folder = system->file->folder;
+    size_t length = strlen(folder);
+    char *found =
+        file_search_find(folder, strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path);
+    uint8_t *bytes = NULL;
+    bool read = found && file_search_read(found, &bytes, &opened->size, NULL) == SB_OK;
+    free(found);
+    opened->bytes = (char *)bytes;
+    if (system->file->format != FORMAT_OBJ)
+        return read;
+    // If a library is missing, assimp goes on to try one that is named after the model.
+    if (read) {
+        *system->missing = 0;
+        system->out_of_memory |= !mtl_read(system->library, system->file, opened->bytes, opened->size);
+    } else if (!*system->missing) {
+        snprintf(system->missing, sizeof system->missing, "%s", file_search_base_name(path));
+    }
+    return read;
+}
+
+static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, const char *mode) {
+    (void)mode;
+    file_system *system = (file_system *)io;
+    open_file *opened = malloc(sizeof *opened);
+    if (!opened)
+        return NULL;
+    *opened = (open_file){
+        .calls = {.ReadProc = read_file, .TellProc = tell_file, .FileSizeProc = measure_file, .SeekProc = seek_file},
+        .bytes = system->content,
+        .size = system->size};
+    if (strcmp(file_search_base_name(path), file_search_base_name(system->file->path)) == 0 ||
+        read_other_file(system, path, opened))
+        return &opened->calls;
+    free(opened);
+    return NULL;
+}
+
+sb_result assimp_file_failure(sb_error *error) {
+    if (strstr(aiGetErrorString(), "bad_alloc"))
+        return error_memory(error);
+    char *reason = text_as_utf8(aiGetErrorString());
+    error_write(error, SB_ERROR_FORMAT, "cannot be read: %s", reason && *reason ? reason : "it is damaged");
+    free(reason);
+    return SB_ERROR_FORMAT;
+}
+
+sb_result assimp_file_check_meshes(const struct aiScene *scene, sb_error *error) {
+    for (unsigned m = 0; m < scene->mNumMeshes; m++) {
+        const struct aiMesh *mesh = scene->mMeshes[m];
+        bool whole = mesh && (mesh->mNumFaces == 0 || (mesh->mFaces && mesh->mVertices));
+        for (unsigned f = 0; whole && f < mesh->mNumFaces; f++) {
+            const struct aiFace *face = &mesh->mFaces[f];
+            whole = face->mNumIndices > 0;
+            for (unsigned i = 0; whole && i < face->mNumIndices; i++)
+                whole = face->mIndices[i] < mesh->mNumVertices;
+        }
+        if (!whole)
+            return error_set(error, SB_ERROR_FORMAT, "mesh %u has a face whose vertices are not in the file", m);
+    }
+    return SB_OK;
+}
+
+static sb_result read_content(file_system *system, sb_error *error) {
+    uint8_t *bytes;
+    TRY(file_search_read(system->file->path, &bytes, &system->size, error));
+    if (system->file->format != FORMAT_OBJ) {
+        system->content = (char *)bytes;
+        return SB_OK;
+    }
+    sb_result result =
+        obj_text_restate(system->file, (char *)bytes, system->size, &system->content, &system->size, error);
+    free(bytes);
+    return result;
+}
+
+sb_result assimp_file_read(model_file *file, mtl_library *library, const struct aiScene **scene, sb_error *error) {
+    file_system system = {
+        .io = {.OpenProc = open_for_assimp, .CloseProc = close_file}, .file = file, .library = library};
+    *scene = NULL;
+    TRY(read_content(&system, error));
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    *scene = aiImportFileExWithProperties(file->path, 0, &system.io, options);
+    aiReleasePropertyStore(options);
+    free(system.content);
+    if (system.out_of_memory)
+        return error_memory(error);
+    if (!*scene)
+        return assimp_file_failure(error);
+    if (!(*scene)->mRootNode)
+        return error_set(error, SB_ERROR_FORMAT, "no surface to paint: it holds no scene");
+    if (*system.missing)
+        model_file_warn(file, "the material library %s is missing", system.missing);
+    return assimp_file_check_meshes(*scene, error);
+}

@@ -1,0 +1,137 @@
+#include "import/assimp_materials.h"
+
+#include "geometry/mesh.h"
+#include "import/file_search.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// For each kind of map, assimp's types, in the order in which they are tried.
+static const enum aiTextureType map_types[CLASSIC_MAP_KINDS][2] = {
+    [CLASSIC_COLOR] = {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
+    [CLASSIC_OPACITY] = {aiTextureType_OPACITY},
+    [CLASSIC_EMISSION] = {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR},
+    [CLASSIC_NORMAL] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
+    [CLASSIC_ROUGHNESS] = {aiTextureType_DIFFUSE_ROUGHNESS},
+    [CLASSIC_METALNESS] = {aiTextureType_METALNESS},
+    [CLASSIC_OCCLUSION] = {aiTextureType_AMBIENT_OCCLUSION},
+    [CLASSIC_BUMP] = {aiTextureType_HEIGHT},
+    [CLASSIC_SPECULAR] = {aiTextureType_SPECULAR},
+    [CLASSIC_SHININESS] = {aiTextureType_SHININESS},
+    [CLASSIC_AMBIENT] = {aiTextureType_AMBIENT, aiTextureType_LIGHTMAP},
+    [CLASSIC_DISPLACEMENT] = {aiTextureType_DISPLACEMENT},
+    [CLASSIC_REFLECTION] = {aiTextureType_REFLECTION}};
+
+static const struct aiTexture *find_texture(const struct aiScene *scene, const char *name) {
+    if (*name == '*') {
+        unsigned long number = strtoul(name + 1, NULL, 10);
+        return number < scene->mNumTextures ? scene->mTextures[number] : NULL;
+    }
+    const struct aiTexture *namesake = NULL;
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
+        const char *own = scene->mTextures[i]->mFilename.data;
+        if (strcmp(own, name) == 0)
+            return scene->mTextures[i];
+        if (strcmp(file_search_base_name(own), file_search_base_name(name)) == 0)
+            namesake = scene->mTextures[i];
+    }
+    return namesake;
+}
+
+// A texture with a height is raw pixels, which none of the formats that are read here holds.
+static document_view find_embedded(const void *scene, const char *name) {
+    const struct aiTexture *found = find_texture(scene, name);
+    return found && found->mHeight == 0 ? (document_view){(const uint8_t *)found->pcData, found->mWidth}
+                                        : (document_view){0};
+}
+
+static float number(const struct aiMaterial *from, const char *key, unsigned type, unsigned index, float otherwise) {
+    float value;
+    bool found = aiGetMaterialFloatArray(from, key, type, index, &value, &(unsigned){1}) == aiReturn_SUCCESS;
+    return found && isfinite(value) ? value : otherwise;
+}
+
+// The first byte or word of a property that assimp stores as raw bytes or as an integer; otherwise 0.
+static int whole_number(const struct aiMaterial *from, const char *key, unsigned type, unsigned index) {
+    const struct aiMaterialProperty *found = NULL;
+    int value = 0;
+    if (aiGetMaterialProperty(from, key, type, index, &found) == aiReturn_SUCCESS)
+        memcpy(&value, found->mData, found->mDataLength < sizeof value ? found->mDataLength : sizeof value);
+    return value;
+}
+
+static vec3s color(const struct aiMaterial *from, const char *key, unsigned type, unsigned index, vec3s otherwise) {
+    struct aiColor4D value;
+    if (aiGetMaterialColor(from, key, type, index, &value) != aiReturn_SUCCESS ||
+        !isfinite(value.r + value.g + value.b))
+        return otherwise;
+    return glms_vec3_clamp(v3(value.r, value.g, value.b), 0, 1);
+}
+
+static wrap_mode wrap(int mode) {
+    return mode == aiTextureMapMode_Wrap ? WRAP_REPEAT : mode == aiTextureMapMode_Mirror ? WRAP_MIRROR : WRAP_CLAMP;
+}
+
+// The map points at `name`.
+static void read_map(const struct aiMaterial *from, enum aiTextureType type, struct aiString *name, classic_map *map) {
+    if (aiGetMaterialString(from, AI_MATKEY_TEXTURE(type, 0), name) != aiReturn_SUCCESS || name->length == 0)
+        return;
+    int set = whole_number(from, AI_MATKEY_UVWSRC(type, 0));
+    float transform[5] = {0, 0, 1, 1, 0};
+    aiGetMaterialFloatArray(from, AI_MATKEY_UVTRANSFORM(type, 0), transform, &(unsigned){5});
+    map->file = name->data;
+    map->uv_set = set > 0 && set < MESH_UV_SETS ? set : 0;
+    map->offset = (vec2s){{transform[0], transform[1]}};
+    map->scale = (vec2s){{transform[2], transform[3]}};
+    map->rotation = transform[4];
+    map->wrap_u = wrap(whole_number(from, AI_MATKEY_MAPPINGMODE_U(type, 0)));
+    map->wrap_v = wrap(whole_number(from, AI_MATKEY_MAPPINGMODE_V(type, 0)));
+}
+
+static void read_maps(model_file *file, const struct aiMaterial *from, struct aiString *names, classic_material *to) {
+    for (int kind = 0; kind < CLASSIC_MAP_KINDS; kind++)
+        for (int i = 0; i < 2 && !to->maps[kind].file && map_types[kind][i] != aiTextureType_NONE; i++) {
+            read_map(from, map_types[kind][i], &names[kind], &to->maps[kind]);
+            if (aiGetMaterialTextureCount(from, map_types[kind][i]) > 1)
+                model_file_warn(file, "material '%s': of its stacked textures, only %s is kept", to->name,
+                                names[kind].data);
+        }
+}
+
+static sb_result convert(assimp_scene *scene, const struct aiMaterial *from, const struct aiMesh *user, uint32_t *index,
+                         sb_error *error) {
+    struct aiString name = {0}, names[CLASSIC_MAP_KINDS] = {0};
+    aiGetMaterialString(from, AI_MATKEY_NAME, &name);
+    const classic_material *listed = mtl_find(&scene->library, name.data);
+    classic_material to = listed ? *listed : classic_material_plain();
+    to.name = name.data;
+    if (!listed)
+        read_maps(scene->file, from, names, &to);
+    // assimp numbers a mesh's UV sets from 0, and passes on a DAE material's own numbers.
+    for (int kind = 0; kind < CLASSIC_MAP_KINDS; kind++)
+        if (!user->mTextureCoords[to.maps[kind].uv_set])
+            to.maps[kind].uv_set = 0;
+    // assimp makes up a material for meshes that have none.
+    if (scene->file->format != FORMAT_STL && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0) {
+        to.color = color(from, AI_MATKEY_COLOR_DIFFUSE, to.color);
+        to.emission = color(from, AI_MATKEY_COLOR_EMISSIVE, to.emission);
+        to.double_sided = whole_number(from, AI_MATKEY_TWOSIDED) != 0;
+        to.shininess = number(from, AI_MATKEY_SHININESS, 0);
+        to.opacity = number(from, AI_MATKEY_OPACITY, 1);
+    }
+    scene->writer.find_embedded = find_embedded;
+    scene->writer.user = scene->scene;
+    return classic_material_add(&scene->writer, &to, index, error);
+}
+
+sb_result assimp_materials_use(assimp_scene *scene, const struct aiMesh *user, uint32_t *index, sb_error *error) {
+    unsigned number = user->mMaterialIndex;
+    if (number >= scene->scene->mNumMaterials)
+        return error_set(error, SB_ERROR_FORMAT, "material %u is not in the file", number);
+    if (!scene->materials[number]) {
+        TRY(convert(scene, scene->scene->mMaterials[number], user, index, error));
+        scene->materials[number] = *index + 1;
+    }
+    *index = scene->materials[number] - 1;
+    return SB_OK;
+}

@@ -1,0 +1,115 @@
+#include "import/model_file.h"
+
+#include "base/text.h"
+#include "import/file_search.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_OF_A_KIND = 20 };
+
+static sb_result find_format(model_file *file, sb_error *error) {
+    static const struct {
+        const char *ending;
+        model_format format;
+    } formats[] = {{".gltf", FORMAT_GLTF}, {".glb", FORMAT_GLTF}, {".obj", FORMAT_OBJ}, {".fbx", FORMAT_FBX},
+                   {".dae", FORMAT_DAE},   {".ply", FORMAT_PLY},  {".stl", FORMAT_STL}, {".3ds", FORMAT_3DS}};
+    const char *ending = strrchr(file->path, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
+        if (strcasecmp(ending, formats[i].ending) == 0) {
+            file->format = formats[i].format;
+            return SB_OK;
+        }
+    return error_set(error, SB_ERROR_FORMAT,
+                     "not a model file: its name must end in .gltf, .glb, .obj, .fbx, .dae, .ply, .stl or .3ds");
+}
+
+sb_result model_file_open(model_file *file, const char *path, const import_options *options, const warner *warner,
+                          sb_error *error) {
+    const char *slash = strrchr(path, '/');
+    *file = (model_file){.path = path, .options = options ? *options : (import_options){0}, .warner = warner};
+    file->folder = slash ? strndup(path, (size_t)(slash - path)) : strdup(".");
+    return file->folder ? find_format(file, error) : error_memory(error);
+}
+
+void model_file_close(model_file *file) {
+    for (size_t g = 0; g < file->warnings.count; g++) {
+        warning_group *group = &file->warnings.items[g];
+        for (size_t i = 0; i < group->texts.count; i++) {
+            if (i + 1 == group->texts.count && group->left_out > 0)
+                error_warn(file->warner, "%s: %s (and %zu more like it)", file->path, group->texts.items[i],
+                           group->left_out);
+            else
+                error_warn(file->warner, "%s: %s", file->path, group->texts.items[i]);
+            free(group->texts.items[i]);
+        }
+        free(group->texts.items);
+    }
+    free(file->warnings.items);
+    free(file->folder);
+    *file = (model_file){0};
+}
+
+// False when out of memory.
+static bool keep_warning(model_file *file, const char *format, const char *line) {
+    size_t at = 0;
+    while (at < file->warnings.count && file->warnings.items[at].format != format)
+        at++;
+    if (at == file->warnings.count && !array_push(&file->warnings, (warning_group){.format = format}))
+        return false;
+    warning_group *group = &file->warnings.items[at];
+    char *text = text_as_utf8(line);
+    if (!text)
+        return false;
+    bool repeated = false;
+    for (size_t i = 0; i < group->texts.count; i++)
+        repeated |= strcmp(group->texts.items[i], text) == 0;
+    bool wanted = !repeated && group->texts.count < MOST_OF_A_KIND;
+    if (wanted && array_push(&group->texts, text))
+        return true;
+    group->left_out += !repeated && !wanted;
+    free(text);
+    return !wanted;
+}
+
+void model_file_warn(model_file *file, const char *format, ...) {
+    char line[800];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    if (!keep_warning(file, format, line))
+        error_warn(file->warner, "%s: %s", file->path, line);
+}
+
+char *model_file_stem(const model_file *file) {
+    char *name = text_as_utf8(file_search_base_name(file->path)), *dot = name ? strrchr(name, '.') : NULL;
+    if (dot)
+        *dot = 0;
+    return name;
+}
+
+mat4s model_file_root(const model_file *file, mat4s declared) {
+    static const mat4s turns[] = {[SB_UP_X] = {{{0, 1, 0, 0}, {-1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+                                  [SB_UP_Y] = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}},
+                                  [SB_UP_Z] = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}}};
+    float own_unit = glms_vec3_norm(glms_vec3(declared.col[0]));
+    float unit = file->options.unit > 0 ? file->options.unit : own_unit;
+    if (file->options.up_axis != SB_UP_FILE)
+        return glms_scale_uni(turns[file->options.up_axis], unit);
+    return unit == own_unit ? declared : glms_scale_uni(declared, unit / own_unit);
+}
+
+sb_result model_file_limit_triangles(double count, sb_error *error) {
+    if (count > SB_MAX_TRIANGLES)
+        return error_set(error, SB_ERROR_LIMIT, "at least %.0f triangles; the limit is %d", count, SB_MAX_TRIANGLES);
+    return SB_OK;
+}
+
+sb_result model_file_limit_objects(size_t count, sb_error *error) {
+    if (count > SB_MAX_OBJECTS)
+        return error_set(error, SB_ERROR_LIMIT, "at least %zu objects; the limit is %d", count, SB_MAX_OBJECTS);
+    return SB_OK;
+}

@@ -1,0 +1,50 @@
+// The model file that is being read: its place and format, the limits on it, and the warnings about it. Errors in this
+// folder do not name the file, since import_model adds that.
+#pragma once
+
+#include "import/import.h"
+
+typedef enum model_format {
+    FORMAT_GLTF,
+    FORMAT_GLTF_1,
+    FORMAT_OBJ,
+    FORMAT_FBX,
+    FORMAT_DAE,
+    FORMAT_PLY,
+    FORMAT_STL,
+    FORMAT_3DS
+} model_format;
+
+// The warnings that were written from one format string.
+typedef struct warning_group {
+    const char *format;
+    ARRAY(char *) texts;
+    size_t left_out;
+} warning_group;
+
+typedef struct model_file {
+    const char *path;
+    char *folder;
+    model_format format;
+    import_options options;
+    const warner *warner;
+    ARRAY(warning_group) warnings;
+} model_file;
+
+// Always close the file. That is when the warner hears the warnings.
+sb_result model_file_open(model_file *file, const char *path, const import_options *options, const warner *warner,
+                          sb_error *error);
+void model_file_close(model_file *file);
+
+// A repeated warning is given once, and after many of one kind the rest are only counted.
+__attribute__((format(printf, 2, 3))) void model_file_warn(model_file *file, const char *format, ...);
+
+// The file's name without its folder and ending, as UTF-8. Free it.
+char *model_file_stem(const model_file *file);
+
+// The transform from the file's space to metres with Y up: the one that it declares, unless the options replace parts.
+mat4s model_file_root(const model_file *file, mat4s declared);
+
+// These fail if a scene has too many.
+sb_result model_file_limit_triangles(double count, sb_error *error);
+sb_result model_file_limit_objects(size_t count, sb_error *error);

@@ -1,0 +1,120 @@
+#include "import/obj_text.h"
+
+#include "import/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct obj_writer {
+    model_file *file;
+    ARRAY(char) text;
+    ARRAY(char) joined; // a statement that goes on over several lines
+    size_t line;
+} obj_writer;
+
+// The room was made before the statement was started.
+static void put(obj_writer *writer, const char *text, size_t length) {
+    memcpy(writer->text.items + writer->text.count, text, length);
+    writer->text.count += length;
+}
+
+static words without_comment(words line) {
+    const char *mark = memchr(line.at, '#', words_length(line));
+    return (words){line.at, mark ? mark : line.end};
+}
+
+static void put_number(obj_writer *writer, words word) {
+    size_t sign = *word.at == '-' || *word.at == '+';
+    put(writer, " ", 1);
+    put(writer, word.at, sign);
+    if (word.at[sign] == '.' || word.at[sign] == ',')
+        put(writer, "0", 1);
+    put(writer, word.at + sign, words_length(word) - sign);
+}
+
+// A position has 3 numbers, or 4 with a weight, or 6 with a colour. A normal has 3, and a UV has 2.
+static sb_result put_vertex(obj_writer *writer, words key, words line, sb_error *error) {
+    words numbers[6];
+    size_t count = 0;
+    line = without_comment(line);
+    while (count < COUNT_OF(numbers) && words_length(numbers[count] = words_next(&line)) > 0)
+        count++;
+    bool uv = words_equal(key, "vt"), position = words_length(key) == 1;
+    if (count < (uv ? 1 : 3))
+        return error_set(error, SB_ERROR_FORMAT, "line %zu: it has too few numbers, or is cut short", writer->line);
+    if (uv && count == 1)
+        numbers[1] = words_trim((words){"0", &"0"[1]});
+    count = uv ? 2 : position && (count == 4 || count == 6) ? count : 3;
+    put(writer, uv ? "vt" : "vn", words_length(key));
+    for (size_t i = 0; i < count; i++) {
+        double number;
+        if (!words_number(numbers[i], false, &number))
+            return error_set(error, SB_ERROR_FORMAT, "line %zu: '%.*s' is not a number", writer->line,
+                             (int)fmin((double)words_length(numbers[i]), 40), numbers[i].at);
+        put_number(writer, numbers[i]);
+    }
+    return SB_OK;
+}
+
+static sb_result put_statement(obj_writer *writer, words line, sb_error *error) {
+    static const char *const kept[] = {"f", "l", "p", "o", "g", "s", "usemtl", "mtllib"};
+    if (!array_reserve(&writer->text, words_length(line) + 16))
+        return error_memory(error);
+    words key = words_next(&line);
+    size_t start = writer->text.count;
+    if (words_equal(key, "v") || words_equal(key, "vt") || words_equal(key, "vn"))
+        TRY(put_vertex(writer, key, line, error));
+    for (size_t i = 0; writer->text.count == start && i < COUNT_OF(kept); i++)
+        if (words_equal(key, kept[i])) {
+            line = i < 3 ? without_comment(line) : line;
+            put(writer, kept[i], strlen(kept[i]));
+            put(writer, line.at, words_length(line));
+        }
+    if (words_equal(key, "surf") || words_equal(key, "curv"))
+        model_file_warn(writer->file, "its free-form curves and surfaces are left out; export them as polygons");
+    if (writer->text.count > start)
+        put(writer, "\n", 1);
+    return SB_OK;
+}
+
+// A backslash at a line's end continues the statement.
+static sb_result take_line(obj_writer *writer, words line, sb_error *error) {
+    bool continues = line.at < line.end && line.end[-1] == '\\' && *words_trim(line).at != '#';
+    if (!continues && writer->joined.count == 0)
+        return put_statement(writer, line, error);
+    if (!array_reserve(&writer->joined, words_length(line) + 1))
+        return error_memory(error);
+    memcpy(writer->joined.items + writer->joined.count, line.at, words_length(line));
+    writer->joined.count += words_length(line);
+    if (continues) {
+        writer->joined.items[writer->joined.count - 1] = ' ';
+        return SB_OK;
+    }
+    words whole = {writer->joined.items, writer->joined.items + writer->joined.count};
+    writer->joined.count = 0;
+    return put_statement(writer, whole, error);
+}
+
+sb_result obj_text_restate(model_file *file, const char *text, size_t size, char **plain, size_t *plain_size,
+                           sb_error *error) {
+    static const char heading[] = "# assimp refuses a very short file.\n";
+    obj_writer writer = {.file = file};
+    if (!array_reserve(&writer.text, size + sizeof heading + 1024))
+        return error_memory(error);
+    put(&writer, heading, sizeof heading - 1);
+    sb_result result = SB_OK;
+    for (words rest = {text, text + size}, line; result == SB_OK && words_next_line(&rest, &line);) {
+        writer.line++;
+        result = take_line(&writer, line, error);
+    }
+    if (result == SB_OK)
+        result = take_line(&writer, (words){text, text}, error);
+    free(writer.joined.items);
+    if (result != SB_OK) {
+        free(writer.text.items);
+        return result;
+    }
+    *plain = writer.text.items;
+    *plain_size = writer.text.count;
+    return SB_OK;
+}

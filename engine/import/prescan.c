@@ -1,0 +1,91 @@
+#include "import/prescan.h"
+
+#include "import/file_search.h"
+
+#include <string.h>
+
+// A line of a text format that is not blank.
+typedef struct line {
+    size_t count;      // of its words
+    char words[3][24]; // the first of them, cut to fit
+} line;
+
+// False at the end of the file.
+static bool read_line(FILE *stream, line *read) {
+    *read = (line){0};
+    size_t length = 0;
+    for (int c; (c = getc_unlocked(stream)) != EOF && !(read->count > 0 && (c == '\n' || c == '\r'));) {
+        read->count += c > ' ' && length == 0;
+        if (c > ' ' && read->count <= COUNT_OF(read->words) && length + 1 < sizeof *read->words)
+            read->words[read->count - 1][length] = (char)c;
+        length = c > ' ' ? length + 1 : 0;
+    }
+    return read->count > 0;
+}
+
+static bool word_is(const line *read, int index, const char *word) {
+    return strcmp(read->words[index], word) == 0;
+}
+
+static sb_result check_obj(file_content *file, sb_error *error) {
+    size_t triangles = 0, objects = 0;
+    bool named = true;
+    for (line read; triangles <= SB_MAX_TRIANGLES && objects <= SB_MAX_OBJECTS && read_line(file->stream, &read);) {
+        named |= word_is(&read, 0, "o") || word_is(&read, 0, "g");
+        if (word_is(&read, 0, "f") && read.count > 3) {
+            triangles += read.count - 3;
+            objects += named;
+            named = false;
+        }
+    }
+    TRY(model_file_limit_triangles((double)triangles, error));
+    return model_file_limit_objects(objects, error);
+}
+
+static sb_result check_stl(model_file *model, file_content *file, sb_error *error) {
+    struct {
+        char title[80];
+        uint32_t triangles;
+    } header = {0};
+    bool has_header = fread(&header, sizeof header, 1, file->stream) == 1;
+    if (has_header && file->size == sizeof header + (size_t)header.triangles * 50)
+        return model_file_limit_triangles(header.triangles, error);
+    // The top byte of a binary file's count is 0, which no text has.
+    if (has_header && header.triangles >> 24 == 0)
+        return error_set(error, SB_ERROR_FORMAT, "it is cut short or damaged: %zu bytes, for %u triangles of 50 each",
+                         file->size, header.triangles);
+    fseek(file->stream, file->start, SEEK_SET);
+    size_t triangles = 0;
+    bool open = false;
+    for (line read; triangles <= SB_MAX_TRIANGLES && read_line(file->stream, &read);) {
+        triangles += word_is(&read, 0, "facet");
+        open = word_is(&read, 0, "facet") || (open && strncmp(read.words[0], "endsolid", 8) != 0);
+    }
+    TRY(model_file_limit_triangles((double)triangles, error));
+    if (open)
+        model_file_warn(model, "no line says endsolid, so it may be cut short");
+    return SB_OK;
+}
+
+static bool is_utf16(file_content *file) {
+    uint16_t mark = 0;
+    bool marked = fread(&mark, sizeof mark, 1, file->stream) == 1 && (mark == 0xfeff || mark == 0xfffe);
+    fseek(file->stream, file->start, SEEK_SET);
+    return marked;
+}
+
+sb_result prescan_file(model_file *model, sb_error *error) {
+    file_content file;
+    TRY(file_search_open(&file, model->path, error));
+    sb_result result = SB_OK;
+    if (file.size == 0)
+        result = error_set(error, SB_ERROR_FORMAT, "the file is empty");
+    else if (is_utf16(&file))
+        result = error_set(error, SB_ERROR_FORMAT, "its text is UTF-16; save it as UTF-8");
+    else if (model->format == FORMAT_OBJ)
+        result = check_obj(&file, error);
+    else if (model->format == FORMAT_STL)
+        result = check_stl(model, &file, error);
+    fclose(file.stream);
+    return result;
+}

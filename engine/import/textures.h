@@ -1,0 +1,28 @@
+// Putting the bytes of a model's images into its document, and combining images where glTF wants one in place of two.
+#pragma once
+
+#include "import/model_file.h"
+
+// Takes the bytes, which come from malloc, and removes the image's `uri`.
+void textures_attach(document *document, cJSON *image, uint8_t *bytes, size_t size);
+
+// The same for the file that the model calls `name`. One that is missing or is no image is a warning.
+sb_result textures_attach_file(model_file *file, document *document, cJSON *image, const char *name, sb_error *error);
+
+// An image's bytes, which are NULL if it is missing.
+document_view textures_content(const document *document, int64_t image);
+
+enum {
+    TEXTURES_LUMINANCE = 4,
+    TEXTURES_COVERAGE, // alpha if the image has any, and otherwise luminance
+};
+
+// Where one channel of a combined image comes from.
+typedef struct textures_channel {
+    int image;   // or -1, which gives 255
+    int channel; // 0 (red) to 3, or one of the two above
+} textures_channel;
+
+// Adds an RGBA image as large as the largest source. `combined` is -1, after a warning, if a source cannot be decoded.
+sb_result textures_combine(model_file *file, document *document, const textures_channel channels[4], int *combined,
+                           sb_error *error);
