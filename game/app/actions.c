@@ -1,6 +1,7 @@
 #include "app/actions.h"
 
 #include "app/controls.h"
+#include "app/train_controls.h"
 #include "base/basics.h"
 
 #define TURN_STEP 15.0f // degrees
@@ -91,7 +92,7 @@ static void remove_stencil(game *game) {
 }
 
 static void grab(game *game) {
-    if (!game->player.camera.orbit && !physics_grab(game->session.level.physics))
+    if (!game->player.camera.orbit && !train_controls_use(game) && !physics_grab(game->session.level.physics))
         notices_add(&game->notices, NOTICE_HINT, "No prop within reach");
 }
 

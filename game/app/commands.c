@@ -94,6 +94,9 @@ static void run_in_scene(game *game, command asked) {
     case COMMAND_MODE:
         next_mode(game);
         break;
+    case COMMAND_TORCH:
+        game->player.torch = !game->player.torch;
+        break;
     case COMMAND_OVERLAY:
         game->interface.overlay_hidden = !game->interface.overlay_hidden;
         break;

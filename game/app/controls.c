@@ -1,5 +1,6 @@
 #include "app/controls.h"
 
+#include "app/train_controls.h"
 #include "base/basics.h"
 #include "screens/hud.h"
 
@@ -121,6 +122,7 @@ static void spray(game *game, const view_point *from, float press, float seconds
 // The frame's step on foot is spread over the pieces, or a line drawn while walking would come out in dashes.
 static void spray_along(game *game, const input_frame *input, view_point *way) {
     const camera *now = &game->player.camera;
+    vec3s lead = train_controls_lead_nozzle(game);
     float total = 0, passed = 0;
     for (int i = 0; i < input->move_count; i++)
         total += input->moves[i].seconds;
@@ -128,7 +130,8 @@ static void spray_along(game *game, const input_frame *input, view_point *way) {
         const input_move *move = &input->moves[i];
         passed += move->seconds;
         if (!now->orbit)
-            way[i].camera.eye = glms_vec3_lerp(way[i].camera.eye, now->eye, total > 0 ? passed / total : 1);
+            way[i].camera.eye =
+                glms_vec3_lerp(glms_vec3_add(way[i].camera.eye, lead), now->eye, total > 0 ? passed / total : 1);
         spray(game, &way[i], move->spray ? 1 : input->trigger, move->seconds);
     }
 }
@@ -174,5 +177,6 @@ void controls_update(game *game, float seconds) {
     if (player->sight.hit.object.id)
         game->interface.canvas.object = player->sight.hit.object;
     sound_listen(game->sound, vec_out(camera->eye), vec_out(camera_forward(camera)));
+    train_controls_sound(game);
     sound_spray(game->sound, player->hand.grip.cap, player->press * player->hand.pressure);
 }

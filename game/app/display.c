@@ -1,6 +1,7 @@
 #include "app/display.h"
 
 #include "app/controls.h"
+#include "app/train_controls.h"
 #include "base/basics.h"
 #include "screens/help.h"
 #include "screens/hud.h"
@@ -58,6 +59,7 @@ static void draw_scene(game *game, float scale) {
     view.quality = dynamic_resolution_quality(&game->resolution);
     view.scale = scale;
     view.time = session->playback.replay ? session->playback.time : session->painting.time;
+    view.torch = game->player.torch;
     view.draw_more = effects_draw;
     view.user = session->level.effects;
     sb_error error;
@@ -81,8 +83,8 @@ static void draw_overlay(game *game, float scale) {
         .gamepad = game->input.using_pad,
         .hide_hints = interface->canvas.open,
     };
-    state.can_grab =
-        state.activity == HUD_WALKING && game->player.press == 0 && physics_target(session->level.physics).id;
+    if (state.activity == HUD_WALKING && game->player.press == 0)
+        state.grab_hint = physics_target(session->level.physics).id ? "pick up" : train_controls_hint(game);
     if (!interface->overlay_hidden)
         hud_show(interface->draw, &state);
     if (interface->canvas.open)

@@ -21,11 +21,10 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     notices_check(&game->notices, settings_load(&game->settings, error), error);
     game->player.hand = hand_make();
     stencil_init(&game->player.stencil);
-    RETURN_IF_FAILED(opening_open(game, options->scene, options->recording, error));
     char *assets = assets_path("");
     game->sound = assets ? sound_open(assets) : NULL;
     free(assets);
-    return SB_OK;
+    return opening_open(game, options->scene, options->recording, error);
 }
 
 static void bake(game *game, float seconds) {
@@ -53,7 +52,8 @@ static void warm_up(game *game) {
 static bool is_still(const game *game) {
     const game_session *session = &game->session;
     const physics_state *physics = session->level.physics ? physics_get_state(session->level.physics) : NULL;
-    bool falling = physics && (physics->awake || (!physics->grounded && !game->player.camera.orbit));
+    bool falling =
+        physics && (physics->awake || physics->train.busy || (!physics->grounded && !game->player.camera.orbit));
     bool playing = session->playback.replay && !session->playback.paused;
     return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !session->exporter.job;
 }

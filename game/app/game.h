@@ -40,6 +40,7 @@ typedef struct game_player {
     float aim_x, aim_y; // 0 to 1, across and down the window
     sight sight;        // through that place
     float press;        // how far down the cap is
+    bool torch;
 } game_player;
 
 typedef struct game_interface {

@@ -2,6 +2,12 @@
 
 #include "app/display.h"
 #include "base/basics.h"
+#include "session/places.h"
+
+static sb_result start_physics(level *level, vec3s eye, sb_error *error) {
+    RETURN_IF_FAILED(physics_create(level->world, vec_out(eye), &level->physics, error));
+    return physics_add_train(level->physics, level->start_poses, error);
+}
 
 sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     level *level = &game->session.level;
@@ -25,7 +31,7 @@ sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     struct camera on_foot = *camera;
     camera_start_walking(&on_foot, level->world);
     if (!level->physics)
-        RETURN_IF_FAILED(physics_create(level->world, vec_out(on_foot.eye), &level->physics, error));
+        RETURN_IF_FAILED(start_physics(level, on_foot.eye, error));
     physics_place_player(level->physics, vec_out(on_foot.eye));
     *camera = on_foot;
     return SB_OK;
@@ -35,8 +41,7 @@ void opening_place_player(game *game, const camera *camera) {
     level *level = &game->session.level;
     sb_error error;
     if (!camera->orbit && !level->physics &&
-        !notices_check(&game->notices, physics_create(level->world, vec_out(camera->eye), &level->physics, &error),
-                       &error))
+        !notices_check(&game->notices, start_physics(level, camera->eye, &error), &error))
         return;
     if (!camera->orbit)
         physics_place_player(level->physics, vec_out(camera->eye));
@@ -67,13 +72,15 @@ static void start_painting(game *game, const char *file, sb_replay *replay) {
     session->bake_total = 0;
     if (level->physics)
         physics_sync(level->physics);
+    const place *place = places_find(level->scene.text);
+    sound_set_ambience(game->sound, place ? place->ambience : SOUND_CITY);
     SDL_SetWindowTitle(game->window.handle, path_format("Spraybake - %s", path_name(level->scene.text)).text);
 }
 
 static path choose_scene(const game *game, const sb_replay *replay) {
     const char *named = replay ? sb_replay_get_info(replay)->scene : "";
     path alley = level_scene_name("alley");
-    if (named[0] && (!strcmp(level_scene_name(named).text, alley.text) || folders_file_size(named) > 0))
+    if (named[0] && (places_find(named) || folders_file_size(named) > 0))
         return path_format("%s", named);
     return game->session.level.world ? game->session.level.scene : alley;
 }

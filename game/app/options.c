@@ -6,26 +6,27 @@
 
 #include <getopt.h>
 
-const char options_usage[] = "Usage: spraybake [SCENE] [OPTION]...\n"
-                             "Spray-paint the alley, or a model of your own. F1 lists the controls.\n"
-                             "\n"
-                             "SCENE is `alley` (the default), or a glTF, GLB, OBJ, FBX, DAE, PLY, STL or 3DS file.\n"
-                             "\n"
-                             "  --recording FILE  continue this recording, or start it (default: the scene's\n"
-                             "                    current painting, in ~/.local/share/spraybake/paintings)\n"
-                             "  --out DIR         where Ctrl+E exports to (default: a folder beside the recording)\n"
-                             "  --size WxH        the window's size (default: 1280x720)\n"
-                             "  --mode MODE       start in baked, live or split mode\n"
-                             "  --density TEXELS  texels a metre (default: 512, adjusted for tiny and huge models)\n"
-                             "  --texture-size N  or N x N texels for every canvas\n"
-                             "  --uv POLICY       auto, keep or generate: where paint UVs come from\n"
-                             "  --unit UNIT       of the model's lengths: mm, cm, m, km, in, ft, or metres\n"
-                             "  --up AXIS         the model's up axis: x, y or z\n"
-                             "  --double-sided    every face takes paint from both sides\n"
-                             "                    (a new recording remembers these six)\n"
-                             "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
-                             "  --help            print this\n"
-                             "  --version         print the version\n";
+const char options_usage[] =
+    "Usage: spraybake [SCENE] [OPTION]...\n"
+    "Spray-paint the alley, the train yard or a model of your own. F1 lists the controls.\n"
+    "\n"
+    "SCENE is `alley` (the default), `yard`, or a glTF, GLB, OBJ, FBX, DAE, PLY, STL or 3DS file.\n"
+    "\n"
+    "  --recording FILE  continue this recording, or start it (default: the scene's\n"
+    "                    current painting, in ~/.local/share/spraybake/paintings)\n"
+    "  --out DIR         where Ctrl+E exports to (default: a folder beside the recording)\n"
+    "  --size WxH        the window's size (default: 1280x720)\n"
+    "  --mode MODE       start in baked, live or split mode\n"
+    "  --density TEXELS  texels a metre (default: 512, adjusted for tiny and huge models)\n"
+    "  --texture-size N  or N x N texels for every canvas\n"
+    "  --uv POLICY       auto, keep or generate: where paint UVs come from\n"
+    "  --unit UNIT       of the model's lengths: mm, cm, m, km, in, ft, or metres\n"
+    "  --up AXIS         the model's up axis: x, y or z\n"
+    "  --double-sided    every face takes paint from both sides\n"
+    "                    (a new recording remembers these six)\n"
+    "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
+    "  --help            print this\n"
+    "  --version         print the version\n";
 
 static sb_result take_operand(options *options, const char *text, sb_error *error) {
     const char **slot = path_has_extension(text, ".jsonl.") ? &options->recording : &options->scene;

@@ -31,6 +31,7 @@ typedef enum command {
     // These need the scene in front.
     COMMAND_MODE,
     COMMAND_OVERLAY,
+    COMMAND_TORCH,
     COMMAND_CANVAS,
     COMMAND_VIEW,
     COMMAND_REPLAY,

@@ -50,6 +50,8 @@ static command shortcut(const SDL_Keysym *key) {
         return COMMAND_BROWSE;
     case SDLK_q:
         return COMMAND_QUIT;
+    case SDLK_t:
+        return COMMAND_TORCH;
     case SDLK_y:
         return COMMAND_REDO;
     case SDLK_z:

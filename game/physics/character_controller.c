@@ -1,5 +1,7 @@
 #include "physics/character_controller.h"
 
+#include "physics/ladder.h"
+
 #define SIDES 16
 #define HEIGHT 1.75f
 #define CROUCHED_HEIGHT 1.0f
@@ -220,6 +222,18 @@ static void steer(character_controller *character, const physics_input *input) {
     character->jump_steps -= character->jump_steps > 0;
 }
 
+// On a ladder the player's wish sets their vertical speed, in place of gravity. A jump up is left to run its course.
+static void climb(character_controller *character, const solver *solver, const physics_input *input) {
+    vec3s towards;
+    if (!ladder_find(&solver->statics, character->feet, CHARACTER_CONTROLLER_RADIUS, &towards))
+        return;
+    float speed = ladder_climb_speed(towards, spatial_from_api(input->walk), spatial_from_api(input->look));
+    if (character->grounded ? speed <= 0 : character->velocity.y > JUMP_SPEED / 2)
+        return;
+    character->grounded = false;
+    character->velocity.y = speed + GRAVITY * PHYSICS_STEP;
+}
+
 static bool can_stand(character_controller *character, solver *solver) {
     vec3s rise = spatial_vector(0, HEIGHT - CROUCHED_HEIGHT, 0);
     return sweep_body(character, solver, &character->crouching, character->feet, rise).impact.share >= 1;
@@ -253,6 +267,7 @@ void character_controller_step(character_controller *character, solver *solver, 
     character->eye_before = character->eye;
     character->crouched = input->crouch || (character->crouched && !can_stand(character, solver));
     steer(character, input);
+    climb(character, solver, input);
     if (character->grounded)
         walk(character, solver);
     else
@@ -262,4 +277,21 @@ void character_controller_step(character_controller *character, solver *solver, 
     follow_feet(character);
     if (static_geometry_lost(&solver->statics, character->feet))
         character_controller_place(character, solver, character->home);
+}
+
+void character_controller_carry(character_controller *character, rigid_transform move) {
+    character->feet = spatial_apply(move, character->feet);
+    follow_feet(character);
+}
+
+void character_controller_push(character_controller *character, solver *solver, vec3s move) {
+    vec3s feet = glms_vec3_add(character->feet, move);
+    if (character->grounded) {
+        feet.y += STEP_HEIGHT;
+        obstacle floor = lift(character, solver, &feet, -STEP_HEIGHT);
+        feet.y = is_floor(floor) && floor.impact.depth == 0 ? feet.y : character->feet.y;
+    }
+    character->eye_height += character->feet.y - feet.y;
+    character->feet = feet;
+    follow_feet(character);
 }

@@ -27,3 +27,7 @@ void character_controller_place(character_controller *character, solver *solver,
 // Remembers the press for a moment, so that one made between steps or just before landing is not lost.
 void character_controller_press_jump(character_controller *character);
 void character_controller_step(character_controller *character, solver *solver, const physics_input *input);
+// Takes them along with something that they ride in.
+void character_controller_carry(character_controller *character, rigid_transform move);
+// Moves them by a level `move` whatever is in the way, and up on to anything low that they then stand in.
+void character_controller_push(character_controller *character, solver *solver, vec3s move);

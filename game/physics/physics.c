@@ -1,6 +1,7 @@
 #include "physics/physics.h"
 
 #include "physics/carry.h"
+#include "physics/train_contact.h"
 
 #define MAX_CATCH_UP 0.3 // seconds simulated in one update; the rest of a longer frame is skipped
 #define STRAYED 0.5f     // metres
@@ -11,6 +12,7 @@ struct physics {
     solver solver;
     character_controller character;
     carry carry;
+    train train;
     physics_state state;
     double pending_steps; // the part of a step that real time is ahead by
     double pending_poses;
@@ -32,7 +34,8 @@ static bool is_finite(sb_vec3 v) {
 static void refresh_state(physics *physics) {
     physics_state *state = &physics->state;
     const character_controller *character = &physics->character;
-    state->eye = spatial_to_api(glms_vec3_lerp(character->eye_before, character->eye, (float)physics->pending_steps));
+    vec3s eye = glms_vec3_lerp(character->eye_before, character->eye, (float)physics->pending_steps);
+    state->eye = spatial_to_api(physics->following ? eye : train_contact_eye(&physics->train, character, eye));
     state->feet = spatial_to_api(character->feet);
     state->velocity = spatial_to_api(character->velocity);
     state->grounded = character->grounded;
@@ -70,10 +73,17 @@ sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_err
 void physics_destroy(physics *physics) {
     if (!physics)
         return;
+    train_free(&physics->train);
     solver_free(&physics->solver);
     free(physics->character.nearby.triangles);
     free(physics);
     dCloseODE();
+}
+
+sb_result physics_add_train(physics *physics, const sb_pose *homes, sb_error *error) {
+    train_free(&physics->train);
+    bool made = train_init(&physics->train, physics->world, homes, &physics->state.train);
+    return made ? SB_OK : fail(error, SB_ERROR_MEMORY, "out of memory");
 }
 
 const physics_state *physics_get_state(const physics *physics) {
@@ -92,6 +102,7 @@ void physics_place_player(physics *physics, sb_vec3 eye) {
 void physics_sync(physics *physics) {
     physics_drop(physics);
     solver_sync(&physics->solver);
+    train_sync(&physics->train);
     physics->following = false;
     refresh_state(physics);
 }
@@ -107,6 +118,11 @@ static void follow_world(physics *physics) {
 }
 
 static void step(physics *physics, const physics_input *input) {
+    if (!physics->following) {
+        train_step(&physics->train, &physics->solver.statics,
+                   train_contact_presence(&physics->train, &physics->character));
+        train_contact_step(&physics->train, &physics->character, &physics->solver);
+    }
     character_controller_step(&physics->character, &physics->solver, input);
     if (physics->carry.prop)
         carry_step(&physics->carry, &physics->character);
@@ -129,6 +145,7 @@ static sb_result publish(physics *physics, double seconds, double time, sb_error
 
 sb_result physics_update(physics *physics, const physics_input *input, double seconds, double time, sb_error *error) {
     physics->state.sound_count = 0;
+    physics->state.train.cue = PHYSICS_CUE_NONE;
     if (!(seconds >= 0))
         return fail(error, SB_ERROR_ARGUMENT, "a frame's length must be 0 seconds or more");
     if (input->player_only)
@@ -147,6 +164,11 @@ sb_result physics_update(physics *physics, const physics_input *input, double se
         step(physics, input);
 
     sb_result result = publish(physics, seconds, time, error);
+    if (physics->following)
+        train_follow(&physics->train, physics->world, physics->character.eye, seconds);
+    else if (result == SB_OK)
+        result = train_publish(&physics->train, physics->world, physics->character.eye, seconds,
+                               (float)physics->pending_steps * PHYSICS_STEP, time, error);
     refresh_state(physics);
     if (!physics->solver.statics.out_of_memory)
         return result;
@@ -217,6 +239,24 @@ void physics_throw(physics *physics) {
     if (physics->carry.prop)
         carry_throw(&physics->carry, &physics->character);
     refresh_state(physics);
+}
+
+physics_control physics_control_target(const physics *physics) {
+    if (!physics->train.model.lever.id || physics->following || physics->carry.prop || find_target(physics))
+        return PHYSICS_CONTROL_NONE;
+    vec3s look = physics->carry.look;
+    sb_hit seen = sb_raycast(physics->world, physics->state.eye, spatial_to_api(look), PHYSICS_REACH, (sb_object){0});
+    return train_target(&physics->train, spatial_from_api(physics->state.eye), look, &seen);
+}
+
+const char *physics_use(physics *physics) {
+    physics_control control = physics_control_target(physics);
+    return control == PHYSICS_CONTROL_NONE ? "Nothing is within reach" : train_use(&physics->train, control);
+}
+
+sb_vec3 physics_train_shift(const physics *physics, sb_object object) {
+    const train_part *part = train_find(&physics->train, object);
+    return part ? spatial_to_api(physics->train.cars[part->car].shift) : (sb_vec3){0};
 }
 
 static prop *farthest_stray(const solver *solver, const sb_pose *start_poses) {

@@ -35,6 +35,18 @@ typedef struct physics_sound {
     float strength; // 0 to 1
 } physics_sound;
 
+typedef enum physics_cue { PHYSICS_CUE_NONE, PHYSICS_CUE_HORN, PHYSICS_CUE_DOORS } physics_cue;
+typedef enum physics_control { PHYSICS_CONTROL_NONE, PHYSICS_CONTROL_LEVER, PHYSICS_CONTROL_DOORS } physics_control;
+
+// All zero in a scene that has no train.
+typedef struct physics_train {
+    bool running;
+    bool busy;       // it is running or about to, or its doors or lever are moving
+    sb_vec3 nearest; // its point nearest to the eye
+    float speed;     // metres a second
+    physics_cue cue; // what it sounded during the last update
+} physics_train;
+
 typedef struct physics_state {
     sb_vec3 eye; // smooth at any frame rate, and over steps
     sb_vec3 feet, velocity;
@@ -43,6 +55,7 @@ typedef struct physics_state {
     uint32_t awake;       // props that are moving or carried
     uint32_t sound_count; // what was heard during the last update
     physics_sound sounds[PHYSICS_MAX_SOUNDS];
+    physics_train train;
 } physics_state;
 
 // Takes the world's objects as they are now, with every prop asleep, and puts the player's eye at `eye`, from where
@@ -50,6 +63,10 @@ typedef struct physics_state {
 sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_error *error);
 // NULL is allowed.
 void physics_destroy(physics *physics);
+
+// Lets the scene's train run, if its properties describe one. `homes` has the pose that the scene's file gives each of
+// the world's objects. A train that the world has elsewhere, as after a quit during its trip, goes home.
+sb_result physics_add_train(physics *physics, const sb_pose *homes, sb_error *error);
 
 // Call it once a frame, with the real seconds since the last. Props that moved are applied to the world at `time`,
 // on the painting's clock.
@@ -75,6 +92,13 @@ void physics_push(physics *physics, float metres);
 void physics_freeze(physics *physics);
 void physics_drop(physics *physics);
 void physics_throw(physics *physics);
+
+// The train's lever or doors, if the player looks at them from within reach.
+physics_control physics_control_target(const physics *physics);
+// Works that control. Returns a sentence that says why the train does not respond, or NULL.
+const char *physics_use(physics *physics);
+// How far the train moved `object` in the last update. Zero for one that is no part of it.
+sb_vec3 physics_train_shift(const physics *physics, sb_object object);
 
 // Puts back the prop that is farthest from its pose in `start_poses`, which has one for each of the world's objects,
 // and returns it. Id 0 if none has strayed.

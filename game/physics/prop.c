@@ -82,16 +82,9 @@ void prop_put(prop *prop, rigid_transform at) {
     hull_place(&prop->shape, at, &prop->placed);
 }
 
-// To a ten-thousandth, and never to minus zero: both keep a recording's lines short.
-static float rounded(float value) {
-    return (float)(round(value * 1e4) / 1e4) + 0.0f;
-}
-
 static sb_pose rounded_pose(const prop *prop, rigid_transform at) {
     vec3s p = glms_vec3_sub(at.position, glms_quat_rotatev(at.rotation, prop->center));
-    versors q = at.rotation;
-    return (sb_pose){{rounded(p.x), rounded(p.y), rounded(p.z)},
-                     {rounded(q.x), rounded(q.y), rounded(q.z), rounded(q.w)}};
+    return spatial_to_rounded_pose((rigid_transform){p, at.rotation});
 }
 
 void prop_put_pose(prop *prop, sb_pose pose) {

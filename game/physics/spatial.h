@@ -40,6 +40,33 @@ static inline rigid_transform spatial_from_pose(sb_pose pose) {
     return (rigid_transform){spatial_from_api(pose.position), glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}})};
 }
 
+// To a ten-thousandth, and never to minus zero: both keep a recording's lines short.
+static inline float spatial_round(float value) {
+    return (float)(round(value * 1e4) / 1e4) + 0.0f;
+}
+
+static inline sb_pose spatial_to_rounded_pose(rigid_transform at) {
+    vec3s p = at.position;
+    versors q = at.rotation;
+    return (sb_pose){{spatial_round(p.x), spatial_round(p.y), spatial_round(p.z)},
+                     {spatial_round(q.x), spatial_round(q.y), spatial_round(q.z), spatial_round(q.w)}};
+}
+
+static inline vec3s spatial_apply(rigid_transform transform, vec3s point) {
+    return glms_vec3_add(glms_quat_rotatev(transform.rotation, point), transform.position);
+}
+
+// `inner` first, then `outer`.
+static inline rigid_transform spatial_compose(rigid_transform outer, rigid_transform inner) {
+    return (rigid_transform){spatial_apply(outer, inner.position),
+                             glms_quat_normalize(glms_quat_mul(outer.rotation, inner.rotation))};
+}
+
+static inline rigid_transform spatial_invert(rigid_transform transform) {
+    versors back = glms_quat_conjugate(transform.rotation);
+    return (rigid_transform){glms_quat_rotatev(back, glms_vec3_negate(transform.position)), back};
+}
+
 static inline vec3s spatial_along(vec3s from, vec3s direction, float distance) {
     return glms_vec3_add(from, glms_vec3_scale(direction, distance));
 }

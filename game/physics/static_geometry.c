@@ -28,7 +28,8 @@ bool static_geometry_init(static_geometry *statics, const sb_world *world) {
         const sb_object_info *info = sb_object_get_info(world, object);
         if (info && !info->prop && info->geometry->triangle_count > 0 &&
             !static_geometry_has_property(world, object, "collider", "none"))
-            statics->parts[statics->count++].info = info;
+            statics->parts[statics->count++] =
+                (static_mesh){.info = info, .ladder = static_geometry_has_property(world, object, "ladder", "true")};
     }
     return true;
 }
@@ -44,16 +45,30 @@ void static_geometry_free(static_geometry *statics) {
     free(statics->parts);
 }
 
+static void place_part(static_mesh *part, rigid_transform at) {
+    vec3s local[2] = {spatial_from_api(part->info->low), spatial_from_api(part->info->high)}, placed[2];
+    part->at = at;
+    mat4s matrix = glms_quat_mat4(at.rotation);
+    matrix.col[3] = glms_vec4(at.position, 1);
+    glms_aabb_transform(local, matrix, placed);
+    part->bounds = (aabb){placed[0], placed[1]};
+}
+
 void static_geometry_sync(static_geometry *statics) {
-    for (uint32_t i = 0; i < statics->count; i++) {
-        static_mesh *part = &statics->parts[i];
-        vec3s local[2] = {spatial_from_api(part->info->low), spatial_from_api(part->info->high)}, placed[2];
-        part->at = spatial_from_pose(part->info->pose);
-        mat4s matrix = glms_quat_mat4(part->at.rotation);
-        matrix.col[3] = glms_vec4(part->at.position, 1);
-        glms_aabb_transform(local, matrix, placed);
-        part->bounds = (aabb){placed[0], placed[1]};
-    }
+    for (uint32_t i = 0; i < statics->count; i++)
+        place_part(&statics->parts[i], spatial_from_pose(statics->parts[i].info->pose));
+    statics->revision++;
+}
+
+static int compare_part(const void *info, const void *part) {
+    uint32_t wanted = ((const sb_object_info *)info)->index, found = ((const static_mesh *)part)->info->index;
+    return (wanted > found) - (wanted < found);
+}
+
+void static_geometry_place(static_geometry *statics, const sb_object_info *info, rigid_transform at) {
+    static_mesh *part = bsearch(info, statics->parts, statics->count, sizeof *part, compare_part);
+    if (part)
+        place_part(part, at);
     statics->revision++;
 }
 

@@ -9,6 +9,7 @@ typedef struct static_mesh {
     const sb_object_info *info;
     rigid_transform at;
     aabb bounds;
+    bool ladder;
     dTriMeshDataID data; // both are made when a body first comes near
     dGeomID mesh;
 } static_mesh;
@@ -44,6 +45,8 @@ bool static_geometry_init(static_geometry *statics, const sb_world *world);
 void static_geometry_free(static_geometry *statics);
 // Takes the poses again, since a recording may move any object.
 void static_geometry_sync(static_geometry *statics);
+// Moves one object, such as a part of a train, ahead of the world. One that is not solid is passed over.
+void static_geometry_place(static_geometry *statics, const sb_object_info *info, rigid_transform at);
 // Lays the endless floor if the world has nothing beneath `eye`, and otherwise takes it away.
 void static_geometry_ensure_ground(static_geometry *statics, const sb_world *world, sb_vec3 eye);
 // True for a point so far below the scene that nothing can stop its fall.

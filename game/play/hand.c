@@ -119,6 +119,12 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
     return sb_can_update(can, grip, error);
 }
 
+sb_result hand_shift(hand *hand, sb_can *can, vec3s shift, sb_error *error) {
+    hand->target = glms_vec3_add(hand->target, shift);
+    hand->grip.nozzle = vec_out(glms_vec3_add(vec_in(hand->grip.nozzle), shift));
+    return hand->grip.pressure > 0 ? sb_can_update(can, &hand->grip, error) : SB_OK;
+}
+
 void hand_dry(hand *hand, sb_can *can) {
     hand->grip.pressure = 0;
     sb_can_dry(can);

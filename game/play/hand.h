@@ -38,6 +38,8 @@ void hand_move_can(hand *hand, float notches);
 // out, which moves `*time` on.
 sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,
                      float press, double *time, sb_error *error);
+// Makes the nozzle jump by `shift`, with no paint on the way.
+sb_result hand_shift(hand *hand, sb_can *can, vec3s shift, sb_error *error);
 // Lets go of the cap and stops all drips.
 void hand_dry(hand *hand, sb_can *can);
 // The splat that would be thrown along `sight`.

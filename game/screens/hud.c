@@ -147,9 +147,9 @@ static void show_crosshair(draw *draw, const hud_state *state) {
     float x = state->aim_x * screen.width, y = state->aim_y * screen.height;
     draw_box(draw, rect_around(x, y, 3), 3, 0x00000080);
     draw_box(draw, rect_around(x, y, 2), 2, THEME_TEXT);
-    if (state->can_grab) {
+    if (state->grab_hint) {
         draw_box(draw, (rect){x - 42, y + 56, 84, 25}, 6, THEME_GLASS);
-        theme_key_hint(draw, x - 19, y + 68.5f, (key_hint){state->gamepad ? "X" : "{E}", "pick up"});
+        theme_key_hint(draw, x - 19, y + 68.5f, (key_hint){state->gamepad ? "X" : "{E}", state->grab_hint});
     }
 }
 

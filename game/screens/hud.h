@@ -20,8 +20,9 @@ typedef struct hud_state {
     const hand *hand;
     const playback *playback;
     float frame_seconds, render_scale;
-    float aim_x, aim_y; // 0 to 1
-    bool can_grab, unsaved, gamepad;
+    float aim_x, aim_y;    // 0 to 1
+    const char *grab_hint; // what the key that picks things up would do, or NULL
+    bool unsaved, gamepad;
     bool hide_hints;
 } hud_state;
 

@@ -5,7 +5,8 @@
 #include "session/level.h"
 
 const place places[] = {
-    {"alley", "The alley", "places/alley.jpg"},
+    {"alley", "The alley", "places/alley.jpg", "city.ogg"},
+    {"yard", "The train yard", "places/yard.jpg", "yard.ogg"},
 };
 const int places_count = LENGTH(places);
 

@@ -6,7 +6,8 @@
 typedef struct place {
     const char *scene; // as the command line names it
     const char *title;
-    const char *picture; // 16:9, in the assets folder
+    const char *picture;  // 16:9, in the assets folder
+    const char *ambience; // in its sounds folder
 } place;
 
 extern const place places[];

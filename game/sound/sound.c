@@ -16,12 +16,16 @@ enum { STRENGTHS = 2, TAKES = 3, BUFFER_FRAMES = 1024, PATH_SIZE = 4096 };
 #define VOLUME_STEP (1 / (0.05f * HISS_RATE))
 
 struct sound {
-    Mix_Music *city;
+    char assets[PATH_SIZE - 128], ambience_file[64];
+    Mix_Music *ambience;
+    Mix_Chunk *train_chunks[TRAIN_SIGNAL_COUNT + 1];
     Mix_Chunk *loops[HISS_CAPS], *press, *release, *rattle;
     Mix_Chunk *effects[SOUND_EFFECT_COUNT][STRENGTHS][TAKES];
     int last_take[SOUND_EFFECT_COUNT];
     unsigned random;
     sb_vec3 ears, right;
+
+    train_voice train;
 
     // Written by the game, read by the audio thread.
     _Atomic float volume, pressure;
@@ -46,7 +50,8 @@ static void finish_mix(void *user, Uint8 *stream, int bytes) {
     for (size_t i = 0; i < (size_t)bytes / sizeof *samples; i += 2) {
         sound->gain += fminf(VOLUME_STEP, fmaxf(-VOLUME_STEP, volume - sound->gain));
         float spray = hiss_next(&sound->hiss, cap, pressure);
-        const float sides[] = {0.85f * spray, spray}; // the can is in the right hand
+        float sides[] = {0.85f * spray, spray}; // the can is in the right hand
+        train_voice_next(&sound->train, sides);
         for (size_t side = 0; side < 2; side++) {
             float mixed = ((float)samples[i + side] + sides[side]) * sound->gain * sound->gain;
             samples[i + side] = (int16_t)fminf(INT16_MAX, fmaxf(INT16_MIN, mixed));
@@ -84,12 +89,28 @@ static void load_effects(sound *sound, const char *assets) {
             }
 }
 
-static void start_city(sound *sound, const char *assets) {
+static void load_train(sound *sound, const char *assets) {
+    static const char *const names[TRAIN_SIGNAL_COUNT + 1] = {"train_horn", "train_doors", "train_lever",
+                                                              "train_rolling"};
+    for (int i = 0; i <= TRAIN_SIGNAL_COUNT; i++) {
+        Mix_Chunk *chunk = sound->train_chunks[i] = load(assets, names[i]);
+        train_sample *sample = i < TRAIN_SIGNAL_COUNT ? &sound->train.signals[i] : &sound->train.rolling;
+        if (chunk)
+            *sample = (train_sample){(const int16_t *)chunk->abuf, chunk->alen / (2 * sizeof(int16_t))};
+    }
+}
+
+void sound_set_ambience(sound *sound, const char *file) {
+    if (!sound || strcmp(sound->ambience_file, file) == 0)
+        return;
     char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/sounds/city.ogg", assets);
-    sound->city = Mix_LoadMUS(path);
-    if (sound->city)
-        Mix_FadeInMusic(sound->city, -1, 400);
+    snprintf(path, sizeof path, "%s/sounds/%s", sound->assets, file);
+    snprintf(sound->ambience_file, sizeof sound->ambience_file, "%s", file);
+    Mix_HaltMusic();
+    Mix_FreeMusic(sound->ambience);
+    sound->ambience = Mix_LoadMUS(path);
+    if (sound->ambience)
+        Mix_FadeInMusic(sound->ambience, -1, 400);
 }
 
 sound *sound_open(const char *assets) {
@@ -108,8 +129,10 @@ sound *sound_open(const char *assets) {
     Mix_ReserveChannels(RESERVED_CHANNELS);
     load_can(sound, assets);
     load_effects(sound, assets);
+    load_train(sound, assets);
     Mix_SetPostMix(finish_mix, sound);
-    start_city(sound, assets);
+    snprintf(sound->assets, sizeof sound->assets, "%s", assets);
+    sound_set_ambience(sound, SOUND_CITY);
     return sound;
 }
 
@@ -119,7 +142,9 @@ void sound_close(sound *sound) {
     Mix_HaltMusic();
     Mix_HaltChannel(-1);
     Mix_SetPostMix(NULL, NULL);
-    Mix_FreeMusic(sound->city);
+    Mix_FreeMusic(sound->ambience);
+    for (int i = 0; i <= TRAIN_SIGNAL_COUNT; i++)
+        Mix_FreeChunk(sound->train_chunks[i]);
     Mix_FreeChunk(sound->press);
     Mix_FreeChunk(sound->release);
     Mix_FreeChunk(sound->rattle);
@@ -181,15 +206,36 @@ bool sound_is_rattling(const sound *sound) {
     return sound && Mix_Playing(RATTLE_CHANNEL);
 }
 
+// Returns the pan of a sound at `position`.
+static float locate(const sound *sound, sb_vec3 position, float *distance) {
+    sb_vec3 away = {position.x - sound->ears.x, position.y - sound->ears.y, position.z - sound->ears.z};
+    *distance = hypotf(hypotf(away.x, away.z), away.y);
+    return 0.9f * (away.x * sound->right.x + away.z * sound->right.z) / fmaxf(*distance, 0.3f);
+}
+
 void sound_play(sound *sound, sound_effect effect, sb_vec3 position, float strength) {
     if (!sound)
         return;
     strength = unit_range(strength);
-    sb_vec3 away = {position.x - sound->ears.x, position.y - sound->ears.y, position.z - sound->ears.z};
-    float distance = hypotf(hypotf(away.x, away.z), away.y);
-    float pan = 0.9f * (away.x * sound->right.x + away.z * sound->right.z) / fmaxf(distance, 0.3f);
+    float distance, pan = locate(sound, position, &distance);
     float loudness = (0.2f + 0.8f * strength) * unit_range(FULL_VOLUME_METRES / fmaxf(distance, 0.3f));
     // Any take but the last one.
     int take = sound->last_take[effect] = (sound->last_take[effect] + 1 + rand_r(&sound->random) % (TAKES - 1)) % TAKES;
     play_panned(sound->effects[effect][strength > 0.5f][take], loudness, pan);
+}
+
+void sound_set_train(sound *sound, sb_vec3 position, float speed) {
+    if (!sound)
+        return;
+    float distance, pan = locate(sound, position, &distance);
+    if (!isfinite(distance + speed))
+        return;
+    sound->train.distance = distance;
+    sound->train.pan = pan;
+    sound->train.speed = speed;
+}
+
+void sound_signal_train(sound *sound, train_signal signal) {
+    if (sound)
+        sound->train.asked[signal]++;
 }

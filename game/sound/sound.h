@@ -2,7 +2,11 @@
 // same calls give silence. SDL_mixer has one device, so open one of these at a time.
 #pragma once
 
+#include "sound/train_voice.h"
+
 #include <spraybake/can.h>
+
+#define SOUND_CITY "city.ogg" // the ambience at the start
 
 typedef struct sound sound;
 
@@ -22,6 +26,8 @@ void sound_close(sound *sound);
 
 // 0 to 1; it starts at 1.
 void sound_set_volume(sound *sound, float volume);
+// Changes the ambience to that file of the sounds/ folder, unless it is playing already.
+void sound_set_ambience(sound *sound, const char *file);
 // Where the ears are, for effects played from now on. Up is +Y.
 void sound_listen(sound *sound, sb_vec3 position, sb_vec3 forward);
 
@@ -33,3 +39,7 @@ void sound_rattle(sound *sound);
 bool sound_is_rattling(const sound *sound);
 // `strength`, 0 to 1, picks a softer or harder variant and sets its loudness.
 void sound_play(sound *sound, sound_effect effect, sb_vec3 position, float strength);
+
+// Call it every frame, with the point of the scene's train that is nearest to the ears, and its metres a second.
+void sound_set_train(sound *sound, sb_vec3 position, float speed);
+void sound_signal_train(sound *sound, train_signal signal);

@@ -34,7 +34,7 @@ static void print_usage(FILE *stream) {
     fputs("Usage: spraybake-cli COMMAND ...\n\nBakes and draws Spraybake's paintings, with no display.\n", stream);
     for (int i = 0; i < COMMAND_COUNT; i++)
         fprintf(stream, "\n  %s %s\n      %s\n", commands[i].name, commands[i].usage, commands[i].summary);
-    fputs("\nSCENE is a model file, or 'alley'. COMMAND --help lists a command's options,\n"
+    fputs("\nSCENE is a model file, 'alley' or 'yard'. COMMAND --help lists a command's options,\n"
           "and --version gives the release. The exit status is 0 for success, 1 for bad\n"
           "input or a failure, and 2 for a wrong call.\n",
           stream);

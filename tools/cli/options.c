@@ -201,7 +201,7 @@ bool options_read(options *options, const command *command, int count, char **ar
 void options_print_help(const command *command) {
     printf("Usage: spraybake-cli %s %s\n\n%s.\n", command->name, command->usage, command->summary);
     if (command->operands > 0)
-        puts("SCENE is a model file, or 'alley'.");
+        puts("SCENE is a model file, 'alley' or 'yard'.");
     if (command->operands > 1)
         puts("The settings that RECORDING remembers replace the defaults for canvases and the model.");
     puts("\nOptions (and their defaults):");

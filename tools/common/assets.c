@@ -2,13 +2,15 @@
 
 #include <libgen.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define ALLEY "alley-1"
+// The scenes that are built in: what a user calls each, and what its file and its recordings do.
+static const struct {
+    const char *name, *versioned, *file;
+} built_in[] = {{"alley", "alley-1", "alley-1.glb"}, {"yard", "yard-1", "yard-1.glb"}};
 
 char *assets_path(const char *name) {
     char program[PATH_MAX] = "";
@@ -21,17 +23,23 @@ char *assets_path(const char *name) {
     return asprintf(&path, "%s/%s/%s", folder, place, name) < 0 ? NULL : path;
 }
 
-static bool is_alley(const char *scene) {
-    return strcmp(scene, "alley") == 0 || strcmp(scene, ALLEY) == 0;
+// -1 for a path.
+static int find_built_in(const char *scene) {
+    for (int i = 0; i < (int)(sizeof built_in / sizeof *built_in); i++)
+        if (strcmp(scene, built_in[i].name) == 0 || strcmp(scene, built_in[i].versioned) == 0)
+            return i;
+    return -1;
 }
 
 char *assets_scene_path(const char *scene) {
-    return is_alley(scene) ? assets_path(ALLEY ".glb") : strdup(scene);
+    int found = find_built_in(scene);
+    return found >= 0 ? assets_path(built_in[found].file) : strdup(scene);
 }
 
 char *assets_scene_name(const char *scene) {
-    if (is_alley(scene))
-        return strdup(ALLEY);
+    int found = find_built_in(scene);
+    if (found >= 0)
+        return strdup(built_in[found].versioned);
     char *absolute = realpath(scene, NULL);
     return absolute ? absolute : strdup(scene);
 }

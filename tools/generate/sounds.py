@@ -224,6 +224,85 @@ def city(random: Generator) -> Wave:
     return at_rms(track, 0.018).T
 
 
+def in_open(random: Generator, wave: Wave, wet: float) -> Wave:
+    """Adds the slap from a long wall, and the slow tail of a wide place."""
+    echo = at_rms(burst(random, 1.5, 150, 2200, 0.05, 0.35), 0.003)
+    echo[round(0.13 * RATE)] += 0.4
+    size = len(wave) + len(echo)
+    return wave + wet * np.fft.irfft(np.fft.rfft(wave, size) * np.fft.rfft(echo, size), size)[:len(wave)]
+
+
+def clank(random: Generator, pitch: float, decay: float) -> Wave:
+    modes = pitch * np.array([1, 1.7, 2.6, 4.1, 5.9, 8.3, 12.7])
+    return at_peak(ring(random, 0.7, modes, decay, 1500), 1) + 0.3 * burst(random, 0.7, 300, 5000, 0.0005, 0.012)
+
+
+def train_rolling(random: Generator) -> Wave:
+    """A loop of two cars at 9 m/s: rumble, the motors' whine, and each axle's knock on a joint in the rails."""
+    seconds = 3.5
+    time = clock(seconds)
+    wave = noise(random, seconds, 35, 160) * (1 + 0.15 * noise(random, seconds, 1, 5))
+    wave += 0.5 * noise(random, seconds, 160, 900) + 0.16 * noise(random, seconds, 900, 5000)
+    for hertz, level in ((196, 0.16), (392, 0.13), (588, 0.09), (1176, 0.05)):
+        wave += level * np.sin(2 * np.pi * hertz * time + 0.8 * np.sin(2 * np.pi * 2 * time))
+    for car in (0, 1.75):
+        for axle in (0.0, 0.23, 0.57, 0.8):
+            add(wave, clank(random, random.uniform(85, 105), 0.06), car + axle, random.uniform(3, 4))
+    return at_rms(wave, 0.1)
+
+
+def train_horn(random: Generator) -> Wave:
+    """Two notes, high then low."""
+    wave, time = np.zeros(len(clock(2.6))), clock(0.6)
+    for start, hertz in ((0.0, 370), (0.52, 311)):
+        phase = 2 * np.pi * np.cumsum(hertz * (1 - 0.04 * np.exp(-time / 0.03))) / RATE
+        note = np.sum([np.sin(n * phase) / n ** 1.1 for n in range(1, 10)], axis=0)
+        add(wave, note * np.clip(np.minimum(time / 0.03, (0.6 - time) / 0.07), 0, 1), start)
+    return one_shot(in_open(random, wave, 0.8), 0.4)
+
+
+def train_doors(random: Generator) -> Wave:
+    """A chime, a sigh of air, and the leaves meeting their stops."""
+    wave = 0.25 * burst(random, 1.5, 1200, 7000, 0.04, 0.3) + 0.1 * burst(random, 1.5, 90, 500, 0.3, 0.6)
+    for start, hertz in ((0.0, 880), (0.28, 698)):
+        add(wave, np.sin(2 * np.pi * hertz * clock(1)) * swell(1, 0.004, 0.2), start, 0.6)
+    add(wave, clank(random, 110, 0.03)[:round(0.25 * RATE)], 1.2, 0.5)
+    return one_shot(wave, 0.3)
+
+
+def train_lever(random: Generator) -> Wave:
+    """A ratchet, then the lever falling into its notch."""
+    wave = np.zeros(len(clock(1.1)))
+    for start in (0.0, 0.08, 0.15, 0.21, 0.26):
+        add(wave, clank(random, 620, 0.012), start, 0.3)
+    add(wave, clank(random, 140, 0.12), 0.34)
+    return one_shot(in_open(random, wave, 0.3), 0.5)
+
+
+def yard(random: Generator) -> Wave:
+    """Dusk in the open: wind, the hum of the lamps, crickets, water dripping, and wagons being shunted far away."""
+    seconds = 40
+    time = clock(seconds)
+    track = np.zeros((2, len(time)))
+    for side in track:
+        side += 0.9 * noise(random, seconds, 30, 120) * (1 + 0.15 * noise(random, seconds, 0.03, 0.3))
+        side += 0.4 * noise(random, seconds, 180, 1100) * (1 + 0.4 * noise(random, seconds, 0.04, 0.25))
+    place(track, np.sum([np.sin(2 * np.pi * 100 * n * time) / n for n in (1, 2, 3, 5)], axis=0), 0, 0.14, -0.2)
+    for hertz, chirps, pan in ((4300, 2.1, -0.7), (4750, 2.6, 0.8)):
+        pulses = np.maximum(np.sin(2 * np.pi * 30 * time), 0) * np.maximum(np.sin(2 * np.pi * chirps * time), 0) ** 3
+        spells = np.clip(0.5 + noise(random, seconds, 0.03, 0.15), 0, 1)
+        place(track, np.sin(2 * np.pi * hertz * time) * pulses * spells, 0, 0.3, pan)
+    for start in random.uniform(0, seconds, 22):
+        drop = np.sin(2 * np.pi * random.uniform(900, 1500) * clock(0.08) * (1 + 6 * clock(0.08)))
+        place(track, drop * swell(0.08, 0.001, 0.012), start, random.uniform(0.3, 0.9), random.uniform(-0.8, 0.8))
+    for start, pan in ((7, 0.6), (26, -0.5)):
+        wagons = np.zeros(len(clock(4)))
+        for wagon in range(6):
+            add(wagons, clank(random, random.uniform(150, 230), 0.1), wagon * 0.27, 0.85 ** wagon)
+        place(track, band(in_open(random, wagons, 2), 80, 1200), start, 0.9, pan)
+    return at_rms(track, 0.016).T
+
+
 def write(path: Path, wave: Wave) -> None:
     raw = ["-t", "s16", "-L", "-r", str(RATE), "-c", str(wave.ndim), "-"]
     samples = np.round(wave * 32767).astype("<i2").tobytes()
@@ -241,6 +320,9 @@ def main() -> None:
         write(folder / name, voice(np.random.default_rng(zlib.crc32(name.encode())), *settings))
 
     make("city.ogg", city)
+    make("yard.ogg", yard)
+    for sound in (train_rolling, train_horn, train_doors, train_lever):
+        make(f"{sound.__name__}.wav", sound)
     make("rattle.wav", rattle)
     make("press.wav", valve, 1)
     make("release.wav", valve, 0.15)
