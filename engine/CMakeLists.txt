@@ -12,7 +12,7 @@ target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders sp
   PkgConfig::SPRAYBAKE_LIBS ${MESHOPT_LIBRARY} Threads::Threads m)
 spraybake_strict(spraybake_parts)
 # An export's loops over pixels gain from being vectorised.
-set_source_files_properties(base/png.c export/export_images.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts>)
 add_library(spraybake::spraybake ALIAS spraybake)

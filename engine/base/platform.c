@@ -171,6 +171,16 @@ sb_result platform_lock(locked_file *file, const char *path, sb_error *error) {
     return result;
 }
 
+sb_result platform_lock_folder(locked_file *folder, const char *path, sb_error *error) {
+    folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder->descriptor < 0)
+        return platform_error(error, path);
+    if (flock(folder->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return SB_OK;
+    close(folder->descriptor);
+    return error_set(error, SB_ERROR_BUSY, "%s: another export is writing this folder", path);
+}
+
 bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, size_t size) {
     if (ftruncate(file->descriptor, (off_t)offset) != 0)
         return false;

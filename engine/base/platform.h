@@ -41,6 +41,8 @@ typedef struct locked_file {
 
 // Opens or creates it. SB_ERROR_BUSY if it is locked.
 sb_result platform_lock(locked_file *file, const char *path, sb_error *error);
+// Locks a folder that exists, in the same way. On a file system that has no such locks, it succeeds without one.
+sb_result platform_lock_folder(locked_file *folder, const char *path, sb_error *error);
 // Replaces all from `offset` on with `bytes`. On failure the file ends at `offset`, and errno tells why.
 bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, size_t size);
 // Syncs and closes. On failure errno tells why.

@@ -1,209 +1,207 @@
 #include "export/export_images.h"
 
-#include "base/color.h"
-#include "base/png.h"
 #include "export/dilate.h"
 
 #include <stdlib.h>
 
-// Matte paint shows as a patch on anything smoother than this.
-#define GLOSSY_ROUGHNESS 0.55f
-
-const char *export_images_kind_name(output_kind kind) {
-    static const char *const names[OUTPUT_KINDS] = {"paint", "color", "finish", "emission"};
-    return names[kind];
+// The gutters between texture sets do not count towards the limit, so that two sets of 4,096 fit one of 8,192.
+static double reduction_of(const surface *surface, int max_size) {
+    double gutters =
+        surface->texture_set_count > 0 ? (ceil(sqrt(surface->texture_set_count)) - 1) * 2 * TEXEL_GUTTER : 0;
+    double longest = fmax(surface->width, surface->height);
+    return longest - gutters > max_size ? longest / max_size : 1;
 }
 
-void export_images_plan(export_images *images, const material_library *library) {
-    const mesh *mesh = &images->object->shape->surface.mesh;
-    bool clear = false, finished = images->has_finish_canvas, glowing = false;
-    for (uint32_t p = 0; p < mesh->part_count; p++) {
-        const material *material = material_bake_material(library, &mesh->parts[p]);
-        clear |= material->alpha != ALPHA_OPAQUE;
-        finished |=
-            material->metalness > 0 || material->finish_map.image >= 0 || material->roughness < GLOSSY_ROUGHNESS;
-        glowing |= glms_vec3_max(material->emission) > 0;
-    }
-    images->outputs[OUTPUT_PAINT].channels = 4;
-    images->outputs[OUTPUT_COLOR].channels = clear ? 4 : 3;
-    images->outputs[OUTPUT_FINISH].channels = finished ? 3 : 0;
-    images->outputs[OUTPUT_EMISSION].channels = glowing ? 3 : 0;
+export_images export_images_start(const object *object, int layer, int max_size) {
+    if (object->removed)
+        return (export_images){.source = object->source, .removed = true, .layer = layer};
+    const surface *surface = &object->shape->surface;
+    double reduction = reduction_of(surface, max_size);
+    sb_pose now = object->info.pose, first = object->first_pose;
+    return (export_images){.object = object,
+                           .source = object->source,
+                           .pose = now,
+                           .positions = surface->mesh.positions,
+                           .normals = surface->mesh.normals,
+                           .moved = memcmp((const void *)&now, &first, sizeof now) != 0,
+                           .moved_to = now,
+                           .layer = layer,
+                           .width = (int)fmax(round(surface->width / reduction), 1),
+                           .height = (int)fmax(round(surface->height / reduction), 1)};
 }
 
-bool export_images_open(export_images *images) {
-    for (output_image *output = images->outputs; output < images->outputs + OUTPUT_KINDS; output++)
-        if (output->channels > 0 && !(output->pixels = calloc(export_images_texels(images), (size_t)output->channels)))
-            return false;
-    images->gaps = calloc(export_images_texels(images), 1);
-    return images->gaps && texel_map_build(&images->map, &images->object->shape->surface);
-}
-
-// One texel of every image.
-typedef struct texel {
-    uint8_t outputs[OUTPUT_KINDS][4];
-} texel;
-
-static inline uint8_t encode_srgb(const material_library *library, float linear) {
-    return library->to_srgb[(int)((linear > 0 ? linear < 1 ? linear : 1 : 0) * UINT16_MAX + 0.5f)];
-}
-
-static inline uint8_t encode_fraction(float fraction) {
-    return (uint8_t)((fraction > 0 ? fraction < 1 ? fraction : 1 : 0) * 255 + 0.5f);
-}
-
-// The same sums as shaders/lib/paint_over.glsl. Paint makes glass opaque, but does not fill a cut-out's holes.
-static void composite(const export_images *images, const material_baker *baker, const material_sample *base,
-                      const uint16_t *paint, const uint16_t *finish, texel *to) {
-    const material_library *library = baker->library;
-    const float unit = 1.0f / UINT16_MAX;
-    bool glass = baker->material->alpha == ALPHA_BLEND;
-    float cover = (float)paint[3] * unit, bare = 1 - cover;
-    float shown = glass ? base->color.w * bare : bare, alpha = cover + shown, gain = glass && alpha > 0 ? 1 / alpha : 1;
-    for (int c = 0; c < 3; c++)
-        to->outputs[OUTPUT_COLOR][c] =
-            encode_srgb(library, (base->color.raw[c] * shown + (float)paint[c] * unit) * gain);
-    for (int c = 0; c < 3 && paint[3] > 0; c++)
-        to->outputs[OUTPUT_PAINT][c] = encode_srgb(library, (float)paint[c] / (float)paint[3]);
-    to->outputs[OUTPUT_PAINT][3] = (uint8_t)((paint[3] + 128) / 257);
-    to->outputs[OUTPUT_COLOR][3] = encode_fraction(baker->material->alpha == ALPHA_MASK ? base->color.w : alpha);
-    if (images->outputs[OUTPUT_FINISH].channels > 0) {
-        float gloss = (COLOR_MIRROR_ROUGHNESS - COLOR_MATTE_ROUGHNESS) * (float)finish[0] * unit;
-        // Some viewers read red as ambient occlusion.
-        to->outputs[OUTPUT_FINISH][0] = 255;
-        to->outputs[OUTPUT_FINISH][1] = encode_fraction(base->roughness * bare + COLOR_MATTE_ROUGHNESS * cover + gloss);
-        to->outputs[OUTPUT_FINISH][2] = encode_fraction(base->metalness * bare + (float)finish[1] * unit);
-    }
-    for (int c = 0; c < images->outputs[OUTPUT_EMISSION].channels; c++)
-        to->outputs[OUTPUT_EMISSION][c] = encode_srgb(library, base->emission.raw[c] * bare);
-}
-
-static void store_row(export_images *images, size_t first, const texel *row, int count) {
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        const output_image *output = &images->outputs[kind];
-        uint8_t *to = output->pixels ? output->pixels + first * (size_t)output->channels : NULL;
-        for (int x = 0; output->channels == 4 && to && x < count; x++)
-            memcpy(to + 4 * x, row[x].outputs[kind], 4);
-        for (int x = 0; output->channels == 3 && to && x < count; x++)
-            memcpy(to + 3 * x, row[x].outputs[kind], 3);
-    }
-}
-
-// Most of a canvas is bare, and on an even material all bare texels are alike.
-typedef struct cursor {
-    material_baker baker;
-    uint32_t triangle;
-    const mesh_part *part; // that `bare` was made for
-    texel bare;
-} cursor;
-
-static const uint16_t no_paint[4];
-
-static void move_cursor(const export_images *images, cursor *cursor, uint32_t triangle) {
-    cursor->triangle = triangle;
-    material_bake_enter(&cursor->baker, triangle);
-    if (cursor->part != cursor->baker.part)
-        composite(images, &cursor->baker, &cursor->baker.factors, no_paint, no_paint, &cursor->bare);
-    cursor->part = cursor->baker.part;
-}
-
-// Converts one row of one tile. True if it has paint.
-static bool convert_row(export_images *images, cursor *cursor, const canvas_strip *strip, int left, int y,
-                        const uint32_t *owners) {
-    int width = images->map.surface->width, count = width - left < TEXEL_TILE ? width - left : TEXEL_TILE;
-    size_t in_strip = ((size_t)y * (size_t)width + (size_t)left) * 4;
-    size_t first = (size_t)(strip->top + y) * (size_t)width + (size_t)left;
-    texel row[TEXEL_TILE] = {0};
-    bool painted = false;
-    for (int x = 0; x < count; x++, in_strip += 4) {
-        if (owners[x] == TEXEL_VOID) {
-            images->gaps[first + (size_t)x] = DILATE_REACH;
-            continue;
+// Reads a primitive's material, and returns a bit for each map that it needs.
+static uint32_t plan_primitive(export_images *images, uint32_t number, const sb_export_def *def) {
+    const source_primitive *primitive = &images->mesh.primitives[number];
+    bake_primitive *baked = &images->primitives[number];
+    const char *alpha = document_text(primitive->material, "alphaMode");
+    baked->alpha = strcmp(alpha, "MASK") == 0 ? ALPHA_MASK : strcmp(alpha, "BLEND") == 0 ? ALPHA_BLEND : ALPHA_OPAQUE;
+    uint32_t maps = 1u << MAP_PAINT;
+    for (int map = 0; map < images->slots->count; map++) {
+        const map_slot *slot = &images->slots->items[map];
+        map_input *input = &baked->inputs[map];
+        *input = material_maps_read(images->mesh.document, primitive->material, slot, images->has_finish);
+        if (map == MAP_FINISH && !primitive->json) {
+            input->factor = (vec4s){{1, model_plain_material().roughness, 0, 1}};
+            input->wanted = images->has_finish;
         }
-        if (owners[x] != cursor->triangle)
-            move_cursor(images, cursor, owners[x]);
-        const uint16_t *paint = strip->paint + in_strip;
-        if (paint[3] == 0 && cursor->baker.even) {
-            row[x] = cursor->bare;
-            continue;
-        }
-        painted |= paint[3] > 0;
-        material_sample base = material_bake_at(&cursor->baker, left + x, strip->top + y);
-        composite(images, &cursor->baker, &base, paint, strip->finish ? strip->finish + in_strip : no_paint, &row[x]);
+        bool stays = slot->extension && !material_maps_takes_paint(slot) &&
+                     (export_images_keep_layout(images) || !def->model_glb);
+        if (stays || images->layer != CANVAS_COMBINED || primitive->count == 0)
+            *input = (map_input){.texture.image = -1, .factor = input->factor};
+        maps |= (uint32_t)input->wanted << map;
     }
-    store_row(images, first, row, count);
-    return painted;
+    if (def->preset != SB_PRESET_NONE && images->layer == CANVAS_COMBINED)
+        maps |= 1u << MAP_FINISH | 1u << MAP_PACKED;
+    if (def->preset == SB_PRESET_UNREAL && maps & 1u << MAP_NORMAL)
+        maps |= 1u << MAP_NORMAL_DIRECTX;
+    return maps;
 }
 
-void export_images_convert(export_images *images, const material_library *library, canvas_strip *strip) {
-    cursor cursor = {.baker = {.library = library, .surface = images->map.surface}, .triangle = TEXEL_VOID};
-    uint32_t owners[TEXEL_TILE * TEXEL_TILE];
-    for (int tile = 0; tile < images->map.tiles_x; tile++) {
-        texel_map_tile(&images->map, tile, strip->top / TEXEL_TILE, owners);
-        for (int y = 0; y < strip->rows; y++)
-            strip->painted |= convert_row(images, &cursor, strip, tile * TEXEL_TILE, y, owners + y * TEXEL_TILE);
-    }
+// Scales a range of the canvas to the images, leaving at least one pixel.
+static void scale_range(int start, int length, int canvas_side, int image_side, int *scaled_start, int *scaled_length) {
+    double scale = (double)image_side / canvas_side;
+    *scaled_start = (int)fmin(round(start * scale), image_side - 1);
+    *scaled_length = (int)fmax(round((start + length) * scale) - *scaled_start, 1);
 }
 
-// Gives the pixels that were out of reach the mean of the known ones, which keeps the smallest mipmaps from darkening.
-static void fill_rest(dilate_image image, int copied, const uint8_t *distances) {
-    enum { STRIDE = 7 };
-    size_t count = (size_t)image.width * (size_t)image.height, channels = (size_t)image.channels;
-    uint64_t sums[4] = {0}, known = 0;
-    for (size_t i = 0; i < count; i += STRIDE) {
-        for (int c = 0; c < copied && distances[i] < DILATE_REACH; c++)
-            sums[c] += image.pixels[i * channels + (size_t)c];
-        known += distances[i] < DILATE_REACH;
-    }
-    uint8_t mean[4] = {0};
-    for (int c = 0; c < copied && known > 0; c++)
-        mean[c] = (uint8_t)((sums[c] + known / 2) / known);
-    for (size_t i = 0; i < count; i++)
-        if (distances[i] == DILATE_REACH) {
-            memcpy(image.pixels + i * channels, mean, 3);
-            if (copied == 4)
-                image.pixels[i * 4 + 3] = mean[3];
-        }
-}
-
-static bool dilate_output(const export_images *images, output_kind kind, dilate_image image) {
-    size_t count = export_images_texels(images);
-    uint8_t *distances = malloc(count);
-    if (!distances)
+static bool plan_sets(export_images *images) {
+    const surface *surface = images->mesh.surface;
+    if (!(images->sets = calloc(1 + surface->texture_set_count, sizeof *images->sets)))
         return false;
-    dilate(image, image.channels, memcpy(distances, images->gaps, count));
-    // Viewers that filter straight alpha mix in the colour of clear pixels too.
-    if (kind == OUTPUT_PAINT) {
-        for (size_t i = 0; i < count; i++)
-            distances[i] = image.pixels[i * 4 + 3] > 0 ? 0 : DILATE_REACH;
-        dilate(image, 3, distances);
+    images->set_count = 1 + surface->texture_set_count;
+    for (uint32_t i = 0; i < images->set_count; i++) {
+        image_set *set = &images->sets[i];
+        surface_texture_set on_canvas = {.width = surface->width, .height = surface->height};
+        if (i > 0)
+            on_canvas = surface->texture_sets[i - 1];
+        scale_range(on_canvas.x, on_canvas.width, surface->width, images->width, &set->x, &set->width);
+        scale_range(on_canvas.y, on_canvas.height, surface->height, images->height, &set->y, &set->height);
+        if (!(set->files = calloc((size_t)images->slots->count, sizeof *set->files)))
+            return false;
     }
-    fill_rest(image, kind == OUTPUT_PAINT ? 3 : image.channels, distances);
-    free(distances);
     return true;
 }
 
-sb_result export_images_write(export_images *images, output_kind kind, const char *folder, sb_error *error) {
-    output_image *output = &images->outputs[kind];
-    dilate_image image = {output->pixels, images->map.surface->width, images->map.surface->height, output->channels};
-    char *path;
-    if (!dilate_output(images, kind, image) || asprintf(&path, "%s/%s", folder, output->name) < 0)
-        return error_memory(error);
-    sb_result result = platform_stage(&output->file, path, error);
-    free(path);
-    TRY(result);
-    TRY(png_write(output->file.stream, output->file.path, image.pixels, image.width, image.height, image.channels,
-                  error));
-    free(output->pixels);
-    output->pixels = NULL;
-    output->file_size = (size_t)ftell(output->file.stream);
-    return platform_seal(&output->file, error);
+bool export_images_plan(export_images *images, const source *source, const sb_export_def *def) {
+    source_mesh *mesh = &images->mesh;
+    if (!source_mesh_start(mesh, source, &images->source, &images->object->shape->surface) ||
+        !(images->primitives = calloc(mesh->count, sizeof *images->primitives)) ||
+        !(images->slots = malloc(sizeof *images->slots)))
+        return false;
+    material_maps_start(images->slots);
+    for (uint32_t i = 0; i < mesh->count; i++)
+        material_maps_add(images->slots, mesh->primitives[i].material);
+    if (def->preset == SB_PRESET_UNREAL)
+        images->slots->items[MAP_PACKED].channels = 3;
+    if (!plan_sets(images))
+        return false;
+    for (uint32_t i = 0; i < mesh->count; i++) {
+        if (!(images->primitives[i].inputs = calloc((size_t)images->slots->count, sizeof(map_input))))
+            return false;
+        uint32_t maps = plan_primitive(images, i, def);
+        images->sets[0].maps |= maps;
+        if (images->set_count > 1 && mesh->primitives[i].count > 0) {
+            images->sets[1 + mesh->primitives[i].texture_set].maps |= maps;
+            images->sets[1 + mesh->primitives[i].texture_set].material =
+                document_text(mesh->primitives[i].material, "name");
+        }
+        if (images->primitives[i].alpha != ALPHA_OPAQUE)
+            images->slots->items[MAP_COLOR].channels = 4;
+    }
+    return true;
+}
+
+sb_result export_images_open(export_images *images, sb_error *error) {
+    for (uint32_t i = 0; i < images->mesh.count; i++)
+        TRY(material_bake_open(&images->primitives[i], &images->mesh, i, images->slots, error));
+    size_t texels = export_images_texels(images);
+    for (int map = 0; map < images->slots->count; map++)
+        if (images->sets[0].maps >> map & 1 &&
+            !(images->pixels[map] = calloc(texels, (size_t)images->slots->items[map].channels)))
+            return error_memory(error);
+    images->target = *images->mesh.surface;
+    images->target.width = images->width;
+    images->target.height = images->height;
+    images->gaps = calloc(texels, 1);
+    return images->gaps && texel_map_build(&images->map, &images->target) ? SB_OK : error_memory(error);
+}
+
+// Converts one row of one tile. True if it has paint.
+static bool convert_row(export_images *images, material_baker *baker, const canvas_strip *strip, int left, int row,
+                        const uint32_t *owners) {
+    int count = images->width - left < TEXEL_TILE ? images->width - left : TEXEL_TILE, y = strip->top + row;
+    uint8_t *gaps = images->gaps + (size_t)y * (size_t)images->width + (size_t)left;
+    // The canvas's painted gutter shrinks with a reduced image. Texels beyond it are left to dilation.
+    bool reduced = images->width < strip->canvas_width || images->height < strip->canvas_height;
+    float reach = fmaxf(0.75f, (TEXEL_GUTTER - 1) * (float)images->width / (float)strip->canvas_width - 0.75f);
+    bool painted = false;
+    for (int x = 0, end = 0; x < count; x = end) {
+        while (end < count && owners[end] == owners[x])
+            end++;
+        if (owners[x] == TEXEL_VOID) {
+            memset(gaps + x, DILATE_REACH, (size_t)(end - x));
+            continue;
+        }
+        if (owners[x] != baker->triangle)
+            material_bake_enter(baker, owners[x]);
+        size_t at = ((size_t)row * (size_t)images->width + (size_t)(left + x)) * 4;
+        const canvas_request *read = &strip->request;
+        painted |= material_bake_span(
+            baker, (bake_span){left + x, y, end - x, read->paint + at, read->finish ? read->finish + at : NULL});
+        for (int i = x; reduced && i < end && material_bake_distance(baker, left + i, y) > reach; i++)
+            gaps[i] = DILATE_REACH;
+        for (int i = end - 1; reduced && i >= x && !gaps[i] && material_bake_distance(baker, left + i, y) > reach; i--)
+            gaps[i] = DILATE_REACH;
+    }
+    return painted;
+}
+
+bool export_images_convert(export_images *images, const bake_library *library, const canvas_strip *strip) {
+    material_baker baker = {library,         &images->mesh,         images->slots, images->primitives,
+                            &images->target, .triangle = TEXEL_VOID};
+    memcpy(baker.pixels, images->pixels, sizeof baker.pixels);
+    uint32_t owners[TEXEL_TILE * TEXEL_TILE];
+    bool painted = false;
+    for (int left = 0; left < images->width; left += TEXEL_TILE) {
+        texel_map_tile(&images->map, left / TEXEL_TILE, strip->top / TEXEL_TILE, owners);
+        for (int row = 0; row < strip->rows; row++)
+            painted |= convert_row(images, &baker, strip, left, row, owners + row * TEXEL_TILE);
+    }
+    return painted;
+}
+
+// A triangle that is smaller than a texel may own none, and still show the paint of the texel that it lies in.
+static bool shows_paint(const export_images *images, uint32_t triangle) {
+    vec2s corners[3];
+    texel_map_corners(&images->target, triangle, corners);
+    float x = glm_clamp((corners[0].x + corners[1].x + corners[2].x) / 3, 0, (float)images->width - 1);
+    float y = glm_clamp((corners[0].y + corners[1].y + corners[2].y) / 3, 0, (float)images->height - 1);
+    return images->pixels[MAP_PAINT][((size_t)y * (size_t)images->width + (size_t)x) * 4 + 3] > 0;
+}
+
+void export_images_find_painted(export_images *images) {
+    bool set_painted[SURFACE_MAX_TEXTURE_SETS] = {0};
+    for (uint32_t i = 0; i < images->mesh.count; i++) {
+        const source_primitive *primitive = &images->mesh.primitives[i];
+        bool painted = images->primitives[i].painted;
+        for (uint32_t t = 0; t < primitive->count && !painted; t++)
+            painted = shows_paint(images, primitive->first + t);
+        images->primitives[i].painted = painted;
+        set_painted[primitive->texture_set] |= painted;
+    }
+    for (uint32_t set = 1; set < images->set_count; set++)
+        if (!set_painted[set - 1])
+            images->sets[set].maps = 0;
 }
 
 void export_images_close(export_images *images) {
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        free(images->outputs[kind].pixels);
-        images->outputs[kind].pixels = NULL;
+    for (int map = 0; map < MAP_MAX; map++) {
+        free(images->pixels[map]);
+        images->pixels[map] = NULL;
     }
+    for (uint32_t i = 0; images->primitives && i < images->mesh.count; i++)
+        material_bake_close(&images->primitives[i]);
     free(images->gaps);
     images->gaps = NULL;
     texel_map_free(&images->map);
@@ -212,9 +210,22 @@ void export_images_close(export_images *images) {
 
 void export_images_clear(export_images *images) {
     export_images_close(images);
-    for (int kind = 0; kind < OUTPUT_KINDS; kind++) {
-        platform_discard(&images->outputs[kind].file);
-        free(images->outputs[kind].name);
-        images->outputs[kind] = (output_image){0};
+    for (uint32_t set = 0; set < images->set_count; set++) {
+        image_file *files = images->sets[set].files;
+        for (int map = 0; files && map < images->slots->count; map++) {
+            platform_discard(&files[map].staged);
+            free(files[map].name);
+        }
+        free(files);
     }
+    for (uint32_t i = 0; images->primitives && i < images->mesh.count; i++)
+        free(images->primitives[i].inputs);
+    free(images->sets);
+    free(images->primitives);
+    free(images->slots);
+    source_mesh_free(&images->mesh);
+    images->sets = NULL;
+    images->primitives = NULL;
+    images->slots = NULL;
+    images->set_count = 0;
 }

@@ -1,59 +1,76 @@
-// A object is one object on its way into an export: its canvas turns into 8-bit images, strip by strip, and those into
-// PNG files.
+// One object on its way into an export. Its canvas and its materials become 8-bit images, strip by strip, and those
+// become PNG files.
 #pragma once
 
 #include "base/platform.h"
+#include "export/canvas_strip.h"
 #include "export/material_bake.h"
 #include "geometry/texel_map.h"
-#include "scene/scene.h"
 
-typedef enum output_kind { OUTPUT_PAINT, OUTPUT_COLOR, OUTPUT_FINISH, OUTPUT_EMISSION, OUTPUT_KINDS } output_kind;
+typedef struct image_file {
+    char *name; // NULL if there is no such file
+    staged_file staged;
+    size_t size;
+} image_file;
 
-// Its key in the manifest, and the end of its file's name.
-const char *export_images_kind_name(output_kind kind);
-
-typedef struct output_image {
-    int channels; // 0 if the object does not have this image
-    char *name;   // of its file
-    uint8_t *pixels;
-    staged_file file;
-    size_t file_size;
-} output_image;
+// The files of the whole canvas, or of one material's texture set.
+typedef struct image_set {
+    int x, y, width, height; // in the whole canvas's images
+    const char *material;    // a texture set's name
+    uint32_t maps;           // a bit for each map that it has
+    image_file *files;       // by map
+} image_set;
 
 typedef struct export_images {
+    // The object as it stood when the export began.
     const object *object;
-    sb_pose pose;
-    bool has_finish_canvas;
-    output_image outputs[OUTPUT_KINDS];
+    source_link source;
+    bool removed;                     // nothing below is set, and `object` is not to be used
+    sb_pose pose;                     // for scene.glb
+    const vec3s *positions, *normals; // of the surface's vertices, for scene.glb
+    bool moved;                       // by a `move` event, from its first pose to `moved_to`; for model.glb
+    sb_pose moved_to;
 
+    int layer;         // CANVAS_COMBINED; or one paint layer, which has only a paint image
+    int width, height; // of the images
+    bool has_finish;
+    source_mesh mesh;
+    map_slots *slots;
+    bake_primitive *primitives; // by the mesh's
+    image_set *sets;            // NULL if it has no paint. The whole canvas comes first, then each texture set
+    uint32_t set_count;
+
+    // While it is open.
+    surface target; // the object's, with the size of the images
     texel_map map;
+    uint8_t *pixels[MAP_MAX];
     uint8_t *gaps; // for each texel: 0 on an island or its gutter, otherwise DILATE_REACH
 } export_images;
 
-// One row of tiles of a canvas, as GL holds it.
-typedef struct canvas_strip {
-    int top, rows;
-    uint16_t *paint, *finish; // RGBA; the second may be NULL
-    bool painted;             // the conversion met some paint
-} canvas_strip;
-
-// Chooses the images that an object with a canvas needs.
-void export_images_plan(export_images *images, const material_library *library);
-// Maps the texels and allocates the images. False when out of memory.
-bool export_images_open(export_images *images);
-// Threads may convert different strips together, and after the last strip, write different images together.
-void export_images_convert(export_images *images, const material_library *library, canvas_strip *strip);
-// Pads the image, and stages and seals its file.
-sb_result export_images_write(export_images *images, output_kind kind, const char *folder, sb_error *error);
+// Takes the object as it is now.
+export_images export_images_start(const object *object, int layer, int max_size);
+// Chooses the maps that an object with a canvas needs. False when out of memory.
+bool export_images_plan(export_images *images, const source *source, const sb_export_def *def);
+// Maps the texels, reads the vertex data and allocates the images.
+sb_result export_images_open(export_images *images, sb_error *error);
+// Threads may convert different strips together. True if the strip has paint.
+bool export_images_convert(export_images *images, const bake_library *library, const canvas_strip *strip);
+// Follows the last strip, and leaves the texture sets that have no paint without maps.
+void export_images_find_painted(export_images *images);
 // Frees what export_images_open made.
 void export_images_close(export_images *images);
-// Closes the object and leaves it without images, deleting the files that are not in place yet.
+// Closes the object and leaves it unpainted, deleting the files that are not in place yet.
 void export_images_clear(export_images *images);
 
 static inline bool export_images_painted(const export_images *images) {
-    return images->outputs[OUTPUT_PAINT].channels > 0;
+    return images->sets != NULL;
 }
 
 static inline size_t export_images_texels(const export_images *images) {
-    return (size_t)images->object->shape->surface.width * (size_t)images->object->shape->surface.height;
+    return (size_t)images->width * (size_t)images->height;
+}
+
+// Whether the paint UVs are the file's set 0, so that model.glb leaves the vertices alone.
+static inline bool export_images_keep_layout(const export_images *images) {
+    return images->mesh.surface->uvs_kept && images->mesh.surface->uv_set == 0;
 }

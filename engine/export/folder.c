@@ -8,7 +8,7 @@
 #define GENERATOR "Spraybake"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789-_"
 
-enum { STEM_LENGTH = 48, NAME_SIZE = 96 };
+enum { STEM_LENGTH = 48, NAME_SIZE = 160 };
 
 typedef struct file_path {
     char text[PATH_MAX];
@@ -43,22 +43,28 @@ static const char **find_own(const folder *folder, const char *name) {
 
 // A manifest that was edited by hand must not lead us to other files.
 static bool could_be_ours(const char *name) {
-    return name && strlen(name) < NAME_SIZE && strcmp(name + strspn(name, NAME_LETTERS), ".png") == 0;
+    return name && strlen(name) < NAME_SIZE &&
+           (strcmp(name + strspn(name, NAME_LETTERS), ".png") == 0 || strcmp(name, FOLDER_MODEL) == 0 ||
+            strcmp(name, FOLDER_SCENE) == 0);
 }
 
+static bool add_own(folder *folder, const char *name) {
+    return !could_be_ours(name) || array_push(&folder->own, name);
+}
+
+// A manifest of release 1.0 has no list of files. It names its PNGs under the objects, and always has a scene.glb.
 static bool list_own(folder *folder) {
-    const cJSON *objects = cJSON_GetObjectItemCaseSensitive(folder->earlier, "objects"), *object;
-    cJSON_ArrayForEach(object, objects) {
-        for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
-            const char *name =
-                cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, export_images_kind_name(kind)));
-            if (could_be_ours(name) && !array_push(&folder->own, name))
-                return false;
-        }
+    const cJSON *files = document_member(folder->earlier, "files"), *item;
+    const cJSON *objects = files ? NULL : document_member(folder->earlier, "objects");
+    bool ok = files || add_own(folder, FOLDER_SCENE);
+    cJSON_ArrayForEach(item, files) ok = ok && add_own(folder, cJSON_GetStringValue(item));
+    cJSON_ArrayForEach(item, objects) {
+        for (int map = 0; map <= MAP_EMISSION; map++)
+            ok = ok && add_own(folder, document_text(item, material_maps_name(map)));
     }
     if (folder->own.items)
         qsort(folder->own.items, folder->own.count, sizeof *folder->own.items, compare_names);
-    return true;
+    return ok;
 }
 
 static sb_result refuse(const char *path, sb_error *error) {
@@ -67,10 +73,8 @@ static sb_result refuse(const char *path, sb_error *error) {
 }
 
 static sb_result read_earlier(folder *folder, sb_error *error) {
-    file_path manifest = path_of(folder, "manifest.json"), scene = path_of(folder, "scene.glb");
-    file_kind scene_kind = kind_of(scene.text), manifest_kind = kind_of(manifest.text);
-    if (scene_kind == KIND_OTHER || (scene_kind == KIND_FILE && manifest_kind == KIND_NOTHING))
-        return refuse(scene.text, error);
+    file_path manifest = path_of(folder, "manifest.json");
+    file_kind manifest_kind = kind_of(manifest.text);
     if (manifest_kind != KIND_FILE)
         return manifest_kind == KIND_NOTHING ? SB_OK : refuse(manifest.text, error);
     uint8_t *text;
@@ -91,15 +95,18 @@ sb_result folder_open(folder *folder, const char *path, sb_error *error) {
     if (strlen(path) + 2 * (size_t)NAME_SIZE > PATH_MAX)
         return error_set(error, SB_ERROR_LIMIT, "%.100s...: the path is too long", path);
     TRY(platform_make_folder(path, error));
+    TRY(platform_lock_folder(&folder->lock, path, error));
+    folder->locked = true;
     TRY(read_earlier(folder, error));
-    file_path scene = path_of(folder, "scene.glb"), manifest = path_of(folder, "manifest.json");
-    TRY(platform_stage(&folder->scene, scene.text, error));
+    file_path manifest = path_of(folder, "manifest.json");
     return platform_stage(&folder->manifest, manifest.text, error);
 }
 
 void folder_close(folder *folder) {
-    platform_discard(&folder->scene);
     platform_discard(&folder->manifest);
+    if (folder->locked)
+        platform_unlock(&folder->lock);
+    free(folder->files.items);
     tdestroy(folder->stems, free);
     cJSON_Delete(folder->earlier);
     free(folder->own.items);
@@ -108,7 +115,7 @@ void folder_close(folder *folder) {
 }
 
 // Lower-case ASCII means the same on every file system. Each run of other characters becomes one underscore.
-static void make_stem(const char *name, char stem[STEM_LENGTH + 1]) {
+static void make_stem(const char *name, const char *otherwise, char stem[STEM_LENGTH + 1]) {
     size_t length = 0;
     for (; *name && length < STEM_LENGTH; name++) {
         char letter = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
@@ -121,41 +128,63 @@ static void make_stem(const char *name, char stem[STEM_LENGTH + 1]) {
         length--;
     stem[length] = 0;
     if (length == 0)
-        snprintf(stem, STEM_LENGTH, "object");
+        snprintf(stem, STEM_LENGTH, "%s", otherwise);
 }
 
-static bool is_free(const folder *folder, const char *name) {
+bool folder_is_free(const folder *folder, const char *name) {
     file_path path = path_of(folder, name);
     file_kind kind = kind_of(path.text);
     return kind == KIND_NOTHING || (kind == KIND_FILE && find_own(folder, name));
 }
 
-// Sets `fits` if no other object and no stranger's file has any of the names. False when out of memory.
-static bool try_stem(folder *folder, export_images *images, const char *stem, bool *fits) {
+bool folder_has_paint(const folder *folder) {
+    for (size_t i = 0; i < folder->own.count; i++) {
+        file_path path = path_of(folder, folder->own.items[i]);
+        if (strstr(folder->own.items[i], ".png") && kind_of(path.text) == KIND_FILE)
+            return true;
+    }
+    return false;
+}
+
+sb_result folder_stage(folder *folder, const char *name, staged_file *file, sb_error *error) {
+    file_path path = path_of(folder, name);
+    if (!folder_is_free(folder, name))
+        return refuse(path.text, error);
+    TRY(platform_stage(file, path.text, error));
+    return array_push(&folder->files, file) ? SB_OK : error_memory(error);
+}
+
+// Sets `fits` if no other set and no other program's file has any of the names. False when out of memory.
+static bool try_stem(folder *folder, image_set *set, const map_slots *slots, const char *stem, bool *fits) {
     *fits = !tfind(stem, &folder->stems, compare_text);
-    for (output_kind kind = 0; *fits && kind < OUTPUT_KINDS; kind++) {
-        output_image *output = &images->outputs[kind];
-        char name[2 * NAME_SIZE];
-        if (output->channels == 0)
+    for (int map = 0; *fits && map < slots->count; map++) {
+        if (!(set->maps >> map & 1))
             continue;
-        snprintf(name, sizeof name, "%s_%s.png", stem, export_images_kind_name(kind));
-        free(output->name);
-        output->name = strdup(name);
-        if (!output->name)
+        char name[2 * NAME_SIZE], ending[STEM_LENGTH + 1];
+        make_stem(map < MAP_FIRST_EXTENSION ? material_maps_name(map) : slots->items[map].key, "map", ending);
+        snprintf(name, sizeof name, "%s_%s.png", stem, ending);
+        free(set->files[map].name);
+        if (!(set->files[map].name = strdup(name)))
             return false;
-        *fits = is_free(folder, name);
+        *fits = map >= MAP_FIRST_EXTENSION || folder_is_free(folder, name);
     }
     return true;
 }
 
-bool folder_name_outputs(folder *folder, export_images *images) {
-    char stem[NAME_SIZE];
-    make_stem(images->object->info.name, stem);
-    size_t length = strlen(stem);
+static bool name_set(folder *folder, const export_images *images, image_set *set) {
+    char stem[NAME_SIZE], object[STEM_LENGTH + 1], material[STEM_LENGTH + 2] = "", layer[24] = "";
+    make_stem(images->object->info.name, "object", object);
+    if (set->material) {
+        material[0] = '_';
+        make_stem(set->material, "material", material + 1);
+    }
+    if (images->layer != CANVAS_COMBINED)
+        snprintf(layer, sizeof layer, "_layer%d", images->layer);
+    size_t length = (size_t)snprintf(stem, sizeof stem, "%s%s%s", object, material, layer);
     // Counting from the object's own number finds a free one at once, however many share the stem.
     for (uint32_t number = images->object->info.index + 1;; number++) {
         bool fits;
-        if (!try_stem(folder, images, stem, &fits))
+        if (!try_stem(folder, set, images->slots, stem, &fits))
             return false;
         if (fits)
             break;
@@ -168,67 +197,92 @@ bool folder_name_outputs(folder *folder, export_images *images) {
     return false;
 }
 
-sb_result folder_write_manifest(folder *folder, const export_images *exports, size_t count, sb_error *error) {
-    json json = {.root = cJSON_CreateObject()};
-    json_text(&json, json.root, "generator", GENERATOR " " SPRAYBAKE_VERSION);
-    cJSON *objects = json_array(&json, json.root, "objects");
-    for (const export_images *images = exports; images < exports + count; images++) {
-        const surface *surface = &images->object->shape->surface;
-        cJSON *entry = json_object(&json, objects, NULL);
-        json_text(&json, entry, "name", images->object->info.name);
-        json_number(&json, entry, "width", surface->width);
-        json_number(&json, entry, "height", surface->height);
-        json_text(&json, entry, "uv", surface->uvs_kept ? "kept" : "generated");
-        for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++)
-            json_text(&json, entry, export_images_kind_name(kind), images->outputs[kind].name);
-    }
-    char *text = json_finish(&json, true);
-    if (!text)
-        return error_memory(error);
-    fprintf(folder->manifest.stream, "%s\n", text);
-    cJSON_free(text);
-    return platform_seal(&folder->manifest, error);
+bool folder_name_images(folder *folder, export_images *images) {
+    for (image_set *set = images->sets; set < images->sets + images->set_count; set++)
+        if (set->maps && !name_set(folder, images, set))
+            return false;
+    return true;
 }
 
-static sb_result commit_outputs(const folder *folder, export_images *images, bool *reused, sb_error *error) {
-    for (output_image *output = images->outputs; output < images->outputs + OUTPUT_KINDS; output++) {
-        if (!output->name)
-            continue;
-        TRY(platform_commit(&output->file, error));
-        const char **own = find_own(folder, output->name);
+bool folder_add_images(folder *folder, export_images *images) {
+    for (image_set *set = images->sets; set < images->sets + images->set_count; set++)
+        for (int map = 0; map < MAP_FIRST_EXTENSION; map++)
+            if (set->maps >> map & 1 && !array_push(&folder->files, &set->files[map].staged))
+                return false;
+    return true;
+}
+
+static const char *name_of(const folder *folder, const staged_file *file) {
+    return file->path + strlen(folder->path) + 1;
+}
+
+json folder_start_manifest(const folder *folder) {
+    json json = {.root = cJSON_CreateObject()};
+    json_text(&json, json.root, "generator", GENERATOR " " SPRAYBAKE_VERSION);
+    cJSON *files = json_array(&json, json.root, "files");
+    for (size_t i = 0; i < folder->files.count; i++)
+        json_text(&json, files, NULL, name_of(folder, folder->files.items[i]));
+    return json;
+}
+
+static sb_result write_json(staged_file *file, json *json, sb_error *error) {
+    char *text = json_finish(json, true);
+    if (!text)
+        return error_memory(error);
+    fprintf(file->stream, "%s\n", text);
+    cJSON_free(text);
+    return platform_seal(file, error);
+}
+
+sb_result folder_write_manifest(folder *folder, json *manifest, sb_error *error) {
+    return write_json(&folder->manifest, manifest, error);
+}
+
+// This manifest has no objects, so nothing takes the folder for a whole export. It claims the files of both exports, so
+// that after a crash the next one can clear them away.
+static sb_result mark_incomplete(const folder *folder, sb_error *error) {
+    staged_file file;
+    sb_result result = platform_stage(&file, folder->manifest.path, error);
+    if (result == SB_OK) {
+        json json = folder_start_manifest(folder);
+        for (size_t i = 0; i < folder->own.count; i++)
+            json_text(&json, document_member(json.root, "files"), NULL, folder->own.items[i]);
+        json_add(&json, json.root, "incomplete", cJSON_CreateTrue());
+        result = write_json(&file, &json, error);
+    }
+    if (result == SB_OK)
+        result = platform_commit(&file, error);
+    platform_discard(&file);
+    return result;
+}
+
+// `reused` has a flag for each file of the earlier export.
+static sb_result replace_files(folder *folder, bool *reused, sb_error *error) {
+    for (size_t i = 0; i < folder->files.count; i++) {
+        TRY(platform_commit(folder->files.items[i], error));
+        const char **own = find_own(folder, name_of(folder, folder->files.items[i]));
         if (own)
             reused[own - folder->own.items] = true;
     }
-    return SB_OK;
-}
-
-static sb_result commit_all(folder *folder, export_images *exports, size_t count, bool *reused, sb_error *error) {
-    // A stranger's file may have come while the export ran.
-    for (size_t i = 0; i < count; i++)
-        for (const output_image *output = exports[i].outputs; output < exports[i].outputs + OUTPUT_KINDS; output++)
-            if (output->name && !is_free(folder, output->name))
-                return refuse(output->file.path, error);
-    // The first manifest leads, so that a crash never leaves a scene.glb that nothing claims.
-    if (!folder->earlier)
-        TRY(platform_commit(&folder->manifest, error));
-    for (size_t i = 0; i < count; i++)
-        TRY(commit_outputs(folder, &exports[i], reused, error));
-    TRY(platform_commit(&folder->scene, error));
-    return folder->earlier ? platform_commit(&folder->manifest, error) : SB_OK;
-}
-
-sb_result folder_commit(folder *folder, export_images *exports, size_t count, sb_error *error) {
-    bool *reused = calloc(folder->own.count + 1, sizeof *reused);
-    if (!reused)
-        return error_memory(error);
-    sb_result result = commit_all(folder, exports, count, reused, error);
-    for (size_t i = 0; result == SB_OK && i < folder->own.count; i++) {
+    for (size_t i = 0; i < folder->own.count; i++) {
         // Looking the name up again copes with one that is listed twice.
         const char **own = find_own(folder, folder->own.items[i]);
         file_path path = path_of(folder, folder->own.items[i]);
-        if (own && !reused[own - folder->own.items] && kind_of(path.text) == KIND_FILE)
-            remove(path.text);
+        if (own && !reused[own - folder->own.items] && kind_of(path.text) == KIND_FILE && remove(path.text) != 0)
+            return platform_error(error, path.text);
     }
+    return platform_commit(&folder->manifest, error);
+}
+
+sb_result folder_commit(folder *folder, sb_error *error) {
+    // Another program's file may have come while the export ran.
+    for (size_t i = 0; i < folder->files.count; i++)
+        if (!folder_is_free(folder, name_of(folder, folder->files.items[i])))
+            return refuse(folder->files.items[i]->path, error);
+    bool *reused = calloc(folder->own.count + 1, sizeof *reused);
+    sb_result result = reused ? mark_incomplete(folder, error) : error_memory(error);
+    if (result == SB_OK && (result = replace_files(folder, reused, error)) != SB_OK)
+        error_prefix(error, "the folder is left incomplete, and its manifest says so");
     free(reused);
     return result;
 }

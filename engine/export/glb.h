@@ -1,53 +1,59 @@
-// The binary glTF container: lists of JSON items, and the bytes that they refer to.
+// A glTF document on its way into a binary glTF file. model.glb and scene.glb are both built in one of these.
 //
-// assimp's exporter is not used. It wants a copy of every mesh and image in memory, and gives no cause when it fails;
+// assimp's exporter is not used. It wants a copy of every mesh and picture in memory, and gives no cause when it fails;
 // this streams them from where they are.
 #pragma once
 
-#include "base/array.h"
-#include "base/json.h"
-#include "base/platform.h"
+#include "export/export_images.h"
 
-typedef enum glb_list {
-    GLB_SCENES,
-    GLB_NODES,
-    GLB_MESHES,
-    GLB_MATERIALS,
-    GLB_TEXTURES,
-    GLB_SAMPLERS,
-    GLB_IMAGES,
-    GLB_ACCESSORS,
-    GLB_VIEWS,
-    GLB_BUFFERS,
-    GLB_LISTS
-} glb_list;
+enum { GLB_VERTICES = 34962, GLB_INDICES = 34963 }; // a buffer view's `target`
 
-// Some of the binary chunk: bytes in memory, or a whole file's. They must last until the container is written.
-typedef struct glb_piece {
-    const void *bytes;
+// A buffer view whose bytes are a whole file's.
+typedef struct glb_file_view {
+    int view;
     const char *path;
-    size_t size;
-    bool owned; // the container frees the bytes
-} glb_piece;
+} glb_file_view;
 
 // Running out of memory while filling it is reported when it is written.
 typedef struct glb {
-    json json;
-    cJSON *lists[GLB_LISTS];
-    int counts[GLB_LISTS];
-    ARRAY(glb_piece) pieces;
-    size_t size;
+    document document;
+    ARRAY(glb_file_view) file_views; // in the order of the views
+    int samplers[3][3][2];           // by wrap in U, wrap in V and `nearest`: an index plus 1, or 0
+    // The baked images of one object that are in the document already, likewise.
+    const export_images *images_of;
+    int images[1 + SURFACE_MAX_TEXTURE_SETS][MAP_MAX];
 } glb;
 
-void glb_start(glb *glb);
-// Appends an empty item to a list, and returns its number.
-int glb_add(glb *glb, glb_list list, cJSON **item);
+// Starts as a copy of `from`, which must outlast it, or empty if that is NULL. False when out of memory; always free
+// it.
+bool glb_start(glb *glb, const document *from);
+void glb_free(glb *glb);
 
-// Each returns the number of what it added.
-int glb_add_image(glb *glb, glb_piece file, const char *mime_type);
-// An accessor of 2 to 4 floats for each vertex.
-int glb_add_vertices(glb *glb, const void *values, uint32_t count, int width, cJSON **accessor);
-int glb_add_triangles(glb *glb, const uint32_t *indices, uint32_t triangle_count);
+// Replaces or adds a member of an object. The value is taken, and returned; NULL counts as out of memory.
+cJSON *glb_set(glb *glb, cJSON *object, const char *key, cJSON *value);
+void glb_set_number(glb *glb, cJSON *object, const char *key, double value);
+// A member that is an object, which is made if need be.
+cJSON *glb_member(glb *glb, cJSON *object, const char *key);
 
-// Writes the file, and frees the container whatever the result.
-sb_result glb_finish(glb *glb, staged_file *file, sb_error *error);
+// These return the index of what they add.
+
+// A copy of an item of the same list.
+int glb_add_copy(glb *glb, document_list list, const cJSON *original, cJSON **copy);
+// The bytes must last until the file is written.
+int glb_add_view(glb *glb, const void *bytes, size_t size, int target);
+// An accessor of 2 to 4 floats for each vertex, or with a width of 1, of 32-bit indices. The values must last likewise.
+int glb_add_accessor(glb *glb, const void *values, size_t count, int width);
+// An image that glTF does not allow, such as a TGA, is encoded as PNG. -1 if it is damaged.
+int glb_add_image(glb *glb, const uint8_t *bytes, size_t size);
+// The slot's image is one of the document's.
+int glb_add_texture(glb *glb, texture_slot slot);
+// A texture of one of an object's baked maps, whose file is written. Add all of an object's in a row.
+int glb_add_baked_texture(glb *glb, const export_images *images, uint32_t set, int map, wrap_mode wrap);
+
+// Sets the `min` and `max` of an accessor of at most 4 components from its data.
+void glb_set_bounds(glb *glb, int accessor);
+// Encodes the document's images of kinds that glTF does not allow as PNG.
+void glb_convert_images(glb *glb);
+
+// Writes and seals the file. The document is used up.
+sb_result glb_write(glb *glb, staged_file *file, sb_error *error);

@@ -1,144 +1,166 @@
 #include "export/glb_materials.h"
 
-#include "base/png.h"
-#include "scene/image.h"
-
+#include <stdio.h>
 #include <stdlib.h>
 
-bool glb_materials_start(glb_materials *look, glb *glb, const material_library *library) {
-    *look = (glb_materials){.glb = glb,
-                            .library = library,
-                            .images = calloc(library->look.images.count + 1, sizeof *look->images),
-                            .materials = calloc(library->look.materials.count + 1, sizeof *look->materials)};
-    return look->images && look->materials;
+bool glb_materials_start(glb_materials *materials, glb *glb, const model_look *look) {
+    *materials = (glb_materials){.glb = glb,
+                                 .look = look,
+                                 .images = calloc(look->images.count + 1, sizeof *materials->images),
+                                 .bare = calloc(look->materials.count + 1, sizeof *materials->bare)};
+    return materials->images && materials->bare;
 }
 
-void glb_materials_free(glb_materials *look) {
-    free(look->images);
-    free(look->materials);
+void glb_materials_free(glb_materials *materials) {
+    free(materials->images);
+    free(materials->bare);
 }
 
-// glTF holds only PNG and JPEG. Gives -1 for a damaged image of another kind.
-static int add_image(glb *glb, const image *image) {
-    glb_piece piece = {.bytes = image->bytes, .size = image->size};
-    if (image->size > 4 && memcmp(image->bytes, "\x89PNG", 4) == 0)
-        return glb_add_image(glb, piece, "image/png");
-    if (image->size > 4 && memcmp(image->bytes, "\xff\xd8\xff", 3) == 0)
-        return glb_add_image(glb, piece, "image/jpeg");
-    decoded_image decoded;
-    if (image_decode(image->bytes, image->size, &decoded.pixels, &decoded.width, &decoded.height, NULL) != SB_OK)
-        return -1;
-    piece.bytes = png_encode(decoded.pixels, decoded.width, decoded.height, 4, &piece.size);
-    piece.owned = true;
-    free(decoded.pixels);
-    glb->json.failed |= !piece.bytes;
-    return glb_add_image(glb, piece, "image/png");
+static const vec2s *uv_array(const mesh *mesh, int number) {
+    return number == 0 ? mesh->color_uvs : number == 1 ? mesh->detail_uvs : mesh->map_uvs[number - 2];
 }
 
-static int find_sampler(glb_materials *look, const texture_slot *slot) {
-    enum { NEAREST = 9728, LINEAR = 9729, LINEAR_MIPMAP_LINEAR = 9987 };
-    static const int wraps[] = {[WRAP_REPEAT] = 10497, [WRAP_CLAMP] = 33071, [WRAP_MIRROR] = 33648};
-    int *known = &look->samplers[slot->wrap_u][slot->wrap_v][slot->nearest];
-    if (!*known) {
-        json *json = &look->glb->json;
-        cJSON *sampler;
-        *known = 1 + glb_add(look->glb, GLB_SAMPLERS, &sampler);
-        json_number(json, sampler, "magFilter", slot->nearest ? NEAREST : LINEAR);
-        json_number(json, sampler, "minFilter", LINEAR_MIPMAP_LINEAR);
-        json_number(json, sampler, "wrapS", wraps[slot->wrap_u]);
-        json_number(json, sampler, "wrapT", wraps[slot->wrap_v]);
-    }
-    return *known - 1;
+int glb_materials_uv_sets(const mesh *mesh, const vec2s *sets[GLB_MATERIAL_UV_SETS]) {
+    int count = 0;
+    for (int i = 0; i < GLB_MATERIAL_UV_SETS; i++)
+        if (uv_array(mesh, i))
+            sets[count++] = uv_array(mesh, i);
+    return count;
 }
 
-// The slot's image is a number in the file.
-static cJSON *add_texture(glb_materials *look, cJSON *parent, const char *key, texture_slot slot, int uvs) {
-    json *json = &look->glb->json;
-    cJSON *texture, *reference = json_object(json, parent, key);
-    json_number(json, reference, "index", glb_add(look->glb, GLB_TEXTURES, &texture));
-    json_number(json, reference, "texCoord", uvs);
-    json_number(json, texture, "source", slot.image);
-    json_number(json, texture, "sampler", find_sampler(look, &slot));
+// One material being written.
+typedef struct material_writer {
+    glb_materials *materials;
+    json *json;
+    const export_images *images;
+    const mesh *mesh;
+    cJSON *item;
+} material_writer;
+
+static cJSON *add_own_map(const material_writer *w, cJSON *parent, const char *key, texture_slot slot,
+                          const vec2s *uvs) {
+    if (slot.image < 0 || !uvs)
+        return NULL;
+    int *known = &w->materials->images[slot.image];
+    const image *image = &w->materials->look->images.items[slot.image];
+    if (!*known)
+        *known = 1 + glb_add_image(w->materials->glb, image->bytes, image->size);
+    if (!*known)
+        return NULL;
+    slot.image = *known - 1;
+    const vec2s *sets[GLB_MATERIAL_UV_SETS];
+    int set = glb_materials_uv_sets(w->mesh, sets);
+    while (set > 1 && sets[set - 1] != uvs)
+        set--;
+    cJSON *reference = json_object(w->json, parent, key);
+    json_number(w->json, reference, "index", glb_add_texture(w->materials->glb, slot));
+    json_number(w->json, reference, "texCoord", set);
     return reference;
 }
 
-static cJSON *add_map(glb_materials *look, cJSON *parent, const char *key, texture_slot slot, int uvs) {
-    if (slot.image < 0)
-        return NULL;
-    int *known = &look->images[slot.image];
-    if (!*known)
-        *known = 1 + add_image(look->glb, &look->library->look.images.items[slot.image]);
-    slot.image = *known - 1;
-    return *known ? add_texture(look, parent, key, slot, uvs) : NULL;
-}
-
-// False if the object does not have the image.
-static bool add_output(glb_materials *look, cJSON *parent, const char *key, output_kind kind) {
-    const output_image *output = &look->current->outputs[kind];
-    if (output->channels == 0)
-        return false;
-    if (!look->outputs[kind])
-        look->outputs[kind] =
-            1 + glb_add_image(look->glb, (glb_piece){.path = output->file.temporary, .size = output->file_size},
-                              "image/png");
-    add_texture(look, parent, key,
-                (texture_slot){.image = look->outputs[kind] - 1, .wrap_u = WRAP_CLAMP, .wrap_v = WRAP_CLAMP},
-                GLB_PAINT_UVS);
-    return true;
-}
-
-// What paint does not change.
-static void add_common(glb_materials *look, cJSON *item, const material *from, int detail_uvs) {
-    json *json = &look->glb->json;
-    cJSON *normal = add_map(look, item, "normalTexture", from->normal_map, detail_uvs);
-    if (normal)
-        json_number(json, normal, "scale", from->normal_scale);
-    if (from->alpha != ALPHA_OPAQUE)
-        json_text(json, item, "alphaMode", from->alpha == ALPHA_MASK ? "MASK" : "BLEND");
-    if (from->alpha == ALPHA_MASK)
-        json_number(json, item, "alphaCutoff", from->alpha_cutoff);
-    if (from->double_sided)
-        json_add(json, item, "doubleSided", cJSON_CreateTrue());
-}
-
-static int add_material(glb_materials *look, const material *from, bool painted, int detail_uvs) {
-    json *json = &look->glb->json;
-    cJSON *item;
-    int number = glb_add(look->glb, GLB_MATERIALS, &item);
-    json_text(json, item, "name", painted ? look->current->object->info.name : from->name ? from->name : "");
-    cJSON *pbr = json_object(json, item, "pbrMetallicRoughness");
-    add_common(look, item, from, detail_uvs);
-    // A image holds the factors already, and glTF's defaults for these are 1.
-    if (!add_output(look, pbr, "baseColorTexture", OUTPUT_COLOR)) {
-        json_floats(json, pbr, "baseColorFactor", from->color.raw, 4);
-        add_map(look, pbr, "baseColorTexture", from->color_map, GLB_COLOR_UVS);
+// False if the object has no such baked map.
+static bool add_baked_map(const material_writer *w, cJSON *parent, const char *key) {
+    const export_images *images = w->images;
+    for (int map = 0; export_images_painted(images) && map < images->slots->count; map++) {
+        const char *own = images->slots->items[map].key;
+        if (own && strcmp(own, key) == 0 && images->sets[0].maps >> map & 1) {
+            cJSON *reference = json_object(w->json, parent, key);
+            json_number(w->json, reference, "index",
+                        glb_add_baked_texture(w->materials->glb, images, 0, map, WRAP_CLAMP));
+            json_number(w->json, reference, "texCoord", 0);
+            return true;
+        }
     }
-    if (!add_output(look, pbr, "metallicRoughnessTexture", OUTPUT_FINISH)) {
-        json_number(json, pbr, "roughnessFactor", from->roughness);
-        json_number(json, pbr, "metallicFactor", from->metalness);
-        add_map(look, pbr, "metallicRoughnessTexture", from->finish_map, detail_uvs);
+    return false;
+}
+
+static cJSON *add_extension(const material_writer *w, const char *name) {
+    document_use_extension(&w->materials->glb->document, name);
+    return json_object(w->json, glb_member(w->materials->glb, w->item, "extensions"), name);
+}
+
+// A baked map holds the factors already, and glTF's defaults for these are 1.
+static void add_surface(const material_writer *w, const material *from) {
+    const mesh *mesh = w->mesh;
+    cJSON *pbr = json_object(w->json, w->item, "pbrMetallicRoughness"), *reference;
+    if (!add_baked_map(w, pbr, "baseColorTexture")) {
+        json_floats(w->json, pbr, "baseColorFactor", from->color.raw, 4);
+        add_own_map(w, pbr, "baseColorTexture", from->color_map, mesh->color_uvs);
     }
+    if (!add_baked_map(w, pbr, "metallicRoughnessTexture")) {
+        json_number(w->json, pbr, "roughnessFactor", from->roughness);
+        json_number(w->json, pbr, "metallicFactor", from->metalness);
+        add_own_map(w, pbr, "metallicRoughnessTexture", from->finish_map, mesh_map_uvs(mesh, MESH_FINISH));
+    }
+    if (from->normal_map.image >= 0 && !add_baked_map(w, w->item, "normalTexture") &&
+        (reference = add_own_map(w, w->item, "normalTexture", from->normal_map,
+                                 mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs)))
+        json_number(w->json, reference, "scale", from->normal_scale);
+    if (from->occlusion_map.image >= 0 && !add_baked_map(w, w->item, "occlusionTexture") &&
+        (reference =
+             add_own_map(w, w->item, "occlusionTexture", from->occlusion_map, mesh_map_uvs(mesh, MESH_OCCLUSION))))
+        json_number(w->json, reference, "strength", from->occlusion_strength);
+}
+
+static void add_light(const material_writer *w, const material *from) {
     if (glms_vec3_max(from->emission) > 0) {
-        bool baked = add_output(look, item, "emissiveTexture", OUTPUT_EMISSION);
+        bool baked = add_baked_map(w, w->item, "emissiveTexture");
         vec3s factor = baked ? glms_vec3_one() : glms_vec3_clamp(from->emission, 0, 1);
-        json_floats(json, item, "emissiveFactor", factor.raw, 3);
+        json_floats(w->json, w->item, "emissiveFactor", factor.raw, 3);
         if (!baked)
-            add_map(look, item, "emissiveTexture", from->emission_map, GLB_COLOR_UVS);
+            add_own_map(w, w->item, "emissiveTexture", from->emission_map, mesh_map_uvs(w->mesh, MESH_EMISSION));
+        if (from->emission_strength != 1 && !from->unlit)
+            json_number(w->json, add_extension(w, "KHR_materials_emissive_strength"), "emissiveStrength",
+                        from->emission_strength);
     }
-    return number;
+    if (from->unlit) {
+        add_extension(w, "KHR_materials_unlit");
+    } else if (from->transmission > 0) {
+        cJSON *glass = add_extension(w, "KHR_materials_transmission");
+        json_number(w->json, glass, "transmissionFactor", from->transmission);
+        if (!add_baked_map(w, glass, "transmissionTexture"))
+            add_own_map(w, glass, "transmissionTexture", from->transmission_map,
+                        mesh_map_uvs(w->mesh, MESH_TRANSMISSION));
+        if (from->ior >= 1)
+            json_number(w->json, add_extension(w, "KHR_materials_ior"), "ior", from->ior);
+    }
 }
 
-int glb_materials_material(glb_materials *look, const export_images *images, const mesh_part *part) {
-    if (look->current != images)
-        memset(look->outputs, 0, sizeof look->outputs);
-    look->current = images;
-    const material *from = material_bake_material(look->library, part);
-    bool own_detail = images->object->shape->surface.mesh.detail_uvs;
-    int detail_uvs = own_detail ? GLB_DETAIL_UVS : GLB_COLOR_UVS;
+static int add_material(glb_materials *materials, const export_images *images, const material *from) {
+    document *document = &materials->glb->document;
+    material_writer w = {materials, &document->json, images, &images->object->shape->surface.mesh, NULL};
+    int index = document_add(document, DOCUMENT_MATERIALS, &w.item);
+    const char *own = from->name ? from->name : "",
+               *owner = export_images_painted(images) ? images->object->info.name : "";
+    char *name;
+    if (asprintf(&name, "%s%s%s", own, *own && *owner ? "_" : "", owner) < 0) {
+        document->json.failed = true;
+        return index;
+    }
+    json_text(w.json, w.item, "name", name);
+    free(name);
+    add_surface(&w, from);
+    add_light(&w, from);
+    if (from->alpha != ALPHA_OPAQUE)
+        json_text(w.json, w.item, "alphaMode", from->alpha == ALPHA_MASK ? "MASK" : "BLEND");
+    if (from->alpha == ALPHA_MASK)
+        json_number(w.json, w.item, "alphaCutoff", from->alpha_cutoff);
+    if (from->double_sided)
+        json_add(w.json, w.item, "doubleSided", cJSON_CreateTrue());
+    return index;
+}
+
+int glb_materials_find(glb_materials *materials, const export_images *images, const mesh_part *part) {
+    const model_look *look = materials->look;
+    bool listed = part->material < look->materials.count;
+    material from = listed ? look->materials.items[part->material] : model_plain_material();
     if (export_images_painted(images))
-        return add_material(look, from, true, detail_uvs);
-    int *known = &look->materials[from == &look->library->plain ? 0 : part->material][own_detail];
-    if (!*known)
-        *known = 1 + add_material(look, from, false, detail_uvs);
-    return *known - 1;
+        return add_material(materials, images, &from);
+    uint32_t uv_arrays = 0;
+    for (int i = 0; i < GLB_MATERIAL_UV_SETS; i++)
+        uv_arrays |= (uint32_t)(uv_array(&images->object->shape->surface.mesh, i) != NULL) << i;
+    struct glb_bare_material *known = &materials->bare[listed ? part->material : look->materials.count];
+    if (!known->index || known->uv_arrays != uv_arrays)
+        *known = (struct glb_bare_material){1 + add_material(materials, images, &from), uv_arrays};
+    return known->index - 1;
 }

@@ -1,81 +1,111 @@
 #include "export/glb_scene.h"
 
-#include "export/glb_materials.h"
+#include "export/tangents.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { POSITION, NORMAL, PAINT_UVS, COLOR_UVS, DETAIL_UVS, COLOR, ATTRIBUTES };
+enum { POSITION, NORMAL, TANGENT, COLOR, PAINT_UVS, ATTRIBUTES = PAINT_UVS + 1 + GLB_MATERIAL_UV_SETS };
 
-// What the instances of a shape share. Each entry is an item's number plus 1, or 0 until it is in the file.
-typedef struct shared {
+// What the instances of a shape share. Each entry is an item's index plus 1, or 0 until it is in the file.
+typedef struct shared_shape {
+    const vec3s *positions; // an instance that is bent has others, and shares less
     int attributes[ATTRIBUTES];
     int first_indices; // each part's accessor follows the last
     int bare_mesh;
-} shared;
+} shared_shape;
 
-typedef struct writer {
-    glb glb;
-    glb_materials look;
-    shared *shapes;
-} writer;
-
-static void add_bounds(json *json, cJSON *accessor, const mesh *mesh) {
-    box bounds = box_empty();
-    for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        bounds = box_add(bounds, mesh->positions[v]);
-    json_floats(json, accessor, "min", bounds.low.raw, 3);
-    json_floats(json, accessor, "max", bounds.high.raw, 3);
+bool glb_scene_start(glb_scene *writer, glb *glb, const scene *scene, const export_images *objects, size_t count) {
+    size_t shapes = 1;
+    for (size_t i = 0; i < count; i++)
+        if (!objects[i].removed && objects[i].object->shape->index >= shapes)
+            shapes = objects[i].object->shape->index + 1;
+    *writer = (glb_scene){.glb = glb, .scene = scene, .shapes = calloc(shapes, sizeof(shared_shape))};
+    return glb_materials_start(&writer->materials, glb, &scene->look) && writer->shapes;
 }
 
-// A painted object's vertex colours are in its colour image.
-static void add_attributes(glb *glb, cJSON *to, const surface *surface, bool painted, shared *shared) {
-    const mesh *mesh = &surface->mesh;
-    const struct {
-        const char *name;
-        const void *values;
-        int width;
-    } all[ATTRIBUTES] = {{"POSITION", mesh->positions, 3},      {"NORMAL", mesh->normals, 3},
-                         {"TEXCOORD_0", surface->paint_uvs, 2}, {"TEXCOORD_1", mesh->color_uvs, 2},
-                         {"TEXCOORD_2", mesh->detail_uvs, 2},   {"COLOR_0", painted ? NULL : mesh->colors, 4}};
+void glb_scene_free(glb_scene *writer) {
+    glb_materials_free(&writer->materials);
+    free(writer->shapes);
+}
+
+// The tangents that go with the paint UVs, by vertex. The document owns them. NULL when out of memory.
+static const vec4s *make_tangents(glb *glb, const export_images *images) {
+    const surface *surface = &images->object->shape->surface;
+    size_t count = (size_t)surface->mesh.triangle_count * 3;
+    const uint32_t *vertices = *surface->mesh.triangles;
+    vec3s *positions = calloc(count, sizeof *positions), *normals = calloc(count, sizeof *normals);
+    vec2s *uvs = positions && normals ? calloc(count, sizeof *uvs) : NULL;
+    for (size_t c = 0; uvs && c < count; c++) {
+        positions[c] = images->positions[vertices[c]];
+        normals[c] = images->normals[vertices[c]];
+        uvs[c] = surface->paint_uvs[vertices[c]];
+    }
+    vec4s *by_corner = uvs ? tangents_generate(positions, normals, uvs, surface->mesh.triangle_count) : NULL;
+    vec4s *by_vertex = by_corner ? calloc(surface->mesh.vertex_count, sizeof *by_vertex) : NULL;
+    for (size_t c = 0; by_vertex && c < count; c++)
+        by_vertex[vertices[c]] = by_corner[c];
+    free(positions);
+    free(normals);
+    free(uvs);
+    free(by_corner);
+    return document_own(&glb->document, by_vertex) ? by_vertex : NULL;
+}
+
+// A painted object's vertex colours are in its colour map.
+static void add_attributes(glb *glb, cJSON *to, const export_images *images, shared_shape *shared) {
+    static const char *const names[PAINT_UVS] = {"POSITION", "NORMAL", "TANGENT", "COLOR_0"};
+    const surface *surface = &images->object->shape->surface;
+    bool painted = export_images_painted(images), bumpy = painted && images->sets[0].maps >> MAP_NORMAL & 1;
+    const void *values[ATTRIBUTES] = {images->positions, images->normals, NULL, painted ? NULL : surface->mesh.colors,
+                                      surface->paint_uvs};
+    const vec2s *sets[GLB_MATERIAL_UV_SETS];
+    for (int set = glb_materials_uv_sets(&surface->mesh, sets); set-- > 0;)
+        values[PAINT_UVS + 1 + set] = sets[set];
+    if (bumpy && !shared->attributes[TANGENT])
+        values[TANGENT] = make_tangents(glb, images);
     for (int i = 0; i < ATTRIBUTES; i++) {
-        if (!all[i].values)
-            continue;
-        if (!shared->attributes[i]) {
-            cJSON *accessor;
-            shared->attributes[i] =
-                1 + glb_add_vertices(glb, all[i].values, mesh->vertex_count, all[i].width, &accessor);
+        if (values[i] && !shared->attributes[i]) {
+            int width = i < TANGENT ? 3 : i < PAINT_UVS ? 4 : 2;
+            shared->attributes[i] = 1 + glb_add_accessor(glb, values[i], surface->mesh.vertex_count, width);
             if (i == POSITION)
-                add_bounds(&glb->json, accessor, mesh);
+                glb_set_bounds(glb, shared->attributes[i] - 1);
         }
-        json_number(&glb->json, to, all[i].name, shared->attributes[i] - 1);
+        char name[24];
+        snprintf(name, sizeof name, "TEXCOORD_%d", i - PAINT_UVS);
+        if (i == TANGENT ? bumpy : values[i] != NULL)
+            glb_set_number(glb, to, i < PAINT_UVS ? names[i] : name, shared->attributes[i] - 1);
     }
 }
 
-static int add_mesh(writer *writer, const export_images *images, shared *shared) {
-    glb *glb = &writer->glb;
-    const surface *surface = &images->object->shape->surface;
-    const mesh_part *parts = surface->mesh.parts;
+static int add_mesh(glb_scene *writer, const export_images *images, shared_shape *shared) {
+    glb *glb = writer->glb;
+    json *json = &glb->document.json;
+    const mesh *mesh = &images->object->shape->surface.mesh;
     if (!shared->first_indices) {
-        shared->first_indices = 1 + glb->counts[GLB_ACCESSORS];
-        for (uint32_t p = 0; p < surface->mesh.part_count; p++)
-            glb_add_triangles(glb, surface->mesh.triangles[parts[p].first], parts[p].count);
+        shared->first_indices = 1 + (int)glb->document.lists[DOCUMENT_ACCESSORS].count;
+        for (uint32_t p = 0; p < mesh->part_count; p++)
+            glb_add_accessor(glb, mesh->triangles[mesh->parts[p].first], (size_t)mesh->parts[p].count * 3, 1);
     }
     cJSON *item;
-    int number = glb_add(glb, GLB_MESHES, &item);
-    json_text(&glb->json, item, "name", images->object->info.name);
-    cJSON *primitives = json_array(&glb->json, item, "primitives");
-    for (uint32_t p = 0; p < surface->mesh.part_count; p++) {
-        cJSON *primitive = json_object(&glb->json, primitives, NULL);
-        add_attributes(glb, json_object(&glb->json, primitive, "attributes"), surface, export_images_painted(images),
-                       shared);
-        json_number(&glb->json, primitive, "indices", shared->first_indices - 1 + (int)p);
-        json_number(&glb->json, primitive, "material", glb_materials_material(&writer->look, images, &parts[p]));
+    int index = document_add(&glb->document, DOCUMENT_MESHES, &item);
+    json_text(json, item, "name", images->object->info.name);
+    cJSON *primitives = json_array(json, item, "primitives");
+    for (uint32_t p = 0; p < mesh->part_count; p++) {
+        cJSON *primitive = json_object(json, primitives, NULL);
+        add_attributes(glb, json_object(json, primitive, "attributes"), images, shared);
+        json_number(json, primitive, "indices", shared->first_indices - 1 + (int)p);
+        json_number(json, primitive, "material", glb_materials_find(&writer->materials, images, &mesh->parts[p]));
     }
-    return number;
+    return index;
 }
 
-static int find_mesh(writer *writer, const export_images *images) {
-    shared *shared = &writer->shapes[images->object->shape->index];
+static int find_mesh(glb_scene *writer, const export_images *images) {
+    shared_shape *shared = &writer->shapes[images->object->shape->index];
+    if (shared->positions != images->positions) {
+        shared->positions = images->positions;
+        shared->attributes[POSITION] = shared->attributes[NORMAL] = shared->attributes[TANGENT] = shared->bare_mesh = 0;
+    }
     if (export_images_painted(images))
         return add_mesh(writer, images, shared);
     if (!shared->bare_mesh)
@@ -83,45 +113,47 @@ static int find_mesh(writer *writer, const export_images *images) {
     return shared->bare_mesh - 1;
 }
 
-static int add_node(writer *writer, const export_images *images) {
-    json *json = &writer->glb.json;
-    cJSON *node;
-    int number = glb_add(&writer->glb, GLB_NODES, &node);
+static cJSON *default_scene(glb *glb) {
+    document *document = &glb->document;
+    const cJSON *chosen = document_member(document->json.root, "scene");
+    cJSON *scene = document_at(document, DOCUMENT_SCENES, chosen ? document_index(chosen) : 0);
+    if (!scene)
+        glb_set_number(glb, document->json.root, "scene", document_add(document, DOCUMENT_SCENES, &scene));
+    return scene;
+}
+
+cJSON *glb_scene_add(glb_scene *writer, const export_images *images) {
+    glb *glb = writer->glb;
+    json *json = &glb->document.json;
+    cJSON *scene = default_scene(glb), *roots = document_member(scene, "nodes"), *node;
+    json_number(json, roots ? roots : json_array(json, scene, "nodes"), NULL,
+                document_add(&glb->document, DOCUMENT_NODES, &node));
     json_text(json, node, "name", images->object->info.name);
     json_number(json, node, "mesh", find_mesh(writer, images));
-    pose placed = pose_in(images->pose);
+    const cJSON *original = document_at(&writer->scene->source.document, DOCUMENT_NODES, images->source.node);
+    const cJSON *extras = images->source.loaded ? document_member(original, "extras") : NULL;
+    if (extras)
+        json_add(json, node, "extras", cJSON_Duplicate(extras, true));
+    return node;
+}
+
+void glb_scene_place(glb *glb, cJSON *node, sb_pose at) {
+    pose placed = pose_in(at);
     versors turn = glms_quat_normalize(glms_mat3_quat(placed.turn));
-    json_floats(json, node, "translation", placed.position.raw, 3);
-    json_floats(json, node, "rotation", turn.raw, 4);
-    const property_list *properties = &images->object->properties;
-    cJSON *extras = properties->count > 0 ? json_object(json, node, "extras") : NULL;
-    for (size_t i = 0; i < properties->count; i++)
-        json_text(json, extras, properties->items[i].key, properties->items[i].value);
-    return number;
+    json_floats(&glb->document.json, node, "translation", placed.position.raw, 3);
+    json_floats(&glb->document.json, node, "rotation", turn.raw, 4);
 }
 
-static void add_scene(writer *writer, const export_images *exports, size_t count) {
-    json *json = &writer->glb.json;
-    cJSON *scene;
-    json_number(json, json->root, "scene", glb_add(&writer->glb, GLB_SCENES, &scene));
-    cJSON *nodes = count > 0 ? json_array(json, scene, "nodes") : NULL;
-    for (size_t i = 0; i < count; i++)
-        json_number(json, nodes, NULL, add_node(writer, &exports[i]));
-}
-
-sb_result glb_scene_write(const export_images *exports, size_t count, const material_library *library,
-                          staged_file *file, sb_error *error) {
-    size_t shapes = 1;
-    for (size_t i = 0; i < count; i++)
-        if (exports[i].object->shape->index >= shapes)
-            shapes = exports[i].object->shape->index + 1;
-    writer writer = {.shapes = calloc(shapes, sizeof *writer.shapes)};
-    glb_start(&writer.glb);
-    if (glb_materials_start(&writer.look, &writer.glb, library) && writer.shapes)
-        add_scene(&writer, exports, count);
-    else
-        writer.glb.json.failed = true;
-    glb_materials_free(&writer.look);
-    free(writer.shapes);
-    return glb_finish(&writer.glb, file, error);
+sb_result glb_scene_write(const scene *scene, const export_images *objects, size_t count, staged_file *file,
+                          sb_error *error) {
+    glb glb;
+    glb_scene writer = {0};
+    bool ok = glb_start(&glb, NULL) && glb_scene_start(&writer, &glb, scene, objects, count) && default_scene(&glb);
+    for (const export_images *images = objects; ok && images < objects + count; images++)
+        if (!images->removed && images->layer == CANVAS_COMBINED)
+            glb_scene_place(&glb, glb_scene_add(&writer, images), images->pose);
+    sb_result result = ok ? glb_write(&glb, file, error) : error_memory(error);
+    glb_scene_free(&writer);
+    glb_free(&glb);
+    return result;
 }

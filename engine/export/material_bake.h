@@ -1,54 +1,71 @@
-// What lies under the paint: an object's own material, sampled at the texels of its canvas.
+// Redraws an object's maps in the space of its paint UVs, with the paint laid over them, one span of texels at a time.
 #pragma once
 
-#include "geometry/surface.h"
-#include "scene/model.h"
+#include "export/material_maps.h"
+#include "export/source_mesh.h"
 
-// A material's image, decoded to 8-bit RGBA. Without pixels it counts as white.
-typedef struct decoded_image {
-    uint8_t *pixels;
-    int width, height;
-} decoded_image;
+#include <spraybake/files.h>
 
-// What all of an export's canvases share. Workers only read it.
-typedef struct material_library {
-    model_look look;
-    material plain;         // stands in if the look has no materials
-    decoded_image *decoded; // by image; decoded only while a canvas needs them
+// What all of an export's objects share. Workers only read it.
+typedef struct bake_library {
+    decoded_image *images; // by the document's images; decoded only while an object needs them
+    sb_export_preset preset;
     float to_linear[256], to_fraction[256];
     uint8_t to_srgb[UINT16_MAX + 1];
-} material_library;
+} bake_library;
 
-// Leaves `decoded` to the caller.
-void material_bake_fill_library(material_library *library, const model_look *look);
+// Fills the tables.
+void material_bake_fill_library(bake_library *library);
 
-static inline const material *material_bake_material(const material_library *library, const mesh_part *part) {
-    return part->material < library->look.materials.count ? &library->look.materials.items[part->material]
-                                                          : &library->plain;
-}
+// What one primitive's texels are drawn from.
+typedef struct bake_primitive {
+    alpha_mode alpha;
+    map_input *inputs;    // by map
+    vec2s *uvs[MAP_MAX];  // by map, for each corner, before the transform. Maps on one UV set share an array
+    source_frames frames; // empty if tangent space stays as it is
+    _Atomic bool painted; // some of its texels have paint that would show
+} bake_primitive;
 
-// In linear light.
-typedef struct material_sample {
-    vec4s color;
-    vec3s emission;
-    float roughness, metalness;
-} material_sample;
+// Reads the vertex data that the inputs need. Always close it.
+sb_result material_bake_open(bake_primitive *baked, const source_mesh *mesh, uint32_t number, const map_slots *slots,
+                             sb_error *error);
+void material_bake_close(bake_primitive *baked);
 
-// A place on a surface. Set the first two members, then enter a triangle.
+// One triangle, ready to be drawn.
 typedef struct material_baker {
-    const material_library *library;
-    const surface *surface;
-    const mesh_part *part;
-    const material *material;
-    const decoded_image *color_map, *emission_map, *finish_map; // NULL where there is none
-    bool even;                                                  // every point of the part gives `factors`
-    material_sample factors;
-    const uint32_t *vertices;
+    // The caller sets these.
+    const bake_library *library;
+    const source_mesh *mesh;
+    const map_slots *slots;
+    bake_primitive *primitives;
+    const surface *target;    // the mesh's surface, with the size of the images
+    uint8_t *pixels[MAP_MAX]; // NULL for a map that is not drawn
+
+    uint32_t triangle, first_corner; // the second counts within the primitive
+    bake_primitive *primitive;
+    bool varies;            // some input differs from texel to texel
     vec2s corners[3];       // in texels
     vec3s along_x, along_y; // how the corners' weights change from texel to texel
-    int taps;               // samples a side in each texel, where the texture is finer than the canvas
+    struct bake_texture {
+        const decoded_image *image; // NULL without one
+        // A map on the UV set that was kept is read straight from a texel's place: `uvs` is then the UV at the images'
+        // origin and its change along x and y. That copies the artist's own padding too.
+        bool direct;
+        vec2s uvs[3]; // otherwise at the corners. Both are after the transform
+        int taps;     // samples a side in each texel, where the texture is finer than the images
+    } textures[MAP_MAX];
 } material_baker;
 
 void material_bake_enter(material_baker *baker, uint32_t triangle);
-// Outside the triangle, it gives the nearest point on it.
-material_sample material_bake_at(const material_baker *baker, int x, int y);
+
+// The distance in texels from a texel's centre to the triangle.
+float material_bake_distance(const material_baker *baker, int x, int y);
+
+// Texels of one row that belong to the triangle. One that is outside it shows the nearest point on it.
+typedef struct bake_span {
+    int x, y, count;                // at most TEXEL_TILE
+    const uint16_t *paint, *finish; // as the canvas holds them; the second may be NULL
+} bake_span;
+
+// Writes the span into every map. True if it has any paint.
+bool material_bake_span(const material_baker *baker, bake_span span);

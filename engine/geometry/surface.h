@@ -20,6 +20,7 @@ typedef struct surface {
     uint32_t *sources; // for each vertex, its number in the mesh that this was made from
     // For each triangle, its number in that mesh. Where the scale mirrors, corners 1 and 2 have changed places.
     uint32_t *source_triangles;
+    bool mirrored;     // the scale does mirror
     int width, height; // of the canvas
     bool uvs_kept;
     int uv_set; // which of the mesh's sets was kept. The paint UVs may differ from it by whole tiles

@@ -135,6 +135,7 @@ static sb_result fill_surface(const mesh *source, vec3s scale, splitter *s, surf
     double area = add_parts(source, scale, s, to, made->source_triangles);
     if (s->count == 0)
         return error_set(error, SB_ERROR_FORMAT, "no triangle has an area");
+    made->mirrored = (scale.x < 0) ^ (scale.y < 0) ^ (scale.z < 0);
     made->area = (float)planar_min(area, FLT_MAX);
     made->sources = malloc(s->count * sizeof *made->sources);
     to->normals = take_values(s);

@@ -17,7 +17,8 @@ void exporter_start(exporter *exporter, sb_world *world, const char *folder, not
     }
     sb_error error;
     *exporter = (struct exporter){.folder = path_format("%s", folder)};
-    if (sb_export_begin(world, folder, &exporter->job, &error) != SB_OK)
+    sb_export_def def = sb_make_export_def();
+    if (sb_export_begin_with(world, folder, &def, &exporter->job, &error) != SB_OK)
         report_failure(exporter, error.message, notices);
 }
 

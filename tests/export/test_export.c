@@ -75,7 +75,7 @@ static void color_image_is_paint_over_the_material(void **state) {
     free(paint.pixels);
 }
 
-static void twins_keep_their_poses_and_normal_map_and_the_bare_one_its_look(void **state) {
+static void twins_keep_their_poses_and_the_bare_one_its_look(void **state) {
     const char *path =
         models_gltf("twins.gltf",
                     "'scenes': [{'nodes': [0, 1]}], 'extensionsUsed': ['KHR_texture_transform'],"
@@ -96,9 +96,10 @@ static void twins_keep_their_poses_and_normal_map_and_the_bare_one_its_look(void
     assert_near(read.nodes.items[0].pose.rotation.y, 0.6, 1e-6);
     for (size_t node = 0; node < 2; node++) {
         const mesh *square = &read.meshes.items[read.nodes.items[node].mesh];
-        expect_image(&read, material_of(&read, node)->normal_map, testing_path(""), "picture.png");
-        assert_near(material_of(&read, node)->normal_scale, 0.5, 0);
-        for (uint32_t v = 0; v < square->vertex_count; v++)
+        expect_image(&read, material_of(&read, node)->normal_map, node ? testing_path("") : folder,
+                     node ? "picture.png" : exports_listed(folder, 0, "normal"));
+        assert_near(material_of(&read, node)->normal_scale, node ? 0.5 : 1, 0);
+        for (uint32_t v = 0; node == 1 && v < square->vertex_count; v++)
             assert_near(square->detail_uvs[v].y, 7 * (0.5 - square->positions[v].y), 1e-5);
         assert_int_equal(square->colors != NULL, node == 1);
     }
@@ -194,7 +195,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paint_image_is_the_canvas_with_straight_alpha),
         cmocka_unit_test(color_image_is_paint_over_the_material),
-        cmocka_unit_test(twins_keep_their_poses_and_normal_map_and_the_bare_one_its_look),
+        cmocka_unit_test(twins_keep_their_poses_and_the_bare_one_its_look),
         cmocka_unit_test(finishes_become_roughness_and_metalness),
         cmocka_unit_test(paint_hides_a_glow_and_makes_glass_opaque),
         cmocka_unit_test(padding_holds_through_four_halvings),

@@ -86,7 +86,7 @@ static void failed_write_leaves_the_earlier_export(void **state) {
     assert_ok(sb_update(world, &error));
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    bool png_failed = false, scene_failed = false;
+    bool png_failed = false, glb_failed = false;
     for (rlim_t limit = 100;; limit += limit / 3) {
         sb_error error = {0};
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){limit, usual.rlim_max});
@@ -97,9 +97,9 @@ static void failed_write_leaves_the_earlier_export(void **state) {
         assert_non_null(strstr(error.message, "File too large"));
         assert_int_equal(digest(folder), before);
         png_failed |= strstr(error.message, ".png: ") != NULL;
-        scene_failed |= strstr(error.message, "scene.glb: ") != NULL;
+        glb_failed |= strstr(error.message, ".glb: ") != NULL;
     }
-    assert_true(png_failed && scene_failed && digest(folder) != before);
+    assert_true(png_failed && glb_failed && digest(folder) != before);
     sb_world_destroy(world);
 }
 

@@ -5,11 +5,27 @@
 
 #include <math.h>
 
+static sb_export_def make_def(const options *options) {
+    enum { BOTH, MODEL, SCENE };
+    sb_export_def def = sb_make_export_def();
+    def.model_glb = options->glb == BOTH || options->glb == MODEL;
+    def.scene_glb = options->glb == BOTH || options->glb == SCENE;
+    def.preset = (sb_export_preset)options->preset;
+    def.layers = options->layers;
+    // A size that was asked for is not reduced unasked, as far as an image can be that large.
+    if (options->texture_size > def.max_size)
+        def.max_size = (int)fmin(options->texture_size, SB_MAX_IMAGE_SIZE);
+    if (!isnan(options->max_size))
+        def.max_size = (int)options->max_size;
+    return def;
+}
+
 static bool export_to(session *session, const char *folder) {
+    sb_export_def def = make_def(session->options);
     console_defer_interrupts(true);
     sb_export *job = NULL;
     float progress = 0;
-    bool going = session_check(session, sb_export_begin(session->world, folder, &job, &session->error));
+    bool going = session_check(session, sb_export_begin_with(session->world, folder, &def, &job, &session->error));
     while (going && progress < 1 && !console_interrupted()) {
         console_progress("Exporting", progress);
         going = session_check(session, sb_export_step(job, true, &progress, &session->error));

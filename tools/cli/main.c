@@ -14,8 +14,8 @@ static bool run_bench(const options *options) {
 }
 
 static const command commands[] = {
-    {"bake", "SCENE RECORDING --out DIR [OPTION...]", "Bake a recording into PNGs, scene.glb and manifest.json", 2,
-     OPTIONS_CANVAS | OPTIONS_PAINTING, bake_run},
+    {"bake", "SCENE RECORDING --out DIR [OPTION...]", "Bake a recording into PNGs, model.glb and scene.glb", 2,
+     OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_EXPORT, bake_run},
     {"render", "SCENE RECORDING --out FILE.png [OPTION...]", "Draw a painting, or numbered frames of it", 2,
      OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_PICTURE, render_run},
     {"photo", "SCENE RECORDING --out FILE.png [OPTION...]", "Take a straight-on photo of one piece", 2,

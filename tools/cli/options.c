@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 typedef enum value_kind {
     FLAG,
@@ -21,6 +22,7 @@ typedef enum value_kind {
     UV_POLICY,
     UNIT,
     UP_AXIS,
+    CHOICE, // one of the words that the help shows, as its place among them
     GROUP
 } value_kind;
 
@@ -63,6 +65,10 @@ static const option_def defs[] = {
     {"unit", "mm|cm|m|km|in|ft|METRES", OPTIONS_CANVAS, UNIT, AT(unit), 0, 0, "of the model's lengths (the file's)"},
     {"up", "x|y|z", OPTIONS_CANVAS, UP_AXIS, AT(up_axis), 0, 0, "the model's up axis (the file's)"},
     {"double-sided", "", OPTIONS_CANVAS, FLAG, AT(double_sided), 0, 0, "every face takes paint from both sides"},
+    {"glb", "both|model|scene|none", OPTIONS_EXPORT, CHOICE, AT(glb), 0, 0, "which of the .glb files to write (both)"},
+    {"preset", "none|unreal|urp|hdrp", OPTIONS_EXPORT, CHOICE, AT(preset), 0, 0, "also pack maps for an engine (none)"},
+    {"max-size", "N", OPTIONS_EXPORT, WHOLE, AT(max_size), 1, SB_MAX_IMAGE_SIZE, "pixels a side, at most (8192)"},
+    {"layers", "", OPTIONS_EXPORT, FLAG, AT(layers), 0, 0, "also write each paint layer alone"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "pass over events on objects that are gone"},
     {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0, "memory, rays, growth, caps, frames or files"},
     {"progress", "", OPTIONS_PAINTING, FLAG, AT(progress), 0, 0, "print progress as lines, even to a pipe"},
@@ -89,6 +95,16 @@ static bool read_point(const char *text, const option_def *def, sb_vec3 *point) 
         return false;
     *point = (sb_vec3){(float)x, (float)y, (float)z};
     return true;
+}
+
+static bool read_choice(const char *text, const char *words, int *place) {
+    for (*place = 0; *words; ++*place) {
+        size_t length = strcspn(words, "|");
+        if (strlen(text) == length && strncasecmp(text, words, length) == 0)
+            return true;
+        words += length + (words[length] == '|');
+    }
+    return false;
 }
 
 static bool read_value(options *options, const option_def *def, const char *text) {
@@ -118,6 +134,8 @@ static bool read_value(options *options, const option_def *def, const char *text
         return parse_unit(text, place);
     case UP_AXIS:
         return parse_up_axis(text, place);
+    case CHOICE:
+        return read_choice(text, def->value, place);
     case GROUP:
         options->group = parse_word(text, bench_groups);
         return options->group >= 0;
@@ -179,7 +197,7 @@ static bool check_together(const options *options, const command *command) {
 bool options_read(options *options, const command *command, int count, char **arguments) {
     *options = (struct options){.quality = SB_QUALITY_HIGH, .width = 1280, .height = 720, .group = -1};
     options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
-    options->density = options->texture_size = options->fov = options->time = NAN;
+    options->max_size = options->density = options->texture_size = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;
     options->longest = options->seconds = NAN;
     if (command->sets & OPTIONS_PHOTO)

@@ -12,6 +12,7 @@ enum {
     OPTIONS_BENCH = 16,
     OPTIONS_PHOTO = 32,
     OPTIONS_TIME_LAPSE = 64,
+    OPTIONS_EXPORT = 1024,
     OPTIONS_ANY_PICTURE = OPTIONS_PICTURE | OPTIONS_PHOTO | OPTIONS_TIME_LAPSE,
 };
 
@@ -34,6 +35,9 @@ typedef struct options {
     double fov, time, frames, fps, from, until;
     double longest, seconds;
     bool paint_only, progress;
+    double max_size;
+    int glb, preset; // places among the words of their options
+    bool layers;
 } options;
 
 typedef struct command {

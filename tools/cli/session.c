@@ -17,6 +17,9 @@ bool session_check(const session *session, sb_result result) {
 }
 
 static void apply_options(const options *options, sb_world_def *def) {
+    // Where neither a flag nor the recording chose a density, the default is only the least: finer textures raise it.
+    if (def->min_scene_texels == 0 && def->density == sb_make_world_def(NULL).density)
+        def->min_scene_texels = 1;
     if (!isnan(options->density)) {
         def->density = (float)options->density;
         def->min_scene_texels = 0;

@@ -3,6 +3,7 @@
 #define SPRAYBAKE_FILES_H
 
 #include <spraybake/base.h>
+#include <string.h>
 
 // Fills an empty world from a glTF, GLB, OBJ, FBX, DAE, PLY, STL or 3DS file. It makes no GL call. A missing texture
 // or a lowered density is a warning. After a failure the world is empty.
@@ -18,18 +19,51 @@ typedef struct sb_clip_info {
 SB_API uint32_t sb_clip_count(const sb_world *world);
 SB_API sb_clip_info sb_clip_at(const sb_world *world, uint32_t index);
 
-// An export in progress: manifest.json, the PNGs and scene.glb. Worker threads encode them under temporary names, which
-// replace the earlier export's files only when all are whole. It touches no other file in the folder.
+// Extra PNGs, with the maps packed as an engine's standard material reads them.
+typedef enum sb_export_preset {
+    SB_PRESET_NONE,
+    SB_PRESET_UNREAL, // occlusion, roughness and metalness; and a normal map whose green points down
+    SB_PRESET_URP,    // Unity: metalness, occlusion, unused and smoothness
+    SB_PRESET_HDRP,   // Unity's mask map: metalness, occlusion, detail mask and smoothness
+} sb_export_preset;
+
+typedef struct sb_export_def {
+    uint32_t size;
+    int max_size; // pixels a side, up to SB_MAX_IMAGE_SIZE. A larger canvas is reduced to this, with a warning
+    sb_export_preset preset;
+    bool model_glb;  // write the model as it came, with the paint added
+    bool scene_glb;  // write every object as it stands, with its paint UVs as set 0
+    bool layers;     // write a paint PNG for each paint layer too
+    bool keep_paint; // refuse to replace an export that has paint with one that has none
+} sb_export_def;
+
+static inline sb_export_def sb_make_export_def(void) {
+    sb_export_def def;
+    memset(&def, 0, sizeof def);
+    def.size = sizeof def;
+    def.max_size = 8192;
+    def.model_glb = def.scene_glb = def.keep_paint = true;
+    return def;
+}
+
+// An export in progress: manifest.json, the PNGs, model.glb and scene.glb. Worker threads encode them under temporary
+// names, which replace the earlier export's files only when all are whole. It touches no other file in the folder.
+// Warnings go to the world's `warn`, from within these calls.
 typedef struct sb_export sb_export;
 
-// GL. Makes the folder if need be. Poses are taken now, and each canvas when its turn comes.
+// GL. Makes the folder if need be. Poses are taken now, and each canvas when its turn comes. SB_ERROR_BUSY if another
+// export is writing the folder.
+SB_API sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *def, sb_export **job,
+                                      sb_error *error);
+// GL. The same with the defaults, but without `keep_paint`. Where the folder has another program's model.glb, that is
+// left alone with a warning.
 SB_API sb_result sb_export_begin(sb_world *world, const char *folder, sb_export **job, sb_error *error);
 // GL. Does a frame's worth of work, or with `wait` blocks until there is progress. `progress` rises from 0, and is 1
 // when the files are in place.
 SB_API sb_result sb_export_step(sb_export *job, bool wait, float *progress, sb_error *error);
 // Frees the job. One that has not finished is abandoned, and leaves the folder's files as they were. NULL is allowed.
 SB_API void sb_export_end(sb_export *job);
-// GL. All three in one call.
+// GL. sb_export_begin, every step and the end in one call.
 SB_API sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error);
 
 // Writes 8-bit pixels of 1 to 4 channels, top row first. The file is replaced whole or not at all.

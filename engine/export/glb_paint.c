@@ -1,0 +1,210 @@
+#include "export/glb_paint.h"
+
+#include "export/glb_vertices.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
+
+// A painted copy of a material. Primitives that agree in all of this share one.
+typedef struct painted_material {
+    const cJSON *original;
+    uint32_t set;   // of images
+    int old_uv_set; // where the former TEXCOORD_0 would go, or 0 if it stays or there was none
+    wrap_mode wrap;
+    int index;
+    bool uses_old_uvs, needs_tangents;
+} painted_material;
+
+typedef struct mesh_painter {
+    glb *glb;
+    const export_images *images;
+    ARRAY(painted_material) materials;
+    bool has_variants;
+} mesh_painter;
+
+bool glb_paint_shows(const export_images *images) {
+    for (uint32_t i = 0; export_images_painted(images) && i < images->mesh.count; i++)
+        if (images->primitives[i].painted)
+            return true;
+    return false;
+}
+
+static void delete_member(cJSON *object, const char *key) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+}
+
+// Points the references on UV set 0, at any depth, to another set; those to textures from `first_baked` on stay. True
+// if there were any.
+static bool move_to_uv_set(glb *glb, cJSON *json, int64_t first_baked, int set) {
+    bool found = false;
+    for (cJSON *member = json->child; member; member = member->next) {
+        if (!material_maps_is_reference(member)) {
+            found |= move_to_uv_set(glb, member, first_baked, set);
+        } else if (material_maps_uv_set(member) == 0 &&
+                   document_index(document_member(member, "index")) < first_baked) {
+            delete_member(document_extension(member, "KHR_texture_transform"), "texCoord");
+            glb_set_number(glb, member, "texCoord", set);
+            found = true;
+        }
+    }
+    return found;
+}
+
+// The baked map holds the reference's transform, scale and strength.
+static void set_reference(glb *glb, cJSON *holder, const char *key, int texture) {
+    cJSON *reference = glb_member(glb, holder, key);
+    glb_set_number(glb, reference, "index", texture);
+    delete_member(reference, "texCoord");
+    delete_member(reference, "scale");
+    delete_member(reference, "strength");
+    document_remove_extension(reference, "KHR_texture_transform");
+}
+
+// The factors that a baked map holds go back to their neutral values.
+static void set_map(glb *glb, cJSON *material, const map_slot *slot, int texture) {
+    bool in_pbr = slot->rule == MAP_RULE_COLOR || slot->rule == MAP_RULE_FINISH;
+    cJSON *holder = in_pbr ? glb_member(glb, material, "pbrMetallicRoughness") : material_maps_holder(material, slot);
+    cJSON *older = document_extension(material, GLOSSINESS);
+    set_reference(glb, holder, slot->key, texture);
+    if (slot->rule == MAP_RULE_COLOR) {
+        delete_member(holder, "baseColorFactor");
+        delete_member(older, "diffuseFactor");
+        if (older)
+            set_reference(glb, older, "diffuseTexture", texture);
+    } else if (slot->rule == MAP_RULE_FINISH) {
+        delete_member(holder, "roughnessFactor");
+        delete_member(holder, "metallicFactor");
+    } else if (slot->rule == MAP_RULE_SPECULAR_GLOSSINESS) {
+        delete_member(holder, "specularFactor");
+        delete_member(holder, "glossinessFactor");
+    } else if (slot->rule == MAP_RULE_ANISOTROPY) {
+        delete_member(holder, "anisotropyRotation");
+    } else if (slot->rule == MAP_RULE_HIDDEN && !slot->extension) {
+        glb_set(glb, holder, "emissiveFactor", cJSON_CreateFloatArray((float[]){1, 1, 1}, 3));
+    }
+}
+
+// A map that paint does not change stays the artist's own, unless its UVs or its tangents are being replaced.
+static bool is_replaced(const export_images *images, const map_slot *slot, const map_input *input) {
+    if (!input->wanted || !slot->key)
+        return false;
+    return material_maps_takes_paint(slot) ||
+           (!export_images_keep_layout(images) && (input->texture.uv_set == 0 || material_maps_is_directional(slot)));
+}
+
+static void add_material(const mesh_painter *painter, const bake_primitive *baked, painted_material *made) {
+    glb *glb = painter->glb;
+    const export_images *images = painter->images;
+    cJSON *material;
+    made->index = glb_add_copy(glb, DOCUMENT_MATERIALS, made->original, &material);
+    const char *old_name = document_text(made->original, "name");
+    char *name;
+    if (!material || asprintf(&name, "%s%s%s", old_name, *old_name ? "_" : "", images->object->info.name) < 0) {
+        glb->document.json.failed = true;
+        return;
+    }
+    glb_set(glb, material, "name", cJSON_CreateString(name));
+    free(name);
+    int64_t first_baked = (int64_t)glb->document.lists[DOCUMENT_TEXTURES].count;
+    for (int map = 0; map < images->slots->count; map++) {
+        const map_slot *slot = &images->slots->items[map];
+        if (!is_replaced(images, slot, &baked->inputs[map]))
+            continue;
+        set_map(glb, material, slot, glb_add_baked_texture(glb, images, made->set, map, made->wrap));
+        made->needs_tangents |= material_maps_is_directional(slot);
+    }
+    // What could not be redrawn, such as a KTX2 texture, goes on using the old UVs.
+    made->uses_old_uvs = made->old_uv_set > 0 && move_to_uv_set(glb, material, first_baked, made->old_uv_set);
+}
+
+// Kept UVs that lie in another tile reach the baked maps by repeating.
+static sb_result choose_wrap(const export_images *images, const source_primitive *primitive, wrap_mode *wrap,
+                             sb_error *error) {
+    *wrap = WRAP_CLAMP;
+    if (!export_images_keep_layout(images))
+        return SB_OK;
+    size_t count = (size_t)primitive->count * 6;
+    float *uvs = calloc(count + 1, sizeof *uvs);
+    if (!uvs)
+        return error_memory(error);
+    sb_result result =
+        source_mesh_read(&images->mesh, primitive, source_mesh_numbered(primitive->json, "TEXCOORD", 0), 2, uvs, error);
+    for (size_t i = 0; i < count; i++)
+        if (fabsf(uvs[i] - 0.5f) > 0.501f)
+            *wrap = WRAP_REPEAT;
+    free(uvs);
+    return result;
+}
+
+static sb_result find_material(mesh_painter *painter, uint32_t number, painted_material *found, sb_error *error) {
+    const export_images *images = painter->images;
+    const source_primitive *primitive = &images->mesh.primitives[number];
+    *found = (painted_material){.original = primitive->material,
+                                .set = images->set_count > 1 ? 1 + primitive->texture_set : 0};
+    while (!export_images_keep_layout(images) &&
+           source_mesh_numbered(primitive->json, "TEXCOORD", found->old_uv_set) >= 0)
+        found->old_uv_set++;
+    TRY(choose_wrap(images, primitive, &found->wrap, error));
+    for (size_t i = 0; i < painter->materials.count; i++) {
+        const painted_material *known = &painter->materials.items[i];
+        if (known->original == found->original && known->set == found->set && known->old_uv_set == found->old_uv_set &&
+            known->wrap == found->wrap) {
+            *found = *known;
+            return SB_OK;
+        }
+    }
+    add_material(painter, &images->primitives[number], found);
+    return array_push(&painter->materials, *found) ? SB_OK : error_memory(error);
+}
+
+// The variant that was painted on shows the paint. The others look as they did, through the old UVs.
+static void update_variants(mesh_painter *painter, cJSON *edited, painted_material *painted) {
+    glb *glb = painter->glb;
+    cJSON *mappings = document_member(document_extension(edited, "KHR_materials_variants"), "mappings"), *mapping,
+          *copy;
+    cJSON_ArrayForEach(mapping, mappings) {
+        const cJSON *original =
+            document_follow(painter->images->mesh.document, DOCUMENT_MATERIALS, mapping, "material");
+        painter->has_variants |= original != painted->original;
+        if (original == painted->original) {
+            glb_set_number(glb, mapping, "material", painted->index);
+        } else if (painted->old_uv_set > 0) {
+            glb_set_number(glb, mapping, "material", glb_add_copy(glb, DOCUMENT_MATERIALS, original, &copy));
+            painted->uses_old_uvs |= copy && move_to_uv_set(glb, copy, INT64_MAX, painted->old_uv_set);
+        }
+    }
+}
+
+static sb_result paint_primitive(mesh_painter *painter, uint32_t number, cJSON *edited, sb_error *error) {
+    const export_images *images = painter->images;
+    painted_material painted;
+    TRY(find_material(painter, number, &painted, error));
+    glb_set_number(painter->glb, edited, "material", painted.index);
+    update_variants(painter, edited, &painted);
+    glb_vertices_remove_colors(painter->glb, edited);
+    if (export_images_keep_layout(images))
+        return SB_OK;
+    return glb_vertices_unwrap(painter->glb, &images->mesh, &images->mesh.primitives[number], edited,
+                               painted.needs_tangents, painted.uses_old_uvs ? painted.old_uv_set : 0, error);
+}
+
+sb_result glb_paint_mesh(glb *glb, const export_images *images, cJSON *mesh, const warner *warner, sb_error *error) {
+    mesh_painter painter = {.glb = glb, .images = images};
+    cJSON *primitives = document_member(mesh, "primitives"), *edited = primitives ? primitives->child : NULL;
+    sb_result result = SB_OK;
+    for (uint32_t i = 0, number = 0; i < images->mesh.count && result == SB_OK; i++) {
+        for (; edited && number < images->mesh.primitives[i].run.primitive; number++)
+            edited = edited->next;
+        if (edited && images->primitives[i].painted)
+            result = paint_primitive(&painter, i, edited, error);
+    }
+    if (painter.has_variants)
+        error_warn(warner, "%s: in model.glb only its default material has the paint, and its other variants do not",
+                   images->object->info.name);
+    if (result != SB_OK)
+        error_prefix(error, "%s", images->object->info.name);
+    free(painter.materials.items);
+    return result;
+}
