@@ -25,8 +25,7 @@ static inline void player_frames(game *game, int count) {
         game_frame(game, PLAYER_STEP);
 }
 
-// `name` is that of an OBJ file to write; each has a current painting of its own.
-static inline void player_start(game *game, const char *name, const char *model) {
+static inline void player_open(game *game, const char *scene) {
     setenv("SDL_VIDEODRIVER", "offscreen", 1);
     setenv("SDL_AUDIODRIVER", "none", 1);
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
@@ -35,10 +34,14 @@ static inline void player_start(game *game, const char *name, const char *model)
     setenv("MESA_SHADER_CACHE_DIR", BUILD_DIR, 0); // or it would follow XDG_CACHE_HOME, and start empty every time
     setenv("XDG_CACHE_HOME", testing_path("cache"), 1);
     testing_gl(); // keeps the driver loaded from one game to the next
-    options options = {
-        .scene = testing_write(name, model, strlen(model)), .width = 160, .height = 90, .gl_debug = true};
+    options options = {.scene = scene, .width = 160, .height = 90, .gl_debug = true};
     assert_ok(game_open(game, &options, &error));
     player_frames(game, 1);
+}
+
+// `name` is that of an OBJ file to write; each has a current painting of its own.
+static inline void player_start(game *game, const char *name, const char *model) {
+    player_open(game, testing_write(name, model, strlen(model)));
 }
 
 static inline void player_key(game *game, SDL_Scancode place, SDL_Keymod modifiers) {

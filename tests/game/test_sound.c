@@ -195,6 +195,28 @@ static void no_device_gives_silence(void **state) {
     sound_close(sound);
 }
 
+static void a_train_is_heard_from_afar_and_grows_as_it_comes(void **state) {
+    (void)state;
+    sound *sound = open_without_city();
+    sound_set_train(sound, (sb_vec3){-80, 0, 0}, 9);
+    heard far = listen_from(wait_for(SECOND), SECOND);
+    sound_set_train(sound, (sb_vec3){4, 0, 0}, 9);
+    heard near = listen_from(wait_for(SECOND), SECOND);
+    assert_true(far.energy[LEFT] > 10 * far.energy[RIGHT] && near.energy[RIGHT] > 10 * near.energy[LEFT]);
+    assert_between(sqrt(near.energy[RIGHT] / far.energy[LEFT]), 8, 20);
+    assert_between(near.brightness / far.brightness, 1.5, 100);
+    assert_between(near.rms, 0.07, 0.13);
+    sound_set_train(sound, (sb_vec3){80, 0, 0}, 0);
+    assert_true(listen_from(wait_for(SECOND), SECOND / 4).peak == 0);
+    long start = mixed_frames();
+    sound_signal_train(sound, TRAIN_SIGNAL_HORN);
+    assert_between(listen_from(start, SECOND).peak, 0.05, 0.2);
+    wait_for(2 * SECOND);
+    sound_set_ambience(sound, "train_rolling.wav");
+    assert_between(listen_once_steady().rms, 0.07, 0.13);
+    sound_close(sound);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spraying_is_louder_than_the_city_and_volume_scales_both),
@@ -202,6 +224,7 @@ int main(void) {
         cmocka_unit_test(the_hiss_never_jumps),
         cmocka_unit_test(every_effect_is_heard_from_its_side),
         cmocka_unit_test(the_rattle_is_heard_and_ends),
+        cmocka_unit_test(a_train_is_heard_from_afar_and_grows_as_it_comes),
         cmocka_unit_test(missing_files_give_silence),
         cmocka_unit_test(no_device_gives_silence),
     };

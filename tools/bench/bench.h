@@ -27,6 +27,10 @@ void bench_growth(bench *bench);
 void bench_caps(bench *bench);
 void bench_frames(bench *bench);
 void bench_files(bench *bench);
+void bench_yard(bench *bench);
+
+// The most memory that the process has held.
+double bench_peak_megabytes(void);
 
 // Ends the program if a call that was given `&bench->error` failed.
 void bench_check(const bench *bench, sb_result result);

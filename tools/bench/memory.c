@@ -6,7 +6,7 @@
 
 #define MEGABYTE 1e6
 
-static double peak_megabytes(void) {
+double bench_peak_megabytes(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     return (double)usage.ru_maxrss * 1024 / MEGABYTE;
@@ -43,7 +43,7 @@ void bench_memory(bench *bench) {
     screen screen = scenes_open_screen(bench, world);
     bench_report(bench, "loading the alley and drawing a frame", bench_stop(bench).seconds, "s", "3 or less");
     bench_check(bench, sb_warm_up(world, &bench->error));
-    bench_report(bench, "the process at the start", peak_megabytes(), "MB", "400 or less");
+    bench_report(bench, "the process at the start", bench_peak_megabytes(), "MB", "400 or less");
 
     for (uint32_t i = 0; i < sb_object_count(world); i++)
         reach_object(bench, world, sb_object_at(world, i));
@@ -54,7 +54,7 @@ void bench_memory(bench *bench) {
     const sb_world_info *info = sb_world_get_info(world);
     bench_report(bench, "painted all over: canvases", (double)info->paint_bytes / MEGABYTE, "MB", "");
     bench_report(bench, "painted all over: undo tiles", (double)info->undo_bytes / MEGABYTE, "MB", "");
-    bench_report(bench, "painted all over: the process", peak_megabytes(), "MB", "1500 or less");
+    bench_report(bench, "painted all over: the process", bench_peak_megabytes(), "MB", "1500 or less");
     scenes_close_screen(bench, &screen);
     sb_world_destroy(world);
 }

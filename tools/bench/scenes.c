@@ -13,12 +13,16 @@ sb_world *scenes_empty(bench *bench, int size) {
     return world;
 }
 
-sb_world *scenes_alley(bench *bench) {
+sb_world *scenes_built_in(bench *bench, const char *scene) {
     sb_world *world = scenes_empty(bench, 0);
-    char *path = bench_have(assets_scene_path("alley"));
+    char *path = bench_have(assets_scene_path(scene));
     bench_check(bench, sb_world_load(world, path, &bench->error));
     free(path);
     return world;
+}
+
+sb_world *scenes_alley(bench *bench) {
+    return scenes_built_in(bench, "alley");
 }
 
 sb_mesh scenes_sheet(bench *bench, sb_world *world, float side, uint32_t cells, float bulge) {
