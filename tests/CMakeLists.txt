@@ -56,3 +56,5 @@ spraybake_strict(smallest)
 spraybake_strict(spinning)
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${CMAKE_CURRENT_BINARY_DIR}/spraybake-assets SYMBOLIC)
+# The game runs the tool from its own folder.
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/spraybake-cli ${CMAKE_CURRENT_BINARY_DIR}/spraybake-cli SYMBOLIC)

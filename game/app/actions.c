@@ -1,47 +1,27 @@
 #include "app/actions.h"
 
+#include "app/can_actions.h"
+#include "app/commands.h"
 #include "app/controls.h"
+#include "app/history_actions.h"
+#include "app/opening.h"
+#include "app/sharing.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
+#include "play/steady.h"
 
 #define TURN_STEP 15.0f // degrees
-#define PRESSURE_STEP 0.1f
-
-static void undo_or_redo(game *game, bool undo) {
-    game_session *session = &game->session;
-    hand_dry(&game->player.hand, session->level.can);
-    input_spend_press(&game->input);
-    if (undo ? session->level.info->undos : session->level.info->redos)
-        painting_apply(&session->painting, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO));
-    else
-        notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
-}
-
-static bool apply_as_stroke(game *game, sb_event event) {
-    painting *painting = &game->session.painting;
-    return painting_apply(painting, sb_make_event(SB_OP_STROKE)) && painting_apply(painting, event);
-}
-
-static void clear(game *game, bool everything) {
-    sb_event event = sb_make_event(SB_OP_CLEAR);
-    if (!everything)
-        event.object = game->player.sight.hit.object;
-    const sb_object_info *object = sb_object_get_info(game->session.level.world, event.object);
-    if (!everything && !object) {
-        notices_add(&game->notices, NOTICE_HINT, "Point at an object to clear it");
-        return;
-    }
-    hand_dry(&game->player.hand, game->session.level.can);
-    if (apply_as_stroke(game, event))
-        notices_add(&game->notices, NOTICE_HINT, "Cleared %s. Ctrl+Z undoes it", object ? object->name : "everything");
-}
+#define SKETCH_TURN_STEP 2.5f
 
 static void splat(game *game) {
     game_player *player = &game->player;
     Uint64 now = SDL_GetPerformanceCounter();
+    stencil_roll_to(&player->stencil, &game->session.painting, vec_in(player->sight.hit.point), 0);
     sb_event event = hand_splat(&player->hand, &player->sight, SDL_crc32(0, &now, sizeof now));
-    if (!apply_as_stroke(game, event))
+    painting *painting = &game->session.painting;
+    if (!painting_apply(painting, sb_make_event(SB_OP_STROKE)) || !painting_apply(painting, event))
         return;
+    palette_note_use(&player->palette, event.color);
     effects_splat(game->session.level.effects, &event);
     sound_play(game->sound, SOUND_SPLAT,
                vec_out(vec_along(player->sight.from, player->sight.dir, player->hand.depth / player->hand.grip.scale)),
@@ -81,8 +61,9 @@ static void pick_color(game *game) {
 static void next_stencil(game *game) {
     stencil *stencil = &game->player.stencil;
     sb_error error;
+    projector_cancel(&game->player.projector, game->session.level.world);
     if (notices_check(&game->notices, stencil_take_next(stencil, game->session.level.effects, &error), &error))
-        notices_add(&game->notices, NOTICE_HINT, "Stencil: %s", path_stem(stencil->files[stencil->chosen]).text);
+        notices_add(&game->notices, NOTICE_HINT, "Stencil: %s", stencil_name(stencil->files[stencil->chosen]).text);
 }
 
 static void remove_stencil(game *game) {
@@ -92,7 +73,9 @@ static void remove_stencil(game *game) {
 }
 
 static void grab(game *game) {
-    if (!game->player.camera.orbit && !train_controls_use(game) && !physics_grab(game->session.level.physics))
+    if (game->player.camera.steady)
+        notices_add(&game->notices, NOTICE_HINT, "Let the view go to pick things up");
+    else if (!game->player.camera.orbit && !train_controls_use(game) && !physics_grab(game->session.level.physics))
         notices_add(&game->notices, NOTICE_HINT, "No prop within reach");
 }
 
@@ -106,43 +89,66 @@ static void send_home(game *game) {
         notices_add(&game->notices, NOTICE_HINT, "No prop has strayed");
 }
 
-static void set_finish(game *game, sb_finish finish) {
-    sb_grip *grip = &game->player.hand.grip;
-    grip->finish = finish;
-    if (finish == SB_FINISH_CHROME || finish == SB_FINISH_GOLD)
-        notices_add(&game->notices, NOTICE_HINT, "The colour tints it: white gives plain %s",
-                    finish == SB_FINISH_GOLD ? "gold" : "chrome");
-}
-
-static void set_can(game *game, command asked, float across, float up) {
-    hand *hand = &game->player.hand;
-    sb_grip *grip = &hand->grip;
-    grip->roll = remainderf(grip->roll + across * TURN_STEP, 180);
-    hand->pressure = glm_clamp(hand->pressure + up * PRESSURE_STEP, HAND_MIN_PRESSURE, 1);
-    if (asked == COMMAND_CAP) {
-        grip->cap = (grip->cap + 1) % HAND_CAPS;
-    } else if (asked == COMMAND_FINISH) {
-        set_finish(game, grip->finish >= SB_FINISH_GOLD ? SB_FINISH_MATTE : grip->finish + 1);
-    } else if (asked == COMMAND_BUFF) {
-        set_finish(game, grip->finish == SB_FINISH_BUFF ? SB_FINISH_MATTE : SB_FINISH_BUFF);
-    } else if (asked == COMMAND_DRIPS) {
-        grip->drips = !grip->drips;
-        notices_add(&game->notices, NOTICE_HINT, "Drips %s", grip->drips ? "on" : "off");
-    } else if (asked == COMMAND_RANDOM_SPLATS) {
-        hand->random_splats = !hand->random_splats;
-        notices_add(&game->notices, NOTICE_HINT, "Splats in %s",
-                    hand->random_splats ? "random colours" : "the can's colour");
-    } else if (asked == COMMAND_SHAKE) {
-        sound_rattle(game->sound);
-    } else if (asked >= COMMAND_SWATCH) {
-        grip->color = hand_palette[asked - COMMAND_SWATCH];
-        grip->finish = grip->finish == SB_FINISH_BUFF ? SB_FINISH_MATTE : grip->finish;
-        if (grip->pressure == 0)
-            sound_rattle(game->sound);
+static void toggle_steady(game *game) {
+    game_player *player = &game->player;
+    hand_dry(&player->hand, game->session.level.can);
+    input_spend_press(&game->input);
+    player->aids.ruling = false;
+    if (player->camera.orbit) {
+        notices_add(&game->notices, NOTICE_HINT, "The orbit view holds still already");
+        return;
     }
+    player->aim_x = player->aim_y = 0.5f;
+    if (player->camera.steady)
+        steady_end(&player->camera);
+    else
+        steady_begin(&player->camera, game->session.level.world);
 }
 
-// These two are false for a command that keeps its usual meaning.
+static void use_projector(game *game) {
+    game_player *player = &game->player;
+    if (player->stencil.placing)
+        opening_open_sketch(game, player->stencil.files[player->stencil.chosen]);
+    else if (player->projector.picture.name && !player->projector.adjusting)
+        projector_start_adjusting(&player->projector);
+    else
+        commands_browse(game, true);
+}
+
+static void toggle_sketch(game *game) {
+    projector *projector = &game->player.projector;
+    projector->hidden = projector->place.pinned && !projector->hidden;
+    notices_add(&game->notices, NOTICE_HINT,
+                !projector->place.pinned ? "No sketch is pinned up"
+                : projector->hidden      ? "The sketch is hidden"
+                                         : "The sketch is shown");
+}
+
+void actions_pin_sketch(game *game) {
+    if (!projector_pin(&game->player.projector))
+        notices_add(&game->notices, NOTICE_HINT, "Point at a surface to pin the sketch");
+}
+
+// These three are false for a command that keeps its usual meaning.
+static bool act_on_sketch(game *game, command asked, float across, float up) {
+    projector *projector = &game->player.projector;
+    if (asked == COMMAND_ACCEPT) {
+        actions_pin_sketch(game);
+    } else if (asked == COMMAND_BACK || asked == COMMAND_SPLAT) {
+        projector_cancel(projector, game->session.level.world);
+    } else if (asked == COMMAND_GRAB) {
+        projector->following = true;
+    } else if (asked == COMMAND_CLEAR || (asked == COMMAND_FREEZE && game->input.using_pad)) {
+        projector_clear(projector, &game->window.gl);
+        notices_add(&game->notices, NOTICE_HINT, "The sketch is taken away");
+    } else if (across != 0 || up != 0) {
+        projector_adjust(projector, game->session.level.world, 0, across * SKETCH_TURN_STEP, up);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool act_on_stencil(game *game, command asked, float across, float up) {
     stencil *stencil = &game->player.stencil;
     if (asked == COMMAND_ACCEPT)
@@ -177,16 +183,36 @@ void actions_run(game *game, command asked) {
     float up = (float)((asked == COMMAND_UP) - (asked == COMMAND_DOWN));
     if (game->player.stencil.placing && act_on_stencil(game, asked, across, up))
         return;
+    if (game->player.projector.adjusting && act_on_sketch(game, asked, across, up))
+        return;
     if (controls_is_carrying(game) && act_on_prop(game->session.level.physics, asked, across, up))
         return;
     switch (asked) {
     case COMMAND_UNDO:
     case COMMAND_REDO:
-        undo_or_redo(game, asked == COMMAND_UNDO);
+        history_actions_undo_or_redo(game, asked == COMMAND_UNDO);
         break;
     case COMMAND_CLEAR:
+        history_actions_clear_object(game);
+        break;
     case COMMAND_CLEAR_ALL:
-        clear(game, asked == COMMAND_CLEAR_ALL);
+        history_actions_clear_all(game);
+        break;
+    case COMMAND_FREEZE:
+        toggle_steady(game);
+        break;
+    case COMMAND_PROJECTOR:
+        use_projector(game);
+        break;
+    case COMMAND_HIDE_SKETCH:
+        toggle_sketch(game);
+        break;
+    case COMMAND_PHOTO:
+    case COMMAND_PAINT_PHOTO:
+        sharing_start_photo(game, asked == COMMAND_PAINT_PHOTO);
+        break;
+    case COMMAND_TIME_LAPSE:
+        sharing_start_time_lapse(game);
         break;
     case COMMAND_SPLAT:
         splat(game);
@@ -207,6 +233,6 @@ void actions_run(game *game, command asked) {
         send_home(game);
         break;
     default:
-        set_can(game, asked, across, up);
+        can_actions_run(game, asked);
     }
 }

@@ -1,24 +1,32 @@
 #include "app/commands.h"
 
 #include "app/actions.h"
+#include "app/can_actions.h"
 #include "app/opening.h"
+#include "app/sharing.h"
+#include "session/places.h"
 
 void commands_show_screen(game *game, game_screen screen) {
     game_interface *interface = &game->interface;
     sb_error error;
     if (interface->screen == SCREEN_MENU)
         notices_check(&game->notices, settings_save(&game->settings, &error), &error);
-    if (screen == SCREEN_BROWSER) {
-        path paintings = painting_folder(game->session.level.scene.text);
-        notices_check(&game->notices, folders_make(paintings.text, &error), &error);
-        browser_open(&interface->browser, paintings.text);
+    if (screen == SCREEN_GALLERY) {
+        sharing_save_thumbnail(game);
+        gallery_open(&interface->gallery, game->session.painting.file.text, game->session.level.scene.text);
     }
-    // Text input is on only where it is wanted, because an input method would swallow the walking keys.
-    (screen == SCREEN_CAN ? SDL_StartTextInput : SDL_StopTextInput)();
+    interface->gallery.renaming = false;
+    interface->page = 0;
+    game->player.aids.ruling = false;
     interface->screen = screen;
     memset(interface->can_panel.typed, 0, sizeof interface->can_panel.typed);
     widgets_reset(&interface->widgets);
     input_spend_press(&game->input);
+}
+
+void commands_browse(game *game, bool for_sketch) {
+    browser_open(&game->interface.browser, &game->recent, for_sketch);
+    commands_show_screen(game, SCREEN_BROWSER);
 }
 
 static void toggle_screen(game *game, game_screen screen) {
@@ -27,10 +35,15 @@ static void toggle_screen(game *game, game_screen screen) {
 
 static void quit(game *game) {
     exporter *exporter = &game->session.exporter;
-    if (game->quitting)
+    if (game->quitting) {
         game->failed |= !exporter_abandon(exporter, &game->notices);
-    else if (exporter->job)
-        notices_add(&game->notices, NOTICE_INFO, "Quitting when the export is done. Quit again to abandon it");
+        game->failed |= !sharing_abandon(game);
+    } else if (exporter->job || sharing_is_busy(game)) {
+        notices_add(&game->notices, NOTICE_INFO, "Quitting when the %s is done. Quit again to abandon it",
+                    exporter->job              ? "export"
+                    : game->jobs.photo.process ? "photo"
+                                               : "time-lapse");
+    }
     game->quitting = true;
 }
 
@@ -57,6 +70,7 @@ static void toggle_replay(game *game) {
     exporter_finish(&session->exporter, &game->notices);
     hand_dry(&game->player.hand, session->level.can);
     game->player.stencil.placing = false;
+    projector_cancel(&game->player.projector, session->level.world);
     if (session->playback.replay) {
         playback_stop(&session->playback, &session->painting);
         notices_add(&game->notices, NOTICE_INFO, "Back to painting");
@@ -114,6 +128,33 @@ static void run_in_scene(game *game, command asked) {
     }
 }
 
+static void open_file(game *game, const char *file, bool as_sketch) {
+    const game_interface *interface = &game->interface;
+    as_sketch |=
+        path_has_extension(file, ".png.") &&
+        (game->player.projector.adjusting || (interface->screen == SCREEN_BROWSER && interface->browser.for_sketch));
+    commands_show_screen(game, SCREEN_PLAY);
+    if (!places_find(file))
+        recent_folders_add(&game->recent, path_parent(file).text);
+    (as_sketch || path_has_extension(file, ".jpg.jpeg.") ? opening_open_sketch : opening_open_file)(game, file);
+}
+
+// The open painting is deleted as any other is, once a new one has taken its place.
+static void discard(game *game, const char *file) {
+    gallery *gallery = &game->interface.gallery;
+    if (!opening_new_painting(game))
+        return;
+    gallery->current = game->session.painting.file;
+    gallery_delete(gallery, file);
+}
+
+static void start_new_painting(game *game) {
+    bool painted = game->session.level.info->rays > 0;
+    commands_show_screen(game, SCREEN_PLAY);
+    if (opening_new_painting(game))
+        notices_add(&game->notices, NOTICE_INFO, "New painting%s", painted ? ". The last one is in the gallery" : "");
+}
+
 // False if the command is not one of those that work on every screen.
 static bool run_anywhere(game *game, command asked, const char *file) {
     switch (asked) {
@@ -132,10 +173,25 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         toggle_screen(game, SCREEN_HELP);
         break;
     case COMMAND_CAN_PANEL:
-        toggle_screen(game, SCREEN_CAN);
+        if (game->player.projector.adjusting && game->input.using_pad && game->interface.screen == SCREEN_PLAY)
+            commands_browse(game, true);
+        else
+            toggle_screen(game, SCREEN_CAN);
+        break;
+    case COMMAND_GALLERY:
+        toggle_screen(game, SCREEN_GALLERY);
         break;
     case COMMAND_BROWSE:
-        toggle_screen(game, SCREEN_BROWSER);
+        commands_browse(game, false);
+        break;
+    case COMMAND_WARNINGS:
+        toggle_screen(game, SCREEN_WARNINGS);
+        break;
+    case COMMAND_REVEAL:
+        sharing_reveal(game);
+        break;
+    case COMMAND_DISCARD:
+        discard(game, file);
         break;
     case COMMAND_FULL_SCREEN:
         window_toggle_full_screen(&game->window);
@@ -147,30 +203,38 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         start_export(game);
         break;
     case COMMAND_NEW:
-        commands_show_screen(game, SCREEN_PLAY);
-        opening_new_painting(game);
+        start_new_painting(game);
         break;
     case COMMAND_OPEN:
-        commands_show_screen(game, SCREEN_PLAY);
-        opening_open_file(game, file);
+    case COMMAND_OPEN_SKETCH:
+        open_file(game, file, asked == COMMAND_OPEN_SKETCH);
         break;
     case COMMAND_UNDO:
     case COMMAND_REDO:
+        if (game->interface.screen == SCREEN_GALLERY)
+            return false;
         run_in_scene(game, asked);
         break;
     default:
-        return false;
+        if (asked < COMMAND_KEEP_IN_SLOT)
+            return false;
+        can_actions_run(game, asked);
     }
     return true;
 }
 
 command commands_run(game *game, command asked, const char *file) {
+    // A name that is being typed takes every key, and B or Esc cancels only the typing.
+    if (game->input.typing && asked >= COMMAND_LEFT)
+        return asked;
     if (run_anywhere(game, asked, file))
         return COMMAND_NONE;
     if (game->interface.screen == SCREEN_PLAY)
         run_in_scene(game, asked);
     else if (asked == COMMAND_BACK)
         commands_show_screen(game, SCREEN_PLAY);
+    else if (game->interface.screen == SCREEN_CAN && (asked == COMMAND_DARKER || asked == COMMAND_LIGHTER))
+        can_actions_run(game, asked);
     else
         return asked;
     return COMMAND_NONE;
@@ -179,7 +243,7 @@ command commands_run(game *game, command asked, const char *file) {
 void commands_run_chosen(game *game, command chosen, const char *file) {
     if (chosen == COMMAND_NONE)
         return;
-    if (chosen != COMMAND_UNDO && chosen != COMMAND_REDO)
+    if (chosen != COMMAND_UNDO && chosen != COMMAND_REDO && chosen != COMMAND_DISCARD)
         commands_show_screen(game, SCREEN_PLAY);
     if (chosen != COMMAND_BACK)
         commands_run(game, chosen, file);

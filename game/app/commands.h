@@ -8,3 +8,5 @@ command commands_run(game *game, command asked, const char *file);
 // For what was chosen on a panel, which closes first.
 void commands_run_chosen(game *game, command chosen, const char *file);
 void commands_show_screen(game *game, game_screen screen);
+// Shows the file browser, for any file or for the projector's picture.
+void commands_browse(game *game, bool for_sketch);

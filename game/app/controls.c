@@ -1,13 +1,16 @@
 #include "app/controls.h"
 
+#include "app/actions.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
+#include "play/steady.h"
 #include "screens/hud.h"
 
 #define LOOK_DEGREES 0.1f    // for each mouse count
 #define TURN_DEGREES 0.4f    // the same, for a prop or a model
 #define STICK_DEGREES 150.0f // a second
 #define STICK_AIM 0.6f       // of the window, a second
+#define PAN_SPEED 0.8f       // heights of the window, a second
 #define PUSH_METRES 0.12f    // for each notch
 
 // Where the player looked at the end of one piece of the mouse's way.
@@ -39,6 +42,17 @@ static void look_on_foot(game *game, const input_frame *input, const input_move 
     }
 }
 
+// Aims with the free pointer, or the right stick.
+static void point(game *game, const input_frame *input, const input_move *move, float seconds) {
+    game_player *player = &game->player;
+    if (input->pointed || input->clicked || input->command == COMMAND_SPLAT) {
+        player->aim_x = game->input.using_pad ? player->aim_x : move->x;
+        player->aim_y = game->input.using_pad ? player->aim_y : move->y;
+    }
+    player->aim_x = glm_clamp_zo(player->aim_x + eased(input->stick_x) * STICK_AIM * seconds / player->camera.aspect);
+    player->aim_y = glm_clamp_zo(player->aim_y + eased(input->stick_y) * STICK_AIM * seconds);
+}
+
 static void look_in_orbit(game *game, const input_frame *input, const input_move *move, float seconds) {
     game_player *player = &game->player;
     float speed = game->settings.sensitivity, height = input->counts_down;
@@ -49,12 +63,20 @@ static void look_in_orbit(game *game, const input_frame *input, const input_move
     if (!input->control)
         camera_turn(&player->camera, -input->walk_right * STICK_DEGREES * seconds / 2,
                     -input->walk_ahead * STICK_DEGREES * seconds / 2);
-    if (input->pointed || input->clicked || input->command == COMMAND_SPLAT) {
-        player->aim_x = game->input.using_pad ? player->aim_x : move->x;
-        player->aim_y = game->input.using_pad ? player->aim_y : move->y;
-    }
-    player->aim_x = glm_clamp_zo(player->aim_x + eased(input->stick_x) * STICK_AIM * seconds / player->camera.aspect);
-    player->aim_y = glm_clamp_zo(player->aim_y + eased(input->stick_y) * STICK_AIM * seconds);
+    point(game, input, move, seconds);
+}
+
+static void look_steadily(game *game, const input_frame *input, const input_move *move, float seconds) {
+    game_player *player = &game->player;
+    camera *camera = &player->camera;
+    point(game, input, move, seconds);
+    vec2s to = {{player->aim_x, player->aim_y}}, way = GLMS_VEC2_ZERO_INIT;
+    if (input->drag)
+        way = (vec2s){{move->dx / input->counts_down, move->dy / input->counts_down}};
+    if (!input->control)
+        way =
+            glms_vec2_add(way, glms_vec2_scale((vec2s){{-input->walk_right, input->walk_ahead}}, PAN_SPEED * seconds));
+    steady_pan(camera, game->session.level.world, (vec2s){{to.x - way.x / camera->aspect, to.y - way.y}}, to);
 }
 
 static void turn_wheel(game *game, const input_frame *input) {
@@ -63,6 +85,10 @@ static void turn_wheel(game *game, const input_frame *input) {
         return;
     if (player->stencil.placing)
         stencil_adjust(&player->stencil, input->wheel, 0, 0);
+    else if (player->projector.adjusting)
+        projector_adjust(&player->projector, game->session.level.world, input->wheel, 0, 0);
+    else if (player->camera.steady && !input->control)
+        steady_zoom(&player->camera, game->session.level.world, input->wheel, (vec2s){{player->aim_x, player->aim_y}});
     else if (controls_is_carrying(game))
         physics_push(game->session.level.physics, input->wheel * PUSH_METRES);
     else if (player->camera.orbit && !input->control)
@@ -91,32 +117,70 @@ static void walk(game *game, const input_frame *input, float seconds) {
         .look = vec_out(camera_forward(camera)),
         .run = input->run,
         .crouch = input->crouch,
-        .jump =
-            input->jump && !(game->input.using_pad && (game->player.stencil.placing || game->session.playback.replay)),
+        .jump = input->jump &&
+                !(game->input.using_pad &&
+                  (game->player.stencil.placing || game->player.projector.adjusting || game->session.playback.replay)),
         .player_only = game->session.playback.replay,
     };
     sb_error error;
     notices_check(&game->notices, physics_update(physics, &step, seconds, game->session.painting.time, &error), &error);
-    if (!camera->orbit)
+    if (!camera_has_pointer(camera))
         camera->eye = vec_in(physics_get_state(physics)->eye);
     play_sounds(game, physics_get_state(physics));
 }
 
-static void spray(game *game, const view_point *from, float press, float seconds) {
+// One step of the can, along the player's sight.
+static void move_can(game *game, const camera *camera, float press, float seconds) {
     game_player *player = &game->player;
     game_session *session = &game->session;
-    player->sight = camera_sight(&from->camera, session->level.world, from->aim_x, from->aim_y);
-    player->press = 0;
-    if (session->playback.replay)
-        return;
-    if (!player->stencil.placing)
-        player->press = press;
+    hand *hand = &player->hand;
     painting_advance(&session->painting, seconds);
+    if (press > 0 && player->sight.hit.object.id) {
+        sb_event ray = sb_make_event(SB_OP_SPRAY);
+        sb_can_preview(&hand->grip, &ray);
+        stencil_roll_to(&player->stencil, &session->painting, vec_in(player->sight.hit.point),
+                        hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
+        palette_note_use(&player->palette, hand->grip.color);
+    }
     sb_error error;
     notices_check(&game->notices,
-                  hand_spray(&player->hand, session->level.can, session->level.world, &from->camera, &player->sight,
-                             player->press, &session->painting.time, &error),
+                  hand_spray(hand, session->level.can, session->level.world, camera, &player->sight, press,
+                             &session->painting.time, &error),
                   &error);
+}
+
+static void spray_ruled_line(game *game, const camera *camera) {
+    game_player *player = &game->player;
+    vec3s end = player->hand.target;
+    float seconds = 0;
+    int steps = line_aids_count_steps(&player->aids, end, camera_scale(camera), &seconds);
+    for (int i = 0; i <= steps; i++) {
+        player->sight =
+            line_aids_sight_at(&player->aids, camera, game->session.level.world, end, (float)i / (float)steps);
+        move_can(game, camera, i < steps ? 1 : 0, i ? seconds : 0);
+    }
+    player->aids.ruling = false;
+}
+
+static void spray(game *game, const view_point *from, float press, bool straight, float seconds) {
+    game_player *player = &game->player;
+    const sb_world *world = game->session.level.world;
+    bool was_down = player->hand.grip.pressure > 0;
+    player->sight = line_aids_smooth(&player->aids, &from->camera, world,
+                                     camera_sight(&from->camera, world, from->aim_x, from->aim_y),
+                                     was_down ? player->hand.smoothing : 0, seconds);
+    player->press = 0;
+    if (game->session.playback.replay)
+        return;
+    press = player->stencil.placing || player->projector.adjusting ? 0 : press;
+    if (press > 0 && straight && !was_down && !player->aids.ruling && player->sight.hit.object.id) {
+        player->aids.ruling = true;
+        player->aids.anchor = vec_in(player->sight.hit.point);
+    }
+    player->press = player->aids.ruling ? 0 : press;
+    move_can(game, &from->camera, player->press, seconds);
+    if (player->aids.ruling && press == 0)
+        spray_ruled_line(game, &from->camera);
 }
 
 // The frame's step on foot is spread over the pieces, or a line drawn while walking would come out in dashes.
@@ -124,25 +188,30 @@ static void spray_along(game *game, const input_frame *input, view_point *way) {
     const camera *now = &game->player.camera;
     vec3s lead = train_controls_lead_nozzle(game);
     float total = 0, passed = 0;
+    bool straight = game->player.hand.straight || (input->turn && !controls_is_carrying(game)) ||
+                    (input->jump && game->input.using_pad && camera_has_pointer(now));
     for (int i = 0; i < input->move_count; i++)
         total += input->moves[i].seconds;
     for (int i = 0; i < input->move_count; i++) {
         const input_move *move = &input->moves[i];
         passed += move->seconds;
-        if (!now->orbit)
+        if (!camera_has_pointer(now))
             way[i].camera.eye =
                 glms_vec3_lerp(glms_vec3_add(way[i].camera.eye, lead), now->eye, total > 0 ? passed / total : 1);
-        spray(game, &way[i], move->spray ? 1 : input->trigger, move->seconds);
+        spray(game, &way[i], move->spray ? 1 : input->trigger, straight, move->seconds);
     }
 }
 
-// A press means something else while a stencil is being placed or a replay is shown.
+// A press means something else while a stencil or the sketch is being placed or a replay is shown.
 static void take_press(game *game, const input_frame *input) {
     game_player *player = &game->player;
     playback *playback = &game->session.playback;
     bool pressed = input->clicked || input->trigger > 0;
     if (player->stencil.placing && pressed) {
         stencil_put_up(&player->stencil, &game->session.painting);
+        input_spend_press(&game->input);
+    } else if (player->projector.adjusting && pressed) {
+        actions_pin_sketch(game);
         input_spend_press(&game->input);
     } else if (playback->replay && player->camera.orbit && input->moves[input->move_count - 1].spray) {
         rect line = hud_timeline(game->interface.draw), screen = draw_screen(game->interface.draw);
@@ -160,19 +229,22 @@ void controls_update(game *game, float seconds) {
     game_player *player = &game->player;
     camera *camera = &player->camera;
     camera->aspect = (float)game->window.width / (float)game->window.height;
-    if (!camera->orbit)
+    if (!camera_has_pointer(camera))
         camera->fov = game->settings.fov;
     turn_wheel(game, input);
     view_point way[INPUT_MAX_MOVES];
     for (int i = 0; i < input->move_count; i++) {
-        (camera->orbit ? look_in_orbit : look_on_foot)(game, input, &input->moves[i], input->moves[i].seconds);
+        (camera->orbit    ? look_in_orbit
+         : camera->steady ? look_steadily
+                          : look_on_foot)(game, input, &input->moves[i], input->moves[i].seconds);
         way[i] = (view_point){*camera, player->aim_x, player->aim_y};
     }
     if (game->session.level.physics)
-        walk(game, camera->orbit ? &idle : input, seconds);
+        walk(game, camera_has_pointer(camera) ? &idle : input, seconds);
     spray_along(game, input, way);
     if (player->stencil.placing)
-        stencil_aim(&player->stencil, &player->sight, camera_scale(camera));
+        stencil_aim(&player->stencil, game->session.level.world, &player->sight, camera_scale(camera));
+    projector_aim(&player->projector, game->session.level.world, &player->sight, camera_scale(camera));
     take_press(game, input);
     if (player->sight.hit.object.id)
         game->interface.canvas.object = player->sight.hit.object;

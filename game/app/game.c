@@ -4,6 +4,8 @@
 #include "app/controls.h"
 #include "app/display.h"
 #include "app/opening.h"
+#include "app/saved_state.h"
+#include "app/sharing.h"
 #include "base/basics.h"
 #include "common/assets.h"
 
@@ -12,6 +14,7 @@
 #define LEAST_GPU_BAKE 0.008f
 #define MOST_BAKE 0.12f
 #define LONGEST_FRAME 0.2f
+#define SAVE_AFTER 0.4f // seconds of stillness; the state is written then, when a wait for the disk is not felt
 #define HIDDEN_FRAME_MS 50
 
 sb_result game_open(game *game, const options *options, sb_error *error) {
@@ -20,6 +23,11 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     RETURN_IF_FAILED(draw_create(&game->window.gl, &game->interface.draw, error));
     notices_check(&game->notices, settings_load(&game->settings, error), error);
     game->player.hand = hand_make();
+    game->player.palette = palette_make();
+    game->interface.images.gl = &game->window.gl;
+    game->interface.gallery =
+        (gallery){.recent = &game->recent, .notices = &game->notices, .images = &game->interface.images};
+    saved_state_load_player(game);
     stencil_init(&game->player.stencil);
     char *assets = assets_path("");
     game->sound = assets ? sound_open(assets) : NULL;
@@ -59,8 +67,15 @@ static bool is_still(const game *game) {
 }
 
 static void poll_input(game *game, float seconds) {
-    bool playing = game->interface.screen == SCREEN_PLAY, captured = playing && !game->player.camera.orbit;
-    window_set_pointer(captured, !playing || game->session.playback.replay || game->interface.overlay_hidden);
+    bool playing = game->interface.screen == SCREEN_PLAY,
+         captured = playing && !camera_has_pointer(&game->player.camera);
+    // Text input is on only where it is wanted, because an input method would swallow the walking keys.
+    game->input.typing = game->interface.gallery.renaming;
+    bool wants_text = game->input.typing || game->interface.screen == SCREEN_CAN;
+    if (wants_text != (bool)SDL_IsTextInputActive())
+        (wants_text ? SDL_StartTextInput : SDL_StopTextInput)();
+    window_set_pointer(&game->window, captured,
+                       !playing || game->session.playback.replay || game->interface.overlay_hidden);
     input_poll(&game->input, game->window.handle, !captured, seconds);
 }
 
@@ -82,7 +97,11 @@ bool game_frame(game *game, float seconds) {
     session->warned &= session->painting.unsaved;
     bake(game, seconds);
     exporter_step(&session->exporter, &game->notices);
+    sharing_update(game);
+    bool was_saved = game->still_seconds >= SAVE_AFTER;
     game->still_seconds = is_still(game) ? game->still_seconds + step : 0;
+    if (!was_saved && game->still_seconds >= SAVE_AFTER)
+        saved_state_save(game);
 
     if (visible) {
         path chosen = {""};
@@ -92,18 +111,20 @@ bool game_frame(game *game, float seconds) {
     } else {
         SDL_Delay(HIDDEN_FRAME_MS);
     }
-    return !game->quitting || session->exporter.job;
+    return !game->quitting || session->exporter.job || sharing_is_busy(game);
 }
 
 bool game_close(game *game) {
     sound_close(game->sound);
     if (game->interface.screen == SCREEN_MENU)
         commands_show_screen(game, SCREEN_PLAY);
-    game->failed |= !painting_close(&game->session.painting);
-    sb_replay_close(game->session.playback.replay);
+    game->failed |= !sharing_abandon(game);
+    opening_close_painting(game);
     level_close(&game->session.level);
     if (game->interface.draw)
         canvas_view_clear(&game->interface.canvas, &game->window.gl);
+    image_cache_clear(&game->interface.images);
+    gallery_free(&game->interface.gallery);
     browser_free(&game->interface.browser);
     draw_destroy(game->interface.draw);
     stencil_free(&game->player.stencil);

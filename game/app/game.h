@@ -5,21 +5,42 @@
 #include "app/options.h"
 #include "app/window.h"
 #include "base/settings.h"
+#include "common/piece.h"
 #include "input/input.h"
 #include "play/hand.h"
+#include "play/line_aids.h"
+#include "play/projector.h"
 #include "play/stencil.h"
 #include "screens/browser.h"
 #include "screens/can_panel.h"
 #include "screens/canvas_view.h"
+#include "screens/gallery.h"
 #include "session/exporter.h"
 #include "session/level.h"
 #include "session/playback.h"
+#include "session/tool_job.h"
 #include "sound/sound.h"
 
 // A scene's first frames build shaders, which takes seconds until the driver has them in its cache.
 #define GAME_WARM_FRAMES 4
+#define GAME_THUMBNAIL_TRIES 8 // more than a page of the gallery
 
-typedef enum game_screen { SCREEN_PLAY, SCREEN_MENU, SCREEN_HELP, SCREEN_CAN, SCREEN_BROWSER } game_screen;
+typedef enum game_screen {
+    SCREEN_PLAY,
+    SCREEN_MENU,
+    SCREEN_HELP,
+    SCREEN_CAN,
+    SCREEN_BROWSER,
+    SCREEN_GALLERY,
+    SCREEN_WARNINGS
+} game_screen;
+
+// The rest of a piece, after one of its objects was cleared.
+typedef struct game_leftover {
+    sb_object cleared, objects[PIECE_MAX_OBJECTS];
+    int count;
+    uint64_t changes; // the stroke log's, then; any later stroke or undo ends the offer to clear the rest
+} game_leftover;
 
 // What belongs to the open scene and its painting.
 typedef struct game_session {
@@ -31,12 +52,19 @@ typedef struct game_session {
     float bake_seconds;  // for how long it has been behind
     int frames;          // shown so far, up to GAME_WARM_FRAMES
     bool warned;         // that quitting would lose paint
+    game_leftover leftover;
+    float method_seconds[2]; // to draw the view baked, and live
+    float since_timing;
+    int timings;
 } game_session;
 
 typedef struct game_player {
     camera camera;
     hand hand;
+    palette palette;
+    line_aids aids;
     stencil stencil;
+    projector projector;
     float aim_x, aim_y; // 0 to 1, across and down the window
     sight sight;        // through that place
     float press;        // how far down the cap is
@@ -48,10 +76,20 @@ typedef struct game_interface {
     widgets widgets;
     game_screen screen;
     browser browser;
+    gallery gallery;
+    image_cache images;
+    int page; // of the help, or the first warning shown
     can_panel can_panel;
     canvas_view canvas;
     bool overlay_hidden, screenshot_wanted;
 } game_interface;
+
+// What spraybake-cli is doing for the game.
+typedef struct game_jobs {
+    tool_job photo, time_lapse, thumbnail;
+    path thumbnails_tried[GAME_THUMBNAIL_TRIES]; // a ring, so that one that fails is not tried for ever
+    int tries;
+} game_jobs;
 
 typedef struct game {
     options options;
@@ -62,13 +100,15 @@ typedef struct game {
     sound *sound;
     notices notices;
     game_session session;
+    game_jobs jobs;
+    recent_folders recent;
     game_player player;
     game_interface interface;
     sb_mode mode;
     dynamic_resolution resolution;
     float frame_seconds; // smoothed, for showing
     float still_seconds; // since anything last moved
-    bool quitting;       // the game ends once no export is running
+    bool quitting;       // the game ends once no export, photo or time-lapse is running
     bool failed;         // something was lost, so the exit status is 1
 } game;
 

@@ -1,7 +1,10 @@
 #include "app/opening.h"
 
 #include "app/display.h"
+#include "app/saved_state.h"
+#include "app/sharing.h"
 #include "base/basics.h"
+#include "play/steady.h"
 #include "session/places.h"
 
 static sb_result start_physics(level *level, vec3s eye, sb_error *error) {
@@ -13,6 +16,7 @@ sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     level *level = &game->session.level;
     camera *camera = &game->player.camera;
     hand_dry(&game->player.hand, level->can);
+    steady_end(camera);
     game->player.aim_x = game->player.aim_y = 0.5f;
     game->player.hand.depth = 0;
     camera->aspect = (float)game->window.width / (float)game->window.height;
@@ -46,19 +50,27 @@ void opening_place_player(game *game, const camera *camera) {
     if (!camera->orbit)
         physics_place_player(level->physics, vec_out(camera->eye));
     game->player.camera = *camera;
+    game->player.camera.steady = false;
+    game->player.aim_x = game->player.aim_y = 0.5f;
 }
 
-static void close_painting(game *game) {
+void opening_close_painting(game *game) {
     game_session *session = &game->session;
     if (!session->level.world)
         return;
     exporter_finish(&session->exporter, &game->notices);
     hand_dry(&game->player.hand, session->level.can);
+    sharing_save_thumbnail(game);
+    saved_state_save(game);
     game->failed |= !painting_close(&session->painting);
     sb_replay_close(session->playback.replay);
     session->playback = (playback){0};
     game->player.stencil.placing = false;
     game->player.stencil.shown = 0;
+    game->player.stencil.up_grid.curved = false;
+    game->player.aids.ruling = false;
+    session->leftover.count = 0;
+    projector_clear(&game->player.projector, &game->window.gl);
 }
 
 static bool is_gpu_lost(void *window) {
@@ -133,7 +145,7 @@ static sb_result open_scene(game *game, const char *scene, const level_host *hos
     game_session *session = &game->session;
     level fresh;
     RETURN_IF_FAILED(level_open(&fresh, scene, host, error));
-    close_painting(game);
+    opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&session->level);
     *session = (game_session){.level = fresh};
@@ -159,13 +171,16 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
     host.def = level_options_resolve(&options, file.text, &host.automatic);
     sb_result result = SB_OK;
     if (recording && !strcmp(name.text, level->scene.text) && level_options_same(&host.def, &level->def)) {
-        close_painting(game);
+        opening_close_painting(game);
         start_painting(game, recording, replay);
     } else {
         result = open_scene(game, chosen.text, &host, file.text, replay, error);
     }
-    if (result == SB_OK)
+    if (result == SB_OK) {
         warn_of_other_settings(game, file.text);
+        saved_state_load_painting(game);
+        recent_folders_add(&game->recent, path_parent(game->session.painting.file.text).text);
+    }
     sb_replay_close(replay);
     return result;
 }
@@ -179,10 +194,18 @@ static bool may_leave(game *game) {
     return false;
 }
 
+static void say_opened(game *game, const char *file, bool recording) {
+    char name[LIBRARY_NAME_SIZE];
+    const place *place = places_find(file);
+    library_get_name(file, name);
+    notices_add(&game->notices, NOTICE_INFO, "Opened %s", recording ? name : place ? place->title : path_name(file));
+}
+
 void opening_open_file(game *game, const char *file) {
     game_session *session = &game->session;
     sb_error error;
     if (path_has_extension(file, ".png.")) {
+        projector_cancel(&game->player.projector, session->level.world);
         if (session->playback.replay)
             notices_add(&game->notices, NOTICE_HINT, "Stop the replay to place a stencil");
         else
@@ -195,26 +218,43 @@ void opening_open_file(game *game, const char *file) {
     bool recording = path_has_extension(file, ".jsonl.ndjson.json.");
     if (notices_check(&game->notices, opening_open(game, recording ? NULL : file, recording ? file : NULL, &error),
                       &error))
-        notices_add(&game->notices, NOTICE_INFO, "Opened %s", path_name(file));
+        say_opened(game, file, recording);
 }
 
-void opening_new_painting(game *game) {
+void opening_open_sketch(game *game, const char *file) {
+    game_player *player = &game->player;
+    sb_error error;
+    if (game->session.playback.replay) {
+        notices_add(&game->notices, NOTICE_HINT, "Stop the replay to project a sketch");
+    } else if (notices_check(
+                   &game->notices,
+                   projector_take(&player->projector, &game->window.gl, file, camera_scale(&player->camera), &error),
+                   &error)) {
+        player->stencil.placing = false;
+        notices_check(
+            &game->notices,
+            folders_copy(file, painting_extra(game->session.painting.file.text, PAINTING_SKETCH).text, &error), &error);
+    }
+}
+
+bool opening_new_painting(game *game) {
     if (!may_leave(game))
-        return;
-    path old = game->session.painting.file;
-    close_painting(game);
+        return false;
+    opening_close_painting(game);
     start_painting(game, painting_new_file(game->session.level.scene.text).text, NULL);
-    notices_add(&game->notices, NOTICE_INFO, "New painting. The last one is kept as %s", path_short(old.text).text);
+    return true;
 }
 
 bool opening_recover(game *game) {
     game_session *session = &game->session;
     path scene = session->level.scene, file = session->painting.file;
     camera camera = game->player.camera;
+    steady_end(&camera);
     exporter_abandon(&session->exporter, &game->notices);
-    close_painting(game);
+    opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&session->level);
+    image_cache_clear(&game->interface.images);
     draw_destroy(game->interface.draw);
     game->interface.draw = NULL;
     sb_error error;

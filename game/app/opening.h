@@ -8,7 +8,12 @@
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error);
 // Opens a model or a recording, or takes a PNG as a stencil. Errors become notices.
 void opening_open_file(game *game, const char *file);
-void opening_new_painting(game *game);
+// Gives the projector a picture, of which the painting keeps a copy. Errors become notices.
+void opening_open_sketch(game *game, const char *file);
+// False, with a notice, if the open painting has to stay open.
+bool opening_new_painting(game *game);
+// Saves and closes the open painting, if there is one.
+void opening_close_painting(game *game);
 // Changes between walking and orbiting.
 sb_result opening_set_view(game *game, bool orbit, sb_error *error);
 // Puts the player back where they were with this camera.

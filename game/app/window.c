@@ -145,7 +145,13 @@ void window_toggle_full_screen(window *window) {
     SDL_SetWindowFullscreen(window->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
-void window_set_pointer(bool captured, bool visible) {
+void window_set_pointer(const window *window, bool captured, bool visible) {
+    if (!captured && SDL_GetRelativeMouseMode()) {
+        // SDL puts the pointer where it was last told to, as it lets go.
+        int width = 0, height = 0;
+        SDL_GetWindowSize(window->handle, &width, &height);
+        SDL_WarpMouseInWindow(window->handle, width / 2, height / 2);
+    }
     if (captured != (bool)SDL_GetRelativeMouseMode())
         SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
     SDL_ShowCursor(visible);

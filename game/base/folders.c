@@ -2,6 +2,8 @@
 
 #include "base/basics.h"
 
+#include <SDL_error.h>
+#include <SDL_misc.h>
 #include <SDL_rwops.h>
 #include <dirent.h>
 #include <errno.h>
@@ -178,6 +180,17 @@ void folders_prune(const char *folder, const char *extension, int keep) {
         file_count = (struct file_count){.extensions = extensions.text};
         folders_list(folder, count_file, &file_count);
     } while (file_count.count > keep && unlink(file_count.oldest.text) == 0);
+}
+
+sb_result folders_reveal(const char *folder, sb_error *error) {
+    char url[3 * PATH_MAX + 8] = "file://";
+    path whole = path_resolved(folder);
+    for (const unsigned char *c = (const unsigned char *)whole.text; *c; c++)
+        SDL_strlcat(url,
+                    (SDL_isalnum(*c) || strchr("/.-_", *c) ? path_format("%c", *c) : path_format("%%%02X", *c)).text,
+                    sizeof url);
+    return SDL_OpenURL(url) == 0 ? SB_OK
+                                 : fail(error, SB_ERROR_IO, "%s cannot be shown: %s", whole.text, SDL_GetError());
 }
 
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user) {

@@ -45,5 +45,8 @@ bool folders_link(const char *link, const char *target);
 // Deletes all but the `keep` newest of the folder's files that have this extension.
 void folders_prune(const char *folder, const char *extension, int keep);
 
+// Shows the folder in the desktop's file manager.
+sb_result folders_reveal(const char *folder, sb_error *error);
+
 // Calls `visit` for each entry that is not hidden, in natural order. False if the folder cannot be read.
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user);

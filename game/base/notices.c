@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#define OFFER_SECONDS 12
+#define HINT_BYTES_A_SECOND 30 // a longer hint stays longer
+
 static void drop(notices *notices, int index) {
     notices->count--;
     memmove(notices->items + index, notices->items + index + 1, (size_t)(notices->count - index) * sizeof(notice));
@@ -23,12 +26,14 @@ void notices_log(const char *text) {
 }
 
 void notices_add(notices *notices, notice_kind kind, const char *format, ...) {
-    static const float lifetimes[] = {[NOTICE_HINT] = 2, [NOTICE_INFO] = 7, [NOTICE_WARNING] = 12, [NOTICE_ERROR] = 12};
+    static const float lifetimes[] = {
+        [NOTICE_HINT] = 1.5f, [NOTICE_INFO] = 7, [NOTICE_WARNING] = 12, [NOTICE_ERROR] = 12};
     notice added = {.kind = kind, .seconds_left = lifetimes[kind]};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(added.text, sizeof added.text, format, arguments);
     va_end(arguments);
+    added.seconds_left += kind == NOTICE_HINT ? (float)strlen(added.text) / HINT_BYTES_A_SECOND : 0;
     hide_control_characters(added.text);
 
     for (int i = 0; i < notices->count; i++) {
@@ -44,6 +49,13 @@ void notices_add(notices *notices, notice_kind kind, const char *format, ...) {
     if (notices->count == NOTICES_MAX)
         drop(notices, 0);
     notices->items[notices->count++] = added;
+}
+
+void notices_offer_folder(notices *notices, const char *folder) {
+    for (int i = 0; i < notices->count; i++)
+        notices->items[i].offers_folder = i == notices->count - 1;
+    notices->items[notices->count - 1].seconds_left = OFFER_SECONDS;
+    notices->folder = path_format("%s", folder);
 }
 
 bool notices_check(notices *notices, sb_result result, const sb_error *error) {

@@ -5,12 +5,16 @@
 #include "effects/emitter.h"
 #include "effects/stencil_card.h"
 #include "effects/viewmodel.h"
+#include "gpu/program.h"
+#include "shaders/effects/grid_mesh.vert.h"
+#include "shaders/effects/sketch.frag.h"
 
 #include <stdlib.h>
 
-#define LONGEST_STEP 0.1f  // seconds; after a stall the mist does not leap
-#define CLOUD_METRES 0.42f // how far mist spreads from where it lands
-#define THICKEST_FLOW 0.3f // makes the densest mist
+#define LONGEST_STEP 0.1f       // seconds; after a stall the mist does not leap
+#define CLOUD_METRES 0.42f      // how far mist spreads from where it lands
+#define THICKEST_FLOW 0.3f      // makes the densest mist
+#define SKETCH_DEPTH_BIAS 0.07f // of its width, so that it falls on pipes and ribs too
 
 enum { FEWEST_PARTICLES = 320, BURST_SHARE = 4, STAINS_A_FRAME = 8 };
 
@@ -35,6 +39,9 @@ struct effects {
     aim_ring ring;
     mist mist;
     stencil_card card;
+    surface_grid flat_card;
+    grid_mesh mesh;
+    GLuint sketch_program;
     mist_colliders colliders;
     mist_particle fresh[MIST_MOST];
 };
@@ -43,6 +50,10 @@ static sb_result create_parts(effects *effects, sb_error *error) {
     RETURN_IF_FAILED(viewmodel_create(&effects->can, effects->gl, error));
     RETURN_IF_FAILED(aim_ring_create(&effects->ring, effects->gl, error));
     RETURN_IF_FAILED(mist_create(&effects->mist, effects->gl, error));
+    grid_mesh_create(&effects->mesh, effects->gl);
+    program_def sketch = {
+        .name = "sketch", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_sketch_frag};
+    RETURN_IF_FAILED(program_build(effects->gl, &sketch, &effects->sketch_program, error));
     return stencil_card_create(&effects->card, effects->gl, error);
 }
 
@@ -68,6 +79,8 @@ void effects_destroy(effects *effects) {
     aim_ring_destroy(&effects->ring, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
     stencil_card_destroy(&effects->card, effects->gl);
+    grid_mesh_destroy(&effects->mesh, effects->gl);
+    effects->gl->DeleteProgram(effects->sketch_program);
     free(effects);
 }
 
@@ -106,6 +119,7 @@ void effects_update(effects *effects, const effects_state *state) {
     effects->state = *state;
     effects->mist_seconds = fminf(effects->mist_seconds + state->seconds, LONGEST_STEP);
     viewmodel_move(&effects->can, state, effects->cone.depth / state->grip.scale);
+    viewmodel_follow_line(&effects->can, state, effects->cone.point);
     if (state->grip.pressure > 0 && sb_world_get_info(effects->world)->stencil_image)
         stain_stencil(effects, &before, ray.amount * state->seconds);
 }
@@ -158,7 +172,7 @@ static void emit_mist(effects *effects, const projection_camera *camera) {
             effects->fresh[count++] = emitter_burst(&effects->emitter, &effects->random);
         effects->splat_waits = false;
     }
-    if (grip->pressure > 0) {
+    if (grip->pressure > 0 && grip->cap != SB_CAP_ROLLER) {
         aim_jet(effects, camera, &effects->cone, paint_color(grip->color, grip->finish));
         // At this rate a slot is free again just as its turn comes round.
         effects->pending += effects->mist_seconds * (float)effects->mist.slots / EMITTER_LONGEST_LIFE;
@@ -190,16 +204,28 @@ static void draw_mist(effects *effects, const projection_camera *camera) {
     effects->mist_seconds = 0;
 }
 
-static void draw_stencil(const effects *effects, const projection_camera *camera) {
-    const effects_state *state = &effects->state;
+static void draw_stencil(effects *effects, const projection_camera *camera) {
     const sb_world_info *world = sb_world_get_info(effects->world);
-    if (!state->placing && !world->stencil_image)
+    const surface_grid *grid = effects->state.stencil;
+    if (!grid && !world->stencil_image)
         return;
-    stencil_card_place place = state->placing
-                                   ? (stencil_card_place){state->place_pose, state->place_width, state->place_height}
-                                   : stencil_place(world);
-    float light = projection_light(effects->world, camera, vec_in(place.pose.position));
-    stencil_card_draw(&effects->card, effects->gl, camera, &place, light, state->placing ? 0.75f : 1);
+    if (!grid) {
+        surface_grid_lay_flat(&effects->flat_card, world->stencil_pose, world->stencil_width, world->stencil_height);
+        grid = &effects->flat_card;
+    }
+    float light = projection_light(effects->world, camera, vec_in(grid->pose.position));
+    stencil_card_draw(&effects->card, effects->gl, camera, &effects->mesh, grid, light,
+                      effects->state.placing ? 0.75f : 1);
+}
+
+static void draw_sketch(const effects *effects, const projection_camera *camera) {
+    const effects_sketch *sketch = &effects->state.sketch;
+    effects->gl->UseProgram(effects->sketch_program);
+    effects->gl->Uniform1f(1, sketch->framed);
+    effects->gl->Uniform1f(2, sketch->opacity);
+    effects->gl->BindTextureUnit(0, sketch->texture);
+    grid_mesh_draw(&effects->mesh, effects->gl, camera, sketch->grid, SKETCH_DEPTH_BIAS * sketch->grid->width);
+    effects->gl->BindTextureUnit(0, 0);
 }
 
 // Each part starts from this state, and turns the depth test on or off for itself.
@@ -214,8 +240,8 @@ static void set_state(const GladGLContext *gl) {
 
 // Drivers finish building a program when it first draws to a target, which would stall the first spray.
 static void warm_up(effects *effects, const projection_camera *camera) {
-    const stencil_card_place nowhere = {.pose.rotation.w = 1};
-    stencil_card_draw(&effects->card, effects->gl, camera, &nowhere, 1, 0);
+    surface_grid_lay_flat(&effects->flat_card, (sb_pose){.rotation.w = 1}, 0, 0);
+    stencil_card_draw(&effects->card, effects->gl, camera, &effects->mesh, &effects->flat_card, 1, 0);
     mist_move(&effects->mist, effects->gl, &effects->colliders, 0, 1);
     mist_draw(&effects->mist, effects->gl, camera, 0);
     aim_ring_draw(&effects->ring, effects->gl, camera, &effects->cone, 0);
@@ -229,6 +255,8 @@ void effects_draw(void *user, const sb_frame *frame) {
     set_state(effects->gl);
     if (!effects->warm)
         warm_up(effects, &camera);
+    if (effects->state.sketch.grid)
+        draw_sketch(effects, &camera);
     draw_stencil(effects, &camera);
     draw_mist(effects, &camera);
     if (effects->state.show_ring && effects->cone.lands)

@@ -1,11 +1,22 @@
 // What the game draws into the scene besides the world: the can in the hand, the ring where paint will land, the
-// cloud of mist, and the stencil. None of it changes the painting. Every call needs the GL context to be current.
+// cloud of mist, the stencil and the sketch. None of it changes the painting. Every call needs the GL context to be
+// current.
 #pragma once
+
+#include "effects/surface_grid.h"
 
 #include <glad/gl.h>
 #include <spraybake/spraybake.h>
 
 typedef struct effects effects;
+
+// The projector's picture.
+typedef struct effects_sketch {
+    const surface_grid *grid; // NULL shows none
+    GLuint texture;
+    float opacity;
+    bool framed;
+} effects_sketch;
 
 // One frame of play.
 typedef struct effects_state {
@@ -14,11 +25,11 @@ typedef struct effects_state {
     sb_quality quality; // the view's
     bool show_can;      // without it, mist starts at the grip's nozzle
     bool show_ring;
-    bool shaking;       // the can is being rattled
-    float walk_speed;   // metres a second; it sways the can
-    bool placing;       // draws the stencil half transparent at the place below, instead of the one that is up
-    sb_pose place_pose; // read only while placing, like the two sizes
-    float place_width, place_height;
+    bool shaking;                // the can is being rattled
+    float walk_speed;            // metres a second; it sways the can
+    const surface_grid *stencil; // where the stencil is drawn; NULL draws the world's, if one is up, as a flat card
+    bool placing;                // draws it half transparent
+    effects_sketch sketch;
 } effects_state;
 
 // Builds every shader now; the first draw has the driver finish them. `gl` and `world` must outlive it.

@@ -2,12 +2,14 @@
 
 #include "base/basics.h"
 #include "gpu/program.h"
+#include "shaders/effects/grid_mesh.vert.h"
 #include "shaders/effects/stencil_card.frag.h"
-#include "shaders/effects/stencil_card.vert.h"
 
 #include <limits.h>
 #include <stb_image.h>
 #include <stdlib.h>
+
+#define CURVED_DEPTH_BIAS 0.025f // of the width; between its points a curved card cuts into the surface
 
 enum { SIZE = STENCIL_CARD_STAIN_SIZE };
 
@@ -39,20 +41,18 @@ static void clean_face(stencil_card *card, const GladGLContext *gl) {
 }
 
 sb_result stencil_card_create(stencil_card *card, const GladGLContext *gl, sb_error *error) {
-    gl->CreateVertexArrays(1, &card->vertices);
     card->face = make_texture(gl, GL_RGBA8, SIZE, SIZE, 1);
     card->holes = make_texture(gl, GL_R8, 2, 2, 2);
     for (int level = 0; level < 2; level++)
         gl->ClearTexImage(card->holes, level, GL_RED, GL_UNSIGNED_BYTE, NULL);
     clean_face(card, gl);
     program_def def = {
-        .name = "stencil", .vertex = shader_effects_stencil_card_vert, .fragment = shader_effects_stencil_card_frag};
+        .name = "stencil", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_stencil_card_frag};
     return program_build(gl, &def, &card->program, error);
 }
 
 void stencil_card_destroy(stencil_card *card, const GladGLContext *gl) {
     gl->DeleteProgram(card->program);
-    gl->DeleteVertexArrays(1, &card->vertices);
     gl->DeleteTextures(1, &card->holes);
     gl->DeleteTextures(1, &card->face);
 }
@@ -128,22 +128,14 @@ void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stenc
 }
 
 void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
-                       const stencil_card_place *place, float light, float opacity) {
-    mat4s to_world = placement(place);
-    vec3s normal = glms_vec3(to_world.col[2]);
-    if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(place->pose.position))) < 0)
+                       const grid_mesh *mesh, const surface_grid *grid, float light, float opacity) {
+    vec3s normal = glms_vec3(placement(&(stencil_card_place){.pose = grid->pose}).col[2]);
+    if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(grid->pose.position))) < 0)
         normal = glms_vec3_negate(normal);
-    mat4s to_clip = glms_mat4_mul(camera->to_clip, glms_scale(to_world, (vec3s){{place->width, place->height, 1}}));
-    gl->Enable(GL_DEPTH_TEST);
-    gl->Enable(GL_POLYGON_OFFSET_FILL); // it may lie flush on a wall
-    gl->PolygonOffset(-1, -4);
     gl->UseProgram(card->program);
-    gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
     gl->Uniform1f(1, light * (0.85f + 0.3f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun))));
     gl->Uniform1f(2, opacity);
     gl->BindTextureUnit(0, card->holes);
     gl->BindTextureUnit(1, card->face);
-    gl->BindVertexArray(card->vertices);
-    gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    gl->Disable(GL_POLYGON_OFFSET_FILL);
+    grid_mesh_draw(mesh, gl, camera, grid, grid->curved ? CURVED_DEPTH_BIAS * grid->width : 0);
 }

@@ -1,7 +1,7 @@
 // The stencil as the player sees it: a sheet of cardboard with its picture cut out, which the spray stains.
 #pragma once
 
-#include "effects/projection.h"
+#include "effects/grid_mesh.h"
 
 #include <glad/gl.h>
 
@@ -14,7 +14,7 @@ typedef struct stencil_card_place {
 } stencil_card_place;
 
 typedef struct stencil_card {
-    GLuint program, vertices, holes, face;
+    GLuint program, holes, face;
     vec3s stains[STENCIL_CARD_STAIN_SIZE * STENCIL_CARD_STAIN_SIZE]; // the face's colours, in sRGB
 } stencil_card;
 
@@ -28,4 +28,4 @@ sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const ui
 void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stencil_card_place *place,
                         const projection_cone *cone, vec3s color, float amount);
 void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
-                       const stencil_card_place *place, float light, float opacity);
+                       const grid_mesh *mesh, const surface_grid *grid, float light, float opacity);

@@ -10,7 +10,11 @@
 #define FURTHEST_GAP 0.6f
 #define SHAKES_A_SECOND 5.0 // the rattle's sound knocks twice in each
 #define CAP_TRAVEL 0.005f
-#define SPOUT_HEIGHT 0.01f // above the cap's base
+#define SPOUT_HEIGHT 0.01f  // above the cap's base
+#define LINE_SPACING 0.02f  // metres between the points of the line that are kept
+#define LINE_SECONDS 1.2f   // for which a finished line is kept in view
+#define CLEAR_RADIUS 0.065f // metres from the can's axis, which is twice the can's own radius
+#define FADED_OPACITY 0.15f
 
 typedef struct cap_look {
     float radius, height;
@@ -23,6 +27,7 @@ static const cap_look caps[] = {
     [SB_CAP_MEDIUM] = {0.0080f, 0.017f, {{0.003f, 0.003f}}, {{0.95f, 0.94f, 0.9f}}, {{0.1f, 0.1f, 0.1f}}},
     [SB_CAP_FAT] = {0.0112f, 0.016f, {{0.005f, 0.005f}}, {{1, 0.42f, 0.62f}}, {{0.95f, 0.94f, 0.9f}}},
     [SB_CAP_CALLIGRAPHY] = {0.0080f, 0.016f, {{0.014f, 0.0028f}}, {{0.2f, 0.2f, 0.22f}}, {{1, 0.8f, 0.15f}}},
+    [SB_CAP_SUPER_FAT] = {0.0135f, 0.015f, {{0.007f, 0.007f}}, {{1, 0.5f, 0.1f}}, {{0.1f, 0.1f, 0.1f}}},
 };
 
 // The label's gloss and metalness, and whether it is printed.
@@ -58,6 +63,16 @@ void viewmodel_move(viewmodel *can, const effects_state *state, float gap) {
     can->lagging =
         glms_vec3_lerp(can->lagging, glms_vec3_normalize(vec_in(state->grip.aim)), ease_share(seconds, 0.07f));
     can->seconds += seconds;
+}
+
+void viewmodel_follow_line(viewmodel *can, const effects_state *state, vec3s point) {
+    bool pressed = state->grip.pressure > 0;
+    can->line_age = pressed ? 0 : can->line_age + state->seconds;
+    can->line_count = can->line_age > LINE_SECONDS ? 0 : can->line_count;
+    vec3s last = can->line[(can->line_count + VIEWMODEL_LINE_POINTS - 1) % VIEWMODEL_LINE_POINTS];
+    if (pressed && (!can->line_count || glms_vec3_distance(last, point) > LINE_SPACING * state->grip.scale))
+        can->line[can->line_count++ % VIEWMODEL_LINE_POINTS] = point;
+    can->fade = glm_lerp(can->fade, can->in_the_way, ease_share(state->seconds, can->in_the_way ? 0.04f : 0.25f));
 }
 
 static float wave(const viewmodel *can, double hertz) {
@@ -116,14 +131,48 @@ static void draw_parts(const viewmodel *can, const GladGLContext *gl, mat4s valv
     draw_part(gl, can->model.body, body, GLMS_VEC3_ONE, color);
 }
 
-void viewmodel_draw(const viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
+// Places the unit cylinder between two points of the valve's space.
+static void draw_rod(const viewmodel *can, const GladGLContext *gl, mat4s valve, vec3s from, vec3s to, float radius,
+                     vec3s color) {
+    vec3s way = glms_vec3_sub(to, from);
+    mat4s place =
+        glms_quat_rotate(glms_translate(valve, from), glms_quat_from_vecs(GLMS_YUP, glms_vec3_normalize(way)));
+    draw_part(gl, can->model.cap, place, (vec3s){{radius, glms_vec3_norm(way), radius}}, color);
+}
+
+static void draw_roller(const viewmodel *can, const GladGLContext *gl, mat4s valve, vec3s color) {
+    static const vec3s wire[] = {
+        {{0, -0.13f, 0}}, {{0, -0.075f, 0}}, {{0.092f, -0.045f, 0}}, {{0.092f, 0, 0}}, {{0.07f, 0, 0}}};
+    valve = glms_translate_z(glms_rotate_y(valve, -0.75f), -0.03f * can->press);
+    for (int i = 1; i < LENGTH(wire); i++)
+        draw_rod(can, gl, valve, wire[i - 1], wire[i], 0.0035f, (vec3s){{0.7f, 0.72f, 0.75f}});
+    draw_rod(can, gl, valve, (vec3s){{0, -0.3f, 0}}, (vec3s){{0, -0.115f, 0}}, 0.013f, (vec3s){{0.16f, 0.16f, 0.18f}});
+    for (int side = -1; side <= 1; side += 2)
+        draw_rod(can, gl, valve, GLMS_VEC3_ZERO, (vec3s){{0.08f * (float)side, 0, 0}}, 0.024f, color);
+}
+
+static bool covers_line(const viewmodel *can, const projection_camera *camera, mat4s valve) {
+    vec3s top = glms_vec3(valve.col[3]), down = glms_vec3_negate(glms_vec3(valve.col[1]));
+    for (int i = 0; i < SDL_min(can->line_count, VIEWMODEL_LINE_POINTS); i++) {
+        // The point of the can's own space that is seen in the same pixel, at the valve's depth.
+        vec2s pixel =
+            glms_vec2_scale(projection_to_pixels(camera, can->line[i]), TAN_HALF_FOV * -top.z / camera->half_size.y);
+        vec3s offset = {{pixel.x - top.x, pixel.y - top.y, 0}};
+        if (glms_vec3_norm(vec_along(offset, down, -fmaxf(0, glms_vec3_dot(offset, down)))) < CLEAR_RADIUS)
+            return true;
+    }
+    return false;
+}
+
+void viewmodel_draw(viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
                     vec3s color) {
     mat4s projection = glms_perspective(2 * atanf(TAN_HALF_FOV), aspect(camera), 0.2f, 1);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthMask(GL_TRUE);
     gl->DepthRange(0, 0.02);
     gl->Enable(GL_CULL_FACE);
-    gl->Disable(GL_BLEND);
+    gl->BlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+    gl->BlendColor(0, 0, 0, glm_lerp(1, FADED_OPACITY, can->fade));
     gl->UseProgram(can->program);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, projection.raw[0]);
     gl->UniformMatrix3fv(2, 1, GL_FALSE, camera->turn.raw[0]);
@@ -131,8 +180,14 @@ void viewmodel_draw(const viewmodel *can, const GladGLContext *gl, const project
     gl->Uniform3fv(5, 1, finishes[grip->finish].raw);
     gl->BindTextureUnit(0, can->model.label);
     gl->BindVertexArray(can->model.vertices);
-    draw_parts(can, gl, place_valve(can, camera), grip, color);
-    gl->Enable(GL_BLEND);
+    mat4s valve = place_valve(can, camera);
+    can->in_the_way = covers_line(can, camera, valve);
+    if (grip->cap == SB_CAP_ROLLER)
+        draw_roller(can, gl, valve, color);
+    else
+        draw_parts(can, gl, valve, grip, color);
+    gl->BlendColor(0, 0, 0, 0);
+    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     gl->Disable(GL_CULL_FACE);
     gl->DepthRange(0, 1);
     gl->DepthMask(GL_FALSE);

@@ -6,6 +6,8 @@
 #include "effects/effects.h"
 #include "effects/projection.h"
 
+enum { VIEWMODEL_LINE_POINTS = 256 };
+
 typedef struct viewmodel {
     GLuint program;
     can_model model;
@@ -16,6 +18,12 @@ typedef struct viewmodel {
     float stride;   // 0 standing, 1 walking
     vec3s lagging;  // the aim of a moment ago
     double seconds; // drives the sway
+    // The can turns see-through while the line that is being drawn passes behind it.
+    vec3s line[VIEWMODEL_LINE_POINTS]; // a ring of the latest points
+    int line_count;
+    float line_age; // seconds since the cap was let go
+    bool in_the_way;
+    float fade; // 0 solid, 1 see-through
 } viewmodel;
 
 sb_result viewmodel_create(viewmodel *can, const GladGLContext *gl, sb_error *error);
@@ -23,8 +31,10 @@ void viewmodel_destroy(viewmodel *can, const GladGLContext *gl);
 
 // `gap` runs from the grip's nozzle to the surface, in metres at life size.
 void viewmodel_move(viewmodel *can, const effects_state *state, float gap);
+// `point` is where the paint lands now.
+void viewmodel_follow_line(viewmodel *can, const effects_state *state, vec3s point);
 // From the eye to where the nozzle is seen: the point at a depth of 1. `depth` gets the can's own, at life size.
 vec3s viewmodel_nozzle_line(const viewmodel *can, const projection_camera *camera, float *depth);
 // `color` is the paint's, in sRGB.
-void viewmodel_draw(const viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
+void viewmodel_draw(viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
                     vec3s color);

@@ -14,8 +14,14 @@ typedef enum command {
     COMMAND_SCREENSHOT,
     COMMAND_EXPORT,
     COMMAND_NEW,
+    COMMAND_GALLERY,
     COMMAND_BROWSE,
-    COMMAND_OPEN, // comes with a file
+    COMMAND_WARNINGS,
+    COMMAND_LAYERS,
+    COMMAND_REVEAL,      // opens the folder that was last written to
+    COMMAND_OPEN,        // comes with a file
+    COMMAND_OPEN_SKETCH, // so does this
+    COMMAND_DISCARD,     // the gallery deletes the open painting
     COMMAND_UNDO,
     COMMAND_REDO,
 
@@ -37,9 +43,21 @@ typedef enum command {
     COMMAND_REPLAY,
     COMMAND_SPLAT,
     COMMAND_GRAB,
-    COMMAND_FREEZE,
+    COMMAND_FREEZE, // a carried prop, or else the view
     COMMAND_SEND_HOME,
-    COMMAND_CAP,
+    COMMAND_PHOTO,
+    COMMAND_PAINT_PHOTO,
+    COMMAND_TIME_LAPSE,
+    COMMAND_PROJECTOR,
+    COMMAND_HIDE_SKETCH,
+    COMMAND_LAYER_ABOVE,
+    COMMAND_LAYER_BELOW,
+    COMMAND_DARKER,
+    COMMAND_LIGHTER,
+    COMMAND_SMOOTH_LESS,
+    COMMAND_SMOOTH_MORE,
+    COMMAND_PREVIOUS_CAP,
+    COMMAND_NEXT_CAP,
     COMMAND_FINISH,
     COMMAND_BUFF,
     COMMAND_DRIPS,
@@ -50,5 +68,7 @@ typedef enum command {
     COMMAND_REMOVE_STENCIL,
     COMMAND_CLEAR,
     COMMAND_CLEAR_ALL,
-    COMMAND_SWATCH, // the first of ten
+    COMMAND_CAP,                              // the first of six
+    COMMAND_SLOT = COMMAND_CAP + 6,           // the first of ten
+    COMMAND_KEEP_IN_SLOT = COMMAND_SLOT + 10, // the first of ten; these work on every screen
 } command;

@@ -40,6 +40,7 @@ typedef struct input {
     bool keys[SDL_NUM_SCANCODES];
     input_move mouse;
     bool middle, right;
+    bool typing;                              // set by the game while a text field has the keys
     float pending_seconds;                    // to motion that had to wait for the next frame
     float right_travel;                       // mouse counts since the right button went down
     SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free place is NULL

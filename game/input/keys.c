@@ -9,6 +9,8 @@ static const struct {
     {SDL_SCANCODE_ESCAPE, COMMAND_MENU, 0},
     {SDL_SCANCODE_F1, COMMAND_HELP, 0},
     {SDL_SCANCODE_F2, COMMAND_OVERLAY, 0},
+    {SDL_SCANCODE_F3, COMMAND_PHOTO, COMMAND_PAINT_PHOTO},
+    {SDL_SCANCODE_F4, COMMAND_TIME_LAPSE, 0},
     {SDL_SCANCODE_F11, COMMAND_FULL_SCREEN, 0},
     {SDL_SCANCODE_F12, COMMAND_SCREENSHOT, 0},
     {SDL_SCANCODE_LEFT, COMMAND_LEFT, 0},
@@ -20,12 +22,24 @@ static const struct {
     {SDL_SCANCODE_BACKSPACE, COMMAND_ERASE, 0},
     {SDL_SCANCODE_DELETE, COMMAND_CLEAR, COMMAND_CLEAR_ALL},
     {SDL_SCANCODE_TAB, COMMAND_MODE, 0},
+    {SDL_SCANCODE_PAGEUP, COMMAND_LAYER_ABOVE, 0},
+    {SDL_SCANCODE_PAGEDOWN, COMMAND_LAYER_BELOW, 0},
+    {SDL_SCANCODE_MINUS, COMMAND_DARKER, 0},
+    {SDL_SCANCODE_EQUALS, COMMAND_LIGHTER, 0},
+    {SDL_SCANCODE_LEFTBRACKET, COMMAND_PREVIOUS_CAP, 0},
+    {SDL_SCANCODE_RIGHTBRACKET, COMMAND_NEXT_CAP, 0},
+    {SDL_SCANCODE_COMMA, COMMAND_SMOOTH_LESS, 0},
+    {SDL_SCANCODE_PERIOD, COMMAND_SMOOTH_MORE, 0},
     {SDL_SCANCODE_B, COMMAND_BUFF, 0},
     {SDL_SCANCODE_E, COMMAND_GRAB, 0},
     {SDL_SCANCODE_F, COMMAND_FREEZE, 0},
     {SDL_SCANCODE_G, COMMAND_FINISH, 0},
     {SDL_SCANCODE_H, COMMAND_SEND_HOME, 0},
     {SDL_SCANCODE_I, COMMAND_EYEDROPPER, 0},
+    {SDL_SCANCODE_J, COMMAND_PROJECTOR, 0},
+    {SDL_SCANCODE_K, COMMAND_HIDE_SKETCH, 0},
+    {SDL_SCANCODE_L, COMMAND_LAYERS, 0},
+    {SDL_SCANCODE_M, COMMAND_REVEAL, 0},
     {SDL_SCANCODE_N, COMMAND_RANDOM_SPLATS, 0},
     {SDL_SCANCODE_O, COMMAND_VIEW, 0},
     {SDL_SCANCODE_P, COMMAND_REPLAY, 0},
@@ -33,7 +47,7 @@ static const struct {
     {SDL_SCANCODE_T, COMMAND_STENCIL, 0},
     {SDL_SCANCODE_U, COMMAND_CANVAS, 0},
     {SDL_SCANCODE_V, COMMAND_DRIPS, 0},
-    {SDL_SCANCODE_X, COMMAND_CAP, 0},
+    {SDL_SCANCODE_X, COMMAND_NEXT_CAP, 0},
     {SDL_SCANCODE_Y, COMMAND_REMOVE_STENCIL, 0},
     {SDL_SCANCODE_Z, COMMAND_SHAKE, 0},
 };
@@ -47,7 +61,7 @@ static command shortcut(const SDL_Keysym *key) {
     case SDLK_n:
         return COMMAND_NEW;
     case SDLK_o:
-        return COMMAND_BROWSE;
+        return COMMAND_GALLERY;
     case SDLK_q:
         return COMMAND_QUIT;
     case SDLK_t:
@@ -61,7 +75,19 @@ static command shortcut(const SDL_Keysym *key) {
     }
 }
 
-command keys_command(const SDL_Keysym *key) {
+static command while_typing(const SDL_Keysym *key) {
+    if (key->scancode == SDL_SCANCODE_RETURN || key->scancode == SDL_SCANCODE_KP_ENTER)
+        return COMMAND_ACCEPT;
+    if (key->scancode == SDL_SCANCODE_BACKSPACE)
+        return COMMAND_ERASE;
+    return key->scancode == SDL_SCANCODE_ESCAPE ? COMMAND_BACK : COMMAND_NONE;
+}
+
+command keys_command(const SDL_Keysym *key, bool typing) {
+    if (typing)
+        return while_typing(key);
+    if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_0 && !(key->mod & (KMOD_LALT | KMOD_GUI)))
+        return (command)((key->mod & KMOD_CTRL ? COMMAND_KEEP_IN_SLOT : COMMAND_SLOT) + key->scancode - SDL_SCANCODE_1);
     if (key->mod & KMOD_CTRL)
         return shortcut(key);
     if (key->mod & (KMOD_LALT | KMOD_GUI))
@@ -69,8 +95,8 @@ command keys_command(const SDL_Keysym *key) {
     // On AZERTY the key that closes the can's panel is A, which a hex code needs.
     if (SDL_IsTextInputActive() && key->sym >= SDLK_a && key->sym <= SDLK_f)
         return COMMAND_NONE;
-    if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_0)
-        return (command)(COMMAND_SWATCH + key->scancode - SDL_SCANCODE_1);
+    if (key->scancode >= SDL_SCANCODE_F5 && key->scancode <= SDL_SCANCODE_F10)
+        return (command)(COMMAND_CAP + key->scancode - SDL_SCANCODE_F5);
     for (int i = 0; i < LENGTH(plain_keys); i++)
         if (plain_keys[i].place == key->scancode)
             return key->mod & KMOD_SHIFT && plain_keys[i].shifted ? plain_keys[i].shifted : plain_keys[i].plain;
@@ -83,7 +109,7 @@ void keys_label(const char *label, char *text, size_t size) {
         char byte[2] = {*label, 0};
         const char *piece = byte;
         if (*label == '{') {
-            piece = SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)(SDL_SCANCODE_A + label[1] - 'A')));
+            piece = SDL_GetKeyName(SDL_GetKeyFromScancode(SDL_GetScancodeFromName((char[]){label[1], 0})));
             label += 2;
         }
         SDL_strlcat(text, piece, size);

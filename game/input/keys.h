@@ -4,8 +4,10 @@
 #include "input/command.h"
 
 #include <SDL_keyboard.h>
+#include <stdbool.h>
 
-command keys_command(const SDL_Keysym *key);
+// While a name is being typed, only Enter, Backspace and Esc are commands.
+command keys_command(const SDL_Keysym *key, bool typing);
 
 // Copies a label, with each {X} replaced by what the player's keyboard shows at the place of a US keyboard's X.
 void keys_label(const char *label, char *text, size_t size);

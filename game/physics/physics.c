@@ -3,9 +3,11 @@
 #include "physics/carry.h"
 #include "physics/train_contact.h"
 
-#define MAX_CATCH_UP 0.3 // seconds simulated in one update; the rest of a longer frame is skipped
-#define STRAYED 0.5f     // metres
-#define PUBLISH_RATE 60  // poses a second, for each prop
+#define MAX_CATCH_UP 0.3    // seconds simulated in one update; the rest of a longer frame is skipped
+#define STRAYED 0.5f        // metres
+#define LANDING_SLACK 0.02f // metres above the underside from which the ground is looked for
+#define LONGEST_DROP 100.0f
+#define PUBLISH_RATE 60 // poses a second, for each prop
 
 struct physics {
     sb_world *world;
@@ -257,6 +259,35 @@ const char *physics_use(physics *physics) {
 sb_vec3 physics_train_shift(const physics *physics, sb_object object) {
     const train_part *part = train_find(&physics->train, object);
     return part ? spatial_to_api(physics->train.cars[part->car].shift) : (sb_vec3){0};
+}
+
+bool physics_find_landing(const physics *physics, physics_landing *landing) {
+    const prop *prop = physics->carry.prop;
+    if (!prop)
+        return false;
+    // The footprint is the prop's extent along its own axis that is nearest to level, and across that.
+    vec3s along = spatial_level(glms_quat_rotatev(prop->now.rotation, spatial_vector(1, 0, 0)));
+    if (glms_vec3_norm(along) < 0.7f)
+        along = spatial_level(glms_quat_rotatev(prop->now.rotation, spatial_vector(0, 0, 1)));
+    along = glms_vec3_normalize(along);
+    vec3s across = glms_vec3_cross(SPATIAL_UP, along), corners[4];
+    float spans[2][2], bottom = prop->placed.bounds.low.y, drop = INFINITY;
+    hull_span(&prop->placed, along, &spans[0][0], &spans[0][1]);
+    hull_span(&prop->placed, across, &spans[1][0], &spans[1][1]);
+    for (int i = 0; i < 4; i++)
+        corners[i] = spatial_along(spatial_along(spatial_vector(0, bottom, 0), along, spans[0][i == 1 || i == 2]),
+                                   across, spans[1][i / 2]);
+    vec3s middle = glms_vec3_center(corners[0], corners[2]);
+    for (int i = 0; i <= 4; i++) {
+        vec3s from =
+            spatial_along(i < 4 ? glms_vec3_lerp(middle, corners[i], 0.7f) : middle, SPATIAL_UP, LANDING_SLACK);
+        sb_hit hit = sb_raycast(physics->world, spatial_to_api(from), (sb_vec3){0, -1, 0}, LONGEST_DROP, prop->object);
+        drop = hit.object.id ? fminf(drop, hit.distance - LANDING_SLACK) : drop;
+    }
+    landing->under_prop = spatial_to_api(middle);
+    for (int i = 0; i < 4; i++)
+        landing->corners[i] = spatial_to_api(spatial_along(corners[i], SPATIAL_UP, -drop));
+    return isfinite(drop);
 }
 
 static prop *farthest_stray(const solver *solver, const sb_pose *start_poses) {

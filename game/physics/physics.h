@@ -100,6 +100,15 @@ const char *physics_use(physics *physics);
 // How far the train moved `object` in the last update. Zero for one that is no part of it.
 sb_vec3 physics_train_shift(const physics *physics, sb_object object);
 
+// Where the carried prop would come down if it were dropped now.
+typedef struct physics_landing {
+    sb_vec3 under_prop; // the middle of its underside
+    sb_vec3 corners[4]; // of its footprint, on the highest thing beneath it
+} physics_landing;
+
+// False if nothing is carried, or nothing is beneath it.
+bool physics_find_landing(const physics *physics, physics_landing *landing);
+
 // Puts back the prop that is farthest from its pose in `start_poses`, which has one for each of the world's objects,
 // and returns it. Id 0 if none has strayed.
 sb_object physics_send_home(physics *physics, const sb_pose *start_poses);

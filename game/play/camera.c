@@ -137,11 +137,46 @@ float camera_scale(const camera *camera) {
     return camera->orbit ? camera->distance / ORBIT_LIFE_SIZE : 1;
 }
 
-sight camera_sight(const camera *camera, const sb_world *world, float x, float y) {
-    sight sight = {.from = camera->eye, .right = camera_right(camera), .up = camera_up(camera)};
+bool camera_has_pointer(const camera *camera) {
+    return camera->orbit || camera->steady;
+}
+
+bool camera_project(const camera *camera, vec3s point, vec2s *seen) {
+    vec3s offset = glms_vec3_sub(point, camera->eye);
+    float height = 2 * glms_vec3_dot(offset, camera_forward(camera)) * tanf(glm_rad(camera->fov / 2));
+    if (height <= 1e-3f * glms_vec3_norm(offset))
+        return false;
+    *seen = (vec2s){{0.5f + glms_vec3_dot(offset, camera_right(camera)) / (height * camera->aspect),
+                     0.5f - glms_vec3_dot(offset, camera_up(camera)) / height}};
+    return true;
+}
+
+vec3s camera_line(const camera *camera, float x, float y) {
     float half_height = tanf(glm_rad(camera->fov / 2));
-    sight.dir = vec_along(camera_forward(camera), sight.right, (2 * x - 1) * half_height * camera->aspect);
-    sight.dir = glms_vec3_normalize(vec_along(sight.dir, sight.up, (1 - 2 * y) * half_height));
-    sight.hit = sb_raycast(world, vec_out(sight.from), vec_out(sight.dir), 1000 * camera_scale(camera), (sb_object){0});
-    return sight;
+    vec3s line = vec_along(camera_forward(camera), camera_right(camera), (2 * x - 1) * half_height * camera->aspect);
+    return glms_vec3_normalize(vec_along(line, camera_up(camera), (1 - 2 * y) * half_height));
+}
+
+sight camera_sight_along(const camera *camera, const sb_world *world, vec3s direction) {
+    sb_hit hit =
+        sb_raycast(world, vec_out(camera->eye), vec_out(direction), 1000 * camera_scale(camera), (sb_object){0});
+    return (sight){camera->eye, direction, camera_right(camera), camera_up(camera), hit};
+}
+
+sight camera_sight(const camera *camera, const sb_world *world, float x, float y) {
+    return camera_sight_along(camera, world, camera_line(camera, x, y));
+}
+
+sb_pose camera_pose_in_sight(const sight *sight, float degrees, float lift, float fallback) {
+    vec3s normal = sight->hit.object.id ? vec_in(sight->hit.normal) : sight->dir;
+    if (glms_vec3_dot(normal, sight->dir) > 0)
+        normal = glms_vec3_negate(normal);
+    vec3s up = fabsf(normal.y) < 0.9f ? (vec3s){{0, 1, 0}} : glms_vec3_cross(normal, sight->right);
+    mat3s axes;
+    axes.col[0] = glms_vec3_rotate(glms_vec3_normalize(glms_vec3_cross(up, normal)), glm_rad(-degrees), normal);
+    axes.col[1] = glms_vec3_cross(normal, axes.col[0]);
+    axes.col[2] = normal;
+    versors turn = glms_mat3_quat(axes);
+    vec3s point = sight->hit.object.id ? vec_in(sight->hit.point) : vec_along(sight->from, sight->dir, fallback);
+    return (sb_pose){vec_out(vec_along(point, normal, lift)), {turn.x, turn.y, turn.z, turn.w}};
 }

@@ -11,6 +11,9 @@ typedef struct camera {
     float fov, aspect; // vertical degrees; width over height
     vec3s pivot;       // these three are for the orbit
     float distance, radius;
+    bool steady;       // on foot, with the view held still and the pointer free; see steady.h
+    vec3s stood;       // where the eye was when it was steadied
+    vec3s wall_normal; // with the pivot, the plane that it slides along
 } camera;
 
 // The line from the eye through a place on the screen, and what it meets.
@@ -38,5 +41,16 @@ vec3s camera_forward(const camera *camera);
 vec3s camera_right(const camera *camera);
 // How much larger than life the can is. In orbit it keeps its size on the screen, whatever the model's.
 float camera_scale(const camera *camera);
+// Whether the can is aimed with a free pointer, rather than at the middle of the view.
+bool camera_has_pointer(const camera *camera);
+// Where a point is seen, from 0 to 1 across and down. False if it is behind the eye.
+bool camera_project(const camera *camera, vec3s point, vec2s *seen);
+// The unit direction through a place on the screen.
+vec3s camera_line(const camera *camera, float x, float y);
+// The sight from the eye along any unit direction.
+sight camera_sight_along(const camera *camera, const sb_world *world, vec3s direction);
 // `x` and `y` run from 0 to 1, across and down.
 sight camera_sight(const camera *camera, const sb_world *world, float x, float y);
+// The pose of a sheet that lies on the surface in sight, `lift` metres off it, or else hangs `fallback` metres ahead.
+// It is upright on a wall and faces the player on a floor, before it is turned clockwise by `degrees`.
+sb_pose camera_pose_in_sight(const sight *sight, float degrees, float lift, float fallback);

@@ -1,24 +1,25 @@
 #include "play/hand.h"
 
 #include "base/basics.h"
+#include "common/piece.h"
 
 #define SHORTEST_PRESS 0.08 // seconds
 #define DEPTH_JUMP 0.08f    // metres off the new surface's plane at which the last point counts as another surface
 #define CATCH_UP 16.0f      // a second
 #define ARM_SPEED 1.0f      // metres a second, at which a real can draws a solid line
 #define MOST_FLOW 5.0f
-#define FIRST_SWATCH 4 // turquoise, which stands out on brick
+#define USUAL_GAP 0.25f
+#define FIRST_COLOR 0x12c4c0 // turquoise, which stands out on brick
 #define SPLAT_GAP 1.0f
-#define SPLAT_ANGLE 22.0f
+#define SPLAT_SPAN 0.9f     // a splat's usual width, as a share of its cone's radius
+#define ROLLER_SWIVEL 0.03f // metres of travel in which the roller turns across its path
 
-const sb_color hand_palette[HAND_SWATCHES] = {0xe8262d, 0xff7a1a, 0xffd21f, 0x62d02c, 0x12c4c0,
-                                              0x1f6fe8, 0x8a3fe0, 0xff4fa3, 0xf6f4ee, 0x121214};
-const char *const hand_cap_names[HAND_CAPS] = {"Skinny", "Medium", "Fat", "Fan"};
+const char *const hand_cap_names[HAND_CAPS] = {"Skinny", "Medium", "Fat", "Fan", "Super-fat", "Roller"};
 const char *const hand_finish_names[HAND_FINISHES] = {"Matte", "Gloss", "Chrome", "Gold", "Buff"};
 
 hand hand_make(void) {
-    hand hand = {.grip = sb_make_grip(), .gap = 0.25f, .pressure = 1};
-    hand.grip.color = hand_palette[FIRST_SWATCH];
+    hand hand = {.grip = sb_make_grip(), .gap = USUAL_GAP, .pressure = 1, .splat_size = 0.36f};
+    hand.grip.color = FIRST_COLOR;
     hand.grip.cap = SB_CAP_FAT;
     return hand;
 }
@@ -65,7 +66,12 @@ static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
 static void place_nozzle(hand *hand, const sb_world *world, const camera *camera, const sight *sight) {
     float gap = fminf(hand->gap * hand->grip.scale + hand->lag, hand->depth * 0.9f);
     vec3s aim = sight->dir;
-    if (!camera->orbit) {
+    if (hand->grip.cap == SB_CAP_ROLLER && sight->hit.object.id) {
+        // A roller is pressed flat to the wall, however the player looks at it.
+        vec3s normal = vec_in(piece_wall_normal(world, vec_out(sight->from), sight->hit, 0.1f * hand->grip.scale));
+        if (is_clear(world, vec_along(hand->target, normal, gap), hand->target))
+            aim = glms_vec3_negate(normal);
+    } else if (!camera_has_pointer(camera)) {
         // Near a wall the hand comes in towards the eye, or the paint would land at a slant.
         float offset = fminf(hand->depth, 1.2f);
         vec3s wrist = vec_along(vec_along(sight->from, sight->right, 0.14f * offset), sight->up, -0.1f * offset);
@@ -85,6 +91,19 @@ static float flow_for(const hand *hand, const sight *sight, vec3s last_target, f
     float across = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(hand->target, last_target), sight->dir));
     float facing = sight->hit.object.id ? fabsf(glms_vec3_dot(sight->dir, vec_in(sight->hit.normal))) : 1;
     return glm_clamp(sqrtf(across / (fmaxf(facing, 0.3f) * seconds * ARM_SPEED * hand->grip.scale)), 1, MOST_FLOW);
+}
+
+// The roller's long side turns across the way that it moves, so a stroke in any direction has its full width.
+static float roll_for(const hand *hand, vec3s last_target) {
+    const sb_grip *grip = &hand->grip;
+    if (grip->cap != SB_CAP_ROLLER)
+        return hand->fan_angle;
+    vec3s aim = vec_in(grip->aim), level = glms_vec3_cross(aim, GLMS_YUP),
+          moved = glms_vec3_sub(hand->target, last_target);
+    level = glms_vec3_normalize(glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(aim, (vec3s){{0, 0, -1}}));
+    float across = 90 + glm_deg(atan2f(glms_vec3_dot(moved, glms_vec3_cross(aim, level)), glms_vec3_dot(moved, level)));
+    float share = fminf(1, glms_vec3_norm(moved) / (ROLLER_SWIVEL * grip->scale));
+    return remainderf(grip->roll + share * remainderf(across - grip->roll, 180), 180);
 }
 
 sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,
@@ -107,6 +126,7 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     }
     place_nozzle(hand, world, camera, sight);
+    grip->roll = roll_for(hand, last_target);
     // The nozzle jumps in zero time, because the path to its new place may lead through the nearer object.
     if (was_down && leapt)
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
@@ -130,12 +150,17 @@ void hand_dry(hand *hand, sb_can *can) {
     sb_can_dry(can);
 }
 
+float hand_splat_width(const hand *hand) {
+    return hand->splat_size * sqrtf(hand->gap / USUAL_GAP);
+}
+
 sb_event hand_splat(const hand *hand, const sight *sight, uint32_t seed) {
-    float scale = hand->grip.scale, gap = fminf(SPLAT_GAP * scale, hand->depth);
+    float scale = hand->grip.scale, radius = hand_splat_width(hand) * scale / SPLAT_SPAN;
+    float gap = fminf(fmaxf(SPLAT_GAP * scale, 1.3f * radius), hand->depth);
     sb_event splat = sb_make_event(SB_OP_SPLAT);
     splat.from = vec_out(vec_along(sight->from, sight->dir, hand->depth - gap));
     splat.dir = vec_out(sight->dir);
-    splat.angle = SPLAT_ANGLE * sqrtf(hand->gap / 0.25f);
+    splat.angle = glm_clamp(glm_deg(atan2f(radius, gap)), 1, 60);
     splat.range *= scale;
     splat.seed = seed;
     splat.color = hand->random_splats ? sb_random_color(seed) : hand->grip.color;

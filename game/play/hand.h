@@ -11,18 +11,22 @@
 #define HAND_MIN_GAP 0.08f
 #define HAND_MAX_GAP 0.6f
 #define HAND_MIN_PRESSURE 0.1f
-#define HAND_SWATCHES 10
-#define HAND_CAPS 4
+#define HAND_MIN_SPLAT 0.1f
+#define HAND_MAX_SPLAT 1.5f
+#define HAND_CAPS (SB_CAP_ROLLER + 1)
 #define HAND_FINISHES 5
 
-extern const sb_color hand_palette[HAND_SWATCHES];
 extern const char *const hand_cap_names[HAND_CAPS];
 extern const char *const hand_finish_names[HAND_FINISHES];
 
 typedef struct hand {
-    sb_grip grip;       // as last given to the can; its colour, cap, roll, finish and drips are the player's choices
+    sb_grip grip;       // as last given to the can; its colour, cap, finish and drips are the player's choices
     float gap;          // metres from the nozzle to the surface, at life size
     float pressure;     // of a full press
+    float fan_angle;    // degrees
+    float smoothing;    // 0 to 1; see line_aids.h
+    float splat_size;   // metres across, at the usual gap
+    bool straight;      // every line is a straight one
     bool random_splats; // each splat takes a colour of its own
     vec3s target;       // the last point in sight
     float depth;        // its distance from the eye
@@ -42,5 +46,7 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
 sb_result hand_shift(hand *hand, sb_can *can, vec3s shift, sb_error *error);
 // Lets go of the cap and stops all drips.
 void hand_dry(hand *hand, sb_can *can);
+// About how wide a splat is at the present gap, in metres at life size.
+float hand_splat_width(const hand *hand);
 // The splat that would be thrown along `sight`.
 sb_event hand_splat(const hand *hand, const sight *sight, uint32_t seed);

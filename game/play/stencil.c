@@ -21,12 +21,17 @@ static void add_file(void *user, const char *file) {
     stencil->count += stencil->files[stencil->count] != NULL;
 }
 
+static path own_folder(void) {
+    return path_format("%s/stencils", folders_get(FOLDERS_DATA).text);
+}
+
 void stencil_init(stencil *stencil) {
     *stencil = (struct stencil){.size = 0.7f};
     char *folder = assets_path("stencils");
     if (folder)
         folders_list(folder, add_file, stencil);
     free(folder);
+    folders_list(own_folder().text, add_file, stencil);
 }
 
 void stencil_free(stencil *stencil) {
@@ -81,11 +86,24 @@ sb_result stencil_take_next(stencil *stencil, effects *effects, sb_error *error)
     return result;
 }
 
+path stencil_name(const char *file) {
+    bool own = !strcmp(path_parent(file).text, own_folder().text);
+    return own ? path_stem(path_stem(file).text) : path_stem(file);
+}
+
 sb_result stencil_take_file(stencil *stencil, const char *file, effects *effects, sb_error *error) {
     RETURN_IF_FAILED(take(stencil, file, effects, error));
-    add_file(stencil, file);
+    // The checksum keeps two pictures of one name apart, and one picture from being kept twice.
+    path kept = path_format("%s/%.100s.%04x.png", own_folder().text, stencil_name(file).text,
+                            SDL_crc16(0, stencil->png, stencil->png_size));
+    sb_result result = folders_write(kept.text, stencil->png, stencil->png_size, error);
+    const char *listed = result == SB_OK ? kept.text : file;
+    for (stencil->chosen = 0; stencil->chosen < stencil->count; stencil->chosen++)
+        if (!strcmp(stencil->files[stencil->chosen], listed))
+            return result;
+    add_file(stencil, listed);
     stencil->chosen = SDL_max(0, stencil->count - 1);
-    return SB_OK;
+    return result;
 }
 
 void stencil_adjust(stencil *stencil, float size_notches, float degrees, float lift_steps) {
@@ -94,23 +112,20 @@ void stencil_adjust(stencil *stencil, float size_notches, float degrees, float l
     stencil->lift = glm_clamp(stencil->lift + lift_steps * LIFT_STEP, 0, MAX_LIFT);
 }
 
-void stencil_aim(stencil *stencil, const sight *sight, float scale) {
+void stencil_aim(stencil *stencil, const sb_world *world, const sight *sight, float scale) {
     stencil->on_surface = sight->hit.object.id;
-    vec3s normal = stencil->on_surface ? vec_in(sight->hit.normal) : sight->dir;
-    if (glms_vec3_dot(normal, sight->dir) > 0)
-        normal = glms_vec3_negate(normal);
-    // Upright on a wall; on a floor or a ceiling, the right way up for the player.
-    vec3s up = fabsf(normal.y) < 0.9f ? (vec3s){{0, 1, 0}} : glms_vec3_cross(normal, sight->right);
-    mat3s axes;
-    axes.col[0] = glms_vec3_rotate(glms_vec3_normalize(glms_vec3_cross(up, normal)), glm_rad(-stencil->turn), normal);
-    axes.col[1] = glms_vec3_cross(normal, axes.col[0]);
-    axes.col[2] = normal;
-    versors turn = glms_mat3_quat(axes);
-    vec3s point = stencil->on_surface ? vec_in(sight->hit.point) : vec_along(sight->from, sight->dir, 2 * scale);
-    stencil->pose.position = vec_out(vec_along(point, normal, (FLUSH + stencil->lift) * scale));
-    stencil->pose.rotation = (sb_quat){turn.x, turn.y, turn.z, turn.w};
-    stencil->width = stencil->size * scale * fminf(1, stencil->aspect);
-    stencil->height = stencil->width / stencil->aspect;
+    float width = stencil->size * scale * fminf(1, stencil->aspect);
+    sb_pose pose = camera_pose_in_sight(sight, stencil->turn, (FLUSH + stencil->lift) * scale, 2 * scale);
+    surface_grid_wrap(&stencil->grid, world, pose, width, width / stencil->aspect);
+}
+
+static void hold_card(painting *painting, uint32_t image, const surface_grid *grid, sb_pose pose) {
+    sb_event place = sb_make_event(SB_OP_STENCIL);
+    place.image = image;
+    place.pose = pose;
+    place.width = grid->width;
+    place.height = grid->height;
+    painting_apply(painting, place);
 }
 
 void stencil_put_up(stencil *stencil, painting *painting) {
@@ -128,12 +143,22 @@ void stencil_put_up(stencil *stencil, painting *painting) {
         if (!painting_apply(painting, event))
             return;
     }
-    sb_event place = sb_make_event(SB_OP_STENCIL);
-    place.image = event.image;
-    place.pose = stencil->pose;
-    place.width = stencil->width;
-    place.height = stencil->height;
-    painting_apply(painting, place);
+    stencil->up_grid = stencil->grid;
+    hold_card(painting, event.image, &stencil->grid, stencil->grid.pose);
+}
+
+const surface_grid *stencil_wrapped(const stencil *stencil, const sb_world *world) {
+    return sb_world_get_info(world)->stencil_image && stencil->up_grid.curved ? &stencil->up_grid : NULL;
+}
+
+void stencil_roll_to(const stencil *stencil, painting *painting, vec3s point, float reach) {
+    const surface_grid *grid = stencil_wrapped(stencil, painting->world);
+    if (!grid)
+        return;
+    const sb_world_info *info = sb_world_get_info(painting->world);
+    sb_pose pose = surface_grid_tangent_pose(grid, point, reach);
+    if (glms_vec3_distance(vec_in(pose.position), vec_in(info->stencil_pose.position)) > 1e-4f * grid->width)
+        hold_card(painting, info->stencil_image, grid, pose);
 }
 
 void stencil_show(stencil *stencil, const painting *painting, effects *effects) {

@@ -6,7 +6,11 @@
 #define ROWS 11
 #define ROW_HEIGHT 26.0f
 
-static const char *kind_of(const char *file) {
+static const char *kind_of(const browser *browser, const char *file) {
+    if (browser->for_sketch)
+        return path_has_extension(file, IMAGE_TEXTURE_FILES) ? "picture" : NULL;
+    if (path_has_extension(file, ".jpg.jpeg."))
+        return "sketch";
     if (path_has_extension(file, MODELS))
         return "model";
     if (path_has_extension(file, ".jsonl."))
@@ -34,7 +38,7 @@ static void add_if_folder(void *user, const char *file) {
 }
 
 static void add_if_usable(void *user, const char *file) {
-    if (kind_of(file) && !folders_is_folder(file))
+    if (kind_of(user, file) && !folders_is_folder(file))
         add_entry(user, path_name(file), false);
 }
 
@@ -54,9 +58,15 @@ static void enter(browser *browser, const char *folder) {
     folders_list(browser->folder.text, add_if_usable, browser);
 }
 
-void browser_open(browser *browser, const char *paintings) {
-    browser->paintings = path_format("%s", paintings);
-    enter(browser, paintings);
+static const char *home_folder(void) {
+    const char *home = getenv("HOME");
+    return home ? home : "/";
+}
+
+void browser_open(browser *browser, const recent_folders *recent, bool for_sketch) {
+    browser->recent = recent;
+    browser->for_sketch = for_sketch;
+    enter(browser, recent->count && folders_is_folder(recent->items[0].text) ? recent->items[0].text : home_folder());
 }
 
 // The rows are the first widgets, so the list slides when the focus would leave them.
@@ -85,37 +95,41 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
         const browser_entry *entry = &browser->entries[i];
         path label = i ? path_format("%s%s", entry->name, entry->folder ? "/" : "") : path_format("↑ Up one folder");
         if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), label.text,
-                           entry->folder ? "" : kind_of(entry->name)))
+                           entry->folder ? "" : kind_of(browser, entry->name)))
             chosen = entry;
     }
     if (browser->count <= 1)
         draw_text(widgets->draw, room.x + 10, room.y + 18, THEME_SMALL,
-                  browser->unreadable ? "This folder cannot be read." : "No models, paintings or stencils here.");
+                  browser->unreadable ? "This folder cannot be read." : "There is nothing here to open.");
     return chosen;
 }
 
 // Returns the place that was chosen, or an empty path.
 static path show_places(const browser *browser, widgets *widgets, rect room) {
-    const char *home = getenv("HOME");
-    const char *const places[][2] = {{"My paintings", browser->paintings.text},
-                                     {"Home", home ? home : "/"},
-                                     {"Working folder", "."},
-                                     {"The alley", "alley"}};
-    path chosen = {""};
-    for (int i = 0; i < LENGTH(places); i++)
+    path paintings = path_format("%s/paintings", folders_get(FOLDERS_DATA).text), chosen = {""};
+    const char *const places[][2] = {
+        {"Home", home_folder()}, {"Working folder", "."}, {"My paintings", paintings.text}};
+    for (int i = 0; i < LENGTH(places) - browser->for_sketch; i++)
         if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), places[i][0], ""))
             chosen = path_format("%s", places[i][1]);
+    if (browser->recent->count)
+        draw_text(widgets->draw, room.x + 10, rect_middle(widgets_row(&room, ROW_HEIGHT)) + 3, THEME_HEADING, "RECENT");
+    for (int i = 0; i < browser->recent->count; i++)
+        if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), path_name(browser->recent->items[i].text), ""))
+            chosen = browser->recent->items[i];
     return chosen;
 }
 
 bool browser_show(browser *browser, widgets *widgets, path *chosen) {
     draw *draw = widgets->draw;
     rect room = theme_panel(draw, 700, 400);
-    draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, "Open");
+    draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, browser->for_sketch ? "Sketch" : "Open");
     theme_clipped_text(draw, room.x + 170, room.y + 14, THEME_SMALL, path_short(browser->folder.text).text, 480);
     widgets_row(&room, 42);
     draw_box(draw, (rect){room.x + 150, room.y, 1, ROWS * ROW_HEIGHT}, 0, THEME_WELL);
-    draw_text(draw, room.x + 10, room.y + room.height - 6, THEME_SMALL, "You can also drop a file on the window.");
+    draw_text(draw, room.x + 10, room.y + room.height - 6, THEME_SMALL,
+              browser->for_sketch ? "Choose a PNG or JPEG to project, or drop one on the window."
+                                  : "You can also drop a file on the window.");
 
     const browser_entry *entry = show_entries(browser, widgets, (rect){room.x + 160, room.y, room.width - 166, 0});
     int rows = widgets->count;

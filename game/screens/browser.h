@@ -1,6 +1,7 @@
-// The file browser: it lists folders, models, recordings and PNG stencils.
+// The file browser: it lists folders, models, recordings and pictures.
 #pragma once
 
+#include "base/recent_folders.h"
 #include "ui/widgets.h"
 
 typedef struct browser_entry {
@@ -10,15 +11,16 @@ typedef struct browser_entry {
 
 typedef struct browser {
     path folder;
-    path paintings; // the first of the places that it offers
+    const recent_folders *recent;
+    bool for_sketch; // only pictures are listed
     browser_entry *entries;
     int count, capacity;
     int first; // the entry in the top row
     bool unreadable;
 } browser;
 
-// Shows the folder of paintings.
-void browser_open(browser *browser, const char *paintings);
+// Shows the latest of the recent folders, or else the home folder. `recent` must outlive the browser.
+void browser_open(browser *browser, const recent_folders *recent, bool for_sketch);
 void browser_free(browser *browser);
 // True when a file was chosen.
 bool browser_show(browser *browser, widgets *widgets, path *chosen);

@@ -1,8 +1,10 @@
 #include "screens/can_panel.h"
 
 #include "base/basics.h"
+#include "input/keys.h"
 
-#define WHEEL_RADIUS 98.0f
+#define WHEEL_RADIUS 96.0f
+#define SETTING_HEIGHT 26.0f
 
 static void show_wheel(hsv *color, widgets *widgets, rect area) {
     float x = area.x + area.width / 2, y = rect_middle(area);
@@ -41,21 +43,6 @@ static void show_brightness(hsv *color, widgets *widgets, rect area) {
     draw_box(widgets->draw, rect_inset(knob, 3), 9, rgba_solid(hsv_to_color(*color)));
 }
 
-static void show_palette(sb_color *color, widgets *widgets, rect area) {
-    widget_use use = widgets_use(widgets, area);
-    int chosen = 0;
-    while (chosen < HAND_SWATCHES - 1 && hand_palette[chosen] != *color)
-        chosen++;
-    if (use.dragged)
-        *color =
-            hand_palette[SDL_clamp((int)((widgets->x - area.x) / area.width * HAND_SWATCHES), 0, HAND_SWATCHES - 1)];
-    if (use.step)
-        *color = hand_palette[cycle(chosen, use.step, HAND_SWATCHES)];
-    if (use.focused)
-        draw_box(widgets->draw, rect_inset(area, -3), 8, THEME_HOVER);
-    theme_swatches(widgets->draw, area, hand_palette, HAND_SWATCHES, *color);
-}
-
 // Six digits take effect by themselves, and three on Enter.
 static void take_digits(can_panel *panel, widgets *widgets, sb_color *color) {
     size_t length = strlen(panel->typed);
@@ -86,65 +73,140 @@ static void show_hex(const can_panel *panel, draw *draw, rect area, sb_color col
     draw_text(draw, area.x + area.width - 10, rect_middle(area), theme_aligned(THEME_SMALL, 1), "type a hex code");
 }
 
-static void show_color(can_panel *panel, widgets *widgets, rect room, sb_color *color) {
-    draw_text(widgets->draw, room.x + 4, rect_middle(widgets_row(&room, 20)), THEME_HEADING, "COLOUR");
+static void show_heading(widgets *widgets, rect *room, const char *heading, const char *note) {
+    rect row = widgets_row(room, 19);
+    draw_text(widgets->draw, row.x + 4, rect_middle(row), THEME_HEADING, heading);
+    draw_text(widgets->draw, row.x + row.width - 4, rect_middle(row), (text_style){11, THEME_QUIET, false, 1}, note);
+}
+
+static void show_shades(can_panel *panel, widgets *widgets, rect area, palette *palette, sb_color *color) {
+    enum { COUNT = 2 * PALETTE_SHADES + 1 };
+    palette_follow(palette, *color);
+    int chosen = widgets_cells(widgets, area, COUNT, &panel->shade_cursor);
+    if (chosen >= 0) {
+        palette->shade = chosen - PALETTE_SHADES;
+        *color = palette_shade(palette, palette->shade);
+    }
+    for (int i = 0; i < COUNT; i++)
+        theme_swatch(widgets->draw, widgets_column(area, i, COUNT), palette_shade(palette, i - PALETTE_SHADES), "",
+                     i - PALETTE_SHADES == palette->shade);
+}
+
+static void show_recent(can_panel *panel, widgets *widgets, rect area, const palette *palette, sb_color *color) {
+    int chosen = widgets_cells(widgets, area, PALETTE_RECENT, &panel->recent_cursor);
+    if (chosen >= 0 && chosen < palette->recent_count)
+        *color = palette->recent[chosen];
+    for (int i = 0; i < PALETTE_RECENT; i++) {
+        rect cell = widgets_column(area, i, PALETTE_RECENT);
+        if (i < palette->recent_count)
+            theme_swatch(widgets->draw, cell, palette->recent[i], "", false);
+        else
+            draw_box(widgets->draw, rect_inset(cell, 3), 4, THEME_WELL);
+    }
+}
+
+static void show_color(can_panel *panel, widgets *widgets, rect room, palette *palette, sb_color *color) {
+    show_heading(widgets, &room, "COLOUR", "");
     take_digits(panel, widgets, color);
     if (*color != hsv_to_color(panel->color))
         panel->color = hsv_from_color(*color);
-    show_wheel(&panel->color, widgets, widgets_row(&room, 2 * WHEEL_RADIUS + 16));
-    show_brightness(&panel->color, widgets, widgets_row(&room, 32));
+    show_wheel(&panel->color, widgets, widgets_row(&room, 2 * WHEEL_RADIUS + 12));
+    show_brightness(&panel->color, widgets, widgets_row(&room, 30));
     *color = hsv_to_color(panel->color);
-    widgets_row(&room, 8);
-    show_palette(color, widgets, widgets_row(&room, 26));
-    widgets_row(&room, 12);
+    widgets_row(&room, 4);
     show_hex(panel, widgets->draw, widgets_row(&room, WIDGETS_ROW), *color);
+    widgets_row(&room, 9);
+    char keys[32];
+    keys_label("{-} and {=}", keys, sizeof keys);
+    show_heading(widgets, &room, "SHADES", keys);
+    show_shades(panel, widgets, widgets_row(&room, 27), palette, color);
+    widgets_row(&room, 6);
+    show_heading(widgets, &room, "RECENT", "");
+    show_recent(panel, widgets, widgets_row(&room, 25), palette, color);
+}
+
+static void show_slots(can_panel *panel, widgets *widgets, rect *room, palette *palette, sb_grip *grip) {
+    const palette_slot *pointed = &palette->slots[panel->slot_cursor];
+    path note = path_format("%d: %s · %s", (panel->slot_cursor + 1) % 10, hand_cap_names[pointed->cap],
+                            hand_finish_names[pointed->finish]);
+    show_heading(widgets, room, "MY CANS",
+                 pointed->whole ? note.text : "\"keep\" or Ctrl+number fills a slot with this can");
+    rect slots = widgets_row(room, 32), keeps = widgets_row(room, 19);
+    int taken = widgets_cells(widgets, slots, PALETTE_SLOTS, &panel->slot_cursor);
+    int keep_row = widgets->count, kept = widgets_cells(widgets, keeps, PALETTE_SLOTS, &panel->slot_cursor);
+    if (taken >= 0)
+        palette_take(palette, taken, grip);
+    if (kept >= 0)
+        palette_keep(palette, kept, grip);
+    for (int i = 0; i < PALETTE_SLOTS; i++) {
+        rect keep = widgets_column(keeps, i, PALETTE_SLOTS);
+        bool lit = widgets->focus == keep_row && i == panel->slot_cursor;
+        theme_swatch(widgets->draw, widgets_column(slots, i, PALETTE_SLOTS), palette->slots[i].color,
+                     path_format("%d", (i + 1) % 10).text, palette_is_held(palette, i, grip));
+        draw_text(widgets->draw, keep.x + keep.width / 2, rect_middle(keep),
+                  (text_style){11, lit ? THEME_INK : THEME_QUIET, false, 0.5f}, "keep");
+    }
+}
+
+static rect next_row(rect *room) {
+    return widgets_row(room, SETTING_HEIGHT);
 }
 
 static void show_can(widgets *widgets, rect *room, hand *hand) {
     sb_grip *grip = &hand->grip;
-    draw_text(widgets->draw, room->x + 10, rect_middle(widgets_row(room, 20)), THEME_HEADING, "CAN");
-    widgets_row(room, 6);
-    grip->cap = (sb_cap)widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Cap", hand_cap_names, HAND_CAPS,
-                                       (int)grip->cap);
-    grip->finish = (sb_finish)widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Finish", hand_finish_names,
-                                             HAND_FINISHES, (int)grip->finish);
+    grip->cap = (sb_cap)widgets_choice(widgets, next_row(room), "Cap", hand_cap_names, HAND_CAPS, (int)grip->cap);
+    grip->finish = (sb_finish)widgets_choice(widgets, next_row(room), "Finish", hand_finish_names, HAND_FINISHES,
+                                             (int)grip->finish);
     hand->pressure =
-        widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Pressure",
-                       path_format("%.0f%%", hand->pressure * 100).text, hand->pressure, HAND_MIN_PRESSURE, 1);
-    hand->gap = widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Distance",
-                               path_format("%.0f cm", hand->gap * 100).text, hand->gap, HAND_MIN_GAP, HAND_MAX_GAP);
-    grip->roll = widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Fan angle",
-                                path_format("%.0f°", grip->roll).text, grip->roll, -90, 90);
-    grip->drips = widgets_switch(widgets, widgets_row(room, WIDGETS_ROW), "Drips", grip->drips);
-    hand->random_splats = widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Splat colour",
+        widgets_slider(widgets, next_row(room), "Pressure", path_format("%.0f%%", hand->pressure * 100).text,
+                       hand->pressure, HAND_MIN_PRESSURE, 1);
+    hand->gap = widgets_slider(widgets, next_row(room), "Distance", path_format("%.0f cm", hand->gap * 100).text,
+                               hand->gap, HAND_MIN_GAP, HAND_MAX_GAP);
+    hand->smoothing = widgets_slider(widgets, next_row(room), "Smoothing",
+                                     path_format("%.0f%%", hand->smoothing * 100).text, hand->smoothing, 0, 1);
+    hand->fan_angle = widgets_slider(widgets, next_row(room), "Fan angle", path_format("%.0f°", hand->fan_angle).text,
+                                     hand->fan_angle, -90, 90);
+    hand->splat_size =
+        widgets_slider(widgets, next_row(room), "Splat size", path_format("%.0f cm", hand_splat_width(hand) * 100).text,
+                       hand->splat_size, HAND_MIN_SPLAT, HAND_MAX_SPLAT);
+    hand->random_splats = widgets_choice(widgets, next_row(room), "Splat colour",
                                          (const char *const[]){"The can's", "Random"}, 2, hand->random_splats);
+    rect switches = next_row(room);
+    grip->drips = widgets_switch(widgets, widgets_column(switches, 0, 2), "Drips", grip->drips);
+    hand->straight = widgets_switch(widgets, widgets_column(switches, 1, 2), "Straight lines", hand->straight);
 }
 
-static command show_tools(widgets *widgets, rect room) {
-    static const struct {
+static command show_tools(widgets *widgets, rect room, bool sketch_hidden) {
+    const struct {
         const char *label;
         command command;
-    } tools[] = {{"Place a stencil", COMMAND_STENCIL},  {"Take it down", COMMAND_REMOVE_STENCIL},
-                 {"Pick a colour", COMMAND_EYEDROPPER}, {"Show the canvas", COMMAND_CANVAS},
-                 {"Clear this object", COMMAND_CLEAR},  {"Clear everything", COMMAND_CLEAR_ALL}};
+    } tools[] = {{"Project a sketch", COMMAND_PROJECTOR},
+                 {sketch_hidden ? "Show the sketch" : "Hide the sketch", COMMAND_HIDE_SKETCH},
+                 {"Layers…", COMMAND_LAYERS},
+                 {"Place a stencil", COMMAND_STENCIL},
+                 {"Take the stencil down", COMMAND_REMOVE_STENCIL},
+                 {"Pick a colour", COMMAND_EYEDROPPER},
+                 {"Show the canvas", COMMAND_CANVAS},
+                 {"Clear this object", COMMAND_CLEAR},
+                 {"Clear everything", COMMAND_CLEAR_ALL}};
     command chosen = COMMAND_NONE;
+    rect row = room;
     for (int i = 0; i < LENGTH(tools); i++) {
-        div_t place = div(i, 2);
-        rect cell = {room.x + (float)place.rem * (room.width / 2 + 2), room.y + (float)place.quot * WIDGETS_ROW,
-                     room.width / 2 - 2, WIDGETS_ROW - 4};
-        draw_box(widgets->draw, cell, 6, THEME_WELL);
-        if (widgets_button(widgets, cell, tools[i].label, ""))
+        row = i % 3 ? row : widgets_row(&room, WIDGETS_ROW);
+        if (widgets_boxed_button(widgets, widgets_column(row, i % 3, 3), tools[i].label))
             chosen = tools[i].command;
     }
     return chosen;
 }
 
-command can_panel_show(can_panel *panel, widgets *widgets, hand *hand) {
-    rect room = theme_panel(widgets->draw, 750, 386);
-    show_color(panel, widgets, (rect){room.x, room.y, 260, room.height}, &hand->grip.color);
-    draw_box(widgets->draw, (rect){room.x + 278, room.y, 1, room.height}, 0, THEME_WELL);
-    rect side = {room.x + 292, room.y, room.width - 292, room.height};
+command can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, bool sketch_hidden) {
+    rect room = theme_panel(widgets->draw, 784, 434);
+    show_color(panel, widgets, (rect){room.x, room.y, 240, room.height}, palette, &hand->grip.color);
+    draw_box(widgets->draw, (rect){room.x + 254, room.y, 1, room.height}, 0, THEME_WELL);
+    rect side = {room.x + 266, room.y, room.width - 266, room.height};
+    show_slots(panel, widgets, &side, palette, &hand->grip);
+    widgets_row(&side, 4);
     show_can(widgets, &side, hand);
-    widgets_row(&side, 20);
-    return show_tools(widgets, side);
+    widgets_row(&side, 6);
+    return show_tools(widgets, side, sketch_hidden);
 }

@@ -1,14 +1,16 @@
-// The panel that sets the can: a colour wheel with hex entry, the palette, caps, finishes and the rest.
+// The panel that sets the can: a colour wheel with hex entry, shades, my cans, caps, finishes and the rest.
 #pragma once
 
 #include "base/hsv.h"
 #include "play/hand.h"
+#include "play/palette.h"
 #include "ui/widgets.h"
 
 typedef struct can_panel {
     hsv color;     // kept beside the can's colour, because grey has no hue and black no saturation
     char typed[7]; // hex digits so far
+    int shade_cursor, recent_cursor, slot_cursor;
 } can_panel;
 
 // Returns the command of a button that was chosen, or none.
-command can_panel_show(can_panel *panel, widgets *widgets, hand *hand);
+command can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, bool sketch_hidden);

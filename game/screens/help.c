@@ -13,7 +13,7 @@ static const key_hint keyboard[COLUMNS][LINES] = {
      {"Left click", "spray"},
      {"Right click", "splat"},
      {"Wheel", "can nearer, farther"},
-     {"1 … 0", "palette"},
+     {"1 … 0", "my cans"},
      {"{Q}", "colour wheel, can"},
      {"{I}", "eyedropper"},
      {"{X}", "next cap"},
@@ -62,9 +62,54 @@ static const key_hint keyboard[COLUMNS][LINES] = {
      {NULL, "FILES"},
      {"Ctrl+E", "export"},
      {"Ctrl+N", "new painting"},
-     {"Ctrl+O", "open"},
+     {"Ctrl+O", "gallery, open"},
      {"Esc", "menu, settings"},
      {"Ctrl+Q", "quit"}},
+};
+
+static const key_hint keyboard_tools[COLUMNS][LINES] = {
+    {{NULL, "MY CANS"},
+     {"1 … 0", "take a can"},
+     {"Ctrl+1 … 0", "keep this can there"},
+     {"{-} {=}", "darker, lighter"},
+     {NULL, "CAPS"},
+     {"{[} {]}", "previous, next"},
+     {"F5", "skinny"},
+     {"F6", "medium"},
+     {"F7", "fat"},
+     {"F8", "fan"},
+     {"F9", "super-fat"},
+     {"F10", "roller"},
+     {NULL, "LAYERS"},
+     {"{L}", "the panel"},
+     {"PgUp PgDn", "layer above, below"}},
+    {{NULL, "STEADY HAND"},
+     {"{F}", "hold the view, or let go"},
+     {"Right drag", "pan"},
+     {"{W}{A}{S}{D}", "pan"},
+     {"Wheel", "zoom"},
+     {"Ctrl+wheel", "can nearer, farther"},
+     {NULL, "LINES"},
+     {"{R}+drag", "straight line"},
+     {"{,} {.}", "less, more smoothing"},
+     {NULL, "SHARE"},
+     {"F3", "photo of the piece"},
+     {"Shift+F3", "its paint alone"},
+     {"F4", "time-lapse of this view"},
+     {"{M}", "open the folder"}},
+    {{NULL, "PROJECTOR"},
+     {"{J}", "choose or adjust"},
+     {"Wheel", "size"},
+     {"← →", "turn"},
+     {"↑ ↓", "brighter, dimmer"},
+     {"{E}", "move it"},
+     {"Left click", "pin it"},
+     {"Del", "take it away"},
+     {"{K}", "hide, show"},
+     {NULL, "GALLERY"},
+     {"Ctrl+O", "open it"},
+     {"Del", "delete a painting"},
+     {"Ctrl+Z", "take that back"}},
 };
 
 static const key_hint pad[COLUMNS][LINES] = {
@@ -72,12 +117,17 @@ static const key_hint pad[COLUMNS][LINES] = {
      {"RT", "spray, by pressure"},
      {"LT", "splat"},
      {"LB RB", "can farther, nearer"},
-     {"Y", "colour, can, stencils"},
+     {"Y", "can, sketch, layers"},
      {"↑ ↓", "pressure"},
      {"← →", "turn the fan cap"},
      {NULL, "SEE"},
      {"Back", "baked, live, split"},
-     {"Start", "menu, undo, export"}},
+     {"Start", "menu, undo, photo"},
+     {NULL, "STEADY HAND"},
+     {"R3", "hold the view"},
+     {"Left stick", "pan"},
+     {"LB RB", "zoom"},
+     {"A + RT", "straight line"}},
     {{NULL, "MOVE"},
      {"Left stick", "walk; press to run"},
      {"Right stick", "look"},
@@ -98,14 +148,22 @@ static const key_hint pad[COLUMNS][LINES] = {
      {NULL, "ORBIT VIEW"},
      {"Left stick", "turn the model"},
      {"Right stick", "aim"},
-     {"LB RB", "zoom"}},
+     {"LB RB", "zoom"},
+     {NULL, "PROJECTOR"},
+     {"LB RB", "size"},
+     {"D-pad", "turn, dim"},
+     {"X", "move it"},
+     {"A", "pin it"}},
 };
 
-void help_show(draw *draw, bool gamepad) {
-    rect room = theme_panel(draw, 776, gamepad ? 256 : 412);
+void help_show(draw *draw, bool gamepad, int page) {
+    rect room = theme_panel(draw, 784, gamepad ? 336 : 434);
+    if (!gamepad)
+        draw_text(draw, room.x + room.width / 2, room.y + room.height - 4, theme_aligned(THEME_HEADING, 0.5f),
+                  page ? "←  2 of 2" : "1 of 2     More tools  →");
     for (int column = 0; column < COLUMNS; column++) {
-        const key_hint *lines = gamepad ? pad[column] : keyboard[column];
-        float x = room.x + 84 + room.width / COLUMNS * (float)column;
+        const key_hint *lines = gamepad ? pad[column] : page ? keyboard_tools[column] : keyboard[column];
+        float x = room.x + 86 + room.width / COLUMNS * (float)column;
         for (int line = 0; line < LINES && lines[line].action; line++) {
             float y = room.y + 8 + LINE_HEIGHT * (float)line;
             if (lines[line].keys)

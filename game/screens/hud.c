@@ -1,72 +1,39 @@
 #include "screens/hud.h"
 
 #include "base/basics.h"
-#include "ui/theme.h"
+#include "screens/hints.h"
+#include "ui/widgets.h"
 
-#define HINTS 9
-#define HINT_HEIGHT 20.0f
 #define CARD_WIDTH 250.0f
 
-static const key_hint key_hints[][HINTS] = {
-    [HUD_WALKING] = {{"Click", "spray"},
-                     {"Right", "splat"},
-                     {"{W}{A}{S}{D}", "walk"},
-                     {"Wheel", "can distance"},
-                     {"{Q}", "colour and can"},
-                     {"Tab", "mode"},
-                     {"Ctrl+E", "export"},
-                     {"F1", "all keys"}},
-    [HUD_ORBITING] = {{"Click", "spray"},
-                      {"Right", "splat; drag to turn"},
-                      {"Wheel", "zoom"},
-                      {"{Q}", "colour and can"},
-                      {"{U}", "canvas"},
-                      {"Tab", "mode"},
-                      {"Ctrl+E", "export"},
-                      {"F1", "all keys"}},
-    [HUD_CARRYING] = {{"{E}", "drop"},
-                      {"Right", "throw"},
-                      {"{F}", "freeze in the air"},
-                      {"{R}", "hold to turn"},
-                      {"Wheel", "push, pull"}},
-    [HUD_PLACING] = {{"Click", "put it up"},
-                     {"{T}", "next stencil"},
-                     {"Wheel", "size"},
-                     {"← →", "turn"},
-                     {"↑ ↓", "lift, lower"},
-                     {"Right", "cancel"}},
-    [HUD_WATCHING] =
-        {{"Enter", "pause, play"}, {"← →", "scrub"}, {"↑ ↓", "speed"}, {"Tab", "mode"}, {"{P}", "back to painting"}},
-};
+// The two methods' times, each with a bar.
+static void show_method_times(draw *draw, rect area, const float seconds[2]) {
+    static const char *const names[] = {"baked", "live"};
+    for (int i = 0; i < 2; i++) {
+        float x = area.x + 10 + 94 * (float)i;
+        path time = seconds[i] > 0 ? path_format("%.*f ms", seconds[i] < 0.01f, seconds[i] * 1000) : path_format("…");
+        draw_text(draw, x, area.y + 6, THEME_SMALL, names[i]);
+        draw_text(draw, x, area.y + 22, THEME_STRONG, time.text);
+        theme_bar(draw, (rect){x, area.y + 33, 84, 4}, seconds[i] / fmaxf(fmaxf(seconds[0], seconds[1]), 1e-6f),
+                  i ? THEME_DANGER : THEME_GOOD);
+    }
+}
 
-static const key_hint pad_hints[][HINTS] = {
-    [HUD_WALKING] =
-        {{"RT", "spray"}, {"LT", "splat"}, {"LB RB", "can distance"}, {"Y", "colour and can"}, {"Start", "menu"}},
-    [HUD_ORBITING] = {{"RT", "spray"}, {"LT", "splat"}, {"LB RB", "zoom"}, {"Y", "colour and can"}, {"Start", "menu"}},
-    [HUD_CARRYING] =
-        {{"X", "drop"}, {"LT", "throw"}, {"R3", "freeze in the air"}, {"D-pad", "turn"}, {"LB RB", "pull, push"}},
-    [HUD_PLACING] =
-        {{"A", "put it up"}, {"X", "next stencil"}, {"LB RB", "size"}, {"D-pad", "turn, lift"}, {"B", "cancel"}},
-    [HUD_WATCHING] =
-        {{"A", "pause, play"}, {"← →", "scrub"}, {"↑ ↓", "speed"}, {"Back", "mode"}, {"B", "back to painting"}},
-};
-
-static void show_hints(draw *draw, const hud_state *state) {
-    const key_hint *hints = (state->gamepad ? pad_hints : key_hints)[state->activity];
-    int count = 0;
-    while (hints[count].keys)
-        count++;
-    rect screen = draw_screen(draw);
-    float width = state->activity == HUD_WALKING ? 176 : 196, height = HINT_HEIGHT * (float)count + 12;
-    rect panel = {screen.width - width - THEME_MARGIN, THEME_MARGIN, width, height};
-    draw_box(draw, panel, THEME_RADIUS, THEME_GLASS);
-    for (int i = 0; i < count; i++)
-        theme_key_hint(draw, panel.x + 64, panel.y + 16 + HINT_HEIGHT * (float)i, hints[i]);
+path hud_explain_mode(sb_mode mode, const sb_world_info *world) {
+    const char *what = mode == SB_MODE_SPLIT ? "Left: baked into textures. Right: live, which" : "Live mode";
+    uint64_t missing = world->rays > world->live_rays ? world->rays - world->live_rays : 0;
+    if (missing)
+        return path_format("%s redraws the newest %d sprays every frame, so %" PRIu64
+                           " older rays, splats and drips are missing. They are safe in baked mode.",
+                           what, SB_LIVE_RAYS, missing);
+    return path_format(
+        "%s redraws the newest %d sprays every frame. They pass through things, and stay behind when one moves.", what,
+        SB_LIVE_RAYS);
 }
 
 static void show_mode(draw *draw, const hud_state *state) {
     static const char *const names[] = {"BAKED", "LIVE", "SPLIT"};
-    rect panel = {THEME_MARGIN, THEME_MARGIN, 200, 68};
+    rect panel = {THEME_MARGIN, THEME_MARGIN, 200, state->mode == SB_MODE_BAKED ? 68 : 114};
     draw_box(draw, panel, THEME_RADIUS, THEME_GLASS);
     for (int i = 0; i < LENGTH(names); i++) {
         rect cell = {panel.x + 4 + 64 * (float)i, panel.y + 4, 64, 22};
@@ -83,9 +50,12 @@ static void show_mode(draw *draw, const hud_state *state) {
                                                         state->render_scale * 100)
                                           : path_format("%.1f ms a frame", state->frame_seconds * 1000);
     draw_text(draw, panel.x + 10, panel.y + 56, THEME_SMALL, timing.text);
+    if (state->mode != SB_MODE_BAKED)
+        show_method_times(draw, (rect){panel.x, panel.y + 68, panel.width, 46}, state->method_seconds);
     if (state->unsaved) {
-        draw_box(draw, (rect){panel.x, panel.y + 74, 96, 22}, 6, THEME_DANGER);
-        draw_text(draw, panel.x + 48, panel.y + 85, (text_style){11, THEME_INK, true, 0.5f}, "NOT SAVED");
+        draw_box(draw, (rect){panel.x, panel.y + panel.height + 6, 96, 22}, 6, THEME_DANGER);
+        draw_text(draw, panel.x + 48, panel.y + panel.height + 17, (text_style){11, THEME_INK, true, 0.5f},
+                  "NOT SAVED");
     }
 }
 
@@ -102,7 +72,8 @@ static void show_gauge(draw *draw, float x, float y, const char *text, float sha
     theme_bar(draw, (rect){x + 46, y - 2, 38, 4}, share, THEME_TEXT);
 }
 
-static void show_can(draw *draw, const hand *hand) {
+static void show_can(draw *draw, const hud_state *state) {
+    const hand *hand = state->hand;
     const sb_grip *grip = &hand->grip;
     rect card = {THEME_MARGIN, draw_screen(draw).height - 82 - THEME_MARGIN, CARD_WIDTH, 82};
     draw_box(draw, card, THEME_RADIUS, THEME_GLASS);
@@ -113,12 +84,15 @@ static void show_can(draw *draw, const hand *hand) {
     float x = card.x + 55;
     path name = path_format("%s · %s", hand_cap_names[grip->cap], hand_finish_names[grip->finish]);
     draw_text(draw, x, card.y + 18, THEME_STRONG, name.text);
-    if (!grip->drips)
-        draw_text(draw, card.x + card.width - 9, card.y + 18, (text_style){10, THEME_QUIET, false, 1}, "no drips");
+    if (hand->straight || !grip->drips)
+        draw_text(draw, card.x + card.width - 9, card.y + 18, (text_style){10, THEME_QUIET, false, 1},
+                  hand->straight ? "straight" : "no drips");
     show_gauge(draw, x, card.y + 37, path_format("%.0f cm", hand->gap * 100).text, hand->gap / HAND_MAX_GAP);
     show_gauge(draw, x + 100, card.y + 37, path_format("%.0f%%", hand->pressure * 100).text, hand->pressure);
-    theme_swatches(draw, (rect){card.x + 5, card.y + 52, card.width - 10, 24}, hand_palette, HAND_SWATCHES,
-                   grip->color);
+    for (int i = 0; i < PALETTE_SLOTS; i++)
+        theme_swatch(draw, widgets_column((rect){card.x + 5, card.y + 52, card.width - 10, 24}, i, PALETTE_SLOTS),
+                     state->palette->slots[i].color, path_format("%d", (i + 1) % 10).text,
+                     palette_is_held(state->palette, i, grip));
 }
 
 rect hud_timeline(const draw *draw) {
@@ -158,11 +132,11 @@ void hud_show(draw *draw, const hud_state *state) {
     if (state->mode == SB_MODE_SPLIT)
         show_split_labels(draw);
     if (!state->hide_hints)
-        show_hints(draw, state);
+        hints_show(draw, state);
     if (state->activity == HUD_WATCHING) {
         show_playback(draw, state->playback);
     } else {
-        show_can(draw, state->hand);
+        show_can(draw, state);
         show_crosshair(draw, state);
     }
 }

@@ -2,14 +2,18 @@
 #pragma once
 
 #include "play/hand.h"
+#include "play/palette.h"
+#include "play/projector.h"
 #include "session/playback.h"
 #include "ui/draw.h"
 
 typedef enum hud_activity {
     HUD_WALKING,
+    HUD_STEADY,
     HUD_ORBITING,
     HUD_CARRYING,
     HUD_PLACING,
+    HUD_PROJECTING,
     HUD_WATCHING,
 } hud_activity;
 
@@ -18,14 +22,19 @@ typedef struct hud_state {
     sb_mode mode;
     const sb_world_info *world;
     const hand *hand;
+    const palette *palette;
+    const projector *projector;
     const playback *playback;
     float frame_seconds, render_scale;
-    float aim_x, aim_y;    // 0 to 1
-    const char *grab_hint; // what the key that picks things up would do, or NULL
+    float method_seconds[2]; // what drawing this view takes in baked and in live mode, or 0 if it is not known yet
+    float aim_x, aim_y;      // 0 to 1
+    const char *grab_hint;   // what the key that picks things up would do, or NULL
     bool unsaved, gamepad;
     bool hide_hints;
 } hud_state;
 
 void hud_show(draw *draw, const hud_state *state);
+// One sentence on what live or split mode shows, and why paint is missing there.
+path hud_explain_mode(sb_mode mode, const sb_world_info *world);
 // Where the replay's timeline is on the screen.
 rect hud_timeline(const draw *draw);

@@ -1,31 +1,41 @@
 #include "screens/menu.h"
 
 #include "base/basics.h"
+#include "screens/place_card.h"
 
-static command show_items(widgets *widgets, rect room, bool replaying) {
+#define ITEM_HEIGHT 25.0f
+
+static command show_items(widgets *widgets, rect room, const menu_state *state) {
+    path warnings = path_format("%d", state->warnings);
     const struct {
         const char *label, *keys;
         command command;
     } items[] = {
         {"Resume", "Esc", COMMAND_BACK},
         {"New painting", "Ctrl+N", COMMAND_NEW},
-        {"Open…", "Ctrl+O", COMMAND_BROWSE},
+        {"Open the gallery…", "Ctrl+O", COMMAND_GALLERY},
+        {"Photo", "F3", COMMAND_PHOTO},
+        {"Photo, paint alone", "Shift+F3", COMMAND_PAINT_PHOTO},
+        {"Time-lapse", "F4", COMMAND_TIME_LAPSE},
         {"Export", "Ctrl+E", COMMAND_EXPORT},
-        {replaying ? "Stop the replay" : "Replay", "", COMMAND_REPLAY},
+        {"Open the folder", "", COMMAND_REVEAL},
+        {state->replaying ? "Stop the replay" : "Replay", "", COMMAND_REPLAY},
         {"Undo", "Ctrl+Z", COMMAND_UNDO},
         {"Redo", "Ctrl+Y", COMMAND_REDO},
         {"Help", "F1", COMMAND_HELP},
+        {state->warnings ? "Warnings" : NULL, warnings.text, COMMAND_WARNINGS},
         {"Quit", "Ctrl+Q", COMMAND_QUIT},
     };
     command chosen = COMMAND_NONE;
     for (int i = 0; i < LENGTH(items); i++)
-        if (widgets_button(widgets, widgets_row(&room, WIDGETS_ROW), items[i].label, items[i].keys))
+        if (items[i].label && widgets_button(widgets, widgets_row(&room, ITEM_HEIGHT), items[i].label, items[i].keys))
             chosen = items[i].command;
     return chosen;
 }
 
 static void show_settings(widgets *widgets, rect *room, settings *settings) {
     static const char *const qualities[] = {"Auto", "Low", "Medium", "High"};
+    static const float photo_sizes[] = {1920, 3840, SETTINGS_MAX_PHOTO_SIZE};
     draw_text(widgets->draw, room->x + 10, rect_middle(widgets_row(room, WIDGETS_ROW)), THEME_HEADING, "SETTINGS");
     settings->sensitivity = widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Sensitivity",
                                            path_format("%.1f×", settings->sensitivity).text, settings->sensitivity,
@@ -34,25 +44,38 @@ static void show_settings(widgets *widgets, rect *room, settings *settings) {
     settings->fov =
         widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Field of view",
                        path_format("%.0f°", settings->fov).text, settings->fov, SETTINGS_MIN_FOV, SETTINGS_MAX_FOV);
+    int size = settings->photo_size > photo_sizes[1] ? 2 : settings->photo_size > photo_sizes[0];
+    int chosen = widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Photo size",
+                                (const char *const[]){"2K", "4K", "8K"}, LENGTH(photo_sizes), size);
+    settings->photo_size = chosen == size ? settings->photo_size : photo_sizes[chosen];
     settings->volume = widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Volume",
                                       path_format("%.0f%%", settings->volume * 100).text, settings->volume, 0, 1);
     settings->quality = (sb_quality)widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Quality", qualities,
                                                    LENGTH(qualities), (int)settings->quality);
 }
 
-command menu_show(widgets *widgets, settings *settings, const char *painting, bool replaying) {
+command menu_show(widgets *widgets, image_cache *images, settings *settings, const menu_state *state, path *scene) {
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 660, 376);
-    theme_logo(draw, room.x + 8, room.y + 18, 30);
-    widgets_row(&room, 62);
-    command chosen = show_items(widgets, (rect){room.x, room.y, 220, room.height}, replaying);
+    rect room = theme_panel(draw, 690, 434);
+    theme_logo(draw, room.x + 8, room.y + 12, 26);
+    command chosen = show_items(widgets, (rect){room.x, room.y + 46, 230, room.height}, state);
 
-    draw_box(draw, (rect){room.x + 236, room.y, 1, room.height}, 0, THEME_WELL);
-    rect side = {room.x + 250, room.y, room.width - 250, room.height};
+    draw_box(draw, (rect){room.x + 246, room.y, 1, room.height}, 0, THEME_WELL);
+    rect side = {room.x + 260, room.y, room.width - 260, room.height};
+    draw_text(draw, side.x + 10, rect_middle(widgets_row(&side, 22)), THEME_HEADING, "PLACES");
+    rect cards = widgets_row(&side, 104);
+    for (int i = 0; i < places_count; i++) {
+        if (!place_card_show(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
+                             state->scene))
+            continue;
+        *scene = path_format("%s", places[i].scene);
+        chosen = places_find(state->scene) == &places[i] ? COMMAND_BACK : COMMAND_OPEN;
+    }
+    widgets_row(&side, 6);
     show_settings(widgets, &side, settings);
-    draw_text(draw, side.x + 10, side.y + 32, THEME_HEADING, "THIS PAINTING IS KEPT IN");
-    theme_clipped_text(draw, side.x + 10, side.y + 55, THEME_BODY, path_name(painting), side.width - 14);
-    theme_clipped_text(draw, side.x + 10, side.y + 75, THEME_SMALL, path_short(path_parent(painting).text).text,
+    draw_text(draw, side.x + 10, side.y + 22, THEME_HEADING, "THIS PAINTING IS KEPT IN");
+    theme_clipped_text(draw, side.x + 10, side.y + 43, THEME_BODY, path_name(state->painting), side.width - 14);
+    theme_clipped_text(draw, side.x + 10, side.y + 62, THEME_SMALL, path_short(path_parent(state->painting).text).text,
                        side.width - 14);
     return chosen;
 }

@@ -1,8 +1,15 @@
-// The Esc menu, with the settings beside it.
+// The Esc menu, with the places and the settings beside it.
 #pragma once
 
 #include "base/settings.h"
+#include "ui/image_cache.h"
 #include "ui/widgets.h"
 
-// Returns the command of the item that was chosen, or none. `painting` is the recording's path.
-command menu_show(widgets *widgets, settings *settings, const char *painting, bool replaying);
+typedef struct menu_state {
+    const char *painting, *scene; // the recording's path, and what it calls its scene
+    bool replaying;
+    int warnings; // about the scene
+} menu_state;
+
+// Returns the command of the item that was chosen, or none. For COMMAND_OPEN, `*scene` is a place.
+command menu_show(widgets *widgets, image_cache *images, settings *settings, const menu_state *state, path *scene);

@@ -5,20 +5,12 @@
 #include "ui/theme.h"
 
 #define TEXT_WIDTH 330.0f
+#define OFFER_WIDTH 230.0f
 #define LINE_HEIGHT 17.0f
 #define MAX_LINES 6
 #define SPACING 6.0f
 
-// The length of the first line, which ends after a space or a slash where it can.
-static int first_line(draw *draw, const char *text) {
-    size_t fit = draw_text_fit(draw, THEME_BODY, text, TEXT_WIDTH);
-    for (size_t end = fit; text[fit] && end > fit / 3; end--)
-        if (text[end - 1] == ' ' || text[end - 1] == '/')
-            return (int)end;
-    return (int)fit;
-}
-
-static void show_notice(draw *draw, const notice *notice, float *y) {
+static void show_notice(draw *draw, const notice *notice, bool gamepad, float *y) {
     static const rgba stripes[] = {[NOTICE_HINT] = THEME_QUIET,
                                    [NOTICE_INFO] = THEME_GOOD,
                                    [NOTICE_WARNING] = THEME_ACCENT,
@@ -27,21 +19,33 @@ static void show_notice(draw *draw, const notice *notice, float *y) {
     int count = 0;
     float width = 0;
     for (const char *rest = notice->text; *rest && count < MAX_LINES; count++) {
-        lines[count] = path_format("%.*s", first_line(draw, rest), rest);
+        lines[count] = path_format("%.*s", (int)theme_first_line(draw, THEME_BODY, rest, TEXT_WIDTH), rest);
         width = fmaxf(width, draw_text_width(draw, THEME_BODY, lines[count].text));
         rest += strlen(lines[count].text);
     }
+    width = notice->offers_folder ? fmaxf(width, OFFER_WIDTH) : width;
     rect panel = {(draw_screen(draw).width - width - 34) / 2, *y, width + 34, LINE_HEIGHT * (float)count + 12};
+    panel.height += notice->offers_folder ? LINE_HEIGHT + 5 : 0;
     draw_box(draw, panel, 6, THEME_PANEL);
     draw_box(draw, (rect){panel.x + 8, panel.y + 7, 3, panel.height - 14}, 2, stripes[notice->kind]);
     for (int i = 0; i < count; i++)
         draw_text(draw, panel.x + 20, panel.y + 6 + LINE_HEIGHT * ((float)i + 0.5f), THEME_BODY, lines[i].text);
+    if (notice->offers_folder)
+        theme_key_hint(draw, panel.x + (gamepad ? 62 : 41), panel.y + panel.height - 15,
+                       gamepad ? (key_hint){"Start", "Open the folder, in the menu"}
+                               : (key_hint){"{M}", "open the folder"});
     *y += panel.height + SPACING;
 }
 
-void messages_show_notices(draw *draw, const notices *notices, float *y) {
+void messages_show_notices(draw *draw, const notices *notices, bool gamepad, float *y) {
     for (int i = 0; i < notices->count; i++)
-        show_notice(draw, &notices->items[i], y);
+        show_notice(draw, &notices->items[i], gamepad, y);
+}
+
+void messages_show_caption(draw *draw, const char *text, float *y) {
+    notice caption = {.kind = NOTICE_HINT};
+    SDL_strlcpy(caption.text, text, sizeof caption.text);
+    show_notice(draw, &caption, false, y);
 }
 
 void messages_show_progress(draw *draw, const char *label, float share, float *y) {

@@ -4,8 +4,9 @@
 #include "base/notices.h"
 #include "ui/draw.h"
 
-// These two stack downwards from `*y`, and move it on.
-void messages_show_notices(draw *draw, const notices *notices, float *y);
+// These three stack downwards from `*y`, and move it on.
+void messages_show_notices(draw *draw, const notices *notices, bool gamepad, float *y);
+void messages_show_caption(draw *draw, const char *text, float *y);
 void messages_show_progress(draw *draw, const char *label, float share, float *y);
 
 void messages_show_loading(draw *draw, const char *name, float seconds);

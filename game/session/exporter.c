@@ -28,6 +28,7 @@ static void advance(exporter *exporter, bool wait, notices *notices) {
         report_failure(exporter, error.message, notices);
     } else if (exporter->progress >= 1) {
         notices_add(notices, NOTICE_INFO, "Exported to %s", path_resolved(exporter->folder.text).text);
+        notices_offer_folder(notices, exporter->folder.text);
         end(exporter);
     }
 }

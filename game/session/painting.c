@@ -7,6 +7,11 @@
 #define CACHES_KEPT 6
 #define LAST_BAKE 1.0 // seconds; a painting that needs more gets no cache, rather than hold up quitting
 
+path painting_extra(const char *recording, const char *name) {
+    return path_format("%s/%s-extras%s%s", path_parent(recording).text, path_stem(recording).text, *name ? "/" : "",
+                       name);
+}
+
 path painting_folder(const char *scene) {
     path name = strchr(scene, '/') ? path_tag(scene) : path_format("%s", scene);
     return path_format("%s/paintings/%s", folders_get(FOLDERS_DATA).text, name.text);
@@ -58,6 +63,7 @@ static void record_event(void *user, const sb_event *event) {
     painting *painting = user;
     if (event->op == SB_OP_IMAGE)
         stencil_images_add(&painting->images, event);
+    stroke_log_hear(&painting->strokes, event);
     if (painting->watching)
         return;
     painting->cached = false;
@@ -145,6 +151,7 @@ bool painting_close(painting *painting) {
     if (saved)
         save_cache(painting);
     sb_listen(painting->world, NULL, NULL);
+    stroke_log_clear(&painting->strokes);
     stencil_images_clear(&painting->images);
     *painting = (struct painting){0};
     return saved;
@@ -190,6 +197,7 @@ void painting_suspend(painting *painting) {
 void painting_resume(painting *painting, sb_replay *replay) {
     // The cache can only stand in for events that are not baked yet, so start from the very beginning.
     sb_replay_seek(replay, painting->world, -1, true, NULL);
+    stroke_log_clear(&painting->strokes);
     apply_all(painting, replay);
     painting->watching = false;
 }

@@ -8,8 +8,15 @@
 #include "base/notices.h"
 #include "session/level.h"
 #include "session/stencil_images.h"
+#include "session/stroke_log.h"
 
 #include <spraybake/spraybake.h>
+
+// The files and the folder in a painting's extras.
+#define PAINTING_STATE "state.json"
+#define PAINTING_SKETCH "sketch"
+#define PAINTING_THUMBNAIL "thumbnail.png"
+#define PAINTING_PHOTOS "photos"
 
 // Tells whether the canvases have been wiped by a loss of video memory.
 typedef struct painting_gpu {
@@ -24,6 +31,7 @@ typedef struct painting {
     path file;
     sb_recorder *recorder; // NULL if no file could be written
     stencil_image *images;
+    stroke_log strokes;
     double time; // the clock that events are stamped with
     float since_flush;
     bool watching; // events come from a replay, and are not written
@@ -31,6 +39,9 @@ typedef struct painting {
     bool cached;   // the cache holds every event
 } painting;
 
+// A file in the folder beside a recording, NAME-extras, which has all that belongs to the painting and is not paint.
+// With a `name` of "" it is the folder itself.
+path painting_extra(const char *recording, const char *name);
 path painting_folder(const char *scene);
 // The recording to continue for the scene, or an unused name if it has none.
 path painting_current(const char *scene);

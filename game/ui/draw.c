@@ -6,10 +6,12 @@
 #include "shaders/ui/quad.vert.h"
 
 #define MAX_VERTICES (6 * 4096)
+#define MAX_BATCHES 32
+#define IMAGE_UNIT 7         // as in quad.frag
 #define CAPITAL_HEIGHT 0.73f // of the font's size
 #define FILLED 1e6f          // a line so wide that it leaves no hole
 
-typedef enum quad_kind { QUAD_BOX, QUAD_GLYPH, QUAD_WHEEL, QUAD_CANVAS } quad_kind;
+typedef enum quad_kind { QUAD_BOX, QUAD_GLYPH, QUAD_WHEEL, QUAD_CANVAS, QUAD_IMAGE } quad_kind;
 
 typedef struct vertex {
     float place[4], shape[4];
@@ -24,6 +26,12 @@ typedef struct quad {
     rgba left, right;
 } quad;
 
+// The vertices from `first` on are drawn with this image bound.
+typedef struct batch {
+    int first;
+    GLuint image;
+} batch;
+
 struct draw {
     const GladGLContext *gl;
     font *font;
@@ -34,6 +42,8 @@ struct draw {
     bool has_pictures;
     int width, height;
     float scale;
+    batch batches[MAX_BATCHES];
+    int batch_count;
     int count;
     vertex vertices[MAX_VERTICES];
 };
@@ -93,6 +103,8 @@ void draw_begin(draw *draw, int width, int height) {
     draw->scale = fminf(fminf((float)width / 800, (float)height / 450), fmaxf(1, (float)height / 680));
     draw->count = 0;
     draw->has_pictures = false;
+    draw->batches[0] = (batch){0, font_texture(draw->font)};
+    draw->batch_count = 1;
     draw->paint = draw->edges = font_texture(draw->font);
 }
 
@@ -110,7 +122,12 @@ void draw_end(draw *draw) {
     gl->BindTextures(0, 3, (GLuint[]){font_texture(draw->font), draw->paint, draw->edges});
     gl->NamedBufferData(draw->buffer, draw->count * (GLsizeiptr)sizeof(vertex), draw->vertices, GL_STREAM_DRAW);
     gl->BindVertexArray(draw->layout);
-    gl->DrawArrays(GL_TRIANGLES, 0, draw->count);
+    for (int i = 0; i < draw->batch_count; i++) {
+        int end = i + 1 < draw->batch_count ? draw->batches[i + 1].first : draw->count;
+        gl->BindTextureUnit(IMAGE_UNIT, draw->batches[i].image);
+        gl->DrawArrays(GL_TRIANGLES, draw->batches[i].first, end - draw->batches[i].first);
+    }
+    gl->BindTextureUnit(IMAGE_UNIT, 0);
     // The engine puts back what was bound, and a canvas may be gone by then.
     gl->BindTextures(0, 3, NULL);
 }
@@ -165,6 +182,33 @@ void draw_outline(draw *draw, rect area, float radius, float thickness, rgba col
 
 void draw_gradient(draw *draw, rect area, float radius, rgba left, rgba right) {
     add_shape(draw, QUAD_BOX, area, radius, FILLED, left, right);
+}
+
+void draw_line(draw *draw, float x, float y, float to_x, float to_y, float thickness, rgba color) {
+    int first = draw->count;
+    float length = hypotf(to_x - x, to_y - y);
+    draw_box(draw, (rect){0, 0, length + thickness, thickness}, thickness, color);
+    // The box's shape is in pixels from its centre, so its corners can be put anywhere. One more pixel all round leaves
+    // room for its smooth edge.
+    float angle = atan2f(to_y - y, to_x - x);
+    for (vertex *corner = draw->vertices + first; corner < draw->vertices + draw->count; corner++) {
+        corner->place[2] += copysignf(1, corner->place[2]);
+        corner->place[3] += copysignf(1, corner->place[3]);
+        vec2s turned = glms_vec2_rotate((vec2s){{corner->place[2], corner->place[3]}}, angle);
+        corner->place[0] = (x + to_x) / 2 * draw->scale + turned.x;
+        corner->place[1] = (y + to_y) / 2 * draw->scale + turned.y;
+    }
+}
+
+void draw_image(draw *draw, rect area, float radius, const image_texture *image, rgba tint) {
+    if (!image->name || draw->batch_count == MAX_BATCHES)
+        return;
+    draw->batches[draw->batch_count++] = (batch){draw->count, image->name};
+    int first = draw->count;
+    add_shape(draw, QUAD_IMAGE, area, radius, FILLED, tint, tint);
+    // In place of a line's width, the shader gets the image's aspect.
+    for (int i = first; i < draw->count; i++)
+        draw->vertices[i].shape[3] = (float)image->width / (float)image->height;
 }
 
 void draw_wheel(draw *draw, rect area, float value) {

@@ -1,8 +1,9 @@
-// Draws the interface: shapes and text are gathered through a frame, and go to GL in one call.
+// Draws the interface: shapes and text are gathered through a frame, and go to GL at its end.
 //
 // Lengths are in units that grow with the window, from the top left. The screen is at least 800 by 450 of them.
 #pragma once
 
+#include "base/image_texture.h"
 #include "ui/font.h"
 
 typedef struct draw draw;
@@ -34,6 +35,9 @@ float draw_pixels_per_unit(const draw *draw);
 void draw_box(draw *draw, rect area, float radius, rgba color);
 void draw_outline(draw *draw, rect area, float radius, float thickness, rgba color);
 void draw_gradient(draw *draw, rect area, float radius, rgba left, rgba right);
+void draw_line(draw *draw, float x, float y, float to_x, float to_y, float thickness, rgba color);
+// Fills `area`, cropping the image if its shape differs. The image must last until draw_end.
+void draw_image(draw *draw, rect area, float radius, const image_texture *image, rgba tint);
 // Hue runs clockwise from red at the top, and saturation outwards.
 void draw_wheel(draw *draw, rect area, float value);
 // A canvas `texels` wide, under the lines in the red channel of `edges`. One a frame.

@@ -4,7 +4,7 @@
 #include "base/folders.h"
 #include "input/keys.h"
 
-#define PANEL_PADDING 22.0f
+#define PANEL_PADDING 19.0f
 
 rect theme_panel(draw *draw, float width, float height) {
     rect screen = draw_screen(draw);
@@ -49,16 +49,20 @@ void theme_clipped_text(draw *draw, float x, float y, text_style style, const ch
                   path_format("%.*s…", (int)draw_text_fit(draw, style, text, width - style.size), text).text);
 }
 
-void theme_swatches(draw *draw, rect area, const sb_color *colors, int count, sb_color current) {
-    float pitch = area.width / (float)count;
-    for (int i = 0; i < count; i++) {
-        rect cell = {area.x + pitch * (float)i, area.y, pitch, area.height};
-        bool light = (colors[i] >> 8 & 255) > 0xa0;
-        draw_box(draw, rect_inset(cell, 3), 4, rgba_solid(colors[i]));
-        draw_outline(draw, rect_inset(cell, 3), 4, 1, THEME_HOVER);
-        draw_text(draw, cell.x + pitch / 2, rect_middle(cell), (text_style){10, light ? 0xb0 : 0xffffffd0, true, 0.5f},
-                  (char[]){(char)('0' + (i + 1) % 10), 0});
-        if (colors[i] == current)
-            draw_outline(draw, cell, 7, 2, THEME_TEXT);
-    }
+size_t theme_first_line(draw *draw, text_style style, const char *text, float width) {
+    size_t fit = draw_text_fit(draw, style, text, width);
+    for (size_t end = fit; text[fit] && end > fit / 3; end--)
+        if (text[end - 1] == ' ' || text[end - 1] == '/')
+            return end;
+    return fit;
+}
+
+void theme_swatch(draw *draw, rect cell, sb_color color, const char *label, bool current) {
+    bool light = (color >> 8 & 255) > 0xa0;
+    draw_box(draw, rect_inset(cell, 3), 4, rgba_solid(color));
+    draw_outline(draw, rect_inset(cell, 3), 4, 1, THEME_HOVER);
+    draw_text(draw, cell.x + cell.width / 2, rect_middle(cell), (text_style){10, light ? 0xb0 : 0xffffffd0, true, 0.5f},
+              label);
+    if (current)
+        draw_outline(draw, cell, 7, 2, THEME_TEXT);
 }

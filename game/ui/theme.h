@@ -48,5 +48,7 @@ void theme_key_hint(draw *draw, float x, float y, key_hint hint);
 void theme_bar(draw *draw, rect area, float share, rgba color);
 // Text cut to fit, with an ellipsis where it was cut.
 void theme_clipped_text(draw *draw, float x, float y, text_style style, const char *text, float width);
-// Lays numbered colours along `area`, marking the one that is `current`.
-void theme_swatches(draw *draw, rect area, const sb_color *colors, int count, sb_color current);
+// The length in bytes of the first line of text that is wrapped to `width`. It ends after a space or a slash if it can.
+size_t theme_first_line(draw *draw, text_style style, const char *text, float width);
+// One of a row of colours, with a label of a character or two on it.
+void theme_swatch(draw *draw, rect cell, sb_color color, const char *label, bool current);

@@ -17,15 +17,42 @@ void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, comma
                                 .dragging = mouse->spray ? widgets->dragging : -1};
 }
 
+// The widget whose middle is nearest in that direction, where straying to the side counts double.
+static int neighbour(const widgets *widgets, float right, float down) {
+    rect from = widgets->areas[widgets->focus];
+    int nearest = widgets->focus;
+    float least = INFINITY;
+    for (int i = 0; i < SDL_min(widgets->count, WIDGETS_MAX); i++) {
+        rect to = widgets->areas[i];
+        float dx = to.x + to.width / 2 - from.x - from.width / 2, dy = rect_middle(to) - rect_middle(from);
+        float ahead = dx * right + dy * down, cost = ahead + 2 * fabsf(dx * down + dy * right);
+        bool beyond = ahead >= (right != 0 ? from.width + to.width : from.height + to.height) / 2 - 1;
+        if (beyond && cost < least) {
+            least = cost;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
 void widgets_end(widgets *widgets) {
     int step = (widgets->steer == COMMAND_DOWN) - (widgets->steer == COMMAND_UP);
-    if (widgets->count)
+    int side = (widgets->steer == COMMAND_RIGHT) - (widgets->steer == COMMAND_LEFT);
+    if (widgets->spatial && (step || side) && widgets->focus < SDL_min(widgets->count, WIDGETS_MAX))
+        widgets->focus = neighbour(widgets, (float)side, (float)step);
+    else if (widgets->count)
         widgets->focus = cycle(widgets->focus, step, widgets->count);
 }
 
 void widgets_reset(widgets *widgets) {
     widgets->focus = 0;
     widgets->dragging = -1;
+}
+
+void widgets_ignore_input(widgets *widgets) {
+    static const input_frame nothing = {.move_count = 1};
+    widgets->input = &nothing;
+    widgets->steer = COMMAND_NONE;
 }
 
 // Freeing the pointer reports its place too, which must not take the focus from the keys.
@@ -38,6 +65,7 @@ static bool has_travelled(const input_frame *input) {
 
 widget_use widgets_use(widgets *widgets, rect area) {
     int number = widgets->count++;
+    widgets->areas[SDL_min(number, WIDGETS_MAX - 1)] = area;
     bool under = rect_holds(area, widgets->x, widgets->y), clicked = under && widgets->input->clicked;
     if (clicked)
         widgets->dragging = number;
@@ -57,6 +85,15 @@ bool widgets_button(widgets *widgets, rect area, const char *label, const char *
     text_style small = theme_aligned(use.focused ? theme_colored(THEME_SMALL, THEME_INK) : THEME_SMALL, 1);
     float taken = draw_text(widgets->draw, area.x + area.width - 10, rect_middle(area), small, detail);
     theme_clipped_text(widgets->draw, area.x + 10, rect_middle(area), strong, label, area.width - taken - 28);
+    return use.activated;
+}
+
+bool widgets_boxed_button(widgets *widgets, rect area, const char *label) {
+    widget_use use = widgets_use(widgets, area);
+    rect box = rect_inset(area, 2);
+    draw_box(widgets->draw, box, 6, use.focused ? THEME_ACCENT : THEME_WELL);
+    theme_clipped_text(widgets->draw, box.x + box.width / 2, rect_middle(box),
+                       (text_style){12, use.focused ? THEME_INK : THEME_TEXT, false, 0.5f}, label, box.width - 6);
     return use.activated;
 }
 
@@ -82,7 +119,8 @@ int widgets_choice(widgets *widgets, rect area, const char *label, const char *c
         rect cell = {control.x + pitch * (float)i, control.y, pitch, control.height};
         if (i == chosen)
             draw_box(widgets->draw, cell, 5, use.focused ? THEME_ACCENT : THEME_TEXT);
-        text_style style = {12, i == chosen ? THEME_INK : THEME_QUIET, i == chosen, 0.5f};
+        text_style style = {count > 5 ? 11 : 12, i == chosen ? THEME_INK : THEME_QUIET, i == chosen && count <= 5,
+                            0.5f};
         draw_text(widgets->draw, cell.x + pitch / 2, rect_middle(cell), style, names[i]);
     }
     return chosen;
@@ -106,6 +144,58 @@ float widgets_slider(widgets *widgets, rect area, const char *label, const char 
     draw_box(widgets->draw, rect_around(track.x + track.width * share, rect_middle(area), 7), 7, color);
     draw_text(widgets->draw, control.x + control.width - 4, rect_middle(area), theme_aligned(THEME_SMALL, 1), shown);
     return value;
+}
+
+int widgets_cells(widgets *widgets, rect area, int count, int *cursor) {
+    widget_use use = widgets_use(widgets, area);
+    if (!count)
+        return -1;
+    if (rect_holds(area, widgets->x, widgets->y) && (widgets->input->clicked || has_travelled(widgets->input)))
+        *cursor = (int)((widgets->x - area.x) / area.width * (float)count);
+    *cursor = cycle(SDL_min(*cursor, count - 1), use.step, count);
+    if (use.focused)
+        draw_box(widgets->draw, widgets_column(area, *cursor, count), 6, THEME_ACCENT);
+    return use.activated ? *cursor : -1;
+}
+
+static void spell(char *text, size_t size, command steer) {
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ 0123456789";
+    size_t length = strlen(text);
+    if ((steer == COMMAND_ERASE || steer == COMMAND_LEFT) && length) {
+        while (length > 1 && (text[length - 1] & 0xc0) == 0x80)
+            length--;
+        text[length - 1] = 0;
+    } else if (steer == COMMAND_RIGHT || (!length && (steer == COMMAND_UP || steer == COMMAND_DOWN))) {
+        SDL_strlcat(text, "A", size);
+    } else if (steer == COMMAND_UP || steer == COMMAND_DOWN) {
+        const char *found = strchr(letters, SDL_toupper((unsigned char)text[length - 1]));
+        if (found)
+            text[length - 1] =
+                letters[cycle((int)(found - letters), steer == COMMAND_UP ? 1 : -1, LENGTH(letters) - 1)];
+    }
+}
+
+widgets_edit widgets_text_field(widgets *widgets, rect area, char *text, size_t size) {
+    command steer = widgets->steer;
+    widgets->steer = COMMAND_NONE;
+    if (strlen(text) + strlen(widgets->input->text) < size)
+        SDL_strlcat(text, widgets->input->text, size);
+    spell(text, size, steer);
+    draw_box(widgets->draw, area, 6, THEME_INK);
+    draw_outline(widgets->draw, area, 6, 1.5f, THEME_ACCENT);
+    const char *shown = text;
+    while (*shown && draw_text_width(widgets->draw, THEME_BODY, shown) > area.width - 22)
+        font_next_character(&shown);
+    float width = draw_text(widgets->draw, area.x + 9, rect_middle(area), THEME_BODY, shown);
+    draw_box(widgets->draw, (rect){area.x + 11 + width, rect_middle(area) - 7, 2, 14}, 0, THEME_ACCENT);
+    if (steer == COMMAND_BACK)
+        return WIDGETS_CANCELLED;
+    return steer == COMMAND_ACCEPT || widgets->input->clicked ? WIDGETS_ACCEPTED : WIDGETS_EDITING;
+}
+
+rect widgets_column(rect area, int index, int count) {
+    float pitch = area.width / (float)count;
+    return (rect){area.x + pitch * (float)index, area.y, pitch, area.height};
 }
 
 rect widgets_row(rect *room, float height) {

@@ -1,11 +1,12 @@
 #version 450 core
-// Rounded boxes, glyphs, the colour wheel and a canvas with its UV layout. All colour here is sRGB.
+// Rounded boxes, glyphs, images, the colour wheel and a canvas with its UV layout. All colour here is sRGB.
 
-const uint BOX = 0, GLYPH = 1, WHEEL = 2; // and 3, the canvas, as in game/ui/draw.c
+const uint BOX = 0, GLYPH = 1, WHEEL = 2, CANVAS = 3, IMAGE = 4; // as in game/ui/draw.c
 
 layout(binding = 0) uniform sampler2D glyphs;
 layout(binding = 1) uniform sampler2D paint;
 layout(binding = 2) uniform sampler2D edges;
+layout(binding = 7) uniform sampler2D image;
 
 in vec2 at;
 in vec4 tint;
@@ -14,10 +15,10 @@ flat in uint look;
 
 out vec4 result;
 
-float box_cover() {
+float box_cover(float line_width) {
     vec2 corner = abs(at) - form.xy + form.z;
     float outside = length(max(corner, 0)) + min(max(corner.x, corner.y), 0) - form.z;
-    return clamp(0.5 - outside, 0, 1) * clamp(0.5 + outside + form.w, 0, 1);
+    return clamp(0.5 - outside, 0, 1) * clamp(0.5 + outside + line_width, 0, 1);
 }
 
 vec3 wheel_color() {
@@ -27,6 +28,12 @@ vec3 wheel_color() {
 }
 
 #ifdef WITH_PICTURES
+vec3 image_color() {
+    float half_height = max(form.y, form.x / form.w);
+    float level = log2(float(textureSize(image, 0).y) / (2 * half_height)) - 0.4;
+    return textureLod(image, 0.5 + 0.5 * at / (half_height * vec2(form.w, 1)), level).rgb;
+}
+
 vec3 canvas_color() {
     ivec2 square = ivec2(gl_FragCoord.xy) / 8;
     vec4 film = textureLod(paint, at, form.x);
@@ -40,11 +47,13 @@ void main() {
     if (look == GLYPH)
         result = vec4(tint.rgb, tint.a * texelFetch(glyphs, ivec2(at), 0).r);
     else
-        result = vec4(tint.rgb, tint.a * box_cover());
+        result = vec4(tint.rgb, tint.a * box_cover(look == IMAGE ? 1e6 : form.w));
 #ifdef WITH_PICTURES
     if (look == WHEEL)
         result.rgb *= wheel_color();
-    else if (look > WHEEL)
+    else if (look == IMAGE)
+        result.rgb *= image_color();
+    else if (look == CANVAS)
         result = vec4(canvas_color(), 1);
 #endif
 }

@@ -335,12 +335,14 @@ static void the_stencil_is_cardboard_with_a_hole_and_takes_stains(void **state) 
     }
     int opaque = card[0];
     s->state.placing = true;
-    s->state.place_pose = upright;
-    s->state.place_width = s->state.place_height = 0.6f;
+    static surface_grid grid;
+    surface_grid_lay_flat(&grid, upright, 0.6f, 0.6f);
+    s->state.stencil = &grid;
     assert_near(look(s, 1).width, 0.3 * HEIGHT, 2);
     assert_between(card[0], GREY + 15, opaque - 10);
 
     s->state.placing = false;
+    s->state.stencil = NULL;
     sb_object roof = add_wall(s, 1, 1, (sb_pose){{0, 2, 0}, {sqrtf(0.5f), 0, 0, sqrtf(0.5f)}});
     run(s, 1);
     assert_between(card[0], 0.5 * opaque, 0.8 * opaque);

@@ -54,7 +54,7 @@ static void the_nozzle_stays_in_front_of_what_is_in_sight(void **state) {
 }
 
 // The least and the most cover along the middle of the line that `count` frames of this input draw on the wall.
-static vec2s draw_line(game *game, int count, int reports, int counts_a_report) {
+static vec2s spray_line(game *game, int count, int reports, int counts_a_report) {
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     game->player.camera.yaw = -30;
     player_frames(game, 1);
@@ -86,9 +86,9 @@ static vec2s draw_line(game *game, int count, int reports, int counts_a_report) 
 }
 
 static void a_brisk_line_is_solid_and_a_flick_is_light(void **state) {
-    assert_between(draw_line(*state, 10, 6, 5).x, 0.85, 1);
-    assert_between(draw_line(*state, 10, 30, 1).x, 0.85, 1);
-    vec2s flick = draw_line(*state, 2, 50, 3);
+    assert_between(spray_line(*state, 10, 6, 5).x, 0.85, 1);
+    assert_between(spray_line(*state, 10, 30, 1).x, 0.85, 1);
+    vec2s flick = spray_line(*state, 2, 50, 3);
     assert_between(flick.x, 0.4, 0.85);
     assert_between(flick.y, flick.x, flick.x + 0.3);
 }
@@ -126,7 +126,7 @@ static void a_typed_colour_is_sprayed_and_picked_up_again(void **state) {
     player_key(game, SDL_SCANCODE_ESCAPE, KMOD_NONE);
     player_click(game, SDL_BUTTON_LEFT);
     player_key(game, SDL_SCANCODE_3, KMOD_NONE);
-    assert_int_equal(game->player.hand.grip.color, hand_palette[2]);
+    assert_int_equal(game->player.hand.grip.color, palette_make().slots[2].color);
     player_key(game, SDL_SCANCODE_I, KMOD_NONE);
     assert_int_equal(game->player.hand.grip.color, 0x20a0fc);
 }
@@ -217,7 +217,7 @@ static void a_model_of_any_size_is_painted_in_orbit(void **state) {
     for (int i = 0; i < 2; i++) {
         const char *s = sizes[i];
         path model = path_format("v -%s -%s 0\nv %s -%s 0\nv 0 %s 0\nf 1 2 3\n", s, s, s, s, s);
-        player_drop(testing_write("sail.obj", model.text, strlen(model.text)));
+        player_drop(testing_write(i ? "huge.obj" : "tiny.obj", model.text, strlen(model.text)));
         player_frames(game, 1);
         assert_true(game->player.camera.orbit);
         player_key(game, SDL_SCANCODE_DELETE, KMOD_LSHIFT);

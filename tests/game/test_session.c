@@ -38,7 +38,7 @@ static uint32_t wall_checksum(const game *game) {
     return sum;
 }
 
-static void new_keeps_the_old_painting_and_the_browser_opens_it(void **state) {
+static void new_keeps_the_old_painting_and_the_gallery_opens_it(void **state) {
     game *game = *state;
     player_click(game, SDL_BUTTON_LEFT);
     path old = game->session.painting.file;
@@ -49,7 +49,6 @@ static void new_keeps_the_old_painting_and_the_browser_opens_it(void **state) {
     assert_int_equal(game->session.level.info->rays, 0);
 
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
-    player_key(game, SDL_SCANCODE_DOWN, KMOD_NONE);
     player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
     assert_string_equal(game->session.painting.file.text, old.text);
     assert_string_equal(painting_current(game->session.level.scene.text).text, old.text);
@@ -281,7 +280,7 @@ static void the_importers_warnings_are_shown(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(new_keeps_the_old_painting_and_the_browser_opens_it),
+        cmocka_unit_test(new_keeps_the_old_painting_and_the_gallery_opens_it),
         cmocka_unit_test_setup(a_replay_ends_in_the_same_bytes_and_writes_nothing, paint_afresh),
         cmocka_unit_test_setup(play_redo_replay_and_bake_give_the_same_bytes, paint_afresh),
         cmocka_unit_test_setup(a_damaged_cache_loses_nothing, paint_afresh),

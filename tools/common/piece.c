@@ -45,7 +45,6 @@ static sb_hit cast(const sb_world *world, vec3s from, vec3s direction) {
     return sb_raycast(world, from_vector(from), from_vector(direction), 1e15f, (sb_object){0});
 }
 
-// One triangle may be a brick's bevel or a rib of a shutter, so this averages the wall round it.
 static vec3s mean_normal(const sb_world *world, vec3s eye, sb_hit hit, float reach) {
     vec3s ahead = glms_vec3_normalize(glms_vec3_sub(to_vector(hit.point), eye));
     vec3s side = glms_vec3_normalize(glms_vec3_ortho(ahead)), up = glms_vec3_cross(side, ahead);
@@ -71,6 +70,10 @@ static vec3s mean_normal(const sb_world *world, vec3s eye, sb_hit hit, float rea
     if (fabsf(wall.y) > 0.98f)
         return glms_vec3_normalize((vec3s){{-1e-3f * ahead.x, wall.y, -1e-3f * ahead.z - 1e-5f}});
     return fabsf(wall.y) < 0.2f ? glms_vec3_normalize((vec3s){{wall.x, 0, wall.z}}) : wall;
+}
+
+sb_vec3 piece_wall_normal(const sb_world *world, sb_vec3 eye, sb_hit hit, float reach) {
+    return from_vector(mean_normal(world, to_vector(eye), hit, reach));
 }
 
 static float clearance_at(const sb_world *world, vec3s point, vec3s normal, float least) {

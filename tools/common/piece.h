@@ -19,6 +19,10 @@ typedef struct piece {
 sb_result piece_find(sb_world *world, sb_renderer *renderer, sb_vec3 eye, sb_vec3 direction, piece *found,
                      sb_error *error);
 
+// The normal of the wall that `hit` is on, facing `eye`. One triangle may be a brick's bevel or a rib of a shutter, so
+// this averages the surface within `reach`.
+sb_vec3 piece_wall_normal(const sb_world *world, sb_vec3 eye, sb_hit hit, float reach);
+
 // A view of this size that shows the whole piece, with a margin.
 sb_view piece_view(const piece *piece, int width, int height);
 // The same for a picture of the piece's own shape, whose longer side has this many pixels.

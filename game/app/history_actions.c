@@ -1,0 +1,102 @@
+#include "app/history_actions.h"
+
+#include "base/basics.h"
+
+static const char *whereabouts(const camera *camera, vec3s point) {
+    vec2s seen;
+    if (!camera_project(camera, point, &seen))
+        return ", behind you";
+    if (fabsf(seen.x - 0.5f) > 0.5f)
+        return seen.x < 0 ? ", out of sight to your left" : ", out of sight to your right";
+    return seen.y < 0 ? ", out of sight above" : seen.y > 1 ? ", out of sight below" : "";
+}
+
+static path describe(const game *game, const stroke_note *note) {
+    if (!note)
+        return path_format("a stroke");
+    if (note->op == SB_OP_CLEAR)
+        return path_format("the clearing of %s", note->object[0] ? note->object : "everything");
+    const sb_world *world = game->session.level.world;
+    const char *kind = note->op == SB_OP_SPLAT ? "a splat" : note->finish == SB_FINISH_BUFF ? "a buffing" : "a line";
+    sb_hit hit = sb_raycast(world, note->from, note->dir, 1e9f, (sb_object){0});
+    if (!hit.object.id)
+        return path_format("%s", kind);
+    return path_format("%s on %s%s", kind, sb_object_get_info(world, hit.object)->name,
+                       whereabouts(&game->player.camera, vec_in(hit.point)));
+}
+
+void history_actions_undo_or_redo(game *game, bool undo) {
+    game_session *session = &game->session;
+    hand_dry(&game->player.hand, session->level.can);
+    input_spend_press(&game->input);
+    game->player.aids.ruling = false;
+    path what = describe(game, stroke_log_next(&session->painting.strokes, undo));
+    if (!(undo ? session->level.info->undos : session->level.info->redos))
+        notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
+    else if (painting_apply(&session->painting, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO)))
+        notices_add(&game->notices, NOTICE_HINT, "%s %s", undo ? "Undid" : "Redid", what.text);
+}
+
+// All in one undo step. An id of 0 is everything.
+static bool clear(game *game, const sb_object *objects, int count) {
+    painting *painting = &game->session.painting;
+    hand_dry(&game->player.hand, game->session.level.can);
+    bool applied = painting_apply(painting, sb_make_event(SB_OP_STROKE));
+    for (int i = 0; applied && i < count; i++) {
+        sb_event event = sb_make_event(SB_OP_CLEAR);
+        event.object = objects[i];
+        applied = painting_apply(painting, event);
+    }
+    return applied;
+}
+
+static void find_rest_of_piece(game *game) {
+    game_session *session = &game->session;
+    const sight *sight = &game->player.sight;
+    sb_error error;
+    piece piece;
+    if (piece_find(session->level.world, session->level.renderer, vec_out(sight->from), vec_out(sight->dir), &piece,
+                   &error) != SB_OK)
+        return;
+    for (int i = 0; i < piece.object_count; i++)
+        if (piece.objects[i].id != sight->hit.object.id)
+            session->leftover.objects[session->leftover.count++] = piece.objects[i];
+}
+
+static path list_names(const sb_world *world, const game_leftover *leftover) {
+    const char *first = sb_object_get_info(world, leftover->objects[0])->name;
+    return leftover->count > 1 ? path_format("%s and %d more", first, leftover->count - 1) : path_format("%s", first);
+}
+
+void history_actions_clear_object(game *game) {
+    game_session *session = &game->session;
+    const sb_world *world = session->level.world;
+    sb_object object = game->player.sight.hit.object;
+    game_leftover before = session->leftover;
+    session->leftover = (game_leftover){0};
+    if (!object.id) {
+        notices_add(&game->notices, NOTICE_HINT, "Point at an object to clear it");
+    } else if (before.count && before.cleared.id == object.id && before.changes == session->painting.strokes.changes) {
+        if (clear(game, before.objects, before.count))
+            notices_add(&game->notices, NOTICE_HINT, "Cleared the rest of the piece, on %s. Ctrl+Z undoes it",
+                        list_names(world, &before).text);
+    } else {
+        find_rest_of_piece(game);
+        if (!clear(game, &object, 1))
+            return;
+        session->leftover.cleared = object;
+        session->leftover.changes = session->painting.strokes.changes;
+        const char *name = sb_object_get_info(world, object)->name;
+        if (session->leftover.count)
+            notices_add(&game->notices, NOTICE_HINT,
+                        "Cleared %s. The piece goes on over %s: clear again for that too, or undo with Ctrl+Z", name,
+                        list_names(world, &session->leftover).text);
+        else
+            notices_add(&game->notices, NOTICE_HINT, "Cleared %s. Ctrl+Z undoes it", name);
+    }
+}
+
+void history_actions_clear_all(game *game) {
+    if (clear(game, &(sb_object){0}, 1))
+        notices_add(&game->notices, NOTICE_HINT, "Cleared everything. Ctrl+Z undoes it");
+}

@@ -1,0 +1,197 @@
+#include "app/sharing.h"
+
+#include "base/basics.h"
+
+#define THUMBNAIL_WIDTH 480
+#define THUMBNAIL_HEIGHT 270
+#define TIME_LAPSE_SIDE 1280.0f // pixels; a larger window gives a time-lapse this large
+
+// A command line for the tool, as it is put together.
+typedef struct arguments {
+    char texts[24][64];
+    const char *list[25];
+    int count;
+} arguments;
+
+__attribute__((format(printf, 2, 3))) static void add(arguments *arguments, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(arguments->texts[arguments->count], sizeof arguments->texts[0], format, values);
+    va_end(values);
+    arguments->list[arguments->count] = arguments->texts[arguments->count];
+    arguments->count++;
+}
+
+// The game's command line may have overruled what the recording remembers.
+static void add_level(arguments *arguments, const level *level) {
+    const sb_world_def *def = &level->def;
+    if (def->texture_size)
+        add(arguments, "--texture-size=%d", def->texture_size);
+    else
+        add(arguments, "--density=%.9g", level->info->density);
+    add(arguments, "--uv=%s", (const char *const[]){"auto", "keep", "generate"}[def->uv_policy]);
+    if (def->unit > 0)
+        add(arguments, "--unit=%.9g", def->unit);
+    if (def->up_axis != SB_UP_FILE)
+        add(arguments, "--up=%c", "xyz"[def->up_axis - SB_UP_X]);
+    if (def->double_sided)
+        add(arguments, "--double-sided");
+}
+
+static void start(game *game, tool_job *job, arguments *arguments, vec3s direction, const char *ending) {
+    game_session *session = &game->session;
+    vec3s eye = game->player.camera.eye, target = vec_along(eye, direction, 10 * camera_scale(&game->player.camera));
+    add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
+    add(arguments, "--target=%.9g,%.9g,%.9g", target.x, target.y, target.z);
+    add_level(arguments, &session->level);
+    const char *file = session->painting.file.text;
+    path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
+    sb_error error;
+    if (job->process)
+        notices_add(&game->notices, NOTICE_HINT, "The last one is still being made");
+    else if (!painting_flush(&session->painting))
+        notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
+    else
+        notices_check(&game->notices,
+                      tool_job_start(job, arguments->list, session->level.scene.text, file, out.text, &error), &error);
+}
+
+void sharing_start_photo(game *game, bool paint_only) {
+    const level *level = &game->session.level;
+    const sight *sight = &game->player.sight;
+    sb_error error;
+    piece piece;
+    // Paint that is still being baked may be what is in sight, so only a sure miss is refused here.
+    if (!level->info->unbaked && piece_find(level->world, level->renderer, vec_out(sight->from), vec_out(sight->dir),
+                                            &piece, &error) == SB_ERROR_NOT_FOUND) {
+        notices_add(&game->notices, NOTICE_HINT, "Point at a piece to take its photo");
+        return;
+    }
+    arguments arguments = {0};
+    add(&arguments, "photo");
+    add(&arguments, "--longest=%.0f", game->settings.photo_size);
+    if (game->settings.quality != SB_QUALITY_AUTO || level->info->software)
+        add(&arguments, "--quality=%s",
+            settings_quality_name(game->settings.quality != SB_QUALITY_AUTO ? game->settings.quality
+                                                                            : SB_QUALITY_MEDIUM));
+    if (paint_only)
+        add(&arguments, "--paint-only");
+    start(game, &game->jobs.photo, &arguments, sight->dir, paint_only ? "-paint.png" : "-photo.png");
+}
+
+void sharing_start_time_lapse(game *game) {
+    if (!game->session.level.info->rays) {
+        notices_add(&game->notices, NOTICE_HINT, "There is no paint for a time-lapse yet");
+        return;
+    }
+    float width = (float)game->window.width, height = (float)game->window.height;
+    float scale = fminf(1, TIME_LAPSE_SIDE / fmaxf(width, height));
+    arguments arguments = {0};
+    add(&arguments, "time-lapse");
+    add(&arguments, "--size=%.0fx%.0f", fmaxf(1, width * scale), fmaxf(1, height * scale));
+    add(&arguments, "--fov=%.9g", game->player.camera.fov);
+    add(&arguments, "--quality=%s", settings_quality_name(game->settings.quality));
+    start(game, &game->jobs.time_lapse, &arguments, camera_forward(&game->player.camera), "-time-lapse.webp");
+}
+
+static void report(game *game, tool_job *job, const char *what) {
+    tool_job_state state = tool_job_poll(job);
+    if (state == TOOL_JOB_FAILED)
+        notices_add(&game->notices, NOTICE_ERROR, "The %s failed: %s", what, job->said);
+    if (state != TOOL_JOB_DONE)
+        return;
+    notices_add(&game->notices, NOTICE_INFO, "The %s is saved as %s", what, path_short(job->out.text).text);
+    notices_offer_folder(&game->notices, path_parent(job->out.text).text);
+}
+
+static bool is_thumbnail_stale(const char *recording) {
+    return folders_modified(painting_extra(recording, PAINTING_THUMBNAIL).text) < folders_modified(recording);
+}
+
+// A painting from an earlier release or a script has no thumbnail, and one whose game was killed has an old one.
+static void start_missing_thumbnail(game *game) {
+    game_jobs *jobs = &game->jobs;
+    const library_entry *entry;
+    for (int place = 0; (entry = gallery_visible(&game->interface.gallery, place)); place++) {
+        bool skipped =
+            entry->deleted || !entry->scene.text[0] || !strcmp(entry->file.text, game->session.painting.file.text);
+        for (int i = 0; i < GAME_THUMBNAIL_TRIES; i++)
+            skipped |= !strcmp(jobs->thumbnails_tried[i].text, entry->file.text);
+        if (skipped || !is_thumbnail_stale(entry->file.text))
+            continue;
+        jobs->thumbnails_tried[jobs->tries++ % GAME_THUMBNAIL_TRIES] = entry->file;
+        path size = path_format("--size=%dx%d", THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+        sb_error error;
+        tool_job_start(&jobs->thumbnail, (const char *const[]){"photo", size.text, "--quality=low", NULL},
+                       entry->scene.text, entry->file.text, painting_extra(entry->file.text, PAINTING_THUMBNAIL).text,
+                       &error);
+        return;
+    }
+}
+
+void sharing_update(game *game) {
+    report(game, &game->jobs.photo, "photo");
+    report(game, &game->jobs.time_lapse, "time-lapse");
+    if (tool_job_poll(&game->jobs.thumbnail) != TOOL_JOB_RUNNING && game->interface.screen == SCREEN_GALLERY)
+        start_missing_thumbnail(game);
+}
+
+bool sharing_is_busy(const game *game) {
+    return game->jobs.photo.process || game->jobs.time_lapse.process;
+}
+
+bool sharing_abandon(game *game) {
+    bool busy = sharing_is_busy(game);
+    if (busy)
+        notices_add(&game->notices, NOTICE_ERROR, "The %s was interrupted",
+                    game->jobs.photo.process ? "photo" : "time-lapse");
+    tool_job_stop(&game->jobs.photo);
+    tool_job_stop(&game->jobs.time_lapse);
+    tool_job_stop(&game->jobs.thumbnail);
+    return !busy;
+}
+
+// Straight on to the piece that was painted last, or else what the player sees.
+static sb_view thumbnail_view(const game *game) {
+    const level *level = &game->session.level;
+    const camera *camera = &game->player.camera;
+    const stroke_note *last = stroke_log_last_paint(&game->session.painting.strokes);
+    sb_error error;
+    piece piece;
+    if (last && piece_find(level->world, level->renderer, last->from, last->dir, &piece, &error) == SB_OK)
+        return piece_view(&piece, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+    sb_view view = sb_make_view(THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+    view.eye = vec_out(camera->eye);
+    view.target = vec_out(vec_along(camera->eye, camera_forward(camera), camera_scale(camera)));
+    view.fov = camera->fov;
+    return view;
+}
+
+void sharing_save_thumbnail(game *game) {
+    game_session *session = &game->session;
+    painting *painting = &session->painting;
+    if (!painting_flush(painting) || painting->watching || !session->level.info->rays || session->level.info->unbaked ||
+        window_is_lost(&game->window) || !is_thumbnail_stale(painting->file.text))
+        return;
+    sb_view view = thumbnail_view(game);
+    view.quality = dynamic_resolution_quality(&game->resolution);
+    path file = painting_extra(painting->file.text, PAINTING_THUMBNAIL);
+    uint8_t *pixels = malloc(3 * THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT);
+    // After a failure the gallery has the tool make it.
+    sb_error error;
+    if (pixels && sb_render_pixels(session->level.renderer, &view, pixels, &error) == SB_OK &&
+        folders_make(path_parent(file.text).text, &error) == SB_OK)
+        sb_write_png(file.text, pixels, view.width, view.height, 3, &error);
+    free(pixels);
+}
+
+void sharing_reveal(game *game) {
+    path folder = folders_is_folder(game->notices.folder.text)
+                      ? game->notices.folder
+                      : painting_extra(game->session.painting.file.text, PAINTING_PHOTOS);
+    sb_error error;
+    if (folders_is_folder(folder.text))
+        notices_check(&game->notices, folders_reveal(folder.text, &error), &error);
+    else
+        notices_add(&game->notices, NOTICE_HINT, "This painting has no photos yet. F3 takes one");
+}

@@ -1,0 +1,111 @@
+#include "base/image_texture.h"
+
+#include "base/basics.h"
+#include "base/folders.h"
+
+#include <SDL_rwops.h>
+#include <stb_image.h>
+
+#define MAX_FILE_BYTES 100000000
+#define MAX_PIXELS 64000000
+#define LONGEST_SIDE 4096 // a larger picture is reduced to this or less
+#define EXIF_ORIENTATION 0x112
+
+static uint32_t read_integer(const uint8_t *bytes, int count, bool big_endian) {
+    uint32_t value = 0;
+    for (int i = 0; i < count; i++)
+        value = value << 8 | bytes[big_endian ? i : count - 1 - i];
+    return value;
+}
+
+// Exif's code from 1 to 8, of which 1 is upright. It is an entry in the first directory of a TIFF block.
+static uint32_t find_orientation(const uint8_t *file, size_t size) {
+    const uint8_t *tiff = size > 2 && file[0] == 0xff ? memmem(file, SDL_min(size, 65536), "Exif\0\0", 6) : NULL;
+    if (!tiff || file + size - tiff < 14)
+        return 1;
+    tiff += 6;
+    size -= (size_t)(tiff - file);
+    bool big = tiff[0] == 'M';
+    size_t at = read_integer(tiff + 4, 4, big);
+    uint32_t entries = at + 2 <= size ? read_integer(tiff + at, 2, big) : 0;
+    for (at += 2; entries > 0 && at + 12 <= size; entries--, at += 12)
+        if (read_integer(tiff + at, 2, big) == EXIF_ORIENTATION)
+            return SDL_clamp(read_integer(tiff + at + 8, 2, big), 1, 8);
+    return 1;
+}
+
+// Averages squares of `step` pixels, and turns the result upright. Returns NULL when out of memory.
+static uint8_t *resample(const uint8_t *pixels, int width, int height, int step, uint32_t orientation,
+                         image_texture *made) {
+    bool transposed = orientation >= 5;
+    bool flip_x = orientation == 2 || orientation == 3 || orientation >= 7;
+    bool flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    int across = (width + step - 1) / step, down = (height + step - 1) / step;
+    *made = (image_texture){0, transposed ? down : across, transposed ? across : down};
+    uint8_t *result = malloc((size_t)across * (size_t)down * 4);
+    for (int pixel = 0; result && pixel < across * down; pixel++) {
+        div_t at = div(pixel, across);
+        int x = flip_x ? across - 1 - at.rem : at.rem, y = flip_y ? down - 1 - at.quot : at.quot;
+        for (int channel = 0; channel < 4; channel++) {
+            int sum = 0;
+            for (int i = 0; i < step * step; i++)
+                sum += pixels[4 * (SDL_min(at.quot * step + i / step, height - 1) * width +
+                                   SDL_min(at.rem * step + i % step, width - 1)) +
+                              channel];
+            result[4 * (transposed ? x * down + y : y * across + x) + channel] = (uint8_t)(sum / (step * step));
+        }
+    }
+    return result;
+}
+
+static void upload(image_texture *texture, const GladGLContext *gl, const uint8_t *pixels) {
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture->name);
+    gl->TextureStorage2D(texture->name, 1 + ilogb(SDL_max(texture->width, texture->height)), GL_RGBA8, texture->width,
+                         texture->height);
+    gl->TextureSubImage2D(texture->name, 0, 0, 0, texture->width, texture->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    gl->GenerateTextureMipmap(texture->name);
+    gl->TextureParameteri(texture->name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl->TextureParameteri(texture->name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(texture->name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+static sb_result decode(image_texture *texture, const GladGLContext *gl, const char *file, const uint8_t *bytes,
+                        size_t size, sb_error *error) {
+    int width = 0, height = 0;
+    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
+        return fail(error, SB_ERROR_FORMAT, "%s is not a PNG or JPEG picture", file);
+    if (SDL_max(width, height) > SB_MAX_IMAGE_SIZE || width * height > MAX_PIXELS)
+        return fail(error, SB_ERROR_LIMIT, "%s is over the limit of %d megapixels, or %d pixels a side", file,
+                    MAX_PIXELS / 1000000, SB_MAX_IMAGE_SIZE);
+    uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, 4);
+    if (!pixels)
+        return fail(error, SB_ERROR_FORMAT, "%s is damaged", file);
+    image_texture made;
+    int step = (SDL_max(width, height) + LONGEST_SIDE - 1) / LONGEST_SIDE;
+    uint8_t *upright = resample(pixels, width, height, step, find_orientation(bytes, size), &made);
+    stbi_image_free(pixels);
+    if (!upright)
+        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", file);
+    upload(&made, gl, upright);
+    free(upright);
+    image_texture_free(texture, gl);
+    *texture = made;
+    return SB_OK;
+}
+
+sb_result image_texture_load(image_texture *texture, const GladGLContext *gl, const char *file, sb_error *error) {
+    if (folders_file_size(file) > MAX_FILE_BYTES)
+        return fail(error, SB_ERROR_LIMIT, "%s is over the limit of %d MB", file, MAX_FILE_BYTES / 1000000);
+    size_t size = 0;
+    uint8_t *bytes = SDL_LoadFile(file, &size);
+    sb_result result =
+        bytes ? decode(texture, gl, file, bytes, size, error) : fail(error, SB_ERROR_IO, "%s cannot be read", file);
+    SDL_free(bytes);
+    return result;
+}
+
+void image_texture_free(image_texture *texture, const GladGLContext *gl) {
+    if (texture->name)
+        gl->DeleteTextures(1, &texture->name);
+    *texture = (image_texture){0};
+}

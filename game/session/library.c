@@ -1,0 +1,157 @@
+#include "session/library.h"
+
+#include "base/basics.h"
+#include "base/json_file.h"
+#include "session/painting.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+#define TRASH ".deleted"
+#define NAME_FILE "name.json"
+
+void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]) {
+    path stem = path_stem(recording);
+    bool stamped = strptime(stem.text, "%Y-%m-%d_%H-%M-%S", &(struct tm){0}) != NULL;
+    SDL_utf8strlcpy(name, stamped ? LIBRARY_UNTITLED : stem.text, LIBRARY_NAME_SIZE);
+    cJSON *root = NULL;
+    sb_error error;
+    json_file_read(painting_extra(recording, NAME_FILE).text, &root, &error);
+    json_file_get_text(root, "name", name, LIBRARY_NAME_SIZE);
+    cJSON_Delete(root);
+}
+
+static bool lays_paint(const cJSON *event) {
+    char op[16] = "";
+    json_file_get_text(event, "op", op, sizeof op);
+    return *op && strstr(" spray splat drip fill decal ball picture ", path_format(" %s ", op).text);
+}
+
+// Reads only as far as the first paint. False if the file is no recording, or has none.
+static bool read_start(const char *file, path *scene) {
+    FILE *stream = fopen(file, "re");
+    char *line = NULL;
+    size_t size = 0;
+    bool started = false, painted = false;
+    while (stream && !painted && getline(&line, &size, stream) > 0) {
+        cJSON *json = cJSON_Parse(line);
+        bool header = cJSON_GetObjectItem(json, "spraybake") != NULL, foreign = json && !header && !started;
+        if (header)
+            json_file_get_text(json, "scene", scene->text, sizeof scene->text);
+        started |= header;
+        painted = started && lays_paint(json);
+        cJSON_Delete(json);
+        if (foreign)
+            break;
+    }
+    free(line);
+    if (stream)
+        fclose(stream);
+    return painted;
+}
+
+static void count_photo(void *count, const char *file) {
+    *(int *)count += path_has_extension(file, ".png.webp.");
+}
+
+static void add_file(void *user, const char *file) {
+    library *library = user;
+    library_entry entry = {.file = path_resolved(file), .modified = folders_modified(file)};
+    if (!path_has_extension(file, ".jsonl.") || folders_file_size(file) <= 0 || !read_start(file, &entry.scene))
+        return;
+    if (library->count == library->capacity) {
+        library_entry *entries = realloc(library->entries, (size_t)(2 * library->capacity + 16) * sizeof entry);
+        if (!entries)
+            return;
+        library->entries = entries;
+        library->capacity = 2 * library->capacity + 16;
+    }
+    library_get_name(entry.file.text, entry.name);
+    folders_list(painting_extra(entry.file.text, PAINTING_PHOTOS).text, count_photo, &entry.photos);
+    entry.deleted = !strcmp(path_name(path_parent(file).text), TRASH);
+    library->entries[library->count++] = entry;
+}
+
+static void add_folder(void *library, const char *folder) {
+    folders_list(folder, add_file, library);
+    folders_list(path_format("%s/" TRASH, folder).text, add_file, library);
+}
+
+static int latest_first(const void *a, const void *b) {
+    const library_entry *first = a, *second = b;
+    int order = (first->modified < second->modified) - (first->modified > second->modified);
+    return order ? order : strcmp(second->file.text, first->file.text);
+}
+
+void library_scan(library *library, const recent_folders *recent) {
+    library->count = 0;
+    folders_list(path_format("%s/paintings", folders_get(FOLDERS_DATA).text).text, add_folder, library);
+    for (int i = 0; i < recent->count; i++)
+        add_folder(library, recent->items[i].text);
+    if (library->count)
+        qsort(library->entries, (size_t)library->count, sizeof *library->entries, latest_first);
+}
+
+void library_free(library *library) {
+    free(library->entries);
+    *library = (struct library){0};
+}
+
+static sb_result write_name(const char *recording, const char *name, sb_error *error) {
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddStringToObject(root, "name", name);
+    return json_file_write(painting_extra(recording, NAME_FILE).text, root, error);
+}
+
+sb_result library_rename(const library_entry *entry, const char *name, sb_error *error) {
+    return write_name(entry->file.text, name, error);
+}
+
+// The recording's name in `folder`, with a number added if that is taken.
+static path unused_name(const char *folder, const char *recording) {
+    path file = path_format("%s/%s", folder, path_name(recording));
+    for (int copy = 2; folders_file_size(file.text) >= 0 || folders_is_folder(painting_extra(file.text, "").text);
+         copy++)
+        file = path_format("%s/%s_%d.jsonl", folder, path_stem(recording).text, copy);
+    return file;
+}
+
+sb_result library_duplicate(const library_entry *entry, path *result, sb_error *error) {
+    static const char *const extras[] = {PAINTING_STATE, PAINTING_SKETCH, PAINTING_THUMBNAIL};
+    *result = unused_name(path_parent(entry->file.text).text, entry->file.text);
+    RETURN_IF_FAILED(folders_copy(entry->file.text, result->text, error));
+    for (int i = 0; i < LENGTH(extras); i++) {
+        path extra = painting_extra(entry->file.text, extras[i]);
+        if (folders_file_size(extra.text) >= 0)
+            RETURN_IF_FAILED(folders_copy(extra.text, painting_extra(result->text, extras[i]).text, error));
+    }
+    return write_name(result->text, path_format("%s copy", entry->name).text, error);
+}
+
+static sb_result move_into(const char *folder, const char *recording, path *result, sb_error *error) {
+    RETURN_IF_FAILED(folders_make(folder, error));
+    *result = unused_name(folder, recording);
+    path extras = painting_extra(recording, "");
+    if (rename(recording, result->text) != 0 ||
+        (folders_is_folder(extras.text) && rename(extras.text, painting_extra(result->text, "").text) != 0))
+        return fail(error, SB_ERROR_IO, "%s cannot be moved: %s", recording, strerror(errno));
+    return SB_OK;
+}
+
+sb_result library_delete(const char *recording, path *result, sb_error *error) {
+    // A recorder holds this lock for as long as it has the file.
+    int file = open(recording, O_RDONLY | O_CLOEXEC);
+    bool busy = file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (file >= 0)
+        close(file);
+    if (busy)
+        return fail(error, SB_ERROR_BUSY, "%s is open in a game, so it cannot be deleted", recording);
+    return move_into(path_format("%s/" TRASH, path_parent(recording).text).text, recording, result, error);
+}
+
+sb_result library_restore(const char *recording, path *result, sb_error *error) {
+    return move_into(path_parent(path_parent(recording).text).text, recording, result, error);
+}

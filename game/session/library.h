@@ -1,0 +1,35 @@
+// The paintings on the disk, for the gallery: those in the game's own folders, and those in the recent ones.
+//
+// A deleted painting moves, with its extras, into a hidden folder beside it, from where it can be restored.
+#pragma once
+
+#include "base/recent_folders.h"
+
+#define LIBRARY_NAME_SIZE 80
+#define LIBRARY_UNTITLED "Untitled"
+
+typedef struct library_entry {
+    path file, scene;
+    char name[LIBRARY_NAME_SIZE];
+    double modified;
+    int photos; // time-lapses too
+    bool deleted;
+} library_entry;
+
+// A zeroed one is empty.
+typedef struct library {
+    library_entry *entries; // the latest first
+    int count, capacity;
+} library;
+
+// Lists the recordings that have any paint.
+void library_scan(library *library, const recent_folders *recent);
+void library_free(library *library);
+
+// The name that the player gave the painting, or else one from its file.
+void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]);
+// These change only the disk. `*result` is the file that the painting has afterwards.
+sb_result library_rename(const library_entry *entry, const char *name, sb_error *error);
+sb_result library_duplicate(const library_entry *entry, path *result, sb_error *error);
+sb_result library_delete(const char *recording, path *result, sb_error *error);
+sb_result library_restore(const char *recording, path *result, sb_error *error);
