@@ -60,6 +60,11 @@ box camera_project_box(const camera *camera, box bounds) {
     return box_placed((box){glms_vec3_sub(bounds.low, camera->eye), glms_vec3_sub(bounds.high, camera->eye)}, &flatten);
 }
 
+mat4s camera_map_from_world(const camera *camera) {
+    mat4s map_from_clip = glms_scale_uni(glms_translate_make(v3(0.5f, 0.5f, 0.5f)), 0.5f);
+    return glms_translate(glms_mat4_mul(map_from_clip, camera->clip_from_offset), glms_vec3_negate(camera->eye));
+}
+
 void camera_frame(sb_view *view, const scene *scene) {
     const float margin = 1.12f;
     float gap;

@@ -20,6 +20,9 @@ camera camera_of_view(const scene *scene, const sb_view *view, int width, int he
 // Returns the clip-space bounds of a world-space box. The camera's projection must be orthographic.
 box camera_project_box(const camera *camera, box bounds);
 
+// Returns the matrix from world space to a shadow map's coordinates and depth, each of which runs from 0 to 1.
+mat4s camera_map_from_world(const camera *camera);
+
 // Sets the view's eye and target so that it shows every object.
 void camera_frame(sb_view *view, const scene *scene);
 

@@ -5,11 +5,11 @@
 // As in shaders/render/draw.glsl.
 typedef struct draw_uniforms {
     mat4s offset_from_local;
-    vec4s color, factors, emission_cutoff;
+    vec4s color, factors, emission_cutoff, glass_occlusion, lamps_sides;
 } draw_uniforms;
 
 static bool is_transparent(const render_context *context, const draw_item *item) {
-    return gpu_materials_get(&context->materials, item->part)->material.alpha == ALPHA_BLEND;
+    return gpu_materials_get(&context->materials, item->part)->transparent;
 }
 
 static int compare(const void *first, const void *second) {
@@ -58,39 +58,50 @@ void draw_list_build(render_context *context, const camera *camera, box window) 
 }
 
 static void bind_material(const render_context *context, const gpu_material *uploaded) {
-    for (GLuint map = 0; map < MAP_COUNT; map++)
-        context->gl->BindTextureUnit(map, uploaded->textures[map]);
-    context->gl->BindSamplers(0, MAP_COUNT, uploaded->samplers);
+    for (GLuint map = 0; map < MAP_COUNT; map++) {
+        GLuint unit = map < MAP_COMMON ? map : UNIT_RARE_MAPS + map - MAP_COMMON;
+        context->gl->BindTextureUnit(unit, uploaded->textures[map]);
+        context->gl->BindSampler(unit, uploaded->samplers[map]);
+    }
 }
 
-static void submit(const render_context *context, const camera *camera, const draw_item *item, bool two_sided) {
+static void set_uniforms(const render_context *context, const camera *camera, const draw_item *item, uint32_t lamps) {
     const gpu *gl = context->gl;
     const gpu_material *uploaded = gpu_materials_get(&context->materials, item->part);
     const material *material = &uploaded->material;
     pose offset = {item->object->pose.turn, glms_vec3_sub(item->object->pose.position, camera->eye)};
+    float reflectance = (material->ior - 1) / (material->ior + 1);
     draw_uniforms uniforms = {
         pose_matrix(&offset),
         material->color,
         {{material->roughness, material->metalness, material->normal_scale,
           material->alpha == ALPHA_BLEND ? 0.0f : 1.0f}},
-        glms_vec4(material->emission, material->alpha_cutoff),
+        glms_vec4(glms_vec3_scale(material->emission, material->emission_strength), material->alpha_cutoff),
+        {{material->transmission, reflectance * reflectance, material->occlusion_strength}},
+        {{(float)(lamps & 0xffff), (float)(lamps >> 16), material->double_sided}},
     };
     gl->Uniform4fv(0, sizeof uniforms / sizeof(vec4s), (const float *)&uniforms);
-    (two_sided || draw_list_two_sided(context, uploaded) ? gl->Disable : gl->Enable)(GL_CULL_FACE);
+}
+
+static void submit(const render_context *context, const draw_item *item, bool both_sides) {
+    const gpu *gl = context->gl;
+    (both_sides ? gl->Disable : gl->Enable)(GL_CULL_FACE);
     gl->BindVertexArray(context->vertices.items[item->object->shape->index].array);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
     const void *first = (const void *)(item->part->first * sizeof(uint32_t[3]));
     gl->DrawElements(GL_TRIANGLES, (GLsizei)item->part->count * 3, GL_UNSIGNED_INT, first);
 }
 
-void draw_list_depth(render_context *context, const camera *camera, bool from_sun) {
+void draw_list_depth(render_context *context, const camera *camera, bool shadows) {
     for (size_t i = 0; i < context->items.count && !is_transparent(context, &context->items.items[i]); i++) {
         const gpu_material *uploaded = gpu_materials_get(&context->materials, context->items.items[i].part);
         bool masked = uploaded->material.alpha == ALPHA_MASK;
         if (masked)
             bind_material(context, uploaded);
-        if (programs_use(&context->programs, context->gl, PROGRAM_DEPTH, masked ? VARIANT_MASK : 0))
-            submit(context, camera, &context->items.items[i], from_sun);
+        if (!programs_use(&context->programs, context->gl, PROGRAM_DEPTH, masked ? VARIANT_MASK : 0))
+            break;
+        set_uniforms(context, camera, &context->items.items[i], 0);
+        submit(context, &context->items.items[i], shadows || draw_list_two_sided(context, uploaded));
     }
     context->gl->Disable(GL_CULL_FACE);
 }
@@ -102,17 +113,31 @@ static canvas_view canvas_of(const render_context *context, const draw_item *ite
                                        : context->source.canvas(context->source.world, item->object->info.index);
 }
 
-static unsigned variant_of(const render_context *context, const gpu_material *uploaded, const canvas_view *canvas,
+static uint32_t lamps_on(const draw_item *item, const draw_options *options) {
+    return options->lamp_count ? lamp_reach_find(options->lamps, options->lamp_count, camera_bounds_of(item->object))
+                               : 0;
+}
+
+static unsigned variant_of(const render_context *context, const draw_item *item, const canvas_view *canvas,
                            const draw_options *options) {
+    const gpu_material *uploaded = gpu_materials_get(&context->materials, item->part);
     const material *material = &uploaded->material;
     unsigned variant = options->variant & ~(canvas->paint ? 0u : VARIANT_PAINT);
     if (material->alpha == ALPHA_MASK)
         variant |= VARIANT_MASK;
     // The ray bins and SSAO describe the opaque surface behind a transparent one, so it cannot use them.
-    if (material->alpha == ALPHA_BLEND)
+    if (uploaded->transparent)
         variant &= ~(unsigned)(VARIANT_BINNED | VARIANT_SSAO);
-    if (variant & VARIANT_UNLIT)
-        return variant;
+    if (material->transmission > 0 && !(variant & (VARIANT_PAINT_ONLY | VARIANT_PAINT_DEPTH)))
+        variant |= VARIANT_GLASS;
+    if (context->vertices.items[item->object->shape->index].has_map_uvs)
+        variant |= VARIANT_MAP_UVS;
+    if (variant & VARIANT_UNLIT || material->unlit)
+        return (variant | VARIANT_UNLIT) & ~(unsigned)(VARIANT_FAST | VARIANT_REFLECT | VARIANT_SSAO | VARIANT_TORCH);
+    if (lamps_on(item, options))
+        variant |= VARIANT_LAMPS;
+    if (material->occlusion_map.image >= 0)
+        variant |= VARIANT_OCCLUSION_MAP;
     if (material->emission_map.image >= 0)
         variant |= VARIANT_EMISSION;
     if (canvas->finish)
@@ -121,6 +146,8 @@ static unsigned variant_of(const render_context *context, const gpu_material *up
         variant |= VARIANT_WET;
     if (variant & VARIANT_FAST && !canvas->finish && !uploaded->shiny)
         variant &= ~(unsigned)VARIANT_REFLECT;
+    if (!(variant & VARIANT_REFLECT) && context->environment.dusk > 0.5f)
+        variant |= VARIANT_DUSK;
     return variant;
 }
 
@@ -128,8 +155,7 @@ unsigned draw_list_variants(const render_context *context, const draw_options *o
     unsigned all = 0;
     for (size_t i = 0; i < context->items.count; i++) {
         canvas_view canvas = canvas_of(context, &context->items.items[i], options);
-        all |=
-            variant_of(context, gpu_materials_get(&context->materials, context->items.items[i].part), &canvas, options);
+        all |= variant_of(context, &context->items.items[i], &canvas, options);
     }
     return all;
 }
@@ -149,6 +175,18 @@ static void bind_light(const render_context *context, const object *object, cons
     context->gl->BindTextureUnit(UNIT_PROBES, light->probes);
 }
 
+// Back faces go first, since on a closed shape they lie behind the front ones.
+static void submit_transparent(const render_context *context, const draw_item *item, unsigned variant) {
+    const gpu *gl = context->gl;
+    gl->BlendFunci(0, GL_SRC_ALPHA, variant & VARIANT_GLASS ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
+    if (draw_list_two_sided(context, gpu_materials_get(&context->materials, item->part))) {
+        gl->CullFace(GL_FRONT);
+        submit(context, item, false);
+        gl->CullFace(GL_BACK);
+    }
+    submit(context, item, false);
+}
+
 static void draw_surfaces(render_context *context, const camera *camera, const draw_options *options, bool blended) {
     const gpu *gl = context->gl;
     const gpu_material *bound_material = NULL;
@@ -161,7 +199,10 @@ static void draw_surfaces(render_context *context, const camera *camera, const d
             continue;
         const gpu_material *uploaded = gpu_materials_get(&context->materials, item->part);
         canvas_view canvas = canvas_of(context, item, options);
-        if (!programs_use(&context->programs, gl, PROGRAM_SURFACE, variant_of(context, uploaded, &canvas, options)))
+        unsigned variant = variant_of(context, item, &canvas, options);
+        if (variant & VARIANT_PAINT_DEPTH && !(variant & VARIANT_PAINT))
+            continue;
+        if (!programs_use(&context->programs, gl, PROGRAM_SURFACE, variant))
             break;
         if (uploaded != bound_material)
             bind_material(context, bound_material = uploaded);
@@ -171,7 +212,11 @@ static void draw_surfaces(render_context *context, const camera *camera, const d
         for (GLuint slot = 0; slot < COUNT_OF(textures); slot++)
             if (textures[slot])
                 gl->BindTextureUnit(UNIT_PAINT + slot, textures[slot]);
-        submit(context, camera, item, false);
+        set_uniforms(context, camera, item, lamps_on(item, options));
+        if (blended)
+            submit_transparent(context, item, variant);
+        else
+            submit(context, item, draw_list_two_sided(context, uploaded));
     }
     gl->Disable(GL_CULL_FACE);
 }
@@ -182,11 +227,16 @@ void draw_list_opaque(render_context *context, const camera *camera, const draw_
 
 void draw_list_transparent(render_context *context, const camera *camera, const draw_options *options) {
     const gpu *gl = context->gl;
+    // Opaque paint writes its depth first, so that it hides what is behind it whatever order the triangles come in.
+    draw_options paint_depth = {.variant = (options->variant & VARIANT_PAINT) | VARIANT_UNLIT | VARIANT_PAINT_DEPTH};
+    gl->ColorMaski(0, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    draw_surfaces(context, camera, &paint_depth, true);
+    gl->ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     if (!(options->variant & VARIANT_PAINT_ONLY))
         gl->Enablei(GL_BLEND, 0);
-    gl->BlendFunci(0, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     gl->DepthMask(GL_FALSE);
     draw_surfaces(context, camera, options, true);
     gl->DepthMask(GL_TRUE);
+    gl->BlendFunci(0, GL_ONE, GL_ZERO);
     gl->Disablei(GL_BLEND, 0);
 }

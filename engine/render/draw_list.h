@@ -1,6 +1,7 @@
 // Choosing, ordering and drawing the parts of objects.
 #pragma once
 
+#include "render/lamp_reach.h"
 #include "render/render_context.h"
 
 // The uniform buffer and textures that light the objects inside a box.
@@ -13,14 +14,16 @@ typedef struct draw_options {
     unsigned variant;         // VARIANT_PAINT also asks for finishes and wetness, where a canvas has them
     const draw_light *lights; // an object uses the first whose box contains it, or else the last
     int light_count;          // 0 when unlit
+    const lamp_reach *lamps;
+    int lamp_count;
 } draw_options;
 
 // Lists the parts that may show in `window`, which is a part of clip space: opaque ones from near to far, so that
 // hidden pixels are not shaded, then transparent ones from far to near.
 void draw_list_build(render_context *context, const camera *camera, box window);
 
-// These draw the listed parts. The depth pass draws only opaque ones, and both of their sides with `from_sun`.
-void draw_list_depth(render_context *context, const camera *camera, bool from_sun);
+// These draw the listed parts. The depth pass draws only opaque ones, and both of their sides for a shadow map.
+void draw_list_depth(render_context *context, const camera *camera, bool shadows);
 typedef void draw_list_pass(render_context *context, const camera *camera, const draw_options *options);
 draw_list_pass draw_list_opaque, draw_list_transparent;
 

@@ -1,4 +1,5 @@
-// The light that falls on a scene: a late afternoon if the scene has a sun, and otherwise a studio.
+// The light that falls on a scene: the open air if the scene has a sun, and otherwise a studio. The sun's height sets
+// the time of day, from afternoon through dusk to night.
 #pragma once
 
 #include "scene/model.h"
@@ -8,8 +9,12 @@ typedef struct environment {
     bool outdoors;
     vec3s to_sun, sun;
     vec3s zenith, horizon, ground; // the colours that the sky is drawn with
+    vec3s low_sky;                 // added to the zenith's colour towards the horizon
     vec3s above, around, below;    // the ambient light from each direction
     float adaptation;              // 0 to 1: how far ambient light is evened out, as by an eye that gets used to shade
+    float daylight;                // the level of the ambient light, where the afternoon's is 1
+    float dusk;                    // 0 with the sun high, and 1 once it is low
+    float lamp_exposure;           // turns the scene's lux into these colours
     float contrast;                // tone mapping deepens shade that is fainter than this
     float glow;                    // the share of the sun's colour in the haze around it
     float haze;                    // optical depth for each metre

@@ -57,10 +57,17 @@ static sb_result upload(material_texture *texture, const gpu *gl, const mip_chai
     return SB_OK;
 }
 
+static texture_slot slot_of(const material *material, int map) {
+    const texture_slot slots[MAP_COUNT] = {material->color_map,
+                                           material->normal_map.image < 0 ? material->finish_map : material->normal_map,
+                                           material->emission_map, material->occlusion_map, material->transmission_map};
+    return slots[map];
+}
+
 static texture_source source_for(const material *material, int map) {
     if (map == MAP_DETAIL)
         return (texture_source){true, material->normal_map.image, material->finish_map.image};
-    return (texture_source){false, (map == MAP_COLOR ? material->color_map : material->emission_map).image, -1};
+    return (texture_source){false, slot_of(material, map).image, -1};
 }
 
 static material_texture *find_texture(const gpu_materials *materials, texture_source source) {
@@ -119,19 +126,17 @@ static sb_result make_textures(gpu_materials *materials, const gpu *gl, const mo
 
 static void assign_textures(gpu_material *uploaded, const gpu_materials *materials) {
     const material *material = &uploaded->material;
-    const texture_slot slots[MAP_COUNT] = {material->color_map,
-                                           material->normal_map.image < 0 ? material->finish_map : material->normal_map,
-                                           material->emission_map};
     vec4s means[MAP_COUNT];
     for (int map = 0; map < MAP_COUNT; map++) {
         const material_texture *texture = find_texture(materials, source_for(material, map));
         uploaded->textures[map] = texture->name;
-        uploaded->samplers[map] = sampler_for(materials, slots[map]);
+        uploaded->samplers[map] = sampler_for(materials, slot_of(material, map));
         means[map] = texture->mean;
     }
     for (int i = 0; i < 3; i++)
         uploaded->mean_color.raw[i] = color_to_linear(means[MAP_COLOR].raw[i]) * material->color.raw[i];
-    uploaded->shiny = material->metalness * means[MAP_DETAIL].w > 0.5f;
+    uploaded->shiny = material->metalness * means[MAP_DETAIL].w > 0.5f || material->transmission > 0;
+    uploaded->transparent = material->alpha == ALPHA_BLEND || material->transmission > 0;
 }
 
 static sb_result load(gpu_materials *materials, const gpu *gl, const model_look *look, sb_error *error) {

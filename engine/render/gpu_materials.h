@@ -5,8 +5,8 @@
 #include "render/mip_chain.h"
 #include "render/preset.h"
 
-// A material's textures. Each is bound to the texture unit of its number.
-enum { MAP_COLOR, MAP_DETAIL, MAP_EMISSION, MAP_COUNT };
+// A material's textures. The first MAP_COMMON are bound to the texture units of their numbers.
+enum { MAP_COLOR, MAP_DETAIL, MAP_EMISSION, MAP_OCCLUSION, MAP_TRANSMISSION, MAP_COUNT, MAP_COMMON = MAP_OCCLUSION };
 
 enum { MATERIAL_SAMPLERS = 3 * 3 * 2 }; // one for each combination of u wrapping, v wrapping and filter
 
@@ -14,7 +14,8 @@ typedef struct gpu_material {
     material material;
     GLuint textures[MAP_COUNT], samplers[MAP_COUNT];
     vec3s mean_color; // linear
-    bool shiny;       // metal or smooth enough to look wrong without reflections
+    bool shiny;       // metal or glass, which look wrong without reflections
+    bool transparent; // blended, or glass
 } gpu_material;
 
 typedef struct material_texture {

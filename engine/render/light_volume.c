@@ -97,7 +97,8 @@ static void add_object(probes *probes, const render_context *context, const obje
     const mesh *mesh = &object->shape->surface.mesh;
     for (const mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         const gpu_material *uploaded = gpu_materials_get(&context->materials, part);
-        for (uint32_t i = 0; i < part->count && uploaded->material.alpha == ALPHA_OPAQUE; i++) {
+        bool blocks_light = uploaded->material.alpha == ALPHA_OPAQUE && !uploaded->transparent;
+        for (uint32_t i = 0; i < part->count && blocks_light; i++) {
             const uint32_t *triangle = mesh->triangles[part->first + i];
             vec3s corners[3], color = uploaded->mean_color;
             for (int corner = 0; corner < 3; corner++)
@@ -158,9 +159,7 @@ sb_result light_volume_create(light_volume *volume, render_context *context, box
     gl->ClearNamedFramebufferfv(volume->framebuffer, GL_DEPTH, 0, &(float){1});
     draw_shadows(volume, context, tracked);
 
-    mat4s map_from_clip = glms_scale_uni(glms_translate_make(v3(0.5f, 0.5f, 0.5f)), 0.5f);
-    block.shadow_from_world =
-        glms_translate(glms_mat4_mul(map_from_clip, volume->sun.clip_from_offset), glms_vec3_negate(volume->sun.eye));
+    block.shadow_from_world = camera_map_from_world(&volume->sun);
     if (bake(volume, context, probe_count, tracked, &block))
         volume->light.block = gpu_buffer(gl, &block, sizeof block, GL_STATIC_DRAW);
     for (size_t i = 0; i < context->scene->objects.count; i++)

@@ -1,5 +1,7 @@
 #include "render/lighting.h"
 
+#include "scene/search.h"
+
 #include <stdlib.h>
 
 enum { MAIN_PROBES = 40000, BACKDROP_PROBES = 8000, REFLECTION_LEVELS = 8, MAX_REBAKE_DELAY = 341 };
@@ -10,6 +12,7 @@ enum { MAIN_PROBES = 40000, BACKDROP_PROBES = 8000, REFLECTION_LEVELS = 8, MAX_R
 static void drop_baked(lighting *lighting, const gpu *gl) {
     for (int i = 0; i < LIGHTING_VOLUMES; i++)
         light_volume_free(&lighting->volumes[i], gl);
+    lamps_free(&lighting->lamps, gl);
     gpu_drop_texture(gl, &lighting->reflection_map);
     lighting->volume_count = 0;
 }
@@ -41,6 +44,36 @@ static box widened(box bounds, float share) {
     return (box){glms_vec3_subs(bounds.low, margin), glms_vec3_adds(bounds.high, margin)};
 }
 
+// Returns the share of a fan of upward lines from this point that reach the sky.
+static float sky_share(const scene *scene, vec3s from) {
+    enum { LINES = 24 };
+    int open = 0;
+    for (int i = 0; i < LINES; i++) {
+        float height = 1 - 0.85f * (float)i / LINES, aside = sqrtf(1 - height * height), turn = 2.4f * (float)i;
+        sb_hit hit;
+        open += search_line(scene, from, v3(aside * cosf(turn), height, aside * sinf(turn)), FLT_MAX, SCENE_NONE,
+                            &hit) == SCENE_NONE;
+    }
+    return (float)open / LINES;
+}
+
+// Reflections are captured at eye height in the middle of the box. Outdoors, if that is under a roof, they are captured
+// from the nearest point of a spiral around it that sees most of the sky.
+static vec3s find_reflection_origin(const render_context *context) {
+    box bounds = context->reflection_box;
+    vec3s middle = box_center(bounds);
+    middle.y = fminf(middle.y, bounds.low.y + EYE_HEIGHT);
+    if (!context->environment.outdoors || sky_share(context->scene, middle) > 0)
+        return middle;
+    float step = fminf(bounds.high.x - bounds.low.x, bounds.high.z - bounds.low.z) * 0.05f;
+    for (int i = 1; i < 64; i++) {
+        vec3s tried = v3_step(middle, v3(cosf(2.4f * (float)i), 0, sinf(2.4f * (float)i)), step * sqrtf((float)i));
+        if (sky_share(context->scene, tried) > 0.8f)
+            return tried;
+    }
+    return middle;
+}
+
 static sb_result create_volumes(lighting *lighting, render_context *context, sb_error *error) {
     const scene *scene = context->scene;
     float finest = 0;
@@ -49,14 +82,15 @@ static sb_result create_volumes(lighting *lighting, render_context *context, sb_
     box all = bounds_from(lighting, scene, 0), fine = bounds_from(lighting, scene, finest * BACKDROP_DENSITY);
     bool two = glms_vec3_distance(fine.low, fine.high) * 2 < glms_vec3_distance(all.low, all.high);
     context->reflection_box = two ? fine : all;
-    context->reflection_origin = box_center(context->reflection_box);
-    context->reflection_origin.y = fminf(context->reflection_origin.y, context->reflection_box.low.y + EYE_HEIGHT);
+    context->reflection_origin = find_reflection_origin(context);
 
     TRY(light_volume_create(&lighting->volumes[0], context, widened(context->reflection_box, 0.01f),
                             lighting->shadow_size, MAIN_PROBES, lighting->tracked.items, error));
     if (two)
         TRY(light_volume_create(&lighting->volumes[1], context, widened(all, 0.01f), lighting->shadow_size / 2,
                                 BACKDROP_PROBES, lighting->tracked.items, error));
+    TRY(lamps_create(&lighting->lamps, context, lighting->volumes[0].light.bounds, lighting->shadow_size / 4,
+                     lighting->tracked.items, error));
     lighting->volume_count = two ? 2 : 1;
     for (int i = 0; i < lighting->volume_count; i++)
         lighting->lights[i] = lighting->volumes[i].light;
@@ -76,6 +110,7 @@ static sb_result bake(lighting *lighting, render_context *context, sb_error *err
 
 // Marks the box's shadow as stale in each volume, up to the first that contains the box. False if none contains it.
 static bool invalidate_shadows(lighting *lighting, box bounds) {
+    lamps_invalidate(&lighting->lamps, bounds);
     for (int i = 0; i < lighting->volume_count; i++) {
         light_volume_invalidate(&lighting->volumes[i], bounds);
         if (draw_list_box_within(bounds, lighting->lights[i].bounds))
@@ -109,7 +144,7 @@ static void track_object(lighting *lighting, const object *object) {
         lighting->stale = true;
 }
 
-sb_result lighting_update(lighting *lighting, render_context *context, int shadow_size, sb_error *error) {
+static sb_result follow_scene(lighting *lighting, render_context *context, int shadow_size, sb_error *error) {
     const scene *scene = context->scene;
     if (!array_reserve(&lighting->tracked, scene->objects.count - lighting->tracked.count))
         return error_memory(error);
@@ -133,6 +168,18 @@ sb_result lighting_update(lighting *lighting, render_context *context, int shado
     return SB_OK;
 }
 
+sb_result lighting_update(lighting *lighting, render_context *context, const preset *preset, sb_error *error) {
+    TRY(follow_scene(lighting, context, preset->shadow_size, error));
+    if (!preset->fast)
+        lamps_update_shadows(&lighting->lamps, context);
+    return SB_OK;
+}
+
+draw_options lighting_options(const lighting *lighting, unsigned variant) {
+    return (draw_options){variant, lighting->lights, lighting->volume_count, lighting->lamps.reaches,
+                          lighting->lamps.count};
+}
+
 // Draws one face of the reflection map. It shows the fixed objects without their paint, so it stays valid.
 static void draw_face(const lighting *lighting, render_context *context, int face, int size) {
     vec3s forward = v3(0, 0, 0);
@@ -144,7 +191,9 @@ static void draw_face(const lighting *lighting, render_context *context, int fac
     if (context->environment.outdoors) {
         draw_list_build(context, &camera, draw_list_whole_window());
         light_volume_keep_baked(context, lighting->tracked.items);
-        draw_list_opaque(context, &camera, &(draw_options){VARIANT_FAST, lighting->lights, lighting->volume_count});
+        draw_options options = lighting_options(lighting, VARIANT_FAST);
+        lamps_bind(&lighting->lamps, context->gl, true);
+        draw_list_opaque(context, &camera, &options);
     }
     render_context_draw_background(context, context->environment.outdoors ? VARIANT_FAST : VARIANT_REFLECT);
 }

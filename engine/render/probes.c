@@ -182,10 +182,10 @@ static void dilate_into_walls(probes *probes, vec4s *scratch) {
 }
 
 // Evens out the level of the light, and its colour.
-static void adapt(probes *probes, float adaptation) {
-    const float middle = 0.5f;
+static void adapt(probes *probes, const environment *environment) {
+    const float middle = 0.5f * environment->daylight, adaptation = environment->adaptation;
     for (size_t i = 0; i < probes->count; i++) {
-        float level = 0.02f;
+        float level = 0.02f * environment->daylight;
         for (size_t side = 0; side < 6; side++)
             level += probes->light[side * probes->count + i].y / 6;
         float gain = powf(middle / level, adaptation);
@@ -207,7 +207,7 @@ bool probes_light(probes *probes, const environment *environment) {
             sweep(probes, environment, &transport, octant);
     }
     if (ready) {
-        adapt(probes, environment->adaptation);
+        adapt(probes, environment);
         dilate_into_walls(probes, transport.glow);
     }
     free(transport.glow);

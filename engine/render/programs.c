@@ -8,6 +8,9 @@
 #include "shaders/render/copy.frag.h"
 #include "shaders/render/depth.frag.h"
 #include "shaders/render/fullscreen.vert.h"
+#include "shaders/render/lamp_grid.comp.h"
+#include "shaders/render/lamp_halo.frag.h"
+#include "shaders/render/lamp_halo.vert.h"
 #include "shaders/render/ray_bins.comp.h"
 #include "shaders/render/sky.frag.h"
 #include "shaders/render/ssao.frag.h"
@@ -33,12 +36,16 @@ static const program_def sources[] = {
                                 .fragment = shader_render_contact_shadow_frag},
     [PROGRAM_RAY_BINS] = {"binning", .compute = shader_render_ray_bins_comp},
     [PROGRAM_ANTIALIAS] = FULLSCREEN("anti-aliasing", shader_render_antialias_frag),
+    [PROGRAM_LAMP_GRID] = {"lamp grid", .compute = shader_render_lamp_grid_comp},
+    [PROGRAM_LAMP_HALO] = {"lamp halo", .vertex = shader_render_lamp_halo_vert,
+                           .fragment = shader_render_lamp_halo_frag},
     [PROGRAM_COPY] = FULLSCREEN("copy", shader_render_copy_frag),
 };
 
 // In the order of `variant`'s bits.
-static const char *const switches[] = {"FAST",   "UNLIT", "PAINT",    "FINISH",  "WET",  "LIVE",
-                                       "BINNED", "MASK",  "EMISSION", "REFLECT", "SSAO", "PAINT_ONLY"};
+static const char *const switches[] = {
+    "FAST", "UNLIT",      "PAINT", "FINISH",      "WET",           "LIVE",    "BINNED", "MASK",  "EMISSION", "REFLECT",
+    "SSAO", "PAINT_ONLY", "GLASS", "PAINT_DEPTH", "OCCLUSION_MAP", "MAP_UVS", "LAMPS",  "TORCH", "DUSK"};
 
 static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
     for (size_t i = 0; i < programs->built.count; i++)
@@ -50,7 +57,7 @@ static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind
         (void)error_memory(&programs->failure);
         return 0;
     }
-    char defines[COUNT_OF(switches) * 20] = "";
+    char defines[COUNT_OF(switches) * 24] = "";
     for (size_t bit = 0, length = 0; bit < COUNT_OF(switches); bit++)
         if (variant >> bit & 1)
             length += (size_t)snprintf(defines + length, sizeof defines - length, "#define %s\n", switches[bit]);

@@ -16,6 +16,8 @@ typedef enum program_kind {
     PROGRAM_RAY_BINS,
     PROGRAM_ANTIALIAS,
     PROGRAM_COPY,
+    PROGRAM_LAMP_GRID,
+    PROGRAM_LAMP_HALO,
 } program_kind;
 
 // Each is defined in the shaders under its name without the prefix.
@@ -32,6 +34,13 @@ enum variant {
     VARIANT_REFLECT = 1 << 9,
     VARIANT_SSAO = 1 << 10,
     VARIANT_PAINT_ONLY = 1 << 11,
+    VARIANT_GLASS = 1 << 12,       // it writes a second colour, for dual-source blending
+    VARIANT_PAINT_DEPTH = 1 << 13, // it keeps only the pixels that opaque paint covers
+    VARIANT_OCCLUSION_MAP = 1 << 14,
+    VARIANT_MAP_UVS = 1 << 15, // the mesh has `map_uvs`
+    VARIANT_LAMPS = 1 << 16,
+    VARIANT_TORCH = 1 << 17,
+    VARIANT_DUSK = 1 << 18,
 };
 
 typedef struct built_program {

@@ -6,7 +6,8 @@
 typedef struct frame_block {
     mat4s clip_from_offset;
     vec4s eye, right, up, forward, lens;
-    vec4s to_sun, sun_color, zenith, horizon, ground, haze_headlight_time;
+    vec4s to_sun, sun_color, zenith, horizon, ground, low_sky;
+    float haze_density, headlight, paint_time, drying_seconds;
     vec4s reflection_origin, reflection_low, reflection_high;
     int32_t binning[4];
 } frame_block;
@@ -67,12 +68,15 @@ void render_context_set_camera(render_context *context, const camera *camera) {
         .forward = glms_vec4(camera->forward, 0),
         .lens = {{camera->near, camera->far, 1 / (float)camera->width, 1 / (float)camera->height}},
         .to_sun = glms_vec4(environment->to_sun, 0),
-        .sun_color = glms_vec4(environment->sun, 0),
+        .sun_color = glms_vec4(environment->sun, context->torch),
         .zenith = glms_vec4(environment->zenith, environment->contrast),
         .horizon = glms_vec4(environment->horizon, environment->glow),
-        .ground = glms_vec4(environment->ground, 0),
-        .haze_headlight_time = {{environment->haze, headlight, (float)fmin(context->time, FLT_MAX),
-                                 PAINT_DRYING_SECONDS}},
+        .ground = glms_vec4(environment->ground, environment->daylight),
+        .low_sky = glms_vec4(environment->low_sky, environment->dusk),
+        .haze_density = environment->haze,
+        .headlight = headlight,
+        .paint_time = (float)fmin(context->time, FLT_MAX),
+        .drying_seconds = PAINT_DRYING_SECONDS,
         .reflection_origin = glms_vec4(glms_vec3_sub(context->reflection_origin, camera->eye), environment->outdoors),
         .reflection_low = glms_vec4(glms_vec3_sub(context->reflection_box.low, camera->eye), 0),
         .reflection_high = glms_vec4(glms_vec3_sub(context->reflection_box.high, camera->eye), 0),

@@ -11,17 +11,19 @@
 
 // Texture units, after those of a material. Passes over the whole picture use the first two for their inputs.
 enum {
-    UNIT_PAINT = MAP_COUNT,
+    UNIT_PAINT = MAP_COMMON,
     UNIT_FINISH,
     UNIT_PAINTED_AT,
     UNIT_SHADOW,
     UNIT_PROBES,
     UNIT_REFLECTION_MAP,
-    UNIT_OCCLUSION
+    UNIT_OCCLUSION,
+    UNIT_LAMPS,
+    UNIT_RARE_MAPS // the first of a material's maps from MAP_COMMON on
 };
 
 // Uniform buffer bindings.
-enum { BLOCK_FRAME, BLOCK_LIGHT_VOLUME };
+enum { BLOCK_FRAME, BLOCK_LIGHT_VOLUME, BLOCK_LAMPS };
 
 // What a renderer draws. All of it outlives the renderer.
 typedef struct render_source {
@@ -55,6 +57,7 @@ typedef struct render_context {
 
     // These go into the frame's uniforms at the next render_context_set_camera.
     double time;
+    float torch;
     box reflection_box; // the proxy box for parallax-corrected reflections
     vec3s reflection_origin;
     int tile_shift, tiles_across;

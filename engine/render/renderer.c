@@ -52,6 +52,7 @@ static frame_plan plan_frame(const sb_renderer *renderer, const sb_view *view) {
     unsigned common = view->unlit ? VARIANT_UNLIT : VARIANT_REFLECT;
     common |= view->paint_only ? VARIANT_PAINT_ONLY : 0u;
     common |= (plan.preset.fast ? VARIANT_FAST : 0u) | (plan.preset.ssao ? VARIANT_SSAO : 0u);
+    common |= view->torch > 0 ? VARIANT_TORCH : 0u;
     plan.binned = plan.split < width && !view->plain_loop;
     plan.depth_prepass = plan.split < width || plan.preset.ssao;
     plan.baked.variant = common | VARIANT_PAINT;
@@ -65,9 +66,9 @@ static sb_result prepare_light(sb_renderer *renderer, frame_plan *plan, sb_error
     render_context *context = &renderer->context;
     lighting *lighting = &renderer->lighting;
     if (!plan->view->unlit) {
-        TRY(lighting_update(lighting, context, plan->preset.shadow_size, error));
-        plan->baked.lights = plan->live.lights = lighting->lights;
-        plan->baked.light_count = plan->live.light_count = lighting->volume_count;
+        TRY(lighting_update(lighting, context, &plan->preset, error));
+        plan->baked = lighting_options(lighting, plan->baked.variant);
+        plan->live = lighting_options(lighting, plan->live.variant);
     }
     draw_list_build(context, &plan->camera, draw_list_whole_window());
     if (!(draw_list_variants(context, &plan->baked) & VARIANT_REFLECT))
@@ -197,6 +198,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     if (view->mode != SB_MODE_BAKED)
         TRY(live_ring_sync(&context->ring, gl, &context->source.live, context->source.world, error));
     context->time = view->time;
+    context->torch = view->torch;
     context->programs.in_use = 0;
     context->programs.failure.code = SB_OK;
     gpu_materials_set_filtering(&context->materials, gl, &plan.preset);
@@ -205,10 +207,13 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     gl->DepthFunc(GL_LEQUAL);
     gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS); // always, since llvmpipe compiles every shader again when it changes
     TRY(prepare_light(renderer, &plan, error));
+    lamps_bind(&renderer->lighting.lamps, gl, plan.preset.fast);
     render_context_set_camera(context, &plan.camera);
     if (plan.depth_prepass)
         TRY(draw_depth_prepass(renderer, &plan, error));
     draw_scene(context, &plan);
+    if (!view->unlit)
+        lamps_draw_halos(&renderer->lighting.lamps, context);
     if (view->draw_more)
         call_draw_more(context, &plan);
     TRY(present(renderer, &plan, error));

@@ -4,17 +4,20 @@ enum { WIDTH = 24, HEIGHT = 20 }; // llvmpipe compiles different code for textur
 
 static const struct warm_up_case {
     sb_mode mode;
-    bool finish, wet;
-} warm_up_cases[] = {{SB_MODE_BAKED, false, true},
-                     {SB_MODE_BAKED, false, false},
-                     {SB_MODE_LIVE, false, false},
-                     {SB_MODE_BAKED, true, true}};
+    bool finish, wet, torch;
+} warm_up_cases[] = {{SB_MODE_BAKED, false, true, false},
+                     {SB_MODE_BAKED, false, false, false},
+                     {SB_MODE_LIVE, false, false, false},
+                     {SB_MODE_BAKED, true, true, false},
+                     {SB_MODE_BAKED, false, false, true}};
 
 sb_result shader_warm_up_step(sb_renderer *renderer, const sb_view *view, sb_error *error) {
     if (renderer->warm_up_steps > COUNT_OF(warm_up_cases) || renderer->warm_up_steps++ == 0)
         return SB_OK;
     const gpu *gl = renderer->context.gl;
     const struct warm_up_case *next = &warm_up_cases[renderer->warm_up_steps - 2];
+    if (next->torch && renderer->context.environment.dusk == 0)
+        return SB_OK;
     canvas_view canvas = {gpu_texture(gl, GL_RGBA16, WIDTH, HEIGHT, 2),
                           next->finish ? gpu_texture(gl, GL_RG16, WIDTH, HEIGHT, 2) : 0,
                           next->wet ? gpu_texture(gl, GL_R32F, WIDTH, HEIGHT, 1) : 0, view->time};
@@ -24,6 +27,7 @@ sb_result shader_warm_up_step(sb_renderer *renderer, const sb_view *view, sb_err
     tiny.scale = 0.5f;
     tiny.mode = next->mode;
     tiny.draw_more = NULL;
+    tiny.torch = next->torch ? 1 : view->torch;
     uint8_t rgb[HEIGHT * WIDTH * 3];
     renderer->context.placeholder_canvas = &canvas;
     sb_result result = renderer_read(renderer, &tiny, rgb, error);

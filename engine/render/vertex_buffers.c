@@ -31,10 +31,33 @@ static vertex vertex_at(const surface *surface, uint32_t index) {
     return made;
 }
 
+// Few meshes have maps with UVs of their own, so those UVs follow the vertices, and only where they are needed.
+static void write_map_uvs(char *bytes, const mesh *mesh) {
+    for (mesh_map map = 0; map < MESH_MAPS; map++) {
+        const vec2s *uvs = mesh_map_uvs(mesh, map);
+        for (size_t i = 0; i < mesh->vertex_count; i++)
+            memcpy(bytes + (i * MESH_MAPS + map) * sizeof *uvs, uvs ? &uvs[i] : &(vec2s){0}, sizeof *uvs);
+    }
+}
+
+static void attach_map_uvs(const vertex_buffer *set, const gpu *gl, size_t start) {
+    enum { FIRST_INPUT = 6 };
+    gl->VertexArrayVertexBuffer(set->array, 1, set->buffer, (GLintptr)start, sizeof(vec2s[MESH_MAPS]));
+    for (GLuint pair = 0; pair < MESH_MAPS / 2; pair++) {
+        gl->VertexArrayAttribFormat(set->array, FIRST_INPUT + pair, 4, GL_FLOAT, GL_FALSE, pair * sizeof(vec4s));
+        gl->VertexArrayAttribBinding(set->array, FIRST_INPUT + pair, 1);
+        gl->EnableVertexArrayAttrib(set->array, FIRST_INPUT + pair);
+    }
+}
+
 static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
     const mesh *mesh = &surface->mesh;
     size_t index_bytes = mesh->triangle_count * sizeof *mesh->triangles;
-    set->buffer = gpu_buffer(gl, NULL, index_bytes + mesh->vertex_count * sizeof(vertex), GL_STATIC_DRAW);
+    size_t uvs_start = index_bytes + mesh->vertex_count * sizeof(vertex);
+    for (mesh_map map = 0; map < MESH_MAPS; map++)
+        set->has_map_uvs |= mesh->map_uvs[map] != NULL;
+    size_t uv_bytes = set->has_map_uvs ? mesh->vertex_count * sizeof(vec2s[MESH_MAPS]) : 0;
+    set->buffer = gpu_buffer(gl, NULL, uvs_start + uv_bytes, GL_STATIC_DRAW);
     char *bytes = set->buffer ? gl->MapNamedBuffer(set->buffer, GL_WRITE_ONLY) : NULL;
     if (!bytes) {
         gl->DeleteBuffers(1, &set->buffer);
@@ -45,6 +68,8 @@ static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
         vertex made = vertex_at(surface, i);
         memcpy(bytes + index_bytes + i * sizeof made, &made, sizeof made);
     }
+    if (set->has_map_uvs)
+        write_map_uvs(bytes + uvs_start, mesh);
     gl->UnmapNamedBuffer(set->buffer);
 
     gl->CreateVertexArrays(1, &set->array);
@@ -56,6 +81,8 @@ static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
         gl->VertexArrayAttribBinding(set->array, i, 0);
         gl->EnableVertexArrayAttrib(set->array, i);
     }
+    if (set->has_map_uvs)
+        attach_map_uvs(set, gl, uvs_start);
     return true;
 }
 

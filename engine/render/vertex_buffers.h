@@ -7,7 +7,8 @@
 typedef struct vertex_buffer {
     GLuint buffer; // the indices, then the vertices
     GLuint array;
-    float rounding; // the corner radius of the rounded box that casts the shape's contact shadow
+    bool has_map_uvs; // some of its maps have UVs of their own
+    float rounding;   // the corner radius of the rounded box that casts the shape's contact shadow
 } vertex_buffer;
 
 // One for each shape, by its index.

@@ -44,6 +44,10 @@ sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *
         return error_set(error, SB_ERROR_ARGUMENT, "a renderer needs a world and a place for its pointer");
     *renderer = NULL;
     TRY(world_need_gl(world, error));
+    size_t lamps = lamps_wanted(&world->scene.look);
+    if (lamps > MAX_LAMPS)
+        error_warn(&world->rules.warner, "the scene has %zu point and spot lights; only the %d strongest are drawn",
+                   lamps, MAX_LAMPS);
     sb_renderer *made = malloc(sizeof *made);
     if (!made)
         return error_memory(error);

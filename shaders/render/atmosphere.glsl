@@ -9,6 +9,6 @@ vec3 atmosphere_haze(vec3 direction) {
 vec3 atmosphere_sky(vec3 direction) {
     float low = 1.0 - clamp(direction.y, 0.0, 1.0);
     // The gradient passes through a pale blue, because a straight mix of blue and gold is mauve.
-    vec3 blue = zenith.rgb + vec3(0.26, 0.32, 0.2) * low * low;
+    vec3 blue = zenith.rgb + low_sky.rgb * low * low;
     return mix(blue, atmosphere_haze(direction), low * low * low * low);
 }

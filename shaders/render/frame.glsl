@@ -6,11 +6,16 @@ layout(std140, binding = 0) uniform Frame {
     vec4 right, up, forward; // the first two reach the picture's edge at a depth of 1
     vec4 lens;               // near, far, and a pixel's width and height as shares of the picture
     vec4 to_sun;
-    vec4 sun_color;
-    vec4 zenith, horizon, ground; // the first two end with the environment's contrast and glow
-    vec4 haze_headlight_time;   // haze a metre, light from the eye, the painting's time, seconds that paint takes to dry
+    // The sky's colours. The fourth numbers are described with `environment` in engine/render/environment.h.
+    vec4 sun_color; // w is the torch's brightness
+    vec4 zenith;    // w is the contrast
+    vec4 horizon;   // w is the glow
+    vec4 ground;    // w is the daylight
+    vec4 low_sky;   // w is the dusk
+    float haze_density, headlight;
+    float paint_time, drying_seconds;
     // Where reflections were captured, and the box that stands in for their scene, as offsets. In a studio, whose
-    // walls are endlessly far, probe.w is 0.
+    // walls are endlessly far, reflection_origin.w is 0.
     vec4 reflection_origin, reflection_low, reflection_high;
     ivec4 binning; // log2 of a tile's side, tiles in a row, the ring's oldest slot, its number of rays
 };

@@ -1,12 +1,17 @@
-// Lights one point of a surface: the sun with its shadow, baked ambient light, and reflections.
+// Lights one point of a surface: the sun and the lamps with their shadows, the torch, baked ambient light, and
+// reflections.
 #include "render/atmosphere.glsl"
+#ifdef LAMPS
+#include "render/lamps.glsl"
+#endif
 
 struct Point {
     vec3 offset, to_eye;
     vec3 smooth_normal, normal; // before and after the normal map
     vec3 color;
     float roughness, metalness;
-    float gloss; // of the paint alone
+    float cover, gloss, metal_paint; // of the paint alone
+    float clear;                     // the share that is bare glass
 };
 
 const vec3 LUMINANCE = vec3(0.3, 0.5, 0.2);
@@ -47,50 +52,154 @@ vec3 light_reflection(Point point, vec3 direction, vec4 ambient) {
     sharp = mix(sharp, vec3(dot(sharp, LUMINANCE)), 0.6 * point.gloss); // or chrome before brick would pass for copper
 #else
     float open = clamp(direction.y * 2.5 + ambient.a * 3.0 - 1.5, 0.0, 1.0);
+#ifdef DUSK
+    // Wet ground at dusk shows mostly the sky, whose colour then depends on the direction.
+    vec3 sharp = mix(ambient.rgb * 0.6, 1.6 * atmosphere_sky(direction), open);
+#else
     vec3 sharp = mix(ambient.rgb * 0.6, mix(horizon.rgb, zenith.rgb, 0.5), open);
+#endif
 #endif
     return mix(sharp, ambient.rgb * 0.7, point.roughness * point.roughness);
 }
 
 // A wall in an alley mirrors only the dull wall opposite, so true reflections would not tell one finish from another.
-// Shiny paint gets two more, as a photographer's reflectors would give it: a band above the horizon, and a glint from
-// beside the eye. The result is a share of the light that falls on the paint.
-vec3 light_fake_reflections(Point point, vec3 direction) {
+// Shiny paint gets made-up ones too, as a photographer's reflectors would give it. This one is a glint from beside the
+// eye.
+float light_glint(vec3 direction) {
     vec3 lamp = normalize(0.1 * normalize(right.xyz) + vec3(0.0, 0.22, 0.0) - forward.xyz);
-    float glint = 0.014 / (1.014 - dot(direction, lamp));
-    float band = smoothstep(-0.16, 0.2, direction.y) * (1.0 - 0.75 * smoothstep(0.25, 0.65, direction.y));
-    float streak = 0.002 / (0.002 + (direction.y - 0.26) * (direction.y - 0.26));
-    vec3 on_varnish = vec3(0.3 * glint * glint + 0.16 * streak * reflection_origin.w);
-    vec3 on_metal = point.color * (0.55 + 0.45 * point.color) * (0.14 + 0.45 * band + 0.9 * glint);
-    return mix(on_varnish, on_metal, point.metalness) * mix(0.5, 1.0, reflection_origin.w); // a studio has real ones
+    return 0.014 / (1.014 - dot(direction, lamp));
+}
+
+// What varnish mirrors, as a share of the light that falls on it: the glint, and outdoors a streak above the horizon.
+float light_on_varnish(vec3 direction) {
+    float glint = light_glint(direction), streak = 0.002 / (0.002 + (direction.y - 0.26) * (direction.y - 0.26));
+    return (0.3 * glint * glint + 0.16 * streak * reflection_origin.w) * mix(0.5, 1.0, reflection_origin.w);
+}
+
+// What metal paint mirrors: the landscape that airbrush artists paint on chrome. A white horizon fades up into blue, and
+// meets a dark, uneven skyline above pale ground, with slanting streaks of light. The eye reads those hard edges
+// as a mirror.
+vec3 light_on_metal(Point point) {
+    // The paint's flakes lie flatter than the wall's grain.
+    vec3 direction = reflect(-point.to_eye, normalize(point.normal + 1.5 * point.smooth_normal));
+    float around = direction.x + direction.z;
+    vec3 waves = abs(fract(around * vec3(1.3, 3.7, 2.9) - vec3(0.0, 0.0, 2.2 * direction.y)) - 0.5);
+    float height = direction.y + 0.2 * waves.x + 0.09 * waves.y - 0.04;
+    float blur = 0.15 * point.roughness * point.roughness + 0.006;
+    float rise = smoothstep(-0.03, 0.26, height), depth = smoothstep(0.02, 0.24, -height);
+    float sky = smoothstep(-blur, blur, height), streaks = smoothstep(0.3, 0.42, waves.z);
+    float level = mix(0.03 + 0.85 * depth, 1.5 - 1.2 * rise, sky) * (0.8 + 0.8 * streaks);
+    level += 0.7 * light_glint(direction);
+    // Only a white metal shows the sky's blue, which would turn gold green.
+    vec3 hue = mix(vec3(1.0), mix(vec3(1.0, 0.96, 0.92), vec3(0.62, 0.86, 1.3), sky * (0.25 + 0.75 * rise)),
+                   point.color.b * point.color.b);
+    // A coloured metal's dark parts have been reflected twice, and so are deeper in colour. That keeps gold amber in
+    // the shade, where one reflection would make it mustard.
+    return level * hue * point.color * mix(point.color, vec3(1.0), 0.75 * smoothstep(0.3, 1.7, level));
+}
+
+float light_glass_fresnel(Point point) {
+    float grazing = 1.0 - clamp(dot(point.normal, point.to_eye), 0.0, 1.0), grazing2 = grazing * grazing;
+    // A pane reflects at both of its faces.
+    float head_on = 2.0 * glass_reflectance / (1.0 + glass_reflectance);
+    return mix(head_on, 1.0, grazing2 * grazing2 * grazing * (1.0 - point.roughness));
+}
+
+// The light that falls on a point, and the part of it that a perfect reflector would send to the eye.
+struct Incoming {
+    vec3 irradiance, specular;
+};
+
+void light_add(inout Incoming sum, Point point, float n_v, vec3 to_light, vec3 color, float roughness) {
+    float n_l = max(dot(point.normal, to_light), 0.0);
+    float n_h = max(dot(point.normal, normalize(point.to_eye + to_light)), 0.0);
+    vec3 light = color * (n_l * clamp(dot(point.smooth_normal, to_light) * 12.0, 0.0, 1.0));
+    sum.irradiance += light;
+    sum.specular += light * light_specular(roughness, n_h, n_l, n_v);
+}
+
+#ifdef LAMPS
+void light_add_lamps(inout Incoming sum, Point point, float n_v, float ambient_visibility) {
+    vec3 place = point.offset + eye.xyz, to_lamp;
+#ifdef FAST
+    vec3 light = lamps_from_grid(place, point.smooth_normal, to_lamp);
+    float focus = length(to_lamp) + 1e-6;
+    // A mean direction is too vague for a sharp highlight.
+    light_add(sum, point, n_v, to_lamp / focus, light * focus, max(point.roughness, 0.9 - 0.8 * focus));
+    sum.irradiance += light * (0.5 * (1.0 - focus) * ambient_visibility);
+#else
+    for (uint left = lamps_reaching; left != 0u; left &= left - 1u) {
+        int index = findLSB(left);
+        vec3 light = lamp_light(index, place, to_lamp);
+        if (light == vec3(0.0))
+            continue;
+        float texel = lamp_shadow_texel(index, place);
+        float seen = lamp_visibility(index, place + point.smooth_normal * (2.0 * texel), 0.6 * texel);
+        light_add(sum, point, n_v, to_lamp, light * seen, point.roughness);
+        sum.irradiance += light * (LAMP_BOUNCE * ambient_visibility);
+    }
+#endif
+}
+#endif
+
+// The torch is held a little below and beside the eye, so that its glare misses the middle of the picture. It fades
+// more gently than a real one, so a wall keeps its colours at arm's length.
+void light_add_torch(inout Incoming sum, Point point, float n_v) {
+    vec3 offset = 0.2 * normalize(right.xyz) - 0.15 * normalize(up.xyz) - point.offset;
+    float beam = smoothstep(0.83, 0.97, -dot(point.to_eye, forward.xyz));
+    float light = sun_color.w * beam * 1.1 / (1.0 + 0.05 * dot(offset, offset));
+    light_add(sum, point, n_v, normalize(offset), vec3(light), max(point.roughness, 0.35));
 }
 
 vec3 light_point(Point point, vec4 ambient, float ambient_visibility) {
-    vec3 halfway = normalize(point.to_eye + to_sun.xyz), direction = reflect(-point.to_eye, point.normal);
-    float n_v = clamp(dot(point.normal, point.to_eye), 0.02, 1.0), n_l = max(dot(point.normal, to_sun.xyz), 0.0);
-    float lit = n_l * light_shadow(point) * clamp(dot(point.smooth_normal, to_sun.xyz) * 12.0, 0.0, 1.0);
+    vec3 direction = reflect(-point.to_eye, point.normal);
+    float n_v = clamp(dot(point.normal, point.to_eye), 0.02, 1.0);
+
+    float shadow = light_shadow(point);
+#if defined(PAINT) || defined(LIVE)
+    // Outdoors, paint in the shade gets more ambient light than the wall does. Otherwise yellow would look olive.
+    float natural = ambient.g + sun_color.g * shadow * max(dot(point.smooth_normal, to_sun.xyz), 0.0);
+    ambient.rgb += 0.6 * point.cover * max(0.8 * ground.w * reflection_origin.w - natural, 0.0);
+#endif
 
     // Less light reaches a groove's sides, and ambient light comes mostly from above: so relief shows in the shade.
     float tilt = point.normal.y - point.smooth_normal.y, flatness = dot(point.normal, point.smooth_normal);
-    vec3 sun = sun_color.rgb * (lit * (0.6 + 0.4 * ambient_visibility) * flatness * flatness);
     ambient.rgb *= max(flatness * flatness + 0.75 * tilt, 0.15);
-    vec3 irradiance = sun + (ambient.rgb + haze_headlight_time.y * n_v) * ambient_visibility;
+    Incoming sum = Incoming((ambient.rgb + headlight * n_v) * ambient_visibility, vec3(0.0));
+    float sunlit = shadow * (0.6 + 0.4 * ambient_visibility) * flatness * flatness;
+    light_add(sum, point, n_v, to_sun.xyz, sun_color.rgb * sunlit, point.roughness);
+#ifdef LAMPS
+    light_add_lamps(sum, point, n_v, ambient_visibility);
+#endif
+#ifdef TORCH
+    light_add_torch(sum, point, n_v);
+#endif
 
     // Matte surfaces get less than glTF's 4%, which would wash strong colours out.
     float smoothness = 1.0 - point.roughness, grazing = (1.0 - n_v) * (1.0 - n_v);
     vec3 f0 = mix(vec3(0.004 + 0.05 * smoothness * smoothness), point.color, point.metalness);
     vec3 fresnel = f0 + (1.0 - f0) * (grazing * grazing * (1.0 - n_v) * smoothness * smoothness);
-    float highlight = light_specular(point.roughness, max(dot(point.normal, halfway), 0.0), n_l, n_v);
-    vec3 light = point.color * (1.0 - point.metalness) * irradiance + f0 * sun * highlight +
-                 fresnel * light_reflection(point, direction, ambient) * ambient_visibility;
+#ifdef GLASS
+    fresnel = mix(fresnel, vec3(light_glass_fresnel(point)), point.clear);
+#endif
+    vec3 reflected = fresnel * light_reflection(point, direction, ambient) * ambient_visibility;
+    vec3 light = point.color * (1.0 - point.metalness) * sum.irradiance + f0 * sum.specular + reflected;
 #ifdef WET
     // Shiny paint is also deeper in colour, as a wet stone is.
-    light += point.gloss * (dot(irradiance, LUMINANCE) * light_fake_reflections(point, direction) - 0.2 * light);
+    float level = dot(sum.irradiance, LUMINANCE);
+    light += (point.gloss - point.metal_paint) * (level * light_on_varnish(direction) - 0.2 * light);
+#endif
+#ifdef FINISH
+    // Metal in the shade still mirrors the bright surroundings, so it dims far less than matte paint does. The studio's
+    // true reflections have enough contrast to keep a larger share.
+    float made_up = point.metal_paint * mix(0.35, 0.8, reflection_origin.w);
+    float surroundings = 0.3 * level + 0.5 * ground.w * ambient_visibility;
+    light += made_up * (surroundings * light_on_metal(point) - reflected);
 #endif
     return light;
 }
 
 vec3 light_apply_haze(vec3 light, vec3 direction, float distance) {
-    float depth = distance * haze_headlight_time.x;
+    float depth = distance * haze_density;
     return mix(light, atmosphere_haze(direction), depth * depth / (depth * depth + 0.5 * depth + 1.0));
 }

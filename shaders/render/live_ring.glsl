@@ -16,7 +16,7 @@ int ring_slot(int age) {
 }
 
 bool ring_started(Ray ray) {
-    return ray.axis_start.w >= 0.0 && ray.axis_start.w <= haze_headlight_time.z;
+    return ray.axis_start.w >= 0.0 && ray.axis_start.w <= paint_time;
 }
 
 // Returns where a tile's bin starts. A bin holds the index of its last entry, then its rays' slots, newest first.

@@ -1,5 +1,5 @@
 #version 450 core
-// A late-afternoon sky.
+// The sky, with its sun and clouds.
 #include "render/frame.glsl"
 #include "render/tone.glsl"
 #include "render/atmosphere.glsl"
@@ -22,6 +22,9 @@ void main() {
 #endif
     float cover = smoothstep(0.52, 0.65, cloud.x), sunlit = clamp(2.3 + 1.0 * cloud.x - 4.0 * cloud.y, 0.0, 1.0);
     vec3 cloud_light = mix(horizon.rgb * 0.5 + zenith.rgb * 0.55, zenith.rgb * 0.5 + sun_color.rgb * 0.5, sunlit);
+    // At dusk only the clouds near the sun catch its light.
+    vec3 dusk_light = zenith.rgb * 0.5 + low_sky.rgb * 0.5 + atmosphere_haze(direction) * (0.08 + 0.75 * sunlit);
+    cloud_light = mix(cloud_light, dusk_light, low_sky.w);
     float high = smoothstep(0.0, 0.25, direction.y);
     light = mix(light, horizon.rgb * 1.1, 0.3 * high * smoothstep(0.45, 0.85, cloud.z));
     light = mix(light, cloud_light, cover * high) + mix(sun_color.rgb, vec3(sun_color.r), 0.6) * glow * (1.0 - 0.6 * cover);

@@ -19,6 +19,17 @@ layout(location = 3) in vec4 tint;
 layout(location = 4) in vec4 vertex_ambient;
 #endif
 
+#ifdef MAP_UVS
+layout(location = 5) in vec4 map_uvs[2];
+#define emission_uv map_uvs[0].xy
+#define transmission_uv map_uvs[0].zw
+#define occlusion_uv map_uvs[1].zw
+#else
+#define emission_uv material_uvs.xy
+#define transmission_uv material_uvs.xy
+#define occlusion_uv material_uvs.zw
+#endif
+
 layout(binding = 0) uniform sampler2D color_map;
 layout(binding = 1) uniform sampler2D detail_map; // the normal's x and y, roughness, metalness
 layout(binding = 2) uniform sampler2D emission_map;
@@ -26,8 +37,13 @@ layout(binding = 3) uniform sampler2D paint_map;
 layout(binding = 4) uniform sampler2D finish_map;
 layout(binding = 5) uniform sampler2D painted_at;
 layout(binding = 9) uniform sampler2D occlusion;
+layout(binding = 11) uniform sampler2D occlusion_map;
+layout(binding = 12) uniform sampler2D transmission_map;
 
 layout(location = 0) out vec4 pixel;
+#ifdef GLASS
+layout(location = 0, index = 1) out vec4 transmittance; // multiplies what is behind
+#endif
 
 vec2 paint_uv() {
     return vec2(offset_paint_u.w, normal_paint_v.w);
@@ -69,7 +85,7 @@ vec4 find_finish(vec4 paint) {
     finish = read_canvas(finish_map);
 #endif
 #ifdef WET
-    float wet = clamp(1.0 - (haze_headlight_time.z - textureLod(painted_at, paint_uv(), 0.0).r) / haze_headlight_time.w, 0.0, 1.0);
+    float wet = clamp(1.0 - (paint_time - textureLod(painted_at, paint_uv(), 0.0).r) / drying_seconds, 0.0, 1.0);
     finish.r = max(finish.r, paint.a * 0.85 * wet * (2.0 - wet));
 #endif
     return finish;
@@ -85,7 +101,8 @@ vec3 apply_normal_map(vec3 normal, vec2 bend) {
     return normalize(aside + normal * sqrt(max(1.0 - dot(aside, aside), 0.05)));
 }
 
-vec3 shade(vec3 color, vec4 paint, vec3 normal) {
+// `clear` is the share of the surface that is bare glass. What that share reflects is taken off it.
+vec3 shade(vec3 color, vec4 paint, vec3 normal, inout float clear) {
     Point point;
     point.offset = offset_paint_u.xyz;
     float nearness = inversesqrt(dot(point.offset, point.offset));
@@ -94,11 +111,17 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal) {
     point.color = color;
 
     vec4 detail = material_map_read(detail_map, material_uvs.zw);
+#ifdef MAP_UVS
+    detail.zw = material_map_read(detail_map, map_uvs[1].xy).zw;
+#endif
     vec4 own_finish = find_finish(paint);
     vec2 finish = sb_finish_over(detail.zw * factors.xy, paint, own_finish);
     point.gloss = max(own_finish.r, own_finish.g);
     point.roughness = clamp(finish.x, 0.04, 1.0);
     point.metalness = finish.y;
+    point.cover = paint.a;
+    point.metal_paint = own_finish.g;
+    point.clear = clear *= 1.0 - finish.y;
     point.normal = apply_normal_map(point.smooth_normal, (detail.xy * 2.0 - 256.0 / 255.0) * factors.z);
 
 #ifdef FAST
@@ -111,28 +134,66 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal) {
 #else
     float ambient_visibility = 1.0;
 #endif
+#ifdef OCCLUSION_MAP
+    ambient_visibility *= mix(1.0, material_map_read(occlusion_map, occlusion_uv).r, occlusion_strength);
+#endif
+#ifdef GLASS
+    clear *= 1.0 - light_glass_fresnel(point);
+#endif
     vec3 glow = emission_cutoff.rgb * (1.0 - paint.a);
 #ifdef EMISSION
-    glow *= tone_decode(material_map_read(emission_map, material_uvs.xy).rgb);
+    glow *= tone_decode(material_map_read(emission_map, emission_uv).rgb);
 #endif
     return tone_map(light_apply_haze(light_point(point, ambient, ambient_visibility) + glow, -point.to_eye, 1.0 / nearness));
+}
+
+// A nearly opaque coat on a pale wall would still look washed out, because the little that shows of the wall is far
+// brighter than the paint's weak channels. Real paint also filters that light, so the wall is tinted by the coat's hue.
+vec3 coat_filter(vec4 paint) {
+    float peak = tone_peak(paint.rgb);
+    return 1.0 - (peak - paint.rgb) * (paint.a * paint.a / (peak + 1e-3));
 }
 
 void main() {
     vec4 base = material_map_read(color_map, material_uvs.xy);
     vec3 normal = normal_paint_v.xyz * inversesqrt(dot(normal_paint_v.xyz, normal_paint_v.xyz) + 1e-20);
     vec4 paint = find_paint(normal);
-    // Glass lets through what is behind it, but the paint on it does not.
+    // A blended material lets through what is behind it, but the paint on it does not.
     float own_alpha = clamp(base.a * tint.a, factors.w, 1.0), alpha = own_alpha + (1.0 - own_alpha) * paint.a;
-    vec3 color = sb_paint_over(tone_decode(base.rgb) * tint.rgb * own_alpha, paint) / max(alpha, 1e-4);
+    vec3 own_color = tone_decode(base.rgb) * tint.rgb, color = own_color * own_alpha;
+    float clear = 0.0;
+#ifdef GLASS
+    // The last 3% stands for dust, which keeps a clean pane from vanishing.
+    float transmission = 0.97 * material_transmission * material_map_read(transmission_map, transmission_uv).r;
+    clear = transmission * own_alpha * (1.0 - paint.a) / max(alpha, 1e-4);
+#endif
+#if (defined(PAINT) || defined(LIVE)) && !defined(UNLIT)
+    color *= coat_filter(paint);
+#endif
+    color = sb_paint_over(color, paint) / max(alpha, 1e-4);
+#ifdef GLASS
+    color = max(color - own_color * clear, 0.0);
+#endif
 #ifndef UNLIT
-    color = shade(color, paint, normal);
+    color = shade(color, paint, normal, clear);
+#endif
+#ifdef GLASS
+    // Blending works on sRGB codes, where light does not add. So the surface's own light is treated as a coat that is
+    // just opaque enough to hold it.
+    float opacity = clamp(max(1.0 - clear, tone_peak(color)), 1e-4, 1.0);
+    color /= opacity;
+    transmittance = vec4(mix(vec3(1.0), tone_encode(own_color) * (1.0 - opacity), alpha), 0.0);
+    alpha *= opacity;
 #endif
 #ifdef PAINT_ONLY
     color = paint.rgb / max(paint.a, 1e-4);
     alpha = paint.a;
 #endif
     pixel = vec4(tone_encode(color), alpha);
+#ifdef PAINT_DEPTH
+    if (paint.a < 0.98)
+        discard;
+#endif
 #ifdef MASK
     if (base.a * tint.a < emission_cutoff.w)
         discard;

@@ -9,6 +9,10 @@ layout(location = 2) in vec2 paint_uv;
 layout(location = 3) in vec2 color_uv;
 layout(location = 4) in vec2 detail_uv;
 layout(location = 5) in vec4 color;
+#ifdef MAP_UVS
+layout(location = 6) in vec4 own_uvs[2]; // in the order of mesh_map in engine/geometry/mesh.h
+layout(location = 5) out vec4 map_uvs[2];
+#endif
 
 // Paired up, since a software renderer pays for each one.
 layout(location = 0) out vec4 offset_paint_u;
@@ -27,6 +31,9 @@ void main() {
     offset_paint_u = vec4(offset, paint_uv.x);
     normal_paint_v = vec4(turned, paint_uv.y);
     material_uvs = vec4(color_uv, detail_uv);
+#ifdef MAP_UVS
+    map_uvs = own_uvs;
+#endif
     tint = color * material_color;
 #ifdef FAST
     // A normal that points well away from the eye is that of a surface seen from behind.

@@ -40,6 +40,50 @@ static void metal_mirrors_the_room_and_gold_tints_it(void **state) {
     gallery_close(&gold);
 }
 
+// In the alley, the wall at x = -2 is in the sun and the one at x = 2 is in the shade.
+static void in_sun_and_in_shade_metal_has_a_bright_sky_and_a_dark_horizon(void **state) {
+    sb_world_def def = testing_world_def();
+    def.texture_size = 128;
+    gallery gallery = gallery_open_with(def, SOURCE_DIR "/assets/alley-1.glb");
+    for (int test = 0; test < 4; test++) {
+        float side = test % 2 ? 1 : -1;
+        sb_event spray = sb_make_event(SB_OP_SPRAY);
+        spray.from = gallery.view.eye = (sb_vec3){side * 0.7f, 1.6f, test % 2 ? 5.2f : -5};
+        spray.dir.x = side;
+        spray.angle = 50, spray.amount = 500, spray.color = 0xffffff;
+        spray.finish = test < 2 ? SB_FINISH_CHROME : SB_FINISH_GOLD;
+        assert_ok(sb_apply(gallery.world, &spray, &error));
+        gallery.view.target = (sb_vec3){side * 2, 1.6f, spray.from.z};
+        gallery.view.fov = 30;
+        picture shot = gallery_shoot(&gallery);
+        int bright = 0, dark = 0, mustard = 0;
+        for (int i = 0; i < GALLERY_SIZE * GALLERY_SIZE; i++) {
+            const uint8_t *pixel = shot.rgb[i / GALLERY_SIZE][i % GALLERY_SIZE];
+            bright += pixel[0] > 200;
+            dark += pixel[0] < 130;
+            mustard += pixel[0] < 190 && pixel[1] > 0.8 * pixel[0];
+        }
+        assert_between(bright, 1000, 7000);
+        assert_between(dark, 300, 5000);
+        if (spray.finish == SB_FINISH_GOLD)
+            assert_between(mustard, 0, 300);
+    }
+    gallery_close(&gallery);
+}
+
+static void a_nearly_full_coat_on_white_keeps_its_colour(void **state) {
+    gallery gallery = gallery_open(NULL);
+    gallery_add(&gallery, (sb_vec3){0}, 2);
+    // This amount leaves a film of 2.3 in the middle, which covers 90%.
+    assert_ok(sb_spray(gallery.world, (sb_vec3){0, 0, 1}, (sb_vec3){0, 0, -1}, 0xff0000, 45, 2.41f, &error));
+    picture lit = gallery_shoot(&gallery);
+    gallery.view.unlit = true;
+    picture unlit = gallery_shoot(&gallery);
+    assert_color(picture_at(&unlit, 0, 0), 0xff5959, 2);
+    assert_true(picture_at(&lit, 0, 0)[0] > 220 && picture_at(&lit, 0, 0)[1] < 50);
+    gallery_close(&gallery);
+}
+
 static void fresh_paint_shines_until_it_has_dried(void **state) {
     gallery gallery = open_coated(0x202020, SB_FINISH_MATTE);
     int dry = middle_from(&gallery, in_the_glare), last = 256;
@@ -63,6 +107,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gloss_has_a_highlight_that_matte_lacks),
         cmocka_unit_test(metal_mirrors_the_room_and_gold_tints_it),
+        cmocka_unit_test(in_sun_and_in_shade_metal_has_a_bright_sky_and_a_dark_horizon),
+        cmocka_unit_test(a_nearly_full_coat_on_white_keeps_its_colour),
         cmocka_unit_test(fresh_paint_shines_until_it_has_dried),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,13 +5,15 @@
 
 #define GREY "'pbrMetallicRoughness': {'baseColorFactor': [0.3, 0.3, 0.3, 1], 'metallicFactor': 0"
 
-// A wall of 4 m, and a prop of 0.4 m that stands 0.5 m before it. The sun is 45 degrees round towards +x.
+// A wall of 4 m, and a prop of 0.4 m that stands 0.5 m before it. The sun is 45 degrees round towards +x and 25
+// up, so the prop's shadow falls 0.5 m to its left and 0.33 m below it.
 static gallery open_yard(const char *wall_material, const char *prop_material) {
     return gallery_open(models_gltf(
         "yard.gltf",
         "'scenes': [{'nodes': [0, 1, 2]}], 'nodes': [{'name': 'wall', 'mesh': 0, 'scale': [4, 4, 4]},"
         "{'name': 'prop_card', 'mesh': 1, 'scale': [0.4, 0.4, 0.4], 'translation': [0, 0, 0.5]},"
-        "{'name': 'sun', 'rotation': [0, 0.38268, 0, 0.92388], 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
+        "{'name': 'sun', 'rotation': [-0.19996, 0.37361, 0.08283, 0.90198],"
+        "'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
         "'meshes': [{'primitives': [{" MODELS_SQUARE ", 'material': 0}]}, {'primitives': [{" MODELS_SQUARE
         ", 'material': 1}]}],"
         "'materials': [{'name': 'wall', %s}, {'name': 'card', %s}], 'extensionsUsed': ['KHR_lights_punctual'],"
@@ -19,8 +21,9 @@ static gallery open_yard(const char *wall_material, const char *prop_material) {
         wall_material, prop_material));
 }
 
+// Puts the prop's shadow at this height.
 static void place_prop(gallery *gallery, float y, float turn) {
-    sb_pose pose = {{0, y, 0.5f}, {0, turn, 0, 1 - turn}};
+    sb_pose pose = {{0, y + 0.33f, 0.5f}, {0, turn, 0, 1 - turn}};
     assert_ok(sb_move(gallery->world, sb_object_find(gallery->world, "prop_card"), pose, &error));
 }
 
@@ -60,7 +63,7 @@ static void only_a_double_sided_back_shows_and_what_is_masked_casts_no_shadow(vo
         gallery gallery = open_yard(GREY "}", material);
         place_prop(&gallery, 0, 1);
         picture shot = gallery_shoot(&gallery);
-        const uint8_t *middle = picture_at(&shot, 0, 0);
+        const uint8_t *middle = picture_at(&shot, 0, 0.44f);
         assert_int_equal(middle[1] > middle[0] + 100, kind == 1);
         assert_int_equal(picture_grey(&shot, -0.5f, 0) < picture_grey(&shot, -0.5f, 0.6f) - 60, kind != 2);
         gallery_close(&gallery);
