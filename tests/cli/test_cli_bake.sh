@@ -17,6 +17,13 @@ same "$(hues "out/$paint")" "red blue"
 expect 0 script --quiet --return --command "'$cli' bake wall.obj painting.jsonl --out shown --density 9" /dev/null
 contains "$stdout" "Exporting: "
 
+expect 0 bake painting.jsonl --out packed --glb Model --preset urp --max-size 16
+contains "$stderr" "64 x 64 is reduced to 16 x 16"
+holds '.files | index("model.glb") and (index("scene.glb") | not) and index("wall_packed.png")' packed/manifest.json
+head -1 painting.jsonl >empty.jsonl
+expect 1 bake empty.jsonl --out packed
+contains "$stderr" "no paint to export"
+
 head -c -20 painting.jsonl >torn.jsonl
 expect 0 bake torn.jsonl --out torn
 contains "$stderr" "warning: torn.jsonl: line 3 was cut short"

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/platform.h"
+#include "import/import.h"
+#include "scene/accessor.h"
 #include "scene/image.h"
 #include "support/models.h"
 
@@ -26,6 +28,63 @@ static inline void exports_spray(sb_world *world, float x, float y, sb_color col
     event.amount = 0.5f;
     event.finish = finish;
     assert_ok(sb_apply(world, &event, &error));
+}
+
+static inline sb_result exports_run(sb_world *world, const char *folder, sb_export_def def, sb_error *error) {
+    sb_export *job;
+    sb_result result = sb_export_begin_with(world, folder, &def, &job, error);
+    for (float progress = 0; result == SB_OK && progress < 1;)
+        result = sb_export_step(job, true, &progress, error);
+    sb_export_end(job);
+    return result;
+}
+
+// Exports, destroys the world and reads model.glb back. Free it.
+static inline model exports_model(sb_world *world, const char *name) {
+    char path[1000];
+    model read;
+    assert_ok(exports_run(world, testing_path(name), sb_make_export_def(), &error));
+    sb_world_destroy(world);
+    snprintf(path, sizeof path, "%s/model.glb", testing_path(name));
+    assert_ok(import_model(path, &(import_options){0}, &(warner){0}, &read, &error));
+    return read;
+}
+
+// Follows a path such as "meshes/0/name". NULL if it leads nowhere.
+static inline const cJSON *exports_at(const cJSON *json, const char *path) {
+    for (char key[80]; json && *path; path += *path == '/') {
+        size_t length = strcspn(path, "/");
+        snprintf(key, sizeof key, "%.*s", (int)length, path);
+        json = cJSON_IsArray(json) ? cJSON_GetArrayItem(json, (int)strtol(key, NULL, 10)) : document_member(json, key);
+        path += length;
+    }
+    return json;
+}
+
+static inline double exports_number(const cJSON *json, const char *path) {
+    return cJSON_GetNumberValue(exports_at(json, path));
+}
+
+// One primitive of a node's mesh.
+static inline const cJSON *exports_primitive(const model *read, int node, int primitive) {
+    const document *document = &read->source.document;
+    const cJSON *mesh = document_follow(document, DOCUMENT_MESHES, document_at(document, DOCUMENT_NODES, node), "mesh");
+    return cJSON_GetArrayItem(document_member(mesh, "primitives"), primitive);
+}
+
+static inline const cJSON *exports_material(const model *read, int node, int primitive) {
+    return document_follow(&read->source.document, DOCUMENT_MATERIALS, exports_primitive(read, node, primitive),
+                           "material");
+}
+
+// An attribute's values, padded to four for each vertex. There are at most 16.
+static inline uint32_t exports_values(const model *read, const cJSON *primitive, const char *path, vec4s values[16]) {
+    accessor opened;
+    assert_ok(accessor_open(&read->source.document, document_index(exports_at(primitive, path)), &opened, &error));
+    assert_between(opened.count, 1, 16);
+    memset(values, 0, 16 * sizeof *values);
+    accessor_read_floats(&opened, 4, (float *)values);
+    return opened.count;
 }
 
 // Free it.
@@ -63,6 +122,27 @@ static inline exports_decoded exports_image(const char *folder, int object, cons
     assert_ok(image_decode(bytes, size, &read.pixels, &read.width, &read.height, &error));
     free(bytes);
     return read;
+}
+
+// The image that a texture reference leads to.
+static inline exports_decoded exports_texture(const model *read, const cJSON *reference) {
+    const document *document = &read->source.document;
+    const cJSON *texture = document_follow(document, DOCUMENT_TEXTURES, reference, "index");
+    const cJSON *image = document_follow(document, DOCUMENT_IMAGES, texture, "source");
+    assert_non_null(image);
+    document_view file = document->views.items[document_index(document_member(image, "bufferView"))];
+    exports_decoded decoded;
+    assert_ok(image_decode(file.bytes, file.size, &decoded.pixels, &decoded.width, &decoded.height, &error));
+    return decoded;
+}
+
+// Delete it.
+static inline cJSON *exports_manifest(const char *folder) {
+    size_t size;
+    uint8_t *text = exports_read(folder, "manifest.json", &size);
+    cJSON *manifest = cJSON_Parse((char *)text);
+    free(text);
+    return manifest;
 }
 
 // Within 2, in red, green and blue.

@@ -65,14 +65,83 @@ static void only_its_own_files_are_replaced_and_deleted(void **state) {
 
 static void another_programs_manifest_or_scene_is_refused(void **state) {
     sb_world *world = painted_wall(64);
-    const char *folder = testing_path("taken"), *names[] = {"taken/scene.glb", "taken/manifest.json"};
+    const char *folder = testing_path("taken"),
+               *names[] = {"taken/scene.glb", "taken/model.glb", "taken/manifest.json"};
     assert_int_equal(mkdir(folder, 0777), 0);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         models_text(names[i], "{}");
         uint64_t before = digest(folder);
-        assert_refused(sb_world_export(world, folder, &error), SB_ERROR_IO, names[i]);
+        assert_refused(exports_run(world, folder, sb_make_export_def(), &error), SB_ERROR_IO, names[i]);
         assert_int_equal(digest(folder), before);
     }
+    sb_world_destroy(world);
+}
+
+static void first_release_calls_leave_another_programs_model_alone(void **state) {
+    sb_world *world = painted_wall(64);
+    assert_int_equal(mkdir(testing_path("beside"), 0777), 0);
+    models_text("beside/model.glb", "mine");
+    for (int again = 0; again < 2; again++)
+        assert_ok(sb_world_export(world, testing_path("beside"), &error));
+    expect_text("beside/model.glb", "mine");
+    sb_world_destroy(world);
+}
+
+static void files_that_are_no_longer_written_go(void **state) {
+    sb_world *world = painted_wall(64);
+    const char *folder = testing_path("older");
+    assert_int_equal(mkdir(folder, 0777), 0);
+    models_text("older/manifest.json", "{\"generator\": \"Spraybake 1.0.0\", \"objects\": [{\"finish\": \"a.png\"}]}");
+    models_text("older/a.png", "old");
+    models_text("older/scene.glb", "old");
+    sb_export_def def = sb_make_export_def();
+    def.scene_glb = false;
+    assert_ok(exports_run(world, folder, def, &error));
+    assert_int_equal(access(testing_path("older/model.glb"), F_OK), 0);
+    assert_int_equal(access(testing_path("older/scene.glb"), F_OK) & access(testing_path("older/a.png"), F_OK), -1);
+    sb_world_destroy(world);
+}
+
+static void painted_export_outlives_a_bare_one(void **state) {
+    sb_world *world = painted_wall(64);
+    const char *folder = testing_path("kept");
+    assert_ok(sb_world_export(world, folder, &error));
+    uint64_t before = digest(folder);
+    sb_reset(world);
+    assert_refused(exports_run(world, folder, sb_make_export_def(), &error), SB_ERROR_ARGUMENT, "no paint to export");
+    assert_int_equal(digest(folder), before);
+    sb_world_destroy(world);
+}
+
+static void second_export_into_a_folder_is_refused(void **state) {
+    sb_world *world = painted_wall(64);
+    sb_export *job;
+    assert_ok(sb_export_begin(world, testing_path("twice"), &job, &error));
+    assert_refused(sb_world_export(world, testing_path("twice"), &error), SB_ERROR_BUSY, "another export");
+    for (float progress = 0; progress < 1;)
+        assert_ok(sb_export_step(job, true, &progress, &error));
+    assert_ok(sb_world_export(world, testing_path("twice"), &error));
+    sb_export_end(job);
+    sb_world_destroy(world);
+}
+
+// With its temporary file gone, scene.glb cannot be put in place after model.glb has been.
+static void half_replaced_folder_says_so_and_is_repaired(void **state) {
+    sb_world *world = painted_wall(64);
+    const char *folder = testing_path("half");
+    sb_export *job;
+    sb_error failure = {0};
+    assert_ok(sb_export_begin(world, folder, &job, &error));
+    assert_int_equal(remove(testing_path("half/scene.glb.0.part")), 0);
+    for (float progress = 0; progress < 1 && sb_export_step(job, true, &progress, &failure) == SB_OK;)
+        continue;
+    sb_export_end(job);
+    assert_non_null(strstr(failure.message, "incomplete"));
+    cJSON *manifest = exports_manifest(folder);
+    assert_true(cJSON_IsTrue(exports_at(manifest, "incomplete")) && !exports_at(manifest, "objects"));
+    cJSON_Delete(manifest);
+    assert_ok(exports_run(world, folder, sb_make_export_def(), &error));
+    assert_string_equal(exports_listed(folder, 0, "paint"), "wall_paint.png");
     sb_world_destroy(world);
 }
 
@@ -168,6 +237,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_its_own_files_are_replaced_and_deleted),
         cmocka_unit_test(another_programs_manifest_or_scene_is_refused),
+        cmocka_unit_test(first_release_calls_leave_another_programs_model_alone),
+        cmocka_unit_test(files_that_are_no_longer_written_go),
+        cmocka_unit_test(painted_export_outlives_a_bare_one),
+        cmocka_unit_test(second_export_into_a_folder_is_refused),
+        cmocka_unit_test(half_replaced_folder_says_so_and_is_repaired),
         cmocka_unit_test(failed_write_leaves_the_earlier_export),
         cmocka_unit_test(read_only_folder_is_refused_at_once),
         cmocka_unit_test(abandoning_at_any_step_leaves_the_earlier_export),
