@@ -74,8 +74,7 @@ static void set_uniforms(const render_context *context, const camera *camera, co
     draw_uniforms uniforms = {
         pose_matrix(&offset),
         material->color,
-        {{material->roughness, material->metalness, material->normal_scale,
-          material->alpha == ALPHA_BLEND ? 0.0f : 1.0f}},
+        {{material->roughness, material->metalness, material->normal_scale}},
         glms_vec4(glms_vec3_scale(material->emission, material->emission_strength), material->alpha_cutoff),
         {{material->transmission, reflectance * reflectance, material->occlusion_strength}},
         {{(float)(lamps & 0xffff), (float)(lamps >> 16), material->double_sided}},
@@ -125,6 +124,8 @@ static unsigned variant_of(const render_context *context, const draw_item *item,
     unsigned variant = options->variant & ~(canvas->paint ? 0u : VARIANT_PAINT);
     if (material->alpha == ALPHA_MASK)
         variant |= VARIANT_MASK;
+    if (material->alpha == ALPHA_BLEND)
+        variant |= VARIANT_BLEND;
     // The ray bins and SSAO describe the opaque surface behind a transparent one, so it cannot use them.
     if (uploaded->transparent)
         variant &= ~(unsigned)(VARIANT_BINNED | VARIANT_SSAO);
@@ -144,7 +145,8 @@ static unsigned variant_of(const render_context *context, const draw_item *item,
         variant |= VARIANT_FINISH | VARIANT_WET;
     if (canvas->painted_at && context->time < canvas->last_painted + PAINT_DRYING_SECONDS)
         variant |= VARIANT_WET;
-    if (variant & VARIANT_FAST && !canvas->finish && !uploaded->shiny)
+    // Outdoors a finish shows mostly made-up reflections, so the low preset does without the true ones.
+    if (variant & VARIANT_FAST && !uploaded->shiny && (!canvas->finish || context->environment.outdoors))
         variant &= ~(unsigned)VARIANT_REFLECT;
     if (!(variant & VARIANT_REFLECT) && context->environment.dusk > 0.5f)
         variant |= VARIANT_DUSK;

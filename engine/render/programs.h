@@ -41,6 +41,7 @@ enum variant {
     VARIANT_LAMPS = 1 << 16,
     VARIANT_TORCH = 1 << 17,
     VARIANT_DUSK = 1 << 18,
+    VARIANT_BLEND = 1 << 19,
 };
 
 typedef struct built_program {

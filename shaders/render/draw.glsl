@@ -3,7 +3,7 @@
 layout(location = 0) uniform vec4 draw[9];
 #define offset_from_local mat4(draw[0], draw[1], draw[2], draw[3])
 #define material_color draw[4]
-#define factors draw[5] // roughness, metalness, the normal map's scale, the least alpha
+#define factors draw[5] // roughness, metalness and the normal map's scale
 #define emission_cutoff draw[6]
 #define material_transmission draw[7].x
 #define glass_reflectance draw[7].y // seen head on

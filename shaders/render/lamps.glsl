@@ -17,20 +17,18 @@ layout(std140, binding = 2) uniform Lamps {
 const float LAMP_BOUNCE = 0.1;
 // Light approaches this level and never passes it, so that paint close to a lamp keeps its colour.
 const float LAMP_BRIGHTEST = 3.0;
-// The grid stores the square root of the light's share of this.
+// The grid stores the square root of the level's share of this.
 const float LAMP_GRID_RANGE = 4.0;
 
 #ifdef FAST
-// Two grids, one after the other along z. The first has the light's colour. The second has its mean direction, which is
-// shorter the more the light is spread.
+// Two grids, one after the other along z. The first is read at each pixel. It has the light's mean direction, which is
+// shorter the more the light is spread, and its level. The second is read at each vertex, and has the light's hue.
 layout(binding = 10) uniform sampler3D lamp_grid;
 
-vec3 lamps_from_grid(vec3 place, vec3 normal, out vec3 direction) {
+vec4 lamp_grid_read(vec3 place, vec3 normal, float which) {
     vec3 cell = (place - lamp_grid_origin.xyz) / lamp_grid_origin.w + normal * 0.8;
     vec3 at = (clamp(cell, vec3(0.0), lamp_grid_size.xyz - 1.0) + 0.5) / (lamp_grid_size.xyz * vec3(1.0, 1.0, 2.0));
-    vec3 root = textureLod(lamp_grid, at, 0.0).rgb;
-    direction = textureLod(lamp_grid, at + vec3(0.0, 0.0, 0.5), 0.0).xyz * 2.0 - 1.0;
-    return root * root * LAMP_GRID_RANGE;
+    return textureLod(lamp_grid, at + vec3(0.0, 0.0, 0.5 * which), 0.0);
 }
 #else
 layout(binding = 10) uniform sampler2DArrayShadow lamp_shadows;

@@ -3,6 +3,9 @@
 #include "render/atmosphere.glsl"
 #ifdef LAMPS
 #include "render/lamps.glsl"
+#ifdef FAST
+layout(location = 7) in vec3 lamp_hue;
+#endif
 #endif
 
 struct Point {
@@ -44,7 +47,8 @@ float light_specular(float roughness, float n_h, float n_l, float n_v) {
 // What a mirror would show here.
 vec3 light_reflection(Point point, vec3 direction, vec4 ambient) {
 #ifdef REFLECT
-    vec3 exits = (mix(reflection_low.xyz, reflection_high.xyz, greaterThan(direction, vec3(0.0))) - point.offset) / direction;
+    vec3 walls = mix(reflection_low.xyz, reflection_high.xyz, greaterThan(direction, vec3(0.0)));
+    vec3 exits = (walls - point.offset) / direction;
     float reach = clamp(min(abs(exits.x), min(abs(exits.y), abs(exits.z))), 0.0, lens.y);
     vec3 aim = mix(direction, point.offset + direction * reach - reflection_origin.xyz, reflection_origin.w);
     vec3 sharp = tone_decode(textureLod(reflection_map, aim, 7.5 * sqrt(point.roughness) - 0.8).rgb);
@@ -76,9 +80,9 @@ float light_on_varnish(vec3 direction) {
     return (0.3 * glint * glint + 0.16 * streak * reflection_origin.w) * mix(0.5, 1.0, reflection_origin.w);
 }
 
-// What metal paint mirrors: the landscape that airbrush artists paint on chrome. A white horizon fades up into blue, and
-// meets a dark, uneven skyline above pale ground, with slanting streaks of light. The eye reads those hard edges
-// as a mirror.
+// What metal paint mirrors: the landscape that airbrush artists paint on chrome. A white horizon fades up into blue,
+// and meets a dark, uneven skyline above pale ground, with slanting streaks of light. The eye reads those hard edges as
+// a mirror.
 vec3 light_on_metal(Point point) {
     // The paint's flakes lie flatter than the wall's grain.
     vec3 direction = reflect(-point.to_eye, normalize(point.normal + 1.5 * point.smooth_normal));
@@ -122,7 +126,9 @@ void light_add(inout Incoming sum, Point point, float n_v, vec3 to_light, vec3 c
 void light_add_lamps(inout Incoming sum, Point point, float n_v, float ambient_visibility) {
     vec3 place = point.offset + eye.xyz, to_lamp;
 #ifdef FAST
-    vec3 light = lamps_from_grid(place, point.smooth_normal, to_lamp);
+    vec4 cell = lamp_grid_read(place, point.smooth_normal, 0.0);
+    vec3 light = lamp_hue * (cell.w * cell.w * LAMP_GRID_RANGE);
+    to_lamp = cell.xyz * 2.0 - 1.0;
     float focus = length(to_lamp) + 1e-6;
     // A mean direction is too vague for a sharp highlight.
     light_add(sum, point, n_v, to_lamp / focus, light * focus, max(point.roughness, 0.9 - 0.8 * focus));

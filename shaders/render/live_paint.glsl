@@ -16,7 +16,8 @@ vec4 live_blend_under(vec4 paint, int slot, vec3 place, vec3 normal, vec3 face) 
     float thickness = spray_thickness(offset, normal, ray.axis_start.xyz, ray.origin_spread.w, ray.color_amount.w,
                                       SPRAY_DEFAULT_RANGE);
     float cover = spray_cover(thickness * spray_front(offset, normal, face));
-    return paint + (ring_started(ray) && thickness > 0.0 ? cover * (1.0 - paint.a) : 0.0) * vec4(ray.color_amount.rgb, 1.0);
+    float share = ring_started(ray) && thickness > 0.0 ? cover * (1.0 - paint.a) : 0.0;
+    return paint + share * vec4(ray.color_amount.rgb, 1.0);
 }
 
 vec4 live_paint(vec3 place, vec3 normal, vec3 face) {

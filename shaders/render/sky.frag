@@ -27,7 +27,8 @@ void main() {
     cloud_light = mix(cloud_light, dusk_light, low_sky.w);
     float high = smoothstep(0.0, 0.25, direction.y);
     light = mix(light, horizon.rgb * 1.1, 0.3 * high * smoothstep(0.45, 0.85, cloud.z));
-    light = mix(light, cloud_light, cover * high) + mix(sun_color.rgb, vec3(sun_color.r), 0.6) * glow * (1.0 - 0.6 * cover);
+    light = mix(light, cloud_light, cover * high);
+    light += mix(sun_color.rgb, vec3(sun_color.r), 0.6) * glow * (1.0 - 0.6 * cover);
     light = mix(light, ground.rgb, smoothstep(0.0, 0.3, -direction.y));
     pixel = vec4(tone_encode(tone_map(light)), 1.0);
 }

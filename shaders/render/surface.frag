@@ -144,7 +144,8 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal, inout float clear) {
 #ifdef EMISSION
     glow *= tone_decode(material_map_read(emission_map, emission_uv).rgb);
 #endif
-    return tone_map(light_apply_haze(light_point(point, ambient, ambient_visibility) + glow, -point.to_eye, 1.0 / nearness));
+    vec3 light = light_point(point, ambient, ambient_visibility) + glow;
+    return tone_map(light_apply_haze(light, -point.to_eye, 1.0 / nearness));
 }
 
 // A nearly opaque coat on a pale wall would still look washed out, because the little that shows of the wall is far
@@ -158,8 +159,12 @@ void main() {
     vec4 base = material_map_read(color_map, material_uvs.xy);
     vec3 normal = normal_paint_v.xyz * inversesqrt(dot(normal_paint_v.xyz, normal_paint_v.xyz) + 1e-20);
     vec4 paint = find_paint(normal);
+#ifdef BLEND
     // A blended material lets through what is behind it, but the paint on it does not.
-    float own_alpha = clamp(base.a * tint.a, factors.w, 1.0), alpha = own_alpha + (1.0 - own_alpha) * paint.a;
+    float own_alpha = clamp(base.a * tint.a, 0.0, 1.0), alpha = own_alpha + (1.0 - own_alpha) * paint.a;
+#else
+    float own_alpha = 1.0, alpha = 1.0;
+#endif
     vec3 own_color = tone_decode(base.rgb) * tint.rgb, color = own_color * own_alpha;
     float clear = 0.0;
 #ifdef GLASS

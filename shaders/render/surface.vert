@@ -22,6 +22,10 @@ layout(location = 3) out vec4 tint;
 #ifdef FAST
 layout(location = 4) out vec4 vertex_ambient;
 #endif
+#if defined(FAST) && defined(LAMPS)
+#include "render/lamps.glsl"
+layout(location = 7) out vec3 lamp_hue;
+#endif
 
 invariant gl_Position;
 
@@ -37,6 +41,10 @@ void main() {
     tint = color * material_color;
 #ifdef FAST
     // A normal that points well away from the eye is that of a surface seen from behind.
-    vertex_ambient = light_volume_ambient(offset + eye.xyz, dot(turned, offset) > 0.5 * length(offset) ? -turned : turned);
+    bool behind = dot(turned, offset) > 0.5 * length(offset);
+    vertex_ambient = light_volume_ambient(offset + eye.xyz, behind ? -turned : turned);
+#ifdef LAMPS
+    lamp_hue = lamp_grid_read(offset + eye.xyz, vec3(0.0), 1.0).rgb;
+#endif
 #endif
 }

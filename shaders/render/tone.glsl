@@ -27,7 +27,8 @@ vec3 tone_decode(vec3 code) {
 }
 #else
 vec3 tone_encode(vec3 color) {
-    return mix(1.055 * pow(max(color, 0.003), vec3(1.0 / 2.4)) - 0.055, color * 12.92, lessThan(color, vec3(0.0031308)));
+    vec3 curve = 1.055 * pow(max(color, 0.003), vec3(1.0 / 2.4)) - 0.055;
+    return mix(curve, color * 12.92, lessThan(color, vec3(0.0031308)));
 }
 
 vec3 tone_decode(vec3 code) {
