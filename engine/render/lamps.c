@@ -1,6 +1,6 @@
 #include "render/lamps.h"
 
-enum { GRID_CELLS = 120000, GRID_LONGEST_SIDE = 512, GRID_MARGIN = 3, GROUP_SIZE = 4 }; // as in lamp_grid.comp
+enum { GRID_CELLS = 200000, GRID_LONGEST_SIDE = 512, GRID_MARGIN = 3, GROUP_SIZE = 4 }; // as in lamp_grid.comp
 
 #define FAINTEST 0.01f         // a lamp with no range of its own ends where its light falls to this
 #define WIDEST_SHADOW 1.31f    // radians from the axis; a spot's light beyond it has no shadow

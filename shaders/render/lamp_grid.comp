@@ -16,12 +16,17 @@ void main() {
     vec3 place = lamp_grid_origin.xyz + vec3(cell) * lamp_grid_origin.w;
     vec3 hue = vec3(0.0), direction = vec3(0.0), to_lamp;
     float level = 0.0;
+    uint reaching = 0u;
     for (int i = 0; i < int(lamp_grid_size.w); i++) {
         vec3 light = lamp_light(i, place, to_lamp), offset = lamps[i].position_range.xyz - place;
         // A vertex that no lamp reaches may belong to a triangle that one does, so it takes the hue of the nearest.
         hue += light + lamps[i].color_scale.rgb * (0.01 / (dot(offset, offset) + 1e-12));
-        if (light == vec3(0.0))
-            continue;
+        reaching |= light == vec3(0.0) ? 0u : 1u << i;
+    }
+    // Shadows have a loop of their own, because a software renderer would not skip them in a branch.
+    for (; reaching != 0u; reaching &= reaching - 1u) {
+        int i = findLSB(reaching);
+        vec3 light = lamp_light(i, place, to_lamp);
         float direct = lamp_visibility(i, place, 0.25 * lamp_grid_origin.w);
         level += peak_of(light) * (direct + 2.0 * LAMP_BOUNCE);
         direction += to_lamp * (peak_of(light) * direct);
