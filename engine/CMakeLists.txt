@@ -1,4 +1,4 @@
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate libwebp)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate libwebp libxml-2.0)
 find_path(CGLM_INCLUDE cglm/struct.h REQUIRED)
 find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)

@@ -5,7 +5,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize zink debian-13)
+stages=(build test format shell python shaders tidy sanitize zink debian-13 assimp)
 cores=$(nproc)
 
 files_named() {
@@ -96,6 +96,12 @@ stage_debian-13() {
     ((EUID == 0)) || as_root=(sudo --preserve-env=SPRAYBAKE_DEBIAN_13)
     install_missing debootstrap rsync
     "${as_root[@]}" tools/debian_13.sh tools/test.sh test zink
+}
+
+stage_assimp() {
+    configure dev build
+    cmake --build build --parallel "$cores" --target spraybake-cli
+    tools/assimp_versions.sh build/spraybake-cli
 }
 
 for stage; do

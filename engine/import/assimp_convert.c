@@ -79,7 +79,7 @@ static void add_light(const assimp_scene *scene, const struct aiLight *from) {
 }
 
 static sb_result convert(assimp_scene *scene, sb_error *error) {
-    TRY(assimp_file_read(scene->file, &scene->library, &scene->scene, error));
+    TRY(assimp_file_read(scene->file, &scene->extras, &scene->scene, error));
     scene->materials = calloc(scene->scene->mNumMaterials + 1, sizeof *scene->materials);
     if (!scene->materials)
         return error_memory(error);
@@ -98,7 +98,8 @@ sb_result assimp_convert(model_file *file, document *document, sb_error *error) 
     sb_result result = convert(&scene, error);
     if (scene.scene)
         aiReleaseImport(scene.scene);
-    mtl_free(&scene.library);
+    mtl_free(&scene.extras.library);
+    fbx_binds_free(&scene.extras.binds);
     classic_material_finish(&scene.writer);
     free(scene.materials);
     free(scene.nodes.items);

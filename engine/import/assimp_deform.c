@@ -1,7 +1,9 @@
 #include "import/assimp_deform.h"
 
+#include "import/assimp_morphs.h"
 #include "import/skinning.h"
 
+#include <assimp/version.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +65,18 @@ static bool add_influence(deform *to, size_t vertex, uint16_t joint, float weigh
     return full;
 }
 
+static mat4s find_inverse_bind(const skin_writer *writer, const struct aiBone *bone) {
+    const assimp_scene *scene = writer->scene;
+    const char *mesh = scene->nodes.items[writer->node].node->mName.data;
+    const mat4s *listed = fbx_binds_find(&scene->extras.binds, mesh, bone->mName.data);
+    if (!listed && scene->file->format == FORMAT_FBX && aiGetVersionMajor() * 100 + aiGetVersionMinor() >= 504)
+        model_file_warn(scene->file,
+                        "object '%s': assimp %u.%u has a bug in binding FBX skins, which may misplace it. "
+                        "Give every mesh and bone a name of its own, or export glTF",
+                        writer->name, aiGetVersionMajor(), aiGetVersionMinor());
+    return listed ? *listed : assimp_matrix(&bone->mOffsetMatrix);
+}
+
 static sb_result add_bone(skin_writer *writer, const assimp_piece *piece, const struct aiBone *bone, sb_error *error) {
     model_file *file = writer->scene->file;
     int node = assimp_scene_find(writer->scene, bone->mName.data, writer->node);
@@ -72,7 +86,7 @@ static sb_result add_bone(skin_writer *writer, const assimp_piece *piece, const 
         return SB_OK;
     }
     uint16_t joint;
-    TRY(find_joint(writer, node, assimp_matrix(&bone->mOffsetMatrix), &joint, error));
+    TRY(find_joint(writer, node, find_inverse_bind(writer, bone), &joint, error));
     bool dropped = false;
     for (unsigned w = 0; w < bone->mNumWeights; w++) {
         struct aiVertexWeight given = bone->mWeights[w];
@@ -134,23 +148,20 @@ static sb_result add_skin(skin_writer *writer, const assimp_piece *pieces, size_
     return SB_OK;
 }
 
-// assimp gives whole vertices. A DAE file's relative targets are deltas already.
-static void read_morph(const assimp_piece *piece, const struct aiAnimMesh *target, size_t at, mesh *to) {
-    const struct aiMesh *from = piece->mesh;
-    bool relative = from->mMethod == aiMorphingMethod_MORPH_RELATIVE;
-    for (uint32_t v = 0; target && target->mNumVertices == from->mNumVertices && v < from->mNumVertices; v++) {
+static void read_morph(const assimp_piece *piece, assimp_morph target, size_t at, mesh *to) {
+    for (uint32_t v = 0; target.vertices && v < piece->mesh->mNumVertices; v++) {
         uint32_t vertex = piece->first + v;
-        if (target->mVertices)
-            to->deform->morph_positions[at + vertex] =
-                v3_step(assimp_vector(target->mVertices[v]), to->positions[vertex], relative ? 0 : -1);
-        vec3s normal = target->mNormals && from->mNormals ? v3_unit(assimp_vector(target->mNormals[v])) : v3(0, 0, 0);
-        if (!relative && glms_vec3_norm2(normal) > 0.5f)
+        to->deform->morph_positions[at + vertex] =
+            v3_step(assimp_vector(target.vertices[v]), to->positions[vertex], target.relative ? 0 : -1);
+        vec3s normal =
+            target.normals && piece->mesh->mNormals ? v3_unit(assimp_vector(target.normals[v])) : v3(0, 0, 0);
+        if (!target.relative && glms_vec3_norm2(normal) > 0.5f)
             to->deform->morph_normals[at + vertex] = glms_vec3_sub(normal, to->normals[vertex]);
     }
 }
 
-static sb_result read_morphs(const assimp_scene *scene, const char *name, const assimp_piece *pieces, size_t count,
-                             mesh *to, sb_error *error) {
+static sb_result read_morphs(const assimp_scene *scene, const struct aiNode *node, const char *name,
+                             const assimp_piece *pieces, size_t count, mesh *to, sb_error *error) {
     deform *deform = to->deform;
     size_t total = (size_t)deform->morph_count * to->vertex_count;
     if (deform->morph_count > DEFORM_MAX_MORPHS || total > SKINNING_MAX_DELTAS)
@@ -161,24 +172,25 @@ static sb_result read_morphs(const assimp_scene *scene, const char *name, const 
     if (!deform->morph_positions || !deform->morph_normals)
         return error_memory(error);
     for (size_t p = 0; p < count; p++)
-        for (size_t m = 0; m < pieces[p].mesh->mNumAnimMeshes; m++) {
-            const struct aiAnimMesh *target = pieces[p].mesh->mAnimMeshes[m];
-            if (!target || target->mNumVertices != pieces[p].mesh->mNumVertices)
-                model_file_warn(scene->file, "object '%s': morph target %zu does not match its mesh, and is left out",
+        for (unsigned m = 0; m < assimp_morphs_count(scene->scene, node, pieces[p].slot); m++) {
+            assimp_morph target = assimp_morphs_at(scene->scene, node, pieces[p].slot, m);
+            if (!target.vertices)
+                model_file_warn(scene->file, "object '%s': morph target %u does not match its mesh, and is left out",
                                 name, m);
-            read_morph(&pieces[p], target, m * to->vertex_count, to);
+            read_morph(&pieces[p], target, (size_t)m * to->vertex_count, to);
         }
     return SB_OK;
 }
 
 sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const assimp_piece *pieces, size_t count,
                              mesh *to, sb_error *error) {
+    const struct aiNode *own = scene->nodes.items[node].node;
     deform made = {.influences = 4};
     bool skinned = false;
     for (size_t p = 0; p < count; p++) {
         skinned |= pieces[p].mesh->mNumBones > 0;
-        if (pieces[p].mesh->mNumAnimMeshes > made.morph_count)
-            made.morph_count = pieces[p].mesh->mNumAnimMeshes;
+        unsigned morphs = assimp_morphs_count(scene->scene, own, pieces[p].slot);
+        made.morph_count = morphs > made.morph_count ? morphs : made.morph_count;
     }
     if (!skinned && made.morph_count == 0)
         return SB_OK;
@@ -188,7 +200,7 @@ sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const ass
     skin_writer writer = {.scene = scene, .node = node, .to = to->deform};
     writer.name = document_text(assimp_scene_json(scene, node), "name");
     if (made.morph_count > 0)
-        TRY(read_morphs(scene, writer.name, pieces, count, to, error));
+        TRY(read_morphs(scene, own, writer.name, pieces, count, to, error));
     sb_result result = skinned ? add_skin(&writer, pieces, count, to->vertex_count, error) : SB_OK;
     free(writer.bones.items);
     free(writer.joints.items);
@@ -196,18 +208,17 @@ sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const ass
     return result;
 }
 
-void assimp_deform_describe_morphs(const assimp_scene *scene, const struct aiMesh *from, int mesh) {
+void assimp_deform_describe_morphs(const assimp_scene *scene, uint32_t node, const assimp_piece *piece, int mesh) {
     cJSON *item = document_at(scene->document, DOCUMENT_MESHES, mesh);
-    if (from->mNumAnimMeshes == 0 || from->mNumAnimMeshes != nodes_count_morphs(item))
+    uint32_t count = nodes_count_morphs(item);
+    if (count == 0)
         return;
     json *json = &scene->document->json;
     cJSON *weights = json_array(json, item, "weights");
     cJSON *names = json_array(json, json_object(json, item, "extras"), "targetNames");
-    for (unsigned m = 0; m < from->mNumAnimMeshes; m++) {
-        const struct aiAnimMesh *target = from->mAnimMeshes[m];
-        // For FBX, assimp gives a weight of 1 to every plain blend shape, whatever the file says.
-        bool weighted = target && scene->file->format != FORMAT_FBX && isfinite(target->mWeight);
-        json_number(json, weights, NULL, weighted ? target->mWeight : 0);
-        json_text(json, names, NULL, target ? target->mName.data : "");
+    for (unsigned m = 0; m < count; m++) {
+        assimp_morph target = assimp_morphs_at(scene->scene, scene->nodes.items[node].node, piece->slot, m);
+        json_number(json, weights, NULL, target.weight);
+        json_text(json, names, NULL, target.name);
     }
 }

@@ -7,6 +7,7 @@
 // One of a node's meshes, and where its vertices start in the mesh that joins them.
 typedef struct assimp_piece {
     const struct aiMesh *mesh;
+    unsigned slot; // in the node's list
     uint32_t first;
 } assimp_piece;
 
@@ -15,4 +16,4 @@ sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const ass
                              mesh *to, sb_error *error);
 
 // Gives a mesh of the document the names and default weights of its morph targets.
-void assimp_deform_describe_morphs(const assimp_scene *scene, const struct aiMesh *from, int mesh);
+void assimp_deform_describe_morphs(const assimp_scene *scene, uint32_t node, const assimp_piece *piece, int mesh);

@@ -1,19 +1,21 @@
 #include "import/assimp_file.h"
 
 #include "base/text.h"
+#include "import/dae_text.h"
 #include "import/file_search.h"
 #include "import/obj_text.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/version.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct file_system {
     struct aiFileIO io;
     model_file *file;
-    mtl_library *library;
+    assimp_extras *extras;
     char *content; // the model's own file, which assimp opens several times
     size_t size;
     char missing[256]; // a material library that was asked for in vain, or ""
@@ -74,7 +76,7 @@ static bool read_other_file(file_system *system, const char *path, open_file *op
     // If a library is missing, assimp goes on to try one that is named after the model.
     if (read) {
         *system->missing = 0;
-        system->out_of_memory |= !mtl_read(system->library, system->file, opened->bytes, opened->size);
+        system->out_of_memory |= !mtl_read(&system->extras->library, system->file, opened->bytes, opened->size);
     } else if (!*system->missing) {
         snprintf(system->missing, sizeof system->missing, "%s", file_search_base_name(path));
     }
@@ -102,7 +104,8 @@ sb_result assimp_file_failure(sb_error *error) {
     if (strstr(aiGetErrorString(), "bad_alloc"))
         return error_memory(error);
     char *reason = text_as_utf8(aiGetErrorString());
-    error_write(error, SB_ERROR_FORMAT, "cannot be read: %s", reason && *reason ? reason : "it is damaged");
+    error_write(error, SB_ERROR_FORMAT, "assimp %u.%u cannot read it: %s", aiGetVersionMajor(), aiGetVersionMinor(),
+                reason && *reason ? reason : "it is damaged");
     free(reason);
     return SB_ERROR_FORMAT;
 }
@@ -123,30 +126,37 @@ sb_result assimp_file_check_meshes(const struct aiScene *scene, sb_error *error)
     return SB_OK;
 }
 
+// Always free the content.
 static sb_result read_content(file_system *system, sb_error *error) {
+    model_file *file = system->file;
     uint8_t *bytes;
-    TRY(file_search_read(system->file->path, &bytes, &system->size, error));
-    if (system->file->format != FORMAT_OBJ) {
-        system->content = (char *)bytes;
-        return SB_OK;
+    TRY(file_search_read(file->path, &bytes, &system->size, error));
+    if (file->format == FORMAT_OBJ) {
+        sb_result result = obj_text_restate(file, (char *)bytes, system->size, &system->content, &system->size, error);
+        free(bytes);
+        return result;
     }
-    sb_result result =
-        obj_text_restate(system->file, (char *)bytes, system->size, &system->content, &system->size, error);
-    free(bytes);
-    return result;
+    system->content = (char *)bytes;
+    if (file->format == FORMAT_FBX && !fbx_binds_read(&system->extras->binds, system->content, system->size))
+        return error_memory(error);
+    return file->format == FORMAT_DAE ? dae_text_restate(file, &system->content, &system->size, error) : SB_OK;
 }
 
-sb_result assimp_file_read(model_file *file, mtl_library *library, const struct aiScene **scene, sb_error *error) {
-    file_system system = {
-        .io = {.OpenProc = open_for_assimp, .CloseProc = close_file}, .file = file, .library = library};
-    *scene = NULL;
-    TRY(read_content(&system, error));
+static const struct aiScene *run_assimp(file_system *system) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
-    *scene = aiImportFileExWithProperties(file->path, 0, &system.io, options);
+    const struct aiScene *scene = aiImportFileExWithProperties(system->file->path, 0, &system->io, options);
     aiReleasePropertyStore(options);
+    return scene;
+}
+
+sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct aiScene **scene, sb_error *error) {
+    file_system system = {.io = {.OpenProc = open_for_assimp, .CloseProc = close_file}, .file = file, .extras = extras};
+    sb_result result = read_content(&system, error);
+    *scene = result == SB_OK ? run_assimp(&system) : NULL;
     free(system.content);
+    TRY(result);
     if (system.out_of_memory)
         return error_memory(error);
     if (!*scene)

@@ -1,13 +1,19 @@
 // Reading a file with assimp, which opens it and its material libraries through file_search.
 #pragma once
 
+#include "import/fbx_binds.h"
 #include "import/mtl.h"
 
 #include <assimp/scene.h>
 
-// Release the scene with aiReleaseImport, if it is not NULL, whatever the result. An OBJ file's material libraries are
-// also read into `library`.
-sb_result assimp_file_read(model_file *file, mtl_library *library, const struct aiScene **scene, sb_error *error);
+// What is read beside assimp, because it drops or misreads it. It starts all zero.
+typedef struct assimp_extras {
+    mtl_library library;
+    fbx_binds binds;
+} assimp_extras;
+
+// Whatever the result, free the extras, and release the scene with aiReleaseImport if it is not NULL.
+sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct aiScene **scene, sb_error *error);
 
 // Fails with the reason for assimp's last failure.
 sb_result assimp_file_failure(sb_error *error);

@@ -102,7 +102,7 @@ static sb_result convert(assimp_scene *scene, const struct aiMaterial *from, con
                          sb_error *error) {
     struct aiString name = {0}, names[CLASSIC_MAP_KINDS] = {0};
     aiGetMaterialString(from, AI_MATKEY_NAME, &name);
-    const classic_material *listed = mtl_find(&scene->library, name.data);
+    const classic_material *listed = mtl_find(&scene->extras.library, name.data);
     classic_material to = listed ? *listed : classic_material_plain();
     to.name = name.data;
     if (!listed)

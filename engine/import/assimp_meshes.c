@@ -2,6 +2,7 @@
 
 #include "import/assimp_deform.h"
 #include "import/assimp_materials.h"
+#include "import/assimp_morphs.h"
 #include "import/mesh_writer.h"
 #include "import/triangulate.h"
 
@@ -107,7 +108,7 @@ static sb_result list_pieces(mesh_converter *converter, const struct aiNode *nod
         warn_of_losses(converter->scene->file, name, from);
         if (own == 0)
             continue;
-        pieces[(*count)++] = (assimp_piece){from, (uint32_t)vertices};
+        pieces[(*count)++] = (assimp_piece){from, i, (uint32_t)vertices};
         vertices += from->mNumVertices;
         triangles += own;
     }
@@ -139,7 +140,7 @@ static sb_result join(mesh_converter *converter, uint32_t node, assimp_piece *pi
     TRY(assimp_deform_read(scene, node, pieces, count, to, error));
     if ((*index = mesh_writer_add(scene->document, name, to)) < 0)
         return error_memory(error);
-    assimp_deform_describe_morphs(scene, pieces[0].mesh, *index);
+    assimp_deform_describe_morphs(scene, node, pieces, *index);
     return SB_OK;
 }
 
@@ -157,14 +158,14 @@ static sb_result add_to_node(mesh_converter *converter, uint32_t node, sb_error 
     assimp_scene *scene = converter->scene;
     const struct aiNode *own = scene->nodes.items[node].node;
     TRY(model_file_limit_objects(++converter->objects, error));
-    bool skinned = false;
+    bool unshared = assimp_morphs_child(own, 0);
     for (unsigned i = 0; i < own->mNumMeshes; i++) {
         if (own->mMeshes[i] >= scene->scene->mNumMeshes)
             return error_set(error, SB_ERROR_FORMAT, "mesh %u is not in the file", own->mMeshes[i]);
-        skinned |= scene->scene->mMeshes[own->mMeshes[i]]->mNumBones > 0;
+        unshared |= scene->scene->mMeshes[own->mMeshes[i]]->mNumBones > 0;
     }
     made_mesh *made = &converter->made[own->mMeshes[0]];
-    if (skinned || !made->node || made->node->mNumMeshes != own->mNumMeshes ||
+    if (unshared || !made->node || made->node->mNumMeshes != own->mNumMeshes ||
         memcmp(made->node->mMeshes, own->mMeshes, own->mNumMeshes * sizeof *own->mMeshes) != 0) {
         made->node = own;
         TRY(make_mesh(converter, node, &made->index, error));

@@ -1,5 +1,6 @@
 #include "import/assimp_scene.h"
 
+#include "import/assimp_morphs.h"
 #include "import/mesh_writer.h"
 #include "import/nodes.h"
 
@@ -76,7 +77,8 @@ static sb_result visit(assimp_scene *scene, const struct aiNode *node, int paren
     if (index < 0 || !array_push(&scene->nodes, (assimp_node){node, parent < 0 ? 0 : (uint32_t)parent, 0}))
         return error_memory(error);
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        TRY(visit(scene, node->mChildren[i], index, depth + 1, stem, error));
+        if (!assimp_morphs_is_target(node->mChildren[i]->mName.data))
+            TRY(visit(scene, node->mChildren[i], index, depth + 1, stem, error));
     scene->nodes.items[index].end = (uint32_t)scene->nodes.count;
     return SB_OK;
 }

@@ -13,7 +13,7 @@ typedef struct assimp_scene {
     model_file *file;
     document *document;
     const struct aiScene *scene;
-    mtl_library library;
+    assimp_extras extras;
     material_writer writer;
     uint32_t *materials; // by assimp's number: the index in the document plus 1, or 0 until it is used
     ARRAY(assimp_node) nodes;

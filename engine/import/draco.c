@@ -7,6 +7,7 @@
 #include "scene/accessor.h"
 
 #include <assimp/cimport.h>
+#include <assimp/version.h>
 #include <stdlib.h>
 
 enum { BATCH = AI_MAX_NUMBER_OF_COLOR_SETS, MOST_VERTICES = 1 << 24, MOST_SHORT_INDICES = 1 << 16 };
@@ -62,6 +63,19 @@ static char *describe_batch(const draco_batch *batch, size_t numbers_size) {
     return json_finish(&json, false);
 }
 
+static sb_result explain_failure(size_t vertex_count, sb_error *error) {
+    unsigned major = aiGetVersionMajor(), minor = aiGetVersionMinor();
+    if (strstr(aiGetErrorString(), "compression not supported"))
+        return error_set(error, SB_ERROR_FORMAT,
+                         "this assimp %u.%u was built without Draco; export the model without it", major, minor);
+    if (vertex_count > MOST_SHORT_INDICES && strstr(aiGetErrorString(), "without data"))
+        return error_set(error, SB_ERROR_FORMAT,
+                         "a bug in assimp %u.%u loses the triangles of a Draco primitive with "
+                         "more than %d vertices; export the model without Draco",
+                         major, minor, MOST_SHORT_INDICES);
+    return assimp_file_failure(error);
+}
+
 static sb_result run_assimp(const draco_batch *batch, const struct aiScene **scene, sb_error *error) {
     size_t count = batch->position.layout.count, numbers_size = count * 2 * sizeof(float);
     char *text = describe_batch(batch, numbers_size);
@@ -78,12 +92,7 @@ static sb_result run_assimp(const draco_batch *batch, const struct aiScene **sce
         memcpy(binary + numbers_size, batch->data.bytes, batch->data.size);
         *scene = aiImportFileFromMemory(file, (unsigned)size, 0, "glb");
     }
-    sb_result result = !file ? error_memory(error) : *scene ? SB_OK : assimp_file_failure(error);
-    if (result == SB_ERROR_FORMAT && count > MOST_SHORT_INDICES && strstr(aiGetErrorString(), "without data"))
-        error_write(error, result,
-                    "a bug in this version of assimp loses the triangles of a Draco primitive with more "
-                    "than %d vertices; export it without Draco",
-                    MOST_SHORT_INDICES);
+    sb_result result = !file ? error_memory(error) : *scene ? SB_OK : explain_failure(count, error);
     cJSON_free(text);
     free(file);
     return result;

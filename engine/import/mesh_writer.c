@@ -114,10 +114,11 @@ int mesh_writer_add(document *document, const char *name, mesh *mesh) {
         document->json.failed = true;
         return -1;
     }
-    // glTF wants a unit normal even where a vertex has only triangles of no area.
+    // glTF wants a unit normal even where a vertex has only triangles of no area. One that is off the axes keeps such
+    // a vertex from being welded to its neighbour later.
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         if (glms_vec3_norm2(mesh->normals[v]) == 0)
-            mesh->normals[v] = v3(0, 1, 0);
+            mesh->normals[v] = v3(0.36f, 0.8f, 0.48f);
     size_t vertices = (size_t)mesh->vertex_count + 1, indices = mesh->triangle_count * sizeof *mesh->triangles;
     part_writer writer = {.document = document,
                           .mesh = mesh,

@@ -34,11 +34,12 @@ static void cut_quad(triangulator *state, const uint32_t *vertices, uint32_t (*t
     int start = 0;
     for (int i = 3; i >= 0; i--) {
         vec3s edges[3];
-        for (int j = 0; j < 3; j++)
-            edges[j] =
-                v3_unit(glms_vec3_sub(state->positions[vertices[(i + j + 1) % 4]], state->positions[vertices[i]]));
-        // The two angles beside the diagonal add up to a half turn or more.
-        if (glms_vec3_dot(edges[0], edges[1]) + glms_vec3_dot(edges[2], edges[1]) < 1e-6f)
+        for (int j = 0; j < 3; j++) {
+            vec3s edge = glms_vec3_sub(state->positions[vertices[(i + j + 1) % 4]], state->positions[vertices[i]]);
+            edges[j] = glms_vec3_scale(edge, 1 / glms_vec3_norm(edge));
+        }
+        // The two angles beside the diagonal add up to more than a half turn.
+        if (acosf(glms_vec3_dot(edges[0], edges[1])) + acosf(glms_vec3_dot(edges[2], edges[1])) > GLM_PIf)
             start = i;
     }
     uint32_t a = vertices[start], b = vertices[(start + 1) % 4], c = vertices[(start + 2) % 4];

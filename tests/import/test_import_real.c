@@ -7,13 +7,14 @@
 #define MODELS "/usr/share/assimp/models"
 
 static int loaded;
+static sb_error refusal;
 
 // Returns the scene's area, or 0 if it is refused.
 static double load(const char *path) {
     sb_world_def def = sb_make_world_def(NULL);
     sb_world *world;
     assert_ok(sb_world_create(&def, &world, &error));
-    sb_error refusal = {0};
+    refusal = (sb_error){0};
     if (sb_world_load(world, path, &refusal) != SB_OK) {
         assert_true(refusal.code == SB_ERROR_FORMAT || refusal.code == SB_ERROR_LIMIT);
         assert_memory_equal(refusal.message, path, strlen(path));
@@ -39,7 +40,11 @@ static void each_loads_or_says_why_not(void **state) {
 
 static void draco_gives_the_same_surface(void **state) {
     double plain = load(MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb");
-    assert_near(load(MODELS "/glTF2/draco/2CylinderEngine.gltf") / plain, 1, 0.01);
+    double packed = load(MODELS "/glTF2/draco/2CylinderEngine.gltf");
+    // Debian's assimp has Draco, and conda-forge's does not.
+    if (strstr(refusal.message, "was built without Draco"))
+        skip();
+    assert_near(packed / plain, 1, 0.01);
 }
 
 int main(void) {

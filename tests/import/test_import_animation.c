@@ -1,0 +1,188 @@
+// Clips, skins and morph targets: where a clip puts each vertex.
+#include "import/fbx_binds.h"
+#include "import/gltf_fixture.h"
+
+#define CLIP(sampler, node, path)                                                                                      \
+    "{'samplers': [{" sampler "}], 'channels': [{'sampler': 0, 'target': {'node': " #node ", 'path': '" path "'}}]}"
+
+static const animation_binding *binding_of(const model *read, size_t object) {
+    return &read->animation.bindings.items[read->nodes.items[object].source.binding];
+}
+
+static void each_interpolation_gives_its_value(void **state) {
+    fixture file = {0};
+    fixture_triangle(&file);
+    fixture_floats(&file, "SCALAR", 1, 1, 3);
+    fixture_floats(&file, "VEC3", 3, 2, 0, 0, 10, 0, 0);
+    fixture_floats(&file, "VEC3", 3, 9, 9, 9, 2, 0, 0, 0, 4, 0, 0, 0, 8, 10, 0, 0, 9, 9, 9);
+    // A third of a turn about z, with the sign that would take the long way round.
+    fixture_floats(&file, "VEC4", 4, 0, 0, 0, 1, 0, 0, -0.8660254f, -0.5f);
+    model read = posing_load(fixture_write(
+        &file,
+        FIXTURE_MESH ", 'nodes': [{'mesh': 0}, {'mesh': 0}], 'animations': [" CLIP(
+            "'input': 1, 'output': 2", 0,
+            "translation") "," CLIP("'input': 1, 'output': 2, 'interpolation': 'STEP'", 0,
+                                    "translation") "," CLIP("'input': 1, 'output': 3, 'interpolation': 'CUBICSPLINE'",
+                                                            0, "translation") "," CLIP("'input': 1, 'output': 4", 0,
+                                                                                       "rotation") "]"));
+    assert_int_equal(read.animation.clips.count, 4);
+    assert_near(read.animation.clips.items[0].duration, 3, 0);
+    assert_point(posing_still(&read, 0, 0), 0, 0, 0);
+    assert_point(posing_point(&read, 0, 0, 0, 0), 2, 0, 0);
+    assert_point(posing_point(&read, 0, 1.5f, 0, 0), 4, 0, 0);
+    assert_point(posing_point(&read, 0, 99, 0, 0), 10, 0, 0);
+    assert_point(posing_point(&read, 1, 2.99f, 0, 0), 2, 0, 0);
+    assert_point(posing_point(&read, 1, 3, 0, 0), 10, 0, 0);
+    // At a quarter, the Hermite factors are 27/32, 9/64, 5/32 and -3/64, and the tangents count for 2 seconds.
+    assert_point(posing_point(&read, 2, 1.5f, 0, 0), 2 * 27 / 32.f + 10 * 5 / 32.f, 2 * 4 * 9 / 64.f,
+                 2 * 8 * -3 / 64.f);
+    assert_point(posing_point(&read, 2, 3, 0, 0), 10, 0, 0);
+    assert_point(posing_point(&read, 3, 1.5f, 0, 1), 0.8660254f, 0.5f, 0);
+    assert_true(binding_of(&read, 0)->animated && !binding_of(&read, 1)->animated);
+    assert_true(binding_of(&read, 0)->joint_count == 0 && !read.meshes.items[0].deform);
+    model_free(&read);
+}
+
+static void scaling_and_shearing_bend_an_object(void **state) {
+    fixture file = {0};
+    fixture_triangle(&file);
+    fixture_floats(&file, "SCALAR", 1, 0, 1);
+    fixture_floats(&file, "VEC3", 3, 2, 2, 2, 6, -2, 2);
+    fixture_floats(&file, "VEC4", 4, 0, 0, 0, 1, 0, 0, 0.70710678f, 0.70710678f);
+    fixture_floats(&file, "VEC3", 3, 1, 1, 1, 1, 1, 1);
+    model read = posing_load(fixture_write(
+        &file, FIXTURE_MESH ", 'nodes': [{'scale': [2, 2, 2], 'children': [1]}, {'mesh': 0, 'translation': [1, 0, 0]},"
+                            "{'scale': [3, 1, 1], 'children': [3]}, {'mesh': 0}, {'mesh': 0}], 'animations': [" CLIP(
+                                "'input': 1, 'output': 2", 0,
+                                "scale") "," CLIP("'input': 1, 'output': 3", 3,
+                                                  "rotation") "," CLIP("'input': 1, 'output': 4", 4, "scale") "]"));
+    assert_point(posing_point(&read, 0, 0.25f, 0, 1), 6, 0, 0);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 2), 4, 0, 0);
+    assert_point(posing_point(&read, 0, 1, 0, 2), 6, -2, 0);
+    assert_point(posing_point(&read, 1, 0.5f, 1, 1), 3 * sqrtf(0.5f), sqrtf(0.5f), 0);
+    assert_int_equal(binding_of(&read, 0)->joint_count, 1);
+    assert_int_equal(binding_of(&read, 2)->joint_count, 0);
+    model_free(&read);
+}
+
+// Vertex 0 has no weights, vertex 1 follows joint 0, and vertex 2 takes a quarter of joint 1 through its second set.
+static void joints_and_morph_targets_bend_a_mesh(void **state) {
+    fixture file = {0};
+    fixture_triangle(&file);
+    fixture_floats(&file, "SCALAR", 1, 0, 1);
+    fixture_accessor(&file, fixture_view(&file, (uint8_t[12]){0}, 12, ""), GLTF_UNSIGNED_BYTE, "VEC4", 3, "");
+    fixture_floats(&file, "VEC4", 4, 0, 0, 0, 0, 1, 0, 0, 0, 1.5f, 0, 0, 0);
+    fixture_accessor(&file, fixture_view(&file, (uint8_t[12]){[11] = 1}, 12, ""), GLTF_UNSIGNED_BYTE, "VEC4", 3, "");
+    fixture_floats(&file, "VEC4", 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0.5f);
+    fixture_floats(&file, "VEC3", 3, 0, 0, 0, 0, 0, 0, 0, 2, 0);
+    fixture_floats(&file, "VEC3", 3, 0, 0, 0, 8, 0, 0);
+    fixture_floats(&file, "SCALAR", 1, 0, 0, 0, 1);
+    const char *members =
+        "'nodes': [{'mesh': 0, 'skin': 0, 'translation': [0, 0, -1]}, {'translation': [0, 0, 5], 'children': [2]}, {}],"
+        "'skins': [{'joints': [1, 2]}], 'meshes': [{'primitives': [{'targets': [{}, {'POSITION': 6}], 'attributes':"
+        "{'POSITION': 0, 'JOINTS_0': 2, 'WEIGHTS_0': 3, 'JOINTS_1': 4, 'WEIGHTS_1': 5}}]}], 'animations': [" CLIP(
+            "'input': 1, 'output': 7", 2, "translation") "," CLIP("'input': 1, 'output': 8", 0, "weights") "]";
+    model read = posing_load(fixture_write(&file, members));
+    assert_point(posing_still(&read, 0, 0), 0, 0, -1);
+    assert_point(posing_still(&read, 0, 2), 0, 1, 5);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 0), 0, 0, -1);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 1), 1, 0, 5);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 2), 1, 1, 5);
+    assert_point(posing_point(&read, 1, 0.5f, 0, 2), 0, 2, 5);
+    model_free(&read);
+    memset(memmem(file.bytes, file.size, (uint8_t[12]){[11] = 1}, 12), 2, 12);
+    assert_refused(import_model(fixture_write(&file, members), NULL, NULL, &read, &error), SB_ERROR_FORMAT,
+                   "vertex 2 uses joint 2, but its skin has 2");
+}
+
+static void vertices_that_part_later_are_not_welded(void **state) {
+    fixture file = {0};
+    fixture_floats(&file, "VEC3", 3, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 1, 0);
+    fixture_floats(&file, "VEC3", 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0);
+    fixture_floats(&file, "SCALAR", 1, 0, 1);
+    model read = posing_load(fixture_write(
+        &file, "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 0},"
+               "'targets': [{'POSITION': 1}]}]}], 'animations': [" CLIP("'input': 2, 'output': 2", 0, "weights") "]"));
+    const mesh *mesh = read.meshes.items;
+    assert_int_equal(mesh->vertex_count, 5);
+    assert_point(posing_point(&read, 0, 1, 0, mesh->triangles[0][2]), 0, 1, 0);
+    assert_point(posing_point(&read, 0, 1, 0, mesh->triangles[1][0]), 0, 1, 3);
+    model_free(&read);
+}
+
+static void channels_that_cannot_be_played_are_named(void **state) {
+    fixture file = {0};
+    fixture_triangle(&file);
+    fixture_floats(&file, "SCALAR", 1, 2, 1, 0);
+    model read = posing_load(fixture_write(
+        &file, FIXTURE_MESH
+        ", 'nodes': [{'mesh': 0}], 'animations': [" CLIP("'input': 1, 'output': 0", 0, "translation") "," CLIP(
+            "'input': 1, 'output': 0", 0, "rotation") "," CLIP("'input': 1, 'output': 1", 0, "pointer") "]"));
+    assert_warned("clip 0 (''): a channel is not played: its times are not finite or not in order");
+    assert_warned("clip 1 (''): a channel is not played: its values do not match");
+    assert_warned("KHR_animation_pointer");
+    assert_int_equal(read.animation.clips.count, 3);
+    model_free(&read);
+}
+
+static void dae_keeps_its_skin_morph_and_clip(void **state) {
+    model read = posing_load(SOURCE_DIR "/tests/import/flag.dae");
+    assert_string_equal(posing_warnings(), "");
+    assert_int_equal(animation_find_clip(&read.animation, "wave"), 0);
+    assert_near(read.animation.clips.items[0].duration, 2, 1e-5);
+    assert_point(posing_still(&read, 0, 2), 0, 1, 0);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 1), 1, 0, 0);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 2), 1, 1, 0);
+    assert_point(posing_point(&read, 0, 0.5f, 1, 2), 0, 2, 0);
+    const cJSON *tip = document_at(&read.source.document, DOCUMENT_NODES, 2);
+    assert_true(document_member(tip, "translation") && !document_member(tip, "matrix"));
+    model_free(&read);
+    read = posing_load_with(SOURCE_DIR "/tests/import/flag.dae", (import_options){.unit = 0.001f});
+    assert_point(posing_point(&read, 0, 0.5f, 0, 2), 0.1f, 0.1f, 0);
+    model_free(&read);
+    read = posing_load_with(SOURCE_DIR "/tests/import/flag.dae", (import_options){.up_axis = SB_UP_Y});
+    assert_point(posing_point(&read, 0, 0.5f, 0, 2), 1, 0, 1);
+    model_free(&read);
+}
+
+// The size is the one that release 1.0 gave. Some versions of assimp bind FBX skins wrongly.
+static void fbx_keeps_its_skin_and_clip(void **state) {
+    model read = posing_load("/usr/share/assimp/models/FBX/huesitos.fbx");
+    box rest = posing_bounds(&read, ANIMATION_NONE, 0, 0), later = posing_bounds(&read, 0, 0.5f, 0);
+    assert_near(glms_vec3_distance(glms_vec3_sub(rest.high, rest.low), v3(5.358f, 5.438f, 3.215f)), 0, 0.002);
+    assert_between(glms_vec3_distance(rest.high, later.high) + glms_vec3_distance(rest.low, later.low), 0.1, 8);
+    for (uint32_t v = 0; v < read.meshes.items[0].vertex_count; v++)
+        assert_near(glms_vec3_distance(posing_point(&read, ANIMATION_NONE, 0, 0, v), posing_still(&read, 0, v)), 0,
+                    1e-4);
+    model_free(&read);
+}
+
+static void fbx_text_gives_each_mesh_its_own_bind_matrix(void **state) {
+    const char text[] =
+        "Objects: {\n Model: 1, \"Model::hip\", \"LimbNode\" {\n }\n"
+        " Model: 2, \"Model::rig:coat\", \"Mesh\" {\n }\n Geometry: 3, \"Geometry::\", \"Mesh\" {\n }\n"
+        " Deformer: 4, \"Deformer::\", \"Skin\" {\n }\n Deformer: 5, \"SubDeformer::\", \"Cluster\" {\n"
+        "  Transform: *16 {\r\n a: 1,0,0,0,0,1,0,0,\n0,0,1,0,7,-8.5,9e0,1\n }\n"
+        "  TransformLink: *16 {\n a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n }\n }\n}\n"
+        "Connections: {\n C: \"OO\",2,0\n C: \"OO\",3,2\n C: \"OO\",4,3\n C: \"OO\",5,4\n C: \"OO\",1,5\n}\n";
+    fbx_binds binds = {0};
+    assert_true(fbx_binds_read(&binds, text, sizeof text - 1));
+    assert_null(fbx_binds_find(&binds, "hat", "hip"));
+    assert_non_null(fbx_binds_find(&binds, "rig:coat", "hip"));
+    assert_point(glms_vec3(fbx_binds_find(&binds, "rig:coat", "hip")->col[3]), 7, -8.5f, 9);
+    fbx_binds_free(&binds);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_interpolation_gives_its_value),
+        cmocka_unit_test(scaling_and_shearing_bend_an_object),
+        cmocka_unit_test(joints_and_morph_targets_bend_a_mesh),
+        cmocka_unit_test(vertices_that_part_later_are_not_welded),
+        cmocka_unit_test(channels_that_cannot_be_played_are_named),
+        cmocka_unit_test(dae_keeps_its_skin_morph_and_clip),
+        cmocka_unit_test(fbx_keeps_its_skin_and_clip),
+        cmocka_unit_test(fbx_text_gives_each_mesh_its_own_bind_matrix),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
