@@ -287,6 +287,18 @@ static void warn_of_reduced(const exporter *exporter, const warner *warner) {
                    first->height, more, exporter->def.options.max_size);
 }
 
+static void warn_of_coarse(const exporter *exporter, const warner *warner) {
+    for (size_t i = 0; i < exporter->objects.count; i++) {
+        const export_images *images = &exporter->objects.items[i];
+        if (export_images_painted(images) && images->layer == CANVAS_COMBINED &&
+            images->mesh.surface->coarser_than_textures)
+            error_warn(
+                warner,
+                "%s: its textures repeat so often that the painted maps are coarser; a higher density gives finer ones",
+                images->object->info.name);
+    }
+}
+
 static sb_result run_closing(task *task, sb_error *error) {
     exporter *exporter = ((job *)task)->exporter;
     export_images *objects = exporter->objects.items;
@@ -304,6 +316,7 @@ static sb_result run_closing(task *task, sb_error *error) {
                          "%s: there is no paint to export, so the painted export in this folder is left as it is",
                          folder->path);
     warn_of_reduced(exporter, &warner);
+    warn_of_coarse(exporter, &warner);
     if (exporter->model_file.stream)
         TRY(glb_model_write(exporter->scene, objects, count, &exporter->model_file, &warner, error));
     if (exporter->scene_file.stream)

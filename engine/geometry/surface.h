@@ -27,10 +27,11 @@ typedef struct surface {
     // If the kept UVs of different materials overlap, each material has a rectangle of the canvas. Otherwise none has.
     surface_texture_set *texture_sets;
     uint32_t texture_set_count;
-    const char *uv_note; // a string literal: why no UV set of the mesh is fit, or ""
-    float area;          // square metres
-    float used;          // the share of the canvas that triangles cover
-    bool limited;        // the texture limit held it below the density asked for
+    const char *uv_note;        // a string literal: why no UV set of the mesh is fit, or ""
+    float area;                 // square metres
+    float used;                 // the share of the canvas that triangles cover
+    bool limited;               // the texture limit held it below the density asked for
+    bool coarser_than_textures; // it was to match its textures, but they are tiled too finely for that
 } surface;
 
 void surface_free(surface *surface);

@@ -53,7 +53,7 @@ static void texture_sizes(const void *textures, uint32_t index, vec2s sizes[UNWR
 static sb_result build(shape *shape, const mesh *source, vec3s scale, const scene_rules *rules, const model_look *look,
                        sb_error *error) {
     // A node whose density is lowered on purpose does not follow its textures.
-    bool match_textures = rules->min_texels > 0 && shape->density >= 1;
+    bool match_textures = rules->min_texels > 1 && shape->density >= 1;
     unwrap_def def = {scale,
                       rules->policy,
                       rules->density * shape->density,

@@ -75,11 +75,11 @@ static void add_part(const mesh *mesh, const unwrap_def *def, mesh_part part, co
     }
 }
 
-void texture_density_per_uv(const mesh *mesh, const unwrap_def *def, const vec2s *uvs, const uint32_t *material,
+bool texture_density_per_uv(const mesh *mesh, const unwrap_def *def, const vec2s *uvs, const uint32_t *material,
                             int size[2]) {
     size[0] = size[1] = 0;
     if (!def->texture_sizes || !mesh->color_uvs)
-        return;
+        return true;
     histogram found[2] = {0};
     for (uint32_t p = 0; p < mesh->part_count; p++)
         if (!material || mesh->parts[p].material == *material)
@@ -96,13 +96,17 @@ void texture_density_per_uv(const mesh *mesh, const unwrap_def *def, const vec2s
     double share = across * down > most ? sqrt(most / (across * down)) : 1;
     size[0] = (int)planar_min(across * share + 0.5, def->max_size);
     size[1] = (int)planar_min(down * share + 0.5, def->max_size);
+    return share == 1;
 }
 
-double texture_density_per_metre(const mesh *mesh, const unwrap_def *def, double area) {
+bool texture_density_per_metre(const mesh *mesh, const unwrap_def *def, double area, double *density) {
+    *density = 0;
     if (!def->texture_sizes || !mesh->color_uvs)
-        return 0;
+        return true;
     histogram found[2] = {0};
     for (uint32_t p = 0; p < mesh->part_count; p++)
         add_part(mesh, def, mesh->parts[p], NULL, found);
-    return planar_min(histogram_top(&found[0]), sqrt(MAX_TEXELS / area));
+    double wanted = histogram_top(&found[0]);
+    *density = planar_min(wanted, sqrt(MAX_TEXELS / area));
+    return wanted <= planar_max(*density, def->density);
 }

@@ -12,8 +12,10 @@
 static bool generate_uvs(const mesh *source, const unwrap_def *def, surface *made) {
     vec2s *corner_uvs = calloc(made->mesh.triangle_count, 3 * sizeof *corner_uvs);
     unwrap_def raised = *def;
+    double finest = 0;
     if (def->texture_size <= 0)
-        raised.density = fmaxf(def->density, (float)texture_density_per_metre(&made->mesh, def, made->area));
+        made->coarser_than_textures = !texture_density_per_metre(&made->mesh, def, made->area, &finest);
+    raised.density = fmaxf(def->density, (float)finest);
     bool ok = corner_uvs && atlas_generate(source, &raised, made, corner_uvs) && prepare_seams(made, corner_uvs);
     free(corner_uvs);
     return ok;

@@ -214,7 +214,9 @@ static void size_texture_sets(const keeper *k) {
 
 static void measure_group(const keeper *k, uv_group *group, const vec2s *uvs) {
     measure_lengths(group, uvs, k->made->area);
-    texture_density_per_uv(&k->made->mesh, k->def, uvs, group == &k->whole ? NULL : &group->material, group->min_size);
+    const uint32_t *material = group == &k->whole ? NULL : &group->material;
+    if (!texture_density_per_uv(&k->made->mesh, k->def, uvs, material, group->min_size))
+        k->made->coarser_than_textures |= group->lengths[0] * k->def->density < group->min_size[0];
 }
 
 static void keep_whole(keeper *k, const vec2s *uvs) {

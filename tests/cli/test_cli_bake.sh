@@ -42,6 +42,10 @@ with_header "$("$cli" inspect wall.obj --json | jq -c '{spraybake: 1, scene: "re
 expect 0 bake header.jsonl --out other
 same "$stderr" ""
 
+# The game of release 1.0 gave a small scene four million texels, and wrote a fingerprint but no settings.
+expect 0 "$cli" bake wall.obj header.jsonl --out first --max-size 64
+holds '.objects[0] | .width * .height > 3e6' first/manifest.json
+
 echo '{"op": "clear", "object": "prop_gone"}' | cat painting.jsonl - >gone.jsonl
 expect 1 bake gone.jsonl --out refused
 same "$stderr" 'spraybake-cli: gone.jsonl: line 4: object: the scene has none named "prop_gone"'

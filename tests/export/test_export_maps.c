@@ -44,7 +44,7 @@ static void bare_texels_of_a_kept_texture_are_exact(void **state) {
     assert_ok(sb_write_png(testing_path("picture.png"), *noise, SIZE, SIZE, 3, &error));
     sb_world_def def = testing_world_def();
     def.density = 10;
-    def.min_scene_texels = 1;
+    def.min_scene_texels = 2;
     sb_world *world;
     assert_ok(sb_world_create(&def, &world, &error));
     assert_ok(sb_world_load(world, path, &error));

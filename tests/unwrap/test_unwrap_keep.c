@@ -204,6 +204,12 @@ static void canvas_is_no_coarser_than_the_textures(void **state) {
     def.policy = SB_UV_GENERATE;
     made = shapes_unwrap(&source, def);
     assert_between(made.used * (float)made.width * (float)made.height, 2048 * 1024, 2048 * 1024 * 1.1);
+    assert_false(made.coarser_than_textures);
+    surface_free(&made);
+    for (uint32_t v = 0; v < source.vertex_count; v++)
+        source.color_uvs[v] = glms_vec2_scale(source.color_uvs[v], 50);
+    made = shapes_unwrap(&source, def);
+    assert_true(made.coarser_than_textures);
     surface_free(&made);
     mesh_free(&source);
 }

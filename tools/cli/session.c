@@ -17,9 +17,6 @@ bool session_check(const session *session, sb_result result) {
 }
 
 static void apply_options(const options *options, sb_world_def *def) {
-    // Where neither a flag nor the recording chose a density, the default is only the least: finer textures raise it.
-    if (def->min_scene_texels == 0 && def->density == sb_make_world_def(NULL).density)
-        def->min_scene_texels = 1;
     if (!isnan(options->density)) {
         def->density = (float)options->density;
         def->min_scene_texels = 0;
@@ -36,6 +33,15 @@ static void apply_options(const options *options, sb_world_def *def) {
     def->double_sided |= options->double_sided;
 }
 
+// Where the recording chose no density, the default is only the least, and finer textures raise it. The game of release
+// 1.0 wrote a fingerprint and no settings, and gave a small scene more texels.
+static void raise_default_density(const session *session, sb_world_def *def) {
+    enum { SMALLEST_CANVAS = 80 * 80, FIRST_GAME_TEXELS = 4 << 20 };
+    bool from_game = session->replay && sb_replay_get_info(session->replay)->fingerprint != 0;
+    if (def->min_scene_texels == 0 && def->density == sb_make_world_def(NULL).density)
+        def->min_scene_texels = from_game ? FIRST_GAME_TEXELS : SMALLEST_CANVAS;
+}
+
 static void hear_warning(void *user, const char *message) {
     session *session = user;
     console_warn(NULL, message);
@@ -50,6 +56,7 @@ static bool load_scene(session *session) {
     def.user = session;
     if (session->replay && !session_check(session, sb_replay_get_settings(session->replay, &def, &session->error)))
         return false;
+    raise_default_density(session, &def);
     apply_options(options, &def);
     char *path = assets_scene_path(options->scene);
     bool loaded = session_check(session, sb_world_create(&def, &session->world, &session->error)) &&

@@ -33,7 +33,7 @@ typedef struct sb_world_def {
     float density;          // texels a metre
     int texture_size;       // above 0: every canvas is this many texels square, whatever the density
     sb_uv_policy uv_policy;
-    // Above 0, `density` is only the least that is wanted. A loaded scene that would have fewer texels than this gets a
+    // Above 1, `density` is only the least that is wanted. A loaded scene that would have fewer texels than this gets a
     // higher density, and so does an object whose textures are finer.
     uint64_t min_scene_texels;
     uint64_t paint_budget; // bytes; a loaded scene whose canvases would take more gets a lower density
