@@ -12,6 +12,11 @@ static double reduction_of(const surface *surface, int max_size) {
     return longest - gutters > max_size ? longest / max_size : 1;
 }
 
+static bool same_pose(sb_pose a, sb_pose b) {
+    return glms_vec3_eqv(v3_in(a.position), v3_in(b.position)) && a.rotation.x == b.rotation.x &&
+           a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
+}
+
 export_images export_images_start(const object *object, int layer, int max_size) {
     if (object->removed)
         return (export_images){.source = object->source, .removed = true, .layer = layer};
@@ -23,7 +28,7 @@ export_images export_images_start(const object *object, int layer, int max_size)
                            .pose = now,
                            .positions = surface->mesh.positions,
                            .normals = surface->mesh.normals,
-                           .moved = memcmp((const void *)&now, &first, sizeof now) != 0,
+                           .moved = !same_pose(now, first),
                            .moved_to = now,
                            .layer = layer,
                            .width = (int)fmax(round(surface->width / reduction), 1),

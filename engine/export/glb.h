@@ -51,7 +51,7 @@ int glb_add_texture(glb *glb, texture_slot slot);
 int glb_add_baked_texture(glb *glb, const export_images *images, uint32_t set, int map, wrap_mode wrap);
 
 // Sets the `min` and `max` of an accessor of at most 4 components from its data.
-void glb_set_bounds(glb *glb, int accessor);
+void glb_set_bounds(glb *glb, int index);
 // Encodes the document's images of kinds that glTF does not allow as PNG.
 void glb_convert_images(glb *glb);
 

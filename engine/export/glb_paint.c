@@ -52,13 +52,11 @@ static bool move_to_uv_set(glb *glb, cJSON *json, int64_t first_baked, int set) 
     return found;
 }
 
-// The baked map holds the reference's transform, scale and strength.
+// The baked map holds the reference's transform.
 static void set_reference(glb *glb, cJSON *holder, const char *key, int texture) {
     cJSON *reference = glb_member(glb, holder, key);
     glb_set_number(glb, reference, "index", texture);
     delete_member(reference, "texCoord");
-    delete_member(reference, "scale");
-    delete_member(reference, "strength");
     document_remove_extension(reference, "KHR_texture_transform");
 }
 
@@ -79,6 +77,8 @@ static void set_map(glb *glb, cJSON *material, const map_slot *slot, int texture
     } else if (slot->rule == MAP_RULE_SPECULAR_GLOSSINESS) {
         delete_member(holder, "specularFactor");
         delete_member(holder, "glossinessFactor");
+    } else if (slot->rule == MAP_RULE_NORMAL || slot->rule == MAP_RULE_OCCLUSION) {
+        delete_member(document_member(holder, slot->key), slot->rule == MAP_RULE_NORMAL ? "scale" : "strength");
     } else if (slot->rule == MAP_RULE_ANISOTROPY) {
         delete_member(holder, "anisotropyRotation");
     } else if (slot->rule == MAP_RULE_HIDDEN && !slot->extension) {

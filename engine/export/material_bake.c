@@ -260,7 +260,7 @@ static void redraw_directions(const material_baker *baker, const map_input *inpu
         if (turns)
             direction = change_frame(baker, direction, to->weights[i]);
         float length = glms_vec3_norm(direction);
-        direction = length > 1e-12f ? glms_vec3_scale(direction, 1 / length) : v3(!is_normal, 0, is_normal);
+        direction = length > 1e-12f ? glms_vec3_scale(direction, 1 / length) : is_normal ? v3(0, 0, 1) : v3(1, 0, 0);
         value[0] = direction.x / 2 + 0.5f;
         value[1] = direction.y / 2 + 0.5f;
         value[2] = is_normal ? direction.z / 2 + 0.5f : value[2] * (1 - (float)to->span.paint[i * 4 + 3] * UNIT);
@@ -309,7 +309,7 @@ static void store_values(const material_baker *baker, int map, const span_values
     // Copies the one texel along the span, doubling what is done each time.
     for (int done = from->count; done < from->span.count; done *= 2)
         memcpy(to + done * channels, to,
-               (size_t)((done * 2 < from->span.count ? done : from->span.count - done) * channels));
+               (size_t)(done * 2 < from->span.count ? done : from->span.count - done) * (size_t)channels);
 }
 
 static void store_paint(const material_baker *baker, bake_span span) {

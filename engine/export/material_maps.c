@@ -137,9 +137,8 @@ static void read_finish(const document *document, const cJSON *material, bool ha
         input->texture = read_texture(document, document_member(older, "specularGlossinessTexture"));
         input->factor.w = (float)document_number(older, "glossinessFactor", 1);
     }
-    input->wanted =
-        !document_extension(material, "KHR_materials_unlit") &&
-        (has_finish || older || input->texture.image >= 0 || input->factor.z > 0 || input->factor.y < GLOSSY_ROUGHNESS);
+    bool shows = has_finish || older || input->factor.z > 0 || input->factor.y < GLOSSY_ROUGHNESS;
+    input->wanted = input->texture.image >= 0 || (shows && !document_extension(material, "KHR_materials_unlit"));
 }
 
 map_input material_maps_read(const document *document, const cJSON *material, const map_slot *slot, bool has_finish) {

@@ -159,6 +159,8 @@ const char *uv_check_note(uv_fitness result) {
         return "its UVs are collapsed to lines or points";
     case UV_OVERLAP:
         return "its UVs overlap";
+    case UV_CRAMPED:
+        return "its UVs fill only a corner of the unit square, which a texture transform enlarges";
     default:
         return "";
     }

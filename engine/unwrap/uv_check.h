@@ -10,6 +10,7 @@ typedef enum uv_fitness {
     UV_OUTSIDE,
     UV_COLLAPSED,
     UV_OVERLAP,
+    UV_CRAMPED, // see uv_keep.c
     UV_NO_MEMORY,
 } uv_fitness;
 

@@ -258,6 +258,20 @@ static vec2s *keep_by_material(keeper *k, const vec2s *uvs) {
     return corner_uvs;
 }
 
+static double bounding_area(const vec2s *uvs, uint32_t count) {
+    planar_box bounds = planar_box_empty();
+    for (uint32_t v = 0; v < count; v++)
+        bounds = planar_box_add(bounds, uvs[v]);
+    return ((double)bounds.high.x - bounds.low.x) * ((double)bounds.high.y - bounds.low.y);
+}
+
+// Tools that quantize a mesh may put its UVs into a corner of the unit square, and undo that with a texture transform.
+// Maps drawn for those UVs would be nearly all empty.
+static bool is_cramped(const mesh *mesh) {
+    double own = bounding_area(mesh->uv_sets[0], mesh->vertex_count);
+    return own < 0.1 && mesh->color_uvs && bounding_area(mesh->color_uvs, mesh->vertex_count) > 10 * own;
+}
+
 // Finds the first fit set, or else the first set.
 static bool choose_set(keeper *k, bool *by_material) {
     surface *made = k->made;
@@ -267,6 +281,8 @@ static bool choose_set(keeper *k, bool *by_material) {
         uv_fitness fitness = check_set(k, made->mesh.uv_sets[set], &split);
         if (fitness == UV_NO_MEMORY)
             return false;
+        if (fitness == UV_FIT && set == 0 && is_cramped(&made->mesh))
+            fitness = UV_CRAMPED;
         if (fitness == UV_FIT || reason == UV_MISSING)
             reason = fitness, made->uv_set = set, *by_material = split;
     }

@@ -184,6 +184,18 @@ static void whole_tile_offset_is_taken_out(void **state) {
     mesh_free(&source);
 }
 
+static void uvs_that_are_quantized_into_a_corner_are_replaced(void **state) {
+    mesh source = shapes_grid(shapes_square, 2, 2);
+    vec2s *uvs = add_uvs(&source, 0);
+    for (uint32_t v = 0; v < source.vertex_count; v++)
+        uvs[v] = glms_vec2_scale(uvs[v], 1.0f / 16);
+    expect(&source, "");
+    source.color_uvs = add_uvs(&source, 1);
+    source.uv_sets[1] = NULL;
+    expect(&source, "corner");
+    mesh_free(&source);
+}
+
 // Material 0 has a colour map of 2048 by 1024, and material 1 a normal map of 256 by 256.
 static void texture_sizes(const void *textures, uint32_t material, vec2s sizes[UNWRAP_MAPS]) {
     memset(sizes, 0, UNWRAP_MAPS * sizeof *sizes);
@@ -231,8 +243,9 @@ static void each_texture_set_gets_a_rectangle(void **state) {
         assert_between(sets[1].x, sets[0].width + 16, made.width - sets[1].width);
         for (uint32_t c = 0; c < 6; c++) {
             vec2s uv = made.paint_uvs[made.mesh.triangles[c / 3][c % 3]], own = uvs[triangles[c / 3][c % 3]];
-            assert_near(uv.x * made.width, sets[c / 3].x + own.x * sets[c / 3].width, 1e-3);
-            assert_near(uv.y * made.height, sets[c / 3].y + own.y * sets[c / 3].height, 1e-3);
+            surface_texture_set set = sets[c / 3];
+            assert_near(uv.x * (float)made.width, (float)set.x + own.x * (float)set.width, 1e-3);
+            assert_near(uv.y * (float)made.height, (float)set.y + own.y * (float)set.height, 1e-3);
         }
         surface_free(&made);
     }
@@ -292,6 +305,7 @@ int main(void) {
         cmocka_unit_test(policies_choose_among_the_sets),
         cmocka_unit_test(kept_canvas_follows_the_density_on_each_axis),
         cmocka_unit_test(whole_tile_offset_is_taken_out),
+        cmocka_unit_test(uvs_that_are_quantized_into_a_corner_are_replaced),
         cmocka_unit_test(canvas_is_no_coarser_than_the_textures),
         cmocka_unit_test(each_texture_set_gets_a_rectangle),
         cmocka_unit_test(mirroring_scale_keeps_fronts_and_normals),
