@@ -17,6 +17,7 @@ static void *at_end_of_memory(const void *bytes, size_t size) {
     return memcpy(pages + page - size, bytes, size);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a type
 #define GUARDED(type, value) ((type *)at_end_of_memory((type[]){value}, sizeof(type)))
 
 // Fills the bytes from the end of a field up to `end`.

@@ -6,13 +6,13 @@
 
 #define gl testing_gl()
 #define LIMIT(name, value)                                                                                             \
-    { GL_##name, #name, value }
+    { #name, GL_##name, value }
 
 // From the state tables of the OpenGL 4.5 core specification. For the two alignments, the largest that is allowed.
 // clang-format off
 static const struct limit {
-    GLenum name;
     const char *text;
+    GLenum name;
     GLint value;
 } limits[] = {
     LIMIT(MAX_TEXTURE_SIZE, 16384), LIMIT(MAX_3D_TEXTURE_SIZE, 2048), LIMIT(MAX_ARRAY_TEXTURE_LAYERS, 2048),
