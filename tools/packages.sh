@@ -10,10 +10,10 @@ play_packages=(
 
 test_packages=(
     libcmocka-dev g++ git jq locales procps dpkg-dev file groff-base assimp-testmodels
-    xvfb xauth xdotool x11-apps imagemagick sox
+    xvfb xauth xdotool x11-apps imagemagick sox python3-pil
 )
 
-lint_packages=(clang-format clang-tidy glslang-tools shellcheck flake8 mypy python3-numpy python3-pil)
+lint_packages=(clang-format clang-tidy glslang-tools shellcheck flake8 mypy python3-numpy)
 
 install_missing() {
     if ! command -v apt-get >/dev/null; then
