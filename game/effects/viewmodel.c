@@ -143,7 +143,8 @@ static void draw_rod(const viewmodel *can, const GladGLContext *gl, mat4s valve,
 static void draw_roller(const viewmodel *can, const GladGLContext *gl, mat4s valve, vec3s color) {
     static const vec3s wire[] = {
         {{0, -0.13f, 0}}, {{0, -0.075f, 0}}, {{0.092f, -0.045f, 0}}, {{0.092f, 0, 0}}, {{0.07f, 0, 0}}};
-    valve = glms_translate_z(glms_rotate_y(valve, -0.75f), -0.03f * can->press);
+    valve = glms_translate(glms_rotate_y(valve, -0.75f), (vec3s){{0, -0.02f, -0.03f * can->press}});
+    valve = glms_scale_uni(valve, 0.68f);
     for (int i = 1; i < LENGTH(wire); i++)
         draw_rod(can, gl, valve, wire[i - 1], wire[i], 0.0035f, (vec3s){{0.7f, 0.72f, 0.75f}});
     draw_rod(can, gl, valve, (vec3s){{0, -0.3f, 0}}, (vec3s){{0, -0.115f, 0}}, 0.013f, (vec3s){{0.16f, 0.16f, 0.18f}});

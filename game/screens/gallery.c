@@ -112,7 +112,8 @@ static void show_picture(const gallery *gallery, draw *draw, rect area, const li
         show_badge(draw, area.x + 5, area.y + 5, 0, "OPEN NOW", THEME_ACCENT, THEME_INK);
     if (entry->photos)
         show_badge(draw, area.x + area.width - 5, area.y + area.height - 22, 1,
-                   path_format("%d to share", entry->photos).text, THEME_GLASS, THEME_TEXT);
+                   path_format("%d photo%s", entry->photos, entry->photos > 1 ? "s" : "").text, THEME_GLASS,
+                   THEME_TEXT);
 }
 
 // The first press on a card selects it, and the second opens it. Returns true for the second.

@@ -3,6 +3,7 @@
 #include "base/basics.h"
 
 #define LABEL_WIDTH 104.0f
+#define OUT_OF_LINE_COST 1e4f
 #define SLIDER_STEPS 20
 
 void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, command steer) {
@@ -17,7 +18,7 @@ void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, comma
                                 .dragging = mouse->spray ? widgets->dragging : -1};
 }
 
-// The widget whose middle is nearest in that direction, where straying to the side counts double.
+// The nearest widget in that direction. One that is in line with the focus comes before any that is not.
 static int neighbour(const widgets *widgets, float right, float down) {
     rect from = widgets->areas[widgets->focus];
     int nearest = widgets->focus;
@@ -26,6 +27,9 @@ static int neighbour(const widgets *widgets, float right, float down) {
         rect to = widgets->areas[i];
         float dx = to.x + to.width / 2 - from.x - from.width / 2, dy = rect_middle(to) - rect_middle(from);
         float ahead = dx * right + dy * down, cost = ahead + 2 * fabsf(dx * down + dy * right);
+        bool in_line =
+            fabsf(dx * down + dy * right) < (right != 0 ? from.height + to.height : from.width + to.width) / 2 - 1;
+        cost += in_line ? 0 : OUT_OF_LINE_COST;
         bool beyond = ahead >= (right != 0 ? from.width + to.width : from.height + to.height) / 2 - 1;
         if (beyond && cost < least) {
             least = cost;
