@@ -135,10 +135,14 @@ static void move_can(game *game, const camera *camera, float press, float second
     game_session *session = &game->session;
     hand *hand = &player->hand;
     painting_advance(&session->painting, seconds);
-    if (press > 0 && player->sight.hit.object.id) {
+    hand->square_on = stencil_wrapped(&player->stencil, session->level.world);
+    if (press > 0) {
+        // A spray that just misses a round thing still paints its side, on the way past.
+        vec3s point = player->sight.hit.object.id ? vec_in(player->sight.hit.point)
+                                                  : glms_vec3_center(vec_in(hand->grip.nozzle), hand->target);
         sb_event ray = sb_make_event(SB_OP_SPRAY);
         sb_can_preview(&hand->grip, &ray);
-        stencil_roll_to(&player->stencil, &session->painting, vec_in(player->sight.hit.point),
+        stencil_roll_to(&player->stencil, &session->painting, point,
                         hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
         palette_note_use(&player->palette, hand->grip.color);
     }
@@ -160,6 +164,7 @@ static void spray_ruled_line(game *game, const camera *camera) {
         move_can(game, camera, i < steps ? 1 : 0, i ? seconds : 0);
     }
     player->aids.ruling = false;
+    player->press = 1; // for this frame's hiss
 }
 
 static void spray(game *game, const view_point *from, float press, bool straight, float seconds) {

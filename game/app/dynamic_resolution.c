@@ -76,15 +76,15 @@ static int level_within(const dynamic_resolution *resolution, float seconds) {
 
 sb_quality dynamic_resolution_quality(const dynamic_resolution *resolution) {
     const dynamic_resolution_job *job = &resolution->job;
-    if (job->quality != SB_QUALITY_AUTO)
+    if (job->quality != SB_QUALITY_AUTO || !resolution->quality_drops)
         return job->quality;
-    return job->software ? SB_QUALITY_LOW : (sb_quality)(SB_QUALITY_HIGH - resolution->quality_drops);
+    return (sb_quality)(SB_QUALITY_HIGH - resolution->quality_drops);
 }
 
 static void lower_quality_if_strained(dynamic_resolution *resolution, float draw_seconds) {
     const dynamic_resolution_job *job = &resolution->job;
-    bool may_drop = job->quality == SB_QUALITY_AUTO && job->mode == SB_MODE_BAKED && !job->resting &&
-                    dynamic_resolution_quality(resolution) > SB_QUALITY_LOW;
+    bool may_drop = job->quality == SB_QUALITY_AUTO && job->mode == SB_MODE_BAKED && !job->resting && !job->software &&
+                    dynamic_resolution_quality(resolution) != SB_QUALITY_LOW;
     bool strained = resolution->level >= STRAINED_LEVEL || draw_seconds > GPU_BUDGET;
     resolution->strained = may_drop && strained ? resolution->strained + 1 : 0;
     if (resolution->strained < STRAINED_FRAMES)

@@ -28,8 +28,8 @@ typedef struct dynamic_resolution {
 // The scale for this frame. It starts cautiously whenever the mode or the window's size changes, and after a
 // sharp turn in a live picture on the CPU.
 float dynamic_resolution_scale(dynamic_resolution *resolution, dynamic_resolution_job job);
-// The preset for this frame. Left to choose, a GPU starts at the highest, and steps down while it cannot keep 60 frames
-// a second at most of the window's resolution.
+// The preset for this frame. The automatic one starts as the engine's choice for the GPU, and steps down while that
+// cannot keep 60 frames a second at most of the window's resolution.
 sb_quality dynamic_resolution_quality(const dynamic_resolution *resolution);
 // Learns from how long a frame at that scale took to draw.
 void dynamic_resolution_observe(dynamic_resolution *resolution, float draw_seconds);

@@ -151,14 +151,14 @@ bool sharing_abandon(game *game) {
     return !busy;
 }
 
-// Straight on to the piece that was painted last, or else what the player sees.
+// Straight on to the main piece, or else what the player sees.
 static sb_view thumbnail_view(const game *game) {
     const level *level = &game->session.level;
     const camera *camera = &game->player.camera;
-    const stroke_note *last = stroke_log_last_paint(&game->session.painting.strokes);
+    const stroke_note *stroke = stroke_log_find_busiest(&game->session.painting.strokes);
     sb_error error;
     piece piece;
-    if (last && piece_find(level->world, level->renderer, last->from, last->dir, &piece, &error) == SB_OK)
+    if (stroke && piece_find(level->world, level->renderer, stroke->from, stroke->dir, &piece, &error) == SB_OK)
         return piece_view(&piece, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
     sb_view view = sb_make_view(THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
     view.eye = vec_out(camera->eye);

@@ -14,7 +14,7 @@
 #define LINE_SPACING 0.02f  // metres between the points of the line that are kept
 #define LINE_SECONDS 1.2f   // for which a finished line is kept in view
 #define CLEAR_RADIUS 0.065f // metres from the can's axis, which is twice the can's own radius
-#define FADED_OPACITY 0.15f
+#define FADED_OPACITY 0.22f
 
 typedef struct cap_look {
     float radius, height;

@@ -66,9 +66,10 @@ static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
 static void place_nozzle(hand *hand, const sb_world *world, const camera *camera, const sight *sight) {
     float gap = fminf(hand->gap * hand->grip.scale + hand->lag, hand->depth * 0.9f);
     vec3s aim = sight->dir;
-    if (hand->grip.cap == SB_CAP_ROLLER && sight->hit.object.id) {
-        // A roller is pressed flat to the wall, however the player looks at it.
-        vec3s normal = vec_in(piece_wall_normal(world, vec_out(sight->from), sight->hit, 0.1f * hand->grip.scale));
+    if ((hand->square_on || hand->grip.cap == SB_CAP_ROLLER) && sight->hit.object.id) {
+        // A roller, too, is pressed flat to the wall, however the player looks at it.
+        vec3s normal = vec_in(piece_wall_normal(world, vec_out(sight->from), sight->hit,
+                                                (hand->square_on ? 0.01f : 0.1f) * hand->grip.scale));
         if (is_clear(world, vec_along(hand->target, normal, gap), hand->target))
             aim = glms_vec3_negate(normal);
     } else if (!camera_has_pointer(camera)) {

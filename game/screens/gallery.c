@@ -142,9 +142,12 @@ static bool show_cards(gallery *gallery, widgets *widgets, rect room) {
     int first = gallery->selected / PAGE * PAGE;
     bool opened = false;
     rect row = room;
-    for (int i = 0; i < PAGE && entry_at(gallery, first + i); i++) {
+    for (int i = 0; i < PAGE; i++) {
         row = i % COLUMNS ? row : widgets_row(&room, CARD_HEIGHT);
-        opened |= show_card(gallery, widgets, widgets_column(row, i % COLUMNS, COLUMNS), first + i);
+        if (entry_at(gallery, first + i))
+            opened |= show_card(gallery, widgets, widgets_column(row, i % COLUMNS, COLUMNS), first + i);
+        else
+            widgets_skip(widgets);
     }
     if (!entry_at(gallery, 0))
         draw_text(widgets->draw, room.x + room.width / 2, room.y + CARD_HEIGHT, theme_aligned(THEME_SMALL, 0.5f),
@@ -155,6 +158,7 @@ static bool show_cards(gallery *gallery, widgets *widgets, rect room) {
 
 static void show_rename(gallery *gallery, widgets *widgets, rect row) {
     const library_entry *entry = entry_at(gallery, gallery->selected);
+    draw_box(widgets->draw, row, 6, THEME_INK);
     draw_text(widgets->draw, row.x + 6, rect_middle(row), THEME_HEADING, "NEW NAME");
     widgets_edit edit = widgets_text_field(widgets, (rect){row.x + 90, row.y, row.width - 92, row.height},
                                            gallery->name, sizeof gallery->name);
@@ -255,15 +259,20 @@ command gallery_show(gallery *gallery, widgets *widgets, path *file) {
          actions = widgets_row(&page, 32);
     if (widgets->steer == COMMAND_UNDO && gallery->last_deleted.text[0])
         restore(gallery, gallery->last_deleted.text);
+    // While a name is being typed, the field has all of the input, and covers the buttons.
     bool renaming = gallery->renaming;
-    if (renaming) {
-        show_rename(gallery, widgets, actions);
+    struct widgets field = *widgets;
+    if (renaming)
         widgets_ignore_input(widgets);
-    }
     widgets->spatial = true;
     bool opened = show_cards(gallery, widgets, cards);
-    command chosen = renaming ? COMMAND_NONE : show_actions(gallery, widgets, actions, opened, file);
+    command chosen = show_side(gallery, widgets, side, file);
+    path selected;
+    command action = show_actions(gallery, widgets, actions, opened, &selected);
+    if (renaming)
+        show_rename(gallery, &field, actions);
     show_pages(gallery, widgets, title);
-    command aside = show_side(gallery, widgets, side, file);
-    return chosen ? chosen : aside;
+    if (action)
+        *file = selected;
+    return action ? action : chosen;
 }

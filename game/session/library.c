@@ -27,7 +27,7 @@ void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]) {
 static bool lays_paint(const cJSON *event) {
     char op[16] = "";
     json_file_get_text(event, "op", op, sizeof op);
-    return *op && strstr(" spray splat drip fill decal ball picture ", path_format(" %s ", op).text);
+    return *op && strstr(" spray splat drip ball decal fill picture ", path_format(" %s ", op).text);
 }
 
 // Reads only as far as the first paint. False if the file is no recording, or has none.

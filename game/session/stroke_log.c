@@ -1,6 +1,9 @@
 #include "session/stroke_log.h"
 
-#include <SDL_stdinc.h>
+#include "base/basics.h"
+
+#define STROKES_COMPARED 1000
+#define NEAR_METRES 1.5f
 
 static void add_note(stroke_log *log, const sb_event *event) {
     if (log->done == log->capacity) {
@@ -43,9 +46,22 @@ const stroke_note *stroke_log_next(const stroke_log *log, bool undo) {
     return log->done < log->count ? &log->notes[log->done] : NULL;
 }
 
-const stroke_note *stroke_log_last_paint(const stroke_log *log) {
-    for (size_t i = log->done; i > 0; i--)
-        if (log->notes[i - 1].op != SB_OP_CLEAR && log->notes[i - 1].finish != SB_FINISH_BUFF)
-            return &log->notes[i - 1];
-    return NULL;
+static bool lays_paint(const stroke_note *note) {
+    return note->op != SB_OP_CLEAR && note->finish != SB_FINISH_BUFF;
+}
+
+const stroke_note *stroke_log_find_busiest(const stroke_log *log) {
+    const stroke_note *busiest = NULL;
+    size_t first = log->done > STROKES_COMPARED ? log->done - STROKES_COMPARED : 0;
+    int most = 0;
+    for (size_t i = first; i < log->done; i++) {
+        int near = 0;
+        for (size_t j = first; j < log->done && lays_paint(&log->notes[i]); j++)
+            near += glms_vec3_distance(vec_in(log->notes[i].from), vec_in(log->notes[j].from)) < NEAR_METRES;
+        if (near > 0 && near >= most) {
+            most = near;
+            busiest = &log->notes[i];
+        }
+    }
+    return busiest;
 }

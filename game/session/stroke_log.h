@@ -25,5 +25,6 @@ void stroke_log_hear(stroke_log *log, const sb_event *event);
 void stroke_log_clear(stroke_log *log);
 // The stroke that an undo would take back, or that a redo would restore. NULL if there is none.
 const stroke_note *stroke_log_next(const stroke_log *log, bool undo);
-// The latest stroke that laid paint and stands, or NULL.
-const stroke_note *stroke_log_last_paint(const stroke_log *log);
+// Of the latest strokes that laid paint, the one with the most others near it: a stroke of the main piece. NULL if
+// none.
+const stroke_note *stroke_log_find_busiest(const stroke_log *log);

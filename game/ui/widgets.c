@@ -67,6 +67,12 @@ static bool has_travelled(const input_frame *input) {
     return false;
 }
 
+void widgets_skip(widgets *widgets) {
+    widgets->focus += widgets->focus == widgets->count;
+    widgets->areas[SDL_min(widgets->count, WIDGETS_MAX - 1)] = (rect){NAN, NAN, 0, 0};
+    widgets->count++;
+}
+
 widget_use widgets_use(widgets *widgets, rect area) {
     int number = widgets->count++;
     widgets->areas[SDL_min(number, WIDGETS_MAX - 1)] = area;

@@ -36,6 +36,8 @@ void widgets_reset(widgets *widgets);
 // The rest of the frame's widgets are only drawn, as while a text field has the input.
 void widgets_ignore_input(widgets *widgets);
 
+// Takes the number of a widget that is absent, so that the later ones keep theirs. Its focus passes to the next.
+void widgets_skip(widgets *widgets);
 // The behaviour alone, for a widget that draws itself.
 widget_use widgets_use(widgets *widgets, rect area);
 // `detail` is shown at the right.

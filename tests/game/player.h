@@ -51,7 +51,7 @@ static inline void player_key(game *game, SDL_Scancode place, SDL_Keymod modifie
     player_frames(game, 1);
 }
 
-// These four only queue their event. The pointer is in the middle of the window.
+// These only queue their event. The pointer is in the middle of the window.
 static inline void player_hold(SDL_Scancode place, bool down) {
     SDL_PushEvent(
         &(SDL_Event){.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .state = down, .keysym.scancode = place}});
@@ -64,6 +64,26 @@ static inline void player_button(Uint8 button, bool down) {
 
 static inline void player_move(int right, int down) {
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 80, .y = 45, .xrel = right, .yrel = down}});
+}
+
+// The pointer goes to this pixel of the window, which is 160 by 90.
+static inline void player_point(int x, int y) {
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}});
+}
+
+static inline void player_button_at(int x, int y, bool down) {
+    Uint32 type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP;
+    SDL_PushEvent(&(SDL_Event){.button = {.type = type, .button = SDL_BUTTON_LEFT, .state = down, .x = x, .y = y}});
+}
+
+static inline void player_wheel(float notches) {
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = notches}});
+}
+
+static inline void player_type(const char *text) {
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    SDL_strlcpy(event.text.text, text, sizeof event.text.text);
+    SDL_PushEvent(&event);
 }
 
 static inline void player_drop(const char *file) {
@@ -109,6 +129,22 @@ static inline sb_paint player_paint_in_sight(game *game) {
     sb_paint paint = {0};
     assert_ok(sb_paint_at(game->session.level.world, hit->object, hit->u, hit->v, &paint, &error));
     return paint;
+}
+
+// The paint on the first surface along a line.
+static inline sb_paint player_paint_along(game *game, sb_vec3 from, sb_vec3 dir) {
+    sb_hit hit = sb_raycast(game->session.level.world, from, dir, 9, (sb_object){0});
+    sb_paint paint = {0};
+    assert_ok(sb_paint_at(game->session.level.world, hit.object, hit.u, hit.v, &paint, &error));
+    return paint;
+}
+
+// Quits, and starts the same scene again.
+static inline void player_restart(game *game) {
+    options options = game->options;
+    assert_true(game_close(game));
+    assert_ok(game_open(game, &options, &error));
+    player_frames(game, 1);
 }
 
 static inline bool player_was_told(const game *game, const char *words) {

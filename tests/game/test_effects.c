@@ -287,6 +287,24 @@ static void the_can_shows_its_paint_its_reach_and_its_cap(void **state) {
     close_fixture(s);
 }
 
+static void the_can_turns_see_through_while_the_line_passes_behind_it(void **state) {
+    fixture *s = open_fixture();
+    add_wall(s, 4, 1, upright);
+    s->state.show_can = true;
+    s->state.grip.cap = SB_CAP_ROLLER; // which makes no mist
+    s->state.grip.pressure = 1;
+    mark solid = look(s, 15);
+    s->state.grip.nozzle.x = 0.6f;
+    s->state.grip.nozzle.y = -0.4f;
+    mark faded = look(s, 15);
+    assert_between(faded.color[0] - faded.color[2], 0, 0.5 * (solid.color[0] - solid.color[2]));
+    s->state.grip.pressure = 0;
+    s->state.seconds = 0.5f;
+    mark again = look(s, 8);
+    assert_near(again.color[0] - again.color[2], solid.color[0] - solid.color[2], 15);
+    close_fixture(s);
+}
+
 // A picture of 63 × 63 pixels whose top left quarter is to be cut out.
 static uint8_t *make_png(bool by_alpha, size_t *size) {
     uint8_t pixels[63][63][2];
@@ -365,6 +383,7 @@ int main(void) {
         cmocka_unit_test(mist_parts_over_the_line_behind_a_moving_can),
         cmocka_unit_test(the_ring_shows_the_cone_on_any_background),
         cmocka_unit_test(the_can_shows_its_paint_its_reach_and_its_cap),
+        cmocka_unit_test(the_can_turns_see_through_while_the_line_passes_behind_it),
         cmocka_unit_test(the_stencil_is_cardboard_with_a_hole_and_takes_stains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,8 +38,12 @@ static void a_crate_is_stacked_and_falls_when_its_support_goes(void **state) {
     rig_grab(&rig, "prop_top");
     rig_face(&rig, 1, 0, 0);
     rig_face(&rig, 0, -0.6f, -1);
+    physics_landing landing;
+    assert_true(physics_find_landing(rig.physics, &landing));
     physics_drop(rig.physics);
     rig_settle(&rig);
+    assert_near(landing.corners[0].y, 0.5, 0.003);
+    assert_near((landing.corners[0].z + landing.corners[2].z) / 2, rig_middle(&rig, "prop_top").z, 0.02);
     assert_near(rig_middle(&rig, "prop_top").y, 0.75, 0.003);
     assert_near(rig_middle(&rig, "prop_top").z, -1.15, 0.05);
     assert_true(rig.sounds[PHYSICS_SOUND_WOOD] > 0);

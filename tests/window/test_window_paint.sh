@@ -57,10 +57,11 @@ check "its paint went with it" sees ". < $painted / 4"
 
 look_at -1.4 0.4 3.75
 xdotool key e
-look_at 2 1.6 3.6
-await "a third crate was swung round" holds 'last_pose("prop_crate_3") | .[0] > 0.3 and .[1] > 1'
+look_at -0.3 2 0
+await "a third crate was swung round" holds 'last_pose("prop_crate_3") | (.[0] + 0.3 | fabs) < 0.2 and .[1] > 1'
 xdotool click 3
-await "it came down" holds 'last_pose("prop_crate_3")[1] < 0.5'
+# Poses are recorded once a frame, so only where it comes down is the same at any frame rate. Dropped, it would lie at 2.3.
+await "the throw came down far away" holds 'last_pose("prop_crate_3") | .[1] < 0.5 and .[2] < 0.5'
 xdotool key h
 await "it was brought back" holds 'last_pose("prop_crate_3") | hypot(.[0] + 1.62; .[2] - 3.75) < 0.05'
 
@@ -86,8 +87,6 @@ quit_game
 
 check "the stack stands" \
     holds 'last_pose("prop_crate_2") | hypot(.[0] + 1.62; .[2] - 2.3) < 0.25 and (.[1] - 0.75 | fabs) < 0.02'
-check "the throw reached the wall, and stayed this side of it" \
-    holds 'all_of("move") | map(select(.object == "prop_crate_3") | .position[0]) | max | . > 1.5 and . < 2'
 check "throwing made no splat" holds 'all_of("splat") == []'
 
 "$build/spraybake-cli" bake alley "$recording" --out "$work/baked"

@@ -17,12 +17,13 @@
 #define PHOTO_HALF_FOV 25.0f // across the longer side
 #define MARGIN 0.09f         // on each side, as a share of the piece's mean size
 
-enum { SIDE = 512, PIXELS = SIDE * SIDE, NORMAL_SAMPLES = 7, OBJECT_STRIDE = 7 };
+enum { SIDE = 512, PIXELS = SIDE * SIDE, NORMAL_SAMPLES = 7, OBJECT_STRIDE = 7, CLEARANCE_SAMPLES = 33 };
 
 // A square of the wall, seen straight on.
 typedef struct search {
     vec3s center, normal, right, up;
-    float window, scale, clearance;
+    float window, scale;
+    float standing;                       // the viewer's distance from the wall
     int left, top, last_column, last_row; // the bounds of the piece's pixels
     int count;                            // of them, in `members`
     uint8_t rgba[PIXELS][4];
@@ -74,11 +75,6 @@ static vec3s mean_normal(const sb_world *world, vec3s eye, sb_hit hit, float rea
 
 sb_vec3 piece_wall_normal(const sb_world *world, sb_vec3 eye, sb_hit hit, float reach) {
     return from_vector(mean_normal(world, to_vector(eye), hit, reach));
-}
-
-static float clearance_at(const sb_world *world, vec3s point, vec3s normal, float least) {
-    sb_hit hit = cast(world, along(point, normal, least), normal);
-    return hit.object.id ? least + 0.8f * hit.distance : INFINITY;
 }
 
 static sb_view straight_view(vec3s center, vec3s normal, float clearance, float span, float fov, int width,
@@ -158,6 +154,20 @@ static void list_objects(const search *search, const sb_world *world, const sb_v
     }
 }
 
+// The viewer sees the wall, so the space up to where they stand is taken to be free. This looks on from there.
+static float find_clearance(const search *search, const sb_world *world, const piece *piece) {
+    float clear = INFINITY;
+    for (int i = 0; i < CLEARANCE_SAMPLES * CLEARANCE_SAMPLES; i++) {
+        div_t at = div(i, CLEARANCE_SAMPLES);
+        vec3s point = along(to_vector(piece->center), search->right,
+                            piece->width * ((float)at.rem / (CLEARANCE_SAMPLES - 1) - 0.5f));
+        point = along(point, search->up, piece->height * ((float)at.quot / (CLEARANCE_SAMPLES - 1) - 0.5f));
+        sb_hit hit = cast(world, along(point, search->normal, search->standing), search->normal);
+        clear = hit.object.id ? fminf(clear, hit.distance) : clear;
+    }
+    return search->standing + 0.8f * clear;
+}
+
 static sb_result refuse(sb_error *error, sb_result code, const char *cause) {
     snprintf(error->message, sizeof error->message, "%s", cause);
     return error->code = code;
@@ -167,7 +177,7 @@ static sb_result measure(search *search, sb_world *world, sb_renderer *renderer,
     sb_view view;
     for (int doublings = 0;; doublings++) {
         search->window = FIRST_WINDOW * search->scale * (float)(1 << doublings);
-        view = straight_view(search->center, search->normal, search->clearance, search->window, SEARCH_FOV, SIDE, SIDE);
+        view = straight_view(search->center, search->normal, search->standing, search->window, SEARCH_FOV, SIDE, SIDE);
         view.paint_only = true;
         if (sb_render_pixels(renderer, &view, (uint8_t *)search->rgba, error) != SB_OK)
             return error->code;
@@ -182,8 +192,8 @@ static sb_result measure(search *search, sb_world *world, sb_renderer *renderer,
                                                     (float)(search->top + search->last_row + 1) / 2)),
                      .normal = from_vector(search->normal),
                      .width = fmaxf(smallest, pixel * (float)(search->last_column + 1 - search->left)),
-                     .height = fmaxf(smallest, pixel * (float)(search->last_row + 1 - search->top)),
-                     .clearance = search->clearance};
+                     .height = fmaxf(smallest, pixel * (float)(search->last_row + 1 - search->top))};
+    found->clearance = find_clearance(search, world, found);
     list_objects(search, world, &view, found);
     return SB_OK;
 }
@@ -204,8 +214,8 @@ sb_result piece_find(sb_world *world, sb_renderer *renderer, sb_vec3 eye, sb_vec
     search->normal = mean_normal(world, to_vector(eye), hit, NORMAL_REACH * search->scale);
     search->right = glms_vec3_normalize(glms_vec3_cross(GLMS_YUP, search->normal));
     search->up = glms_vec3_cross(search->normal, search->right);
-    float standing = glms_vec3_dot(glms_vec3_sub(to_vector(eye), search->center), search->normal);
-    search->clearance = clearance_at(world, search->center, search->normal, fmaxf(standing, search->scale));
+    search->standing =
+        fmaxf(glms_vec3_dot(glms_vec3_sub(to_vector(eye), search->center), search->normal), search->scale);
     sb_result result = measure(search, world, renderer, found, error);
     free(search);
     return result;
