@@ -8,6 +8,7 @@
 #define CATCH_UP 16.0f      // a second
 #define ARM_SPEED 1.0f      // metres a second, at which a real can draws a solid line
 #define MOST_FLOW 5.0f
+#define SHARP_SWING 0.9f // the cosine of a turn of the can within one step
 #define USUAL_GAP 0.25f
 #define FIRST_COLOR 0x12c4c0 // turquoise, which stands out on brick
 #define SPLAT_GAP 1.0f
@@ -126,7 +127,10 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
         grip->flow = flow_for(hand, sight, last_target, seconds);
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     }
+    vec3s last_aim = vec_in(grip->aim);
     place_nozzle(hand, world, camera, sight);
+    // On its way round to a very different side, the can would spray under the edge of a wrapped stencil.
+    leapt |= hand->square_on && glms_vec3_dot(last_aim, vec_in(grip->aim)) < SHARP_SWING;
     grip->roll = roll_for(hand, last_target);
     // The nozzle jumps in zero time, because the path to its new place may lead through the nearer object.
     if (was_down && leapt)
