@@ -3,7 +3,7 @@
 
 #define MAX_OBJECTS 256
 #define TRIP_SECONDS 90 // more than a trip takes
-#define MAIN_Z -6.0f
+#define MAIN_Z (-6.0f)
 #define ON_FLOOR 2.7f // the height of an eye inside a car
 
 static sb_pose homes[MAX_OBJECTS];
@@ -136,7 +136,7 @@ static void the_player_cannot_leave_or_get_stuck(void **state) {
     rig *rig = start_again(state);
     for (int attempt = 0; attempt < 40; attempt++) {
         float heading = 2.4f * (float)attempt, x = 3.7f * (float)attempt - 72;
-        stand_at(rig, x, 1.85f, attempt % 2 ? -3.8f : 21.6f - (x > 50 ? 0 : 7));
+        stand_at(rig, x, 1.85f, attempt % 2 ? -3.8f : x > 50 ? 21.6f : 14.6f);
         rig->input.run = true;
         for (int i = 0; i < 10; i++) {
             rig->input.jump = attempt % 3 == 0;
