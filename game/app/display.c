@@ -9,6 +9,7 @@
 #include "screens/menu.h"
 #include "screens/messages.h"
 #include "screens/warnings_page.h"
+#include "session/places.h"
 
 #define PROGRESS_AFTER 0.6f // seconds of baking; less is over before a bar could be read
 #define TIMING_PERIOD 0.7f  // seconds between the extra frames that time the two methods in turn
@@ -117,6 +118,7 @@ static void draw_guides(const game *game) {
 static void draw_overlay(game *game, float scale) {
     game_interface *interface = &game->interface;
     const game_session *session = &game->session;
+    const place *place = places_find(session->level.scene.text);
     hud_state state = {
         .activity = activity(game),
         .mode = game->mode,
@@ -132,6 +134,7 @@ static void draw_overlay(game *game, float scale) {
         .aim_y = game->player.aim_y,
         .unsaved = session->painting.unsaved,
         .gamepad = game->input.using_pad,
+        .dark = place && place->dark,
         .hide_hints = interface->canvas.open,
     };
     if (state.activity == HUD_WALKING && game->player.press == 0)

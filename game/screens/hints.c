@@ -20,6 +20,7 @@ enum {
 typedef enum condition {
     ALWAYS,
     HAS_PAINT,
+    IS_DARK,
     NO_SKETCH,
     HAS_SKETCH,
     SKETCH_SHOWN,
@@ -53,6 +54,7 @@ static const struct {
     {PAINTING, "{J}", NULL, "adjust the sketch", HAS_SKETCH},
     {PAINTING, "{K}", NULL, "hide the sketch", SKETCH_SHOWN},
     {PAINTING, "{K}", NULL, "show the sketch", SKETCH_HIDDEN},
+    {WALKING, "Ctrl+T", NULL, "torch", IS_DARK},
     {PAINTING, "F3 F4", NULL, "photo, time-lapse", HAS_PAINT},
     {WALKING | ORBITING, "Ctrl+O", NULL, "gallery", HAS_PAINT},
     {ORBITING, "{U}", NULL, "canvas", ALWAYS},
@@ -92,6 +94,7 @@ void hints_show(draw *draw, const hud_state *state) {
     const projector *projector = state->projector;
     const bool holds[] = {[ALWAYS] = true,
                           [HAS_PAINT] = state->world->rays > 0,
+                          [IS_DARK] = state->dark,
                           [NO_SKETCH] = !projector->place.pinned,
                           [HAS_SKETCH] = projector->place.pinned,
                           [SKETCH_SHOWN] = projector->place.pinned && !projector->hidden,

@@ -30,6 +30,7 @@ typedef struct hud_state {
     float aim_x, aim_y;      // 0 to 1
     const char *grab_hint;   // what the key that picks things up would do, or NULL
     bool unsaved, gamepad;
+    bool dark; // the place calls for the torch
     bool hide_hints;
 } hud_state;
 
