@@ -141,7 +141,7 @@ static sb_result add_skin(skin_writer *writer, const assimp_piece *pieces, size_
     // glTF wants the bottom row exact, and inverting a matrix rounds it.
     for (size_t j = 0; j < writer->inverse_binds.count; j++)
         for (int column = 0; column < 4; column++)
-            writer->inverse_binds.items[j].raw[column][3] = column == 3;
+            writer->inverse_binds.items[j].raw[column][3] = column == 3 ? 1.0f : 0.0f;
     json_number(
         json, skin, "inverseBindMatrices",
         accessor_add(document, writer->inverse_binds.items, (uint32_t)writer->joints.count, GLTF_FLOAT, 16, false));

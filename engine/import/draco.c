@@ -85,7 +85,7 @@ static sb_result run_assimp(const draco_batch *batch, const struct aiScene **sce
     if (file) {
         char *binary = file + 28 + text_size;
         memcpy(file, (uint32_t[]){0x46546c67, 2, (uint32_t)size, (uint32_t)text_size, 0x4e4f534a}, 20);
-        memcpy(memset(file + 20, ' ', text_size), text, length);
+        snprintf(file + 20, text_size + 1, "%-*s", (int)text_size, text);
         memcpy(binary - 8, (uint32_t[]){(uint32_t)binary_size, 0x004e4942}, 8);
         for (size_t v = 0; v < count; v++)
             memcpy(binary + v * 2 * sizeof(float), &(float){(float)v}, sizeof(float));
@@ -122,7 +122,7 @@ static void normalize(const accessor *layout, float *values, size_t count) {
     for (size_t i = 0; layout->normalized && i < count; i++)
         raw |= fabsf(values[i]) > 1.01f;
     int type = layout->component_type;
-    float one = type == GLTF_BYTE ? 127 : type == GLTF_UNSIGNED_BYTE ? 255 : type == GLTF_SHORT ? 32767 : 65535;
+    float one = type == GLTF_BYTE ? 127.f : type == GLTF_UNSIGNED_BYTE ? 255.f : type == GLTF_SHORT ? 32767.f : 65535.f;
     for (size_t i = 0; raw && i < count; i++)
         values[i] = fmaxf(values[i] / one, -1);
 }

@@ -182,7 +182,7 @@ sb_result materials_use(material_table *table, const cJSON *primitive, uint32_t 
     const cJSON *from = document_at(table->document, DOCUMENT_MATERIALS, document_index(given));
     if (given && !from)
         return error_set(error, SB_ERROR_FORMAT, "its material is not in the file");
-    int at = from ? given->valueint : (int)table->document->lists[DOCUMENT_MATERIALS].count;
+    int at = from ? (int)document_index(given) : (int)table->document->lists[DOCUMENT_MATERIALS].count;
     if (table->materials[at] == UNREAD)
         TRY(add_material(table, from, at, error));
     *index = (uint32_t)table->materials[at];

@@ -146,7 +146,7 @@ void mesh_writer_set_matrix(document *document, cJSON *node, mat4s matrix) {
     memcpy(values, &matrix, sizeof values);
     bool identity = true;
     for (int i = 0; i < 16; i++)
-        identity &= values[i] == (i % 5 == 0 ? 1 : 0);
+        identity &= values[i] == (i % 5 == 0 ? 1.0f : 0.0f);
     cJSON *list = identity ? NULL : json_array(&document->json, node, "matrix");
     for (int i = 0; list && i < 16; i++)
         json_number(&document->json, list, NULL, values[i]);

@@ -99,7 +99,7 @@ sb_result obj_text_restate(model_file *file, const char *text, size_t size, char
                            sb_error *error) {
     static const char heading[] = "# assimp refuses a very short file.\n";
     obj_writer writer = {.file = file};
-    if (!array_reserve(&writer.text, size + sizeof heading + 1024))
+    if (!array_grow(&writer.text.items, &writer.text.capacity, size + sizeof heading + 1024, 1))
         return error_memory(error);
     put(&writer, heading, sizeof heading - 1);
     sb_result result = SB_OK;

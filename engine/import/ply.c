@@ -72,7 +72,7 @@ static vec3s read_vector(const ply_mesh *ply, int first_role) {
 
 static vec4s read_color(const ply_mesh *ply) {
     ply_type type = ply->roles[RED]->type;
-    vec3s color = glms_vec3_divs(read_vector(ply, RED), type >= PLY_FLOAT32 ? 1 : type == PLY_UINT16 ? 65535 : 255);
+    vec3s color = glms_vec3_divs(read_vector(ply, RED), type >= PLY_FLOAT32 ? 1.f : type == PLY_UINT16 ? 65535.f : 255.f);
     return mesh_writer_color(color.x, color.y, color.z);
 }
 

@@ -21,7 +21,7 @@ static sb_result read_inverse_binds(const document *document, const cJSON *json,
     TRY(accessor_open(document, document_index(index), &from, error));
     if (from.width != 16 || from.count < read->joints.count)
         return error_set(error, SB_ERROR_FORMAT, "its skin has fewer inverse bind matrices than joints");
-    float *values = malloc(from.count * sizeof(mat4s));
+    float *values = malloc((size_t)from.count * 16 * sizeof *values);
     if (!values)
         return error_memory(error);
     accessor_read_floats(&from, 16, values);

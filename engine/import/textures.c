@@ -72,7 +72,7 @@ static float read_channel(const bitmap *source, int x, int y, int channel) {
     x = x < 0 ? 0 : x < source->width ? x : source->width - 1;
     y = y < 0 ? 0 : y < source->height ? y : source->height - 1;
     const uint8_t *pixel = source->pixels + ((size_t)y * (size_t)source->width + (size_t)x) * 4;
-    return channel < 4 ? pixel[channel] : 0.2126f * pixel[0] + 0.7152f * pixel[1] + 0.0722f * pixel[2];
+    return (float)(channel < 4 ? pixel[channel] : 0.2126 * pixel[0] + 0.7152 * pixel[1] + 0.0722 * pixel[2]);
 }
 
 // Scales the source bilinearly to the target's size.

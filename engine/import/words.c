@@ -82,8 +82,8 @@ bool words_number(words word, bool single, double *number) {
         exponent *= exponent_sign;
     }
     if (single && whole < FLT_MAX && fabs(exponent) < 30)
-        *number = sign * (((float)whole + (float)(fraction / scale)) * (exponent ? powf(10, (float)exponent) : 1));
+        *number = sign * (((float)whole + (float)(fraction / scale)) * (exponent != 0 ? powf(10, (float)exponent) : 1));
     else
-        *number = sign * (whole + fraction / scale) * (exponent ? pow(10, exponent) : 1);
+        *number = sign * (whole + fraction / scale) * (exponent != 0 ? pow(10, exponent) : 1);
     return digits > 0 && word.at == word.end;
 }

@@ -20,7 +20,7 @@ static void expect_outline(const float (*corners)[2], int count, double area) {
     for (int m = 0; m < 2 * count; m++) {
         double sum = 0;
         for (uint32_t t = 0; t < read.meshes.items[m].triangle_count; t++) {
-            double own = mesh_face(&read.meshes.items[m], t).z / (m < count ? 2 : -2);
+            double own = mesh_face(&read.meshes.items[m], t).z / (m < count ? 2.0 : -2.0);
             assert_true(own >= 0);
             sum += own;
         }
