@@ -40,3 +40,11 @@ bool transform_decompose(mat4s transform, sb_pose *pose, vec3s *scale) {
     pose->rotation = (sb_quat){turn.x, turn.y, turn.z, turn.w};
     return skew < 1e-4f;
 }
+
+animation_transform transform_split(mat4s transform) {
+    sb_pose pose;
+    vec3s scale;
+    transform_decompose(transform, &pose, &scale);
+    sb_quat turn = pose.rotation;
+    return (animation_transform){v3_in(pose.position), glms_quat_init(turn.x, turn.y, turn.z, turn.w), scale};
+}

@@ -1,4 +1,4 @@
-// assimp's animations in the document. It gives keys alone, so every track is linear.
+// assimp's animations in the document, for every format but FBX. It gives keys alone, so every track is linear.
 #pragma once
 
 #include "import/assimp_scene.h"

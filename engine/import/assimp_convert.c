@@ -2,6 +2,8 @@
 
 #include "import/assimp_clips.h"
 #include "import/assimp_meshes.h"
+#include "import/fbx_clips.h"
+#include "import/fbx_nodes.h"
 
 #include <assimp/cimport.h>
 #include <stdlib.h>
@@ -84,8 +86,12 @@ static sb_result convert(assimp_scene *scene, sb_error *error) {
     if (!scene->materials)
         return error_memory(error);
     TRY(assimp_scene_add_nodes(scene, error));
+    fbx_nodes_match(scene);
     TRY(assimp_meshes_add(scene, error));
-    assimp_clips_add(scene);
+    if (scene->file->format == FORMAT_FBX)
+        TRY(fbx_clips_add(scene, error));
+    else
+        assimp_clips_add(scene);
     for (unsigned i = 0; i < scene->scene->mNumCameras; i++)
         add_camera(scene, scene->scene->mCameras[i]);
     for (unsigned i = 0; i < scene->scene->mNumLights; i++)
@@ -99,7 +105,8 @@ sb_result assimp_convert(model_file *file, document *document, sb_error *error) 
     if (scene.scene)
         aiReleaseImport(scene.scene);
     mtl_free(&scene.extras.library);
-    fbx_binds_free(&scene.extras.binds);
+    fbx_graph_free(&scene.extras.fbx);
+    free(scene.extras.content);
     classic_material_finish(&scene.writer);
     free(scene.materials);
     free(scene.nodes.items);

@@ -1,6 +1,7 @@
 #include "import/assimp_deform.h"
 
 #include "import/assimp_morphs.h"
+#include "import/fbx_nodes.h"
 #include "import/skinning.h"
 
 #include <assimp/version.h>
@@ -65,28 +66,23 @@ static bool add_influence(deform *to, size_t vertex, uint16_t joint, float weigh
     return full;
 }
 
-static mat4s find_inverse_bind(const skin_writer *writer, const struct aiBone *bone) {
-    const assimp_scene *scene = writer->scene;
-    const char *mesh = scene->nodes.items[writer->node].node->mName.data;
-    const mat4s *listed = fbx_binds_find(&scene->extras.binds, mesh, bone->mName.data);
-    if (!listed && scene->file->format == FORMAT_FBX && aiGetVersionMajor() * 100 + aiGetVersionMinor() >= 504)
-        model_file_warn(scene->file,
-                        "object '%s': assimp %u.%u has a bug in binding FBX skins, which may misplace it. "
-                        "Give every mesh and bone a name of its own, or export glTF",
-                        writer->name, aiGetVersionMajor(), aiGetVersionMinor());
-    return listed ? *listed : assimp_matrix(&bone->mOffsetMatrix);
-}
-
 static sb_result add_bone(skin_writer *writer, const assimp_piece *piece, const struct aiBone *bone, sb_error *error) {
     model_file *file = writer->scene->file;
     int node = assimp_scene_find(writer->scene, bone->mName.data, writer->node);
+    mat4s inverse_bind = assimp_matrix(&bone->mOffsetMatrix);
+    if (file->format == FORMAT_FBX &&
+        !fbx_nodes_find_bone(writer->scene, writer->node, bone->mName.data, &node, &inverse_bind) &&
+        aiGetVersionMajor() * 100 + aiGetVersionMinor() >= 504)
+        model_file_warn(
+            file, "object '%s': its bind pose was not found in the file, and a bug in assimp %u.%u may misplace it",
+            writer->name, aiGetVersionMajor(), aiGetVersionMinor());
     if (node < 0) {
         model_file_warn(file, "object '%s': its bone '%s' is not in the scene, and does not move it", writer->name,
                         bone->mName.data);
         return SB_OK;
     }
     uint16_t joint;
-    TRY(find_joint(writer, node, find_inverse_bind(writer, bone), &joint, error));
+    TRY(find_joint(writer, node, inverse_bind, &joint, error));
     bool dropped = false;
     for (unsigned w = 0; w < bone->mNumWeights; w++) {
         struct aiVertexWeight given = bone->mWeights[w];

@@ -137,7 +137,7 @@ static sb_result read_content(file_system *system, sb_error *error) {
         return result;
     }
     system->content = (char *)bytes;
-    if (file->format == FORMAT_FBX && !fbx_binds_read(&system->extras->binds, system->content, system->size))
+    if (file->format == FORMAT_FBX && !fbx_graph_read(&system->extras->fbx, system->content, system->size))
         return error_memory(error);
     return file->format == FORMAT_DAE ? dae_text_restate(file, &system->content, &system->size, error) : SB_OK;
 }
@@ -146,6 +146,7 @@ static const struct aiScene *run_assimp(file_system *system) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     const struct aiScene *scene = aiImportFileExWithProperties(system->file->path, 0, &system->io, options);
     aiReleasePropertyStore(options);
     return scene;
@@ -155,7 +156,10 @@ sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct
     file_system system = {.io = {.OpenProc = open_for_assimp, .CloseProc = close_file}, .file = file, .extras = extras};
     sb_result result = read_content(&system, error);
     *scene = result == SB_OK ? run_assimp(&system) : NULL;
-    free(system.content);
+    if (file->format == FORMAT_FBX)
+        extras->content = system.content;
+    else
+        free(system.content);
     TRY(result);
     if (system.out_of_memory)
         return error_memory(error);

@@ -1,7 +1,7 @@
 // Reading a file with assimp, which opens it and its material libraries through file_search.
 #pragma once
 
-#include "import/fbx_binds.h"
+#include "import/fbx_graph.h"
 #include "import/mtl.h"
 
 #include <assimp/scene.h>
@@ -9,7 +9,8 @@
 // What is read beside assimp, because it drops or misreads it. It starts all zero.
 typedef struct assimp_extras {
     mtl_library library;
-    fbx_binds binds;
+    fbx_graph fbx;
+    char *content; // of an FBX file, which its graph points into
 } assimp_extras;
 
 // Whatever the result, free the extras, and release the scene with aiReleaseImport if it is not NULL.

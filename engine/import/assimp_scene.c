@@ -1,6 +1,7 @@
 #include "import/assimp_scene.h"
 
 #include "import/assimp_morphs.h"
+#include "import/fbx_nodes.h"
 #include "import/mesh_writer.h"
 #include "import/nodes.h"
 
@@ -69,12 +70,17 @@ static sb_result visit(assimp_scene *scene, const struct aiNode *node, int paren
         return error_set(error, SB_ERROR_LIMIT, "its nodes pass the limit of %d, or nest deeper than the limit of %d",
                          NODES_MAX_COUNT, NODES_MAX_DEPTH);
     mat4s matrix = assimp_matrix(&node->mTransformation);
+    // A rig should come back with its own tree. In other files the helpers stay, since merging them rounds the poses.
+    while (scene->has_bones && parent >= 0 && fbx_nodes_is_helper(node) && !fbx_nodes_is_geometric(node)) {
+        node = node->mChildren[0];
+        matrix = glms_mat4_mul(matrix, assimp_matrix(&node->mTransformation));
+    }
     if (parent < 0)
         matrix = model_file_root(scene->file,
                                  scene->file->format == FORMAT_FBX ? fbx_root(scene->scene->mMetaData) : matrix);
     int index =
         assimp_scene_add_child(scene, parent, is_nameless(scene->file->format, node) ? stem : node->mName.data, matrix);
-    if (index < 0 || !array_push(&scene->nodes, (assimp_node){node, parent < 0 ? 0 : (uint32_t)parent, 0}))
+    if (index < 0 || !array_push(&scene->nodes, (assimp_node){node, parent < 0 ? 0 : (uint32_t)parent, 0, NULL}))
         return error_memory(error);
     for (unsigned i = 0; i < node->mNumChildren; i++)
         if (!assimp_morphs_is_target(node->mChildren[i]->mName.data))
@@ -90,6 +96,8 @@ static int compare_names(const void *a, const void *b) {
 }
 
 sb_result assimp_scene_add_nodes(assimp_scene *scene, sb_error *error) {
+    for (unsigned m = 0; m < scene->scene->mNumMeshes; m++)
+        scene->has_bones |= scene->scene->mMeshes[m]->mNumBones > 0;
     char *stem = model_file_stem(scene->file);
     sb_result result = stem ? visit(scene, scene->scene->mRootNode, -1, 1, stem, error) : error_memory(error);
     free(stem);

@@ -6,7 +6,8 @@
 // Its place in the list is its index in the document.
 typedef struct assimp_node {
     const struct aiNode *node;
-    uint32_t parent, end; // the root is its own parent; the nodes below this one follow it, up to `end`
+    uint32_t parent, end;    // the root is its own parent; the nodes below this one follow it, up to `end`
+    const fbx_object *model; // in an FBX file, or NULL
 } assimp_node;
 
 typedef struct assimp_scene {
@@ -18,6 +19,7 @@ typedef struct assimp_scene {
     uint32_t *materials; // by assimp's number: the index in the document plus 1, or 0 until it is used
     ARRAY(assimp_node) nodes;
     const assimp_node **by_name;
+    bool has_bones;
 } assimp_scene;
 
 // Fills in the list of nodes, and adds each to the document with its name, transform and children.

@@ -30,12 +30,9 @@ static sb_result read_transform(const cJSON *json, animation_node *node, sb_erro
     *rest = (animation_transform){.rotation = glms_quat_identity(), .scale = glms_vec3_one()};
     if (document_member(json, "matrix")) {
         float values[16] = {0};
-        sb_pose pose;
         TRY(read_floats(json, "matrix", values, 16, error));
         memcpy(&node->local, values, sizeof values);
-        transform_decompose(node->local, &pose, &rest->scale);
-        rest->translation = v3_in(pose.position);
-        rest->rotation = glms_quat_init(pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
+        *rest = transform_split(node->local);
         return SB_OK;
     }
     TRY(read_floats(json, "translation", rest->translation.raw, 3, error));

@@ -1,7 +1,9 @@
 // libFuzzer's way into the model readers that are the engine's own. The text decides which: glTF and GLB, PLY, the
-// clusters of an FBX file, the restating of DAE, or else the restating of OBJ together with MTL. assimp is not run.
+// records and curves of an FBX file, the restating of DAE, or else the restating of OBJ together with MTL. assimp is
+// not run.
 #include "import/dae_text.h"
-#include "import/fbx_binds.h"
+#include "import/fbx_curve.h"
+#include "import/fbx_graph.h"
 #include "import/gltf_file.h"
 #include "import/mtl.h"
 #include "import/obj_text.h"
@@ -71,6 +73,19 @@ static void check_file(const uint8_t *bytes, size_t size, const char *ending) {
     unlink(path);
 }
 
+static void check_fbx(const uint8_t *bytes, size_t size) {
+    fbx_graph graph = {0};
+    require(fbx_graph_read(&graph, (const char *)bytes, size));
+    for (size_t i = 0; i < graph.objects.count; i++) {
+        fbx_curve curve = {0};
+        fbx_records_property(graph.objects.items[i].record, "d|X", &curve.constant, 1);
+        fbx_curve_read(graph.objects.items[i].record, &curve);
+        fbx_curve_sample(&curve, 0.4);
+        free(curve.keys);
+    }
+    fbx_graph_free(&graph);
+}
+
 static void check_text(const uint8_t *bytes, size_t size) {
     model_file file = {.path = "fuzz"};
     char *text = NULL;
@@ -79,9 +94,7 @@ static void check_text(const uint8_t *bytes, size_t size) {
         memcpy(text, bytes, size);
         dae_text_restate(&file, &text, &size, NULL);
     } else if (starts_with(bytes, size, "Kaydara") || starts_with(bytes, size, "; FBX")) {
-        fbx_binds binds = {0};
-        require(fbx_binds_read(&binds, (const char *)bytes, size));
-        fbx_binds_free(&binds);
+        check_fbx(bytes, size);
     } else {
         mtl_library library = {0};
         require(mtl_read(&library, &file, (const char *)bytes, size));

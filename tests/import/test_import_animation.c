@@ -1,5 +1,4 @@
 // Clips, skins and morph targets: where a clip puts each vertex.
-#include "import/fbx_binds.h"
 #include "import/gltf_fixture.h"
 
 #define CLIP(sampler, node, path)                                                                                      \
@@ -157,20 +156,23 @@ static void fbx_keeps_its_skin_and_clip(void **state) {
     model_free(&read);
 }
 
-static void fbx_text_gives_each_mesh_its_own_bind_matrix(void **state) {
-    const char text[] =
-        "Objects: {\n Model: 1, \"Model::hip\", \"LimbNode\" {\n }\n"
-        " Model: 2, \"Model::rig:coat\", \"Mesh\" {\n }\n Geometry: 3, \"Geometry::\", \"Mesh\" {\n }\n"
-        " Deformer: 4, \"Deformer::\", \"Skin\" {\n }\n Deformer: 5, \"SubDeformer::\", \"Cluster\" {\n"
-        "  Transform: *16 {\r\n a: 1,0,0,0,0,1,0,0,\n0,0,1,0,7,-8.5,9e0,1\n }\n"
-        "  TransformLink: *16 {\n a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n }\n }\n}\n"
-        "Connections: {\n C: \"OO\",2,0\n C: \"OO\",3,2\n C: \"OO\",4,3\n C: \"OO\",5,4\n C: \"OO\",1,5\n}\n";
-    fbx_binds binds = {0};
-    assert_true(fbx_binds_read(&binds, text, sizeof text - 1));
-    assert_null(fbx_binds_find(&binds, "hat", "hip"));
-    assert_non_null(fbx_binds_find(&binds, "rig:coat", "hip"));
-    assert_point(glms_vec3(fbx_binds_find(&binds, "rig:coat", "hip")->col[3]), 7, -8.5f, 9);
-    fbx_binds_free(&binds);
+static void fbx_curves_turn_about_pivots_and_bend_skins(void **state) {
+    model read = posing_load(SOURCE_DIR "/tests/import/gate.fbx");
+    assert_string_equal(posing_warnings(), "");
+    assert_int_equal(animation_find_clip(&read.animation, "swing"), 0);
+    assert_near(read.animation.clips.items[0].duration, 2, 1e-5);
+    // The gate starts a quarter turn about its pivot at x = 1, and makes three quarters more between two keys.
+    assert_point(posing_still(&read, 0, 0), 1, -1, 3);
+    assert_point(posing_point(&read, 0, 0, 0, 0), 1, -1, 3);
+    assert_point(posing_point(&read, 0, 2 / 3.f, 0, 0), 2, 0, 3);
+    assert_point(posing_point(&read, 0, 2, 0, 0), 0, 0, 3);
+    // The flag's tip is bound 5 below its bone, which has the gate's name. The bone eases along x and steps along z.
+    assert_point(posing_still(&read, 1, 2), 0, 2, 0);
+    assert_point(posing_point(&read, 0, 0.5f, 1, 2), 8 * 5 / 32.f, 2, 0);
+    assert_point(posing_point(&read, 0, 1.5f, 1, 2), 8 * 27 / 32.f, 2, 4);
+    // Its blend shape pulls the first corner down.
+    assert_point(posing_point(&read, 0, 0.5f, 1, 0), 0, -0.75f, 0);
+    model_free(&read);
 }
 
 int main(void) {
@@ -182,7 +184,7 @@ int main(void) {
         cmocka_unit_test(channels_that_cannot_be_played_are_named),
         cmocka_unit_test(dae_keeps_its_skin_morph_and_clip),
         cmocka_unit_test(fbx_keeps_its_skin_and_clip),
-        cmocka_unit_test(fbx_text_gives_each_mesh_its_own_bind_matrix),
+        cmocka_unit_test(fbx_curves_turn_about_pivots_and_bend_skins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

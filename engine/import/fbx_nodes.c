@@ -1,0 +1,79 @@
+#include "import/fbx_nodes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HELPER_MARK "_$AssimpFbx$_"
+
+// Helpers below a node undo its geometric transform for its children.
+static bool undoes_geometric(const struct aiNode *node) {
+    const char *part = strstr(node->mName.data, HELPER_MARK "Geometric");
+    return part && strstr(part, "Inverse");
+}
+
+bool fbx_nodes_is_helper(const struct aiNode *node) {
+    return node->mNumChildren == 1 && strstr(node->mName.data, HELPER_MARK) && !undoes_geometric(node);
+}
+
+bool fbx_nodes_is_geometric(const struct aiNode *node) {
+    return strstr(node->mName.data, HELPER_MARK "Geometric");
+}
+
+// assimp may add digits to a name, to make it unique.
+static bool starts_with(const char *text, words start) {
+    return strncmp(text, start.at, words_length(start)) == 0;
+}
+
+static void match(assimp_scene *scene, fbx_object *model, uint32_t index) {
+    assimp_node *nodes = scene->nodes.items;
+    model->node = (int)index;
+    nodes[index].model = model;
+    while (index + 1 < nodes[index].end && undoes_geometric(nodes[index + 1].node))
+        index++;
+    fbx_walk children = fbx_graph_walk(&scene->extras.fbx, model, FBX_CHILDREN, "Model");
+    for (uint32_t top = index + 1; top < nodes[index].end && fbx_graph_step(&children);) {
+        if (words_length(children.property) > 0)
+            continue;
+        uint32_t own = top;
+        while (fbx_nodes_is_helper(nodes[own].node) && own + 1 < nodes[top].end)
+            own++;
+        if (starts_with(nodes[own].node->mName.data, children.object->name))
+            match(scene, children.object, own);
+        top = nodes[top].end;
+    }
+}
+
+void fbx_nodes_match(assimp_scene *scene) {
+    if (scene->extras.fbx.objects.count > 0)
+        match(scene, scene->extras.fbx.objects.items, 0);
+}
+
+static bool read_transform(const fbx_object *cluster, mat4s *transform) {
+    size_t count;
+    double *values = fbx_records_array(fbx_records_find(cluster->record, "Transform"), &count);
+    bool whole = count == 16;
+    for (int i = 0; whole && i < 16; i++)
+        if ((whole = fabs(values[i]) <= FLT_MAX))
+            transform->raw[i / 4][i % 4] = (float)values[i];
+    free(values);
+    return whole;
+}
+
+bool fbx_nodes_find_bone(const assimp_scene *scene, uint32_t mesh_node, const char *name, int *node,
+                         mat4s *inverse_bind) {
+    const fbx_graph *graph = &scene->extras.fbx;
+    const fbx_object *geometry = fbx_graph_first(graph, scene->nodes.items[mesh_node].model, FBX_CHILDREN, "Geometry");
+    for (fbx_walk skins = fbx_graph_walk(graph, geometry, FBX_CHILDREN, "Deformer"); fbx_graph_step(&skins);)
+        for (fbx_walk clusters = fbx_graph_walk(graph, skins.object, FBX_CHILDREN, "Deformer");
+             fbx_graph_step(&clusters);) {
+            const fbx_object *bone = fbx_graph_first(graph, clusters.object, FBX_CHILDREN, "Model");
+            mat4s transform;
+            if (bone && bone->node >= 0 && strlen(name) == words_length(bone->name) && starts_with(name, bone->name) &&
+                read_transform(clusters.object, &transform)) {
+                *node = bone->node;
+                *inverse_bind = transform;
+                return true;
+            }
+        }
+    return false;
+}
