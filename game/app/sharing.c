@@ -23,12 +23,12 @@ __attribute__((format(printf, 2, 3))) static void add(arguments *arguments, cons
 }
 
 // The game's command line may have overruled what the recording remembers.
-static void add_level(arguments *arguments, const level *level) {
-    const sb_world_def *def = &level->def;
+static void add_level(arguments *arguments, const game *game) {
+    const sb_world_def *def = &game->session.level.def;
     if (def->texture_size)
         add(arguments, "--texture-size=%d", def->texture_size);
-    else
-        add(arguments, "--density=%.9g", level->info->density);
+    else if (game->options.level.density > 0)
+        add(arguments, "--density=%.9g", def->density);
     add(arguments, "--uv=%s", (const char *const[]){"auto", "keep", "generate"}[def->uv_policy]);
     if (def->unit > 0)
         add(arguments, "--unit=%.9g", def->unit);
@@ -43,7 +43,7 @@ static void start(game *game, tool_job *job, arguments *arguments, vec3s directi
     vec3s eye = game->player.camera.eye, target = vec_along(eye, direction, 10 * camera_scale(&game->player.camera));
     add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
     add(arguments, "--target=%.9g,%.9g,%.9g", target.x, target.y, target.z);
-    add_level(arguments, &session->level);
+    add_level(arguments, game);
     const char *file = session->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
     sb_error error;

@@ -84,7 +84,7 @@ static command while_typing(const SDL_Keysym *key) {
 }
 
 command keys_command(const SDL_Keysym *key, bool typing) {
-    if (typing)
+    if (typing && key->scancode != SDL_SCANCODE_F11 && key->scancode != SDL_SCANCODE_F12)
         return while_typing(key);
     if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_0 && !(key->mod & (KMOD_LALT | KMOD_GUI)))
         return (command)((key->mod & KMOD_CTRL ? COMMAND_KEEP_IN_SLOT : COMMAND_SLOT) + key->scancode - SDL_SCANCODE_1);

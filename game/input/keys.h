@@ -6,7 +6,7 @@
 #include <SDL_keyboard.h>
 #include <stdbool.h>
 
-// While a name is being typed, only Enter, Backspace and Esc are commands.
+// While a name is being typed, only Enter, Backspace, Esc, F11 and F12 are commands.
 command keys_command(const SDL_Keysym *key, bool typing);
 
 // Copies a label, with each {X} replaced by what the player's keyboard shows at the place of a US keyboard's X.
