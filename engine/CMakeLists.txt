@@ -14,6 +14,10 @@ spraybake_strict(spraybake_parts)
 # An export's loops over pixels gain from being vectorised.
 set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
+# So do the painter's over triangles and cells.
+set_source_files_properties(paint/cone_cull.c paint/footprint.c paint/cell_blocks.c scene/bend.c
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts>)
 add_library(spraybake::spraybake ALIAS spraybake)
 target_link_libraries(spraybake PRIVATE spraybake_parts)

@@ -22,17 +22,35 @@ export_images export_images_start(const object *object, int layer, int max_size)
         return (export_images){.source = object->source, .removed = true, .layer = layer};
     const surface *surface = &object->shape->surface;
     double reduction = reduction_of(surface, max_size);
-    sb_pose now = object->info.pose, first = object->first_pose;
+    sb_pose now = object->info.pose;
     return (export_images){.object = object,
                            .source = object->source,
                            .pose = now,
                            .positions = surface->mesh.positions,
                            .normals = surface->mesh.normals,
-                           .moved = !same_pose(now, first),
-                           .moved_to = now,
+                           .moved = !same_pose(object->moved_pose, object->first_pose),
+                           .moved_to = object->moved_pose,
                            .layer = layer,
                            .width = (int)fmax(round(surface->width / reduction), 1),
                            .height = (int)fmax(round(surface->height / reduction), 1)};
+}
+
+// The object may be bent again while the export runs, so its vertices are copied.
+bool export_images_take_bend(export_images *images, const object *object) {
+    if (object->removed || !object->bend)
+        return true;
+    size_t count = object->shape->surface.mesh.vertex_count;
+    const clusters *posed = bend_clusters(object, object->bend);
+    images->bent = posed ? malloc(2 * count * sizeof *images->bent) : NULL;
+    if (!images->bent)
+        return false;
+    for (size_t v = 0; v < count; v++) {
+        images->bent[v] = posed->positions[v];
+        images->bent[count + v] = glms_vec3_eq(posed->normals[v], 0) ? v3(0, 1, 0) : posed->normals[v];
+    }
+    images->positions = images->bent;
+    images->normals = images->bent + count;
+    return true;
 }
 
 // Reads a primitive's material, and returns a bit for each map that it needs.

@@ -28,6 +28,7 @@ typedef struct export_images {
     bool removed;                     // nothing below is set, and `object` is not to be used
     sb_pose pose;                     // for scene.glb
     const vec3s *positions, *normals; // of the surface's vertices, for scene.glb
+    vec3s *bent;                      // holds both of those if the object is bent; the exporter frees it
     bool moved;                       // by a `move` event, from its first pose to `moved_to`; for model.glb
     sb_pose moved_to;
 
@@ -49,6 +50,8 @@ typedef struct export_images {
 
 // Takes the object as it is now.
 export_images export_images_start(const object *object, int layer, int max_size);
+// Gives scene.glb the object as it is bent now. False when out of memory.
+bool export_images_take_bend(export_images *images, const object *object);
 // Chooses the maps that an object with a canvas needs. False when out of memory.
 bool export_images_plan(export_images *images, const source *source, const sb_export_def *def);
 // Maps the texels, reads the vertex data and allocates the images.

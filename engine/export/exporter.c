@@ -383,6 +383,8 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
     size_t index = exporter->objects.count - 1, place = 0;
     export_images *images = &exporter->objects.items[index];
     images->has_finish = has_finish && layer == CANVAS_COMBINED;
+    if (layer == CANVAS_COMBINED && !export_images_take_bend(images, object))
+        return false;
     if (!has_paint)
         return true;
     if (!export_images_plan(images, &exporter->scene->source, &def->options))
@@ -440,6 +442,8 @@ void exporter_end(exporter *exporter) {
         free(exporter->library.images[i].pixels);
     free(exporter->library.images);
     free(exporter->image_uses);
+    for (size_t i = 0; i < exporter->objects.count; i++)
+        free(exporter->objects.items[i].bent);
     free(exporter->objects.items);
     free(exporter->states);
     free(exporter);

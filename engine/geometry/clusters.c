@@ -1,72 +1,91 @@
 #include "geometry/clusters.h"
 
-#include "base/hash.h"
-#include "geometry/texel_map.h"
-
 #include <stdlib.h>
+#include <string.h>
 
-// For each vertex, a sum that is 0 if its triangles close around it: each neighbour is then once ahead, once behind.
-static uint64_t *sum_neighbours(const mesh *mesh) {
-    uint64_t *sums = calloc(mesh->vertex_count, sizeof *sums);
-    for (uint32_t t = 0; sums && t < mesh->triangle_count; t++) {
-        const uint32_t *v = mesh->triangles[t];
-        const uint64_t hashes[] = {hash_mix(0, v[0]), hash_mix(0, v[1]), hash_mix(0, v[2])};
-        for (int i = 0; i < 3; i++)
-            sums[v[i]] += hashes[(i + 1) % 3] - hashes[(i + 2) % 3];
-    }
-    return sums;
+static box triangle_bounds(const clusters *clusters, uint32_t triangle) {
+    const uint32_t *v = clusters->triangles[triangle];
+    const vec3s *p = clusters->positions;
+    return box_add(box_add((box){p[v[0]], p[v[0]]}, p[v[1]]), p[v[2]]);
 }
 
-static cluster_triangle find_cells(const surface *surface, uint32_t triangle, const uint64_t *sums) {
-    const uint32_t *v = surface->mesh.triangles[triangle];
-    float reach = sums[v[0]] || sums[v[1]] || sums[v[2]] ? TEXEL_GUTTER : 0;
-    vec2s c[3];
-    texel_map_corners(surface, triangle, c);
-    vec2s low = glms_vec2_minv(c[0], glms_vec2_minv(c[1], c[2]));
-    vec2s high = glms_vec2_maxv(c[0], glms_vec2_maxv(c[1], c[2]));
-    return (cluster_triangle){.left = texel_map_cell(low.x - reach, surface->width),
-                              .top = texel_map_cell(low.y - reach, surface->height),
-                              .right = texel_map_cell(high.x + reach, surface->width),
-                              .bottom = texel_map_cell(high.y + reach, surface->height)};
+// The normal is worked out in double precision, so that a sliver's is right too. A triangle of no area gets zero.
+static void fill_columns(const clusters *clusters, uint32_t item) {
+    const uint32_t *v = clusters->triangles[clusters->tree.items[item]];
+    vec3s a = clusters->positions[v[0]], b = clusters->positions[v[1]], c = clusters->positions[v[2]];
+    double ex = (double)b.x - a.x, ey = (double)b.y - a.y, ez = (double)b.z - a.z;
+    double fx = (double)c.x - a.x, fy = (double)c.y - a.y, fz = (double)c.z - a.z;
+    double nx = ey * fz - ez * fy, ny = ez * fx - ex * fz, nz = ex * fy - ey * fx;
+    double scale = 1 / (sqrt(nx * nx + ny * ny + nz * nz) + 1e-300);
+    vec3s center = v3((float)(a.x + (ex + fx) / 3), (float)(a.y + (ey + fy) / 3), (float)(a.z + (ez + fz) / 3));
+    float reach = glm_max(glms_vec3_distance2(center, a),
+                          glm_max(glms_vec3_distance2(center, b), glms_vec3_distance2(center, c)));
+    const float values[CLUSTER_COLUMNS] = {
+        center.x, center.y, center.z, sqrtf(reach), (float)(nx * scale), (float)(ny * scale), (float)(nz * scale)};
+    for (int column = 0; column < CLUSTER_COLUMNS; column++)
+        clusters->columns[column][item] = values[column];
 }
 
-// `places` holds, for each vertex, 1 + its latest place among the points.
-static bool add_cluster(clusters *clusters, const mesh *mesh, const bvh *tree, uint32_t node, uint32_t *places) {
-    const bvh_node *leaf = &tree->nodes[node];
-    uint32_t first = (uint32_t)clusters->points.count;
-    if (!array_reserve(&clusters->points, 3 * (size_t)leaf->count))
+static bool allocate_columns(clusters *clusters) {
+    size_t length = clusters->tree.item_count + CLUSTER_SIZE;
+    clusters->columns[0] = calloc(length * CLUSTER_COLUMNS, sizeof(float));
+    for (int column = 1; column < CLUSTER_COLUMNS && clusters->columns[0]; column++)
+        clusters->columns[column] = clusters->columns[column - 1] + length;
+    return clusters->columns[0] != NULL;
+}
+
+bool clusters_build(clusters *clusters, const mesh *mesh) {
+    *clusters = (struct clusters){.positions = mesh->positions, .normals = mesh->normals, .triangles = mesh->triangles};
+    box *boxes = malloc(mesh->triangle_count * sizeof *boxes);
+    for (uint32_t t = 0; boxes && t < mesh->triangle_count; t++)
+        boxes[t] = triangle_bounds(clusters, t);
+    bool built = boxes && bvh_build(&clusters->tree, boxes, mesh->triangle_count, CLUSTER_SIZE);
+    free(boxes);
+    if (!built || !allocate_columns(clusters))
         return false;
-    for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-        for (int corner = 0; corner < 3; corner++) {
-            uint32_t vertex = mesh->triangles[tree->items[i]][corner];
-            if (places[vertex] <= first) {
-                clusters->points.items[clusters->points.count++] = mesh->positions[vertex];
-                places[vertex] = (uint32_t)clusters->points.count;
-            }
-            clusters->triangles[i].points[corner] = (uint8_t)(places[vertex] - 1 - first);
-        }
-    clusters->of_node[node] = (cluster){first, (uint32_t)clusters->points.count - first};
+    for (uint32_t item = 0; item < clusters->tree.item_count; item++)
+        fill_columns(clusters, item);
     return true;
 }
 
-bool clusters_build(clusters *clusters, const surface *surface, const bvh *tree) {
-    *clusters = (struct clusters){.of_node = calloc(tree->node_count, sizeof(cluster)),
-                                  .triangles = calloc(tree->item_count, sizeof(cluster_triangle))};
-    uint64_t *sums = sum_neighbours(&surface->mesh);
-    uint32_t *places = calloc(surface->mesh.vertex_count, sizeof *places);
-    bool built = clusters->of_node && clusters->triangles && sums && places;
-    for (uint32_t i = 0; built && i < tree->item_count; i++)
-        clusters->triangles[i] = find_cells(surface, tree->items[i], sums);
-    for (uint32_t node = 0; built && node < tree->node_count; node++)
-        built = add_cluster(clusters, &surface->mesh, tree, node, places);
-    free(sums);
-    free(places);
-    return built;
+bool clusters_copy(clusters *copy, const clusters *original, const vec3s *positions, const vec3s *normals) {
+    const bvh *tree = &original->tree;
+    *copy = (clusters){.positions = positions, .normals = normals, .triangles = original->triangles, .tree = *tree};
+    copy->tree.nodes = malloc(tree->node_count * sizeof *tree->nodes);
+    copy->tree.items = malloc(tree->item_count * sizeof *tree->items);
+    copy->stale = calloc(tree->node_count, sizeof *copy->stale);
+    if (!copy->tree.nodes || !copy->tree.items || !copy->stale)
+        return false;
+    memcpy(copy->tree.nodes, tree->nodes, tree->node_count * sizeof *tree->nodes);
+    memcpy(copy->tree.items, tree->items, tree->item_count * sizeof *tree->items);
+    return allocate_columns(copy);
 }
 
 void clusters_free(clusters *clusters) {
-    free(clusters->of_node);
-    free(clusters->triangles);
-    free(clusters->points.items);
+    bvh_free(&clusters->tree);
+    free(clusters->columns[0]);
+    free(clusters->stale);
     *clusters = (struct clusters){0};
+}
+
+// Children come after their parent, so one pass from the end is enough.
+void clusters_refit(clusters *clusters) {
+    bvh *tree = &clusters->tree;
+    for (uint32_t index = tree->node_count; index-- > 0;) {
+        bvh_node *node = &tree->nodes[index];
+        box bounds =
+            node->count ? box_empty() : box_join(tree->nodes[node->first].bounds, tree->nodes[node->first + 1].bounds);
+        for (uint32_t i = node->first; i < node->first + node->count; i++)
+            bounds = box_join(bounds, triangle_bounds(clusters, tree->items[i]));
+        node->bounds = bounds;
+        clusters->stale[index] = true;
+    }
+}
+
+void clusters_refresh(const clusters *clusters, const bvh_node *leaf) {
+    if (!clusters->stale || !clusters->stale[leaf - clusters->tree.nodes])
+        return;
+    clusters->stale[leaf - clusters->tree.nodes] = false;
+    for (uint32_t item = leaf->first; item < leaf->first + leaf->count; item++)
+        fill_columns(clusters, item);
 }

@@ -1,29 +1,43 @@
-// A surface's triangles, laid out leaf by leaf of their tree, so that a cone transforms each nearby vertex once and
-// reads memory in order.
+// A surface in one pose, laid out for culling. A cluster is one leaf of the triangles' tree. Each triangle has a
+// bounding sphere and a plane, in arrays that vector instructions can read.
 #pragma once
 
-#include "base/array.h"
 #include "geometry/bvh.h"
-#include "geometry/surface.h"
+#include "geometry/mesh.h"
 
-enum { CLUSTERS_LEAF_SIZE = 24 };
+enum { CLUSTER_SIZE = 24 };
 
-typedef struct cluster_triangle {
-    uint8_t points[3]; // in its cluster
-    // The cells that hold the texels it may own: a gutter's width around it on a UV seam, and otherwise just its own.
-    uint16_t left, top, right, bottom;
-} cluster_triangle;
-
-typedef struct cluster {
-    uint32_t first_point, point_count;
-} cluster;
+// The sphere is around the centroid, and the normal is the triangle's own.
+typedef enum cluster_column {
+    CLUSTER_X,
+    CLUSTER_Y,
+    CLUSTER_Z,
+    CLUSTER_RADIUS,
+    CLUSTER_NORMAL_X,
+    CLUSTER_NORMAL_Y,
+    CLUSTER_NORMAL_Z,
+    CLUSTER_COLUMNS
+} cluster_column;
 
 typedef struct clusters {
-    cluster *of_node;            // for each node of the tree that is a leaf
-    cluster_triangle *triangles; // in the order of the tree's items
-    ARRAY(vec3s) points;
+    const vec3s *positions, *normals; // the owner's
+    uint32_t (*triangles)[3];         // likewise
+    bvh tree;
+    float *columns[CLUSTER_COLUMNS]; // in the order of the tree's items, with CLUSTER_SIZE zeros after the last
+    bool *stale;                     // for each node: its columns are of an earlier pose. NULL if it never bends
 } clusters;
 
-// The tree's leaves have CLUSTERS_LEAF_SIZE triangles at most. Free them whatever the result; false is out of memory.
-bool clusters_build(clusters *clusters, const surface *surface, const bvh *tree);
+// The mesh must outlast the clusters. Free them whatever the result; false is out of memory.
+bool clusters_build(clusters *clusters, const mesh *mesh);
+// The same tree over other vertex arrays, which the caller fills and then refits to.
+bool clusters_copy(clusters *copy, const clusters *original, const vec3s *positions, const vec3s *normals);
 void clusters_free(clusters *clusters);
+
+// Brings a copy's boxes up to date with its positions. Its columns wait for clusters_refresh.
+void clusters_refit(clusters *clusters);
+// Call it before reading a leaf's columns.
+void clusters_refresh(const clusters *clusters, const bvh_node *leaf);
+
+static inline box clusters_bounds(const clusters *clusters) {
+    return clusters->tree.nodes[0].bounds;
+}

@@ -7,7 +7,7 @@
 
 #include "geometry/vector.h"
 
-enum { DEFORM_MAX_JOINTS = 65535, DEFORM_MAX_MORPHS = 1024 };
+enum { DEFORM_MAX_JOINTS = SB_MAX_JOINTS, DEFORM_MAX_MORPHS = SB_MAX_MORPHS };
 
 typedef struct deform {
     uint32_t influences;    // joints for each vertex: 4 or 8

@@ -21,6 +21,15 @@ void mesh_free(mesh *mesh) {
     *mesh = (struct mesh){0};
 }
 
+uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle) {
+    uint32_t low = 0;
+    for (uint32_t high = mesh->part_count; high - low > 1;) {
+        uint32_t middle = (low + high) / 2;
+        *(mesh->parts[middle].first <= triangle ? &low : &high) = middle;
+    }
+    return low;
+}
+
 void surface_free(surface *surface) {
     mesh_free(&surface->mesh);
     free(surface->paint_uvs);

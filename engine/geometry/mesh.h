@@ -38,6 +38,9 @@ static inline const vec2s *mesh_map_uvs(const mesh *mesh, mesh_map map) {
     return map >= MESH_FINISH && mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs;
 }
 
+// The number of the part that holds a triangle.
+uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle);
+
 // Frees the arrays and zeroes the mesh.
 void mesh_free(mesh *mesh);
 

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A cell this near a triangle, in both x and y, is sure to hold a texel of its gutter.
-#define LIVE_REACH 5.0f
+enum { LEAF_SIZE = 16 };
 
 typedef struct span {
     int first, last; // none if the first is above the last
@@ -40,68 +39,55 @@ static span columns_near(const vec2s corners[3], float reach, int row, int step,
     return span_of(low - reach, high + reach, step, count);
 }
 
-// Counts each triangle in the tiles near it; the second time, when there is a list, enters it there.
-static void bin_triangles(texel_map *map) {
-    for (uint32_t t = map->surface->mesh.triangle_count; t-- > 0;) {
-        vec2s corners[3];
-        texel_map_corners(map->surface, t, corners);
-        span rows = rows_near(corners, TEXEL_GUTTER, TEXEL_TILE, map->tiles_y);
-        for (int y = rows.first; y <= rows.last; y++) {
-            span columns = columns_near(corners, TEXEL_GUTTER, y, TEXEL_TILE, map->tiles_x);
-            for (int x = columns.first; x <= columns.last; x++) {
-                uint32_t *start = &map->tile_starts[y * map->tiles_x + x];
-                if (map->tile_triangles)
-                    map->tile_triangles[--*start] = t;
-                else
-                    ++*start;
-            }
-        }
-    }
-}
-
-static void mark_live_cells(texel_map *map) {
-    for (uint32_t t = 0; t < map->surface->mesh.triangle_count; t++) {
-        vec2s corners[3];
-        texel_map_corners(map->surface, t, corners);
-        span rows = rows_near(corners, LIVE_REACH, TEXEL_CELL, map->cells_y);
-        for (int y = rows.first; y <= rows.last; y++) {
-            span columns = columns_near(corners, LIVE_REACH, y, TEXEL_CELL, map->cells_x);
-            for (int x = columns.first; x <= columns.last; x++)
-                map->live_cells[y * map->cells_x + x] = 255;
-        }
-    }
-}
-
 bool texel_map_build(texel_map *map, const surface *surface) {
     *map = (texel_map){.surface = surface,
                        .tiles_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE,
                        .tiles_y = (surface->height + TEXEL_TILE - 1) / TEXEL_TILE,
                        .cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL,
                        .cells_y = (surface->height + TEXEL_CELL - 1) / TEXEL_CELL};
-    size_t tiles = (size_t)map->tiles_x * (size_t)map->tiles_y;
-    map->tile_starts = calloc(tiles + 1, sizeof *map->tile_starts);
-    map->live_cells = calloc((size_t)map->cells_x, (size_t)map->cells_y);
-    if (map->tile_starts && map->live_cells) {
-        bin_triangles(map);
-        uint64_t total = 0;
-        for (size_t tile = 0; tile <= tiles; tile++)
-            map->tile_starts[tile] = (uint32_t)(total += map->tile_starts[tile]);
-        map->tile_triangles = total < UINT32_MAX ? malloc((total + 1) * sizeof *map->tile_triangles) : NULL;
+    box *boxes = malloc(surface->mesh.triangle_count * sizeof *boxes);
+    for (uint32_t t = 0; boxes && t < surface->mesh.triangle_count; t++) {
+        vec2s corners[3];
+        texel_map_corners(surface, t, corners);
+        boxes[t] = box_empty();
+        for (int i = 0; i < 3; i++)
+            boxes[t] = box_add(boxes[t], v3(corners[i].x, corners[i].y, 0));
     }
-    if (!map->tile_triangles) {
-        texel_map_free(map);
-        return false;
-    }
-    bin_triangles(map);
-    mark_live_cells(map);
-    return true;
+    bool built = boxes && bvh_build(&map->tree, boxes, surface->mesh.triangle_count, LEAF_SIZE);
+    free(boxes);
+    return built;
 }
 
 void texel_map_free(texel_map *map) {
-    free(map->tile_starts);
-    free(map->tile_triangles);
-    free(map->live_cells);
+    bvh_free(&map->tree);
     *map = (texel_map){0};
+}
+
+static inline bool boxes_overlap(const void *query, const box *bounds) {
+    const box *area = query;
+    return bounds->low.x <= area->high.x && bounds->high.x >= area->low.x && bounds->low.y <= area->high.y &&
+           bounds->high.y >= area->low.y;
+}
+
+void texel_map_visit(const texel_map *map, int tile_x, int tile_y, void (*visit)(void *user, uint32_t triangle),
+                     void *user) {
+    vec3s low = v3((float)(tile_x * TEXEL_TILE - TEXEL_GUTTER), (float)(tile_y * TEXEL_TILE - TEXEL_GUTTER), 0);
+    box area = {low, glms_vec3_adds(low, TEXEL_TILE + 2 * TEXEL_GUTTER)};
+    bvh_walk walk;
+    bvh_start(&walk, &map->tree);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, boxes_overlap, &area));)
+        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
+            visit(user, map->tree.items[i]);
+}
+
+void texel_map_scan(const vec2s corners[3], float reach, texel_grid grid,
+                    void (*visit)(void *user, int row, int first, int last), void *user) {
+    span rows = rows_near(corners, reach, grid.step, grid.rows);
+    for (int y = rows.first; y <= rows.last; y++) {
+        span columns = columns_near(corners, reach, y, grid.step, grid.columns);
+        if (columns.first <= columns.last)
+            visit(user, y, columns.first, columns.last);
+    }
 }
 
 // How far along the edge from `a` to `b` its nearest point lies, 0 to 1, and the squared distance to that.
@@ -137,6 +123,7 @@ typedef struct tile {
     const surface *surface;
     vec2s origin;
     uint32_t *owners;
+    bool any;                  // some triangle is near
     uint64_t bare[TEXEL_TILE]; // for each row, a bit for each texel whose centre no triangle covers
     float distances[TEXEL_TILE * TEXEL_TILE];
 } tile;
@@ -151,7 +138,9 @@ static uint64_t span_bits(span columns) {
     return columns.first > columns.last ? 0 : (UINT64_MAX << columns.first) & (UINT64_MAX >> (63 - columns.last));
 }
 
-static void cover(tile *tile, uint32_t triangle) {
+static void cover(void *user, uint32_t triangle) {
+    tile *tile = user;
+    tile->any = true;
     vec2s corners[3];
     tile_corners(tile, triangle, corners);
     span rows = rows_near(corners, 0, 1, TEXEL_TILE);
@@ -163,7 +152,8 @@ static void cover(tile *tile, uint32_t triangle) {
     }
 }
 
-static void claim_gutter(tile *tile, uint32_t triangle) {
+static void claim_gutter(void *user, uint32_t triangle) {
+    tile *tile = user;
     vec2s c[3];
     tile_corners(tile, triangle, c);
     span rows = rows_near(c, TEXEL_GUTTER, 1, TEXEL_TILE);
@@ -186,21 +176,19 @@ static void claim_gutter(tile *tile, uint32_t triangle) {
 }
 
 void texel_map_tile(const texel_map *map, int tile_x, int tile_y, uint32_t owners[TEXEL_TILE * TEXEL_TILE]) {
-    const uint32_t *starts = &map->tile_starts[tile_y * map->tiles_x + tile_x];
     tile tile;
+    tile.any = false;
     tile.surface = map->surface;
     tile.origin = (vec2s){{(float)(tile_x * TEXEL_TILE), (float)(tile_y * TEXEL_TILE)}};
     tile.owners = memset(owners, 255, sizeof *owners * TEXEL_TILE * TEXEL_TILE);
     memset(tile.bare, 255, sizeof tile.bare);
-    for (uint32_t i = starts[0]; i < starts[1]; i++)
-        cover(&tile, map->tile_triangles[i]);
+    texel_map_visit(map, tile_x, tile_y, cover, &tile);
     uint64_t any_bare = 0;
     for (int y = 0; y < TEXEL_TILE; y++)
         any_bare |= tile.bare[y];
-    if (!any_bare || starts[0] == starts[1])
+    if (!any_bare || !tile.any)
         return;
     for (int i = 0; i < TEXEL_TILE * TEXEL_TILE; i++)
         tile.distances[i] = TEXEL_GUTTER * TEXEL_GUTTER;
-    for (uint32_t i = starts[0]; i < starts[1]; i++)
-        claim_gutter(&tile, map->tile_triangles[i]);
+    texel_map_visit(map, tile_x, tile_y, claim_gutter, &tile);
 }

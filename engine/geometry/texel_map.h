@@ -4,12 +4,13 @@
 // triangle takes paint, and gutters are painted along with the edge beside them, with no pass of their own.
 #pragma once
 
+#include "geometry/bvh.h"
 #include "geometry/surface.h"
 
 enum {
     TEXEL_GUTTER = 8,
     TEXEL_CELL = 16, // a side of the square that is painted as one
-    TEXEL_TILE = 64, // a side of the square that is mapped, and saved for undo, as one
+    TEXEL_TILE = 64, // a side of the square that is mapped as one: a page of the canvas
 };
 
 #define TEXEL_VOID UINT32_MAX
@@ -17,17 +18,28 @@ enum {
 typedef struct texel_map {
     const surface *surface;
     int tiles_x, tiles_y, cells_x, cells_y;
-    uint32_t *tile_starts;    // for each tile and one more: where its triangles start in `tile_triangles`
-    uint32_t *tile_triangles; // those within a gutter of the tile
-    uint8_t *live_cells;      // 255 where a cell is on an island or close to one, otherwise 0
+    bvh tree; // over the triangles, in texels
 } texel_map;
 
-// Takes time in step with the triangles and cells. The surface must outlast the map. False when out of memory.
+// Its time and memory follow the triangles, not the canvas. The surface must outlast the map. False when out of memory.
 bool texel_map_build(texel_map *map, const surface *surface);
 void texel_map_free(texel_map *map);
 
 // Writes each texel's triangle, or TEXEL_VOID, row by row. Threads may call it together.
 void texel_map_tile(const texel_map *map, int tile_x, int tile_y, uint32_t owners[TEXEL_TILE * TEXEL_TILE]);
+
+// Calls `visit` with every triangle that is within a gutter of the tile, and with some that are farther.
+void texel_map_visit(const texel_map *map, int tile_x, int tile_y, void (*visit)(void *user, uint32_t triangle),
+                     void *user);
+
+// Squares of `step` texels.
+typedef struct texel_grid {
+    int step, columns, rows;
+} texel_grid;
+
+// Scan conversion: calls `visit` with each row's squares that have a texel within `reach` of the triangle, in x and y.
+void texel_map_scan(const vec2s corners[3], float reach, texel_grid grid,
+                    void (*visit)(void *user, int row, int first, int last), void *user);
 
 // A triangle's corners, in texels.
 static inline void texel_map_corners(const surface *surface, uint32_t triangle, vec2s corners[3]) {

@@ -54,17 +54,6 @@ void gpu_drop_texture(const gpu *gl, GLuint *texture) {
     *texture = 0;
 }
 
-// A read that fails leaves the memory alone. The last texel starts with more blue than alpha, which no read gives.
-bool gpu_read_texels(const gpu *gl, GLuint texture, int x, int y, int width, int height, uint16_t *rgba) {
-    size_t count = (size_t)width * (size_t)height;
-    uint16_t *last = rgba + (count - 1) * 4;
-    last[2] = UINT16_MAX;
-    last[3] = 0;
-    gl->GetTextureSubImage(texture, 0, x, y, 0, width, height, 1, GL_RGBA, GL_UNSIGNED_SHORT,
-                           (GLsizei)(count * sizeof(uint16_t[4])), rgba);
-    return last[2] != UINT16_MAX || last[3] != 0;
-}
-
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage) {
     GLuint buffer = 0;
     GLint64 made = 0;

@@ -25,9 +25,5 @@ GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int leve
 // Deletes the texture, if any, and zeroes its name.
 void gpu_drop_texture(const gpu *gl, GLuint *texture);
 
-// Reads a rectangle of a premultiplied texture's first level as 16-bit RGBA. False if the driver could not, as when it
-// is out of memory.
-bool gpu_read_texels(const gpu *gl, GLuint texture, int x, int y, int width, int height, uint16_t *rgba);
-
 // A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory.
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage);

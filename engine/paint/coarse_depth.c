@@ -1,130 +1,168 @@
 #include "paint/coarse_depth.h"
 
-#define SQUARE (2 * CONE_CULL_WINDOW / COARSE_DEPTH_SIDE)
-#define HALF (0.501f * SQUARE)
-// The depth test's filter reaches this far to the side, at the sizes for which a coarse_depth is drawn.
-#define FILTER_REACH 0.025f
+#include <stdlib.h>
+#include <string.h>
 
-typedef struct square {
-    // The nearest facet at the square's point that is nearest to the axis.
-    float first_w;
-    bool first_is_front;
-    // Of the facets that go with it and have an edge across the square.
-    uint64_t edges;
-    float least_w;
-} square;
+enum { SIDE = COARSE_DEPTH_SIDE };
 
-typedef struct range {
-    int left, top, right, bottom;
-} range;
+#define SQUARE (2 * CONE_WINDOW / SIDE)
+// In squares: far more than rounding can move an edge by.
+#define MARGIN 0.01f
 
-static int square_of(float coordinate) {
-    return (int)glm_clamp((coordinate + CONE_CULL_WINDOW) / SQUARE, 0, COARSE_DEPTH_SIDE - 1);
+// A bit for each square.
+typedef struct square_mask {
+    uint32_t rows[SIDE];
+} square_mask;
+
+static inline float in_squares(float coordinate) {
+    return (coordinate + CONE_WINDOW) * (1 / SQUARE);
 }
 
-static range range_of(vec2s low, vec2s high, float margin) {
-    return (range){square_of(low.x - margin), square_of(low.y - margin), square_of(high.x + margin),
-                   square_of(high.y + margin)};
+static inline float center_of(int square) {
+    return ((float)square + 0.5f) * SQUARE - CONE_WINDOW;
 }
 
-static vec2s middle_of(int x, int y) {
-    return (vec2s){{((float)x + 0.5f) * SQUARE - CONE_CULL_WINDOW, ((float)y + 0.5f) * SQUARE - CONE_CULL_WINDOW}};
+static inline int square_at(float squares) {
+    return (int)glm_clamp(squares, 0, SIDE - 1);
 }
 
-static vec2s innermost_of(vec2s middle) {
-    return (vec2s){{middle.x - copysignf(SQUARE / 2, middle.x), middle.y - copysignf(SQUARE / 2, middle.y)}};
+static inline uint32_t span_bits(int first, int last) {
+    return UINT32_MAX << first & UINT32_MAX >> (SIDE - 1 - last);
 }
 
-static void find_bounds(const cone_cull *cone_cull, const facet *facet, vec2s *low, vec2s *high) {
-    *low = (vec2s){{FLT_MAX, FLT_MAX}}, *high = (vec2s){{-FLT_MAX, -FLT_MAX}};
-    for (uint32_t i = facet->first_corner; i < facet->first_corner + facet->corner_count; i++) {
-        vec2s at = {{cone_cull->corners.items[i].u, cone_cull->corners.items[i].v}};
-        *low = glms_vec2_minv(*low, at), *high = glms_vec2_maxv(*high, at);
+// Conservative rasterisation of a line, given in squares.
+static void mark_edge(square_mask *mask, vec2s a, vec2s b) {
+    if (a.y > b.y) {
+        vec2s swapped = a;
+        a = b, b = swapped;
+    }
+    bool level = b.y - a.y < MARGIN;
+    float slope = level ? 0 : (b.x - a.x) / (b.y - a.y);
+    for (int y = square_at(a.y - MARGIN); y <= square_at(b.y + MARGIN); y++) {
+        float enter = a.x + slope * (glm_clamp((float)y - MARGIN, a.y, b.y) - a.y);
+        float leave = level ? b.x : a.x + slope * (glm_clamp((float)y + 1 + MARGIN, a.y, b.y) - a.y);
+        mask->rows[y] |=
+            span_bits(square_at(glm_min(enter, leave) - MARGIN), square_at(glm_max(enter, leave) + MARGIN));
     }
 }
 
-static inline float turn(const cone_cull_corner *a, const cone_cull_corner *b, vec2s about) {
-    return (a->u - about.x) * (b->v - about.y) - (a->v - about.y) * (b->u - about.x);
-}
-
-static bool covers(const cone_cull_corner *corners, int count, vec2s point) {
-    bool left = false, right = false;
-    for (const cone_cull_corner *a = &corners[count - 1], *b = corners; b < corners + count; a = b++)
-        left |= turn(a, b, point) > 0, right |= turn(a, b, point) < 0;
-    return left != right;
-}
-
-// The sum of the hashes of its edges that cross the square inside the cone. False if there are none.
-static bool sum_crossings(const cone_cull_corner *corners, int count, vec2s middle, uint64_t *sum) {
-    bool any = false;
-    for (const cone_cull_corner *a = &corners[count - 1], *b = corners; b < corners + count; a = b++) {
-        float du = fabsf(a->u - b->u), dv = fabsf(a->v - b->v);
-        if (a->aside & b->aside || fabsf(turn(a, b, middle)) > HALF * (du + dv) ||
-            fabsf((a->u + b->u) / 2 - middle.x) > HALF + du / 2 || fabsf((a->v + b->v) / 2 - middle.y) > HALF + dv / 2)
-            continue;
-        *sum += cone_cull_edge_hash(a, b);
-        any = true;
+// Marks the squares whose centres a convex polygon covers, and those that the group's border touches.
+static void mark_polygon(const polygon_corner *corners, int count, unsigned border_edges, square_mask *covered,
+                         square_mask *border) {
+    float lefts[SIDE], rights[SIDE];
+    for (int y = 0; y < SIDE; y++)
+        lefts[y] = FLT_MAX, rights[y] = -FLT_MAX;
+    for (const polygon_corner *from = &corners[count - 1], *to = corners; to < corners + count; from = to++) {
+        vec2s a = {{in_squares(from->u), in_squares(from->v)}}, b = {{in_squares(to->u), in_squares(to->v)}};
+        if (border_edges >> from->edge & 1)
+            mark_edge(border, a, b);
+        float top = glm_min(a.y, b.y), bottom = glm_max(a.y, b.y), slope = (b.x - a.x) / (b.y - a.y);
+        for (int y = square_at(top + 0.5f); y < SIDE && (float)y + 0.5f <= bottom && top < bottom; y++) {
+            float x = glm_clamp(a.x + slope * ((float)y + 0.5f - a.y), glm_min(a.x, b.x), glm_max(a.x, b.x));
+            if ((float)y + 0.5f >= top)
+                lefts[y] = glm_min(lefts[y], x), rights[y] = glm_max(rights[y], x);
+        }
     }
-    return any;
+    for (int y = 0; y < SIDE; y++) {
+        // The span is a little too wide, so that a centre on an inner edge is not lost. Beside a border, the square is
+        // marked as such.
+        float first = glm_max(lefts[y] + (0.5f - MARGIN / 2), 0), last = rights[y] - (0.5f - MARGIN / 2);
+        if (last >= 0 && first < SIDE && (int)first <= square_at(last))
+            covered->rows[y] |= span_bits((int)first, square_at(last));
+    }
 }
 
-// The first time it finds each square's first facet, and the second time what closes the square.
-static void draw_facet(coarse_depth *coarse_depth, square squares[][COARSE_DEPTH_SIDE], const cone_cull *cone_cull,
-                       const facet *facet, bool again) {
-    const cone_cull_corner *corners = &cone_cull->corners.items[facet->first_corner];
-    float spread = HALF * (fabsf(facet->slope.x) + fabsf(facet->slope.y));
-    vec2s low, high;
-    find_bounds(cone_cull, facet, &low, &high);
-    range range = range_of(low, high, HALF - SQUARE / 2 + 1e-5f);
-    for (int y = range.top; y <= range.bottom; y++)
-        for (int x = range.left; x <= range.right; x++) {
-            square *square = &squares[y][x];
-            vec2s middle = middle_of(x, y);
-            float w = cone_cull_plane_w(cone_cull, facet, middle.x, middle.y);
-            float least = glm_max(w - spread, facet->least_w), most = glm_min(w + spread, facet->most_w);
-            if (most < coarse_depth->nearness[y][x])
-                continue;
-            uint64_t sum = 0;
-            if (!again && covers(corners, facet->corner_count, innermost_of(middle))) {
-                if (!sum_crossings(corners, facet->corner_count, middle, &sum))
-                    coarse_depth->nearness[y][x] = glm_max(coarse_depth->nearness[y][x], least);
-                else if (least > square->first_w)
-                    *square = (struct square){least, facet->front, 0, least};
-            }
-            if (again && facet->front == square->first_is_front && most > 0.9f * square->first_w &&
-                sum_crossings(corners, facet->corner_count, middle, &square->edges))
-                square->least_w = glm_min(square->least_w, least);
+static void draw_group(coarse_depth *depth, const cone_cull *cull, const coarse_occluder *members, size_t count) {
+    square_mask covered = {0}, border = {0};
+    const cull_item *first = &cull->items.items[members[0].item];
+    float below_plane = 0, least_w = FLT_MAX; // how far any corner lies behind the first member's plane
+    for (size_t i = 0; i < count; i++) {
+        const cull_item *item = &cull->items.items[members[i].item];
+        if (item->facing != first->facing || item->facing == (FACING_FRONT | FACING_BACK))
+            return;
+        const polygon_corner *corners = &cull->corners.items[item->first];
+        unsigned edges = cull_triangle_info(&cull->targets.items[item->target], item->place)->group_edges;
+        mark_polygon(corners, (int)item->count, edges | 1u << EDGE_OF_DEPTH, &covered, &border);
+        for (uint32_t k = 0; k < item->count; k++)
+            below_plane = glm_max(below_plane, cull_plane_w(cull, first, corners[k].u, corners[k].v) - corners[k].w);
+        least_w = glm_min(least_w, item->least_w);
+    }
+    below_plane += 0.51f * SQUARE * (fabsf(first->slope.x) + fabsf(first->slope.y));
+    for (int y = 0; y < SIDE; y++) {
+        float at_left = cull_plane_w(cull, first, center_of(0), center_of(y)) - below_plane;
+        for (uint32_t bits = covered.rows[y] & ~border.rows[y]; bits; bits &= bits - 1) {
+            int x = __builtin_ctz(bits);
+            float w = glm_max(at_left + first->slope.x * SQUARE * (float)x, least_w);
+            depth->nearness[y][x] = glm_max(depth->nearness[y][x], w);
+            depth->nearest = glm_max(depth->nearest, w);
+        }
+    }
+}
+
+static int compare_occluders(const void *one, const void *other) {
+    const coarse_occluder *a = one, *b = other;
+    return a->group != b->group ? (a->group > b->group) - (a->group < b->group)
+                                : (a->item > b->item) - (a->item < b->item);
+}
+
+static bool is_worth_drawing(const cone_cull *cull, const coarse_occluder *members, size_t count, float farthest_w) {
+    vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
+    bool in_front = false;
+    for (size_t i = 0; i < count; i++) {
+        const cull_item *item = &cull->items.items[members[i].item];
+        vec2s from, to;
+        cull_item_bounds(cull, item, &from, &to);
+        low = glms_vec2_minv(low, from), high = glms_vec2_maxv(high, to);
+        in_front |= item->active && item->most_w > farthest_w * (1 + CONE_SURELY_BEHIND);
+    }
+    return in_front && high.x - low.x > 2 * SQUARE && high.y - low.y > 2 * SQUARE;
+}
+
+// Squares that are wholly outside the view hide everything.
+static void clear(coarse_depth *depth) {
+    depth->nearest = 0;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            float u = fabsf(center_of(x)) - SQUARE / 2, v = fabsf(center_of(y)) - SQUARE / 2;
+            depth->nearness[y][x] = u * u + v * v > CONE_VIEW * CONE_VIEW ? FLT_MAX : 0;
         }
 }
 
-void coarse_depth_draw(coarse_depth *coarse_depth, cone_cull *cone_cull) {
-    square squares[COARSE_DEPTH_SIDE][COARSE_DEPTH_SIDE] = {0};
-    facet *facets = cone_cull->facets.items, *end = facets + cone_cull->facets.count;
-    coarse_depth->drawn = true;
-    for (int y = 0; y < COARSE_DEPTH_SIDE; y++)
-        for (int x = 0; x < COARSE_DEPTH_SIDE; x++)
-            coarse_depth->nearness[y][x] = glms_vec2_norm2(innermost_of(middle_of(x, y))) < 1 ? 0 : INFINITY;
-    for (int pass = 0; pass < 2; pass++)
-        for (const facet *facet = facets; facet < end; facet++)
-            if (facet->corner_count)
-                draw_facet(coarse_depth, squares, cone_cull, facet, pass);
-    for (int y = 0; y < COARSE_DEPTH_SIDE; y++)
-        for (int x = 0; x < COARSE_DEPTH_SIDE; x++)
-            if (squares[y][x].edges == 0)
-                coarse_depth->nearness[y][x] = glm_max(coarse_depth->nearness[y][x], squares[y][x].least_w);
-    for (facet *facet = facets; facet < end; facet++) {
-        vec2s low, high;
-        find_bounds(cone_cull, facet, &low, &high);
-        if (coarse_depth_hides(coarse_depth, low, high, facet->most_w))
-            facet->corner_count = 0;
+// Dropped polygons count too: a group needs all of its members in the window, or its border would have gaps.
+bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull) {
+    clear(depth);
+    depth->occluders.count = 0;
+    float farthest_w = FLT_MAX;
+    for (uint32_t i = 0; i < cull->items.count; i++) {
+        const cull_item *item = &cull->items.items[i];
+        if (item->active && item->receives)
+            farthest_w = glm_min(farthest_w, item->least_w);
+        if (!item->is_polygon || !item->blocks)
+            continue;
+        const triangle_info *info = cull_triangle_info(&cull->targets.items[item->target], item->place);
+        coarse_occluder occluder = {(uint64_t)item->target << 32 | info->planar_group, i};
+        if (!(info->flags & TRIANGLE_CUTOUT) && !array_push(&depth->occluders, occluder))
+            return false;
     }
+    coarse_occluder *occluders = depth->occluders.items;
+    if (depth->occluders.count > 1)
+        qsort(occluders, depth->occluders.count, sizeof *occluders, compare_occluders);
+    for (size_t first = 0, end = 0; first < depth->occluders.count; first = end) {
+        while (end < depth->occluders.count && occluders[end].group == occluders[first].group)
+            end++;
+        if (is_worth_drawing(cull, occluders + first, end - first, farthest_w))
+            draw_group(depth, cull, occluders + first, end - first);
+    }
+    return true;
 }
 
-bool coarse_depth_hides(const coarse_depth *coarse_depth, vec2s low, vec2s high, float most_w) {
-    range range = range_of(low, high, FILTER_REACH);
-    for (int y = range.top; y <= range.bottom; y++)
-        for (int x = range.left; x <= range.right; x++)
-            if (coarse_depth->nearness[y][x] <= most_w * (1 + CONE_CULL_SURELY_BEHIND))
+bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w) {
+    const float filter = CONE_VIEW - 1, limit = most_w * (1 + CONE_SURELY_BEHIND);
+    int left = square_at(in_squares(low.x - filter)), right = square_at(in_squares(high.x + filter));
+    int top = square_at(in_squares(low.y - filter)), bottom = square_at(in_squares(high.y + filter));
+    for (int y = top; y <= bottom; y++)
+        for (int x = left; x <= right; x++)
+            if (depth->nearness[y][x] <= limit)
                 return false;
     return true;
 }

@@ -1,19 +1,34 @@
-// A coarse grid over the window that tells how far the nozzle can possibly see in each square. It spares the UV pass
-// the wide, hidden surfaces behind a near one. It errs only towards seeing more: a square counts as closed when one
-// facet covers it, or several whose edges across it all pair up. No GL.
+// A coarse depth map of the window, like one level of a Hi-Z buffer: how far the nozzle can possibly see in each
+// square. It spares the hidden parts of wide surfaces their pages and their UV pass.
+//
+// Its occluders are planar groups of large triangles. A group closes a square only if it covers the square's centre and
+// no edge of its border touches the square, so the map errs only towards seeing more. No GL.
 #pragma once
 
 #include "paint/cone_cull.h"
 
-enum { COARSE_DEPTH_SIDE = 24 };
+enum { COARSE_DEPTH_SIDE = 32 };
 
+typedef struct coarse_occluder {
+    uint64_t group; // the target, and its planar group
+    uint32_t item;
+} coarse_occluder;
+
+// A zeroed one hides nothing. Free `occluders.items`.
 typedef struct coarse_depth {
-    bool drawn;
-    float nearness[COARSE_DEPTH_SIDE][COARSE_DEPTH_SIDE]; // whatever is less near is hidden; 0 where the square is open
+    float nearness[COARSE_DEPTH_SIDE][COARSE_DEPTH_SIDE]; // whatever is less near is hidden; 0 where it is open
+    float nearest;                                        // the highest of those in the view
+    ARRAY(coarse_occluder) occluders;
 } coarse_depth;
 
-// Also empties the facets that it hides whole.
-void coarse_depth_draw(coarse_depth *coarse_depth, cone_cull *cone_cull);
+// False when out of memory.
+bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull);
 
-// True if all that lies from `low` to `high` in the window, and is no nearer than `most_w`, is hidden.
-bool coarse_depth_hides(const coarse_depth *coarse_depth, vec2s low, vec2s high, float most_w);
+// True if something that is no nearer than `most_w` could be hidden at all.
+static inline bool coarse_depth_may_hide(const coarse_depth *depth, float most_w) {
+    return depth->nearest > most_w * (1 + CONE_SURELY_BEHIND);
+}
+
+// True if all that lies from `low` to `high` in the window, and is no nearer than `most_w`, is hidden, and is too far
+// from a shadow's edge for the depth test's filter to reach.
+bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w);

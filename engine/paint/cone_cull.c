@@ -2,219 +2,268 @@
 
 #include <stdlib.h>
 
-// Nearer the nozzle than this, nothing takes or blocks paint. shaders/paint/depth.glsl relies on it.
-#define LEAST_Z 1e-18f
+// The probe is off the axis and off every simple angle, so that square arrangements do not put an edge on it.
+#define PROBE_U 0.2137f
+#define PROBE_V 0.1291f
+// This radius holds the window's corners.
+#define CONE_AROUND_WINDOW 1.51f
 
-enum { SIDES = 5, MOST_CORNERS = CONE_CULL_MOST_CORNERS };
+enum { IN_CONE = 1, IN_VIEW = 2, IN_WINDOW = 4, NEAR_PROBE = 8, WIDE = 16, AT_LIMIT = 32, FRONT = 64, BACK = 128 };
 
-// The square pyramid around a cone. Its inside is where normal · (point − origin) ≤ limit, for each plane.
-typedef struct pyramid {
-    vec3s origin, normals[SIDES + 1], magnitudes[SIDES + 1];
-    float limits[SIDES + 1];
-} pyramid;
-
-static pyramid pyramid_around(const cone *cone) {
-    pyramid made = {.origin = cone->origin, .limits = {[4] = cone->range}};
-    for (int side = 0; side < 4; side++) {
-        vec3s outward = glms_vec3_scale(side < 2 ? cone->right : cone->up, side % 2 ? -1.0f : 1.0f);
-        made.normals[side] = v3_step(outward, cone->axis, -1.02f * cone->spread.raw[side / 2]);
-    }
-    made.normals[4] = cone->axis;
-    made.normals[5] = glms_vec3_negate(cone->axis);
-    for (int side = 0; side <= SIDES; side++)
-        made.magnitudes[side] = glms_vec3_abs(made.normals[side]);
-    return made;
-}
-
-static inline bool pyramid_touches(const void *query, const box *bounds) {
-    const pyramid *pyramid = query;
-    vec3s center = glms_vec3_sub(box_center(*bounds), pyramid->origin);
-    vec3s half = glms_vec3_scale(glms_vec3_sub(bounds->high, bounds->low), 0.50001f);
-    bool outside = false;
-    for (int side = 0; side <= SIDES; side++)
-        outside |= glms_vec3_dot(pyramid->normals[side], center) - glms_vec3_dot(pyramid->magnitudes[side], half) >
-                   pyramid->limits[side];
-    return !outside;
-}
-
-typedef struct object_query {
+typedef struct object_search {
     pyramid pyramid; // first, so that this is a query for pyramid_touches
-    cone_cull *cone_cull;
+    cone_cull *cull;
     const scene *scene;
-    const stage *stage;
-    const cone *cone;
+    const poses *poses;
+    const cull_query *query;
     bool failed;
-} object_query;
+} object_search;
 
-static void add_target(void *query, uint32_t index) {
-    object_query *call = query;
-    cone_cull_target found = {.object = call->scene->objects.items[index],
-                              .cone = ray_cone_local(call->cone, &call->stage->poses.items[index])};
-    call->failed |= !array_push(&call->cone_cull->targets, found);
+static void add_target(void *user, uint32_t index) {
+    object_search *search = user;
+    const object_pose *posed = &search->poses->objects.items[index];
+    if (index == search->query->ignored || !(posed->flags & (OBJECT_BLOCKS | OBJECT_TAKES_PAINT)))
+        return;
+    object *object = search->scene->objects.items[index];
+    cull_target found = {.object = object,
+                         .pose = *posed,
+                         .clusters = bend_clusters(object, posed->bend),
+                         .cone = ray_cone_local(&search->query->cone, &posed->pose)};
+    search->failed |= !found.clusters || !array_push(&search->cull->targets, found);
 }
 
 static int compare_targets(const void *a, const void *b) {
-    return (int)((const cone_cull_target *)a)->object->info.index -
-           (int)((const cone_cull_target *)b)->object->info.index;
+    return (int)((const cull_target *)a)->object->info.index - (int)((const cull_target *)b)->object->info.index;
 }
 
-bool cone_cull_objects(cone_cull *cone_cull, const scene *scene, const stage *stage, const cone *cone) {
-    cone_cull->targets.count = cone_cull->facets.count = cone_cull->corners.count = 0;
-    object_query call = {pyramid_around(cone), cone_cull, scene, stage, cone, false};
-    dynamic_bvh_search(&stage->bvh, pyramid_touches, add_target, &call);
-    if (cone_cull->targets.count > 1)
-        qsort(cone_cull->targets.items, cone_cull->targets.count, sizeof(cone_cull_target), compare_targets);
-    return !call.failed;
-}
-
-// A corner in cone space, then its two weights. A triangle may be a million times as wide as the cone.
-typedef struct vertex {
-    double values[5];
-} vertex;
-
-static double inside_by(const vertex *vertex, int side, float range) {
-    const double *at = vertex->values;
-    return side == 4 ? range - at[2] : CONE_CULL_WINDOW * at[2] + (side % 2 ? at[side / 2] : -at[side / 2]);
-}
-
-static int trim_side(const vertex *from, int count, int side, float range, vertex *to) {
-    int kept = 0;
-    for (int i = 0; i < count && kept < MOST_CORNERS; i++) {
-        const vertex *a = &from[i], *b = &from[i + 1 == count ? 0 : i + 1];
-        double a_by = inside_by(a, side, range), b_by = inside_by(b, side, range);
-        if (a_by >= 0)
-            to[kept++] = *a;
-        if ((a_by >= 0) == (b_by >= 0) || kept == MOST_CORNERS)
-            continue;
-        for (int k = 0; k < 5; k++)
-            to[kept].values[k] = (a->values[k] * b_by - b->values[k] * a_by) / (b_by - a_by);
-        kept++;
-    }
-    return kept;
-}
-
-// Facets that share a vertex get the same bits for it, trimmed or not.
-static inline cone_cull_corner project(vec3s point, float second, float third) {
-    const float rim = 1.01f, corner = GLM_SQRT2f * rim;
-    float w = 1 / point.z, u = point.x * w, v = point.y * w;
-    int aside = (u > rim) | (u < -rim) << 1 | (v > rim) << 2 | (v < -rim) << 3 | (u + v > corner) << 4 |
-                (u + v < -corner) << 5 | (u - v > corner) << 6 | (u - v < -corner) << 7;
-    return (cone_cull_corner){u, v, w, {{second, third}}, (unsigned)aside};
-}
-
-static int trim(const vec3s points[3], unsigned crossed, float range, cone_cull_corner *corners) {
-    vertex polygons[2][MOST_CORNERS];
-    int count = 3, current = 0;
+void cull_triangle_points(const cull_target *target, uint32_t place, vec3s points[3]) {
+    const clusters *clusters = target->clusters;
+    const uint32_t *vertices = clusters->triangles[clusters->tree.items[place]];
     for (int i = 0; i < 3; i++)
-        polygons[0][i] = (vertex){{points[i].x, points[i].y, points[i].z, i == 1, i == 2}};
-    for (int side = 0; side < SIDES; side++)
-        if (crossed >> side & 1) {
-            count = trim_side(polygons[current], count, side, range, polygons[!current]);
-            current = !current;
-        }
-    for (int i = 0; i < count; i++) {
-        const double *at = polygons[current][i].values;
-        if (!(at[2] > LEAST_Z))
-            return 0;
-        corners[i] = project(v3((float)at[0], (float)at[1], (float)at[2]), (float)at[3], (float)at[4]);
-    }
-    return count;
+        points[i] = cone_point(&target->cone, clusters->positions[vertices[i]]);
 }
 
-// A cluster's vertex, as the cone sees it.
-typedef struct seen_point {
-    vec3s at;
-    cone_cull_corner projected;
-    unsigned outside; // a bit for each side of the window, for the range, and for being too near to project
-} seen_point;
-
-enum { AT_NOZZLE = 1 << SIDES };
-
-static inline seen_point see(const cone *cone, vec3s point) {
-    vec3s at = cone_cull_point(cone, point);
-    float edge = CONE_CULL_WINDOW * at.z;
-    int outside = (at.x > edge) | (at.x < -edge) << 1 | (at.y > edge) << 2 | (at.y < -edge) << 3 |
-                  (at.z > cone->range) << 4 | !(at.z > LEAST_Z) * AT_NOZZLE;
-    return (seen_point){at, project(at, 0, 0), (unsigned)outside};
-}
-
-// Large triangles are kept even beside the cone, where they help to show that the window is filled.
-static inline bool is_large(const seen_point *const p[3]) {
-    float size = 0;
-    for (int i = 1; i < 3; i++)
-        size += fabsf(p[i]->projected.u - p[0]->projected.u) + fabsf(p[i]->projected.v - p[0]->projected.v);
-    return !(size < 3);
-}
-
-// There is room for a facet and its corners.
-static inline void add_triangle(cone_cull *cone_cull, const seen_point *const p[3], float range, uint32_t item) {
-    unsigned all = p[0]->outside & p[1]->outside & p[2]->outside, any = p[0]->outside | p[1]->outside | p[2]->outside;
-    unsigned aside = p[0]->projected.aside & p[1]->projected.aside & p[2]->projected.aside;
-    if (all || (aside && !(any & AT_NOZZLE) && !is_large(p)))
+static void add_probe_hit(cull_item *item, const cone *cone, const vec3s p[3]) {
+    const vec3s probe = v3(PROBE_U, PROBE_V, 1);
+    double a = cone_volume(probe, p[1], p[2]), b = cone_volume(probe, p[2], p[0]), c = cone_volume(probe, p[0], p[1]);
+    double least = a < b ? (a < c ? a : c) : (b < c ? b : c), most = a > b ? (a > c ? a : c) : (b > c ? b : c);
+    double doubt = 1e-9 * (most - least);
+    if (least < -doubt && most > doubt)
         return;
-    const vec3s a = p[0]->at, b = p[1]->at, c = p[2]->at;
-    cone_cull_corner *corners = &cone_cull->corners.items[cone_cull->corners.count];
-    facet made = {
-        .item = item, .first_corner = (uint32_t)cone_cull->corners.count, .corner_count = 3, .trimmed = any != 0};
-    if (made.trimmed) {
-        made.corner_count = (uint8_t)trim((const vec3s[]){a, b, c}, any, range, corners);
-    } else {
-        corners[0] = p[0]->projected, corners[1] = p[1]->projected, corners[2] = p[2]->projected;
-        corners[1].mix.x = corners[2].mix.y = 1;
+    double depth = cone_volume(p[0], p[1], p[2]) / (a + b + c);
+    if (!(least > doubt || most < -doubt)) {
+        item->open = true;
+    } else if (depth > cone->start && depth < cone->range) {
+        item->hits++;
+        item->winding = (int8_t)(item->winding + (most < 0 ? 1 : -1));
     }
-    double ex = (double)b.x - a.x, ey = (double)b.y - a.y, ez = (double)b.z - a.z;
-    double fx = (double)c.x - a.x, fy = (double)c.y - a.y, fz = (double)c.z - a.z;
-    double nx = ey * fz - ez * fy, ny = ez * fx - ex * fz, nz = ex * fy - ey * fx;
-    double offset = nx * a.x + ny * a.y + nz * a.z, per_offset = 1 / offset;
-    bool edge_on = !(fabs(offset) > (fabs(nx) + fabs(ny)) * LEAST_Z);
-    if (made.corner_count < 3 || edge_on)
-        return;
-    made.front = offset < 0;
-    made.slope = (vec2s){{(float)(nx * per_offset), (float)(ny * per_offset)}};
-    made.least_w = made.most_w = corners[0].w;
-    for (int i = 1; i < made.corner_count; i++) {
-        made.least_w = glm_min(made.least_w, corners[i].w);
-        made.most_w = glm_max(made.most_w, corners[i].w);
-    }
-    cone_cull->corners.count += made.corner_count;
-    cone_cull->facets.items[cone_cull->facets.count++] = made;
 }
 
-static bool add_facets(cone_cull *cone_cull, cone_cull_target *target) {
-    const shape *shape = target->object->shape;
+// The squared distance from the axis to the edge from `a` to `b`.
+static float edge_distance2(const polygon_corner *a, const polygon_corner *b) {
+    float du = b->u - a->u, dv = b->v - a->v;
+    float along = glm_clamp_zo(-(a->u * du + a->v * dv) / (du * du + dv * dv + 1e-30f));
+    float u = a->u + du * along, v = a->v + dv * along;
+    return u * u + v * v;
+}
+
+// There is room for an item and its corners.
+static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t place, bool any_side) {
+    vec3s points[3];
+    cull_triangle_points(target, place, points);
+    polygon_corner *corners = &cull->corners.items[cull->corners.count];
+    int count = cone_clip(&target->cone, points, corners);
+    cull->touches_nozzle |= count < 0;
+    if (count < 3)
+        return;
+    const triangle_info *info = cull_triangle_info(target, place);
+    cull_item made = {.target = (uint32_t)(target - cull->targets.items),
+                      .first = (uint32_t)cull->corners.count,
+                      .count = (uint32_t)count,
+                      .place = place,
+                      .least_w = FLT_MAX,
+                      .is_polygon = true,
+                      .blocks = target->pose.flags & OBJECT_BLOCKS};
+    int side = cone_plane(points, &made.slope);
+    made.facing = (uint8_t)((side >= 0 ? FACING_FRONT : 0) | (side <= 0 ? FACING_BACK : 0));
+    unsigned ends = info->open_edges | 1u << EDGE_OF_DEPTH;
+    float nearest = FLT_MAX;
+    for (const polygon_corner *a = &corners[count - 1], *b = corners; b < corners + count; a = b++) {
+        float distance2 = edge_distance2(a, b);
+        nearest = glm_min(nearest, distance2);
+        made.open |= ends >> a->edge & 1 && distance2 <= CONE_VIEW * CONE_VIEW;
+        made.least_w = glm_min(made.least_w, a->w);
+        made.most_w = glm_max(made.most_w, a->w);
+    }
+    add_probe_hit(&made, &target->cone, points);
+    // With no edge in a disc, a polygon either covers all of it, the probe included, or none.
+    made.active = nearest <= CONE_VIEW * CONE_VIEW || made.hits;
+    made.receives = (nearest <= 1 || made.hits) && target->pose.flags & OBJECT_TAKES_PAINT &&
+                    (any_side || side > 0 || (side < 0 && info->flags & TRIANGLE_DOUBLE_SIDED));
+    made.open |= (info->flags & TRIANGLE_CUTOUT) != 0;
+    cull->corners.count += made.count;
+    cull->items.items[cull->items.count++] = made;
+}
+
+typedef struct sphere_tests {
+    int flags[CLUSTER_SIZE];
+    float nearest[CLUSTER_SIZE], farthest[CLUSTER_SIZE];
+} sphere_tests;
+
+// |(x, y)| − k·z is convex, so over a sphere it stays above its tangent plane at the centre. A comparison that
+// overflows is false, and so keeps the triangle. The loop has no branch, and the compiler vectorises it.
+static void test_spheres(const cull_target *target, const bvh_node *leaf, sphere_tests *restrict tests) {
+    float *const *columns = target->clusters->columns;
+    const float *restrict xs = columns[CLUSTER_X] + leaf->first, *restrict ys = columns[CLUSTER_Y] + leaf->first;
+    const float *restrict zs = columns[CLUSTER_Z] + leaf->first, *restrict rs = columns[CLUSTER_RADIUS] + leaf->first;
+    const float *restrict nxs = columns[CLUSTER_NORMAL_X] + leaf->first;
+    const float *restrict nys = columns[CLUSTER_NORMAL_Y] + leaf->first;
+    const float *restrict nzs = columns[CLUSTER_NORMAL_Z] + leaf->first;
     const cone cone = target->cone;
-    const pyramid pyramid = pyramid_around(&cone);
-    seen_point seen[3 * CLUSTERS_LEAF_SIZE];
-    target->first_facet = (uint32_t)cone_cull->facets.count;
-    bvh_walk walk;
-    bvh_start(&walk, &shape->triangles);
-    for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &pyramid));) {
-        if (!array_reserve(&cone_cull->facets, leaf->count) ||
-            !array_reserve(&cone_cull->corners, (size_t)leaf->count * MOST_CORNERS))
-            return false;
-        cluster cluster = shape->clusters.of_node[leaf - shape->triangles.nodes];
-        for (uint32_t i = 0; i < cluster.point_count; i++)
-            seen[i] = see(&cone, shape->clusters.points.items[cluster.first_point + i]);
-        for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
-            const uint8_t *points = shape->clusters.triangles[i].points;
-            const seen_point *const corners[] = {&seen[points[0]], &seen[points[1]], &seen[points[2]]};
-            add_triangle(cone_cull, corners, cone.range, i);
+    const float per_x = 1 / cone.spread.x, per_y = 1 / cone.spread.y, slack = target->slack;
+    const float widest = 0.35f * glm_min(cone.spread.y, 1), probe_slant = 1.01f + cone.spread.x * cone.spread.x / 8;
+    const uint32_t count = (leaf->count + 3) & ~3u;
+    for (uint32_t i = 0; i < count; i++) {
+        float dx = xs[i] - cone.origin.x, dy = ys[i] - cone.origin.y, dz = zs[i] - cone.origin.z;
+        float across = dx * cone.right.x + dy * cone.right.y + dz * cone.right.z, x = across * per_x;
+        float upward = dx * cone.up.x + dy * cone.up.y + dz * cone.up.z, y = upward * per_y;
+        float z = dx * cone.axis.x + dy * cone.axis.y + dz * cone.axis.z, r = rs[i] * 1.0001f + slack, r2 = r * r;
+        float aside2 = x * x + y * y, aside = sqrtf(aside2);
+        float steepness = (x * x * (per_x * per_x) + y * y * (per_y * per_y)) / (aside2 + 1e-37f);
+        float from_cone = aside - z, from_view = aside - CONE_VIEW * z, from_window = aside - CONE_AROUND_WINDOW * z;
+        int past_depths = (z + r < cone.start) | (z - r > cone.range);
+        int past_cone = (from_cone > 0) & (from_cone * from_cone > r2 * (steepness + 1));
+        int past_view = (from_view > 0) & (from_view * from_view > r2 * (steepness + CONE_VIEW * CONE_VIEW));
+        int past_window = (from_window > 0) & (from_window * from_window > r2 * (steepness + 2.3f));
+        float off_x = across - z * (PROBE_U * cone.spread.x), off_y = upward - z * (PROBE_V * cone.spread.y);
+        int past_probe = off_x * off_x + off_y * off_y > r2 * probe_slant;
+        float facing = -(dx * nxs[i] + dy * nys[i] + dz * nzs[i]);
+        float doubt = 1e-6f * (fabsf(dx) + fabsf(dy) + fabsf(dz)) + slack;
+        int flags = (past_cone ^ 1) * IN_CONE | (past_view ^ 1) * IN_VIEW | (past_window ^ 1) * IN_WINDOW |
+                    (past_probe ^ 1) * NEAR_PROBE | ((r < widest * z) ^ 1) * WIDE |
+                    ((z + r >= cone.range) | (z - r <= cone.start)) * AT_LIMIT | (facing > -doubt) * FRONT |
+                    (facing < doubt) * BACK;
+        tests->flags[i] = flags & (past_depths - 1);
+        tests->nearest[i] = z - r;
+        tests->farthest[i] = z + r;
+    }
+}
+
+// There is room for an item and a polygon for each triangle, and for one more item.
+static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_node *leaf, bool any_side) {
+    sphere_tests tests;
+    clusters_refresh(target->clusters, leaf);
+    test_spheres(target, leaf, &tests);
+    const triangle_info *infos = cull_triangle_info(target, leaf->first);
+    small_triangle *first = &cull->triangles.items[cull->triangles.count], *next = first;
+    cull_item made = {0};
+    float nearest = FLT_MAX, farthest = 0;
+    int all_flags = 0, takes = target->pose.flags & OBJECT_TAKES_PAINT ? IN_CONE : 0;
+    for (uint32_t i = 0; i < leaf->count; i++) {
+        int flags = tests.flags[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): test_spheres rounds up
+        bool large = infos[i].flags & TRIANGLE_LARGE;
+        if (!(flags & (large ? IN_WINDOW : IN_VIEW)))
+            continue;
+        if (large || flags & WIDE) {
+            add_polygon(cull, target, leaf->first + i, any_side);
+            continue;
+        }
+        bool receives = flags & takes && (flags & FRONT || any_side || infos[i].flags & TRIANGLE_DOUBLE_SIDED);
+        float size = (tests.farthest[i] - tests.nearest[i]) / (2 * tests.nearest[i]);
+        *next++ = (small_triangle){leaf->first + i, receives, size};
+        made.receives |= receives;
+        made.open |= infos[i].open_edges != 0;
+        all_flags |= flags;
+        nearest = glm_min(nearest, tests.nearest[i]);
+        farthest = glm_max(farthest, tests.farthest[i]);
+        if (flags & NEAR_PROBE) {
+            vec3s points[3];
+            cull_triangle_points(target, leaf->first + i, points);
+            add_probe_hit(&made, &target->cone, points);
         }
     }
-    target->facet_count = (uint32_t)cone_cull->facets.count - target->first_facet;
-    return true;
+    if (next == first)
+        return;
+    made.target = (uint32_t)(target - cull->targets.items);
+    made.first = (uint32_t)cull->triangles.count;
+    made.count = (uint32_t)(next - first);
+    made.place = (uint32_t)(leaf - target->clusters->tree.nodes);
+    made.least_w = 1 / farthest;
+    made.most_w = 1 / nearest;
+    made.facing = (uint8_t)((all_flags & FRONT ? FACING_FRONT : 0) | (all_flags & BACK ? FACING_BACK : 0));
+    made.active = true;
+    made.blocks = target->pose.flags & OBJECT_BLOCKS;
+    made.open |= (all_flags & AT_LIMIT) != 0;
+    cull->triangles.count += made.count;
+    cull->items.items[cull->items.count++] = made;
 }
 
-bool cone_cull_triangles(cone_cull *cone_cull) {
-    for (size_t i = 0; i < cone_cull->targets.count; i++)
-        if (!add_facets(cone_cull, &cone_cull->targets.items[i]))
+static bool add_items(cone_cull *cull, cull_target *target, const cull_query *query) {
+    const pyramid pyramid = pyramid_around(&target->cone);
+    box bounds = clusters_bounds(target->clusters);
+    vec3s extent = glms_vec3_maxv(glms_vec3_abs(bounds.low), glms_vec3_abs(bounds.high));
+    target->slack = 4 * FLT_EPSILON *
+                    (glms_vec3_norm(target->cone.origin) + glms_vec3_norm(query->cone.origin) +
+                     glm_min(glms_vec3_max(extent), target->cone.range));
+    target->first_item = (uint32_t)cull->items.count;
+    bvh_walk walk;
+    bvh_start(&walk, &target->clusters->tree);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &pyramid));) {
+        if (!array_reserve(&cull->items, leaf->count + 1) || !array_reserve(&cull->triangles, leaf->count) ||
+            !array_reserve(&cull->corners, (size_t)leaf->count * POLYGON_MOST_CORNERS))
             return false;
+        add_cluster(cull, target, leaf, query->any_side);
+    }
+    target->item_count = (uint32_t)cull->items.count - target->first_item;
     return true;
 }
 
-void cone_cull_free(cone_cull *cone_cull) {
-    free(cone_cull->targets.items);
-    free(cone_cull->facets.items);
-    free(cone_cull->corners.items);
-    *cone_cull = (struct cone_cull){0};
+bool cone_cull_run(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query) {
+    cull->targets.count = cull->items.count = cull->corners.count = cull->triangles.count = 0;
+    cull->touches_nozzle = false;
+    object_search search = {pyramid_around(&query->cone), cull, scene, poses, query, false};
+    dynamic_bvh_search(&poses->bvh, pyramid_touches, add_target, &search);
+    if (cull->targets.count > 1)
+        qsort(cull->targets.items, cull->targets.count, sizeof(cull_target), compare_targets);
+    for (size_t i = 0; i < cull->targets.count && !search.failed; i++)
+        search.failed = !add_items(cull, &cull->targets.items[i], query);
+    return !search.failed;
+}
+
+void cone_cull_free(cone_cull *cull) {
+    free(cull->targets.items);
+    free(cull->items.items);
+    free(cull->corners.items);
+    free(cull->triangles.items);
+    *cull = (cone_cull){0};
+}
+
+bool cull_box_bounds(vec3s center, vec3s half, vec2s *low, vec2s *high) {
+    vec3s from = glms_vec3_sub(center, half), to = glms_vec3_add(center, half);
+    if (!(from.z > 1e-18f))
+        return false;
+    float most_w = 1 / from.z, least_w = 1 / to.z;
+    *low = (vec2s){{from.x * (from.x < 0 ? most_w : least_w), from.y * (from.y < 0 ? most_w : least_w)}};
+    *high = (vec2s){{to.x * (to.x > 0 ? most_w : least_w), to.y * (to.y > 0 ? most_w : least_w)}};
+    return true;
+}
+
+void cull_item_bounds(const cone_cull *cull, const cull_item *item, vec2s *low, vec2s *high) {
+    if (item->is_polygon) {
+        *low = (vec2s){{FLT_MAX, FLT_MAX}}, *high = (vec2s){{-FLT_MAX, -FLT_MAX}};
+        for (uint32_t i = item->first; i < item->first + item->count; i++) {
+            vec2s at = {{cull->corners.items[i].u, cull->corners.items[i].v}};
+            *low = glms_vec2_minv(*low, at), *high = glms_vec2_maxv(*high, at);
+        }
+        return;
+    }
+    const cull_target *target = &cull->targets.items[item->target];
+    const cone *cone = &target->cone;
+    box bounds = target->clusters->tree.nodes[item->place].bounds;
+    vec3s half = glms_vec3_adds(glms_vec3_sub(bounds.high, box_center(bounds)), target->slack);
+    half = v3(glms_vec3_dot(half, glms_vec3_abs(cone->right)) / cone->spread.x,
+              glms_vec3_dot(half, glms_vec3_abs(cone->up)) / cone->spread.y,
+              glms_vec3_dot(half, glms_vec3_abs(cone->axis)));
+    if (!cull_box_bounds(cone_point(cone, box_center(bounds)), half, low, high))
+        *low = (vec2s){{-CONE_WINDOW, -CONE_WINDOW}}, *high = (vec2s){{CONE_WINDOW, CONE_WINDOW}};
 }

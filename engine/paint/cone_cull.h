@@ -1,83 +1,86 @@
-// What one cone reaches: the objects, and their triangles as the nozzle sees them. No GL.
+// Cone culling: the objects and triangles that one cone reaches, as the nozzle sees them. No GL.
 //
-// Cone space has the nozzle at its origin, z along the axis, and x and y scaled so that the cone is |(x, y)| < z.
-// Seen from the nozzle, a point is at (u, v) = (x, y) / z, and has the nearness w = 1 / z, which is linear in u and v
-// over a plane.
+// A triangle that is large, on the canvas or in the window, is clipped to a polygon. The others are tested only by
+// their bounding spheres, and stay together as what is left of their cluster.
 #pragma once
 
+#include "paint/cone_clip.h"
 #include "paint/poses.h"
-#include "paint/ray.h"
 
-// Triangles are trimmed to |u|, |v| < this. The margin around the cone is for the depth test's filter.
-#define CONE_CULL_WINDOW 1.15f
+// Triangles within this many cone radii of the axis can affect the depth test's filter. This disc is "the view".
+#define CONE_VIEW 1.05f
+// As a share of the nearness, a gap that is surely wider than the depth test's bias.
+#define CONE_SURELY_BEHIND 1e-3f
 
-// Shares of the nearness. The depth test's own bias, in shaders/paint/visibility.glsl, lies between the two.
-#define CONE_CULL_SAME_PLANE 1e-4f
-#define CONE_CULL_SURELY_BEHIND 2e-3f
+enum { FACING_FRONT = 1, FACING_BACK = 2 };
 
-// A triangle, trimmed by four sides and the range.
-enum { CONE_CULL_MOST_CORNERS = 8 };
-
-typedef struct cone_cull_corner {
-    float u, v, w;
-    vec2s mix;      // the weights of the triangle's second and third vertices
-    unsigned aside; // a bit for each side of an octagon around the cone that it lies beyond
-} cone_cull_corner;
-
-// The part of a triangle that is in the window and in range: a convex polygon.
-typedef struct facet {
-    uint32_t item; // its triangle's place among the items of the shape's tree
-    uint32_t first_corner;
-    uint8_t corner_count; // 0 once it is known to play no part
-    bool front, trimmed;
-    vec2s slope; // of w, along u and v
+// A polygon, or the small triangles of one cluster.
+typedef struct cull_item {
+    uint32_t target;
+    uint32_t first, count; // a polygon's corners, or a cluster's triangles
+    uint32_t place;        // a polygon's triangle among the items of its shape's tree, or a cluster's node
     float least_w, most_w;
-} facet;
+    vec2s slope;    // of a polygon's nearness, along u and v
+    uint8_t facing; // both bits where a triangle is seen edge-on
+    bool is_polygon;
+    bool active;   // it is in the view, and no shortcut has dropped it
+    bool receives; // some of it may take paint
+    bool blocks;
+    bool open; // the surface may end at it within the view: at an open edge, or at the cone's range
+    // One line through the view, the probe, meets this many of its triangles. Fronts add to the winding number, and
+    // backs take from it. If the probe grazes an edge, the item counts as open.
+    uint8_t hits;
+    int8_t winding;
+} cull_item;
 
-typedef struct cone_cull_target {
+typedef struct small_triangle {
+    uint32_t place; // among the items of its shape's tree
+    bool receives;
+    float size; // its bounding sphere's radius over its least depth
+} small_triangle;
+
+typedef struct cull_target {
     const object *object;
-    cone cone; // in the object's space
-    uint32_t first_facet, facet_count;
-} cone_cull_target;
+    object_pose pose;
+    const clusters *clusters; // in that pose; they last until the object is next bent
+    cone cone;                // in the object's space
+    float slack;              // metres: what rounding may have moved a point by
+    uint32_t first_item, item_count;
+} cull_target;
 
 // It keeps its memory from one cone to the next. A zeroed one is empty.
 typedef struct cone_cull {
-    ARRAY(cone_cull_target) targets; // in the scene's order
-    ARRAY(facet) facets;
-    ARRAY(cone_cull_corner) corners;
+    ARRAY(cull_target) targets; // in the scene's order
+    ARRAY(cull_item) items;
+    ARRAY(polygon_corner) corners;
+    ARRAY(small_triangle) triangles;
+    bool touches_nozzle; // a triangle does, and was left out, so no surface is known to be closed
 } cone_cull;
 
-void cone_cull_free(cone_cull *cone_cull);
+typedef struct cull_query {
+    cone cone;
+    uint32_t ignored; // an object, or SCENE_NONE
+    bool any_side;    // triangles take paint whichever way they face
+} cull_query;
 
-// These two are false when out of memory.
-// Lists the objects whose bounds the cone may reach, with no facets yet.
-bool cone_cull_objects(cone_cull *cone_cull, const scene *scene, const stage *stage, const cone *cone);
-bool cone_cull_triangles(cone_cull *cone_cull);
+// False when out of memory.
+bool cone_cull_run(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query);
+void cone_cull_free(cone_cull *cull);
 
-// A point of the object's space, in cone space.
-static inline vec3s cone_cull_point(const cone *cone, vec3s point) {
-    vec3s offset = glms_vec3_sub(point, cone->origin);
-    return v3(glms_vec3_dot(offset, cone->right) * (1 / cone->spread.x),
-              glms_vec3_dot(offset, cone->up) * (1 / cone->spread.y), glms_vec3_dot(offset, cone->axis));
+static inline const triangle_info *cull_triangle_info(const cull_target *target, uint32_t place) {
+    return &target->object->shape->topology.triangles[place];
 }
 
-// The nearness of a facet's plane, anywhere in the window.
-static inline float cone_cull_plane_w(const cone_cull *cone_cull, const facet *facet, float u, float v) {
-    const cone_cull_corner *anchor = &cone_cull->corners.items[facet->first_corner];
-    return anchor->w + facet->slope.x * (u - anchor->u) + facet->slope.y * (v - anchor->v);
+// A triangle's corners in cone space.
+void cull_triangle_points(const cull_target *target, uint32_t place, vec3s points[3]);
+
+// The nearness of a polygon's plane, anywhere in the window.
+static inline float cull_plane_w(const cone_cull *cull, const cull_item *polygon, float u, float v) {
+    const polygon_corner *anchor = &cull->corners.items[polygon->first];
+    return anchor->w + polygon->slope.x * (u - anchor->u) + polygon->slope.y * (v - anchor->v);
 }
 
-static inline uint64_t cone_cull_corner_hash(const cone_cull_corner *corner) {
-    uint64_t place;
-    uint32_t w;
-    memcpy(&place, &corner->u, sizeof place);
-    memcpy(&w, &corner->w, sizeof w);
-    place = (place + w * 0xbf58476d1ce4e5b9u) * 0x9e3779b97f4a7c15u;
-    return place ^ place >> 29;
-}
-
-// Two facets that share an edge, and face the same way, have hashes for it that add up to 0.
-static inline uint64_t cone_cull_edge_hash(const cone_cull_corner *from, const cone_cull_corner *to) {
-    uint64_t a = cone_cull_corner_hash(from), b = cone_cull_corner_hash(to);
-    return a * (b >> 17) - b * (a >> 17);
-}
+// The rectangle of the window that holds an item.
+void cull_item_bounds(const cone_cull *cull, const cull_item *item, vec2s *low, vec2s *high);
+// The same for a box of cone space. False if the box reaches back to the nozzle.
+bool cull_box_bounds(vec3s center, vec3s half, vec2s *low, vec2s *high);

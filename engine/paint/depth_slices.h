@@ -1,10 +1,12 @@
-// Splits a cone's facets into layers, at the gaps in their depth, and finds the nearest that closes the whole cone.
+// Splits what a cone sees into slices, at the gaps in its depth, and finds the nearest slice that covers the whole
+// view.
 //
-// A layer closes the cone if no border of it crosses the cone and it winds around the axis. Borders are found by
-// summing a hash of each edge, in which two facets that share an edge cancel. No GL.
+// Triangles that share an edge in the view share a depth there, and so a slice. If no item of a slice is open, the
+// surface has no border in the view, and its winding number is the same along every line from the nozzle. Where the
+// probe finds a number other than 0, every line meets the slice. No GL.
 #pragma once
 
 #include "paint/cone_cull.h"
 
-// Empties the facets behind that layer. True if it is the first, and a single skin, so that nothing is in shadow.
-bool depth_slices_drop_hidden(cone_cull *cone_cull);
+// Drops the items behind that slice. True if it is the first, and one sheet with no fold, so that nothing is in shadow.
+bool depth_slices_cull(cone_cull *cull);

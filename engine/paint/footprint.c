@@ -3,31 +3,71 @@
 #include "geometry/texel_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // From a cell's middle to its outermost texels' centres.
 #define HALF_CELL ((TEXEL_CELL - 1) / 2.0f)
 
-// Small facets are not worth testing cell by cell; their bounds are taken as they are.
-enum { SMALL = 4 };
+enum { ACROSS = TEXEL_TILE / TEXEL_CELL, CELLS = ACROSS * ACROSS };
+
+// The cells that are being found on one canvas.
+typedef struct finder {
+    footprint *footprint;
+    const cone_cull *cull;
+    const coarse_depth *coarse;
+    const cull_target *target;
+    int pages_x;
+    float reach;
+    bool failed;
+} finder;
+
+typedef struct cell_rect {
+    int left, top, right, bottom;
+} cell_rect;
 
 // What tells whether a cell shows a point of one triangle that is inside the cone.
 typedef struct cell_test {
-    const coarse_depth *coarse_depth;
     vec2s corners[3];
     vec2s inward[3];  // each edge's unit normal
     vec3s at, dx, dy; // cone space, as a function of the offset from the first corner
+    bool may_hide;
 } cell_test;
 
-static bool prepare_test(cell_test *test, const cone_cull_target *target, uint32_t triangle) {
-    const mesh *mesh = &target->object->shape->surface.mesh;
+static inline void add_cells(finder *finder, int page_x, int page_y, unsigned cells) {
+    footprint *footprint = finder->footprint;
+    uint32_t page = (uint32_t)(page_y * finder->pages_x + page_x);
+    page_mark mark = {(uint32_t)(finder->target - finder->cull->targets.items), page, 0};
+    if (footprint->cells.items[page] || array_push(&footprint->marks, mark))
+        footprint->cells.items[page] |= (uint16_t)cells;
+    else
+        finder->failed = true;
+}
+
+// The bits of a page's cells that lie in the rectangle.
+static inline unsigned cells_within(cell_rect rect, int page_x, int page_y) {
+    int left = rect.left - ACROSS * page_x, right = rect.right - ACROSS * page_x;
+    int top = rect.top - ACROSS * page_y, bottom = rect.bottom - ACROSS * page_y;
+    unsigned row = 15u << (left > 0 ? left : 0) & 15u >> (right < 3 ? 3 - right : 0);
+    return row * 0x1111u & 0xffffu << (top > 0 ? 4 * top : 0) & 0xffffu >> (bottom < 3 ? 12 - 4 * bottom : 0);
+}
+
+static inline void add_rect(finder *finder, const triangle_info *info) {
+    cell_rect rect = {info->left, info->top, info->right, info->bottom};
+    for (int y = info->top / ACROSS; y <= info->bottom / ACROSS; y++)
+        for (int x = info->left / ACROSS; x <= info->right / ACROSS; x++)
+            add_cells(finder, x, y, cells_within(rect, x, y));
+}
+
+// False for a triangle that is too thin on the canvas to have a gradient.
+static bool prepare_test(cell_test *test, const cull_target *target, uint32_t place) {
     const vec2s *c = test->corners;
     vec2s a = glms_vec2_sub(c[1], c[0]), b = glms_vec2_sub(c[2], c[0]);
     float twice = glms_vec2_cross(a, b);
     if (!(fabsf(twice) > 1e-3f * (glms_vec2_norm(a) + glms_vec2_norm(b)) + 1e-6f))
         return false;
     vec3s points[3];
+    cull_triangle_points(target, place, points);
     for (int i = 0; i < 3; i++) {
-        points[i] = cone_cull_point(&target->cone, mesh->positions[mesh->triangles[triangle][i]]);
         vec2s edge = glms_vec2_sub(c[(i + 1) % 3], c[i]);
         test->inward[i] = glms_vec2_scale((vec2s){{-edge.y, edge.x}}, copysignf(1, twice) / glms_vec2_norm(edge));
     }
@@ -38,107 +78,140 @@ static bool prepare_test(cell_test *test, const cone_cull_target *target, uint32
     return true;
 }
 
-// `reach` is in texels, from the point `at` of cone space.
-static bool is_occluded(const cell_test *test, vec3s at, float reach) {
-    vec3s extent = glms_vec3_scale(glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy)), reach);
-    vec3s low = glms_vec3_sub(at, extent), high = glms_vec3_add(at, extent);
-    if (!test->coarse_depth->drawn || !(low.z > 1e-18f))
-        return false;
-    float most_w = 1 / low.z, least_w = 1 / high.z;
-    return coarse_depth_hides(
-        test->coarse_depth, (vec2s){{low.x * (low.x < 0 ? most_w : least_w), low.y * (low.y < 0 ? most_w : least_w)}},
-        (vec2s){{high.x * (high.x > 0 ? most_w : least_w), high.y * (high.y > 0 ? most_w : least_w)}}, most_w);
-}
+// A cell's middle in cone space, and how many texels from it the points that the cell shows can be.
+typedef struct page_cells {
+    float x[CELLS], y[CELLS], z[CELLS], reach[CELLS];
+} page_cells;
 
-static bool passes(const cell_test *test, int x, int y) {
-    vec2s middle = {{((float)x + 0.5f) * TEXEL_CELL, ((float)y + 0.5f) * TEXEL_CELL}};
-    float reach = HALF_CELL + 0.25f;
-    for (int i = 0; i < 3; i++) {
-        float inside = glms_vec2_dot(glms_vec2_sub(middle, test->corners[i]), test->inward[i]);
-        float extent = HALF_CELL * (fabsf(test->inward[i].x) + fabsf(test->inward[i].y));
-        if (inside < -extent - TEXEL_GUTTER)
-            return false;
-        if (inside < extent)
-            reach = HALF_CELL + TEXEL_GUTTER;
+// |(x, y)| − k·z is convex, so it is nowhere below its tangent plane at a cell's middle. The loop is vectorised.
+static unsigned test_page(const cell_test *restrict test, float k, vec2s origin, page_cells *restrict cells) {
+    static const float columns[CELLS] = {8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56};
+    static const float rows[CELLS] = {8, 8, 8, 8, 24, 24, 24, 24, 40, 40, 40, 40, 56, 56, 56, 56};
+    static const int bits[CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    const vec2s *n = test->inward, offset = glms_vec2_sub(origin, test->corners[0]);
+    const vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y), dx = test->dx, dy = test->dy;
+    float depths[3]; // how far inside each edge the page's origin lies
+    for (int i = 0; i < 3; i++)
+        depths[i] = glms_vec2_dot(glms_vec2_sub(origin, test->corners[i]), n[i]);
+    const float extents[3] = {HALF_CELL * (fabsf(n[0].x) + fabsf(n[0].y)), HALF_CELL * (fabsf(n[1].x) + fabsf(n[1].y)),
+                              HALF_CELL * (fabsf(n[2].x) + fabsf(n[2].y))};
+    int passed = 0;
+    for (int i = 0; i < CELLS; i++) {
+        float a = depths[0] + columns[i] * n[0].x + rows[i] * n[0].y;
+        float b = depths[1] + columns[i] * n[1].x + rows[i] * n[1].y;
+        float c = depths[2] + columns[i] * n[2].x + rows[i] * n[2].y;
+        int outside =
+            (a + extents[0] < -TEXEL_GUTTER) | (b + extents[1] < -TEXEL_GUTTER) | (c + extents[2] < -TEXEL_GUTTER);
+        int on_edge = (a < extents[0]) | (b < extents[1]) | (c < extents[2]);
+        float reach = HALF_CELL + 0.25f + (float)on_edge * TEXEL_GUTTER;
+        float x = at.x + dx.x * columns[i] + dy.x * rows[i], y = at.y + dx.y * columns[i] + dy.y * rows[i];
+        float z = at.z + dx.z * columns[i] + dy.z * rows[i], aside = sqrtf(x * x + y * y) + 1e-30f;
+        float u = x / aside, v = y / aside;
+        float change = fabsf(u * dx.x + v * dx.y - k * dx.z) + fabsf(u * dy.x + v * dy.y - k * dy.z);
+        outside |= aside - k * z > reach * change;
+        passed |= bits[i] & (outside - 1);
+        cells->x[i] = x, cells->y[i] = y, cells->z[i] = z, cells->reach[i] = reach;
     }
-    // |(x, y)| − z is convex, so it is nowhere below its tangent plane at the cell's middle.
-    vec2s offset = glms_vec2_sub(middle, test->corners[0]);
-    vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y);
-    float aside = sqrtf(at.x * at.x + at.y * at.y) + 1e-30f;
-    vec3s gradient = v3(at.x / aside, at.y / aside, -1);
-    return aside - at.z <
-               reach * (fabsf(glms_vec3_dot(gradient, test->dx)) + fabsf(glms_vec3_dot(gradient, test->dy))) &&
-           !is_occluded(test, at, reach);
+    return (unsigned)passed;
 }
 
-// The cells near what is left of a triangle.
-static cluster_triangle trim_cells(const surface *surface, const vec2s c[3], const cone_cull_corner *corners,
-                                   int count) {
+static unsigned drop_hidden(const finder *finder, const cell_test *test, const page_cells *cells, unsigned passed) {
+    vec3s step = glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy));
+    for (unsigned left = passed; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        vec3s center = v3(cells->x[i], cells->y[i], cells->z[i]), half = glms_vec3_scale(step, cells->reach[i]);
+        vec2s low, high;
+        if (cull_box_bounds(center, half, &low, &high) &&
+            coarse_depth_hides(finder->coarse, low, high, 1 / (center.z - half.z)))
+            passed &= ~(1u << i);
+    }
+    return passed;
+}
+
+// The cells near what clipping left of a triangle.
+static cell_rect clipped_cells(const surface *surface, const vec2s c[3], const polygon_corner *corners,
+                               uint32_t count) {
     vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
-    for (int i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         vec2s mix = corners[i].mix;
         vec2s at = {{c[0].x + (c[1].x - c[0].x) * mix.x + (c[2].x - c[0].x) * mix.y,
                      c[0].y + (c[1].y - c[0].y) * mix.x + (c[2].y - c[0].y) * mix.y}};
         low = glms_vec2_minv(low, at), high = glms_vec2_maxv(high, at);
     }
-    cluster_triangle cells = {0};
-    cells.left = texel_map_cell(low.x - TEXEL_GUTTER, surface->width);
-    cells.top = texel_map_cell(low.y - TEXEL_GUTTER, surface->height);
-    cells.right = texel_map_cell(high.x + TEXEL_GUTTER, surface->width);
-    cells.bottom = texel_map_cell(high.y + TEXEL_GUTTER, surface->height);
-    return cells;
+    return (cell_rect){
+        texel_map_cell(low.x - TEXEL_GUTTER, surface->width), texel_map_cell(low.y - TEXEL_GUTTER, surface->height),
+        texel_map_cell(high.x + TEXEL_GUTTER, surface->width), texel_map_cell(high.y + TEXEL_GUTTER, surface->height)};
 }
 
-static inline void add_cells(footprint *footprint, int cells_x, cluster_triangle cells, const cell_test *test) {
-    for (int y = cells.top; y <= cells.bottom; y++)
-        for (int x = cells.left; x <= cells.right; x++) {
-            uint8_t *listed = &footprint->listed.items[y * cells_x + x];
-            if (!*listed && (!test || passes(test, x, y))) {
-                *listed = 1;
-                footprint->cells.items[footprint->cells.count++] = cell_at(x, y);
-            }
+static void add_polygon(finder *finder, const cull_item *item) {
+    const cull_target *target = finder->target;
+    const surface *surface = &target->object->shape->surface;
+    cell_test test = {.may_hide = coarse_depth_may_hide(finder->coarse, item->least_w)};
+    texel_map_corners(surface, target->clusters->tree.items[item->place], test.corners);
+    cell_rect rect = clipped_cells(surface, test.corners, &finder->cull->corners.items[item->first], item->count);
+    bool tested = prepare_test(&test, target, item->place);
+    for (int y = rect.top / ACROSS; y <= rect.bottom / ACROSS; y++)
+        for (int x = rect.left / ACROSS; x <= rect.right / ACROSS; x++) {
+            unsigned passed =
+                cells_within(rect, x, y) & ~(unsigned)finder->footprint->cells.items[y * finder->pages_x + x];
+            page_cells cells;
+            if (passed && tested)
+                passed &= test_page(&test, finder->reach, (vec2s){{(float)(x * TEXEL_TILE), (float)(y * TEXEL_TILE)}},
+                                    &cells);
+            if (passed && tested && test.may_hide)
+                passed = drop_hidden(finder, &test, &cells, passed);
+            if (passed)
+                add_cells(finder, x, y, passed);
         }
 }
 
-static inline void add_facet(footprint *footprint, int cells_x, const cone_cull *cone_cull,
-                             const coarse_depth *coarse_depth, const cone_cull_target *target, const facet *facet) {
-    const shape *shape = target->object->shape;
-    cluster_triangle cells = shape->clusters.triangles[facet->item];
-    if (cells.right - cells.left + cells.bottom - cells.top <= SMALL) {
-        add_cells(footprint, cells_x, cells, NULL);
-        return;
-    }
-    uint32_t triangle = shape->triangles.items[facet->item];
-    cell_test test = {.coarse_depth = coarse_depth};
-    texel_map_corners(&shape->surface, triangle, test.corners);
-    if (facet->trimmed)
-        cells = trim_cells(&shape->surface, test.corners, &cone_cull->corners.items[facet->first_corner],
-                           facet->corner_count);
-    add_cells(footprint, cells_x, cells, prepare_test(&test, target, triangle) ? &test : NULL);
+static bool cover_pages(footprint *footprint, size_t pages) {
+    if (pages <= footprint->cells.count)
+        return true;
+    free(footprint->cells.items);
+    footprint->cells.items = calloc(pages, sizeof *footprint->cells.items);
+    footprint->cells.count = footprint->cells.items ? pages : 0;
+    return footprint->cells.items != NULL;
 }
 
-bool footprint_find(footprint *footprint, const cone_cull *cone_cull, const coarse_depth *coarse_depth,
-                    const cone_cull_target *target) {
+static void add_target(finder *finder) {
+    footprint *footprint = finder->footprint;
+    const cone_cull *cull = finder->cull;
+    const cull_target *target = finder->target;
     const surface *surface = &target->object->shape->surface;
-    int cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL;
-    size_t cells = (size_t)cells_x * (size_t)((surface->height + TEXEL_CELL - 1) / TEXEL_CELL);
-    footprint->cells.count = 0;
-    if (cells > footprint->listed.count) {
-        if (!array_reserve(&footprint->cells, cells) ||
-            !array_reserve(&footprint->listed, cells - footprint->listed.count))
-            return false;
-        memset(footprint->listed.items, 0, footprint->listed.count = cells);
+    finder->pages_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE;
+    finder->failed =
+        !cover_pages(footprint, (size_t)finder->pages_x * (size_t)((surface->height + TEXEL_TILE - 1) / TEXEL_TILE));
+    size_t first = footprint->marks.count;
+    for (uint32_t i = target->first_item; i < target->first_item + target->item_count && !finder->failed; i++) {
+        const cull_item *item = &cull->items.items[i];
+        if (!item->active || !item->receives)
+            continue;
+        if (item->is_polygon)
+            add_polygon(finder, item);
+        for (uint32_t k = item->first; k < item->first + item->count && !item->is_polygon; k++)
+            if (cull->triangles.items[k].receives)
+                add_rect(finder, cull_triangle_info(target, cull->triangles.items[k].place));
     }
-    for (uint32_t i = target->first_facet; i < target->first_facet + target->facet_count; i++)
-        if (cone_cull->facets.items[i].front && cone_cull->facets.items[i].corner_count)
-            add_facet(footprint, cells_x, cone_cull, coarse_depth, target, &cone_cull->facets.items[i]);
-    for (size_t i = 0; i < footprint->cells.count; i++)
-        footprint->listed.items[cell_y(footprint->cells.items[i]) * cells_x + cell_x(footprint->cells.items[i])] = 0;
-    return true;
+    for (page_mark *mark = footprint->marks.items + first; first++ < footprint->marks.count; mark++) {
+        mark->cells = footprint->cells.items[mark->page];
+        footprint->cells.items[mark->page] = 0;
+    }
+}
+
+bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, float reach) {
+    finder finder = {.footprint = footprint, .cull = cull, .coarse = coarse, .reach = reach};
+    footprint->marks.count = 0;
+    for (size_t i = 0; i < cull->targets.count && !finder.failed; i++) {
+        finder.target = &cull->targets.items[i];
+        if (finder.target->item_count > 0)
+            add_target(&finder);
+    }
+    return !finder.failed;
 }
 
 void footprint_free(footprint *footprint) {
+    free(footprint->marks.items);
     free(footprint->cells.items);
-    free(footprint->listed.items);
     *footprint = (struct footprint){0};
 }

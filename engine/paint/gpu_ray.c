@@ -1,35 +1,65 @@
 #include "paint/gpu_ray.h"
 
-_Static_assert(sizeof(gpu_ray) == 12 * 16, "a gpu_ray is laid out as std140");
+_Static_assert(sizeof(gpu_ray) == GPU_RAY_TEXELS * 16, "a ray is whole texels");
 
-static gpu_ray_kind kind_of(const ray *ray, bool stencilled, bool shadowed) {
-    if (ray->op != SB_OP_SPRAY || stencilled || ray->spit > 0)
-        return GPU_RAY_ANY;
+gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting) {
+    const ray *ray = setting->ray;
+    bool shadowed = setting->depth_square.size > 0;
+    if (ray->kind >= RAY_BALL)
+        return UV_PASS_AREA;
+    if (ray->kind != RAY_SPRAY || setting->stencil || ray->spit > 0)
+        return UV_PASS_ANY;
     if (ray->edge > 0 || ray->fan > 0 || ray->grain > 0)
-        return shadowed ? GPU_RAY_CAP_SHADOWED : GPU_RAY_CAP;
-    return shadowed ? GPU_RAY_PLAIN_SHADOWED : GPU_RAY_PLAIN;
+        return shadowed ? UV_PASS_CAP_SHADOWED : UV_PASS_CAP;
+    return shadowed ? UV_PASS_PLAIN_SHADOWED : UV_PASS_PLAIN;
 }
 
-static void add_stencil(gpu_ray *gpu_ray, const ray *ray, const stencil *stencil, const pose *pose) {
+static void add_stencil(gpu_ray *made, const ray *ray, const stencil *stencil, const pose *pose) {
     vec3s nozzle = pose_local_point(&stencil->pose, ray->from);
     const float scales[] = {1 / stencil->width, -1 / stencil->height, 1}, middles[] = {0.5f, 0.5f, 0};
     for (int i = 0; i < 3; i++)
-        gpu_ray->extras[i] =
-            glms_vec4(glms_vec3_scale(pose_local_direction(pose, stencil->pose.turn.col[i]), scales[i]),
-                      nozzle.raw[i] * scales[i] + middles[i]);
-    gpu_ray->stencil_size = (vec2s){{stencil->width, stencil->height}};
-    gpu_ray->stencil_pixel = stencil->width / (float)stencil->picture->width;
+        made->stencil[i] = glms_vec4(glms_vec3_scale(pose_local_direction(pose, stencil->pose.turn.col[i]), scales[i]),
+                                     nozzle.raw[i] * scales[i] + middles[i]);
+    made->stencil_size = (vec2s){{stencil->width, stencil->height}};
+    made->stencil_pixel = stencil->width / (float)stencil->picture->width;
 }
 
-gpu_ray gpu_ray_make(const ray *ray, const cone_cull_target *target, const stage *stage, depth_square square) {
+static vec3s square_of(atlas_square square) {
+    return v3((float)square.x, (float)square.y, (float)square.size);
+}
+
+// A decal's corners touch the cone, whose `up` points down the picture.
+static vec4s picture_shape(const gpu_ray *made, const ray_setting *setting, const sb_object_info *info) {
+    float width = (float)setting->picture->width, height = (float)setting->picture->height;
+    if (made->kind == RAY_PICTURE)
+        return (vec4s){{1 / (float)info->width, 1 / (float)info->height,
+                        glm_max(width / (float)info->width, height / (float)info->height)}};
+    float radius = hypotf(width, height) / 2;
+    return (vec4s){{radius / width, radius / height, radius * made->texel_size / made->spread.x}};
+}
+
+static void add_shape(gpu_ray *made, const ray_setting *setting, const cull_target *target) {
+    const ray *ray = setting->ray;
+    const pose *pose = &target->pose.pose;
+    if (ray->kind == RAY_SPLAT)
+        made->shape[0] = glms_vec4(square_of(setting->splat_square), 0);
+    if (ray->kind == RAY_DRIP || ray->kind == RAY_BALL) {
+        vec3s way = ray->kind == RAY_DRIP ? glms_vec3_sub(ray->to, ray->from) : ray->axis;
+        made->shape[0] = glms_vec4(glms_vec3_sub(pose_local_point(pose, ray->from), made->origin), ray->radius);
+        made->shape[1] = glms_vec4(pose_local_direction(pose, way), 0);
+    }
+    if (setting->picture)
+        made->shape[0] = picture_shape(made, setting, &target->object->info);
+}
+
+void gpu_ray_make(gpu_ray *made, const ray_setting *setting, const cull_target *target) {
+    const ray *ray = setting->ray;
     const cone *cone = &target->cone;
-    const pose *pose = &stage->poses.items[target->object->info.index];
-    bool stencilled = stage->stencil.picture && ray->op != SB_OP_DRIP;
     vec2s finish = ray_finish(ray);
     // Paint is rounded to 16 bits after each ray. Steps of the golden ratio spread the rounding evenly, so that coats
     // too thin to change a texel still add up.
     uint32_t phase = ray->ordinal * 0x9e3779b9u >> 25;
-    gpu_ray made = {
+    *made = (gpu_ray){
         .origin = cone->origin,
         .range = cone->range,
         .axis = cone->axis,
@@ -37,21 +67,18 @@ gpu_ray gpu_ray_make(const ray *ray, const cone_cull_target *target, const stage
         .right = cone->right,
         .dither = ((float)phase + 0.5f) / 128,
         .spread = cone->spread,
+        .farthest = setting->farthest + target->slack,
+        .dry_at = ray_is_wet(ray) ? ray->time + WET_SECONDS : 0,
+        .inks = {glms_vec4_scale(ray_color(ray), UINT16_MAX), {{finish.x * UINT16_MAX, finish.y * UINT16_MAX}}},
         .edge = ray->edge,
         .grain = ray->grain,
-        .inks = {glms_vec4_scale(ray_color(ray), UINT16_MAX), {{finish.x * UINT16_MAX, finish.y * UINT16_MAX}}},
-        .square = v3((float)square.x, (float)square.y, (float)square.size),
         .seed = ray->seed * 0x9e3779b9u,
+        .slack = target->slack,
+        .depth_square = square_of(setting->depth_square),
         .spit = ray->spit,
         .texel_size = surface_texel_size(&target->object->shape->surface),
-        .slack = 4 * FLT_EPSILON * (glms_vec3_norm(cone->origin) + glms_vec3_norm(ray->from)),
-        .op = ray->op,
-        .kind = kind_of(ray, stencilled, square.size > 0)};
-    if (stencilled)
-        add_stencil(&made, ray, &stage->stencil, pose);
-    if (ray->op == SB_OP_DRIP) {
-        made.extras[0] = glms_vec4(glms_vec3_sub(pose_local_point(pose, ray->from), cone->origin), ray->radius);
-        made.extras[1] = glms_vec4(pose_local_direction(pose, glms_vec3_sub(ray->to, ray->from)), 0);
-    }
-    return made;
+        .kind = ray->kind};
+    if (setting->stencil)
+        add_stencil(made, ray, setting->stencil, &target->pose.pose);
+    add_shape(made, setting, target);
 }

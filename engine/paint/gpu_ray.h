@@ -1,41 +1,48 @@
-// A gpu_ray is one ray as it meets one object: what the UV pass reads, in that object's space.
+// One ray as it meets one object: what the GPU reads, in that object's space.
 #pragma once
 
-#include "paint/depth.h"
+#include "paint/atlas.h"
+#include "paint/picture.h"
 
-// The UV pass is built once for each. A ray's kind depends on nothing but that ray and its stage, so the same code
+// The UV pass is built once for each. A ray's variant depends on nothing but that ray and its scene, so the same code
 // paints it however the rays are batched.
-typedef enum gpu_ray_kind {
-    GPU_RAY_PLAIN,
-    GPU_RAY_PLAIN_SHADOWED,
-    GPU_RAY_CAP, // with an edge, a fan or grain
-    GPU_RAY_CAP_SHADOWED,
-    GPU_RAY_ANY, // spit, stencils, splats and drips as well
-    GPU_RAY_KINDS,
-} gpu_ray_kind;
+typedef enum gpu_ray_variant {
+    UV_PASS_PLAIN,
+    UV_PASS_PLAIN_SHADOWED,
+    UV_PASS_CAP, // with an edge, a fan or grain
+    UV_PASS_CAP_SHADOWED,
+    UV_PASS_ANY,  // spit, stencils, splats and drips as well
+    UV_PASS_AREA, // balls, decals, and what covers a whole object
+    UV_PASS_VARIANTS,
+} gpu_ray_variant;
 
-// The layout of shaders/paint/gpu_ray.glsl.
+// The layout of shaders/paint/gpu_ray.glsl. Each line is one texel.
 typedef struct gpu_ray {
-    vec3s origin;
-    float range;
-    vec3s axis;
-    float amount;
-    vec3s right;
-    float dither;
-    vec2s spread;
-    float edge, grain;
+    // clang-format off
+    vec3s origin; float range;
+    vec3s axis; float amount;
+    vec3s right; float dither;
+    vec2s spread; float farthest, dry_at;
     vec4s inks[2]; // for the paint and the finish
-    vec3s square;  // in the depth atlas: x, y and size
-    uint32_t seed;
-    float spit, texel_size;
-    uint32_t op;
-    float stencil_pixel; // metres; 0 with no stencil
-    // A stencil: planes that give its picture's u and v, and the distance from the card.
-    // A drip: its start with its radius, and the way to its end. All are relative to the origin.
-    vec4s extras[3];
-    vec2s stencil_size;
-    uint32_t kind;
-    float slack; // metres: what rounding may have moved a surface by
+    float edge, grain; uint32_t seed; float slack;
+    vec3s depth_square; uint32_t vertices; // their address in the heap
+    float spit, texel_size, stencil_pixel; uint32_t kind; // the stencil's pixel is in metres, and 0 with no stencil
+    vec4s stencil[3]; // planes that give its picture's u and v, and the distance from its card
+    vec2s stencil_size; uint32_t triangles, pass; // the last two are for the CPU: see uv_pass.h
+    vec4s shape[2]; // what shaders/paint/masks.glsl needs for the ray's kind; points are relative to the origin
+    vec4s unused;
+    // clang-format on
 } gpu_ray;
 
-gpu_ray gpu_ray_make(const ray *ray, const cone_cull_target *target, const stage *stage, depth_square square);
+// What all of one ray's objects have in common.
+typedef struct ray_setting {
+    const ray *ray;
+    const stencil *stencil; // NULL if none is in the way
+    const picture *picture; // a decal's, or the one that an object is given
+    atlas_square depth_square, splat_square;
+    float farthest;
+} ray_setting;
+
+gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting);
+// It leaves `vertices`, `triangles` and `pass` for the caller.
+void gpu_ray_make(gpu_ray *made, const ray_setting *setting, const cull_target *target);

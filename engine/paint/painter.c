@@ -1,256 +1,310 @@
 #include "paint/painter.h"
 
+#include "paint/batch.h"
+#include "paint/depth_map.h"
+#include "paint/footprint.h"
+#include "paint/warm_up.h"
+
 #include <stdlib.h>
 
-painter *painter_create(const gpu *gl, const scene *scene, uint64_t paint_limit, uint64_t undo_budget) {
+// A splat's square has about this many pixels for each texel that it covers, within these sizes.
+#define SPLAT_PIXELS_A_TEXEL 1.5f
+enum { LEAST_SPLAT = 96, MOST_SPLAT = 512 };
+
+// A target's ray in the batch.
+typedef struct batched_ray {
+    uint64_t batch; // the serial number that it holds for, or 0
+    uint32_t index;
+} batched_ray;
+
+struct painter {
+    canvas_store *store;
+    const scene *scene;
+    gpu_meshes meshes;
+    batch batch;
+    bool lost_paint;
+
+    // The ray in progress.
+    paint_task task;
+    ray_setting setting;
+    splat splat;
+    cone_cull cull;
+    occlusion_cull occlusion;
+    footprint footprint;
+    ARRAY(batched_ray) rays; // by target
+    size_t next_mark;
+    bool in_atlas; // its squares and pictures are ready
+    uint32_t pass;
+    uint32_t hinted_target; // the last whose canvas was told how many pages to expect
+    // The page that was given last.
+    page_mark mark;
+    const page_triangles *triangles;
+};
+
+painter *painter_create(canvas_store *store, const scene *scene) {
     painter *made = calloc(1, sizeof *made);
     if (!made)
         return NULL;
+    made->store = store;
     made->scene = scene;
-    made->store = (canvas_store){.gl = gl, .limit = paint_limit};
-    made->undo_tiles = (undo_tiles){.gl = gl, .budget = undo_budget};
-    made->batch.gl = gl;
-    made->clear_texture = gpu_texture(gl, GL_RGBA16, 1, 1, 1);
-    if (!made->clear_texture) {
-        painter_destroy(made);
-        return NULL;
-    }
-    gl->ClearTexImage(made->clear_texture, 0, GL_RGBA, GL_UNSIGNED_SHORT, NULL);
+    gpu_meshes_start(&made->meshes, store->memory.pool.gl, scene);
+    batch_start(&made->batch, store->memory.pool.gl);
     return made;
 }
 
 void painter_destroy(painter *painter) {
     if (!painter)
         return;
-    painter_reset(painter);
-    undo_tiles_free(&painter->undo_tiles);
     batch_free(&painter->batch);
-    mipmaps_free(&painter->mipmapper, painter->store.gl);
-    cull_jobs_free(&painter->cull_jobs);
+    gpu_meshes_free(&painter->meshes);
+    cone_cull_free(&painter->cull);
     footprint_free(&painter->footprint);
-    gpu_drop_texture(painter->store.gl, &painter->clear_texture);
-    free(painter->canvases.items);
-    free(painter->made.items);
+    free(painter->occlusion.coarse.occluders.items);
+    free(painter->rays.items);
     free(painter);
 }
 
-canvas *painter_find_canvas(const painter *painter, uint32_t object) {
-    return object < painter->canvases.count ? painter->canvases.items[object] : NULL;
+void painter_set_options(painter *painter, occlusion_options options) {
+    painter->occlusion.options = options;
 }
 
-sb_result painter_need_canvas(painter *painter, uint32_t object, canvas **found, sb_error *error) {
-    while (painter->canvases.count <= object)
-        if (!array_push(&painter->canvases, NULL))
-            return error_memory(error);
-    *found = painter->canvases.items[object];
-    if (*found)
-        return SB_OK;
-    *found =
-        array_reserve(&painter->made, 1) ? canvas_create(painter->scene->objects.items[object], &painter->store) : NULL;
-    if (!*found)
-        return error_memory(error);
-    painter->canvases.items[object] = painter->made.items[painter->made.count++] = *found;
-    return SB_OK;
-}
-
-static void drop_canvas(painter *painter, size_t place) {
-    canvas *canvas = painter->made.items[place];
-    painter->canvases.items[canvas->object->info.index] = NULL;
-    painter->made.items[place] = painter->made.items[--painter->made.count];
-    canvas_destroy(canvas);
-}
-
-sb_result painter_open_stroke(painter *painter, bool save, sb_error *error) {
-    if (!undo_tiles_open_stroke(&painter->undo_tiles, save))
-        return error_memory(error);
-    return save ? batch_flush(&painter->batch, error) : SB_OK;
-}
-
-static bool may_paint(const painter *painter, const ray *ray, const object *object) {
-    const canvas *canvas = painter_find_canvas(painter, object->info.index);
-    if (object->removed || (ray->op == SB_OP_SPRAY && ray->amount == 0) ||
-        (painter->rebaking && !(canvas && canvas->rebaking)))
+static bool find_cone_pages(painter *painter, const poses *poses) {
+    const ray *ray = &painter->task.ray;
+    cull_query query = {ray_cone(ray), painter->task.object, ray->kind == RAY_BALL};
+    if (!cone_cull_run(&painter->cull, painter->scene, poses, &query))
         return false;
-    return ray->finish != SB_FINISH_BUFF || (canvas && canvas->layers[CANVAS_PAINT]);
+    if (ray->kind == RAY_BALL)
+        occlusion_cull_skip(&painter->occlusion);
+    else if (!occlusion_cull_run(&painter->occlusion, &painter->cull))
+        return false;
+    float reach = 1;
+    if (ray->kind == RAY_SPLAT && painter->cull.items.count > 0) {
+        splat_make(&painter->splat, ray->seed);
+        reach = glm_min(painter->splat.reach + 4.0f / LEAST_SPLAT, 1);
+    }
+    return footprint_find(&painter->footprint, &painter->cull, &painter->occlusion.coarse, reach);
 }
 
-// Drops the cells that the ray is to leave alone, and readies the tiles of the others.
-static sb_result claim_cells(painter *painter, canvas *canvas, const ray *ray, cell_list *cells, sb_error *error) {
-    bool buff = ray->finish == SB_FINISH_BUFF, finished = !buff && ray->finish != SB_FINISH_MATTE;
-    size_t kept = 0;
-    for (size_t i = 0; i < cells->count; i++) {
-        const canvas_tile *tile = &canvas->tiles[canvas_tile_of(canvas, cells->items[i])];
-        if ((!painter->rebaking || tile->rebaking) && (!buff || tile->used[CANVAS_PAINT]))
-            cells->items[kept++] = cells->items[i];
+// What only takes paint off reaches the pages that the canvas has. The others reach all.
+static bool find_object_pages(painter *painter) {
+    const object *object = painter->scene->objects.items[painter->task.object];
+    cull_target target = {
+        .object = object, .clusters = &object->shape->clusters, .cone = {.spread = {{1, 1}}, .range = 1}};
+    occlusion_cull_skip(&painter->occlusion);
+    const canvas *canvas = canvas_store_find(painter->store, object->info.index, painter->task.layer);
+    bool erases = ray_erases(&painter->task.ray);
+    size_t count = (size_t)((object->info.width + PAGE_SIDE - 1) / PAGE_SIDE) *
+                   (size_t)((object->info.height + PAGE_SIDE - 1) / PAGE_SIDE);
+    if (erases)
+        count = canvas ? canvas->pages.count : 0;
+    if (!array_push(&painter->cull.targets, target) || !array_reserve(&painter->footprint.marks, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        painter->footprint.marks.items[i] = (page_mark){0, erases ? canvas->pages.items[i]->number : i, PAGE_ALL_CELLS};
+    painter->footprint.marks.count = count;
+    return true;
+}
+
+sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error) {
+    const ray *ray = &painter->task.ray;
+    painter->task = *task;
+    painter->cull.targets.count = painter->footprint.marks.count = painter->rays.count = painter->next_mark = 0;
+    painter->in_atlas = false;
+    painter->hinted_target = UINT32_MAX;
+    if (ray->kind == RAY_SPRAY && ray->amount == 0)
+        return SB_OK;
+    if (!(ray_has_cone(ray) ? find_cone_pages(painter, poses) : find_object_pages(painter)) ||
+        !array_reserve(&painter->rays, painter->cull.targets.count)) {
+        painter->footprint.marks.count = 0;
+        return error_memory(error);
     }
-    cells->count = kept;
-    if (kept > 0)
-        TRY(canvas_need_layer(canvas, CANVAS_PAINT, error));
-    if (kept > 0 && finished)
-        TRY(canvas_need_layer(canvas, CANVAS_FINISH, error));
-    for (size_t i = 0; i < kept; i++) {
-        uint32_t tile = canvas_tile_of(canvas, cells->items[i]);
-        if (!painter->rebaking && !undo_tiles_note(&painter->undo_tiles, canvas, tile))
-            return error_memory(error);
-        canvas_use_tile(canvas, tile, CANVAS_PAINT);
-        if (finished)
-            canvas_use_tile(canvas, tile, CANVAS_FINISH);
-        canvas_touch(canvas, cells->items[i]);
-        if (!buff)
-            canvas_wet(canvas, cells->items[i], ray->time);
-    }
+    while (painter->rays.count < painter->cull.targets.count)
+        painter->rays.items[painter->rays.count++] = (batched_ray){0};
+    bool stencilled = task->stencil.picture && ray_has_cone(ray) && ray->kind != RAY_DRIP && ray->kind != RAY_BALL;
+    painter->setting = (ray_setting){.ray = ray,
+                                     .stencil = stencilled ? &painter->task.stencil : NULL,
+                                     .picture = task->picture,
+                                     .farthest = painter->occlusion.farthest};
     return SB_OK;
 }
 
-// One ray on its way through its cone_cull's targets. It joins the batch when the first turns out to take paint.
-typedef struct ray_progress {
-    const cull_job *cull_job;
-    bool batched;
-    depth_square square;
-} ray_progress;
-
-static sb_result paint_target(painter *painter, ray_progress *ray_progress, const cone_cull_target *target,
-                              sb_error *error) {
-    const cull_job *cull_job = ray_progress->cull_job;
-    cell_list *cells = &painter->footprint.cells;
-    if (!footprint_find(&painter->footprint, &cull_job->cone_cull, &cull_job->coarse_depth, target))
-        return error_memory(error);
-    if (cells->count == 0)
-        return SB_OK;
-    canvas *canvas;
-    TRY(painter_need_canvas(painter, target->object->info.index, &canvas, error));
-    TRY(claim_cells(painter, canvas, cull_job->ray, cells, error));
-    if (cells->count == 0)
-        return SB_OK;
-    if (!ray_progress->batched) {
-        TRY(batch_open_ray(&painter->batch, cull_job->ray, &cull_job->stage->stencil, cull_job->depth_size, error));
-        if (cull_job->depth_size > 0 &&
-            !depth_add(&painter->batch.depth, &cull_job->cone_cull, cull_job->depth_size, &ray_progress->square))
-            return error_memory(error);
-        ray_progress->batched = true;
-    }
-    gpu_ray gpu_ray = gpu_ray_make(cull_job->ray, target, cull_job->stage, ray_progress->square);
-    return batch_add(&painter->batch, canvas, &gpu_ray, cells) ? SB_OK : error_memory(error);
-}
-
-static sb_result paint_targets(painter *painter, const cull_job *cull_job, sb_error *error) {
-    ray_progress ray_progress = {.cull_job = cull_job};
-    sb_result result = SB_OK;
-    painter->last_facets = cull_job->cone_cull.facets.count;
-    for (size_t i = 0; i < cull_job->cone_cull.targets.count; i++) {
-        const cone_cull_target *target = &cull_job->cone_cull.targets.items[i];
-        if (target->facet_count > 0 && may_paint(painter, cull_job->ray, target->object))
-            result = error_first(result, paint_target(painter, &ray_progress, target, result == SB_OK ? error : NULL));
-    }
-    return result;
-}
-
-static sb_result cull_job_and_paint(painter *painter, cull_job *cull_job, sb_error *error) {
-    if (!cull_job_find_objects(cull_job))
-        return error_memory(error);
-    for (size_t i = 0; i < cull_job->cone_cull.targets.count; i++)
-        if (may_paint(painter, cull_job->ray, cull_job->cone_cull.targets.items[i].object))
-            return cull_job_find_facets(cull_job) ? paint_targets(painter, cull_job, error) : error_memory(error);
-    return SB_OK;
-}
-
-// Below the first, waking a thread costs more than it saves. Above the second, many surveys would take much memory.
-int painter_rays_wanted(const painter *painter) {
-    return painter->last_facets >= 150 && painter->last_facets <= 20000 && !painter->rebaking ? CULL_JOBS : 1;
-}
-
-sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, int count, sb_error *error) {
-    cull_jobs *cull_jobs = &painter->cull_jobs;
-    dynamic_bvh_rebuild(&stage->bvh);
-    for (int i = 0; i < count; i++) {
-        cull_jobs->all[i].scene = painter->scene;
-        cull_jobs->all[i].stage = stage;
-        cull_jobs->all[i].ray = rays[i];
-    }
-    bool ahead = count > 1;
-    if (ahead)
-        cull_jobs_send(cull_jobs, count);
-    sb_result result = SB_OK;
-    for (cull_job *cull_job = cull_jobs->all; cull_job < cull_jobs->all + count; cull_job++) {
-        sb_error *first = result == SB_OK ? error : NULL;
-        if (!ahead)
-            result = error_first(result, cull_job_and_paint(painter, cull_job, first));
-        else
-            result = error_first(result, cull_jobs_wait(cull_jobs, cull_job) ? paint_targets(painter, cull_job, first)
-                                                                             : error_memory(first));
-    }
-    return result;
-}
-
-sb_result painter_clear(painter *painter, uint32_t object, sb_error *error) {
-    TRY(batch_flush(&painter->batch, error));
-    for (size_t i = 0; i < painter->made.count; i++) {
-        canvas *canvas = painter->made.items[i];
-        if (object != SCENE_NONE && object != canvas->object->info.index)
+sb_result painter_next_page(painter *painter, page **found, sb_error *error) {
+    for (*found = NULL; !*found && painter->next_mark < painter->footprint.marks.count; painter->next_mark++) {
+        page_mark *mark = &painter->mark;
+        *mark = painter->footprint.marks.items[painter->next_mark];
+        const object *object = painter->cull.targets.items[mark->target].object;
+        if (object->removed)
             continue;
-        for (uint32_t tile = 0; tile < canvas_tile_count(canvas); tile++) {
-            if (!canvas->tiles[tile].used[CANVAS_PAINT] || (painter->rebaking && !canvas->tiles[tile].rebaking))
-                continue;
-            if (!painter->rebaking && !undo_tiles_note(&painter->undo_tiles, canvas, tile))
-                return error_memory(error);
-            canvas_wipe_tile(canvas, tile);
-        }
-        canvas_trim(canvas);
+        TRY(gpu_meshes_need_page(&painter->meshes, object->shape, mark->page, &painter->triangles, error));
+        if (!(mark->cells &= painter->triangles->live_cells))
+            continue;
+        canvas *canvas = canvas_store_need(painter->store, object, painter->task.layer);
+        if (!canvas || !(*found = canvas_need_page(canvas, mark->page)))
+            return error_memory(error);
     }
     return SB_OK;
 }
 
-sb_result painter_undo(painter *painter, size_t stroke, sb_error *error) {
-    undo_tiles *undo_tiles = &painter->undo_tiles;
-    if (stroke >= undo_tiles->starts.count)
+static void expect_pages(painter *painter, canvas *canvas) {
+    const page_mark *marks = painter->footprint.marks.items;
+    uint32_t bare = 0;
+    for (size_t i = painter->next_mark - 1;
+         i < painter->footprint.marks.count && marks[i].target == painter->mark.target; i++) {
+        const page *page = canvas_find_page(canvas, marks[i].page);
+        bare += !page || !page->slot.bank;
+    }
+    painter->hinted_target = painter->mark.target;
+    canvas_expect_pages(canvas, bare);
+}
+
+sb_result painter_allocate_page(painter *painter, page *page, sb_error *error) {
+    if (ray_erases(&painter->task.ray))
         return SB_OK;
-    sb_result result = SB_OK;
-    painter->rebaking |= stroke < undo_tiles->first_saved;
-    for (size_t i = undo_tiles->entries.count; i-- > undo_tiles->starts.items[stroke];) {
-        const undo_tiles_entry *entry = &undo_tiles->entries.items[i];
-        canvas *canvas = painter_find_canvas(painter, entry->object);
-        if (canvas && painter->rebaking)
-            canvas->rebaking = canvas->tiles[entry->tile].rebaking = true;
-        else if (canvas)
-            result = error_first(result, undo_tiles_restore(undo_tiles, entry, canvas, result == SB_OK ? error : NULL));
-    }
-    undo_tiles_cut(undo_tiles, stroke);
-    return painter->rebaking ? painter_clear(painter, SCENE_NONE, error) : result;
+    if (!page->slot.bank && page->canvas->bank && painter->hinted_target != painter->mark.target)
+        expect_pages(painter, page->canvas);
+    return canvas_allocate(page, ray_has_finish(&painter->task.ray), error);
 }
 
-void painter_stop_rebaking(painter *painter) {
-    for (size_t i = 0; i < painter->made.count && painter->rebaking; i++) {
-        canvas *canvas = painter->made.items[i];
-        for (uint32_t tile = 0; tile < canvas_tile_count(canvas) && canvas->rebaking; tile++)
-            canvas->tiles[tile].rebaking = false;
-        canvas->rebaking = false;
+static sb_result upload_target(void *user, uint32_t index, atlas_triangle *first, sb_error *error) {
+    painter *painter = user;
+    batch *batch = &painter->batch;
+    batched_ray *batched = &painter->rays.items[index];
+    if (batched->batch != batch->serial) {
+        const cull_target *target = &painter->cull.targets.items[index];
+        gpu_mesh *mesh;
+        TRY(gpu_meshes_need(&painter->meshes, target->object->shape, &mesh, error));
+        uint32_t vertices = mesh->vertices.address;
+        if (target->pose.bend)
+            TRY(gpu_meshes_bend(&painter->meshes, target->object, target->pose.bend, batch->serial, &vertices, error));
+        if (!array_reserve(&batch->lists.rays, 1))
+            return error_memory(error);
+        *batched = (batched_ray){batch->serial, (uint32_t)batch->lists.rays.count++};
+        gpu_ray *made = &batch->lists.rays.items[batched->index];
+        gpu_ray_make(made, &painter->setting, target);
+        made->vertices = vertices;
+        made->triangles = mesh->triangles.address;
+        made->pass = painter->pass;
     }
-    painter->rebaking = false;
+    *first = (atlas_triangle){batch->lists.rays.items[batched->index].triangles, batched->index};
+    return SB_OK;
 }
 
-void painter_reset(painter *painter) {
-    while (painter->made.count > 0)
-        drop_canvas(painter, 0);
-    undo_tiles_cut(&painter->undo_tiles, 0);
-    painter->rebaking = false;
+static bool fits_batch(const painter *painter, int splat_size) {
+    const batch *batch = &painter->batch;
+    const stencil *stencil = painter->setting.stencil;
+    for (size_t i = 0; i < painter->cull.targets.count; i++) {
+        const cull_target *target = &painter->cull.targets.items[i];
+        if (gpu_meshes_bend_clashes(&painter->meshes, target->object->info.index, target->pose.bend, batch->serial))
+            return false;
+    }
+    return atlas_has_room(&batch->atlas, painter->occlusion.depth_size, splat_size) &&
+           picture_cache_has_room(&batch->pictures, stencil ? stencil->picture : NULL, PICTURE_MASK, batch->serial) &&
+           picture_cache_has_room(&batch->pictures, painter->task.picture, PICTURE_COLORS, batch->serial);
+}
+
+static int splat_size_for(const painter *painter) {
+    if (painter->task.ray.kind != RAY_SPLAT)
+        return 0;
+    if (painter->occlusion.options.depth_size > 0)
+        return MOST_SPLAT;
+    return (int)glm_clamp(occlusion_window_texels(&painter->cull) * SPLAT_PIXELS_A_TEXEL, LEAST_SPLAT, MOST_SPLAT);
+}
+
+// A ray joins the batch only when its first page turns out to take paint.
+static sb_result enter_batch(painter *painter, sb_error *error) {
+    batch *batch = &painter->batch;
+    ray_setting *setting = &painter->setting;
+    int splat_size = splat_size_for(painter);
+    if (!fits_batch(painter, splat_size))
+        TRY(painter_flush(painter, error));
+    if (batch->lists.rays.count == 0)
+        atlas_empty(&batch->atlas);
+    // Since the cull, a ray cast or a drawing may have asked for an object in another bend.
+    for (size_t i = 0; i < painter->cull.targets.count; i++)
+        if (!bend_clusters(painter->cull.targets.items[i].object, painter->cull.targets.items[i].pose.bend))
+            return error_memory(error);
+    uint32_t mask, colors;
+    TRY(picture_cache_need(&batch->pictures, batch->gl, setting->stencil ? setting->stencil->picture : NULL,
+                           PICTURE_MASK, batch->serial, &mask, error));
+    TRY(picture_cache_need(&batch->pictures, batch->gl, setting->picture, PICTURE_COLORS, batch->serial, &colors,
+                           error));
+    if (!atlas_add_square(&batch->atlas, painter->occlusion.depth_size, &setting->depth_square) ||
+        !atlas_add_square(&batch->atlas, splat_size, &setting->splat_square) ||
+        (splat_size > 0 && !atlas_add_splat(&batch->atlas, setting->splat_square, &painter->splat)))
+        return error_memory(error);
+    painter->pass = uv_pass_of(gpu_ray_variant_of(setting), mask, colors);
+    if (setting->depth_square.size > 0)
+        TRY(depth_map_add(&batch->atlas, setting->depth_square, &painter->cull, &painter->meshes, upload_target,
+                          painter, error));
+    painter->in_atlas = true;
+    return SB_OK;
+}
+
+// After a flush in the middle of a ray, its pictures belong to the next batch too.
+static void keep_pictures(painter *painter) {
+    picture_cache *pictures = &painter->batch.pictures;
+    pictures->slots[PICTURE_MASK][painter->pass >> 3 & 15].batch = painter->batch.serial;
+    pictures->slots[PICTURE_COLORS][painter->pass >> 7 & 15].batch = painter->batch.serial;
+}
+
+sb_result painter_paint_page(painter *painter, page *page, sb_error *error) {
+    if (!page->slot.bank)
+        return SB_OK;
+    if (batch_is_full(&painter->batch))
+        TRY(painter_flush(painter, error));
+    if (!painter->in_atlas)
+        TRY(enter_batch(painter, error));
+    keep_pictures(painter);
+    atlas_triangle batched;
+    TRY(upload_target(painter, painter->mark.target, &batched, error));
+    if (!batch_add(&painter->batch, page, painter->triangles, batched.ray, painter->mark.cells))
+        return error_memory(error);
+    canvas_touch(page, painter->mark.cells);
+    page->canvas->dry_at = glm_max(page->canvas->dry_at, painter->batch.lists.rays.items[batched.ray].dry_at);
+    return SB_OK;
 }
 
 sb_result painter_flush(painter *painter, sb_error *error) {
-    sb_result result = batch_flush(&painter->batch, error);
-    for (size_t i = painter->made.count; i-- > 0;)
-        if (painter->made.items[i]->object->removed)
-            drop_canvas(painter, i);
-        else
-            canvas_trim(painter->made.items[i]);
+    sb_result result = batch_flush(&painter->batch, &painter->meshes, error);
+    painter->lost_paint |= result != SB_OK;
     return result;
 }
 
-sb_result painter_settle(painter *painter, sb_error *error) {
-    for (size_t i = 0; i < painter->made.count; i++) {
-        canvas *canvas = painter->made.items[i];
-        if (canvas->stale.count > 0 && canvas->layers[CANVAS_PAINT])
-            TRY(mipmaps_update(&painter->mipmapper, canvas, error));
-        canvas_settle(canvas);
-    }
-    return SB_OK;
+bool painter_lost_paint(painter *painter) {
+    bool lost = painter->lost_paint;
+    painter->lost_paint = false;
+    return lost;
+}
+
+uint64_t painter_waiting_cells(const painter *painter) {
+    return painter->batch.lists.cells;
+}
+
+// A ray in progress loses its squares of the atlas, and makes them again.
+sb_result painter_warm_up(painter *painter, sb_error *error) {
+    painter->in_atlas = false;
+    return warm_up_shaders(&painter->batch, &painter->store->page_mipmaps, error);
+}
+
+uint64_t painter_bytes(const painter *painter) {
+    return painter->meshes.cell_bytes;
+}
+
+uint64_t painter_fingerprint(void) {
+    return uv_pass_fingerprint();
+}
+
+void painter_drop_object(painter *painter, uint32_t object) {
+    gpu_meshes_drop_object(&painter->meshes, object);
+}
+
+void painter_drop_shape(painter *painter, uint32_t shape) {
+    gpu_meshes_drop_shape(&painter->meshes, shape);
+}
+
+void painter_drop_all(painter *painter) {
+    batch_drop(&painter->batch);
+    atlas_empty(&painter->batch.atlas);
+    gpu_meshes_free(&painter->meshes);
+    painter->cull.targets.count = painter->footprint.marks.count = 0;
 }

@@ -1,54 +1,52 @@
-// The painter owns a world's canvases, and takes each ray from its cone to their texels. Call it only while the GL
-// state is borrowed.
+// The painter takes one ray at a time from its cone to the pages that it reaches. Its caller decides, page by page,
+// whether each is to be painted, and may stop between any two. Call it only while the GL state is borrowed.
 //
-// A stroke that has no saved tiles is undone by rebaking: the tiles that it touched are wiped, and the earlier rays
-// are given again, to paint those tiles alone.
+//     painter_begin, then painter_next_page and painter_paint_page until no page is left; painter_flush at any time.
 #pragma once
 
-#include "paint/batch.h"
-#include "paint/cull_jobs.h"
-#include "paint/mipmaps.h"
-#include "paint/undo_tiles.h"
+#include "canvas/canvas_store.h"
+#include "paint/occlusion_cull.h"
+#include "paint/picture.h"
 
-typedef struct painter {
-    const scene *scene;
-    canvas_store store;
-    ARRAY(canvas *) canvases; // by object; NULL until a ray reaches it
-    ARRAY(canvas *) made;     // those that are not NULL
-    undo_tiles undo_tiles;
-    batch batch;
-    mipmapper mipmapper;
-    cull_jobs cull_jobs;
-    size_t last_facets; // in the latest cone_cull
-    footprint footprint;
-    GLuint clear_texture;
-    bool rebaking;
-} painter;
+typedef struct painter painter;
+
+typedef struct paint_task {
+    ray ray;
+    uint32_t layer;
+    uint32_t object; // the one that a ray with no cone covers, or else one that the ray ignores, or SCENE_NONE
+    stencil stencil; // its picture is NULL if none is up
+    const picture *picture;
+} paint_task;
 
 // NULL when out of memory. It changes no GL state, and neither does its end.
-painter *painter_create(const gpu *gl, const scene *scene, uint64_t paint_limit, uint64_t undo_budget);
+painter *painter_create(canvas_store *store, const scene *scene);
 void painter_destroy(painter *painter);
+void painter_set_options(painter *painter, occlusion_options options);
 
-// NULL if no ray has reached the object.
-canvas *painter_find_canvas(const painter *painter, uint32_t object);
-sb_result painter_need_canvas(painter *painter, uint32_t object, canvas **found, sb_error *error);
+// Finds the pages. The poses, the objects and the pictures must stay as they are until the ray is finished or another
+// begins.
+sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error);
+// Gives NULL after the last.
+sb_result painter_next_page(painter *painter, page **page, sb_error *error);
+// Gives that page the texels that the ray needs. If this fails, the ray can still go on to its other pages.
+sb_result painter_allocate_page(painter *painter, page *page, sb_error *error);
+// Adds it to the batch.
+sb_result painter_paint_page(painter *painter, page *page, sb_error *error);
 
-// With `save`, undoing the stroke will be quick.
-sb_result painter_open_stroke(painter *painter, bool save, sb_error *error);
-// How many rays it would best be given together next: 1, or up to CULL_JOBS on a dense mesh.
-int painter_rays_wanted(const painter *painter);
-// If one object's canvas cannot be made, the others are still painted.
-sb_result painter_paint(painter *painter, stage *stage, const ray *const *rays, int count, sb_error *error);
-// SCENE_NONE clears every object.
-sb_result painter_clear(painter *painter, uint32_t object, sb_error *error);
-
-// Takes back this stroke and all after it. If it starts rebaking, give all the earlier rays and clears again.
-sb_result painter_undo(painter *painter, size_t stroke, sb_error *error);
-void painter_stop_rebaking(painter *painter);
-// Frees every canvas and forgets every stroke.
-void painter_reset(painter *painter);
-
-// Sends all that waits to the GPU, and frees the canvases of removed objects.
+// Sends the batch to the GPU. Do so before a page that is in it is read or released.
 sb_result painter_flush(painter *painter, sb_error *error);
-// After a flush: brings the mipmaps up to date.
-sb_result painter_settle(painter *painter, sb_error *error);
+// True once after a flush has failed, and so lost paint that its pages were to have.
+bool painter_lost_paint(painter *painter);
+// The cells that wait in the batch, once for each ray. Each takes the GPU about the same time.
+uint64_t painter_waiting_cells(const painter *painter);
+// GPU memory that tells texels their triangles.
+uint64_t painter_bytes(const painter *painter);
+// Runs the shaders once on a scrap of canvas, as drivers finish building a shader only then. The batch must be empty.
+sb_result painter_warm_up(painter *painter, sb_error *error);
+// Changes when the paint of a ray may.
+uint64_t painter_fingerprint(void);
+
+// These free what it keeps on the GPU for an object, a shape, or all of them. The batch must be empty.
+void painter_drop_object(painter *painter, uint32_t object);
+void painter_drop_shape(painter *painter, uint32_t shape);
+void painter_drop_all(painter *painter);

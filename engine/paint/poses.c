@@ -2,19 +2,20 @@
 
 #include <stdlib.h>
 
-void poses_free(stage *stage) {
-    free(stage->poses.items);
-    dynamic_bvh_free(&stage->bvh);
-    *stage = (struct stage){0};
+void poses_free(poses *poses) {
+    free(poses->objects.items);
+    dynamic_bvh_free(&poses->bvh);
+    *poses = (struct poses){0};
 }
 
-bool poses_grow(stage *stage, size_t count) {
-    return array_reserve(&stage->poses, count) && dynamic_bvh_grow(&stage->bvh, count);
+bool poses_grow(poses *poses, size_t count) {
+    return array_reserve(&poses->objects, count) && dynamic_bvh_grow(&poses->bvh, count);
 }
 
-void poses_place(stage *stage, const object *object, const sb_pose *at) {
-    pose *pose = &stage->poses.items[object->info.index];
-    if (at)
-        *pose = pose_in(*at);
-    dynamic_bvh_set(&stage->bvh, object->info.index, at ? box_placed(object->shape->bounds, pose) : box_empty());
+void poses_set(poses *poses, const scene *scene, uint32_t object, const object_state *state) {
+    const shape *shape = state->flags ? scene->objects.items[object]->shape : NULL;
+    object_pose *posed = &poses->objects.items[object];
+    *posed = shape ? (object_pose){pose_in(state->pose), state->flags, state->bend} : (object_pose){0};
+    dynamic_bvh_set(&poses->bvh, object,
+                    shape ? box_placed(posed->bend ? posed->bend->bounds : shape->bounds, &posed->pose) : box_empty());
 }

@@ -2,30 +2,47 @@
 
 #include "base/color.h"
 
+static uint32_t kind_of(sb_op op) {
+    static const uint32_t kinds[] = {
+        [SB_OP_SPRAY] = RAY_SPRAY, [SB_OP_SPLAT] = RAY_SPLAT,     [SB_OP_DRIP] = RAY_DRIP, [SB_OP_BALL] = RAY_BALL,
+        [SB_OP_DECAL] = RAY_DECAL, [SB_OP_PICTURE] = RAY_PICTURE, [SB_OP_FILL] = RAY_FILL, [SB_OP_FADE] = RAY_FADE};
+    return kinds[op];
+}
+
+static void read_cone(ray *made, const sb_event *event) {
+    made->angle = event->angle;
+    made->range = fminf(event->range, 1e16f);
+    made->seed = made->kind == RAY_DECAL ? 0 : event->seed;
+    made->roll = made->kind == RAY_SPLAT ? 0 : event->roll;
+    if (made->kind != RAY_SPRAY)
+        return;
+    made->amount = fminf(event->amount, 1e32f);
+    made->edge = event->edge;
+    made->fan = event->fan;
+    made->grain = event->grain;
+    made->spit = event->spit;
+}
+
 ray ray_from_event(const sb_event *event, uint32_t ordinal) {
-    ray made = {.op = event->op,
-                .finish = event->finish,
-                .color = event->color,
+    uint32_t kind = kind_of(event->op);
+    ray made = {.kind = kind,
+                .finish = kind == RAY_FADE ? SB_FINISH_BUFF : event->finish,
+                .color = kind == RAY_DECAL || kind == RAY_PICTURE || kind == RAY_FADE ? 0xffffff : event->color,
                 .ordinal = ordinal,
-                .from = v3_in(event->from),
-                .axis = v3_unit(v3_in(event->dir)),
-                .time = (float)event->time};
-    if (event->op == SB_OP_DRIP) {
-        made.to = v3_in(event->to);
-        made.radius = event->radius;
+                .time = (float)event->time,
+                .amount = kind >= RAY_BALL ? event->opacity : 0};
+    if (!ray_has_cone(&made))
         return made;
-    }
-    made.angle = event->angle;
-    made.range = fminf(event->range, 1e16f);
-    made.seed = event->seed;
-    if (event->op == SB_OP_SPRAY) {
-        made.amount = fminf(event->amount, 1e32f);
+    made.from = v3_in(event->from);
+    made.axis = v3_unit(v3_in(event->dir));
+    if (kind == RAY_DRIP)
+        made.to = v3_in(event->to);
+    if (kind == RAY_BALL)
         made.edge = event->edge;
-        made.fan = event->fan;
-        made.roll = event->roll;
-        made.grain = event->grain;
-        made.spit = event->spit;
-    }
+    if (kind == RAY_DRIP || kind == RAY_BALL)
+        made.radius = event->radius;
+    else
+        read_cone(&made, event);
     return made;
 }
 
@@ -48,25 +65,45 @@ vec2s ray_finish(const ray *ray) {
 }
 
 cone ray_cone(const ray *ray) {
-    vec3s axis = ray->axis, level = glms_vec3_cross(axis, v3(0, 1, 0));
+    vec3s axis = ray->kind == RAY_BALL ? v3(0, 0, -1) : ray->axis, level = glms_vec3_cross(axis, v3(0, 1, 0));
     level = v3_unit(glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(axis, v3(0, 0, -1)));
     float roll = glm_rad(fmodf(ray->roll, 360)), spread = tanf(glm_rad(ray->angle));
     vec3s right = v3_step(glms_vec3_scale(level, cosf(roll)), glms_vec3_cross(axis, level), sinf(roll));
-    cone made = {ray->from, right, glms_vec3_cross(axis, right), axis, {{spread, spread * (1 - ray->fan)}}, ray->range};
-    if (ray->op == SB_OP_DRIP) {
+    cone made = {ray->from, right,     glms_vec3_cross(axis, right), axis, {{spread, spread * (1 - ray->fan)}},
+                 0,         ray->range};
+    if (ray->kind == RAY_DRIP) {
         float reach = glms_vec3_distance(ray->from, ray->to) / 2 + 2.5f * ray->radius;
         made.origin = v3_step(glms_vec3_center(ray->from, ray->to), axis, -2 * reach);
         made.spread = (vec2s){{0.7f, 0.7f}};
         made.range = 3 * reach;
     }
+    if (ray->kind == RAY_BALL) {
+        made.origin = v3_step(ray->from, axis, -10 * ray->radius);
+        made.spread = (vec2s){{0.102f, 0.102f}};
+        made.start = 8.99f * ray->radius;
+        made.range = 11.01f * ray->radius;
+    }
     return made;
 }
 
 cone ray_cone_local(const cone *world, const pose *pose) {
-    return (cone){pose_local_point(pose, world->origin),
-                  pose_local_direction(pose, world->right),
-                  pose_local_direction(pose, world->up),
-                  pose_local_direction(pose, world->axis),
-                  world->spread,
-                  world->range};
+    cone local = *world;
+    local.origin = pose_local_point(pose, world->origin);
+    local.right = pose_local_direction(pose, world->right);
+    local.up = pose_local_direction(pose, world->up);
+    local.axis = pose_local_direction(pose, world->axis);
+    return local;
+}
+
+pyramid pyramid_around(const cone *cone) {
+    pyramid made = {.origin = cone->origin, .limits = {[4] = cone->range, [5] = -cone->start}};
+    for (int side = 0; side < 6; side++) {
+        vec3s outward = side < 2 ? cone->right : side < 4 ? cone->up : cone->axis;
+        outward = glms_vec3_scale(outward, side % 2 ? -1.0f : 1.0f);
+        if (side < 4)
+            outward = v3_step(outward, cone->axis, -1.01f * CONE_WINDOW * cone->spread.raw[side / 2]);
+        for (int i = 0; i < 3; i++)
+            made.magnitudes[i][side] = fabsf(made.normals[i][side] = outward.raw[i]);
+    }
+    return made;
 }

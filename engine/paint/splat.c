@@ -2,10 +2,7 @@
 
 #include "base/hash.h"
 
-#include <cglm/struct.h>
-
 #define CONE_RADIUS 100.0f
-#define PIXELS_A_UNIT (SPLAT_SIZE / (2 * CONE_RADIUS))
 #define LONG_STREAK_CHANCE 0.25f
 #define FIRST_OPACITY 0.6f
 
@@ -14,15 +11,12 @@ typedef struct streak {
     float heading, turn, speed, radius, scale, shrink;
 } streak;
 
-static void draw_disc(uint8_t *opacities, vec2s at, float radius, float opacity) {
-    float x0 = (at.x + CONE_RADIUS) * PIXELS_A_UNIT - 0.5f, y0 = (at.y + CONE_RADIUS) * PIXELS_A_UNIT - 0.5f;
-    float reach = fminf(radius, CONE_RADIUS - 1 - glms_vec2_norm(at)) * PIXELS_A_UNIT + 0.5f;
-    for (int y = (int)ceilf(y0 - reach); (float)y < y0 + reach; y++)
-        for (int x = (int)ceilf(x0 - reach); (float)x < x0 + reach; x++) {
-            float dx = (float)x - x0, dy = (float)y - y0, inside = glm_clamp_zo(reach - sqrtf(dx * dx + dy * dy));
-            uint8_t *pixel = &opacities[y * SPLAT_SIZE + x];
-            *pixel = (uint8_t)((float)*pixel + (float)(255 - *pixel) * opacity * inside + 0.5f);
-        }
+static void add_disc(splat *splat, vec2s at, float radius, float opacity) {
+    float distance = glms_vec2_norm(at), held = fminf(radius, CONE_RADIUS - 1 - distance);
+    if (held < -0.2f || opacity <= 0 || splat->count == SPLAT_MOST_DISCS)
+        return;
+    splat->discs[splat->count++] = (splat_disc){glms_vec2_scale(at, 1 / CONE_RADIUS), held / CONE_RADIUS, opacity};
+    splat->reach = glm_max(splat->reach, (distance + held) / CONE_RADIUS);
 }
 
 static streak pick_streak(uint64_t *stream) {
@@ -45,9 +39,9 @@ static void stride(streak *streak, float share) {
     streak->at.y += sinf(streak->heading) * streak->speed * share;
 }
 
-static void draw_streak(uint8_t *opacities, uint64_t *stream, streak streak) {
+static void add_streak(splat *splat, uint64_t *stream, streak streak) {
     for (float opacity = FIRST_OPACITY; streak.scale >= 0; stride(&streak, 1)) {
-        draw_disc(opacities, streak.at, streak.radius * streak.scale, opacity);
+        add_disc(splat, streak.at, streak.radius * streak.scale, opacity);
         float fading = hash_random(stream, 0.05f, 0.1f);
         opacity -= fading <= opacity ? fading : 0;
         streak.speed *= 0.9f;
@@ -56,7 +50,7 @@ static void draw_streak(uint8_t *opacities, uint64_t *stream, streak streak) {
 
 // A thread of paint: each step takes several strides, so that its thin discs join up. It swells and narrows on the
 // way, and breaks into drops at its end.
-static void draw_long_streak(uint8_t *opacities, uint64_t *stream, streak streak) {
+static void add_long_streak(splat *splat, uint64_t *stream, streak streak) {
     enum { STRIDES = 10 };
     streak.speed = hash_random(stream, 7, 12);
     streak.scale = 1;
@@ -67,24 +61,25 @@ static void draw_long_streak(uint8_t *opacities, uint64_t *stream, streak streak
         streak.speed *= 0.9f;
         for (int i = 0; i < STRIDES; i++, stride(&streak, 1.0f / STRIDES)) {
             float radius = 0.9f + 0.3f * streak.radius * streak.scale * streak.scale;
-            draw_disc(opacities, streak.at, radius * glm_lerp(girth, next_girth, (float)i / STRIDES), 0.3f);
+            add_disc(splat, streak.at, radius * glm_lerp(girth, next_girth, (float)i / STRIDES), 0.3f);
         }
         girth = next_girth;
     }
     for (float radius = 0.16f * streak.radius; radius > 0.8f; stride(&streak, hash_random(stream, 1.2f, 2.6f))) {
-        draw_disc(opacities, streak.at, radius, 0.9f);
+        add_disc(splat, streak.at, radius, 0.9f);
         radius *= hash_random(stream, 0.5f, 0.8f);
     }
 }
 
-void splat_draw(uint32_t seed, uint8_t *opacities) {
-    memset(opacities, 0, (size_t)SPLAT_SIZE * SPLAT_SIZE);
+void splat_make(splat *splat, uint32_t seed) {
+    splat->count = 0;
+    splat->reach = 0;
     uint64_t stream = seed;
     for (int streaks = 5 + (int)hash_random(&stream, 0, 8); streaks > 0; streaks--) {
         streak streak = pick_streak(&stream);
         if (hash_random(&stream, 0, 1) < LONG_STREAK_CHANCE)
-            draw_long_streak(opacities, &stream, streak);
+            add_long_streak(splat, &stream, streak);
         else
-            draw_streak(opacities, &stream, streak);
+            add_streak(splat, &stream, streak);
     }
 }

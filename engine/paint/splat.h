@@ -1,9 +1,23 @@
-// The flat picture of a splat. Saved paintings hold only its seed, so the order of the random draws never changes.
+// The flat shape of a splat, as discs. Saved paintings hold only its seed, so the order of the random draws never
+// changes.
 #pragma once
 
+#include <cglm/struct.h>
 #include <stdint.h>
 
-enum { SPLAT_SIZE = 512 };
+// Twelve long streaks of a hundred strides and their drops stay below this.
+enum { SPLAT_MOST_DISCS = 1408 };
 
-// Writes SPLAT_SIZE² opacities, row by row. The cone is the circle that fits the square.
-void splat_draw(uint32_t seed, uint8_t *opacities);
+// The cone is the unit circle.
+typedef struct splat_disc {
+    vec2s center;
+    float radius, opacity;
+} splat_disc;
+
+typedef struct splat {
+    splat_disc discs[SPLAT_MOST_DISCS];
+    int count;
+    float reach; // the radius that holds every disc
+} splat;
+
+void splat_make(splat *splat, uint32_t seed);

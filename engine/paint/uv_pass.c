@@ -2,165 +2,206 @@
 
 #include "base/hash.h"
 #include "gpu/program.h"
+#include "shaders/paint/small_triangles.comp.h"
 #include "shaders/paint/uv_pass.comp.h"
 
 #include <stdlib.h>
 
-_Static_assert(TEXEL_TILE == 4 * TEXEL_CELL && UV_PASS_MOST_RAYS == 1 << 8, "marks pack these");
-
 // Jobs are dealt in turn to this many rows of work groups. A software renderer gives each thread one stretch of the
 // groups, and would leave a thread idle if the busy cells lay together.
-enum { ROWS = 2 };
+enum { ROWS = 2, MOST_GROUPS = 65535 };
+enum { PASS_BITS = 11, ROUND_SHIFT = 33, MASK_UNIT = 4, COLORS_UNIT = 5 };
 
-static sb_result use_program(uv_pass *uv_pass, const gpu *gl, gpu_ray_kind kind, sb_error *error) {
-    static const char *const defines[GPU_RAY_KINDS] = {
-        [GPU_RAY_PLAIN] = "",
-        [GPU_RAY_PLAIN_SHADOWED] = "#define SHADOWS\n",
-        [GPU_RAY_CAP] = "#define CAP\n",
-        [GPU_RAY_CAP_SHADOWED] = "#define CAP\n#define SHADOWS\n",
-        [GPU_RAY_ANY] = "#define CAP\n#define SHADOWS\n#define ANY\n",
+static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant variant, sb_error *error) {
+    static const char *const defines[UV_PASS_VARIANTS] = {
+        [UV_PASS_PLAIN] = "",
+        [UV_PASS_PLAIN_SHADOWED] = "#define SHADOWS\n",
+        [UV_PASS_CAP] = "#define CAP\n",
+        [UV_PASS_CAP_SHADOWED] = "#define CAP\n#define SHADOWS\n",
+        [UV_PASS_ANY] = "#define CAP\n#define ANY\n",
+        [UV_PASS_AREA] = "#define CAP\n#define ANY\n#define AREA\n",
     };
-    program_def def = {.name = "paint", .compute = shader_paint_uv_pass_comp, .defines = defines[kind]};
-    if (!uv_pass->programs[kind])
-        TRY(program_build(gl, &def, &uv_pass->programs[kind], error));
-    gl->UseProgram(uv_pass->programs[kind]);
+    program_def def = {.name = "paint", .compute = shader_paint_uv_pass_comp, .defines = defines[variant]};
+    if (!pass->programs[variant])
+        TRY(program_build(gl, &def, &pass->programs[variant], error));
+    gl->UseProgram(pass->programs[variant]);
     return SB_OK;
 }
 
-// By tile and cell. The marks were added gpu_ray by gpu_ray, and a radix sort keeps that order within a cell.
-static bool sort_marks(uv_pass *uv_pass, coat *coat) {
-    enum { BITS = 9, DIGITS = 1 << BITS };
-    _Static_assert(SB_MAX_TEXTURE_SIZE / TEXEL_CELL <= DIGITS, "two digits hold any cell");
-    if (!array_reserve(&uv_pass->sorted, coat->marks.count))
-        return false;
-    for (int pass = 0; pass < 2; pass++) {
-        const uint32_t *from = pass ? uv_pass->sorted.items : coat->marks.items;
-        uint32_t *to = pass ? coat->marks.items : uv_pass->sorted.items, starts[DIGITS + 1] = {0};
-        int shift = 8 + pass * BITS;
-        for (size_t i = 0; i < coat->marks.count; i++)
-            starts[(from[i] >> shift) % DIGITS + 1]++;
-        for (int digit = 0; digit < DIGITS; digit++)
-            starts[digit + 1] += starts[digit];
-        for (size_t i = 0; i < coat->marks.count; i++)
-            to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+// A counting sort by page, which keeps the order of painting. Each page's count becomes the end of its marks.
+static void sort_marks(uv_pass *pass, batch_lists *lists) {
+    uint32_t start = 0;
+    for (batch_page *page = lists->pages.items; page < lists->pages.items + lists->pages.count; page++) {
+        uint32_t count = page->mark_count;
+        page->mark_count = start;
+        start += count;
+    }
+    for (const batch_mark *mark = lists->marks.items; mark < lists->marks.items + lists->marks.count; mark++)
+        pass->sorted_marks.items[lists->pages.items[mark->page].mark_count++] = *mark;
+}
+
+static bool find_group(uv_pass *pass, uint64_t key, bank *bank, uint32_t *index) {
+    *index = pass->groups_of_jobs.count > 0 ? pass->groups_of_jobs.items[pass->groups_of_jobs.count - 1] : 0;
+    if (pass->groups.count > 0 && pass->groups.items[*index].key == key)
+        return true;
+    hash_search search = hash_table_search(&pass->group_keys, hash_mix(0, key));
+    while (hash_table_next(&search, index))
+        if (pass->groups.items[*index].key == key)
+            return true;
+    *index = (uint32_t)pass->groups.count;
+    return array_push(&pass->groups, (job_group){.key = key, .bank = bank}) &&
+           hash_table_add(&pass->group_keys, hash_mix(0, key), *index);
+}
+
+static bool add_job(uv_pass *pass, const page *page, uint32_t round, uv_job job) {
+    bank *bank = page->slot.bank;
+    for (page_channel channel = 0; channel <= (page_channel)page->has_finish; channel++) {
+        uint32_t group;
+        if (!find_group(pass, (uint64_t)round << ROUND_SHIFT | (uint64_t)bank->serial << 1 | channel, bank, &group) ||
+            !array_push(&pass->jobs, job) || !array_push(&pass->groups_of_jobs, group))
+            return false;
+        pass->groups.items[group].count++;
     }
     return true;
 }
 
-// Makes a job of each run of one kind among the marks of the cell at `*next`, and moves on to the next cell.
-static bool add_jobs(uv_pass *uv_pass, const coat *coat, size_t *next) {
-    const uint32_t *marks = coat->marks.items;
-    uint32_t cell = marks[*next] >> 8, slot = coat->canvas->tiles[cell >> 4].slot;
-    texel_rect tile = canvas_tile_rect(coat->canvas, cell >> 4);
-    uint32_t within = cell % 4 * TEXEL_CELL | cell / 4 % 4 * TEXEL_CELL << 16;
-    uv_pass_job job = {.texel = cell_at(tile.x, tile.y) + within,
-                       .site = cell % 16 * TEXEL_CELL * TEXEL_CELL | slot << 16};
-    while (*next < coat->marks.count && marks[*next] >> 8 == cell) {
-        size_t first = *next;
-        uint32_t kind = coat->shots.items[marks[first] & 255].kind;
-        while (*next < coat->marks.count && marks[*next] >> 8 == cell &&
-               coat->shots.items[marks[*next] & 255].kind == kind)
-            ++*next;
-        job.marks = (uint32_t)(first << 9 | (*next - first));
-        job.turn += (kind + GPU_RAY_KINDS - job.turn % GPU_RAY_KINDS) % GPU_RAY_KINDS;
-        if (uv_pass->texel_surface.slots[slot].cells >> (cell & 15) & 1 && !array_push(&uv_pass->jobs, job))
+// Makes a job of each run of rays that share a pass and their vertices. A round's low bits are its pass, so the jobs of
+// many cells fall into few rounds.
+static bool add_cell(uv_pass *pass, const gpu_ray *rays, const page *page, uv_job job, bool uniform) {
+    const uint32_t *marks = pass->cell_marks.items, end = (uint32_t)pass->cell_marks.count;
+    for (uint32_t round = 0, least = 0; job.first_mark < end; job.first_mark = job.end_mark, least = round + 1) {
+        const gpu_ray *first = &rays[marks[job.first_mark]];
+        job.end_mark = uniform ? end : job.first_mark + 1;
+        while (job.end_mark < end && rays[marks[job.end_mark]].pass == first->pass &&
+               rays[marks[job.end_mark]].vertices == first->vertices)
+            job.end_mark++;
+        job.triangles = first->triangles;
+        job.vertices = first->vertices;
+        round = least + (first->pass - least) % (1u << PASS_BITS);
+        if (!add_job(pass, page, round, job))
             return false;
     }
     return true;
 }
 
-static int compare_jobs(const void *one, const void *other) {
-    const uv_pass_job *a = one, *b = other;
-    return a->turn != b->turn ? (int)a->turn - (int)b->turn : (a->marks > b->marks) - (a->marks < b->marks);
+static bool add_page(uv_pass *pass, const gpu_ray *rays, const batch_page *batched, const batch_mark *marks,
+                     size_t count) {
+    const page *page = batched->page;
+    unsigned reached = 0;
+    bool uniform = true;
+    for (size_t i = 0; i < count; i++) {
+        reached |= marks[i].cells;
+        uniform &= rays[marks[i].ray].pass == rays[marks[0].ray].pass &&
+                   rays[marks[i].ray].vertices == rays[marks[0].ray].vertices;
+    }
+    texel_rect place = page_slot_rect(page->slot), texel = canvas_page_rect(page->canvas, page->number);
+    for (; reached; reached &= reached - 1) {
+        int cell = __builtin_ctz(reached), within = cell % 4 * TEXEL_CELL | cell / 4 * TEXEL_CELL << 16;
+        uv_job job = {.place = ((uint32_t)place.x | (uint32_t)place.y << 16) + (uint32_t)within,
+                      .texel = ((uint32_t)texel.x | (uint32_t)texel.y << 16) + (uint32_t)within,
+                      .first_mark = (uint32_t)pass->cell_marks.count,
+                      .block = batched->cells[cell]};
+        uint32_t *next = pass->cell_marks.items + pass->cell_marks.count;
+        for (size_t i = 0; i < count; i++) {
+            *next = marks[i].ray;
+            next += marks[i].cells >> cell & 1;
+        }
+        pass->cell_marks.count = (size_t)(next - pass->cell_marks.items);
+        if (!add_cell(pass, rays, page, job, uniform))
+            return false;
+    }
+    return true;
 }
 
-static sb_result run_jobs(uv_pass *uv_pass, const canvas *canvas, canvas_layer layers, sb_error *error) {
-    const gpu *gl = canvas->store->gl;
-    uv_pass_job *jobs = uv_pass->jobs.items;
-    size_t count = uv_pass->jobs.count;
-    if (count == 0)
-        return SB_OK;
-    for (size_t i = 1; i < count; i++)
-        if (jobs[i].turn < jobs[i - 1].turn)
-            qsort(jobs, count, sizeof *jobs, compare_jobs);
-    gl->NamedBufferData(uv_pass->job_buffer, (GLsizeiptr)(count * sizeof *jobs), jobs, GL_STREAM_DRAW);
-    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, uv_pass->job_buffer);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && jobs[end].turn == jobs[first].turn)
-            end++;
-        TRY(use_program(uv_pass, gl, jobs[first].turn % GPU_RAY_KINDS, error));
-        gl->Uniform2ui(0, (GLuint)first, (GLuint)end);
-        for (canvas_layer layer = 0; layer < layers; layer++) {
-            gl->Uniform1i(1, (GLint)layer);
-            gl->BindTextureUnit(0, canvas->layers[layer]);
-            gl->BindImageTexture(0, canvas->layers[layer], 0, GL_FALSE, 0, GL_WRITE_ONLY,
-                                 canvas_format(layer).internal);
-            gl->DispatchCompute((GLuint)(end - first + ROWS - 1) / ROWS, ROWS, 1);
-        }
+static int compare_groups(const void *one, const void *other) {
+    const job_group *a = one, *b = other;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+// Leaves the jobs in `sorted_jobs`, group by group, and the groups in the order that they must run.
+static bool make_jobs(uv_pass *pass, batch_lists *lists) {
+    pass->sorted_marks.count = pass->cell_marks.count = pass->jobs.count = pass->sorted_jobs.count = 0;
+    pass->groups.count = pass->groups_of_jobs.count = 0;
+    hash_table_clear(&pass->group_keys);
+    if (!array_reserve(&pass->sorted_marks, lists->marks.count) || !array_reserve(&pass->cell_marks, lists->cells + 1))
+        return false;
+    sort_marks(pass, lists);
+    for (size_t i = 0, first = 0; i < lists->pages.count; first = lists->pages.items[i++].mark_count)
+        if (!add_page(pass, lists->rays.items, &lists->pages.items[i], pass->sorted_marks.items + first,
+                      lists->pages.items[i].mark_count - first))
+            return false;
+    if (!array_reserve(&pass->sorted_jobs, pass->jobs.count))
+        return false;
+    uint32_t end = 0;
+    for (job_group *group = pass->groups.items; group < pass->groups.items + pass->groups.count; group++)
+        group->first = end += group->count;
+    for (size_t i = pass->jobs.count; i-- > 0;)
+        pass->sorted_jobs.items[--pass->groups.items[pass->groups_of_jobs.items[i]].first] = pass->jobs.items[i];
+    if (pass->groups.count > 1)
+        qsort(pass->groups.items, pass->groups.count, sizeof(job_group), compare_groups);
+    return true;
+}
+
+static sb_result start_round(uv_pass *pass, const gpu *gl, uint64_t round, const picture_cache *pictures,
+                             sb_error *error) {
+    gl->BindTextureUnit(MASK_UNIT, pictures->slots[PICTURE_MASK][round >> 3 & 15].texture);
+    gl->BindTextureUnit(COLORS_UNIT, pictures->slots[PICTURE_COLORS][round >> 7 & 15].texture);
+    return use_program(pass, gl, round & 7, error);
+}
+
+static void run_group(const gpu *gl, const job_group *group) {
+    page_channel channel = group->key & 1;
+    GLuint texture = group->bank->textures[channel];
+    gl->Uniform1ui(1, channel);
+    gl->BindTextureUnit(0, texture);
+    gl->BindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, page_format(channel).internal);
+    gl->BindImageTexture(1, group->bank->wetness, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+    for (uint32_t done = 0, count; done < group->count; done += count) {
+        count = group->count - done < ROWS * MOST_GROUPS ? group->count - done : ROWS * MOST_GROUPS;
+        gl->Uniform2ui(0, group->first + done, group->first + done + count);
+        gl->DispatchCompute((count + ROWS - 1) / ROWS, ROWS, 1);
+    }
+}
+
+sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const picture_cache *pictures,
+                      sb_error *error) {
+    if (!make_jobs(pass, lists))
+        return error_memory(error);
+    if (!pass->job_buffer) {
+        gl->CreateBuffers(1, &pass->job_buffer);
+        gl->CreateBuffers(1, &pass->mark_buffer);
+    }
+    gl->NamedBufferData(pass->job_buffer, (GLsizeiptr)(pass->jobs.count * sizeof(uv_job)), pass->sorted_jobs.items,
+                        GL_STREAM_DRAW);
+    gl->NamedBufferData(pass->mark_buffer, (GLsizeiptr)(pass->cell_marks.count * sizeof(uint32_t)),
+                        pass->cell_marks.items, GL_STREAM_DRAW);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, pass->job_buffer);
+    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, pass->mark_buffer);
+    const job_group *groups = pass->groups.items;
+    for (size_t i = 0; i < pass->groups.count;) {
+        uint64_t round = groups[i].key >> ROUND_SHIFT;
+        TRY(start_round(pass, gl, round, pictures, error));
+        for (; i < pass->groups.count && groups[i].key >> ROUND_SHIFT == round; i++)
+            run_group(gl, &groups[i]);
         gl->MemoryBarrier(GPU_TEXTURE_BARRIERS);
     }
     return SB_OK;
 }
 
-// Paints as many tiles as the texel_surface can hold at once, from the mark at `*next` on.
-static sb_result lay_tiles(uv_pass *uv_pass, const coat *coat, size_t *next, sb_error *error) {
-    canvas *canvas = coat->canvas;
-    bool finished = false;
-    uv_pass->jobs.count = 0;
-    texel_surface_release(&uv_pass->texel_surface);
-    for (int held = 0; held < TEXEL_SURFACE_HELD && *next < coat->marks.count; held++) {
-        uint32_t tile = coat->marks.items[*next] >> 12;
-        texel_surface_fetch(&uv_pass->texel_surface, canvas->store->gl, &canvas->map, tile, &canvas->tiles[tile].slot);
-        finished |= canvas->tiles[tile].used[CANVAS_FINISH];
-        while (*next < coat->marks.count && coat->marks.items[*next] >> 12 == tile)
-            if (!add_jobs(uv_pass, coat, next))
-                return error_memory(error);
-    }
-    return run_jobs(uv_pass, canvas, finished ? CANVAS_LAYERS : CANVAS_FINISH, error);
-}
-
-static sb_result prepare(uv_pass *uv_pass, const gpu *gl, sb_error *error) {
-    TRY(texel_surface_prepare(&uv_pass->texel_surface, gl, error));
-    if (uv_pass->gpu_ray_buffer)
-        return SB_OK;
-    uv_pass->gpu_ray_buffer = gpu_buffer(gl, NULL, UV_PASS_MOST_RAYS * sizeof(gpu_ray), GL_STREAM_DRAW);
-    if (!uv_pass->gpu_ray_buffer)
-        return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
-    gl->CreateBuffers(1, &uv_pass->job_buffer);
-    gl->CreateBuffers(1, &uv_pass->mark_buffer);
-    return SB_OK;
-}
-
-sb_result uv_pass_lay(uv_pass *uv_pass, coat *coat, uv_pass_inputs inputs, sb_error *error) {
-    const gpu *gl = coat->canvas->store->gl;
-    TRY(prepare(uv_pass, gl, error));
-    if (!sort_marks(uv_pass, coat))
-        return error_memory(error);
-    gl->InvalidateBufferData(uv_pass->gpu_ray_buffer);
-    gl->NamedBufferSubData(uv_pass->gpu_ray_buffer, 0, (GLsizeiptr)(coat->shots.count * sizeof(gpu_ray)),
-                           coat->shots.items);
-    gl->NamedBufferData(uv_pass->mark_buffer, (GLsizeiptr)(coat->marks.count * sizeof(uint32_t)), coat->marks.items,
-                        GL_STREAM_DRAW);
-    gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, uv_pass->gpu_ray_buffer);
-    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, uv_pass->mark_buffer);
-    const GLuint textures[] = {uv_pass->texel_surface.points, uv_pass->texel_surface.faces, inputs.depth,
-                               inputs.stencil, inputs.splat};
-    for (GLuint i = 0; i < COUNT_OF(textures); i++)
-        gl->BindTextureUnit(1 + i, textures[i]);
-    for (size_t next = 0; next < coat->marks.count;)
-        TRY(lay_tiles(uv_pass, coat, &next, error));
-    return SB_OK;
-}
-
 uint64_t uv_pass_fingerprint(void) {
-    return hash_bytes(0, shader_paint_uv_pass_comp, sizeof shader_paint_uv_pass_comp);
+    return hash_bytes(hash_bytes(0, shader_paint_uv_pass_comp, sizeof shader_paint_uv_pass_comp),
+                      shader_paint_small_triangles_comp, sizeof shader_paint_small_triangles_comp);
 }
 
-void uv_pass_free(uv_pass *uv_pass, const gpu *gl) {
-    for (int kind = 0; kind < GPU_RAY_KINDS; kind++)
-        gl->DeleteProgram(uv_pass->programs[kind]);
-    gl->DeleteBuffers(3, (const GLuint[]){uv_pass->gpu_ray_buffer, uv_pass->job_buffer, uv_pass->mark_buffer});
-    texel_surface_free(&uv_pass->texel_surface, gl);
-    free(uv_pass->jobs.items);
-    free(uv_pass->sorted.items);
+void uv_pass_free(uv_pass *pass, const gpu *gl) {
+    for (int variant = 0; variant < UV_PASS_VARIANTS; variant++)
+        gl->DeleteProgram(pass->programs[variant]);
+    gl->DeleteBuffers(2, (const GLuint[]){pass->job_buffer, pass->mark_buffer});
+    free(pass->sorted_marks.items);
+    free(pass->cell_marks.items);
+    free(pass->jobs.items);
+    free(pass->sorted_jobs.items);
+    free(pass->groups_of_jobs.items);
+    free(pass->groups.items);
+    hash_table_free(&pass->group_keys);
 }

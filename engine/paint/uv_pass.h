@@ -1,48 +1,63 @@
-// The UV pass: it lays shots into a canvas. A work group takes one cell, and goes through the shots that reach it in
-// their order, so a batch reads and writes each texel once.
+// The UV pass: it lays a batch's rays into their pages. A work group takes one cell, and goes through the rays that
+// reach it in their order, so a batch reads and writes each texel once. All the canvases of a bank share a dispatch.
 #pragma once
 
-#include "paint/canvas.h"
+#include "canvas/canvas.h"
+#include "paint/gpu_mesh.h"
 #include "paint/gpu_ray.h"
-#include "paint/texel_surface.h"
 
-enum { UV_PASS_MOST_RAYS = 256 }; // as in shaders/paint/gpu_ray.glsl
+// A ray's `pass` packs what must be bound to paint it: the shader's variant, and its two slots in the picture cache.
+static inline uint32_t uv_pass_of(gpu_ray_variant variant, uint32_t mask_slot, uint32_t colors_slot) {
+    return variant | mask_slot << 3 | colors_slot << 7;
+}
 
-// The shots that wait for one canvas.
-typedef struct coat {
-    canvas *canvas;
-    ARRAY(gpu_ray) shots;
-    ARRAY(uint32_t) marks; // from uv_pass_mark
-} coat;
+typedef struct batch_page {
+    page *page;
+    uint32_t cells[PAGE_CELLS]; // as page_triangles has them
+    uint32_t mark_count;
+} batch_page;
+
+// Says that a ray reaches some cells of a page. Both numbers are places in the batch.
+typedef struct batch_mark {
+    uint32_t page, ray;
+    uint16_t cells;
+} batch_mark;
+
+typedef struct batch_lists {
+    ARRAY(gpu_ray) rays;
+    ARRAY(batch_page) pages;
+    ARRAY(batch_mark) marks; // in the order of painting
+    size_t cells;            // in all the marks
+} batch_lists;
 
 // One work group's task, as shaders/paint/uv_pass.comp reads it.
-typedef struct uv_pass_job {
-    uint32_t texel, site; // the cell's first texel in the canvas and among the texel_surface, with y in the upper half
-    uint32_t marks;       // the first, above 9 bits of count
-    uint32_t turn;        // jobs of one turn run together; its remainder by GPU_RAY_KINDS is their kind
-} uv_pass_job;
+typedef struct uv_job {
+    uint32_t place, texel; // the cell's first texel in its bank and in its canvas, with y in the upper half
+    uint32_t first_mark, end_mark;
+    uint32_t block, triangles, vertices; // addresses in the heaps
+} uv_job;
+
+// Jobs that run together. Where one cell has rays of several passes, each change of pass starts a later round.
+typedef struct job_group {
+    uint64_t key; // the round, the bank and the channel
+    bank *bank;
+    uint32_t first, count;
+} job_group;
 
 // A zeroed one is ready; its GL objects are made on first use.
 typedef struct uv_pass {
-    GLuint programs[GPU_RAY_KINDS];
-    GLuint gpu_ray_buffer, job_buffer, mark_buffer;
-    texel_surface texel_surface;
-    ARRAY(uv_pass_job) jobs;
-    ARRAY(uint32_t) sorted;
+    GLuint programs[UV_PASS_VARIANTS];
+    GLuint job_buffer, mark_buffer;
+    ARRAY(batch_mark) sorted_marks;
+    ARRAY(uint32_t) cell_marks; // each job's rays
+    ARRAY(uv_job) jobs, sorted_jobs;
+    ARRAY(uint32_t) groups_of_jobs;
+    ARRAY(job_group) groups;
+    hash_table group_keys;
 } uv_pass;
 
-// What shots read besides the canvas. The masks may be 0 if no gpu_ray uses them.
-typedef struct uv_pass_inputs {
-    GLuint depth, stencil, splat;
-} uv_pass_inputs;
-
-// Says that the coat's next gpu_ray reaches this cell. Marks sort by tile, then by cell, then by gpu_ray.
-static inline uint32_t uv_pass_mark(const coat *coat, cell_id cell) {
-    uint32_t in_tile = (uint32_t)(cell_y(cell) % 4 * 4 + cell_x(cell) % 4);
-    return (canvas_tile_of(coat->canvas, cell) << 4 | in_tile) << 8 | (uint32_t)coat->shots.count;
-}
-
-sb_result uv_pass_lay(uv_pass *uv_pass, coat *coat, uv_pass_inputs inputs, sb_error *error);
-// Changes when the shader does.
+// The heaps and the atlas must be bound.
+sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const picture_cache *pictures, sb_error *error);
+// Changes when the shaders do.
 uint64_t uv_pass_fingerprint(void);
-void uv_pass_free(uv_pass *uv_pass, const gpu *gl);
+void uv_pass_free(uv_pass *pass, const gpu *gl);

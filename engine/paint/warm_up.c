@@ -1,43 +1,69 @@
 #include "paint/warm_up.h"
 
-// Like most canvases, not a power of two: a software renderer builds a shader again for those.
+#include "scene/shape.h"
+
+#include <stdlib.h>
+
 enum { SIDE = 80 };
 
-static sb_result run_shaders(painter *painter, canvas *canvas, sb_error *error) {
-    batch *batch = &painter->batch;
-    cell_list cells = {.items = (cell_id[]){0}, .count = 1};
-    cone_cull one_facet = {
-        .facets = {.items = &(facet){.corner_count = 3}, .count = 1},
-        .corners = {.items = (cone_cull_corner[]){{.u = -1, .v = -1}, {.u = 1, .v = -1}, {.v = 1}}, .count = 3}};
-    for (canvas_layer layer = 0; layer < CANVAS_LAYERS; layer++)
-        TRY(canvas_need_layer(canvas, layer, error));
-    canvas_use_tile(canvas, 0, CANVAS_FINISH);
-    for (gpu_ray_kind kind = GPU_RAY_CAP; kind < GPU_RAY_KINDS; kind++) {
-        depth_square square;
-        TRY(batch_open_ray(batch, &(ray){.op = SB_OP_SPRAY}, &(stencil){0}, SIDE, error));
-        if (!depth_add(&batch->depth, &one_facet, SIDE, &square) ||
-            !batch_add(batch, canvas, &(gpu_ray){.kind = kind}, &cells))
-            return error_memory(error);
-    }
-    TRY(batch_flush(batch, error));
-    canvas_touch(canvas, 0);
-    return mipmaps_update(&painter->mipmapper, canvas, error);
+// The variants of a hand-held can. The others are rare enough to be built when they are first needed.
+static sb_result run_shaders(batch *batch, gpu_meshes *meshes, page *page, sb_error *error) {
+    static const polygon_corner corners[3] = {{.u = -1, .v = -1, .w = 1}, {.u = 1, .v = -1, .w = 1}, {.v = 1, .w = 1}};
+    static const splat blot = {{{.radius = 0.5f}}, 1, 1};
+    const page_triangles *triangles;
+    uint32_t slot;
+    TRY(canvas_allocate(page, true, error));
+    TRY(gpu_meshes_need_page(meshes, page->canvas->object->shape, 0, &triangles, error));
+    TRY(picture_cache_need(&batch->pictures, batch->gl, NULL, PICTURE_MASK, 0, &slot, error));
+    TRY(picture_cache_need(&batch->pictures, batch->gl, NULL, PICTURE_COLORS, 0, &slot, error));
+    atlas_square square;
+    atlas_empty(&batch->atlas);
+    bool room = atlas_add_square(&batch->atlas, SIDE, &square) &&
+                atlas_add_polygon(&batch->atlas, square, corners, 3, glms_vec2_zero()) &&
+                atlas_add_splat(&batch->atlas, square, &blot) &&
+                array_push(&batch->atlas.triangles, (atlas_triangle){0});
+    for (gpu_ray_variant variant = UV_PASS_CAP; room && variant <= UV_PASS_ANY; variant++)
+        room = array_push(&batch->lists.rays,
+                          (gpu_ray){.spread = {{1, 1}}, .range = 1, .pass = uv_pass_of(variant, 0, 0)}) &&
+               batch_add(batch, page, triangles, variant - UV_PASS_CAP, 1);
+    canvas_touch(page, 1);
+    return room ? batch_flush(batch, meshes, error) : error_memory(error);
 }
 
-sb_result warm_up_painter(painter *painter, sb_error *error) {
+static sb_result paint_scrap(batch *batch, page_mipmaps *mipmaps, const shape *scrap, sb_error *error) {
+    object object = {.info = {.name = "a scrap", .width = SIDE, .height = SIDE}, .shape = scrap};
+    canvas_memory memory = {.pool.gl = batch->gl, .limit = UINT64_MAX};
+    gpu_meshes meshes;
+    gpu_meshes_start(&meshes, batch->gl, NULL);
+    canvas *canvas = array_reserve(&memory.changed, 1) ? canvas_create(&memory, &object, 0) : NULL;
+    page *page = canvas ? canvas_need_page(canvas, 0) : NULL;
+    sb_result result = page ? run_shaders(batch, &meshes, page, error) : error_memory(error);
+    if (result == SB_OK)
+        result = page_mipmaps_update(mipmaps, &canvas, 1, error);
+    batch_drop(batch);
+    canvas_destroy(canvas);
+    gpu_meshes_free(&meshes);
+    page_pool_free(&memory.pool);
+    free(memory.changed.items);
+    return result;
+}
+
+sb_result warm_up_shaders(batch *batch, page_mipmaps *mipmaps, sb_error *error) {
     vec3s corners[3] = {v3(0, 0, 1), v3(1, 0, 1), v3(0, 1, 1)};
     shape scrap = {.surface = {.mesh = {.vertex_count = 3,
                                         .triangle_count = 1,
+                                        .part_count = 1,
                                         .positions = corners,
-                                        .normals = corners,
-                                        .triangles = (uint32_t[][3]){{0, 1, 2}}},
+                                        .triangles = (uint32_t[][3]){{0, 1, 2}},
+                                        .parts = &(mesh_part){.count = 1}},
                                .paint_uvs = (vec2s[]){{{0, 0}}, {{1, 0}}, {{0, 1}}},
                                .width = SIDE,
-                               .height = SIDE}};
-    object object = {.info = {.name = "a scrap", .width = SIDE, .height = SIDE}, .shape = &scrap};
-    canvas *canvas = canvas_create(&object, &painter->store);
-    sb_result result = canvas ? run_shaders(painter, canvas, error) : error_memory(error);
-    batch_flush(&painter->batch, NULL);
-    canvas_destroy(canvas);
+                               .height = SIDE},
+                   .clusters = {.positions = corners, .normals = corners},
+                   .topology.deviations = (uint8_t[3]){0},
+                   .part_flags = (uint8_t[1]){0},
+                   .mip_limits = (uint16_t[4]){0}};
+    sb_result result = paint_scrap(batch, mipmaps, &scrap, error);
+    texel_map_free(&scrap.texel_map);
     return result;
 }

@@ -1,6 +1,8 @@
-// Drivers finish building a shader when it first runs. This runs them on a scrap of canvas.
+// Drivers finish building a shader when it first runs. This runs the painter's on a scrap of canvas.
 #pragma once
 
-#include "paint/painter.h"
+#include "canvas/page_mipmaps.h"
+#include "paint/batch.h"
 
-sb_result warm_up_painter(painter *painter, sb_error *error);
+// The batch is empty before and after.
+sb_result warm_up_shaders(batch *batch, page_mipmaps *mipmaps, sb_error *error);

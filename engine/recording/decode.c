@@ -29,18 +29,27 @@ static cJSON *member(const cJSON *json, const char *name) {
     return cJSON_IsNull(value) ? NULL : value;
 }
 
-sb_result decode_header(const cJSON *json, schema_header *header, sb_error *error) {
+bool decode_is_version(const cJSON *json) {
+    return member(json, "spraybake") && !member(json, "op");
+}
+
+sb_result decode_version(const cJSON *json, int *found, sb_error *error) {
     const cJSON *version = member(json, "spraybake");
-    const cJSON *scene = member(json, "scene"), *fingerprint = member(json, "fingerprint");
     if (!version)
-        return refuse("spraybake: is missing; a recording starts with {\"spraybake\": %d}", SB_RECORDING_VERSION);
+        return refuse("spraybake: is missing; a recording starts with {\"spraybake\": 1}");
     if (cJSON_IsNumber(version) && version->valuedouble > SB_RECORDING_VERSION)
         return error_set(error, SB_ERROR_VERSION,
-                         "spraybake: format version %g is newer than version %d, which "
-                         "this release reads",
+                         "spraybake: format version %g is newer than version %d, which this release reads",
                          version->valuedouble, SB_RECORDING_VERSION);
     if (!is_whole(version, 1, SB_RECORDING_VERSION))
         return refuse("spraybake: must be a format version, such as %d", SB_RECORDING_VERSION);
+    *found = version->valueint;
+    return SB_OK;
+}
+
+sb_result decode_header(const cJSON *json, schema_header *header, sb_error *error) {
+    const cJSON *scene = member(json, "scene"), *fingerprint = member(json, "fingerprint");
+    TRY(decode_version(json, &header->version, error));
     if (scene && !cJSON_IsString(scene))
         return refuse("scene: must be text");
     if (fingerprint && !(cJSON_IsString(fingerprint) && is_hex(fingerprint->valuestring, 1, 16)))
@@ -108,13 +117,15 @@ static sb_result read_whole(const cJSON *value, double low, uint32_t *whole, sb_
 
 static sb_result read_field(cJSON *value, const schema_field *field, sb_event *event, sb_error *error) {
     char *text = cJSON_GetStringValue(value);
+    void *place = (char *)event + field->offset;
+    schema_bytes bytes = {(const uint8_t *)text, 0};
     int finish = 0;
     switch (field->kind) {
     case SCHEMA_TIME:
         return read_doubles(value, 1, &event->time) ? SB_OK : refuse("must be a number of seconds");
     case SCHEMA_NUMBERS:
     case SCHEMA_DIRECTION:
-        return read_numbers(value, field, (char *)event + field->offset, error);
+        return read_numbers(value, field, place, error);
     case SCHEMA_COLOR:
         if (!text || text[0] != '#' || !is_hex(text + 1, 6, 6))
             return refuse("must be text of the form \"#rrggbb\"");
@@ -127,13 +138,22 @@ static sb_result read_field(cJSON *value, const schema_field *field, sb_event *e
     case SCHEMA_SEED:
         return read_whole(value, INT32_MIN, &event->seed, error);
     case SCHEMA_INDEX:
-        return read_whole(value, 0, &event->image, error);
-    case SCHEMA_NAME:
-        event->name = text;
+        return read_whole(value, 0, place, error);
+    case SCHEMA_SWITCH:
+        *(sb_switch *)place = cJSON_IsTrue(value) ? SB_ON : SB_OFF;
+        return cJSON_IsBool(value) ? SB_OK : refuse("must be true or false");
+    case SCHEMA_TEXT:
+        *(const char **)place = text;
         return text ? SB_OK : refuse("must be text");
-    case SCHEMA_PNG:
-        event->png = (const uint8_t *)text;
-        return text && base64_decode(text, &event->png_size) ? SB_OK : refuse("must be base64 text");
+    case SCHEMA_CLIP:
+        event->text = text;
+        return text || read_whole(value, 0, place, NULL) == SB_OK ? SB_OK
+                                                                  : refuse("must be a name, or a whole number from 0");
+    case SCHEMA_BYTES:
+        if (!text || !base64_decode(text, &bytes.size))
+            return refuse("must be base64 text");
+        memcpy(place, &bytes, sizeof bytes);
+        return SB_OK;
     }
     return SB_OK;
 }
@@ -142,7 +162,7 @@ static sb_result read_field(cJSON *value, const schema_field *field, sb_event *e
 static void sort_members(const cJSON *json, cJSON **op, cJSON **values) {
     for (cJSON *value = json->child; value; value = value->next) {
         cJSON **slot = strcmp(value->string, "op") == 0 ? op : NULL;
-        for (size_t i = 0; !slot && i < SCHEMA_FIELD_COUNT; i++)
+        for (size_t i = 0; !slot && value->string[0] && i < SCHEMA_FIELD_COUNT; i++)
             if (value->string[0] == schema_fields[i].name[0] && strcmp(value->string, schema_fields[i].name) == 0)
                 slot = &values[i];
         if (slot)
@@ -156,26 +176,28 @@ static sb_result blame(const char *field, sb_result result, sb_error *error) {
     return result;
 }
 
-sb_result decode_event(cJSON *json, double time, sb_event *event, sb_error *error) {
+sb_result decode_event(cJSON *json, int version, double time, sb_event *event, sb_error *error) {
     cJSON *op_name = NULL, *values[SCHEMA_FIELD_COUNT] = {0};
     sort_members(json, &op_name, values);
     int op = 0;
     if (!op_name)
         return refuse("op: is missing");
     TRY(blame("op", read_word(op_name, schema_ops, &op, error), error));
+    if (schema_op_version((sb_op)op) > version)
+        return refuse("op: \"%s\" needs format version %d, and this recording is of version %d", schema_ops[op],
+                      schema_op_version((sb_op)op), version);
     *event = sb_make_event((sb_op)op);
     event->time = time;
     for (size_t i = 0; i < SCHEMA_FIELD_COUNT; i++) {
         const schema_field *field = &schema_fields[i];
-        schema_use use = schema_use_of(field, event);
+        schema_use use = field->version > version ? SCHEMA_IGNORED : schema_use_of(field, event);
         if (use == SCHEMA_NEEDED && !values[i])
             return refuse("%s: is missing", field->name);
         if (use != SCHEMA_IGNORED && values[i])
             TRY(blame(field->name, read_field(values[i], field, event, error), error));
     }
-    sb_result result = event_check(event, error);
-    // The fault is the file's, not the caller's.
-    if (result == SB_ERROR_ARGUMENT && error)
-        error->code = SB_ERROR_FORMAT;
-    return result == SB_ERROR_ARGUMENT ? SB_ERROR_FORMAT : result;
+    // In a line, an opacity of -1 is no way to leave it out.
+    if (event->op == SB_OP_LAYER && event->opacity < 0 && member(json, "opacity"))
+        return refuse("opacity: %g is not from 0 to 1", event->opacity);
+    return event_check_stored(event, error);
 }

@@ -27,10 +27,15 @@ char *encode_header(const char *scene, uint64_t fingerprint, const sb_world_def 
     char hex[17];
     snprintf(hex, sizeof hex, "%016" PRIx64, fingerprint);
     cJSON *json = cJSON_CreateObject();
-    bool whole = add(json, "spraybake", json_line_number(SB_RECORDING_VERSION, false)) &&
+    bool whole = add(json, "spraybake", json_line_number(1, false)) &&
                  (!scene || !*scene || add(json, "scene", cJSON_CreateString(scene))) &&
                  (!fingerprint || add(json, "fingerprint", cJSON_CreateString(hex))) && settings_encode(json, settings);
     return finish_line(json, whole);
+}
+
+char *encode_version(int version) {
+    cJSON *json = cJSON_CreateObject();
+    return finish_line(json, add(json, "spraybake", json_line_number(version, false)));
 }
 
 static cJSON *numbers_value(const schema_field *field, const sb_event *event) {
@@ -48,14 +53,17 @@ static cJSON *numbers_value(const schema_field *field, const sb_event *event) {
     return list;
 }
 
-static cJSON *png_value(const sb_event *event) {
-    char *text = base64_encode(event->png, event->png_size);
+static cJSON *bytes_value(const void *place) {
+    schema_bytes bytes;
+    memcpy(&bytes, place, sizeof bytes);
+    char *text = base64_encode(bytes.bytes, bytes.size);
     cJSON *value = text ? cJSON_CreateString(text) : NULL;
     free(text);
     return value;
 }
 
 static cJSON *field_value(const schema_field *field, const sb_event *event) {
+    const void *place = (const char *)event + field->offset;
     char color[16];
     switch (field->kind) {
     case SCHEMA_TIME:
@@ -69,13 +77,16 @@ static cJSON *field_value(const schema_field *field, const sb_event *event) {
     case SCHEMA_FINISH:
         return cJSON_CreateString(schema_finishes[event->finish]);
     case SCHEMA_SEED:
-        return json_line_number(event->seed, false);
     case SCHEMA_INDEX:
-        return json_line_number(event->image, false);
-    case SCHEMA_NAME:
-        return cJSON_CreateString(event->name);
-    case SCHEMA_PNG:
-        return png_value(event);
+        return json_line_number(*(const uint32_t *)place, false);
+    case SCHEMA_SWITCH:
+        return cJSON_CreateBool(*(const sb_switch *)place == SB_ON);
+    case SCHEMA_TEXT:
+        return cJSON_CreateString(*(const char *const *)place);
+    case SCHEMA_CLIP:
+        return event->text ? cJSON_CreateString(event->text) : json_line_number(event->clip, false);
+    case SCHEMA_BYTES:
+        return bytes_value(place);
     }
     return NULL;
 }
@@ -87,9 +98,7 @@ char *encode_event(const sb_event *event, double previous_time) {
     bool whole = add(json, "op", cJSON_CreateString(schema_ops[event->op]));
     for (size_t i = 0; whole && i < SCHEMA_FIELD_COUNT; i++) {
         const schema_field *field = &schema_fields[i];
-        schema_use use = schema_use_of(field, event);
-        bool usual = memcmp((const char *)event + field->offset, (char *)&defaults + field->offset, field->size) == 0;
-        if (use == SCHEMA_NEEDED || (use == SCHEMA_OPTIONAL && !usual))
+        if (*field->name && schema_is_given(field, event, &defaults))
             whole = add(json, field->name, field_value(field, event));
     }
     return finish_line(json, whole);

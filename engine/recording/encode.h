@@ -9,3 +9,5 @@ char *encode_header(const char *scene, uint64_t fingerprint, const sb_world_def 
 
 // The event must have passed event_check. Defaults are left out, and so is a time equal to `previous_time`.
 char *encode_event(const sb_event *event, double previous_time);
+// The line that raises a recording's version.
+char *encode_version(int version);

@@ -6,6 +6,7 @@
 #include "recording/json_line.h"
 
 #include <inttypes.h>
+#include <spraybake/recording.h>
 #include <stdlib.h>
 
 // A line without its byte-order mark, leading blanks and line end. `text` is NULL after the last.
@@ -116,27 +117,44 @@ sb_result reader_open(reader *reader, FILE *stream, const char *path, sb_error *
     return SB_OK;
 }
 
-static sb_result read_event(reader *reader, trimmed_line line, sb_event *event, sb_error *error) {
+// `found` is false for a line that only raises the version.
+static sb_result read_event(reader *reader, trimmed_line line, sb_event *event, bool *found, sb_error *error) {
     TRY(parse(reader, line, error));
-    TRY(decode_event(reader->json, reader->time, event, error));
-    reader->time = event->time;
+    *found = !decode_is_version(reader->json);
+    if (*found) {
+        TRY(decode_event(reader->json, reader->header.version, reader->time, event, error));
+        reader->time = event->time;
+        return SB_OK;
+    }
+    int version;
+    TRY(decode_version(reader->json, &version, error));
+    if (version < 2)
+        return error_set(error, SB_ERROR_FORMAT, "op: is missing");
+    reader->header.version = version;
     return SB_OK;
 }
 
 sb_result reader_next(reader *reader, sb_event *event, bool *found, sb_error *error) {
-    trimmed_line line;
-    TRY(next_line(reader, &line, error));
-    *found = line.text != NULL;
-    return *found ? locate(reader, read_event(reader, line, event, error), error) : SB_OK;
+    for (*found = false; !*found;) {
+        trimmed_line line;
+        TRY(next_line(reader, &line, error));
+        if (!line.text)
+            break;
+        TRY(locate(reader, read_event(reader, line, event, found, error), error));
+    }
+    return SB_OK;
 }
 
+// The version that the skipped lines have is not known, so the last is read as the newest.
 sb_result reader_skip_rest(reader *reader, sb_error *error) {
     trimmed_line line;
     do
         TRY(next_line(reader, &line, error));
     while (line.text && reader->ends_line);
     sb_event event;
-    return line.text ? locate(reader, read_event(reader, line, &event, error), error) : SB_OK;
+    bool found;
+    reader->header.version = SB_RECORDING_VERSION;
+    return line.text ? locate(reader, read_event(reader, line, &event, &found, error), error) : SB_OK;
 }
 
 void reader_close(reader *reader) {

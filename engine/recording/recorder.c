@@ -18,6 +18,7 @@ struct sb_recorder {
     uint64_t size;         // of the file's whole lines
     ARRAY(char) waiting;   // lines for the next flush
     double time;           // the last line's, or NaN if that is not known
+    int version;           // that the file is known to have reached
     sb_error dropped;      // why an event could not be added, for the next flush to tell
 };
 
@@ -40,6 +41,7 @@ static sb_result add_line(sb_recorder *recorder, char *text, sb_error *error) {
 
 static sb_result find_end(sb_recorder *recorder, reader *reader, const char *scene, uint64_t fingerprint,
                           sb_error *error) {
+    recorder->version = reader->header.scene ? reader->header.version : 1;
     if (!reader->header.scene)
         return add_line(recorder, encode_header(scene, fingerprint, &recorder->settings), error);
     TRY(reader_skip_rest(reader, error));
@@ -114,11 +116,14 @@ sb_result sb_recorder_open_with_settings(const char *path, const char *scene, ui
 }
 
 static sb_result add_event(sb_recorder *recorder, const sb_event *given, sb_error *error) {
-    sb_event event = sb_make_event(SB_OP_STROKE);
-    TRY(version_read_def(&event, given, error));
-    TRY(event_check(&event, error));
-    if ((event.op == SB_OP_MOVE || event.op == SB_OP_CLEAR) && event.object.id != 0 && !event.name)
-        return error_set(error, SB_ERROR_ARGUMENT, "object: a recording needs its name");
+    sb_event event;
+    TRY(event_read(&event, given, error));
+    TRY(event_check_names(&event, error));
+    int version = recorder->version < SB_RECORDING_VERSION ? schema_version_of(&event) : 1;
+    if (version > recorder->version) {
+        TRY(add_line(recorder, encode_version(version), error));
+        recorder->version = version;
+    }
     TRY(add_line(recorder, encode_event(&event, recorder->time), error));
     recorder->time = event.time;
     return SB_OK;

@@ -27,5 +27,5 @@ mat4s camera_map_from_world(const camera *camera);
 void camera_frame(sb_view *view, const scene *scene);
 
 static inline box camera_bounds_of(const object *object) {
-    return box_placed(object->shape->bounds, &object->pose);
+    return box_placed(scene_object_bounds(object), &object->pose);
 }

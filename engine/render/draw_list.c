@@ -5,7 +5,7 @@
 // As in shaders/render/draw.glsl.
 typedef struct draw_uniforms {
     mat4s offset_from_local;
-    vec4s color, factors, emission_cutoff, glass_occlusion, lamps_sides;
+    vec4s color, factors, emission_cutoff, glass_occlusion, lamps_sides, canvas_size;
 } draw_uniforms;
 
 static bool is_transparent(const render_context *context, const draw_item *item) {
@@ -78,6 +78,7 @@ static void set_uniforms(const render_context *context, const camera *camera, co
         glms_vec4(glms_vec3_scale(material->emission, material->emission_strength), material->alpha_cutoff),
         {{material->transmission, reflectance * reflectance, material->occlusion_strength}},
         {{(float)(lamps & 0xffff), (float)(lamps >> 16), material->double_sided}},
+        {{(float)item->object->info.width, (float)item->object->info.height}},
     };
     gl->Uniform4fv(0, sizeof uniforms / sizeof(vec4s), (const float *)&uniforms);
 }
@@ -85,7 +86,7 @@ static void set_uniforms(const render_context *context, const camera *camera, co
 static void submit(const render_context *context, const draw_item *item, bool both_sides) {
     const gpu *gl = context->gl;
     (both_sides ? gl->Disable : gl->Enable)(GL_CULL_FACE);
-    gl->BindVertexArray(context->vertices.items[item->object->shape->index].array);
+    vertex_buffers_bind(&context->vertices, gl, item->object);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
     const void *first = (const void *)(item->part->first * sizeof(uint32_t[3]));
     gl->DrawElements(GL_TRIANGLES, (GLsizei)item->part->count * 3, GL_UNSIGNED_INT, first);
@@ -131,7 +132,7 @@ static unsigned variant_of(const render_context *context, const draw_item *item,
         variant &= ~(unsigned)(VARIANT_BINNED | VARIANT_SSAO);
     if (material->transmission > 0 && !(variant & (VARIANT_PAINT_ONLY | VARIANT_PAINT_DEPTH)))
         variant |= VARIANT_GLASS;
-    if (context->vertices.items[item->object->shape->index].has_map_uvs)
+    if (context->vertices.shapes.items[item->object->shape->index].has_map_uvs)
         variant |= VARIANT_MAP_UVS;
     if (variant & VARIANT_UNLIT || material->unlit)
         return (variant | VARIANT_UNLIT) & ~(unsigned)(VARIANT_FAST | VARIANT_REFLECT | VARIANT_SSAO | VARIANT_TORCH);
@@ -143,7 +144,7 @@ static unsigned variant_of(const render_context *context, const draw_item *item,
         variant |= VARIANT_EMISSION;
     if (canvas->finish)
         variant |= VARIANT_FINISH | VARIANT_WET;
-    if (canvas->painted_at && context->time < canvas->last_painted + PAINT_DRYING_SECONDS)
+    if (canvas->wetness && context->time < canvas->dry_at)
         variant |= VARIANT_WET;
     // Outdoors a finish shows mostly made-up reflections, so the low preset does without the true ones.
     if (variant & VARIANT_FAST && !uploaded->shiny && (!canvas->finish || context->environment.outdoors))
@@ -193,8 +194,8 @@ static void draw_surfaces(render_context *context, const camera *camera, const d
     const gpu *gl = context->gl;
     const gpu_material *bound_material = NULL;
     const draw_light *bound_light = NULL;
-    gl->BindSampler(UNIT_PAINT, context->materials.paint_sampler);
-    gl->BindSampler(UNIT_FINISH, context->materials.paint_sampler);
+    gl->BindSamplers(UNIT_PAINT, 3, NULL);
+    gl->BindSampler(UNIT_PAGE_TABLE, 0);
     for (size_t i = 0; i < context->items.count; i++) {
         const draw_item *item = &context->items.items[i];
         if (is_transparent(context, item) != blended)
@@ -210,10 +211,12 @@ static void draw_surfaces(render_context *context, const camera *camera, const d
             bind_material(context, bound_material = uploaded);
         if (options->light_count > 0)
             bind_light(context, item->object, options, &bound_light);
-        const GLuint textures[] = {canvas.paint, canvas.finish, canvas.painted_at};
+        const GLuint textures[] = {canvas.paint, canvas.finish, canvas.wetness};
         for (GLuint slot = 0; slot < COUNT_OF(textures); slot++)
             if (textures[slot])
                 gl->BindTextureUnit(UNIT_PAINT + slot, textures[slot]);
+        if (canvas.table)
+            gl->BindTextureUnit(UNIT_PAGE_TABLE, canvas.table);
         set_uniforms(context, camera, item, lamps_on(item, options));
         if (blended)
             submit_transparent(context, item, variant);

@@ -19,9 +19,6 @@ static void make_samplers(gpu_materials *materials, const gpu *gl) {
         gl->SamplerParameteri(materials->samplers[i], GL_TEXTURE_WRAP_T, wraps[i / 3 % 3]);
         gl->SamplerParameteri(materials->samplers[i], GL_TEXTURE_MAG_FILTER, i < 9 ? GL_LINEAR : GL_NEAREST);
     }
-    gl->CreateSamplers(1, &materials->paint_sampler);
-    gl->SamplerParameteri(materials->paint_sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->SamplerParameteri(materials->paint_sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     materials->filtering = -1;
 }
 
@@ -31,7 +28,6 @@ void gpu_materials_set_filtering(gpu_materials *materials, const gpu *gl, const 
         return;
     materials->filtering = filtering;
     GLint smooth = preset->fast ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
-    gl->SamplerParameteri(materials->paint_sampler, GL_TEXTURE_MIN_FILTER, smooth);
     for (int i = 0; i < MATERIAL_SAMPLERS; i++) {
         gl->SamplerParameteri(materials->samplers[i], GL_TEXTURE_MIN_FILTER, i < 9 ? smooth : GL_NEAREST_MIPMAP_LINEAR);
         // Without anisotropy, slanted walls need a finer level than GL picks.
@@ -174,7 +170,6 @@ void gpu_materials_free(gpu_materials *materials, const gpu *gl) {
     for (size_t i = 0; i < materials->textures.count; i++)
         gpu_drop_texture(gl, &materials->textures.items[i].name);
     gl->DeleteSamplers(MATERIAL_SAMPLERS, materials->samplers);
-    gl->DeleteSamplers(1, &materials->paint_sampler);
     free(materials->textures.items);
     free(materials->items);
     memset(materials, 0, sizeof *materials);

@@ -29,7 +29,6 @@ typedef struct gpu_materials {
     size_t material_count;
     ARRAY(material_texture) textures;
     GLuint samplers[MATERIAL_SAMPLERS];
-    GLuint paint_sampler;
     float filtering; // what the samplers are set to: the anisotropy, or 0 for one mipmap level
 } gpu_materials;
 

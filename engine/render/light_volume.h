@@ -6,6 +6,8 @@
 // An object's state in the last frame. Dynamic objects are not baked into the ambient light.
 typedef struct tracked_object {
     pose pose;
+    box bounds;    // in the world
+    uint64_t bend; // its serial number, or 0
     bool removed, dynamic, baked;
 } tracked_object;
 

@@ -51,8 +51,8 @@ static float sky_share(const scene *scene, vec3s from) {
     for (int i = 0; i < LINES; i++) {
         float height = 1 - 0.85f * (float)i / LINES, aside = sqrtf(1 - height * height), turn = 2.4f * (float)i;
         sb_hit hit;
-        open += search_line(scene, from, v3(aside * cosf(turn), height, aside * sinf(turn)), FLT_MAX, SCENE_NONE,
-                            &hit) == SCENE_NONE;
+        open += search_line(scene, from, v3(aside * cosf(turn), height, aside * sinf(turn)), FLT_MAX,
+                            (line_filter){SCENE_NONE, 0}, &hit) == SCENE_NONE;
     }
     return (float)open / LINES;
 }
@@ -129,14 +129,17 @@ static bool same_pose(const pose *a, const pose *b) {
 // Compares an object with its state in the last frame, and invalidates the light that a change affects.
 static void track_object(lighting *lighting, const object *object) {
     tracked_object *last = &lighting->tracked.items[object->info.index];
+    uint64_t bend = object->bend ? object->bend->serial : 0;
     if (object->info.index == lighting->tracked.count) {
-        *last = (tracked_object){.pose = object->pose, .removed = object->removed, .dynamic = object->info.prop};
+        *last = (tracked_object){object->pose,    camera_bounds_of(object),  bend,
+                                 object->removed, object->info.prop || bend, false};
         lighting->tracked.count++;
         lighting->stale = true;
-    } else if (last->removed != object->removed || !same_pose(&last->pose, &object->pose)) {
-        invalidate_shadows(lighting, box_placed(object->shape->bounds, &last->pose));
+    } else if (last->removed != object->removed || last->bend != bend ||
+               (!object->removed && !same_pose(&last->pose, &object->pose))) {
+        invalidate_shadows(lighting, last->bounds);
         lighting->stale |= last->baked;
-        *last = (tracked_object){.pose = object->pose, .removed = object->removed, .dynamic = true};
+        *last = (tracked_object){object->pose, camera_bounds_of(object), bend, object->removed, true, false};
     } else {
         return;
     }

@@ -8,12 +8,12 @@ typedef struct contact_shadow_uniforms {
 
 static void draw_contact_shadow(const render_context *context, const camera *camera, const object *prop,
                                 float strength) {
-    box bounds = prop->shape->bounds;
+    box bounds = scene_object_bounds(prop);
     vec3s half = glms_vec3_sub(bounds.high, box_center(bounds));
     pose offset = {prop->pose.turn, glms_vec3_sub(pose_point(&prop->pose, box_center(bounds)), camera->eye)};
     contact_shadow_uniforms uniforms = {pose_matrix(&offset),
                                         glms_vec4(half, (half.x + half.y + half.z) * 0.4f),
-                                        {{context->vertices.items[prop->shape->index].rounding, strength,
+                                        {{context->vertices.shapes.items[prop->shape->index].rounding, strength,
                                           camera_bounds_of(prop).low.y - camera->eye.y}}};
     context->gl->Uniform4fv(0, sizeof uniforms / sizeof(vec4s), (const float *)&uniforms);
     context->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 14);

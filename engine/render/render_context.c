@@ -33,8 +33,12 @@ sb_result render_context_sync(render_context *context, sb_error *error) {
         context->gl->CreateVertexArrays(1, &context->empty_array);
     if (!context->frame_buffer)
         context->frame_buffer = gpu_buffer(context->gl, NULL, sizeof(frame_block), GL_DYNAMIC_DRAW);
-    for (; context->objects_counted < scene->objects.count; context->objects_counted++)
-        context->part_count += scene->objects.items[context->objects_counted]->shape->surface.mesh.part_count;
+    if (context->counted_revision != scene->revision) {
+        context->counted_revision = scene->revision;
+        context->part_count = 0;
+        for (size_t i = 0; i < scene->objects.count; i++)
+            context->part_count += scene->objects.items[i]->shape->surface.mesh.part_count;
+    }
     context->items.count = 0;
     if (!context->frame_buffer || !array_reserve(&context->items, context->part_count + 1))
         return error_memory(error);
@@ -76,7 +80,7 @@ void render_context_set_camera(render_context *context, const camera *camera) {
         .haze_density = environment->haze,
         .headlight = headlight,
         .paint_time = (float)fmin(context->time, FLT_MAX),
-        .drying_seconds = PAINT_DRYING_SECONDS,
+        .drying_seconds = WET_SECONDS,
         .reflection_origin = glms_vec4(glms_vec3_sub(context->reflection_origin, camera->eye), environment->outdoors),
         .reflection_low = glms_vec4(glms_vec3_sub(context->reflection_box.low, camera->eye), 0),
         .reflection_high = glms_vec4(glms_vec3_sub(context->reflection_box.high, camera->eye), 0),

@@ -1,7 +1,7 @@
 // What every pass draws with: the scene's shapes and materials on the GPU, the programs, and the frame's uniforms.
 #pragma once
 
-#include "paint/view.h"
+#include "canvas/view.h"
 #include "render/camera.h"
 #include "render/environment.h"
 #include "render/gpu_materials.h"
@@ -13,13 +13,14 @@
 enum {
     UNIT_PAINT = MAP_COMMON,
     UNIT_FINISH,
-    UNIT_PAINTED_AT,
+    UNIT_WETNESS,
     UNIT_SHADOW,
     UNIT_PROBES,
     UNIT_REFLECTION_MAP,
     UNIT_OCCLUSION,
     UNIT_LAMPS,
-    UNIT_RARE_MAPS // the first of a material's maps from MAP_COMMON on
+    UNIT_RARE_MAPS, // the first of a material's maps from MAP_COMMON on
+    UNIT_PAGE_TABLE = 15
 };
 
 // Uniform buffer bindings.
@@ -50,8 +51,9 @@ typedef struct render_context {
     gpu_materials materials;
     environment environment;
     live_ring ring;
-    ARRAY(draw_item) items; // with room for every part of every object
-    size_t objects_counted, part_count;
+    ARRAY(draw_item) items;    // with room for every part of every object
+    uint64_t counted_revision; // the scene's, when its parts were counted
+    size_t part_count;
     GLuint frame_buffer, empty_array, clouds;
     const canvas_view *placeholder_canvas; // if not NULL, it is drawn in place of every canvas
 

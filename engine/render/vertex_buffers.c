@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// Positions and normals have a binding of their own, which a bent object points at its own buffer.
+enum { BENDING_BINDING = 2 };
+
 // The inputs of surface.vert. Every shape has them all, since llvmpipe compiles a shader again for each layout.
 typedef struct vertex {
     vec3s position, normal;
@@ -75,10 +78,11 @@ static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
     gl->CreateVertexArrays(1, &set->array);
     gl->VertexArrayElementBuffer(set->array, set->buffer);
     gl->VertexArrayVertexBuffer(set->array, 0, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
+    gl->VertexArrayVertexBuffer(set->array, BENDING_BINDING, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
     const GLuint widths[] = {3, 3, 2, 2, 2, 4};
     for (GLuint i = 0, floats = 0; i < COUNT_OF(widths); floats += widths[i++]) {
         gl->VertexArrayAttribFormat(set->array, i, (GLint)widths[i], GL_FLOAT, GL_FALSE, floats * sizeof(float));
-        gl->VertexArrayAttribBinding(set->array, i, 0);
+        gl->VertexArrayAttribBinding(set->array, i, i < 2 ? BENDING_BINDING : 0);
         gl->EnableVertexArrayAttrib(set->array, i);
     }
     if (set->has_map_uvs)
@@ -86,22 +90,79 @@ static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
     return true;
 }
 
+static void drop_shape(vertex_buffer *set, const gpu *gl) {
+    gl->DeleteVertexArrays(1, &set->array);
+    gl->DeleteBuffers(1, &set->buffer);
+    *set = (vertex_buffer){0};
+}
+
+static bool sync_shape(vertex_buffer *set, const gpu *gl, const shape *shape) {
+    if (set->shape == (shape ? shape->serial : 0))
+        return true;
+    drop_shape(set, gl);
+    if (!shape)
+        return true;
+    vertex_buffer made = {.shape = shape->serial, .rounding = find_rounding(shape)};
+    if (upload(&made, gl, &shape->surface))
+        *set = made;
+    return set->shape != 0;
+}
+
+static bool sync_bend(bent_buffer *bent, const gpu *gl, const object *object) {
+    const bend *bend = object->removed ? NULL : object->bend;
+    if (bent->bend == (bend ? bend->serial : 0))
+        return true;
+    gl->DeleteBuffers(1, &bent->buffer);
+    *bent = (bent_buffer){0};
+    if (!bend)
+        return true;
+    size_t count = object->shape->surface.mesh.vertex_count;
+    const clusters *posed = bend_clusters(object, bend);
+    vec3s *pairs = posed ? malloc(2 * count * sizeof *pairs) : NULL;
+    for (size_t v = 0; pairs && v < count; v++)
+        pairs[2 * v] = posed->positions[v], pairs[2 * v + 1] = posed->normals[v];
+    bent->buffer = pairs ? gpu_buffer(gl, pairs, 2 * count * sizeof *pairs, GL_STREAM_DRAW) : 0;
+    bent->bend = bent->buffer ? bend->serial : 0;
+    free(pairs);
+    return bent->buffer != 0;
+}
+
+static sb_result out_of_memory(const shape *shape, sb_error *error) {
+    return error_set(error, SB_ERROR_MEMORY, "out of memory for a mesh of %u triangles",
+                     shape->surface.mesh.triangle_count);
+}
+
 sb_result vertex_buffers_sync(vertex_buffers *sets, const gpu *gl, const scene *scene, sb_error *error) {
-    while (sets->count < scene->shapes.count) {
-        const shape *shape = scene->shapes.items[sets->count];
-        vertex_buffer set = {.rounding = find_rounding(shape)};
-        if (!array_reserve(sets, 1) || !upload(&set, gl, &shape->surface))
-            return error_set(error, SB_ERROR_MEMORY, "out of memory for a mesh of %u triangles",
-                             shape->surface.mesh.triangle_count);
-        sets->items[sets->count++] = set;
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        if (i == sets->shapes.count && !array_push(&sets->shapes, (vertex_buffer){0}))
+            return error_memory(error);
+        if (!sync_shape(&sets->shapes.items[i], gl, scene->shapes.items[i]))
+            return out_of_memory(scene->shapes.items[i], error);
+    }
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        if (i == sets->objects.count && !array_push(&sets->objects, (bent_buffer){0}))
+            return error_memory(error);
+        if (!sync_bend(&sets->objects.items[i], gl, scene->objects.items[i]))
+            return out_of_memory(scene->objects.items[i]->shape, error);
     }
     return SB_OK;
 }
 
+void vertex_buffers_bind(const vertex_buffers *sets, const gpu *gl, const object *object) {
+    const vertex_buffer *set = &sets->shapes.items[object->shape->index];
+    GLuint bent = sets->objects.items[object->info.index].buffer;
+    GLintptr still = (GLintptr)(object->shape->surface.mesh.triangle_count * sizeof(uint32_t[3]));
+    if (object->info.bends)
+        gl->VertexArrayVertexBuffer(set->array, BENDING_BINDING, bent ? bent : set->buffer, bent ? 0 : still,
+                                    bent ? sizeof(vec3s[2]) : sizeof(vertex));
+    gl->BindVertexArray(set->array);
+}
+
 void vertex_buffers_free(vertex_buffers *sets, const gpu *gl) {
-    for (size_t i = 0; i < sets->count; i++) {
-        gl->DeleteVertexArrays(1, &sets->items[i].array);
-        gl->DeleteBuffers(1, &sets->items[i].buffer);
-    }
-    free(sets->items);
+    for (size_t i = 0; i < sets->shapes.count; i++)
+        drop_shape(&sets->shapes.items[i], gl);
+    for (size_t i = 0; i < sets->objects.count; i++)
+        gl->DeleteBuffers(1, &sets->objects.items[i].buffer);
+    free(sets->shapes.items);
+    free(sets->objects.items);
 }

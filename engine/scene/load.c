@@ -48,9 +48,11 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
         const model_node *node = &loader->model->nodes.items[i];
         struct last_use *use = &uses[node->mesh];
         if (glms_vec3_distance(use->scale, node->scale) > 1e-5f * glms_vec3_norm(node->scale))
-            *use = (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh], node->scale)};
+            *use =
+                (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh].mesh, node->scale)};
         float factor = density_factor(node, &loader->rules->warner);
-        loader->plans[i] = (plan){factor, use->area * factor * factor};
+        float used = scene_density_factor(loader->rules, factor);
+        loader->plans[i] = (plan){factor, use->area * used * used};
     }
     free(uses);
     return SB_OK;
@@ -63,9 +65,15 @@ static double likely_texels(const loader *loader, double density) {
     return texels;
 }
 
-// Canvases have a least size, so a crowd of small objects can pass the budget at any density.
+static double bytes_a_texel(void) {
+    return (double)scene_canvas_bytes(96, 96) / (96 * 96);
+}
+
+// Canvases have a least size, so very many small objects can pass the budget at any density.
 static double affordable_texels(const loader *loader) {
-    double budget = (double)loader->rules->budget / ((double)scene_canvas_bytes(96, 96) / (96 * 96));
+    if (loader->rules->paged)
+        return INFINITY;
+    double budget = (double)loader->rules->budget / bytes_a_texel();
     return fmax(budget, 2.0 * LEAST_TEXELS * (double)loader->model->nodes.count);
 }
 
@@ -117,9 +125,14 @@ static sb_result fit_budget(const loader *loader, sb_error *error) {
         shape_free_all(loader->scene);
         TRY(make_shapes(loader, &texels, error));
     }
+    double budget = (double)rules->budget / (1 << 20), whole = texels * bytes_a_texel() / (1 << 20);
+    bool over = !rules->paged && whole > budget;
     if (rules->density < asked)
-        error_warn(&rules->warner, "the density is lowered from %g to %.3g texels a metre, to fit %.0f MB of paint",
-                   asked, rules->density, (double)rules->budget / (1 << 20));
+        error_warn(&rules->warner, "the density is lowered from %g to %.3g texels a metre, %s %.0f MB of paint", asked,
+                   rules->density, over ? "which is not enough to fit" : "to fit", budget);
+    if (over)
+        error_warn(&rules->warner, "the canvases would take %.0f MB if all were painted, and the budget is %.0f MB",
+                   whole, budget);
     return SB_OK;
 }
 
@@ -141,16 +154,16 @@ static sb_result fill(const loader *loader, sb_error *error) {
     scene *scene = loader->scene;
     model *model = loader->model;
     for (size_t i = 0; i < model->meshes.count; i++)
-        TRY(scene_add_mesh(scene, &model->meshes.items[i], error));
+        TRY(scene_add_mesh(scene, &model->meshes.items[i], 0, NULL, error));
     scene->look = model->look;
     model->look = (model_look){0};
     TRY(make_plans(loader, error));
     TRY(fit_budget(loader, error));
     for (size_t i = 0; i < model->nodes.count; i++)
         if (loader->plans[i].area > 0)
-            TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, error));
+            TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, NULL, error));
     for (size_t i = 0; i < scene->meshes.count; i++)
-        mesh_free(&scene->meshes.items[i]);
+        scene_trim_mesh(&scene->meshes.items[i]);
     scene->source = model->source;
     model->source = (source){0};
     scene->animation = model->animation;

@@ -6,63 +6,106 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static const shape no_shape = {0};
+
+static void free_object_parts(object *object) {
+    free((char *)object->info.name);
+    model_free_properties(&object->properties);
+    bend_release(object->bend);
+    bend_free_mesh(object->bent);
+}
+
 void scene_free(scene *scene) {
     for (size_t i = 0; i < scene->objects.count; i++) {
-        object *object = scene->objects.items[i];
-        free((char *)object->info.name);
-        model_free_properties(&object->properties);
-        free(object);
+        free_object_parts(scene->objects.items[i]);
+        free(scene->objects.items[i]);
     }
     shape_free_all(scene);
     for (size_t i = 0; i < scene->meshes.count; i++)
-        mesh_free(&scene->meshes.items[i]);
+        mesh_free(&scene->meshes.items[i].mesh);
     free(scene->meshes.items);
     free(scene->shapes.items);
     free(scene->objects.items);
-    free(scene->names);
+    free(scene->free_meshes.items);
+    free(scene->free_shapes.items);
+    free(scene->idle_shapes.items);
+    free(scene->free_objects.items);
+    hash_table_free(&scene->mesh_numbers);
+    hash_table_free(&scene->shape_keys);
+    hash_table_free(&scene->names);
     model_free_look(&scene->look);
     model_free_source(&scene->source);
     animation_free(&scene->animation);
     dynamic_bvh_free(&scene->bvh);
-    *scene = (struct scene){0};
+    *scene = (struct scene){.serials = scene->serials, .revision = scene->revision + 1};
 }
 
-sb_result scene_add_mesh(scene *scene, mesh *taken, sb_error *error) {
-    if (!array_push(&scene->meshes, *taken)) {
+// The tables and free lists keep room for every slot, so that removing and restoring cannot fail.
+sb_result scene_add_mesh(scene *scene, mesh *taken, uint32_t number, scene_mesh **added, sb_error *error) {
+    size_t slots = scene->meshes.count + 1;
+    if (!array_reserve(&scene->meshes, 1) || !array_reserve(&scene->free_meshes, slots - scene->free_meshes.count) ||
+        !hash_table_reserve(&scene->mesh_numbers, slots - scene->mesh_numbers.count)) {
         mesh_free(taken);
         return error_memory(error);
     }
+    uint32_t index = scene->free_meshes.count ? scene->free_meshes.items[--scene->free_meshes.count]
+                                              : (uint32_t)scene->meshes.count++;
+    scene->meshes.items[index] =
+        (scene_mesh){.mesh = *taken, .number = number, .removed = true, .in_level = number == 0};
     *taken = (mesh){0};
+    scene_restore_mesh(scene, index);
+    if (added)
+        *added = &scene->meshes.items[index];
     return SB_OK;
 }
 
-// The slot of the last object that had this name, or the free one where it would go.
-static uint32_t *name_slot(const scene *scene, const char *name) {
-    for (size_t at = hash_bytes(0, name, strlen(name));; at++) {
-        uint32_t *slot = &scene->names[at % scene->name_slots];
-        if (*slot == SCENE_NONE || strcmp(scene->objects.items[*slot]->info.name, name) == 0)
-            return slot;
-    }
+uint32_t scene_find_mesh(const scene *scene, uint32_t number) {
+    hash_search search = hash_table_search(&scene->mesh_numbers, hash_mix(0, number));
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (scene->meshes.items[index].number == number)
+            return index;
+    return SCENE_NONE;
+}
+
+void scene_trim_mesh(scene_mesh *trimmed) {
+    mesh kept = {.vertex_count = trimmed->mesh.vertex_count, .deform = trimmed->mesh.deform};
+    trimmed->mesh.deform = NULL;
+    mesh_free(&trimmed->mesh);
+    trimmed->mesh = kept;
+}
+
+static void free_mesh_if_unused(scene *scene, uint32_t index) {
+    scene_mesh *mesh = &scene->meshes.items[index];
+    if (!mesh->removed || mesh->in_level || mesh->shapes > 0 || mesh->mesh.vertex_count == 0)
+        return;
+    mesh_free(&mesh->mesh);
+    scene->free_meshes.items[scene->free_meshes.count++] = index;
+}
+
+void scene_remove_mesh(scene *scene, uint32_t index) {
+    scene_mesh *mesh = &scene->meshes.items[index];
+    hash_table_remove(&scene->mesh_numbers, hash_mix(0, mesh->number), index);
+    mesh->removed = true;
+    free_mesh_if_unused(scene, index);
+}
+
+void scene_restore_mesh(scene *scene, uint32_t index) {
+    scene_mesh *mesh = &scene->meshes.items[index];
+    if (mesh->removed && mesh->number > 0)
+        hash_table_add(&scene->mesh_numbers, hash_mix(0, mesh->number), index);
+    mesh->removed = false;
+}
+
+static uint64_t hash_name(const char *name) {
+    return hash_bytes(0, name, strlen(name));
 }
 
 uint32_t scene_find(const scene *scene, const char *name) {
-    uint32_t index = scene->names ? *name_slot(scene, name) : SCENE_NONE;
-    return index != SCENE_NONE && !scene->objects.items[index]->removed ? index : SCENE_NONE;
-}
-
-static bool reserve_name(scene *scene) {
-    if (scene->objects.count * 2 < scene->name_slots)
-        return true;
-    size_t slots = scene->objects.count * 4 + 64;
-    uint32_t *names = malloc(slots * sizeof *names);
-    if (!names)
-        return false;
-    free(scene->names);
-    scene->names = memset(names, 255, slots * sizeof *names);
-    scene->name_slots = slots;
-    for (uint32_t i = 0; i < scene->objects.count; i++)
-        *name_slot(scene, scene->objects.items[i]->info.name) = i;
-    return true;
+    hash_search search = hash_table_search(&scene->names, hash_name(name));
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (strcmp(scene->objects.items[index]->info.name, name) == 0)
+            return index;
+    return SCENE_NONE;
 }
 
 // The second "crate" is "crate#2". Recordings hold these names, so the rule never changes. NULL when out of memory.
@@ -88,49 +131,150 @@ static sb_object_info describe(const shape *shape) {
                             .used = surface->used,
                             .canvas_bytes = scene_canvas_bytes(surface->width, surface->height),
                             .uvs_kept = surface->uvs_kept,
-                            .uv_note = surface->uv_note};
+                            .uv_note = surface->uv_note,
+                            .bends = shape->basis.deform || shape->basis.cloth};
 }
 
-sb_result scene_add_object(scene *scene, model_node *node, float density, const scene_rules *rules, sb_error *error) {
-    uint32_t index = (uint32_t)scene->objects.count;
-    if (index - scene->removed_count >= SB_MAX_OBJECTS)
+// Leaves a free index last in the list of them. False when out of memory.
+static bool reserve_object(scene *scene) {
+    size_t slots = scene->objects.count + 1;
+    if (!hash_table_reserve(&scene->names, slots - scene->names.count))
+        return false;
+    if (scene->free_objects.count > 0)
+        return true;
+    object *made = array_reserve(&scene->objects, 1) && array_reserve(&scene->free_objects, slots) &&
+                           dynamic_bvh_grow(&scene->bvh, slots)
+                       ? malloc(sizeof *made)
+                       : NULL;
+    if (!made)
+        return false;
+    *made = (object){.info.index = (uint32_t)scene->objects.count, .shape = &no_shape, .removed = true};
+    scene->free_objects.items[scene->free_objects.count++] = made->info.index;
+    scene->objects.items[scene->objects.count++] = made;
+    return true;
+}
+
+sb_result scene_add_object(scene *scene, model_node *node, float density, const scene_rules *rules, object **added,
+                           sb_error *error) {
+    if (scene->present >= SB_MAX_OBJECTS)
         return error_set(error, SB_ERROR_LIMIT, "the scene would pass the limit of %d objects", SB_MAX_OBJECTS);
     const shape *shape;
     TRY(shape_get(scene, node->mesh, node->scale, density, rules, &shape, error));
-    if (!array_reserve(&scene->objects, 1) || !reserve_name(scene) || !dynamic_bvh_grow(&scene->bvh, index + 1))
-        return error_memory(error);
-    object *made = malloc(sizeof *made);
-    char *name = made ? unique_name(scene, node->name) : NULL;
-    if (!name) {
-        free(made);
+    char *name = unique_name(scene, node->name);
+    if (!name || !reserve_object(scene)) {
+        free(name);
         return error_memory(error);
     }
-    *made = (object){.info = describe(shape), .shape = shape, .first_pose = node->pose, .properties = node->properties};
+    uint32_t index = scene->free_objects.items[--scene->free_objects.count];
+    object *made = scene->objects.items[index];
+    *made = (object){.info = describe(shape),
+                     .shape = shape,
+                     .first_pose = node->pose,
+                     .removed = true,
+                     .in_level = true,
+                     .generation = made->generation,
+                     .properties = node->properties,
+                     .source = node->source};
     node->properties = (property_list){0};
-    made->source = node->source;
     made->info.name = name;
     made->info.index = index;
     made->info.prop = node->prop;
-    *name_slot(scene, name) = index;
-    scene->objects.items[scene->objects.count++] = made;
-    scene_move(scene, index, node->pose);
+    scene_restore(scene, index);
+    scene->shapes.items[shape->index]->objects++;
+    scene->revision++;
 
-    scene->bounds = box_join(index > 0 ? scene->bounds : box_empty(), scene->bvh.boxes.items[index]);
+    scene->bounds = box_join(scene->fingerprint ? scene->bounds : box_empty(), scene->bvh.boxes.items[index]);
     scene->fingerprint = hash_bytes(hash_mix(scene->fingerprint, shape->hash), name, strlen(name));
     scene->fingerprint = hash_bytes(scene->fingerprint, &node->pose, sizeof node->pose);
+    if (added)
+        *added = made;
     return SB_OK;
 }
 
+static void place(scene *scene, const object *object) {
+    dynamic_bvh_set(&scene->bvh, object->info.index,
+                    object->removed ? box_empty() : box_placed(scene_object_bounds(object), &object->pose));
+    dynamic_bvh_rebuild(&scene->bvh);
+}
+
+// A shape counts against the limit on triangles from its making, and later only while an object that is there uses it.
+static void count_present(scene *scene, const object *object) {
+    shape *shape = scene->shapes.items[object->shape->index];
+    scene->present += object->removed ? (size_t)-1 : 1;
+    shape->present += object->removed ? (uint32_t)-1 : 1;
+    shape_count_triangles(scene, shape, shape->present > 0);
+}
+
 void scene_remove(scene *scene, uint32_t index) {
-    scene->objects.items[index]->removed = true;
-    scene->removed_count++;
-    dynamic_bvh_set(&scene->bvh, index, box_empty());
+    object *object = scene->objects.items[index];
+    hash_table_remove(&scene->names, hash_name(object->info.name), index);
+    object->removed = true;
+    count_present(scene, object);
+    place(scene, object);
+}
+
+void scene_restore(scene *scene, uint32_t index) {
+    object *object = scene->objects.items[index];
+    if (object->removed) {
+        hash_table_add(&scene->names, hash_name(object->info.name), index);
+        object->removed = false;
+        count_present(scene, object);
+    }
+    object->info.blocks = object->info.takes_paint = true;
+    object->unheard = false;
+    bend_release(object->bend);
+    object->bend = NULL;
+    object->moved_pose = object->first_pose;
+    scene_move(scene, index, object->first_pose);
+}
+
+void scene_free_object(scene *scene, uint32_t index, bool reuse_index) {
+    object *object = scene->objects.items[index];
+    shape *shape = scene->shapes.items[object->shape->index];
+    free_object_parts(object);
+    *object =
+        (struct object){.info.index = index, .shape = &no_shape, .removed = true, .generation = object->generation + 1};
+    if (reuse_index)
+        scene->free_objects.items[scene->free_objects.count++] = index;
+    scene->revision++;
+    if (--shape->objects == 0 && !shape->idle)
+        scene->idle_shapes.items[scene->idle_shapes.count++] = shape->index;
+    shape->idle |= shape->objects == 0;
+}
+
+uint32_t scene_free_idle_shape(scene *scene) {
+    enum { MOST_KEPT = 16, MOST_KEPT_TRIANGLES = 500000 };
+    uint64_t triangles = 0;
+    for (size_t i = scene->idle_shapes.count, newer = 0; i-- > 0;) {
+        uint32_t *place = &scene->idle_shapes.items[i], index = *place;
+        shape *shape = scene->shapes.items[index];
+        uint32_t mesh = shape->mesh;
+        triangles += shape->objects == 0 ? shape->source_triangles : 0;
+        if (shape->objects == 0 && !scene->meshes.items[mesh].removed && ++newer <= MOST_KEPT &&
+            triangles <= MOST_KEPT_TRIANGLES)
+            continue;
+        memmove(place, place + 1, (--scene->idle_shapes.count - i) * sizeof *place);
+        shape->idle = false;
+        if (shape->objects > 0)
+            continue;
+        shape_free(scene, shape);
+        free_mesh_if_unused(scene, mesh);
+        return index;
+    }
+    return SCENE_NONE;
 }
 
 void scene_move(scene *scene, uint32_t index, sb_pose to) {
     object *object = scene->objects.items[index];
     object->info.pose = to;
     object->pose = pose_in(to);
-    dynamic_bvh_set(&scene->bvh, index, box_placed(object->shape->bounds, &object->pose));
-    dynamic_bvh_rebuild(&scene->bvh);
+    object->posed_by_clip = false;
+    place(scene, object);
+}
+
+void scene_bend(scene *scene, uint32_t index, bend *bend) {
+    object *object = scene->objects.items[index];
+    bend_release(object->bend);
+    object->bend = bend;
+    place(scene, object);
 }

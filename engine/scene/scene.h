@@ -2,57 +2,93 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/hash_table.h"
 #include "geometry/clusters.h"
 #include "geometry/dynamic_bvh.h"
-#include "geometry/surface.h"
+#include "geometry/texel_map.h"
+#include "geometry/topology.h"
+#include "scene/bend.h"
 #include "scene/model.h"
 
 #include <spraybake/world.h>
 
 #define SCENE_NONE UINT32_MAX
 
-// A surface, with what its instances share. Its address and content never change.
+// A mesh as it was added.
+typedef struct scene_mesh {
+    mesh mesh;       // a loaded one keeps only its `deform` once the scene has made its shapes
+    uint32_t number; // by which events and handles name it; 0 for a loaded mesh
+    bool cloth, double_sided;
+    bool removed;
+    bool in_level;   // sb_reset brings it back
+    uint32_t shapes; // how many are made from it
+} scene_mesh;
+
+// A surface, with what its instances share. Its address and its geometry never change.
 typedef struct shape {
     surface surface;
-    bvh triangles;
-    clusters clusters;
+    clusters clusters; // in the still pose
+    topology topology;
+    uint8_t *part_flags; // TRIANGLE_DOUBLE_SIDED and TRIANGLE_CUTOUT for each part
+    bool has_cutouts;
     box bounds;
     sb_geometry geometry;
-    uint64_t hash;         // of the positions and triangles that it was made from
-    uint32_t index;        // in the scene's list
-    float density;         // its factor on the scene's
-    uint64_t key;          // of the mesh, scale and density that it was made with
-    struct shape *sibling; // the next in its bucket
+    bend_basis basis;
+    uint64_t hash;             // of the positions and triangles that it was made from
+    uint64_t uv_hash;          // of its paint UVs and normals
+    uint64_t key;              // of the mesh, scale and density that it was made with
+    uint64_t serial;           // no other shape of the scene has had it
+    uint32_t index;            // in the scene's list
+    uint32_t mesh;             // likewise
+    uint32_t objects, present; // how many use it, and how many of those are not removed
+    uint32_t source_triangles;
+    bool counted;  // against the limit on triangles
+    bool idle;     // it is in the scene's list of those that no object may use
+    float density; // the factor on the scene's that it was asked for with
+    // These two are made when paint first needs them: see shape.h.
+    texel_map texel_map;
+    uint16_t *mip_limits;
 } shape;
 
-// Its address never changes.
+enum { OBJECT_PRESENT = 1, OBJECT_BLOCKS = 2, OBJECT_TAKES_PAINT = 4 };
+
+// Its address never changes. Once it is freed it has an empty shape and no name, until another takes its place.
 typedef struct object {
     sb_object_info info; // its name, its index, and its pose as it was given
     const shape *shape;
     pose pose;
-    sb_pose first_pose;
+    sb_pose first_pose, moved_pose; // as it was added, and as the last move event left it
+    bend *bend;                     // NULL in its still pose
+    bent_mesh *bent;                // its vertices in the bend that was last asked for
     bool removed;
+    bool in_level;       // sb_reset brings it back
+    bool posed_by_clip;  // an animate event posed it last, and not a move or a bend
+    bool unheard;        // the listener has yet to hear of its bend, or of the clip that posed it
+    bool listed;         // among the removed objects that the world has yet to free
+    uint32_t generation; // how many objects had this index before it
     property_list properties;
     source_link source;
     uint32_t namesakes; // how many later objects asked for this one's name
 } object;
 
-// The lists only grow, so an index stays good.
+// An index stays good until its mesh, shape or object is freed. A free shape is NULL.
 typedef struct scene {
-    ARRAY(mesh) meshes; // each is empty once a loaded scene has made its shapes
+    ARRAY(scene_mesh) meshes;
     ARRAY(shape *) shapes;
-    shape **shape_buckets; // by key
     ARRAY(object *) objects;
-    model_look look; // if it has no materials, every part is model_plain_material
-    source source;   // its document is empty unless the scene was loaded
+    ARRAY(uint32_t) free_meshes, free_shapes, free_objects;
+    ARRAY(uint32_t) idle_shapes;                // oldest first
+    hash_table mesh_numbers, shape_keys, names; // of the meshes and objects that are not removed, and of all shapes
+    model_look look;                            // if it has no materials, every part is model_plain_material
+    source source;                              // its document is empty unless the scene was loaded
     animation animation;
     box bounds; // of the objects as they were added
     uint64_t fingerprint;
-    uint64_t triangle_count;
-    uint32_t *names; // a hash table of object indices
-    size_t name_slots;
-    size_t removed_count;
-    dynamic_bvh bvh; // the objects' bounds as they stand now; empty for removed ones
+    uint64_t triangle_count; // in the shapes of the objects that are there
+    size_t present;          // objects that are not removed
+    uint64_t serials;        // given so far to shapes and bends
+    uint64_t revision;       // rises when an object is added or freed
+    dynamic_bvh bvh;         // the objects' bounds as they stand now; empty for removed ones
 } scene;
 
 // How canvases are sized.
@@ -62,19 +98,61 @@ typedef struct scene_rules {
     int texture_size, max_size;
     uint64_t min_texels, budget;
     warner warner;
+    bool paged;
+    float backdrop_density;
 } scene_rules;
+
+// The factor on the density that a node gets, for the one that it asks for.
+static inline float scene_density_factor(const scene_rules *rules, float asked) {
+    return asked > rules->backdrop_density && asked < 1 ? 1 : asked;
+}
 
 void scene_free(scene *scene);
 
-// Takes the mesh, whatever the result.
-sb_result scene_add_mesh(scene *scene, mesh *taken, sb_error *error);
-// Takes the node's properties.
-sb_result scene_add_object(scene *scene, model_node *node, float density, const scene_rules *rules, sb_error *error);
+// Takes the mesh, whatever the result. A number other than 0 must not be in use. `added` may be NULL.
+sb_result scene_add_mesh(scene *scene, mesh *taken, uint32_t number, scene_mesh **added, sb_error *error);
+// SCENE_NONE if no mesh that is there has this number.
+uint32_t scene_find_mesh(const scene *scene, uint32_t number);
+// Frees all of a loaded mesh that its shapes no longer need.
+void scene_trim_mesh(scene_mesh *mesh);
+// Unless it is in the level, it is freed with its last shape.
+void scene_remove_mesh(scene *scene, uint32_t index);
+// Brings back a removed mesh of the level.
+void scene_restore_mesh(scene *scene, uint32_t index);
+
+// Takes the node's properties. `added` may be NULL.
+sb_result scene_add_object(scene *scene, model_node *node, float density, const scene_rules *rules, object **added,
+                           sb_error *error);
 // Takes it out of searches and frees its name for others. Its shape stays.
 void scene_remove(scene *scene, uint32_t index);
+// Puts an object back as it was added, removed or not. No other may have its name.
+void scene_restore(scene *scene, uint32_t index);
+// Frees a removed object. Its shape stays for a while, in case another like it is added.
+void scene_free_object(scene *scene, uint32_t index, bool reuse_index);
+// Frees one shape that no object uses, if it is not worth keeping, and returns its index. Otherwise SCENE_NONE.
+uint32_t scene_free_idle_shape(scene *scene);
 
 uint32_t scene_find(const scene *scene, const char *name);
 void scene_move(scene *scene, uint32_t index, sb_pose to);
+// Takes the reference to the bend, which may be NULL.
+void scene_bend(scene *scene, uint32_t index, bend *bend);
+
+// In its own space, as it is bent now.
+static inline box scene_object_bounds(const object *object) {
+    return object->bend ? object->bend->bounds : object->shape->bounds;
+}
+
+static inline uint32_t scene_object_flags(const object *object) {
+    const sb_object_info *info = &object->info;
+    return object->removed
+               ? 0u
+               : OBJECT_PRESENT | (info->blocks ? OBJECT_BLOCKS : 0u) | (info->takes_paint ? OBJECT_TAKES_PAINT : 0u);
+}
+
+// Where a material's alpha is below this, it has a hole. 0 for an opaque one.
+static inline float scene_hole_cutoff(const material *material) {
+    return material->alpha == ALPHA_MASK ? material->alpha_cutoff : material->alpha == ALPHA_BLEND ? 0.02f : 0;
+}
 
 // With mipmaps.
 static inline uint64_t scene_canvas_bytes(int width, int height) {

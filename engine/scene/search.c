@@ -11,7 +11,8 @@ typedef struct line {
 typedef struct cast {
     line line; // in the world; it comes first, so that a cast is a query for line_touches
     const scene *scene;
-    uint32_t ignored, object, triangle;
+    line_filter filter;
+    uint32_t object, triangle;
     vec3s weights;
 } cast;
 
@@ -42,7 +43,7 @@ static double volume(vec3s a, vec3s b, vec3s c) {
 }
 
 // Shortens the line to the triangle, if it meets it.
-static bool meet(line *line, const mesh *mesh, uint32_t triangle, vec3s *weights) {
+static bool meet(line *line, const clusters *mesh, uint32_t triangle, vec3s *weights) {
     vec3s corners[3];
     for (int i = 0; i < 3; i++)
         corners[i] = glms_vec3_sub(mesh->positions[mesh->triangles[triangle][i]], line->from);
@@ -61,31 +62,37 @@ static bool meet(line *line, const mesh *mesh, uint32_t triangle, vec3s *weights
 
 static void cast_at_object(void *query, uint32_t index) {
     cast *cast = query;
-    if (index == cast->ignored)
-        return;
     const object *object = cast->scene->objects.items[index];
-    const bvh *tree = &object->shape->triangles;
+    if (index == cast->filter.ignored || ~scene_object_flags(object) & cast->filter.flags)
+        return;
+    const clusters *posed = bend_clusters(object, object->bend);
+    if (!posed)
+        return;
+    const bvh *tree = &posed->tree;
     line local = line_make(pose_local_point(&object->pose, cast->line.from),
                            pose_local_direction(&object->pose, cast->line.direction), cast->line.range);
     bvh_walk walk;
     bvh_start(&walk, tree);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, line_touches, &local));)
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            if (meet(&local, &object->shape->surface.mesh, tree->items[i], &cast->weights))
+            if (meet(&local, posed, tree->items[i], &cast->weights))
                 cast->object = index, cast->triangle = tree->items[i];
     cast->line.range = local.range;
 }
 
-uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, uint32_t ignored, sb_hit *hit) {
-    cast cast = {.line = line_make(from, direction, range), .scene = scene, .ignored = ignored, .object = SCENE_NONE};
+uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, line_filter filter, sb_hit *hit) {
+    cast cast = {.line = line_make(from, direction, range), .scene = scene, .filter = filter, .object = SCENE_NONE};
     dynamic_bvh_search(&scene->bvh, line_touches, cast_at_object, &cast);
     if (cast.object == SCENE_NONE)
         return SCENE_NONE;
     const object *object = scene->objects.items[cast.object];
     const surface *surface = &object->shape->surface;
+    const vec3s *positions = bend_clusters(object, object->bend)->positions;
+    const uint32_t *corners = surface->mesh.triangles[cast.triangle];
+    vec3s face = v3_face(positions[corners[0]], positions[corners[1]], positions[corners[2]]);
     *hit = (sb_hit){.distance = cast.line.range,
                     .point = v3_out(v3_step(from, direction, cast.line.range)),
-                    .normal = v3_out(pose_direction(&object->pose, v3_unit(mesh_face(&surface->mesh, cast.triangle)))),
+                    .normal = v3_out(pose_direction(&object->pose, v3_unit(face))),
                     .triangle = cast.triangle};
     for (int i = 0; i < 3; i++) {
         vec2s uv = surface->paint_uvs[surface->mesh.triangles[cast.triangle][i]];
@@ -100,12 +107,12 @@ typedef struct ball {
     float radius;
 } ball;
 
-typedef struct haul {
+typedef struct ball_search {
     ball ball; // first, as above
     const scene *scene;
     sb_vec3 *corners;
     uint32_t count, capacity;
-} haul;
+} ball_search;
 
 static inline bool ball_touches(const void *query, const box *bounds) {
     const ball *ball = query;
@@ -113,15 +120,17 @@ static inline bool ball_touches(const void *query, const box *bounds) {
     return glms_vec3_distance2(nearest, ball->center) <= ball->radius * ball->radius;
 }
 
-static void haul_object(void *query, uint32_t index) {
-    haul *haul = query;
-    const object *object = haul->scene->objects.items[index];
-    const mesh *mesh = &object->shape->surface.mesh;
-    ball local = {pose_local_point(&object->pose, haul->ball.center), haul->ball.radius};
+static void collect_triangles(void *query, uint32_t index) {
+    ball_search *search = query;
+    const object *object = search->scene->objects.items[index];
+    const clusters *mesh = bend_clusters(object, object->bend);
+    if (!mesh)
+        return;
+    ball local = {pose_local_point(&object->pose, search->ball.center), search->ball.radius};
     bvh_walk walk;
-    bvh_start(&walk, &object->shape->triangles);
-    for (const bvh_node *leaf; haul->count < haul->capacity && (leaf = bvh_next(&walk, ball_touches, &local));)
-        for (uint32_t i = leaf->first; i < leaf->first + leaf->count && haul->count < haul->capacity; i++) {
+    bvh_start(&walk, &mesh->tree);
+    for (const bvh_node *leaf; search->count < search->capacity && (leaf = bvh_next(&walk, ball_touches, &local));)
+        for (uint32_t i = leaf->first; i < leaf->first + leaf->count && search->count < search->capacity; i++) {
             const uint32_t *vertices = mesh->triangles[walk.tree->items[i]];
             box bounds = box_empty();
             for (int c = 0; c < 3; c++)
@@ -129,14 +138,14 @@ static void haul_object(void *query, uint32_t index) {
             if (!ball_touches(&local, &bounds))
                 continue;
             for (int c = 0; c < 3; c++)
-                haul->corners[3 * haul->count + (uint32_t)c] =
+                search->corners[3 * search->count + (uint32_t)c] =
                     v3_out(pose_point(&object->pose, mesh->positions[vertices[c]]));
-            haul->count++;
+            search->count++;
         }
 }
 
 uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity) {
-    haul haul = {{center, radius}, scene, corners, 0, capacity};
-    dynamic_bvh_search(&scene->bvh, ball_touches, haul_object, &haul);
-    return haul.count;
+    ball_search search = {{center, radius}, scene, corners, 0, capacity};
+    dynamic_bvh_search(&scene->bvh, ball_touches, collect_triangles, &search);
+    return search.count;
 }

@@ -3,8 +3,13 @@
 
 #include "scene/scene.h"
 
+// A line passes through one object, which may be SCENE_NONE, and through those that lack any of these flags.
+typedef struct line_filter {
+    uint32_t ignored, flags;
+} line_filter;
+
 // `direction` is a unit vector. Returns the object that was hit, or SCENE_NONE, and fills in the rest of `hit`.
-uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, uint32_t ignored, sb_hit *hit);
+uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float range, line_filter filter, sb_hit *hit);
 
 // As sb_triangles_near.
 uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity);

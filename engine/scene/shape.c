@@ -1,11 +1,13 @@
 #include "scene/shape.h"
 
 #include "base/hash.h"
+#include "geometry/mip_limits.h"
 #include "unwrap/unwrap.h"
 
 #include <stdlib.h>
 
-enum { BUCKETS = 1 << 12 };
+// A vertex of a mesh that bends counts as smooth by at least this, in steps of TOPOLOGY_DEVIATION_STEP.
+enum { LEAST_BENT_DEVIATION = 16 };
 
 // Scales that come out of a file's matrices differ from one instance to the next in their last few bits.
 static uint64_t key_of(uint32_t mesh, vec3s scale, float density) {
@@ -17,24 +19,63 @@ static uint64_t key_of(uint32_t mesh, vec3s scale, float density) {
     return key;
 }
 
-static void free_shape(shape *shape) {
+static void free_parts(shape *shape) {
     surface_free(&shape->surface);
-    bvh_free(&shape->triangles);
     clusters_free(&shape->clusters);
+    topology_free(&shape->topology);
+    bend_basis_free(&shape->basis);
+    texel_map_free(&shape->texel_map);
+    free(shape->part_flags);
+    free(shape->mip_limits);
     free(shape);
 }
 
-static bool index_triangles(shape *shape) {
+static bool may_have_holes(const mesh *mesh, const mesh_part *part, const material *material) {
+    float cutoff = scene_hole_cutoff(material), least = 1;
+    for (uint32_t i = 3 * part->first; mesh->colors && cutoff > 0 && i < 3 * (part->first + part->count); i++)
+        least = fminf(least, mesh->colors[mesh->triangles[i / 3][i % 3]].w);
+    return cutoff > 0 && (material->color_map.image >= 0 || material->color.w * least < cutoff);
+}
+
+static bool flag_parts(shape *shape, const scene_mesh *source, const model_look *look) {
     const mesh *mesh = &shape->surface.mesh;
-    box *boxes = malloc(mesh->triangle_count * sizeof *boxes);
-    for (uint32_t t = 0; boxes && t < mesh->triangle_count; t++) {
-        boxes[t] = box_empty();
-        for (int corner = 0; corner < 3; corner++)
-            boxes[t] = box_add(boxes[t], mesh->positions[mesh->triangles[t][corner]]);
+    shape->part_flags = calloc(mesh->part_count, 1);
+    for (uint32_t i = 0; shape->part_flags && i < mesh->part_count; i++) {
+        bool loaded = source->number == 0 && mesh->parts[i].material < look->materials.count;
+        const material *material = loaded ? &look->materials.items[mesh->parts[i].material] : NULL;
+        bool cutout = material && may_have_holes(mesh, &mesh->parts[i], material);
+        bool double_sided = material ? material->double_sided : source->double_sided;
+        shape->part_flags[i] = (uint8_t)((cutout ? TRIANGLE_CUTOUT : 0) | (double_sided ? TRIANGLE_DOUBLE_SIDED : 0));
+        shape->has_cutouts |= cutout;
     }
-    bool built = boxes && bvh_build(&shape->triangles, boxes, mesh->triangle_count, CLUSTERS_LEAF_SIZE);
-    free(boxes);
-    return built && clusters_build(&shape->clusters, &shape->surface, &shape->triangles);
+    return shape->part_flags != NULL;
+}
+
+// A sheet that is flat in its still pose is curved once it bends, if it has normals of its own.
+static void smooth_where_it_bends(shape *shape) {
+    const bend_basis *basis = &shape->basis;
+    for (uint32_t v = 0; v < shape->surface.mesh.vertex_count; v++) {
+        bool has_normal = basis->cloth ? basis->smooth
+                                       : basis->deform->bind_normals &&
+                                             !glms_vec3_eq(basis->deform->bind_normals[shape->surface.sources[v]], 0);
+        if (has_normal && shape->topology.deviations[v] < LEAST_BENT_DEVIATION)
+            shape->topology.deviations[v] = LEAST_BENT_DEVIATION;
+    }
+}
+
+static bool index_triangles(shape *shape, const scene_mesh *source, vec3s scale, const model_look *look) {
+    const surface *surface = &shape->surface;
+    if (!clusters_build(&shape->clusters, &surface->mesh) || !flag_parts(shape, source, look) ||
+        !bend_basis_build(&shape->basis, &source->mesh, source->cloth, scale))
+        return false;
+    bool bends = source->cloth || source->mesh.deform;
+    uint64_t *motions = bends ? bend_motions(&shape->basis, surface->sources, surface->mesh.vertex_count) : NULL;
+    bool built = (motions || !bends) &&
+                 topology_build(&shape->topology, surface, &shape->clusters.tree, shape->part_flags, motions);
+    if (built && bends)
+        smooth_where_it_bends(shape);
+    free(motions);
+    return built;
 }
 
 static void texture_sizes(const void *textures, uint32_t index, vec2s sizes[UNWRAP_MAPS]) {
@@ -50,22 +91,24 @@ static void texture_sizes(const void *textures, uint32_t index, vec2s sizes[UNWR
     }
 }
 
-static sb_result build(shape *shape, const mesh *source, vec3s scale, const scene_rules *rules, const model_look *look,
-                       sb_error *error) {
+static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const scene_rules *rules,
+                       const model_look *look, sb_error *error) {
+    const mesh *source = &added->mesh;
     // A node whose density is lowered on purpose does not follow its textures.
     bool match_textures = rules->min_texels > 1 && shape->density >= 1;
     unwrap_def def = {scale,
                       rules->policy,
-                      rules->density * shape->density,
+                      rules->density *
+                          (added->number == 0 ? scene_density_factor(rules, shape->density) : shape->density),
                       rules->texture_size,
                       rules->max_size,
                       match_textures ? texture_sizes : NULL,
                       look};
     TRY(unwrap_surface(source, &def, &shape->surface, error));
-    if (!index_triangles(shape))
+    if (!index_triangles(shape, added, scale, look))
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
-    shape->bounds = shape->triangles.nodes[0].bounds;
+    shape->bounds = clusters_bounds(&shape->clusters);
     shape->geometry = (sb_geometry){.vertex_count = mesh->vertex_count,
                                     .triangle_count = mesh->triangle_count,
                                     .positions = (const float *)mesh->positions,
@@ -73,42 +116,86 @@ static sb_result build(shape *shape, const mesh *source, vec3s scale, const scen
                                     .paint_uvs = (const float *)shape->surface.paint_uvs,
                                     .sources = shape->surface.sources,
                                     .indices = (const uint32_t *)mesh->triangles};
+    shape->uv_hash = hash_bytes(0, shape->surface.paint_uvs, mesh->vertex_count * sizeof(vec2s));
+    shape->uv_hash = hash_bytes(shape->uv_hash, mesh->normals, mesh->vertex_count * sizeof(vec3s));
     shape->hash = hash_bytes(0, &scale, sizeof scale);
     shape->hash = hash_bytes(shape->hash, source->positions, source->vertex_count * sizeof *source->positions);
     shape->hash = hash_bytes(shape->hash, source->triangles, source->triangle_count * sizeof *source->triangles);
     return SB_OK;
 }
 
+static const shape *find(const scene *scene, uint64_t key) {
+    hash_search search = hash_table_search(&scene->shape_keys, key);
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (scene->shapes.items[index]->key == key)
+            return scene->shapes.items[index];
+    return NULL;
+}
+
 sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, const scene_rules *rules,
                     const shape **found, sb_error *error) {
-    const struct mesh *source = &scene->meshes.items[mesh];
-    if (!scene->shape_buckets && !(scene->shape_buckets = calloc(BUCKETS, sizeof(shape *))))
-        return error_memory(error);
+    scene_mesh *source = &scene->meshes.items[mesh];
     uint64_t key = key_of(mesh, scale, density);
-    shape **bucket = &scene->shape_buckets[key % BUCKETS];
-    for (*found = *bucket; *found; *found = (*found)->sibling)
-        if ((*found)->key == key)
-            return SB_OK;
-    if (scene->triangle_count + source->triangle_count > SB_MAX_TRIANGLES)
+    *found = find(scene, key);
+    uint64_t more = !*found ? source->mesh.triangle_count : (*found)->counted ? 0 : (*found)->source_triangles;
+    if (scene->triangle_count + more > SB_MAX_TRIANGLES)
         return error_set(error, SB_ERROR_LIMIT, "the scene would pass the limit of %d triangles", SB_MAX_TRIANGLES);
-    shape *made = array_reserve(&scene->shapes, 1) ? malloc(sizeof *made) : NULL;
+    if (*found)
+        return SB_OK;
+    bool room = array_reserve(&scene->shapes, 1) && hash_table_reserve(&scene->shape_keys, 1) &&
+                array_reserve(&scene->idle_shapes, scene->shapes.count + 1 - scene->idle_shapes.count) &&
+                array_reserve(&scene->free_shapes, scene->shapes.count + 1 - scene->free_shapes.count);
+    shape *made = room ? malloc(sizeof *made) : NULL;
     if (!made)
         return error_memory(error);
-    *made = (shape){.index = (uint32_t)scene->shapes.count, .density = density, .key = key, .sibling = *bucket};
+    *made = (shape){.key = key, .mesh = mesh, .source_triangles = source->mesh.triangle_count, .density = density};
     sb_result result = build(made, source, scale, rules, &scene->look, error);
     if (result != SB_OK) {
-        free_shape(made);
+        free_parts(made);
         return result;
     }
-    scene->triangle_count += source->triangle_count;
-    *found = *bucket = scene->shapes.items[scene->shapes.count++] = made;
+    made->serial = ++scene->serials;
+    made->index = scene->free_shapes.count ? scene->free_shapes.items[--scene->free_shapes.count]
+                                           : (uint32_t)scene->shapes.count++;
+    hash_table_add(&scene->shape_keys, key, made->index);
+    source->shapes++;
+    shape_count_triangles(scene, made, true);
+    *found = scene->shapes.items[made->index] = made;
     return SB_OK;
 }
 
+void shape_count_triangles(scene *scene, shape *shape, bool counted) {
+    scene->triangle_count -= shape->counted ? shape->source_triangles : 0;
+    scene->triangle_count += counted ? shape->source_triangles : 0;
+    shape->counted = counted;
+}
+
+void shape_free(scene *scene, shape *shape) {
+    shape_count_triangles(scene, shape, false);
+    hash_table_remove(&scene->shape_keys, shape->key, shape->index);
+    scene->meshes.items[shape->mesh].shapes--;
+    scene->shapes.items[shape->index] = NULL;
+    scene->free_shapes.items[scene->free_shapes.count++] = shape->index;
+    free_parts(shape);
+}
+
 void shape_free_all(scene *scene) {
-    while (scene->shapes.count > 0)
-        free_shape(scene->shapes.items[--scene->shapes.count]);
-    free(scene->shape_buckets);
-    scene->shape_buckets = NULL;
-    scene->triangle_count = 0;
+    for (size_t i = 0; i < scene->shapes.count; i++)
+        if (scene->shapes.items[i])
+            shape_free(scene, scene->shapes.items[i]);
+    scene->shapes.count = scene->free_shapes.count = scene->idle_shapes.count = 0;
+}
+
+// Both are caches, so they may be filled in through a shape that is otherwise constant.
+const texel_map *shape_texel_map(const shape *constant) {
+    shape *shape = (struct shape *)constant;
+    return shape->texel_map.tree.nodes || texel_map_build(&shape->texel_map, &shape->surface) ? &shape->texel_map
+                                                                                              : NULL;
+}
+
+const uint16_t *shape_mip_limits(const shape *constant) {
+    shape *shape = (struct shape *)constant;
+    if (!shape->mip_limits)
+        shape->mip_limits = mip_limits_find(&shape->surface, &shape->clusters.tree, &shape->topology);
+    return shape->mip_limits;
 }

@@ -1,4 +1,4 @@
-// Making the shapes of a scene's meshes.
+// Making and freeing the shapes of a scene's meshes.
 #pragma once
 
 #include "scene/scene.h"
@@ -8,5 +8,13 @@
 sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, const scene_rules *rules,
                     const shape **found, sb_error *error);
 
-// Frees every shape. No object may be using one.
+// Sets whether its triangles count against the limit.
+void shape_count_triangles(scene *scene, shape *shape, bool counted);
+
+// No object may be using the shapes.
+void shape_free(scene *scene, shape *shape);
 void shape_free_all(scene *scene);
+
+// Each is made on first use, and is NULL when out of memory.
+const texel_map *shape_texel_map(const shape *shape);
+const uint16_t *shape_mip_limits(const shape *shape);

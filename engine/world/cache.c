@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/platform.h"
 #include "gpu/state.h"
-#include "paint/cache.h"
+#include "history/page_file.h"
 
 typedef struct header {
     char magic[16];
@@ -16,64 +16,77 @@ static uint64_t hash_text(uint64_t hash, const void *text) {
     return hash_bytes(hash, text, strlen(text));
 }
 
-static header header_for(const sb_world *world, uint32_t entries) {
+static uint64_t hash_object(uint64_t hash, const object *object) {
+    const shape *shape = object->shape;
+    const surface *surface = &shape->surface;
+    hash = hash_mix(hash_mix(hash, shape->hash), (uint64_t)surface->width << 32 | (uint64_t)surface->height);
+    hash = hash_mix(hash_mix(hash, shape->uv_hash), object->info.index);
+    return hash_bytes(hash, shape->part_flags, surface->mesh.part_count);
+}
+
+// The pages of a history that is not kept stand for all of its entries so far, whose hash it has carried along.
+static header header_for(const sb_world *world, uint64_t entries) {
     const scene *scene = &world->scene;
-    uint64_t hash = hash_text(hash_mix(scene->fingerprint, uv_pass_fingerprint()), sb_version());
+    const history *history = &world->history;
+    uint64_t hash = hash_text(hash_mix(painter_fingerprint(), history->kept), sb_version());
     hash = hash_text(hash_text(hash, world->gl.GetString(GL_RENDERER)), world->gl.GetString(GL_VERSION));
-    for (size_t i = 0; i < scene->shapes.count; i++) {
-        const surface *surface = &scene->shapes.items[i]->surface;
-        hash = hash_mix(hash, (uint64_t)surface->width << 32 | (uint64_t)surface->height);
-        hash = hash_bytes(hash, surface->paint_uvs, surface->mesh.vertex_count * sizeof *surface->paint_uvs);
-        hash = hash_bytes(hash, surface->mesh.normals, surface->mesh.vertex_count * sizeof *surface->mesh.normals);
-    }
-    return (header){"spraybake cache", hash, entries, history_hash(&world->history, entries)};
+    for (size_t i = 0; i < scene->objects.count; i++)
+        if (!scene->objects.items[i]->removed)
+            hash = hash_object(hash, scene->objects.items[i]);
+    return (header){"spraybake cache", hash, entries, history_hash(history, (uint32_t)(entries - history->dropped))};
 }
 
 static sb_result check_call(const sb_world *world, const char *path, sb_error *error) {
     TRY(world_need_gl(world, error));
-    if (!path || !world->history.kept)
-        return error_set(error, SB_ERROR_ARGUMENT, "a cache needs a path, and a world that keeps its history");
-    return SB_OK;
+    return path ? SB_OK : error_set(error, SB_ERROR_ARGUMENT, "a cache needs a path");
 }
 
 static sb_result write_file(sb_world *world, staged_file *file, sb_error *error) {
-    header header = header_for(world, world->history.end);
-    fwrite(&header, sizeof header, 1, file->stream);
+    header header = header_for(world, world->history.dropped + world->history.entries.count);
+    byte_stream stream = {.file = file->stream};
+    STREAM_WRITE(&stream, header);
     host_state host;
     state_borrow(&world->gl, &host);
-    bool written = cache_write(world->baker->painter, file->stream);
+    sb_result result = page_file_write(world->baker, &stream, world->history.kept, NULL, error);
     state_return(&world->gl, &host);
-    return written ? platform_commit(file, error) : error_memory(error);
+    return result == SB_OK ? platform_commit(file, error) : result;
 }
 
 sb_result sb_cache_save(sb_world *world, const char *path, sb_error *error) {
     TRY(check_call(world, path, error));
-    TRY(sb_update(world, error));
-    if (world->baker->missed_paint)
-        return error_set(error, SB_ERROR_MEMORY, "%s: not saved, as the canvases lack some of the paint", path);
+    sb_result result = world_update_for_reading(world, SCENE_NONE, error);
+    if (result != SB_OK) {
+        error_prefix(error, "%s: not saved, as the canvases lack some of the paint", path);
+        return result;
+    }
     staged_file file;
-    sb_result result = platform_stage(&file, path, error);
+    result = platform_stage(&file, path, error);
     if (result == SB_OK)
         result = write_file(world, &file, error);
     platform_discard(&file);
     return result;
 }
 
-static sb_result read_file(sb_world *world, FILE *stream, sb_error *error) {
+static sb_result read_file(sb_world *world, FILE *file, sb_error *error) {
+    const history *history = &world->history;
+    if (history->dropped > 0 || world->baker->has_bases)
+        return error_set(error, SB_ERROR_ARGUMENT, "the world has paint that it could not bake again");
+    byte_stream stream = {.file = file};
     header found;
-    bool fits = fread(&found, sizeof found, 1, stream) == 1 && found.entries <= world->history.end;
-    header wanted = header_for(world, fits ? (uint32_t)found.entries : 0);
+    bool fits = STREAM_READ(&stream, found) && found.entries <= history->entries.count;
+    header wanted = header_for(world, fits ? found.entries : 0);
     if (!fits || memcmp(&found, &wanted, sizeof found) != 0)
         return error_set(error, SB_ERROR_FORMAT, "it is not of this painting, scene and driver");
-    baker *baker = world->baker;
     host_state host;
     state_borrow(&world->gl, &host);
-    baker_start_over(baker);
-    sb_result result = cache_read(baker->painter, stream, error);
+    baker_start_over(world->baker);
+    page_file_reading reading = {.entries = (uint32_t)found.entries,
+                                 .object_count = (uint32_t)world->scene.objects.count};
+    sb_result result = page_file_read(world->baker, &stream, &reading, error);
     if (result == SB_OK)
-        result = baker_skip(baker, (uint32_t)found.entries, error);
-    if (result != SB_OK)
-        baker_start_over(baker);
+        baker_skip(world->baker, reading.entries);
+    else
+        baker_start_over(world->baker);
     state_return(&world->gl, &host);
     return result;
 }

@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "base/png.h"
 #include "base/version.h"
+#include "canvas/readback.h"
 #include "export/exporter.h"
 #include "gpu/state.h"
 
@@ -15,43 +16,24 @@ struct sb_export {
     sb_error failure;
 };
 
-// All paint is in layer 0.
+static const canvas *canvas_of(const sb_world *world, uint32_t object, int layer) {
+    return canvas_store_find(&world->baker->store, object,
+                             layer == CANVAS_COMBINED ? LAYERS_COMBINED : (uint32_t)layer);
+}
+
 static void find_canvas(void *user, uint32_t object, int layer, bool *paint, bool *finish) {
-    canvas_view canvas = world_canvas(user, object);
-    *paint = canvas.paint != 0 && layer <= 0;
-    *finish = canvas.finish != 0 && layer <= 0;
+    const canvas *canvas = canvas_of(user, object, layer);
+    *paint = canvas && canvas->resident > 0;
+    *finish = canvas && canvas->finished > 0;
 }
 
-// Reads the rectangle's texels at level 0, and box-filters them. A canvas that has gone reads as clear.
-static bool read_texture(const gpu *gl, GLuint texture, const sb_object_info *info, const canvas_request *request,
-                         uint16_t *to) {
-    int step = 1 << request->level, left = request->x * step, top = request->y * step;
-    int width = (int)fmin(request->width * step, info->width - left),
-        height = (int)fmin(request->height * step, info->height - top);
-    memset(to, 0, (size_t)request->width * (size_t)request->height * 4 * sizeof *to);
-    if (!texture || step == 1)
-        return !texture || gpu_read_texels(gl, texture, left, top, width, height, to);
-    uint16_t *fine = malloc((size_t)width * (size_t)height * 4 * sizeof *fine);
-    bool ok = fine && gpu_read_texels(gl, texture, left, top, width, height, fine);
-    for (int i = 0; ok && i < request->width * request->height * 4; i++) {
-        int first_x = i / 4 % request->width * step, first_y = i / 4 / request->width * step, sum = 0, count = 0;
-        for (int y = first_y; y < first_y + step && y < height; y++)
-            for (int x = first_x; x < first_x + step && x < width; x++, count++)
-                sum += fine[((size_t)y * (size_t)width + (size_t)x) * 4 + (size_t)i % 4];
-        to[i] = (uint16_t)(count ? (sum + count / 2) / count : 0);
-    }
-    free(fine);
-    return ok;
-}
-
+// A canvas that has gone since the export began reads as clear.
 static sb_result read_canvas(void *user, const canvas_request *request, sb_error *error) {
-    const sb_world *world = user;
-    const sb_object_info *info = &world->scene.objects.items[request->object]->info;
-    canvas_view canvas = world_canvas(world, request->object);
-    if (!read_texture(&world->gl, canvas.paint, info, request, request->paint) ||
-        (request->finish && !read_texture(&world->gl, canvas.finish, info, request, request->finish)))
-        return error_set(error, SB_ERROR_MEMORY, "%s: out of memory while reading its paint", info->name);
-    return SB_OK;
+    const canvas *canvas = canvas_of(user, request->object, request->layer);
+    texel_rect rect = {request->x, request->y, request->width, request->height};
+    TRY(readback_rect(canvas, CHANNEL_PAINT, request->level, rect, request->paint, error));
+    return request->finish ? readback_rect(canvas, CHANNEL_FINISH, request->level, rect, request->finish, error)
+                           : SB_OK;
 }
 
 static sb_result check_def(const sb_export_def *def, sb_error *error) {
@@ -73,11 +55,12 @@ static sb_result begin(sb_world *world, const char *folder, const sb_export_def 
     TRY(version_read_def(&def.options, given, error));
     TRY(check_def(&def.options, error));
     TRY(world_need_gl(world, error));
-    TRY(sb_update(world, error));
+    TRY(world_update_for_reading(world, SCENE_NONE, error));
     sb_export *made = calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
     made->world = world;
+    world->exports++;
     sb_result result = exporter_begin(&world->scene, folder, &def, &made->exporter, error);
     if (result == SB_OK)
         *job = made;
@@ -119,8 +102,10 @@ sb_result sb_export_step(sb_export *job, bool wait, float *progress, sb_error *e
 }
 
 void sb_export_end(sb_export *job) {
-    if (job)
-        exporter_end(job->exporter);
+    if (!job)
+        return;
+    exporter_end(job->exporter);
+    job->world->exports--;
     free(job);
 }
 

@@ -32,7 +32,7 @@ void sb_view_frame(sb_view *view, const sb_world *world) {
 }
 
 static live_version live_rays_version(const sb_world *world) {
-    return world->live_rays.version;
+    return (live_version){world->live_rays.revision, world->live_rays.added};
 }
 
 static uint32_t newest_live_rays(const sb_world *world, const ray **rays, uint32_t most) {

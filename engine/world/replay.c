@@ -1,7 +1,7 @@
 // A recording in memory, and playing it into a world.
 #include "base/error.h"
 #include "base/platform.h"
-#include "recording/event_buffer.h"
+#include "recording/packet.h"
 #include "recording/reader.h"
 #include "recording/settings.h"
 
@@ -13,8 +13,8 @@ struct sb_replay {
     sb_replay_info info;
     char *path, *scene;
     sb_world_def settings;
-    event_buffer buffer;
-    event_buffer_head head; // after the last event that was applied
+    ARRAY(uint8_t) packets; // each follows the 64-bit number of its line
+    size_t next;            // after the last event that was applied
     double reached;         // the highest time among those
 };
 
@@ -25,8 +25,12 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
         TRY(reader_next(reader, &event, &found, error));
         if (!found)
             break;
-        if (!event_buffer_add(&replay->buffer, &event, reader->line))
+        size_t size = sizeof reader->line + packet_write(&event, NULL);
+        if (!array_reserve(&replay->packets, size))
             return reader_locate(replay->path, reader->line, error_memory(error), error);
+        uint8_t *place = memcpy(replay->packets.items + replay->packets.count, &reader->line, sizeof reader->line);
+        packet_write(&event, place + sizeof reader->line);
+        replay->packets.count += size;
         replay->info.events++;
         replay->info.duration = fmax(replay->info.duration, event.time);
     }
@@ -71,7 +75,7 @@ sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error) 
 void sb_replay_close(sb_replay *replay) {
     if (!replay)
         return;
-    free(replay->buffer.bytes.items);
+    free(replay->packets.items);
     free(replay->scene);
     free(replay->path);
     free(replay);
@@ -102,13 +106,12 @@ sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_erro
     return result;
 }
 
+// With `skip_unknown`, a ray that was to ignore an unknown object is still painted.
 static sb_result play(sb_replay *replay, sb_world *world, sb_event *event, bool skip_unknown, sb_error *error) {
-    if (event->name)
-        event->object = sb_object_find(world, event->name);
-    if (!event->name || event->object.id != 0)
+    if (skip_unknown && event->ignore_name && sb_object_find(world, event->ignore_name).id == 0)
+        event->ignore_name = NULL;
+    if (!skip_unknown || !event->name || !schema_names_object(event->op) || sb_object_find(world, event->name).id != 0)
         return sb_apply(world, event, error);
-    if (!skip_unknown)
-        return error_set(error, SB_ERROR_NOT_FOUND, "object: the scene has none named \"%s\"", event->name);
     replay->info.skipped++;
     return SB_OK;
 }
@@ -118,15 +121,20 @@ sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool s
         return error_set(error, SB_ERROR_ARGUMENT, "a seek needs a replay, a world and a time that is not NaN");
     if (replay->info.applied > 0 && time < replay->reached) {
         sb_reset(world);
-        replay->head = (event_buffer_head){0};
+        replay->next = 0;
         replay->info.applied = replay->info.skipped = 0;
         replay->reached = 0;
     }
-    sb_event event;
-    for (event_buffer_head next = replay->head;
-         event_buffer_next(&replay->buffer, &next, &event) && event.time <= time;) {
-        TRY(reader_locate(replay->path, next.entry.line, play(replay, world, &event, skip_unknown, error), error));
-        replay->head = next;
+    while (replay->next < replay->packets.count) {
+        uint64_t line;
+        size_t start = replay->next + sizeof line, used;
+        sb_event event;
+        memcpy(&line, replay->packets.items + replay->next, sizeof line);
+        TRY(packet_read(replay->packets.items + start, replay->packets.count - start, &event, &used, error));
+        if (event.time > time)
+            break;
+        TRY(reader_locate(replay->path, line, play(replay, world, &event, skip_unknown, error), error));
+        replay->next = start + used;
         replay->info.applied++;
         replay->reached = fmax(replay->reached, event.time);
     }

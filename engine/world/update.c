@@ -2,20 +2,24 @@
 #include "world/world.h"
 
 #include "gpu/state.h"
-#include "paint/warm_up.h"
-#include "shaders/lib/paint_over.glsl.h"
+#include "shaders/lib/host.glsl.h"
 
+// Removed objects go first, so that their room can be used, and again afterwards, when a history that is not kept has
+// let go of them.
 sb_result sb_update_for(sb_world *world, double seconds, sb_error *error) {
     TRY(world_need_gl(world, error));
     if (!live_rays_update(&world->live_rays, &world->history))
         return error_memory(error);
     world->info.live_rays = world->live_rays.count;
-    if (baker_waiting(world->baker) == 0 && world->removals_seen == world->scene.removed_count)
+    baker *baker = world->baker;
+    if (baker_waiting(baker) == 0 && canvas_store_is_settled(&baker->store) && world->removed.count == 0 &&
+        !world->must_collect)
         return SB_OK;
-    world->removals_seen = world->scene.removed_count;
     host_state host;
     state_borrow(&world->gl, &host);
-    sb_result result = baker_run(world->baker, seconds, error);
+    world_collect(world);
+    sb_result result = baker_run(baker, seconds, error);
+    world_collect(world);
     state_return(&world->gl, &host);
     world_refresh(world);
     return result;
@@ -25,39 +29,71 @@ sb_result sb_update(sb_world *world, sb_error *error) {
     return sb_update_for(world, INFINITY, error);
 }
 
+sb_result world_update_for_reading(sb_world *world, uint32_t object, sb_error *error) {
+    sb_result result = sb_update(world, error);
+    const baker *baker = world->baker;
+    bool others_lack_room = result == SB_ERROR_MEMORY && baker_waiting(baker) == 1 &&
+                            !baker_has_all_paint(baker, SCENE_NONE) && canvas_store_is_settled(&baker->store);
+    if (result != SB_OK && !(others_lack_room && baker_has_all_paint(baker, object)))
+        return result;
+    return baker_has_all_paint(baker, object)
+               ? SB_OK
+               : error_set(error, SB_ERROR_MEMORY, "an earlier failure lost some of the paint");
+}
+
 sb_result sb_warm_up(sb_world *world, sb_error *error) {
     TRY(world_need_gl(world, error));
     host_state host;
     state_borrow(&world->gl, &host);
-    sb_result result = warm_up_painter(world->baker->painter, error);
+    sb_result result = baker_warm_up(world->baker, error);
     state_return(&world->gl, &host);
     return result;
 }
 
 canvas_view world_canvas(const sb_world *world, uint32_t object_index) {
-    const canvas *canvas = painter_find_canvas(world->baker->painter, object_index);
-    if (!canvas || !canvas->layers[CANVAS_PAINT])
-        return (canvas_view){0};
-    return (canvas_view){canvas->layers[CANVAS_PAINT], canvas->layers[CANVAS_FINISH], canvas->painted_at,
-                         canvas->last_time};
+    return canvas_store_view(&world->baker->store, object_index);
 }
 
-static uint32_t texture_of(const sb_world *world, sb_object handle, canvas_layer layer) {
+sb_pages sb_paint_pages(const sb_world *world, sb_object handle) {
     const object *object = world_object(world, handle);
     if (!object || !world->baker)
+        return (sb_pages){0};
+    const canvas_store *store = &world->baker->store;
+    canvas_view view = canvas_store_view(store, object->info.index);
+    if (!view.paint)
+        return (sb_pages){store->clear_table, store->clear_texture, store->clear_texture, {1, 1}};
+    return (sb_pages){view.table,
+                      view.paint,
+                      view.finish ? view.finish : store->clear_texture,
+                      {(float)object->info.width, (float)object->info.height}};
+}
+
+// Release 1.0 let a host ask with no context current. Paint that is still in pages then shows after the next update.
+static uint32_t texture_of(const sb_world *world, sb_object handle, page_channel channel) {
+    const object *object = world_object(world, handle);
+    if (!object || !world->baker || object->info.width > SB_MAX_TEXTURE_SIZE ||
+        object->info.height > SB_MAX_TEXTURE_SIZE)
         return 0;
-    const canvas *canvas = painter_find_canvas(world->baker->painter, object->info.index);
-    return canvas && canvas->layers[layer] ? canvas->layers[layer] : world->baker->painter->clear_texture;
+    canvas_store *store = &world->baker->store;
+    uint32_t index = object->info.index;
+    if (canvas_store_want_whole(store, index) && world->gl.IsTexture(store->clear_texture)) {
+        host_state host;
+        state_borrow(&world->gl, &host);
+        canvas_store_make_whole(store, index);
+        state_return(&world->gl, &host);
+    }
+    GLuint texture = canvas_store_whole_texture(store, index, channel);
+    return texture ? texture : store->clear_texture;
 }
 
 uint32_t sb_paint_texture(const sb_world *world, sb_object object) {
-    return texture_of(world, object, CANVAS_PAINT);
+    return texture_of(world, object, CHANNEL_PAINT);
 }
 
 uint32_t sb_finish_texture(const sb_world *world, sb_object object) {
-    return texture_of(world, object, CANVAS_FINISH);
+    return texture_of(world, object, CHANNEL_FINISH);
 }
 
 const char *sb_glsl(void) {
-    return shader_lib_paint_over_glsl;
+    return shader_lib_host_glsl;
 }

@@ -25,12 +25,24 @@ sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *
     sb_world_def def = sb_make_world_def(NULL);
     TRY(version_read_def(&def, given, error));
     TRY(settings_check(&def, error));
+    int max_size = def.paged ? SB_MAX_PAGED_SIZE : SB_MAX_TEXTURE_SIZE;
+    if (def.texture_size > max_size)
+        return error_set(error, SB_ERROR_LIMIT, "a texture size of %d; the limit is %d, unless the canvases are paged",
+                         def.texture_size, max_size);
     sb_world *world = calloc(1, sizeof *world);
     if (!world)
         return error_memory(error);
-    // Every OpenGL 4.5 has textures of twice SB_MAX_TEXTURE_SIZE.
-    world->rules = (scene_rules){def.uv_policy,        def.density,      def.texture_size,    SB_MAX_TEXTURE_SIZE,
-                                 def.min_scene_texels, def.paint_budget, {def.warn, def.user}};
+    world->rules = (scene_rules){.policy = def.uv_policy,
+                                 .density = def.density,
+                                 .texture_size = def.texture_size,
+                                 .max_size = max_size,
+                                 .min_texels = def.min_scene_texels,
+                                 .budget = def.paint_budget,
+                                 .warner = {def.warn, def.user},
+                                 .paged = def.paged,
+                                 .backdrop_density = def.backdrop_density};
+    world->release_1_0 = given->size <= offsetof(sb_world_def, unit);
+    world_reset_layers(world);
     world->import_options = (import_options){def.unit, def.up_axis, def.double_sided};
     // A later world may get the same address.
     world->tag = (uint32_t)hash_mix((uintptr_t)world, (uint64_t)(platform_seconds() * 1e9));
@@ -49,9 +61,14 @@ sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *
 void sb_world_destroy(sb_world *world) {
     if (!world)
         return;
+    world_free_queries(world);
     baker_destroy(world->baker);
     live_rays_free(&world->live_rays);
     history_free(&world->history);
+    posing_free(&world->posing);
+    for (int layer = 0; layer < SB_MAX_LAYERS; layer++)
+        free(world->layers[layer].name);
+    free(world->removed.items);
     scene_free(&world->scene);
     free(world);
 }
@@ -59,10 +76,10 @@ void sb_world_destroy(sb_world *world) {
 static sb_result take_model(sb_world *world, model *model, sb_error *error) {
     scene_rules rules = world->rules;
     TRY(load_scene(&world->scene, model, &rules, error));
-    if (!history_reserve(&world->history, world->scene.objects.count))
+    if (!world_reserve_objects(world, world->scene.objects.count) || !posing_start(&world->posing, &world->scene))
         return error_memory(error);
     for (uint32_t i = 0; i < world->scene.objects.count; i++)
-        history_note_change(&world->history, i);
+        state_log_note(&world->history.states, i);
     world->rules = rules;
     world->info.has_camera = model->has_camera;
     world->info.camera_position = v3_out(model->camera_position);
@@ -107,18 +124,28 @@ void world_refresh(sb_world *world) {
     info->density = world->rules.density;
     info->fingerprint = world->scene.fingerprint;
     info->rays = history->rays;
-    info->undos = history->stroke_end;
-    info->redos = (uint32_t)history->strokes.count - history->stroke_end;
-    info->unbaked = baker ? baker_waiting(baker) : history->end;
+    info->unbaked = baker ? baker_waiting(baker) : history->entries.count;
     info->live_rays = world->live_rays.count;
-    info->paint_bytes = baker ? baker->painter->store.bytes : 0;
-    info->undo_bytes = baker ? baker->painter->undo_tiles.bytes : 0;
-    const stencilling *stencil = &history->stencil;
-    info->stencil_image =
-        stencil->picture < history->pictures.count ? history->pictures.items[stencil->picture].number : 0;
-    info->stencil_pose = stencil->pose;
-    info->stencil_width = stencil->width;
-    info->stencil_height = stencil->height;
+    info->paint_bytes = baker ? baker_paint_bytes(baker) : 0;
+    info->undo_bytes = baker ? baker_undo_bytes(baker) : 0;
+    const author *first = history_find_author(history, 0);
+    sb_author_info author = sb_author_get_info(world, 0);
+    stencil_state stencil = first ? first->stencil : (stencil_state){0};
+    info->undos = author.undos;
+    info->redos = author.redos;
+    info->stencil_image = author.stencil_image;
+    info->stencil_pose = stencil.pose;
+    info->stencil_width = stencil.width;
+    info->stencil_height = stencil.height;
+}
+
+sb_author_info sb_author_get_info(const sb_world *world, uint32_t id) {
+    const author *author = world ? history_find_author(&world->history, id) : NULL;
+    if (!author)
+        return (sb_author_info){0};
+    uint32_t picture = author->stencil.picture;
+    return (sb_author_info){author->undos, author->redos,
+                            picture == HISTORY_NONE ? 0 : world->history.pictures.items[picture].number};
 }
 
 const sb_world_info *sb_world_get_info(const sb_world *world) {

@@ -53,7 +53,7 @@ static void show_picture(canvas_view *view, draw *draw, const GladGLContext *gl,
     // A dense mesh gets fainter lines, or they would hide the paint.
     float room = (float)(width * height) / (float)info->geometry->triangle_count;
     rgba edge_color = 0x9fe8ff00U | (rgba)glm_clamp(30 + room / 2, 30, 150);
-    draw_canvas(draw, area, sb_paint_texture(world, view->object), info->width, view->edges, edge_color);
+    draw_canvas(draw, area, sb_paint_pages(world, view->object), view->edges, edge_color);
 }
 
 void canvas_view_show(canvas_view *view, draw *draw, const GladGLContext *gl, const sb_world *world) {

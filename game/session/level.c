@@ -7,6 +7,7 @@
 #include <SDL_thread.h>
 #include <SDL_video.h>
 
+#define GPU_DENSITY 1024
 #define MIN_SCENE_TEXELS (4 << 20) // so that a model the size of a coin still gets a real canvas
 #define MOST_SOFTWARE_TEXELS 24e6
 #define EASY_SOFTWARE_TEXELS 6e6
@@ -90,8 +91,14 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
         def.min_scene_texels = MIN_SCENE_TEXELS;
     def.warn = warn;
     def.user = level->warnings;
-    level->def = def;
+    assets_world_def(scene, &def);
     RETURN_IF_FAILED(sb_world_create(&def, &level->world, error));
+    if (host->automatic && !sb_world_get_info(level->world)->software) {
+        sb_world_destroy(level->world);
+        def.density = GPU_DENSITY;
+        RETURN_IF_FAILED(sb_world_create(&def, &level->world, error));
+    }
+    level->def = def;
     RETURN_IF_FAILED(load_in_background(level->world, scene, host, error));
     level->info = sb_world_get_info(level->world);
     level->warnings->loaded = true;

@@ -38,7 +38,7 @@ struct draw {
     // A software renderer pays for every branch, so the wheel and the canvas have a program of their own.
     GLuint plain_program, picture_program;
     GLuint buffer, layout;
-    GLuint paint, edges;
+    GLuint paint, page_table, edges;
     bool has_pictures;
     int width, height;
     float scale;
@@ -106,6 +106,7 @@ void draw_begin(draw *draw, int width, int height) {
     draw->batches[0] = (batch){0, font_texture(draw->font)};
     draw->batch_count = 1;
     draw->paint = draw->edges = font_texture(draw->font);
+    draw->page_table = 0;
 }
 
 void draw_end(draw *draw) {
@@ -119,7 +120,7 @@ void draw_end(draw *draw) {
     gl->BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     gl->UseProgram(program);
     gl->Uniform2f(0, (float)draw->width, (float)draw->height);
-    gl->BindTextures(0, 3, (GLuint[]){font_texture(draw->font), draw->paint, draw->edges});
+    gl->BindTextures(0, 4, (GLuint[]){font_texture(draw->font), draw->paint, draw->edges, draw->page_table});
     gl->NamedBufferData(draw->buffer, draw->count * (GLsizeiptr)sizeof(vertex), draw->vertices, GL_STREAM_DRAW);
     gl->BindVertexArray(draw->layout);
     for (int i = 0; i < draw->batch_count; i++) {
@@ -216,11 +217,12 @@ void draw_wheel(draw *draw, rect area, float value) {
     add_shape(draw, QUAD_WHEEL, area, area.width, FILLED, grey, grey);
 }
 
-void draw_canvas(draw *draw, rect area, GLuint paint, int texels, GLuint edges, rgba edge_color) {
-    draw->paint = paint;
+void draw_canvas(draw *draw, rect area, sb_pages paint, GLuint edges, rgba edge_color) {
+    draw->paint = paint.paint;
+    draw->page_table = paint.table;
     draw->edges = edges;
     rect pixels = to_pixels(draw, area);
-    vec4s mip_level = {{fmaxf(0, log2f((float)texels / pixels.width) - 0.5f)}};
+    vec4s mip_level = {{fmaxf(0, log2f(paint.size[0] / pixels.width) - 0.5f), paint.size[0], paint.size[1]}};
     add_quad(draw, &(quad){QUAD_CANVAS, pixels, {0, 0, 1, 1}, mip_level, edge_color, edge_color});
 }
 

@@ -6,6 +6,8 @@
 #include "base/image_texture.h"
 #include "ui/font.h"
 
+#include <spraybake/paint.h>
+
 typedef struct draw draw;
 
 typedef uint32_t rgba; // sRGB, as 0xRRGGBBAA
@@ -41,7 +43,7 @@ void draw_image(draw *draw, rect area, float radius, const image_texture *image,
 // Hue runs clockwise from red at the top, and saturation outwards.
 void draw_wheel(draw *draw, rect area, float value);
 // A canvas `texels` wide, under the lines in the red channel of `edges`. One a frame.
-void draw_canvas(draw *draw, rect area, GLuint paint, int texels, GLuint edges, rgba edge_color);
+void draw_canvas(draw *draw, rect area, sb_pages paint, GLuint edges, rgba edge_color);
 
 // `y` is the middle of a capital letter. It returns the text's width.
 float draw_text(draw *draw, float x, float y, text_style style, const char *text);

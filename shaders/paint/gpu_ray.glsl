@@ -1,6 +1,7 @@
-// One ray in one object's space: engine/paint/gpu_ray.h.
+// One ray in one object's space, as engine/paint/gpu_ray.h lays it out. A shader pays only for the fields that it uses.
+#include "paint/heap.glsl"
 
-struct Shot {
+struct Ray {
     vec3 origin;
     float range;
     vec3 axis;
@@ -8,21 +9,41 @@ struct Shot {
     vec3 right;
     float dither;
     vec2 spread;
+    float farthest, dry_at;
+    vec4 ink;
     float edge, grain;
-    vec4 inks[2];
-    vec3 square;
     uint seed;
-    float spit, texel_size;
-    uint op;
-    float stencil_pixel;
-    vec4 extras[3];
-    vec2 stencil_size;
-    uint kind;
     float slack;
+    vec3 depth_square;
+    uint vertices;
+    float spit, texel_size, stencil_pixel;
+    uint kind;
+    vec4 stencil[3];
+    vec2 stencil_size;
+    vec4 shape[2];
+    vec3 up;
 };
 
-const uint OP_SPLAT = 2u, OP_DRIP = 3u;
+vec4 ray_texel(uint index, uint texel) {
+    return uintBitsToFloat(heap_read(ray_heap, index * GPU_RAY_TEXELS + texel));
+}
 
-layout(std140, binding = 0) uniform Shots {
-    Shot shots[256];
-};
+// `channel` is 0 for the paint's ink and 1 for the finish's.
+Ray ray_read(uint index, uint channel) {
+    vec4 origin = ray_texel(index, 0u), axis = ray_texel(index, 1u), right = ray_texel(index, 2u);
+    vec4 spread = ray_texel(index, 3u);
+    uvec4 cap = heap_read(ray_heap, index * GPU_RAY_TEXELS + 6u);
+    uvec4 depth = heap_read(ray_heap, index * GPU_RAY_TEXELS + 7u);
+    uvec4 more = heap_read(ray_heap, index * GPU_RAY_TEXELS + 8u);
+    vec3 sizes = uintBitsToFloat(more.xyz);
+    return Ray(origin.xyz, origin.w, axis.xyz, axis.w, right.xyz, right.w, spread.xy, spread.z, spread.w,
+               ray_texel(index, 4u + channel), uintBitsToFloat(cap.x), uintBitsToFloat(cap.y), cap.z,
+               uintBitsToFloat(cap.w), uintBitsToFloat(depth.xyz), depth.w, sizes.x, sizes.y, sizes.z, more.w,
+               vec4[3](ray_texel(index, 9u), ray_texel(index, 10u), ray_texel(index, 11u)), ray_texel(index, 12u).xy,
+               vec4[2](ray_texel(index, 13u), ray_texel(index, 14u)), cross(axis.xyz, right.xyz));
+}
+
+// Where a point lies as the nozzle sees it. The cone is the unit circle.
+vec2 ray_project(Ray ray, vec3 offset, float z) {
+    return vec2(dot(offset, ray.right), dot(offset, ray.up)) * (1.0 / ray.spread) * (1.0 / max(z, 1e-12));
+}

@@ -1,118 +1,167 @@
 #version 450
-// The UV pass. A work group paints one cell of 16 × 16 texels with the shots that reach it, in their order.
-// SHADOWS, CAP and ANY choose what it can do: see shot_kind in engine/paint/gpu_ray.h.
+// The UV pass. A work group paints one cell of 16 × 16 texels with the rays that reach it, in their order.
+// SHADOWS, CAP and ANY choose what it can do: see gpu_ray_variant in engine/paint/gpu_ray.h.
 #include "lib/spray.glsl"
 #include "paint/cap.glsl"
 #include "paint/masks.glsl"
-#include "paint/gpu_ray.glsl"
-#include "paint/visibility.glsl"
+#include "paint/surface_point.glsl"
 
-// A software renderer loads a shot slowly, so an invocation takes four texels; but it would be slow to compile ANY's
-// code four times over.
+// A software renderer reads a ray slowly, so an invocation takes 2 × 2 texels. It would be slow to compile ANY's code
+// four times over, so there an invocation takes one.
 #ifdef ANY
 layout(local_size_x = 16, local_size_y = 16) in;
+#define SIDE 1
 #define EACH_TEXEL(step) step(0)
 #else
 layout(local_size_x = 8, local_size_y = 8) in;
+#define SIDE 2
 #define EACH_TEXEL(step) step(0), step(1), step(2), step(3)
 #endif
 
+// As uv_job in engine/paint/uv_pass.h.
+struct Job {
+    uint place, texel, first_mark, end_mark, block, triangles, vertices;
+};
+
 layout(std430, binding = 0) readonly buffer Jobs {
-    uvec4 jobs[];
+    Job jobs[];
 };
 layout(std430, binding = 1) readonly buffer Marks {
     uint marks[];
 };
 layout(location = 0) uniform uvec2 job_range;
-layout(location = 1) uniform int layer;
-layout(binding = 0) uniform sampler2D canvas;
+layout(location = 1) uniform uint channel; // 0 is the paint, and 1 the finish
+layout(binding = 0) uniform sampler2D bank;
+layout(binding = 7) uniform usampler2D cell_heap;
 layout(binding = 0) writeonly uniform image2D painted;
-layout(binding = 1) uniform usampler2D site_points;
-layout(binding = 2) uniform usampler2D site_faces;
+layout(binding = 1) writeonly uniform image2D wetness;
 
-struct Texel {
-    ivec2 at;
-    vec3 position, normal, face;
-    vec4 paint; // 0 to 65,535
-    uint noise;
-};
+Point points[4];
+vec4 paints[4]; // 0 to 65,535
+float dry_at = 0.0;
 
-vec3 unpack_normal(uint bits) {
-    vec2 folded = unpackSnorm2x16(bits);
-    float z = 1.0 - abs(folded.x) - abs(folded.y), under = max(-z, 0.0);
-    return normalize(vec3(folded + mix(vec2(under), vec2(-under), greaterThanEqual(folded, vec2(0.0))), z));
+ivec2 unpack_place(uint bits) {
+    return ivec2(bits & 0xffffu, bits >> 16);
 }
 
-Texel load(uvec4 job, int index) {
-    ivec2 within = ivec2(gl_LocalInvocationID.xy) + 8 * ivec2(index & 1, index >> 1);
-    ivec2 at = ivec2(job.x & 0xffffu, job.x >> 16) + within;
-    ivec2 site = ivec2(int(job.y & 0xffffu) + within.y * 16 + within.x, job.y >> 16);
-    uvec4 point = texelFetch(site_points, site, 0);
-    vec4 paint = texelFetch(canvas, min(at, textureSize(canvas, 0) - 1), 0);
-    return Texel(at, uintBitsToFloat(point.xyz), unpack_normal(point.w),
-                 unpack_normal(texelFetch(site_faces, site, 0).r), floor(paint * 65535.0 + 0.5),
-                 cap_hash(uint(at.x | at.y << 16)));
+ivec2 corner_of(int texel) {
+    return ivec2(texel & 1, texel >> 1);
 }
 
-float cover_of(Shot shot, vec3 up, Texel texel) {
-    vec3 offset = texel.position - shot.origin;
-    float z = dot(offset, shot.axis), rho2;
-    vec2 seen_at = vec2(dot(offset, shot.right), dot(offset, up)) * (1.0 / shot.spread) * (1.0 / max(z, 1e-12));
-    float reach = spray_reach(offset, texel.normal, shot.axis, shot.spread.x, shot.range, rho2);
-    float share = spray_front(offset, texel.normal, texel.face);
+// Inside one triangle, the loop runs once and the other three points follow from the gradients.
+void find_points(Job job, ivec2 within) {
+    bool interior = (job.block & JOB_INTERIOR) != 0u;
+    uint block = interior ? 0u : job.block;
+    uint indices = heap_read(cell_heap, block + uint((within.y >> 1) * 8 + (within.x >> 1))).r;
+    Gradient along_x, along_y;
+    int texel = interior || SIDE == 1 ? 0 : 3;
+    do {
+        ivec2 at = within + corner_of(texel);
+        uint index = indices >> (8 * (at.x & 1) + 16 * (at.y & 1)) & 255u;
+        uint owner = interior ? job.block & ~JOB_INTERIOR : heap_read(cell_heap, block + CELL_INDEX_WORDS + index).r;
+        points[3] = points[2], points[2] = points[1], points[1] = points[0];
+        points[0] = point_read(job.triangles + (owner & ~CELL_HOLE) * TRIANGLE_TEXELS, job.vertices,
+                               vec2(unpack_place(job.texel) + at) + 0.5, along_x, along_y);
+        points[0].sides = (owner & CELL_HOLE) != 0u ? 0.0 : points[0].sides;
+    } while (--texel >= 0);
+    if (interior) {
+        points[1] = point_step(points[0], along_x);
+        points[2] = point_step(points[0], along_y);
+        points[3] = point_step(points[2], along_x);
+    }
+}
+
+// 0 on a triangle that faces away from the nozzle. On a smooth surface the paint fades out by the shading normal
+// before the triangles turn away, so that no facet shows. `slant` is about the distance, as a multiple of `z`.
+float front_share(Point point, vec3 offset, float z, float slant) {
+    float per_z = 1.0 / max(z, 1e-12), shaded = -dot(offset, point.normal) * per_z;
+    float facing = min(shaded - min(0.7 * point.deviation, 0.1) * slant, -dot(offset, point.face) * per_z);
+    return clamp(facing * (1.0 / clamp(point.deviation, 1e-6, 0.06)), 0.0, 1.0);
+}
+
+// The share of a texel that the ray covers, and what it covers it with.
+float cover_of(Ray ray, Point point, ivec2 texel, inout vec4 ink) {
+    vec3 offset = point.position - ray.origin;
+    float side = point.sides > 1.5 && dot(offset, point.face) > 0.0 ? -1.0 : 1.0;
+    point.normal *= side, point.face *= side;
+    float z = dot(offset, ray.axis), rho2;
+    vec2 seen_at = ray_project(ray, offset, z);
+    float reach = spray_reach(offset, point.normal, ray.axis, ray.spread.x, ray.range, rho2);
 #ifdef CAP
-    uint chance = cap_hash(texel.noise + shot.seed);
+    uint chance = cap_hash(cap_hash(uint(texel.x | texel.y << 16)) + ray.seed);
     rho2 = min(dot(seen_at, seen_at), 4.0);
 #endif
+    float share = front_share(point, offset, z, 1.0 + 0.35 * rho2 * ray.spread.x * ray.spread.y);
+    share = point.sides > 0.5 && z < ray.farthest ? share : 0.0;
 #if defined ANY
-    if (shot.square.z > 0.0)
-        share *= visibility(shot, up, offset, texel.face, seen_at);
-    if (shot.stencil_pixel > 0.0)
-        share *= stencil_opening(shot, offset, chance);
-    if (shot.op == OP_SPLAT)
-        return share * splat_cover(shot, z, seen_at);
-    if (shot.op == OP_DRIP)
-        return share * drip_cover(shot, offset, z);
+    if (ray.depth_square.z > 0.0)
+        share *= visibility(ray, offset, point.face, seen_at);
+    if (ray.stencil_pixel > 0.0)
+        share *= stencil_opening(ray, offset, chance);
+    if (ray.kind == RAY_SPLAT)
+        return share * splat_cover(ray, z, seen_at);
+    if (ray.kind == RAY_DRIP)
+        return share * drip_cover(ray, offset, z);
 #elif defined SHADOWS
-    share *= visibility(shot, up, offset, texel.face, seen_at);
+    share *= visibility(ray, offset, point.face, seen_at);
 #endif
 
-#ifdef CAP
-    float thickness = min(shot.amount * (reach * share * cap_profile(rho2, shot.edge)), 1e6);
-    thickness += cap_specks(thickness * shot.grain, chance) - thickness * shot.grain;
-#else
-    float thickness = shot.amount * (reach * share * spray_profile(rho2));
-#endif
+#if defined AREA
+    vec4 color = picture_color(ray, vec2(texel) + 0.5, seen_at, z);
+    float solid = min(point.sides, 1.0);
+    if (ray.kind == RAY_DECAL) {
+        ink = channel == 0u ? ink * color / max(color.a, 1e-9) : ink;
+        return share * color.a * range_fade(ray, z) * ray.amount;
+    }
+    if (ray.kind == RAY_PICTURE)
+        ink *= (channel == 0u ? color : color.aaaa) * solid;
+    if (ray.kind == RAY_BALL)
+        return solid * ball_cover(ray, offset, point.sides > 1.5 ? vec3(0.0) : point.face);
+    return ray.kind == RAY_FILL ? solid * ray.amount : ray.amount;
+#elif defined CAP
+    float thickness = min(ray.amount * (reach * share * cap_profile(rho2, ray.edge)), 1e6);
+    thickness += cap_specks(thickness * ray.grain, chance) - thickness * ray.grain;
 #ifdef ANY
-    float spat = rho2 < 1.0 ? min(shot.amount * (reach * share), 1e6) * shot.spit : 0.0;
-    thickness = thickness * (1.0 - shot.spit) + cap_droplets(spat, seen_at, shot.seed);
+    float spat = rho2 < 1.0 ? min(ray.amount * (reach * share), 1e6) * ray.spit : 0.0;
+    thickness = thickness * (1.0 - ray.spit) + cap_droplets(spat, seen_at, ray.seed);
 #endif
     return thickness > 0.0 ? spray_cover(thickness) : 0.0;
+#else
+    float thickness = ray.amount * (reach * share * spray_profile(rho2));
+    return thickness > 0.0 ? spray_cover(thickness) : 0.0;
+#endif
 }
 
 // Rounding after every ray makes the result the same wherever a batch ends.
-void lay(inout Texel texel, Shot shot, vec3 up, vec4 ink) {
-    texel.paint = floor(texel.paint + (cover_of(shot, up, texel) * (ink - texel.paint) + shot.dither));
+void lay(Ray ray, Point point, ivec2 texel, inout vec4 paint, bool wets) {
+    vec4 ink = ray.ink;
+    float cover = cover_of(ray, point, texel, ink);
+    paint = floor(paint + (cover * (ink - paint) + ray.dither));
+    if (wets)
+        dry_at = cover > 0.04 ? ray.dry_at : dry_at;
 }
 
-#define LOAD(i) texels[i] = load(job, i)
-#define LAY(i) lay(texels[i], shot, up, ink)
-#define STORE(i) imageStore(painted, texels[i].at, texels[i].paint * (1.0 / 65535.0))
+#define LOAD(i) paints[i] = floor(texelFetch(bank, min(place + corner_of(i), last), 0) * 65535.0 + 0.5)
+#define FINISH(i) points[i] = point_finish(points[i])
+#define LAY(i) lay(ray, points[i], texel + corner_of(i), paints[i], i == 0)
+#define STORE(i) imageStore(painted, place + corner_of(i), paints[i] * (1.0 / 65535.0))
 
 void main() {
     uint dealt = job_range.x + gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y;
     if (dealt >= job_range.y)
         return;
-    uvec4 job = jobs[dealt];
-    Texel texels[4];
+    Job job = jobs[dealt];
+    ivec2 within = SIDE * ivec2(gl_LocalInvocationID.xy), last = textureSize(bank, 0) - 1;
+    ivec2 place = unpack_place(job.place) + within, texel = unpack_place(job.texel) + within;
+    find_points(job, within);
+    EACH_TEXEL(FINISH);
     EACH_TEXEL(LOAD);
-    uint mark = job.z >> 9, end = mark + (job.z & 511u);
+    uint mark = job.first_mark;
     do {
-        uint index = marks[mark] & 255u;
-        Shot shot = shots[index];
-        vec4 ink = shots[index].inks[layer];
-        vec3 up = cross(shot.axis, shot.right);
+        Ray ray = ray_read(marks[mark], channel);
         EACH_TEXEL(LAY);
-    } while (++mark < end);
+    } while (++mark < job.end_mark);
     EACH_TEXEL(STORE);
+    if (dry_at > 0.0 && (within & (WET_STEP - 1)) == ivec2(WET_STEP / 2))
+        imageStore(wetness, place / WET_STEP, vec4(dry_at));
 }

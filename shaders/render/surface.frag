@@ -1,6 +1,8 @@
 #version 450 core
 // A material with its paint. The switches are those of `variant` in engine/render/programs.h.
+#include "lib/pages.glsl"
 #include "lib/paint_over.glsl"
+#include "paint/constants.glsl"
 #include "render/draw.glsl"
 #include "render/material_map.glsl"
 #include "render/frame.glsl"
@@ -35,7 +37,8 @@ layout(binding = 1) uniform sampler2D detail_map; // the normal's x and y, rough
 layout(binding = 2) uniform sampler2D emission_map;
 layout(binding = 3) uniform sampler2D paint_map;
 layout(binding = 4) uniform sampler2D finish_map;
-layout(binding = 5) uniform sampler2D painted_at;
+layout(binding = 5) uniform sampler2D wetness;
+layout(binding = 15) uniform usampler2D page_table;
 layout(binding = 9) uniform sampler2D occlusion;
 layout(binding = 11) uniform sampler2D occlusion_map;
 layout(binding = 12) uniform sampler2D transmission_map;
@@ -50,18 +53,37 @@ vec2 paint_uv() {
 }
 
 // With several samples a pixel's middle may lie outside the triangle, and far off its chart. A driver's anisotropic
-// filter would stray from the chart too, so this has its own, which stays within the padding.
-vec4 read_canvas(sampler2D canvas) {
-#if !defined(FAST) && !defined(UNLIT)
-    vec2 inside = vec2(interpolateAtCentroid(offset_paint_u).w, interpolateAtCentroid(normal_paint_v).w);
-    vec2 x = dFdx(paint_uv()), y = dFdy(paint_uv()), size = vec2(textureSize(canvas, 0));
-    float across = length(x * size), down = length(y * size), longest = max(across, down);
-    float level = log2(max(max(min(across, down), longest * 0.4), 1e-3)) - 0.25;
-    vec2 aside = (across > down ? x : y) * (0.25 - 0.25 * min(across, down) / max(longest, 1e-9));
-    return (textureLod(canvas, inside + aside, level) + textureLod(canvas, inside - aside, level)) * 0.5;
+// filter would stray from the chart too, so this has its own, which stays within the padding. Its four taps lie along
+// the pixel's longer side, and take two mip levels in turn.
+vec4 read_canvas(sampler2D pages) {
+    vec2 x = dFdx(paint_uv()), y = dFdy(paint_uv());
+    float across = length(x * canvas_size), down = length(y * canvas_size), longest = max(across, down);
+#ifdef FAST
+    float level = floor(sb_pages_level(page_table, canvas_size, paint_uv(), log2(longest + 1e-6) - 0.7) + 0.5);
+    return sb_sample_pages_level(page_table, pages, canvas_size, paint_uv(), level);
 #else
-    return texture(canvas, paint_uv(), -0.7);
+    vec2 inside = vec2(interpolateAtCentroid(offset_paint_u).w, interpolateAtCentroid(normal_paint_v).w);
+    float lod = log2(max(max(min(across, down), longest * 0.4), 1e-3)) - 0.25;
+    float level = sb_pages_level(page_table, canvas_size, inside, lod), finer = floor(level + 1e-3);
+    vec2 aside = (across > down ? x : y) * (0.25 - 0.25 * min(across, down) / max(longest, 1e-9));
+    aside *= min(1.0, 1.5 * exp2(level) / max(longest, 1e-9) + step(lod, level + 0.01));
+    vec4 sum = vec4(0.0);
+    int tap = 0;
+    do {
+        float coarser = float(tap >> 1), weight = abs(1.0 - coarser - (level - finer));
+        vec2 uv = inside + ((tap & 1) == 0 ? aside : -aside);
+        sum += 0.5 * weight * sb_sample_pages_level(page_table, pages, canvas_size, uv, finer + coarser);
+    } while (++tap < (level > finer + 1e-3 ? 4 : 2));
+    return sum;
 #endif
+}
+
+// The time at which the paint here is dry. It is read from the pixel's own page alone.
+float read_wetness() {
+    vec2 at = clamp(paint_uv() * canvas_size, vec2(0.5), canvas_size - 0.5), page = floor(at / 64.0);
+    uint entry = texelFetch(page_table, ivec2(page), 0).r;
+    vec2 place = 64.0 * vec2(ivec2(entry & 255u, entry >> 8 & 255u)) + at - 64.0 * page;
+    return texelFetch(wetness, ivec2(place) / WET_STEP, 0).r;
 }
 
 // The triangle's own normal, on the side that is seen.
@@ -85,8 +107,9 @@ vec4 find_finish(vec4 paint) {
     finish = read_canvas(finish_map);
 #endif
 #ifdef WET
-    float wet = clamp(1.0 - (paint_time - textureLod(painted_at, paint_uv(), 0.0).r) / drying_seconds, 0.0, 1.0);
-    finish.r = max(finish.r, paint.a * 0.85 * wet * (2.0 - wet));
+    // Wet paint is satin. A higher gloss would break up into white streaks on a rough wall.
+    float wet = clamp((read_wetness() - paint_time) / drying_seconds, 0.0, 1.0);
+    finish.r = max(finish.r, paint.a * 0.6 * wet * (2.0 - wet));
 #endif
     return finish;
 }

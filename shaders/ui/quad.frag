@@ -1,11 +1,14 @@
 #version 450 core
 // Rounded boxes, glyphs, images, the colour wheel and a canvas with its UV layout. All colour here is sRGB.
 
+#include "lib/pages.glsl"
+
 const uint BOX = 0, GLYPH = 1, WHEEL = 2, CANVAS = 3, IMAGE = 4; // as in game/ui/draw.c
 
 layout(binding = 0) uniform sampler2D glyphs;
 layout(binding = 1) uniform sampler2D paint;
 layout(binding = 2) uniform sampler2D edges;
+layout(binding = 3) uniform usampler2D page_table;
 layout(binding = 7) uniform sampler2D image;
 
 in vec2 at;
@@ -36,7 +39,7 @@ vec3 image_color() {
 
 vec3 canvas_color() {
     ivec2 square = ivec2(gl_FragCoord.xy) / 8;
-    vec4 film = textureLod(paint, at, form.x);
+    vec4 film = sb_sample_pages_level(page_table, paint, form.yz, at, min(floor(form.x + 0.5), 6.0));
     vec3 bare = vec3((square.x + square.y) % 2 == 0 ? 0.04 : 0.055);
     vec3 painted = pow(bare * (1 - film.a) + film.rgb, vec3(1 / 2.2));
     return mix(painted, tint.rgb, textureLod(edges, at, 0).r * tint.a);

@@ -157,8 +157,8 @@ static void a_drip_runs_down_thins_and_ends_in_a_bead(void **state) {
     studio *studio = *state;
     for (int scaled = 0; scaled < 2; scaled++) {
         float s = scaled ? 0.1f : 1;
-        sb_object wall = props_place(studio->world, props_sheet(studio->world, 0.3f * s, s, 1), "", props_at(0, 0, 0));
         start_over(studio);
+        sb_object wall = props_place(studio->world, props_sheet(studio->world, 0.3f * s, s, 1), "", props_at(0, 0, 0));
         studio->grip.cap = SB_CAP_SKINNY, studio->grip.scale = s;
         sweep(studio, (sb_vec3){0, 0.4f * s, 0.15f * s}, 0, 0.6, 60, 1);
         rest(studio, 8);

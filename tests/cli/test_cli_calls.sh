@@ -33,7 +33,7 @@ unexpected argument 'more'|inspect wall.obj more
 takes no option --unlit|bake wall.obj painting.jsonl --out out --unlit
 not both|bake wall.obj painting.jsonl --out out --density 9 --texture-size 9
 --density: 'nan'|inspect wall.obj --density nan
-from 1 to 8192|inspect wall.obj --texture-size 8193
+from 1 to 65536|inspect wall.obj --texture-size 65537
 whole number|inspect wall.obj --texture-size 1.5
 --uv: 'mine'|inspect wall.obj --uv mine
 --mode: 'dead'|render wall.obj painting.jsonl --out out --mode dead

@@ -137,7 +137,7 @@ static inline void oracle_spray(oracle *oracle, const sb_world *world, const sb_
                 add(add((point){0}, across, cos(i * PROPS_PI / 4)), cross(face, across), sin(i * PROPS_PI / 4));
             s->doubtful |= oracle_blocked(oracle, add(offset, aside, oracle->margin / fmax(facing, 0.3))) != blocked;
         }
-        s->doubtful |= facing < 0.25 && dot(normal, face) < 0.99999;
+        s->doubtful |= fmin(facing, -dot(unit(offset), normal)) < 0.25 && dot(normal, face) < 0.99999;
         s->hidden |= blocked;
         double film = ray->amount * 3 / (PROPS_PI * radius * radius) * (1 - rho2) * (1 - rho2) *
                       fmax(0, -dot(offset, normal)) / z * fmin(1, (ray->range - z) / (0.25 * ray->range));

@@ -86,6 +86,45 @@ static void specks_are_fixed_by_the_seed_and_do_not_repeat(void **state) {
     free(canvas.texels);
 }
 
+enum { SPLAT_SIZE = 512 };
+
+// The plain way, on the CPU.
+static void splat_draw(uint32_t seed, uint8_t *opacities) {
+    static splat shape;
+    splat_make(&shape, seed);
+    memset(opacities, 0, (size_t)SPLAT_SIZE * SPLAT_SIZE);
+    for (const splat_disc *disc = shape.discs; disc < shape.discs + shape.count; disc++) {
+        double x0 = (disc->center.x + 1) * 256.0 - 0.5, y0 = (disc->center.y + 1) * 256.0 - 0.5;
+        double reach = disc->radius * 256.0 + 0.5;
+        for (int y = (int)ceil(y0 - reach); y < y0 + reach; y++)
+            for (int x = (int)ceil(x0 - reach); x < x0 + reach; x++) {
+                double inside = fmin(fmax(reach - hypot(x - x0, y - y0), 0), 1);
+                uint8_t *pixel = &opacities[y * SPLAT_SIZE + x];
+                *pixel = (uint8_t)lround(*pixel + (255.0 - *pixel) * disc->opacity * inside);
+            }
+    }
+}
+
+// The cone's circle fits the canvas exactly, and its `up` points down the sheet.
+static void a_baked_splat_is_its_discs(void **state) {
+    static uint8_t opacities[SPLAT_SIZE * SPLAT_SIZE];
+    sb_world *world = props_world(SPLAT_SIZE);
+    sb_object wall = props_wall(world, 2);
+    for (uint32_t seed = 0; seed < 3; seed++) {
+        sb_event event = props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff0000, 45, 1);
+        event.op = SB_OP_SPLAT, event.seed = seed;
+        sb_reset(world);
+        props_apply(world, event);
+        splat_draw(seed, opacities);
+        props_canvas canvas = props_read(world, wall);
+        for (int i = 0; i < SPLAT_SIZE * SPLAT_SIZE; i++)
+            assert_near(props_channel(&canvas, i % SPLAT_SIZE, SPLAT_SIZE - 1 - i / SPLAT_SIZE, 3),
+                        opacities[i] / 255.0, 0.025);
+        free(canvas.texels);
+    }
+    sb_world_destroy(world);
+}
+
 static void a_splats_seed_fixes_its_shape(void **state) {
     static uint8_t opacities[SPLAT_SIZE * SPLAT_SIZE];
     double sums[3] = {0};
@@ -206,6 +245,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_fan_is_level_until_it_is_rolled, set_up, tear_down),
         cmocka_unit_test_setup_teardown(specks_are_fixed_by_the_seed_and_do_not_repeat, set_up, tear_down),
         cmocka_unit_test(a_splats_seed_fixes_its_shape),
+        cmocka_unit_test(a_baked_splat_is_its_discs),
         cmocka_unit_test_setup_teardown(splats_and_drips_are_blocked, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_stencil_is_sharp_when_flush_and_soft_when_lifted, set_up, tear_down),
         cmocka_unit_test_setup_teardown(finishes_cover_each_other_and_cost_memory_only_where_used, set_up, tear_down),

@@ -3,7 +3,6 @@
 
 #include "base/hash.h"
 #include "recording/encode.h"
-#include "recording/event_buffer.h"
 
 #include <locale.h>
 #include <math.h>
@@ -116,21 +115,17 @@ static void random_events_come_back_to_the_bit(void **state) {
     reader reader = files_open(path);
     assert_string_equal(reader.header.scene, "a \"b\"/é.glb");
     assert_true(reader.header.fingerprint == UINT64_MAX - 1);
-    event_buffer buffer = {0};
     for (int i = 0; i < COUNT; i++) {
-        sb_event event = files_next(&reader);
-        assert_true(event_buffer_add(&buffer, &event, reader.line));
+        sb_event read = files_next(&reader), unpacked = sb_make_event(SB_OP_STROKE);
+        uint8_t packet[4096];
+        size_t size, used;
+        assert_int_equal(reader.line, i + 2);
+        assert_ok(sb_event_encode(&read, packet, sizeof packet, &size, &error));
+        assert_ok(sb_event_decode(packet, size, &unpacked, &used, &error));
+        assert_int_equal(used, size);
+        assert_same_event(&unpacked, &events[i]);
     }
     files_close(&reader);
-    event_buffer_head head = {0};
-    sb_event event;
-    for (int i = 0; i < COUNT; i++) {
-        assert_true(event_buffer_next(&buffer, &head, &event));
-        assert_int_equal(head.entry.line, i + 2);
-        assert_same_event(&event, &events[i]);
-    }
-    assert_false(event_buffer_next(&buffer, &head, &event));
-    free(buffer.bytes.items);
 }
 
 static void assert_line(const sb_event *event, double previous_time, const char *wanted) {

@@ -1,5 +1,5 @@
 // Finishes and wet paint.
-#include "paint/view.h"
+#include "canvas/view.h"
 #include "render/gallery.h"
 
 // From here the studio's key light is mirrored at the origin.
@@ -88,12 +88,12 @@ static void fresh_paint_shines_until_it_has_dried(void **state) {
     gallery gallery = open_coated(0x202020, SB_FINISH_MATTE);
     int dry = middle_from(&gallery, in_the_glare), last = 256;
     for (int step = 0; step < 3; step++) {
-        gallery.view.time = 10 + PAINT_DRYING_SECONDS * 0.4 * step;
+        gallery.view.time = 10 + WET_SECONDS * 0.4 * step;
         int shine = middle_from(&gallery, in_the_glare);
-        assert_between(shine, step ? dry + 1 : 200, last - 1);
+        assert_between(shine, dry + (step ? 1 : 40), last - 1);
         last = shine;
     }
-    gallery.view.time = 10 + PAINT_DRYING_SECONDS;
+    gallery.view.time = 10 + WET_SECONDS;
     assert_int_equal(middle_from(&gallery, in_the_glare), dry);
 
     // New paint elsewhere on the canvas does not wet it again.

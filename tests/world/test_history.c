@@ -106,8 +106,9 @@ static uint64_t hash_all(sb_world *world) {
     for (uint32_t i = 0; i < count; i++)
         hash = hash_bytes(hash, rays[i], sizeof(ray));
     uint16_t level[(SIZE >> 5) * (SIZE >> 5) * 4] = {0};
+    GLuint texture = sb_paint_texture(world, sb_object_at(world, 0));
     if (world_canvas(world, 0).paint)
-        testing_gl()->GetTextureImage(world_canvas(world, 0).paint, 5, GL_RGBA, GL_UNSIGNED_SHORT, sizeof level, level);
+        testing_gl()->GetTextureImage(texture, 5, GL_RGBA, GL_UNSIGNED_SHORT, sizeof level, level);
     return hash_bytes(hash, level, sizeof level);
 }
 
@@ -146,7 +147,6 @@ static void undone_strokes_leave_no_trace_at_any_pace_or_budget(void **state) {
     sb_world_destroy(reference);
 }
 
-// Long strokes on a dense mesh are surveyed ahead, on other threads.
 static void a_dense_mesh_gets_the_same_bytes_at_any_pace(void **state) {
     sb_world *world = make_scene(0, true);
     props_place(world, props_sheet(world, 0.8f, 0.8f, 60), "dense", props_at(0, 0, 0.1f));
@@ -161,7 +161,6 @@ static void a_dense_mesh_gets_the_same_bytes_at_any_pace(void **state) {
         }
         hashes[one_by_one] = hash_all(world);
     }
-    assert_true(world->baker->painter->cull_jobs.started);
     assert_int_equal(hashes[0], hashes[1]);
     sb_world_destroy(world);
 }

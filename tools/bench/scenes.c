@@ -8,6 +8,7 @@
 sb_world *scenes_empty(bench *bench, int size) {
     sb_world_def def = sb_make_world_def(headless_loader);
     def.texture_size = size;
+    assets_world_def("alley", &def);
     sb_world *world;
     bench_check(bench, sb_world_create(&def, &world, &bench->error));
     return world;

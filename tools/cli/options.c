@@ -60,7 +60,7 @@ static const option_def defs[] = {
     {"from", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(from), 0, LATEST, "the first frame's time (0)"},
     {"until", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(until), 0, LATEST, "the last frame's time (the end)"},
     {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(density), 1e-6, 1e9, "texels a metre (512)"},
-    {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_TEXTURE_SIZE, "or N x N for each canvas"},
+    {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_PAGED_SIZE, "or N x N for each canvas"},
     {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(uv_policy), 0, 0, "where paint UVs come from (auto)"},
     {"unit", "mm|cm|m|km|in|ft|METRES", OPTIONS_CANVAS, UNIT, AT(unit), 0, 0, "of the model's lengths (the file's)"},
     {"up", "x|y|z", OPTIONS_CANVAS, UP_AXIS, AT(up_axis), 0, 0, "the model's up axis (the file's)"},

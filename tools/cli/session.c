@@ -58,6 +58,7 @@ static bool load_scene(session *session) {
         return false;
     raise_default_density(session, &def);
     apply_options(options, &def);
+    assets_world_def(options->scene, &def);
     char *path = assets_scene_path(options->scene);
     bool loaded = session_check(session, sb_world_create(&def, &session->world, &session->error)) &&
                   session_check(session, sb_world_load(session->world, path, &session->error));

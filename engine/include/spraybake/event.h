@@ -5,19 +5,43 @@
 #include <spraybake/base.h>
 #include <string.h>
 
-// Each op reads `time` and the fields named here, and ignores the rest.
+// Each op reads `time` and the fields named here, and ignores the rest. Those marked * lay paint: they also read
+// `author` and `layer`, are part of that author's stroke, and can be undone.
 typedef enum sb_op {
-    SB_OP_STROKE,  // starts an undo step
-    SB_OP_SPRAY,   // from, dir, color, angle, amount, range, finish; edge, fan, roll, grain, spit, seed
-    SB_OP_SPLAT,   // from, dir, color, angle, range, finish, seed
-    SB_OP_DRIP,    // from, to, dir, radius, color, finish: one length of a run, laid on along `dir`
+    SB_OP_STROKE,  // author: starts an undo step
+    SB_OP_SPRAY,   // * from, dir, color, angle, amount, range, finish, ignore; edge, fan, roll, grain, spit, seed
+    SB_OP_SPLAT,   // * from, dir, color, angle or splat_size, range, finish, ignore, seed
+    SB_OP_DRIP,    // * from, to, dir, radius, color, finish, ignore: one length of a run, laid on along `dir`
     SB_OP_MOVE,    // object or name, pose
-    SB_OP_IMAGE,   // image, png, png_size: gives a stencil's picture a number, in place of any that had it
-    SB_OP_STENCIL, // image, pose, width, height: holds that picture in the way of later rays; image 0 takes it away
-    SB_OP_CLEAR,   // object or name; with neither, every object. It is part of the stroke, so it can be undone
-    SB_OP_UNDO,
-    SB_OP_REDO,
+    SB_OP_IMAGE,   // image, png, png_size: gives a picture a number, in place of any that had it
+    SB_OP_STENCIL, // author, image, pose, width, height: holds that picture in the way of the author's later rays;
+                   // image 0 takes it away
+    SB_OP_CLEAR,   // * object or name; with neither, every object. It clears every layer
+    SB_OP_UNDO,    // author: takes out the author's last stroke, even from under other paint
+    SB_OP_REDO,    // author
+
+    // Recording version 2. A program that was built against release 1.0 never hears these.
+    SB_OP_BALL,    // * from, radius, color, opacity, edge, finish, ignore, dir: paints all within `radius` of a point,
+                   // with no depth test. A `dir` that is not zero spares the faces that look along it
+    SB_OP_DECAL,   // * from, dir, angle, roll, range, image, opacity, finish, ignore: projects the picture's colours
+                   // through the depth test. Its corners touch the cone
+    SB_OP_FILL,    // * object or name, color, opacity, finish: covers the whole object, hidden parts too
+    SB_OP_PICTURE, // * object or name, image, opacity, finish: replaces its paint with a picture in its paint UVs
+    SB_OP_FADE,    // * object or name, opacity: takes that share of its paint off
+    SB_OP_LAYER,   // layer, visible, opacity, text: sets those that are given; the text is the layer's name
+    SB_OP_SET,     // object or name, blocks, takes_paint: sets those that are given
+    SB_OP_REMOVE,  // object or name. Earlier rays stay blocked by it
+    SB_OP_ANIMATE, // clip or text, at, partial: poses the scene as a clip of its file has it; the text is the clip's
+                   // name
+    SB_OP_BEND,    // object or name, data: what sb_bend and sb_set_vertices apply. No data gives the still pose
+    // These three are heard from sb_mesh_add, sb_object_add and sb_mesh_remove, to be applied to another world.
+    SB_OP_MESH,        // mesh, data
+    SB_OP_ADD,         // mesh, name, pose, scale, density
+    SB_OP_REMOVE_MESH, // mesh
 } sb_op;
+
+// A setting that an event may leave as it is.
+typedef enum sb_switch { SB_KEEP, SB_OFF, SB_ON } sb_switch;
 
 typedef enum sb_finish {
     SB_FINISH_MATTE,
@@ -57,8 +81,26 @@ typedef struct sb_event {
 
     uint32_t image;      // 1 or more
     float width, height; // a stencil's, above 0
-    const uint8_t *png;  // a PNG file's bytes, which are copied. Paint passes where it is dark; if it has
-    size_t png_size;     // transparent parts, where it is opaque
+    const uint8_t *png;  // a PNG file's bytes, which are copied. As a stencil it lets paint pass where it is dark;
+    size_t png_size;     // if it has transparent parts, where it is opaque
+
+    uint32_t author;         // any number; each has its own stroke, stencil, undo and redo
+    uint32_t layer;          // below SB_MAX_LAYERS; a higher one lies over a lower one
+    sb_object ignore;        // an object that the ray neither paints nor is blocked by; used if its id is not 0
+    const char *ignore_name; // otherwise its name, or NULL
+    float opacity;           // 0 to 1. For SB_OP_LAYER it starts at -1, which keeps the layer's
+    float splat_size;        // above 0: about how many metres across a splat is where it lands. It is heard as an angle
+    sb_switch visible, blocks, takes_paint;
+    uint32_t clip;     // from 0; used if `text` is NULL
+    float at;          // seconds into the clip, 0 or more
+    sb_switch partial; // SB_ON leaves the objects that the clip does not drive as they are, and not at rest
+    const char *text;
+    uint32_t mesh; // its number in the painting, 1 or more
+    sb_vec3 scale;
+    float density;
+    uint32_t reserved;
+    const void *data; // it is copied
+    size_t data_size;
 } sb_event;
 
 static inline sb_event sb_make_event(sb_op op) {
@@ -70,6 +112,8 @@ static inline sb_event sb_make_event(sb_op op) {
     event.amount = 0.002f;
     event.range = 4;
     event.pose.rotation.w = 1;
+    event.opacity = op == SB_OP_LAYER ? -1.0f : 1.0f;
+    event.scale.x = event.scale.y = event.scale.z = event.density = 1;
     return event;
 }
 
@@ -82,12 +126,38 @@ SB_API sb_result sb_spray(sb_world *world, sb_vec3 from, sb_vec3 dir, sb_color c
                           sb_error *error);
 SB_API sb_result sb_move(sb_world *world, sb_object object, sb_pose pose, sb_error *error);
 
-// Hears each accepted event, with `name` filled in. The event lasts until it returns. NULL stops listening.
+// Bends an object whose mesh has joints or morph targets. `joints` holds a column-major 4 × 4 matrix for each joint,
+// from the mesh as it was added to the mesh as it is bent; the object's scale and pose then place it. The counts must
+// be the mesh's. Nothing is worked out for the vertices until a ray, a ray cast or a drawing needs them.
+SB_API sb_result sb_bend(sb_world *world, sb_object object, const float *joints, uint32_t joint_count,
+                         const float *morph_weights, uint32_t morph_count, sb_error *error);
+// The same for an object whose mesh is cloth: x, y, z for each of the mesh's vertices.
+SB_API sb_result sb_set_vertices(sb_world *world, sb_object object, const float *positions, uint32_t vertex_count,
+                                 sb_error *error);
+
+// Hears each accepted event, with `name` and `ignore_name` filled in. The event lasts until it returns, and the
+// listener must not change the world. NULL stops listening.
+//
+// SB_OP_BEND and SB_OP_ANIMATE are held back until paint comes near what they posed, and then only the latest is heard.
+// Posing every frame therefore adds next to nothing to a recording.
 typedef void sb_listener(void *user, const sb_event *event);
 SB_API void sb_listen(sb_world *world, sb_listener *listener, void *user);
+// Lets the listener hear the poses that are held back, so that a recording ends as the scene stands.
+SB_API sb_result sb_flush_poses(sb_world *world, sb_error *error);
 
-// Forgets every event: no paint, no stencil, and each object back where it was added.
+// Forgets every event: no paint, no stencil, and the level as it was built. The level is what was added before the
+// first event, counting from the last reset. In a program that was built against release 1.0, it is every object that
+// is there.
 SB_API void sb_reset(sb_world *world);
+
+// Events as bytes, for a host's own network or files. The bytes are the same on every machine, and name objects rather
+// than use handles. Encode the events that a listener hears.
+// Writes nothing if `capacity` is too small. `size` is what the event takes either way; SB_ERROR_LIMIT says that it did
+// not fit.
+SB_API sb_result sb_event_encode(const sb_event *event, void *bytes, size_t capacity, size_t *size, sb_error *error);
+// Reads one event from bytes that nobody need trust, and tells how many it took. `event` must come from sb_make_event.
+// Its text and data point into `bytes`.
+SB_API sb_result sb_event_decode(const void *bytes, size_t size, sb_event *event, size_t *used, sb_error *error);
 
 // The "random colour": the hue that `seed` picks, at 70% saturation and 50% lightness.
 SB_API sb_color sb_random_color(uint32_t seed);

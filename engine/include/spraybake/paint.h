@@ -7,15 +7,28 @@
 #include <spraybake/base.h>
 
 // GL. Bakes every waiting event and brings the mipmaps up to date; call it once a frame, before you draw.
-// It reads nothing back from the GPU. After SB_ERROR_MEMORY the other objects are painted and the events are kept.
+// It reads nothing back from the GPU. SB_ERROR_MEMORY says that some paint found no room: the rest is painted, no event
+// is lost, and each later call tries again and says so until the paint has arrived.
 SB_API sb_result sb_update(sb_world *world, sb_error *error);
 // GL. The same, but it stops after about `seconds`. sb_world_info.unbaked tells what is left.
 SB_API sb_result sb_update_for(sb_world *world, double seconds, sb_error *error);
 // GL. Builds now the shaders that would otherwise be built when the first ray needs them.
 SB_API sb_result sb_warm_up(sb_world *world, sb_error *error);
 
-// GL texture names, addressed by the paint UVs, with mipmaps. An unpainted object gives a shared clear texture, so
-// ask again each frame. 0 for a bad handle.
+// The GL textures of a paged canvas, for sb_sample_pages. They change as paint arrives, so ask again each frame. Bind
+// them with no sampler object. An unpainted object gives shared blank textures, and a bad handle all zeros.
+typedef struct sb_pages {
+    uint32_t table;  // a usampler2D
+    uint32_t paint;  // linear, premultiplied RGBA
+    uint32_t finish; // premultiplied by the paint's alpha: red is gloss (0 for matte) and green is metalness
+    float size[2];   // texels
+} sb_pages;
+
+SB_API sb_pages sb_paint_pages(const sb_world *world, sb_object object);
+
+// The canvas as plain GL textures, addressed by the paint UVs, with mipmaps. From the first call on, an object's canvas
+// takes its whole size once it is painted. An unpainted object gives a shared clear texture, so ask again each frame.
+// 0 for a bad handle, or for a canvas of more than SB_MAX_TEXTURE_SIZE texels a side.
 // The paint: linear, premultiplied RGBA.
 SB_API uint32_t sb_paint_texture(const sb_world *world, sb_object object);
 // Its finish, premultiplied by the paint's alpha: red is gloss (0 for matte) and green is metalness.
@@ -24,9 +37,12 @@ SB_API uint32_t sb_finish_texture(const sb_world *world, sb_object object);
 // GLSL to put after your #version line. It defines
 //     vec3 sb_paint_over(vec3 base_color, vec4 paint)
 //     vec2 sb_finish_over(vec2 roughness_and_metalness, vec4 paint, vec4 finish)
+// and, in a fragment shader of GLSL 1.30 or later that has `#define SB_PAGES` before it, this one.
+// Pass it the paint or the finish of sb_paint_pages.
+//     vec4 sb_sample_pages(usampler2D table, sampler2D pages, vec2 size, vec2 paint_uv)
 SB_API const char *sb_glsl(void);
 
-// The calls below update first, and wait for the GPU: they suit game rules and tools, not every frame.
+// The calls below update first, and wait for the GPU: for a score in every frame, see score.h.
 
 typedef struct sb_paint {
     sb_color color;

@@ -5,7 +5,8 @@
 #include <spraybake/event.h>
 #include <spraybake/world.h>
 
-#define SB_RECORDING_VERSION 1
+// The newest version. A recorder writes version 1 until an event needs more.
+#define SB_RECORDING_VERSION 2
 
 // A recording, read whole and checked, with a place in it.
 typedef struct sb_replay sb_replay;

@@ -17,6 +17,7 @@
 #include <spraybake/paint.h>
 #include <spraybake/recording.h>
 #include <spraybake/render.h>
+#include <spraybake/score.h>
 #include <spraybake/world.h>
 
 #endif

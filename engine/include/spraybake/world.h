@@ -36,17 +36,24 @@ typedef struct sb_world_def {
     // Above 1, `density` is only the least that is wanted. A loaded scene that would have fewer texels than this gets a
     // higher density, and so does an object whose textures are finer.
     uint64_t min_scene_texels;
-    uint64_t paint_budget; // bytes; a loaded scene whose canvases would take more gets a lower density
-    uint64_t paint_limit;  // bytes; a canvas that would pass it fails with SB_ERROR_MEMORY. 0 is no limit
-    uint64_t undo_budget;  // bytes of saved tiles; older strokes are undone by baking again
-    bool keep_history;     // false frees events once they are baked: no undo, redo or cache
+    // Bytes. With `paged`, pages in use may take this much. Without, a loaded scene whose canvases would take more if
+    // they were painted all over gets a lower density.
+    uint64_t paint_budget;
+    uint64_t paint_limit; // bytes; 0 is no limit. Paint that would pass it waits, and sb_update says so
+    uint64_t undo_budget; // bytes of copied pages; older strokes are undone by baking their pages again
+    bool keep_history;    // false frees events once they are baked: no undo or redo
     void (*warn)(void *user, const char *message); // hears what went wrong without failing a call; may be NULL
     void *user;
     // How sb_world_load reads a file.
     float unit; // metres in one of its units, such as 0.001; 0 is what the file declares, or else a metre
     sb_up_axis up_axis;
     bool double_sided; // every face shows and takes paint from both sides, which suits a scan with mixed winding
-    uint8_t reserved[7];
+    // The host samples paint with sb_paint_pages and not with sb_paint_texture. Memory then follows the painted area,
+    // so no density is lowered to fit the budget, and a canvas may be SB_MAX_PAGED_SIZE texels a side.
+    bool paged;
+    uint8_t reserved[2];
+    // A loaded node whose paint_density is above this, but below 1, gets the full density all the same.
+    float backdrop_density;
 } sb_world_def;
 
 static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
@@ -58,6 +65,7 @@ static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
     def.paint_budget = (uint64_t)2 << 30;
     def.undo_budget = (uint64_t)128 << 20;
     def.keep_history = true;
+    def.backdrop_density = 1;
     return def;
 }
 
@@ -74,6 +82,16 @@ typedef struct sb_mesh_def {
     const float *normals;    // x, y, z; NULL shades each triangle flat
     const float *uvs;        // u, v: offered as paint UVs; may be NULL
     const uint32_t *indices; // three a triangle, counter-clockwise seen from the side that takes paint
+
+    // A mesh may bend by joints and morph targets, through sb_bend. Each array may be NULL.
+    const uint16_t *joints;       // four for each vertex, all below `joint_count`
+    const float *weights;         // four for each vertex: 0 or more, and not all 0. They are scaled to add up to 1
+    const float *morph_positions; // for each morph target, x, y, z to add to each vertex
+    const float *morph_normals;   // likewise, to add to `normals`
+    uint32_t joint_count, morph_count;
+    bool cloth;        // instead, the host gives new positions through sb_set_vertices
+    bool double_sided; // it takes paint from either side, and both sides show the one canvas
+    uint8_t reserved[6];
 } sb_mesh_def;
 
 static inline sb_mesh_def sb_make_mesh_def(const float *positions, uint32_t vertex_count, const uint32_t *indices,
@@ -89,6 +107,8 @@ static inline sb_mesh_def sb_make_mesh_def(const float *positions, uint32_t vert
 }
 
 SB_API sb_result sb_mesh_add(sb_world *world, const sb_mesh_def *def, sb_mesh *mesh, sb_error *error);
+// The handle goes stale. Objects that were placed from the mesh stay, and its memory comes back after the last of them.
+SB_API sb_result sb_mesh_remove(sb_world *world, sb_mesh mesh, sb_error *error);
 
 typedef struct sb_object_def {
     uint32_t size;
@@ -114,7 +134,8 @@ SB_API sb_result sb_object_add(sb_world *world, const sb_object_def *def, sb_obj
 // The object stops blocking paint, its handle goes stale, and the next sb_update frees its canvas.
 SB_API sb_result sb_object_remove(sb_world *world, sb_object object, sb_error *error);
 
-// Objects are numbered in the order that they were added. A removed or unknown one gives the id 0.
+// Objects are numbered in the order that they were added. A removed or unknown one gives the id 0. Once a removed
+// object has been freed, a later one may get its number, unless the program was built against release 1.0.
 SB_API uint32_t sb_object_count(const sb_world *world);
 SB_API sb_object sb_object_at(const sb_world *world, uint32_t index);
 SB_API sb_object sb_object_find(const sb_world *world, const char *name);
@@ -139,13 +160,18 @@ typedef struct sb_object_info {
     float area;                  // square metres
     int width, height;           // of its canvas, painted or not
     float used;                  // the share of the canvas that its triangles cover
-    uint64_t canvas_bytes;       // what the canvas takes once painted
+    uint64_t canvas_bytes;       // what the canvas takes if it is painted all over
     bool uvs_kept;
     const char *uv_note; // why its own UVs are not fit for painting, or "" if they are
+    bool blocks, takes_paint;
+    bool bends; // its mesh has joints or morph targets, or is cloth
 } sb_object_info;
 
 // NULL for a bad handle. The world owns it and keeps it current.
 SB_API const sb_object_info *sb_object_get_info(const sb_world *world, sb_object object);
+// Its geometry as it is bent now, which lasts until the next call that changes or updates the world. The vertices and
+// triangles are those of its info's `geometry`. NULL for a bad handle, or when out of memory.
+SB_API const sb_geometry *sb_object_get_bent_geometry(const sb_world *world, sb_object object);
 // A value from the node's custom properties (glTF's `extras`) as text, or NULL.
 SB_API const char *sb_object_get_property(const sb_world *world, sb_object object, const char *key);
 
@@ -156,22 +182,39 @@ typedef struct sb_world_info {
     bool has_camera;      // the scene file has one: a place to start walking from
     sb_vec3 camera_position, camera_forward;
     double time;             // the latest event's
-    uint64_t rays;           // sprays, splats and drips in the painting, not counting undone ones
+    uint64_t rays;           // events that lay paint, apart from clears, not counting undone ones
     uint32_t live_rays;      // how many rays live mode shows, as of the last sb_update
-    uint32_t undos, redos;   // strokes that could be taken back, and restored
+    uint32_t undos, redos;   // author 0's strokes that could be taken back, and restored
     uint64_t unbaked;        // events that wait for sb_update
-    uint64_t paint_bytes;    // canvases that exist now
-    uint64_t undo_bytes;     // saved tiles
+    uint64_t paint_bytes;    // what counts against the budget and the limit, and with `paged` the texels' triangles
+    uint64_t undo_bytes;     // copied pages
     const char *gl_renderer; // the driver's name for itself, or ""
     bool software;           // that driver runs on the CPU
     uint32_t last_image;     // the highest number given to a stencil's picture
-    uint32_t stencil_image;  // the stencil that is up, or 0
+    uint32_t stencil_image;  // author 0's stencil, or 0
     sb_pose stencil_pose;
     float stencil_width, stencil_height;
 } sb_world_info;
 
 // The world owns it and keeps it current.
 SB_API const sb_world_info *sb_world_get_info(const sb_world *world);
+
+typedef struct sb_author_info {
+    uint32_t undos, redos;  // strokes that could be taken back, and restored
+    uint32_t stencil_image; // the stencil that is up, or 0
+} sb_author_info;
+
+SB_API sb_author_info sb_author_get_info(const sb_world *world, uint32_t author);
+
+typedef struct sb_layer_info {
+    const char *name; // "" until it is given one; it lasts until the layer is next set
+    bool visible;
+    bool used; // some event has laid paint on it, undone or not
+    float opacity;
+} sb_layer_info;
+
+// All zero for a layer that is not below SB_MAX_LAYERS.
+SB_API sb_layer_info sb_layer_get_info(const sb_world *world, uint32_t layer);
 
 typedef struct sb_hit {
     sb_object object; // id 0: nothing was hit

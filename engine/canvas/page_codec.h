@@ -1,0 +1,18 @@
+// A page's texels as compressed bytes, for caches and saves. The bytes are the same on every machine.
+//
+// The first byte is 1 if the page has a finish, and otherwise 0. The rest is a zlib stream of planes of 64 × 64 bytes:
+// the high bytes and then the low bytes of red, green, blue and alpha, and then of gloss and metalness. Each value is
+// stored as its difference from the one to its left.
+#pragma once
+
+#include "canvas/canvas.h"
+
+enum { PAGE_CODEC_MOST_BYTES = PAGE_TEXELS * 12 + 1024 };
+
+struct libdeflate_compressor;
+
+// Takes texels as canvas/readback.h gives them; `finish` may be NULL. Returns how many bytes it wrote.
+size_t page_codec_pack(struct libdeflate_compressor *compressor, const page *page, const uint16_t *paint,
+                       const uint16_t *finish, uint8_t bytes[PAGE_CODEC_MOST_BYTES]);
+// Replaces the page's texels. SB_ERROR_FORMAT, with the page as it was, if the bytes are damaged.
+sb_result page_codec_unpack(page *page, const uint8_t *bytes, size_t size, sb_error *error);

@@ -1,0 +1,171 @@
+#include "canvas/page_pool.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A pixel that spans more than 128 texels is too far away to need more.
+enum { WHOLE_LEVELS = 8 };
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+texel_rect page_slot_rect(page_slot slot) {
+    int x = (slot.number & 255) * PAGE_SIDE, y = (slot.number >> 8) * PAGE_SIDE;
+    return (texel_rect){x, y, least(PAGE_SIDE, slot.bank->width - x), least(PAGE_SIDE, slot.bank->height - y)};
+}
+
+static int wet_side(int side) {
+    return (side + WET_STEP - 1) / WET_STEP;
+}
+
+static GLuint clear_texture(const gpu *gl, const bank *bank, page_channel channel) {
+    channel_format format = page_format(channel);
+    GLuint texture = gpu_texture(gl, format.internal, bank->width, bank->height, bank->levels);
+    for (int level = 0; texture && level < bank->levels; level++)
+        gl->ClearTexImage(texture, level, format.components, GL_UNSIGNED_SHORT, NULL);
+    if (texture && bank->kind != BANK_WHOLE)
+        gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    return texture;
+}
+
+static void free_bank(const gpu *gl, bank *bank) {
+    for (page_channel channel = 0; channel < CHANNELS; channel++)
+        gpu_drop_texture(gl, &bank->textures[channel]);
+    gpu_drop_texture(gl, &bank->wetness);
+    free(bank->free_slots.items);
+    free(bank);
+}
+
+static bank *add_bank(page_pool *pool, bank shape) {
+    const gpu *gl = pool->gl;
+    bank *made = array_reserve(&pool->banks, 1) ? malloc(sizeof *made) : NULL;
+    if (!made)
+        return NULL;
+    *made = shape;
+    made->serial = ++pool->serials;
+    made->textures[CHANNEL_PAINT] = clear_texture(gl, made, CHANNEL_PAINT);
+    if (made->kind != BANK_SNAPSHOTS)
+        made->wetness = gpu_texture(gl, GL_R32F, wet_side(made->width), wet_side(made->height), 1);
+    if (made->wetness)
+        gl->ClearTexImage(made->wetness, 0, GL_RED, GL_FLOAT, NULL);
+    if (!made->textures[CHANNEL_PAINT] || (!made->wetness && made->kind != BANK_SNAPSHOTS) ||
+        !array_reserve(&made->free_slots, made->capacity)) {
+        free_bank(gl, made);
+        return NULL;
+    }
+    uint32_t columns = (uint32_t)(made->width / PAGE_SIDE);
+    for (uint32_t slot = made->capacity; slot-- > 0;)
+        made->free_slots.items[made->free_slots.count++] = (uint16_t)(slot % columns | slot / columns << 8);
+    return pool->banks.items[pool->banks.count++] = made;
+}
+
+// No side is a power of two, as llvmpipe would compile each shader again for such a texture.
+static bank shape_for(bank_kind kind, uint32_t slots) {
+    uint32_t columns = slots <= 15 ? 5 : 15;
+    while (columns < 255 && columns * columns < slots)
+        columns = 2 * columns + 1;
+    uint32_t rows = (slots + columns - 1) / columns;
+    rows = rows < 3 ? 3 : rows + ((rows & (rows - 1)) == 0);
+    return (bank){.kind = kind,
+                  .width = (int)columns * PAGE_SIDE,
+                  .height = (int)rows * PAGE_SIDE,
+                  .levels = kind == BANK_SNAPSHOTS ? 1 : PAGE_LEVELS,
+                  .capacity = columns * rows};
+}
+
+bank *page_pool_find_bank(page_pool *pool, bank_kind kind, uint32_t slots) {
+    enum { USUAL_SLOTS = 105 };
+    bool first = true;
+    for (size_t i = pool->banks.count; i-- > 0 && kind != BANK_EXCLUSIVE;) {
+        bank *bank = pool->banks.items[i];
+        if (bank->kind == kind && bank->free_slots.count >= slots)
+            return bank;
+        first &= bank->kind != kind;
+    }
+    // The first bank of a kind is no larger than it must be, so that a little paint takes little memory.
+    return slots > BANK_MOST_SLOTS
+               ? NULL
+               : add_bank(pool, shape_for(kind, first || slots > USUAL_SLOTS ? slots : USUAL_SLOTS));
+}
+
+bank *page_pool_add_whole(page_pool *pool, int width, int height) {
+    int levels = least(1 + ilogb(width > height ? width : height), WHOLE_LEVELS);
+    return add_bank(pool, (bank){.kind = BANK_WHOLE, .width = width, .height = height, .levels = levels});
+}
+
+bool page_pool_add_finish(const page_pool *pool, bank *bank) {
+    if (!bank->textures[CHANNEL_FINISH])
+        bank->textures[CHANNEL_FINISH] = clear_texture(pool->gl, bank, CHANNEL_FINISH);
+    return bank->textures[CHANNEL_FINISH] != 0;
+}
+
+page_slot page_pool_take(bank *bank, int column, int row) {
+    bank->used++;
+    return (page_slot){bank, bank->kind == BANK_WHOLE ? (uint16_t)(column | row << 8)
+                                                      : bank->free_slots.items[--bank->free_slots.count]};
+}
+
+static void clear_levels(const gpu *gl, page_slot slot, page_channel channel, int levels) {
+    texel_rect rect = page_slot_rect(slot);
+    for (int level = 0; level < levels && slot.bank->textures[channel]; level++)
+        gl->ClearTexSubImage(slot.bank->textures[channel], level, rect.x >> level, rect.y >> level, 0,
+                             rect.width >> level, rect.height >> level, 1, page_format(channel).components,
+                             GL_UNSIGNED_SHORT, NULL);
+}
+
+void page_pool_clear(const page_pool *pool, page_slot slot, page_channel channel) {
+    clear_levels(pool->gl, slot, channel, 1);
+}
+
+void page_pool_copy(const page_pool *pool, page_slot from, page_slot to, page_channel channel) {
+    texel_rect a = page_slot_rect(from), b = page_slot_rect(to);
+    pool->gl->CopyImageSubData(from.bank->textures[channel], GL_TEXTURE_2D, 0, a.x, a.y, 0, to.bank->textures[channel],
+                               GL_TEXTURE_2D, 0, b.x, b.y, 0, least(a.width, b.width), least(a.height, b.height), 1);
+}
+
+void page_pool_copy_wetness(const page_pool *pool, page_slot from, page_slot to) {
+    texel_rect b = page_slot_rect(to), a = from.bank ? page_slot_rect(from) : b;
+    int width = wet_side(least(a.width, b.width)), height = wet_side(least(a.height, b.height));
+    if (from.bank && from.bank->wetness)
+        pool->gl->CopyImageSubData(from.bank->wetness, GL_TEXTURE_2D, 0, a.x / WET_STEP, a.y / WET_STEP, 0,
+                                   to.bank->wetness, GL_TEXTURE_2D, 0, b.x / WET_STEP, b.y / WET_STEP, 0, width, height,
+                                   1);
+    else
+        pool->gl->ClearTexSubImage(to.bank->wetness, 0, b.x / WET_STEP, b.y / WET_STEP, 0, width, height, 1, GL_RED,
+                                   GL_FLOAT, NULL);
+}
+
+// A snapshot is overwritten whole, so its slot is not cleared. A whole bank's mipmaps are rebuilt by its canvas.
+void page_pool_release(page_pool *pool, page_slot *slot) {
+    bank *bank = slot->bank;
+    if (--bank->used > 0 && bank->kind != BANK_SNAPSHOTS) {
+        for (page_channel channel = 0; channel < CHANNELS; channel++)
+            clear_levels(pool->gl, *slot, channel, bank->kind == BANK_WHOLE ? 1 : bank->levels);
+        page_pool_copy_wetness(pool, (page_slot){0}, *slot);
+    }
+    if (bank->kind != BANK_WHOLE)
+        bank->free_slots.items[bank->free_slots.count++] = slot->number;
+    *slot = (page_slot){0};
+    page_pool_trim(pool, bank);
+}
+
+void page_pool_trim(page_pool *pool, bank *bank) {
+    if (bank->used == 0)
+        page_pool_drop(pool, bank);
+}
+
+void page_pool_drop(page_pool *pool, bank *bank) {
+    size_t at = pool->banks.count - 1;
+    while (pool->banks.items[at] != bank)
+        at--;
+    pool->banks.items[at] = pool->banks.items[--pool->banks.count];
+    free_bank(pool->gl, bank);
+}
+
+void page_pool_free(page_pool *pool) {
+    while (pool->banks.count > 0)
+        free_bank(pool->gl, pool->banks.items[--pool->banks.count]);
+    free(pool->banks.items);
+    *pool = (page_pool){.gl = pool->gl, .serials = pool->serials};
+}

@@ -1,0 +1,41 @@
+#include "canvas/page_table.h"
+
+#include "scene/shape.h"
+
+#include <stdlib.h>
+
+enum { RESIDENT = 1 << 16, LIMITS_SHIFT = 20 };
+
+// A table has at least 3 × 3 entries and odd sides, as llvmpipe compiles a shader again for a power of two.
+static int table_side(int pages) {
+    return pages < 3 ? 3 : pages | 1;
+}
+
+bool page_table_create(canvas *canvas) {
+    const gpu *gl = canvas->memory->pool.gl;
+    size_t count = (size_t)canvas->pages_x * (size_t)canvas->pages_y;
+    const uint16_t *limits = shape_mip_limits(canvas->object->shape);
+    uint32_t *entries = limits ? malloc(count * sizeof *entries) : NULL;
+    if (entries)
+        canvas->table = gpu_texture(gl, GL_R32UI, table_side(canvas->pages_x), table_side(canvas->pages_y), 1);
+    if (canvas->table && entries) {
+        for (size_t i = 0; i < count; i++)
+            entries[i] = (uint32_t)limits[i] << LIMITS_SHIFT;
+        gl->TextureParameteri(canvas->table, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        gl->TextureParameteri(canvas->table, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        gl->ClearTexImage(canvas->table, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+        gl->TextureSubImage2D(canvas->table, 0, 0, 0, canvas->pages_x, canvas->pages_y, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                              entries);
+    }
+    free(entries);
+    return canvas->table != 0;
+}
+
+void page_table_write(const page *page) {
+    const canvas *canvas = page->canvas;
+    uint32_t entry = (uint32_t)canvas->object->shape->mip_limits[page->number] << LIMITS_SHIFT;
+    entry |= page->slot.bank ? page->slot.number | (uint32_t)RESIDENT : 0;
+    canvas->memory->pool.gl->TextureSubImage2D(canvas->table, 0, (int)page->number % canvas->pages_x,
+                                               (int)page->number / canvas->pages_x, 1, 1, GL_RED_INTEGER,
+                                               GL_UNSIGNED_INT, &entry);
+}

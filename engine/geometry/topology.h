@@ -1,0 +1,38 @@
+// What a surface's triangles are to each other and to the canvas. None of it changes when the surface moves or bends.
+#pragma once
+
+#include "geometry/bvh.h"
+#include "geometry/surface.h"
+
+enum {
+    TRIANGLE_DOUBLE_SIDED = 1,
+    TRIANGLE_CUTOUT = 2, // its material may have holes
+    TRIANGLE_LARGE = 4,  // it spans more than a cell of the canvas
+};
+
+// Edge i runs from corner i to corner i + 1. An edge's twin joins the same two points the other way round.
+typedef struct triangle_info {
+    // The cells that hold the texels that it may own: its own, and a gutter's width around them if it touches a seam.
+    uint16_t left, top, right, bottom;
+    uint32_t planar_group; // large triangles that are joined by their edges and lie in one plane share this number
+    uint8_t flags;
+    uint8_t open_edges;  // a bit for each edge that has no twin, or several, or a cut-out on either side
+    uint8_t seam_edges;  // a bit for each edge on the border of its chart
+    uint8_t group_edges; // a bit for each edge on the border of its planar group
+} triangle_info;
+
+typedef struct topology {
+    triangle_info *triangles; // in the order of the tree's items
+    // For each vertex, the sine of the widest angle between its normal and a triangle around it, in steps of
+    // TOPOLOGY_DEVIATION_STEP. It is 0 where the shading is flat.
+    uint8_t *deviations;
+} topology;
+
+#define TOPOLOGY_DEVIATION_STEP (1.0f / 1024)
+
+// `part_flags` holds TRIANGLE_DOUBLE_SIDED and TRIANGLE_CUTOUT for each part of the mesh. Vertices at one position
+// count as one point, unless `motions`, which may be NULL, has different numbers for them because they bend apart.
+// Free the topology whatever the result; false is out of memory.
+bool topology_build(topology *topology, const surface *surface, const bvh *tree, const uint8_t *part_flags,
+                    const uint64_t *motions);
+void topology_free(topology *topology);

@@ -1,0 +1,23 @@
+// The pages of every canvas, with their logs, as part of a cache or a save.
+//
+// Each page is a record of six 32-bit numbers: its object, layer and number, the sizes of its packed texels and of its
+// packed base, and the length of its log. Those three follow, and then the stream's checksum. A record whose object is
+// 0xffffffff ends the list.
+#pragma once
+
+#include "base/byte_stream.h"
+#include "history/baker.h"
+
+// The baker has baked everything. Without `logs`, only the pages that have texels are written. `numbers` gives each
+// object's number in the stream, and is NULL if that is its index.
+sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, const uint32_t *numbers, sb_error *error);
+
+typedef struct page_file_reading {
+    uint32_t entries;        // of the history, that the logs may name
+    const uint32_t *objects; // the index of each of the stream's objects, or NULL if that is its number
+    uint32_t object_count;
+    bool texels_are_base; // they come before the history's first entry, so an undo must be able to bring them back
+} page_file_reading;
+
+// Into a baker that has started over. After a failure, it must start over again.
+sb_result page_file_read(baker *baker, byte_stream *stream, const page_file_reading *reading, sb_error *error);

@@ -1,0 +1,79 @@
+#include "paint/cone_clip.h"
+
+// Nearer the nozzle than this, nothing takes or blocks paint.
+#define LEAST_Z 1e-18f
+
+enum { PLANES = 6, VALUES = 5 };
+
+// A corner in cone space, then its two weights. They are doubles, as a triangle may be a million times the cone's
+// width.
+typedef struct vertex {
+    double values[VALUES];
+    int edge;
+} vertex;
+
+static inline double inside_by(const cone *cone, const vertex *vertex, int plane) {
+    const double *at = vertex->values;
+    if (plane >= 4)
+        return plane == 4 ? cone->range - at[2] : at[2] - cone->start;
+    return CONE_WINDOW * at[2] + (plane % 2 ? at[plane / 2] : -at[plane / 2]);
+}
+
+// One step of Sutherland-Hodgman clipping. Two triangles that share an edge get the same bits for its cut.
+static int clip_to_plane(const cone *cone, int plane, const vertex *from, int count, vertex *to) {
+    int kept = 0;
+    for (int i = 0; i < count && kept < POLYGON_MOST_CORNERS; i++) {
+        const vertex *a = &from[i], *b = &from[i + 1 == count ? 0 : i + 1];
+        double a_by = inside_by(cone, a, plane), b_by = inside_by(cone, b, plane);
+        if (a_by >= 0)
+            to[kept++] = *a;
+        if ((a_by >= 0) == (b_by >= 0) || kept == POLYGON_MOST_CORNERS)
+            continue;
+        double scale = 1 / (b_by - a_by);
+        for (int k = 0; k < VALUES; k++)
+            to[kept].values[k] = (a->values[k] * b_by - b->values[k] * a_by) * scale;
+        to[kept++].edge = a_by < 0 ? a->edge : plane < 4 ? EDGE_OF_WINDOW : EDGE_OF_DEPTH;
+    }
+    return kept;
+}
+
+int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners) {
+    vertex polygons[2][POLYGON_MOST_CORNERS];
+    unsigned all_outside = ~0u, any_outside = 0;
+    for (int i = 0; i < 3; i++) {
+        polygons[0][i] = (vertex){{points[i].x, points[i].y, points[i].z, i == 1, i == 2}, i};
+        unsigned outside = 0;
+        for (int plane = 0; plane < PLANES; plane++)
+            outside |= (unsigned)(inside_by(cone, &polygons[0][i], plane) < 0) << plane;
+        all_outside &= outside;
+        any_outside |= outside;
+    }
+    int count = all_outside ? 0 : 3, current = 0;
+    for (int plane = 0; plane < PLANES && count > 0; plane++)
+        if (any_outside >> plane & 1) {
+            count = clip_to_plane(cone, plane, polygons[current], count, polygons[!current]);
+            current = !current;
+        }
+    for (int i = 0; i < count; i++) {
+        const double *at = polygons[current][i].values;
+        if (!(at[2] > LEAST_Z))
+            return -1;
+        float w = 1 / (float)at[2];
+        corners[i] = (polygon_corner){
+            (float)at[0] * w, (float)at[1] * w, w, {{(float)at[3], (float)at[4]}}, polygons[current][i].edge};
+    }
+    return count;
+}
+
+int cone_plane(const vec3s points[3], vec2s *slope) {
+    const vec3s a = points[0], b = points[1], c = points[2];
+    double ex = (double)b.x - a.x, ey = (double)b.y - a.y, ez = (double)b.z - a.z;
+    double fx = (double)c.x - a.x, fy = (double)c.y - a.y, fz = (double)c.z - a.z;
+    double nx = ey * fz - ez * fy, ny = ez * fx - ex * fz, nz = ex * fy - ey * fx;
+    double offset = nx * a.x + ny * a.y + nz * a.z;
+    *slope = glms_vec2_zero();
+    if (!(fabs(offset) > (fabs(nx) + fabs(ny)) * LEAST_Z))
+        return 0;
+    *slope = (vec2s){{(float)(nx / offset), (float)(ny / offset)}};
+    return offset < 0 ? 1 : -1;
+}

@@ -1,0 +1,70 @@
+#include "paint/depth_map.h"
+
+// A triangle whose bounding sphere has a larger radius than this, in pixels, is drawn as a polygon.
+#define LARGEST_SMALL 7.0f
+
+static sb_result add_cutout(atlas *atlas, atlas_square square, gpu_meshes *meshes, const cull_target *target,
+                            uint32_t place, const polygon_corner *corners, int count, sb_error *error) {
+    const mesh *mesh = &target->object->shape->surface.mesh;
+    uint32_t triangle = target->clusters->tree.items[place],
+             material = mesh->parts[mesh_part_of(mesh, triangle)].material;
+    const cutout *cutout;
+    TRY(cutouts_need(&meshes->cutouts, meshes->gl, meshes->scene, material, &cutout, error));
+    vec3s points[3], values[3];
+    cull_triangle_points(target, place, points);
+    cutout_corners(mesh, triangle, values);
+    return atlas_add_cutout(atlas, square, corners, count, cutout, points, values) ? SB_OK : error_memory(error);
+}
+
+static sb_result add_polygon(atlas *atlas, atlas_square square, gpu_meshes *meshes, const cull_target *target,
+                             uint32_t place, const polygon_corner *corners, int count, vec2s slope, sb_error *error) {
+    if (cull_triangle_info(target, place)->flags & TRIANGLE_CUTOUT)
+        return add_cutout(atlas, square, meshes, target, place, corners, count, error);
+    return atlas_add_polygon(atlas, square, corners, count, slope) ? SB_OK : error_memory(error);
+}
+
+static sb_result clip_and_add(atlas *atlas, atlas_square square, gpu_meshes *meshes, const cull_target *target,
+                              uint32_t place, sb_error *error) {
+    vec3s points[3];
+    vec2s slope;
+    polygon_corner corners[POLYGON_MOST_CORNERS];
+    cull_triangle_points(target, place, points);
+    int count = cone_clip(&target->cone, points, corners);
+    if (count < 3 || cone_plane(points, &slope) == 0)
+        return SB_OK;
+    return add_polygon(atlas, square, meshes, target, place, corners, count, slope, error);
+}
+
+static sb_result add_cluster(atlas *atlas, atlas_square square, const cone_cull *cull, gpu_meshes *meshes,
+                             const cull_item *item, atlas_triangle first, sb_error *error) {
+    const cull_target *target = &cull->targets.items[item->target];
+    float largest = LARGEST_SMALL * 2 * CONE_WINDOW * target->cone.spread.y / (float)square.size;
+    if (!array_reserve(&atlas->triangles, item->count))
+        return error_memory(error);
+    for (uint32_t i = item->first; i < item->first + item->count; i++) {
+        small_triangle small = cull->triangles.items[i];
+        if (small.size > largest || cull_triangle_info(target, small.place)->flags & TRIANGLE_CUTOUT)
+            TRY(clip_and_add(atlas, square, meshes, target, small.place, error));
+        else
+            atlas->triangles.items[atlas->triangles.count++] = (atlas_triangle){
+                first.address + target->clusters->tree.items[small.place] * TRIANGLE_TEXELS, first.ray};
+    }
+    return SB_OK;
+}
+
+sb_result depth_map_add(atlas *atlas, atlas_square square, const cone_cull *cull, gpu_meshes *meshes,
+                        target_uploader *upload, void *user, sb_error *error) {
+    for (const cull_item *item = cull->items.items; item < cull->items.items + cull->items.count; item++) {
+        if (!item->active || !item->blocks)
+            continue;
+        if (!item->is_polygon) {
+            atlas_triangle first;
+            TRY(upload(user, item->target, &first, error));
+            TRY(add_cluster(atlas, square, cull, meshes, item, first, error));
+        } else if (item->facing != (FACING_FRONT | FACING_BACK)) {
+            TRY(add_polygon(atlas, square, meshes, &cull->targets.items[item->target], item->place,
+                            &cull->corners.items[item->first], (int)item->count, item->slope, error));
+        }
+    }
+    return SB_OK;
+}

@@ -1,0 +1,197 @@
+#include "paint/gpu_mesh.h"
+
+#include "base/hash.h"
+#include "paint/cell_blocks.h"
+#include "scene/shape.h"
+#include "shaders/paint/constants.glsl"
+
+#include <stdlib.h>
+
+enum { CHUNK = 512 }; // records that are uploaded at a time
+
+typedef struct triangle_record {
+    uint32_t corners[3], sides;
+    vec2s edges[2], first; // in texels
+    uint32_t unused[2];
+} triangle_record;
+
+typedef struct vertex_record {
+    vec3s position;
+    uint32_t normal;
+} vertex_record;
+
+_Static_assert(sizeof(triangle_record) == TRIANGLE_TEXELS * 16, "a record is whole texels");
+
+static sb_result out_of_memory(const shape *shape, sb_error *error) {
+    return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for a mesh of %u triangles",
+                     shape->surface.mesh.triangle_count);
+}
+
+void gpu_meshes_start(gpu_meshes *meshes, const gpu *gl, const scene *scene) {
+    *meshes = (gpu_meshes){gl, scene, .triangles.words = 4, .vertices.words = 4, .cells.words = 1};
+}
+
+// Octahedral, in 12 + 12 bits. The normal may have any length.
+static inline uint32_t pack_normal(vec3s n) {
+    float scale = 2047 / (fabsf(n.x) + fabsf(n.y) + fabsf(n.z) + 1e-30f), x = n.x * scale, y = n.y * scale;
+    float u = n.z < 0 ? copysignf(2047 - fabsf(y), x) : x, v = n.z < 0 ? copysignf(2047 - fabsf(x), y) : y;
+    return (uint32_t)((int)(u + 2047.5f) | (int)(v + 2047.5f) << 12);
+}
+
+static void write_vertices(gpu_meshes *meshes, const shape *shape, const clusters *posed, heap_block block) {
+    vertex_record records[4 * CHUNK];
+    for (uint32_t first = 0, count; first < block.size; first += count) {
+        count = block.size - first < 4 * CHUNK ? block.size - first : 4 * CHUNK;
+        for (uint32_t i = 0, v = first; i < count; i++, v++)
+            records[i] = (vertex_record){posed->positions[v], pack_normal(posed->normals[v]) |
+                                                                  (uint32_t)shape->topology.deviations[v] << 24};
+        texture_heap_write(&meshes->vertices, meshes->gl, (heap_block){block.address + first, count}, records);
+    }
+}
+
+static void write_part(gpu_meshes *meshes, const shape *shape, const mesh_part *part, uint32_t address) {
+    triangle_record records[CHUNK];
+    uint32_t sides = shape->part_flags[part - shape->surface.mesh.parts] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
+    for (uint32_t first = part->first, end = part->first + part->count, count; first < end; first += count) {
+        count = end - first < CHUNK ? end - first : CHUNK;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t *v = shape->surface.mesh.triangles[first + i];
+            vec2s c[3];
+            texel_map_corners(&shape->surface, first + i, c);
+            records[i] = (triangle_record){
+                {v[0], v[1], v[2]}, sides, {glms_vec2_sub(c[1], c[0]), glms_vec2_sub(c[2], c[0])}, c[0], {0}};
+        }
+        texture_heap_write(&meshes->triangles, meshes->gl,
+                           (heap_block){address + first * TRIANGLE_TEXELS, count * TRIANGLE_TEXELS}, records);
+    }
+}
+
+sb_result gpu_meshes_need(gpu_meshes *meshes, const shape *shape, gpu_mesh **found, sb_error *error) {
+    while (meshes->shapes.count <= shape->index)
+        if (!array_push(&meshes->shapes, NULL))
+            return error_memory(error);
+    if ((*found = meshes->shapes.items[shape->index]))
+        return SB_OK;
+    gpu_mesh *made = meshes->shapes.items[shape->index] = calloc(1, sizeof *made);
+    if (!made)
+        return error_memory(error);
+    const mesh *mesh = &shape->surface.mesh;
+    if (!texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
+                               &made->triangles) ||
+        !texture_heap_allocate(&meshes->vertices, meshes->gl, mesh->vertex_count, &made->vertices) ||
+        !texture_heap_reserve(&meshes->cells, meshes->gl, 1)) {
+        gpu_meshes_drop_shape(meshes, shape->index);
+        return out_of_memory(shape, error);
+    }
+    for (uint32_t part = 0; part < mesh->part_count; part++)
+        write_part(meshes, shape, &mesh->parts[part], made->triangles.address);
+    write_vertices(meshes, shape, &shape->clusters, made->vertices);
+    *found = made;
+    return SB_OK;
+}
+
+bool gpu_meshes_bend_clashes(const gpu_meshes *meshes, uint32_t object, const bend *bend, uint64_t batch) {
+    return bend && object < meshes->objects.count && meshes->objects.items[object].batch == batch &&
+           meshes->objects.items[object].bend != bend->serial;
+}
+
+sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *bend, uint64_t batch, uint32_t *address,
+                          sb_error *error) {
+    while (meshes->objects.count <= object->info.index)
+        if (!array_push(&meshes->objects, (bent_vertices){0}))
+            return error_memory(error);
+    bent_vertices *bent = &meshes->objects.items[object->info.index];
+    if (bent->block.size == 0 &&
+        !texture_heap_allocate(&meshes->vertices, meshes->gl, object->shape->surface.mesh.vertex_count, &bent->block))
+        return out_of_memory(object->shape, error);
+    if (bent->bend != bend->serial) {
+        const clusters *posed = bend_clusters(object, bend);
+        if (!posed)
+            return error_memory(error);
+        write_vertices(meshes, object->shape, posed, bent->block);
+    }
+    bent->bend = bend->serial;
+    bent->batch = batch;
+    *address = bent->block.address;
+    return SB_OK;
+}
+
+static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles *made, sb_error *error) {
+    const texel_map *map = shape_texel_map(shape);
+    cell_blocks *blocks = map ? malloc(sizeof *blocks) : NULL;
+    if (!blocks)
+        return error_memory(error);
+    texel_map_tile(map, (int)made->page % map->tiles_x, (int)made->page / map->tiles_x, blocks->owners);
+    sb_result result = cell_blocks_build(blocks, meshes, shape, made, error);
+    if (result == SB_OK && blocks->count > 0) {
+        if (texture_heap_allocate(&meshes->cells, meshes->gl, blocks->count, &made->block))
+            texture_heap_write(&meshes->cells, meshes->gl, made->block, blocks->words);
+        else
+            result = out_of_memory(shape, error);
+    }
+    for (int cell = 0; cell < PAGE_CELLS; cell++)
+        made->cells[cell] += made->cells[cell] & JOB_INTERIOR ? 0 : made->block.address;
+    meshes->cell_bytes += made->block.size * sizeof(uint32_t);
+    free(blocks);
+    return result;
+}
+
+sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t page, const page_triangles **found,
+                               sb_error *error) {
+    gpu_mesh *mesh;
+    TRY(gpu_meshes_need(meshes, shape, &mesh, error));
+    uint64_t hash = hash_mix(0, page);
+    hash_search search = hash_table_search(&mesh->numbers, hash);
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if ((*found = &mesh->pages.items[index])->page == page)
+            return SB_OK;
+    if (!array_reserve(&mesh->pages, 1) || !hash_table_reserve(&mesh->numbers, 1))
+        return error_memory(error);
+    page_triangles *made = &mesh->pages.items[mesh->pages.count];
+    *made = (page_triangles){.page = page};
+    TRY(map_page(meshes, shape, made, error));
+    hash_table_add(&mesh->numbers, hash, (uint32_t)mesh->pages.count++);
+    *found = made;
+    return SB_OK;
+}
+
+void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
+    gpu_mesh *mesh = shape < meshes->shapes.count ? meshes->shapes.items[shape] : NULL;
+    if (!mesh)
+        return;
+    texture_heap_release(&meshes->triangles, &mesh->triangles);
+    texture_heap_release(&meshes->vertices, &mesh->vertices);
+    for (size_t i = 0; i < mesh->pages.count; i++) {
+        meshes->cell_bytes -= mesh->pages.items[i].block.size * sizeof(uint32_t);
+        texture_heap_release(&meshes->cells, &mesh->pages.items[i].block);
+    }
+    hash_table_free(&mesh->numbers);
+    free(mesh->pages.items);
+    free(mesh);
+    meshes->shapes.items[shape] = NULL;
+}
+
+void gpu_meshes_drop_object(gpu_meshes *meshes, uint32_t object) {
+    if (object >= meshes->objects.count)
+        return;
+    texture_heap_release(&meshes->vertices, &meshes->objects.items[object].block);
+    meshes->objects.items[object].bend = 0;
+}
+
+void gpu_meshes_free(gpu_meshes *meshes) {
+    for (size_t i = 0; i < meshes->shapes.count; i++) {
+        gpu_mesh *mesh = meshes->shapes.items[i];
+        if (!mesh)
+            continue;
+        hash_table_free(&mesh->numbers);
+        free(mesh->pages.items);
+        free(mesh);
+    }
+    texture_heap_free(&meshes->triangles, meshes->gl);
+    texture_heap_free(&meshes->vertices, meshes->gl);
+    texture_heap_free(&meshes->cells, meshes->gl);
+    cutouts_free(&meshes->cutouts, meshes->gl);
+    free(meshes->shapes.items);
+    free(meshes->objects.items);
+    gpu_meshes_start(meshes, meshes->gl, meshes->scene);
+}

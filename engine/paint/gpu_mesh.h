@@ -1,0 +1,62 @@
+// Meshes that stay on the GPU, from the first ray that needs them: their triangles, their vertices, and for each page
+// that paint has reached, the triangle that each texel shows. shaders/paint/surface_point.glsl reads them.
+//
+// A texel knows its triangle and not its position, so a mesh that bends replaces only its vertices.
+#pragma once
+
+#include "base/hash_table.h"
+#include "geometry/texel_map.h"
+#include "gpu/texture_heap.h"
+#include "paint/cutouts.h"
+
+enum { PAGE_CELLS = (TEXEL_TILE / TEXEL_CELL) * (TEXEL_TILE / TEXEL_CELL) };
+
+// The triangles of one page's texels. Instances of a shape share it.
+typedef struct page_triangles {
+    uint32_t page;
+    uint16_t live_cells;        // a bit for each cell that shows some triangle
+    uint32_t cells[PAGE_CELLS]; // the address of each one's block, or JOB_INTERIOR and its one triangle
+    heap_block block;           // all of those blocks
+} page_triangles;
+
+typedef struct gpu_mesh {
+    heap_block triangles, vertices;
+    ARRAY(page_triangles) pages;
+    hash_table numbers; // of those pages
+} gpu_mesh;
+
+// The vertices of one object as it is bent.
+typedef struct bent_vertices {
+    heap_block block;
+    uint64_t bend;  // its serial number
+    uint64_t batch; // that of the last batch that read them
+} bent_vertices;
+
+typedef struct gpu_meshes {
+    const gpu *gl;
+    const scene *scene;
+    texture_heap triangles, vertices, cells;
+    ARRAY(gpu_mesh *) shapes;     // by index; NULL until it is needed
+    ARRAY(bent_vertices) objects; // by index
+    cutout_list cutouts;
+    uint64_t cell_bytes; // in use
+} gpu_meshes;
+
+void gpu_meshes_start(gpu_meshes *meshes, const gpu *gl, const scene *scene);
+// They are empty afterwards, and can be used again.
+void gpu_meshes_free(gpu_meshes *meshes);
+
+// Uploads the shape if that is still to do.
+sb_result gpu_meshes_need(gpu_meshes *meshes, const shape *shape, gpu_mesh **found, sb_error *error);
+// True if uploading this bend would overwrite vertices that the batch has yet to read.
+bool gpu_meshes_bend_clashes(const gpu_meshes *meshes, uint32_t object, const bend *bend, uint64_t batch);
+// Uploads the object's vertices in this bend, unless they are there.
+sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *bend, uint64_t batch, uint32_t *address,
+                          sb_error *error);
+// Works out the page's triangles if that is still to do. The address lasts until the next call.
+sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t page, const page_triangles **found,
+                               sb_error *error);
+
+// These make no GL call.
+void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape);
+void gpu_meshes_drop_object(gpu_meshes *meshes, uint32_t object);
