@@ -31,7 +31,7 @@ def main() -> None:
     document = Document("yard", materials.build())
     document.add_scene(scene)
     document.add_camera("start", EYE, TARGET, 68)
-    document.add_sun("sun", SUN_DIRECTION, (1.0, 0.56, 0.3), 2.0)
+    document.add_sun("sun", SUN_DIRECTION, (1.0, 0.55, 0.3), 2.0)
     for lamp in scene.lamps:
         document.add_lamp(lamp)
     document.add_morph_clip("wind", "tarpaulin", *fixtures.flapping())

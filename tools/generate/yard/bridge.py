@@ -8,9 +8,9 @@ from .materials import sign
 from .parts import YELLOW, floodlight, long_box, railing, shine, spans
 from .walls import chain_link
 
-GREEN = "5c8c84"
+GREEN = "74a89c"
 HALF, STAIRS_Z = 1.2, (7.0, 9.0)
-LOW, HIGH = STREET_Y - 0.5, STREET_Y + 1.2  # of the girders
+LOW, HIGH = STREET_Y - 0.5, STREET_Y + 1.0  # of the girders
 RISE, TREAD, FLIGHT = 0.2, 0.29, 11
 
 
@@ -41,7 +41,7 @@ def _stairs(scene: Scene) -> None:
         for _ in range(FLIGHT):
             y -= RISE
             if y > 0.01:
-                box(pen.using("zinc", "9c9c98"), (x - TREAD - 0.02, x), (y - 0.05, y), STAIRS_Z, omit="zZ")
+                box(pen.using("zinc", "9c9c98"), (x - TREAD - 0.02, x), (y - 0.05, y), STAIRS_Z)
                 floor(pen.tinted(YELLOW), (x - TREAD - 0.02, x - TREAD + 0.03), STAIRS_Z, y + 0.004)
             x -= TREAD
         foot = np.array([x, y, 0])

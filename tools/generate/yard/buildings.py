@@ -40,6 +40,10 @@ def _shed(scene: Scene) -> None:
             for pane in spans(grid_lines((left + 0.03, left + 2.97), 0.6)):
                 panel(side.using("warm_lamp", "404040"), (pane[0] + 0.03, pane[1] - 0.03), (3.96, 4.84),
                       SHED_HALF + 0.035)
+        if name == "north":
+            tube(side.tinted(IRON), [(0, 5.2, SHED_HALF), (0, 5.9, SHED_HALF + 2.6)], 0.04, 4)
+            floodlight(side.at(0, 5.75, SHED_HALF + 2.6), (0, -1, -0.3), 0.25)
+            shine(scene, "shed_side_lamp", (SHED_X + length / 2, 5.75, middle - SHED_HALF - 2.6), (0, -1, 0.3), 45, 14)
         edge, overhang = (SHED_HALF + 0.3, EAVES_Y - 0.08), (x[0] - 0.3, x[1] + 0.3)
         slope = side.into(roof.mesh).tinted("7c7470")
         extrude(slope, [(0, RIDGE_Y + 0.02), edge, (edge[0], edge[1] + 0.12), (0, RIDGE_Y + 0.14)], overhang)
@@ -57,11 +61,30 @@ def _substation(scene: Scene) -> None:
     box(end.using("steel", "3c6858"), (-0.5, 0.5), (0, 2.1), (0, 0.05), 0.015, "yz")
     sign(end, "volts", (-0.18, 0.18), (1.35, 1.71), 0.053)
     box(end.using("warm_lamp"), (-0.15, 0.15), (2.35, 2.5), (0, 0.1), omit="z")
+    tube(pen.using("steel", IRON), [(0, 3.2, 1.8), (0, 4.6, 2.2), (0, 4.7, 4.3)], 0.035, 4)
+    floodlight(pen.at(0, 4.55, 4.3), (0, -1, -0.6), 0.2)
+    shine(scene, "substation_lamp", (-20, 4.55, 13.1), (0, -1, 0.6), 26, 10)
     fence = pen.into(scene.fixed("substation_fence")).at(0, 0, 2.16)
     chain_link(fence, (-4, 2), (0.02, 2.3))
     sign(fence, "volts", (-3.7, -3.3), (1.6, 2.0), 0.01)
 
 
+def _cabin(scene: Scene) -> None:
+    """The shunters' mess room, with its light on."""
+    pen = Pen(scene.fixed("cabin"), "steel").tinted("e8cc78").at(-55, 0, 23.6).turned(180)
+    for turn, half, out in ((0, 3.6, 1.4), (180, 3.6, 1.4), (90, 1.4, 3.6), (270, 1.4, 3.6)):
+        side = pen.turned(turn)
+        sheet(side, (-half, half), (0, 2.7), out, 1.5)
+        box(side.tinted("34506c"), (half - 0.08, half + 0.03), (0, 2.7), (out - 0.08, out + 0.03), omit="yY")
+    box(pen.tinted("34506c"), (-3.7, 3.7), (2.7, 2.88), (-1.5, 1.5), 0.02)
+    box(pen.tinted("34506c"), (2.0, 2.9), (0, 2.1), (1.4, 1.44), 0.012, "yz")
+    for left in (-2.8, -0.6):
+        box(pen.tinted(IRON), (left, left + 1.4), (1.15, 2.1), (1.4, 1.43), omit="z")
+        for pane in (left + 0.05, left + 0.725):
+            panel(pen.using("warm_lamp", "404040"), (pane, pane + 0.625), (1.2, 2.05), 1.434)
+
+
 def build(scene: Scene) -> None:
     _shed(scene)
     _substation(scene)
+    _cabin(scene)

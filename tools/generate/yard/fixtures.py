@@ -9,7 +9,7 @@ from ..modelling.shapes import bar, box, chance, grid_lines, lathe, picture, sag
 from . import weather
 from .layout import END, FENCE_Z, STREET_Y, WALL_Z
 from .materials import sign
-from .parts import IRON, UP, disc, floodlight, ladder, movable, put, railing, shine, spans
+from .parts import ALONG, IRON, UP, disc, floodlight, ladder, movable, put, railing, shine, spans
 
 MAST_Y, MAST_Z = 10.0, 9.3
 TARPAULIN_HALF, TARPAULIN_Y = 2.4, (0.45, 3.1)
@@ -27,13 +27,40 @@ def _masts(scene: Scene) -> None:
     for x in (-0.7, 0.7):
         floodlight(pen.at(x, MAST_Y, -0.2), (0.5 * x, -1, -0.9), 0.36)
     floodlight(pen.at(0, MAST_Y, 0.3), (0, -1, 0.9), 0.36)
-    for index, x in enumerate((-60, -18, 0, 22, 44), 1):
+    for index, x in enumerate((-55, -18, 0, 22, 42), 1):
         put(scene, f"mast_{index}", pen, (x, 0, MAST_Z))
-        shine(scene, f"mast_lamp_{index}", (x, MAST_Y, MAST_Z - 0.4), (0, -1, -0.6), 150, 26)
-    for index, x in enumerate((-20, 8, 36), 6):
+        shine(scene, f"mast_lamp_{index}", (x, MAST_Y, MAST_Z - 0.4), (0, -1, -0.7), 180, 26, (0.9, 0.96, 1.0))
+    # These two stand back from the wagons, to light their sides.
+    for index, along in enumerate((7.85, 34), 10):
+        put(scene, f"mast_{index}", pen, (along, 0, 3.0), 180)
+        shine(scene, f"mast_lamp_{index}", (along, MAST_Y, 3.4), (0.2, -1, 1.2), 200, 30)
+    for index, x in enumerate((-48, -20, 8, 36), 6):
         put(scene, f"mast_{index}", pen, (x, 0, 20.6 if x > 0 else 26.5))
         shine(scene, f"mast_lamp_{index}", (x, MAST_Y, 20.2 if x > 0 else 26.1), (0, -1, -0.2), 110, 22,
               (1.0, 0.85, 0.65))
+
+
+def _signal_head(pen: Pen, aspect: str) -> None:
+    """It stands on the pen's origin and faces +z."""
+    black = pen.using("steel", "202022")
+    box(black, (-0.24, 0.24), (0, 1), (-0.14, 0.12), 0.05)
+    for y, lamp in ((0.28, "red_lamp"), (0.72, "green_lamp")):
+        disc(pen.using(lamp) if lamp == aspect else pen.using("gloss", "181c1c"), 0, y, 0.125, 0.12)
+        box(black, (-0.15, 0.15), (y + 0.14, y + 0.16), (0.12, 0.36), omit="z")
+
+
+def _gantry(scene: Scene, name: str, x: float, aspects: tuple[str, str]) -> None:
+    """A lattice girder over the turnout, from the wall to a leg, with signals that face the middle of the yard."""
+    pen = Pen(scene.fixed(name), "steel").tinted("8c9498").at(x, 0, 0)
+    low, high, leg = STREET_Y - 0.2, STREET_Y + 0.7, 1.2
+    for y in (low, high):
+        bar(pen, (0, y, WALL_Z), (0, y, leg + 0.2), (0.1, 0.3), caps=True, facing=ALONG)
+    for index, (north, south) in enumerate(spans(grid_lines((WALL_Z, leg), 1))):
+        tube(pen, [(0, (low, high)[index % 2], north), (0, (high, low)[index % 2], south)], 0.04, 4)
+    box(pen, (-0.13, 0.13), (0.4, high), (leg - 0.13, leg + 0.13), omit="yY")
+    box(pen.using("stone", "b8b4ac"), (-0.3, 0.3), (0, 0.4), (leg - 0.3, leg + 0.3), 0.03, "y")
+    for z, aspect in zip((-6.4, -3.6), aspects):
+        _signal_head(pen.at(0, high + 0.05, z).turned(-90 * np.sign(x)), aspect)
 
 
 def _signals(scene: Scene) -> None:
@@ -41,11 +68,11 @@ def _signals(scene: Scene) -> None:
                                                  (-71, -1.2, 90, "red_lamp"), (71, -1.2, -90, "green_lamp")), 1):
         pen = Pen(scene.fixed(f"signal_{index}"), "steel").tinted("b8bcbc").at(x, 0, z).turned(yaw)
         lathe(pen, [(0.16, 0), (0.16, 0.3), (0.07, 0.34), (0.07, 3.4)], 8)
-        box(pen.tinted("202022"), (-0.24, 0.24), (3.4, 4.4), (-0.14, 0.12), 0.05)
-        for y, lamp in ((3.68, "red_lamp"), (4.12, "green_lamp")):
-            disc(pen.using(lamp) if lamp == aspect else pen.using("gloss", "181c1c"), 0, y, 0.125, 0.12)
-            box(pen.tinted("202022"), (-0.15, 0.15), (y + 0.14, y + 0.16), (0.12, 0.36), omit="z")
-        sign(pen, "speed", (-0.2, 0.2), (2.5, 2.9), 0.08)
+        _signal_head(pen.at(0, 3.4, 0), aspect)
+        box(pen, (-0.2, 0.2), (2.5, 2.9), (0.06, 0.075), omit="Z")
+        sign(pen, "speed", (-0.2, 0.2), (2.5, 2.9), 0.075)
+    _gantry(scene, "west_gantry", -56.5, ("red_lamp", "green_lamp"))
+    _gantry(scene, "east_gantry", 56.5, ("green_lamp", "red_lamp"))
 
 
 def _cabinets(scene: Scene) -> None:
@@ -59,6 +86,18 @@ def _cabinets(scene: Scene) -> None:
     for index, (along, z, yaw) in enumerate(((-47.5, WALL_Z + 0.3, 0), (-49.3, WALL_Z + 0.3, 0), (17, WALL_Z + 0.3, 0),
                                              (-30, 9.2, 180), (62, 2.9, 0)), 1):
         put(scene, f"cabinet_{index}", pen, (along, 0, z), yaw)
+
+
+def _stores(scene: Scene) -> None:
+    """Stacks of spare sleepers, each course across the last."""
+    pen = movable("sleeper_stack", "wood", "988a7c")
+    for course in range(5):
+        for z in (-1.0, -0.5, 0.0, 0.5, 1.0)[::1 if course == 4 else 2]:
+            tone, shift = chance([course, z]).rand(2)
+            bar(pen.turned(90 * course).shaded(0.6 + 0.4 * tone), (-1.3 + 0.1 * shift, 0.08 + 0.16 * course, z),
+                (1.2 + 0.1 * shift, 0.08 + 0.16 * course, z), (0.27, 0.16), caps=True, facing=UP)
+    for index, (x, z, yaw) in enumerate(((-36, 17.8, 3), (-40, 18.1, -6), (-58, 17.5, 88)), 1):
+        put(scene, f"sleeper_stack_{index}", pen, (x, 0, z), yaw)
 
 
 def _scaffold(scene: Scene) -> None:
@@ -100,7 +139,7 @@ def flapping() -> tuple[Array, Array]:
 
 def _tarpaulin(scene: Scene) -> None:
     place = (-6.0, 0.0, 9.0)
-    pen = Pen(Mesh("tarpaulin", weather.clean), "canvas").tinted("4c8cc8")
+    pen = Pen(Mesh("tarpaulin", weather.clean), "canvas").tinted("6cb0e8")
     pen.mesh.morphs = [partial(_wave, *wave[:3], phase) for wave in WAVES for phase in PHASES]
     xs, ys = np.linspace(-TARPAULIN_HALF, TARPAULIN_HALF, 25), np.linspace(*TARPAULIN_Y, 11)
     grid = np.array([[(x, y, 0.02 * np.sin(7.85 * x) * (y / 3) ** 2 + 0.02 * np.sin(2.3 * x + y)) for y in ys]
@@ -121,7 +160,7 @@ def _tarpaulin(scene: Scene) -> None:
 
 def _wires(scene: Scene) -> None:
     pen = Pen(scene.fixed("wires"), "plain").tinted(IRON)
-    for left, right in spans([-60, -18, 0, 22, 44]):
+    for left, right in spans([-18, 0, 22, 42]):
         tube(pen, sagging((left, 9.4, MAST_Z), (right, 9.4, MAST_Z), 0.025 * (right - left)), 0.016, 3)
     scene.nodes["wires"].extras["collider"] = "none"
 
@@ -149,5 +188,5 @@ def _weeds(scene: Scene) -> None:
 
 
 def build(scene: Scene) -> None:
-    for part in (_masts, _signals, _cabinets, _scaffold, _tarpaulin, _wires, _weeds):
+    for part in (_masts, _signals, _cabinets, _stores, _scaffold, _tarpaulin, _wires, _weeds):
         part(scene)

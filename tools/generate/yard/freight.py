@@ -15,7 +15,7 @@ VAN_TOP = 3.95
 
 def _chassis() -> Pen:
     """Every wagon stands on this: two axles, a frame, and buffers."""
-    pen = movable("wagon_chassis", "steel", "4a423c")
+    pen = movable("wagon_chassis", "steel", "6a5e54")
     long_box(pen, (-HALF, HALF), (0.95, DECK_Y), (-1.3, 1.3))
     for turn in (0, 180):
         end = pen.turned(turn)
@@ -33,7 +33,7 @@ def _chassis() -> Pen:
 def _van(name: str, color: str) -> Pen:
     """A covered wagon with flat sides and a door in the middle."""
     pen = movable(name, "steel", color)
-    roof = [(SIDE_Z + 0.04, 3.55), (1.0, 3.82), (0.4, VAN_TOP), (0.0, VAN_TOP)]
+    roof = [(SIDE_Z, 3.56), (1.0, 3.82), (0.4, VAN_TOP), (0.0, VAN_TOP)]
     for turn in (0, 180):
         side = pen.turned(turn)
         sheet(side, (-HALF, HALF), (DECK_Y - 0.1, 3.56), SIDE_Z, 1.6)
@@ -69,7 +69,7 @@ def _tank() -> Pen:
 
 def _open_wagon() -> Pen:
     """Ribbed sides, with a sheet roped over the load."""
-    pen, top = movable("open_wagon", "steel", "56705c"), 2.7
+    pen, top = movable("open_wagon", "steel", "789c80"), 2.7
     for turn in (0, 180):
         side = pen.turned(turn)
         sheet(side, (-HALF, HALF), (DECK_Y - 0.1, top), SIDE_Z, 1.6)
@@ -118,9 +118,9 @@ def _container(name: str, color: str) -> Pen:
 
 
 def build(scene: Scene) -> None:
-    chassis, brown = _chassis(), _van("brown_van", "9c5a42")
+    chassis, brown = _chassis(), _van("brown_van", "b86c4c")
     first, second = FREIGHT_Z
-    wagons = (("van_1", brown, 16.0, first), ("van_2", _van("blue_van", "5c82a8"), 29.4, first),
+    wagons = (("van_1", brown, 16.0, first), ("van_2", _van("blue_van", "6c9ac4"), 29.4, first),
               ("tank_wagon", _tank(), 42.8, first), ("open_wagon", _open_wagon(), 5.0, second),
               ("flat_wagon", None, 34.0, second), ("van_3", brown, -56.5, first))
     for name, body, x, z in wagons:
@@ -129,11 +129,11 @@ def build(scene: Scene) -> None:
             put(scene, name, body, (x, 0, z))
     ladder(scene, "van_ladder", 16.0 - HALF - 0.09, first, (0.3, VAN_TOP), 90)
     kinds = {name: _container(f"{name}_container", color) for name, color in (
-        ("orange", "e07830"), ("blue", "3470b0"), ("white", "dcd8cc"), ("green", "3c8868"))}
+        ("orange", "f08838"), ("blue", "4488d0"), ("white", "dcd8cc"), ("green", "50a884"))}
     high = CONTAINER[1]
     places = (("orange", 30.9, DECK_Y, second, 0), ("white", 37.1, DECK_Y, second, 180), ("blue", 4, 0, 24.5, 0),
               ("orange", 10.2, 0, 24.5, 180), ("white", 6.5, high, 24.5, 0), ("green", 20, 0, 24.2, 4),
               ("white", 33, 0, 24.6, 0), ("blue", 39.2, 0, 24.6, 0), ("green", 33.1, high, 24.6, 180),
-              ("orange", 39.3, high, 24.6, 0), ("blue", -66, 0, 22.5, 168), ("green", 47, 0, 6.9, 180))
+              ("orange", 39.3, high, 24.6, 0), ("blue", -66, 0, 22.5, 168), ("white", 47, 0, 7.6, 180))
     for index, (kind, x, y, z, yaw) in enumerate(places, 1):
         put(scene, f"container_{index}", kinds[kind], (x, y, z), yaw)

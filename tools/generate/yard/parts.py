@@ -92,7 +92,7 @@ def shine(scene: Scene, name: str, position: ArrayLike, direction: ArrayLike, ca
 def wheelset(pen: Pen, radius: float) -> None:
     """Two wheels on an axle along z, about the pen's origin. Marks on them show that they turn."""
     for turn in (0, 180):
-        side = pen.using("steel", "7a6656").turned(turn)
+        side = pen.using("zinc", "847464").turned(turn)
         wheel = side.turned(90, 0)
         lathe(wheel, [(0, 0.69), (radius + 0.025, 0.69)], 14)
         lathe(wheel.using("bright_steel", "c0bcb8"), [(radius + 0.025, 0.69), (radius, 0.82), (radius - 0.06, 0.82)],
@@ -106,7 +106,7 @@ def wheelset(pen: Pen, radius: float) -> None:
 def bogie_frame(pen: Pen, half: float) -> None:
     """About the height of its axles, which are `half` metres to either side. The wheels show below it."""
     for turn in (0, 180):
-        side = pen.using("steel", "4a4440").turned(turn)
+        side = pen.using("steel", "5e5852").turned(turn)
         for way in (-1, 1):
             bar(side, (way * 0.35, 0.0, 0.93), (way * (half - 0.3), 0.27, 0.93), (0.16, 0.1))
             box(side, (way * (half - 0.36), way * (half + 0.25)), (0.21, 0.34), (0.87, 0.99), omit="z")

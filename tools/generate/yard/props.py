@@ -45,7 +45,7 @@ PLACES: tuple[Place, ...] = (
     ("cone_3", "cone", 25.8, 3.4, 5, 0),
     ("barrel_1", "blue_barrel", -20.2, 8.6, 20, 0),
     ("barrel_2", "yellow_barrel", -20.9, 8.9, 140, 0),
-    ("barrel_3", "blue_barrel", 42.6, 6.4, 250, 0),
+    ("barrel_3", "blue_barrel", 42.6, 7.0, 250, 0),
     ("cable_drum_1", "cable_drum", -27.6, 8.4, 0, 0),
     ("cable_drum_2", "cable_drum", 30.9, -10.0, 30, 0),
     ("crate_1", "crate", 2.0, 8.5, 10, 0),

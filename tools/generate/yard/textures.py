@@ -9,7 +9,7 @@ from ..modelling.masonry import Surface
 from ..modelling.noise import Array, Field, blur, mix, rgb, shade, step
 
 # The colours of a lit saloon, as columns of one texture whose rows run from bright to dark.
-SALOON = {"wall": "f6dfb4", "floor": "7a6a58", "seat": "2f8f9c", "pole": "ffc838", "lamp": "ffffff", "advert": "e8705a",
+SALOON = {"wall": "ffe2ac", "floor": "7a6a58", "seat": "2f8f9c", "pole": "ffc838", "lamp": "ffffff", "advert": "e8705a",
           "map": "78a8d8", "door": "c8c0b0"}
 
 
@@ -39,29 +39,29 @@ def wet_asphalt() -> Surface:
     """After rain: damp all over, with level puddles in the hollows."""
     field, dry = Field(202, 1024), masonry.asphalt(1024)
     cracks = field.cracks(12, 1.1, 0.4)
-    water = field.noise(210, 2.0, 0.55) + 0.06 * field.grain(0.9)
-    damp, puddle = step(-0.9, 0.6, water), step(0.62, 0.8, water)
-    color = shade(dry.color, (1.08 - 0.26 * damp) * (1 - 0.5 * cracks))
-    color = mix(color, rgb("3a3a3c"), 0.75 * puddle)
-    return Surface(color, (1.2 * dry.height - 0.003 * cracks) * (1 - puddle), (0.6 - 0.28 * damp) * (1 - 0.86 * puddle))
+    water = field.noise(260, 2.9, 0.5) + 0.07 * field.noise(30, 1.2) + 0.05 * field.grain(0.9)
+    damp, puddle = step(-1.4, 0.4, water), step(0.3, 0.6, water)
+    color = shade(dry.color, (0.9 - 0.2 * damp) * (1 - 0.5 * cracks))
+    color = mix(color, rgb("303034"), 0.75 * puddle)
+    return Surface(color, (0.8 * dry.height - 0.003 * cracks) * (1 - puddle), (0.36 - 0.18 * damp) * (1 - 0.8 * puddle))
 
 
 def coachwork() -> Surface:
     """Near-white lacquered sheet that the washing plant has left faintly streaked."""
     field = Field(203, 256)
     streaks = field.noise(5, 1.3, 22)
-    color = shade(field.fill("f2f2f0"), 0.975 + 0.008 * streaks + 0.007 * field.noise(70, 1.6))
-    return Surface(color, 0.0011 * field.noise(60, 3.4), 0.34 + 0.025 * streaks)
+    color = shade(field.fill("f2f2f0"), 0.975 + 0.003 * streaks + 0.007 * field.noise(70, 1.6))
+    return Surface(color, 0.0011 * field.noise(60, 3.4), 0.32 + 0.008 * streaks)
 
 
 def worn_steel() -> Surface:
     """Near-white paint on freight stock: faded, streaked and a little rusty."""
     field = Field(204, 512)
-    decay = field.noise(40, 1.25, 1.6)
-    rust, runs = step(2.0, 2.5, decay), step(0.7, 2.8, field.noise(7, 1.5, 24))
+    decay = field.noise(60, 1.7, 2.2)
+    rust, runs = step(2.0, 2.9, decay), step(0.7, 2.8, field.noise(7, 1.5, 24))
     color = shade(field.fill("eeeeea"), 0.94 + 0.025 * field.noise(110, 1.4) + 0.02 * field.noise(8, 1.4, 16))
-    color = mix(color, rgb("a87c58"), 0.3 * runs + 0.35 * step(1.2, 2.3, decay))
-    color = mix(color, rgb("80502e"), 0.8 * rust)
+    color = mix(color, rgb("c8a078"), 0.4 * runs + 0.35 * step(1.2, 2.3, decay))
+    color = mix(color, rgb("b07848"), 0.7 * rust)
     return Surface(color, 0.002 * field.noise(80, 3.2) - 0.0003 * rust, 0.48 + 0.3 * rust + 0.1 * runs)
 
 

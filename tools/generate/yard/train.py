@@ -131,7 +131,7 @@ def _cab(pen: Pen) -> None:
             corners = ((step, i), (step + 1, i), (step + 1, i + 1), (step, i + 1))
             pen.tinted(color if step < 2 else RED).polygon([grid[k] for k in corners], [normals[k] for k in corners])
     for i in range(len(colors)):
-        face = pen.using("gloss", "10161e") if 4 <= i <= 7 else pen.tinted(YELLOW if 1 <= i <= 3 else RED)
+        face = pen.using("gloss", "1c2836") if 4 <= i <= 7 else pen.tinted(YELLOW if 1 <= i <= 3 else RED)
         face.polygon([grid[3, k] for k in sorted({i, i + 1, 2 * len(colors) - i - 1, 2 * len(colors) - i})], (1, 0, 0))
     front = pen.at(HALF_LENGTH + reach(0), 0, 0).turned(90)
     for side in (-1, 1):
@@ -141,7 +141,9 @@ def _cab(pen: Pen) -> None:
     sign(front, "unit", (-0.26, 0.26), (1.29, 1.51), 0.004)
     screen = front.at(0, 1.86, 0).turned(-np.degrees(np.arctan(0.26)), 0)
     sign(screen, "blind", (-0.62, 0.62), (1.0, 1.25), 0.012, lit=True)
-    for x in (-0.55, 0.45):
+    box(screen.using("plastic", "44484c"), (-1.08, 1.08), (0.9, 0.94), (0, 0.015), omit="z")
+    box(screen.using("plastic", "44484c"), (-0.025, 0.025), (0, 0.9), (0, 0.015), omit="yYz")
+    for x in (-0.75, 0.25):
         bar(screen.using("plastic", "505054"), (x, 0.03, 0.02), (x + 0.3, 0.62, 0.02), (0.02, 0.02))
     box(front.using("steel", IRON), (-1.1, 1.1), (0.36, 0.86), (-0.7, -0.12), 0.05)
     box(front.using("steel", "5a5652"), (-0.16, 0.16), (0.6, 0.84), (-0.12, 0.25), 0.03, "z")
@@ -168,7 +170,7 @@ def _saloon(pen: Pen) -> None:
 
 def _fittings() -> Pen:
     """The saloon, the underframe and what stands on the roof."""
-    pen = movable("car_fittings", "steel", "4c4a4a")
+    pen = movable("car_fittings", "steel", "605e5e")
     box(pen.shaded(0.5), (-HALF_LENGTH, HALF_LENGTH), (0.86, 0.9), (-1.33, 1.33), omit="xXYzZ")
     for turn in (0, 180):
         side = pen.turned(turn)
@@ -176,7 +178,7 @@ def _fittings() -> Pen:
         bogie_frame(side.at(HALF_WHEELBASE, RAIL_Y + WHEEL_RADIUS, 0), HALF_BOGIE)
         for x, low, color in (((-2.9, -1.3), 0.38, "5c6064"), ((-1.1, 0.5), 0.46, "46484c"),
                               ((0.8, 1.5), 0.4, "6a6660")):
-            box(side.tinted(color), x, (low, 0.86), (0, 1.2), omit="Yz")
+            box(side.tinted(color), x, (low, 0.86), (0.3, 1.2), omit="Y")
         lathe(side.at(1.7, 0.62, 0.95).turned(-90, 2), [(0, 0), (0.2, 0.08), (0.2, 1.1), (0, 1.18)], 8)
         for door in DOORS:
             box(side.tinted("8a8a88"), (door - 0.5, door + 0.5), (0.5, 0.54), (1.15, 1.48))
@@ -227,21 +229,22 @@ def _lever(scene: Scene) -> None:
     east, _ = _track([-TURNOUT[0], *bend, TUNNEL_END])
     main, _ = _track([-TUNNEL_END, TUNNEL_END], MAIN_Z)
     out = f"{-TURN_BACK_X - extra:.4f}"
-    place = (-17.2, 0.0, 3.7)
-    stand = Pen(scene.fixed("lever_stand"), "steel").tinted(IRON).at(*place)
+    place, yaw = (-17.2, 0.0, 3.7), 75
+    stand = Pen(scene.fixed("lever_stand"), "steel").tinted(IRON).at(*place).turned(yaw)
     box(stand.using("stone", "c8c4bc"), (-0.45, 0.45), (0, 0.12), (-0.3, 0.3), 0.02, "y")
     for z in (-0.07, 0.07):
         lathe(stand.at(0, 0.14, z).turned(90, 0), [(0, -0.015), (0.3, -0.015), (0.3, 0.015), (0, 0.015)], 14)
-    board = stand.at(-0.75, 0, 0).turned(65)
-    tube(board.using("zinc"), [(0, 0, -0.035), (0, 1.5, -0.035)], 0.025, 6)
-    box(board, (-0.27, 0.27), (1.15, 1.5), (-0.012, 0))
-    sign(board, "lever", (-0.26, 0.26), (1.16, 1.49), 0.002)
+    board = stand.at(-0.75, 0, -0.3)
+    tube(board.using("zinc"), [(0, 0, 0), (0, 1.15, 0)], 0.02, 6)
+    box(board, (-0.27, 0.27), (1.15, 1.5), (-0.02, 0.02))
+    for turn in (0, 180):
+        sign(board.turned(turn), "lever", (-0.26, 0.26), (1.16, 1.49), 0.022)
     handle = Pen(Mesh("lever", weather.clean), "steel").tinted(RED).turned(-20, 2)
     bar(handle, (0, 0, 0), (0, 0.95, 0), (0.07, 0.045), 0.008, True)
     lathe(handle.using("bright_steel"), [(0.02, 0.95), (0.028, 1.0), (0.022, 1.2), (0, 1.22)], 8)
     lathe(handle.tinted("f0ece0").at(0, 0.62, 0).turned(90, 0), [(0, -0.04), (0.12, -0.04), (0.12, 0.04), (0, 0.04)],
           12)
-    put(scene, "lever", handle, (place[0], 0.16, place[2]), lever="40",
+    put(scene, "lever", handle, (place[0], 0.16, place[2]), yaw, lever="40",
         track_1=west, travel_1=out, speed_1="7", track_2=main, travel_2=f"{2 * TURN_BACK_X:g}", speed_2="9",
         track_3=east, travel_3=out, speed_3="7")
 

@@ -1,7 +1,7 @@
 """What closes the yard in: the retaining wall, the tunnels at both ends, and the fence."""
 import numpy as np
 
-from ..modelling.mesh import Pen, Scene
+from ..modelling.mesh import Lamp, Pen, Scene
 from ..modelling.shapes import Span, box, extrude, floor, grid_lines, panel, tube
 from .layout import BRIDGE_X, END, FENCE_Z, MAIN_Z, STREET_Y, TUNNEL_END, TUNNEL_HALF_WIDTH, WALL_Z
 from .materials import sign
@@ -41,6 +41,9 @@ def _retaining_wall(scene: Scene) -> None:
         tube(fittings, [(middle, 6.45, 0.1), (middle, 7.0, 1.0), (middle, 7.0, 3.1)], 0.04, 4)
         floodlight(fittings.at(middle, 6.85, 3.1), (0, -1, -0.45), 0.3)
         shine(scene, f"wall_lamp_{index}", (middle, 6.85, WALL_Z + 3.1), (0, -1, -0.45), 50, 14)
+    for index, middle in enumerate((-15, 15), 1):
+        floodlight(fittings.at(middle, PARAPET_Y, 0.55), (0, -0.7, 1), 0.3)
+        shine(scene, f"pier_lamp_{index}", (middle, PARAPET_Y, WALL_Z + 0.55), (0, -0.7, 1), 130, 24)
     for post in (-30, 30):
         sign(fittings.into(scene.fixed(f"pier_{(post + 75) // 15}")), "trains", (post - 0.4, post + 0.4), (1.7, 2.2),
              0.31)
@@ -92,6 +95,9 @@ def _tunnel(scene: Scene, name: str, way: int) -> None:
                 floor(pen.using("ballast"), along, across, 0)
         middle = (x[0] + x[1]) / 2
         box(pen.using("warm_lamp"), (middle - 0.25, middle + 0.25), (3.0, 3.14), (-half, -half + 0.1), omit="z")
+    # A lamp a little way in shows the mouth from the yard. Beyond it the player needs the torch.
+    scene.lamps.append(Lamp(f"{name}_tunnel_lamp", np.array([way * (END + 10), 3.0, MAIN_Z - half + 0.9]),
+                            np.array([0.0, 0.0, 1.0]), (1.0, 0.62, 0.3), 7, 9))
     doors = Pen(scene.fixed(f"{name}_tunnel_doors"), "steel").at(way * TUNNEL_END, 0, MAIN_Z).turned(-90 * way)
     sheet(doors.using("concrete"), (-half, half), (0, CROWN_Y), 0)
     for x in ((-2.4, -0.02), (0.02, 2.4)):
@@ -107,7 +113,7 @@ def chain_link(pen: Pen, x: Span, y: Span) -> None:
     for bay in spans(stops):
         panel(pen.using("chain_link"), bay, y, 0)
     for post in stops:
-        tube(steel, [(post, 0, -0.04), (post, y[1], -0.04), (post, y[1] + 0.35, 0.2)], 0.035, 4)
+        tube(steel, [(post, 0, -0.04), (post, y[1], -0.04), (post, y[1] + 0.35, 0.2)], 0.04, 4)
     for height, z, radius in ((y[1], -0.02, 0.022), (y[1] + 0.18, 0.085, 0.008), (y[1] + 0.33, 0.19, 0.008)):
         tube(steel, [(x[0], height, z), (x[1], height, z)], radius, 3)
 
@@ -115,8 +121,8 @@ def chain_link(pen: Pen, x: Span, y: Span) -> None:
 def _fence(scene: Scene) -> None:
     for index, x in enumerate(spans(grid_lines((-END, END), 30)), 1):
         pen = Pen(scene.fixed(f"fence_{index}"), "stone").at(0, 0, FENCE_Z).turned(180)
-        long_box(pen.tinted("c0bab0"), x, (0, 0.5), (-0.2, 0), "xXy")
-        chain_link(pen.at(0, 0, -0.03), x, (0.5, 3.0))
+        long_box(pen.tinted("c0bab0"), x, (0, 0.8), (-0.2, 0), "xXy")
+        chain_link(pen.at(0, 0, -0.03), x, (0.8, 3.0))
         sign(pen, "private", (x[0] + 13, x[0] + 13.8), (1.5, 2.0), -0.02)
 
 
