@@ -113,6 +113,8 @@ static sb_result convert(assimp_scene *scene, const struct aiMaterial *from, con
             to.maps[kind].uv_set = 0;
     // assimp makes up a material for meshes that have none.
     if (scene->file->format != FORMAT_STL && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0) {
+        if (scene->extras.library.found && !listed)
+            model_file_warn(scene->file, "material '%s' is not in its material library", to.name);
         to.color = color(from, AI_MATKEY_COLOR_DIFFUSE, to.color);
         to.emission = color(from, AI_MATKEY_COLOR_EMISSIVE, to.emission);
         to.double_sided = whole_number(from, AI_MATKEY_TWOSIDED) != 0;

@@ -240,6 +240,9 @@ sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error
         return SB_OK;
     xmlDoc *xml = xmlReadMemory(*text, (int)*size, NULL, "UTF-8",
                                 XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    if (!xml && memmem(*text, *size, "<morph", strlen("<morph")))
+        return error_set(error, SB_ERROR_FORMAT, "its XML is damaged or cut short on line %d",
+                         xmlGetLastError() ? xmlGetLastError()->line : 1);
     if (!xml)
         return SB_OK;
     dae_editor editor = {.file = file};

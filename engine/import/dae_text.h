@@ -10,5 +10,5 @@
 
 #define DAE_TEXT_MORPH_PREFIX "$morph$"
 
-// Replaces the text, which comes from malloc, if it has controllers. Damaged XML is left for assimp to refuse.
+// Replaces the text, which comes from malloc, if it has controllers.
 sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error *error);

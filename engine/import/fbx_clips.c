@@ -43,9 +43,9 @@ static vec3s read_vector(const fbx_object *object, const char *name) {
 static versors euler_rotation(vec3s degrees, int order) {
     static const char orders[][4] = {"XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX"};
     versors turn = glms_quat_identity();
+    mat3s axes = glms_mat3_identity();
     for (const char *axis = orders[order]; *axis; axis++)
-        turn = glms_quat_mul(
-            glms_quatv(glm_rad(degrees.raw[*axis - 'X']), v3(*axis == 'X', *axis == 'Y', *axis == 'Z')), turn);
+        turn = glms_quat_mul(glms_quatv(glm_rad(degrees.raw[*axis - 'X']), axes.col[*axis - 'X']), turn);
     return turn;
 }
 
@@ -204,8 +204,8 @@ static sb_result add_model(stack_reader *reader, const fbx_object *model, sb_err
 // By version, assimp names a target after its shape, its channel, or both with a dot between. -1 if none is so named.
 static int find_target(const cJSON *names, words channel, words shape) {
     char both[2100];
-    snprintf(both, sizeof both, "%.*s.%.*s", (int)(words_length(channel) % 1024), channel.at,
-             (int)(words_length(shape) % 1024), shape.at);
+    snprintf(both, sizeof both, "%.*s.%.*s", words_print_length(channel), channel.at, words_print_length(shape),
+             shape.at);
     const words choices[] = {{both, both + strlen(both)}, shape, channel};
     for (size_t c = 0; c < COUNT_OF(choices); c++) {
         int index = 0;
@@ -230,7 +230,7 @@ static sb_result add_channel_keys(stack_reader *reader, const fbx_object *channe
          shapes++)
         target = find_target(names, channel->name, shape.object->name);
     if (target < 0 || shapes > 1)
-        model_file_warn(reader->scene->file, "the blend shape '%.*s' %s", (int)(words_length(channel->name) % 1024),
+        model_file_warn(reader->scene->file, "the blend shape '%.*s' %s", words_print_length(channel->name),
                         channel->name.at, target < 0 ? "is not played" : "is played without its in-between shapes");
     fbx_curve curve = {0};
     read_curves(reader, walk.object, (const char *const[]){"d|DeformPercent"}, 1, &curve);
@@ -267,8 +267,8 @@ static sb_result add_curve_node(stack_reader *reader, const fbx_object *curve_no
             TRY(add_model(reader, walk.object, error));
         else if (!(moves && *done) && fbx_graph_first(reader->graph, curve_node, FBX_CHILDREN, "AnimationCurve"))
             model_file_warn(reader->scene->file, "the animation of '%.*s' on '%.*s' is not played",
-                            (int)(words_length(walk.property) % 1024), walk.property.at,
-                            (int)(words_length(walk.object->name) % 1024), walk.object->name.at);
+                            words_print_length(walk.property), walk.property.at, words_print_length(walk.object->name),
+                            walk.object->name.at);
         *done |= moves;
     }
     return SB_OK;

@@ -127,13 +127,13 @@ static bool read_statement(mtl_library *library, model_file *file, words key, wo
         return words_length(line) == 0 || (map->file = keep_text(library, line));
     }
     if (words_length(key) > 4 && words_equal((words){key.at, key.at + 4}, "map_"))
-        model_file_warn(file, "material '%s': its %.*s is left out", material->name,
-                        (int)fmin((double)words_length(key), 40), key.at);
+        model_file_warn(file, "material '%s': its %.*s is left out", material->name, words_print_length(key), key.at);
     return true;
 }
 
 bool mtl_read(mtl_library *library, model_file *file, const char *text, size_t size) {
     classic_material *material = NULL;
+    library->found = true;
     for (words rest = {text, text + size}, line; words_next_line(&rest, &line);) {
         words key = words_next(&line);
         if (words_equal(key, "newmtl") && !(material = start_material(library, words_trim(line))))

@@ -9,6 +9,7 @@ typedef struct mtl_library {
     ARRAY(classic_material) materials;
     hash_table by_name;
     ARRAY(char *) texts; // which the materials point at
+    bool found;          // a file was read
 } mtl_library;
 
 // Adds the materials of one file. False when out of memory.

@@ -50,7 +50,7 @@ static sb_result put_vertex(obj_writer *writer, words key, words line, sb_error 
         double number;
         if (!words_number(numbers[i], false, &number))
             return error_set(error, SB_ERROR_FORMAT, "line %zu: '%.*s' is not a number", writer->line,
-                             (int)fmin((double)words_length(numbers[i]), 40), numbers[i].at);
+                             words_print_length(numbers[i]), numbers[i].at);
         put_number(writer, numbers[i]);
     }
     return SB_OK;

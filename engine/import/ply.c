@@ -55,6 +55,15 @@ static void find_roles(ply_mesh *ply, ply_element *element) {
                 }
 }
 
+// MeshLab adds an alpha and flags to nearly every file, and viewers heed neither.
+static void warn_of_unused(const ply_mesh *ply, const ply_element *element) {
+    for (size_t p = 0; p < element->properties.count; p++) {
+        words name = element->properties.items[p].name;
+        if (!element->properties.items[p].needed && !words_equal(name, "alpha") && !words_equal(name, "flags"))
+            model_file_warn(ply->file, "its property '%.*s' is left out", words_print_length(name), name.at);
+    }
+}
+
 // A value of the last row, or 0 if it has none.
 static double value_at(const ply_mesh *ply, int role, size_t index) {
     const ply_property *property = ply->roles[role];
@@ -72,7 +81,9 @@ static vec3s read_vector(const ply_mesh *ply, int first_role) {
 
 static vec4s read_color(const ply_mesh *ply) {
     ply_type type = ply->roles[RED]->type;
-    vec3s color = glms_vec3_divs(read_vector(ply, RED), type >= PLY_FLOAT32 ? 1.f : type == PLY_UINT16 ? 65535.f : 255.f);
+    vec3s color = glms_vec3_divs(read_vector(ply, RED), type >= PLY_FLOAT32  ? 1.f
+                                                        : type == PLY_UINT16 ? 65535.f
+                                                                             : 255.f);
     return mesh_writer_color(color.x, color.y, color.z);
 }
 
@@ -128,11 +139,13 @@ static sb_result add_strips(ply_mesh *ply, sb_error *error) {
 static sb_result read_element(ply_mesh *ply, ply_element *element, sb_error *error) {
     bool vertices = words_equal(element->name, "vertex") && !ply->mesh.positions;
     bool strips = words_equal(element->name, "tristrips"), faces = words_equal(element->name, "face");
-    if (vertices || faces || strips)
+    if (vertices || faces || strips) {
         find_roles(ply, element);
-    else if (element->count > 0)
-        model_file_warn(ply->file, "its '%.*s' elements are left out",
-                        (int)fmin((double)words_length(element->name), 40), element->name.at);
+        warn_of_unused(ply, element);
+    } else if (element->count > 0) {
+        model_file_warn(ply->file, "its '%.*s' elements are left out", words_print_length(element->name),
+                        element->name.at);
+    }
     if (vertices && !(ply->roles[X] || ply->roles[Y] || ply->roles[Z]))
         return error_set(error, SB_ERROR_FORMAT, "its vertices have no x, y or z");
     if (vertices && !allocate_vertices(&ply->mesh, element->count, ply->roles[U], ply->roles[RED]))
@@ -144,7 +157,7 @@ static sb_result read_element(ply_mesh *ply, ply_element *element, sb_error *err
         else if (result == SB_OK && (faces || strips) && ply->roles[CORNERS])
             result = strips ? add_strips(ply, error) : add_face(ply, NULL, ply->roles[CORNERS]->count, error);
         if (result != SB_OK) {
-            error_prefix(error, "%.*s %zu", (int)fmin((double)words_length(element->name), 40), element->name.at, row);
+            error_prefix(error, "%.*s %zu", words_print_length(element->name), element->name.at, row);
             return result;
         }
     }

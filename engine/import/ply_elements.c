@@ -16,8 +16,7 @@ static sb_result cut_short(sb_error *error) {
 }
 
 static sb_result unknown_word(const char *what, words word, sb_error *error) {
-    return error_set(error, SB_ERROR_FORMAT, "'%.*s' is not %s", (int)fmin((double)words_length(word), 40), word.at,
-                     what);
+    return error_set(error, SB_ERROR_FORMAT, "'%.*s' is not %s", words_print_length(word), word.at, what);
 }
 
 static sb_result read_type(words word, ply_type *type, sb_error *error) {

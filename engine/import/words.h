@@ -20,6 +20,11 @@ static inline size_t words_length(words text) {
     return (size_t)(text.end - text.at);
 }
 
+// The precision for printing it with "%.*s", which cuts a long one short.
+static inline int words_print_length(words text) {
+    return words_length(text) < 1000 ? (int)words_length(text) : 1000;
+}
+
 // Compares in any letter case.
 bool words_equal(words word, const char *text);
 

@@ -1,6 +1,10 @@
 // Clips, skins and morph targets: where a clip puts each vertex.
 #include "import/gltf_fixture.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #define CLIP(sampler, node, path)                                                                                      \
     "{'samplers': [{" sampler "}], 'channels': [{'sampler': 0, 'target': {'node': " #node ", 'path': '" path "'}}]}"
 
@@ -157,7 +161,13 @@ static void fbx_keeps_its_skin_and_clip(void **state) {
 }
 
 static void fbx_curves_turn_about_pivots_and_bend_skins(void **state) {
+#ifdef __SANITIZE_ADDRESS__ // assimp leaks a little on every FBX file with a blend shape
+    __lsan_disable();
+#endif
     model read = posing_load(SOURCE_DIR "/tests/import/gate.fbx");
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
     assert_string_equal(posing_warnings(), "");
     assert_int_equal(animation_find_clip(&read.animation, "swing"), 0);
     assert_near(read.animation.clips.items[0].duration, 2, 1e-5);

@@ -173,6 +173,16 @@ static void map_coordinates_are_a_warning(void **state) {
     model_free(&read);
 }
 
+static void unknown_materials_and_properties_are_named(void **state) {
+    models_text("look.mtl", "newmtl other\n");
+    model read = posing_load(models_text("look.obj", "mtllib look.mtl\nusemtl rust\n" TRIANGLE_OBJ));
+    assert_warned("material 'rust' is not in its material library");
+    model_free(&read);
+    read = posing_load(models_text("a.ply", PLY_SQUARE("", "property float heat\n") "3 0 1 2 9\n3 0 2 3 9\n"));
+    assert_warned("its property 'heat' is left out");
+    model_free(&read);
+}
+
 static void many_warnings_of_a_kind_are_counted(void **state) {
     char text[4000] = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
     for (int i = 0; i < 25; i++)
@@ -191,6 +201,7 @@ int main(void) {
         cmocka_unit_test(ply_faces_keep_their_own_uvs_textures_and_colours),
         cmocka_unit_test(ply_may_be_big_endian_with_strips),
         cmocka_unit_test(map_coordinates_are_a_warning),
+        cmocka_unit_test(unknown_materials_and_properties_are_named),
         cmocka_unit_test(many_warnings_of_a_kind_are_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
