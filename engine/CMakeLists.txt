@@ -17,6 +17,8 @@ set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.
 # So do the painter's over triangles and cells.
 set_source_files_properties(paint/cone_cull.c paint/footprint.c paint/cell_blocks.c scene/bend.c
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# stb_image's own code does not pass UBSan.
+set_source_files_properties(scene/image.c PROPERTIES COMPILE_OPTIONS $<$<BOOL:${SPRAYBAKE_SANITIZE}>:-fno-sanitize=all>)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts>)
 add_library(spraybake::spraybake ALIAS spraybake)

@@ -1,6 +1,7 @@
 #include "base/png.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/platform.h"
 
 #include <libdeflate.h>
@@ -19,6 +20,9 @@ static unsigned char *compress(const unsigned char *bytes, int size, int *packed
     return packed;
 }
 
+#define STBIW_MALLOC memory_alloc
+#define STBIW_REALLOC memory_realloc
+#define STBIW_FREE memory_free
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, (size_t)(size))
 #define STBI_WRITE_NO_STDIO

@@ -4,6 +4,19 @@
 #include "base/platform.h"
 
 #include <signal.h>
+#include <spraybake/process.h>
+#include <stdatomic.h>
+
+static atomic_uint thread_limit;
+
+void sb_set_thread_limit(uint32_t count) {
+    atomic_store(&thread_limit, count);
+}
+
+int workers_allowed(void) {
+    uint32_t limit = atomic_load(&thread_limit), cores = (uint32_t)platform_core_count();
+    return (int)(limit > 0 && limit < cores ? limit : cores);
+}
 
 static void push(task_queue *queue, task *task) {
     task->next = NULL;
@@ -50,7 +63,7 @@ sb_result workers_start(workers *workers, bool helped, sb_error *error) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cores = platform_core_count() - helped;
+    int cores = workers_allowed() - helped;
     while (workers->count < cores && workers->count < WORKERS_MOST &&
            pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
         workers->count++;

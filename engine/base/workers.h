@@ -27,7 +27,9 @@ typedef struct workers {
     bool helped, stopping;
 } workers;
 
-// One for each core. If they are `helped`, the owner counts as one and runs tasks while it waits, so this cannot fail.
+// How many threads may work at once: one for each core, within the host's limit.
+int workers_allowed(void);
+// Starts that many. If they are `helped`, the owner counts as one and runs tasks while it waits, so this cannot fail.
 // Always stop them.
 sb_result workers_start(workers *workers, bool helped, sb_error *error);
 void workers_give(workers *workers, task *task);

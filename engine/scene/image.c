@@ -1,12 +1,24 @@
 #include "scene/image.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <limits.h>
-#include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
+
+// This copy of stb_image is private, so it uses the engine's memory and leaves a host's own copy alone.
+#define STBI_MALLOC memory_alloc
+#define STBI_REALLOC memory_realloc
+#define STBI_FREE memory_free
+#define STBI_NO_STDIO
+#ifndef __clang_analyzer__
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#endif
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb_image.h>
 
 const char *image_mime_type(const uint8_t *bytes, size_t size) {
     static const struct {

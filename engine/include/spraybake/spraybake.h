@@ -15,6 +15,7 @@
 #include <spraybake/event.h>
 #include <spraybake/files.h>
 #include <spraybake/paint.h>
+#include <spraybake/process.h>
 #include <spraybake/recording.h>
 #include <spraybake/render.h>
 #include <spraybake/score.h>
