@@ -2,25 +2,25 @@
 
 #include "animation/track.h"
 #include "animation/transform.h"
+#include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void animation_free(animation *animation) {
     for (size_t c = 0; c < animation->clips.count; c++) {
         animation_clip *clip = &animation->clips.items[c];
         for (size_t t = 0; t < clip->tracks.count; t++) {
-            free(clip->tracks.items[t].times);
-            free(clip->tracks.items[t].values);
+            memory_free(clip->tracks.items[t].times);
+            memory_free(clip->tracks.items[t].values);
         }
-        free(clip->tracks.items);
-        free(clip->name);
+        memory_free(clip->tracks.items);
+        memory_free(clip->name);
     }
-    free(animation->nodes.items);
-    free(animation->weights.items);
-    free(animation->clips.items);
-    free(animation->joints.items);
-    free(animation->bindings.items);
+    memory_free(animation->nodes.items);
+    memory_free(animation->weights.items);
+    memory_free(animation->clips.items);
+    memory_free(animation->joints.items);
+    memory_free(animation->bindings.items);
     *animation = (struct animation){0};
 }
 
@@ -33,18 +33,18 @@ uint32_t animation_find_clip(const animation *animation, const char *name) {
 
 bool animation_state_start(animation_state *state, const animation *animation) {
     size_t count = animation->nodes.count + 1;
-    *state = (animation_state){.transforms = calloc(count, sizeof *state->transforms),
-                               .driven = calloc(count, sizeof *state->driven),
-                               .world = calloc(count, sizeof *state->world),
-                               .weights = calloc(animation->weights.count + 1, sizeof *state->weights)};
+    *state = (animation_state){.transforms = memory_calloc(count, sizeof *state->transforms),
+                               .driven = memory_calloc(count, sizeof *state->driven),
+                               .world = memory_calloc(count, sizeof *state->world),
+                               .weights = memory_calloc(animation->weights.count + 1, sizeof *state->weights)};
     return state->transforms && state->driven && state->world && state->weights;
 }
 
 void animation_state_free(animation_state *state) {
-    free(state->transforms);
-    free(state->driven);
-    free(state->world);
-    free(state->weights);
+    memory_free(state->transforms);
+    memory_free(state->driven);
+    memory_free(state->world);
+    memory_free(state->weights);
     *state = (animation_state){0};
 }
 

@@ -1,12 +1,13 @@
 #include "base/base64.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 char *base64_encode(const uint8_t *bytes, size_t size) {
-    char *text = malloc((size + 2) / 3 * 4 + 1);
+    char *text = memory_alloc((size + 2) / 3 * 4 + 1);
     if (!text)
         return NULL;
     char *out = text;

@@ -1,10 +1,11 @@
 #include "base/hash_table.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 void hash_table_free(hash_table *table) {
-    free(table->slots);
+    memory_free(table->slots);
     *table = (hash_table){0};
 }
 
@@ -28,13 +29,13 @@ bool hash_table_reserve(hash_table *table, size_t more) {
     hash_table grown = {.capacity = 16};
     while (grown.capacity < 2 * (table->count + more))
         grown.capacity *= 2;
-    grown.slots = calloc(grown.capacity, sizeof *grown.slots);
+    grown.slots = memory_calloc(grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;
     for (size_t i = 0; i < table->capacity; i++)
         if (table->slots[i].value_after)
             place(&grown, table->slots[i]);
-    free(table->slots);
+    memory_free(table->slots);
     *table = grown;
     return true;
 }

@@ -1,8 +1,7 @@
 #include "base/json.h"
 
+#include "base/memory.h"
 #include "base/text.h"
-
-#include <stdlib.h>
 
 cJSON *json_add(json *json, cJSON *parent, const char *key, cJSON *taken) {
     if (key ? cJSON_AddItemToObject(parent, key, taken) : cJSON_AddItemToArray(parent, taken))
@@ -31,7 +30,7 @@ void json_floats(json *json, cJSON *parent, const char *key, const float *values
 void json_text(json *json, cJSON *parent, const char *key, const char *text) {
     char *valid = text ? text_as_utf8(text) : NULL;
     json_add(json, parent, key, valid ? cJSON_CreateString(valid) : text ? NULL : cJSON_CreateNull());
-    free(valid);
+    memory_free(valid);
 }
 
 char *json_finish(json *json, bool indented) {

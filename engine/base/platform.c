@@ -1,12 +1,12 @@
 #include "base/platform.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/file.h>
@@ -33,7 +33,7 @@ sb_result platform_error(sb_error *error, const char *path) {
 
 sb_result platform_make_folder(const char *path, sb_error *error) {
     char *partial = NULL;
-    if (asprintf(&partial, "%s/", path) < 0)
+    if (memory_asprintf(&partial, "%s/", path) < 0)
         return error_memory(error);
     bool made = true;
     for (char *slash = strchr(partial + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
@@ -43,7 +43,7 @@ sb_result platform_make_folder(const char *path, sb_error *error) {
     }
     // With its closing slash, the path is refused if it names a plain file.
     sb_result result = made && access(*path ? partial : path, X_OK) == 0 ? SB_OK : platform_error(error, path);
-    free(partial);
+    memory_free(partial);
     return result;
 }
 
@@ -53,8 +53,8 @@ char *platform_find_entry(const char *folder, const char *name) {
     for (struct dirent *entry; listing && (entry = readdir(listing));) {
         if (strcasecmp(entry->d_name, name) != 0 || (path && strcmp(entry->d_name, name) != 0))
             continue;
-        free(path);
-        if (asprintf(&path, "%s/%s", folder, entry->d_name) < 0)
+        memory_free(path);
+        if (memory_asprintf(&path, "%s/%s", folder, entry->d_name) < 0)
             path = NULL;
     }
     if (listing)
@@ -71,12 +71,12 @@ static sb_result read_stream(FILE *stream, const char *path, size_t limit, uint8
         return error_set(error, SB_ERROR_IO, "%s: not a file", path);
     if ((uint64_t)status.st_size > limit)
         return error_set(error, SB_ERROR_LIMIT, "%s: larger than the limit of %zu bytes", path, limit);
-    uint8_t *content = malloc((size_t)status.st_size + 1);
+    uint8_t *content = memory_alloc((size_t)status.st_size + 1);
     if (!content)
         return error_memory(error);
     *size = fread(content, 1, (size_t)status.st_size, stream);
     if (ferror(stream)) {
-        free(content);
+        memory_free(content);
         return platform_error(error, path);
     }
     content[*size] = 0;
@@ -94,17 +94,17 @@ sb_result platform_read_file(const char *path, size_t limit, uint8_t **bytes, si
 }
 
 sb_result platform_stage(staged_file *file, const char *path, sb_error *error) {
-    *file = (staged_file){.path = strdup(path)};
+    *file = (staged_file){.path = memory_strdup(path)};
     for (int attempt = 0; file->path; attempt++) {
         char *name;
-        if (asprintf(&name, "%s.%d.part", path, attempt) < 0)
+        if (memory_asprintf(&name, "%s.%d.part", path, attempt) < 0)
             break;
         file->stream = fopen(name, "wbxe");
         if (file->stream) {
             file->temporary = name;
             return SB_OK;
         }
-        free(name);
+        memory_free(name);
         if (errno != EEXIST)
             return platform_error(error, path);
     }
@@ -118,13 +118,13 @@ static bool sync_file(int descriptor) {
 
 // Makes the file's name survive a power cut. The file is already in place, so a failure here is not reported.
 static void sync_folder_of(const char *path) {
-    char *copy = strdup(path);
+    char *copy = memory_strdup(path);
     int folder = copy ? open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (folder >= 0) {
         sync_file(folder);
         close(folder);
     }
-    free(copy);
+    memory_free(copy);
 }
 
 sb_result platform_seal(staged_file *file, sb_error *error) {
@@ -142,7 +142,7 @@ sb_result platform_commit(staged_file *file, sb_error *error) {
     if (rename(file->temporary, file->path) != 0)
         return platform_error(error, file->path);
     sync_folder_of(file->path);
-    free(file->temporary);
+    memory_free(file->temporary);
     file->temporary = NULL;
     return SB_OK;
 }
@@ -152,8 +152,8 @@ void platform_discard(staged_file *file) {
         fclose(file->stream);
     if (file->temporary)
         remove(file->temporary);
-    free(file->temporary);
-    free(file->path);
+    memory_free(file->temporary);
+    memory_free(file->path);
     *file = (staged_file){0};
 }
 

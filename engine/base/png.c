@@ -6,14 +6,13 @@
 
 #include <libdeflate.h>
 #include <pthread.h>
-#include <stdlib.h>
 
 // Level 1 is about twice as quick as 6, and its files are about a tenth larger.
 static unsigned char *compress(const unsigned char *bytes, int size, int *packed_size, int stb_level) {
     (void)stb_level;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     size_t room = libdeflate_zlib_compress_bound(NULL, (size_t)size);
-    unsigned char *packed = compressor ? malloc(room) : NULL;
+    unsigned char *packed = compressor ? memory_alloc(room) : NULL;
     if (packed)
         *packed_size = (int)libdeflate_zlib_compress(compressor, bytes, (size_t)size, packed, room);
     libdeflate_free_compressor(compressor);
@@ -53,6 +52,6 @@ sb_result png_write(FILE *stream, const char *path, const uint8_t *pixels, int w
     if (!bytes)
         return error_memory(error);
     sb_result result = fwrite(bytes, 1, size, stream) == size ? SB_OK : platform_error(error, path);
-    free(bytes);
+    memory_free(bytes);
     return result;
 }

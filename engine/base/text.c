@@ -1,8 +1,9 @@
 #include "base/text.h"
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 // The length of the UTF-8 sequence that starts here, or 0 if it is not a valid one.
@@ -22,7 +23,7 @@ static size_t sequence_length(const uint8_t *text) {
 }
 
 char *text_as_utf8(const char *text) {
-    uint8_t *copy = malloc(2 * strlen(text) + 1), *to = copy;
+    uint8_t *copy = memory_alloc(2 * strlen(text) + 1), *to = copy;
     if (!copy)
         return NULL;
     for (const uint8_t *from = (const uint8_t *)text; *from;) {

@@ -1,11 +1,10 @@
 // The can: from a hand's path to evenly spaced rays.
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/version.h"
 #include "can/caps.h"
 #include "can/drips.h"
-
-#include <stdlib.h>
 
 #define SPACING 0.22f // between rays, in radii of the cone's narrow side
 #define LEAST_RAYS_A_SECOND 50
@@ -26,7 +25,7 @@ struct sb_can {
 sb_result sb_can_create(sb_world *world, sb_can **can, sb_error *error) {
     if (!world || !can)
         return error_set(error, SB_ERROR_ARGUMENT, "a can needs a world and a place for its handle");
-    *can = calloc(1, sizeof **can);
+    *can = memory_calloc(1, sizeof **can);
     if (!*can)
         return error_memory(error);
     (*can)->world = world;
@@ -34,7 +33,7 @@ sb_result sb_can_create(sb_world *world, sb_can **can, sb_error *error) {
 }
 
 void sb_can_destroy(sb_can *can) {
-    free(can);
+    memory_free(can);
 }
 
 void sb_can_dry(sb_can *can) {

@@ -1,9 +1,8 @@
 #include "canvas/canvas.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "canvas/page_table.h"
-
-#include <stdlib.h>
 
 #define MEGABYTE 1048576.0
 
@@ -11,7 +10,7 @@
 enum { MOST_SHARED = 48 };
 
 canvas *canvas_create(canvas_memory *memory, const object *object, uint32_t layer) {
-    canvas *made = malloc(sizeof *made);
+    canvas *made = memory_alloc(sizeof *made);
     if (made)
         *made = (canvas){.memory = memory,
                          .object = object,
@@ -37,7 +36,7 @@ page *canvas_need_page(canvas *canvas, uint32_t number) {
         return found;
     if (!array_reserve(&canvas->pages, 1) || !hash_table_reserve(&canvas->numbers, 1) ||
         !array_reserve(&canvas->changed, canvas->pages.count + 1 - canvas->changed.count) ||
-        !(found = malloc(sizeof *found)))
+        !(found = memory_alloc(sizeof *found)))
         return NULL;
     *found = (page){.canvas = canvas, .number = number, .place = (uint32_t)canvas->pages.count};
     hash_table_add(&canvas->numbers, hash_mix(0, number), (uint32_t)canvas->pages.count);
@@ -253,7 +252,7 @@ void canvas_destroy(canvas *canvas) {
     for (size_t i = 0; i < canvas->pages.count; i++) {
         if (shared && canvas->pages.items[i]->slot.bank)
             page_pool_release(&memory->pool, &canvas->pages.items[i]->slot);
-        free(canvas->pages.items[i]);
+        memory_free(canvas->pages.items[i]);
     }
     for (size_t i = 0; i < memory->changed.count && canvas->listed; i++)
         if (memory->changed.items[i] == canvas)
@@ -261,9 +260,9 @@ void canvas_destroy(canvas *canvas) {
     drop_storage(canvas);
     memory->bytes -= canvas->bytes;
     hash_table_free(&canvas->numbers);
-    free(canvas->pages.items);
-    free(canvas->changed.items);
-    free(canvas);
+    memory_free(canvas->pages.items);
+    memory_free(canvas->changed.items);
+    memory_free(canvas);
 }
 
 sb_result canvas_make_whole(canvas *canvas, sb_error *error) {

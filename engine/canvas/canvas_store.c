@@ -1,5 +1,7 @@
 #include "canvas/canvas_store.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 bool canvas_store_start(canvas_store *store, const gpu *gl, const sb_world_def *def) {
@@ -33,8 +35,8 @@ void canvas_store_free(canvas_store *store) {
     composite_free(&store->compositor, gl);
     gpu_drop_texture(gl, &store->clear_texture);
     gpu_drop_texture(gl, &store->clear_table);
-    free(store->objects.items);
-    free(store->memory.changed.items);
+    memory_free(store->objects.items);
+    memory_free(store->memory.changed.items);
 }
 
 static object_canvases *find_object(const canvas_store *store, uint32_t object) {
@@ -46,7 +48,7 @@ static object_canvases *need_object(canvas_store *store, uint32_t object) {
         if (!array_push(&store->objects, NULL))
             return NULL;
     if (!store->objects.items[object])
-        store->objects.items[object] = calloc(1, sizeof(object_canvases));
+        store->objects.items[object] = memory_calloc(1, sizeof(object_canvases));
     return store->objects.items[object];
 }
 
@@ -209,7 +211,7 @@ void canvas_store_drop(canvas_store *store, uint32_t object, bool forget) {
         all->layers[layer] = NULL;
     }
     if (all && forget) {
-        free(all);
+        memory_free(all);
         store->objects.items[object] = NULL;
     }
 }

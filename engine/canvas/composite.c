@@ -1,9 +1,8 @@
 #include "canvas/composite.h"
 
+#include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/paint/composite.comp.h"
-
-#include <stdlib.h>
 
 enum { MOST_GROUPS = 65535 };
 
@@ -100,6 +99,6 @@ sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_L
 void composite_free(compositor *compositor, const gpu *gl) {
     gl->DeleteProgram(compositor->program);
     gl->DeleteBuffers(1, &compositor->buffer);
-    free(compositor->places.items);
+    memory_free(compositor->places.items);
     *compositor = (struct compositor){0};
 }

@@ -1,9 +1,8 @@
 #include "canvas/page_mipmaps.h"
 
+#include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/paint/page_mipmap.comp.h"
-
-#include <stdlib.h>
 
 enum { BLOCK = 8, LEVELS_AT_ONCE = 3, GROUP = 64, MOST_BLOCKS = 1 << 20 };
 
@@ -72,6 +71,6 @@ sb_result page_mipmaps_update(page_mipmaps *mipmaps, canvas *const *canvases, si
 void page_mipmaps_free(page_mipmaps *mipmaps, const gpu *gl) {
     gl->DeleteProgram(mipmaps->program);
     gl->DeleteBuffers(1, &mipmaps->buffer);
-    free(mipmaps->blocks.items);
+    memory_free(mipmaps->blocks.items);
     *mipmaps = (page_mipmaps){0};
 }

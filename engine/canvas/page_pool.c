@@ -1,7 +1,8 @@
 #include "canvas/page_pool.h"
 
+#include "base/memory.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 // A pixel that spans more than 128 texels is too far away to need more.
 enum { WHOLE_LEVELS = 8 };
@@ -33,13 +34,13 @@ static void free_bank(const gpu *gl, bank *bank) {
     for (page_channel channel = 0; channel < CHANNELS; channel++)
         gpu_drop_texture(gl, &bank->textures[channel]);
     gpu_drop_texture(gl, &bank->wetness);
-    free(bank->free_slots.items);
-    free(bank);
+    memory_free(bank->free_slots.items);
+    memory_free(bank);
 }
 
 static bank *add_bank(page_pool *pool, bank shape) {
     const gpu *gl = pool->gl;
-    bank *made = array_reserve(&pool->banks, 1) ? malloc(sizeof *made) : NULL;
+    bank *made = array_reserve(&pool->banks, 1) ? memory_alloc(sizeof *made) : NULL;
     if (!made)
         return NULL;
     *made = shape;
@@ -166,6 +167,6 @@ void page_pool_drop(page_pool *pool, bank *bank) {
 void page_pool_free(page_pool *pool) {
     while (pool->banks.count > 0)
         free_bank(pool->gl, pool->banks.items[--pool->banks.count]);
-    free(pool->banks.items);
+    memory_free(pool->banks.items);
     *pool = (page_pool){.gl = pool->gl, .serials = pool->serials};
 }

@@ -1,8 +1,7 @@
 #include "canvas/page_table.h"
 
+#include "base/memory.h"
 #include "scene/shape.h"
-
-#include <stdlib.h>
 
 enum { RESIDENT = 1 << 16, LIMITS_SHIFT = 20 };
 
@@ -15,7 +14,7 @@ bool page_table_create(canvas *canvas) {
     const gpu *gl = canvas->memory->pool.gl;
     size_t count = (size_t)canvas->pages_x * (size_t)canvas->pages_y;
     const uint16_t *limits = shape_mip_limits(canvas->object->shape);
-    uint32_t *entries = limits ? malloc(count * sizeof *entries) : NULL;
+    uint32_t *entries = limits ? memory_alloc(count * sizeof *entries) : NULL;
     if (entries)
         canvas->table = gpu_texture(gl, GL_R32UI, table_side(canvas->pages_x), table_side(canvas->pages_y), 1);
     if (canvas->table && entries) {
@@ -27,7 +26,7 @@ bool page_table_create(canvas *canvas) {
         gl->TextureSubImage2D(canvas->table, 0, 0, 0, canvas->pages_x, canvas->pages_y, GL_RED_INTEGER, GL_UNSIGNED_INT,
                               entries);
     }
-    free(entries);
+    memory_free(entries);
     return canvas->table != 0;
 }
 

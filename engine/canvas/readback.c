@@ -1,6 +1,7 @@
 #include "canvas/readback.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 enum { PAGE_BYTES = READBACK_PAGE_VALUES * sizeof(uint16_t), PAGES_AT_ONCE = 256 };
@@ -142,6 +143,6 @@ sb_result readback_rect(const canvas *canvas, page_channel channel, int level, t
     rect_copy copy = {level, rect, texels};
     sb_result result =
         room ? readback_each(pages.items, pages.count, channel, copy_page, &copy, error) : error_memory(error);
-    free(pages.items);
+    memory_free(pages.items);
     return result;
 }

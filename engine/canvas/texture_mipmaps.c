@@ -1,5 +1,6 @@
 #include "canvas/texture_mipmaps.h"
 
+#include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/paint/texture_mipmap.comp.h"
 
@@ -87,7 +88,7 @@ static GLuint make_live_cells(const gpu *gl, const surface *surface) {
     const float reach = 5;
     texel_grid grid = {TEXEL_CELL, (surface->width + TEXEL_CELL - 1) / TEXEL_CELL,
                        (surface->height + TEXEL_CELL - 1) / TEXEL_CELL};
-    cell_mask mask = {calloc((size_t)grid.columns, (size_t)grid.rows), grid.columns};
+    cell_mask mask = {memory_calloc((size_t)grid.columns, (size_t)grid.rows), grid.columns};
     GLuint texture = mask.cells ? gpu_texture(gl, GL_R8, grid.columns, grid.rows, 1) : 0;
     for (uint32_t t = 0; texture && t < surface->mesh.triangle_count; t++) {
         vec2s corners[3];
@@ -96,7 +97,7 @@ static GLuint make_live_cells(const gpu *gl, const surface *surface) {
     }
     if (texture)
         gl->TextureSubImage2D(texture, 0, 0, 0, grid.columns, grid.rows, GL_RED, GL_UNSIGNED_BYTE, mask.cells);
-    free(mask.cells);
+    memory_free(mask.cells);
     return texture;
 }
 
@@ -142,7 +143,7 @@ sb_result texture_mipmaps_update(texture_mipmaps *mipmaps, canvas *canvas, sb_er
 void texture_mipmaps_free(texture_mipmaps *mipmaps, const gpu *gl) {
     gl->DeleteProgram(mipmaps->program);
     gl->DeleteBuffers(1, &mipmaps->buffer);
-    free(mipmaps->blocks[0].items);
-    free(mipmaps->blocks[1].items);
+    memory_free(mipmaps->blocks[0].items);
+    memory_free(mipmaps->blocks[1].items);
     *mipmaps = (texture_mipmaps){0};
 }

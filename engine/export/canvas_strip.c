@@ -1,7 +1,8 @@
 #include "export/canvas_strip.h"
 
+#include "base/memory.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 // The texels of a level that one pixel of the image covers, along one axis.
@@ -34,7 +35,7 @@ bool canvas_strip_prepare(canvas_strip *strip, bool with_finish) {
     request->height =
         footprint_of(strip->top + strip->rows - 1, strip->height, strip->canvas_height, level).end - request->y;
     size_t values = (size_t)request->width * (size_t)request->height * 4;
-    request->paint = malloc(values * sizeof *request->paint * (with_finish ? 2 : 1));
+    request->paint = memory_alloc(values * sizeof *request->paint * (with_finish ? 2 : 1));
     request->finish = with_finish && request->paint ? request->paint + values : NULL;
     return request->paint != NULL;
 }
@@ -72,9 +73,9 @@ bool canvas_strip_resample(canvas_strip *strip) {
         strip->height << request->level == strip->canvas_height)
         return true;
     size_t values = (size_t)strip->width * (size_t)strip->rows * 4;
-    uint16_t *paint = malloc(values * sizeof *paint * (request->finish ? 2 : 1));
-    float *sums = malloc((size_t)request->width * 4 * sizeof *sums);
-    footprint *across = malloc((size_t)strip->width * sizeof *across);
+    uint16_t *paint = memory_alloc(values * sizeof *paint * (request->finish ? 2 : 1));
+    float *sums = memory_alloc((size_t)request->width * 4 * sizeof *sums);
+    footprint *across = memory_alloc((size_t)strip->width * sizeof *across);
     bool ok = paint && sums && across;
     if (ok) {
         for (int x = 0; x < strip->width; x++)
@@ -88,13 +89,13 @@ bool canvas_strip_resample(canvas_strip *strip) {
         request->paint = paint;
         paint = read;
     }
-    free(paint);
-    free(sums);
-    free(across);
+    memory_free(paint);
+    memory_free(sums);
+    memory_free(across);
     return ok;
 }
 
 void canvas_strip_free(canvas_strip *strip) {
-    free(strip->request.paint);
+    memory_free(strip->request.paint);
     strip->request.paint = strip->request.finish = NULL;
 }

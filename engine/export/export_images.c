@@ -1,8 +1,7 @@
 #include "export/export_images.h"
 
+#include "base/memory.h"
 #include "export/dilate.h"
-
-#include <stdlib.h>
 
 // The gutters between texture sets do not count towards the limit, so that two sets of 4,096 fit one of 8,192.
 static double reduction_of(const surface *surface, int max_size) {
@@ -41,7 +40,7 @@ bool export_images_take_bend(export_images *images, const object *object) {
         return true;
     size_t count = object->shape->surface.mesh.vertex_count;
     const clusters *posed = bend_clusters(object, object->bend);
-    images->bent = posed ? malloc(2 * count * sizeof *images->bent) : NULL;
+    images->bent = posed ? memory_alloc(2 * count * sizeof *images->bent) : NULL;
     if (!images->bent)
         return false;
     for (size_t v = 0; v < count; v++) {
@@ -90,7 +89,7 @@ static void scale_range(int start, int length, int canvas_side, int image_side, 
 
 static bool plan_sets(export_images *images) {
     const surface *surface = images->mesh.surface;
-    if (!(images->sets = calloc(1 + surface->texture_set_count, sizeof *images->sets)))
+    if (!(images->sets = memory_calloc(1 + surface->texture_set_count, sizeof *images->sets)))
         return false;
     images->set_count = 1 + surface->texture_set_count;
     for (uint32_t i = 0; i < images->set_count; i++) {
@@ -100,7 +99,7 @@ static bool plan_sets(export_images *images) {
             on_canvas = surface->texture_sets[i - 1];
         scale_range(on_canvas.x, on_canvas.width, surface->width, images->width, &set->x, &set->width);
         scale_range(on_canvas.y, on_canvas.height, surface->height, images->height, &set->y, &set->height);
-        if (!(set->files = calloc((size_t)images->slots->count, sizeof *set->files)))
+        if (!(set->files = memory_calloc((size_t)images->slots->count, sizeof *set->files)))
             return false;
     }
     return true;
@@ -109,8 +108,8 @@ static bool plan_sets(export_images *images) {
 bool export_images_plan(export_images *images, const source *source, const sb_export_def *def) {
     source_mesh *mesh = &images->mesh;
     if (!source_mesh_start(mesh, source, &images->source, &images->object->shape->surface) ||
-        !(images->primitives = calloc(mesh->count, sizeof *images->primitives)) ||
-        !(images->slots = malloc(sizeof *images->slots)))
+        !(images->primitives = memory_calloc(mesh->count, sizeof *images->primitives)) ||
+        !(images->slots = memory_alloc(sizeof *images->slots)))
         return false;
     material_maps_start(images->slots);
     for (uint32_t i = 0; i < mesh->count; i++)
@@ -120,7 +119,7 @@ bool export_images_plan(export_images *images, const source *source, const sb_ex
     if (!plan_sets(images))
         return false;
     for (uint32_t i = 0; i < mesh->count; i++) {
-        if (!(images->primitives[i].inputs = calloc((size_t)images->slots->count, sizeof(map_input))))
+        if (!(images->primitives[i].inputs = memory_calloc((size_t)images->slots->count, sizeof(map_input))))
             return false;
         uint32_t maps = plan_primitive(images, i, def);
         images->sets[0].maps |= maps;
@@ -141,12 +140,12 @@ sb_result export_images_open(export_images *images, sb_error *error) {
     size_t texels = export_images_texels(images);
     for (int map = 0; map < images->slots->count; map++)
         if (images->sets[0].maps >> map & 1 &&
-            !(images->pixels[map] = calloc(texels, (size_t)images->slots->items[map].channels)))
+            !(images->pixels[map] = memory_calloc(texels, (size_t)images->slots->items[map].channels)))
             return error_memory(error);
     images->target = *images->mesh.surface;
     images->target.width = images->width;
     images->target.height = images->height;
-    images->gaps = calloc(texels, 1);
+    images->gaps = memory_calloc(texels, 1);
     return images->gaps && texel_map_build(&images->map, &images->target) ? SB_OK : error_memory(error);
 }
 
@@ -220,12 +219,12 @@ void export_images_find_painted(export_images *images) {
 
 void export_images_close(export_images *images) {
     for (int map = 0; map < MAP_MAX; map++) {
-        free(images->pixels[map]);
+        memory_free(images->pixels[map]);
         images->pixels[map] = NULL;
     }
     for (uint32_t i = 0; images->primitives && i < images->mesh.count; i++)
         material_bake_close(&images->primitives[i]);
-    free(images->gaps);
+    memory_free(images->gaps);
     images->gaps = NULL;
     texel_map_free(&images->map);
     images->map = (texel_map){0};
@@ -237,15 +236,15 @@ void export_images_clear(export_images *images) {
         image_file *files = images->sets[set].files;
         for (int map = 0; files && map < images->slots->count; map++) {
             platform_discard(&files[map].staged);
-            free(files[map].name);
+            memory_free(files[map].name);
         }
-        free(files);
+        memory_free(files);
     }
     for (uint32_t i = 0; images->primitives && i < images->mesh.count; i++)
-        free(images->primitives[i].inputs);
-    free(images->sets);
-    free(images->primitives);
-    free(images->slots);
+        memory_free(images->primitives[i].inputs);
+    memory_free(images->sets);
+    memory_free(images->primitives);
+    memory_free(images->slots);
     source_mesh_free(&images->mesh);
     images->sets = NULL;
     images->primitives = NULL;

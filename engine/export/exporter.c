@@ -1,5 +1,6 @@
 #include "export/exporter.h"
 
+#include "base/memory.h"
 #include "base/workers.h"
 #include "export/folder.h"
 #include "export/glb_model.h"
@@ -7,8 +8,6 @@
 #include "export/image_files.h"
 #include "export/manifest.h"
 #include "scene/image.h"
-
-#include <stdlib.h>
 
 // All in texels. A single strip or object may pass them alone.
 enum {
@@ -63,7 +62,7 @@ typedef struct job {
 static void free_job(job *job) {
     canvas_strip_free(&job->strip);
     cJSON_Delete(job->warnings);
-    free(job);
+    memory_free(job);
 }
 
 static void keep_warning(void *user, const char *message) {
@@ -74,7 +73,7 @@ static void keep_warning(void *user, const char *message) {
 
 // Takes the strip's memory, whatever the result.
 static sb_result give(exporter *exporter, job wanted, sb_error *error) {
-    job *copy = malloc(sizeof *copy);
+    job *copy = memory_alloc(sizeof *copy);
     if (!copy) {
         canvas_strip_free(&wanted.strip);
         return error_memory(error);
@@ -216,7 +215,7 @@ static sb_result after_strip(job *job, sb_error *error) {
     size_t place = 0;
     for (int image; (image = next_image(exporter, job->index, &place)) >= 0;)
         if (--exporter->image_uses[image].users == 0) {
-            free(exporter->library.images[image].pixels);
+            memory_free(exporter->library.images[image].pixels);
             exporter->library.images[image].pixels = NULL;
         }
     export_images_find_painted(&exporter->objects.items[job->index]);
@@ -407,7 +406,7 @@ static sb_result open_folder(exporter *exporter, const char *path, sb_error *err
 
 sb_result exporter_begin(const scene *scene, const char *path, const exporter_def *def, exporter **made,
                          sb_error *error) {
-    exporter *exporter = *made = calloc(1, sizeof *exporter);
+    exporter *exporter = *made = memory_calloc(1, sizeof *exporter);
     if (!exporter)
         return error_memory(error);
     exporter->def = *def;
@@ -415,8 +414,8 @@ sb_result exporter_begin(const scene *scene, const char *path, const exporter_de
     exporter->library.preset = def->options.preset;
     material_bake_fill_library(&exporter->library);
     size_t images = scene->source.document.lists[DOCUMENT_IMAGES].count;
-    exporter->library.images = calloc(images + 1, sizeof(decoded_image));
-    exporter->image_uses = calloc(images + 1, sizeof(image_use));
+    exporter->library.images = memory_calloc(images + 1, sizeof(decoded_image));
+    exporter->image_uses = memory_calloc(images + 1, sizeof(image_use));
     if (!exporter->library.images || !exporter->image_uses)
         return error_memory(error);
     exporter->image_count = images;
@@ -424,7 +423,7 @@ sb_result exporter_begin(const scene *scene, const char *path, const exporter_de
         for (int layer = CANVAS_COMBINED; layer < (def->options.layers ? CANVAS_SOURCE_LAYERS : 0); layer++)
             if (!add_object(exporter, scene->objects.items[i], layer))
                 return error_memory(error);
-    if (!(exporter->states = calloc(exporter->objects.count + 1, sizeof(object_state))))
+    if (!(exporter->states = memory_calloc(exporter->objects.count + 1, sizeof(object_state))))
         return error_memory(error);
     TRY(open_folder(exporter, path, error));
     return workers_start(&exporter->workers, false, error);
@@ -439,12 +438,12 @@ void exporter_end(exporter *exporter) {
     }
     release_files(exporter);
     for (size_t i = 0; i < exporter->image_count; i++)
-        free(exporter->library.images[i].pixels);
-    free(exporter->library.images);
-    free(exporter->image_uses);
+        memory_free(exporter->library.images[i].pixels);
+    memory_free(exporter->library.images);
+    memory_free(exporter->image_uses);
     for (size_t i = 0; i < exporter->objects.count; i++)
-        free(exporter->objects.items[i].bent);
-    free(exporter->objects.items);
-    free(exporter->states);
-    free(exporter);
+        memory_free(exporter->objects.items[i].bent);
+    memory_free(exporter->objects.items);
+    memory_free(exporter->states);
+    memory_free(exporter);
 }

@@ -1,5 +1,7 @@
 #include "export/folder.h"
 
+#include "base/memory.h"
+
 #include <limits.h>
 #include <search.h>
 #include <stdlib.h>
@@ -81,7 +83,7 @@ static sb_result read_earlier(folder *folder, sb_error *error) {
     size_t size;
     TRY(platform_read_file(manifest.text, (size_t)1 << 28, &text, &size, error));
     folder->earlier = cJSON_Parse((const char *)text);
-    free(text);
+    memory_free(text);
     const char *generator = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(folder->earlier, "generator"));
     if (!generator || strncmp(generator, GENERATOR, strlen(GENERATOR)) != 0)
         return refuse(manifest.text, error);
@@ -89,7 +91,7 @@ static sb_result read_earlier(folder *folder, sb_error *error) {
 }
 
 sb_result folder_open(folder *folder, const char *path, sb_error *error) {
-    *folder = (struct folder){.path = strdup(path)};
+    *folder = (struct folder){.path = memory_strdup(path)};
     if (!folder->path)
         return error_memory(error);
     if (strlen(path) + 2 * (size_t)NAME_SIZE > PATH_MAX)
@@ -106,11 +108,11 @@ void folder_close(folder *folder) {
     platform_discard(&folder->manifest);
     if (folder->locked)
         platform_unlock(&folder->lock);
-    free(folder->files.items);
-    tdestroy(folder->stems, free);
+    memory_free(folder->files.items);
+    tdestroy(folder->stems, memory_free);
     cJSON_Delete(folder->earlier);
-    free(folder->own.items);
-    free(folder->path);
+    memory_free(folder->own.items);
+    memory_free(folder->path);
     *folder = (struct folder){0};
 }
 
@@ -163,8 +165,8 @@ static bool try_stem(folder *folder, image_set *set, const map_slots *slots, con
         char name[2 * NAME_SIZE], ending[STEM_LENGTH + 1];
         make_stem(map < MAP_FIRST_EXTENSION ? material_maps_name(map) : slots->items[map].key, "map", ending);
         snprintf(name, sizeof name, "%s_%s.png", stem, ending);
-        free(set->files[map].name);
-        if (!(set->files[map].name = strdup(name)))
+        memory_free(set->files[map].name);
+        if (!(set->files[map].name = memory_strdup(name)))
             return false;
         *fits = map >= MAP_FIRST_EXTENSION || folder_is_free(folder, name);
     }
@@ -190,10 +192,10 @@ static bool name_set(folder *folder, const export_images *images, image_set *set
             break;
         snprintf(stem + length, sizeof stem - length, "_%u", number);
     }
-    char *kept = strdup(stem);
+    char *kept = memory_strdup(stem);
     if (kept && tsearch(kept, &folder->stems, compare_text))
         return true; // NOLINT(clang-analyzer-unix.Malloc): the tree has it
-    free(kept);
+    memory_free(kept);
     return false;
 }
 
@@ -279,10 +281,10 @@ sb_result folder_commit(folder *folder, sb_error *error) {
     for (size_t i = 0; i < folder->files.count; i++)
         if (!folder_is_free(folder, name_of(folder, folder->files.items[i])))
             return refuse(folder->files.items[i]->path, error);
-    bool *reused = calloc(folder->own.count + 1, sizeof *reused);
+    bool *reused = memory_calloc(folder->own.count + 1, sizeof *reused);
     sb_result result = reused ? mark_incomplete(folder, error) : error_memory(error);
     if (result == SB_OK && (result = replace_files(folder, reused, error)) != SB_OK)
         error_prefix(error, "the folder is left incomplete, and its manifest says so");
-    free(reused);
+    memory_free(reused);
     return result;
 }

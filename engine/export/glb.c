@@ -1,10 +1,9 @@
 #include "export/glb.h"
 
+#include "base/memory.h"
 #include "base/png.h"
 #include "scene/accessor.h"
 #include "scene/image.h"
-
-#include <stdlib.h>
 
 bool glb_start(glb *glb, const document *from) {
     *glb = (struct glb){0};
@@ -21,7 +20,7 @@ bool glb_start(glb *glb, const document *from) {
 
 void glb_free(glb *glb) {
     document_free(&glb->document);
-    free(glb->file_views.items);
+    memory_free(glb->file_views.items);
 }
 
 cJSON *glb_set(glb *glb, cJSON *object, const char *key, cJSON *value) {
@@ -85,7 +84,7 @@ static document_view encode_as_png(glb *glb, document_view file) {
     if (image_decode(file.bytes, file.size, &decoded.pixels, &decoded.width, &decoded.height, NULL) != SB_OK)
         return (document_view){0};
     uint8_t *bytes = png_encode(decoded.pixels, decoded.width, decoded.height, 4, &file.size);
-    free(decoded.pixels);
+    memory_free(decoded.pixels);
     return document_own(&glb->document, bytes) ? (document_view){bytes, file.size} : (document_view){0};
 }
 
@@ -148,7 +147,7 @@ void glb_set_bounds(glb *glb, int index) {
     accessor read;
     float *values = NULL, low[4], high[4];
     if (accessor_open(&glb->document, index, &read, NULL) != SB_OK || read.width > 4 ||
-        !(values = calloc((size_t)read.count + 1, 4 * sizeof *values))) {
+        !(values = memory_calloc((size_t)read.count + 1, 4 * sizeof *values))) {
         glb->document.json.failed = true;
         return;
     }
@@ -159,7 +158,7 @@ void glb_set_bounds(glb *glb, int index) {
         for (size_t at = i; at < (size_t)read.count * 4; at += 4)
             low[i] = glm_min(low[i], values[at]), high[i] = glm_max(high[i], values[at]);
     }
-    free(values);
+    memory_free(values);
     cJSON *item = document_at(&glb->document, DOCUMENT_ACCESSORS, index);
     glb_set(glb, item, "min", cJSON_CreateFloatArray(low, read.width));
     glb_set(glb, item, "max", cJSON_CreateFloatArray(high, read.width));
@@ -179,11 +178,11 @@ static sb_result put_view(staged_file *file, document_view view, const char *pat
     size_t size = view.size;
     if (path)
         TRY(platform_read_file(path, view.size, &read, &size, error));
-    else if (!view.bytes && !(read = calloc(size + 1, 1)))
+    else if (!view.bytes && !(read = memory_calloc(size + 1, 1)))
         return error_memory(error);
     sb_result result = size == view.size ? put(file, read ? read : view.bytes, size, error)
                                          : error_set(error, SB_ERROR_IO, "%s: another program changed it", path);
-    free(read);
+    memory_free(read);
     TRY(result);
     return put(file, "\0\0\0", padding(size), error);
 }

@@ -1,19 +1,20 @@
 #include "export/glb_materials.h"
 
+#include "base/memory.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 
 bool glb_materials_start(glb_materials *materials, glb *glb, const model_look *look) {
     *materials = (glb_materials){.glb = glb,
                                  .look = look,
-                                 .images = calloc(look->images.count + 1, sizeof *materials->images),
-                                 .bare = calloc(look->materials.count + 1, sizeof *materials->bare)};
+                                 .images = memory_calloc(look->images.count + 1, sizeof *materials->images),
+                                 .bare = memory_calloc(look->materials.count + 1, sizeof *materials->bare)};
     return materials->images && materials->bare;
 }
 
 void glb_materials_free(glb_materials *materials) {
-    free(materials->images);
-    free(materials->bare);
+    memory_free(materials->images);
+    memory_free(materials->bare);
 }
 
 static const vec2s *uv_array(const mesh *mesh, int number) {
@@ -133,12 +134,12 @@ static int add_material(glb_materials *materials, const export_images *images, c
     const char *own = from->name ? from->name : "",
                *owner = export_images_painted(images) ? images->object->info.name : "";
     char *name;
-    if (asprintf(&name, "%s%s%s", own, *own && *owner ? "_" : "", owner) < 0) {
+    if (memory_asprintf(&name, "%s%s%s", own, *own && *owner ? "_" : "", owner) < 0) {
         document->json.failed = true;
         return index;
     }
     json_text(w.json, w.item, "name", name);
-    free(name);
+    memory_free(name);
     add_surface(&w, from);
     add_light(&w, from);
     if (from->alpha != ALPHA_OPAQUE)

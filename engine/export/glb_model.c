@@ -1,10 +1,9 @@
 #include "export/glb_model.h"
 
+#include "base/memory.h"
 #include "export/glb_nodes.h"
 #include "export/glb_paint.h"
 #include "export/glb_scene.h"
-
-#include <stdlib.h>
 
 typedef struct model_writer {
     glb glb;
@@ -28,7 +27,7 @@ static sb_result split_instances(model_writer *w, size_t first, size_t *end, sb_
     const cJSON *attributes = document_member(instancing, "attributes");
     const cJSON *any = document_at(document, DOCUMENT_ACCESSORS, document_index(attributes ? attributes->child : NULL));
     uint32_t count = (uint32_t)document_number(any, "count", 0);
-    int *nodes = calloc((size_t)count + 1, sizeof *nodes);
+    int *nodes = memory_calloc((size_t)count + 1, sizeof *nodes);
     if (!nodes)
         return error_memory(error);
     bool changed = false;
@@ -50,7 +49,7 @@ static sb_result split_instances(model_writer *w, size_t first, size_t *end, sb_
                     cJSON_CreateString(images->object->info.name));
         }
     }
-    free(nodes);
+    memory_free(nodes);
     return result;
 }
 
@@ -79,7 +78,7 @@ static sb_result find_nodes(model_writer *w, sb_error *error) {
 static sb_result paint_meshes(model_writer *w, sb_error *error) {
     document *document = &w->glb.document;
     size_t mesh_count = document->lists[DOCUMENT_MESHES].count;
-    uint32_t *users = calloc(mesh_count + 1, sizeof *users);
+    uint32_t *users = memory_calloc(mesh_count + 1, sizeof *users);
     if (!document_own(document, users))
         return error_memory(error);
     for (size_t i = 0; i < document->lists[DOCUMENT_NODES].count; i++) {
@@ -108,7 +107,7 @@ static sb_result move_nodes(model_writer *w, sb_error *error) {
     glb_move *moves = NULL;
     for (size_t i = 0; i < w->count && !moves; i++)
         if (w->nodes[i] >= 0 && w->objects[i].moved &&
-            !document_own(document, moves = calloc(document->lists[DOCUMENT_NODES].count, sizeof *moves)))
+            !document_own(document, moves = memory_calloc(document->lists[DOCUMENT_NODES].count, sizeof *moves)))
             return error_memory(error);
     mat4s root = w->scene->source.root;
     for (size_t i = 0; moves && i < w->count; i++) {
@@ -175,11 +174,14 @@ static sb_result edit_and_write(model_writer *w, staged_file *file, sb_error *er
 sb_result glb_model_write(const scene *scene, const export_images *objects, size_t count, staged_file *file,
                           const warner *warner, sb_error *error) {
     const document *source = &scene->source.document;
-    model_writer w = {
-        .scene = scene, .objects = objects, .count = count, .warner = warner, .nodes = calloc(count + 1, sizeof(int))};
+    model_writer w = {.scene = scene,
+                      .objects = objects,
+                      .count = count,
+                      .warner = warner,
+                      .nodes = memory_calloc(count + 1, sizeof(int))};
     bool started = glb_start(&w.glb, source->json.root ? source : NULL) && w.nodes;
     sb_result result = started ? edit_and_write(&w, file, error) : error_memory(error);
     glb_free(&w.glb);
-    free(w.nodes);
+    memory_free(w.nodes);
     return result;
 }

@@ -1,9 +1,8 @@
 #include "export/glb_nodes.h"
 
+#include "base/memory.h"
 #include "export/glb_vertices.h"
 #include "scene/accessor.h"
-
-#include <stdlib.h>
 
 #define INSTANCING "EXT_mesh_gpu_instancing"
 
@@ -15,7 +14,7 @@ static sb_result copy_to_nodes(glb *glb, const cJSON *attribute, const int *node
         key = strcmp(attribute->string, keys[i][0]) == 0 ? keys[i][1] : key;
     accessor read;
     TRY(accessor_open(&glb->document, document_index(attribute), &read, error));
-    float *values = calloc((size_t)read.count + 1, (size_t)read.width * sizeof *values);
+    float *values = memory_calloc((size_t)read.count + 1, (size_t)read.width * sizeof *values);
     if (!values)
         return error_memory(error);
     accessor_read_floats(&read, read.width, values);
@@ -29,7 +28,7 @@ static sb_result copy_to_nodes(glb *glb, const cJSON *attribute, const int *node
             glb_set(glb, key ? node : glb_member(glb, node, "extras"), key ? key : attribute->string,
                     read.width == 1 ? cJSON_CreateNumber(*own) : cJSON_CreateFloatArray(own, read.width));
     }
-    free(values);
+    memory_free(values);
     return SB_OK;
 }
 
@@ -46,7 +45,7 @@ static int add_instance_node(glb *glb, cJSON *parent) {
 
 sb_result glb_nodes_split_instances(glb *glb, uint32_t node, int *nodes, uint32_t count, sb_error *error) {
     cJSON *parent = document_at(&glb->document, DOCUMENT_NODES, node);
-    uint32_t *staying = calloc((size_t)count + 1, sizeof *staying), left = 0;
+    uint32_t *staying = memory_calloc((size_t)count + 1, sizeof *staying), left = 0;
     if (!document_own(&glb->document, staying))
         return error_memory(error);
     for (uint32_t i = 0; i < count; i++) {
@@ -150,7 +149,7 @@ sb_result glb_nodes_move(glb *glb, const glb_move *moves, const warner *warner, 
     document *document = &glb->document;
     size_t count = document->lists[DOCUMENT_NODES].count;
     // A node starts as 0, is 1 once it is known to have a parent, and 2 once it has had its turn.
-    uint8_t *states = calloc(count + 1, 1);
+    uint8_t *states = memory_calloc(count + 1, 1);
     pending_nodes stack = {0};
     bool ok = states != NULL;
     for (size_t i = 0; ok && i < count; i++) {
@@ -172,7 +171,7 @@ sb_result glb_nodes_move(glb *glb, const glb_move *moves, const warner *warner, 
         move_node(glb, node, &moves[at.index], &at, warner);
         ok = push_children(&stack, document_member(node, "children"), at);
     }
-    free(states);
-    free(stack.items);
+    memory_free(states);
+    memory_free(stack.items);
     return ok ? SB_OK : error_memory(error);
 }

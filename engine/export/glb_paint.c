@@ -1,9 +1,9 @@
 #include "export/glb_paint.h"
 
+#include "base/memory.h"
 #include "export/glb_vertices.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
 
@@ -101,12 +101,12 @@ static void add_material(const mesh_painter *painter, const bake_primitive *bake
     made->index = glb_add_copy(glb, DOCUMENT_MATERIALS, made->original, &material);
     const char *old_name = document_text(made->original, "name");
     char *name;
-    if (!material || asprintf(&name, "%s%s%s", old_name, *old_name ? "_" : "", images->object->info.name) < 0) {
+    if (!material || memory_asprintf(&name, "%s%s%s", old_name, *old_name ? "_" : "", images->object->info.name) < 0) {
         glb->document.json.failed = true;
         return;
     }
     glb_set(glb, material, "name", cJSON_CreateString(name));
-    free(name);
+    memory_free(name);
     int64_t first_baked = (int64_t)glb->document.lists[DOCUMENT_TEXTURES].count;
     for (int map = 0; map < images->slots->count; map++) {
         const map_slot *slot = &images->slots->items[map];
@@ -126,7 +126,7 @@ static sb_result choose_wrap(const export_images *images, const source_primitive
     if (!export_images_keep_layout(images))
         return SB_OK;
     size_t count = (size_t)primitive->count * 6;
-    float *uvs = calloc(count + 1, sizeof *uvs);
+    float *uvs = memory_calloc(count + 1, sizeof *uvs);
     if (!uvs)
         return error_memory(error);
     sb_result result =
@@ -134,7 +134,7 @@ static sb_result choose_wrap(const export_images *images, const source_primitive
     for (size_t i = 0; i < count; i++)
         if (fabsf(uvs[i] - 0.5f) > 0.501f)
             *wrap = WRAP_REPEAT;
-    free(uvs);
+    memory_free(uvs);
     return result;
 }
 
@@ -205,6 +205,6 @@ sb_result glb_paint_mesh(glb *glb, const export_images *images, cJSON *mesh, con
                    images->object->info.name);
     if (result != SB_OK)
         error_prefix(error, "%s", images->object->info.name);
-    free(painter.materials.items);
+    memory_free(painter.materials.items);
     return result;
 }

@@ -1,9 +1,9 @@
 #include "export/glb_scene.h"
 
+#include "base/memory.h"
 #include "export/tangents.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { POSITION, NORMAL, TANGENT, COLOR, PAINT_UVS, ATTRIBUTES = PAINT_UVS + 1 + GLB_MATERIAL_UV_SETS };
 
@@ -20,13 +20,13 @@ bool glb_scene_start(glb_scene *writer, glb *glb, const scene *scene, const expo
     for (size_t i = 0; i < count; i++)
         if (!objects[i].removed && objects[i].object->shape->index >= shapes)
             shapes = objects[i].object->shape->index + 1;
-    *writer = (glb_scene){.glb = glb, .scene = scene, .shapes = calloc(shapes, sizeof(shared_shape))};
+    *writer = (glb_scene){.glb = glb, .scene = scene, .shapes = memory_calloc(shapes, sizeof(shared_shape))};
     return glb_materials_start(&writer->materials, glb, &scene->look) && writer->shapes;
 }
 
 void glb_scene_free(glb_scene *writer) {
     glb_materials_free(&writer->materials);
-    free(writer->shapes);
+    memory_free(writer->shapes);
 }
 
 // The tangents that go with the paint UVs, by vertex. The document owns them. NULL when out of memory.
@@ -34,21 +34,21 @@ static const vec4s *make_tangents(glb *glb, const export_images *images) {
     const surface *surface = &images->object->shape->surface;
     size_t count = (size_t)surface->mesh.triangle_count * 3;
     const uint32_t *vertices = *surface->mesh.triangles;
-    vec3s *positions = calloc(count, sizeof *positions), *normals = calloc(count, sizeof *normals);
-    vec2s *uvs = positions && normals ? calloc(count, sizeof *uvs) : NULL;
+    vec3s *positions = memory_calloc(count, sizeof *positions), *normals = memory_calloc(count, sizeof *normals);
+    vec2s *uvs = positions && normals ? memory_calloc(count, sizeof *uvs) : NULL;
     for (size_t c = 0; uvs && c < count; c++) {
         positions[c] = images->positions[vertices[c]];
         normals[c] = images->normals[vertices[c]];
         uvs[c] = surface->paint_uvs[vertices[c]];
     }
     vec4s *by_corner = uvs ? tangents_generate(positions, normals, uvs, surface->mesh.triangle_count) : NULL;
-    vec4s *by_vertex = by_corner ? calloc(surface->mesh.vertex_count, sizeof *by_vertex) : NULL;
+    vec4s *by_vertex = by_corner ? memory_calloc(surface->mesh.vertex_count, sizeof *by_vertex) : NULL;
     for (size_t c = 0; by_vertex && c < count; c++)
         by_vertex[vertices[c]] = by_corner[c];
-    free(positions);
-    free(normals);
-    free(uvs);
-    free(by_corner);
+    memory_free(positions);
+    memory_free(normals);
+    memory_free(uvs);
+    memory_free(by_corner);
     return document_own(&glb->document, by_vertex) ? by_vertex : NULL;
 }
 

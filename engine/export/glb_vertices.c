@@ -2,10 +2,10 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/memory.h"
 #include "scene/accessor.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define UNUSED UINT32_MAX
 
@@ -15,12 +15,13 @@ sb_result glb_vertices_gather(glb *glb, int64_t from, const uint32_t *sources, u
     TRY(accessor_open(&glb->document, from, &old, error));
     // Each vertex's data must start on a multiple of four bytes.
     size_t stride = target == GLB_VERTICES ? (old.element_size + 3) / 4 * 4 : old.element_size;
-    uint8_t *values = calloc((size_t)old.count + 1, stride), *gathered = values ? calloc(count, stride) : NULL;
+    uint8_t *values = memory_calloc((size_t)old.count + 1, stride),
+            *gathered = values ? memory_calloc(count, stride) : NULL;
     if (gathered)
         accessor_read_bytes(&old, stride, values);
     for (size_t i = 0; gathered && i < count; i++)
         memcpy(gathered + i * stride, values + (sources[i] < old.count ? sources[i] : old.count) * stride, stride);
-    free(values);
+    memory_free(values);
     if (!document_own(&glb->document, gathered))
         return error_memory(error);
     int view = glb_add_view(glb, gathered, count * stride, target);
@@ -51,7 +52,7 @@ typedef struct vertex_split {
 
 // Drops the vertices that no triangle uses, because primitives may each use a little of one large array.
 static bool number_used(vertex_split *split) {
-    uint32_t *numbers = calloc((size_t)split->old_count + 1, sizeof *numbers), *indices = *split->triangles;
+    uint32_t *numbers = memory_calloc((size_t)split->old_count + 1, sizeof *numbers), *indices = *split->triangles;
     size_t count = (size_t)split->triangle_count * 3;
     for (size_t c = 0; numbers && c < count; c++)
         numbers[indices[c]] = 1;
@@ -62,7 +63,7 @@ static bool number_used(vertex_split *split) {
         }
     for (size_t c = 0; numbers && c < count; c++)
         indices[c] = numbers[indices[c]];
-    free(numbers);
+    memory_free(numbers);
     return numbers != NULL;
 }
 
@@ -93,9 +94,9 @@ static sb_result split_vertices(const source_mesh *mesh, const source_primitive 
     TRY(accessor_read_triangles(mesh->document, primitive->json, &split->triangles, &split->triangle_count, error));
     size_t most = (size_t)split->triangle_count * 3 + 1;
     split->old_count = positions.count;
-    split->sources = calloc(most * 2, sizeof *split->sources);
-    split->corners = calloc(most * 2, sizeof *split->corners);
-    split->uvs = calloc(most * 2, sizeof *split->uvs);
+    split->sources = memory_calloc(most * 2, sizeof *split->sources);
+    split->corners = memory_calloc(most * 2, sizeof *split->corners);
+    split->uvs = memory_calloc(most * 2, sizeof *split->uvs);
     if (!split->sources || !split->corners || !split->uvs || !number_used(split))
         return error_memory(error);
     for (uint32_t c = 0; c < primitive->count * 3; c++) {
@@ -122,7 +123,7 @@ static sb_result gather_attributes(glb *glb, cJSON *attributes, const vertex_spl
 // The document gets a copy of the values.
 static int add_values(glb *glb, const void *values, size_t count, int width) {
     size_t size = count * (size_t)width * 4;
-    void *copy = malloc(size + 1);
+    void *copy = memory_alloc(size + 1);
     return document_own(&glb->document, copy) ? glb_add_accessor(glb, memcpy(copy, values, size), count, width) : -1;
 }
 
@@ -141,7 +142,7 @@ static void zero_targets(glb *glb, cJSON *edited, const char *name) {
 }
 
 static int add_tangents(glb *glb, const vertex_split *split) {
-    vec4s *tangents = calloc((size_t)split->count + 1, sizeof *tangents);
+    vec4s *tangents = memory_calloc((size_t)split->count + 1, sizeof *tangents);
     for (uint32_t v = 0; tangents && v < split->count; v++)
         tangents[v] = split->corners[v] == UNUSED ? (vec4s){{1, 0, 0, 1}} : split->frames.repainted[split->corners[v]];
     return document_own(&glb->document, tangents) ? glb_add_accessor(glb, tangents, split->count, 4) : -1;
@@ -184,10 +185,10 @@ sb_result glb_vertices_unwrap(glb *glb, const source_mesh *mesh, const source_pr
         result = source_mesh_frames(mesh, primitive, -1, &split.frames, error);
     if (result == SB_OK)
         result = replace_vertices(glb, edited, &split, old_uv_set, error);
-    free(split.triangles);
-    free(split.sources);
-    free(split.corners);
-    free(split.uvs);
+    memory_free(split.triangles);
+    memory_free(split.sources);
+    memory_free(split.corners);
+    memory_free(split.uvs);
     hash_table_free(&split.copies);
     source_frames_free(&split.frames);
     return result;
@@ -205,7 +206,7 @@ void glb_vertices_remove_colors(glb *glb, cJSON *edited) {
         return;
     int width = strcmp(document_text(old, "type"), "VEC3") == 0 ? 3 : 4;
     size_t count = (size_t)document_number(old, "count", 0);
-    float *white = calloc(count + 1, (size_t)width * sizeof *white);
+    float *white = memory_calloc(count + 1, (size_t)width * sizeof *white);
     for (size_t i = 0; white && i < count * (size_t)width; i++)
         white[i] = 1;
     if (document_own(&glb->document, white))

@@ -1,9 +1,8 @@
 #include "export/image_files.h"
 
+#include "base/memory.h"
 #include "base/png.h"
 #include "export/dilate.h"
-
-#include <stdlib.h>
 
 // Gives the pixels that were out of reach the mean of the known ones, which keeps the smallest mipmaps from darkening.
 static void fill_rest(dilate_image image, int copied, const uint8_t *distances) {
@@ -32,7 +31,7 @@ static void fill_rest(dilate_image image, int copied, const uint8_t *distances) 
 
 static bool pad(const export_images *images, int map, dilate_image image) {
     size_t count = export_images_texels(images);
-    uint8_t *distances = malloc(count);
+    uint8_t *distances = memory_alloc(count);
     if (!distances)
         return false;
     dilate(image, image.channels, memcpy(distances, images->gaps, count));
@@ -43,16 +42,16 @@ static bool pad(const export_images *images, int map, dilate_image image) {
         dilate(image, 3, distances);
     }
     fill_rest(image, map == MAP_PAINT ? 3 : image.channels, distances);
-    free(distances);
+    memory_free(distances);
     return true;
 }
 
 static sb_result write_file(image_file *file, const char *folder, dilate_image image, sb_error *error) {
     char *path;
-    if (asprintf(&path, "%s/%s", folder, file->name) < 0)
+    if (memory_asprintf(&path, "%s/%s", folder, file->name) < 0)
         return error_memory(error);
     sb_result result = platform_stage(&file->staged, path, error);
-    free(path);
+    memory_free(path);
     TRY(result);
     TRY(png_write(file->staged.stream, file->staged.path, image.pixels, image.width, image.height, image.channels,
                   error));
@@ -62,14 +61,14 @@ static sb_result write_file(image_file *file, const char *folder, dilate_image i
 
 static sb_result write_cut_out(const image_set *set, int map, const char *folder, dilate_image whole, sb_error *error) {
     size_t channels = (size_t)whole.channels, row = (size_t)set->width * channels;
-    dilate_image part = {malloc(row * (size_t)set->height), set->width, set->height, whole.channels};
+    dilate_image part = {memory_alloc(row * (size_t)set->height), set->width, set->height, whole.channels};
     if (!part.pixels)
         return error_memory(error);
     for (size_t y = 0; y < (size_t)set->height; y++)
         memcpy(part.pixels + y * row,
                whole.pixels + (((size_t)set->y + y) * (size_t)whole.width + (size_t)set->x) * channels, row);
     sb_result result = write_file(&set->files[map], folder, part, error);
-    free(part.pixels);
+    memory_free(part.pixels);
     return result;
 }
 
@@ -81,7 +80,7 @@ sb_result image_files_write(export_images *images, int map, const char *folder, 
     for (const image_set *set = images->sets + 1; set < images->sets + images->set_count; set++)
         if (set->maps >> map & 1)
             TRY(write_cut_out(set, map, folder, whole, error));
-    free(images->pixels[map]);
+    memory_free(images->pixels[map]);
     images->pixels[map] = NULL;
     return SB_OK;
 }

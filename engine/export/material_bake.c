@@ -1,10 +1,10 @@
 #include "export/material_bake.h"
 
 #include "base/color.h"
+#include "base/memory.h"
 #include "geometry/texel_map.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum { MAX_TAPS = 4, VISIBLE_COVER = 129 }; // less cover rounds to 0 in 8 bits
 
@@ -42,7 +42,7 @@ sb_result material_bake_open(bake_primitive *baked, const source_mesh *mesh, uin
                 baked->uvs[map] = baked->uvs[earlier];
         if (texture->image < 0 || baked->uvs[map])
             continue;
-        if (!(baked->uvs[map] = calloc((size_t)primitive->count * 3 + 1, sizeof(vec2s))))
+        if (!(baked->uvs[map] = memory_calloc((size_t)primitive->count * 3 + 1, sizeof(vec2s))))
             return error_memory(error);
         int64_t index = source_mesh_numbered(primitive->json, "TEXCOORD", texture->uv_set);
         if (index < 0)
@@ -59,7 +59,7 @@ void material_bake_close(bake_primitive *baked) {
         for (int sharer = map; sharer < MAP_MAX; sharer++)
             if (baked->uvs[sharer] == uvs)
                 baked->uvs[sharer] = NULL;
-        free(uvs);
+        memory_free(uvs);
     }
     source_frames_free(&baked->frames);
 }

@@ -1,10 +1,10 @@
 #include "export/source_mesh.h"
 
+#include "base/memory.h"
 #include "export/tangents.h"
 #include "scene/accessor.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 // The first triangle of the surface that comes from this one of the engine's mesh, or from a later one.
 static uint32_t first_from(const surface *surface, uint32_t source_triangle) {
@@ -31,7 +31,7 @@ static uint32_t texture_set_of(const surface *surface, uint32_t triangle) {
 
 bool source_mesh_start(source_mesh *mesh, const source *source, const source_link *link, const surface *surface) {
     *mesh = (source_mesh){&source->document, surface, NULL, link->loaded ? link->run_count : 1};
-    if (!(mesh->primitives = calloc(mesh->count, sizeof *mesh->primitives)))
+    if (!(mesh->primitives = memory_calloc(mesh->count, sizeof *mesh->primitives)))
         return false;
     if (!link->loaded) {
         mesh->primitives[0].count = surface->mesh.triangle_count;
@@ -55,7 +55,7 @@ bool source_mesh_start(source_mesh *mesh, const source *source, const source_lin
 }
 
 void source_mesh_free(source_mesh *mesh) {
-    free(mesh->primitives);
+    memory_free(mesh->primitives);
     *mesh = (source_mesh){0};
 }
 
@@ -86,7 +86,7 @@ sb_result source_mesh_read(const source_mesh *mesh, const source_primitive *prim
     uint32_t(*triangles)[3], count;
     TRY(accessor_open(mesh->document, index, &from, error));
     TRY(accessor_read_triangles(mesh->document, primitive->json, &triangles, &count, error));
-    float *values = calloc((size_t)from.count + 1, (size_t)width * sizeof *values);
+    float *values = memory_calloc((size_t)from.count + 1, (size_t)width * sizeof *values);
     if (values)
         accessor_read_floats(&from, width, values);
     for (uint32_t c = 0; values && c < primitive->count * 3; c++) {
@@ -98,8 +98,8 @@ sb_result source_mesh_read(const source_mesh *mesh, const source_primitive *prim
         }
     }
     sb_result result = values ? SB_OK : error_memory(error);
-    free(values);
-    free(triangles);
+    memory_free(values);
+    memory_free(triangles);
     return result;
 }
 
@@ -134,7 +134,7 @@ static sb_result fill_frames(const source_mesh *mesh, const source_primitive *pr
     complete_normals(mesh, primitive, positions, frames->normals);
     // glTF ignores the tangents of a primitive that has no normals.
     if (uv_set >= 0 && tangents >= 0 && normals >= 0) {
-        if ((frames->original = calloc((size_t)primitive->count * 3 + 1, sizeof(vec4s))))
+        if ((frames->original = memory_calloc((size_t)primitive->count * 3 + 1, sizeof(vec4s))))
             TRY(source_mesh_read(mesh, primitive, tangents, 4, (float *)frames->original, error));
     } else if (uv_set >= 0) {
         TRY(source_mesh_read(mesh, primitive, source_mesh_numbered(json, "TEXCOORD", uv_set), 2, (float *)uvs, error));
@@ -149,20 +149,20 @@ static sb_result fill_frames(const source_mesh *mesh, const source_primitive *pr
 sb_result source_mesh_frames(const source_mesh *mesh, const source_primitive *primitive, int uv_set,
                              source_frames *frames, sb_error *error) {
     size_t count = (size_t)primitive->count * 3 + 1;
-    *frames = (source_frames){.normals = calloc(count, sizeof(vec3s))};
-    vec3s *positions = calloc(count, sizeof *positions);
-    vec2s *uvs = calloc(count, sizeof *uvs);
+    *frames = (source_frames){.normals = memory_calloc(count, sizeof(vec3s))};
+    vec3s *positions = memory_calloc(count, sizeof *positions);
+    vec2s *uvs = memory_calloc(count, sizeof *uvs);
     sb_result result = frames->normals && positions && uvs
                            ? fill_frames(mesh, primitive, uv_set, positions, uvs, frames, error)
                            : error_memory(error);
-    free(positions);
-    free(uvs);
+    memory_free(positions);
+    memory_free(uvs);
     return result;
 }
 
 void source_frames_free(source_frames *frames) {
-    free(frames->normals);
-    free(frames->original);
-    free(frames->repainted);
+    memory_free(frames->normals);
+    memory_free(frames->original);
+    memory_free(frames->repainted);
     *frames = (source_frames){0};
 }

@@ -2,8 +2,7 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
-
-#include <stdlib.h>
+#include "base/memory.h"
 
 typedef struct corner_key {
     vec3s position, normal;
@@ -68,8 +67,8 @@ static vec4s normalise(vec4s sum, vec3s normal) {
 }
 
 vec4s *tangents_generate(const vec3s *positions, const vec3s *normals, const vec2s *uvs, uint32_t triangle_count) {
-    uint32_t count = triangle_count * 3, *firsts = calloc((size_t)count + 1, sizeof *firsts);
-    corners all = {positions, normals, uvs, firsts ? calloc((size_t)count + 1, sizeof(vec4s)) : NULL};
+    uint32_t count = triangle_count * 3, *firsts = memory_calloc((size_t)count + 1, sizeof *firsts);
+    corners all = {positions, normals, uvs, firsts ? memory_calloc((size_t)count + 1, sizeof(vec4s)) : NULL};
     hash_table table = {0};
     bool ok = all.tangents != NULL;
     for (uint32_t c = 0; ok && c < count && (ok = hash_table_reserve(&table, 1)); c++) {
@@ -81,8 +80,8 @@ vec4s *tangents_generate(const vec3s *positions, const vec3s *normals, const vec
     for (uint32_t c = 0; ok && c < count; c++)
         all.tangents[c] = firsts[c] == c ? normalise(all.tangents[c], normals[c]) : all.tangents[firsts[c]];
     hash_table_free(&table);
-    free(firsts);
+    memory_free(firsts);
     if (!ok)
-        free(all.tangents);
+        memory_free(all.tangents);
     return ok ? all.tangents : NULL;
 }

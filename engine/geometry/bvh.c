@@ -1,6 +1,6 @@
 #include "geometry/bvh.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 // Below this depth nodes are halved by count, which bounds a walk's stack.
 enum { DEEPEST_MIDDLE_SPLIT = 56 };
@@ -59,10 +59,11 @@ static box build_node(builder *builder, uint32_t node, uint32_t first, uint32_t 
 
 bool bvh_build(bvh *tree, const box *boxes, uint32_t count, uint32_t leaf_size) {
     size_t room = (size_t)count + 1;
-    builder builder = {.boxes = boxes, .items = malloc(room * sizeof(item)), .leaf_size = leaf_size};
-    builder.tree = (bvh){.nodes = malloc(2 * room * sizeof(bvh_node)), .items = malloc(room * sizeof(uint32_t))};
+    builder builder = {.boxes = boxes, .items = memory_alloc(room * sizeof(item)), .leaf_size = leaf_size};
+    builder.tree =
+        (bvh){.nodes = memory_alloc(2 * room * sizeof(bvh_node)), .items = memory_alloc(room * sizeof(uint32_t))};
     if (!builder.items || !builder.tree.nodes || !builder.tree.items) {
-        free(builder.items);
+        memory_free(builder.items);
         bvh_free(&builder.tree);
         return false;
     }
@@ -71,8 +72,8 @@ bool bvh_build(bvh *tree, const box *boxes, uint32_t count, uint32_t leaf_size) 
             builder.items[builder.tree.item_count++] = (item){box_center(boxes[i]), i};
     if (builder.tree.item_count > 0)
         build_node(&builder, builder.tree.node_count++, 0, builder.tree.item_count, 0);
-    free(builder.items);
-    bvh_node *trimmed = realloc(builder.tree.nodes, (builder.tree.node_count + 1) * sizeof *trimmed);
+    memory_free(builder.items);
+    bvh_node *trimmed = memory_realloc(builder.tree.nodes, (builder.tree.node_count + 1) * sizeof *trimmed);
     builder.tree.nodes = trimmed ? trimmed : builder.tree.nodes;
     bvh_free(tree);
     *tree = builder.tree;
@@ -80,7 +81,7 @@ bool bvh_build(bvh *tree, const box *boxes, uint32_t count, uint32_t leaf_size) 
 }
 
 void bvh_free(bvh *tree) {
-    free(tree->nodes);
-    free(tree->items);
+    memory_free(tree->nodes);
+    memory_free(tree->items);
     *tree = (bvh){0};
 }

@@ -1,6 +1,7 @@
 #include "geometry/clusters.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 static box triangle_bounds(const clusters *clusters, uint32_t triangle) {
@@ -28,7 +29,7 @@ static void fill_columns(const clusters *clusters, uint32_t item) {
 
 static bool allocate_columns(clusters *clusters) {
     size_t length = clusters->tree.item_count + CLUSTER_SIZE;
-    clusters->columns[0] = calloc(length * CLUSTER_COLUMNS, sizeof(float));
+    clusters->columns[0] = memory_calloc(length * CLUSTER_COLUMNS, sizeof(float));
     for (int column = 1; column < CLUSTER_COLUMNS && clusters->columns[0]; column++)
         clusters->columns[column] = clusters->columns[column - 1] + length;
     return clusters->columns[0] != NULL;
@@ -36,11 +37,11 @@ static bool allocate_columns(clusters *clusters) {
 
 bool clusters_build(clusters *clusters, const mesh *mesh) {
     *clusters = (struct clusters){.positions = mesh->positions, .normals = mesh->normals, .triangles = mesh->triangles};
-    box *boxes = malloc(mesh->triangle_count * sizeof *boxes);
+    box *boxes = memory_alloc(mesh->triangle_count * sizeof *boxes);
     for (uint32_t t = 0; boxes && t < mesh->triangle_count; t++)
         boxes[t] = triangle_bounds(clusters, t);
     bool built = boxes && bvh_build(&clusters->tree, boxes, mesh->triangle_count, CLUSTER_SIZE);
-    free(boxes);
+    memory_free(boxes);
     if (!built || !allocate_columns(clusters))
         return false;
     for (uint32_t item = 0; item < clusters->tree.item_count; item++)
@@ -51,9 +52,9 @@ bool clusters_build(clusters *clusters, const mesh *mesh) {
 bool clusters_copy(clusters *copy, const clusters *original, const vec3s *positions, const vec3s *normals) {
     const bvh *tree = &original->tree;
     *copy = (clusters){.positions = positions, .normals = normals, .triangles = original->triangles, .tree = *tree};
-    copy->tree.nodes = malloc(tree->node_count * sizeof *tree->nodes);
-    copy->tree.items = malloc(tree->item_count * sizeof *tree->items);
-    copy->stale = calloc(tree->node_count, sizeof *copy->stale);
+    copy->tree.nodes = memory_alloc(tree->node_count * sizeof *tree->nodes);
+    copy->tree.items = memory_alloc(tree->item_count * sizeof *tree->items);
+    copy->stale = memory_calloc(tree->node_count, sizeof *copy->stale);
     if (!copy->tree.nodes || !copy->tree.items || !copy->stale)
         return false;
     memcpy(copy->tree.nodes, tree->nodes, tree->node_count * sizeof *tree->nodes);
@@ -63,8 +64,8 @@ bool clusters_copy(clusters *copy, const clusters *original, const vec3s *positi
 
 void clusters_free(clusters *clusters) {
     bvh_free(&clusters->tree);
-    free(clusters->columns[0]);
-    free(clusters->stale);
+    memory_free(clusters->columns[0]);
+    memory_free(clusters->stale);
     *clusters = (struct clusters){0};
 }
 

@@ -1,15 +1,15 @@
 #include "geometry/deform.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 void deform_free(deform *deform) {
     if (!deform)
         return;
-    free(deform->bind_positions);
-    free(deform->bind_normals);
-    free(deform->joints);
-    free(deform->weights);
-    free(deform->morph_positions);
-    free(deform->morph_normals);
-    free(deform);
+    memory_free(deform->bind_positions);
+    memory_free(deform->bind_normals);
+    memory_free(deform->joints);
+    memory_free(deform->weights);
+    memory_free(deform->morph_positions);
+    memory_free(deform->morph_normals);
+    memory_free(deform);
 }

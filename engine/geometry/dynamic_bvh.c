@@ -1,11 +1,11 @@
 #include "geometry/dynamic_bvh.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 void dynamic_bvh_free(dynamic_bvh *bvh) {
-    free(bvh->boxes.items);
-    free(bvh->moved.items);
-    free(bvh->moved_list.items);
+    memory_free(bvh->boxes.items);
+    memory_free(bvh->moved.items);
+    memory_free(bvh->moved_list.items);
     bvh_free(&bvh->tree);
     *bvh = (struct dynamic_bvh){0};
 }

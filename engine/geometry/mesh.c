@@ -1,22 +1,21 @@
 #include "geometry/mesh.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "geometry/surface.h"
 
-#include <stdlib.h>
-
 void mesh_free(mesh *mesh) {
-    free(mesh->positions);
-    free(mesh->normals);
-    free(mesh->triangles);
-    free(mesh->parts);
+    memory_free(mesh->positions);
+    memory_free(mesh->normals);
+    memory_free(mesh->triangles);
+    memory_free(mesh->parts);
     for (int set = 0; set < MESH_UV_SETS; set++)
-        free(mesh->uv_sets[set]);
-    free(mesh->color_uvs);
-    free(mesh->detail_uvs);
+        memory_free(mesh->uv_sets[set]);
+    memory_free(mesh->color_uvs);
+    memory_free(mesh->detail_uvs);
     for (int map = 0; map < MESH_MAPS; map++)
-        free(mesh->map_uvs[map]);
-    free(mesh->colors);
+        memory_free(mesh->map_uvs[map]);
+    memory_free(mesh->colors);
     deform_free(mesh->deform);
     *mesh = (struct mesh){0};
 }
@@ -32,10 +31,10 @@ uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle) {
 
 void surface_free(surface *surface) {
     mesh_free(&surface->mesh);
-    free(surface->paint_uvs);
-    free(surface->sources);
-    free(surface->texture_sets);
-    free(surface->source_triangles);
+    memory_free(surface->paint_uvs);
+    memory_free(surface->sources);
+    memory_free(surface->texture_sets);
+    memory_free(surface->source_triangles);
     *surface = (struct surface){0};
 }
 

@@ -1,8 +1,7 @@
 #include "geometry/mip_limits.h"
 
+#include "base/memory.h"
 #include "geometry/texel_map.h"
-
-#include <stdlib.h>
 
 enum { SAFE_LEVEL = 2, TOP_LEVEL = 6, QUARTER = TEXEL_TILE / 2 };
 
@@ -33,7 +32,7 @@ uint16_t *mip_limits_find(const surface *surface, const bvh *tree, const topolog
     int pages_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE,
         pages_y = (surface->height + TEXEL_TILE - 1) / TEXEL_TILE;
     size_t count = (size_t)pages_x * (size_t)pages_y;
-    limiter limiter = {malloc(count * sizeof(uint16_t)), pages_x, 0};
+    limiter limiter = {memory_alloc(count * sizeof(uint16_t)), pages_x, 0};
     if (!limiter.limits)
         return NULL;
     for (size_t i = 0; i < count; i++)

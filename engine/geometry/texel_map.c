@@ -1,6 +1,7 @@
 #include "geometry/texel_map.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 enum { LEAF_SIZE = 16 };
@@ -45,7 +46,7 @@ bool texel_map_build(texel_map *map, const surface *surface) {
                        .tiles_y = (surface->height + TEXEL_TILE - 1) / TEXEL_TILE,
                        .cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL,
                        .cells_y = (surface->height + TEXEL_CELL - 1) / TEXEL_CELL};
-    box *boxes = malloc(surface->mesh.triangle_count * sizeof *boxes);
+    box *boxes = memory_alloc(surface->mesh.triangle_count * sizeof *boxes);
     for (uint32_t t = 0; boxes && t < surface->mesh.triangle_count; t++) {
         vec2s corners[3];
         texel_map_corners(surface, t, corners);
@@ -54,7 +55,7 @@ bool texel_map_build(texel_map *map, const surface *surface) {
             boxes[t] = box_add(boxes[t], v3(corners[i].x, corners[i].y, 0));
     }
     bool built = boxes && bvh_build(&map->tree, boxes, surface->mesh.triangle_count, LEAF_SIZE);
-    free(boxes);
+    memory_free(boxes);
     return built;
 }
 

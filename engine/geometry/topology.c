@@ -2,9 +2,8 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/memory.h"
 #include "geometry/texel_map.h"
-
-#include <stdlib.h>
 
 #define NO_TWIN UINT32_MAX
 #define MANY_TWINS (UINT32_MAX - 1)
@@ -162,7 +161,7 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
 // Smooth vertices at one point share the largest value, so that it does not jump at a seam.
 static bool find_deviations(const builder *builder, uint8_t *deviations) {
     const mesh *mesh = &builder->surface->mesh;
-    uint8_t *at_point = calloc(mesh->vertex_count, 1);
+    uint8_t *at_point = memory_calloc(mesh->vertex_count, 1);
     if (!at_point)
         return false;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
@@ -177,21 +176,21 @@ static bool find_deviations(const builder *builder, uint8_t *deviations) {
     }
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         deviations[v] = deviations[v] ? at_point[builder->points[v]] : 0;
-    free(at_point);
+    memory_free(at_point);
     return true;
 }
 
 bool topology_build(topology *topology, const surface *surface, const bvh *tree, const uint8_t *part_flags,
                     const uint64_t *motions) {
     size_t vertices = surface->mesh.vertex_count, triangles = surface->mesh.triangle_count;
-    *topology = (struct topology){malloc(triangles * sizeof(triangle_info)), calloc(vertices, 1)};
+    *topology = (struct topology){memory_alloc(triangles * sizeof(triangle_info)), memory_calloc(vertices, 1)};
     builder builder = {.surface = surface,
                        .vertices = (const uint32_t *)surface->mesh.triangles,
-                       .points = calloc(vertices, sizeof(uint32_t)),
-                       .twins = malloc(3 * triangles * sizeof(uint32_t)),
-                       .groups = calloc(triangles, sizeof(uint32_t)),
-                       .flags = calloc(triangles, 1),
-                       .on_seam = calloc(vertices, sizeof(bool))};
+                       .points = memory_calloc(vertices, sizeof(uint32_t)),
+                       .twins = memory_alloc(3 * triangles * sizeof(uint32_t)),
+                       .groups = memory_calloc(triangles, sizeof(uint32_t)),
+                       .flags = memory_calloc(triangles, 1),
+                       .on_seam = memory_calloc(vertices, sizeof(bool))};
     bool built = topology->triangles && topology->deviations && builder.points && builder.twins && builder.groups &&
                  builder.flags && builder.on_seam && weld_points(&builder, motions) && find_twins(&builder) &&
                  find_deviations(&builder, topology->deviations);
@@ -201,16 +200,16 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
         for (uint32_t i = 0; i < tree->item_count; i++)
             topology->triangles[i] = describe(&builder, tree->items[i]);
     }
-    free(builder.points);
-    free(builder.twins);
-    free(builder.groups);
-    free(builder.flags);
-    free(builder.on_seam);
+    memory_free(builder.points);
+    memory_free(builder.twins);
+    memory_free(builder.groups);
+    memory_free(builder.flags);
+    memory_free(builder.on_seam);
     return built;
 }
 
 void topology_free(topology *topology) {
-    free(topology->triangles);
-    free(topology->deviations);
+    memory_free(topology->triangles);
+    memory_free(topology->deviations);
     *topology = (struct topology){0};
 }

@@ -1,8 +1,8 @@
 #include "gpu/texture_heap.h"
 
+#include "base/memory.h"
 #include "shaders/paint/constants.glsl"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { ROW = 1 << HEAP_ROW_BITS, MOST_ROWS = 16383 };
@@ -93,6 +93,6 @@ void texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, 
 
 void texture_heap_free(texture_heap *heap, const gpu *gl) {
     gpu_drop_texture(gl, &heap->texture);
-    free(heap->gaps.items);
+    memory_free(heap->gaps.items);
     *heap = (texture_heap){.words = heap->words};
 }

@@ -1,8 +1,7 @@
 #include "history/baker.h"
 
+#include "base/memory.h"
 #include "base/platform.h"
-
-#include <stdlib.h>
 
 // Seconds for one cell of one ray. A GPU's time cannot be measured without waiting for it, so a slow one's is assumed.
 #define FIRST_SOFTWARE_CELL 2e-5
@@ -12,7 +11,7 @@
 enum { LEAST_PAGES = 4 };
 
 baker *baker_create(history *history, const gpu *gl, const sb_world_def *def) {
-    baker *made = calloc(1, sizeof *made);
+    baker *made = memory_calloc(1, sizeof *made);
     if (!made)
         return NULL;
     made->history = history;
@@ -35,7 +34,7 @@ void baker_destroy(baker *baker) {
     painter_destroy(baker->painter);
     canvas_store_free(&baker->store);
     poses_free(&baker->poses);
-    free(baker);
+    memory_free(baker);
 }
 
 void baker_reset(baker *baker) {

@@ -1,8 +1,7 @@
 #include "history/history.h"
 
 #include "base/hash.h"
-
-#include <stdlib.h>
+#include "base/memory.h"
 
 void history_start(history *history, const scene *scene, bool kept) {
     *history = (struct history){.kept = kept, .states.scene = scene};
@@ -10,7 +9,7 @@ void history_start(history *history, const scene *scene, bool kept) {
 
 static void forget_events(history *history) {
     while (history->pictures.count > 0)
-        free(history->pictures.items[--history->pictures.count].picture);
+        memory_free(history->pictures.items[--history->pictures.count].picture);
     history->entries.count = history->strokes.count = history->switched.count = history->wipes.count = 0;
     history->authors.count = history->stencils.count = 0;
     hash_table_clear(&history->author_ids);
@@ -22,13 +21,13 @@ void history_free(history *history) {
     forget_events(history);
     state_log_free(&history->states);
     hash_table_free(&history->author_ids);
-    free(history->entries.items);
-    free(history->strokes.items);
-    free(history->switched.items);
-    free(history->wipes.items);
-    free(history->authors.items);
-    free(history->stencils.items);
-    free(history->pictures.items);
+    memory_free(history->entries.items);
+    memory_free(history->strokes.items);
+    memory_free(history->switched.items);
+    memory_free(history->wipes.items);
+    memory_free(history->authors.items);
+    memory_free(history->stencils.items);
+    memory_free(history->pictures.items);
 }
 
 void history_reset(history *history) {
@@ -55,7 +54,7 @@ static void drop_replaced_pictures(history *history) {
     for (uint32_t i = 0; i < history->pictures.count; i++) {
         numbered_picture picture = history->pictures.items[i];
         if (picture.replaced && !is_held_up(history, i)) {
-            free(picture.picture);
+            memory_free(picture.picture);
             continue;
         }
         for (size_t k = 0; k < history->authors.count && kept != i; k++)

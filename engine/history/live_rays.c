@@ -1,6 +1,6 @@
 #include "history/live_rays.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 static bool is_live(const history *history, size_t index) {
     const ray *ray = &history->entries.items[index].ray;
@@ -14,7 +14,7 @@ static bool clears_all(const history *history, size_t index) {
 }
 
 bool live_rays_update(live_rays *live, const history *history) {
-    if (!history->kept && !live->copies && !(live->copies = malloc(SB_LIVE_RAYS * sizeof *live->copies)))
+    if (!history->kept && !live->copies && !(live->copies = memory_alloc(SB_LIVE_RAYS * sizeof *live->copies)))
         return false;
     bool afresh = live->history_revision != history->revision;
     size_t end = history->entries.count, first = end, oldest = afresh ? 0 : (size_t)(live->counted - history->dropped);
@@ -49,5 +49,5 @@ uint32_t live_rays_newest(const live_rays *live, const history *history, const r
 }
 
 void live_rays_free(live_rays *live) {
-    free(live->copies);
+    memory_free(live->copies);
 }

@@ -1,10 +1,10 @@
 #include "history/page_file.h"
 
+#include "base/memory.h"
 #include "canvas/page_codec.h"
 #include "canvas/readback.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
 
 enum { FASTEST = 1, PAGES_AT_ONCE = 128 };
 
@@ -90,7 +90,7 @@ static sb_result write_all(writer *writer, sb_error *error) {
 
 sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, const uint32_t *numbers,
                           sb_error *error) {
-    writer *made = calloc(1, sizeof *made);
+    writer *made = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
     made->baker = baker;
@@ -101,7 +101,7 @@ sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, co
     sb_result result = made->compressor ? write_all(made, error) : error_memory(error);
     readback_free(&made->readback, baker->store.memory.pool.gl);
     libdeflate_free_compressor(made->compressor);
-    free(made);
+    memory_free(made);
     return result;
 }
 
@@ -164,8 +164,8 @@ static sb_result read_all(baker *baker, byte_stream *stream, const page_file_rea
 }
 
 sb_result page_file_read(baker *baker, byte_stream *stream, const page_file_reading *reading, sb_error *error) {
-    page_buffers *buffers = malloc(sizeof *buffers + reading->entries * sizeof(uint32_t));
+    page_buffers *buffers = memory_alloc(sizeof *buffers + reading->entries * sizeof(uint32_t));
     sb_result result = buffers ? read_all(baker, stream, reading, buffers, error) : error_memory(error);
-    free(buffers);
+    memory_free(buffers);
     return result;
 }

@@ -1,8 +1,8 @@
 #include "history/page_logs.h"
 
+#include "base/memory.h"
 #include "canvas/page_codec.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // When catching up, only this many of the last strokes get snapshots.
@@ -274,7 +274,7 @@ sb_result page_logs_undo(page_logs *logs, uint32_t stroke, sb_error *error) {
     for (size_t i = 0; i < list->count; i++)
         result = error_first(
             result, filter(logs, &logs->logs.items[list->items[i]], logs->history->strokes.items[stroke].first, error));
-    free(list->items);
+    memory_free(list->items);
     *list = (log_list){0};
     return result;
 }
@@ -296,9 +296,9 @@ void page_logs_drop_entries(page_logs *logs) {
 }
 
 static void free_log(page_log *log) {
-    free(log->entries.items);
-    free(log->snapshots.items);
-    free(log->base);
+    memory_free(log->entries.items);
+    memory_free(log->snapshots.items);
+    memory_free(log->base);
     *log = (page_log){0};
 }
 
@@ -317,7 +317,7 @@ void page_logs_drop_canvas(page_logs *logs, const canvas *canvas) {
 
 void page_logs_reset(page_logs *logs) {
     while (logs->strokes.count > 0)
-        free(logs->strokes.items[--logs->strokes.count].items);
+        memory_free(logs->strokes.items[--logs->strokes.count].items);
     logs->logs.count = logs->free_logs.count = logs->snapshots.count = logs->oldest_snapshot = 0;
     bit_queue_clear(&logs->queue);
 }
@@ -326,12 +326,12 @@ void page_logs_free(page_logs *logs) {
     for (size_t i = 0; i < logs->logs.count; i++)
         free_log(&logs->logs.items[i]);
     page_logs_reset(logs);
-    free(logs->logs.items);
-    free(logs->free_logs.items);
-    free(logs->starved.items);
-    free(logs->strokes.items);
-    free(logs->snapshots.items);
-    free(logs->queue.words.items);
+    memory_free(logs->logs.items);
+    memory_free(logs->free_logs.items);
+    memory_free(logs->starved.items);
+    memory_free(logs->strokes.items);
+    memory_free(logs->snapshots.items);
+    memory_free(logs->queue.words.items);
 }
 
 bool page_logs_adopt(page_logs *logs, page *page, const uint32_t *entries, size_t count, const uint8_t *base,
@@ -339,7 +339,7 @@ bool page_logs_adopt(page_logs *logs, page *page, const uint32_t *entries, size_
     if (!need_log(logs, page))
         return false;
     page_log *log = log_of(logs, page);
-    if (base && !(log->base = malloc(base_size)))
+    if (base && !(log->base = memory_alloc(base_size)))
         return false;
     if (base)
         memcpy(log->base, base, log->base_size = base_size);

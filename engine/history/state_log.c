@@ -1,6 +1,7 @@
 #include "history/state_log.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -42,9 +43,9 @@ void state_log_free(state_log *log) {
     state_log_drop_changes(log);
     for (size_t i = 0; i < log->objects.count; i++)
         bend_release(log->objects.items[i].state.bend);
-    free(log->changes.items);
-    free(log->objects.items);
-    free(log->reached.items);
+    memory_free(log->changes.items);
+    memory_free(log->objects.items);
+    memory_free(log->reached.items);
     dynamic_bvh_free(&log->pending);
 }
 

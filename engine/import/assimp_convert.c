@@ -1,12 +1,12 @@
 #include "import/assimp_convert.h"
 
+#include "base/memory.h"
 #include "import/assimp_clips.h"
 #include "import/assimp_meshes.h"
 #include "import/fbx_clips.h"
 #include "import/fbx_nodes.h"
 
 #include <assimp/cimport.h>
-#include <stdlib.h>
 
 // glTF's cameras and lights point along -Z. One that points another way in its node gets a child of the same name.
 // NULL if the node is not in the scene.
@@ -82,7 +82,7 @@ static void add_light(const assimp_scene *scene, const struct aiLight *from) {
 
 static sb_result convert(assimp_scene *scene, sb_error *error) {
     TRY(assimp_file_read(scene->file, &scene->extras, &scene->scene, error));
-    scene->materials = calloc(scene->scene->mNumMaterials + 1, sizeof *scene->materials);
+    scene->materials = memory_calloc(scene->scene->mNumMaterials + 1, sizeof *scene->materials);
     if (!scene->materials)
         return error_memory(error);
     TRY(assimp_scene_add_nodes(scene, error));
@@ -106,10 +106,10 @@ sb_result assimp_convert(model_file *file, document *document, sb_error *error) 
         aiReleaseImport(scene.scene);
     mtl_free(&scene.extras.library);
     fbx_graph_free(&scene.extras.fbx);
-    free(scene.extras.content);
+    memory_free(scene.extras.content);
     classic_material_finish(&scene.writer);
-    free(scene.materials);
-    free(scene.nodes.items);
-    free(scene.by_name);
+    memory_free(scene.materials);
+    memory_free(scene.nodes.items);
+    memory_free(scene.by_name);
     return result;
 }

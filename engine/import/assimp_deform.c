@@ -1,11 +1,11 @@
 #include "import/assimp_deform.h"
 
+#include "base/memory.h"
 #include "import/assimp_morphs.h"
 #include "import/fbx_nodes.h"
 #include "import/skinning.h"
 
 #include <assimp/version.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_INFLUENCES = 8 };
@@ -120,8 +120,8 @@ static sb_result finish_weights(skin_writer *writer, size_t vertex_count, sb_err
 
 static sb_result add_skin(skin_writer *writer, const assimp_piece *pieces, size_t count, size_t vertex_count,
                           sb_error *error) {
-    writer->to->joints = calloc(vertex_count * MOST_INFLUENCES, sizeof(uint16_t));
-    writer->to->weights = calloc(vertex_count * MOST_INFLUENCES, sizeof(float));
+    writer->to->joints = memory_calloc(vertex_count * MOST_INFLUENCES, sizeof(uint16_t));
+    writer->to->weights = memory_calloc(vertex_count * MOST_INFLUENCES, sizeof(float));
     if (!writer->to->joints || !writer->to->weights)
         return error_memory(error);
     for (size_t p = 0; p < count; p++)
@@ -163,8 +163,8 @@ static sb_result read_morphs(const assimp_scene *scene, const struct aiNode *nod
     if (deform->morph_count > DEFORM_MAX_MORPHS || total > SKINNING_MAX_DELTAS)
         return error_set(error, SB_ERROR_LIMIT, "%u morph targets of %u vertices; the limits are %d, and %u in all",
                          deform->morph_count, to->vertex_count, DEFORM_MAX_MORPHS, SKINNING_MAX_DELTAS);
-    deform->morph_positions = calloc(total, sizeof(vec3s));
-    deform->morph_normals = calloc(total, sizeof(vec3s));
+    deform->morph_positions = memory_calloc(total, sizeof(vec3s));
+    deform->morph_normals = memory_calloc(total, sizeof(vec3s));
     if (!deform->morph_positions || !deform->morph_normals)
         return error_memory(error);
     for (size_t p = 0; p < count; p++)
@@ -190,7 +190,7 @@ sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const ass
     }
     if (!skinned && made.morph_count == 0)
         return SB_OK;
-    if (!(to->deform = malloc(sizeof *to->deform)))
+    if (!(to->deform = memory_alloc(sizeof *to->deform)))
         return error_memory(error);
     *to->deform = made;
     skin_writer writer = {.scene = scene, .node = node, .to = to->deform};
@@ -198,9 +198,9 @@ sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const ass
     if (made.morph_count > 0)
         TRY(read_morphs(scene, own, writer.name, pieces, count, to, error));
     sb_result result = skinned ? add_skin(&writer, pieces, count, to->vertex_count, error) : SB_OK;
-    free(writer.bones.items);
-    free(writer.joints.items);
-    free(writer.inverse_binds.items);
+    memory_free(writer.bones.items);
+    memory_free(writer.joints.items);
+    memory_free(writer.inverse_binds.items);
     return result;
 }
 

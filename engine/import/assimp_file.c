@@ -1,5 +1,6 @@
 #include "import/assimp_file.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "import/dae_text.h"
 #include "import/file_search.h"
@@ -9,7 +10,6 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/version.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct file_system {
@@ -57,8 +57,8 @@ static enum aiReturn seek_file(struct aiFile *calls, size_t offset, enum aiOrigi
 static void close_file(struct aiFileIO *io, struct aiFile *calls) {
     open_file *file = (open_file *)calls;
     if (file->bytes != ((file_system *)io)->content)
-        free(file->bytes);
-    free(file);
+        memory_free(file->bytes);
+    memory_free(file);
 }
 
 // A file that the model names. For OBJ that is a material library.
@@ -69,7 +69,7 @@ static bool read_other_file(file_system *system, const char *path, open_file *op
         file_search_find(folder, strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path);
     uint8_t *bytes = NULL;
     bool read = found && file_search_read(found, &bytes, &opened->size, NULL) == SB_OK;
-    free(found);
+    memory_free(found);
     opened->bytes = (char *)bytes;
     if (system->file->format != FORMAT_OBJ)
         return read;
@@ -86,7 +86,7 @@ static bool read_other_file(file_system *system, const char *path, open_file *op
 static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, const char *mode) {
     (void)mode;
     file_system *system = (file_system *)io;
-    open_file *opened = malloc(sizeof *opened);
+    open_file *opened = memory_alloc(sizeof *opened);
     if (!opened)
         return NULL;
     *opened = (open_file){
@@ -96,7 +96,7 @@ static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, con
     if (strcmp(file_search_base_name(path), file_search_base_name(system->file->path)) == 0 ||
         read_other_file(system, path, opened))
         return &opened->calls;
-    free(opened);
+    memory_free(opened);
     return NULL;
 }
 
@@ -106,7 +106,7 @@ sb_result assimp_file_failure(sb_error *error) {
     char *reason = text_as_utf8(aiGetErrorString());
     error_write(error, SB_ERROR_FORMAT, "assimp %u.%u cannot read it: %s", aiGetVersionMajor(), aiGetVersionMinor(),
                 reason && *reason ? reason : "it is damaged");
-    free(reason);
+    memory_free(reason);
     return SB_ERROR_FORMAT;
 }
 
@@ -133,7 +133,7 @@ static sb_result read_content(file_system *system, sb_error *error) {
     TRY(file_search_read(file->path, &bytes, &system->size, error));
     if (file->format == FORMAT_OBJ) {
         sb_result result = obj_text_restate(file, (char *)bytes, system->size, &system->content, &system->size, error);
-        free(bytes);
+        memory_free(bytes);
         return result;
     }
     system->content = (char *)bytes;
@@ -159,7 +159,7 @@ sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct
     if (file->format == FORMAT_FBX)
         extras->content = system.content;
     else
-        free(system.content);
+        memory_free(system.content);
     TRY(result);
     if (system.out_of_memory)
         return error_memory(error);

@@ -1,12 +1,12 @@
 #include "import/assimp_meshes.h"
 
+#include "base/memory.h"
 #include "import/assimp_deform.h"
 #include "import/assimp_materials.h"
 #include "import/assimp_morphs.h"
 #include "import/mesh_writer.h"
 #include "import/triangulate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The mesh that was made for a node's list of assimp's meshes.
@@ -32,7 +32,7 @@ static size_t count_triangles(const struct aiMesh *from) {
 static bool add_uvs(const struct aiMesh *from, uint32_t first, mesh *to) {
     for (int given = 0, set = 0; given < AI_MAX_NUMBER_OF_TEXTURECOORDS && set < MESH_UV_SETS; given++) {
         const struct aiVector3D *uvs = from->mTextureCoords[given];
-        if (uvs && !to->uv_sets[set] && !(to->uv_sets[set] = calloc(to->vertex_count, sizeof(vec2s))))
+        if (uvs && !to->uv_sets[set] && !(to->uv_sets[set] = memory_calloc(to->vertex_count, sizeof(vec2s))))
             return false;
         for (uint32_t v = 0; uvs && v < from->mNumVertices; v++)
             to->uv_sets[set][first + v] = (vec2s){{uvs[v].x, 1 - uvs[v].y}};
@@ -44,7 +44,7 @@ static bool add_uvs(const struct aiMesh *from, uint32_t first, mesh *to) {
 static bool add_colors(const struct aiMesh *from, uint32_t first, mesh *to) {
     const struct aiColor4D *colors = from->mColors[0];
     if (colors && !to->colors) {
-        if (!(to->colors = malloc(to->vertex_count * sizeof *to->colors)))
+        if (!(to->colors = memory_alloc(to->vertex_count * sizeof *to->colors)))
             return false;
         for (uint32_t v = 0; v < to->vertex_count; v++)
             to->colors[v] = glms_vec4_one();
@@ -116,10 +116,10 @@ static sb_result list_pieces(mesh_converter *converter, const struct aiNode *nod
     if (vertices > UINT32_MAX)
         return error_memory(error);
     to->vertex_count = (uint32_t)vertices;
-    to->positions = calloc(vertices + 1, sizeof *to->positions);
-    to->normals = calloc(vertices + 1, sizeof *to->normals);
-    to->triangles = calloc(triangles + 1, sizeof *to->triangles);
-    to->parts = calloc(*count + 1, sizeof *to->parts);
+    to->positions = memory_calloc(vertices + 1, sizeof *to->positions);
+    to->normals = memory_calloc(vertices + 1, sizeof *to->normals);
+    to->triangles = memory_calloc(triangles + 1, sizeof *to->triangles);
+    to->parts = memory_calloc(*count + 1, sizeof *to->parts);
     return to->positions && to->normals && to->triangles && to->parts ? SB_OK : error_memory(error);
 }
 
@@ -145,12 +145,12 @@ static sb_result join(mesh_converter *converter, uint32_t node, assimp_piece *pi
 }
 
 static sb_result make_mesh(mesh_converter *converter, uint32_t node, int *index, sb_error *error) {
-    assimp_piece *pieces = calloc(converter->scene->nodes.items[node].node->mNumMeshes, sizeof *pieces);
+    assimp_piece *pieces = memory_calloc(converter->scene->nodes.items[node].node->mNumMeshes, sizeof *pieces);
     mesh joined = {0};
     *index = -1;
     sb_result result = pieces ? join(converter, node, pieces, &joined, index, error) : error_memory(error);
     mesh_free(&joined);
-    free(pieces);
+    memory_free(pieces);
     return result;
 }
 
@@ -176,12 +176,12 @@ static sb_result add_to_node(mesh_converter *converter, uint32_t node, sb_error 
 }
 
 sb_result assimp_meshes_add(assimp_scene *scene, sb_error *error) {
-    mesh_converter converter = {.scene = scene, .made = calloc(scene->scene->mNumMeshes + 1, sizeof(made_mesh))};
+    mesh_converter converter = {.scene = scene, .made = memory_calloc(scene->scene->mNumMeshes + 1, sizeof(made_mesh))};
     sb_result result = converter.made ? SB_OK : error_memory(error);
     for (uint32_t n = 0; n < scene->nodes.count && result == SB_OK; n++)
         if (scene->nodes.items[n].node->mNumMeshes > 0 && (result = add_to_node(&converter, n, error)) != SB_OK)
             error_prefix(error, "object '%.200s'", document_text(assimp_scene_json(scene, n), "name"));
-    free(converter.made);
+    memory_free(converter.made);
     if (result == SB_OK && converter.triangles == 0 && scene->scene->mNumMeshes > 0)
         return error_set(error, SB_ERROR_FORMAT, "no surface to paint: it shows only points, lines or empty meshes");
     return result;

@@ -1,5 +1,6 @@
 #include "import/assimp_scene.h"
 
+#include "base/memory.h"
 #include "import/assimp_morphs.h"
 #include "import/fbx_nodes.h"
 #include "import/mesh_writer.h"
@@ -100,9 +101,9 @@ sb_result assimp_scene_add_nodes(assimp_scene *scene, sb_error *error) {
         scene->has_bones |= scene->scene->mMeshes[m]->mNumBones > 0;
     char *stem = model_file_stem(scene->file);
     sb_result result = stem ? visit(scene, scene->scene->mRootNode, -1, 1, stem, error) : error_memory(error);
-    free(stem);
+    memory_free(stem);
     TRY(result);
-    scene->by_name = calloc(scene->nodes.count + 1, sizeof *scene->by_name);
+    scene->by_name = memory_calloc(scene->nodes.count + 1, sizeof *scene->by_name);
     if (!scene->by_name)
         return error_memory(error);
     for (size_t i = 0; i < scene->nodes.count; i++)

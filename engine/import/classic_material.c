@@ -1,9 +1,9 @@
 #include "import/classic_material.h"
 
+#include "base/memory.h"
 #include "import/file_search.h"
 #include "import/textures.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const kind_names[CLASSIC_MAP_KINDS] = {
@@ -19,8 +19,8 @@ classic_material classic_material_plain(void) {
 
 void classic_material_finish(material_writer *writer) {
     for (size_t i = 0; i < writer->images.count; i++)
-        free(writer->images.items[i].name);
-    free(writer->images.items);
+        memory_free(writer->images.items[i].name);
+    memory_free(writer->images.items);
 }
 
 // NULL if no image has been given this name.
@@ -32,10 +32,10 @@ static const named_image *find_named(const material_writer *writer, const char *
 }
 
 static sb_result name_image(material_writer *writer, const char *name, int image, sb_error *error) {
-    char *copy = strdup(name);
+    char *copy = memory_strdup(name);
     if (copy && array_push(&writer->images, (named_image){copy, image}))
         return SB_OK;
-    free(copy);
+    memory_free(copy);
     return error_memory(error);
 }
 
@@ -50,7 +50,7 @@ static sb_result find_image(material_writer *writer, const char *name, int *inde
     cJSON *read = cJSON_CreateObject(), *image;
     sb_result result = SB_OK;
     if (embedded.bytes) {
-        uint8_t *copy = malloc(embedded.size + 1);
+        uint8_t *copy = memory_alloc(embedded.size + 1);
         json_text(&document->json, read, "name", file_search_base_name(name));
         textures_attach(document, read, copy ? memcpy(copy, embedded.bytes, embedded.size) : NULL, embedded.size);
     } else {

@@ -1,5 +1,6 @@
 #include "import/clip_writer.h"
 
+#include "base/memory.h"
 #include "import/nodes.h"
 #include "scene/accessor.h"
 
@@ -79,7 +80,7 @@ void clip_writer_add_weights(clip_writer *writer, int node) {
     writer->weight_keys.count = 0;
     if (width == 0 || count == 0)
         return;
-    float *weights = calloc(count, width * sizeof *weights);
+    float *weights = memory_calloc(count, width * sizeof *weights);
     document->json.failed |= !weights;
     qsort(keys, count, sizeof *keys, compare_times);
     for (unsigned target = 0; weights && target < width; target++) {
@@ -89,11 +90,11 @@ void clip_writer_add_weights(clip_writer *writer, int node) {
     for (size_t k = 0; weights && k < count; k++)
         clip_writer_add_key(writer, keys[k].time, weights + k * width, width);
     clip_writer_add_channel(writer, node, "weights", 1);
-    free(weights);
+    memory_free(weights);
 }
 
 void clip_writer_finish(clip_writer *writer) {
-    free(writer->times.items);
-    free(writer->values.items);
-    free(writer->weight_keys.items);
+    memory_free(writer->times.items);
+    memory_free(writer->values.items);
+    memory_free(writer->weight_keys.items);
 }

@@ -1,9 +1,9 @@
 #include "import/clips.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "scene/accessor.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Exported clips often key every scale, with no more change than this share.
@@ -50,8 +50,8 @@ static sb_result read_keys(clip_reader *reader, const cJSON *sampler, animation_
         return error_set(error, SB_ERROR_FORMAT, "its values do not match its %u keys", times.count);
     if ((reader->value_count += count + times.count) > CLIPS_MAX_VALUES)
         return error_set(error, SB_ERROR_LIMIT, "its clips hold more numbers than the limit of %u", CLIPS_MAX_VALUES);
-    track->times = malloc(times.count * sizeof *track->times);
-    track->values = malloc(count * sizeof *track->values);
+    track->times = memory_alloc(times.count * sizeof *track->times);
+    track->values = memory_alloc(count * sizeof *track->values);
     if (!track->times || !track->values)
         return error_memory(error);
     accessor_read_floats(&times, 1, track->times);
@@ -81,8 +81,8 @@ static sb_result read_channel(clip_reader *reader, const cJSON *channel, animati
         clip->duration = fmaxf(clip->duration, track.times[track.key_count - 1]);
         return SB_OK;
     }
-    free(track.times);
-    free(track.values);
+    memory_free(track.times);
+    memory_free(track.values);
     return result == SB_OK ? error_memory(error) : result;
 }
 
@@ -173,7 +173,7 @@ sb_result clips_read(model_file *file, model *model, node_tree *tree, sb_error *
                      ? read_clip(&reader, document->lists[DOCUMENT_ANIMATIONS].items[c],
                                  &model->animation.clips.items[c], error)
                      : error_memory(error);
-    free(reader.samplers.items);
+    memory_free(reader.samplers.items);
     if (result == SB_OK)
         mark_nodes(model, tree);
     return result;

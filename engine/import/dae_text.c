@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/memory.h"
 #include "import/words.h"
 
 #include <libxml/parser.h>
@@ -222,11 +223,11 @@ static sb_result restate(dae_editor *editor, xmlDoc *xml, char **text, size_t *s
     xmlChar *written = NULL;
     int length = 0;
     xmlDocDumpMemoryEnc(xml, &written, &length, "UTF-8");
-    char *copy = written && !editor->failed ? strdup((const char *)written) : NULL;
+    char *copy = written && !editor->failed ? memory_strdup((const char *)written) : NULL;
     xmlFree(written);
     if (!copy)
         return error_memory(error);
-    free(*text);
+    memory_free(*text);
     *text = copy;
     *size = strlen(copy);
     return SB_OK;
@@ -247,11 +248,11 @@ sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error
         return SB_OK;
     dae_editor editor = {.file = file};
     sb_result result = xml->intSubset ? SB_OK : restate(&editor, xml, text, size, error);
-    free(editor.named.items);
-    free(editor.morphs.items);
-    free(editor.skins.items);
-    free(editor.instances.items);
-    free(editor.channels.items);
+    memory_free(editor.named.items);
+    memory_free(editor.morphs.items);
+    memory_free(editor.skins.items);
+    memory_free(editor.instances.items);
+    memory_free(editor.channels.items);
     hash_table_free(&editor.by_id);
     xmlFreeDoc(xml);
     return result;

@@ -3,12 +3,12 @@
 // vertices, so a UV set carries each vertex's number.
 #include "import/draco.h"
 
+#include "base/memory.h"
 #include "import/assimp_file.h"
 #include "scene/accessor.h"
 
 #include <assimp/cimport.h>
 #include <assimp/version.h>
-#include <stdlib.h>
 
 enum { BATCH = AI_MAX_NUMBER_OF_COLOR_SETS, MOST_VERTICES = 1 << 24, MOST_SHORT_INDICES = 1 << 16 };
 
@@ -81,7 +81,7 @@ static sb_result run_assimp(const draco_batch *batch, const struct aiScene **sce
     char *text = describe_batch(batch, numbers_size);
     size_t length = text ? strlen(text) : 0, text_size = (length + 3) / 4 * 4;
     size_t binary_size = (numbers_size + batch->data.size + 3) / 4 * 4, size = 28 + text_size + binary_size;
-    char *file = text && size <= INT32_MAX ? calloc(size, 1) : NULL;
+    char *file = text && size <= INT32_MAX ? memory_calloc(size, 1) : NULL;
     if (file) {
         char *binary = file + 28 + text_size;
         memcpy(file, (uint32_t[]){0x46546c67, 2, (uint32_t)size, (uint32_t)text_size, 0x4e4f534a}, 20);
@@ -94,7 +94,7 @@ static sb_result run_assimp(const draco_batch *batch, const struct aiScene **sce
     }
     sb_result result = !file ? error_memory(error) : *scene ? SB_OK : explain_failure(count, error);
     cJSON_free(text);
-    free(file);
+    memory_free(file);
     return result;
 }
 
@@ -130,8 +130,8 @@ static void normalize(const accessor *layout, float *values, size_t count) {
 static bool store_attribute(document *document, const draco_attribute *attribute, const struct aiMesh *mesh, int set) {
     const accessor *layout = &attribute->layout;
     size_t width = (size_t)layout->width, count = layout->count * width;
-    float *values = calloc(count + 1, sizeof *values);
-    uint16_t *joints = calloc(count + 1, sizeof *joints);
+    float *values = memory_calloc(count + 1, sizeof *values);
+    uint16_t *joints = memory_calloc(count + 1, sizeof *joints);
     bool done = values && joints;
     for (unsigned v = 0; done && v < mesh->mNumVertices; v++)
         memcpy(values + vertex_number(mesh, v) * width, &mesh->mColors[set][v], width * sizeof *values);
@@ -144,13 +144,13 @@ static bool store_attribute(document *document, const draco_attribute *attribute
         refill(document, attribute->json, values, layout->count, GLTF_FLOAT, layout->width,
                strcmp(attribute->id->string, "POSITION") == 0);
     }
-    free(values);
-    free(joints);
+    memory_free(values);
+    memory_free(joints);
     return done;
 }
 
 static bool store_indices(document *document, cJSON *primitive, const struct aiMesh *mesh) {
-    uint32_t *corners = calloc((size_t)mesh->mNumFaces * 3 + 1, sizeof *corners), count = 0;
+    uint32_t *corners = memory_calloc((size_t)mesh->mNumFaces * 3 + 1, sizeof *corners), count = 0;
     if (!corners)
         return false;
     for (unsigned f = 0; f < mesh->mNumFaces; f++)
@@ -159,7 +159,7 @@ static bool store_indices(document *document, cJSON *primitive, const struct aiM
     refill(document, document_follow(document, DOCUMENT_ACCESSORS, primitive, "indices"), corners, count,
            GLTF_UNSIGNED_INT, 1, false);
     cJSON_DeleteItemFromObjectCaseSensitive(primitive, "mode");
-    free(corners);
+    memory_free(corners);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "import/fbx_clips.h"
 
 #include "animation/transform.h"
+#include "base/memory.h"
 #include "import/clip_writer.h"
 #include "import/fbx_curve.h"
 #include "import/fbx_nodes.h"
@@ -164,7 +165,7 @@ static sb_result add_model_tracks(stack_reader *reader, const fbx_object *model,
         if (top != (uint32_t)model->node && !fbx_nodes_is_geometric(nodes[top].node))
             add_transforms(reader, top,
                            &(animation_transform){.rotation = glms_quat_identity(), .scale = glms_vec3_one()}, 1);
-    animation_transform *transforms = malloc(reader->times.count * sizeof *transforms);
+    animation_transform *transforms = memory_alloc(reader->times.count * sizeof *transforms);
     if (!transforms)
         return error_memory(error);
     model_frame frame = read_frame(model);
@@ -175,7 +176,7 @@ static sb_result add_model_tracks(stack_reader *reader, const fbx_object *model,
                 glms_mat4_mul(transform_compose(&transforms[k]), assimp_matrix(&nodes[top].node->mTransformation)));
     }
     add_transforms(reader, top, transforms, reader->times.count);
-    free(transforms);
+    memory_free(transforms);
     return SB_OK;
 }
 
@@ -197,7 +198,7 @@ static sb_result add_model(stack_reader *reader, const fbx_object *model, sb_err
     }
     sb_result result = add_model_tracks(reader, model, curves, error);
     for (int i = 0; i < MODEL_CURVES; i++)
-        free(curves[i].keys);
+        memory_free(curves[i].keys);
     return result;
 }
 
@@ -238,7 +239,7 @@ static sb_result add_channel_keys(stack_reader *reader, const fbx_object *channe
     for (size_t k = 0; result == SB_OK && target >= 0 && k < reader->times.count; k++)
         clip_writer_add_weight(&reader->writer, reader->times.items[k] - reader->start, (unsigned)target,
                                fbx_curve_sample(&curve, reader->times.items[k]) / 100);
-    free(curve.keys);
+    memory_free(curve.keys);
     return result;
 }
 
@@ -304,21 +305,21 @@ sb_result fbx_clips_add(const assimp_scene *scene, sb_error *error) {
     const fbx_graph *graph = &scene->extras.fbx;
     stack_reader reader = {.scene = scene,
                            .graph = graph,
-                           .in_layer = calloc(graph->objects.count + 1, sizeof(bool)),
-                           .done = calloc(graph->objects.count + 1, sizeof(bool))};
+                           .in_layer = memory_calloc(graph->objects.count + 1, sizeof(bool)),
+                           .done = memory_calloc(graph->objects.count + 1, sizeof(bool))};
     sb_result result = reader.in_layer && reader.done ? SB_OK : error_memory(error);
     for (size_t i = 0; i < graph->objects.count && result == SB_OK; i++) {
         const fbx_object *stack = &graph->objects.items[i];
         if (!words_equal(stack->record.key, "AnimationStack"))
             continue;
-        char *name = strndup(stack->name.at, words_length(stack->name));
+        char *name = memory_strndup(stack->name.at, words_length(stack->name));
         reader.writer = (clip_writer){.document = scene->document, .name = name};
         result = name ? add_stack(&reader, stack, error) : error_memory(error);
         clip_writer_finish(&reader.writer);
-        free(name);
+        memory_free(name);
     }
-    free(reader.times.items);
-    free(reader.in_layer);
-    free(reader.done);
+    memory_free(reader.times.items);
+    memory_free(reader.in_layer);
+    memory_free(reader.done);
     return result;
 }

@@ -1,7 +1,8 @@
 #include "import/fbx_curve.h"
 
+#include "base/memory.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 // Text files may hold a slope as the whole number that has its float's bits.
 static double read_slope(double value, bool text) {
@@ -30,24 +31,24 @@ static void read_joins(fbx_record record, fbx_curve *curve) {
             curve->keys[key].next_slope = read_slope(data[4 * run + 1], !record.offset_size);
         }
     }
-    free(flags);
-    free(data);
-    free(runs);
+    memory_free(flags);
+    memory_free(data);
+    memory_free(runs);
 }
 
 bool fbx_curve_read(fbx_record record, fbx_curve *curve) {
     size_t count, value_count;
     double *times = fbx_records_array(fbx_records_find(record, "KeyTime"), &count);
     double *values = fbx_records_array(fbx_records_find(record, "KeyValueFloat"), &value_count);
-    free(curve->keys);
-    curve->keys = count == value_count ? calloc(count + 1, sizeof *curve->keys) : NULL;
+    memory_free(curve->keys);
+    curve->keys = count == value_count ? memory_calloc(count + 1, sizeof *curve->keys) : NULL;
     bool whole = curve->keys;
     for (size_t k = 0; whole && k < count; k++) {
         curve->keys[k] = (fbx_key){.time = times[k] / FBX_CURVE_TICKS, .value = values[k], .join = FBX_LINE};
         whole = fabs(times[k]) < 1e19 && fabs(values[k]) < 1e15 && (k == 0 || times[k] >= times[k - 1]);
     }
-    free(times);
-    free(values);
+    memory_free(times);
+    memory_free(values);
     curve->count = whole ? count : 0;
     read_joins(record, curve);
     return whole;

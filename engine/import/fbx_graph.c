@@ -1,8 +1,7 @@
 #include "import/fbx_graph.h"
 
 #include "base/hash.h"
-
-#include <stdlib.h>
+#include "base/memory.h"
 
 static fbx_object *find_object(const fbx_graph *graph, uint64_t id) {
     uint32_t at;
@@ -60,8 +59,8 @@ bool fbx_graph_read(fbx_graph *graph, const char *bytes, size_t size) {
 }
 
 void fbx_graph_free(fbx_graph *graph) {
-    free(graph->objects.items);
-    free(graph->connections.items);
+    memory_free(graph->objects.items);
+    memory_free(graph->connections.items);
     hash_table_free(&graph->by_id);
 }
 

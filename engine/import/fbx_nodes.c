@@ -1,6 +1,7 @@
 #include "import/fbx_nodes.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 #define HELPER_MARK "_$AssimpFbx$_"
@@ -55,7 +56,7 @@ static bool read_transform(const fbx_object *cluster, mat4s *transform) {
     for (int i = 0; whole && i < 16; i++)
         if ((whole = fabs(values[i]) <= FLT_MAX))
             transform->raw[i / 4][i % 4] = (float)values[i];
-    free(values);
+    memory_free(values);
     return whole;
 }
 

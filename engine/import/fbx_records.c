@@ -1,10 +1,10 @@
 #include "import/fbx_records.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 #include <libdeflate.h>
 #include <math.h>
-#include <stdlib.h>
 
 static words take_bytes(words *data, uint64_t size) {
     words taken = {data->at, size < words_length(*data) ? data->at + size : data->end};
@@ -132,7 +132,7 @@ static double *read_text_array(fbx_record record, size_t *count) {
     size_t most = words_length(record.values) > 0;
     for (const char *at = record.values.at; at < record.values.end; at++)
         most += *at == ',';
-    double *values = most > 0 && most <= FBX_RECORDS_MAX_VALUES ? malloc(most * sizeof *values) : NULL;
+    double *values = most > 0 && most <= FBX_RECORDS_MAX_VALUES ? memory_alloc(most * sizeof *values) : NULL;
     while (values && *count < most)
         values[(*count)++] = fbx_records_take(&record).number;
     return values;
@@ -160,11 +160,12 @@ double *fbx_records_array(fbx_record record, size_t *count) {
     size_t size = type_size(type);
     if (size == 0 || length == 0 || length > FBX_RECORDS_MAX_VALUES)
         return NULL;
-    char *bytes = malloc(length * size);
-    double *values = bytes && unpack(data, compressed, bytes, length * size) ? malloc(length * sizeof *values) : NULL;
+    char *bytes = memory_alloc(length * size);
+    double *values =
+        bytes && unpack(data, compressed, bytes, length * size) ? memory_alloc(length * sizeof *values) : NULL;
     for (words rest = {bytes, values ? bytes + length * size : bytes}; values && *count < length;)
         values[(*count)++] = to_number(take_bits(&rest, size), type);
-    free(bytes);
+    memory_free(bytes);
     return values;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/text.h"
 
@@ -26,18 +27,18 @@ const char *file_search_base_name(const char *path) {
 
 // Follows a relative path in any letter case.
 static char *follow(const char *folder, const char *relative) {
-    char *path = strdup(*folder ? folder : "/");
+    char *path = memory_strdup(*folder ? folder : "/");
     while (path && *(relative += strspn(relative, "/\\"))) {
         size_t length = strcspn(relative, "/\\");
-        char *step = strndup(relative, length), *next = step ? platform_find_entry(path, step) : NULL;
-        free(step);
-        free(path);
+        char *step = memory_strndup(relative, length), *next = step ? platform_find_entry(path, step) : NULL;
+        memory_free(step);
+        memory_free(path);
         path = next;
         relative += length;
     }
     if (path && is_file(path))
         return path;
-    free(path);
+    memory_free(path);
     return NULL;
 }
 
@@ -48,7 +49,7 @@ static char *search(const char *folder, const char *name) {
     for (const char *rest = name; !path && rest; rest = strpbrk(rest + 1, "/\\"))
         path = follow(folder, rest);
     if (!path && *name == '/' && is_file(name))
-        path = strdup(name);
+        path = memory_strdup(name);
     for (size_t i = 0; !path && i < COUNT_OF(usual); i++) {
         char relative[1024];
         snprintf(relative, sizeof relative, "%s/%s", usual[i], file_search_base_name(name));
@@ -80,7 +81,7 @@ char *file_search_find(const char *folder, const char *name) {
         unescape(plain);
         path = *plain && strcmp(plain, name) != 0 ? search(folder, plain) : NULL;
     }
-    free(plain);
+    memory_free(plain);
     return path;
 }
 
@@ -104,11 +105,11 @@ sb_result file_search_open(file_content *file, const char *path, sb_error *error
 static sb_result read_content(const file_content *file, uint8_t **bytes, sb_error *error) {
     if (file->size > FILE_SEARCH_MAX_BYTES)
         return error_set(error, SB_ERROR_LIMIT, "it has %zu bytes; the limit is 4 GiB", file->size);
-    uint8_t *read = malloc(file->size + 1);
+    uint8_t *read = memory_alloc(file->size + 1);
     if (!read)
         return error_memory(error);
     if (fread(read, 1, file->size, file->stream) != file->size) {
-        free(read);
+        memory_free(read);
         return error_set(error, SB_ERROR_IO, "it could not be read to its end");
     }
     read[file->size] = 0;

@@ -1,6 +1,7 @@
 #include "import/gltf_file.h"
 
 #include "base/base64.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "import/draco.h"
 #include "import/file_search.h"
@@ -8,7 +9,6 @@
 #include "import/textures.h"
 #include "scene/accessor.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct gltf_buffer {
@@ -89,14 +89,14 @@ static bool is_data_uri(const char *uri) {
 // Free `bytes`.
 static sb_result decode_data_uri(const char *uri, uint8_t **bytes, size_t *size, sb_error *error) {
     const char *data = strstr(uri, ";base64,");
-    char *text = strdup(data ? data + strlen(";base64,") : "");
+    char *text = memory_strdup(data ? data + strlen(";base64,") : "");
     if (!text)
         return error_memory(error);
     if (data && base64_decode(text, size)) {
         *bytes = (uint8_t *)text;
         return SB_OK;
     }
-    free(text);
+    memory_free(text);
     return error_set(error, SB_ERROR_FORMAT, "its data URI is not base64");
 }
 
@@ -115,7 +115,7 @@ static sb_result load_buffer(gltf_reader *reader, gltf_buffer *buffer, sb_error 
         if (!path)
             return error_set(error, SB_ERROR_FORMAT, "the file %.300s is missing", uri);
         sb_result result = platform_read_file(path, FILE_SEARCH_MAX_BYTES, &bytes, &size, error);
-        free(path);
+        memory_free(path);
         TRY(result);
     }
     buffer->content = (document_view){bytes, size};
@@ -289,11 +289,11 @@ sb_result gltf_file_read(model_file *file, document *document, sb_error *error) 
     gltf_reader reader = {.file = file, .document = document};
     sb_result result = parse(&reader, (document_view){bytes, size}, error);
     if (result != SB_OK || !reader.binary.bytes)
-        free(bytes);
+        memory_free(bytes);
     else if (!document_own(document, bytes))
         result = error_memory(error);
     if (result == SB_OK)
         result = read_parts(&reader, error);
-    free(reader.buffers.items);
+    memory_free(reader.buffers.items);
     return result;
 }

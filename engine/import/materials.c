@@ -1,16 +1,16 @@
 #include "import/materials.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "import/textures.h"
 #include "scene/image.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { UNREADABLE = -1, UNREAD = -2 };
 
 static int *make_unread(size_t count) {
-    int *indices = malloc(count * sizeof *indices);
+    int *indices = memory_alloc(count * sizeof *indices);
     for (size_t i = 0; indices && i < count; i++)
         indices[i] = UNREAD;
     return indices;
@@ -24,8 +24,8 @@ bool materials_start(material_table *table, model_file *file, model *model) {
 }
 
 void materials_free(material_table *table) {
-    free(table->materials);
-    free(table->images);
+    memory_free(table->materials);
+    memory_free(table->images);
 }
 
 // An image that cannot be decoded is a warning. So was one that is missing, when the document was made.
@@ -50,14 +50,14 @@ static sb_result add_image(material_table *table, int64_t index, sb_error *error
         return SB_OK;
     }
     read.name = text_as_utf8(name);
-    read.bytes = malloc(content.size + 1);
+    read.bytes = memory_alloc(content.size + 1);
     if (read.name && read.bytes && array_push(&table->look->images, read)) {
         memcpy(read.bytes, content.bytes, content.size);
         table->images[index] = (int)table->look->images.count - 1;
         return SB_OK;
     }
-    free(read.name);
-    free(read.bytes);
+    memory_free(read.name);
+    memory_free(read.bytes);
     return error_memory(error);
 }
 
@@ -173,7 +173,7 @@ static sb_result add_material(material_table *table, const cJSON *from, int inde
     table->materials[index] = (int)table->look->materials.count;
     if (to.name && array_push(&table->look->materials, to))
         return SB_OK;
-    free(to.name);
+    memory_free(to.name);
     return error_memory(error);
 }
 

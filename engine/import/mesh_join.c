@@ -1,8 +1,8 @@
 #include "import/mesh_join.h"
 
+#include "base/memory.h"
 #include "import/weld.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct joiner {
@@ -40,7 +40,7 @@ static sb_result open_primitives(joiner *joiner, sb_error *error) {
         if (result == SB_OK)
             warn_of_losses(joiner, opened);
         if (result != SB_OK || opened->triangle_count == 0) {
-            free(opened->triangles);
+            memory_free(opened->triangles);
             TRY(result);
             continue;
         }
@@ -110,7 +110,7 @@ static sb_result read_material_uvs(const joiner *joiner, sb_error *error) {
         vec2s **uvs = array == COLOR_UVS ? &to->color_uvs : array == DETAIL_UVS ? &to->detail_uvs : &to->map_uvs[array];
         if (!needs_uvs(joiner, array))
             continue;
-        if (!(*uvs = calloc(to->vertex_count, sizeof **uvs)))
+        if (!(*uvs = memory_calloc(to->vertex_count, sizeof **uvs)))
             return error_memory(error);
         for (size_t p = 0; p < joiner->primitives.count; p++) {
             const primitive *from = &joiner->primitives.items[p];
@@ -127,7 +127,7 @@ static sb_result read_colors(const primitive *from, mesh *to, sb_error *error) {
     if (!colors)
         return SB_OK;
     if (!to->colors) {
-        if (!(to->colors = malloc(to->vertex_count * sizeof *to->colors)))
+        if (!(to->colors = memory_alloc(to->vertex_count * sizeof *to->colors)))
             return error_memory(error);
         for (uint32_t v = 0; v < to->vertex_count; v++)
             to->colors[v] = glms_vec4_one();
@@ -146,7 +146,7 @@ static sb_result read_vertices(const primitive *from, mesh *to, sb_error *error)
         to->normals[v] = v3_unit(to->normals[v]);
     for (int set = 0; set < MESH_UV_SETS; set++) {
         const cJSON *uvs = primitive_attribute(from, "TEXCOORD", set);
-        if (uvs && !to->uv_sets[set] && !(to->uv_sets[set] = calloc(to->vertex_count, sizeof(vec2s))))
+        if (uvs && !to->uv_sets[set] && !(to->uv_sets[set] = memory_calloc(to->vertex_count, sizeof(vec2s))))
             return error_memory(error);
         if (uvs)
             TRY(primitive_read(from, uvs, 2, to->uv_sets[set] + from->first, error));
@@ -170,10 +170,10 @@ static bool allocate(const joiner *joiner) {
     size_t triangles = 0;
     for (size_t p = 0; p < joiner->primitives.count; p++)
         triangles += joiner->primitives.items[p].triangle_count;
-    to->positions = calloc((size_t)to->vertex_count + 1, sizeof *to->positions);
-    to->normals = calloc((size_t)to->vertex_count + 1, sizeof *to->normals);
-    to->triangles = calloc(triangles + 1, sizeof *to->triangles);
-    to->parts = calloc(joiner->primitives.count, sizeof *to->parts);
+    to->positions = memory_calloc((size_t)to->vertex_count + 1, sizeof *to->positions);
+    to->normals = memory_calloc((size_t)to->vertex_count + 1, sizeof *to->normals);
+    to->triangles = memory_calloc(triangles + 1, sizeof *to->triangles);
+    to->parts = memory_calloc(joiner->primitives.count, sizeof *to->parts);
     return to->positions && to->normals && to->triangles && to->parts;
 }
 
@@ -214,7 +214,7 @@ sb_result mesh_join(material_table *materials, const mesh_join_def *def, source 
     joiner joiner = {.materials = materials, .def = def, .to = joined};
     sb_result result = join(&joiner, source, error);
     for (size_t p = 0; p < joiner.primitives.count; p++)
-        free(joiner.primitives.items[p].triangles);
-    free(joiner.primitives.items);
+        memory_free(joiner.primitives.items[p].triangles);
+    memory_free(joiner.primitives.items);
     return result;
 }

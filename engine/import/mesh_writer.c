@@ -1,6 +1,7 @@
 #include "import/mesh_writer.h"
 
 #include "base/color.h"
+#include "base/memory.h"
 #include "import/weld.h"
 #include "scene/accessor.h"
 
@@ -122,14 +123,15 @@ int mesh_writer_add(document *document, const char *name, mesh *mesh) {
     size_t vertices = (size_t)mesh->vertex_count + 1, indices = mesh->triangle_count * sizeof *mesh->triangles;
     part_writer writer = {.document = document,
                           .mesh = mesh,
-                          .numbers = calloc(vertices, sizeof *writer.numbers),
-                          .sources = calloc(vertices, sizeof *writer.sources),
-                          .scratch = malloc(indices > vertices * sizeof(vec4s) ? indices : vertices * sizeof(vec4s))};
+                          .numbers = memory_calloc(vertices, sizeof *writer.numbers),
+                          .sources = memory_calloc(vertices, sizeof *writer.sources),
+                          .scratch =
+                              memory_alloc(indices > vertices * sizeof(vec4s) ? indices : vertices * sizeof(vec4s))};
     int index = writer.numbers && writer.sources && writer.scratch ? add_parts(&writer, name) : -1;
     document->json.failed |= index < 0;
-    free(writer.numbers);
-    free(writer.sources);
-    free(writer.scratch);
+    memory_free(writer.numbers);
+    memory_free(writer.sources);
+    memory_free(writer.scratch);
     return index;
 }
 

@@ -1,7 +1,8 @@
 #include "import/meshopt.h"
 
+#include "base/memory.h"
+
 #include <meshoptimizer.h>
-#include <stdlib.h>
 #include <string.h>
 
 // No stream of the format is this many times smaller than what it decodes to.
@@ -45,7 +46,7 @@ sb_result meshopt_decompress(document *document, const cJSON *extension, documen
         return error_set(error, SB_ERROR_FORMAT, "the meshopt filter %.40s is not supported at a stride of %d",
                          filter_name, (int)stride);
     size_t size = (size_t)(count * stride);
-    uint8_t *bytes = malloc(size + 1);
+    uint8_t *bytes = memory_alloc(size + 1);
     if (!document_own(document, bytes))
         return error_memory(error);
     if (decode(bytes, (size_t)count, (size_t)stride, content->bytes, content->size) != 0)

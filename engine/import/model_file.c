@@ -1,10 +1,10 @@
 #include "import/model_file.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "import/file_search.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -30,7 +30,7 @@ sb_result model_file_open(model_file *file, const char *path, const import_optio
                           sb_error *error) {
     const char *slash = strrchr(path, '/');
     *file = (model_file){.path = path, .options = options ? *options : (import_options){0}, .warner = warner};
-    file->folder = slash ? strndup(path, (size_t)(slash - path)) : strdup(".");
+    file->folder = slash ? memory_strndup(path, (size_t)(slash - path)) : memory_strdup(".");
     return file->folder ? find_format(file, error) : error_memory(error);
 }
 
@@ -43,12 +43,12 @@ void model_file_close(model_file *file) {
                            group->left_out);
             else
                 error_warn(file->warner, "%s: %s", file->path, group->texts.items[i]);
-            free(group->texts.items[i]);
+            memory_free(group->texts.items[i]);
         }
-        free(group->texts.items);
+        memory_free(group->texts.items);
     }
-    free(file->warnings.items);
-    free(file->folder);
+    memory_free(file->warnings.items);
+    memory_free(file->folder);
     *file = (model_file){0};
 }
 
@@ -70,7 +70,7 @@ static bool keep_warning(model_file *file, const char *format, const char *line)
     if (wanted && array_push(&group->texts, text))
         return true;
     group->left_out += !repeated && !wanted;
-    free(text);
+    memory_free(text);
     return !wanted;
 }
 

@@ -1,10 +1,9 @@
 #include "import/mtl.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "import/textures.h"
 #include "import/words.h"
-
-#include <stdlib.h>
 
 static const struct {
     const char *key;
@@ -21,9 +20,9 @@ static const struct {
 
 void mtl_free(mtl_library *library) {
     for (size_t i = 0; i < library->texts.count; i++)
-        free(library->texts.items[i]);
-    free(library->texts.items);
-    free(library->materials.items);
+        memory_free(library->texts.items[i]);
+    memory_free(library->texts.items);
+    memory_free(library->materials.items);
     hash_table_free(&library->by_name);
 }
 
@@ -38,10 +37,10 @@ classic_material *mtl_find(const mtl_library *library, const char *name) {
 
 // NULL when out of memory.
 static const char *keep_text(mtl_library *library, words text) {
-    char *copy = strndup(text.at, words_length(text));
+    char *copy = memory_strndup(text.at, words_length(text));
     if (copy && array_push(&library->texts, copy))
         return copy;
-    free(copy);
+    memory_free(copy);
     return NULL;
 }
 

@@ -1,9 +1,9 @@
 #include "import/nodes.h"
 
 #include "animation/transform.h"
+#include "base/memory.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct tree_walk {
@@ -99,7 +99,7 @@ static sb_result visit(const tree_walk *walk, int64_t index, uint32_t parent, in
 // A file with no scenes shows every node that has no parent.
 static sb_result visit_parentless(const tree_walk *walk, sb_error *error) {
     size_t count = walk->tree->number_count;
-    bool *has_parent = calloc(count + 1, sizeof *has_parent);
+    bool *has_parent = memory_calloc(count + 1, sizeof *has_parent);
     if (!has_parent)
         return error_memory(error);
     for (size_t n = 0; n < count; n++) {
@@ -113,7 +113,7 @@ static sb_result visit_parentless(const tree_walk *walk, sb_error *error) {
     for (size_t n = 0; n < count && result == SB_OK; n++)
         if (!has_parent[n])
             result = visit(walk, (int64_t)n, ANIMATION_NONE, 1, error);
-    free(has_parent);
+    memory_free(has_parent);
     return result == SB_OK && walk->tree->nodes.count < count ? too_deep(error) : result;
 }
 
@@ -133,7 +133,7 @@ static sb_result visit_scene(tree_walk *walk, bool transformed, sb_error *error)
 sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_error *error) {
     const document *document = &model->source.document;
     *tree = (node_tree){.number_count = document->lists[DOCUMENT_NODES].count};
-    tree->numbers = malloc((tree->number_count + 1) * sizeof *tree->numbers);
+    tree->numbers = memory_alloc((tree->number_count + 1) * sizeof *tree->numbers);
     if (!tree->numbers)
         return error_memory(error);
     memset(tree->numbers, 0xff, (tree->number_count + 1) * sizeof *tree->numbers);
@@ -150,8 +150,8 @@ sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_erro
 }
 
 void nodes_free(node_tree *tree) {
-    free(tree->nodes.items);
-    free(tree->numbers);
+    memory_free(tree->nodes.items);
+    memory_free(tree->numbers);
 }
 
 uint32_t nodes_find(const node_tree *tree, const cJSON *index) {
@@ -167,8 +167,8 @@ bool nodes_read_properties(const tree_node *node, property_list *properties) {
         property read = {text_as_utf8(item->string), value ? text_as_utf8(value) : NULL};
         cJSON_free(printed);
         if (!read.key || !read.value || !array_push(properties, read)) {
-            free(read.key);
-            free(read.value);
+            memory_free(read.key);
+            memory_free(read.value);
             return false;
         }
     }

@@ -1,8 +1,8 @@
 #include "import/obj_text.h"
 
+#include "base/memory.h"
 #include "import/words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct obj_writer {
@@ -109,9 +109,9 @@ sb_result obj_text_restate(model_file *file, const char *text, size_t size, char
     }
     if (result == SB_OK)
         result = take_line(&writer, (words){text, text}, error);
-    free(writer.joined.items);
+    memory_free(writer.joined.items);
     if (result != SB_OK) {
-        free(writer.text.items);
+        memory_free(writer.text.items);
         return result;
     }
     *plain = writer.text.items;

@@ -1,10 +1,9 @@
 #include "import/objects.h"
 
 #include "animation/transform.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "import/mesh_join.h"
-
-#include <stdlib.h>
 
 #define NO_SURFACE UINT32_MAX
 #define FAR_METRES 8192 // from here on, floats are about a millimetre apart
@@ -153,7 +152,7 @@ static sb_result add_object(object_reader *reader, const placement *place, const
     if (made.name && add_binding(&model->animation, place, &def, made.scale, animated) &&
         nodes_read_properties(node, &made.properties) && array_push(&model->nodes, made))
         return SB_OK;
-    free(made.name);
+    memory_free(made.name);
     model_free_properties(&made.properties);
     return error_memory(error);
 }
@@ -164,7 +163,7 @@ static sb_result place_object(object_reader *reader, const placement *place, sb_
                                           place->offset, &skin, error);
     if (result == SB_OK)
         result = add_object(reader, place, &skin, error);
-    free(skin.joints.items);
+    memory_free(skin.joints.items);
     return result;
 }
 
@@ -178,13 +177,13 @@ static sb_result read_instance_parts(const document *document, const cJSON *inde
     if (from.count != count || from.width != width)
         return error_set(error, SB_ERROR_FORMAT, "the %s of its instances has the wrong count or type", index->string);
     size_t size = (size_t)width * sizeof(float);
-    float *values = malloc(count * size + 1);
+    float *values = memory_alloc(count * size + 1);
     if (!values)
         return error_memory(error);
     accessor_read_floats(&from, width, values);
     for (size_t i = 0; i < count; i++)
         memcpy((char *)&instances[i] + offset, values + i * (size_t)width, size);
-    free(values);
+    memory_free(values);
     return SB_OK;
 }
 
@@ -219,11 +218,11 @@ static sb_result place_node(object_reader *reader, placement place, bool later, 
         TRY(model_file_limit_objects(reader->objects += first.count, error));
     if (!instanced)
         return later ? SB_OK : place_object(reader, &place, error);
-    animation_transform *instances = calloc((size_t)first.count + 1, sizeof *instances);
+    animation_transform *instances = memory_calloc((size_t)first.count + 1, sizeof *instances);
     if (!instances)
         return error_memory(error);
     sb_result result = place_instances(reader, place, attributes, instances, first.count, later, error);
-    free(instances);
+    memory_free(instances);
     return result;
 }
 
@@ -236,7 +235,7 @@ static sb_result place_nodes(object_reader *reader, bool later, sb_error *error)
         if (result != SB_OK) {
             char *name = text_as_utf8(place.name);
             error_prefix(error, "object '%.200s'", name ? name : "");
-            free(name);
+            memory_free(name);
             return result;
         }
     }
@@ -245,7 +244,7 @@ static sb_result place_nodes(object_reader *reader, bool later, sb_error *error)
 
 static sb_result read_all(object_reader *reader, sb_error *error) {
     size_t meshes = reader->model->source.document.lists[DOCUMENT_MESHES].count;
-    reader->shared = calloc(meshes + 1, sizeof *reader->shared);
+    reader->shared = memory_calloc(meshes + 1, sizeof *reader->shared);
     if (!reader->shared || !materials_start(&reader->materials, reader->file, reader->model))
         return error_memory(error);
     TRY(place_nodes(reader, false, error));
@@ -262,7 +261,7 @@ static sb_result read_all(object_reader *reader, sb_error *error) {
 sb_result objects_read(model_file *file, const node_tree *tree, model *model, sb_error *error) {
     object_reader reader = {.file = file, .tree = tree, .model = model};
     sb_result result = read_all(&reader, error);
-    free(reader.shared);
+    memory_free(reader.shared);
     materials_free(&reader.materials);
     return result;
 }

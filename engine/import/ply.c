@@ -1,5 +1,6 @@
 #include "import/ply.h"
 
+#include "base/memory.h"
 #include "import/classic_material.h"
 #include "import/file_search.h"
 #include "import/mesh_writer.h"
@@ -89,10 +90,10 @@ static vec4s read_color(const ply_mesh *ply) {
 
 static bool allocate_vertices(mesh *mesh, size_t count, bool uvs, bool colors) {
     mesh->vertex_count = (uint32_t)count;
-    mesh->positions = calloc(count + 1, sizeof *mesh->positions);
-    mesh->normals = calloc(count + 1, sizeof *mesh->normals);
-    mesh->uv_sets[0] = uvs ? calloc(count + 1, sizeof(vec2s)) : NULL;
-    mesh->colors = colors ? calloc(count + 1, sizeof *mesh->colors) : NULL;
+    mesh->positions = memory_calloc(count + 1, sizeof *mesh->positions);
+    mesh->normals = memory_calloc(count + 1, sizeof *mesh->normals);
+    mesh->uv_sets[0] = uvs ? memory_calloc(count + 1, sizeof(vec2s)) : NULL;
+    mesh->colors = colors ? memory_calloc(count + 1, sizeof *mesh->colors) : NULL;
     return mesh->positions && mesh->normals && (!uvs || mesh->uv_sets[0]) && (!colors || mesh->colors);
 }
 
@@ -193,12 +194,12 @@ static sb_result add_material(ply_mesh *ply, material_writer *writer, uint32_t t
     classic_material material = classic_material_plain();
     material.double_sided = true;
     words name = texture < ply->reader.textures.count ? ply->reader.textures.items[texture] : (words){"", NULL};
-    char *file = name.end ? strndup(name.at, words_length(name)) : NULL;
+    char *file = name.end ? memory_strndup(name.at, words_length(name)) : NULL;
     if (name.end && !file)
         return error_memory(error);
     material.maps[CLASSIC_COLOR].file = file;
     sb_result result = classic_material_add(writer, &material, index, error);
-    free(file);
+    memory_free(file);
     return result;
 }
 
@@ -212,8 +213,8 @@ static int compare_faces(const void *a, const void *b) {
 // Each texture gets a part.
 static sb_result add_triangles(ply_mesh *ply, material_writer *writer, triangulator *state, sb_error *error) {
     mesh *mesh = &ply->mesh;
-    mesh->triangles = calloc(ply->triangle_count, sizeof *mesh->triangles);
-    mesh->parts = calloc(ply->reader.textures.count + 1, sizeof *mesh->parts);
+    mesh->triangles = memory_calloc(ply->triangle_count, sizeof *mesh->triangles);
+    mesh->parts = memory_calloc(ply->reader.textures.count + 1, sizeof *mesh->parts);
     if (!mesh->triangles || !mesh->parts)
         return error_memory(error);
     if (ply->reader.textures.count > 1)
@@ -282,11 +283,11 @@ sb_result ply_convert(model_file *file, document *document, sb_error *error) {
         result = name ? add_node(&ply, document, name, error) : error_memory(error);
     ply_elements_close(&ply.reader);
     mesh_free(&ply.mesh);
-    free(ply.faces.items);
-    free(ply.corners.items);
-    free(ply.corner_uvs.items);
-    free(ply.face_colors.items);
-    free(name);
-    free(bytes);
+    memory_free(ply.faces.items);
+    memory_free(ply.corners.items);
+    memory_free(ply.corner_uvs.items);
+    memory_free(ply.face_colors.items);
+    memory_free(name);
+    memory_free(bytes);
     return result;
 }

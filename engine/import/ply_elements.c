@@ -1,7 +1,8 @@
 #include "import/ply_elements.h"
 
+#include "base/memory.h"
+
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -91,10 +92,10 @@ sb_result ply_elements_open(ply_reader *reader, words file, sb_error *error) {
 
 void ply_elements_close(ply_reader *reader) {
     for (size_t e = 0; e < reader->elements.count; e++)
-        free(reader->elements.items[e].properties.items);
-    free(reader->elements.items);
-    free(reader->textures.items);
-    free(reader->row.items);
+        memory_free(reader->elements.items[e].properties.items);
+    memory_free(reader->elements.items);
+    memory_free(reader->textures.items);
+    memory_free(reader->row.items);
 }
 
 sb_result ply_elements_check_size(const ply_reader *reader, sb_error *error) {

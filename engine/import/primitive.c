@@ -1,7 +1,8 @@
 #include "import/primitive.h"
 
+#include "base/memory.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 sb_result primitive_open(const document *document, const cJSON *json, uint32_t number, primitive *opened,
@@ -39,13 +40,13 @@ sb_result primitive_read(const primitive *primitive, const cJSON *index, int wid
         return SB_OK;
     }
     size_t size = (size_t)width * sizeof(float);
-    float *all = malloc(from.count * size);
+    float *all = memory_alloc(from.count * size);
     if (!all)
         return error_memory(error);
     float *range = all + primitive->lowest * (size_t)width;
     memcpy(range, to, primitive->vertex_count * size);
     accessor_read_floats(&from, width, all);
     memcpy(to, range, primitive->vertex_count * size);
-    free(all);
+    memory_free(all);
     return SB_OK;
 }

@@ -1,6 +1,7 @@
 #include "import/skinning.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 static bool has_weights(const cJSON *mesh) {
@@ -21,13 +22,13 @@ static sb_result read_inverse_binds(const document *document, const cJSON *json,
     TRY(accessor_open(document, document_index(index), &from, error));
     if (from.width != 16 || from.count < read->joints.count)
         return error_set(error, SB_ERROR_FORMAT, "its skin has fewer inverse bind matrices than joints");
-    float *values = malloc((size_t)from.count * 16 * sizeof *values);
+    float *values = memory_alloc((size_t)from.count * 16 * sizeof *values);
     if (!values)
         return error_memory(error);
     accessor_read_floats(&from, 16, values);
     for (size_t j = 0; j < read->joints.count; j++)
         memcpy(&read->joints.items[j].joint.inverse_bind, values + 16 * j, sizeof(mat4s));
-    free(values);
+    memory_free(values);
     return SB_OK;
 }
 
@@ -108,14 +109,14 @@ static sb_result add_influences(const skin *skin, const primitive *from, const v
 
 static sb_result read_influences(const skin *skin, const primitive *from, deform *to, sb_error *error) {
     size_t arrays = to->influences / 2;
-    vec4s *given = calloc(arrays * from->vertex_count, sizeof *given);
+    vec4s *given = memory_calloc(arrays * from->vertex_count, sizeof *given);
     sb_result result = given ? SB_OK : error_memory(error);
     for (size_t i = 0; skin->weighted && i < arrays && result == SB_OK; i++)
         result = primitive_read(from, primitive_attribute(from, i % 2 ? "WEIGHTS" : "JOINTS", (int)i / 2), 4,
                                 given + i * from->vertex_count, error);
     if (result == SB_OK)
         result = add_influences(skin, from, given, to, error);
-    free(given);
+    memory_free(given);
     return result;
 }
 
@@ -135,7 +136,7 @@ static sb_result read_morphs(const primitive *from, mesh *mesh, sb_error *error)
     cJSON_ArrayForEach(target, targets) {
         const cJSON *normals = primitive_attribute(from, "NORMAL", -1) ? document_member(target, "NORMAL") : NULL;
         TRY(read_deltas(from, document_member(target, "POSITION"), to->morph_positions + at, error));
-        if (normals && !to->morph_normals && !(to->morph_normals = calloc(total + 1, sizeof(vec3s))))
+        if (normals && !to->morph_normals && !(to->morph_normals = memory_calloc(total + 1, sizeof(vec3s))))
             return error_memory(error);
         if (normals)
             TRY(read_deltas(from, normals, to->morph_normals + at, error));
@@ -150,18 +151,18 @@ sb_result skinning_read_deform(const skin *skin, const primitive *primitives, si
     if (vertices * morph_count > SKINNING_MAX_DELTAS)
         return error_set(error, SB_ERROR_LIMIT, "%u morph targets of %zu vertices; the limit is %u in all", morph_count,
                          vertices, SKINNING_MAX_DELTAS);
-    deform *made = to->deform = malloc(sizeof *made);
+    deform *made = to->deform = memory_alloc(sizeof *made);
     if (!made)
         return error_memory(error);
     *made = (deform){.influences = 4, .joint_count = (uint32_t)skin->joints.count, .morph_count = morph_count};
     for (size_t p = 0; p < count; p++)
         if (skin->weighted && primitive_attribute(&primitives[p], "WEIGHTS", 1))
             made->influences = 8;
-    made->bind_positions = malloc(vertices * sizeof(vec3s));
-    made->bind_normals = malloc(vertices * sizeof(vec3s));
-    made->joints = calloc(vertices * made->influences, sizeof *made->joints);
-    made->weights = calloc(vertices * made->influences, sizeof *made->weights);
-    made->morph_positions = morph_count ? calloc(vertices * morph_count, sizeof(vec3s)) : NULL;
+    made->bind_positions = memory_alloc(vertices * sizeof(vec3s));
+    made->bind_normals = memory_alloc(vertices * sizeof(vec3s));
+    made->joints = memory_calloc(vertices * made->influences, sizeof *made->joints);
+    made->weights = memory_calloc(vertices * made->influences, sizeof *made->weights);
+    made->morph_positions = morph_count ? memory_calloc(vertices * morph_count, sizeof(vec3s)) : NULL;
     if (!made->bind_positions || !made->bind_normals || !made->joints || !made->weights ||
         (morph_count && !made->morph_positions))
         return error_memory(error);

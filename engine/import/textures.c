@@ -1,12 +1,12 @@
 #include "import/textures.h"
 
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/png.h"
 #include "import/file_search.h"
 #include "scene/image.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 void textures_attach(document *document, cJSON *image, uint8_t *bytes, size_t size) {
     const char *type = bytes ? image_mime_type(bytes, size) : "";
@@ -25,12 +25,12 @@ static sb_result read_image_file(const char *folder, const char *name, uint8_t *
     if (!path)
         return error_set(error, SB_ERROR_NOT_FOUND, "missing");
     sb_result result = platform_read_file(path, INT_MAX, bytes, size, error);
-    free(path);
+    memory_free(path);
     TRY(result);
     int width, height;
     result = *image_mime_type(*bytes, *size) ? SB_OK : image_measure(*bytes, *size, INT_MAX, &width, &height, error);
     if (result != SB_OK)
-        free(*bytes);
+        memory_free(*bytes);
     return result;
 }
 
@@ -102,7 +102,7 @@ static sb_result add_combined(document *document, const textures_channel channel
         target.height = sources[i].height > target.height ? sources[i].height : target.height;
     }
     size_t size = (size_t)target.width * (size_t)target.height * 4;
-    if (!(target.pixels = malloc(size)))
+    if (!(target.pixels = memory_alloc(size)))
         return error_memory(error);
     memset(target.pixels, 255, size);
     for (int i = 0, first = 0; i < 4; i++) {
@@ -111,7 +111,7 @@ static sb_result add_combined(document *document, const textures_channel channel
             copy_channel(&sources[first], channels[i].channel, &target, i);
     }
     uint8_t *bytes = png_encode(target.pixels, target.width, target.height, 4, &size);
-    free(target.pixels);
+    memory_free(target.pixels);
     cJSON *image;
     *combined = document_add(document, DOCUMENT_IMAGES, &image);
     textures_attach(document, image, bytes, size);
@@ -136,7 +136,7 @@ sb_result textures_combine(model_file *file, document *document, const textures_
     if (result == SB_OK)
         result = add_combined(document, channels, sources, combined, &cause);
     for (int i = 0; i < 4; i++)
-        free(sources[i].pixels);
+        memory_free(sources[i].pixels);
     if (result == SB_ERROR_FORMAT)
         model_file_warn(file, "%s", cause.message);
     return result == SB_OK || result == SB_ERROR_FORMAT ? SB_OK : error_set(error, result, "%s", cause.message);

@@ -1,7 +1,7 @@
 // A scene's fingerprint covers its triangles, so the order in which ears are cut and corners are listed never changes.
 #include "import/triangulate.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 // A corner of the outline that is left, in the polygon's plane, where the outline runs counter-clockwise.
 typedef struct ear_corner {
@@ -161,6 +161,6 @@ void triangulate_finish(triangulator *state, model_file *file, const char *objec
     if (state->crossed > 0)
         model_file_warn(file, "object '%s': %u polygons cross themselves, so their triangles overlap", object,
                         state->crossed);
-    free(state->corners.items);
-    free(state->reflex.items);
+    memory_free(state->corners.items);
+    memory_free(state->reflex.items);
 }

@@ -3,8 +3,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/hash_table.h"
-
-#include <stdlib.h>
+#include "base/memory.h"
 
 #define NONE UINT32_MAX
 #define CREASE_COSINE 0.766f // of 40 degrees, so that a 45 degree chamfer stays sharp
@@ -85,7 +84,7 @@ static bool same_vertex(const columns *columns, uint32_t a, uint32_t b) {
 // For each vertex, the first that equals it in these columns. Free it.
 static uint32_t *find_first_equals(const columns *columns, uint32_t count) {
     hash_table seen = {0};
-    uint32_t *firsts = hash_table_reserve(&seen, count) ? calloc((size_t)count + 1, sizeof *firsts) : NULL;
+    uint32_t *firsts = hash_table_reserve(&seen, count) ? memory_calloc((size_t)count + 1, sizeof *firsts) : NULL;
     for (uint32_t v = 0; firsts && v < count; v++) {
         uint64_t hash = hash_vertex(columns, v);
         bool found = false;
@@ -103,14 +102,14 @@ static bool gather(mesh *mesh, const uint32_t *sources, uint32_t count) {
     columns columns = list_columns(mesh);
     for (column *c = columns.items; c < columns.items + columns.count; c++) {
         size_t size = c->width * sizeof(uint32_t);
-        uint8_t *values = malloc(count * c->planes * size + 1);
+        uint8_t *values = memory_alloc(count * c->planes * size + 1);
         if (!values)
             return false;
         for (size_t plane = 0; plane < c->planes; plane++)
             for (size_t v = 0; v < count; v++)
                 memcpy(values + (plane * count + v) * size,
                        c->values + (plane * columns.vertex_count + sources[v]) * size, size);
-        free(c->values);
+        memory_free(c->values);
         memcpy(c->owner, &values, sizeof values);
     }
     mesh->vertex_count = count;
@@ -121,7 +120,7 @@ static bool gather(mesh *mesh, const uint32_t *sources, uint32_t count) {
 static bool merge(mesh *mesh) {
     columns columns = list_columns(mesh);
     uint32_t *firsts = find_first_equals(&columns, mesh->vertex_count), *corners = *mesh->triangles, count = 0;
-    uint32_t *numbers = calloc(mesh->vertex_count + 1, sizeof *numbers);
+    uint32_t *numbers = memory_calloc(mesh->vertex_count + 1, sizeof *numbers);
     bool done = firsts && numbers;
     if (done) {
         for (size_t i = 0; i < mesh->triangle_count * (size_t)3; i++)
@@ -134,8 +133,8 @@ static bool merge(mesh *mesh) {
             corners[i] = numbers[corners[i]];
         done = count == mesh->vertex_count || gather(mesh, sources, count);
     }
-    free(firsts);
-    free(numbers);
+    memory_free(firsts);
+    memory_free(numbers);
     return done;
 }
 
@@ -203,7 +202,7 @@ static bool make_normals(smoothing *work, mesh *mesh) {
     columns positions = list_columns(mesh);
     positions.count = 1;
     work->position_ids = find_first_equals(&positions, mesh->vertex_count);
-    work->first_fans = malloc((mesh->vertex_count + 1) * sizeof *work->first_fans);
+    work->first_fans = memory_alloc((mesh->vertex_count + 1) * sizeof *work->first_fans);
     if (!work->position_ids || !work->first_fans)
         return false;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
@@ -229,10 +228,10 @@ bool weld_mesh(mesh *mesh, bool smooth) {
         return true;
     smoothing work = {0};
     bool done = make_normals(&work, mesh);
-    free(work.position_ids);
-    free(work.first_fans);
-    free(work.fans.items);
-    free(work.sources.items);
-    free(work.source_fans.items);
+    memory_free(work.position_ids);
+    memory_free(work.first_fans);
+    memory_free(work.fans.items);
+    memory_free(work.sources.items);
+    memory_free(work.source_fans.items);
     return done && merge(mesh);
 }

@@ -1,11 +1,10 @@
 #include "paint/atlas.h"
 
+#include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/paint/atlas.frag.h"
 #include "shaders/paint/atlas.vert.h"
 #include "shaders/paint/small_triangles.comp.h"
-
-#include <stdlib.h>
 
 // Vertices are rounded to this grid here, so that moving a square by whole pixels changes nothing else.
 #define STEPS_A_PIXEL 256.0f
@@ -239,7 +238,7 @@ static sb_result draw_triangles(atlas *atlas, const gpu *gl, sb_error *error) {
 static void forget_drawing(atlas *atlas) {
     atlas->clears.count = atlas->polygons.count = atlas->discs.count = atlas->triangles.count = 0;
     while (atlas->cutouts.count > 0)
-        free(atlas->cutouts.items[--atlas->cutouts.count].vertices.items);
+        memory_free(atlas->cutouts.items[--atlas->cutouts.count].vertices.items);
 }
 
 // The framebuffer is unbound before anything samples its texture.
@@ -278,10 +277,10 @@ void atlas_free(atlas *atlas, const gpu *gl) {
     gl->DeleteBuffers(1, &atlas->buffer);
     gpu_drop_texture(gl, &atlas->texture);
     gpu_drop_texture(gl, &atlas->placeholder);
-    free(atlas->clears.items);
-    free(atlas->polygons.items);
-    free(atlas->discs.items);
-    free(atlas->cutouts.items);
-    free(atlas->triangles.items);
+    memory_free(atlas->clears.items);
+    memory_free(atlas->polygons.items);
+    memory_free(atlas->discs.items);
+    memory_free(atlas->cutouts.items);
+    memory_free(atlas->triangles.items);
     *atlas = (struct atlas){0};
 }

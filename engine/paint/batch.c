@@ -1,6 +1,7 @@
 #include "paint/batch.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 // These bound the time that one flush takes, and keep its buffers far below the 16 MB that OpenGL guarantees.
@@ -16,9 +17,9 @@ void batch_free(batch *batch) {
     picture_cache_free(&batch->pictures, batch->gl);
     texture_heap_free(&batch->ray_heap, batch->gl);
     uv_pass_free(&batch->uv_pass, batch->gl);
-    free(batch->lists.rays.items);
-    free(batch->lists.pages.items);
-    free(batch->lists.marks.items);
+    memory_free(batch->lists.rays.items);
+    memory_free(batch->lists.pages.items);
+    memory_free(batch->lists.marks.items);
 }
 
 bool batch_is_full(const batch *batch) {

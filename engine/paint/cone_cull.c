@@ -1,5 +1,7 @@
 #include "paint/cone_cull.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 
 // The probe is off the axis and off every simple angle, so that square arrangements do not put an edge on it.
@@ -231,10 +233,10 @@ bool cone_cull_run(cone_cull *cull, const scene *scene, const poses *poses, cons
 }
 
 void cone_cull_free(cone_cull *cull) {
-    free(cull->targets.items);
-    free(cull->items.items);
-    free(cull->corners.items);
-    free(cull->triangles.items);
+    memory_free(cull->targets.items);
+    memory_free(cull->items.items);
+    memory_free(cull->corners.items);
+    memory_free(cull->triangles.items);
     *cull = (cone_cull){0};
 }
 

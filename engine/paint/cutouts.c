@@ -1,8 +1,7 @@
 #include "paint/cutouts.h"
 
+#include "base/memory.h"
 #include "scene/image.h"
-
-#include <stdlib.h>
 
 // An image that cannot be decoded counts as opaque, as it does when it is drawn.
 static bool decode_alphas(cutout *cutout, const image *image) {
@@ -14,10 +13,10 @@ static bool decode_alphas(cutout *cutout, const image *image) {
     if (result != SB_OK)
         cutout->width = cutout->height = 1;
     size_t count = (size_t)cutout->width * (size_t)cutout->height;
-    cutout->alphas = malloc(count);
+    cutout->alphas = memory_alloc(count);
     for (size_t i = 0; cutout->alphas && i < count; i++)
         cutout->alphas[i] = pixels ? pixels[4 * i + 3] : 255;
-    free(pixels);
+    memory_free(pixels);
     return cutout->alphas != NULL;
 }
 
@@ -39,7 +38,7 @@ static bool upload(cutout *cutout, const gpu *gl, bool nearest) {
 sb_result cutouts_need(cutout_list *cutouts, const gpu *gl, const scene *scene, uint32_t index, const cutout **found,
                        sb_error *error) {
     if (!cutouts->items) {
-        cutouts->items = calloc(scene->look.materials.count, sizeof *cutouts->items);
+        cutouts->items = memory_calloc(scene->look.materials.count, sizeof *cutouts->items);
         cutouts->count = cutouts->items ? scene->look.materials.count : 0;
     }
     if (!cutouts->items)
@@ -61,10 +60,10 @@ sb_result cutouts_need(cutout_list *cutouts, const gpu *gl, const scene *scene, 
 
 void cutouts_free(cutout_list *cutouts, const gpu *gl) {
     for (size_t i = 0; i < cutouts->count; i++) {
-        free(cutouts->items[i].alphas);
+        memory_free(cutouts->items[i].alphas);
         gpu_drop_texture(gl, &cutouts->items[i].texture);
     }
-    free(cutouts->items);
+    memory_free(cutouts->items);
     *cutouts = (cutout_list){0};
 }
 

@@ -1,8 +1,8 @@
 #include "paint/footprint.h"
 
+#include "base/memory.h"
 #include "geometry/texel_map.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // From a cell's middle to its outermost texels' centres.
@@ -168,8 +168,8 @@ static void add_polygon(finder *finder, const cull_item *item) {
 static bool cover_pages(footprint *footprint, size_t pages) {
     if (pages <= footprint->cells.count)
         return true;
-    free(footprint->cells.items);
-    footprint->cells.items = calloc(pages, sizeof *footprint->cells.items);
+    memory_free(footprint->cells.items);
+    footprint->cells.items = memory_calloc(pages, sizeof *footprint->cells.items);
     footprint->cells.count = footprint->cells.items ? pages : 0;
     return footprint->cells.items != NULL;
 }
@@ -211,7 +211,7 @@ bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_de
 }
 
 void footprint_free(footprint *footprint) {
-    free(footprint->marks.items);
-    free(footprint->cells.items);
+    memory_free(footprint->marks.items);
+    memory_free(footprint->cells.items);
     *footprint = (struct footprint){0};
 }

@@ -1,11 +1,10 @@
 #include "paint/gpu_mesh.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "paint/cell_blocks.h"
 #include "scene/shape.h"
 #include "shaders/paint/constants.glsl"
-
-#include <stdlib.h>
 
 enum { CHUNK = 512 }; // records that are uploaded at a time
 
@@ -72,7 +71,7 @@ sb_result gpu_meshes_need(gpu_meshes *meshes, const shape *shape, gpu_mesh **fou
             return error_memory(error);
     if ((*found = meshes->shapes.items[shape->index]))
         return SB_OK;
-    gpu_mesh *made = meshes->shapes.items[shape->index] = calloc(1, sizeof *made);
+    gpu_mesh *made = meshes->shapes.items[shape->index] = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
@@ -118,7 +117,7 @@ sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *
 
 static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles *made, sb_error *error) {
     const texel_map *map = shape_texel_map(shape);
-    cell_blocks *blocks = map ? malloc(sizeof *blocks) : NULL;
+    cell_blocks *blocks = map ? memory_alloc(sizeof *blocks) : NULL;
     if (!blocks)
         return error_memory(error);
     texel_map_tile(map, (int)made->page % map->tiles_x, (int)made->page / map->tiles_x, blocks->owners);
@@ -132,7 +131,7 @@ static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles
     for (int cell = 0; cell < PAGE_CELLS; cell++)
         made->cells[cell] += made->cells[cell] & JOB_INTERIOR ? 0 : made->block.address;
     meshes->cell_bytes += made->block.size * sizeof(uint32_t);
-    free(blocks);
+    memory_free(blocks);
     return result;
 }
 
@@ -166,8 +165,8 @@ void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
         texture_heap_release(&meshes->cells, &mesh->pages.items[i].block);
     }
     hash_table_free(&mesh->numbers);
-    free(mesh->pages.items);
-    free(mesh);
+    memory_free(mesh->pages.items);
+    memory_free(mesh);
     meshes->shapes.items[shape] = NULL;
 }
 
@@ -184,14 +183,14 @@ void gpu_meshes_free(gpu_meshes *meshes) {
         if (!mesh)
             continue;
         hash_table_free(&mesh->numbers);
-        free(mesh->pages.items);
-        free(mesh);
+        memory_free(mesh->pages.items);
+        memory_free(mesh);
     }
     texture_heap_free(&meshes->triangles, meshes->gl);
     texture_heap_free(&meshes->vertices, meshes->gl);
     texture_heap_free(&meshes->cells, meshes->gl);
     cutouts_free(&meshes->cutouts, meshes->gl);
-    free(meshes->shapes.items);
-    free(meshes->objects.items);
+    memory_free(meshes->shapes.items);
+    memory_free(meshes->objects.items);
     gpu_meshes_start(meshes, meshes->gl, meshes->scene);
 }

@@ -1,11 +1,10 @@
 #include "paint/painter.h"
 
+#include "base/memory.h"
 #include "paint/batch.h"
 #include "paint/depth_map.h"
 #include "paint/footprint.h"
 #include "paint/warm_up.h"
-
-#include <stdlib.h>
 
 // A splat's square has about this many pixels for each texel that it covers, within these sizes.
 #define SPLAT_PIXELS_A_TEXEL 1.5f
@@ -42,7 +41,7 @@ struct painter {
 };
 
 painter *painter_create(canvas_store *store, const scene *scene) {
-    painter *made = calloc(1, sizeof *made);
+    painter *made = memory_calloc(1, sizeof *made);
     if (!made)
         return NULL;
     made->store = store;
@@ -59,9 +58,9 @@ void painter_destroy(painter *painter) {
     gpu_meshes_free(&painter->meshes);
     cone_cull_free(&painter->cull);
     footprint_free(&painter->footprint);
-    free(painter->occlusion.coarse.occluders.items);
-    free(painter->rays.items);
-    free(painter);
+    memory_free(painter->occlusion.coarse.occluders.items);
+    memory_free(painter->rays.items);
+    memory_free(painter);
 }
 
 void painter_set_options(painter *painter, occlusion_options options) {

@@ -3,17 +3,16 @@
 #include "base/color.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "scene/image.h"
-
-#include <stdlib.h>
 
 sb_result picture_read(const uint8_t *file, size_t size, picture **made, sb_error *error) {
     int width, height;
     uint8_t *pixels;
     TRY(image_measure(file, size, SB_MAX_STENCIL_SIZE, &width, &height, error));
     TRY(image_decode(file, size, &pixels, &width, &height, error));
-    free(pixels);
-    *made = malloc(sizeof **made + size);
+    memory_free(pixels);
+    *made = memory_alloc(sizeof **made + size);
     if (!*made)
         return error_memory(error);
     **made = (picture){hash_bytes(0, file, size), width, height, size};
@@ -37,7 +36,7 @@ static uint16_t *premultiply(const uint8_t *pixels, size_t count) {
     float linear[256];
     for (int i = 0; i < 256; i++)
         linear[i] = color_to_linear((float)i / 255);
-    uint16_t *colors = malloc(count * 4 * sizeof *colors);
+    uint16_t *colors = memory_alloc(count * 4 * sizeof *colors);
     for (size_t i = 0; colors && i < 4 * count; i++)
         colors[i] = (uint16_t)((i % 4 == 3 ? 1 : linear[pixels[i]]) * (float)pixels[i | 3] * 257 + 0.5f);
     return colors;
@@ -58,7 +57,7 @@ static GLuint upload(const gpu *gl, uint8_t *pixels, int width, int height, pict
                               colors ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, colors ? (void *)colors : pixels);
         gl->GenerateTextureMipmap(texture);
     }
-    free(colors);
+    memory_free(colors);
     return texture;
 }
 
@@ -88,7 +87,7 @@ sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture 
         TRY(image_decode(picture->file, picture->size, &pixels, &width, &height, error));
         gpu_drop_texture(gl, &slot->texture);
         *slot = (picture_slot){upload(gl, pixels, width, height, use), picture->hash, 0};
-        free(pixels);
+        memory_free(pixels);
     } else if (!slot->texture) {
         slot->texture = upload(gl, (uint8_t[3 * 3 * 4]){0}, 3, 3, use);
     }

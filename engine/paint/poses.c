@@ -1,9 +1,9 @@
 #include "paint/poses.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 void poses_free(poses *poses) {
-    free(poses->objects.items);
+    memory_free(poses->objects.items);
     dynamic_bvh_free(&poses->bvh);
     *poses = (struct poses){0};
 }

@@ -1,6 +1,7 @@
 #include "paint/uv_pass.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/paint/small_triangles.comp.h"
 #include "shaders/paint/uv_pass.comp.h"
@@ -197,11 +198,11 @@ void uv_pass_free(uv_pass *pass, const gpu *gl) {
     for (int variant = 0; variant < UV_PASS_VARIANTS; variant++)
         gl->DeleteProgram(pass->programs[variant]);
     gl->DeleteBuffers(2, (const GLuint[]){pass->job_buffer, pass->mark_buffer});
-    free(pass->sorted_marks.items);
-    free(pass->cell_marks.items);
-    free(pass->jobs.items);
-    free(pass->sorted_jobs.items);
-    free(pass->groups_of_jobs.items);
-    free(pass->groups.items);
+    memory_free(pass->sorted_marks.items);
+    memory_free(pass->cell_marks.items);
+    memory_free(pass->jobs.items);
+    memory_free(pass->sorted_jobs.items);
+    memory_free(pass->groups_of_jobs.items);
+    memory_free(pass->groups.items);
     hash_table_free(&pass->group_keys);
 }

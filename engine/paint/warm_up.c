@@ -1,8 +1,7 @@
 #include "paint/warm_up.h"
 
+#include "base/memory.h"
 #include "scene/shape.h"
-
-#include <stdlib.h>
 
 enum { SIDE = 80 };
 
@@ -44,7 +43,7 @@ static sb_result paint_scrap(batch *batch, page_mipmaps *mipmaps, const shape *s
     canvas_destroy(canvas);
     gpu_meshes_free(&meshes);
     page_pool_free(&memory.pool);
-    free(memory.changed.items);
+    memory_free(memory.changed.items);
     return result;
 }
 

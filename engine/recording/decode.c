@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "recording/event.h"
 #include "recording/settings.h"
 
@@ -56,7 +57,7 @@ sb_result decode_header(const cJSON *json, schema_header *header, sb_error *erro
         return refuse("fingerprint: must be text of up to 16 hex digits");
     TRY(settings_decode(json, &header->settings, error));
     header->fingerprint = fingerprint ? strtoull(fingerprint->valuestring, NULL, 16) : 0;
-    header->scene = strdup(scene ? scene->valuestring : "");
+    header->scene = memory_strdup(scene ? scene->valuestring : "");
     return header->scene ? SB_OK : error_memory(error);
 }
 

@@ -1,6 +1,7 @@
 #include "recording/encode.h"
 
 #include "base/base64.h"
+#include "base/memory.h"
 #include "recording/json_line.h"
 #include "recording/schema.h"
 #include "recording/settings.h"
@@ -8,7 +9,6 @@
 #include <inttypes.h>
 #include <spraybake/recording.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static bool add(cJSON *json, const char *name, cJSON *value) {
     if (cJSON_AddItemToObjectCS(json, name, value))
@@ -58,7 +58,7 @@ static cJSON *bytes_value(const void *place) {
     memcpy(&bytes, place, sizeof bytes);
     char *text = base64_encode(bytes.bytes, bytes.size);
     cJSON *value = text ? cJSON_CreateString(text) : NULL;
-    free(text);
+    memory_free(text);
     return value;
 }
 

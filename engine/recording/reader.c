@@ -1,13 +1,13 @@
 #include "recording/reader.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "recording/decode.h"
 #include "recording/json_line.h"
 
 #include <inttypes.h>
 #include <spraybake/recording.h>
-#include <stdlib.h>
 
 // A line without its byte-order mark, leading blanks and line end. `text` is NULL after the last.
 typedef struct trimmed_line {
@@ -159,6 +159,6 @@ sb_result reader_skip_rest(reader *reader, sb_error *error) {
 
 void reader_close(reader *reader) {
     cJSON_Delete(reader->json);
-    free(reader->text.items);
-    free(reader->header.scene);
+    memory_free(reader->text.items);
+    memory_free(reader->header.scene);
 }

@@ -1,5 +1,6 @@
 // Appending to a recording, so that the file is valid after every flush and after any failure.
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/version.h"
 #include "recording/encode.h"
@@ -9,7 +10,6 @@
 
 #include <math.h>
 #include <spraybake/recording.h>
-#include <stdlib.h>
 
 struct sb_recorder {
     char *path;
@@ -73,7 +73,7 @@ static sb_result resume(sb_recorder *recorder, const char *scene, uint64_t finge
 
 static sb_result lock_and_resume(sb_recorder *recorder, const char *path, const char *scene, uint64_t fingerprint,
                                  sb_error *error) {
-    recorder->path = strdup(path);
+    recorder->path = memory_strdup(path);
     if (!recorder->path)
         return error_memory(error);
     TRY(platform_lock(&recorder->file, recorder->path, error));
@@ -84,9 +84,9 @@ static sb_result lock_and_resume(sb_recorder *recorder, const char *path, const 
 }
 
 static void free_recorder(sb_recorder *recorder) {
-    free(recorder->waiting.items);
-    free(recorder->path);
-    free(recorder);
+    memory_free(recorder->waiting.items);
+    memory_free(recorder->path);
+    memory_free(recorder);
 }
 
 sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerprint, sb_recorder **recorder,
@@ -103,7 +103,7 @@ sb_result sb_recorder_open_with_settings(const char *path, const char *scene, ui
     sb_world_def settings = sb_make_world_def(NULL);
     TRY(version_read_def(&settings, def, error));
     TRY(settings_check(&settings, error));
-    sb_recorder *opened = calloc(1, sizeof *opened);
+    sb_recorder *opened = memory_calloc(1, sizeof *opened);
     if (!opened)
         return error_memory(error);
     opened->settings = settings;

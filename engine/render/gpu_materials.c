@@ -2,9 +2,8 @@
 
 #include "base/color.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/workers.h"
-
-#include <stdlib.h>
 
 static GLuint sampler_for(const gpu_materials *materials, texture_slot slot) {
     return materials->samplers[slot.image < 0 ? 0 : slot.wrap_u + slot.wrap_v * 3 + (slot.nearest ? 9 : 0)];
@@ -96,7 +95,7 @@ static sb_result decode_and_upload(decoding *jobs, size_t count, workers *worker
         if (job->task.error.code != SB_OK)
             return error_memory(error);
         TRY(upload(job->texture, gl, &job->mips, error));
-        free(job->mips.rgba);
+        memory_free(job->mips.rgba);
         job->mips.rgba = NULL;
     }
     return SB_OK;
@@ -104,7 +103,7 @@ static sb_result decode_and_upload(decoding *jobs, size_t count, workers *worker
 
 static sb_result make_textures(gpu_materials *materials, const gpu *gl, const model_look *look, sb_error *error) {
     size_t count = materials->textures.count;
-    decoding *jobs = calloc(count, sizeof *jobs);
+    decoding *jobs = memory_calloc(count, sizeof *jobs);
     if (!jobs)
         return error_memory(error);
     for (size_t i = 0; i < count; i++)
@@ -115,8 +114,8 @@ static sb_result make_textures(gpu_materials *materials, const gpu *gl, const mo
         result = decode_and_upload(jobs, count, &workers, gl, error);
     workers_stop(&workers);
     for (size_t i = 0; i < count; i++)
-        free(jobs[i].mips.rgba);
-    free(jobs);
+        memory_free(jobs[i].mips.rgba);
+    memory_free(jobs);
     return result;
 }
 
@@ -138,7 +137,7 @@ static void assign_textures(gpu_material *uploaded, const gpu_materials *materia
 static sb_result load(gpu_materials *materials, const gpu *gl, const model_look *look, sb_error *error) {
     size_t count = look->materials.count ? look->materials.count : 1;
     materials->material_count = look->materials.count;
-    materials->items = calloc(count, sizeof *materials->items);
+    materials->items = memory_calloc(count, sizeof *materials->items);
     if (!materials->items || !array_reserve(&materials->textures, count * MAP_COUNT))
         return error_memory(error);
     for (size_t i = 0; i < count; i++) {
@@ -170,7 +169,7 @@ void gpu_materials_free(gpu_materials *materials, const gpu *gl) {
     for (size_t i = 0; i < materials->textures.count; i++)
         gpu_drop_texture(gl, &materials->textures.items[i].name);
     gl->DeleteSamplers(MATERIAL_SAMPLERS, materials->samplers);
-    free(materials->textures.items);
-    free(materials->items);
+    memory_free(materials->textures.items);
+    memory_free(materials->items);
     memset(materials, 0, sizeof *materials);
 }

@@ -1,8 +1,7 @@
 #include "render/light_volume.h"
 
+#include "base/memory.h"
 #include "render/probes.h"
-
-#include <stdlib.h>
 
 // As in shaders/render/light_volume.glsl.
 typedef struct light_volume_block {
@@ -123,7 +122,7 @@ static void upload_probes(light_volume *volume, const gpu *gl, const probes *pro
 static bool bake(light_volume *volume, const render_context *context, int probe_count, const tracked_object *tracked,
                  light_volume_block *block) {
     size_t bytes = (size_t)volume->sun.width * (size_t)volume->sun.height * sizeof(uint16_t);
-    shadow_copy shadows = {block, context->environment.to_sun, malloc(bytes), volume->sun.width};
+    shadow_copy shadows = {block, context->environment.to_sun, memory_alloc(bytes), volume->sun.width};
     probes probes;
     bool done = probes_start(&probes, volume->light.bounds, probe_count) && shadows.depths;
     if (done) {
@@ -139,7 +138,7 @@ static bool bake(light_volume *volume, const render_context *context, int probe_
     block->grid_origin = glms_vec4(probes.origin, probes.spacing);
     block->grid_size = (vec4s){{(float)probes.size[0], (float)probes.size[1], (float)probes.size[2]}};
     probes_free(&probes);
-    free(shadows.depths);
+    memory_free(shadows.depths);
     return done;
 }
 

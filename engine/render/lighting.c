@@ -1,8 +1,7 @@
 #include "render/lighting.h"
 
+#include "base/memory.h"
 #include "scene/search.h"
-
-#include <stdlib.h>
 
 enum { MAIN_PROBES = 40000, BACKDROP_PROBES = 8000, REFLECTION_LEVELS = 8, MAX_REBAKE_DELAY = 341 };
 
@@ -19,7 +18,7 @@ static void drop_baked(lighting *lighting, const gpu *gl) {
 
 void lighting_free(lighting *lighting, const gpu *gl) {
     drop_baked(lighting, gl);
-    free(lighting->tracked.items);
+    memory_free(lighting->tracked.items);
 }
 
 // Returns the box around the objects of at least this density, with room for the dynamic ones to turn. If there are

@@ -1,9 +1,9 @@
 #include "render/mip_chain.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "scene/image.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct decoded_image {
@@ -65,7 +65,7 @@ sb_result mip_chain_create(mip_chain *made, const model_look *look, texture_sour
     size_t size = 0;
     while ((made->width | made->height) >> made->levels)
         size += level_bytes(made, made->levels++);
-    uint8_t *level = made->rgba = calloc(size + 1, 1);
+    uint8_t *level = made->rgba = memory_calloc(size + 1, 1);
     if (level) {
         copy_pair(made, 0, &first, 0);
         copy_pair(made, 2, source.detail ? &second : &first, source.detail ? 1 : 2);
@@ -73,7 +73,7 @@ sb_result mip_chain_create(mip_chain *made, const model_look *look, texture_sour
             downsample(level + level_bytes(made, i), level, mip_chain_side(made->width, i),
                        mip_chain_side(made->height, i), !source.detail);
     }
-    free(first.owned);
-    free(second.owned);
+    memory_free(first.owned);
+    memory_free(second.owned);
     return made->rgba ? SB_OK : error_memory(error);
 }

@@ -1,6 +1,7 @@
 #include "render/probes.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 enum { BOUNCES = 3, MARGIN = 2, LONGEST_SIDE = 128 };
@@ -18,14 +19,14 @@ bool probes_start(probes *probes, box bounds, int wanted) {
     } while (probes->count > (size_t)wanted);
     for (int axis = 0; axis < 3; axis++)
         probes->origin.raw[axis] = box_center(bounds).raw[axis] - probes->spacing * (float)(probes->size[axis] - 1) / 2;
-    probes->items = calloc(probes->count, sizeof *probes->items);
-    probes->light = calloc(probes->count * 6, sizeof *probes->light);
+    probes->items = memory_calloc(probes->count, sizeof *probes->items);
+    probes->light = memory_calloc(probes->count * 6, sizeof *probes->light);
     return probes->items && probes->light;
 }
 
 void probes_free(probes *probes) {
-    free(probes->items);
-    free(probes->light);
+    memory_free(probes->items);
+    memory_free(probes->light);
 }
 
 static ptrdiff_t stride(const probes *probes, int axis) {
@@ -198,8 +199,9 @@ static void adapt(probes *probes, const environment *environment) {
 }
 
 bool probes_light(probes *probes, const environment *environment) {
-    transport transport = {malloc(probes->count * 6 * sizeof(vec4s)), malloc(probes->count * 6 * sizeof(float)),
-                           calloc(probes->count, sizeof *transport.beams)};
+    transport transport = {memory_alloc(probes->count * 6 * sizeof(vec4s)),
+                           memory_alloc(probes->count * 6 * sizeof(float)),
+                           memory_calloc(probes->count, sizeof *transport.beams)};
     bool ready = transport.glow && transport.open && transport.beams;
     for (int bounce = 0; ready && bounce < BOUNCES; bounce++) {
         reflect(probes, environment, &transport);
@@ -210,8 +212,8 @@ bool probes_light(probes *probes, const environment *environment) {
         adapt(probes, environment);
         dilate_into_walls(probes, transport.glow);
     }
-    free(transport.glow);
-    free(transport.open);
-    free(transport.beams);
+    memory_free(transport.glow);
+    memory_free(transport.open);
+    memory_free(transport.beams);
     return ready;
 }

@@ -1,6 +1,7 @@
 #include "render/programs.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/render/antialias.frag.h"
 #include "shaders/render/contact_shadow.frag.h"
@@ -20,7 +21,6 @@
 #include "shaders/render/surface.vert.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define FULLSCREEN(title, source)                                                                                      \
     { .name = (title), .vertex = shader_render_fullscreen_vert, .fragment = (source) }
@@ -80,5 +80,5 @@ bool programs_use(programs *programs, const gpu *gl, program_kind kind, unsigned
 void programs_free(programs *programs, const gpu *gl) {
     for (size_t i = 0; i < programs->built.count; i++)
         gl->DeleteProgram(programs->built.items[i].name);
-    free(programs->built.items);
+    memory_free(programs->built.items);
 }

@@ -1,6 +1,6 @@
 #include "render/render_context.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 // As in shaders/render/frame.glsl.
 typedef struct frame_block {
@@ -15,7 +15,7 @@ typedef struct frame_block {
 static sb_result make_clouds(render_context *context, sb_error *error) {
     const gpu *gl = context->gl;
     const int size = ENVIRONMENT_CLOUD_SIZE;
-    uint8_t *rgba = malloc(sizeof(uint8_t[ENVIRONMENT_CLOUD_SIZE][ENVIRONMENT_CLOUD_SIZE][4]));
+    uint8_t *rgba = memory_alloc(sizeof(uint8_t[ENVIRONMENT_CLOUD_SIZE][ENVIRONMENT_CLOUD_SIZE][4]));
     context->clouds = rgba ? gpu_texture(gl, GL_RGBA8, size, size, 1) : 0;
     if (context->clouds) {
         environment_draw_clouds(&context->environment, rgba);
@@ -23,7 +23,7 @@ static sb_result make_clouds(render_context *context, sb_error *error) {
         gl->TextureParameteri(context->clouds, GL_TEXTURE_WRAP_S, GL_REPEAT);
         gl->TextureParameteri(context->clouds, GL_TEXTURE_WRAP_T, GL_REPEAT);
     }
-    free(rgba);
+    memory_free(rgba);
     return context->clouds ? SB_OK : error_memory(error);
 }
 
@@ -58,7 +58,7 @@ void render_context_free(render_context *context) {
     gl->DeleteBuffers(1, &context->frame_buffer);
     gl->DeleteVertexArrays(1, &context->empty_array);
     gpu_drop_texture(gl, &context->clouds);
-    free(context->items.items);
+    memory_free(context->items.items);
 }
 
 void render_context_set_camera(render_context *context, const camera *camera) {

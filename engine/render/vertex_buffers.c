@@ -1,6 +1,6 @@
 #include "render/vertex_buffers.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 // Positions and normals have a binding of their own, which a bent object points at its own buffer.
 enum { BENDING_BINDING = 2 };
@@ -118,12 +118,12 @@ static bool sync_bend(bent_buffer *bent, const gpu *gl, const object *object) {
         return true;
     size_t count = object->shape->surface.mesh.vertex_count;
     const clusters *posed = bend_clusters(object, bend);
-    vec3s *pairs = posed ? malloc(2 * count * sizeof *pairs) : NULL;
+    vec3s *pairs = posed ? memory_alloc(2 * count * sizeof *pairs) : NULL;
     for (size_t v = 0; pairs && v < count; v++)
         pairs[2 * v] = posed->positions[v], pairs[2 * v + 1] = posed->normals[v];
     bent->buffer = pairs ? gpu_buffer(gl, pairs, 2 * count * sizeof *pairs, GL_STREAM_DRAW) : 0;
     bent->bend = bent->buffer ? bend->serial : 0;
-    free(pairs);
+    memory_free(pairs);
     return bent->buffer != 0;
 }
 
@@ -163,6 +163,6 @@ void vertex_buffers_free(vertex_buffers *sets, const gpu *gl) {
         drop_shape(&sets->shapes.items[i], gl);
     for (size_t i = 0; i < sets->objects.count; i++)
         gl->DeleteBuffers(1, &sets->objects.items[i].buffer);
-    free(sets->shapes.items);
-    free(sets->objects.items);
+    memory_free(sets->shapes.items);
+    memory_free(sets->objects.items);
 }

@@ -1,8 +1,9 @@
 #include "scene/accessor.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
@@ -174,7 +175,7 @@ int accessor_add(document *document, const void *values, uint32_t count, int com
     size_t size = (size_t)count * (size_t)width * component_size(component_type), type = 0;
     while (type + 1 < COUNT_OF(types) && types[type].width != width)
         type++;
-    void *copy = malloc(size + 1);
+    void *copy = memory_alloc(size + 1);
     if (copy && size > 0)
         memcpy(copy, values, size);
     int view = document_add_view(document, copy, size);
@@ -226,7 +227,7 @@ sb_result accessor_read_triangles(const document *document, const cJSON *primiti
     uint32_t total = (uint32_t)accessor_count_triangles(document, primitive);
     if (total == 0)
         return SB_OK;
-    uint32_t *corners = calloc((size_t)total * 3 + 2, sizeof *corners);
+    uint32_t *corners = memory_calloc((size_t)total * 3 + 2, sizeof *corners);
     if (!corners)
         return error_memory(error);
     if (given)

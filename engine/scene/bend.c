@@ -1,9 +1,8 @@
 #include "scene/bend.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "scene/scene.h"
-
-#include <stdlib.h>
 
 // Larger values could make a position that overflows a float.
 #define LARGEST_VALUE 1e9f
@@ -13,8 +12,8 @@ bool bend_basis_build(bend_basis *basis, const mesh *source, bool cloth, vec3s s
     *basis = (bend_basis){deform, cloth, source->normals != NULL, source->vertex_count, scale, NULL, NULL};
     if (!deform)
         return true;
-    basis->joint_bounds = malloc(deform->joint_count * sizeof *basis->joint_bounds);
-    basis->morph_extents = calloc(deform->morph_count + 1, sizeof *basis->morph_extents);
+    basis->joint_bounds = memory_alloc(deform->joint_count * sizeof *basis->joint_bounds);
+    basis->morph_extents = memory_calloc(deform->morph_count + 1, sizeof *basis->morph_extents);
     if (!basis->joint_bounds || !basis->morph_extents)
         return false;
     for (uint32_t joint = 0; joint < deform->joint_count; joint++)
@@ -31,8 +30,8 @@ bool bend_basis_build(bend_basis *basis, const mesh *source, bool cloth, vec3s s
 }
 
 void bend_basis_free(bend_basis *basis) {
-    free(basis->joint_bounds);
-    free(basis->morph_extents);
+    memory_free(basis->joint_bounds);
+    memory_free(basis->morph_extents);
 }
 
 size_t bend_value_count(const bend_basis *basis) {
@@ -43,7 +42,7 @@ size_t bend_value_count(const bend_basis *basis) {
 
 uint64_t *bend_motions(const bend_basis *basis, const uint32_t *sources, uint32_t count) {
     const deform *deform = basis->deform;
-    uint64_t *motions = malloc(count * sizeof *motions);
+    uint64_t *motions = memory_alloc(count * sizeof *motions);
     for (uint32_t v = 0; motions && v < count; v++) {
         size_t source = sources[v];
         motions[v] = deform ? hash_bytes(0, &deform->bind_positions[source], sizeof(vec3s)) : source;
@@ -101,7 +100,7 @@ static box find_bounds(const bend_basis *basis, const float *values) {
 
 sb_result bend_create(const bend_basis *basis, const void *values, uint64_t serial, bend **made, sb_error *error) {
     size_t count = bend_value_count(basis);
-    bend *created = malloc(sizeof *created + count * sizeof(float));
+    bend *created = memory_alloc(sizeof *created + count * sizeof(float));
     if (!created)
         return error_memory(error);
     *created = (bend){.serial = serial, .references = 1, .count = count};
@@ -115,7 +114,7 @@ sb_result bend_create(const bend_basis *basis, const void *values, uint64_t seri
         *made = created;
         return SB_OK;
     }
-    free(created);
+    memory_free(created);
     if (good == count)
         return error_set(error, SB_ERROR_ARGUMENT, "the bend would make the object more than 1e15 m across");
     size_t joint_values = basis->cloth ? 0 : 16 * (size_t)basis->deform->joint_count;
@@ -137,16 +136,16 @@ bend *bend_retain(bend *bend) {
 
 void bend_release(bend *bend) {
     if (bend && --bend->references == 0)
-        free(bend);
+        memory_free(bend);
 }
 
 void bend_free_mesh(bent_mesh *mesh) {
     if (!mesh)
         return;
     clusters_free(&mesh->clusters);
-    free(mesh->positions);
-    free(mesh->normals);
-    free(mesh);
+    memory_free(mesh->positions);
+    memory_free(mesh->normals);
+    memory_free(mesh);
 }
 
 static void apply_morphs(const shape *shape, const float *weights, bent_mesh *mesh) {
@@ -194,7 +193,7 @@ static bool apply_joints(const shape *shape, const float *matrices, bent_mesh *m
 // vertex share theirs. False when out of memory.
 static bool fill_normals(const shape *shape, bool smooth, bent_mesh *mesh) {
     const surface *surface = &shape->surface;
-    vec3s *sums = calloc(smooth ? shape->basis.mesh_vertices : surface->mesh.vertex_count, sizeof *sums);
+    vec3s *sums = memory_calloc(smooth ? shape->basis.mesh_vertices : surface->mesh.vertex_count, sizeof *sums);
     if (!sums)
         return false;
     for (uint32_t t = 0; t < surface->mesh.triangle_count; t++) {
@@ -208,7 +207,7 @@ static bool fill_normals(const shape *shape, bool smooth, bent_mesh *mesh) {
     for (uint32_t v = 0; v < surface->mesh.vertex_count; v++)
         if (glms_vec3_eq(mesh->normals[v], 0))
             mesh->normals[v] = v3_unit(sums[smooth ? surface->sources[v] : v]);
-    free(sums);
+    memory_free(sums);
     return true;
 }
 
@@ -227,11 +226,11 @@ static bool pose_vertices(const shape *shape, const bend *bend, bent_mesh *mesh)
 }
 
 static bent_mesh *create_mesh(const shape *shape) {
-    bent_mesh *made = calloc(1, sizeof *made);
+    bent_mesh *made = memory_calloc(1, sizeof *made);
     if (!made)
         return NULL;
-    made->positions = calloc(shape->surface.mesh.vertex_count, sizeof(vec3s));
-    made->normals = calloc(shape->surface.mesh.vertex_count, sizeof(vec3s));
+    made->positions = memory_calloc(shape->surface.mesh.vertex_count, sizeof(vec3s));
+    made->normals = memory_calloc(shape->surface.mesh.vertex_count, sizeof(vec3s));
     made->geometry = shape->geometry;
     made->geometry.positions = (const float *)made->positions;
     made->geometry.normals = (const float *)made->normals;

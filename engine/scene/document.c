@@ -1,8 +1,9 @@
 #include "scene/document.h"
 
+#include "base/memory.h"
+
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const list_names[DOCUMENT_LIST_COUNT] = {"accessors", "animations", "bufferViews", "cameras",
@@ -34,11 +35,11 @@ bool document_copy(document *copy, const document *from) {
 void document_free(document *document) {
     cJSON_Delete(document->json.root);
     for (int list = 0; list < DOCUMENT_LIST_COUNT; list++)
-        free(document->lists[list].items);
+        memory_free(document->lists[list].items);
     for (size_t i = 0; i < document->blocks.count; i++)
-        free(document->blocks.items[i]);
-    free(document->blocks.items);
-    free(document->views.items);
+        memory_free(document->blocks.items[i]);
+    memory_free(document->blocks.items);
+    memory_free(document->views.items);
     *document = (struct document){0};
 }
 
@@ -105,7 +106,7 @@ int document_add(document *document, document_list list, cJSON **item) {
 bool document_own(document *document, void *block) {
     if (block && array_push(&document->blocks, block))
         return true;
-    free(block);
+    memory_free(block);
     document->json.failed = true;
     return false;
 }

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
 
@@ -79,12 +78,12 @@ sb_result image_measure(const uint8_t *bytes, size_t size, int limit, int *width
 static sb_result decode_webp(const uint8_t *bytes, size_t size, uint8_t **pixels, int width, int height,
                              sb_error *error) {
     size_t room = (size_t)width * (size_t)height * 4;
-    *pixels = malloc(room);
+    *pixels = memory_alloc(room);
     if (!*pixels)
         return error_memory(error);
     if (WebPDecodeRGBAInto(bytes, size, *pixels, room, width * 4))
         return SB_OK;
-    free(*pixels);
+    memory_free(*pixels);
     *pixels = NULL;
     return damaged_webp(error);
 }

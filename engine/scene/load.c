@@ -1,9 +1,9 @@
 #include "scene/load.h"
 
+#include "base/memory.h"
 #include "scene/shape.h"
 
 #include <cjson/cJSON.h>
-#include <stdlib.h>
 
 // What the packer usually fills of a canvas; real sizes are checked afterwards.
 #define LIKELY_USE 0.75
@@ -41,7 +41,7 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
     struct last_use {
         vec3s scale;
         double area;
-    } *uses = calloc(loader->scene->meshes.count + 1, sizeof *uses);
+    } *uses = memory_calloc(loader->scene->meshes.count + 1, sizeof *uses);
     if (!uses)
         return error_memory(error);
     for (size_t i = 0; i < loader->model->nodes.count; i++) {
@@ -54,7 +54,7 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
         float used = scene_density_factor(loader->rules, factor);
         loader->plans[i] = (plan){factor, use->area * used * used};
     }
-    free(uses);
+    memory_free(uses);
     return SB_OK;
 }
 
@@ -173,8 +173,8 @@ static sb_result fill(const loader *loader, sb_error *error) {
 }
 
 sb_result load_scene(scene *scene, model *model, scene_rules *rules, sb_error *error) {
-    loader loader = {scene, model, rules, calloc(model->nodes.count + 1, sizeof(plan))};
+    loader loader = {scene, model, rules, memory_calloc(model->nodes.count + 1, sizeof(plan))};
     sb_result result = loader.plans ? fill(&loader, error) : error_memory(error);
-    free(loader.plans);
+    memory_free(loader.plans);
     return result;
 }

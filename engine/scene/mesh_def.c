@@ -1,8 +1,7 @@
 #include "scene/mesh_def.h"
 
 #include "base/array.h"
-
-#include <stdlib.h>
+#include "base/memory.h"
 
 enum { INFLUENCES = 4, ARRAYS = 8, CLOTH = 1 << ARRAYS, DOUBLE_SIDED = 2 << ARRAYS, HEADER_WORDS = 5 };
 
@@ -33,7 +32,7 @@ static sb_result check_arrays(const sb_mesh_def *def, sb_error *error) {
 }
 
 static void *copy_of(const void *from, size_t size, bool *failed) {
-    void *copy = from ? malloc(size) : NULL;
+    void *copy = from ? memory_alloc(size) : NULL;
     *failed |= from && !copy;
     return copy ? memcpy(copy, from, size) : NULL;
 }
@@ -68,7 +67,7 @@ static sb_result check_morphs(const vec3s *deltas, const sb_mesh_def *def, sb_er
 
 static sb_result copy_deform(const sb_mesh_def *def, mesh *made, sb_error *error) {
     size_t count = def->vertex_count, morph_bytes = def->morph_count * count * sizeof(vec3s);
-    deform *deform = made->deform = calloc(1, sizeof *deform);
+    deform *deform = made->deform = memory_calloc(1, sizeof *deform);
     if (!deform)
         return error_memory(error);
     bool failed = false, skinned = def->joint_count > 0;
@@ -80,9 +79,9 @@ static sb_result copy_deform(const sb_mesh_def *def, mesh *made, sb_error *error
     deform->morph_positions = copy_of(def->morph_positions, morph_bytes, &failed);
     deform->morph_normals = copy_of(def->morph_normals, morph_bytes, &failed);
     deform->joints = skinned ? copy_of(def->joints, count * INFLUENCES * sizeof(uint16_t), &failed)
-                             : calloc(count * INFLUENCES, sizeof(uint16_t));
+                             : memory_calloc(count * INFLUENCES, sizeof(uint16_t));
     deform->weights = skinned ? copy_of(def->weights, count * INFLUENCES * sizeof(float), &failed)
-                              : calloc(count * INFLUENCES, sizeof(float));
+                              : memory_calloc(count * INFLUENCES, sizeof(float));
     if (failed || !deform->joints || !deform->weights)
         return error_memory(error);
     for (size_t v = 0; v < count && !skinned; v++)
@@ -158,7 +157,7 @@ void *mesh_def_pack(const sb_mesh_def *def, size_t *size) {
         header[4] |= arrays[i] ? 1u << i : 0;
         *size += arrays[i] ? place_of(def, i).bytes : 0;
     }
-    char *data = malloc(*size), *next = data;
+    char *data = memory_alloc(*size), *next = data;
     if (!data)
         return NULL;
     next = (char *)memcpy(next, header, sizeof header) + sizeof header;
@@ -185,7 +184,7 @@ sb_result mesh_def_unpack(const void *data, size_t size, sb_mesh_def *def, void 
         wanted += header[4] >> i & 1 ? place_of(def, i).bytes : 0;
     if (wanted != size || header[4] >= 2 * DOUBLE_SIDED)
         return error_set(error, SB_ERROR_FORMAT, "data: %zu bytes do not fit the counts and flags of the mesh", size);
-    const char *next = *arrays = malloc(size - sizeof header);
+    const char *next = *arrays = memory_alloc(size - sizeof header);
     if (!next)
         return error_memory(error);
     memcpy(*arrays, (const char *)data + sizeof header, size - sizeof header);

@@ -1,6 +1,7 @@
 #include "scene/model.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 material model_plain_material(void) {
@@ -30,29 +31,29 @@ const char *model_property(const property_list *properties, const char *key) {
 
 void model_free_properties(property_list *properties) {
     for (size_t i = 0; i < properties->count; i++) {
-        free(properties->items[i].key);
-        free(properties->items[i].value);
+        memory_free(properties->items[i].key);
+        memory_free(properties->items[i].value);
     }
-    free(properties->items);
+    memory_free(properties->items);
     *properties = (property_list){0};
 }
 
 void model_free_look(model_look *look) {
     for (size_t i = 0; i < look->materials.count; i++)
-        free(look->materials.items[i].name);
+        memory_free(look->materials.items[i].name);
     for (size_t i = 0; i < look->images.count; i++) {
-        free(look->images.items[i].name);
-        free(look->images.items[i].bytes);
+        memory_free(look->images.items[i].name);
+        memory_free(look->images.items[i].bytes);
     }
-    free(look->materials.items);
-    free(look->images.items);
-    free(look->lights.items);
+    memory_free(look->materials.items);
+    memory_free(look->images.items);
+    memory_free(look->lights.items);
     *look = (model_look){0};
 }
 
 void model_free_source(source *source) {
     document_free(&source->document);
-    free(source->runs.items);
+    memory_free(source->runs.items);
     *source = (struct source){0};
 }
 
@@ -60,11 +61,11 @@ void model_free(model *model) {
     for (size_t i = 0; i < model->meshes.count; i++)
         mesh_free(&model->meshes.items[i]);
     for (size_t i = 0; i < model->nodes.count; i++) {
-        free(model->nodes.items[i].name);
+        memory_free(model->nodes.items[i].name);
         model_free_properties(&model->nodes.items[i].properties);
     }
-    free(model->meshes.items);
-    free(model->nodes.items);
+    memory_free(model->meshes.items);
+    memory_free(model->nodes.items);
     model_free_look(&model->look);
     model_free_source(&model->source);
     animation_free(&model->animation);

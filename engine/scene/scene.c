@@ -1,15 +1,15 @@
 #include "scene/scene.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "scene/shape.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static const shape no_shape = {0};
 
 static void free_object_parts(object *object) {
-    free((char *)object->info.name);
+    memory_free((char *)object->info.name);
     model_free_properties(&object->properties);
     bend_release(object->bend);
     bend_free_mesh(object->bent);
@@ -18,18 +18,18 @@ static void free_object_parts(object *object) {
 void scene_free(scene *scene) {
     for (size_t i = 0; i < scene->objects.count; i++) {
         free_object_parts(scene->objects.items[i]);
-        free(scene->objects.items[i]);
+        memory_free(scene->objects.items[i]);
     }
     shape_free_all(scene);
     for (size_t i = 0; i < scene->meshes.count; i++)
         mesh_free(&scene->meshes.items[i].mesh);
-    free(scene->meshes.items);
-    free(scene->shapes.items);
-    free(scene->objects.items);
-    free(scene->free_meshes.items);
-    free(scene->free_shapes.items);
-    free(scene->idle_shapes.items);
-    free(scene->free_objects.items);
+    memory_free(scene->meshes.items);
+    memory_free(scene->shapes.items);
+    memory_free(scene->objects.items);
+    memory_free(scene->free_meshes.items);
+    memory_free(scene->free_shapes.items);
+    memory_free(scene->idle_shapes.items);
+    memory_free(scene->free_objects.items);
     hash_table_free(&scene->mesh_numbers);
     hash_table_free(&scene->shape_keys);
     hash_table_free(&scene->names);
@@ -113,8 +113,9 @@ static char *unique_name(scene *scene, const char *wanted) {
     wanted = wanted && *wanted ? wanted : "object";
     uint32_t first = scene_find(scene, wanted);
     if (first == SCENE_NONE)
-        return strdup(wanted);
-    for (char *name; asprintf(&name, "%s#%u", wanted, ++scene->objects.items[first]->namesakes + 1) >= 0; free(name))
+        return memory_strdup(wanted);
+    for (char *name; memory_asprintf(&name, "%s#%u", wanted, ++scene->objects.items[first]->namesakes + 1) >= 0;
+         memory_free(name))
         if (scene_find(scene, name) == SCENE_NONE)
             return name;
     return NULL;
@@ -144,7 +145,7 @@ static bool reserve_object(scene *scene) {
         return true;
     object *made = array_reserve(&scene->objects, 1) && array_reserve(&scene->free_objects, slots) &&
                            dynamic_bvh_grow(&scene->bvh, slots)
-                       ? malloc(sizeof *made)
+                       ? memory_alloc(sizeof *made)
                        : NULL;
     if (!made)
         return false;
@@ -162,7 +163,7 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
     TRY(shape_get(scene, node->mesh, node->scale, density, rules, &shape, error));
     char *name = unique_name(scene, node->name);
     if (!name || !reserve_object(scene)) {
-        free(name);
+        memory_free(name);
         return error_memory(error);
     }
     uint32_t index = scene->free_objects.items[--scene->free_objects.count];

@@ -1,10 +1,9 @@
 #include "scene/shape.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "geometry/mip_limits.h"
 #include "unwrap/unwrap.h"
-
-#include <stdlib.h>
 
 // A vertex of a mesh that bends counts as smooth by at least this, in steps of TOPOLOGY_DEVIATION_STEP.
 enum { LEAST_BENT_DEVIATION = 16 };
@@ -25,9 +24,9 @@ static void free_parts(shape *shape) {
     topology_free(&shape->topology);
     bend_basis_free(&shape->basis);
     texel_map_free(&shape->texel_map);
-    free(shape->part_flags);
-    free(shape->mip_limits);
-    free(shape);
+    memory_free(shape->part_flags);
+    memory_free(shape->mip_limits);
+    memory_free(shape);
 }
 
 static bool may_have_holes(const mesh *mesh, const mesh_part *part, const material *material) {
@@ -39,7 +38,7 @@ static bool may_have_holes(const mesh *mesh, const mesh_part *part, const materi
 
 static bool flag_parts(shape *shape, const scene_mesh *source, const model_look *look) {
     const mesh *mesh = &shape->surface.mesh;
-    shape->part_flags = calloc(mesh->part_count, 1);
+    shape->part_flags = memory_calloc(mesh->part_count, 1);
     for (uint32_t i = 0; shape->part_flags && i < mesh->part_count; i++) {
         bool loaded = source->number == 0 && mesh->parts[i].material < look->materials.count;
         const material *material = loaded ? &look->materials.items[mesh->parts[i].material] : NULL;
@@ -74,7 +73,7 @@ static bool index_triangles(shape *shape, const scene_mesh *source, vec3s scale,
                  topology_build(&shape->topology, surface, &shape->clusters.tree, shape->part_flags, motions);
     if (built && bends)
         smooth_where_it_bends(shape);
-    free(motions);
+    memory_free(motions);
     return built;
 }
 
@@ -145,7 +144,7 @@ sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, con
     bool room = array_reserve(&scene->shapes, 1) && hash_table_reserve(&scene->shape_keys, 1) &&
                 array_reserve(&scene->idle_shapes, scene->shapes.count + 1 - scene->idle_shapes.count) &&
                 array_reserve(&scene->free_shapes, scene->shapes.count + 1 - scene->free_shapes.count);
-    shape *made = room ? malloc(sizeof *made) : NULL;
+    shape *made = room ? memory_alloc(sizeof *made) : NULL;
     if (!made)
         return error_memory(error);
     *made = (shape){.key = key, .mesh = mesh, .source_triangles = source->mesh.triangle_count, .density = density};

@@ -1,13 +1,12 @@
 #include "unwrap/atlas.h"
 
+#include "base/memory.h"
 #include "unwrap/chart_flatten.h"
 #include "unwrap/chart_grow.h"
 #include "unwrap/chart_merge.h"
 #include "unwrap/chart_split.h"
 #include "unwrap/oriented_box.h"
 #include "unwrap/pack.h"
-
-#include <stdlib.h>
 
 // Filling the canvas may make an object's longest texel this much longer than its shortest.
 #define MAX_ANISOTROPY 1.5
@@ -26,7 +25,7 @@ typedef struct atlas {
 static bool make_charts(chart_mesh *mesh, const unwrap_def *def) {
     vec3s *axes = chart_grow_all(mesh);
     bool ok = axes && chart_flatten_all(mesh, axes);
-    free(axes);
+    memory_free(axes);
     // A square canvas suits charts no longer than its side. One that follows the density can be as long as they are.
     double root = sqrt(mesh->area), texel = root * 1.3 / (def->texture_size > 0 ? def->texture_size : def->max_size);
     double longest = root * CHART_MERGE_SQUARE;
@@ -77,11 +76,11 @@ static bool make_outlines(atlas *a) {
     size_t edge_count = 0, used = 0;
     for (uint32_t c = 0; c < mesh->triangle_count * 3; c++)
         edge_count += mesh->links[c] == PLANAR_NONE;
-    uint32_t *boundary = calloc(edge_count + 1, sizeof *boundary);
+    uint32_t *boundary = memory_calloc(edge_count + 1, sizeof *boundary);
     oriented_box_scratch scratch = {0};
-    a->edges = calloc(edge_count + 1, sizeof *a->edges);
-    a->outlines = calloc(mesh->charts.count, sizeof *a->outlines);
-    a->ups = calloc(mesh->charts.count, sizeof *a->ups);
+    a->edges = memory_calloc(edge_count + 1, sizeof *a->edges);
+    a->outlines = memory_calloc(mesh->charts.count, sizeof *a->outlines);
+    a->ups = memory_calloc(mesh->charts.count, sizeof *a->ups);
     bool ok = boundary && a->edges && a->outlines && a->ups;
     for (size_t i = 0; ok && i < mesh->charts.count; i++) {
         size_t count = chart_mesh_boundary(mesh, mesh->charts.items[i], boundary);
@@ -93,8 +92,8 @@ static bool make_outlines(atlas *a) {
         a->ups[i] = find_up(mesh, boundary, count);
         used += count;
     }
-    free(boundary);
-    free(scratch.items);
+    memory_free(boundary);
+    memory_free(scratch.items);
     return ok;
 }
 
@@ -118,7 +117,7 @@ static bool pack(atlas *a, const unwrap_def *def) {
                        .texture_size = def->texture_size,
                        .max_size = def->max_size,
                        .max_skew = planar_max(MAX_ANISOTROPY / anisotropy(&a->mesh), 1)};
-    a->packed.placements = calloc(wanted.count, sizeof *a->packed.placements);
+    a->packed.placements = memory_calloc(wanted.count, sizeof *a->packed.placements);
     return a->packed.placements && pack_charts(&wanted, &a->packed);
 }
 
@@ -197,10 +196,10 @@ bool atlas_generate(const mesh *source, const unwrap_def *def, surface *made, ve
             made->limited = a.packed.limited;
         }
         chart_mesh_end(&a.mesh);
-        free(a.outlines);
-        free(a.edges);
-        free(a.ups);
-        free(a.packed.placements);
+        memory_free(a.outlines);
+        memory_free(a.edges);
+        memory_free(a.ups);
+        memory_free(a.packed.placements);
     }
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "unwrap/bucket_sort.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+
 #include <string.h>
 
 // A size's bucket is its exponent and the first five bits of its fraction. The factor keeps round numbers away from the
@@ -19,7 +20,7 @@ bool bucket_sort_descending(const float *sizes, uint32_t count, uint32_t *order)
         lowest = class < lowest ? class : lowest;
         highest = class > highest ? class : highest;
     }
-    uint32_t classes = count ? highest - lowest + 1 : 0, *starts = calloc(classes + 1, sizeof *starts);
+    uint32_t classes = count ? highest - lowest + 1 : 0, *starts = memory_calloc(classes + 1, sizeof *starts);
     if (!starts)
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -28,6 +29,6 @@ bool bucket_sort_descending(const float *sizes, uint32_t count, uint32_t *order)
         starts[i + 1] += starts[i];
     for (uint32_t i = 0; i < count; i++)
         order[starts[highest - class_of(sizes[i])]++] = i;
-    free(starts);
+    memory_free(starts);
     return true;
 }

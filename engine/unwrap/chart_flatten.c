@@ -1,6 +1,6 @@
 #include "unwrap/chart_flatten.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 // Where a point lies in the chart that is being unrolled. It is in doubles, because each triangle is placed from the
 // one before and errors add up.
@@ -116,11 +116,11 @@ static void flatten(chart_mesh *mesh, chart of, vec3s axis, unrolled_point *unro
 }
 
 bool chart_flatten_all(chart_mesh *mesh, const vec3s *axes) {
-    unrolled_point *unrolled = calloc(mesh->point_count, sizeof *unrolled);
+    unrolled_point *unrolled = memory_calloc(mesh->point_count, sizeof *unrolled);
     if (!unrolled)
         return false;
     for (size_t i = 0; i < mesh->charts.count; i++)
         flatten(mesh, mesh->charts.items[i], axes[i], unrolled);
-    free(unrolled);
+    memory_free(unrolled);
     return true;
 }

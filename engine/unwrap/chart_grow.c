@@ -1,8 +1,7 @@
 #include "unwrap/chart_grow.h"
 
+#include "base/memory.h"
 #include "unwrap/bucket_sort.h"
-
-#include <stdlib.h>
 
 // Cosines of the angle between a region's axis and its normals. A region grows to about 41 degrees (CORE), and may go
 // to about 50 (LIMIT) when it absorbs a smaller neighbour.
@@ -144,16 +143,16 @@ static void dissolve(grower *g, uint32_t label) {
 }
 
 static bool dissolve_smallest_first(grower *g) {
-    uint32_t count = (uint32_t)g->regions.count, *order = calloc(count, sizeof *order);
-    float *areas = calloc(count, sizeof *areas);
+    uint32_t count = (uint32_t)g->regions.count, *order = memory_calloc(count, sizeof *order);
+    float *areas = memory_calloc(count, sizeof *areas);
     for (uint32_t t = 0; areas && t < g->mesh->triangle_count; t++)
         areas[g->labels[t]] += g->mesh->areas[t];
     bool ok = order && areas && bucket_sort_descending(areas, count, order);
     for (uint32_t i = count; ok && i-- > 0;)
         if (areas[order[i]] < LARGE_SHARE * g->mesh->area || g->regions.items[order[i]].count < LARGE_COUNT)
             dissolve(g, order[i]);
-    free(order);
-    free(areas);
+    memory_free(order);
+    memory_free(areas);
     return ok;
 }
 
@@ -177,13 +176,13 @@ static bool label_triangles(grower *g) {
 
 vec3s *chart_grow_all(chart_mesh *mesh) {
     grower g = {.mesh = mesh,
-                .labels = calloc(mesh->triangle_count, sizeof(uint32_t)),
-                .taken = calloc(mesh->triangle_count, sizeof(uint32_t))};
-    vec3s *axes = g.labels && g.taken && label_triangles(&g) ? calloc(mesh->charts.count, sizeof *axes) : NULL;
+                .labels = memory_calloc(mesh->triangle_count, sizeof(uint32_t)),
+                .taken = memory_calloc(mesh->triangle_count, sizeof(uint32_t))};
+    vec3s *axes = g.labels && g.taken && label_triangles(&g) ? memory_calloc(mesh->charts.count, sizeof *axes) : NULL;
     for (size_t i = 0; axes && i < mesh->charts.count; i++)
         axes[i] = g.regions.items[g.labels[mesh->order[mesh->charts.items[i].first]]].axis;
-    free(g.labels);
-    free(g.taken);
-    free(g.regions.items);
+    memory_free(g.labels);
+    memory_free(g.taken);
+    memory_free(g.regions.items);
     return axes;
 }

@@ -1,9 +1,8 @@
 #include "unwrap/chart_merge.h"
 
+#include "base/memory.h"
 #include "unwrap/bucket_sort.h"
 #include "unwrap/oriented_box.h"
-
-#include <stdlib.h>
 
 // What a chart costs on the canvas is its area, its gutter, and this share of the rest of its box.
 #define WASTE 0.6
@@ -272,7 +271,7 @@ static bool has_neighbour(const chart_mesh *mesh, const uint32_t *boundary, size
 
 static bool make_groups(merger *m, seam_list *seams) {
     const chart_mesh *mesh = m->mesh;
-    uint32_t *boundary = malloc((size_t)mesh->triangle_count * 3 * sizeof *boundary);
+    uint32_t *boundary = memory_alloc((size_t)mesh->triangle_count * 3 * sizeof *boundary);
     oriented_box_scratch scratch = {0};
     bool ok = boundary != NULL;
     for (uint32_t t = 0; t < mesh->triangle_count; t++)
@@ -295,18 +294,18 @@ static bool make_groups(merger *m, seam_list *seams) {
             g->area += mesh->areas[members[i]];
         }
     }
-    free(boundary);
-    free(scratch.items);
+    memory_free(boundary);
+    memory_free(scratch.items);
     return ok;
 }
 
 static bool join_longest_first(merger *m, const seam_list *seams) {
-    uint32_t count = (uint32_t)seams->corners.count, *order = calloc(count + 1, sizeof *order);
+    uint32_t count = (uint32_t)seams->corners.count, *order = memory_calloc(count + 1, sizeof *order);
     bool ok = order && bucket_sort_descending(seams->lengths.items, count, order);
     for (int pass = 0; ok && pass < PASSES; pass++)
         for (uint32_t i = 0; i < count && m->steps_left > 0; i++)
             try_merge(m, seams->corners.items[order[i]]);
-    free(order);
+    memory_free(order);
     return ok;
 }
 
@@ -315,22 +314,22 @@ bool chart_merge_all(chart_mesh *mesh, double gutter, double longest) {
                 .gutter = gutter * SEAM_WEIGHT,
                 .longest = longest,
                 .usual = planar_min(longest, CHART_MERGE_SQUARE * sqrt(mesh->area)),
-                .groups = calloc(mesh->charts.count, sizeof(group)),
-                .labels = calloc(mesh->triangle_count, sizeof(uint32_t)),
-                .next_triangle = calloc(mesh->triangle_count, sizeof(uint32_t)),
-                .next_boundary = calloc(mesh->triangle_count, 3 * sizeof(uint32_t)),
-                .pins = calloc(mesh->point_count, sizeof(pin)),
+                .groups = memory_calloc(mesh->charts.count, sizeof(group)),
+                .labels = memory_calloc(mesh->triangle_count, sizeof(uint32_t)),
+                .next_triangle = memory_calloc(mesh->triangle_count, sizeof(uint32_t)),
+                .next_boundary = memory_calloc(mesh->triangle_count, 3 * sizeof(uint32_t)),
+                .pins = memory_calloc(mesh->point_count, sizeof(pin)),
                 .steps_left = MIN_STEPS + STEPS_A_TRIANGLE * (int64_t)mesh->triangle_count};
-    seam_list seams = {.latest = calloc(mesh->charts.count, sizeof(uint32_t))};
+    seam_list seams = {.latest = memory_calloc(mesh->charts.count, sizeof(uint32_t))};
     bool ok = m.groups && m.labels && m.next_triangle && m.next_boundary && m.pins && seams.latest &&
               make_groups(&m, &seams) && join_longest_first(&m, &seams);
-    free(m.groups);
-    free(m.labels);
-    free(m.next_triangle);
-    free(m.next_boundary);
-    free(m.pins);
-    free(seams.corners.items);
-    free(seams.lengths.items);
-    free(seams.latest);
+    memory_free(m.groups);
+    memory_free(m.labels);
+    memory_free(m.next_triangle);
+    memory_free(m.next_boundary);
+    memory_free(m.pins);
+    memory_free(seams.corners.items);
+    memory_free(seams.lengths.items);
+    memory_free(seams.latest);
     return ok && chart_mesh_list_charts(mesh);
 }

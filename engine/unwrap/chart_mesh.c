@@ -1,8 +1,8 @@
 #include "unwrap/chart_mesh.h"
 
+#include "base/memory.h"
 #include "unwrap/weld.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Both are fractions of the model's size. Points closer than WELD are merged. THIN is the least thickness that float
@@ -52,7 +52,7 @@ static bool weld(chart_mesh *mesh, const struct mesh *prepared, double coarsenes
         return false;
     for (uint32_t c = 0; c < mesh->triangle_count * 3; c++)
         mesh->corners[c] = numbers[prepared->triangles[c / 3][c % 3]];
-    free(numbers);
+    memory_free(numbers);
     measure_triangles(mesh, coarseness);
     mesh->twins = weld_edges(mesh->corners, mesh->triangle_count, mesh->point_count, mesh->normals);
     for (uint32_t c = 0; mesh->twins && c < mesh->triangle_count * 3; c++)
@@ -68,14 +68,14 @@ bool chart_mesh_start(chart_mesh *mesh, const struct mesh *source, vec3s scale, 
     uint32_t count = prepared->mesh.triangle_count;
     *mesh = (struct chart_mesh){.triangle_count = count,
                                 .point_count = prepared->mesh.vertex_count,
-                                .points = calloc(prepared->mesh.vertex_count, sizeof(vec3s)),
-                                .normals = calloc(count, sizeof(vec3s)),
-                                .areas = calloc(count, sizeof(float)),
-                                .order = calloc(count, sizeof(uint32_t)),
-                                .queue = calloc(count, sizeof(uint32_t)),
-                                .flags = calloc(count, sizeof(uint8_t)),
-                                .corners = calloc(count, 3 * sizeof(uint32_t)),
-                                .links = calloc(count, 3 * sizeof(uint32_t)),
+                                .points = memory_calloc(prepared->mesh.vertex_count, sizeof(vec3s)),
+                                .normals = memory_calloc(count, sizeof(vec3s)),
+                                .areas = memory_calloc(count, sizeof(float)),
+                                .order = memory_calloc(count, sizeof(uint32_t)),
+                                .queue = memory_calloc(count, sizeof(uint32_t)),
+                                .flags = memory_calloc(count, sizeof(uint8_t)),
+                                .corners = memory_calloc(count, 3 * sizeof(uint32_t)),
+                                .links = memory_calloc(count, 3 * sizeof(uint32_t)),
                                 .uvs = uvs};
     if (!mesh->points || !mesh->normals || !mesh->areas || !mesh->order || !mesh->queue || !mesh->flags ||
         !mesh->corners || !mesh->links)
@@ -85,16 +85,16 @@ bool chart_mesh_start(chart_mesh *mesh, const struct mesh *source, vec3s scale, 
 }
 
 void chart_mesh_end(chart_mesh *mesh) {
-    free(mesh->points);
-    free(mesh->normals);
-    free(mesh->areas);
-    free(mesh->order);
-    free(mesh->queue);
-    free(mesh->flags);
-    free(mesh->corners);
-    free(mesh->twins);
-    free(mesh->links);
-    free(mesh->charts.items);
+    memory_free(mesh->points);
+    memory_free(mesh->normals);
+    memory_free(mesh->areas);
+    memory_free(mesh->order);
+    memory_free(mesh->queue);
+    memory_free(mesh->flags);
+    memory_free(mesh->corners);
+    memory_free(mesh->twins);
+    memory_free(mesh->links);
+    memory_free(mesh->charts.items);
 }
 
 bool chart_mesh_divide(chart_mesh *mesh, chart whole, chart_list *pieces) {

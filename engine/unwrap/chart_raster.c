@@ -1,5 +1,7 @@
 #include "unwrap/chart_raster.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,7 +155,7 @@ bool chart_raster_invert(chart_raster_store *store, const chart_raster *given, c
 }
 
 void chart_raster_free_store(chart_raster_store *store) {
-    free(store->runs.items);
-    free(store->crossings.items);
-    free(store->ends.items);
+    memory_free(store->runs.items);
+    memory_free(store->crossings.items);
+    memory_free(store->ends.items);
 }

@@ -2,9 +2,8 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/memory.h"
 #include "unwrap/overlap.h"
-
-#include <stdlib.h>
 
 enum { FIRST_SIDE = 1, SECOND_SIDE = 2, MAX_AIMED_CUTS = 6 };
 
@@ -171,12 +170,12 @@ static bool split_chart(splitter *u, chart of, int depth) {
     bool ok = chart_mesh_divide(mesh, of, &pieces);
     for (size_t i = 0; ok && i < pieces.count; i++)
         ok = split_chart(u, pieces.items[i], depth + 1);
-    free(pieces.items);
+    memory_free(pieces.items);
     return ok;
 }
 
 bool chart_split_all(chart_mesh *mesh, double gutter) {
-    splitter u = {.mesh = mesh, .boundary = malloc((size_t)mesh->triangle_count * 3 * sizeof(uint32_t))};
+    splitter u = {.mesh = mesh, .boundary = memory_alloc((size_t)mesh->triangle_count * 3 * sizeof(uint32_t))};
     if (!u.boundary)
         return false;
     size_t boundary_count = chart_mesh_boundary(mesh, (chart){0, mesh->triangle_count}, u.boundary);
@@ -186,9 +185,9 @@ bool chart_split_all(chart_mesh *mesh, double gutter) {
     bool ok = true;
     for (size_t i = 0; ok && i < given.count; i++)
         ok = split_chart(&u, given.items[i], 0);
-    free(u.boundary);
-    free(u.samples.items);
+    memory_free(u.boundary);
+    memory_free(u.samples.items);
     hash_table_free(&u.cells);
-    free(given.items);
+    memory_free(given.items);
     return ok;
 }

@@ -1,8 +1,7 @@
 #include "unwrap/layout.h"
 
+#include "base/memory.h"
 #include "unwrap/bucket_sort.h"
-
-#include <stdlib.h>
 
 enum {
     MAX_SINGLE = 1200,
@@ -15,7 +14,7 @@ enum {
 // Sorts the charts that go into blocks by height.
 static bool sort_blocked(layout *layout, float *keys) {
     uint32_t count = layout->count - layout->single_count, *rest = layout->sorted + layout->single_count;
-    uint32_t *order = calloc(count + 1, sizeof *order);
+    uint32_t *order = memory_calloc(count + 1, sizeof *order);
     for (uint32_t i = 0; i < count; i++)
         keys[i] = layout->outlines[rest[i]].size.y;
     bool ok = order && bucket_sort_descending(keys, count, order);
@@ -23,7 +22,7 @@ static bool sort_blocked(layout *layout, float *keys) {
         order[i] = rest[order[i]];
     for (uint32_t i = 0; ok && i < count; i++)
         rest[i] = order[i];
-    free(order);
+    memory_free(order);
     return ok;
 }
 
@@ -31,25 +30,25 @@ bool layout_open(layout *layout, const outline *outlines, uint32_t count) {
     *layout = (struct layout){.outlines = outlines,
                               .count = count,
                               .single_count = count <= MAX_SINGLE + BLOCKS ? count : MAX_SINGLE,
-                              .sorted = calloc(count, sizeof(uint32_t)),
-                              .shelf_positions = calloc(count, sizeof(vec2s))};
-    float *keys = calloc(count, sizeof *keys);
+                              .sorted = memory_calloc(count, sizeof(uint32_t)),
+                              .shelf_positions = memory_calloc(count, sizeof(vec2s))};
+    float *keys = memory_calloc(count, sizeof *keys);
     for (uint32_t i = 0; keys && i < count; i++)
         keys[i] = outlines[i].size.x + outlines[i].size.y;
     bool ok = keys && layout->sorted && layout->shelf_positions &&
               bucket_sort_descending(keys, count, layout->sorted) && sort_blocked(layout, keys);
-    free(keys);
+    memory_free(keys);
     return ok;
 }
 
 void layout_close(layout *layout) {
-    free(layout->sorted);
-    free(layout->pieces.items);
-    free(layout->block_ends.items);
-    free(layout->shelf_positions);
+    memory_free(layout->sorted);
+    memory_free(layout->pieces.items);
+    memory_free(layout->block_ends.items);
+    memory_free(layout->shelf_positions);
     chart_raster_free_store(&layout->store);
-    free(layout->strip.rows.items);
-    free(layout->placements.items);
+    memory_free(layout->strip.rows.items);
+    memory_free(layout->placements.items);
 }
 
 static vec2s size_at(const layout *layout, uint32_t rank) {
@@ -150,8 +149,8 @@ static bool place_pieces(layout *layout, const uint32_t *order) {
 }
 
 bool layout_try(layout *layout, double width, layout_order order) {
-    uint32_t count = (uint32_t)layout->pieces.count, *ranks = calloc(count, sizeof *ranks);
-    float *keys = calloc(count, sizeof *keys);
+    uint32_t count = (uint32_t)layout->pieces.count, *ranks = memory_calloc(count, sizeof *ranks);
+    float *keys = memory_calloc(count, sizeof *keys);
     width += GUTTER;
     for (uint32_t i = 0; keys && i < count; i++) {
         const layout_piece *piece = layout->pieces.items + i;
@@ -160,8 +159,8 @@ bool layout_try(layout *layout, double width, layout_order order) {
     }
     strip_pack_clear(&layout->strip, (int32_t)width, layout->row_height);
     bool ok = ranks && keys && bucket_sort_descending(keys, count, ranks) && place_pieces(layout, ranks);
-    free(ranks);
-    free(keys);
+    memory_free(ranks);
+    memory_free(keys);
     return ok;
 }
 

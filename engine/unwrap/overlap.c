@@ -1,8 +1,8 @@
 #include "unwrap/overlap.h"
 
 #include "base/array.h"
+#include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { LEAF_PAIRS = 160, DEEPEST = 48, STEPS_A_TRIANGLE = 1500, GRID_SIDE = 128, GRID_FROM = 2000 };
@@ -246,6 +246,6 @@ overlap_result overlap_find(const overlap_def *def, uint32_t pair[2]) {
     s.stack.count = def->boundary_count + near;
     planar_box everywhere = {{{-1e30f, -1e30f}}, {{1e30f, 1e30f}}};
     overlap_result result = search_cell(&s, (cell){everywhere, 0, def->boundary_count, near, 0});
-    free(s.stack.items);
+    memory_free(s.stack.items);
     return result;
 }

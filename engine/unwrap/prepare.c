@@ -1,9 +1,9 @@
 #include "unwrap/prepare.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "unwrap/planar.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_COMPARED = 12 }; // copies of a vertex that are searched for a match, so that a fan's hub stays quick
@@ -18,19 +18,19 @@ typedef struct splitter {
 } splitter;
 
 static bool splitter_open(splitter *s, uint32_t vertex_count, size_t corner_count, size_t value_size) {
-    *s = (splitter){.latest = calloc((size_t)vertex_count + 1, sizeof *s->latest),
-                    .earlier = malloc(corner_count * sizeof *s->earlier),
-                    .origins = malloc(corner_count * sizeof *s->origins),
-                    .values = malloc(corner_count * value_size),
+    *s = (splitter){.latest = memory_calloc((size_t)vertex_count + 1, sizeof *s->latest),
+                    .earlier = memory_alloc(corner_count * sizeof *s->earlier),
+                    .origins = memory_alloc(corner_count * sizeof *s->origins),
+                    .values = memory_alloc(corner_count * value_size),
                     .value_size = value_size};
     return s->latest && s->earlier && s->origins && s->values;
 }
 
 static void splitter_close(splitter *s) {
-    free(s->latest);
-    free(s->earlier);
-    free(s->origins);
-    free(s->values);
+    memory_free(s->latest);
+    memory_free(s->earlier);
+    memory_free(s->origins);
+    memory_free(s->values);
 }
 
 static inline uint32_t splitter_take(splitter *s, uint32_t vertex, const void *value, size_t size) {
@@ -48,7 +48,7 @@ static inline uint32_t splitter_take(splitter *s, uint32_t vertex, const void *v
 
 // A new array with an item of `from` for each copy; NULL if `from` is. Clears `ok` when out of memory.
 static void *gather(const splitter *s, const void *from, size_t size, bool *ok) {
-    uint8_t *to = from && s->count ? malloc(s->count * size) : NULL;
+    uint8_t *to = from && s->count ? memory_alloc(s->count * size) : NULL;
     *ok &= to || !from;
     for (size_t i = 0; to && i < s->count; i++)
         memcpy(to + i * size, (const uint8_t *)from + s->origins[i] * size, size);
@@ -57,7 +57,7 @@ static void *gather(const splitter *s, const void *from, size_t size, bool *ok) 
 
 // The values, as an array that the caller owns.
 static void *take_values(splitter *s) {
-    void *values = s->count ? realloc(s->values, s->count * s->value_size) : NULL;
+    void *values = s->count ? memory_realloc(s->values, s->count * s->value_size) : NULL;
     if (values)
         s->values = NULL;
     return values;
@@ -127,9 +127,9 @@ static double add_parts(const mesh *source, vec3s scale, splitter *s, mesh *to, 
 
 static sb_result fill_surface(const mesh *source, vec3s scale, splitter *s, surface *made, sb_error *error) {
     mesh *to = &made->mesh;
-    to->triangles = malloc(source->triangle_count * sizeof *to->triangles);
-    to->parts = malloc(source->part_count * sizeof *to->parts);
-    made->source_triangles = malloc(source->triangle_count * sizeof *made->source_triangles);
+    to->triangles = memory_alloc(source->triangle_count * sizeof *to->triangles);
+    to->parts = memory_alloc(source->part_count * sizeof *to->parts);
+    made->source_triangles = memory_alloc(source->triangle_count * sizeof *made->source_triangles);
     if (!to->triangles || !to->parts || !made->source_triangles)
         return error_memory(error);
     double area = add_parts(source, scale, s, to, made->source_triangles);
@@ -137,7 +137,7 @@ static sb_result fill_surface(const mesh *source, vec3s scale, splitter *s, surf
         return error_set(error, SB_ERROR_FORMAT, "no triangle has an area");
     made->mirrored = (scale.x < 0) ^ (scale.y < 0) ^ (scale.z < 0);
     made->area = (float)planar_min(area, FLT_MAX);
-    made->sources = malloc(s->count * sizeof *made->sources);
+    made->sources = memory_alloc(s->count * sizeof *made->sources);
     to->normals = take_values(s);
     if (!made->sources || !to->normals || !gather_vertices(s, source, to))
         return error_memory(error);

@@ -1,23 +1,22 @@
 #include "unwrap/unwrap.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "unwrap/atlas.h"
 #include "unwrap/planar.h"
 #include "unwrap/prepare.h"
 #include "unwrap/texture_density.h"
 #include "unwrap/uv_keep.h"
 
-#include <stdlib.h>
-
 static bool generate_uvs(const mesh *source, const unwrap_def *def, surface *made) {
-    vec2s *corner_uvs = calloc(made->mesh.triangle_count, 3 * sizeof *corner_uvs);
+    vec2s *corner_uvs = memory_calloc(made->mesh.triangle_count, 3 * sizeof *corner_uvs);
     unwrap_def raised = *def;
     double finest = 0;
     if (def->texture_size <= 0)
         made->coarser_than_textures = !texture_density_per_metre(&made->mesh, def, made->area, &finest);
     raised.density = fmaxf(def->density, (float)finest);
     bool ok = corner_uvs && atlas_generate(source, &raised, made, corner_uvs) && prepare_seams(made, corner_uvs);
-    free(corner_uvs);
+    memory_free(corner_uvs);
     return ok;
 }
 

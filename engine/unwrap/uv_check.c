@@ -2,10 +2,9 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/memory.h"
 #include "unwrap/overlap.h"
 #include "unwrap/weld.h"
-
-#include <stdlib.h>
 
 // In UV units. NOISE is what a few roundings to float, or six decimals in a text file, can do. SLACK is under a fifth
 // of a texel on a canvas of 8,192.
@@ -60,12 +59,12 @@ static bool has_collapsed(const mesh *mesh, const vec2s *uvs, double area) {
 
 // Lists every corner's UV, with mirrored triangles turned round, and returns the neighbours in UV space.
 static uint32_t *lay_out(const mesh *mesh, const vec2s *uvs, vec2s *corners) {
-    vec3s *points = malloc(mesh->vertex_count * sizeof *points);
+    vec3s *points = memory_alloc(mesh->vertex_count * sizeof *points);
     for (uint32_t v = 0; points && v < mesh->vertex_count; v++)
         points[v] = v3(uvs[v].x, uvs[v].y, 0);
     uint32_t *numbers = points ? weld_points(points, mesh->vertex_count, NOISE / 8) : NULL;
-    free(points);
-    uint32_t *welded = numbers ? calloc(mesh->triangle_count, 3 * sizeof *welded) : NULL;
+    memory_free(points);
+    uint32_t *welded = numbers ? memory_calloc(mesh->triangle_count, 3 * sizeof *welded) : NULL;
     for (uint32_t t = 0; welded && t < mesh->triangle_count; t++) {
         const uint32_t *v = mesh->triangles[t];
         bool mirrored = planar_cross(uvs[v[0]], uvs[v[1]], uvs[v[2]]) < 0;
@@ -75,9 +74,9 @@ static uint32_t *lay_out(const mesh *mesh, const vec2s *uvs, vec2s *corners) {
             welded[t * 3 + i] = numbers[vertex];
         }
     }
-    free(numbers);
+    memory_free(numbers);
     uint32_t *twins = welded ? weld_edges(welded, mesh->triangle_count, mesh->vertex_count, NULL) : NULL;
-    free(welded);
+    memory_free(welded);
     return twins;
 }
 
@@ -109,8 +108,8 @@ static bool tolerate_overlap(void *user, uint32_t first, uint32_t second) {
 }
 
 static overlap_result find_overlap(const mesh *mesh, const vec2s *uvs, double area, double uv_area) {
-    uint32_t count = mesh->triangle_count, *triangles = malloc(count * sizeof *triangles);
-    vec2s *corners = malloc(count * 3 * sizeof *corners);
+    uint32_t count = mesh->triangle_count, *triangles = memory_alloc(count * sizeof *triangles);
+    vec2s *corners = memory_alloc(count * 3 * sizeof *corners);
     uint32_t *boundary = triangles && corners ? lay_out(mesh, uvs, corners) : NULL;
     overlap_result result = OVERLAP_NO_MEMORY;
     if (boundary) {
@@ -124,9 +123,9 @@ static overlap_result find_overlap(const mesh *mesh, const vec2s *uvs, double ar
         result = overlap_find(&def, (uint32_t[2]){0});
         hash_table_free(&budget.seen);
     }
-    free(triangles);
-    free(corners);
-    free(boundary);
+    memory_free(triangles);
+    memory_free(corners);
+    memory_free(boundary);
     return result;
 }
 

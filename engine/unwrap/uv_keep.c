@@ -1,11 +1,11 @@
 #include "unwrap/uv_keep.h"
 
+#include "base/memory.h"
 #include "unwrap/canvas_size.h"
 #include "unwrap/prepare.h"
 #include "unwrap/texture_density.h"
 #include "unwrap/uv_check.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Texels between two texture sets on a canvas: each has a painted gutter of 8.
@@ -49,7 +49,7 @@ static bool group_by_material(keeper *k) {
     }
     if (k->material_count < 2)
         return true;
-    uint32_t(*next)[3] = k->sorted = malloc(all->triangle_count * sizeof *k->sorted);
+    uint32_t(*next)[3] = k->sorted = memory_alloc(all->triangle_count * sizeof *k->sorted);
     for (uv_group *group = k->by_material; next && group < k->by_material + k->material_count; group++) {
         group->mesh = (mesh){.vertex_count = all->vertex_count, .positions = all->positions, .triangles = next};
         for (const mesh_part *part = all->parts; part < end; part++)
@@ -236,8 +236,8 @@ static void keep_whole(keeper *k, const vec2s *uvs) {
 // Returns a paint UV for each corner, because materials may share a vertex. NULL when out of memory.
 static vec2s *keep_by_material(keeper *k, const vec2s *uvs) {
     surface *made = k->made;
-    made->texture_sets = calloc(k->material_count, sizeof *made->texture_sets);
-    vec2s *corner_uvs = made->texture_sets ? calloc(made->mesh.triangle_count, 3 * sizeof *corner_uvs) : NULL;
+    made->texture_sets = memory_calloc(k->material_count, sizeof *made->texture_sets);
+    vec2s *corner_uvs = made->texture_sets ? memory_calloc(made->mesh.triangle_count, 3 * sizeof *corner_uvs) : NULL;
     if (!corner_uvs)
         return NULL;
     made->texture_set_count = k->material_count;
@@ -296,7 +296,7 @@ static bool choose_set(keeper *k, bool *by_material) {
 
 bool uv_keep(surface *made, const unwrap_def *def) {
     keeper k = {.made = made, .def = def, .whole.mesh = made->mesh};
-    k.wrapped = calloc(made->mesh.vertex_count, sizeof *k.wrapped);
+    k.wrapped = memory_calloc(made->mesh.vertex_count, sizeof *k.wrapped);
     vec2s *corner_uvs = NULL;
     bool by_material = false, ok = k.wrapped && group_by_material(&k) && choose_set(&k, &by_material);
     if (ok && made->uvs_kept && by_material)
@@ -304,12 +304,12 @@ bool uv_keep(surface *made, const unwrap_def *def) {
     else if (ok && made->uvs_kept)
         keep_whole(&k, made->mesh.uv_sets[made->uv_set]);
     for (int set = 0; set < MESH_UV_SETS; set++) {
-        free(made->mesh.uv_sets[set]);
+        memory_free(made->mesh.uv_sets[set]);
         made->mesh.uv_sets[set] = NULL;
     }
     ok = ok && (!corner_uvs || prepare_seams(made, corner_uvs));
-    free(corner_uvs);
-    free(k.wrapped);
-    free(k.sorted);
+    memory_free(corner_uvs);
+    memory_free(k.wrapped);
+    memory_free(k.sorted);
     return ok;
 }

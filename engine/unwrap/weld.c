@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -53,7 +54,7 @@ static uint32_t find_or_add(point_grid *grid, uint32_t point) {
 
 uint32_t *weld_points(const vec3s *points, uint32_t count, double tolerance) {
     point_grid grid = {.points = points, .tolerance = tolerance, .cells_per_unit = 1 / (tolerance * CELL_TOLERANCES)};
-    uint32_t *numbers = hash_table_reserve(&grid.cells, count) ? calloc(count, sizeof *numbers) : NULL;
+    uint32_t *numbers = hash_table_reserve(&grid.cells, count) ? memory_calloc(count, sizeof *numbers) : NULL;
     for (uint32_t i = 0; numbers && i < count; i++)
         numbers[i] = find_or_add(&grid, i);
     hash_table_free(&grid.cells);
@@ -133,16 +134,16 @@ static void list_edges(const uint32_t *corners, uint32_t count, uint32_t point_c
 }
 
 uint32_t *weld_edges(const uint32_t *corners, uint32_t triangle_count, uint32_t point_count, const vec3s *normals) {
-    uint32_t count = triangle_count * 3, *ends = calloc((size_t)point_count + 1, sizeof *ends);
-    uint64_t *edges = calloc(count, sizeof *edges);
-    uint32_t *twins = ends && edges ? malloc(count * sizeof *twins) : NULL;
+    uint32_t count = triangle_count * 3, *ends = memory_calloc((size_t)point_count + 1, sizeof *ends);
+    uint64_t *edges = memory_calloc(count, sizeof *edges);
+    uint32_t *twins = ends && edges ? memory_alloc(count * sizeof *twins) : NULL;
     if (twins) {
         memset(twins, 0xff, count * sizeof *twins);
         list_edges(corners, count, point_count, ends, edges);
         for (uint32_t p = 0, start = 0; p < point_count; start = ends[p++])
             pair_edges(edges + start, ends[p] - start, corners, normals, twins);
     }
-    free(ends);
-    free(edges);
+    memory_free(ends);
+    memory_free(edges);
     return twins;
 }

@@ -1,14 +1,13 @@
 // The public calls that write files: they give the exporter its canvases.
 #include "world/world.h"
 
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/png.h"
 #include "base/version.h"
 #include "canvas/readback.h"
 #include "export/exporter.h"
 #include "gpu/state.h"
-
-#include <stdlib.h>
 
 struct sb_export {
     sb_world *world;
@@ -56,7 +55,7 @@ static sb_result begin(sb_world *world, const char *folder, const sb_export_def 
     TRY(check_def(&def.options, error));
     TRY(world_need_gl(world, error));
     TRY(world_update_for_reading(world, SCENE_NONE, error));
-    sb_export *made = calloc(1, sizeof *made);
+    sb_export *made = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
     made->world = world;
@@ -106,7 +105,7 @@ void sb_export_end(sb_export *job) {
         return;
     exporter_end(job->exporter);
     job->world->exports--;
-    free(job);
+    memory_free(job);
 }
 
 sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error) {

@@ -1,7 +1,7 @@
 // The layers' names, visibility and opacity.
 #include "world/world.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 static void tell_store(sb_world *world, uint32_t index) {
     const world_layer *layer = &world->layers[index];
@@ -12,10 +12,10 @@ static void tell_store(sb_world *world, uint32_t index) {
 sb_result world_set_layer(sb_world *world, const sb_event *event, sb_error *error) {
     world_layer *layer = &world->layers[event->layer];
     if (event->text) {
-        char *name = strdup(event->text);
+        char *name = memory_strdup(event->text);
         if (!name)
             return error_memory(error);
-        free(layer->name);
+        memory_free(layer->name);
         layer->name = name;
     }
     layer->visible = event->visible == SB_KEEP ? layer->visible : event->visible == SB_ON;
@@ -26,7 +26,7 @@ sb_result world_set_layer(sb_world *world, const sb_event *event, sb_error *erro
 
 void world_reset_layers(sb_world *world) {
     for (uint32_t i = 0; i < SB_MAX_LAYERS; i++) {
-        free(world->layers[i].name);
+        memory_free(world->layers[i].name);
         world->layers[i] = (world_layer){.visible = true, .opacity = 1};
         tell_store(world, i);
     }

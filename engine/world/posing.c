@@ -1,9 +1,8 @@
 #include "world/posing.h"
 
+#include "base/memory.h"
 #include "recording/event.h"
 #include "world/world.h"
-
-#include <stdlib.h>
 
 static const animation_binding *binding_of(const scene *scene, const object *object) {
     const animation *animation = &scene->animation;
@@ -23,17 +22,17 @@ bool posing_start(posing *posing, const scene *scene) {
                                           !array_reserve(&posing->values, bend_value_count(&object->shape->basis))))
             return false;
     }
-    posing->driven = calloc(scene->animation.nodes.count + 1, sizeof *posing->driven);
+    posing->driven = memory_calloc(scene->animation.nodes.count + 1, sizeof *posing->driven);
     return posing->driven && animation_state_start(&posing->state, &scene->animation) &&
            array_reserve(&posing->held, scene->animation.clips.count + 1);
 }
 
 void posing_free(posing *posing) {
     animation_state_free(&posing->state);
-    free(posing->animated.items);
-    free(posing->values.items);
-    free(posing->driven);
-    free(posing->held.items);
+    memory_free(posing->animated.items);
+    memory_free(posing->values.items);
+    memory_free(posing->driven);
+    memory_free(posing->held.items);
     *posing = (struct posing){0};
 }
 
@@ -151,13 +150,13 @@ sb_result sb_bend(sb_world *world, sb_object handle, const float *joints, uint32
     size_t joint_values = 16 * (size_t)deform->joint_count;
     if (morph_count == 0)
         return apply_bend(world, handle, joints, joint_values, error);
-    float *values = malloc((joint_values + morph_count) * sizeof *values);
+    float *values = memory_alloc((joint_values + morph_count) * sizeof *values);
     if (!values)
         return error_memory(error);
     memcpy(values, unskinned ? (const float *)glms_mat4_identity().raw : joints, joint_values * sizeof *values);
     memcpy(values + joint_values, morph_weights, morph_count * sizeof *values);
     sb_result result = apply_bend(world, handle, values, joint_values + morph_count, error);
-    free(values);
+    memory_free(values);
     return result;
 }
 

@@ -1,10 +1,9 @@
 // The API over the renderer: it checks the view and keeps the host's GL state.
+#include "base/memory.h"
 #include "base/version.h"
 #include "gpu/state.h"
 #include "render/shader_warm_up.h"
 #include "world/world.h"
-
-#include <stdlib.h>
 
 #define WIDEST_FOV 179
 
@@ -48,7 +47,7 @@ sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *
     if (lamps > MAX_LAMPS)
         error_warn(&world->rules.warner, "the scene has %zu point and spot lights; only the %d strongest are drawn",
                    lamps, MAX_LAMPS);
-    sb_renderer *made = malloc(sizeof *made);
+    sb_renderer *made = memory_alloc(sizeof *made);
     if (!made)
         return error_memory(error);
     host_state saved;
@@ -66,7 +65,7 @@ sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *
 void sb_renderer_destroy(sb_renderer *renderer) {
     if (renderer)
         renderer_free(renderer);
-    free(renderer);
+    memory_free(renderer);
 }
 
 // Reads the caller's view into `view`, and checks it.

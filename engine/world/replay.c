@@ -1,5 +1,6 @@
 // A recording in memory, and playing it into a world.
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "recording/packet.h"
 #include "recording/reader.h"
@@ -7,7 +8,6 @@
 
 #include <math.h>
 #include <spraybake/spraybake.h>
-#include <stdlib.h>
 
 struct sb_replay {
     sb_replay_info info;
@@ -34,7 +34,7 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
         replay->info.events++;
         replay->info.duration = fmax(replay->info.duration, event.time);
     }
-    replay->info.scene = replay->scene = strdup(reader->header.scene ? reader->header.scene : "");
+    replay->info.scene = replay->scene = memory_strdup(reader->header.scene ? reader->header.scene : "");
     replay->info.fingerprint = reader->header.fingerprint;
     replay->settings = reader->header.settings;
     replay->info.torn_line = reader->torn_line;
@@ -42,7 +42,7 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
 }
 
 static sb_result read_file(sb_replay *replay, const char *path, sb_error *error) {
-    replay->path = strdup(path);
+    replay->path = memory_strdup(path);
     if (!replay->path)
         return error_memory(error);
     FILE *stream = fopen(replay->path, "rbe");
@@ -61,7 +61,7 @@ sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error) 
     if (!path || !replay)
         return error_set(error, SB_ERROR_ARGUMENT, "a replay needs a path and a place for its handle");
     *replay = NULL;
-    sb_replay *opened = calloc(1, sizeof *opened);
+    sb_replay *opened = memory_calloc(1, sizeof *opened);
     if (!opened)
         return error_memory(error);
     sb_result result = read_file(opened, path, error);
@@ -75,10 +75,10 @@ sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error) 
 void sb_replay_close(sb_replay *replay) {
     if (!replay)
         return;
-    free(replay->packets.items);
-    free(replay->scene);
-    free(replay->path);
-    free(replay);
+    memory_free(replay->packets.items);
+    memory_free(replay->scene);
+    memory_free(replay->path);
+    memory_free(replay);
 }
 
 const sb_replay_info *sb_replay_get_info(const sb_replay *replay) {

@@ -2,11 +2,10 @@
 // when it has changed.
 #include "world/world.h"
 
+#include "base/memory.h"
 #include "canvas/coverage.h"
 #include "canvas/readback.h"
 #include "gpu/state.h"
-
-#include <stdlib.h>
 
 // The most pages that are on their way from the GPU at once. More changes than this take several updates.
 enum { MOST_PAGES = 512 };
@@ -49,7 +48,7 @@ sb_result sb_score_create(sb_world *world, const sb_color *colors, uint32_t coun
                          SB_MAX_SCORE_COLORS);
     if (!(tolerance >= 0))
         return error_set(error, SB_ERROR_ARGUMENT, "the tolerance must be 0 or more");
-    sb_score *made = *score = calloc(1, sizeof *made);
+    sb_score *made = *score = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
     made->world = world;
@@ -62,10 +61,10 @@ void sb_score_destroy(sb_score *score) {
     if (!score)
         return;
     for (size_t i = 0; i < score->objects.count; i++)
-        free(score->objects.items[i].pages.items);
-    free(score->objects.items);
+        memory_free(score->objects.items[i].pages.items);
+    memory_free(score->objects.items);
     readback_free(&score->readback, &score->world->gl);
-    free(score);
+    memory_free(score);
 }
 
 static const canvas *canvas_of(const sb_score *score, uint32_t object) {
@@ -109,7 +108,7 @@ static bool ask(sb_score *score, uint32_t object) {
     const canvas *canvas = canvas_of(score, object);
     object_score *counted = &score->objects.items[object];
     if (counted->canvas != (canvas ? canvas->created : 0)) {
-        free(counted->pages.items);
+        memory_free(counted->pages.items);
         *counted = (object_score){.canvas = canvas ? canvas->created : 0};
     }
     if (!canvas || !canvas->newest || canvas->newest->revision <= counted->revision ||

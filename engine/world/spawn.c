@@ -5,11 +5,10 @@
 // nothing.
 #include "world/world.h"
 
+#include "base/memory.h"
 #include "base/version.h"
 #include "recording/event.h"
 #include "scene/mesh_def.h"
-
-#include <stdlib.h>
 
 static bool builds_level(const sb_world *world) {
     return world->release_1_0 || !world->begun;
@@ -64,7 +63,7 @@ sb_result world_add_mesh(sb_world *world, const sb_event *event, sb_error *error
         result = add_mesh(world, &def, event->mesh, false, error);
     else if (result == SB_OK && !is_level_mesh(&world->scene.meshes.items[taken], &def))
         result = error_set(error, SB_ERROR_ARGUMENT, "mesh: the number %u is in use", event->mesh);
-    free(arrays);
+    memory_free(arrays);
     return result;
 }
 
@@ -89,7 +88,7 @@ sb_result sb_mesh_add(sb_world *world, const sb_mesh_def *given, sb_mesh *handle
         }
         event.data = data;
         world_announce(world, &event);
-        free(data);
+        memory_free(data);
     }
     handle->id = (uint64_t)~world->tag << 32 | event.mesh;
     return SB_OK;

@@ -2,13 +2,12 @@
 #include "world/world.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/platform.h"
 #include "base/version.h"
 #include "import/import.h"
 #include "recording/settings.h"
 #include "scene/load.h"
-
-#include <stdlib.h>
 
 static sb_result start_gl(sb_world *world, const sb_world_def *def, sb_error *error) {
     TRY(gpu_load(&world->gl, def->gl_loader, error));
@@ -29,7 +28,7 @@ sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *
     if (def.texture_size > max_size)
         return error_set(error, SB_ERROR_LIMIT, "a texture size of %d; the limit is %d, unless the canvases are paged",
                          def.texture_size, max_size);
-    sb_world *world = calloc(1, sizeof *world);
+    sb_world *world = memory_calloc(1, sizeof *world);
     if (!world)
         return error_memory(error);
     world->rules = (scene_rules){.policy = def.uv_policy,
@@ -67,10 +66,10 @@ void sb_world_destroy(sb_world *world) {
     history_free(&world->history);
     posing_free(&world->posing);
     for (int layer = 0; layer < SB_MAX_LAYERS; layer++)
-        free(world->layers[layer].name);
-    free(world->removed.items);
+        memory_free(world->layers[layer].name);
+    memory_free(world->removed.items);
     scene_free(&world->scene);
-    free(world);
+    memory_free(world);
 }
 
 static sb_result take_model(sb_world *world, model *model, sb_error *error) {
