@@ -59,3 +59,8 @@ for wrong in "engine/base/a.c world/world.h" "engine/recording/a.c glad/gl.h" "e
     "game/a.c base/array.h" "game/a.c gpu/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
     contains "$(judge <<<"$wrong")" includes
 done
+
+# The engine's memory comes from base/memory.h, so that the host's allocator sees all of it.
+allocating='(^|[^[:alnum:]_.>])(malloc|calloc|realloc|reallocarray|aligned_alloc|free|strn?dup|v?asprintf|getline)\('
+same "$(grep -rnE --include='*.[ch]' --exclude='memory.[ch]' "$allocating" engine || true)" ""
+contains "$(grep -E "$allocating" engine/base/memory.c)" "free(block)"
