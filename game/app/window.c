@@ -73,7 +73,7 @@ static bool make_robust_context(window *window) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
     if (!robust)
         return make_context(window, 4, 5, SDL_GL_CONTEXT_PROFILE_CORE);
-    // SDL passes the attribute on only to GLX, so with EGL the context is replaced even without NVIDIA's extension.
+    // SDL may not have passed the attribute on, and then the context is replaced even without NVIDIA's extension.
     GLint strategy = 0;
     window->gl.GetIntegerv(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
     SDL_GLContext better = purge_context_create(true, window->debug);

@@ -4,7 +4,7 @@
 #include "input/keys.h"
 
 #define WHEEL_RADIUS 96.0f
-#define SETTING_HEIGHT 26.0f
+#define SETTING_HEIGHT 24.5f
 
 static void show_wheel(hsv *color, widgets *widgets, rect area) {
     float x = area.x + area.width / 2, y = rect_middle(area);
@@ -193,7 +193,7 @@ static command show_tools(widgets *widgets, rect room, bool sketch_hidden) {
     command chosen = COMMAND_NONE;
     rect row = room;
     for (int i = 0; i < LENGTH(tools); i++) {
-        row = i % 3 ? row : widgets_row(&room, WIDGETS_ROW);
+        row = i % 3 ? row : widgets_row(&room, SETTING_HEIGHT + 1);
         if (widgets_boxed_button(widgets, widgets_column(row, i % 3, 3), tools[i].label))
             chosen = tools[i].command;
     }
