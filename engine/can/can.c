@@ -102,8 +102,9 @@ static sb_result sweep(sb_can *can, const sb_grip *from, const sb_grip *to, sb_e
     return emit_ray(can, &last, error);
 }
 
-static sb_result start_stroke(sb_can *can, double time, sb_error *error) {
+static sb_result start_stroke(sb_can *can, uint32_t author, double time, sb_error *error) {
     sb_event stroke = sb_make_event(SB_OP_STROKE);
+    stroke.author = author;
     stroke.time = can->stroke_start = time;
     can->pending = 0;
     can->progress = 0.8f;
@@ -125,6 +126,8 @@ static sb_result check_grip(const sb_grip *grip, sb_error *error) {
         return error_set(error, SB_ERROR_ARGUMENT, "time: %g is not from 0 to 1e15", grip->time);
     if (grip->cap > SB_CAP_ROLLER || grip->finish > SB_FINISH_BUFF || grip->color > 0xffffff)
         return error_set(error, SB_ERROR_ARGUMENT, "the cap, the finish or the colour is out of range");
+    if (grip->layer >= SB_MAX_LAYERS)
+        return error_set(error, SB_ERROR_ARGUMENT, "layer: %u is not below %d", grip->layer, SB_MAX_LAYERS);
     return SB_OK;
 }
 
@@ -142,5 +145,5 @@ sb_result sb_can_update(sb_can *can, const sb_grip *given, sb_error *error) {
     if (last.pressure > 0)
         TRY(sweep(can, &last, &grip, error));
     TRY(drips_run(&can->drips, can->world, grip.time, error));
-    return grip.pressure > 0 && last.pressure == 0 ? start_stroke(can, grip.time, error) : SB_OK;
+    return grip.pressure > 0 && last.pressure == 0 ? start_stroke(can, grip.author, grip.time, error) : SB_OK;
 }

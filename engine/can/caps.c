@@ -28,6 +28,8 @@ sb_event caps_ray(const sb_grip *grip, float distance) {
     ray.time = grip->time;
     ray.from = grip->nozzle;
     ray.dir = grip->aim;
+    ray.author = grip->author;
+    ray.layer = grip->layer;
     ray.color = grip->color;
     ray.finish = grip->finish;
     ray.angle = cap->angle;

@@ -36,7 +36,8 @@ static run *run_for(drips *drips, wetness_sample *sample, const sb_event *ray, f
     }
     if (spare) {
         sample->run = ++drips->runs_made;
-        *spare = (run){sample->at, sample->run, ray->seed, ray->color, ray->finish, scale, .stepped = ray->time};
+        *spare = (run){sample->at,           sample->run,           ray->seed,          ray->color, ray->finish, scale,
+                       .stepped = ray->time, .author = ray->author, .layer = ray->layer};
         spare->width_factor = hash_random(&spare->stream, 0.7f, 1.3f);
     }
     return spare;
@@ -100,6 +101,8 @@ static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s
     drip.from = v3_out(ends[0]);
     drip.to = v3_out(ends[1]);
     drip.dir = v3_out(glms_vec3_negate(normal));
+    drip.author = run->author;
+    drip.layer = run->layer;
     drip.color = run->color;
     drip.finish = run->finish;
     drip.radius = fmaxf(run->radius * run->scale, 1e-9f);

@@ -29,6 +29,7 @@ typedef struct run {
     float radius;       // of the last length laid, or 0
     float drift;        // sideways, as a slope
     double stepped, fed;
+    uint32_t author, layer;
 } run;
 
 // A zeroed one is dry.

@@ -22,6 +22,13 @@ static void step_shade(game_player *player, int step) {
     player->hand.grip.color = palette_shade(palette, palette->shade);
 }
 
+static void step_layer(game *game, int step) {
+    const sb_world *world = game->session.level.world;
+    uint32_t *layer = &game->player.hand.grip.layer;
+    *layer = (uint32_t)SDL_clamp((int)*layer + step, 0, (int)layers_count(world, *layer) - 1);
+    notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_name(world, *layer).text);
+}
+
 static void run_numbered(game *game, command asked) {
     sb_grip *grip = &game->player.hand.grip;
     if (asked >= COMMAND_KEEP_IN_SLOT) {
@@ -64,6 +71,10 @@ void can_actions_run(game *game, command asked) {
         hand->smoothing = glm_clamp_zo(
             roundf(hand->smoothing / SMOOTHING_STEP + (asked == COMMAND_SMOOTH_MORE ? 1.0f : -1.0f)) * SMOOTHING_STEP);
         notices_add(&game->notices, NOTICE_HINT, "Smoothing %.0f%%", hand->smoothing * 100);
+        break;
+    case COMMAND_LAYER_ABOVE:
+    case COMMAND_LAYER_BELOW:
+        step_layer(game, asked == COMMAND_LAYER_ABOVE ? 1 : -1);
         break;
     case COMMAND_FINISH:
         set_finish(game, grip->finish >= SB_FINISH_GOLD ? SB_FINISH_MATTE : grip->finish + 1);

@@ -15,12 +15,14 @@ void commands_show_screen(game *game, game_screen screen) {
         sharing_save_thumbnail(game);
         gallery_open(&interface->gallery, game->session.painting.file.text, game->session.level.scene.text);
     }
-    interface->gallery.renaming = false;
+    interface->gallery.renaming = interface->layers_panel.renaming = false;
     interface->page = 0;
     game->player.aids.ruling = false;
     interface->screen = screen;
     memset(interface->can_panel.typed, 0, sizeof interface->can_panel.typed);
     widgets_reset(&interface->widgets);
+    if (screen == SCREEN_LAYERS)
+        interface->widgets.focus = layers_panel_first_focus(game->player.hand.grip.layer);
     input_spend_press(&game->input);
 }
 
@@ -183,6 +185,12 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         break;
     case COMMAND_BROWSE:
         commands_browse(game, false);
+        break;
+    case COMMAND_LAYERS:
+        if (game->session.playback.replay)
+            notices_add(&game->notices, NOTICE_HINT, "Stop the replay to change the layers");
+        else
+            toggle_screen(game, SCREEN_LAYERS);
         break;
     case COMMAND_WARNINGS:
         toggle_screen(game, SCREEN_WARNINGS);

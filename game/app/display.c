@@ -139,6 +139,11 @@ static void draw_overlay(game *game, float scale) {
     };
     if (state.activity == HUD_WALKING && game->player.press == 0)
         state.grab_hint = physics_target(session->level.physics).id ? "pick up" : train_controls_hint(game);
+    uint32_t layer = game->player.hand.grip.layer;
+    path layer_name = layers_name(session->level.world, layer);
+    state.layer = layers_count(session->level.world, layer) > 1 ? layer_name.text : NULL;
+    state.layer_hidden = !sb_layer_get_info(session->level.world, layer).visible ||
+                         sb_layer_get_info(session->level.world, layer).opacity == 0;
     draw_guides(game);
     if (!interface->overlay_hidden)
         hud_show(interface->draw, &state);
@@ -176,6 +181,9 @@ static command draw_panel(game *game, command steer, path *file) {
             chosen = interface->browser.for_sketch ? COMMAND_OPEN_SKETCH : COMMAND_OPEN;
     } else if (interface->screen == SCREEN_GALLERY) {
         chosen = gallery_show(&interface->gallery, widgets, file);
+    } else if (interface->screen == SCREEN_LAYERS) {
+        chosen = layers_panel_show(&interface->layers_panel, widgets, &game->session.painting,
+                                   &game->player.hand.grip.layer);
     } else if (interface->screen == SCREEN_WARNINGS) {
         warnings_page_show(widgets, session->level.warnings, &interface->page);
         chosen = widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;

@@ -15,6 +15,7 @@
 #include "screens/can_panel.h"
 #include "screens/canvas_view.h"
 #include "screens/gallery.h"
+#include "screens/layers_panel.h"
 #include "session/exporter.h"
 #include "session/level.h"
 #include "session/playback.h"
@@ -32,6 +33,7 @@ typedef enum game_screen {
     SCREEN_CAN,
     SCREEN_BROWSER,
     SCREEN_GALLERY,
+    SCREEN_LAYERS,
     SCREEN_WARNINGS
 } game_screen;
 
@@ -80,6 +82,7 @@ typedef struct game_interface {
     image_cache images;
     int page; // of the help, or the first warning shown
     can_panel can_panel;
+    layers_panel layers_panel;
     canvas_view canvas;
     bool overlay_hidden, screenshot_wanted;
 } game_interface;

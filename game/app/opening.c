@@ -69,6 +69,7 @@ void opening_close_painting(game *game) {
     game->player.stencil.shown = 0;
     game->player.stencil.up_grid.curved = false;
     game->player.aids.ruling = false;
+    game->player.hand.grip.layer = 0;
     session->leftover.count = 0;
     projector_clear(&game->player.projector, &game->window.gl);
 }

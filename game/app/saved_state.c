@@ -188,6 +188,9 @@ void saved_state_load_painting(game *game) {
                   &error);
     read_view(game, cJSON_GetObjectItem(root, "view"));
     read_sketch(game, cJSON_GetObjectItem(root, "sketch"));
+    float layer = 0;
+    json_file_get_number(root, "layer", 0, SB_MAX_LAYERS - 1, &layer);
+    game->player.hand.grip.layer = (uint32_t)layer;
     sb_pose pose;
     if (level->info->stencil_image && read_pose(cJSON_GetObjectItem(root, "wrapped_stencil"), &pose))
         surface_grid_wrap(&game->player.stencil.up_grid, level->world, pose, level->info->stencil_width,
@@ -200,6 +203,7 @@ static cJSON *make_painting(const game *game) {
     const projector_place *place = projector->adjusting ? &projector->before : &projector->place;
     cJSON *root = cJSON_CreateObject();
     add_view(root, game);
+    cJSON_AddNumberToObject(root, "layer", game->player.hand.grip.layer);
     if (place->pinned) {
         cJSON *sketch = add_pose(root, "sketch", place->pose);
         json_file_add_number(sketch, "size", place->size);

@@ -1,5 +1,5 @@
 // What the game keeps between runs besides the paint and the settings. The player's own state is the can, the slots and
-// the recent folders. A painting's state is where the player stood, the sketch and the stencil's place.
+// the recent folders. A painting's state is where the player stood, the layer, the sketch and the stencil's place.
 #pragma once
 
 #include "app/game.h"

@@ -151,17 +151,20 @@ bool sharing_abandon(game *game) {
     return !busy;
 }
 
-// Straight on to the largest of the pieces that have the most, the last and the first strokes; or else what the player sees.
+// Straight on to the largest of the pieces that have the most, the last and the first strokes; or else what the player
+// sees.
 static sb_view thumbnail_view(const game *game) {
     const level *level = &game->session.level;
     const camera *camera = &game->player.camera;
     const stroke_log *log = &game->session.painting.strokes;
-    const stroke_note *strokes[] = {stroke_log_find_busiest(log), stroke_log_next(log, true), log->done ? log->notes : NULL};
+    const stroke_note *strokes[] = {stroke_log_find_busiest(log), stroke_log_next(log, true),
+                                    log->done ? log->notes : NULL};
     piece largest = {0}, found;
     sb_error error;
     for (int i = 0; i < LENGTH(strokes); i++) {
         // A stroke that starts within the largest piece so far would only find that again.
-        if (!strokes[i] || strokes[i]->op == SB_OP_CLEAR || glms_vec3_distance(vec_in(strokes[i]->from), vec_in(largest.center)) < largest.width)
+        if (!strokes[i] || strokes[i]->op == SB_OP_CLEAR ||
+            glms_vec3_distance(vec_in(strokes[i]->from), vec_in(largest.center)) < largest.width)
             continue;
         if (piece_find(level->world, level->renderer, strokes[i]->from, strokes[i]->dir, &found, &error) == SB_OK &&
             found.width * found.height > largest.width * largest.height)

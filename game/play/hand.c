@@ -169,6 +169,7 @@ sb_event hand_splat(const hand *hand, const sight *sight, uint32_t seed) {
     splat.range *= scale;
     splat.seed = seed;
     splat.color = hand->random_splats ? sb_random_color(seed) : hand->grip.color;
+    splat.layer = hand->grip.layer;
     splat.finish = hand->grip.finish;
     return splat;
 }

@@ -55,6 +55,7 @@ static const struct {
     {PAINTING, "{K}", NULL, "hide the sketch", SKETCH_SHOWN},
     {PAINTING, "{K}", NULL, "show the sketch", SKETCH_HIDDEN},
     {WALKING, "Ctrl+T", NULL, "torch", IS_DARK},
+    {PAINTING, "{L}", NULL, "layers", HAS_PAINT},
     {PAINTING, "F3 F4", NULL, "photo, time-lapse", HAS_PAINT},
     {WALKING | ORBITING, "Ctrl+O", NULL, "gallery", HAS_PAINT},
     {ORBITING, "{U}", NULL, "canvas", ALWAYS},

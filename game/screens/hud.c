@@ -99,6 +99,17 @@ static void show_can(draw *draw, const hud_state *state) {
                      palette_is_held(state->palette, i, grip));
 }
 
+// A tab above the can's card.
+static void show_layer(draw *draw, const hud_state *state) {
+    path text = state->layer_hidden ? path_format("Hidden: %s", state->layer ? state->layer : "this layer")
+                                    : path_format("On %s", state->layer);
+    text_style style = {11, state->layer_hidden ? THEME_INK : THEME_TEXT, true, 0};
+    float width = fminf(draw_text_width(draw, style, text.text) + 20, CARD_WIDTH);
+    rect tab = {THEME_MARGIN, draw_screen(draw).height - THEME_MARGIN - 108, width, 22};
+    draw_box(draw, tab, 6, state->layer_hidden ? THEME_DANGER : THEME_GLASS);
+    theme_clipped_text(draw, tab.x + 9, rect_middle(tab), style, text.text, width - 16);
+}
+
 rect hud_timeline(const draw *draw) {
     rect screen = draw_screen(draw);
     return (rect){screen.width / 2 - 260, screen.height - THEME_MARGIN - 20, 520, 6};
@@ -141,6 +152,8 @@ void hud_show(draw *draw, const hud_state *state) {
         show_playback(draw, state->playback);
     } else {
         show_can(draw, state);
+        if (state->layer || state->layer_hidden)
+            show_layer(draw, state);
         show_crosshair(draw, state);
     }
 }

@@ -30,7 +30,9 @@ typedef struct hud_state {
     float aim_x, aim_y;      // 0 to 1
     const char *grab_hint;   // what the key that picks things up would do, or NULL
     bool unsaved, gamepad;
-    bool dark; // the place calls for the torch
+    bool dark;         // the place calls for the torch
+    const char *layer; // the name of the one that is painted on, or NULL if there is only one
+    bool layer_hidden;
     bool hide_hints;
 } hud_state;
 

@@ -297,6 +297,31 @@ static void live_mode_times_both_methods_and_says_what_is_missing(void **state) 
     game->mode = SB_MODE_BAKED;
 }
 
+static void a_layer_is_added_painted_on_dimmed_and_hidden(void **state) {
+    game *game = *state;
+    player_key(game, SDL_SCANCODE_F10, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_L, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_DOWN, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_L, KMOD_NONE);
+    game->player.hand.grip.color = 0xff0000;
+    player_click(game, SDL_BUTTON_LEFT);
+    player_key(game, SDL_SCANCODE_PAGEDOWN, KMOD_NONE);
+    game->player.hand.grip.color = 0x0000ff;
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_int_equal(player_paint_in_sight(game).color, 0xff0000);
+
+    player_key(game, SDL_SCANCODE_PAGEUP, KMOD_NONE);
+    player_restart(game);
+    player_key(game, SDL_SCANCODE_L, KMOD_NONE);
+    for (int i = 0; i < 5; i++)
+        player_key(game, SDL_SCANCODE_LEFT, KMOD_NONE);
+    assert_near(player_paint_in_sight(game).color >> 16, 188, 1);
+    player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
+    assert_int_equal(player_paint_in_sight(game).color, 0x0000ff);
+    player_key(game, SDL_SCANCODE_L, KMOD_NONE);
+}
+
 static void the_new_tools_work_from_a_gamepad(void **state) {
     game *game = *state;
     SDL_Joystick *pad = player_plug_pad(game);
@@ -327,6 +352,7 @@ int main(void) {
         cmocka_unit_test_setup(a_stencil_wraps_round_a_drum_and_its_edge_stays_sharp, start_afresh),
         cmocka_unit_test_setup(undo_and_clearing_say_what_they_did, start_afresh),
         cmocka_unit_test_setup(live_mode_times_both_methods_and_says_what_is_missing, start_afresh),
+        cmocka_unit_test_setup(a_layer_is_added_painted_on_dimmed_and_hidden, start_afresh),
         cmocka_unit_test_setup(the_new_tools_work_from_a_gamepad, start_afresh),
     };
     return cmocka_run_group_tests(tests, start, finish);

@@ -35,10 +35,11 @@ catch_up
 xdotool type 20e0d8
 catch_up
 xdotool key Escape F9 ctrl+1 F7 3
+# L opens the panel, whose first button adds a layer.
 xdotool key f 1
 catch_up
 rule 120 90 200 90
-xdotool key 9
+xdotool key l Down Return l 9
 rule 120 70 200 70
 quit_game
 
@@ -46,6 +47,7 @@ start_game "$work/wall.obj"
 xdotool key F2
 catch_up
 check "the sketch is back" is_true "$(red_share "$picture") > 0.05"
+check "the colours are on two layers" holds 'all_of("spray") | map([.color, .layer // 0]) | unique == [["#20e0d8", 0], ["#f6f4ee", 1]]'
 check "the saved can was used" holds 'all_of("spray") | first | .color == "#20e0d8" and .angle > 30'
 xdotool key F3 F4
 await "the photo was saved" said 'The photo is saved'

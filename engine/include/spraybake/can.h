@@ -25,8 +25,9 @@ typedef struct sb_grip {
     sb_color color;
     sb_finish finish;
     bool drips;
-    float scale; // enlarges the can, its reach and its drips, for models that are not life-sized
-    float flow;  // a factor on the cap's, above 0 and up to 100: a mouse moves faster than an arm
+    float scale;            // enlarges the can, its reach and its drips, for models that are not life-sized
+    float flow;             // a factor on the cap's, above 0 and up to 100: a mouse moves faster than an arm
+    uint32_t author, layer; // of the events that the can applies
 } sb_grip;
 
 static inline sb_grip sb_make_grip(void) {
