@@ -57,7 +57,7 @@ texel_rect canvas_page_rect(const canvas *canvas, uint32_t number) {
 }
 
 // The store keeps room for every canvas in the memory's list.
-void canvas_touch(page *page, uint16_t cells) {
+void canvas_touch_cells(page *page, uint16_t cells) {
     canvas *canvas = page->canvas;
     if (!page->changed_cells)
         canvas->changed.items[canvas->changed.count++] = page;
@@ -77,6 +77,11 @@ void canvas_touch(page *page, uint16_t cells) {
     if (canvas->newest)
         canvas->newest->newer = page;
     canvas->newest = page;
+}
+
+void canvas_touch(page *page) {
+    page->level_1_stale = true;
+    canvas_touch_cells(page, PAGE_ALL_CELLS);
 }
 
 static uint64_t bytes_with(const canvas *canvas, uint64_t resident, uint64_t finished) {
@@ -141,7 +146,7 @@ static bool move_to(canvas *canvas, bank *to) {
             page_pool_release(pool, &page->slot);
         page->slot = slot;
         page_table_write(page);
-        canvas_touch(page, PAGE_ALL_CELLS);
+        canvas_touch(page);
     }
     if (from && !shared)
         page_pool_drop(pool, from);
@@ -238,7 +243,7 @@ void canvas_release(page *page) {
         drop_storage(canvas);
     else
         page_table_write(page);
-    canvas_touch(page, PAGE_ALL_CELLS);
+    canvas_touch(page);
     count_bytes(canvas);
 }
 
@@ -313,7 +318,7 @@ sb_result canvas_restore(page *page, const page_snapshot *snapshot, sb_error *er
     for (page_channel channel = 0; channel <= (page_channel)page->has_finish; channel++)
         page_pool_copy(pool, snapshot->slot, page->slot, channel);
     page_pool_copy_wetness(pool, (page_slot){0}, page->slot);
-    canvas_touch(page, PAGE_ALL_CELLS);
+    canvas_touch(page);
     count_bytes(page->canvas);
     return SB_OK;
 }
@@ -330,5 +335,5 @@ void canvas_write(page *page, page_channel channel, const uint16_t *texels) {
     gl->TextureSubImage2D(page->slot.bank->textures[channel], 0, rect.x, rect.y, rect.width, rect.height,
                           page_format(channel).components, GL_UNSIGNED_SHORT, texels);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    canvas_touch(page, PAGE_ALL_CELLS);
+    canvas_touch(page);
 }

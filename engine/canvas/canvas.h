@@ -24,6 +24,7 @@ typedef struct page {
     page_slot slot;  // none while it is bare
     bool has_finish;
     uint16_t changed_cells;     // since the mipmaps were built
+    bool level_1_stale;         // some of them changed other than by the UV pass, which builds that level itself
     uint32_t batched;           // for the painter: 1 + its place in the batch, or 0
     uint32_t log;               // for the history: 1 + the number of its log, or 0
     uint64_t revision;          // the store's, when it last changed
@@ -82,8 +83,9 @@ void canvas_expect_pages(canvas *canvas, uint32_t more);
 sb_result canvas_allocate(page *page, bool finish, sb_error *error);
 // Makes it bare.
 void canvas_release(page *page);
-// Notes that these cells are about to change.
-void canvas_touch(page *page, uint16_t cells);
+// The first notes that the UV pass is about to paint these cells, and the second that the page changed some other way.
+void canvas_touch_cells(page *page, uint16_t cells);
+void canvas_touch(page *page);
 
 // Moves the pages into a plain texture of the canvas's size, and keeps them there from now on.
 sb_result canvas_make_whole(canvas *canvas, sb_error *error);

@@ -62,7 +62,7 @@ canvas *canvas_store_find(const canvas_store *store, uint32_t object, uint32_t l
 static void touch_all(canvas *canvas) {
     for (size_t i = 0; canvas && i < canvas->pages.count; i++)
         if (canvas->pages.items[i]->slot.bank)
-            canvas_touch(canvas->pages.items[i], PAGE_ALL_CELLS);
+            canvas_touch(canvas->pages.items[i]);
 }
 
 static canvas *add_canvas(canvas_store *store, object_canvases *all, const object *object, uint32_t layer) {
@@ -189,8 +189,11 @@ sb_result canvas_store_settle(canvas_store *store, sb_error *error) {
     while (store->memory.changed.count > 0) {
         canvas *canvas = store->memory.changed.items[--store->memory.changed.count];
         canvas->listed = false;
-        while (canvas->changed.count > 0)
-            canvas->changed.items[--canvas->changed.count]->changed_cells = 0;
+        while (canvas->changed.count > 0) {
+            page *page = canvas->changed.items[--canvas->changed.count];
+            page->changed_cells = 0;
+            page->level_1_stale = false;
+        }
     }
     return SB_OK;
 }

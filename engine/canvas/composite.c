@@ -30,7 +30,7 @@ static sb_result prepare_page(canvas *const layers[], const float opacities[], c
     TRY(canvas_allocate(page, finished, error));
     page_pool_copy_wetness(&combined->memory->pool, changed->slot, page->slot);
     combined->dry_at = glm_max(combined->dry_at, changed->canvas->dry_at);
-    canvas_touch(page, PAGE_ALL_CELLS);
+    canvas_touch(page);
     return SB_OK;
 }
 

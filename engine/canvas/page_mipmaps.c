@@ -10,13 +10,13 @@ static bool list_blocks(page_mipmaps *mipmaps, const page *page, int source_leve
     if (!array_reserve(&mipmaps->blocks, PAGE_TEXELS / (BLOCK * BLOCK)))
         return false;
     uint32_t *blocks = mipmaps->blocks.items, x = page->slot.number & 255u, y = (uint32_t)page->slot.number >> 8;
-    if (source_level > 0)
+    if (source_level == 3)
         blocks[mipmaps->blocks.count++] = x | y << 16;
-    for (unsigned cells = source_level ? 0 : page->changed_cells; cells; cells &= cells - 1) {
-        uint32_t cell = (uint32_t)__builtin_ctz(cells), first = (8 * x + cell % 4 * 2) | (8 * y + cell / 4 * 2) << 16;
-        for (uint32_t i = 0; i < 4; i++)
-            blocks[mipmaps->blocks.count++] = first + (i % 2 | i / 2 << 16);
-    }
+    for (uint32_t cell = 0; cell < 16 && source_level == 1; cell++)
+        if (page->changed_cells >> cell & 1)
+            blocks[mipmaps->blocks.count++] = (4 * x + cell % 4) | (4 * y + cell / 4) << 16;
+    for (uint32_t block = 0; block < 64 && source_level == 0 && page->level_1_stale; block++)
+        blocks[mipmaps->blocks.count++] = (8 * x + block % 8) | (8 * y + block / 8) << 16;
     return true;
 }
 
@@ -59,7 +59,8 @@ sb_result page_mipmaps_update(page_mipmaps *mipmaps, canvas *const *canvases, si
     }
     gl->UseProgram(mipmaps->program);
     mipmaps->blocks.count = 0;
-    for (int level = 0; level + 1 < PAGE_LEVELS; level += LEVELS_AT_ONCE) {
+    // Every page gets its later levels from level 1, so they do not depend on how it came by that one.
+    for (int level = 0; level + 1 < PAGE_LEVELS; level = level == 3 ? PAGE_LEVELS : 2 * level + 1) {
         for (page_channel channel = 0; channel < CHANNELS; channel++)
             if (canvases[0]->bank->textures[channel] && !shrink(mipmaps, canvases, count, channel, level))
                 return error_memory(error);

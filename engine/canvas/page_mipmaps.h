@@ -1,4 +1,4 @@
-// Rebuilds the mipmaps of changed pages, with two dispatches for each bank however many canvases share it.
+// Rebuilds the mipmaps of changed pages, with three dispatches at most for each bank however many canvases share it.
 #pragma once
 
 #include "base/error.h"

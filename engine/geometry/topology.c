@@ -151,10 +151,13 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
     }
     vec2s low, high;
     texel_bounds(surface, triangle, &low, &high);
-    info.left = texel_map_cell(low.x - reach, surface->width);
-    info.top = texel_map_cell(low.y - reach, surface->height);
-    info.right = texel_map_cell(high.x + reach, surface->width);
-    info.bottom = texel_map_cell(high.y + reach, surface->height);
+    enum { ACROSS = TEXEL_TILE / TEXEL_CELL };
+    int left = texel_map_cell(low.x - reach, surface->width), right = texel_map_cell(high.x + reach, surface->width);
+    int top = texel_map_cell(low.y - reach, surface->height), bottom = texel_map_cell(high.y + reach, surface->height);
+    info.page = (uint32_t)(top / ACROSS * ((surface->width + TEXEL_TILE - 1) / TEXEL_TILE) + left / ACROSS);
+    for (int y = top % ACROSS; y <= top % ACROSS + bottom - top && !(info.flags & TRIANGLE_LARGE); y++)
+        for (int x = left % ACROSS; x <= left % ACROSS + right - left; x++)
+            info.cells |= (uint64_t)1 << (16 * (y / ACROSS * 2 + x / ACROSS) + y % ACROSS * ACROSS + x % ACROSS);
     return info;
 }
 

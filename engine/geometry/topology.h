@@ -12,8 +12,10 @@ enum {
 
 // Edge i runs from corner i to corner i + 1. An edge's twin joins the same two points the other way round.
 typedef struct triangle_info {
-    // The cells that hold the texels that it may own: its own, and a gutter's width around them if it touches a seam.
-    uint16_t left, top, right, bottom;
+    // Unless it is large: the cells whose texels it may own, which are its own and, if it touches a seam, those within
+    // a gutter's width. They lie in 2 × 2 pages from `page` on, and each of those has 16 bits, all row by row.
+    uint64_t cells;
+    uint32_t page;
     uint32_t planar_group; // large triangles that are joined by their edges and lie in one plane share this number
     uint8_t flags;
     uint8_t open_edges;  // a bit for each edge that has no twin, or several, or a cut-out on either side

@@ -133,22 +133,21 @@ bool atlas_add_cutout(atlas *atlas, atlas_square square, const polygon_corner *c
     return true;
 }
 
+// Each disc gets the right triangle around it. Where that leaves the square it blends in 0, which changes nothing.
 bool atlas_add_splat(atlas *atlas, atlas_square square, const splat *splat) {
-    if (!array_reserve(&atlas->discs, 6 * (size_t)splat->count))
+    if (!array_reserve(&atlas->discs, 3 * (size_t)splat->count))
         return false;
     float size = (float)square.size;
-    for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++) {
-        vec2s center = {{snap((disc->center.x + 1) * size / 2, size), snap((disc->center.y + 1) * size / 2, size)}};
-        float reach = disc->radius * size / 2 + 0.5f;
-        vec2s low = {
-            {(float)(int)glm_max(center.x - reach + 0.5f, 0), (float)(int)glm_max(center.y - reach + 0.5f, 0)}};
-        vec2s high = {
-            {(float)(int)glm_min(center.x + reach + 0.5f, size), (float)(int)glm_min(center.y + reach + 0.5f, size)}};
-        vec2s corner = corner_of(square);
-        write_quad(&atlas->discs.items[atlas->discs.count], glms_vec2_add(low, corner), glms_vec2_add(high, corner),
-                   (atlas_vertex){.slope = glms_vec2_add(center, corner), .w = reach, .least_w = disc->opacity});
-        atlas->discs.count += 6;
+    atlas_vertex *next = &atlas->discs.items[atlas->discs.count];
+    for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++, next += 3) {
+        float x = snap((disc->center.x + 1) * size / 2, size) + (float)square.x;
+        float y = snap((disc->center.y + 1) * size / 2, size) + (float)square.y;
+        float reach = disc->radius * size / 2 + 0.5f, near = reach + 0.02f, far = 2.42f * near;
+        next[0] = (atlas_vertex){{{x - near, y - near}}, {{x, y}}, reach, disc->opacity, 0, 0};
+        next[1] = (atlas_vertex){{{x + far, y - near}}, {{x, y}}, reach, disc->opacity, 0, 0};
+        next[2] = (atlas_vertex){{{x - near, y + far}}, {{x, y}}, reach, disc->opacity, 0, 0};
     }
+    atlas->discs.count += 3 * (size_t)splat->count;
     return true;
 }
 

@@ -37,18 +37,23 @@ static int clip_to_plane(const cone *cone, int plane, const vertex *from, int co
     return kept;
 }
 
+// A bit for each plane that inside_by puts the point outside.
+static inline unsigned planes_outside(const cone *cone, vec3s point) {
+    double edge = CONE_WINDOW * (double)point.z;
+    return (unsigned)((point.x > edge) | (point.x < -edge) << 1 | (point.y > edge) << 2 | (point.y < -edge) << 3 |
+                      (point.z > cone->range) << 4 | (point.z < cone->start) << 5);
+}
+
 int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners) {
+    unsigned a = planes_outside(cone, points[0]), b = planes_outside(cone, points[1]),
+             c = planes_outside(cone, points[2]);
+    if (a & b & c)
+        return 0;
     vertex polygons[2][POLYGON_MOST_CORNERS];
-    unsigned all_outside = ~0u, any_outside = 0;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 3; i++)
         polygons[0][i] = (vertex){{points[i].x, points[i].y, points[i].z, i == 1, i == 2}, i};
-        unsigned outside = 0;
-        for (int plane = 0; plane < PLANES; plane++)
-            outside |= (unsigned)(inside_by(cone, &polygons[0][i], plane) < 0) << plane;
-        all_outside &= outside;
-        any_outside |= outside;
-    }
-    int count = all_outside ? 0 : 3, current = 0;
+    unsigned any_outside = a | b | c;
+    int count = 3, current = 0;
     for (int plane = 0; plane < PLANES && count > 0; plane++)
         if (any_outside >> plane & 1) {
             count = clip_to_plane(cone, plane, polygons[current], count, polygons[!current]);

@@ -41,8 +41,9 @@ static int compare_targets(const void *a, const void *b) {
 void cull_triangle_points(const cull_target *target, uint32_t place, vec3s points[3]) {
     const clusters *clusters = target->clusters;
     const uint32_t *vertices = clusters->triangles[clusters->tree.items[place]];
+    const cone cone = target->cone;
     for (int i = 0; i < 3; i++)
-        points[i] = cone_point(&target->cone, clusters->positions[vertices[i]]);
+        points[i] = cone_point(&cone, clusters->positions[vertices[i]]);
 }
 
 static void add_probe_hit(cull_item *item, const cone *cone, const vec3s p[3]) {
@@ -109,7 +110,7 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
 
 typedef struct sphere_tests {
     int flags[CLUSTER_SIZE];
-    float nearest[CLUSTER_SIZE], farthest[CLUSTER_SIZE];
+    float nearest[CLUSTER_SIZE], farthest[CLUSTER_SIZE]; // depths; far beyond either end if it is not in the view
 } sphere_tests;
 
 // |(x, y)| − k·z is convex, so over a sphere it stays above its tangent plane at the centre. A comparison that
@@ -146,8 +147,9 @@ static void test_spheres(const cull_target *target, const bvh_node *leaf, sphere
                     ((z + r >= cone.range) | (z - r <= cone.start)) * AT_LIMIT | (facing > -doubt) * FRONT |
                     (facing < doubt) * BACK;
         tests->flags[i] = flags & (past_depths - 1);
-        tests->nearest[i] = z - r;
-        tests->farthest[i] = z + r;
+        float unseen = (float)(past_view | past_depths) * 1e30f;
+        tests->nearest[i] = z - r + unseen;
+        tests->farthest[i] = z + r - unseen;
     }
 }
 
@@ -161,28 +163,32 @@ static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_no
     cull_item made = {0};
     float nearest = FLT_MAX, farthest = 0;
     int all_flags = 0, takes = target->pose.flags & OBJECT_TAKES_PAINT ? IN_CONE : 0;
+    unsigned open_edges = 0;
+    // On a dense mesh the first branch is rare, and the rest has none.
     for (uint32_t i = 0; i < leaf->count; i++) {
         int flags = tests.flags[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): test_spheres rounds up
         bool large = infos[i].flags & TRIANGLE_LARGE;
-        if (!(flags & (large ? IN_WINDOW : IN_VIEW)))
-            continue;
-        if (large || flags & WIDE) {
-            add_polygon(cull, target, leaf->first + i, any_side);
-            continue;
-        }
-        bool receives = flags & takes && (flags & FRONT || any_side || infos[i].flags & TRIANGLE_DOUBLE_SIDED);
-        float size = (tests.farthest[i] - tests.nearest[i]) / (2 * tests.nearest[i]);
-        *next++ = (small_triangle){leaf->first + i, receives, size};
-        made.receives |= receives;
-        made.open |= infos[i].open_edges != 0;
-        all_flags |= flags;
-        nearest = glm_min(nearest, tests.nearest[i]);
-        farthest = glm_max(farthest, tests.farthest[i]);
-        if (flags & NEAR_PROBE) {
+        if (large | ((flags & (WIDE | NEAR_PROBE)) != 0)) {
+            if (!(flags & (large ? IN_WINDOW : IN_VIEW)))
+                continue;
+            if (large || flags & WIDE) {
+                add_polygon(cull, target, leaf->first + i, any_side);
+                continue;
+            }
             vec3s points[3];
             cull_triangle_points(target, leaf->first + i, points);
             add_probe_hit(&made, &target->cone, points);
         }
+        int in_view = (flags & IN_VIEW) != 0;
+        bool receives =
+            ((flags & takes) != 0) & (((flags & FRONT) | (infos[i].flags & TRIANGLE_DOUBLE_SIDED) | any_side) != 0);
+        *next = (small_triangle){leaf->first + i, receives};
+        next += in_view;
+        made.receives |= receives;
+        open_edges |= infos[i].open_edges * (unsigned)in_view;
+        all_flags |= flags * in_view;
+        nearest = glm_min(nearest, tests.nearest[i]);
+        farthest = glm_max(farthest, tests.farthest[i]);
     }
     if (next == first)
         return;
@@ -195,7 +201,7 @@ static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_no
     made.facing = (uint8_t)((all_flags & FRONT ? FACING_FRONT : 0) | (all_flags & BACK ? FACING_BACK : 0));
     made.active = true;
     made.blocks = target->pose.flags & OBJECT_BLOCKS;
-    made.open |= (all_flags & AT_LIMIT) != 0;
+    made.open |= open_edges || all_flags & AT_LIMIT;
     cull->triangles.count += made.count;
     cull->items.items[cull->items.count++] = made;
 }

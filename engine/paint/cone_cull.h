@@ -36,7 +36,6 @@ typedef struct cull_item {
 typedef struct small_triangle {
     uint32_t place; // among the items of its shape's tree
     bool receives;
-    float size; // its bounding sphere's radius over its least depth
 } small_triangle;
 
 typedef struct cull_target {

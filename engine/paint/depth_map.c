@@ -35,15 +35,25 @@ static sb_result clip_and_add(atlas *atlas, atlas_square square, gpu_meshes *mes
     return add_polygon(atlas, square, meshes, target, place, corners, count, slope, error);
 }
 
+// A triangle's bounding sphere's radius over its least depth.
+static inline float sphere_size(const cull_target *target, uint32_t place) {
+    float *const *columns = target->clusters->columns;
+    vec3s center = v3(columns[CLUSTER_X][place], columns[CLUSTER_Y][place], columns[CLUSTER_Z][place]);
+    float radius = columns[CLUSTER_RADIUS][place];
+    return radius / (glms_vec3_dot(glms_vec3_sub(center, target->cone.origin), target->cone.axis) - radius);
+}
+
 static sb_result add_cluster(atlas *atlas, atlas_square square, const cone_cull *cull, gpu_meshes *meshes,
                              const cull_item *item, atlas_triangle first, sb_error *error) {
     const cull_target *target = &cull->targets.items[item->target];
     float largest = LARGEST_SMALL * 2 * CONE_WINDOW * target->cone.spread.y / (float)square.size;
+    clusters_refresh(target->clusters, &target->clusters->tree.nodes[item->place]);
     if (!array_reserve(&atlas->triangles, item->count))
         return error_memory(error);
     for (uint32_t i = item->first; i < item->first + item->count; i++) {
         small_triangle small = cull->triangles.items[i];
-        if (small.size > largest || cull_triangle_info(target, small.place)->flags & TRIANGLE_CUTOUT)
+        if (sphere_size(target, small.place) > largest ||
+            cull_triangle_info(target, small.place)->flags & TRIANGLE_CUTOUT)
             TRY(clip_and_add(atlas, square, meshes, target, small.place, error));
         else
             atlas->triangles.items[atlas->triangles.count++] = (atlas_triangle){

@@ -17,7 +17,7 @@ typedef struct finder {
     const coarse_depth *coarse;
     const cull_target *target;
     int pages_x;
-    float reach;
+    paint_circle circle;
     bool failed;
 } finder;
 
@@ -33,12 +33,11 @@ typedef struct cell_test {
     bool may_hide;
 } cell_test;
 
-static inline void add_cells(finder *finder, int page_x, int page_y, unsigned cells) {
+static inline void add_cells(finder *finder, uint32_t page, unsigned cells) {
     footprint *footprint = finder->footprint;
-    uint32_t page = (uint32_t)(page_y * finder->pages_x + page_x);
     page_mark mark = {(uint32_t)(finder->target - finder->cull->targets.items), page, 0};
-    if (footprint->cells.items[page] || array_push(&footprint->marks, mark))
-        footprint->cells.items[page] |= (uint16_t)cells;
+    if (footprint->cells[page] || array_push(&footprint->marks, mark))
+        footprint->cells[page] |= (uint16_t)cells;
     else
         finder->failed = true;
 }
@@ -51,11 +50,36 @@ static inline unsigned cells_within(cell_rect rect, int page_x, int page_y) {
     return row * 0x1111u & 0xffffu << (top > 0 ? 4 * top : 0) & 0xffffu >> (bottom < 3 ? 12 - 4 * bottom : 0);
 }
 
-static inline void add_rect(finder *finder, const triangle_info *info) {
-    cell_rect rect = {info->left, info->top, info->right, info->bottom};
-    for (int y = info->top / ACROSS; y <= info->bottom / ACROSS; y++)
-        for (int x = info->left / ACROSS; x <= info->right / ACROSS; x++)
-            add_cells(finder, x, y, cells_within(rect, x, y));
+// The loop has no branch, as a dense mesh has hundreds of triangles in a cone.
+static void add_small_triangles(finder *finder, const cull_item *item) {
+    footprint *footprint = finder->footprint;
+    const triangle_info *infos = cull_triangle_info(finder->target, 0);
+    const small_triangle *triangles = &finder->cull->triangles.items[item->first];
+    if (!array_reserve(&footprint->small_pages, item->count)) {
+        finder->failed = true;
+        return;
+    }
+    uint32_t *next = footprint->small_pages.items + footprint->small_pages.count;
+    for (uint32_t i = 0; i < item->count; i++) {
+        const triangle_info *info = &infos[triangles[i].place];
+        uint64_t *cells = &footprint->small_cells[info->page];
+        *next = info->page;
+        next += (*cells == 0) & triangles[i].receives;
+        *cells |= info->cells * triangles[i].receives;
+    }
+    footprint->small_pages.count = (size_t)(next - footprint->small_pages.items);
+}
+
+static void merge_small_cells(finder *finder) {
+    footprint *footprint = finder->footprint;
+    while (footprint->small_pages.count > 0) {
+        uint32_t page = footprint->small_pages.items[--footprint->small_pages.count];
+        uint64_t cells = footprint->small_cells[page];
+        footprint->small_cells[page] = 0;
+        for (int i = 0; cells; i++, cells >>= 16)
+            if (cells & 0xffff)
+                add_cells(finder, page + (uint32_t)(i / 2 * finder->pages_x + i % 2), cells & 0xffff);
+    }
 }
 
 // False for a triangle that is too thin on the canvas to have a gradient.
@@ -83,13 +107,16 @@ typedef struct page_cells {
     float x[CELLS], y[CELLS], z[CELLS], reach[CELLS];
 } page_cells;
 
-// |(x, y)| − k·z is convex, so it is nowhere below its tangent plane at a cell's middle. The loop is vectorised.
-static unsigned test_page(const cell_test *restrict test, float k, vec2s origin, page_cells *restrict cells) {
+// The distance from the circle's cone, |(x, y) − centre·z| − radius·z, is convex, so it is nowhere below its tangent
+// plane at a cell's middle. The loop is vectorised.
+static unsigned test_page(const cell_test *restrict test, paint_circle circle, vec2s origin,
+                          page_cells *restrict cells) {
     static const float columns[CELLS] = {8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56};
     static const float rows[CELLS] = {8, 8, 8, 8, 24, 24, 24, 24, 40, 40, 40, 40, 56, 56, 56, 56};
     static const int bits[CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     const vec2s *n = test->inward, offset = glms_vec2_sub(origin, test->corners[0]);
     const vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y), dx = test->dx, dy = test->dy;
+    const float k = circle.radius, cu = circle.center.x, cv = circle.center.y;
     float depths[3]; // how far inside each edge the page's origin lies
     for (int i = 0; i < 3; i++)
         depths[i] = glms_vec2_dot(glms_vec2_sub(origin, test->corners[i]), n[i]);
@@ -105,9 +132,10 @@ static unsigned test_page(const cell_test *restrict test, float k, vec2s origin,
         int on_edge = (a < extents[0]) | (b < extents[1]) | (c < extents[2]);
         float reach = HALF_CELL + 0.25f + (float)on_edge * TEXEL_GUTTER;
         float x = at.x + dx.x * columns[i] + dy.x * rows[i], y = at.y + dx.y * columns[i] + dy.y * rows[i];
-        float z = at.z + dx.z * columns[i] + dy.z * rows[i], aside = sqrtf(x * x + y * y) + 1e-30f;
-        float u = x / aside, v = y / aside;
-        float change = fabsf(u * dx.x + v * dx.y - k * dx.z) + fabsf(u * dy.x + v * dy.y - k * dy.z);
+        float z = at.z + dx.z * columns[i] + dy.z * rows[i], du = x - cu * z, dv = y - cv * z;
+        float aside = sqrtf(du * du + dv * dv) + 1e-30f, per_aside = 1 / aside;
+        float u = du * per_aside, v = dv * per_aside, along_z = k + u * cu + v * cv;
+        float change = fabsf(u * dx.x + v * dx.y - along_z * dx.z) + fabsf(u * dy.x + v * dy.y - along_z * dy.z);
         outside |= aside - k * z > reach * change;
         passed |= bits[i] & (outside - 1);
         cells->x[i] = x, cells->y[i] = y, cells->z[i] = z, cells->reach[i] = reach;
@@ -152,26 +180,27 @@ static void add_polygon(finder *finder, const cull_item *item) {
     bool tested = prepare_test(&test, target, item->place);
     for (int y = rect.top / ACROSS; y <= rect.bottom / ACROSS; y++)
         for (int x = rect.left / ACROSS; x <= rect.right / ACROSS; x++) {
-            unsigned passed =
-                cells_within(rect, x, y) & ~(unsigned)finder->footprint->cells.items[y * finder->pages_x + x];
+            unsigned passed = cells_within(rect, x, y) & ~(unsigned)finder->footprint->cells[y * finder->pages_x + x];
             page_cells cells;
             if (passed && tested)
-                passed &= test_page(&test, finder->reach, (vec2s){{(float)(x * TEXEL_TILE), (float)(y * TEXEL_TILE)}},
+                passed &= test_page(&test, finder->circle, (vec2s){{(float)(x * TEXEL_TILE), (float)(y * TEXEL_TILE)}},
                                     &cells);
             if (passed && tested && test.may_hide)
                 passed = drop_hidden(finder, &test, &cells, passed);
             if (passed)
-                add_cells(finder, x, y, passed);
+                add_cells(finder, (uint32_t)(y * finder->pages_x + x), passed);
         }
 }
 
 static bool cover_pages(footprint *footprint, size_t pages) {
-    if (pages <= footprint->cells.count)
+    if (pages <= footprint->pages)
         return true;
-    memory_free(footprint->cells.items);
-    footprint->cells.items = memory_calloc(pages, sizeof *footprint->cells.items);
-    footprint->cells.count = footprint->cells.items ? pages : 0;
-    return footprint->cells.items != NULL;
+    memory_free(footprint->cells);
+    memory_free(footprint->small_cells);
+    footprint->cells = memory_calloc(pages, sizeof *footprint->cells);
+    footprint->small_cells = memory_calloc(pages, sizeof *footprint->small_cells);
+    footprint->pages = footprint->cells && footprint->small_cells ? pages : 0;
+    return footprint->pages > 0;
 }
 
 static void add_target(finder *finder) {
@@ -189,18 +218,18 @@ static void add_target(finder *finder) {
             continue;
         if (item->is_polygon)
             add_polygon(finder, item);
-        for (uint32_t k = item->first; k < item->first + item->count && !item->is_polygon; k++)
-            if (cull->triangles.items[k].receives)
-                add_rect(finder, cull_triangle_info(target, cull->triangles.items[k].place));
+        else
+            add_small_triangles(finder, item);
     }
+    merge_small_cells(finder);
     for (page_mark *mark = footprint->marks.items + first; first++ < footprint->marks.count; mark++) {
-        mark->cells = footprint->cells.items[mark->page];
-        footprint->cells.items[mark->page] = 0;
+        mark->cells = footprint->cells[mark->page];
+        footprint->cells[mark->page] = 0;
     }
 }
 
-bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, float reach) {
-    finder finder = {.footprint = footprint, .cull = cull, .coarse = coarse, .reach = reach};
+bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, paint_circle circle) {
+    finder finder = {.footprint = footprint, .cull = cull, .coarse = coarse, .circle = circle};
     footprint->marks.count = 0;
     for (size_t i = 0; i < cull->targets.count && !finder.failed; i++) {
         finder.target = &cull->targets.items[i];
@@ -212,6 +241,8 @@ bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_de
 
 void footprint_free(footprint *footprint) {
     memory_free(footprint->marks.items);
-    memory_free(footprint->cells.items);
+    memory_free(footprint->cells);
+    memory_free(footprint->small_cells);
+    memory_free(footprint->small_pages.items);
     *footprint = (struct footprint){0};
 }

@@ -12,10 +12,20 @@ typedef struct page_mark {
 // A zeroed one is empty.
 typedef struct footprint {
     ARRAY(page_mark) marks; // those of one target stand together
-    ARRAY(uint16_t) cells;  // for each page of the largest canvas so far; all 0 between calls
+    // Both are for each page of the largest canvas so far, and all 0 between calls. The second is as triangle_info's.
+    uint16_t *cells;
+    uint64_t *small_cells;
+    size_t pages;
+    ARRAY(uint32_t) small_pages; // where those are not 0
 } footprint;
 
-// Replaces the marks with one for each page, leaving out the cells that the coarse depth map hides. The paint stays
-// within `reach` cone radii of the axis, which is 1 or less. False when out of memory.
-bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, float reach);
+// A circle of the window that holds all of a ray's paint.
+typedef struct paint_circle {
+    vec2s center;
+    float radius;
+} paint_circle;
+
+// Replaces the marks with one for each page, leaving out the cells that the coarse depth map hides. False when out
+// of memory.
+bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, paint_circle circle);
 void footprint_free(footprint *footprint);

@@ -7,8 +7,10 @@ gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting) {
     bool shadowed = setting->depth_square.size > 0;
     if (ray->kind >= RAY_BALL)
         return UV_PASS_AREA;
-    if (ray->kind != RAY_SPRAY || setting->stencil || ray->spit > 0)
+    if (setting->stencil || ray->spit > 0)
         return UV_PASS_ANY;
+    if (ray->kind != RAY_SPRAY)
+        return shadowed ? UV_PASS_MASK_SHADOWED : UV_PASS_MASK;
     if (ray->edge > 0 || ray->fan > 0 || ray->grain > 0)
         return shadowed ? UV_PASS_CAP_SHADOWED : UV_PASS_CAP;
     return shadowed ? UV_PASS_PLAIN_SHADOWED : UV_PASS_PLAIN;

@@ -11,7 +11,9 @@ typedef enum gpu_ray_variant {
     UV_PASS_PLAIN_SHADOWED,
     UV_PASS_CAP, // with an edge, a fan or grain
     UV_PASS_CAP_SHADOWED,
-    UV_PASS_ANY,  // spit, stencils, splats and drips as well
+    UV_PASS_MASK, // splats and drips
+    UV_PASS_MASK_SHADOWED,
+    UV_PASS_ANY,  // all of those, with spit and stencils as well
     UV_PASS_AREA, // balls, decals, and what covers a whole object
     UV_PASS_VARIANTS,
 } gpu_ray_variant;

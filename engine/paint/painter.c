@@ -76,12 +76,13 @@ static bool find_cone_pages(painter *painter, const poses *poses) {
         occlusion_cull_skip(&painter->occlusion);
     else if (!occlusion_cull_run(&painter->occlusion, &painter->cull))
         return false;
-    float reach = 1;
+    paint_circle circle = {.radius = 1};
     if (ray->kind == RAY_SPLAT && painter->cull.items.count > 0) {
         splat_make(&painter->splat, ray->seed);
-        reach = glm_min(painter->splat.reach + 4.0f / LEAST_SPLAT, 1);
+        // A disc's soft edge and the filter each add up to a pixel.
+        circle = (paint_circle){painter->splat.center, painter->splat.radius + 4.0f / LEAST_SPLAT};
     }
-    return footprint_find(&painter->footprint, &painter->cull, &painter->occlusion.coarse, reach);
+    return footprint_find(&painter->footprint, &painter->cull, &painter->occlusion.coarse, circle);
 }
 
 // What only takes paint off reaches the pages that the canvas has. The others reach all.
@@ -258,7 +259,7 @@ sb_result painter_paint_page(painter *painter, page *page, sb_error *error) {
     TRY(upload_target(painter, painter->mark.target, &batched, error));
     if (!batch_add(&painter->batch, page, painter->triangles, batched.ray, painter->mark.cells))
         return error_memory(error);
-    canvas_touch(page, painter->mark.cells);
+    canvas_touch_cells(page, painter->mark.cells);
     page->canvas->dry_at = glm_max(page->canvas->dry_at, painter->batch.lists.rays.items[batched.ray].dry_at);
     return SB_OK;
 }

@@ -16,7 +16,6 @@ static void add_disc(splat *splat, vec2s at, float radius, float opacity) {
     if (held < -0.2f || opacity <= 0 || splat->count == SPLAT_MOST_DISCS)
         return;
     splat->discs[splat->count++] = (splat_disc){glms_vec2_scale(at, 1 / CONE_RADIUS), held / CONE_RADIUS, opacity};
-    splat->reach = glm_max(splat->reach, (distance + held) / CONE_RADIUS);
 }
 
 static streak pick_streak(uint64_t *stream) {
@@ -71,9 +70,20 @@ static void add_long_streak(splat *splat, uint64_t *stream, streak streak) {
     }
 }
 
+static void find_circle(splat *splat) {
+    vec2s low = glms_vec2_zero(), high = low;
+    for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++) {
+        low = glms_vec2_minv(low, glms_vec2_subs(disc->center, disc->radius));
+        high = glms_vec2_maxv(high, glms_vec2_adds(disc->center, disc->radius));
+    }
+    splat->center = glms_vec2_lerp(low, high, 0.5f);
+    splat->radius = 0;
+    for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++)
+        splat->radius = glm_max(splat->radius, glms_vec2_distance(disc->center, splat->center) + disc->radius);
+}
+
 void splat_make(splat *splat, uint32_t seed) {
     splat->count = 0;
-    splat->reach = 0;
     uint64_t stream = seed;
     for (int streaks = 5 + (int)hash_random(&stream, 0, 8); streaks > 0; streaks--) {
         streak streak = pick_streak(&stream);
@@ -82,4 +92,5 @@ void splat_make(splat *splat, uint32_t seed) {
         else
             add_streak(splat, &stream, streak);
     }
+    find_circle(splat);
 }

@@ -17,7 +17,8 @@ typedef struct splat_disc {
 typedef struct splat {
     splat_disc discs[SPLAT_MOST_DISCS];
     int count;
-    float reach; // the radius that holds every disc
+    vec2s center; // of a circle that holds every disc
+    float radius;
 } splat;
 
 void splat_make(splat *splat, uint32_t seed);

@@ -19,6 +19,8 @@ static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant varia
         [UV_PASS_PLAIN_SHADOWED] = "#define SHADOWS\n",
         [UV_PASS_CAP] = "#define CAP\n",
         [UV_PASS_CAP_SHADOWED] = "#define CAP\n#define SHADOWS\n",
+        [UV_PASS_MASK] = "#define MASK\n",
+        [UV_PASS_MASK_SHADOWED] = "#define MASK\n#define SHADOWS\n",
         [UV_PASS_ANY] = "#define CAP\n#define ANY\n",
         [UV_PASS_AREA] = "#define CAP\n#define ANY\n#define AREA\n",
     };
@@ -157,6 +159,9 @@ static void run_group(const gpu *gl, const job_group *group) {
     gl->BindTextureUnit(0, texture);
     gl->BindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, page_format(channel).internal);
     gl->BindImageTexture(1, group->bank->wetness, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+    gl->BindImageTexture(2, texture, group->bank->levels > 1, GL_FALSE, 0, GL_WRITE_ONLY,
+                         page_format(channel).internal);
+    gl->Uniform1i(2, group->bank->kind != BANK_WHOLE);
     for (uint32_t done = 0, count; done < group->count; done += count) {
         count = group->count - done < ROWS * MOST_GROUPS ? group->count - done : ROWS * MOST_GROUPS;
         gl->Uniform2ui(0, group->first + done, group->first + done + count);

@@ -8,7 +8,7 @@ enum { SIDE = 80 };
 // The variants of a hand-held can. The others are rare enough to be built when they are first needed.
 static sb_result run_shaders(batch *batch, gpu_meshes *meshes, page *page, sb_error *error) {
     static const polygon_corner corners[3] = {{.u = -1, .v = -1, .w = 1}, {.u = 1, .v = -1, .w = 1}, {.v = 1, .w = 1}};
-    static const splat blot = {{{.radius = 0.5f}}, 1, 1};
+    static const splat blot = {.discs = {{.radius = 0.5f}}, .count = 1};
     const page_triangles *triangles;
     uint32_t slot;
     TRY(canvas_allocate(page, true, error));
@@ -21,11 +21,11 @@ static sb_result run_shaders(batch *batch, gpu_meshes *meshes, page *page, sb_er
                 atlas_add_polygon(&batch->atlas, square, corners, 3, glms_vec2_zero()) &&
                 atlas_add_splat(&batch->atlas, square, &blot) &&
                 array_push(&batch->atlas.triangles, (atlas_triangle){0});
-    for (gpu_ray_variant variant = UV_PASS_CAP; room && variant <= UV_PASS_ANY; variant++)
+    for (gpu_ray_variant variant = UV_PASS_CAP; room && variant < UV_PASS_AREA; variant++)
         room = array_push(&batch->lists.rays,
                           (gpu_ray){.spread = {{1, 1}}, .range = 1, .pass = uv_pass_of(variant, 0, 0)}) &&
                batch_add(batch, page, triangles, variant - UV_PASS_CAP, 1);
-    canvas_touch(page, 1);
+    canvas_touch(page);
     return room ? batch_flush(batch, meshes, error) : error_memory(error);
 }
 

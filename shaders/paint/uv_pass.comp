@@ -1,22 +1,14 @@
 #version 450
 // The UV pass. A work group paints one cell of 16 × 16 texels with the rays that reach it, in their order.
-// SHADOWS, CAP and ANY choose what it can do: see gpu_ray_variant in engine/paint/gpu_ray.h.
+// SHADOWS, CAP, MASK, ANY and AREA choose what it can do: see gpu_ray_variant in engine/paint/gpu_ray.h.
 #include "lib/spray.glsl"
 #include "paint/cap.glsl"
 #include "paint/masks.glsl"
 #include "paint/surface_point.glsl"
 
-// A software renderer reads a ray slowly, so an invocation takes 2 × 2 texels. It would be slow to compile ANY's code
-// four times over, so there an invocation takes one.
-#ifdef ANY
-layout(local_size_x = 16, local_size_y = 16) in;
-#define SIDE 1
-#define EACH_TEXEL(step) step(0)
-#else
+// An invocation takes 2 × 2 texels. It then reads each ray once for all four, and has their mean for the next mip level.
 layout(local_size_x = 8, local_size_y = 8) in;
-#define SIDE 2
 #define EACH_TEXEL(step) step(0), step(1), step(2), step(3)
-#endif
 
 // As uv_job in engine/paint/uv_pass.h.
 struct Job {
@@ -31,10 +23,12 @@ layout(std430, binding = 1) readonly buffer Marks {
 };
 layout(location = 0) uniform uvec2 job_range;
 layout(location = 1) uniform uint channel; // 0 is the paint, and 1 the finish
+layout(location = 2) uniform bool has_half_size;
 layout(binding = 0) uniform sampler2D bank;
 layout(binding = 7) uniform usampler2D cell_heap;
 layout(binding = 0) writeonly uniform image2D painted;
 layout(binding = 1) writeonly uniform image2D wetness;
+layout(binding = 2) writeonly uniform image2D half_size;
 
 Point points[4];
 vec4 paints[4]; // 0 to 65,535
@@ -54,7 +48,7 @@ void find_points(Job job, ivec2 within) {
     uint block = interior ? 0u : job.block;
     uint indices = heap_read(cell_heap, block + uint((within.y >> 1) * 8 + (within.x >> 1))).r;
     Gradient along_x, along_y;
-    int texel = interior || SIDE == 1 ? 0 : 3;
+    int texel = interior ? 0 : 3;
     do {
         ivec2 at = within + corner_of(texel);
         uint index = indices >> (8 * (at.x & 1) + 16 * (at.y & 1)) & 255u;
@@ -106,7 +100,9 @@ float cover_of(Ray ray, Point point, ivec2 texel, inout vec4 ink) {
     share *= visibility(ray, offset, point.face, seen_at);
 #endif
 
-#if defined AREA
+#if defined MASK
+    return share * (ray.kind == RAY_SPLAT ? splat_cover(ray, z, seen_at) : drip_cover(ray, offset, z));
+#elif defined AREA
     vec4 color = picture_color(ray, vec2(texel) + 0.5, seen_at, z);
     float solid = min(point.sides, 1.0);
     if (ray.kind == RAY_DECAL) {
@@ -151,7 +147,7 @@ void main() {
     if (dealt >= job_range.y)
         return;
     Job job = jobs[dealt];
-    ivec2 within = SIDE * ivec2(gl_LocalInvocationID.xy), last = textureSize(bank, 0) - 1;
+    ivec2 within = 2 * ivec2(gl_LocalInvocationID.xy), last = textureSize(bank, 0) - 1;
     ivec2 place = unpack_place(job.place) + within, texel = unpack_place(job.texel) + within;
     find_points(job, within);
     EACH_TEXEL(FINISH);
@@ -159,9 +155,23 @@ void main() {
     uint mark = job.first_mark;
     do {
         Ray ray = ray_read(marks[mark], channel);
+#ifdef ANY
+        // This code would be slow to compile four times over, so the texels take turns in the first place.
+        int turn = 0;
+        do {
+            Point point = points[0];
+            vec4 paint = paints[0];
+            lay(ray, point, texel + corner_of(turn), paint, true);
+            points[0] = points[1], points[1] = points[2], points[2] = points[3], points[3] = point;
+            paints[0] = paints[1], paints[1] = paints[2], paints[2] = paints[3], paints[3] = paint;
+        } while (++turn < 4);
+#else
         EACH_TEXEL(LAY);
+#endif
     } while (++mark < job.end_mark);
     EACH_TEXEL(STORE);
+    if (has_half_size)
+        imageStore(half_size, place / 2, (paints[0] + paints[1] + paints[2] + paints[3]) * (1.0 / (4.0 * 65535.0)));
     if (dry_at > 0.0 && (within & (WET_STEP - 1)) == ivec2(WET_STEP / 2))
         imageStore(wetness, place / WET_STEP, vec4(dry_at));
 }
