@@ -149,6 +149,7 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
         info.group_edges |= open || group_of(builder->groups, builder->twins[edge] / 3) != info.planar_group ? bit : 0;
         reach = builder->on_seam[builder->points[builder->vertices[edge]]] ? TEXEL_GUTTER : reach;
     }
+    info.flags |= reach > 0 ? TRIANGLE_ON_SEAM : 0;
     vec2s low, high;
     texel_bounds(surface, triangle, &low, &high);
     enum { ACROSS = TEXEL_TILE / TEXEL_CELL };

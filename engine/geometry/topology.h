@@ -6,8 +6,9 @@
 
 enum {
     TRIANGLE_DOUBLE_SIDED = 1,
-    TRIANGLE_CUTOUT = 2, // its material may have holes
-    TRIANGLE_LARGE = 4,  // it spans more than a cell of the canvas
+    TRIANGLE_CUTOUT = 2,  // its material may have holes
+    TRIANGLE_LARGE = 4,   // it spans more than a cell of the canvas
+    TRIANGLE_ON_SEAM = 8, // one of its corners is on the border of a chart
 };
 
 // Edge i runs from corner i to corner i + 1. An edge's twin joins the same two points the other way round.

@@ -17,7 +17,7 @@ typedef struct finder {
     const coarse_depth *coarse;
     const cull_target *target;
     int pages_x;
-    paint_circle circle;
+    const splat *splat;
     bool failed;
 } finder;
 
@@ -30,6 +30,8 @@ typedef struct cell_test {
     vec2s corners[3];
     vec2s inward[3];  // each edge's unit normal
     vec3s at, dx, dy; // cone space, as a function of the offset from the first corner
+    float gutter;     // how far outside it its texels may lie
+    int seams[3];     // 1 for each edge that is on the border of its chart
     bool may_hide;
 } cell_test;
 
@@ -95,6 +97,10 @@ static bool prepare_test(cell_test *test, const cull_target *target, uint32_t pl
         vec2s edge = glms_vec2_sub(c[(i + 1) % 3], c[i]);
         test->inward[i] = glms_vec2_scale((vec2s){{-edge.y, edge.x}}, copysignf(1, twice) / glms_vec2_norm(edge));
     }
+    const triangle_info *info = cull_triangle_info(target, place);
+    test->gutter = info->flags & TRIANGLE_ON_SEAM ? TEXEL_GUTTER : 0.25f;
+    for (int i = 0; i < 3; i++)
+        test->seams[i] = info->seam_edges >> i & 1;
     vec3s first = glms_vec3_sub(points[1], points[0]), second = glms_vec3_sub(points[2], points[0]);
     test->at = points[0];
     test->dx = v3_step(glms_vec3_scale(first, b.y / twice), second, -a.y / twice);
@@ -107,16 +113,16 @@ typedef struct page_cells {
     float x[CELLS], y[CELLS], z[CELLS], reach[CELLS];
 } page_cells;
 
-// The distance from the circle's cone, |(x, y) − centre·z| − radius·z, is convex, so it is nowhere below its tangent
-// plane at a cell's middle. The loop is vectorised.
-static unsigned test_page(const cell_test *restrict test, paint_circle circle, vec2s origin,
+// The paint lies in a circle of the window. The distance from its cone, |(x, y) − centre·z| − radius·z, is convex, so
+// it is nowhere below its tangent plane at a cell's middle. The loop is vectorised.
+static unsigned test_page(const cell_test *restrict test, const splat *splat, vec2s origin,
                           page_cells *restrict cells) {
     static const float columns[CELLS] = {8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56};
     static const float rows[CELLS] = {8, 8, 8, 8, 24, 24, 24, 24, 40, 40, 40, 40, 56, 56, 56, 56};
     static const int bits[CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     const vec2s *n = test->inward, offset = glms_vec2_sub(origin, test->corners[0]);
     const vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y), dx = test->dx, dy = test->dy;
-    const float k = circle.radius, cu = circle.center.x, cv = circle.center.y;
+    const float k = splat ? splat->radius : 1, cu = splat ? splat->center.x : 0, cv = splat ? splat->center.y : 0;
     float depths[3]; // how far inside each edge the page's origin lies
     for (int i = 0; i < 3; i++)
         depths[i] = glms_vec2_dot(glms_vec2_sub(origin, test->corners[i]), n[i]);
@@ -128,9 +134,12 @@ static unsigned test_page(const cell_test *restrict test, paint_circle circle, v
         float b = depths[1] + columns[i] * n[1].x + rows[i] * n[1].y;
         float c = depths[2] + columns[i] * n[2].x + rows[i] * n[2].y;
         int outside =
-            (a + extents[0] < -TEXEL_GUTTER) | (b + extents[1] < -TEXEL_GUTTER) | (c + extents[2] < -TEXEL_GUTTER);
-        int on_edge = (a < extents[0]) | (b < extents[1]) | (c < extents[2]);
-        float reach = HALF_CELL + 0.25f + (float)on_edge * TEXEL_GUTTER;
+            (a + extents[0] < -test->gutter) | (b + extents[1] < -test->gutter) | (c + extents[2] < -test->gutter);
+        // Gutter texels lie beyond a seam, or beyond a corner, where the cell crosses the lines of two edges.
+        int past_a = a < extents[0], past_b = b < extents[1], past_c = c < extents[2];
+        int in_gutter = (past_a & test->seams[0]) | (past_b & test->seams[1]) | (past_c & test->seams[2]) |
+                        (past_a + past_b + past_c > 1);
+        float reach = HALF_CELL + 0.25f + (float)in_gutter * test->gutter;
         float x = at.x + dx.x * columns[i] + dy.x * rows[i], y = at.y + dx.y * columns[i] + dy.y * rows[i];
         float z = at.z + dx.z * columns[i] + dy.z * rows[i], du = x - cu * z, dv = y - cv * z;
         float aside = sqrtf(du * du + dv * dv) + 1e-30f, per_aside = 1 / aside;
@@ -143,14 +152,15 @@ static unsigned test_page(const cell_test *restrict test, paint_circle circle, v
     return (unsigned)passed;
 }
 
-static unsigned drop_hidden(const finder *finder, const cell_test *test, const page_cells *cells, unsigned passed) {
+static unsigned drop_bare(const finder *finder, const cell_test *test, const page_cells *cells, unsigned passed) {
     vec3s step = glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy));
     for (unsigned left = passed; left; left &= left - 1) {
         int i = __builtin_ctz(left);
         vec3s center = v3(cells->x[i], cells->y[i], cells->z[i]), half = glms_vec3_scale(step, cells->reach[i]);
         vec2s low, high;
         if (cull_box_bounds(center, half, &low, &high) &&
-            coarse_depth_hides(finder->coarse, low, high, 1 / (center.z - half.z)))
+            ((finder->splat && !splat_may_touch(finder->splat, low, high)) ||
+             (test->may_hide && coarse_depth_hides(finder->coarse, low, high, 1 / (center.z - half.z)))))
             passed &= ~(1u << i);
     }
     return passed;
@@ -183,10 +193,10 @@ static void add_polygon(finder *finder, const cull_item *item) {
             unsigned passed = cells_within(rect, x, y) & ~(unsigned)finder->footprint->cells[y * finder->pages_x + x];
             page_cells cells;
             if (passed && tested)
-                passed &= test_page(&test, finder->circle, (vec2s){{(float)(x * TEXEL_TILE), (float)(y * TEXEL_TILE)}},
+                passed &= test_page(&test, finder->splat, (vec2s){{(float)(x * TEXEL_TILE), (float)(y * TEXEL_TILE)}},
                                     &cells);
-            if (passed && tested && test.may_hide)
-                passed = drop_hidden(finder, &test, &cells, passed);
+            if (passed && tested && (test.may_hide || finder->splat))
+                passed = drop_bare(finder, &test, &cells, passed);
             if (passed)
                 add_cells(finder, (uint32_t)(y * finder->pages_x + x), passed);
         }
@@ -228,8 +238,8 @@ static void add_target(finder *finder) {
     }
 }
 
-bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, paint_circle circle) {
-    finder finder = {.footprint = footprint, .cull = cull, .coarse = coarse, .circle = circle};
+bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, const splat *splat) {
+    finder finder = {.footprint = footprint, .cull = cull, .coarse = coarse, .splat = splat};
     footprint->marks.count = 0;
     for (size_t i = 0; i < cull->targets.count && !finder.failed; i++) {
         finder.target = &cull->targets.items[i];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paint/coarse_depth.h"
+#include "paint/splat.h"
 
 typedef struct page_mark {
     uint32_t target; // in the cull
@@ -19,13 +20,7 @@ typedef struct footprint {
     ARRAY(uint32_t) small_pages; // where those are not 0
 } footprint;
 
-// A circle of the window that holds all of a ray's paint.
-typedef struct paint_circle {
-    vec2s center;
-    float radius;
-} paint_circle;
-
-// Replaces the marks with one for each page, leaving out the cells that the coarse depth map hides. False when out
-// of memory.
-bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, paint_circle circle);
+// Replaces the marks with one for each page, leaving out the cells that the coarse depth map hides. With a splat, which
+// may be NULL, it leaves out those between the streaks too. False when out of memory.
+bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, const splat *splat);
 void footprint_free(footprint *footprint);

@@ -7,8 +7,8 @@
 #include "paint/warm_up.h"
 
 // A splat's square has about this many pixels for each texel that it covers, within these sizes.
-#define SPLAT_PIXELS_A_TEXEL 1.5f
-enum { LEAST_SPLAT = 96, MOST_SPLAT = 512 };
+#define SPLAT_PIXELS_A_TEXEL 1.2f
+enum { MOST_SPLAT = 512 };
 
 // A target's ray in the batch.
 typedef struct batched_ray {
@@ -76,13 +76,11 @@ static bool find_cone_pages(painter *painter, const poses *poses) {
         occlusion_cull_skip(&painter->occlusion);
     else if (!occlusion_cull_run(&painter->occlusion, &painter->cull))
         return false;
-    paint_circle circle = {.radius = 1};
-    if (ray->kind == RAY_SPLAT && painter->cull.items.count > 0) {
+    bool splat = ray->kind == RAY_SPLAT && painter->cull.items.count > 0;
+    if (splat)
         splat_make(&painter->splat, ray->seed);
-        // A disc's soft edge and the filter each add up to a pixel.
-        circle = (paint_circle){painter->splat.center, painter->splat.radius + 4.0f / LEAST_SPLAT};
-    }
-    return footprint_find(&painter->footprint, &painter->cull, &painter->occlusion.coarse, circle);
+    return footprint_find(&painter->footprint, &painter->cull, &painter->occlusion.coarse,
+                          splat ? &painter->splat : NULL);
 }
 
 // What only takes paint off reaches the pages that the canvas has. The others reach all.
@@ -207,7 +205,8 @@ static int splat_size_for(const painter *painter) {
         return 0;
     if (painter->occlusion.options.depth_size > 0)
         return MOST_SPLAT;
-    return (int)glm_clamp(occlusion_window_texels(&painter->cull) * SPLAT_PIXELS_A_TEXEL, LEAST_SPLAT, MOST_SPLAT);
+    return (int)glm_clamp(occlusion_window_texels(&painter->cull) * SPLAT_PIXELS_A_TEXEL, SPLAT_LEAST_PIXELS,
+                          MOST_SPLAT);
 }
 
 // A ray joins the batch only when its first page turns out to take paint.

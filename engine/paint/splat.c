@@ -70,16 +70,37 @@ static void add_long_streak(splat *splat, uint64_t *stream, streak streak) {
     }
 }
 
-static void find_circle(splat *splat) {
+static inline int square_of(float coordinate) {
+    return (int)glm_clamp((coordinate + 1) * (SPLAT_GRID / 2.0f), 0, SPLAT_GRID - 1);
+}
+
+static inline uint32_t columns_of(float low, float high) {
+    return UINT32_MAX << square_of(low) & UINT32_MAX >> (SPLAT_GRID - 1 - square_of(high));
+}
+
+bool splat_may_touch(const splat *splat, vec2s low, vec2s high) {
+    uint32_t touched = 0;
+    for (int y = square_of(low.y), last = square_of(high.y); y <= last; y++)
+        touched |= splat->rows[y];
+    return touched & columns_of(low.x, high.x);
+}
+
+static void find_bounds(splat *splat) {
     vec2s low = glms_vec2_zero(), high = low;
+    memset(splat->rows, 0, sizeof splat->rows);
     for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++) {
         low = glms_vec2_minv(low, glms_vec2_subs(disc->center, disc->radius));
         high = glms_vec2_maxv(high, glms_vec2_adds(disc->center, disc->radius));
+        float reach = disc->radius + SPLAT_MARGIN;
+        uint32_t columns = columns_of(disc->center.x - reach, disc->center.x + reach);
+        for (int y = square_of(disc->center.y - reach), last = square_of(disc->center.y + reach); y <= last; y++)
+            splat->rows[y] |= columns;
     }
     splat->center = glms_vec2_lerp(low, high, 0.5f);
     splat->radius = 0;
     for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++)
         splat->radius = glm_max(splat->radius, glms_vec2_distance(disc->center, splat->center) + disc->radius);
+    splat->radius += SPLAT_MARGIN;
 }
 
 void splat_make(splat *splat, uint32_t seed) {
@@ -92,5 +113,5 @@ void splat_make(splat *splat, uint32_t seed) {
         else
             add_streak(splat, &stream, streak);
     }
-    find_circle(splat);
+    find_bounds(splat);
 }
