@@ -55,6 +55,7 @@ static void find_rest_of_piece(game *game) {
     const sight *sight = &game->player.sight;
     sb_error error;
     piece piece;
+    painting_catch_up(&session->painting);
     if (piece_find(session->level.world, session->level.renderer, vec_out(sight->from), vec_out(sight->dir), &piece,
                    &error) != SB_OK)
         return;

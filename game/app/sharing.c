@@ -62,8 +62,9 @@ void sharing_start_photo(game *game, bool paint_only) {
     sb_error error;
     piece piece;
     // Paint that is still being baked may be what is in sight, so only a sure miss is refused here.
-    if (!level->info->unbaked && piece_find(level->world, level->renderer, vec_out(sight->from), vec_out(sight->dir),
-                                            &piece, &error) == SB_ERROR_NOT_FOUND) {
+    if (painting_catch_up(&game->session.painting) &&
+        piece_find(level->world, level->renderer, vec_out(sight->from), vec_out(sight->dir), &piece, &error) ==
+            SB_ERROR_NOT_FOUND) {
         notices_add(&game->notices, NOTICE_HINT, "Point at a piece to take its photo");
         return;
     }
@@ -182,8 +183,8 @@ static sb_view thumbnail_view(const game *game) {
 void sharing_save_thumbnail(game *game) {
     game_session *session = &game->session;
     painting *painting = &session->painting;
-    if (!painting_flush(painting) || painting->watching || !session->level.info->rays || session->level.info->unbaked ||
-        window_is_lost(&game->window) || !is_thumbnail_stale(painting->file.text))
+    if (!painting_flush(painting) || painting->watching || !session->level.info->rays ||
+        window_is_lost(&game->window) || !is_thumbnail_stale(painting->file.text) || !painting_catch_up(painting))
         return;
     sb_view view = thumbnail_view(game);
     view.quality = dynamic_resolution_quality(&game->resolution);

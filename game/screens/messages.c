@@ -31,7 +31,7 @@ static void show_notice(draw *draw, const notice *notice, bool gamepad, float *y
     for (int i = 0; i < count; i++)
         draw_text(draw, panel.x + 20, panel.y + 6 + LINE_HEIGHT * ((float)i + 0.5f), THEME_BODY, lines[i].text);
     if (notice->offers_folder)
-        theme_key_hint(draw, panel.x + (gamepad ? 62 : 41), panel.y + panel.height - 15,
+        theme_key_hint(draw, panel.x + (gamepad ? 62.0f : 41.0f), panel.y + panel.height - 15,
                        gamepad ? (key_hint){"Start", "Open the folder, in the menu"}
                                : (key_hint){"{M}", "open the folder"});
     *y += panel.height + SPACING;

@@ -4,6 +4,7 @@
 
 #define FLUSH_PERIOD 0.25f
 #define LONGEST_PAUSE 15.0 // seconds; long enough for paint to dry
+#define QUICK_BAKE_EVENTS 1000
 #define CACHES_KEPT 6
 #define LAST_BAKE 1.0 // seconds; a painting that needs more gets no cache, rather than hold up quitting
 
@@ -180,6 +181,11 @@ void painting_autosave(painting *painting, float seconds) {
     painting->since_flush += seconds;
     if (painting->since_flush >= FLUSH_PERIOD)
         painting_flush(painting);
+}
+
+bool painting_catch_up(painting *painting) {
+    return sb_world_get_info(painting->world)->unbaked <= QUICK_BAKE_EVENTS &&
+           sb_update(painting->world, NULL) == SB_OK;
 }
 
 bool painting_apply(painting *painting, sb_event event) {

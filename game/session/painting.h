@@ -63,6 +63,8 @@ void painting_advance(painting *painting, double seconds);
 void painting_autosave(painting *painting, float seconds);
 // Writes waiting events now. False if the file lacks some.
 bool painting_flush(painting *painting);
+// Bakes the events that wait, unless they are so many that the game would stall. True if none is left.
+bool painting_catch_up(painting *painting);
 // Applies an event at the clock's time.
 bool painting_apply(painting *painting, sb_event event);
 

@@ -13,9 +13,9 @@ static const char player_room[] = "o floor\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 0 
                                   "o board\nv 0.2 0 -1\nv 0.6 0 -1\nv 0.6 2 -1\nv 0.2 2 -1\nf 9 10 11 12\n";
 
 // SDL never shuts D-Bus down.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,misc-definitions-in-headers)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,clang-diagnostic-reserved-identifier,misc-definitions-in-headers)
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
-// NOLINTNEXTLINE(bugprone-reserved-identifier,misc-definitions-in-headers)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,clang-diagnostic-reserved-identifier,misc-definitions-in-headers)
 const char *__lsan_default_suppressions(void) {
     return "leak:libdbus-1.so";
 }

@@ -20,7 +20,7 @@ static float run(bench *bench, sb_mode mode, float full_seconds, int frames) {
             (dynamic_resolution_job){mode, 1280, 720, !bench->gpu, bench->resting, SB_QUALITY_AUTO, bench->forward});
         // Each preset costs twice the one below it.
         sb_quality quality = dynamic_resolution_quality(&bench->resolution);
-        float cost = !bench->gpu || quality == SB_QUALITY_LOW ? 1 : quality == SB_QUALITY_MEDIUM ? 2 : 4;
+        float cost = !bench->gpu || quality == SB_QUALITY_LOW ? 1.0f : quality == SB_QUALITY_MEDIUM ? 2.0f : 4.0f;
         float seconds = bench->fixed + cost * full_seconds * bench->scale * bench->scale;
         dynamic_resolution_observe(&bench->resolution, seconds);
         longest = seconds > longest ? seconds : longest;
