@@ -29,6 +29,11 @@ float visibility(Ray ray, vec3 offset, vec3 face, vec2 seen_at) {
     float first = dot(face, ray.axis) * per_distance + dot(slope, seen_at - within * (1.0 / scale));
     slope *= 1.0 / scale;
     vec4 passed = step(stored, max(first + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
+    // A plane that is seen nearly edge-on comes out from far behind a blocker within one pixel. So a point is hidden if
+    // all four pixels are nearer than it by more than a crease could be deep.
+    float own = first + dot(slope, within), farthest = min(min(stored.x, stored.y), min(stored.z, stored.w));
+    if (farthest > own * (1.0 + 3.0 * max(ray.spread.x, ray.spread.y) / scale))
+        return 0.0;
     // In a crease half of the pixels show the other face, and must not dim this one.
     return min(2.0 * atlas_blend(passed, within), 1.0);
 }

@@ -1,0 +1,187 @@
+// The occlusion shortcuts against the plain way, which keeps every triangle and gives every ray a depth pass.
+#include "support/props.h"
+
+#include "base/hash.h"
+#include "world/world.h"
+
+enum { SIZE = 112, OBJECTS = 7, RAYS = 6, DEPTH_SIZE = 256 };
+
+// A snapped scene has its places on a grid and its turns in steps of 45 degrees, as a script or a level editor makes
+// it.
+typedef struct dice {
+    uint64_t stream;
+    bool snapped;
+} dice;
+
+static float roll(dice *dice, float low, float high, float step) {
+    float value = hash_random(&dice->stream, low, high);
+    return dice->snapped ? step * roundf(value / step) : value;
+}
+
+static sb_vec3 roll_point(dice *dice, float reach, float low_z, float high_z) {
+    float x = roll(dice, -reach, reach, 0.25f), y = roll(dice, -reach, reach, 0.25f);
+    return (sb_vec3){x, y, roll(dice, low_z, high_z, 0.125f)};
+}
+
+static sb_pose roll_pose(dice *dice) {
+    int axis = (int)hash_random(&dice->stream, 0, 3);
+    sb_vec3 at = roll_point(dice, 0.5f, -0.5f, 0.75f);
+    return (sb_pose){at, props_turn(axis == 0, axis == 1, axis == 2, roll(dice, -100, 100, 45))};
+}
+
+static sb_world *make_world(bool shortcuts) {
+    sb_world *world = props_world(SIZE);
+    painter_set_options(world->baker->painter, (occlusion_options){!shortcuts, DEPTH_SIZE});
+    props_wall(world, 2);
+    const sb_mesh meshes[OBJECTS - 1] = {
+        props_sheet(world, 0.25f, 0.25f, 1), props_sheet(world, 1, 1, 1), props_sheet(world, 1, 0.5f, 24),
+        props_sheet(world, 1.5f, 1.5f, 3),   props_box(world, 0.5f),      props_ball(world, 0.25f)};
+    for (int i = 0; i + 1 < OBJECTS; i++)
+        props_place(world, meshes[i], "", props_at(0, 0, 0));
+    return world;
+}
+
+static sb_vec3 nozzles[RAYS]; // of the latest painting
+
+static void paint(sb_world *world, dice dice) {
+    sb_reset(world);
+    for (uint32_t i = 1; i < OBJECTS; i++) {
+        sb_pose pose = roll_pose(&dice);
+        pose.position.x += hash_random(&dice.stream, 0, 1) < 0.4f ? 50 : 0;
+        assert_ok(sb_move(world, sb_object_at(world, i), pose, &error));
+    }
+    for (int i = 0; i < RAYS; i++) {
+        sb_vec3 from = roll_point(&dice, 0.5f, 0.9f, 1.5f), to = roll_point(&dice, 0.5f, 0, 0);
+        nozzles[i] = from;
+        if (i % 2)
+            to = (sb_vec3){from.x, from.y, 0};
+        sb_event ray = props_ray(from, to, sb_random_color((uint32_t)i), 5 + roll(&dice, 0, 30, 5), 2);
+        ray.range = i % 3 ? 4 : 1.5f;
+        ray.op = i == RAYS - 1 ? SB_OP_SPLAT : SB_OP_SPRAY;
+        props_apply(world, ray);
+    }
+}
+
+typedef struct tally {
+    long painted, different;
+} tally;
+
+// The depth test's filter lets paint a little way behind a crease, where a shortcut may rightly cull it.
+static bool is_just_hidden(sb_world *world, const sb_object_info *info, const uint32_t *v, float s, float t) {
+    const sb_vec3 *corners = (const sb_vec3 *)info->geometry->positions;
+    vec3s point = v3_step(v3_step(glms_vec3_scale(v3_in(corners[v[0]]), 1 - s - t), v3_in(corners[v[1]]), s),
+                          v3_in(corners[v[2]]), t);
+    sb_quat turn = info->pose.rotation;
+    point = glms_vec3_add(glms_quat_rotatev((versors){{turn.x, turn.y, turn.z, turn.w}}, point),
+                          v3_in(info->pose.position));
+    for (int i = 0; i < RAYS; i++) {
+        vec3s offset = glms_vec3_sub(point, v3_in(nozzles[i]));
+        float distance = glms_vec3_norm(offset);
+        sb_hit hit =
+            sb_raycast(world, nozzles[i], (sb_vec3){offset.x, offset.y, offset.z}, distance - 1e-4f, (sb_object){0});
+        if (hit.object.id && distance - hit.distance < 0.04f)
+            return true;
+    }
+    return false;
+}
+
+// Only texels on a triangle count. The rest of a cell is painted or not as its neighbours are.
+static void compare_object(sb_world *const worlds[2], uint32_t index, tally *tally) {
+    props_canvas canvases[2];
+    for (int i = 0; i < 2; i++)
+        canvases[i] = props_read(worlds[i], sb_object_at(worlds[i], index));
+    const sb_object_info *info = sb_object_get_info(worlds[0], sb_object_at(worlds[0], index));
+    const sb_geometry *geometry = info->geometry;
+    int steps = 1 + (int)(SIZE / sqrt(geometry->triangle_count));
+    for (const uint32_t *v = geometry->indices; v < geometry->indices + 3 * geometry->triangle_count; v += 3)
+        for (int i = 0; i < steps * steps; i++) {
+            int column = i % steps, row = i / steps, at[2];
+            double s = (column + 0.3) / steps, t = (row + 0.3) / steps, most = 0;
+            if (s + t > 1)
+                continue;
+            for (int k = 0; k < 2; k++) {
+                const float *uvs = geometry->paint_uvs + k;
+                at[k] = (int)(SIZE * ((1 - s - t) * uvs[2 * v[0]] + s * uvs[2 * v[1]] + t * uvs[2 * v[2]]));
+            }
+            for (int c = 0; c < 4; c++)
+                most = fmax(most, fabs(props_channel(&canvases[0], at[0], at[1], c) -
+                                       props_channel(&canvases[1], at[0], at[1], c)));
+            tally->painted += props_channel(&canvases[1], at[0], at[1], 3) > 0.01;
+            tally->different += most > 0.002 && !is_just_hidden(worlds[0], info, v, (float)s, (float)t);
+        }
+    for (int i = 0; i < 2; i++)
+        free(canvases[i].texels);
+}
+
+// The plain way's depth test has a filter, which can dim a crease or let a trace past an edge that is seen end on. So a
+// few single texels may differ, but a lost ray or a lost shadow would be hundreds.
+static void shortcuts_change_no_paint(void **state) {
+    sb_world *const worlds[2] = {make_world(true), make_world(false)};
+    const char *more = getenv("SPRAYBAKE_TEST_SEEDS");
+    tally all = {0};
+    for (uint64_t seed = 0; seed < (more ? strtoull(more, NULL, 10) : 60); seed++) {
+        tally tally = {0};
+        for (int i = 0; i < 2; i++)
+            paint(worlds[i], (dice){seed, seed % 2});
+        for (uint32_t i = 0; i < OBJECTS; i++)
+            compare_object(worlds, i, &tally);
+        if (tally.different > 6)
+            testing_fail(__FILE__, __LINE__, "seed %d: %ld of %ld points differ", (int)seed, tally.different,
+                         tally.painted);
+        all.painted += tally.painted;
+        all.different += tally.different;
+    }
+    assert_true(all.painted > 100000 && all.different < all.painted / 20000);
+    for (int i = 0; i < 2; i++)
+        sb_world_destroy(worlds[i]);
+}
+
+// The paint is conserved, so the card and the wall together hold all of it.
+static void a_centred_card_leaves_a_ring_at_every_turn(void **state) {
+    sb_world *world = props_world(240);
+    sb_object wall = props_wall(world, 1.2f);
+    sb_object card = props_place(world, props_sheet(world, 0.12f, 0.12f, 1), "card", props_at(0, 0, 0));
+    for (int degrees = 0; degrees < 360; degrees += 5) {
+        float x = sinf((float)degrees * (float)PROPS_PI / 180), z = cosf((float)degrees * (float)PROPS_PI / 180);
+        sb_quat turn = props_turn(0, 1, 0, (float)degrees);
+        sb_reset(world);
+        assert_ok(sb_move(world, wall, (sb_pose){{0, 0, 0}, turn}, &error));
+        assert_ok(sb_move(world, card, (sb_pose){{0.25f * x, 0, 0.25f * z}, turn}, &error));
+        sb_event ray = props_ray((sb_vec3){0.5f * x, 0, 0.5f * z}, (sb_vec3){0}, 0xff0000, 30, 0.5f);
+        props_apply(world, ray);
+        double ring = props_film(world, wall, 1.44), rest = props_film(world, card, 0.0144);
+        assert_near((ring + rest) / ray.amount, 1, 0.03);
+        assert_between(ring / ray.amount, 0.4, 0.6);
+    }
+    sb_world_destroy(world);
+}
+
+// A step that is seen end on joins two depths, though it has no width in the view.
+static void a_step_seen_end_on_hides_nothing(void **state) {
+    const float positions[] = {-1, -1, 0.3f, 0, -1, 0.3f, 0, -1, 0, 1, -1, 0,
+                               -1, 1,  0.3f, 0, 1,  0.3f, 0, 1,  0, 1, 1,  0};
+    const uint32_t indices[] = {0, 1, 5, 0, 5, 4, 1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6};
+    sb_world *world = props_world(240);
+    sb_mesh mesh;
+    sb_mesh_def def = sb_make_mesh_def(positions, 8, indices, 6);
+    assert_ok(sb_mesh_add(world, &def, &mesh, &error));
+    for (int turn = 0; turn < 2; turn++) {
+        sb_reset(world);
+        sb_object step = props_place(world, mesh, "", (sb_pose){{0, 0, 0}, props_turn(0, 0, 1, 180.0f * (float)turn)});
+        props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff0000, 20, 8));
+        for (int side = -1; side <= 1; side += 2)
+            assert_between(props_look(world, (sb_vec3){0, 0, 1}, (sb_vec3){0.1f * (float)side, 0, 0}).cover, 0.99, 1);
+        sb_reset(world);
+        assert_ok(sb_object_remove(world, step, &error));
+    }
+    sb_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shortcuts_change_no_paint),
+        cmocka_unit_test(a_centred_card_leaves_a_ring_at_every_turn),
+        cmocka_unit_test(a_step_seen_end_on_hides_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
