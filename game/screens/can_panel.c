@@ -201,7 +201,7 @@ static command show_tools(widgets *widgets, rect room, bool sketch_hidden) {
 }
 
 command can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, bool sketch_hidden) {
-    rect room = theme_panel(widgets->draw, 784, 434);
+    rect room = theme_panel(widgets->draw, 784, 452);
     show_color(panel, widgets, (rect){room.x, room.y, 240, room.height}, palette, &hand->grip.color);
     draw_box(widgets->draw, (rect){room.x + 254, room.y, 1, room.height}, 0, THEME_WELL);
     rect side = {room.x + 266, room.y, room.width - 266, room.height};

@@ -23,6 +23,7 @@ void bench_run(int only, bool json);
 
 void bench_memory(bench *bench);
 void bench_rays(bench *bench);
+void bench_anywhere(bench *bench);
 void bench_growth(bench *bench);
 void bench_caps(bench *bench);
 void bench_frames(bench *bench);

@@ -62,7 +62,7 @@ static timing time_ray(bench *bench, wall wall) {
 
 static void report_rate(bench *bench, const char *name, wall wall) {
     timing each = time_ray(bench, wall);
-    bench_report(bench, name, 1 / each.seconds, "rays/s", bench->software ? "" : "100,000 or more");
+    bench_report(bench, name, 1 / each.seconds, "rays/s", bench->software ? "" : "300,000 or more");
     char gpu_name[100];
     snprintf(gpu_name, sizeof gpu_name, "%s, GPU time", name);
     if (each.gpu_seconds > 0)
