@@ -40,6 +40,7 @@ foreach(source IN LISTS fuzzers)
   target_include_directories(${name} PRIVATE .)
   target_link_libraries(${name} PRIVATE spraybake_parts)
 endforeach()
+target_link_libraries(fuzz_save PRIVATE test_support)
 
 # Each test_*.sh gets the build folder as its argument, and starts in the project's root.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.sh)

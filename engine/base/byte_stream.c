@@ -38,6 +38,27 @@ bool stream_read(byte_stream *stream, void *bytes, size_t size) {
     return taken != NULL;
 }
 
+void stream_write_number(byte_stream *stream, uint32_t number) {
+    STREAM_WRITE(stream, number);
+}
+
+uint32_t stream_read_number(byte_stream *stream) {
+    uint32_t number = 0;
+    return STREAM_READ(stream, number) ? number : 0;
+}
+
+void stream_write_run(byte_stream *stream, const void *bytes, size_t size) {
+    stream_write_number(stream, (uint32_t)size);
+    stream_write(stream, bytes, size);
+}
+
+const uint8_t *stream_take_run(byte_stream *stream, size_t *size) {
+    uint32_t length = stream_read_number(stream);
+    const uint8_t *bytes = stream_take(stream, length);
+    *size = bytes ? length : 0;
+    return bytes;
+}
+
 void stream_write_checksum(byte_stream *stream) {
     uint32_t checksum = stream->checksum;
     STREAM_WRITE(stream, checksum);

@@ -23,6 +23,13 @@ bool stream_read(byte_stream *stream, void *bytes, size_t size);
 // From memory only: passes over the bytes and returns them, or NULL.
 const uint8_t *stream_take(byte_stream *stream, size_t size);
 
+// A 32-bit number. Reading gives 0 if the bytes have run out.
+void stream_write_number(byte_stream *stream, uint32_t number);
+uint32_t stream_read_number(byte_stream *stream);
+// A run of bytes, after its length as a number. Taking one is from memory only, and gives a size of 0 if it fails.
+void stream_write_run(byte_stream *stream, const void *bytes, size_t size);
+const uint8_t *stream_take_run(byte_stream *stream, size_t *size);
+
 // The checksum of all that came before. The second is false if it differs.
 void stream_write_checksum(byte_stream *stream);
 bool stream_check_checksum(byte_stream *stream);

@@ -38,9 +38,7 @@ size_t page_codec_pack(struct libdeflate_compressor *compressor, const page *pag
                                         PAGE_CODEC_MOST_BYTES - 1);
 }
 
-sb_result page_codec_unpack(page *page, const uint8_t *bytes, size_t size, sb_error *error) {
-    uint8_t planes[MOST_COMPONENTS * COMPONENT_BYTES];
-    uint16_t texels[PAGE_TEXELS * 4];
+static sb_result decompress(const uint8_t *bytes, size_t size, uint8_t *planes, sb_error *error) {
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (!decompressor)
         return error_memory(error);
@@ -50,8 +48,19 @@ sb_result page_codec_unpack(page *page, const uint8_t *bytes, size_t size, sb_er
                                             (size_t)(finish ? MOST_COMPONENTS : 4) * COMPONENT_BYTES,
                                             NULL) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(decompressor);
-    if (!whole)
-        return error_set(error, SB_ERROR_FORMAT, "a page of its paint is damaged");
+    return whole ? SB_OK : error_set(error, SB_ERROR_FORMAT, "a page of its paint is damaged");
+}
+
+sb_result page_codec_check(const uint8_t *bytes, size_t size, sb_error *error) {
+    uint8_t planes[MOST_COMPONENTS * COMPONENT_BYTES];
+    return decompress(bytes, size, planes, error);
+}
+
+sb_result page_codec_unpack(page *page, const uint8_t *bytes, size_t size, sb_error *error) {
+    uint8_t planes[MOST_COMPONENTS * COMPONENT_BYTES];
+    uint16_t texels[PAGE_TEXELS * 4];
+    TRY(decompress(bytes, size, planes, error));
+    bool finish = bytes[0] == 1;
     canvas_release(page);
     TRY(canvas_allocate(page, finish, error));
     for (int c = 0; c < 4; c++)

@@ -181,6 +181,8 @@ static sb_result begin_entry(baker *baker, sb_error *error) {
     const history *history = baker->history;
     uint32_t index = baker->logs.queue.count > 0 ? (uint32_t)bit_queue_take(&baker->logs.queue) : baker->cursor++;
     const entry *entry = &history->entries.items[index];
+    if (entry->generation == HISTORY_NONE)
+        return SB_OK;
     bool has_cone = ray_has_cone(&entry->ray);
     const object *subject =
         !has_cone && entry->object != SCENE_NONE ? history->states.scene->objects.items[entry->object] : NULL;

@@ -17,8 +17,9 @@ typedef struct entry {
     uint32_t stroke;  // HISTORY_NONE in a history that is not kept
     uint32_t changes; // how many of the state log's come before it
     uint32_t layer;
-    uint32_t object, generation; // as in paint_task; a clear with SCENE_NONE clears every object
-    uint32_t stencil, picture;   // in the history's lists, or HISTORY_NONE
+    uint32_t object;           // as in paint_task; a clear with SCENE_NONE clears every object
+    uint32_t generation;       // that object's, or HISTORY_NONE if it came from a save that no longer had the object
+    uint32_t stencil, picture; // in the history's lists, or HISTORY_NONE
 } entry;
 
 typedef struct stroke {

@@ -64,7 +64,7 @@ static sb_result write_waiting(writer *writer, sb_error *error) {
 }
 
 static sb_result write_canvas(writer *writer, const canvas *canvas, sb_error *error) {
-    for (size_t i = 0; canvas && i < canvas->pages.count && !writer->stream->failed; i++) {
+    for (size_t i = 0; canvas && !canvas->object->removed && i < canvas->pages.count && !writer->stream->failed; i++) {
         const page *page = canvas->pages.items[i];
         if (page->slot.bank)
             writer->pages[writer->count++] = page;
@@ -124,6 +124,8 @@ static bool is_good_log(const history *history, const uint32_t *entries, uint32_
 static sb_result read_page(baker *baker, page_record record, const page_buffers *buffers,
                            const page_file_reading *reading, sb_error *error) {
     const scene *scene = baker->history->states.scene;
+    if (reading->texels_are_base)
+        record.entries = record.base_bytes = 0;
     if (record.object >= reading->object_count || record.layer >= SB_MAX_LAYERS ||
         !is_good_log(baker->history, buffers->entries, record.entries, reading->entries))
         return damaged(error);
@@ -140,7 +142,7 @@ static sb_result read_page(baker *baker, page_record record, const page_buffers 
     if (record.texel_bytes > 0)
         TRY(page_codec_unpack(page, buffers->texels, record.texel_bytes, error));
     bool own_base = reading->texels_are_base && baker->history->kept;
-    baker->has_bases |= reading->texels_are_base;
+    baker->has_bases |= reading->texels_are_base || record.base_bytes > 0;
     uint32_t base_bytes = own_base ? record.texel_bytes : record.base_bytes;
     const uint8_t *base = base_bytes == 0 ? NULL : own_base ? buffers->texels : buffers->base;
     return page_logs_adopt(&baker->logs, page, buffers->entries, record.entries, base, base_bytes)
@@ -148,14 +150,17 @@ static sb_result read_page(baker *baker, page_record record, const page_buffers 
                : error_memory(error);
 }
 
+static bool read_record(byte_stream *stream, size_t most_entries, page_record *record, page_buffers *buffers) {
+    return STREAM_READ(stream, *record) && record->texel_bytes <= sizeof buffers->texels &&
+           record->base_bytes <= sizeof buffers->base && record->entries <= most_entries &&
+           stream_read(stream, buffers->texels, record->texel_bytes) &&
+           stream_read(stream, buffers->base, record->base_bytes) &&
+           stream_read(stream, buffers->entries, record->entries * sizeof(uint32_t)) && stream_check_checksum(stream);
+}
+
 static sb_result read_all(baker *baker, byte_stream *stream, const page_file_reading *reading, page_buffers *buffers,
                           sb_error *error) {
-    for (page_record record; STREAM_READ(stream, record);) {
-        if (record.texel_bytes > sizeof buffers->texels || record.base_bytes > sizeof buffers->base ||
-            record.entries > reading->entries || !stream_read(stream, buffers->texels, record.texel_bytes) ||
-            !stream_read(stream, buffers->base, record.base_bytes) ||
-            !stream_read(stream, buffers->entries, record.entries * sizeof(uint32_t)) || !stream_check_checksum(stream))
-            break;
+    for (page_record record; read_record(stream, reading->entries, &record, buffers);) {
         if (record.object == SCENE_NONE)
             return SB_OK;
         TRY(read_page(baker, record, buffers, reading, error));
@@ -166,6 +171,31 @@ static sb_result read_all(baker *baker, byte_stream *stream, const page_file_rea
 sb_result page_file_read(baker *baker, byte_stream *stream, const page_file_reading *reading, sb_error *error) {
     page_buffers *buffers = memory_alloc(sizeof *buffers + reading->entries * sizeof(uint32_t));
     sb_result result = buffers ? read_all(baker, stream, reading, buffers, error) : error_memory(error);
+    memory_free(buffers);
+    return result;
+}
+
+static sb_result list_all(const history *history, byte_stream *stream, page_buffers *buffers, listed_pages *pages,
+                          sb_error *error) {
+    uint32_t entries = (uint32_t)history->entries.count;
+    for (page_record record; read_record(stream, entries, &record, buffers);) {
+        if (record.object == SCENE_NONE)
+            return SB_OK;
+        if (record.layer >= SB_MAX_LAYERS || !is_good_log(history, buffers->entries, record.entries, entries))
+            break;
+        if (record.texel_bytes > 0)
+            TRY(page_codec_check(buffers->texels, record.texel_bytes, error));
+        if (record.base_bytes > 0)
+            TRY(page_codec_check(buffers->base, record.base_bytes, error));
+        if (!array_push(pages, (listed_page){record.object, record.layer, record.number, record.texel_bytes > 0}))
+            return error_memory(error);
+    }
+    return damaged(error);
+}
+
+sb_result page_file_list(const history *history, byte_stream *stream, listed_pages *pages, sb_error *error) {
+    page_buffers *buffers = memory_alloc(sizeof *buffers + history->entries.count * sizeof(uint32_t));
+    sb_result result = buffers ? list_all(history, stream, buffers, pages, error) : error_memory(error);
     memory_free(buffers);
     return result;
 }

@@ -16,8 +16,20 @@ typedef struct page_file_reading {
     uint32_t entries;        // of the history, that the logs may name
     const uint32_t *objects; // the index of each of the stream's objects, or NULL if that is its number
     uint32_t object_count;
-    bool texels_are_base; // they come before the history's first entry, so an undo must be able to bring them back
+    // They come before the history's first entry, so an undo must be able to bring them back. Logs are passed over.
+    bool texels_are_base;
 } page_file_reading;
 
 // Into a baker that has started over. After a failure, it must start over again.
 sb_result page_file_read(baker *baker, byte_stream *stream, const page_file_reading *reading, sb_error *error);
+
+typedef struct listed_page {
+    uint32_t object, layer, number;
+    bool has_texels;
+} listed_page;
+
+typedef ARRAY(listed_page) listed_pages;
+
+// Checks the pages' layers, texels and logs, with no GL, and lists the pages for the caller to check against their
+// objects. Free the list whatever the result.
+sb_result page_file_list(const history *history, byte_stream *stream, listed_pages *pages, sb_error *error);

@@ -99,20 +99,25 @@ void state_log_find_reached(state_log *log, const cone *cone) {
         qsort(log->reached.items, log->reached.count, sizeof *log->reached.items, compare_numbers);
 }
 
-bool state_log_commit(state_log *log, uint32_t index) {
-    logged_object *logged = &log->objects.items[index];
-    if (!logged->pending)
-        return true;
-    if (!array_reserve(&log->changes, 1))
+bool state_log_add(state_log *log, uint32_t object, object_state state) {
+    logged_object *logged = &log->objects.items[object];
+    if (!array_push(&log->changes, (state_change){object, logged->state, state}))
         return false;
+    bend_retain(bend_retain(state.bend)); // for the change, and for the latest state
+    logged->state = state;
+    logged->uses++;
+    return true;
+}
+
+bool state_log_commit(state_log *log, uint32_t index) {
+    if (!log->objects.items[index].pending)
+        return true;
     const object *object = log->scene->objects.items[index];
     object_state now = {0};
     if (!object->removed)
-        now = (object_state){object->info.pose, scene_object_flags(object), bend_retain(object->bend)};
-    log->changes.items[log->changes.count++] = (state_change){index, logged->state, now};
-    logged->state = now;
-    logged->uses++;
-    bend_retain(now.bend);
+        now = (object_state){object->info.pose, scene_object_flags(object), object->bend};
+    if (!state_log_add(log, index, now))
+        return false;
     set_pending(log, index, box_empty());
     return true;
 }

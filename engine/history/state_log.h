@@ -41,6 +41,8 @@ bool state_log_reserve(state_log *log, size_t objects);
 void state_log_note(state_log *log, uint32_t object);
 // Lists the pending objects that the cone may reach, in the scene's order.
 void state_log_find_reached(state_log *log, const cone *cone);
+// Logs a state that came from a save; note the object afterwards. False when out of memory.
+bool state_log_add(state_log *log, uint32_t object, object_state state);
 // Logs the object as it is, if it is pending. False when out of memory.
 bool state_log_commit(state_log *log, uint32_t object);
 // The object is being freed, and no change has it present.

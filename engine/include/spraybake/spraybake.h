@@ -18,6 +18,7 @@
 #include <spraybake/process.h>
 #include <spraybake/recording.h>
 #include <spraybake/render.h>
+#include <spraybake/save.h>
 #include <spraybake/score.h>
 #include <spraybake/world.h>
 

@@ -1,0 +1,29 @@
+// Saves: all that has happened to a level, as bytes that any driver and any later release can load.
+//
+// A save holds the paint, the meshes and objects that were added or removed since the level was built, each object's
+// pose, bend and settings, the layers, the pictures and the stencils. It does not hold the level: see sb_reset.
+#ifndef SPRAYBAKE_SAVE_H
+#define SPRAYBAKE_SAVE_H
+
+#include <spraybake/base.h>
+
+#define SB_SAVE_VERSION 1
+
+// GL. Updates, then saves. With `history`, what could be undone and redone now still can be after loading; a world
+// without `keep_history` has none to save. Pass `*bytes` to sb_save_free.
+SB_API sb_result sb_save_to_memory(sb_world *world, bool history, void **bytes, size_t *size, sb_error *error);
+// NULL is allowed.
+SB_API void sb_save_free(void *bytes);
+// GL. The same bytes. The file is replaced whole or not at all.
+SB_API sb_result sb_save_to_file(sb_world *world, bool history, const char *path, sb_error *error);
+
+// GL. Resets the world and gives it the saved state, without baking any ray. The listener hears nothing. The handles of
+// the level's objects stay good; find the others by name.
+//
+// Nobody need trust the bytes. A save is refused with nothing changed if it is damaged (SB_ERROR_FORMAT), comes from a
+// newer release (SB_ERROR_VERSION), is of another level or other canvas settings (SB_ERROR_ARGUMENT), or has more paint
+// than the world's budget (SB_ERROR_LIMIT). SB_ERROR_MEMORY may leave the world reset.
+SB_API sb_result sb_load_from_memory(sb_world *world, const void *bytes, size_t size, sb_error *error);
+SB_API sb_result sb_load_from_file(sb_world *world, const char *path, sb_error *error);
+
+#endif
