@@ -12,6 +12,17 @@ static const animation_binding *binding_of(const scene *scene, const object *obj
                : NULL;
 }
 
+// `taken` has room for every node, and starts all false.
+static void find_alternatives(const animation *animation, bool *taken, bool *alternatives) {
+    for (size_t i = 0; i < animation->clips.count; i++) {
+        const animation_clip *clip = &animation->clips.items[i];
+        for (size_t track = 0; track < clip->tracks.count; track++)
+            alternatives[i] |= taken[clip->tracks.items[track].node];
+        for (size_t track = 0; track < clip->tracks.count; track++)
+            taken[clip->tracks.items[track].node] = true;
+    }
+}
+
 bool posing_start(posing *posing, const scene *scene) {
     posing_free(posing);
     if (scene->animation.clips.count == 0)
@@ -23,7 +34,11 @@ bool posing_start(posing *posing, const scene *scene) {
             return false;
     }
     posing->driven = memory_calloc(scene->animation.nodes.count + 1, sizeof *posing->driven);
-    return posing->driven && animation_state_start(&posing->state, &scene->animation) &&
+    posing->alternatives = memory_calloc(scene->animation.clips.count, sizeof *posing->alternatives);
+    if (!posing->driven || !posing->alternatives)
+        return false;
+    find_alternatives(&scene->animation, posing->driven, posing->alternatives);
+    return animation_state_start(&posing->state, &scene->animation) &&
            array_reserve(&posing->held, scene->animation.clips.count + 1);
 }
 
@@ -32,6 +47,7 @@ void posing_free(posing *posing) {
     memory_free(posing->animated.items);
     memory_free(posing->values.items);
     memory_free(posing->driven);
+    memory_free(posing->alternatives);
     memory_free(posing->held.items);
     *posing = (struct posing){0};
 }

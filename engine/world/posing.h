@@ -17,6 +17,7 @@ typedef struct posing {
     ARRAY(uint32_t) animated; // the objects that some clip moves or bends
     ARRAY(float) values;      // room for one of their bends
     bool *driven;             // by node: the clip that is being played moves it or a node above it
+    bool *alternatives;       // by clip, as in sb_clip_info
     ARRAY(held_clip) held;    // the animate events that the listener has yet to hear, in order
 } posing;
 

@@ -134,6 +134,9 @@ sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool s
         if (event.time > time)
             break;
         TRY(reader_locate(replay->path, line, play(replay, world, &event, skip_unknown, error), error));
+        // These were held back when they were recorded, so a listener hears each one.
+        if (event.op == SB_OP_ANIMATE || event.op == SB_OP_BEND)
+            TRY(sb_flush_poses(world, error));
         replay->next = start + used;
         replay->info.applied++;
         replay->reached = fmax(replay->reached, event.time);

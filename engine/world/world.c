@@ -111,7 +111,7 @@ sb_clip_info sb_clip_at(const sb_world *world, uint32_t index) {
     if (index >= sb_clip_count(world))
         return (sb_clip_info){0};
     const animation_clip *clip = &world->scene.animation.clips.items[index];
-    return (sb_clip_info){clip->name, clip->duration};
+    return (sb_clip_info){clip->name, clip->duration, world->posing.alternatives[index]};
 }
 
 void world_refresh(sb_world *world) {

@@ -63,6 +63,7 @@ static void start_export(game *game) {
     game_session *session = &game->session;
     const char *recording = session->painting.file.text;
     path beside = path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
+    painting_record_poses(&session->painting);
     exporter_start(&session->exporter, session->level.world, game->options.out ? game->options.out : beside.text,
                    &game->notices);
 }

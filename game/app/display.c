@@ -1,5 +1,6 @@
 #include "app/display.h"
 
+#include "app/clip_controls.h"
 #include "app/controls.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
@@ -135,6 +136,7 @@ static void draw_overlay(game *game, float scale) {
         .unsaved = session->painting.unsaved,
         .gamepad = game->input.using_pad,
         .dark = place && place->dark,
+        .clips = clip_controls_offered(game),
         .hide_hints = interface->canvas.open,
     };
     if (state.activity == HUD_WALKING && game->player.press == 0)
@@ -149,6 +151,7 @@ static void draw_overlay(game *game, float scale) {
         hud_show(interface->draw, &state);
     if (interface->canvas.open)
         canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, session->level.world);
+    clip_controls_show(game);
 }
 
 // A click turns the page, and closes the last one.

@@ -1,5 +1,6 @@
 #include "app/game.h"
 
+#include "app/clip_controls.h"
 #include "app/commands.h"
 #include "app/controls.h"
 #include "app/display.h"
@@ -62,7 +63,8 @@ static bool is_still(const game *game) {
     const physics_state *physics = session->level.physics ? physics_get_state(session->level.physics) : NULL;
     bool falling =
         physics && (physics->awake || physics->train.busy || (!physics->grounded && !game->player.camera.orbit));
-    bool playing = session->playback.replay && !session->playback.paused;
+    bool playing =
+        session->playback.replay ? !session->playback.paused : session->clips.playing && !session->clips.place;
     return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !session->exporter.job;
 }
 
@@ -89,6 +91,7 @@ bool game_frame(game *game, float seconds) {
     notices_age(&game->notices, step);
     sound_set_volume(game->sound, game->settings.volume);
 
+    clip_controls_update(game, step);
     controls_update(game, step);
     command steer = commands_run(game, game->input.frame.command, game->input.frame.dropped.text);
     if (session->playback.replay)

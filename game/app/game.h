@@ -14,6 +14,7 @@
 #include "screens/browser.h"
 #include "screens/can_panel.h"
 #include "screens/canvas_view.h"
+#include "screens/clip_bar.h"
 #include "screens/gallery.h"
 #include "screens/layers_panel.h"
 #include "session/exporter.h"
@@ -49,6 +50,7 @@ typedef struct game_session {
     level level;
     painting painting;
     playback playback;
+    clip_player clips;
     exporter exporter;
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
@@ -84,6 +86,7 @@ typedef struct game_interface {
     can_panel can_panel;
     layers_panel layers_panel;
     canvas_view canvas;
+    clip_bar clip_bar;
     bool overlay_hidden, screenshot_wanted;
 } game_interface;
 

@@ -60,6 +60,8 @@ void opening_close_painting(game *game) {
         return;
     exporter_finish(&session->exporter, &game->notices);
     hand_dry(&game->player.hand, session->level.can);
+    if (session->level.info->rays)
+        painting_record_poses(&session->painting);
     sharing_save_thumbnail(game);
     saved_state_save(game);
     game->failed |= !painting_close(&session->painting);
@@ -81,7 +83,10 @@ static bool is_gpu_lost(void *window) {
 static void start_painting(game *game, const char *file, sb_replay *replay) {
     game_session *session = &game->session;
     level *level = &session->level;
+    // Once a scene is open, its clips may have moved its floor.
+    bool walkable = session->clips.painting ? session->clips.place : camera_is_walkable(level->world);
     painting_start(&session->painting, level, file, replay, (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
+    clip_player_start(&session->clips, level, &session->painting, walkable);
     session->bake_total = 0;
     if (level->physics)
         physics_sync(level->physics);

@@ -47,6 +47,7 @@ static void start(game *game, tool_job *job, arguments *arguments, vec3s directi
     const char *file = session->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
     sb_error error;
+    painting_record_poses(&session->painting);
     if (job->process)
         notices_add(&game->notices, NOTICE_HINT, "The last one is still being made");
     else if (!painting_flush(&session->painting))

@@ -66,6 +66,10 @@ typedef enum command {
     COMMAND_EYEDROPPER,
     COMMAND_STENCIL,
     COMMAND_REMOVE_STENCIL,
+    COMMAND_PREVIOUS_CLIP,
+    COMMAND_NEXT_CLIP,
+    COMMAND_CLIP_BACK, // one step through the clip
+    COMMAND_CLIP_ON,
     COMMAND_CLEAR,
     COMMAND_CLEAR_ALL,
     COMMAND_CAP,                              // the first of six

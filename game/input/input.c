@@ -75,6 +75,7 @@ static void note_held(input *input) {
 static void press_key(input *input, const SDL_KeyboardEvent *key, Uint32 poll_time) {
     command asked = keys_command(&key->keysym, input->typing);
     bool repeats = (asked >= COMMAND_UNDO && asked <= COMMAND_DOWN) || asked == COMMAND_ERASE;
+    repeats |= asked == COMMAND_CLIP_BACK || asked == COMMAND_CLIP_ON;
     // Repeats left over from an earlier frame are dropped, or they would run on after the key is let go.
     if (!key->repeat || (repeats && key->timestamp >= poll_time))
         input->frame.command = asked;

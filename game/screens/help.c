@@ -112,7 +112,11 @@ static const key_hint keyboard_tools[COLUMNS][LINES] = {
      {NULL, "GALLERY"},
      {"Ctrl+O", "open it"},
      {"Del", "delete a painting"},
-     {"Ctrl+Z", "take that back"}},
+     {"Ctrl+Z", "take that back"},
+     {NULL, "CLIPS, IN ORBIT"},
+     {"Enter", "play, pause"},
+     {"{;} {'}", "scrub back, on"},
+     {"{/}", "next; Shift: previous"}},
 };
 
 static const key_hint pad[COLUMNS][LINES] = {
@@ -141,7 +145,11 @@ static const key_hint pad[COLUMNS][LINES] = {
      {"D-pad", "turn"},
      {"LB RB", "pull, push"},
      {"R3", "freeze in the air"},
-     {"LT", "throw"}},
+     {"LT", "throw"},
+     {NULL, "CLIPS, IN ORBIT"},
+     {"X", "play, pause"},
+     {"B + ← →", "scrub"},
+     {"B + ↑ ↓", "another clip"}},
     {{NULL, "STENCILS"},
      {"X", "next one"},
      {"LB RB", "size"},

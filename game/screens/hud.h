@@ -33,6 +33,7 @@ typedef struct hud_state {
     bool dark;         // the place calls for the torch
     const char *layer; // the name of the one that is painted on, or NULL if there is only one
     bool layer_hidden;
+    bool clips; // the scene's can be steered
     bool hide_hints;
 } hud_state;
 

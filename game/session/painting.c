@@ -60,11 +60,19 @@ static void save_cache(painting *painting) {
     folders_prune(folder.text, ".canvases", CACHES_KEPT);
 }
 
+static void note_clip(painting *painting, const sb_event *event) {
+    const sb_object_info *moved = event->op == SB_OP_MOVE ? sb_object_get_info(painting->world, event->object) : NULL;
+    if (event->op == SB_OP_ANIMATE || event->op == SB_OP_BEND || (moved && !moved->prop))
+        painting->last_clip = (painting_clip){event->op == SB_OP_ANIMATE, event->clip, event->at};
+}
+
 static void record_event(void *user, const sb_event *event) {
     painting *painting = user;
     if (event->op == SB_OP_IMAGE)
         stencil_images_add(&painting->images, event);
     stroke_log_hear(&painting->strokes, event);
+    note_clip(painting, event);
+    painting->latest = fmax(painting->latest, event->time);
     if (painting->watching)
         return;
     painting->cached = false;
@@ -159,8 +167,7 @@ bool painting_close(painting *painting) {
 }
 
 void painting_advance(painting *painting, double seconds) {
-    double latest = sb_world_get_info(painting->world)->time;
-    painting->time = fmax(painting->time, fmin(painting->time + seconds, latest + LONGEST_PAUSE));
+    painting->time = fmax(painting->time, fmin(painting->time + seconds, painting->latest + LONGEST_PAUSE));
 }
 
 bool painting_flush(painting *painting) {
@@ -186,6 +193,11 @@ void painting_autosave(painting *painting, float seconds) {
 bool painting_catch_up(painting *painting) {
     return sb_world_get_info(painting->world)->unbaked <= QUICK_BAKE_EVENTS &&
            sb_update(painting->world, NULL) == SB_OK;
+}
+
+void painting_record_poses(painting *painting) {
+    sb_error error;
+    notices_check(painting->notices, sb_flush_poses(painting->world, &error), &error);
 }
 
 bool painting_apply(painting *painting, sb_event event) {

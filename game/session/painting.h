@@ -24,6 +24,13 @@ typedef struct painting_gpu {
     void *user;
 } painting_gpu;
 
+// The clip that the recording last posed the scene with.
+typedef struct painting_clip {
+    bool posed; // false if there is none, or if the scene was posed otherwise since
+    uint32_t clip;
+    float at;
+} painting_clip;
+
 typedef struct painting {
     sb_world *world;
     notices *notices;
@@ -32,7 +39,9 @@ typedef struct painting {
     sb_recorder *recorder; // NULL if no file could be written
     stencil_image *images;
     stroke_log strokes;
-    double time; // the clock that events are stamped with
+    painting_clip last_clip;
+    double time;   // the clock that events are stamped with
+    double latest; // the time of the last event in the recording
     float since_flush;
     bool watching; // events come from a replay, and are not written
     bool unsaved;  // the last write failed
@@ -65,6 +74,8 @@ void painting_autosave(painting *painting, float seconds);
 bool painting_flush(painting *painting);
 // Bakes the events that wait, unless they are so many that the game would stall. True if none is left.
 bool painting_catch_up(painting *painting);
+// Adds the poses that no paint has come near yet to the recording, so that it ends as the scene stands.
+void painting_record_poses(painting *painting);
 // Applies an event at the clock's time.
 bool painting_apply(painting *painting, sb_event event);
 

@@ -5,6 +5,8 @@
 #define MOST_UNBAKED 1500 // events; the clock waits for the paint beyond this
 
 bool playback_start(playback *playback, painting *painting) {
+    if (sb_world_get_info(painting->world)->rays)
+        painting_record_poses(painting);
     if (!painting_flush(painting)) {
         notices_add(painting->notices, NOTICE_ERROR, "A painting cannot be replayed until it is saved");
         return false;

@@ -13,6 +13,7 @@ SB_API sb_result sb_world_load(sb_world *world, const char *path, sb_error *erro
 typedef struct sb_clip_info {
     const char *name; // the world owns it; it may be empty or repeated
     float duration;   // seconds
+    bool alternative; // it drives a node that an earlier clip does, so the two cannot play at once
 } sb_clip_info;
 
 // Clips are numbered from 0, in the file's order. An unknown one has a NULL name.
