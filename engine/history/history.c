@@ -241,7 +241,7 @@ uint64_t history_hash(const history *history, uint32_t count) {
     for (uint32_t i = 0, change = 0; i < count; i++) {
         const entry *entry = &history->entries.items[i];
         for (; change < entry->changes; change++)
-            hash = state_log_hash(&history->states, change, hash);
+            hash += state_log_hash(&history->states, change);
         hash = hash_bytes(hash_mix(hash, history_is_undone(history, i)), &entry->ray, sizeof entry->ray);
         hash = hash_mix(hash_mix(hash, (uint64_t)entry->stroke << 32 | entry->layer), entry->object);
         if (entry->picture != HISTORY_NONE)

@@ -132,12 +132,17 @@ void state_log_seek(const state_log *log, poses *poses, uint32_t *at, uint32_t t
     dynamic_bvh_rebuild(&poses->bvh);
 }
 
-uint64_t state_log_hash(const state_log *log, uint32_t index, uint64_t hash) {
-    const state_change *change = &log->changes.items[index];
-    const object_state *state = &change->after;
+static uint64_t hash_state(const state_log *log, uint32_t index, const object_state *state) {
     if (!state->flags)
-        return hash;
-    hash = hash_mix(hash_mix(hash, state->flags), log->scene->objects.items[change->object]->shape->hash);
+        return 0;
+    const object *object = log->scene->objects.items[index];
+    uint64_t hash =
+        hash_mix(hash_bytes(state->flags, object->info.name, strlen(object->info.name)), object->shape->hash);
     hash = hash_bytes(hash, &state->pose, sizeof state->pose);
     return state->bend ? hash_bytes(hash, state->bend->values, state->bend->count * sizeof(float)) : hash;
+}
+
+uint64_t state_log_hash(const state_log *log, uint32_t index) {
+    const state_change *change = &log->changes.items[index];
+    return hash_state(log, change->object, &change->after) - hash_state(log, change->object, &change->before);
 }

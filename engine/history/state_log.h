@@ -50,5 +50,6 @@ void state_log_forget(state_log *log, uint32_t object);
 
 // Moves `poses` from after the first `*at` changes to after the first `to`.
 void state_log_seek(const state_log *log, poses *poses, uint32_t *at, uint32_t to);
-// Goes on from `hash` with one change, and its object's shape.
-uint64_t state_log_hash(const state_log *log, uint32_t change, uint64_t hash);
+// A hash of one change, with its object's name and shape. The sum over a run of changes depends only on how the objects
+// stand before and after the run, so it does not matter at which moment between two rays a pose was logged.
+uint64_t state_log_hash(const state_log *log, uint32_t change);
