@@ -77,9 +77,11 @@ void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float s
     vec3s nozzle = pose_local_point(&pose, from), local_axis = pose_local_direction(&pose, axis);
     bool sampled = false;
     for (wetness_sample *sample = drips->samples; sample < drips->samples + DRIPS_SAMPLES; sample++) {
+        if (sample->at.object.id != hit.object.id)
+            continue;
+        surface_walk_follow(world, &sample->at);
         float apart = glms_vec3_distance(sample->at.point, hit.point);
-        if (sample->at.object.id != hit.object.id || apart > 3 * radius ||
-            glms_vec3_dot(sample->at.normal, hit.normal) < 0.5f)
+        if (apart > 3 * radius || glms_vec3_dot(sample->at.normal, hit.normal) < 0.5f)
             continue;
         if (glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(sample->at.point, nozzle), local_axis)) > radius)
             continue;
