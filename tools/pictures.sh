@@ -6,7 +6,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 render() {
-    ../../build/spraybake-cli render alley "$1.jsonl" --out "$scratch/$1.png" "${@:2}"
+    ../../build/spraybake-cli render "${scene:-alley}" "$1.jsonl" --out "$scratch/$1.png" "${@:2}"
 }
 
 picture_piece() {
@@ -24,7 +24,22 @@ picture_carry() {
     convert -delay 10 "$scratch"/carry-*.png \( +clone -set delay 150 \) +dither -layers OptimizeFrame carry.gif
 }
 
-(($#)) || set -- piece sheet carry
+# These two are drawn large and reduced, because the high preset's filtering takes a software renderer many minutes.
+picture_train() {
+    scene=yard render train --size 2400x1350 --quality medium --density 140 \
+        --eye -1.5,1.2,5.9 --target -9,2.45,0.8 --fov 46
+    convert "$scratch/train.png" -resize 1600x900 -quality 88 train.jpg
+}
+
+# The yard as the game's menu and gallery show it.
+picture_yard() {
+    echo '{"spraybake": 1}' >"$scratch/bare.jsonl"
+    ../../build/spraybake-cli render yard "$scratch/bare.jsonl" --out "$scratch/yard.png" --size 960x540 \
+        --quality medium --eye 31,1.3,5.2 --target 18,2.6,0.6 --fov 48
+    convert "$scratch/yard.png" -resize 480x270 -quality 88 ../../assets/places/yard.jpg
+}
+
+(($#)) || set -- piece sheet carry train yard
 for name; do
     "picture_$name"
 done

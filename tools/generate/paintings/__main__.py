@@ -5,12 +5,12 @@
 
 import sys
 
-from . import carry, piece, sheet
+from . import carry, piece, sheet, train
 from .engine import ROOT, Engine
 
-PAINTINGS = {"sheet": sheet.paint, "piece": piece.paint, "carry": carry.paint}
+PAINTINGS = {"sheet": sheet.paint, "piece": piece.paint, "carry": carry.paint, "train": train.paint}
 
 for name in sys.argv[1:] or PAINTINGS:
-    engine = Engine(ROOT / f"docs/pictures/{name}.jsonl")
+    engine = Engine(ROOT / f"docs/pictures/{name}.jsonl", "yard-1" if name == "train" else "alley-1")
     PAINTINGS[name](engine)
     engine.close()

@@ -36,16 +36,16 @@ class Event(ctypes.Structure):
 
 
 class Engine:
-    """The alley with a can in it, recording to a new file."""
+    """A built-in scene with a can in it, recording to a new file."""
 
-    def __init__(self, recording: Path) -> None:
+    def __init__(self, recording: Path, scene: str) -> None:
         self.library = ctypes.CDLL(str(ROOT / "build/engine/libspraybake.so"))
         self.world, self.can, self.recorder = c_void_p(), c_void_p(), c_void_p()
         recording.unlink(missing_ok=True)
         self.call("sb_world_create", ctypes.byref(WorldDef(ctypes.sizeof(WorldDef))), ctypes.byref(self.world))
-        self.call("sb_world_load", self.world, bytes(ROOT / "assets/alley-1.glb"))
+        self.call("sb_world_load", self.world, bytes(ROOT / f"assets/{scene}.glb"))
         self.call("sb_can_create", self.world, ctypes.byref(self.can))
-        self.call("sb_recorder_open", bytes(recording), b"alley-1", c_uint64(0), ctypes.byref(self.recorder))
+        self.call("sb_recorder_open", bytes(recording), scene.encode(), c_uint64(0), ctypes.byref(self.recorder))
         self.library.sb_listen(self.world, self.library.sb_recorder_add, self.recorder)
 
     def call(self, function: str, *arguments: Any) -> None:
@@ -54,7 +54,7 @@ class Engine:
             raise RuntimeError(error.message.decode())
 
     def hold(self, **fields: Any) -> None:
-        grip = Grip(size=ctypes.sizeof(Grip), scale=1, flow=1, **fields)
+        grip = Grip(size=ctypes.sizeof(Grip), flow=1, **fields)
         self.call("sb_can_update", self.can, ctypes.byref(grip))
 
     def apply(self, op: str, **fields: Any) -> None:

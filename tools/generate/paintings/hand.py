@@ -21,6 +21,8 @@ def curve(points: Points, rounds: int = 3) -> np.ndarray:
 
 
 class Hand:
+    aim, scale = (-1, 0, 0), 1.0  # a hand before another wall changes these, and `place`
+
     def __init__(self, engine: Engine, middle_z: float) -> None:
         self.engine, self.middle_z = engine, middle_z
         self.time = 0.0
@@ -33,7 +35,7 @@ class Hand:
     def wait(self, seconds: float) -> None:
         for _ in range(round(seconds * RATE)):
             self.time += 1 / RATE
-            self.engine.hold(time=self.time, aim=Vec3(-1, 0, 0))
+            self.engine.hold(time=self.time, aim=Vec3(*self.aim), scale=self.scale)
 
     def line(self, points: Points, color: int, cap: str = "medium", away: float = 0.25, speed: float = 0.6,
              flare: Optional[float] = None, pressure: float = 1, finish: str = "matte", roll: float = 0,
@@ -50,13 +52,13 @@ class Hand:
             distance = (away + ((flare or away) - away) * share ** 2.5) * (1 + tremor[2])
             self.time += 1 / RATE
             self.engine.hold(time=self.time, nozzle=Vec3(*self.place(right + tremor[0], up + tremor[1], distance)),
-                             aim=Vec3(-1, 0, 0), pressure=pressure * (i + 1 < len(shares)), cap=CAPS.index(cap),
-                             roll=roll, color=color, finish=FINISHES.index(finish), drips=drips)
+                             aim=Vec3(*self.aim), scale=self.scale, pressure=pressure * (i + 1 < len(shares)),
+                             cap=CAPS.index(cap), roll=roll, color=color, finish=FINISHES.index(finish), drips=drips)
         self.wait(0.1)
 
     def splat(self, right: float, up: float, radius: float, color: int, seed: int) -> None:
         self.engine.apply("stroke", time=self.time)
-        self.engine.apply("splat", time=self.time, origin=Vec3(*self.place(right, up, 0.8)), dir=Vec3(-1, 0, 0),
+        self.engine.apply("splat", time=self.time, origin=Vec3(*self.place(right, up, 0.8)), dir=Vec3(*self.aim),
                           color=color, angle=np.degrees(np.arctan(radius / 0.8)), seed=seed)
         self.wait(0.3)
 

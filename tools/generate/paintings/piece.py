@@ -27,12 +27,12 @@ def background(hand: Hand, word: np.ndarray) -> None:
     hand.line(outlines(grown(word, 0.035))[0], WHITE, "medium", 0.27, 0.7)
 
 
-def paint_letter(hand: Hand, shape: np.ndarray) -> None:
+def paint_letter(hand: Hand, shape: np.ndarray, fade: list[tuple[float, int]]) -> None:
     heights = TOP - CELL * np.arange(len(shape))[:, None]
     for line in hatching(grown(shape, -0.02), 0.044):
-        color = next(color for height, color in FADE if line[0, 1] > height)
+        color = next(color for height, color in fade if line[0, 1] > height)
         hand.line(line, color, "fat", 0.24, 0.9, drips=False)
-    for height, color in FADE[:-1]:
+    for height, color in fade[:-1]:
         for line in hatching(grown(shape, -0.035) & (np.abs(heights - height + 0.03) < 0.035), 0.036):
             hand.line(line, color, "fat", 0.36, 1.6, pressure=0.45)
     for path in outlines(shape):
@@ -61,7 +61,7 @@ def paint(engine: Engine) -> None:
     for path in outlines(block):
         hand.line(path, BLACK, "medium", 0.22, 0.8)
     for shape in shapes:
-        paint_letter(hand, shape)
+        paint_letter(hand, shape, FADE)
     for right, seconds in ((-0.98, 0.6), (0.03, 1.0), (0.88, 0.5), (1.26, 0.9)):
         lowest = TOP - CELL * np.flatnonzero(block[:, round((right + 2) / CELL)]).max()
         hand.line([(right, lowest), (right + 0.03, lowest)], BLACK, "medium", 0.2, 0.1, linger=seconds)

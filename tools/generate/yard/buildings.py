@@ -52,7 +52,7 @@ def _shed(scene: Scene) -> None:
 
 
 def _substation(scene: Scene) -> None:
-    """Its fence stands a hand's length off the white north wall, to leave its pattern there."""
+    """Its fence almost touches the white north wall, so that even a moving can leaves the pattern there."""
     pen = Pen(scene.fixed("substation"), "plaster").at(-20, 0, 17.4).turned(180)
     for turn, half, out in ((0, 4, 2), (180, 4, 2), (90, 2, 4), (270, 2, 4)):
         sheet(pen.turned(turn), (-half, half), (0, 3), out, 1.5)
@@ -64,7 +64,7 @@ def _substation(scene: Scene) -> None:
     tube(pen.using("steel", IRON), [(0, 3.2, 1.8), (0, 4.6, 2.2), (0, 4.7, 4.3)], 0.035, 4)
     floodlight(pen.at(0, 4.55, 4.3), (0, -1, -0.6), 0.2)
     shine(scene, "substation_lamp", (-20, 4.55, 13.1), (0, -1, 0.6), 26, 10)
-    fence = pen.into(scene.fixed("substation_fence")).at(0, 0, 2.16)
+    fence = pen.into(scene.fixed("substation_fence")).at(0, 0, 2.025)
     chain_link(fence, (-4, 2), (0.02, 2.3))
     sign(fence, "volts", (-3.7, -3.3), (1.6, 2.0), 0.01)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from ..modelling.mesh import Pen, Scene
 from ..modelling.props import KINDS, Kind, Place, place
-from ..modelling.shapes import bar, box, lathe, rounded, tube
+from ..modelling.shapes import bar, box, floor, lathe, rounded, tube
 
 
 def _cable_drum(pen: Pen) -> None:
@@ -28,6 +28,13 @@ def _jerrycan(pen: Pen) -> None:
     lathe(steel.shaded(0.6).at(0.11, 0.41, 0), [(0.03, 0), (0.03, 0.05), (0, 0.05)], 8)
 
 
+def _fence_panel(pen: Pen) -> None:
+    """Chain-link in a frame, lying flat: a mask to hold against any wall."""
+    floor(pen.using("chain_link"), (-0.7, 0.7), (-0.5, 0.5), 0.015)
+    for turn, half, out in ((0, 0.715, 0.5), (180, 0.715, 0.5), (90, 0.485, 0.7), (270, 0.485, 0.7)):
+        bar(pen.using("zinc").turned(turn), (-half, 0.015, out), (half, 0.015, out), (0.03, 0.03), caps=True)
+
+
 def _barrel(color: str) -> Kind:
     drum = KINDS["blue_barrel"]
     return replace(drum, draw=lambda pen: drum.draw(pen.using("steel", color)))
@@ -36,7 +43,7 @@ def _barrel(color: str) -> Kind:
 YARD_KINDS = {**{name: replace(KINDS[name], density=1) for name in ("crate", "pallet", "cone", "board", "tyre")},
               "blue_barrel": _barrel("3470b0"), "yellow_barrel": _barrel("e0a820"),
               "cable_drum": Kind(_cable_drum, "cylinder", 20, "wood"), "step": Kind(_step, "box", 7, "metal"),
-              "jerrycan": Kind(_jerrycan, "box", 4, "metal")}
+              "jerrycan": Kind(_jerrycan, "box", 4, "metal"), "fence_panel": Kind(_fence_panel, "box", 5, "metal")}
 PLACES: tuple[Place, ...] = (
     ("step_1", "step", -7.4, 3.3, 8, 0),
     ("step_2", "step", -12.0, -10.3, -5, 0),
@@ -53,6 +60,7 @@ PLACES: tuple[Place, ...] = (
     ("pallet", "pallet", 4.4, 8.3, 6, 0),
     ("jerrycan_1", "jerrycan", 4.3, 8.3, 40, "pallet"),
     ("jerrycan_2", "jerrycan", -19.4, 8.3, 100, 0),
+    ("fence_panel", "fence_panel", -15.6, 8.5, 12, 0),
     ("board", "board", -13.6, 8.6, 170, 0),
     ("tyre_1", "tyre", 14.6, 22.0, 0, 0),
     ("tyre_2", "tyre", 14.63, 22.03, 40, "tyre_1"),

@@ -34,9 +34,10 @@ def _retaining_wall(scene: Scene) -> None:
             box(pier.using("stone", "b0aca4"), (-0.62, 0.62), (0, 0.5), (0, 0.37), 0.03, "yz")
             box(pier.using("stone", "c8c2b8"), (-0.65, 0.65), (PARAPET_Y + 0.3, PARAPET_Y + 0.52), (-0.6, 0.4), 0.04)
     fittings = Pen(scene.fixed("wall_fittings"), "steel").tinted(IRON).at(0, 0, WALL_Z)
-    for y in (5.5, 5.68):
-        tube(fittings, [(x + along, y - 0.16 * np.sin(np.pi * along / 5), 0.05) for x in np.arange(-END, END, 5.0)
-                        for along in (0, 1.6, 3.4)] + [(END, y, 0.05)], 0.025, 3)
+    for index, x in enumerate(spans(grid_lines((-END, END), 2 * BAY)), 1):
+        for y in (5.5, 5.68):
+            tube(fittings.into(scene.fixed(f"wall_cables_{index}")),
+                 [(along, y - 0.16 * abs(np.sin(np.pi * along / 5)), 0.05) for along in np.linspace(*x, 19)], 0.025, 3)
     for index, middle in enumerate((-67.5, -52.5, -22.5, -7.5, 7.5, 22.5, 37.5, 52.5, 67.5), 1):
         tube(fittings, [(middle, 6.45, 0.1), (middle, 7.0, 1.0), (middle, 7.0, 3.1)], 0.04, 4)
         floodlight(fittings.at(middle, 6.85, 3.1), (0, -1, -0.45), 0.3)
