@@ -81,7 +81,7 @@ const author *history_find_author(const history *history, uint32_t id);
 
 sb_result history_add_picture(history *history, uint32_t number, const uint8_t *file, size_t size, sb_error *error);
 sb_result history_set_stencil(history *history, const sb_event *event, sb_error *error);
-void history_end_stroke(history *history, uint32_t author);
+void history_end_stroke(history *history, uint32_t id);
 // An event that lays paint. `object` is the one that it covers or ignores, or NULL. The objects that it may reach must
 // have been committed to the state log.
 sb_result history_add_paint(history *history, const sb_event *event, const object *object, sb_error *error);
@@ -94,6 +94,6 @@ static inline bool history_is_undone(const history *history, uint32_t entry) {
     return stroke != HISTORY_NONE && history->strokes.items[stroke].undone;
 }
 
-paint_task history_task(const history *history, uint32_t entry);
+paint_task history_task(const history *history, uint32_t index);
 // Of the dropped entries and the first `count` others as they stand, and all that their paint depends on.
 uint64_t history_hash(const history *history, uint32_t count);

@@ -161,6 +161,7 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
         return error_memory(error);
     page_log *log = log_of(logs, page);
     uint32_t place = place_of(log, entry);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a log with no items has a count of 0
     if (place == log->entries.count || log->entries.items[place] != entry) {
         if (!insert(logs, log, place, entry))
             return error_memory(error);

@@ -38,7 +38,7 @@ void state_log_drop_changes(state_log *log);
 // Makes room to follow this many objects. False when out of memory.
 bool state_log_reserve(state_log *log, size_t objects);
 // The scene has added, moved, bent, set or removed the object.
-void state_log_note(state_log *log, uint32_t object);
+void state_log_note(state_log *log, uint32_t index);
 // Lists the pending objects that the cone may reach, in the scene's order.
 void state_log_find_reached(state_log *log, const cone *cone);
 // Logs a state that came from a save; note the object afterwards. False when out of memory.
@@ -52,4 +52,4 @@ void state_log_forget(state_log *log, uint32_t object);
 void state_log_seek(const state_log *log, poses *poses, uint32_t *at, uint32_t to);
 // A hash of one change, with its object's name and shape. The sum over a run of changes depends only on how the objects
 // stand before and after the run, so it does not matter at which moment between two rays a pose was logged.
-uint64_t state_log_hash(const state_log *log, uint32_t change);
+uint64_t state_log_hash(const state_log *log, uint32_t index);

@@ -17,7 +17,7 @@ typedef struct cutout {
 typedef ARRAY(cutout) cutout_list;
 
 // Decodes the material's map if that is still to do. The address lasts until cutouts_free.
-sb_result cutouts_need(cutout_list *cutouts, const gpu *gl, const scene *scene, uint32_t material, const cutout **found,
+sb_result cutouts_need(cutout_list *cutouts, const gpu *gl, const scene *scene, uint32_t index, const cutout **found,
                        sb_error *error);
 void cutouts_free(cutout_list *cutouts, const gpu *gl);
 

@@ -27,7 +27,7 @@ void painter_set_options(painter *painter, occlusion_options options);
 // begins.
 sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error);
 // Gives NULL after the last.
-sb_result painter_next_page(painter *painter, page **page, sb_error *error);
+sb_result painter_next_page(painter *painter, page **found, sb_error *error);
 // Gives that page the texels that the ray needs. If this fails, the ray can still go on to its other pages.
 sb_result painter_allocate_page(painter *painter, page *page, sb_error *error);
 // Adds it to the batch.

@@ -45,5 +45,5 @@ typedef struct picture_cache {
 bool picture_cache_has_room(const picture_cache *cache, const picture *picture, picture_use use, uint64_t batch);
 // Makes the texture if need be. NULL gives slot 0.
 sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture *picture, picture_use use,
-                             uint64_t batch, uint32_t *slot, sb_error *error);
+                             uint64_t batch, uint32_t *index, sb_error *error);
 void picture_cache_free(picture_cache *cache, const gpu *gl);

@@ -18,6 +18,7 @@ typedef enum schema_kind {
     SCHEMA_BYTES, // a pointer, with its size in the next member
 } schema_kind;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the table's columns
 typedef struct schema_field {
     const char *name;
     schema_kind kind;

@@ -193,7 +193,8 @@ static bool apply_joints(const shape *shape, const float *matrices, bent_mesh *m
 // vertex share theirs. False when out of memory.
 static bool fill_normals(const shape *shape, bool smooth, bent_mesh *mesh) {
     const surface *surface = &shape->surface;
-    vec3s *sums = memory_calloc(smooth ? shape->basis.mesh_vertices : surface->mesh.vertex_count, sizeof *sums);
+    vec3s *sums =
+        memory_calloc(1 + (size_t)(smooth ? shape->basis.mesh_vertices : surface->mesh.vertex_count), sizeof *sums);
     if (!sums)
         return false;
     for (uint32_t t = 0; t < surface->mesh.triangle_count; t++) {
@@ -242,11 +243,10 @@ static bent_mesh *create_mesh(const shape *shape) {
 }
 
 // The vertices are a cache, so they may be filled in through an object that is otherwise constant.
-const clusters *bend_clusters(const object *constant, const bend *bend) {
+const clusters *bend_clusters(const object *object, const bend *bend) {
     if (!bend)
-        return &constant->shape->clusters;
-    object *object = (struct object *)constant;
-    if (!object->bent && !(object->bent = create_mesh(object->shape)))
+        return &object->shape->clusters;
+    if (!object->bent && !(((struct object *)object)->bent = create_mesh(object->shape)))
         return NULL;
     bent_mesh *mesh = object->bent;
     if (mesh->serial != bend->serial) {

@@ -114,7 +114,7 @@ sb_result scene_add_mesh(scene *scene, mesh *taken, uint32_t number, scene_mesh 
 // SCENE_NONE if no mesh that is there has this number.
 uint32_t scene_find_mesh(const scene *scene, uint32_t number);
 // Frees all of a loaded mesh that its shapes no longer need.
-void scene_trim_mesh(scene_mesh *mesh);
+void scene_trim_mesh(scene_mesh *trimmed);
 // Unless it is in the level, it is freed with its last shape.
 void scene_remove_mesh(scene *scene, uint32_t index);
 // Brings back a removed mesh of the level.

@@ -103,7 +103,7 @@ static sb_result carry_out(sb_world *world, sb_event *event, object *object, sb_
     case SB_OP_MOVE:
     case SB_OP_SET:
     case SB_OP_REMOVE:
-        return change_object(world, event, object, error);
+        return object ? change_object(world, event, object, error) : SB_OK;
     case SB_OP_LAYER:
         return world_set_layer(world, event, error);
     case SB_OP_ANIMATE:

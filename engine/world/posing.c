@@ -29,6 +29,7 @@ bool posing_start(posing *posing, const scene *scene) {
         return true;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         const object *object = scene->objects.items[i];
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): posing_free zeroes what it frees
         if (binding_of(scene, object) && (!array_push(&posing->animated, i) ||
                                           !array_reserve(&posing->values, bend_value_count(&object->shape->basis))))
             return false;

@@ -26,7 +26,7 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
         if (!found)
             break;
         size_t size = sizeof reader->line + packet_write(&event, NULL);
-        if (!array_reserve(&replay->packets, size))
+        if (!array_reserve(&replay->packets, size) || !replay->packets.items)
             return reader_locate(replay->path, reader->line, error_memory(error), error);
         uint8_t *place = memcpy(replay->packets.items + replay->packets.count, &reader->line, sizeof reader->line);
         packet_write(&event, place + sizeof reader->line);

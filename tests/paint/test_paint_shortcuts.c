@@ -26,7 +26,8 @@ static sb_vec3 roll_point(dice *dice, float reach, float low_z, float high_z) {
 static sb_pose roll_pose(dice *dice) {
     int axis = (int)hash_random(&dice->stream, 0, 3);
     sb_vec3 at = roll_point(dice, 0.5f, -0.5f, 0.75f);
-    return (sb_pose){at, props_turn(axis == 0, axis == 1, axis == 2, roll(dice, -100, 100, 45))};
+    return (sb_pose){at,
+                     props_turn((float)(axis == 0), (float)(axis == 1), (float)(axis == 2), roll(dice, -100, 100, 45))};
 }
 
 static sb_world *make_world(bool shortcuts) {
