@@ -55,6 +55,7 @@ endforeach()
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 spraybake_strict(smallest)
 spraybake_strict(spinning)
+spraybake_strict(turf)
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${CMAKE_CURRENT_BINARY_DIR}/spraybake-assets SYMBOLIC)
 # The game runs the tool from its own folder.

@@ -19,3 +19,6 @@ target_link_libraries(smallest PRIVATE spraybake::spraybake SDL2::SDL2)
 
 add_executable(spinning spinning.c)
 target_link_libraries(spinning PRIVATE spraybake::spraybake SDL2::SDL2 OpenGL::GL m)
+
+add_executable(turf turf/main.c turf/match.c turf/meshes.c turf/draw.c)
+target_link_libraries(turf PRIVATE spraybake::spraybake SDL2::SDL2 OpenGL::GL m)
