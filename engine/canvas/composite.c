@@ -79,6 +79,7 @@ sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_L
     for (size_t i = 0; i < combined->changed.count; i++)
         for (page_channel channel = 0; channel < CHANNELS && combined->changed.items[i]->slot.bank; channel++)
             page_pool_clear(pool, combined->changed.items[i]->slot, channel);
+    pool->gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     pool->gl->UseProgram(compositor->program);
     for (int layer = 0; layer < SB_MAX_LAYERS; layer++) {
         compositor->places.count = 0;

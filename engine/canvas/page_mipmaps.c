@@ -57,6 +57,7 @@ sb_result page_mipmaps_update(page_mipmaps *mipmaps, canvas *const *canvases, si
         TRY(program_build(gl, &def, &mipmaps->program, error));
         gl->CreateBuffers(1, &mipmaps->buffer);
     }
+    gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     gl->UseProgram(mipmaps->program);
     mipmaps->blocks.count = 0;
     // Every page gets its later levels from level 1, so they do not depend on how it came by that one.

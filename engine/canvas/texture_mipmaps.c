@@ -127,6 +127,7 @@ sb_result texture_mipmaps_update(texture_mipmaps *mipmaps, canvas *canvas, sb_er
         canvas->live_cells = make_live_cells(gl, &canvas->object->shape->surface);
     if (!canvas->live_cells || !list_changed_cells(canvas, &mipmaps->blocks[0]))
         return error_memory(error);
+    gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     gl->UseProgram(mipmaps->program);
     gl->BindTextureUnit(1, canvas->live_cells);
     const square_list *changed = &mipmaps->blocks[0];

@@ -220,6 +220,7 @@ static sb_result draw_polygons(atlas *atlas, const gpu *gl, sb_error *error) {
 
 static sb_result draw_triangles(atlas *atlas, const gpu *gl, sb_error *error) {
     TRY(use_program(atlas, gl, ATLAS_TRIANGLES, error));
+    gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     gl->BindImageTexture(0, atlas->texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
     for (size_t first = 0; first < atlas->triangles.count; first += MOST_TRIANGLES) {
         size_t count =

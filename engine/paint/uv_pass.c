@@ -183,6 +183,7 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
                         pass->cell_marks.items, GL_STREAM_DRAW);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, pass->job_buffer);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, pass->mark_buffer);
+    gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     const job_group *groups = pass->groups.items;
     for (size_t i = 0; i < pass->groups.count;) {
         uint64_t round = groups[i].key >> ROUND_SHIFT;
