@@ -103,8 +103,9 @@ bool page_pool_add_finish(const page_pool *pool, bank *bank) {
 
 page_slot page_pool_take(bank *bank, int column, int row) {
     bank->used++;
-    return (page_slot){bank, bank->kind == BANK_WHOLE ? (uint16_t)(column | row << 8)
-                                                      : bank->free_slots.items[--bank->free_slots.count]};
+    if (bank->kind == BANK_WHOLE)
+        return (page_slot){bank, (uint16_t)(column | row << 8)};
+    return (page_slot){bank, bank->free_slots.items[--bank->free_slots.count]};
 }
 
 static void clear_levels(const gpu *gl, page_slot slot, page_channel channel, int levels) {

@@ -62,7 +62,7 @@ static void resample(const canvas_strip *strip, const uint16_t *from, const foot
                     sum[c] += sums[column * 4 + c] * share;
             }
             for (int c = 0; c < 4; c++)
-                *to++ = sum[c] < UINT16_MAX ? (uint16_t)sum[c] : UINT16_MAX;
+                *to++ = (uint16_t)(sum[c] < UINT16_MAX ? sum[c] : UINT16_MAX);
         }
     }
 }

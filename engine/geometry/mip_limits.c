@@ -16,7 +16,7 @@ static void limit_row(void *user, int row, int first, int last) {
     for (int x = first; x <= last; x++) {
         uint16_t *limits = &limiter->limits[row / 2 * limiter->pages_x + x / 2];
         int shift = 3 * (x % 2) + 6 * (row % 2);
-        if ((*limits >> shift & 7u) > limiter->level)
+        if (((unsigned)*limits >> shift & 7u) > limiter->level)
             *limits = (uint16_t)((*limits & ~(7u << shift)) | limiter->level << shift);
     }
 }

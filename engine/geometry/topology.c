@@ -172,7 +172,7 @@ static bool find_deviations(const builder *builder, uint8_t *deviations) {
         vec3s face = v3_unit(mesh_face(mesh, t));
         for (const uint32_t *v = mesh->triangles[t]; v < mesh->triangles[t] + 3; v++) {
             float sine = glms_vec3_norm(glms_vec3_cross(face, mesh->normals[*v]));
-            uint8_t steps = sine < FLAT_DEVIATION ? 0 : (uint8_t)glm_min(sine / TOPOLOGY_DEVIATION_STEP + 1, 255);
+            uint8_t steps = (uint8_t)(sine < FLAT_DEVIATION ? 0 : glm_min(sine / TOPOLOGY_DEVIATION_STEP + 1, 255));
             deviations[*v] |= steps;
             if (steps > at_point[builder->points[*v]])
                 at_point[builder->points[*v]] = steps;
