@@ -109,8 +109,10 @@ int main(int argc, char **argv) {
         fputs(usage, stderr);
         return 2;
     }
-    if (given.seconds)
+    if (given.seconds) {
         SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
+        SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // or Ctrl+C would become an event that nothing reads
+    }
     SDL_Init(SDL_INIT_VIDEO);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
