@@ -1,16 +1,32 @@
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libdeflate libwebp libxml-2.0)
 find_path(CGLM_INCLUDE cglm/struct.h REQUIRED)
-find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
-find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  # cglm is headers alone, and may lie among this machine's own, which the cross compiler must not see.
+  file(COPY ${CGLM_INCLUDE}/cglm DESTINATION borrowed)
+  set(CGLM_INCLUDE ${CMAKE_CURRENT_BINARY_DIR}/borrowed)
+endif()
 
-# The engine's insides, which the unit tests link too.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(spraybake_parts STATIC ${sources})
-target_include_directories(spraybake_parts PUBLIC . include)
-target_include_directories(spraybake_parts SYSTEM PUBLIC ${CGLM_INCLUDE} ${MESHOPT_INCLUDE})
-target_link_libraries(spraybake_parts PUBLIC spraybake_glad spraybake_shaders spraybake_stb
-  PkgConfig::SPRAYBAKE_LIBS ${MESHOPT_LIBRARY} Threads::Threads m)
-spraybake_strict(spraybake_parts)
+if(WIN32)
+  set(system_sources base/platform_windows.c base/deflate_zlib.c)
+  set(deflate_name z)
+  find_path(DEFLATE_INCLUDE zlib.h REQUIRED)
+  find_library(DEFLATE_LIBRARY NAMES libz.a z REQUIRED)
+else()
+  set(system_sources base/platform_posix.c base/deflate_libdeflate.c)
+  set(deflate_name deflate)
+  find_path(DEFLATE_INCLUDE libdeflate.h REQUIRED)
+  find_library(DEFLATE_LIBRARY deflate REQUIRED)
+endif()
+
+# A file is in the core unless it is named here.
+set(beyond_core "^(import|export|render)/" "^world/(load|export|render|replay)[.]" "^base/(json|png)[.]"
+  "^scene/(accessor|document|load|model|webp)[.]" "^recording/(decode|encode|json_line|reader|recorder|settings)[.]")
+list(JOIN beyond_core | beyond_core)
+file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
+list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal")
+set(other_sources ${core_sources})
+list(FILTER core_sources EXCLUDE REGEX ${beyond_core})
+list(FILTER other_sources INCLUDE REGEX ${beyond_core})
+
 # An export's loops over pixels gain from being vectorised.
 set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
@@ -20,9 +36,38 @@ set_source_files_properties(paint/cone_cull.c paint/cone_clip.c paint/coarse_dep
 # stb_image's own code does not pass UBSan.
 set_source_files_properties(scene/image.c PROPERTIES COMPILE_OPTIONS $<$<BOOL:${SPRAYBAKE_SANITIZE}>:-fno-sanitize=all>)
 
-add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts>)
-add_library(spraybake::spraybake ALIAS spraybake)
+# These are compiled once, for all the libraries.
+add_library(spraybake_core_objects OBJECT ${core_sources} ${system_sources})
+target_include_directories(spraybake_core_objects PUBLIC . include)
+target_include_directories(spraybake_core_objects SYSTEM PUBLIC ${CGLM_INCLUDE} ${STB_INCLUDE} ${DEFLATE_INCLUDE})
+target_link_libraries(spraybake_core_objects PUBLIC spraybake_glad spraybake_shaders ${DEFLATE_LIBRARY} Threads::Threads m)
+spraybake_strict(spraybake_core_objects)
+
+# Gives a library its public name and its headers.
+function(spraybake_publish target name scope)
+  add_library(spraybake::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()
+
+include(${PROJECT_SOURCE_DIR}/tools/cmake/core.cmake)
+if(SPRAYBAKE_CORE_ONLY)
+  return()
+endif()
+
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libwebp libxml-2.0)
+find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
+find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
+
+# The engine's insides, which the unit tests link too.
+add_library(spraybake_parts STATIC ${other_sources})
+target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
+target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
+  ${MESHOPT_LIBRARY})
+spraybake_strict(spraybake_parts)
+
+add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
 target_link_libraries(spraybake PRIVATE spraybake_parts)
-target_include_directories(spraybake PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+spraybake_publish(spraybake spraybake PUBLIC)

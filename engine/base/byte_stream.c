@@ -1,12 +1,13 @@
 #include "base/byte_stream.h"
 
-#include <libdeflate.h>
+#include "base/deflate.h"
+
 #include <string.h>
 
 void stream_write(byte_stream *stream, const void *bytes, size_t size) {
     if (stream->failed || size == 0)
         return;
-    stream->checksum = libdeflate_crc32(stream->checksum, bytes, size);
+    stream->checksum = deflate_crc32(stream->checksum, bytes, size);
     stream->failed = stream->file ? fwrite(bytes, 1, size, stream->file) != size : !array_reserve(&stream->bytes, size);
     if (stream->file || stream->failed)
         return;
@@ -19,7 +20,7 @@ const uint8_t *stream_take(byte_stream *stream, size_t size) {
     if (stream->failed)
         return NULL;
     const uint8_t *bytes = stream->source + stream->at;
-    stream->checksum = libdeflate_crc32(stream->checksum, bytes, size);
+    stream->checksum = deflate_crc32(stream->checksum, bytes, size);
     stream->at += size;
     return bytes;
 }
@@ -29,7 +30,7 @@ bool stream_read(byte_stream *stream, void *bytes, size_t size) {
         return !stream->failed;
     if (stream->file) {
         stream->failed = fread(bytes, 1, size, stream->file) != size;
-        stream->checksum = stream->failed ? 0 : libdeflate_crc32(stream->checksum, bytes, size);
+        stream->checksum = stream->failed ? 0 : deflate_crc32(stream->checksum, bytes, size);
         return !stream->failed;
     }
     const uint8_t *taken = stream_take(stream, size);

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-__attribute__((format(printf, 2, 0))) static void format_line(sb_error *line, const char *format, va_list arguments) {
+PRINTF_LIKE(2, 0) static void format_line(sb_error *line, const char *format, va_list arguments) {
     vsnprintf(line->message, sizeof line->message, format, arguments);
     for (char *c = line->message; *c; c++)
         if ((unsigned char)*c < ' ' || *c == 0x7f)

@@ -1,6 +1,8 @@
 // Filling in an sb_error.
 #pragma once
 
+#include "base/printf_like.h"
+
 #include <spraybake/base.h>
 
 // Returns from the calling function if `call` fails.
@@ -12,7 +14,7 @@
     } while (0)
 
 // Writes the message as one line: control characters in users' text become '?'. `error` may be NULL.
-__attribute__((format(printf, 3, 4))) void error_write(sb_error *error, sb_result code, const char *format, ...);
+PRINTF_LIKE(3, 4) void error_write(sb_error *error, sb_result code, const char *format, ...);
 
 // The same, with `code` as its value. A macro, so that static analysis sees that the value is a failure.
 #define error_set(error, code, ...) (error_write(error, code, __VA_ARGS__), (sb_result)(code))
@@ -24,7 +26,7 @@ static inline sb_result error_first(sb_result earlier, sb_result later) {
 }
 
 // Puts the text and ": " before the message that `error` holds.
-__attribute__((format(printf, 2, 3))) void error_prefix(sb_error *error, const char *format, ...);
+PRINTF_LIKE(2, 3) void error_prefix(sb_error *error, const char *format, ...);
 
 // Where warnings go.
 typedef struct warner {
@@ -32,4 +34,4 @@ typedef struct warner {
     void *user;
 } warner;
 
-__attribute__((format(printf, 2, 3))) void error_warn(const warner *to, const char *format, ...);
+PRINTF_LIKE(2, 3) void error_warn(const warner *to, const char *format, ...);

@@ -3,6 +3,8 @@
 // memory_free. tests/test_layers.sh keeps the C library's calls out of the engine.
 #pragma once
 
+#include "base/printf_like.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,7 @@ void memory_free(void *block);
 
 char *memory_strdup(const char *text);
 char *memory_strndup(const char *text, size_t most);
-__attribute__((format(printf, 2, 3))) int memory_asprintf(char **text, const char *format, ...);
+PRINTF_LIKE(2, 3) int memory_asprintf(char **text, const char *format, ...);
 
 // Static analysis follows leaks and double frees only through the names that it knows.
 #if defined(__clang_analyzer__) && !defined(MEMORY_IMPLEMENTATION)

@@ -1,21 +1,29 @@
-// Everything that the engine asks of the operating system beyond ISO C and threads. Written for POSIX.
+// Everything that the engine asks of the operating system beyond ISO C and POSIX threads. platform_posix.c has it all,
+// and platform_windows.c has what the core needs. Paths are UTF-8 on Windows too.
 #pragma once
 
+#include <pthread.h>
 #include <spraybake/base.h>
 #include <stdio.h>
 
 // Seconds on a clock that never steps.
 double platform_seconds(void);
 int platform_core_count(void);
+// The thread hears no signals, which are the host's to handle.
+bool platform_start_thread(pthread_t *thread, void *(*run)(void *user), void *user);
 
 // Fails with the path and errno's text, and the sb_result that fits errno.
 sb_result platform_error(sb_error *error, const char *path);
 
-// Makes the folder and any missing above it.
-sb_result platform_make_folder(const char *path, sb_error *error);
-
-// The path of the entry in `folder` that is `name` but for letter case, or NULL. Free it.
-char *platform_find_entry(const char *folder, const char *name);
+// When one of these fails, errno tells why. Other programs that the host starts do not inherit the files.
+FILE *platform_open(const char *path);   // to read bytes
+FILE *platform_create(const char *path); // to write bytes; it fails if the file exists
+bool platform_sync(FILE *stream);
+// Renames a file over another, in a way that survives a power cut.
+bool platform_replace(const char *from, const char *to);
+void platform_remove(const char *path);
+// The size of an open file. It fails unless that is a plain file.
+sb_result platform_measure(FILE *stream, const char *path, uint64_t *size, sb_error *error);
 
 // Reads a whole file, adding a zero byte that `size` does not count. Free `bytes`.
 sb_result platform_read_file(const char *path, size_t limit, uint8_t **bytes, size_t *size, sb_error *error);
@@ -33,6 +41,14 @@ sb_result platform_seal(staged_file *file, sb_error *error);
 sb_result platform_commit(staged_file *file, sb_error *error);
 // Frees the file, deleting it unless it was committed. Always call it; a zeroed one is allowed.
 void platform_discard(staged_file *file);
+
+// The rest is not for the core, as it has not been written for Windows.
+
+// Makes the folder and any missing above it.
+sb_result platform_make_folder(const char *path, sb_error *error);
+
+// The path of the entry in `folder` that is `name` but for letter case, or NULL. Free it.
+char *platform_find_entry(const char *folder, const char *name);
 
 // A file that one program at a time appends to.
 typedef struct locked_file {

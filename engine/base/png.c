@@ -1,5 +1,6 @@
 #include "base/png.h"
 
+#include "base/deflate.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/platform.h"
@@ -10,12 +11,12 @@
 // Level 1 is about twice as quick as 6, and its files are about a tenth larger.
 static unsigned char *compress(const unsigned char *bytes, int size, int *packed_size, int stb_level) {
     (void)stb_level;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    deflater *compressor = deflate_create();
     size_t room = libdeflate_zlib_compress_bound(NULL, (size_t)size);
     unsigned char *packed = compressor ? memory_alloc(room) : NULL;
     if (packed)
-        *packed_size = (int)libdeflate_zlib_compress(compressor, bytes, (size_t)size, packed, room);
-    libdeflate_free_compressor(compressor);
+        *packed_size = (int)deflate_pack(compressor, bytes, (size_t)size, packed, room);
+    deflate_destroy(compressor);
     return packed;
 }
 

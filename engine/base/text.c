@@ -5,6 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
+
+bool text_contains(const char *text, const char *part) {
+    size_t length = strlen(part);
+    while (*text && strncasecmp(text, part, length) != 0)
+        text++;
+    return *text || length == 0;
+}
 
 // The length of the UTF-8 sequence that starts here, or 0 if it is not a valid one.
 static size_t sequence_length(const uint8_t *text) {

@@ -1,5 +1,10 @@
 // Names from users' files, made fit for JSON and the screen.
 #pragma once
 
+#include <stdbool.h>
+
+// Whether `part` is in the text, in any letter case.
+bool text_contains(const char *text, const char *part);
+
 // A copy in which each byte that is not part of valid UTF-8 is read as Latin-1. Free it.
 char *text_as_utf8(const char *text);

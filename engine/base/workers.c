@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/platform.h"
 
-#include <signal.h>
 #include <spraybake/process.h>
 #include <stdatomic.h>
 
@@ -59,15 +58,10 @@ sb_result workers_start(workers *workers, bool helped, sb_error *error) {
                                 .given = PTHREAD_COND_INITIALIZER,
                                 .finished = PTHREAD_COND_INITIALIZER,
                                 .helped = helped};
-    // Signals are the host's to handle. With them blocked, a write past a file size limit just fails.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     int cores = workers_allowed() - helped;
     while (workers->count < cores && workers->count < WORKERS_MOST &&
-           pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
+           platform_start_thread(&workers->threads[workers->count], work, workers))
         workers->count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return workers->count > 0 || helped ? SB_OK : error_set(error, SB_ERROR_MEMORY, "cannot start a thread");
 }
 

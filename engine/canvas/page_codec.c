@@ -1,6 +1,5 @@
 #include "canvas/page_codec.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 
 enum { MOST_COMPONENTS = 6, COMPONENT_BYTES = 2 * PAGE_TEXELS };
@@ -26,29 +25,25 @@ static void join(const uint8_t *planes, int stride, uint16_t *texels) {
     }
 }
 
-size_t page_codec_pack(struct libdeflate_compressor *compressor, const page *page, const uint16_t *paint,
-                       const uint16_t *finish, uint8_t bytes[PAGE_CODEC_MOST_BYTES]) {
+size_t page_codec_pack(deflater *compressor, const page *page, const uint16_t *paint, const uint16_t *finish,
+                       uint8_t bytes[PAGE_CODEC_MOST_BYTES]) {
     uint8_t planes[MOST_COMPONENTS * COMPONENT_BYTES];
     size_t components = finish ? MOST_COMPONENTS : 4;
     texel_rect rect = canvas_page_rect(page->canvas, page->number);
     for (size_t c = 0; c < components; c++)
         split(c < 4 ? paint + c : finish + c - 4, rect, planes + c * COMPONENT_BYTES);
     bytes[0] = finish != NULL;
-    return 1 + libdeflate_zlib_compress(compressor, planes, components * COMPONENT_BYTES, bytes + 1,
-                                        PAGE_CODEC_MOST_BYTES - 1);
+    return 1 + deflate_pack(compressor, planes, components * COMPONENT_BYTES, bytes + 1, PAGE_CODEC_MOST_BYTES - 1);
 }
 
 static sb_result decompress(const uint8_t *bytes, size_t size, uint8_t *planes, sb_error *error) {
-    struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
-    if (!decompressor)
-        return error_memory(error);
     bool finish = size > 0 && bytes[0] == 1;
-    bool whole = size > 1 && bytes[0] <= 1 &&
-                 libdeflate_zlib_decompress(decompressor, bytes + 1, size - 1, planes,
-                                            (size_t)(finish ? MOST_COMPONENTS : 4) * COMPONENT_BYTES,
-                                            NULL) == LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(decompressor);
-    return whole ? SB_OK : error_set(error, SB_ERROR_FORMAT, "a page of its paint is damaged");
+    size_t wanted = (size_t)(finish ? MOST_COMPONENTS : 4) * COMPONENT_BYTES;
+    sb_result result =
+        size > 1 && bytes[0] <= 1 ? deflate_unpack(bytes + 1, size - 1, planes, wanted) : SB_ERROR_FORMAT;
+    if (result == SB_ERROR_MEMORY)
+        return error_memory(error);
+    return result == SB_OK ? SB_OK : error_set(error, SB_ERROR_FORMAT, "a page of its paint is damaged");
 }
 
 sb_result page_codec_check(const uint8_t *bytes, size_t size, sb_error *error) {

@@ -5,15 +5,14 @@
 // stored as its difference from the one to its left.
 #pragma once
 
+#include "base/deflate.h"
 #include "canvas/canvas.h"
 
 enum { PAGE_CODEC_MOST_BYTES = PAGE_TEXELS * 12 + 1024 };
 
-struct libdeflate_compressor;
-
 // Takes texels as canvas/readback.h gives them; `finish` may be NULL. Returns how many bytes it wrote.
-size_t page_codec_pack(struct libdeflate_compressor *compressor, const page *page, const uint16_t *paint,
-                       const uint16_t *finish, uint8_t bytes[PAGE_CODEC_MOST_BYTES]);
+size_t page_codec_pack(deflater *compressor, const page *page, const uint16_t *paint, const uint16_t *finish,
+                       uint8_t bytes[PAGE_CODEC_MOST_BYTES]);
 // SB_ERROR_FORMAT if the bytes are damaged.
 sb_result page_codec_check(const uint8_t *bytes, size_t size, sb_error *error);
 // Replaces the page's texels. SB_ERROR_FORMAT, with the page as it was, if the bytes are damaged.

@@ -100,7 +100,7 @@ static int next_image(const exporter *exporter, size_t index, size_t *place) {
 // A damaged image is left out, as it is on the screen.
 static sb_result run_decode(task *task, sb_error *error) {
     job *job = (struct job *)task;
-    const document *document = &job->exporter->scene->source.document;
+    const document *document = &load_source_of(job->exporter->scene)->document;
     const cJSON *image = document_at(document, DOCUMENT_IMAGES, (int64_t)job->index);
     document_view file = document->views.items[document_index(document_member(image, "bufferView"))];
     decoded_image *to = &job->exporter->library.images[job->index];
@@ -386,7 +386,7 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
         return false;
     if (!has_paint)
         return true;
-    if (!export_images_plan(images, &exporter->scene->source, &def->options))
+    if (!export_images_plan(images, load_source_of(exporter->scene), &def->options))
         return false;
     exporter->work += 2 * (double)export_images_texels(images);
     for (int image; (image = next_image(exporter, index, &place)) >= 0;)
@@ -413,7 +413,7 @@ sb_result exporter_begin(const scene *scene, const char *path, const exporter_de
     exporter->scene = scene;
     exporter->library.preset = def->options.preset;
     material_bake_fill_library(&exporter->library);
-    size_t images = scene->source.document.lists[DOCUMENT_IMAGES].count;
+    size_t images = load_source_of(scene)->document.lists[DOCUMENT_IMAGES].count;
     exporter->library.images = memory_calloc(images + 1, sizeof(decoded_image));
     exporter->image_uses = memory_calloc(images + 1, sizeof(image_use));
     if (!exporter->library.images || !exporter->image_uses)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/canvas_source.h"
-#include "scene/scene.h"
+#include "scene/load.h"
 
 #include <spraybake/files.h>
 

@@ -109,7 +109,7 @@ static sb_result move_nodes(model_writer *w, sb_error *error) {
         if (w->nodes[i] >= 0 && w->objects[i].moved &&
             !document_own(document, moves = memory_calloc(document->lists[DOCUMENT_NODES].count, sizeof *moves)))
             return error_memory(error);
-    mat4s root = w->scene->source.root;
+    mat4s root = load_source_of(w->scene)->root;
     for (size_t i = 0; moves && i < w->count; i++) {
         const export_images *images = &w->objects[i];
         if (!is_loaded(images) || images->removed)
@@ -131,8 +131,8 @@ static sb_result move_nodes(model_writer *w, sb_error *error) {
 static sb_result add_host_objects(model_writer *w, sb_error *error) {
     glb_scene writer;
     bool ok = glb_scene_start(&writer, &w->glb, w->scene, w->objects, w->count);
-    mat4s to_document =
-        w->scene->source.document.json.root ? glms_mat4_inv(w->scene->source.root) : glms_mat4_identity();
+    mat4s to_document = load_source_of(w->scene)->document.json.root ? glms_mat4_inv(load_source_of(w->scene)->root)
+                                                                     : glms_mat4_identity();
     for (const export_images *images = w->objects; ok && images < w->objects + w->count; images++)
         if (!images->source.loaded && !images->removed && images->layer == CANVAS_COMBINED)
             glb_nodes_set_transform(&w->glb, glb_scene_add(&writer, images),
@@ -143,7 +143,7 @@ static sb_result add_host_objects(model_writer *w, sb_error *error) {
 
 // Such a clip names a material by its index, which is still the original's.
 static void warn_of_animated_materials(const model_writer *w) {
-    const document *source = &w->scene->source.document;
+    const document *source = &load_source_of(w->scene)->document;
     if (w->glb.document.lists[DOCUMENT_MATERIALS].count == source->lists[DOCUMENT_MATERIALS].count)
         return;
     for (size_t i = 0; i < source->lists[DOCUMENT_ANIMATIONS].count; i++) {
@@ -173,7 +173,7 @@ static sb_result edit_and_write(model_writer *w, staged_file *file, sb_error *er
 
 sb_result glb_model_write(const scene *scene, const export_images *objects, size_t count, staged_file *file,
                           const warner *warner, sb_error *error) {
-    const document *source = &scene->source.document;
+    const document *source = &load_source_of(scene)->document;
     model_writer w = {.scene = scene,
                       .objects = objects,
                       .count = count,

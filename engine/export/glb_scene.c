@@ -130,7 +130,7 @@ cJSON *glb_scene_add(glb_scene *writer, const export_images *images) {
                 document_add(&glb->document, DOCUMENT_NODES, &node));
     json_text(json, node, "name", images->object->info.name);
     json_number(json, node, "mesh", find_mesh(writer, images));
-    const cJSON *original = document_at(&writer->scene->source.document, DOCUMENT_NODES, images->source.node);
+    const cJSON *original = document_at(&load_source_of(writer->scene)->document, DOCUMENT_NODES, images->source.node);
     const cJSON *extras = images->source.loaded ? document_member(original, "extras") : NULL;
     if (extras)
         json_add(json, node, "extras", cJSON_Duplicate(extras, true));

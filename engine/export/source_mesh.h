@@ -1,7 +1,7 @@
 // An object's surface seen as the glTF primitives that it came from, and their attributes at the surface's corners.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/load.h"
 
 typedef struct source_primitive {
     const cJSON *json;     // NULL for an object that a host added

@@ -1,7 +1,7 @@
 // Bilinear sampling of a decoded texture, as a GPU does it.
 #pragma once
 
-#include "scene/model.h"
+#include "scene/model_look.h"
 
 // glTF takes these numbers from OpenGL.
 enum {

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/text.h"
 
 sb_result gpu_load(gpu *gl, sb_gl_loader loader, sb_error *error) {
     if (!gladLoadGLContext(gl, loader))
@@ -22,7 +23,7 @@ gpu_class gpu_class_of(const char *renderer) {
                  {"GTX", GPU_DISCRETE},          {"RTX", GPU_DISCRETE},           {"Radeon RX", GPU_DISCRETE},
                  {"Radeon Pro", GPU_DISCRETE},   {"Arc(tm) A", GPU_DISCRETE},     {"Arc(tm) B", GPU_DISCRETE}};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcasestr(renderer, names[i].text))
+        if (text_contains(renderer, names[i].text))
             return names[i].found;
     return GPU_INTEGRATED;
 }

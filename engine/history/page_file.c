@@ -4,9 +4,7 @@
 #include "canvas/page_codec.h"
 #include "canvas/readback.h"
 
-#include <libdeflate.h>
-
-enum { FASTEST = 1, PAGES_AT_ONCE = 128 };
+enum { PAGES_AT_ONCE = 128 };
 
 typedef struct page_record {
     uint32_t object, layer, number, texel_bytes, base_bytes, entries;
@@ -17,7 +15,7 @@ typedef struct writer {
     byte_stream *stream;
     bool logs;
     const uint32_t *numbers;
-    struct libdeflate_compressor *compressor;
+    deflater *compressor;
     readback readback;
     const page *pages[PAGES_AT_ONCE];
     size_t count;
@@ -97,10 +95,10 @@ sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, co
     made->stream = stream;
     made->logs = logs;
     made->numbers = numbers;
-    made->compressor = libdeflate_alloc_compressor(FASTEST);
+    made->compressor = deflate_create();
     sb_result result = made->compressor ? write_all(made, error) : error_memory(error);
     readback_free(&made->readback, baker->store.memory.pool.gl);
-    libdeflate_free_compressor(made->compressor);
+    deflate_destroy(made->compressor);
     memory_free(made);
     return result;
 }

@@ -90,7 +90,7 @@ sb_result file_search_open(file_content *file, const char *path, sb_error *error
     file->stream = NULL;
     if (stat(path, &status) == 0) {
         errno = S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
-        file->stream = S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+        file->stream = S_ISREG(status.st_mode) ? platform_open(path) : NULL;
     }
     if (!file->stream)
         return errno == ENOENT ? error_set(error, SB_ERROR_NOT_FOUND, "%s", strerror(errno))

@@ -59,7 +59,7 @@ static sb_result write_waiting(sb_recorder *recorder, sb_error *error) {
 }
 
 static sb_result resume(sb_recorder *recorder, const char *scene, uint64_t fingerprint, sb_error *error) {
-    FILE *stream = fopen(recorder->path, "rbe");
+    FILE *stream = platform_open(recorder->path);
     if (!stream)
         return platform_error(error, recorder->path);
     reader reader;

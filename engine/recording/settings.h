@@ -1,11 +1,11 @@
 // The world's settings that a recording's first line remembers, so that it bakes as it was painted.
 #pragma once
 
+#include "recording/settings_check.h"
+
 #include <cJSON.h>
 #include <spraybake/world.h>
 
-// Refuses values that are out of range.
-sb_result settings_check(const sb_world_def *def, sb_error *error);
 // Adds the settings that differ from their defaults. False when out of memory.
 bool settings_encode(cJSON *header, const sb_world_def *def);
 // Sets those that the line has. An error names the field.

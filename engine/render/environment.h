@@ -2,7 +2,7 @@
 // the time of day, from afternoon through dusk to night.
 #pragma once
 
-#include "scene/model.h"
+#include "scene/model_look.h"
 
 // Colours are linear, scaled so that a white surface which faces the light shows them.
 typedef struct environment {

@@ -1,7 +1,7 @@
 // A material's images, decoded and with mipmaps, ready to upload. No GL.
 #pragma once
 
-#include "scene/model.h"
+#include "scene/model_look.h"
 
 // Which images make a texture. With `detail`, the texels are the x and y of the first (a normal map) and the green
 // and blue of the second (roughness and metalness), so that one look-up gets all four. Either may be -1.

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "scene/webp.h"
 
 #include <limits.h>
 #include <string.h>
-#include <webp/decode.h>
 
 // This copy of stb_image is private, so it uses the engine's memory and leaves a host's own copy alone.
 #define STBI_MALLOC memory_alloc
@@ -43,12 +43,10 @@ static sb_result too_large(uint32_t width, uint32_t height, int limit, sb_error 
     return error_set(error, SB_ERROR_LIMIT, "the image is %u x %u; the limit is %d a side", width, height, limit);
 }
 
-static sb_result damaged_webp(sb_error *error) {
-    return error_set(error, SB_ERROR_FORMAT, "not a readable image (a damaged or animated WebP)");
-}
-
 static sb_result unreadable(sb_error *error) {
     const char *reason = stbi_failure_reason();
+    if (reason && strcmp(reason, "outofmem") == 0)
+        return error_memory(error);
     return error_set(error, SB_ERROR_FORMAT, "not a readable image (%s)", reason ? reason : "empty");
 }
 
@@ -66,8 +64,8 @@ sb_result image_measure(const uint8_t *bytes, size_t size, int limit, int *width
     if (format)
         return error_set(error, SB_ERROR_FORMAT, "%s images cannot be decoded; use PNG, JPEG or WebP", format);
     bool webp = has_type(bytes, size, "image/webp");
-    if (webp && !WebPGetInfo(bytes, size, width, height))
-        return damaged_webp(error);
+    if (webp)
+        TRY(webp_measure(bytes, size, width, height, error));
     if (!webp && !stbi_info_from_memory(bytes, (int)size, width, height, NULL))
         return unreadable(error);
     if (*width > limit || *height > limit)
@@ -75,23 +73,10 @@ sb_result image_measure(const uint8_t *bytes, size_t size, int limit, int *width
     return SB_OK;
 }
 
-static sb_result decode_webp(const uint8_t *bytes, size_t size, uint8_t **pixels, int width, int height,
-                             sb_error *error) {
-    size_t room = (size_t)width * (size_t)height * 4;
-    *pixels = memory_alloc(room);
-    if (!*pixels)
-        return error_memory(error);
-    if (WebPDecodeRGBAInto(bytes, size, *pixels, room, width * 4))
-        return SB_OK;
-    memory_free(*pixels);
-    *pixels = NULL;
-    return damaged_webp(error);
-}
-
 sb_result image_decode(const uint8_t *bytes, size_t size, uint8_t **pixels, int *width, int *height, sb_error *error) {
     TRY(image_measure(bytes, size, SB_MAX_IMAGE_SIZE, width, height, error));
     if (has_type(bytes, size, "image/webp"))
-        return decode_webp(bytes, size, pixels, *width, *height, error);
+        return webp_decode(bytes, size, pixels, *width, *height, error);
     int channels;
     *pixels = stbi_load_from_memory(bytes, (int)size, width, height, &channels, 4);
     return *pixels ? SB_OK : unreadable(error);

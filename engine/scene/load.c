@@ -164,7 +164,7 @@ static sb_result fill(const loader *loader, sb_error *error) {
             TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, NULL, error));
     for (size_t i = 0; i < scene->meshes.count; i++)
         scene_trim_mesh(&scene->meshes.items[i]);
-    scene->source = model->source;
+    *scene->source = model->source;
     model->source = (source){0};
     scene->animation = model->animation;
     model->animation = (animation){0};
@@ -172,7 +172,20 @@ static sb_result fill(const loader *loader, sb_error *error) {
     return SB_OK;
 }
 
+const source *load_source_of(const scene *scene) {
+    static const source none = {0};
+    return scene->source ? scene->source : &none;
+}
+
+static void free_source(source *source) {
+    model_free_source(source);
+    memory_free(source);
+}
+
 sb_result load_scene(scene *scene, model *model, scene_rules *rules, sb_error *error) {
+    scene->free_source = free_source;
+    if (!(scene->source = memory_calloc(1, sizeof *scene->source)))
+        return error_memory(error);
     loader loader = {scene, model, rules, memory_calloc(model->nodes.count + 1, sizeof(plan))};
     sb_result result = loader.plans ? fill(&loader, error) : error_memory(error);
     memory_free(loader.plans);

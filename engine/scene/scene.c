@@ -34,7 +34,8 @@ void scene_free(scene *scene) {
     hash_table_free(&scene->shape_keys);
     hash_table_free(&scene->names);
     model_free_look(&scene->look);
-    model_free_source(&scene->source);
+    if (scene->source)
+        scene->free_source(scene->source);
     animation_free(&scene->animation);
     dynamic_bvh_free(&scene->bvh);
     *scene = (struct scene){.serials = scene->serials, .revision = scene->revision + 1};

@@ -1,6 +1,7 @@
 // The objects of a world, their shapes and their look. No GL and no paint.
 #pragma once
 
+#include "animation/animation.h"
 #include "base/error.h"
 #include "base/hash_table.h"
 #include "geometry/clusters.h"
@@ -8,7 +9,8 @@
 #include "geometry/texel_map.h"
 #include "geometry/topology.h"
 #include "scene/bend.h"
-#include "scene/model.h"
+#include "scene/model_look.h"
+#include "scene/model_node.h"
 
 #include <spraybake/world.h>
 
@@ -80,7 +82,8 @@ typedef struct scene {
     ARRAY(uint32_t) idle_shapes;                // oldest first
     hash_table mesh_numbers, shape_keys, names; // of the meshes and objects that are not removed, and of all shapes
     model_look look;                            // if it has no materials, every part is model_plain_material
-    source source;                              // its document is empty unless the scene was loaded
+    struct source *source;                      // NULL unless the scene was loaded
+    void (*free_source)(struct source *source); // the loader sets it, so that the core needs no JSON
     animation animation;
     box bounds; // of the objects as they were added
     uint64_t fingerprint;

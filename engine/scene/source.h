@@ -3,6 +3,7 @@
 
 #include "geometry/vector.h"
 #include "scene/document.h"
+#include "scene/model_node.h"
 
 // The triangles of an engine mesh that come from one primitive. They are all those of accessor_read_triangles, in that
 // order, whether they have an area or not. Welding merges vertices but never touches triangles, so a corner's vertex
@@ -12,15 +13,6 @@ typedef struct source_run {
     uint32_t first, count; // in the engine mesh; `surface.source_triangles` leads there from a surface
     bool reversed;         // a mirror was applied to the vertices: corner i here is corner 2 - i in the file
 } source_run;
-
-// Where an object came from. All zero is an object that a host added.
-typedef struct source_link {
-    bool loaded;
-    uint32_t node;                 // in the document
-    int instance;                  // in the node's EXT_mesh_gpu_instancing, or -1
-    uint32_t first_run, run_count; // in the source's list
-    uint32_t binding;              // in the scene's animation
-} source_link;
 
 typedef struct source {
     document document;

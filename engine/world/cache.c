@@ -93,7 +93,7 @@ static sb_result read_file(sb_world *world, FILE *file, sb_error *error) {
 
 sb_result sb_cache_load(sb_world *world, const char *path, sb_error *error) {
     TRY(check_call(world, path, error));
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = platform_open(path);
     if (!stream)
         return platform_error(error, path);
     sb_result result = read_file(world, stream, error);

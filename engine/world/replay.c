@@ -45,7 +45,7 @@ static sb_result read_file(sb_replay *replay, const char *path, sb_error *error)
     replay->path = memory_strdup(path);
     if (!replay->path)
         return error_memory(error);
-    FILE *stream = fopen(replay->path, "rbe");
+    FILE *stream = platform_open(replay->path);
     if (!stream)
         return platform_error(error, replay->path);
     reader reader;
@@ -94,7 +94,7 @@ sb_result sb_replay_get_settings(const sb_replay *replay, sb_world_def *def, sb_
 sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_error *error) {
     if (!path)
         return error_set(error, SB_ERROR_ARGUMENT, "reading a recording's settings needs a path");
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = platform_open(path);
     if (!stream)
         return platform_error(error, path);
     reader reader;

@@ -5,9 +5,7 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "base/version.h"
-#include "import/import.h"
-#include "recording/settings.h"
-#include "scene/load.h"
+#include "recording/settings_check.h"
 
 static sb_result start_gl(sb_world *world, const sb_world_def *def, sb_error *error) {
     TRY(gpu_load(&world->gl, def->gl_loader, error));
@@ -42,7 +40,7 @@ sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *
                                  .backdrop_density = def.backdrop_density};
     world->release_1_0 = given->size <= offsetof(sb_world_def, unit);
     world_reset_layers(world);
-    world->import_options = (import_options){def.unit, def.up_axis, def.double_sided};
+    world->def = def;
     // A later world may get the same address.
     world->tag = (uint32_t)hash_mix((uintptr_t)world, (uint64_t)(platform_seconds() * 1e9));
     world->info.gl_renderer = "";
@@ -70,48 +68,6 @@ void sb_world_destroy(sb_world *world) {
     memory_free(world->removed.items);
     scene_free(&world->scene);
     memory_free(world);
-}
-
-static sb_result take_model(sb_world *world, model *model, sb_error *error) {
-    scene_rules rules = world->rules;
-    TRY(load_scene(&world->scene, model, &rules, error));
-    if (!world_reserve_objects(world, world->scene.objects.count) || !posing_start(&world->posing, &world->scene))
-        return error_memory(error);
-    for (uint32_t i = 0; i < world->scene.objects.count; i++)
-        state_log_note(&world->history.states, i);
-    world->rules = rules;
-    world->info.has_camera = model->has_camera;
-    world->info.camera_position = v3_out(model->camera_position);
-    world->info.camera_forward = v3_out(model->camera_forward);
-    return SB_OK;
-}
-
-sb_result sb_world_load(sb_world *world, const char *path, sb_error *error) {
-    if (!world || !path)
-        return error_set(error, SB_ERROR_ARGUMENT, "loading needs a world and a path");
-    if (world->scene.meshes.count > 0)
-        return error_set(error, SB_ERROR_ARGUMENT, "%s: a scene can only be loaded into an empty world", path);
-    model model;
-    TRY(import_model(path, &world->import_options, &world->rules.warner, &model, error));
-    sb_result result = take_model(world, &model, error);
-    model_free(&model);
-    if (result != SB_OK) {
-        scene_free(&world->scene);
-        error_prefix(error, "%s", path);
-    }
-    world_refresh(world);
-    return result;
-}
-
-uint32_t sb_clip_count(const sb_world *world) {
-    return world ? (uint32_t)world->scene.animation.clips.count : 0;
-}
-
-sb_clip_info sb_clip_at(const sb_world *world, uint32_t index) {
-    if (index >= sb_clip_count(world))
-        return (sb_clip_info){0};
-    const animation_clip *clip = &world->scene.animation.clips.items[index];
-    return (sb_clip_info){clip->name, clip->duration, world->posing.alternatives[index]};
 }
 
 void world_refresh(sb_world *world) {

@@ -3,7 +3,6 @@
 
 #include "history/baker.h"
 #include "history/live_rays.h"
-#include "import/import.h"
 #include "world/posing.h"
 
 #include <spraybake/spraybake.h>
@@ -19,7 +18,7 @@ enum { WORLD_COVERAGE_SCORES = 8 };
 struct sb_world {
     scene scene;
     scene_rules rules;
-    import_options import_options;
+    sb_world_def def; // as it was made
     sb_world_info info;
     uint32_t tag;     // tells its handles from another world's
     bool release_1_0; // the program was built against that release

@@ -1,7 +1,12 @@
 # What is installed. Every path in the result is relative, so the tree works wherever it is moved.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS spraybake EXPORT spraybake)
+install(TARGETS spraybake_core spraybake_core_shared spraybake_core_static EXPORT spraybake)
+set(libraries spraybake-core)
+if(NOT SPRAYBAKE_CORE_ONLY)
+  install(TARGETS spraybake EXPORT spraybake)
+  list(APPEND libraries spraybake)
+endif()
 install(DIRECTORY engine/include/spraybake TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spraybake)
@@ -10,8 +15,10 @@ write_basic_package_version_file(spraybake-config-version.cmake COMPATIBILITY Sa
 install(FILES ${PROJECT_BINARY_DIR}/spraybake-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH includes_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(tools/cmake/spraybake.pc.in spraybake.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/spraybake.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(name IN LISTS libraries)
+  configure_file(tools/cmake/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/spraybake)
 install(FILES LICENSE DESTINATION ${doc_folder} RENAME copyright)

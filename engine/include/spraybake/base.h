@@ -6,10 +6,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define SB_API extern "C" __attribute__((visibility("default")))
+// On Windows the linker picks a DLL's exports, so the same declarations serve a static and a shared library.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SB_VISIBLE __attribute__((visibility("default")))
 #else
-#define SB_API __attribute__((visibility("default")))
+#define SB_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define SB_API extern "C" SB_VISIBLE
+#else
+#define SB_API SB_VISIBLE
 #endif
 
 // Input past a limit is refused with SB_ERROR_LIMIT.

@@ -7,6 +7,8 @@
 //
 // A world, and all that is made from it, belongs to one thread at a time. Calls marked "GL" need the world's
 // OpenGL 4.5 context to be current, and leave its state as they found it.
+//
+// The core library has every call but those of files.h, recording.h and render.h.
 #ifndef SPRAYBAKE_H
 #define SPRAYBAKE_H
 
