@@ -1,9 +1,9 @@
 #include "import/fbx_records.h"
 
+#include "base/deflate.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
-#include <libdeflate.h>
 #include <math.h>
 
 static words take_bytes(words *data, uint64_t size) {
@@ -143,11 +143,7 @@ static bool unpack(words data, bool compressed, char *to, size_t size) {
         memcpy(to, data.at, size);
     if (!compressed)
         return words_length(data) == size;
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool whole = inflater && libdeflate_zlib_decompress(inflater, data.at, words_length(data), to, size, NULL) ==
-                                 LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
-    return whole;
+    return deflate_unpack(data.at, words_length(data), to, size) == SB_OK;
 }
 
 double *fbx_records_array(fbx_record record, size_t *count) {

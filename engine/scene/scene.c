@@ -21,8 +21,10 @@ void scene_free(scene *scene) {
         memory_free(scene->objects.items[i]);
     }
     shape_free_all(scene);
-    for (size_t i = 0; i < scene->meshes.count; i++)
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        shape_destroy(scene->meshes.items[i].prepared);
         mesh_free(&scene->meshes.items[i].mesh);
+    }
     memory_free(scene->meshes.items);
     memory_free(scene->shapes.items);
     memory_free(scene->objects.items);
@@ -87,6 +89,8 @@ void scene_remove_mesh(scene *scene, uint32_t index) {
     scene_mesh *mesh = &scene->meshes.items[index];
     hash_table_remove(&scene->mesh_numbers, hash_mix(0, mesh->number), index);
     mesh->removed = true;
+    shape_destroy(mesh->prepared);
+    mesh->prepared = NULL;
     free_mesh_if_unused(scene, index);
 }
 

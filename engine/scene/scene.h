@@ -22,8 +22,9 @@ typedef struct scene_mesh {
     uint32_t number; // by which events and handles name it; 0 for a loaded mesh
     bool cloth, double_sided;
     bool removed;
-    bool in_level;   // sb_reset brings it back
-    uint32_t shapes; // how many are made from it
+    bool in_level;          // sb_reset brings it back
+    uint32_t shapes;        // how many are made from it
+    struct shape *prepared; // one that was made beforehand and is not in the scene yet, or NULL
 } scene_mesh;
 
 // A surface, with what its instances share. Its address and its geometry never change.
@@ -44,8 +45,9 @@ typedef struct shape {
     uint32_t mesh;             // likewise
     uint32_t objects, present; // how many use it, and how many of those are not removed
     uint32_t source_triangles;
-    bool counted;  // against the limit on triangles
-    bool idle;     // it is in the scene's list of those that no object may use
+    bool counted; // against the limit on triangles
+    bool idle;    // it is in the scene's list of those that no object may use
+    vec3s scale;
     float density; // the factor on the scene's that it was asked for with
     // These two are made when paint first needs them: see shape.h.
     texel_map texel_map;

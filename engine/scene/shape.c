@@ -18,7 +18,9 @@ static uint64_t key_of(uint32_t mesh, vec3s scale, float density) {
     return key;
 }
 
-static void free_parts(shape *shape) {
+void shape_destroy(shape *shape) {
+    if (!shape)
+        return;
     surface_free(&shape->surface);
     clusters_free(&shape->clusters);
     topology_free(&shape->topology);
@@ -123,6 +125,20 @@ static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const
     return SB_OK;
 }
 
+sb_result shape_create(const scene_mesh *source, vec3s scale, float density, const scene_rules *rules,
+                       const model_look *look, shape **made, sb_error *error) {
+    *made = memory_alloc(sizeof **made);
+    if (!*made)
+        return error_memory(error);
+    **made = (shape){.source_triangles = source->mesh.triangle_count, .scale = scale, .density = density};
+    sb_result result = build(*made, source, scale, rules, look, error);
+    if (result != SB_OK) {
+        shape_destroy(*made);
+        *made = NULL;
+    }
+    return result;
+}
+
 static const shape *find(const scene *scene, uint64_t key) {
     hash_search search = hash_table_search(&scene->shape_keys, key);
     for (uint32_t index; hash_table_next(&search, &index);)
@@ -144,15 +160,15 @@ sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, con
     bool room = array_reserve(&scene->shapes, 1) && hash_table_reserve(&scene->shape_keys, 1) &&
                 array_reserve(&scene->idle_shapes, scene->shapes.count + 1 - scene->idle_shapes.count) &&
                 array_reserve(&scene->free_shapes, scene->shapes.count + 1 - scene->free_shapes.count);
-    shape *made = room ? memory_alloc(sizeof *made) : NULL;
-    if (!made)
+    if (!room)
         return error_memory(error);
-    *made = (shape){.key = key, .mesh = mesh, .source_triangles = source->mesh.triangle_count, .density = density};
-    sb_result result = build(made, source, scale, rules, &scene->look, error);
-    if (result != SB_OK) {
-        free_parts(made);
-        return result;
-    }
+    shape *made = source->prepared;
+    if (made && glms_vec3_eqv(made->scale, scale) && made->density == density)
+        source->prepared = NULL;
+    else
+        TRY(shape_create(source, scale, density, rules, &scene->look, &made, error));
+    made->key = key;
+    made->mesh = mesh;
     made->serial = ++scene->serials;
     made->index = scene->free_shapes.count ? scene->free_shapes.items[--scene->free_shapes.count]
                                            : (uint32_t)scene->shapes.count++;
@@ -175,7 +191,7 @@ void shape_free(scene *scene, shape *shape) {
     scene->meshes.items[shape->mesh].shapes--;
     scene->shapes.items[shape->index] = NULL;
     scene->free_shapes.items[scene->free_shapes.count++] = shape->index;
-    free_parts(shape);
+    shape_destroy(shape);
 }
 
 void shape_free_all(scene *scene) {

@@ -3,6 +3,12 @@
 
 #include "scene/scene.h"
 
+// Makes a shape that is in no scene. Threads may call it together.
+sb_result shape_create(const scene_mesh *source, vec3s scale, float density, const scene_rules *rules,
+                       const model_look *look, shape **made, sb_error *error);
+// For one that is in no scene. NULL is allowed.
+void shape_destroy(shape *shape);
+
 // Finds the mesh's shape at this scale and factor on the density, or makes it.
 // SB_ERROR_FORMAT if no triangle has an area.
 sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, const scene_rules *rules,

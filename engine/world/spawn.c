@@ -29,20 +29,26 @@ static sb_result need_numbered_mesh(const sb_world *world, uint32_t number, uint
     return *index != SCENE_NONE ? SB_OK : error_set(error, SB_ERROR_NOT_FOUND, "mesh: none has the number %u", number);
 }
 
-static sb_result add_mesh(sb_world *world, const sb_mesh_def *def, uint32_t number, bool in_level, sb_error *error) {
-    mesh made;
-    scene_mesh *added = NULL;
-    sb_result result = mesh_def_copy(def, &made, error);
-    if (result == SB_OK)
-        result = scene_add_mesh(&world->scene, &made, number, &added, error);
-    mesh_free(&made);
-    if (!added)
-        return result;
-    added->cloth = def->cloth;
-    added->double_sided = def->double_sided;
+// Takes the mesh and its prepared shape if it succeeds.
+static sb_result take_mesh(sb_world *world, scene_mesh *taken, uint32_t number, bool in_level, sb_error *error) {
+    scene_mesh *added;
+    TRY(scene_add_mesh(&world->scene, &taken->mesh, number, &added, error));
+    added->cloth = taken->cloth;
+    added->double_sided = taken->double_sided;
+    added->prepared = taken->prepared;
     added->in_level = in_level;
+    taken->prepared = NULL;
     world->last_mesh = number > world->last_mesh ? number : world->last_mesh;
     return SB_OK;
+}
+
+static sb_result add_mesh(sb_world *world, const sb_mesh_def *def, uint32_t number, sb_error *error) {
+    scene_mesh made = {.cloth = def->cloth, .double_sided = def->double_sided};
+    sb_result result = mesh_def_copy(def, &made.mesh, error);
+    if (result == SB_OK)
+        result = take_mesh(world, &made, number, false, error);
+    mesh_free(&made.mesh);
+    return result;
 }
 
 static bool is_level_mesh(const scene_mesh *added, const sb_mesh_def *def) {
@@ -60,11 +66,26 @@ sb_result world_add_mesh(sb_world *world, const sb_event *event, sb_error *error
     void *arrays;
     sb_result result = mesh_def_unpack(event->data, event->data_size, &def, &arrays, error);
     if (result == SB_OK && taken == SCENE_NONE)
-        result = add_mesh(world, &def, event->mesh, false, error);
+        result = add_mesh(world, &def, event->mesh, error);
     else if (result == SB_OK && !is_level_mesh(&world->scene.meshes.items[taken], &def))
         result = error_set(error, SB_ERROR_ARGUMENT, "mesh: the number %u is in use", event->mesh);
     memory_free(arrays);
     return result;
+}
+
+sb_result world_add_host_mesh(sb_world *world, scene_mesh *taken, const void *data, size_t data_size, sb_mesh *handle,
+                              sb_error *error) {
+    sb_event event = world_event_now(world, SB_OP_MESH);
+    for (event.mesh = world->last_mesh + 1;
+         event.mesh == 0 || scene_find_mesh(&world->scene, event.mesh) != SCENE_NONE;)
+        event.mesh++;
+    TRY(take_mesh(world, taken, event.mesh, builds_level(world), error));
+    world->last_mesh = event.mesh;
+    event.data = data;
+    event.data_size = data_size;
+    world_announce(world, &event);
+    handle->id = (uint64_t)~world->tag << 32 | event.mesh;
+    return SB_OK;
 }
 
 sb_result sb_mesh_add(sb_world *world, const sb_mesh_def *given, sb_mesh *handle, sb_error *error) {
@@ -72,26 +93,17 @@ sb_result sb_mesh_add(sb_world *world, const sb_mesh_def *given, sb_mesh *handle
     TRY(version_read_def(&def, given, error));
     if (!world || !handle)
         return error_set(error, SB_ERROR_ARGUMENT, "a mesh needs a world, and a place for its handle");
-    sb_event event = world_event_now(world, SB_OP_MESH);
-    for (event.mesh = world->last_mesh + 1;
-         event.mesh == 0 || scene_find_mesh(&world->scene, event.mesh) != SCENE_NONE;)
-        event.mesh++;
-    TRY(add_mesh(world, &def, event.mesh, builds_level(world), error));
-    world->last_mesh = event.mesh;
-    if (world->listener && !world->release_1_0) {
-        void *data = mesh_def_pack(&def, &event.data_size);
-        if (!data) {
-            uint32_t index = scene_find_mesh(&world->scene, event.mesh);
-            world->scene.meshes.items[index].in_level = false;
-            scene_remove_mesh(&world->scene, index);
-            return error_memory(error);
-        }
-        event.data = data;
-        world_announce(world, &event);
-        memory_free(data);
-    }
-    handle->id = (uint64_t)~world->tag << 32 | event.mesh;
-    return SB_OK;
+    scene_mesh made = {.cloth = def.cloth, .double_sided = def.double_sided};
+    void *data = NULL;
+    size_t size = 0;
+    sb_result result = mesh_def_copy(&def, &made.mesh, error);
+    if (result == SB_OK && world->listener && !world->release_1_0 && !(data = mesh_def_pack(&def, &size)))
+        result = error_memory(error);
+    if (result == SB_OK)
+        result = world_add_host_mesh(world, &made, data, size, handle, error);
+    mesh_free(&made.mesh);
+    memory_free(data);
+    return result;
 }
 
 sb_result world_remove_mesh(sb_world *world, const sb_event *event, sb_error *error) {

@@ -60,6 +60,9 @@ sb_result world_update_for_reading(sb_world *world, uint32_t object, sb_error *e
 
 // Makes room for this many objects in the world's own lists. False when out of memory.
 bool world_reserve_objects(sb_world *world, size_t count);
+// Numbers and adds a mesh, and announces it with this data. It takes the mesh and its prepared shape if it succeeds.
+sb_result world_add_host_mesh(sb_world *world, scene_mesh *taken, const void *data, size_t data_size, sb_mesh *handle,
+                              sb_error *error);
 // These carry out the events of their names.
 sb_result world_add_mesh(sb_world *world, const sb_event *event, sb_error *error);
 sb_result world_remove_mesh(sb_world *world, const sb_event *event, sb_error *error);

@@ -18,6 +18,7 @@
 #include <spraybake/files.h>
 #include <spraybake/paint.h>
 #include <spraybake/process.h>
+#include <spraybake/readback.h>
 #include <spraybake/recording.h>
 #include <spraybake/render.h>
 #include <spraybake/save.h>

@@ -110,6 +110,19 @@ SB_API sb_result sb_mesh_add(sb_world *world, const sb_mesh_def *def, sb_mesh *m
 // The handle goes stale. Objects that were placed from the mesh stay, and its memory comes back after the last of them.
 SB_API sb_result sb_mesh_remove(sb_world *world, sb_mesh mesh, sb_error *error);
 
+// A mesh that has been checked, copied and unwrapped, and is not yet in its world.
+typedef struct sb_prepared_mesh sb_prepared_mesh;
+
+// Does the slow part of sb_mesh_add and sb_object_add, for objects of this `scale` and `density`. It only reads the
+// world's settings, so any threads may call it while the world is in use, but not during sb_world_load.
+SB_API sb_result sb_mesh_prepare(const sb_world *world, const sb_mesh_def *def, sb_vec3 scale, float density,
+                                 sb_prepared_mesh **prepared, sb_error *error);
+// Like sb_mesh_add, and sb_object_add is then quick for that scale and density. It frees `prepared`, whatever the
+// result.
+SB_API sb_result sb_mesh_add_prepared(sb_world *world, sb_prepared_mesh *prepared, sb_mesh *mesh, sb_error *error);
+// For one that will not be added. Any thread may call it, and NULL is allowed.
+SB_API void sb_prepared_mesh_destroy(sb_prepared_mesh *prepared);
+
 typedef struct sb_object_def {
     uint32_t size;
     sb_mesh mesh;
