@@ -52,6 +52,7 @@ foreach(script IN LISTS scripts)
   endif()
 endforeach()
 
+add_subdirectory(core)
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 spraybake_strict(smallest)
 spraybake_strict(spinning)

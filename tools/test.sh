@@ -5,7 +5,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize zink debian-13 assimp)
+stages=(build test format shell python shaders tidy sanitize zink debian-13 assimp windows)
 cores=$(nproc)
 
 files_named() {
@@ -62,11 +62,12 @@ declare_cglm() {
     find build/tidy -name '*.h' -exec perl -0pi -e 's/^CGLM_INLINE\s+([^{;#]*?\))\s*\{.*?^\}/$1;/gms' {} +
 }
 
-# The filter drops clang's count of the warnings that it hid in other people's headers.
+# The files that only Windows uses need its headers, and are left out. The filter drops
+# clang's count of the warnings that it hid in other people's headers.
 stage_tidy() {
     generate_sources
     declare_cglm
-    files_named '*.c' | xargs -0 -n 4 -P "$cores" clang-tidy -p build --quiet --extra-arg=-U__SSE__ \
+    files_named '*.c' | grep -zvE '_(windows|zlib)\.c$' | xargs -0 -n 4 -P "$cores" clang-tidy -p build --quiet --extra-arg=-U__SSE__ \
         --extra-arg=-U__SSE2__ --extra-arg-before="-isystem$PWD/build/tidy" 2>&1 | sed '/warnings\? generated\.$/d'
 }
 
@@ -97,6 +98,11 @@ stage_debian-13() {
     ((EUID == 0)) || as_root=(sudo --preserve-env=SPRAYBAKE_DEBIAN_13)
     install_missing debootstrap rsync
     "${as_root[@]}" tools/debian_13.sh tools/test.sh test zink
+}
+
+stage_windows() {
+    install_missing "${windows_packages[@]}"
+    tools/windows.sh
 }
 
 stage_assimp() {

@@ -39,8 +39,27 @@ expect 0 cmake -G Ninja -S "$tree/share/doc/spraybake/examples" -B examples -DCM
 expect 0 cmake --build examples
 contains "$(xvfb-run -a examples/smallest)" "#e02010"
 
+# The core alone, each way that it can be linked.
+mkdir core
+cat >core/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.21)
+project(core_host C)
+find_package(spraybake 1 REQUIRED)
+find_package(SDL2 REQUIRED)
+foreach(name core core_static)
+  add_executable(\${name} $tree/share/doc/spraybake/examples/smallest.c)
+  target_link_libraries(\${name} spraybake::\${name} SDL2::SDL2)
+endforeach()
+END
+expect 0 cmake -G Ninja -S core -B core/built -DCMAKE_PREFIX_PATH="$tree"
+expect 0 cmake --build core/built
+contains "$(ldd core/built/core)" libspraybake-core.so
+[[ $(ldd core/built/core_static) != *@(libspraybake|assimp)* ]] || fail "the static core needs another library"
+contains "$(xvfb-run -a core/built/core_static)" "#e02010"
+
 PKG_CONFIG_PATH=$(dirname "$(find "$tree" -name spraybake.pc)")
 export PKG_CONFIG_PATH
+contains "$(pkg-config --static --libs spraybake-core)" "-lspraybake-core -ldeflate"
 read -ra flags < <(pkg-config --cflags --libs spraybake sdl2)
 cc "$tree/share/doc/spraybake/examples/smallest.c" "${flags[@]}" -o smallest
 contains "$(LD_LIBRARY_PATH=$(pkg-config --variable=libdir spraybake) xvfb-run -a ./smallest)" "#e02010"

@@ -28,6 +28,10 @@ function(spraybake_strict target)
     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
     $<$<C_COMPILER_ID:GNU>:-Wshadow=local>
     $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
+  # MinGW's isfinite and isinf set this warning off for any double.
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()
 
 # Both versions of glad have the same command name, and neither prints its version. Only glad 2 has --merge.
