@@ -7,9 +7,10 @@
 #include <time.h>
 
 // Memory comes first, because it is read from the process's peak.
-const char *const bench_groups[] = {"memory", "rays", "anywhere", "growth", "caps", "frames", "files", "yard", NULL};
-static void (*const runs[])(bench *) = {bench_memory, bench_rays,   bench_anywhere, bench_growth,
-                                        bench_caps,   bench_frames, bench_files,    bench_yard};
+const char *const bench_groups[] = {"memory", "rays",  "anywhere", "growth", "caps",
+                                    "frames", "files", "yard",     "bodies", NULL};
+static void (*const runs[])(bench *) = {bench_memory, bench_rays,  bench_anywhere, bench_growth, bench_caps,
+                                        bench_frames, bench_files, bench_yard,     bench_bodies};
 
 void bench_check(const bench *bench, sb_result result) {
     if (result == SB_OK)
