@@ -59,6 +59,8 @@ static const option_def defs[] = {
     {"fps", "RATE", OPTIONS_PICTURE, NUMBER, AT(fps), 1e-6, 1e6, "or this many for each recorded second"},
     {"from", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(from), 0, LATEST, "the first frame's time (0)"},
     {"until", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(until), 0, LATEST, "the last frame's time (the end)"},
+    {"clip", "NAME|NUMBER", OPTIONS_PICTURE, PATH, AT(clip), 0, 0, "pose with this clip; frames then play it"},
+    {"at", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(at), 0, LATEST, "one picture's time in that clip (0)"},
     {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(density), 1e-6, 1e9, "texels a metre (512)"},
     {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_PAGED_SIZE, "or N x N for each canvas"},
     {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(uv_policy), 0, 0, "where paint UVs come from (auto)"},
@@ -71,7 +73,7 @@ static const option_def defs[] = {
     {"layers", "", OPTIONS_EXPORT, FLAG, AT(layers), 0, 0, "also write each paint layer alone"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "pass over events on objects that are gone"},
     {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0,
-     "memory, rays, anywhere, growth, caps, frames, files or yard"},
+     "memory, rays, anywhere, growth, caps, frames, files, yard or bodies"},
     {"progress", "", OPTIONS_PAINTING, FLAG, AT(progress), 0, 0, "print progress as lines, even to a pipe"},
     {"json", "", OPTIONS_REPORT, FLAG, AT(json), 0, 0, "print JSON in place of a table"},
     {"help", "", ~0u, FLAG, AT(help), 0, 0, "print this"},
@@ -180,8 +182,13 @@ static bool check_together(const options *options, const command *command) {
         return wrong("%s needs --out", command->name);
     if (!isnan(options->density) && !isnan(options->texture_size))
         return wrong("give --density or --texture-size, not both");
-    if (!isnan(options->frames) + !isnan(options->fps) + !isnan(options->time) > 1)
-        return wrong("give only one of --time, --frames and --fps");
+    if (!isnan(options->frames) + !isnan(options->fps) + (!isnan(options->time) && !options->clip) > 1)
+        return wrong(options->clip ? "give --frames or --fps, not both"
+                                   : "give only one of --time, --frames and --fps");
+    if (!isnan(options->at) && !options->clip)
+        return wrong("--at needs --clip");
+    if (!isnan(options->at) && sequence)
+        return wrong("--at is for one picture; --from and --until set the times of frames");
     if (!sequence && (!isnan(options->from) || !isnan(options->until)))
         return wrong("--from and --until need --frames or --fps");
     if (command->sets & (OPTIONS_PHOTO | OPTIONS_TIME_LAPSE) && isnan(eye.x) != isnan(target.x))
@@ -200,7 +207,7 @@ bool options_read(options *options, const command *command, int count, char **ar
     options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
     options->max_size = options->density = options->texture_size = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;
-    options->longest = options->seconds = NAN;
+    options->longest = options->seconds = options->at = NAN;
     if (command->sets & OPTIONS_PHOTO)
         options->width = options->height = 0;
     if (!read_flags(options, command, count, arguments))

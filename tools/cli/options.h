@@ -33,6 +33,8 @@ typedef struct options {
     int group; // of the benchmark, or -1 for all
     sb_vec3 eye, target;
     double fov, time, frames, fps, from, until;
+    const char *clip; // a name or a number, or NULL
+    double at;
     double longest, seconds;
     bool paint_only, progress;
     double max_size;

@@ -1,4 +1,4 @@
-// `render`: a picture of a painting, or the numbered frames of a time-lapse.
+// `render`: a picture of a painting, or numbered frames of its making or of an animation clip.
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/session.h"
@@ -13,6 +13,7 @@ typedef struct studio {
     sb_renderer *renderer;
     sb_view view;
     uint8_t *pixels;
+    uint32_t clip; // if the options name one
 } studio;
 
 static sb_view view_of(const options *options, const sb_world *world) {
@@ -30,9 +31,40 @@ static sb_view view_of(const options *options, const sb_world *world) {
     return view;
 }
 
+// A name comes before a number, since a clip may be named "1".
+static bool find_clip(studio *studio, const options *options) {
+    const sb_world *world = studio->session.world;
+    uint32_t count = sb_clip_count(world);
+    for (studio->clip = 0; studio->clip < count; studio->clip++)
+        if (strcmp(sb_clip_at(world, studio->clip).name, options->clip) == 0)
+            return true;
+    for (studio->clip = 0; studio->clip < count; studio->clip++)
+        if (strcasecmp(sb_clip_at(world, studio->clip).name, options->clip) == 0)
+            return true;
+    char *end;
+    long long number = strtoll(options->clip, &end, 10);
+    studio->clip = (uint32_t)number;
+    if (*end == '\0' && number >= 0 && number < count)
+        return true;
+    console_say("--clip: %s has no clip '%s'; %s", options->scene, options->clip,
+                count ? "inspect lists those that it has" : "it has none");
+    return false;
+}
+
+// The clip loops, but its very end is its last pose and not its first.
+static bool pose(studio *studio, double seconds) {
+    session *session = &studio->session;
+    sb_event event = sb_make_event(SB_OP_ANIMATE);
+    float duration = sb_clip_at(session->world, studio->clip).duration;
+    event.time = sb_world_get_info(session->world)->time;
+    event.clip = studio->clip;
+    event.at = (float)seconds <= duration || duration == 0 ? (float)seconds : (float)fmod(seconds, duration);
+    return session_check(session, sb_apply(session->world, &event, &session->error));
+}
+
 static bool set_up(studio *studio, const options *options) {
     session *session = &studio->session;
-    if (!session_open(session, options))
+    if (!session_open(session, options) || (options->clip && !find_clip(studio, options)))
         return false;
     studio->view = view_of(options, session->world);
     studio->pixels = malloc((size_t)options->width * (size_t)options->height * 3);
@@ -55,12 +87,18 @@ static bool shoot(studio *studio, const char *path) {
     return session_check(session, result);
 }
 
-static bool render_still(studio *studio, const options *options) {
+// Bakes the painting as it stood at --time, or else finished and dry.
+static bool bake_moment(studio *studio, const options *options) {
     const double drying_seconds = 1e6;
     bool finished = isnan(options->time);
     double end = sb_replay_get_info(studio->session.replay)->duration;
     studio->view.time = finished ? end + drying_seconds : options->time;
-    return session_bake(&studio->session, studio->view.time, true) && shoot(studio, options->out);
+    return session_bake(&studio->session, studio->view.time, true);
+}
+
+static bool render_still(studio *studio, const options *options) {
+    return bake_moment(studio, options) && (!options->clip || pose(studio, isnan(options->at) ? 0 : options->at)) &&
+           shoot(studio, options->out);
 }
 
 // "a/b.png" gives "a/b-0001.png", with more digits where the count needs them, so that names sort.
@@ -78,9 +116,18 @@ static bool shoot_frame(studio *studio, const char *out, int number, int count) 
     return done;
 }
 
+// With a clip the painting stands still, and the time is the clip's.
+static bool go_to(studio *studio, const options *options, double time) {
+    if (options->clip)
+        return pose(studio, time);
+    studio->view.time = time;
+    return session_bake(&studio->session, time, false);
+}
+
 static bool render_sequence(studio *studio, const options *options) {
     double from = isnan(options->from) ? 0 : options->from;
-    double end = sb_replay_get_info(studio->session.replay)->duration;
+    double end = options->clip ? sb_clip_at(studio->session.world, studio->clip).duration
+                               : sb_replay_get_info(studio->session.replay)->duration;
     double until = isnan(options->until) ? fmax(from, end) : options->until;
     double count = isnan(options->fps) ? options->frames : ceil((until - from) * options->fps - 1e-6) + 1;
     if (count > OPTIONS_MAX_FRAMES) {
@@ -88,7 +135,10 @@ static bool render_sequence(studio *studio, const options *options) {
         return false;
     }
     if (count > 1 && until == from)
-        console_say("warning: no time passes in %s from %g s on, so all frames are alike", options->recording, from);
+        console_say("warning: no time passes in %s from %g s on, so all frames are alike",
+                    options->clip ? options->clip : options->recording, from);
+    if (options->clip && !bake_moment(studio, options))
+        return false;
     double step = isnan(options->fps) ? (until - from) / fmax(count - 1, 1) : 1 / options->fps;
     for (int i = 0; i < count; i++) {
         if (console_interrupted()) {
@@ -96,8 +146,7 @@ static bool render_sequence(studio *studio, const options *options) {
             return false;
         }
         console_progress("Rendering", i / count);
-        studio->view.time = i + 1 < count ? from + i * step : until;
-        if (!session_bake(&studio->session, studio->view.time, false) ||
+        if (!go_to(studio, options, i + 1 < count ? from + i * step : until) ||
             !shoot_frame(studio, options->out, i + 1, (int)count))
             return false;
     }
