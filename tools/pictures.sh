@@ -39,7 +39,14 @@ picture_yard() {
     convert "$scratch/yard.png" -resize 480x270 -quality 88 ../../assets/places/yard.jpg
 }
 
-(($#)) || set -- piece sheet carry train yard
+picture_runner() {
+    (cd ../.. && /usr/bin/python3 -m tools.generate.runner "$scratch")
+    ../../build/spraybake-cli render "$scratch"/runner.{glb,jsonl} --out "$scratch/runner.png" --size 400x300 \
+        --eye 1.3,1.6,3.4 --target 0,0.82,0 --fov 35 --fps 15 --until 3.9333
+    convert -delay 7 "$scratch"/runner-*.png +dither +map -layers Optimize runner.gif
+}
+
+(($#)) || set -- piece sheet carry train yard runner
 for name; do
     "picture_$name"
 done

@@ -148,8 +148,9 @@ class Document:
                                     "samplers": [{"input": scalars(times), "output": scalars(weights)}]})
 
     def encode(self, name: str) -> bytes:
-        self.json.update(scene=0, scenes=[{"name": name, "nodes": list(range(len(self.json["nodes"])))}],
-                         buffers=[{"byteLength": len(self.binary)}])
+        children = {child for node in self.json["nodes"] for child in node.get("children", [])}
+        roots = [index for index in range(len(self.json["nodes"])) if index not in children]
+        self.json.update(scene=0, scenes=[{"name": name, "nodes": roots}], buffers=[{"byteLength": len(self.binary)}])
         text = json.dumps(self.json, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
         return (struct.pack("<4sII", b"glTF", 2, 28 + len(text) + len(self.binary))
