@@ -27,7 +27,7 @@ picture_carry() {
 # These two are drawn large and reduced, because the high preset's filtering takes a software renderer many minutes.
 picture_train() {
     scene=yard render train --size 2400x1350 --quality medium --density 140 \
-        --eye -1.5,1.2,5.9 --target -9,2.45,0.8 --fov 46
+        --eye -7.5,1.2,5.9 --target -14.6,2.45,0.5 --fov 50
     convert "$scratch/train.png" -resize 1600x900 -quality 88 train.jpg
 }
 

@@ -17,7 +17,7 @@ FADE = [(1.66, 0xf4ff50), (1.4, 0x48e838), (0.0, 0x08c0e0)]
 WORD = [("D", -1.5, 1.2, 0.66, 0.06), ("U", -0.72, 1.19, 0.66, 0.08), ("S", 0.06, 1.2, 0.68, 0.1),
         ("K", 0.86, 1.2, 0.66, 0.12)]
 WIDEN = 1.3  # the letters are this much wider than they are drawn
-TRAVEL, SECONDS = 28.0, 6.6
+TRAVEL, SECONDS = 34.0, 7.2
 
 
 class CarHand(Hand):
