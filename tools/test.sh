@@ -80,7 +80,8 @@ stage_test() {
 stage_sanitize() {
     configure sanitize build-sanitize
     cmake --build build-sanitize --parallel "$cores"
-    run_tests build-sanitize --label-exclude '^package$'
+    # GCC 12's leak checker can misread the size of a driver's thread-local storage, and crash at exit.
+    ASAN_OPTIONS=intercept_tls_get_addr=0 run_tests build-sanitize --label-exclude '^package$'
 }
 
 # Zink is Mesa's OpenGL on Vulkan, and so a second driver. Debian 12's cannot run without a GPU.

@@ -22,5 +22,5 @@ void shape_free(scene *scene, shape *shape);
 void shape_free_all(scene *scene);
 
 // Each is made on first use, and is NULL when out of memory.
-const texel_map *shape_texel_map(const shape *shape);
-const uint16_t *shape_mip_limits(const shape *shape);
+const texel_map *shape_texel_map(const shape *constant);
+const uint16_t *shape_mip_limits(const shape *constant);
