@@ -53,6 +53,12 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(core)
+# Under the sanitizers each of these takes half a minute or more, so CI's sanitize stage leaves them out.
+set_property(TEST test_allocation_failures test_gl_limits test_history test_more_paint test_physics_yard test_play_yard
+                  test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
+                  test_window_writer
+             APPEND PROPERTY LABELS long)
+
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 spraybake_strict(smallest)
 spraybake_strict(spinning)

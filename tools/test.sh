@@ -5,7 +5,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize zink debian-13 assimp windows)
+stages=(build test format shell python shaders tidy sanitize sanitize-all zink debian-13 assimp windows)
 cores=$(nproc)
 
 files_named() {
@@ -77,11 +77,19 @@ stage_test() {
 }
 
 # A sanitized library cannot be packaged or linked into another project.
-stage_sanitize() {
+run_sanitized() {
     configure sanitize build-sanitize
     cmake --build build-sanitize --parallel "$cores"
     # GCC 12's leak checker can misread the size of a driver's thread-local storage, and crash at exit.
-    ASAN_OPTIONS=intercept_tls_get_addr=0 run_tests build-sanitize --label-exclude '^package$'
+    ASAN_OPTIONS=intercept_tls_get_addr=0 run_tests build-sanitize --label-exclude "^($1)\$"
+}
+
+stage_sanitize() {
+    run_sanitized 'package|long'
+}
+
+stage_sanitize-all() {
+    run_sanitized package
 }
 
 # Zink is Mesa's OpenGL on Vulkan, and so a second driver. Debian 12's cannot run without a GPU.

@@ -27,9 +27,6 @@ path hud_explain_mode(sb_mode mode, const sb_world_info *world) {
             "%s redraws only the newest %d sprays, every frame. Older rays, splats and drips missing: %" PRIu64
             ". They are safe in baked mode.",
             what, SB_LIVE_RAYS, missing);
-    return path_format("%s redraws the newest %d sprays every frame, so %" PRIu64
-                       " older rays, splats and drips are missing. They are safe in baked mode.",
-                       what, SB_LIVE_RAYS, missing);
     return path_format(
         "%s redraws the newest %d sprays every frame. They pass through things, and stay behind when one moves.", what,
         SB_LIVE_RAYS);
