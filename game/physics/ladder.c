@@ -1,8 +1,8 @@
 #include "physics/ladder.h"
 
-#define REACH 0.12f        // metres between the body and the ladder
-#define LOWEST_REACH 0.5f  // metres below a ladder's foot from which it can be climbed
-#define CLIMB_SPEED 1.7f   // metres a second
+#define REACH 0.12f          // metres between the body and the ladder
+#define LOWEST_REACH 0.5f    // metres below a ladder's foot from which it can be climbed
+#define CLIMB_SPEED 1.7f     // metres a second
 #define LOOKING_DOWN (-0.7f) // the y of a look that turns a climb into a descent
 
 bool ladder_find(const static_geometry *statics, vec3s feet, float radius, vec3s *towards) {

@@ -69,8 +69,8 @@ void find_points(Job job, ivec2 within) {
 // before the triangles turn away, so that no facet shows. `slant` is about the distance, as a multiple of `z`.
 float front_share(Point point, vec3 offset, float z, float slant) {
     float per_z = 1.0 / max(z, 1e-12), shaded = -dot(offset, point.normal) * per_z;
-    float facing = min(shaded - min(0.7 * point.deviation, 0.1) * slant, -dot(offset, point.face) * per_z);
-    return clamp(facing * (1.0 / clamp(point.deviation, 1e-6, 0.06)), 0.0, 1.0);
+    float facing = min(shaded - min(0.85 * point.deviation, 0.1) * slant, -dot(offset, point.face) * per_z);
+    return clamp(facing * (1.0 / clamp(1.25 * point.deviation, 1e-6, 0.075)), 0.0, 1.0);
 }
 
 // The share of a texel that the ray covers, and what it covers it with.

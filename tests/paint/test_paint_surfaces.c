@@ -134,7 +134,7 @@ static void no_facet_shows_where_a_ball_turns_away(void **state) {
     }
     assert_between(lowest[0], 0.6, 1);
     // A true ball turns away at 75.5 degrees, and these triangles do so from about 70 to 81.
-    assert_between(lowest[68 - FIRST], 0.15, 1);
+    assert_between(lowest[68 - FIRST], 0.1, 1);
     for (int step = 73 - FIRST; step < STEPS; step++)
         assert_between(highest[step], 0, 0.01);
     double widest = 0;

@@ -143,7 +143,7 @@ static void a_drip_runs_on_with_the_surface_that_carries_it(void **state) {
     grip.aim = (sb_vec3){0, 0, -1};
     for (int step = 0; step <= 60; step++) {
         grip.time = step / 30.0;
-        grip.pressure = step < 60;
+        grip.pressure = step < 60 ? 1.0f : 0.0f;
         assert_ok(sb_can_update(can, &grip, &error));
     }
     assert_near(drip.to.x, 0.5, 0.05);
