@@ -10,9 +10,9 @@ score=${BASH_REMATCH[1]}
 ((BASH_REMATCH[2] >= 4 && BASH_REMATCH[3] >= 4)) || fail "a team has too little turf: $stdout"
 ((BASH_REMATCH[4] > 8)) || fail "none of the 8 bots fell and spawned again: $stdout"
 
-# Below the score bar, the picture has both inks.
+# Below the score bar, the picture has both inks. ImageMagick 7's -fx may print a line of its own first.
 for test in 'r > b + 0.4' 'b > r + 0.4'; do
-    percent=$(convert played.png -chop 0x16 -scale 25% -fx "$test" -format '%[fx:round(100 * mean)]' info:)
+    percent=$(convert played.png -chop 0x16 -scale 25% -fx "$test" -format '%[fx:round(100 * mean)]' info: | tail -n 1)
     ((percent >= 1 && percent <= 20)) || fail "$percent% of the picture has $test"
 done
 

@@ -14,9 +14,9 @@ printf '%s\n' 'o floor' 'v -4 0 4' 'v 4 0 4' 'v 4 0 -4' 'v -4 0 -4' 'f 1 2 3 4' 
 printf '#!/bin/sh\necho "$*" >"%s"\n' "$work/opened" >"$work/bin/xdg-open"
 chmod +x "$work/bin/xdg-open"
 
-# Prints the share of a picture's pixels that are the sketch's red.
+# Prints the share of a picture's pixels that are the sketch's red. ImageMagick 7's -fx may print a line of its own.
 red_share() {
-    convert "$1" -fx 'r > 1.5 * g && r > 0.4' -format '%[fx:mean]' info:
+    convert "$1" -fx 'r > 1.5 * g && r > 0.4' -format '%[fx:mean]' info: | tail -n 1
 }
 
 # rule X Y TO_X TO_Y: a straight line, in the window's pixels.
