@@ -3,6 +3,7 @@
 #include "exports.h"
 
 #include <dirent.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -153,6 +154,8 @@ static void failed_write_leaves_the_earlier_export(void **state) {
     uint64_t before = digest(folder);
     exports_spray(world, 0.2f, 0, 0x00ff00, SB_FINISH_MATTE);
     assert_ok(sb_update(world, &error));
+    // The limit also meets a driver that writes its shader cache meanwhile.
+    signal(SIGXFSZ, SIG_IGN);
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     bool png_failed = false, glb_failed = false;
