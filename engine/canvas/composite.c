@@ -40,11 +40,11 @@ static uint32_t place_of(page_slot slot) {
 }
 
 // Lays the listed pages of one layer on.
-static void dispatch(const compositor *compositor, const bank *from, const canvas *combined, float opacity) {
+static sb_result dispatch(const compositor *compositor, const bank *from, const canvas *combined, float opacity,
+                          sb_error *error) {
     const gpu *gl = combined->memory->pool.gl;
     size_t count = compositor->places.count / 2;
-    gl->NamedBufferData(compositor->buffer, (GLsizeiptr)(count * 2 * sizeof(uint32_t)), compositor->places.items,
-                        GL_STREAM_DRAW);
+    TRY(gpu_stream(gl, compositor->buffer, compositor->places.items, count * 2 * sizeof(uint32_t), error));
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, compositor->buffer);
     gl->BindTextureUnit(2, from->textures[CHANNEL_PAINT]);
     for (page_channel channel = 0; channel <= (page_channel)(combined->finished > 0); channel++) {
@@ -59,6 +59,7 @@ static void dispatch(const compositor *compositor, const bank *from, const canva
         }
     }
     gl->MemoryBarrier(GPU_TEXTURE_BARRIERS);
+    return SB_OK;
 }
 
 sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_LAYERS],
@@ -92,7 +93,7 @@ sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_L
             compositor->places.items[compositor->places.count++] = place_of(page->slot);
         }
         if (compositor->places.count > 0)
-            dispatch(compositor, layers[layer]->bank, combined, opacities[layer]);
+            TRY(dispatch(compositor, layers[layer]->bank, combined, opacities[layer], error));
     }
     return result;
 }

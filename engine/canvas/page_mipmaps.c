@@ -20,12 +20,13 @@ static bool list_blocks(page_mipmaps *mipmaps, const page *page, int source_leve
     return true;
 }
 
-static void dispatch(page_mipmaps *mipmaps, const gpu *gl, const bank *bank, page_channel channel, int source_level) {
+static bool dispatch(page_mipmaps *mipmaps, const gpu *gl, const bank *bank, page_channel channel, int source_level) {
     GLuint count = (GLuint)mipmaps->blocks.count;
     mipmaps->blocks.count = 0;
     if (count == 0)
-        return;
-    gl->NamedBufferData(mipmaps->buffer, (GLsizeiptr)(count * sizeof(uint32_t)), mipmaps->blocks.items, GL_STREAM_DRAW);
+        return true;
+    if (gpu_stream(gl, mipmaps->buffer, mipmaps->blocks.items, count * sizeof(uint32_t), NULL) != SB_OK)
+        return false;
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, mipmaps->buffer);
     gl->Uniform2ui(0, 0, count);
     gl->Uniform1i(1, source_level);
@@ -34,6 +35,7 @@ static void dispatch(page_mipmaps *mipmaps, const gpu *gl, const bank *bank, pag
         gl->BindImageTexture((GLuint)i, bank->textures[channel], source_level + 1 + i, GL_FALSE, 0, GL_WRITE_ONLY,
                              page_format(channel).internal);
     gl->DispatchCompute((count + GROUP - 1) / GROUP, 1, 1);
+    return true;
 }
 
 static bool shrink(page_mipmaps *mipmaps, canvas *const *canvases, size_t count, page_channel channel, int level) {
@@ -43,11 +45,10 @@ static bool shrink(page_mipmaps *mipmaps, canvas *const *canvases, size_t count,
             const page *page = canvases[c]->changed.items[i];
             if (page->slot.bank && !list_blocks(mipmaps, page, level))
                 return false;
-            if (mipmaps->blocks.count >= MOST_BLOCKS)
-                dispatch(mipmaps, gl, canvases[0]->bank, channel, level);
+            if (mipmaps->blocks.count >= MOST_BLOCKS && !dispatch(mipmaps, gl, canvases[0]->bank, channel, level))
+                return false;
         }
-    dispatch(mipmaps, gl, canvases[0]->bank, channel, level);
-    return true;
+    return dispatch(mipmaps, gl, canvases[0]->bank, channel, level);
 }
 
 sb_result page_mipmaps_update(page_mipmaps *mipmaps, canvas *const *canvases, size_t count, sb_error *error) {

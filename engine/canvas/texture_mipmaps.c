@@ -52,12 +52,12 @@ static bool list_blocks(const sb_object_info *info, int level, const square_list
     return true;
 }
 
-static void shrink(const texture_mipmaps *mipmaps, const canvas *canvas, int level, const square_list *blocks) {
+static sb_result shrink(const texture_mipmaps *mipmaps, const canvas *canvas, int level, const square_list *blocks,
+                        sb_error *error) {
     const gpu *gl = canvas->memory->pool.gl;
     for (size_t first = 0; first < blocks->count; first += MOST_GROUPS) {
         size_t count = blocks->count - first < MOST_GROUPS ? blocks->count - first : MOST_GROUPS;
-        gl->NamedBufferData(mipmaps->buffer, (GLsizeiptr)(count * sizeof(uint32_t)), &blocks->items[first],
-                            GL_STREAM_DRAW);
+        TRY(gpu_stream(gl, mipmaps->buffer, &blocks->items[first], count * sizeof(uint32_t), error));
         gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, mipmaps->buffer);
         gl->Uniform1i(0, level - 1);
         gl->Uniform1i(1, level >= FIRST_COARSE ? 4 : 1);
@@ -71,6 +71,7 @@ static void shrink(const texture_mipmaps *mipmaps, const canvas *canvas, int lev
         }
     }
     gl->MemoryBarrier(GPU_TEXTURE_BARRIERS);
+    return SB_OK;
 }
 
 typedef struct cell_mask {
@@ -135,7 +136,7 @@ sb_result texture_mipmaps_update(texture_mipmaps *mipmaps, canvas *canvas, sb_er
         square_list *blocks = &mipmaps->blocks[level % 2];
         if (!list_blocks(&canvas->object->info, level, changed, blocks))
             return error_memory(error);
-        shrink(mipmaps, canvas, level, blocks);
+        TRY(shrink(mipmaps, canvas, level, blocks, error));
         changed = blocks;
     }
     return SB_OK;

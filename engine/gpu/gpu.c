@@ -33,11 +33,14 @@ bool gpu_is_software(const gpu *gl) {
 }
 
 // Success is read from the object rather than from glGetError, whose flags are the host's.
-GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int levels) {
+GLuint gpu_texture_of(const gpu *gl, GLenum target, GLenum format, int width, int height, int depth, int levels) {
     GLuint texture = 0;
     GLint made = 0;
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, levels, format, width, height);
+    gl->CreateTextures(target, 1, &texture);
+    if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY)
+        gl->TextureStorage3D(texture, levels, format, width, height, depth);
+    else
+        gl->TextureStorage2D(texture, levels, format, width, height);
     gl->GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &made);
     if (made != width) {
         gpu_drop_texture(gl, &texture);
@@ -46,7 +49,12 @@ GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int leve
     gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
     gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
     return texture;
+}
+
+GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int levels) {
+    return gpu_texture_of(gl, GL_TEXTURE_2D, format, width, height, 1, levels);
 }
 
 void gpu_drop_texture(const gpu *gl, GLuint *texture) {
@@ -55,13 +63,23 @@ void gpu_drop_texture(const gpu *gl, GLuint *texture) {
     *texture = 0;
 }
 
-GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage) {
-    GLuint buffer = 0;
+static bool fill_buffer(const gpu *gl, GLuint buffer, const void *bytes, size_t size, GLenum usage) {
     GLint64 made = 0;
-    gl->CreateBuffers(1, &buffer);
     gl->NamedBufferData(buffer, (GLsizeiptr)size, bytes, usage);
     gl->GetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &made);
-    if ((size_t)made == size)
+    return (size_t)made == size;
+}
+
+sb_result gpu_stream(const gpu *gl, GLuint buffer, const void *bytes, size_t size, sb_error *error) {
+    return fill_buffer(gl, buffer, bytes, size, GL_STREAM_DRAW)
+               ? SB_OK
+               : error_set(error, SB_ERROR_MEMORY, "out of GPU memory for a buffer of %zu bytes", size);
+}
+
+GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage) {
+    GLuint buffer = 0;
+    gl->CreateBuffers(1, &buffer);
+    if (fill_buffer(gl, buffer, bytes, size, usage))
         return buffer;
     gl->DeleteBuffers(1, &buffer);
     return 0;

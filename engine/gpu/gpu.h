@@ -22,8 +22,12 @@ bool gpu_is_software(const gpu *gl);
 
 // An immutable 2D texture, clamped, with linear filtering across its levels; 0 when out of memory.
 GLuint gpu_texture(const gpu *gl, GLenum format, int width, int height, int levels);
+// The same for a cube map, an array or a 3D texture too.
+GLuint gpu_texture_of(const gpu *gl, GLenum target, GLenum format, int width, int height, int depth, int levels);
 // Deletes the texture, if any, and zeroes its name.
 void gpu_drop_texture(const gpu *gl, GLuint *texture);
 
 // A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory.
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage);
+// Gives a buffer new storage with these bytes, for the next draw or dispatch.
+sb_result gpu_stream(const gpu *gl, GLuint buffer, const void *bytes, size_t size, sb_error *error);

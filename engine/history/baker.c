@@ -43,7 +43,7 @@ void baker_reset(baker *baker) {
     baker->must_reset |= baker->store.canvas_count > 0;
     baker->changes = baker->cursor = 0;
     baker->current = HISTORY_NONE;
-    baker->lost_paint = baker->has_bases = false;
+    baker->has_bases = false;
 }
 
 static void drop_canvases(baker *baker, uint32_t object, bool forget) {
@@ -104,7 +104,8 @@ sb_result baker_warm_up(baker *baker, sb_error *error) {
 
 uint64_t baker_waiting(const baker *baker) {
     return baker->history->entries.count - baker->cursor + baker->logs.queue.count + baker->history->switched.count +
-           (baker->current != HISTORY_NONE) + (baker->must_reset || baker->logs.starved.count > 0);
+           (baker->current != HISTORY_NONE) + (baker->must_reset || baker->logs.starved.count > 0) +
+           painter_flush_failed(baker->painter);
 }
 
 uint64_t baker_paint_bytes(const baker *baker) {
@@ -120,7 +121,7 @@ bool baker_has_all_paint(const baker *baker, uint32_t object) {
     for (size_t i = 0; i < logs->starved.count; i++)
         if (object == SCENE_NONE || logs->logs.items[logs->starved.items[i]].page->canvas->object->info.index == object)
             return false;
-    return !baker->lost_paint;
+    return true;
 }
 
 // A clear or a fade that came later has not been logged on the pages that only this stroke reaches.
@@ -135,20 +136,18 @@ static void queue_redone(baker *baker, uint32_t index) {
             bit_queue_add(&baker->logs.queue, history->wipes.items[i]);
 }
 
-static sb_result follow_switches(baker *baker, sb_error *error) {
+static void follow_switches(baker *baker) {
     history *history = baker->history;
-    sb_result result = SB_OK;
     if (history->switched.count > 0)
         interrupt(baker);
     for (size_t i = 0; i < history->switched.count; i++) {
         uint32_t stroke = history->switched.items[i];
         if (history->strokes.items[stroke].undone)
-            result = error_first(result, page_logs_undo(&baker->logs, stroke, error));
+            page_logs_undo(&baker->logs, stroke);
         else
             queue_redone(baker, stroke);
     }
     history->switched.count = 0;
-    return result;
 }
 
 static sb_result clear_canvas(baker *baker, const canvas *canvas, uint32_t entry, sb_error *error) {
@@ -269,23 +268,12 @@ static bool may_have_room(const baker *baker, bool first_try) {
            (memory->bytes < baker->bytes_at_shortage || (first_try && !memory->at_limit));
 }
 
-// A batch that failed has lost paint that its pages' logs count as applied.
-static void recover(baker *baker) {
-    interrupt(baker);
-    if (!painter_lost_paint(baker->painter))
-        return;
-    if (baker->history->kept)
-        page_logs_rewind_all(&baker->logs, NULL);
-    else
-        baker->lost_paint = true;
-}
-
 static sb_result bake(baker *baker, double deadline, sb_error *error) {
-    TRY(follow_switches(baker, error));
+    follow_switches(baker);
     TRY(bake_until(baker, deadline, error));
     for (bool first_try = true; may_have_room(baker, first_try); first_try = false) {
         baker->bytes_at_shortage = baker->store.memory.bytes;
-        TRY(page_logs_retry(&baker->logs, error));
+        page_logs_retry(&baker->logs);
         TRY(bake_until(baker, deadline, error));
     }
     return SB_OK;
@@ -302,7 +290,7 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
     sb_result result = bake(baker, deadline, error);
     result = error_first(result, finish_batch(baker, result == SB_OK ? error : NULL));
     if (result != SB_OK) {
-        recover(baker);
+        interrupt(baker);
         return result;
     }
     if (baker->logs.starved.count > 0)

@@ -14,7 +14,6 @@ typedef struct baker {
     uint32_t cursor;  // no entry from this one on has been baked
     uint32_t current; // the entry whose pages are being painted, or HISTORY_NONE
     bool must_reset;  // the canvases have yet to be wiped
-    bool lost_paint;  // a failure lost some of a history that is not kept, and so cannot be baked again
     bool has_bases;   // some pages were loaded with paint that no entry made
     // While pages are starved: why, and how many bytes were in use when they last tried.
     sb_error shortage;
@@ -29,7 +28,7 @@ void baker_destroy(baker *baker);
 
 // These make no GL call. Call the first before the history is reset.
 void baker_reset(baker *baker);
-// Entries and undos that wait, and 1 if paint waits for room.
+// Entries and undos that wait, 1 if paint waits for room, and 1 for a batch that failed.
 uint64_t baker_waiting(const baker *baker);
 // As sb_world_info has them.
 uint64_t baker_paint_bytes(const baker *baker);

@@ -88,9 +88,9 @@ static bool is_clear(const page_logs *logs, uint32_t entry) {
 }
 
 // Gives the page texels from before `entry`, where its log has changed. The log before that point is as it was.
-static sb_result rewind_page(page_logs *logs, page_log *log, uint32_t entry, sb_error *error) {
-    if (log->page->batched)
-        TRY(painter_flush(logs->painter, error));
+// With no room for that, the page is starved.
+static void rewind_page(page_logs *logs, page_log *log, uint32_t entry) {
+    sb_result result = log->page->batched ? painter_flush(logs->painter, NULL) : SB_OK;
     drop_snapshots_from(logs, log, entry + 1);
     const entry_snapshot *snapshot = log->snapshots.count ? &log->snapshots.items[log->snapshots.count - 1] : NULL;
     uint32_t earliest = snapshot ? place_of(log, snapshot->entry) : 0;
@@ -98,18 +98,16 @@ static sb_result rewind_page(page_logs *logs, page_log *log, uint32_t entry, sb_
     while (log->applied > earliest && !is_clear(logs, log->entries.items[log->applied - 1]))
         log->applied--;
     bool cleared = log->applied > earliest;
-    sb_result result = !cleared && !snapshot && log->base
-                           ? page_codec_unpack(log->page, log->base, log->base_size, error)
-                           : canvas_restore(log->page, cleared || !snapshot ? NULL : &snapshot->texels, error);
+    if (result == SB_OK)
+        result = !cleared && !snapshot && log->base
+                     ? page_codec_unpack(log->page, log->base, log->base_size, NULL)
+                     : canvas_restore(log->page, cleared || !snapshot ? NULL : &snapshot->texels, NULL);
     feed(logs, log);
-    if (result != SB_OK) {
-        log->must_rewind = true;
+    log->must_rewind = result != SB_OK;
+    if (log->must_rewind)
         starve(logs, log);
-        return SB_OK;
-    }
-    log->must_rewind = false;
-    queue_missing(logs, log);
-    return SB_OK;
+    else
+        queue_missing(logs, log);
 }
 
 static bool need_log(page_logs *logs, page *page) {
@@ -165,8 +163,10 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
     if (place == log->entries.count || log->entries.items[place] != entry) {
         if (!insert(logs, log, place, entry))
             return error_memory(error);
-        if (place < log->applied)
-            return rewind_page(logs, log, entry, error);
+        if (place < log->applied) {
+            rewind_page(logs, log, entry);
+            return SB_OK;
+        }
         drop_snapshots_from(logs, log, entry + 1);
     }
     // An earlier entry that is not queued has been baked without reaching the page, as can happen to a save's logs on
@@ -230,25 +230,24 @@ static uint32_t next_entry(const page_log *log) {
     return log->entries.count ? log->entries.items[log->entries.count - 1] + 1 : 0;
 }
 
-sb_result page_logs_retry(page_logs *logs, sb_error *error) {
+void page_logs_retry(page_logs *logs) {
     for (size_t i = logs->starved.count; i-- > 0;) {
         page_log *log = &logs->logs.items[logs->starved.items[i]];
         feed(logs, log);
         if (log->must_rewind)
-            TRY(rewind_page(logs, log, next_entry(log), error));
+            rewind_page(logs, log, next_entry(log));
         else
             queue_missing(logs, log);
     }
-    return SB_OK;
 }
 
 // Takes out every undone entry from this one on.
-static sb_result filter(page_logs *logs, page_log *log, uint32_t from, sb_error *error) {
+static void filter(page_logs *logs, page_log *log, uint32_t from) {
     uint32_t *entries = log->entries.items, kept = place_of(log, from);
     while (kept < log->entries.count && !history_is_undone(logs->history, entries[kept]))
         kept++;
     if (kept == log->entries.count)
-        return SB_OK;
+        return;
     uint32_t first = entries[kept];
     bool applied = kept < log->applied;
     for (uint32_t i = kept; i < log->entries.count; i++)
@@ -257,36 +256,23 @@ static sb_result filter(page_logs *logs, page_log *log, uint32_t from, sb_error 
     log->entries.count = kept;
     drop_snapshots_from(logs, log, first + 1);
     if (applied)
-        TRY(rewind_page(logs, log, first, error));
+        rewind_page(logs, log, first);
     if (log->must_rewind)
-        return SB_OK;
+        return;
     if (place_of(log, first) == kept)
         drop_snapshots_from(logs, log, first);
     if (log->applied == kept)
         feed(logs, log);
-    return SB_OK;
 }
 
-sb_result page_logs_undo(page_logs *logs, uint32_t stroke, sb_error *error) {
+void page_logs_undo(page_logs *logs, uint32_t stroke) {
     if (stroke >= logs->strokes.count)
-        return SB_OK;
+        return;
     log_list *list = &logs->strokes.items[stroke];
-    sb_result result = SB_OK;
     for (size_t i = 0; i < list->count; i++)
-        result = error_first(
-            result, filter(logs, &logs->logs.items[list->items[i]], logs->history->strokes.items[stroke].first, error));
+        filter(logs, &logs->logs.items[list->items[i]], logs->history->strokes.items[stroke].first);
     memory_free(list->items);
     *list = (log_list){0};
-    return result;
-}
-
-sb_result page_logs_rewind_all(page_logs *logs, sb_error *error) {
-    for (page_log *log = logs->logs.items; log < logs->logs.items + logs->logs.count; log++)
-        if (log->page) {
-            drop_snapshots_from(logs, log, 0);
-            TRY(rewind_page(logs, log, 0, error));
-        }
-    return SB_OK;
 }
 
 void page_logs_drop_entries(page_logs *logs) {

@@ -55,12 +55,10 @@ sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_erro
 void page_logs_done(page_logs *logs, const page *page, uint32_t entry);
 void page_logs_starve(page_logs *logs, const page *page);
 // Queues the entries that starved pages lack.
-sb_result page_logs_retry(page_logs *logs, sb_error *error);
+void page_logs_retry(page_logs *logs);
 
 // Takes an undone stroke out of the logs that have it.
-sb_result page_logs_undo(page_logs *logs, uint32_t stroke, sb_error *error);
-// Rewinds every page to its start.
-sb_result page_logs_rewind_all(page_logs *logs, sb_error *error);
+void page_logs_undo(page_logs *logs, uint32_t stroke);
 // Empties the logs of a history that is not kept. No page may lack an entry.
 void page_logs_drop_entries(page_logs *logs);
 // The canvas, which may be NULL, is about to be destroyed.

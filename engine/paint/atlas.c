@@ -187,7 +187,7 @@ static sb_result draw(atlas *atlas, const gpu *gl, atlas_program program, const 
         return SB_OK;
     GLuint size = program == ATLAS_CUTOUTS ? sizeof(cutout_vertex) : sizeof(atlas_vertex);
     TRY(use_program(atlas, gl, program, error));
-    gl->NamedBufferData(atlas->buffer, (GLsizeiptr)(count * size), vertices, GL_STREAM_DRAW);
+    TRY(gpu_stream(gl, atlas->buffer, vertices, count * size, error));
     gl->VertexArrayVertexBuffer(atlas->vertex_array, 0, atlas->buffer, 0, (GLsizei)size);
     for (GLuint i = 0; i < 4; i++)
         gl->VertexArrayAttribFormat(atlas->vertex_array, i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s) % size);
@@ -225,8 +225,7 @@ static sb_result draw_triangles(atlas *atlas, const gpu *gl, sb_error *error) {
     for (size_t first = 0; first < atlas->triangles.count; first += MOST_TRIANGLES) {
         size_t count =
             atlas->triangles.count - first < MOST_TRIANGLES ? atlas->triangles.count - first : MOST_TRIANGLES;
-        gl->NamedBufferData(atlas->buffer, (GLsizeiptr)(count * sizeof(atlas_triangle)), atlas->triangles.items + first,
-                            GL_STREAM_DRAW);
+        TRY(gpu_stream(gl, atlas->buffer, atlas->triangles.items + first, count * sizeof(atlas_triangle), error));
         gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, atlas->buffer);
         gl->Uniform2ui(0, 0, (GLuint)count);
         gl->DispatchCompute((GLuint)(count + GROUP - 1) / GROUP, 1, 1);
@@ -257,10 +256,11 @@ static sb_result draw_all(atlas *atlas, const gpu *gl, sb_error *error) {
 sb_result atlas_draw(atlas *atlas, const gpu *gl, sb_error *error) {
     if (!atlas->placeholder && !(atlas->placeholder = gpu_texture(gl, GL_R32F, 2, 2, 1)))
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for the depth maps");
-    sb_result result = atlas->clears.count > 0 ? draw_all(atlas, gl, error) : SB_OK;
+    if (atlas->clears.count > 0)
+        TRY(draw_all(atlas, gl, error));
     forget_drawing(atlas);
     gl->BindTextureUnit(ATLAS_UNIT, atlas->texture ? atlas->texture : atlas->placeholder);
-    return result;
+    return SB_OK;
 }
 
 void atlas_empty(atlas *atlas) {

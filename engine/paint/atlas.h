@@ -72,6 +72,7 @@ bool atlas_add_cutout(atlas *atlas, atlas_square square, const polygon_corner *c
 bool atlas_add_splat(atlas *atlas, atlas_square square, const splat *splat);
 
 // Draws what was added, and binds the result for the UV pass. The heaps must be bound. The squares keep their content.
+// After a failure, the next call draws it all again.
 sb_result atlas_draw(atlas *atlas, const gpu *gl, sb_error *error);
 // Frees the squares for other rays, and forgets what was not drawn.
 void atlas_empty(atlas *atlas);

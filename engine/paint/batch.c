@@ -63,12 +63,18 @@ void batch_drop(batch *batch) {
         lists->pages.items[i].page->batched = 0;
     lists->rays.count = lists->pages.count = lists->marks.count = lists->cells = 0;
     batch->serial++;
+    batch->failed = false;
 }
 
 sb_result batch_flush(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     if (batch->lists.rays.count == 0)
         return SB_OK;
+    // The mipmaps may have been built since the failure, without this paint.
+    for (size_t i = 0; batch->failed && i < batch->lists.pages.count; i++)
+        canvas_touch(batch->lists.pages.items[i].page);
     sb_result result = run(batch, meshes, error);
-    batch_drop(batch);
+    batch->failed = result != SB_OK;
+    if (result == SB_OK)
+        batch_drop(batch);
     return result;
 }

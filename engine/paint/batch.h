@@ -6,6 +6,7 @@
 typedef struct batch {
     const gpu *gl;
     uint64_t serial; // rises with each flush, from 1
+    bool failed;     // the last flush did
     batch_lists lists;
     atlas atlas;
     picture_cache pictures;
@@ -20,7 +21,8 @@ void batch_free(batch *batch);
 bool batch_is_full(const batch *batch);
 // Says that the ray, which is in the batch, paints these cells of a page that has texels. False when out of memory.
 bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t ray, uint16_t cells);
-// The lists are empty afterwards, whatever the result. The atlas keeps its squares, for a ray that is not finished.
+// The lists are empty afterwards. The atlas keeps its squares, for a ray that is not finished. After a failure no page
+// has changed, and the next flush tries it all again.
 sb_result batch_flush(batch *batch, const gpu_meshes *meshes, sb_error *error);
 // Forgets all that waits.
 void batch_drop(batch *batch);

@@ -21,7 +21,6 @@ struct painter {
     const scene *scene;
     gpu_meshes meshes;
     batch batch;
-    bool lost_paint;
 
     // The ray in progress.
     paint_task task;
@@ -264,15 +263,11 @@ sb_result painter_paint_page(painter *painter, page *page, sb_error *error) {
 }
 
 sb_result painter_flush(painter *painter, sb_error *error) {
-    sb_result result = batch_flush(&painter->batch, &painter->meshes, error);
-    painter->lost_paint |= result != SB_OK;
-    return result;
+    return batch_flush(&painter->batch, &painter->meshes, error);
 }
 
-bool painter_lost_paint(painter *painter) {
-    bool lost = painter->lost_paint;
-    painter->lost_paint = false;
-    return lost;
+bool painter_flush_failed(const painter *painter) {
+    return painter->batch.failed;
 }
 
 uint64_t painter_waiting_cells(const painter *painter) {
@@ -281,6 +276,7 @@ uint64_t painter_waiting_cells(const painter *painter) {
 
 // A ray in progress loses its squares of the atlas, and makes them again.
 sb_result painter_warm_up(painter *painter, sb_error *error) {
+    TRY(painter_flush(painter, error));
     painter->in_atlas = false;
     return warm_up_shaders(&painter->batch, &painter->store->page_mipmaps, error);
 }

@@ -35,13 +35,13 @@ sb_result painter_paint_page(painter *painter, page *page, sb_error *error);
 
 // Sends the batch to the GPU. Do so before a page that is in it is read or released.
 sb_result painter_flush(painter *painter, sb_error *error);
-// True once after a flush has failed, and so lost paint that its pages were to have.
-bool painter_lost_paint(painter *painter);
+// True while the batch waits to be flushed again. No canvas, object or shape that it uses may be dropped until then.
+bool painter_flush_failed(const painter *painter);
 // The cells that wait in the batch, once for each ray. Each takes the GPU about the same time.
 uint64_t painter_waiting_cells(const painter *painter);
 // GPU memory that tells texels their triangles.
 uint64_t painter_bytes(const painter *painter);
-// Runs the shaders once on a scrap of canvas, as drivers finish building a shader only then. The batch must be empty.
+// Runs the shaders once on a scrap of canvas, as drivers finish building a shader only then.
 sb_result painter_warm_up(painter *painter, sb_error *error);
 // Changes when the paint of a ray may.
 uint64_t painter_fingerprint(void);

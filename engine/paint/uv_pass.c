@@ -31,16 +31,15 @@ static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant varia
     return SB_OK;
 }
 
-// A counting sort by page, which keeps the order of painting. Each page's count becomes the end of its marks.
+// A counting sort by page, which keeps the order of painting.
 static void sort_marks(uv_pass *pass, batch_lists *lists) {
     uint32_t start = 0;
     for (batch_page *page = lists->pages.items; page < lists->pages.items + lists->pages.count; page++) {
-        uint32_t count = page->mark_count;
-        page->mark_count = start;
-        start += count;
+        page->mark_end = start;
+        start += page->mark_count;
     }
     for (const batch_mark *mark = lists->marks.items; mark < lists->marks.items + lists->marks.count; mark++)
-        pass->sorted_marks.items[lists->pages.items[mark->page].mark_count++] = *mark;
+        pass->sorted_marks.items[lists->pages.items[mark->page].mark_end++] = *mark;
 }
 
 static bool find_group(uv_pass *pass, uint64_t key, bank *bank, uint32_t *index) {
@@ -129,9 +128,9 @@ static bool make_jobs(uv_pass *pass, batch_lists *lists) {
     if (!array_reserve(&pass->sorted_marks, lists->marks.count) || !array_reserve(&pass->cell_marks, lists->cells + 1))
         return false;
     sort_marks(pass, lists);
-    for (size_t i = 0, first = 0; i < lists->pages.count; first = lists->pages.items[i++].mark_count)
+    for (size_t i = 0, first = 0; i < lists->pages.count; first = lists->pages.items[i++].mark_end)
         if (!add_page(pass, lists->rays.items, &lists->pages.items[i], pass->sorted_marks.items + first,
-                      lists->pages.items[i].mark_count - first))
+                      lists->pages.items[i].mark_count))
             return false;
     if (!array_reserve(&pass->sorted_jobs, pass->jobs.count))
         return false;
@@ -177,10 +176,12 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
         gl->CreateBuffers(1, &pass->job_buffer);
         gl->CreateBuffers(1, &pass->mark_buffer);
     }
-    gl->NamedBufferData(pass->job_buffer, (GLsizeiptr)(pass->jobs.count * sizeof(uv_job)), pass->sorted_jobs.items,
-                        GL_STREAM_DRAW);
-    gl->NamedBufferData(pass->mark_buffer, (GLsizeiptr)(pass->cell_marks.count * sizeof(uint32_t)),
-                        pass->cell_marks.items, GL_STREAM_DRAW);
+    TRY(gpu_stream(gl, pass->job_buffer, pass->sorted_jobs.items, pass->jobs.count * sizeof(uv_job), error));
+    TRY(gpu_stream(gl, pass->mark_buffer, pass->cell_marks.items, pass->cell_marks.count * sizeof(uint32_t), error));
+    // No failure may come after the first dispatch, as a batch that failed is run again.
+    for (size_t i = 0; i < pass->groups.count; i++)
+        if (!pass->programs[pass->groups.items[i].key >> ROUND_SHIFT & 7])
+            TRY(use_program(pass, gl, pass->groups.items[i].key >> ROUND_SHIFT & 7, error));
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, pass->job_buffer);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, pass->mark_buffer);
     gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels

@@ -15,6 +15,7 @@ typedef struct batch_page {
     page *page;
     uint32_t cells[PAGE_CELLS]; // as page_triangles has them
     uint32_t mark_count;
+    uint32_t mark_end; // among the sorted marks
 } batch_page;
 
 // Says that a ray reaches some cells of a page. Both numbers are places in the batch.

@@ -125,22 +125,6 @@ static void fit_grid(const lamps *lamps, box bounds, lamps_block *block, int siz
     block->grid_size = glms_vec4(cells, (float)lamps->count);
 }
 
-// Returns 0 when out of memory.
-static GLuint layered_texture(const gpu *gl, GLenum target, GLenum format, int width, int height, int depth) {
-    GLuint texture = 0;
-    GLint made = 0;
-    gl->CreateTextures(target, 1, &texture);
-    gl->TextureStorage3D(texture, 1, format, width, height, depth);
-    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    const GLenum wraps[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
-    for (size_t i = 0; i < COUNT_OF(wraps); i++)
-        gl->TextureParameteri(texture, wraps[i], GL_CLAMP_TO_EDGE);
-    gl->GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &made);
-    if (made != width)
-        gpu_drop_texture(gl, &texture);
-    return texture;
-}
-
 static void bake_grid(const lamps *lamps, render_context *context, const int size[3]) {
     const gpu *gl = context->gl;
     GLuint groups[3];
@@ -166,8 +150,8 @@ sb_result lamps_create(lamps *lamps, render_context *context, box bounds, int sh
     fit_grid(lamps, bounds, &block, size);
     int layers = lamps->shadowed ? __builtin_popcount(lamps->shadowed) : 1;
     lamps->block = gpu_buffer(gl, &block, sizeof block, GL_STATIC_DRAW);
-    lamps->shadows = layered_texture(gl, GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, shadow_size, shadow_size, layers);
-    lamps->grid = layered_texture(gl, GL_TEXTURE_3D, GL_RGBA8, size[0], size[1], size[2] * 2);
+    lamps->shadows = gpu_texture_of(gl, GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT16, shadow_size, shadow_size, layers, 1);
+    lamps->grid = gpu_texture_of(gl, GL_TEXTURE_3D, GL_RGBA8, size[0], size[1], size[2] * 2, 1);
     if (!lamps->block || !lamps->shadows || !lamps->grid) {
         lamps_free(lamps, gl);
         return error_memory(error);

@@ -110,13 +110,13 @@ static void add_object(probes *probes, const render_context *context, const obje
     }
 }
 
-static void upload_probes(light_volume *volume, const gpu *gl, const probes *probes) {
+static bool upload_probes(light_volume *volume, const gpu *gl, const probes *probes) {
     const int *size = probes->size;
-    gl->CreateTextures(GL_TEXTURE_3D, 1, &volume->light.probes);
-    gl->TextureStorage3D(volume->light.probes, 1, GL_RGBA16F, size[0], size[1], size[2] * 6);
-    gl->TextureSubImage3D(volume->light.probes, 0, 0, 0, 0, size[0], size[1], size[2] * 6, GL_RGBA, GL_FLOAT,
-                          probes->light);
-    gl->TextureParameteri(volume->light.probes, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    volume->light.probes = gpu_texture_of(gl, GL_TEXTURE_3D, GL_RGBA16F, size[0], size[1], size[2] * 6, 1);
+    if (volume->light.probes)
+        gl->TextureSubImage3D(volume->light.probes, 0, 0, 0, 0, size[0], size[1], size[2] * 6, GL_RGBA, GL_FLOAT,
+                              probes->light);
+    return volume->light.probes != 0;
 }
 
 static bool bake(light_volume *volume, const render_context *context, int probe_count, const tracked_object *tracked,
@@ -131,10 +131,8 @@ static bool bake(light_volume *volume, const render_context *context, int probe_
         for (size_t i = 0; i < context->scene->objects.count; i++)
             if (tracked[i].baked)
                 add_object(&probes, context, context->scene->objects.items[i], &shadows);
-        done = probes_light(&probes, &context->environment);
+        done = probes_light(&probes, &context->environment) && upload_probes(volume, context->gl, &probes);
     }
-    if (done)
-        upload_probes(volume, context->gl, &probes);
     block->grid_origin = glms_vec4(probes.origin, probes.spacing);
     block->grid_size = (vec4s){{(float)probes.size[0], (float)probes.size[1], (float)probes.size[2]}};
     probes_free(&probes);

@@ -205,11 +205,13 @@ sb_result lighting_bind_reflection_map(lighting *lighting, render_context *conte
     const int size = 1 << (REFLECTION_LEVELS - 1);
     if (!lighting->reflection_map) {
         GLuint framebuffer, depth = gpu_texture(gl, GL_DEPTH_COMPONENT24, size, size, 1);
-        if (!depth)
+        if (depth)
+            lighting->reflection_map =
+                gpu_texture_of(gl, GL_TEXTURE_CUBE_MAP, GL_RGBA8, size, size, 1, REFLECTION_LEVELS);
+        if (!lighting->reflection_map) {
+            gpu_drop_texture(gl, &depth);
             return error_memory(error);
-        gl->CreateTextures(GL_TEXTURE_CUBE_MAP, 1, &lighting->reflection_map);
-        gl->TextureStorage2D(lighting->reflection_map, REFLECTION_LEVELS, GL_RGBA8, size, size);
-        gl->TextureParameteri(lighting->reflection_map, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        }
         gl->CreateFramebuffers(1, &framebuffer);
         gl->NamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, depth, 0);
         gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);

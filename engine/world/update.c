@@ -5,7 +5,18 @@
 #include "shaders/lib/host.glsl.h"
 
 // Removed objects go first, so that their room can be used, and again afterwards, when a history that is not kept has
-// let go of them.
+// let go of them. A batch that failed may still use them.
+static sb_result run(sb_world *world, double seconds, sb_error *error) {
+    painter *painter = world->baker->painter;
+    if (painter_flush_failed(painter))
+        TRY(painter_flush(painter, error));
+    world_collect(world);
+    sb_result result = baker_run(world->baker, seconds, error);
+    if (!painter_flush_failed(painter))
+        world_collect(world);
+    return result;
+}
+
 sb_result sb_update_for(sb_world *world, double seconds, sb_error *error) {
     TRY(world_need_gl(world, error));
     if (!live_rays_update(&world->live_rays, &world->history))
@@ -17,9 +28,7 @@ sb_result sb_update_for(sb_world *world, double seconds, sb_error *error) {
         return SB_OK;
     host_state host;
     state_borrow(&world->gl, &host);
-    world_collect(world);
-    sb_result result = baker_run(baker, seconds, error);
-    world_collect(world);
+    sb_result result = run(world, seconds, error);
     state_return(&world->gl, &host);
     world_refresh(world);
     return result;
@@ -34,11 +43,7 @@ sb_result world_update_for_reading(sb_world *world, uint32_t object, sb_error *e
     const baker *baker = world->baker;
     bool others_lack_room = result == SB_ERROR_MEMORY && baker_waiting(baker) == 1 &&
                             !baker_has_all_paint(baker, SCENE_NONE) && canvas_store_is_settled(&baker->store);
-    if (result != SB_OK && !(others_lack_room && baker_has_all_paint(baker, object)))
-        return result;
-    return baker_has_all_paint(baker, object)
-               ? SB_OK
-               : error_set(error, SB_ERROR_MEMORY, "an earlier failure lost some of the paint");
+    return others_lack_room && baker_has_all_paint(baker, object) ? SB_OK : result;
 }
 
 sb_result sb_warm_up(sb_world *world, sb_error *error) {
