@@ -117,7 +117,8 @@ sb_result cell_blocks_build(cell_blocks *blocks, gpu_meshes *meshes, const shape
             continue;
         if (shape->has_cutouts)
             TRY(mark_holes(owners, meshes, shape, origin, error));
-        page->live_cells |= (uint16_t)(1 << cell);
+        for (int i = 0; i < IN_CELL; i++)
+            page->shown[cell] |= triangle_bit(owners[i] & ~CELL_HOLE);
         page->cells[cell] = is_interior(owners, surface, origin) ? JOB_INTERIOR | owners[0] : blocks->count;
         if (!(page->cells[cell] & JOB_INTERIOR))
             blocks->count += write_block(owners, blocks->words + blocks->count);

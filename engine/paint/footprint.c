@@ -1,7 +1,7 @@
 #include "paint/footprint.h"
 
 #include "base/memory.h"
-#include "geometry/texel_map.h"
+#include "paint/gpu_mesh.h"
 
 #include <string.h>
 
@@ -35,13 +35,19 @@ typedef struct cell_test {
     bool may_hide;
 } cell_test;
 
-static inline void add_cells(finder *finder, uint32_t page, unsigned cells) {
+static inline void add_cells(finder *finder, uint32_t page, unsigned cells, uint32_t triangles) {
     footprint *footprint = finder->footprint;
-    page_mark mark = {(uint32_t)(finder->target - finder->cull->targets.items), page, 0};
-    if (footprint->cells[page] || array_push(&footprint->marks, mark))
-        footprint->cells[page] |= (uint16_t)cells;
-    else
-        finder->failed = true;
+    if (!footprint->mark_numbers[page]) {
+        page_mark added = {.target = (uint32_t)(finder->target - finder->cull->targets.items), .page = page};
+        if (!array_push(&footprint->marks, added)) {
+            finder->failed = true;
+            return;
+        }
+        footprint->mark_numbers[page] = (uint32_t)footprint->marks.count;
+    }
+    page_mark *mark = &footprint->marks.items[footprint->mark_numbers[page] - 1];
+    mark->cells |= (uint16_t)cells;
+    mark->triangles |= triangles;
 }
 
 // The bits of a page's cells that lie in the rectangle.
@@ -80,7 +86,7 @@ static void merge_small_cells(finder *finder) {
         footprint->small_cells[page] = 0;
         for (int i = 0; cells; i++, cells >>= 16)
             if (cells & 0xffff)
-                add_cells(finder, page + (uint32_t)(i / 2 * finder->pages_x + i % 2), cells & 0xffff);
+                add_cells(finder, page + (uint32_t)(i / 2 * finder->pages_x + i % 2), cells & 0xffff, UINT32_MAX);
     }
 }
 
@@ -190,26 +196,26 @@ static void add_polygon(finder *finder, const cull_item *item) {
     bool tested = prepare_test(&test, target, item->place);
     for (int y = rect.top / ACROSS; y <= rect.bottom / ACROSS; y++)
         for (int x = rect.left / ACROSS; x <= rect.right / ACROSS; x++) {
-            unsigned passed = cells_within(rect, x, y) & ~(unsigned)finder->footprint->cells[y * finder->pages_x + x];
+            unsigned passed = cells_within(rect, x, y);
             page_cells cells;
-            if (passed && tested)
+            if (tested)
                 passed &= test_page(&test, finder->splat, (vec2s){{(float)(x * TEXEL_TILE), (float)(y * TEXEL_TILE)}},
                                     &cells);
             if (passed && tested && (test.may_hide || finder->splat))
                 passed = drop_bare(finder, &test, &cells, passed);
             if (passed)
-                add_cells(finder, (uint32_t)(y * finder->pages_x + x), passed);
+                add_cells(finder, (uint32_t)(y * finder->pages_x + x), passed, triangle_bit(target->clusters->tree.items[item->place]));
         }
 }
 
 static bool cover_pages(footprint *footprint, size_t pages) {
     if (pages <= footprint->pages)
         return true;
-    memory_free(footprint->cells);
+    memory_free(footprint->mark_numbers);
     memory_free(footprint->small_cells);
-    footprint->cells = memory_calloc(pages, sizeof *footprint->cells);
+    footprint->mark_numbers = memory_calloc(pages, sizeof *footprint->mark_numbers);
     footprint->small_cells = memory_calloc(pages, sizeof *footprint->small_cells);
-    footprint->pages = footprint->cells && footprint->small_cells ? pages : 0;
+    footprint->pages = footprint->mark_numbers && footprint->small_cells ? pages : 0;
     return footprint->pages > 0;
 }
 
@@ -232,10 +238,8 @@ static void add_target(finder *finder) {
             add_small_triangles(finder, item);
     }
     merge_small_cells(finder);
-    for (page_mark *mark = footprint->marks.items + first; first++ < footprint->marks.count; mark++) {
-        mark->cells = footprint->cells[mark->page];
-        footprint->cells[mark->page] = 0;
-    }
+    for (size_t i = first; i < footprint->marks.count; i++)
+        footprint->mark_numbers[footprint->marks.items[i].page] = 0;
 }
 
 bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, const splat *splat) {
@@ -251,7 +255,7 @@ bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_de
 
 void footprint_free(footprint *footprint) {
     memory_free(footprint->marks.items);
-    memory_free(footprint->cells);
+    memory_free(footprint->mark_numbers);
     memory_free(footprint->small_cells);
     memory_free(footprint->small_pages.items);
     *footprint = (struct footprint){0};

@@ -7,6 +7,7 @@
 typedef struct page_mark {
     uint32_t target; // in the cull
     uint32_t page;   // its number in the canvas, row by row
+    uint32_t triangles; // the triangle_bit of each that may take paint there
     uint16_t cells;  // a bit for each, row by row
 } page_mark;
 
@@ -14,7 +15,7 @@ typedef struct page_mark {
 typedef struct footprint {
     ARRAY(page_mark) marks; // those of one target stand together
     // Both are for each page of the largest canvas so far, and all 0 between calls. The second is as triangle_info's.
-    uint16_t *cells;
+    uint32_t *mark_numbers; // counted from 1
     uint64_t *small_cells;
     size_t pages;
     ARRAY(uint32_t) small_pages; // where those are not 0

@@ -14,10 +14,24 @@ enum { PAGE_CELLS = (TEXEL_TILE / TEXEL_CELL) * (TEXEL_TILE / TEXEL_CELL) };
 // The triangles of one page's texels. Instances of a shape share it.
 typedef struct page_triangles {
     uint32_t page;
-    uint16_t live_cells;        // a bit for each cell that shows some triangle
     uint32_t cells[PAGE_CELLS]; // the address of each one's block, or JOB_INTERIOR and its one triangle
     heap_block block;           // all of those blocks
+    uint32_t shown[PAGE_CELLS]; // for each, the triangle_bit of every triangle that it shows
 } page_triangles;
+
+// A set of these bits is a Bloom filter with one hash.
+static inline uint32_t triangle_bit(uint32_t triangle) {
+    return 1u << triangle % 32;
+}
+
+// A bit for each cell that may show one of the triangles in that filter.
+static inline uint16_t page_cells_showing(const page_triangles *page, uint32_t triangles) {
+    static const uint32_t bits[PAGE_CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    uint32_t cells = 0;
+    for (int cell = 0; cell < PAGE_CELLS; cell++)
+        cells |= page->shown[cell] & triangles ? bits[cell] : 0;
+    return (uint16_t)cells;
+}
 
 typedef struct gpu_mesh {
     heap_block triangles, vertices;

@@ -97,7 +97,7 @@ static bool find_object_pages(painter *painter) {
     if (!array_push(&painter->cull.targets, target) || !array_reserve(&painter->footprint.marks, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        painter->footprint.marks.items[i] = (page_mark){0, erases ? canvas->pages.items[i]->number : i, PAGE_ALL_CELLS};
+        painter->footprint.marks.items[i] = (page_mark){0, erases ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
     painter->footprint.marks.count = count;
     return true;
 }
@@ -133,7 +133,7 @@ sb_result painter_next_page(painter *painter, page **found, sb_error *error) {
         if (object->removed)
             continue;
         TRY(gpu_meshes_need_page(&painter->meshes, object->shape, mark->page, &painter->triangles, error));
-        if (!(mark->cells &= painter->triangles->live_cells))
+        if (!(mark->cells &= page_cells_showing(painter->triangles, mark->triangles)))
             continue;
         canvas *canvas = canvas_store_need(painter->store, object, painter->task.layer);
         if (!canvas || !(*found = canvas_need_page(canvas, mark->page)))
