@@ -26,8 +26,8 @@ typedef struct gpu_ray {
     vec3s right; float dither;
     vec2s spread; float farthest, dry_at;
     vec4s inks[2]; // for the paint and the finish
-    float edge, grain; uint32_t seed; float slack;
-    vec3s depth_square; uint32_t vertices; // their address in the heap
+    float edge, grain; uint32_t seed, vertices; // the last is an address in the heap
+    vec3s depth_square; float slack;
     float spit, texel_size, stencil_pixel; uint32_t kind; // the stencil's pixel is in metres, and 0 with no stencil
     vec4s stencil[3]; // planes that give its picture's u and v, and the distance from its card
     vec2s stencil_size; uint32_t triangles, pass; // the last two are for the CPU: see uv_pass.h

@@ -13,9 +13,9 @@ struct Ray {
     vec4 ink;
     float edge, grain;
     uint seed;
-    float slack;
-    vec3 depth_square;
     uint vertices;
+    vec3 depth_square;
+    float slack;
     float spit, texel_size, stencil_pixel;
     uint kind;
     vec4 stencil[3];
@@ -38,7 +38,7 @@ Ray ray_read(uint index, uint channel) {
     vec3 sizes = uintBitsToFloat(more.xyz);
     return Ray(origin.xyz, origin.w, axis.xyz, axis.w, right.xyz, right.w, spread.xy, spread.z, spread.w,
                ray_texel(index, 4u + channel), uintBitsToFloat(cap.x), uintBitsToFloat(cap.y), cap.z,
-               uintBitsToFloat(cap.w), uintBitsToFloat(depth.xyz), depth.w, sizes.x, sizes.y, sizes.z, more.w,
+               cap.w, uintBitsToFloat(depth.xyz), uintBitsToFloat(depth.w), sizes.x, sizes.y, sizes.z, more.w,
                vec4[3](ray_texel(index, 9u), ray_texel(index, 10u), ray_texel(index, 11u)), ray_texel(index, 12u).xy,
                vec4[2](ray_texel(index, 13u), ray_texel(index, 14u)), cross(axis.xyz, right.xyz));
 }

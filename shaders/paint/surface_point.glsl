@@ -7,10 +7,13 @@ struct Point {
     float sides;     // how many sides take paint: 0 in a hole, 1 or 2
 };
 
-// How a point's position, normal and deviation change from one texel to the next.
-struct Gradient {
-    vec3 position;
-    vec4 normal;
+// A triangle as its first corner, and the steps from there to the other two.
+struct Triangle {
+    vec2 texel, texel_a, texel_b;
+    vec3 position, position_a, position_b;
+    vec4 normal, normal_a, normal_b; // with the deviation
+    vec3 face;
+    float sides;
 };
 
 // An octahedral normal in 12 + 12 bits, and the deviation in 8.
@@ -23,7 +26,7 @@ vec4 unpack_normal(uint bits) {
 
 // How far along an edge its nearest point to `to` lies, and the squared distance to that point.
 vec2 nearest_on_edge(vec2 edge, vec2 to) {
-    float along = clamp(dot(to, edge) / (dot(edge, edge) + 1e-20), 0.0, 1.0);
+    float along = clamp(dot(to, edge) * (1.0 / (dot(edge, edge) + 1e-20)), 0.0, 1.0);
     vec2 gap = to - edge * along;
     return vec2(along, dot(gap, gap));
 }
@@ -35,34 +38,31 @@ vec2 nearest_on_border(vec2 a, vec2 b, vec2 to) {
     return across.y < min(on_a.y, on_b.y) ? vec2(1.0 - across.x, across.x) : weights;
 }
 
-// The normal is left as it was interpolated; point_finish completes it.
-Point point_read(uint triangle, uint vertices, vec2 texel, out Gradient along_x, out Gradient along_y) {
-    uvec4 corners = heap_read(triangle_heap, triangle);
-    vec4 edges = uintBitsToFloat(heap_read(triangle_heap, triangle + 1u));
-    vec2 to = texel - uintBitsToFloat(heap_read(triangle_heap, triangle + 2u).xy);
-    float twice = edges.x * edges.w - edges.y * edges.z, per_twice = 1.0 / (twice == 0.0 ? 1.0 : twice);
-    vec2 x = vec2(edges.w, -edges.y) * per_twice, y = vec2(-edges.z, edges.x) * per_twice;
-    vec2 weights = x * to.x + y * to.y;
-    bool inside = twice != 0.0 && weights.x >= 0.0 && weights.y >= 0.0 && weights.x + weights.y <= 1.0;
-    weights = inside ? weights : nearest_on_border(edges.xy, edges.zw, to);
-
+Triangle triangle_read(uint address, uint vertices) {
+    uvec4 corners = heap_read(triangle_heap, address);
+    vec4 edges = uintBitsToFloat(heap_read(triangle_heap, address + 1u));
+    vec2 texel = uintBitsToFloat(heap_read(triangle_heap, address + 2u).xy);
     uvec4 first = heap_read(vertex_heap, vertices + corners.x), second = heap_read(vertex_heap, vertices + corners.y);
     uvec4 third = heap_read(vertex_heap, vertices + corners.z);
     vec3 p = uintBitsToFloat(first.xyz), pa = uintBitsToFloat(second.xyz) - p, pb = uintBitsToFloat(third.xyz) - p;
     vec4 n = unpack_normal(first.w), na = unpack_normal(second.w) - n, nb = unpack_normal(third.w) - n;
-    along_x = Gradient(pa * x.x + pb * x.y, na * x.x + nb * x.y);
-    along_y = Gradient(pa * y.x + pb * y.y, na * y.x + nb * y.y);
-    n += na * weights.x + nb * weights.y;
     // Scaling the edges first keeps the product within a float's range, whatever the model's size.
     float per_size = 1.0 / (dot(abs(pa) + abs(pb), vec3(1.0)) + 1e-30);
     vec3 face = cross(pa * per_size, pb * per_size);
-    return Point(p + pa * weights.x + pb * weights.y, n.xyz, face * inversesqrt(dot(face, face) + 1e-36), n.w,
-                 float(int(corners.w)));
+    return Triangle(texel, edges.xy, edges.zw, p, pa, pb, n, na, nb, face * inversesqrt(dot(face, face) + 1e-36),
+                    float(int(corners.w)));
 }
 
-Point point_step(Point point, Gradient along) {
-    return Point(point.position + along.position, point.normal + along.normal.xyz, point.face,
-                 point.deviation + along.normal.w, point.sides);
+// The triangle's nearest point to a texel. The normal is left as it was interpolated; point_finish completes it.
+Point triangle_point(Triangle triangle, vec2 texel) {
+    vec2 a = triangle.texel_a, b = triangle.texel_b, to = texel - triangle.texel;
+    float twice = a.x * b.y - a.y * b.x, per_twice = 1.0 / (twice == 0.0 ? 1.0 : twice);
+    vec2 weights = vec2(b.y, -a.y) * per_twice * to.x + vec2(-b.x, a.x) * per_twice * to.y;
+    bool inside = twice != 0.0 && weights.x >= 0.0 && weights.y >= 0.0 && weights.x + weights.y <= 1.0;
+    weights = inside ? weights : nearest_on_border(a, b, to);
+    vec4 normal = triangle.normal + triangle.normal_a * weights.x + triangle.normal_b * weights.y;
+    return Point(triangle.position + triangle.position_a * weights.x + triangle.position_b * weights.y, normal.xyz,
+                 triangle.face, normal.w, triangle.sides);
 }
 
 // A normal that points against the winding is turned round.

@@ -42,27 +42,25 @@ ivec2 corner_of(int texel) {
     return ivec2(texel & 1, texel >> 1);
 }
 
-// Inside one triangle, the loop runs once and the other three points follow from the gradients.
+#define TAKE(i) points[i] = indices[i] == index ? triangle_point(triangle, center + vec2(corner_of(i))) : points[i]
+
+// Each triangle is read once, for all of the four texels that show it.
 void find_points(Job job, ivec2 within) {
     bool interior = (job.block & JOB_INTERIOR) != 0u;
     uint block = interior ? 0u : job.block;
-    uint indices = heap_read(cell_heap, block + uint((within.y >> 1) * 8 + (within.x >> 1))).r;
-    Gradient along_x, along_y;
-    int texel = interior ? 0 : 3;
+    uint bytes = interior ? 0u : heap_read(cell_heap, block + uint((within.y >> 1) * 8 + (within.x >> 1))).r;
+    uvec4 indices = uvec4(bytes) >> uvec4(0, 8, 16, 24) & 255u;
+    vec2 center = vec2(unpack_place(job.texel) + within) + 0.5;
+    const uint done = 256u;
+    uint index = indices.x;
     do {
-        ivec2 at = within + corner_of(texel);
-        uint index = indices >> (8 * (at.x & 1) + 16 * (at.y & 1)) & 255u;
         uint owner = interior ? job.block & ~JOB_INTERIOR : heap_read(cell_heap, block + CELL_INDEX_WORDS + index).r;
-        points[3] = points[2], points[2] = points[1], points[1] = points[0];
-        points[0] = point_read(job.triangles + (owner & ~CELL_HOLE) * TRIANGLE_TEXELS, job.vertices,
-                               vec2(unpack_place(job.texel) + at) + 0.5, along_x, along_y);
-        points[0].sides = (owner & CELL_HOLE) != 0u ? 0.0 : points[0].sides;
-    } while (--texel >= 0);
-    if (interior) {
-        points[1] = point_step(points[0], along_x);
-        points[2] = point_step(points[0], along_y);
-        points[3] = point_step(points[2], along_x);
-    }
+        Triangle triangle = triangle_read(job.triangles + (owner & ~CELL_HOLE) * TRIANGLE_TEXELS, job.vertices);
+        triangle.sides = (owner & CELL_HOLE) != 0u ? 0.0 : triangle.sides;
+        EACH_TEXEL(TAKE);
+        indices = mix(indices, uvec4(done), equal(indices, uvec4(index)));
+        index = min(indices.y, min(indices.z, indices.w));
+    } while (index < done);
 }
 
 // 0 on a triangle that faces away from the nozzle. On a smooth surface the paint fades out by the shading normal
