@@ -31,7 +31,7 @@ list(FILTER other_sources INCLUDE REGEX ${beyond_core})
 set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # So do the painter's over triangles and cells.
-set_source_files_properties(paint/cone_cull.c paint/cone_clip.c paint/coarse_depth.c paint/footprint.c paint/cell_blocks.c scene/bend.c
+set_source_files_properties(paint/sphere_cull.c paint/cone_cull.c paint/cone_clip.c paint/coarse_depth.c paint/footprint.c paint/cell_blocks.c scene/bend.c
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # stb_image's own code does not pass UBSan.
 set_source_files_properties(scene/image.c PROPERTIES COMPILE_OPTIONS $<$<BOOL:${SPRAYBAKE_SANITIZE}>:-fno-sanitize=all>)

@@ -162,6 +162,17 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
     return info;
 }
 
+static cluster_info describe_cluster(const triangle_info *triangles, const bvh_node *node) {
+    cluster_info info = {0};
+    for (uint32_t i = 0; i < node->count; i++) {
+        const triangle_info *triangle = &triangles[node->first + i];
+        info.large |= (uint32_t)((triangle->flags & TRIANGLE_LARGE) != 0) << i;
+        info.double_sided |= (uint32_t)((triangle->flags & TRIANGLE_DOUBLE_SIDED) != 0) << i;
+        info.open |= (uint32_t)(triangle->open_edges != 0) << i;
+    }
+    return info;
+}
+
 // Smooth vertices at one point share the largest value, so that it does not jump at a seam.
 static bool find_deviations(const builder *builder, uint8_t *deviations) {
     const mesh *mesh = &builder->surface->mesh;
@@ -187,7 +198,7 @@ static bool find_deviations(const builder *builder, uint8_t *deviations) {
 bool topology_build(topology *topology, const surface *surface, const bvh *tree, const uint8_t *part_flags,
                     const uint64_t *motions) {
     size_t vertices = surface->mesh.vertex_count, triangles = surface->mesh.triangle_count;
-    *topology = (struct topology){memory_alloc(triangles * sizeof(triangle_info)), memory_calloc(vertices, 1)};
+    *topology = (struct topology){memory_alloc(triangles * sizeof(triangle_info)), memory_alloc(tree->node_count * sizeof(cluster_info)), memory_calloc(vertices, 1)};
     builder builder = {.surface = surface,
                        .vertices = (const uint32_t *)surface->mesh.triangles,
                        .points = memory_calloc(vertices, sizeof(uint32_t)),
@@ -195,7 +206,7 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
                        .groups = memory_calloc(triangles, sizeof(uint32_t)),
                        .flags = memory_calloc(triangles, 1),
                        .on_seam = memory_calloc(vertices, sizeof(bool))};
-    bool built = topology->triangles && topology->deviations && builder.points && builder.twins && builder.groups &&
+    bool built = topology->triangles && topology->clusters && topology->deviations && builder.points && builder.twins && builder.groups &&
                  builder.flags && builder.on_seam && weld_points(&builder, motions) && find_twins(&builder) &&
                  find_deviations(&builder, topology->deviations);
     if (built) {
@@ -203,6 +214,8 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
         join_edges(&builder);
         for (uint32_t i = 0; i < tree->item_count; i++)
             topology->triangles[i] = describe(&builder, tree->items[i]);
+        for (uint32_t i = 0; i < tree->node_count; i++)
+            topology->clusters[i] = describe_cluster(topology->triangles, &tree->nodes[i]);
     }
     memory_free(builder.points);
     memory_free(builder.twins);
@@ -214,6 +227,7 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
 
 void topology_free(topology *topology) {
     memory_free(topology->triangles);
+    memory_free(topology->clusters);
     memory_free(topology->deviations);
     *topology = (struct topology){0};
 }

@@ -24,8 +24,14 @@ typedef struct triangle_info {
     uint8_t group_edges; // a bit for each edge on the border of its planar group
 } triangle_info;
 
+// A bit for each triangle of one leaf of the tree.
+typedef struct cluster_info {
+    uint32_t large, double_sided, open;
+} cluster_info;
+
 typedef struct topology {
     triangle_info *triangles; // in the order of the tree's items
+    cluster_info *clusters;   // for each of its nodes
     // For each vertex, the sine of the widest angle between its normal and a triangle around it, in steps of
     // TOPOLOGY_DEVIATION_STEP. It is 0 where the shading is flat.
     uint8_t *deviations;

@@ -4,14 +4,6 @@
 
 #include <stdlib.h>
 
-// The probe is off the axis and off every simple angle, so that square arrangements do not put an edge on it.
-#define PROBE_U 0.2137f
-#define PROBE_V 0.1291f
-// This radius holds the window's corners.
-#define CONE_AROUND_WINDOW 1.51f
-
-enum { IN_CONE = 1, IN_VIEW = 2, IN_WINDOW = 4, NEAR_PROBE = 8, WIDE = 16, AT_LIMIT = 32, FRONT = 64, BACK = 128 };
-
 typedef struct object_search {
     pyramid pyramid; // first, so that this is a query for pyramid_touches
     cone_cull *cull;
@@ -108,102 +100,37 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
     cull->items.items[cull->items.count++] = made;
 }
 
-typedef struct sphere_tests {
-    int flags[CLUSTER_SIZE];
-    float nearest[CLUSTER_SIZE], farthest[CLUSTER_SIZE]; // depths; far beyond either end if it is not in the view
-} sphere_tests;
-
-// |(x, y)| − k·z is convex, so over a sphere it stays above its tangent plane at the centre. A comparison that
-// overflows is false, and so keeps the triangle. The loop has no branch, and the compiler vectorises it.
-static void test_spheres(const cull_target *target, const bvh_node *leaf, sphere_tests *restrict tests) {
-    float *const *columns = target->clusters->columns;
-    const float *restrict xs = columns[CLUSTER_X] + leaf->first, *restrict ys = columns[CLUSTER_Y] + leaf->first;
-    const float *restrict zs = columns[CLUSTER_Z] + leaf->first, *restrict rs = columns[CLUSTER_RADIUS] + leaf->first;
-    const float *restrict nxs = columns[CLUSTER_NORMAL_X] + leaf->first;
-    const float *restrict nys = columns[CLUSTER_NORMAL_Y] + leaf->first;
-    const float *restrict nzs = columns[CLUSTER_NORMAL_Z] + leaf->first;
-    const cone cone = target->cone;
-    const float per_x = 1 / cone.spread.x, per_y = 1 / cone.spread.y, slack = target->slack;
-    const float widest = 0.35f * glm_min(cone.spread.y, 1), probe_slant = 1.01f + cone.spread.x * cone.spread.x / 8;
-    const uint32_t count = (leaf->count + 3) & ~3u;
-    for (uint32_t i = 0; i < count; i++) {
-        float dx = xs[i] - cone.origin.x, dy = ys[i] - cone.origin.y, dz = zs[i] - cone.origin.z;
-        float across = dx * cone.right.x + dy * cone.right.y + dz * cone.right.z, x = across * per_x;
-        float upward = dx * cone.up.x + dy * cone.up.y + dz * cone.up.z, y = upward * per_y;
-        float z = dx * cone.axis.x + dy * cone.axis.y + dz * cone.axis.z, r = rs[i] * 1.0001f + slack, r2 = r * r;
-        float aside2 = x * x + y * y, aside = sqrtf(aside2);
-        float steepness = (x * x * (per_x * per_x) + y * y * (per_y * per_y)) / (aside2 + 1e-37f);
-        float from_cone = aside - z, from_view = aside - CONE_VIEW * z, from_window = aside - CONE_AROUND_WINDOW * z;
-        int past_depths = (z + r < cone.start) | (z - r > cone.range);
-        int past_cone = (from_cone > 0) & (from_cone * from_cone > r2 * (steepness + 1));
-        int past_view = (from_view > 0) & (from_view * from_view > r2 * (steepness + CONE_VIEW * CONE_VIEW));
-        int past_window = (from_window > 0) & (from_window * from_window > r2 * (steepness + 2.3f));
-        float off_x = across - z * (PROBE_U * cone.spread.x), off_y = upward - z * (PROBE_V * cone.spread.y);
-        int past_probe = off_x * off_x + off_y * off_y > r2 * probe_slant;
-        float facing = -(dx * nxs[i] + dy * nys[i] + dz * nzs[i]);
-        float doubt = 1e-6f * (fabsf(dx) + fabsf(dy) + fabsf(dz)) + slack;
-        int flags = (past_cone ^ 1) * IN_CONE | (past_view ^ 1) * IN_VIEW | (past_window ^ 1) * IN_WINDOW |
-                    (past_probe ^ 1) * NEAR_PROBE | ((r < widest * z) ^ 1) * WIDE |
-                    ((z + r >= cone.range) | (z - r <= cone.start)) * AT_LIMIT | (facing > -doubt) * FRONT |
-                    (facing < doubt) * BACK;
-        tests->flags[i] = flags & (past_depths - 1);
-        float unseen = (float)(past_view | past_depths) * 1e30f;
-        tests->nearest[i] = z - r + unseen;
-        tests->farthest[i] = z + r - unseen;
-    }
-}
-
 // There is room for an item and a polygon for each triangle, and for one more item.
-static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_node *leaf, bool any_side) {
-    sphere_tests tests;
+static void add_cluster(cone_cull *cull, const cull_target *target, const sphere_query *query, const bvh_node *leaf,
+                        bool any_side) {
+    uint32_t node = (uint32_t)(leaf - target->clusters->tree.nodes);
+    const cluster_info *info = &target->object->shape->topology.clusters[node];
+    sphere_results found;
     clusters_refresh(target->clusters, leaf);
-    test_spheres(target, leaf, &tests);
-    const triangle_info *infos = cull_triangle_info(target, leaf->first);
-    small_triangle *first = &cull->triangles.items[cull->triangles.count], *next = first;
-    cull_item made = {0};
-    float nearest = FLT_MAX, farthest = 0;
-    int all_flags = 0, takes = target->pose.flags & OBJECT_TAKES_PAINT ? IN_CONE : 0;
-    unsigned open_edges = 0;
-    // On a dense mesh the first branch is rare, and the rest has none.
-    for (uint32_t i = 0; i < leaf->count; i++) {
-        int flags = tests.flags[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): test_spheres rounds up
-        bool large = infos[i].flags & TRIANGLE_LARGE;
-        if (large | ((flags & (WIDE | NEAR_PROBE)) != 0)) {
-            if (!(flags & (large ? IN_WINDOW : IN_VIEW)))
-                continue;
-            if (large || flags & WIDE) {
-                add_polygon(cull, target, leaf->first + i, any_side);
-                continue;
-            }
-            vec3s points[3];
-            cull_triangle_points(target, leaf->first + i, points);
-            add_probe_hit(&made, &target->cone, points);
-        }
-        int in_view = (flags & IN_VIEW) != 0;
-        bool receives =
-            ((flags & takes) != 0) & (((flags & FRONT) | (infos[i].flags & TRIANGLE_DOUBLE_SIDED) | any_side) != 0);
-        *next = (small_triangle){leaf->first + i, receives};
-        next += in_view;
-        made.receives |= receives;
-        open_edges |= infos[i].open_edges * (unsigned)in_view;
-        all_flags |= flags * in_view;
-        nearest = glm_min(nearest, tests.nearest[i]);
-        farthest = glm_max(farthest, tests.farthest[i]);
-    }
-    if (next == first)
+    sphere_cull(query, target->clusters, leaf, info->large, &found);
+    for (uint32_t left = found.polygons; left; left &= left - 1)
+        add_polygon(cull, target, leaf->first + (uint32_t)__builtin_ctz(left), any_side);
+    if (!found.small)
         return;
-    made.target = (uint32_t)(target - cull->targets.items);
-    made.first = (uint32_t)cull->triangles.count;
-    made.count = (uint32_t)(next - first);
-    made.place = (uint32_t)(leaf - target->clusters->tree.nodes);
-    made.least_w = 1 / farthest;
-    made.most_w = 1 / nearest;
-    made.facing = (uint8_t)((all_flags & FRONT ? FACING_FRONT : 0) | (all_flags & BACK ? FACING_BACK : 0));
-    made.active = true;
-    made.blocks = target->pose.flags & OBJECT_BLOCKS;
-    made.open |= open_edges || all_flags & AT_LIMIT;
-    cull->triangles.count += made.count;
-    cull->items.items[cull->items.count++] = made;
+    uint32_t receivers = found.in_cone & (any_side ? UINT32_MAX : found.front | info->double_sided);
+    receivers = target->pose.flags & OBJECT_TAKES_PAINT ? receivers : 0;
+    cull_item *made = &cull->items.items[cull->items.count++];
+    *made = (cull_item){.target = (uint32_t)(target - cull->targets.items),
+                        .members = found.small,
+                        .receivers = receivers,
+                        .place = node,
+                        .least_w = 1 / found.farthest,
+                        .most_w = 1 / found.nearest,
+                        .facing = (uint8_t)((found.front ? FACING_FRONT : 0) | (found.any_back ? FACING_BACK : 0)),
+                        .active = true,
+                        .receives = receivers != 0,
+                        .blocks = target->pose.flags & OBJECT_BLOCKS,
+                        .open = info->open & found.small || found.any_at_limit};
+    for (uint32_t left = found.near_probe; left; left &= left - 1) {
+        vec3s points[3];
+        cull_triangle_points(target, leaf->first + (uint32_t)__builtin_ctz(left), points);
+        add_probe_hit(made, &target->cone, points);
+    }
 }
 
 static bool add_items(cone_cull *cull, cull_target *target, const cull_query *query) {
@@ -214,20 +141,21 @@ static bool add_items(cone_cull *cull, cull_target *target, const cull_query *qu
                     (glms_vec3_norm(target->cone.origin) + glms_vec3_norm(query->cone.origin) +
                      glm_min(glms_vec3_max(extent), target->cone.range));
     target->first_item = (uint32_t)cull->items.count;
+    const sphere_query spheres = sphere_query_make(&target->cone, target->slack);
     bvh_walk walk;
     bvh_start(&walk, &target->clusters->tree);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &pyramid));) {
-        if (!array_reserve(&cull->items, leaf->count + 1) || !array_reserve(&cull->triangles, leaf->count) ||
+        if (!array_reserve(&cull->items, leaf->count + 1) ||
             !array_reserve(&cull->corners, (size_t)leaf->count * POLYGON_MOST_CORNERS))
             return false;
-        add_cluster(cull, target, leaf, query->any_side);
+        add_cluster(cull, target, &spheres, leaf, query->any_side);
     }
     target->item_count = (uint32_t)cull->items.count - target->first_item;
     return true;
 }
 
 bool cone_cull_run(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query) {
-    cull->targets.count = cull->items.count = cull->corners.count = cull->triangles.count = 0;
+    cull->targets.count = cull->items.count = cull->corners.count = 0;
     cull->touches_nozzle = false;
     object_search search = {pyramid_around(&query->cone), cull, scene, poses, query, false};
     dynamic_bvh_search(&poses->bvh, pyramid_touches, add_target, &search);
@@ -242,7 +170,6 @@ void cone_cull_free(cone_cull *cull) {
     memory_free(cull->targets.items);
     memory_free(cull->items.items);
     memory_free(cull->corners.items);
-    memory_free(cull->triangles.items);
     *cull = (cone_cull){0};
 }
 

@@ -6,9 +6,8 @@
 
 #include "paint/cone_clip.h"
 #include "paint/poses.h"
+#include "paint/sphere_cull.h"
 
-// Triangles within this many cone radii of the axis can affect the depth test's filter. This disc is "the view".
-#define CONE_VIEW 1.05f
 // As a share of the nearness, a gap that is surely wider than the depth test's bias.
 #define CONE_SURELY_BEHIND 1e-3f
 
@@ -17,7 +16,14 @@ enum { FACING_FRONT = 1, FACING_BACK = 2 };
 // A polygon, or the small triangles of one cluster.
 typedef struct cull_item {
     uint32_t target;
-    uint32_t first, count; // a polygon's corners, or a cluster's triangles
+    union {
+        struct {
+            uint32_t first, count; // a polygon's corners
+        };
+        struct {
+            uint32_t members, receivers; // a bit for each of a cluster's triangles that is left, and that may take paint
+        };
+    };
     uint32_t place;        // a polygon's triangle among the items of its shape's tree, or a cluster's node
     float least_w, most_w;
     vec2s slope;    // of a polygon's nearness, along u and v
@@ -33,11 +39,6 @@ typedef struct cull_item {
     int8_t winding;
 } cull_item;
 
-typedef struct small_triangle {
-    uint32_t place; // among the items of its shape's tree
-    bool receives;
-} small_triangle;
-
 typedef struct cull_target {
     const object *object;
     object_pose pose;
@@ -52,7 +53,6 @@ typedef struct cone_cull {
     ARRAY(cull_target) targets; // in the scene's order
     ARRAY(cull_item) items;
     ARRAY(polygon_corner) corners;
-    ARRAY(small_triangle) triangles;
     bool touches_nozzle; // a triangle does, and was left out, so no surface is known to be closed
 } cone_cull;
 
@@ -68,6 +68,11 @@ void cone_cull_free(cone_cull *cull);
 
 static inline const triangle_info *cull_triangle_info(const cull_target *target, uint32_t place) {
     return &target->object->shape->topology.triangles[place];
+}
+
+// The place of a cluster's first triangle.
+static inline uint32_t cull_cluster_start(const cull_target *target, const cull_item *cluster) {
+    return target->clusters->tree.nodes[cluster->place].first;
 }
 
 // A triangle's corners in cone space.

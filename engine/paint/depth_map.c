@@ -48,16 +48,16 @@ static sb_result add_cluster(atlas *atlas, atlas_square square, const cone_cull 
     const cull_target *target = &cull->targets.items[item->target];
     float largest = LARGEST_SMALL * 2 * CONE_WINDOW * target->cone.spread.y / (float)square.size;
     clusters_refresh(target->clusters, &target->clusters->tree.nodes[item->place]);
-    if (!array_reserve(&atlas->triangles, item->count))
+    if (!array_reserve(&atlas->triangles, CLUSTER_SIZE))
         return error_memory(error);
-    for (uint32_t i = item->first; i < item->first + item->count; i++) {
-        small_triangle small = cull->triangles.items[i];
-        if (sphere_size(target, small.place) > largest ||
-            cull_triangle_info(target, small.place)->flags & TRIANGLE_CUTOUT)
-            TRY(clip_and_add(atlas, square, meshes, target, small.place, error));
+    for (uint32_t left = item->members; left; left &= left - 1) {
+        uint32_t place = cull_cluster_start(target, item) + (uint32_t)__builtin_ctz(left);
+        if (sphere_size(target, place) > largest ||
+            cull_triangle_info(target, place)->flags & TRIANGLE_CUTOUT)
+            TRY(clip_and_add(atlas, square, meshes, target, place, error));
         else
             atlas->triangles.items[atlas->triangles.count++] = (atlas_triangle){
-                first.address + target->clusters->tree.items[small.place] * TRIANGLE_TEXELS, first.ray};
+                first.address + target->clusters->tree.items[place] * TRIANGLE_TEXELS, first.ray};
     }
     return SB_OK;
 }

@@ -61,19 +61,18 @@ static inline unsigned cells_within(cell_rect rect, int page_x, int page_y) {
 // The loop has no branch, as a dense mesh has hundreds of triangles in a cone.
 static void add_small_triangles(finder *finder, const cull_item *item) {
     footprint *footprint = finder->footprint;
-    const triangle_info *infos = cull_triangle_info(finder->target, 0);
-    const small_triangle *triangles = &finder->cull->triangles.items[item->first];
-    if (!array_reserve(&footprint->small_pages, item->count)) {
+    const triangle_info *infos = cull_triangle_info(finder->target, cull_cluster_start(finder->target, item));
+    if (!array_reserve(&footprint->small_pages, CLUSTER_SIZE)) {
         finder->failed = true;
         return;
     }
     uint32_t *next = footprint->small_pages.items + footprint->small_pages.count;
-    for (uint32_t i = 0; i < item->count; i++) {
-        const triangle_info *info = &infos[triangles[i].place];
+    for (uint32_t left = item->receivers; left; left &= left - 1) {
+        const triangle_info *info = &infos[__builtin_ctz(left)];
         uint64_t *cells = &footprint->small_cells[info->page];
         *next = info->page;
-        next += (*cells == 0) & triangles[i].receives;
-        *cells |= info->cells * triangles[i].receives;
+        next += *cells == 0;
+        *cells |= info->cells;
     }
     footprint->small_pages.count = (size_t)(next - footprint->small_pages.items);
 }
