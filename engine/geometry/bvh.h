@@ -24,26 +24,28 @@ typedef bool bvh_test(const void *query, const box *bounds);
 // A search in progress.
 typedef struct bvh_walk {
     const bvh *tree;
-    uint32_t stack[96];
+    uint32_t stack[96]; // nodes that have passed the test
     int depth;
 } bvh_walk;
 
-static inline void bvh_start(bvh_walk *walk, const bvh *tree) {
+static inline void bvh_start(bvh_walk *walk, const bvh *tree, bvh_test *touches, const void *query) {
     walk->tree = tree;
     walk->stack[0] = 0;
-    walk->depth = tree->node_count > 0;
+    walk->depth = tree->node_count > 0 && touches(query, &tree->nodes[0].bounds);
 }
 
-// The next leaf whose box, like those above it, passes the test; NULL after the last.
+// The next leaf whose box, like those above it, passes the test; NULL after the last. No branch depends on a test's
+// result, which is hard to predict.
 static inline const bvh_node *bvh_next(bvh_walk *walk, bvh_test *touches, const void *query) {
+    const bvh_node *nodes = walk->tree->nodes;
     while (walk->depth > 0) {
-        const bvh_node *node = &walk->tree->nodes[walk->stack[--walk->depth]];
-        if (!touches(query, &node->bounds))
-            continue;
+        const bvh_node *node = &nodes[walk->stack[--walk->depth]];
         if (node->count > 0)
             return node;
-        walk->stack[walk->depth++] = node->first + 1;
-        walk->stack[walk->depth++] = node->first;
+        for (uint32_t child = node->first + 2; child-- > node->first;) {
+            walk->stack[walk->depth] = child;
+            walk->depth += touches(query, &nodes[child].bounds);
+        }
     }
     return NULL;
 }

@@ -42,7 +42,7 @@ void dynamic_bvh_rebuild(dynamic_bvh *bvh) {
 void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches, void (*visit)(void *query, uint32_t number),
                         void *query) {
     bvh_walk walk;
-    bvh_start(&walk, &bvh->tree);
+    bvh_start(&walk, &bvh->tree, touches, query);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, touches, query));)
         if (!bvh->moved.items[bvh->tree.items[leaf->first]])
             visit(query, bvh->tree.items[leaf->first]);

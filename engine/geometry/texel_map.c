@@ -75,7 +75,7 @@ void texel_map_visit(const texel_map *map, int tile_x, int tile_y, void (*visit)
     vec3s low = v3((float)(tile_x * TEXEL_TILE - TEXEL_GUTTER), (float)(tile_y * TEXEL_TILE - TEXEL_GUTTER), 0);
     box area = {low, glms_vec3_adds(low, TEXEL_TILE + 2 * TEXEL_GUTTER)};
     bvh_walk walk;
-    bvh_start(&walk, &map->tree);
+    bvh_start(&walk, &map->tree, boxes_overlap, &area);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, boxes_overlap, &area));)
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
             visit(user, map->tree.items[i]);

@@ -100,19 +100,31 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
     cull->items.items[cull->items.count++] = made;
 }
 
+// One cone, as one object's tests need it.
+typedef struct cone_tests {
+    pyramid pyramid;
+    sphere_query spheres;
+    float corner_slack; // what rounding may move a corner by, against the pyramid's planes
+    bool any_side;
+} cone_tests;
+
 // There is room for an item and a polygon for each triangle, and for one more item.
-static void add_cluster(cone_cull *cull, const cull_target *target, const sphere_query *query, const bvh_node *leaf,
-                        bool any_side) {
+static void add_cluster(cone_cull *cull, const cull_target *target, const cone_tests *tests, const bvh_node *leaf) {
     uint32_t node = (uint32_t)(leaf - target->clusters->tree.nodes);
     const cluster_info *info = &target->object->shape->topology.clusters[node];
     sphere_results found;
     clusters_refresh(target->clusters, leaf);
-    sphere_cull(query, target->clusters, leaf, info->large, &found);
-    for (uint32_t left = found.polygons; left; left &= left - 1)
-        add_polygon(cull, target, leaf->first + (uint32_t)__builtin_ctz(left), any_side);
+    sphere_cull(&tests->spheres, target->clusters, leaf, info->large, &found);
+    for (uint32_t left = found.polygons; left; left &= left - 1) {
+        uint32_t place = leaf->first + (uint32_t)__builtin_ctz(left);
+        const uint32_t *v = target->clusters->triangles[target->clusters->tree.items[place]];
+        const vec3s *p = target->clusters->positions;
+        if (!pyramid_misses(&tests->pyramid, p[v[0]], p[v[1]], p[v[2]], tests->corner_slack))
+            add_polygon(cull, target, place, tests->any_side);
+    }
     if (!found.small)
         return;
-    uint32_t receivers = found.in_cone & (any_side ? UINT32_MAX : found.front | info->double_sided);
+    uint32_t receivers = found.in_cone & (tests->any_side ? UINT32_MAX : found.front | info->double_sided);
     receivers = target->pose.flags & OBJECT_TAKES_PAINT ? receivers : 0;
     cull_item *made = &cull->items.items[cull->items.count++];
     *made = (cull_item){.target = (uint32_t)(target - cull->targets.items),
@@ -134,21 +146,21 @@ static void add_cluster(cone_cull *cull, const cull_target *target, const sphere
 }
 
 static bool add_items(cone_cull *cull, cull_target *target, const cull_query *query) {
-    const pyramid pyramid = pyramid_around(&target->cone);
     box bounds = clusters_bounds(target->clusters);
     vec3s extent = glms_vec3_maxv(glms_vec3_abs(bounds.low), glms_vec3_abs(bounds.high));
     target->slack = 4 * FLT_EPSILON *
                     (glms_vec3_norm(target->cone.origin) + glms_vec3_norm(query->cone.origin) +
                      glm_min(glms_vec3_max(extent), target->cone.range));
     target->first_item = (uint32_t)cull->items.count;
-    const sphere_query spheres = sphere_query_make(&target->cone, target->slack);
+    const cone_tests tests = {pyramid_around(&target->cone), sphere_query_make(&target->cone, target->slack),
+                              8 * (target->slack + FLT_EPSILON * glms_vec3_max(extent)), query->any_side};
     bvh_walk walk;
-    bvh_start(&walk, &target->clusters->tree);
-    for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &pyramid));) {
+    bvh_start(&walk, &target->clusters->tree, pyramid_touches, &tests.pyramid);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &tests.pyramid));) {
         if (!array_reserve(&cull->items, leaf->count + 1) ||
             !array_reserve(&cull->corners, (size_t)leaf->count * POLYGON_MOST_CORNERS))
             return false;
-        add_cluster(cull, target, &spheres, leaf, query->any_side);
+        add_cluster(cull, target, &tests, leaf);
     }
     target->item_count = (uint32_t)cull->items.count - target->first_item;
     return true;

@@ -29,7 +29,7 @@ static inline uint16_t page_cells_showing(const page_triangles *page, uint32_t t
     static const uint32_t bits[PAGE_CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     uint32_t cells = 0;
     for (int cell = 0; cell < PAGE_CELLS; cell++)
-        cells |= page->shown[cell] & triangles ? bits[cell] : 0;
+        cells |= bits[cell] & -(uint32_t)((page->shown[cell] & triangles) != 0);
     return (uint16_t)cells;
 }
 

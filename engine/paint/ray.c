@@ -96,14 +96,15 @@ cone ray_cone_local(const cone *world, const pose *pose) {
 }
 
 pyramid pyramid_around(const cone *cone) {
+    static const float rights[8] = {1, -1}, ups[8] = {0, 0, 1, -1};
+    const float x = -1.01f * CONE_WINDOW * cone->spread.x, y = -1.01f * CONE_WINDOW * cone->spread.y;
+    const float axes[8] = {x, x, y, y, 1, -1};
     pyramid made = {.origin = cone->origin, .limits = {[4] = cone->range, [5] = -cone->start}};
-    for (int side = 0; side < 6; side++) {
-        vec3s outward = side < 2 ? cone->right : side < 4 ? cone->up : cone->axis;
-        outward = glms_vec3_scale(outward, side % 2 ? -1.0f : 1.0f);
-        if (side < 4)
-            outward = v3_step(outward, cone->axis, -1.01f * CONE_WINDOW * cone->spread.raw[side / 2]);
-        for (int i = 0; i < 3; i++)
-            made.magnitudes[i][side] = fabsf(made.normals[i][side] = outward.raw[i]);
-    }
+    for (int i = 0; i < 3; i++)
+        for (int side = 0; side < 8; side++) {
+            made.normals[i][side] =
+                rights[side] * cone->right.raw[i] + ups[side] * cone->up.raw[i] + axes[side] * cone->axis.raw[i];
+            made.magnitudes[i][side] = fabsf(made.normals[i][side]);
+        }
     return made;
 }

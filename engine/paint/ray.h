@@ -64,15 +64,29 @@ typedef struct pyramid {
 
 pyramid pyramid_around(const cone *cone);
 
-// A bvh_test. It errs only towards true.
+// A bvh_test. It errs only towards true. GCC vectorises these loops only if it has not unrolled them first.
 static inline bool pyramid_touches(const void *query, const box *bounds) {
     const pyramid *p = query;
     vec3s center = glms_vec3_sub(box_center(*bounds), p->origin);
     vec3s half = glms_vec3_scale(glms_vec3_sub(bounds->high, bounds->low), 0.50001f);
     int outside = 0;
+#pragma GCC unroll 1
     for (int i = 0; i < 8; i++)
         outside |= p->normals[0][i] * center.x + p->normals[1][i] * center.y + p->normals[2][i] * center.z -
                        (p->magnitudes[0][i] * half.x + p->magnitudes[1][i] * half.y + p->magnitudes[2][i] * half.z) >
                    p->limits[i];
     return !outside;
+}
+
+// True if all three corners are more than `slack` outside one plane.
+static inline bool pyramid_misses(const pyramid *p, vec3s a, vec3s b, vec3s c, float slack) {
+    a = glms_vec3_sub(a, p->origin), b = glms_vec3_sub(b, p->origin), c = glms_vec3_sub(c, p->origin);
+    int outside = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < 8; i++) {
+        float x = p->normals[0][i], y = p->normals[1][i], z = p->normals[2][i], limit = p->limits[i] + slack;
+        outside |= (x * a.x + y * a.y + z * a.z > limit) & (x * b.x + y * b.y + z * b.z > limit) &
+                   (x * c.x + y * c.y + z * c.z > limit);
+    }
+    return outside;
 }

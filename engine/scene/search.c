@@ -72,7 +72,7 @@ static void cast_at_object(void *query, uint32_t index) {
     line local = line_make(pose_local_point(&object->pose, cast->line.from),
                            pose_local_direction(&object->pose, cast->line.direction), cast->line.range);
     bvh_walk walk;
-    bvh_start(&walk, tree);
+    bvh_start(&walk, tree, line_touches, &local);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, line_touches, &local));)
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
             if (meet(&local, posed, tree->items[i], &cast->weights))
@@ -128,7 +128,7 @@ static void collect_triangles(void *query, uint32_t index) {
         return;
     ball local = {pose_local_point(&object->pose, search->ball.center), search->ball.radius};
     bvh_walk walk;
-    bvh_start(&walk, &mesh->tree);
+    bvh_start(&walk, &mesh->tree, ball_touches, &local);
     for (const bvh_node *leaf; search->count < search->capacity && (leaf = bvh_next(&walk, ball_touches, &local));)
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count && search->count < search->capacity; i++) {
             const uint32_t *vertices = mesh->triangles[walk.tree->items[i]];
