@@ -21,5 +21,16 @@ void dynamic_bvh_set(dynamic_bvh *bvh, uint32_t number, box bounds);
 void dynamic_bvh_rebuild(dynamic_bvh *bvh);
 
 // Calls `visit` with each box that passes the test, in no fixed order.
-void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches, void (*visit)(void *query, uint32_t number),
-                        void *query);
+static inline void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches, void (*visit)(void *query, uint32_t number),
+                        void *query) {
+    bvh_walk walk;
+    bvh_start(&walk, &bvh->tree, touches, query);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, touches, query));)
+        if (!bvh->moved.items[bvh->tree.items[leaf->first]])
+            visit(query, bvh->tree.items[leaf->first]);
+    for (size_t i = 0; i < bvh->moved_list.count; i++) {
+        const box *bounds = &bvh->boxes.items[bvh->moved_list.items[i]];
+        if (!box_is_empty(*bounds) && touches(query, bounds))
+            visit(query, bvh->moved_list.items[i]);
+    }
+}
