@@ -9,8 +9,11 @@
 
 #define GPU_DENSITY 1024
 #define MIN_SCENE_TEXELS (4 << 20) // so that a model the size of a coin still gets a real canvas
+// An orbited model whose canvases have more than the most texels gets about the easy number on its surface.
 #define MOST_SOFTWARE_TEXELS 24e6
-#define EASY_SOFTWARE_TEXELS 6e6
+#define EASY_SOFTWARE_TEXELS 3e6
+#define MOST_GPU_TEXELS 512e6
+#define EASY_GPU_TEXELS 64e6
 #define KEEP_ALIVE_MS 100
 #define WARNINGS_SHOWN 2
 
@@ -21,15 +24,29 @@ typedef struct loading {
     SDL_sem *done;
 } loading;
 
+// Warnings from loading wait for show_warnings, because the scene may be loaded again at a density where they are untrue.
 static void warn(void *user, const char *message) {
     level_warnings *warnings = user;
-    if (warnings->loaded || warnings->count < WARNINGS_SHOWN)
-        notices_add(warnings->notices, NOTICE_WARNING, "%s", message);
-    else
-        notices_log(message);
     char *copy = warnings->count < LEVEL_MAX_WARNINGS ? strdup(message) : NULL;
     if (copy)
         warnings->texts[warnings->count++] = copy;
+    if (warnings->loaded)
+        notices_add(warnings->notices, NOTICE_WARNING, "%s", message);
+    else if (!copy)
+        notices_log(message);
+}
+
+static void show_warnings(level_warnings *warnings, const char *scene) {
+    for (int i = 0; i < warnings->count; i++) {
+        if (i < WARNINGS_SHOWN)
+            notices_add(warnings->notices, NOTICE_WARNING, "%s", warnings->texts[i]);
+        else
+            notices_log(warnings->texts[i]);
+    }
+    if (warnings->count > WARNINGS_SHOWN)
+        notices_add(warnings->notices, NOTICE_WARNING, "%s has %d warnings. The menu lists them all", path_name(scene),
+                    warnings->count);
+    warnings->loaded = true;
 }
 
 static sb_gl_function load_gl_function(const char *name) {
@@ -101,10 +118,6 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
     level->def = def;
     RETURN_IF_FAILED(load_in_background(level->world, scene, host, error));
     level->info = sb_world_get_info(level->world);
-    level->warnings->loaded = true;
-    if (level->warnings->count > WARNINGS_SHOWN)
-        notices_add(host->notices, NOTICE_WARNING, "%s has %d warnings. The menu lists them all", path_name(scene),
-                    level->warnings->count);
     if (level->info->density > def.density)
         notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene),
                     level->info->density);
@@ -115,7 +128,7 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
 }
 
 // In orbit the can grows with the model, so a ray covers a fixed share of the texels, however many there are. Returns
-// a density at which a software renderer keeps up, or 0 if the present one will do.
+// a density at which the renderer keeps up, or 0 if the present one will do.
 static float easier_density(const level *level) {
     double texels = 0, area = 0;
     for (uint32_t i = 0; i < sb_object_count(level->world); i++) {
@@ -123,29 +136,30 @@ static float easier_density(const level *level) {
         texels += (double)object->width * object->height;
         area += object->area;
     }
-    if (!level->info->software || texels <= MOST_SOFTWARE_TEXELS || camera_is_walkable(level->world))
+    bool software = level->info->software;
+    if (texels <= (software ? MOST_SOFTWARE_TEXELS : MOST_GPU_TEXELS) || camera_is_walkable(level->world))
         return 0;
-    float density = (float)sqrt(EASY_SOFTWARE_TEXELS / area);
+    float density = (float)sqrt((software ? EASY_SOFTWARE_TEXELS : EASY_GPU_TEXELS) / area);
     return density < level->info->density / 2 ? density : 0;
 }
 
 sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error) {
     *level = (struct level){.scene = level_scene_name(scene)};
     sb_result result = build(level, scene, host, error);
-    if (result != SB_OK)
-        level_close(level);
-    if (result != SB_OK || !host->automatic)
-        return result;
     level_host easier = *host;
     easier.automatic = false;
-    easier.def.density = easier_density(level);
-    if (easier.def.density == 0)
-        return SB_OK;
-    notices_add(host->notices, NOTICE_INFO,
-                "To paint quickly without a GPU, %s gets %.3g texels a metre. --density sets another", path_name(scene),
-                easier.def.density);
-    level_close(level);
-    return level_open(level, scene, &easier, error);
+    easier.def.density = result == SB_OK && host->automatic ? easier_density(level) : 0;
+    if (easier.def.density > 0) {
+        notices_add(host->notices, NOTICE_INFO, "%s is large, so it gets %.3g texels a metre. --density sets another",
+                    path_name(scene), easier.def.density);
+        level_close(level);
+        return level_open(level, scene, &easier, error);
+    }
+    if (level->warnings)
+        show_warnings(level->warnings, scene);
+    if (result != SB_OK)
+        level_close(level);
+    return result;
 }
 
 void level_close(level *level) {

@@ -13,7 +13,7 @@ typedef struct level_warnings {
     notices *notices;
     char *texts[LEVEL_MAX_WARNINGS];
     int count;
-    bool loaded; // until then only the first few are shown as notices
+    bool loaded; // until then they are only collected
 } level_warnings;
 
 typedef struct level {

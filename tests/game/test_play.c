@@ -228,7 +228,9 @@ static void a_model_of_any_size_is_painted_in_orbit(void **state) {
         assert_ok(sb_coverage(game->session.level.world, game->player.sight.hit.object, 0, 1, &share, &error));
         assert_between(share, 0.0005, 0.05);
     }
-    assert_true(!game->session.level.info->software || player_was_told(game, "To paint quickly"));
+    assert_true(player_was_told(game, "huge.obj is large"));
+    // At the usual density its canvas passed the limit, but that is no longer true.
+    assert_false(player_was_told(game, "density is lowered"));
     uint64_t rays = game->session.level.info->rays;
     player_button(SDL_BUTTON_RIGHT, true);
     player_move(50, 0);
