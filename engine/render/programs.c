@@ -43,9 +43,10 @@ static const program_def sources[] = {
 };
 
 // In the order of `variant`'s bits.
-static const char *const switches[] = {
-    "FAST", "UNLIT",      "PAINT", "FINISH",      "WET",           "LIVE",    "BINNED", "MASK",  "EMISSION", "REFLECT",
-    "SSAO", "PAINT_ONLY", "GLASS", "PAINT_DEPTH", "OCCLUSION_MAP", "MAP_UVS", "LAMPS",  "TORCH", "DUSK",     "BLEND"};
+static const char *const switches[] = {"FAST",   "UNLIT",       "PAINT",         "FINISH",  "WET",   "LIVE",
+                                       "BINNED", "MASK",        "EMISSION",      "REFLECT", "SSAO",  "PAINT_ONLY",
+                                       "GLASS",  "PAINT_DEPTH", "OCCLUSION_MAP", "MAP_UVS", "LAMPS", "TORCH",
+                                       "DUSK",   "BLEND",       "SHADOW_CATCHER"};
 
 static GLuint find_or_build(programs *programs, const gpu *gl, program_kind kind, unsigned variant) {
     for (size_t i = 0; i < programs->built.count; i++)

@@ -42,6 +42,7 @@ enum variant {
     VARIANT_TORCH = 1 << 17,
     VARIANT_DUSK = 1 << 18,
     VARIANT_BLEND = 1 << 19,
+    VARIANT_SHADOW_CATCHER = 1 << 20,
 };
 
 typedef struct built_program {

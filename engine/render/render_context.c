@@ -66,7 +66,7 @@ void render_context_set_camera(render_context *context, const camera *camera) {
     float headlight = environment->headlight * (1.3f + glms_vec3_dot(camera->forward, environment->to_sun));
     frame_block block = {
         .clip_from_offset = camera->clip_from_offset,
-        .eye = glms_vec4(camera->eye, 0),
+        .eye = glms_vec4(camera->eye, camera->eye.y - context->scene->bounds.low.y),
         .right = glms_vec4(camera->right, 0),
         .up = glms_vec4(camera->up, 0),
         .forward = glms_vec4(camera->forward, 0),

@@ -117,6 +117,18 @@ static void draw_sides(render_context *context, const frame_plan *plan, draw_lis
     context->gl->Disablei(GL_SCISSOR_TEST, 0);
 }
 
+// In the studio, an animated model casts its shadow on an invisible floor, which shows where its feet are.
+static void draw_background(render_context *context, const frame_plan *plan) {
+    unsigned variant = plan->preset.fast ? VARIANT_FAST : 0;
+    if (!context->environment.outdoors && context->scene->animation.clips.count > 0) {
+        const draw_light *light = &plan->baked.lights[plan->baked.light_count - 1];
+        context->gl->BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_LIGHT_VOLUME, light->block);
+        render_context_bind(context, UNIT_SHADOW, light->shadow);
+        variant |= VARIANT_SHADOW_CATCHER;
+    }
+    render_context_draw_background(context, variant);
+}
+
 static void draw_scene(render_context *context, const frame_plan *plan) {
     const gpu *gl = context->gl;
     gl->BindFramebuffer(GL_FRAMEBUFFER, plan->target->framebuffer);
@@ -131,7 +143,7 @@ static void draw_scene(render_context *context, const frame_plan *plan) {
         gl->BindFramebuffer(GL_FRAMEBUFFER, plan->target->framebuffer);
     }
     if (!plan->view->unlit)
-        render_context_draw_background(context, plan->preset.fast ? VARIANT_FAST : 0);
+        draw_background(context, plan);
     draw_sides(context, plan, draw_list_transparent);
 }
 

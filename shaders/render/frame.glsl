@@ -2,7 +2,7 @@
 
 layout(std140, binding = 0) uniform Frame {
     mat4 clip_from_offset; // an offset is a place in the world, less the eye's
-    vec4 eye;
+    vec4 eye;                // w is its height above the bottom of the scene
     vec4 right, up, forward; // the first two reach the picture's edge at a depth of 1
     vec4 lens;               // near, far, and a pixel's width and height as shares of the picture
     vec4 to_sun;

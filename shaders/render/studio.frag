@@ -1,10 +1,25 @@
 #version 450 core
-// A plain backdrop for a lone model. With REFLECT it is the lit room that the model mirrors instead.
+// A plain backdrop for a lone model. With REFLECT it is the lit room that the model mirrors instead. With
+// SHADOW_CATCHER it shows the shadow on a floor at the bottom of the scene.
 #include "render/frame.glsl"
 #include "render/tone.glsl"
 
 layout(location = 0) in vec2 place;
 layout(location = 0) out vec4 pixel;
+
+#ifdef SHADOW_CATCHER
+#include "render/light_volume.glsl"
+
+layout(binding = 6) uniform sampler2DShadow shadow_map;
+
+// The share of the key light that is blocked where this line of sight meets the floor.
+float floor_shadow(vec3 direction) {
+    vec3 on_floor = eye.xyz + direction * (eye.w / max(-direction.y, 1e-4));
+    vec3 at = (shadow_from_world * vec4(on_floor, 1.0)).xyz;
+    bool in_map = eye.w > 0.0 && direction.y < 0.0 && at.xy == clamp(at.xy, 0.0, 1.0);
+    return in_map ? 1.0 - textureLod(shadow_map, at, 0.0) : 0.0;
+}
+#endif
 
 void main() {
     vec3 direction = normalize(frame_ray(place));
@@ -17,6 +32,9 @@ void main() {
 #else
     vec2 aside = place - vec2(0.5, 0.55);
     float grey = mix(0.27, 0.36, smoothstep(-0.8, 0.1, direction.y)) * (1.15 - 0.95 * dot(aside, aside));
+#ifdef SHADOW_CATCHER
+    grey *= 1.0 - 0.3 * floor_shadow(direction);
+#endif
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
     pixel = vec4(grey * vec3(0.97, 1.0, 1.05) + dither / 255.0, 1.0);
 #endif

@@ -1,6 +1,7 @@
 // Shadows, ambient light, materials under light, and the presets.
 #include "base/color.h"
 #include "render/gallery.h"
+#include "support/animated.h"
 #include "render/preset.h"
 
 #define GREY "'pbrMetallicRoughness': {'baseColorFactor': [0.3, 0.3, 0.3, 1], 'metallicFactor': 0"
@@ -156,6 +157,20 @@ static void only_a_strong_gpu_with_time_to_spare_gets_multisampling_unasked(void
     }
 }
 
+// The key light throws the middle of the flag, half a metre above the floor, to (-0.3, -0.5, -0.55).
+static void an_animated_model_has_a_shadow_in_the_studio_that_follows_its_clip(void **state) {
+    gallery gallery = gallery_open(animated_write("flag.glb", false));
+    gallery.view.eye = (sb_vec3){-0.3f, 1.5f, -0.56f};
+    gallery.view.target = (sb_vec3){-0.3f, -0.5f, -0.55f};
+    picture still = gallery_shoot(&gallery);
+    sb_event slide = sb_make_event(SB_OP_ANIMATE);
+    slide.at = 2;
+    assert_ok(sb_apply(gallery.world, &slide, &error));
+    picture moved = gallery_shoot(&gallery);
+    assert_near(picture_grey(&still, 0, 0), 0.7 * picture_grey(&moved, 0, 0), 2);
+    gallery_close(&gallery);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_props_shadow_goes_with_it_in_every_preset),
@@ -163,6 +178,7 @@ int main(void) {
         cmocka_unit_test(paint_follows_the_relief_and_keeps_its_hue),
         cmocka_unit_test(ambient_light_dims_under_a_roof_until_it_is_moved),
         cmocka_unit_test(the_studio_shows_a_model_alike_at_any_size),
+        cmocka_unit_test(an_animated_model_has_a_shadow_in_the_studio_that_follows_its_clip),
         cmocka_unit_test(every_preset_smooths_edges_and_auto_picks_by_driver),
         cmocka_unit_test(only_a_strong_gpu_with_time_to_spare_gets_multisampling_unasked),
     };
