@@ -1,5 +1,7 @@
 #include "paint/coarse_depth.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -154,6 +156,71 @@ bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull) {
             draw_group(depth, cull, occluders + first, end - first);
     }
     return true;
+}
+
+typedef struct square_rect {
+    int left, top, right, bottom;
+} square_rect;
+
+static square_rect squares_under(const polygon_corner *corners, uint32_t count) {
+    vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
+    for (uint32_t i = 0; i < count; i++) {
+        vec2s at = {{in_squares(corners[i].u), in_squares(corners[i].v)}};
+        low = glms_vec2_minv(low, at), high = glms_vec2_maxv(high, at);
+    }
+    return (square_rect){square_at(low.x - MARGIN), square_at(low.y - MARGIN), square_at(high.x + MARGIN),
+                         square_at(high.y + MARGIN)};
+}
+
+// Lowers each square that the triangle may touch to the least nearness that it can have there.
+static void lower_squares(float least[SIDE][SIDE], const sheet_triangle *triangle, const polygon_corner *corners) {
+    square_rect rect = squares_under(corners, triangle->count);
+    vec2s slope = triangle->slope;
+    float at_anchor = corners->w - 0.51f * SQUARE * (fabsf(slope.x) + fabsf(slope.y));
+    for (int y = rect.top; y <= rect.bottom; y++)
+        for (int x = rect.left; x <= rect.right; x++) {
+            float w = at_anchor + slope.x * (center_of(x) - corners->u) + slope.y * (center_of(y) - corners->v);
+            least[y][x] = glm_min(least[y][x], glm_max(w, triangle->least_w));
+        }
+}
+
+static void draw_sheet(coarse_depth *depth, uint32_t first) {
+    const sheet_triangle *triangles = depth->sheets.triangles.items;
+    const polygon_corner *corners = depth->sheets.corners.items;
+    square_mask covered = {0}, border = {0};
+    for (uint32_t i = first; i != SHEETS_END; i = triangles[i].next)
+        mark_polygon(corners + triangles[i].first, (int)triangles[i].count,
+                     triangles[i].border_edges | 1u << EDGE_OF_DEPTH, &covered, &border);
+    uint32_t any_closed = 0;
+    for (int y = 0; y < SIDE; y++)
+        any_closed |= covered.rows[y] &= ~border.rows[y];
+    if (!any_closed)
+        return;
+    float least[SIDE][SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        least[i / SIDE][i % SIDE] = FLT_MAX;
+    for (uint32_t i = first; i != SHEETS_END; i = triangles[i].next)
+        lower_squares(least, &triangles[i], corners + triangles[i].first);
+    for (int y = 0; y < SIDE; y++)
+        for (uint32_t bits = covered.rows[y]; bits; bits &= bits - 1) {
+            int x = __builtin_ctz(bits);
+            depth->nearness[y][x] = glm_max(depth->nearness[y][x], least[y][x]);
+            depth->nearest = glm_max(depth->nearest, least[y][x]);
+        }
+}
+
+bool coarse_depth_add_sheets(coarse_depth *depth, const cone_cull *cull) {
+    if (!sheets_find(&depth->sheets, cull))
+        return false;
+    for (uint32_t i = 0; i < depth->sheets.triangles.count; i++)
+        if (depth->sheets.triangles.items[i].parent == i)
+            draw_sheet(depth, i);
+    return true;
+}
+
+void coarse_depth_free(coarse_depth *depth) {
+    memory_free(depth->occluders.items);
+    sheets_free(&depth->sheets);
 }
 
 bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w) {

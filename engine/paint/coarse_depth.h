@@ -1,11 +1,11 @@
 // A coarse depth map of the window, like one level of a Hi-Z buffer: how far the nozzle can possibly see in each
 // square. It spares the hidden parts of wide surfaces their pages and their UV pass.
 //
-// Its occluders are planar groups of large triangles. A group closes a square only if it covers the square's centre and
-// no edge of its border touches the square, so the map errs only towards seeing more. No GL.
+// Its occluders are planar groups of large triangles, and curved sheets. One closes a square only if it covers the
+// square's centre and no edge of its border touches the square, so the map errs only towards seeing more. No GL.
 #pragma once
 
-#include "paint/cone_cull.h"
+#include "paint/sheets.h"
 
 enum { COARSE_DEPTH_SIDE = 32 };
 
@@ -14,15 +14,20 @@ typedef struct coarse_occluder {
     uint32_t item;
 } coarse_occluder;
 
-// A zeroed one hides nothing. Free `occluders.items`.
+// A zeroed one hides nothing.
 typedef struct coarse_depth {
     float nearness[COARSE_DEPTH_SIDE][COARSE_DEPTH_SIDE]; // whatever is less near is hidden; 0 where it is open
     float nearest;                                        // the highest of those in the view
     ARRAY(coarse_occluder) occluders;
+    sheets sheets;
 } coarse_depth;
+
+void coarse_depth_free(coarse_depth *depth);
 
 // False when out of memory.
 bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull);
+// Adds the curved occluders to a map that has been drawn. They take longer to find. False when out of memory.
+bool coarse_depth_add_sheets(coarse_depth *depth, const cone_cull *cull);
 
 // True if something that is no nearer than `most_w` could be hidden at all.
 static inline bool coarse_depth_may_hide(const coarse_depth *depth, float most_w) {

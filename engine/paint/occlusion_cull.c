@@ -10,6 +10,8 @@
 enum { LEAST_SIZE = 64, ENOUGH_SIZE = 320, MOST_SIZE = 1024 };
 // Up to this many polygons are compared in pairs.
 enum { FEW = 32 };
+// Curved occluders are looked for among at most this many triangles, in a window at least this many texels wide.
+enum { MOST_SHEET_TRIANGLES = 16384, LEAST_SHEET_TEXELS = 256 };
 enum { BEFORE = 1, ON = 2, BEHIND = 4 };
 
 // Which sides of the other's plane the polygon has corners on.
@@ -104,6 +106,15 @@ static int depth_size_for(const occlusion_cull *occlusion, const cone_cull *cull
     return (int)ceilf(glm_clamp(occlusion_window_texels(cull) / TEXELS_A_PIXEL, LEAST_SIZE, MOST_SIZE) / 4) * 4;
 }
 
+// They cost time for each triangle, and save it for each hidden cell.
+static bool are_sheets_worth_finding(const occlusion_cull *occlusion, const cone_cull *cull) {
+    size_t triangles = 0;
+    for (const cull_item *item = cull->items.items; item < cull->items.items + cull->items.count; item++)
+        triangles += item->is_polygon ? 1 : cull->targets.items[item->target].clusters->tree.nodes[item->place].count;
+    return occlusion->options.always_sheets || (triangles > FEW && triangles <= MOST_SHEET_TRIANGLES &&
+                                                occlusion_window_texels(cull) >= LEAST_SHEET_TEXELS);
+}
+
 void occlusion_cull_skip(occlusion_cull *occlusion) {
     occlusion->coarse.nearest = 0;
     occlusion->depth_size = 0;
@@ -120,7 +131,8 @@ bool occlusion_cull_run(occlusion_cull *occlusion, cone_cull *cull) {
     float farthest_w = drop_beyond_receivers(cull);
     bool shadows = !one_sheet && farthest_w < FLT_MAX && may_have_shadows(cull);
     if (shadows && !cull->touches_nozzle) {
-        if (!coarse_depth_draw(&occlusion->coarse, cull))
+        if (!coarse_depth_draw(&occlusion->coarse, cull) ||
+            (are_sheets_worth_finding(occlusion, cull) && !coarse_depth_add_sheets(&occlusion->coarse, cull)))
             return false;
         float nearest_shared = drop_hidden(cull, &occlusion->coarse);
         farthest_w = drop_beyond_receivers(cull);

@@ -6,11 +6,12 @@
 
 // For tests, which compare the shortcuts with the plain way.
 typedef struct occlusion_options {
-    bool no_shortcuts; // every triangle is kept, and every ray gets a depth pass
-    int depth_size;    // above 0: the side of every depth map
+    bool no_shortcuts;  // every triangle is kept, and every ray gets a depth pass
+    int depth_size;     // above 0: the side of every depth map
+    bool always_sheets; // curved occluders are used even where they save too little
 } occlusion_options;
 
-// A zeroed one is ready. Free `coarse.occluders.items`.
+// A zeroed one is ready. Free `coarse`.
 typedef struct occlusion_cull {
     occlusion_options options;
     coarse_depth coarse;

@@ -57,7 +57,7 @@ void painter_destroy(painter *painter) {
     gpu_meshes_free(&painter->meshes);
     cone_cull_free(&painter->cull);
     footprint_free(&painter->footprint);
-    memory_free(painter->occlusion.coarse.occluders.items);
+    coarse_depth_free(&painter->occlusion.coarse);
     memory_free(painter->rays.items);
     memory_free(painter);
 }

@@ -32,7 +32,7 @@ static sb_pose roll_pose(dice *dice) {
 
 static sb_world *make_world(bool shortcuts) {
     sb_world *world = props_world(SIZE);
-    painter_set_options(world->baker->painter, (occlusion_options){!shortcuts, DEPTH_SIZE});
+    painter_set_options(world->baker->painter, (occlusion_options){!shortcuts, DEPTH_SIZE, .always_sheets = true});
     props_wall(world, 2);
     const sb_mesh meshes[OBJECTS - 1] = {
         props_sheet(world, 0.25f, 0.25f, 1), props_sheet(world, 1, 1, 1), props_sheet(world, 1, 0.5f, 24),
@@ -178,10 +178,28 @@ static void a_step_seen_end_on_hides_nothing(void **state) {
     sb_world_destroy(world);
 }
 
+// Only the ring around the ball's shadow needs pages. The shadow has two thirds of the cone's area on the wall.
+static void a_ball_spares_the_pages_in_its_shadow(void **state) {
+    uint64_t pages[2];
+    for (int with_ball = 0; with_ball < 2; with_ball++) {
+        sb_world *world = props_world(1536);
+        sb_object wall = props_wall(world, 2);
+        if (with_ball)
+            props_place(world, props_ball(world, 0.25f), "ball", props_at(0, 0, 1));
+        props_apply(world, props_ray((sb_vec3){0, 0, 2}, (sb_vec3){0}, 0xff0000, 17, 1));
+        assert_ok(sb_update(world, &error));
+        pages[with_ball] =
+            canvas_store_find(&world->baker->store, sb_object_get_info(world, wall)->index, 0)->pages.count;
+        sb_world_destroy(world);
+    }
+    assert_between((double)pages[1] / (double)pages[0], 0.3, 0.75);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_change_no_paint),
         cmocka_unit_test(a_centred_card_leaves_a_ring_at_every_turn),
+        cmocka_unit_test(a_ball_spares_the_pages_in_its_shadow),
         cmocka_unit_test(a_step_seen_end_on_hides_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
