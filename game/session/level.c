@@ -24,7 +24,7 @@ typedef struct loading {
     SDL_sem *done;
 } loading;
 
-// Warnings from loading wait for show_warnings, because the scene may be loaded again at a density where they are untrue.
+// Warnings from loading wait for show_warnings, because loading again at another density may make them untrue.
 static void warn(void *user, const char *message) {
     level_warnings *warnings = user;
     char *copy = warnings->count < LEVEL_MAX_WARNINGS ? strdup(message) : NULL;
@@ -98,6 +98,7 @@ static sb_result note_start_poses(level *level, sb_error *error) {
 }
 
 static sb_result build(level *level, const char *scene, const level_host *host, sb_error *error) {
+    *level = (struct level){.scene = level_scene_name(scene)};
     level->warnings = calloc(1, sizeof *level->warnings);
     if (!level->warnings)
         return fail(error, SB_ERROR_MEMORY, "%s: out of memory", scene);
@@ -144,7 +145,6 @@ static float easier_density(const level *level) {
 }
 
 sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error) {
-    *level = (struct level){.scene = level_scene_name(scene)};
     sb_result result = build(level, scene, host, error);
     level_host easier = *host;
     easier.automatic = false;
@@ -153,7 +153,7 @@ sb_result level_open(level *level, const char *scene, const level_host *host, sb
         notices_add(host->notices, NOTICE_INFO, "%s is large, so it gets %.3g texels a metre. --density sets another",
                     path_name(scene), easier.def.density);
         level_close(level);
-        return level_open(level, scene, &easier, error);
+        result = build(level, scene, &easier, error);
     }
     if (level->warnings)
         show_warnings(level->warnings, scene);

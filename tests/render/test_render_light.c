@@ -1,8 +1,8 @@
 // Shadows, ambient light, materials under light, and the presets.
 #include "base/color.h"
 #include "render/gallery.h"
-#include "support/animated.h"
 #include "render/preset.h"
+#include "support/animated.h"
 
 #define GREY "'pbrMetallicRoughness': {'baseColorFactor': [0.3, 0.3, 0.3, 1], 'metallicFactor': 0"
 
