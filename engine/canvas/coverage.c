@@ -105,11 +105,9 @@ static void count_triangle(void *user, uint32_t triangle) {
     }
 }
 
-bool coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors,
+void coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors,
                     int64_t areas[SB_MAX_SCORE_COLORS]) {
-    const texel_map *map = shape_texel_map(shape);
-    if (!map)
-        return false;
+    const texel_map *map = &shape->texel_map;
     const float far = 1e9f;
     const surface *surface = &shape->surface;
     int x = (int)page % map->tiles_x, y = (int)page / map->tiles_x;
@@ -124,5 +122,4 @@ bool coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, c
     texel_map_visit(map, x, y, count_triangle, &counter);
     for (uint32_t i = 0; i < SB_MAX_SCORE_COLORS; i++)
         areas[i] = i < colors->count ? (int64_t)(fmin(counter.areas[i] / surface->area, 2) * COVERAGE_WHOLE) : 0;
-    return true;
 }

@@ -20,6 +20,6 @@ color_range coverage_range(sb_color color, float tolerance);
 // Areas are whole numbers, in which the surface's own is this. Their sums then do not depend on the order of the pages.
 #define COVERAGE_WHOLE ((double)((int64_t)1 << 50))
 
-// Takes texels as canvas/readback.h gives them. False when out of memory.
-bool coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors,
+// Takes texels as canvas/readback.h gives them.
+void coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors,
                     int64_t areas[SB_MAX_SCORE_COLORS]);

@@ -1,7 +1,6 @@
 #include "canvas/page_table.h"
 
 #include "base/memory.h"
-#include "scene/shape.h"
 
 enum { RESIDENT = 1 << 16, LIMITS_SHIFT = 20 };
 
@@ -13,8 +12,8 @@ static int table_side(int pages) {
 bool page_table_create(canvas *canvas) {
     const gpu *gl = canvas->memory->pool.gl;
     size_t count = (size_t)canvas->pages_x * (size_t)canvas->pages_y;
-    const uint16_t *limits = shape_mip_limits(canvas->object->shape);
-    uint32_t *entries = limits ? memory_alloc(count * sizeof *entries) : NULL;
+    const uint16_t *limits = canvas->object->shape->mip_limits;
+    uint32_t *entries = memory_alloc(count * sizeof *entries);
     if (entries)
         canvas->table = gpu_texture(gl, GL_R32UI, table_side(canvas->pages_x), table_side(canvas->pages_y), 1);
     if (canvas->table && entries) {

@@ -7,8 +7,8 @@
 #define FIRST_SOFTWARE_CELL 2e-5
 #define LEAST_CELL 1e-7
 
-// Even with no time, an update paints this many pages.
-enum { LEAST_PAGES = 4 };
+// Even with no time, an update takes this many steps, or paints this many cells.
+enum { LEAST_STEPS = 4, LEAST_CELLS = 48 };
 
 baker *baker_create(history *history, const gpu *gl, const sb_world_def *def) {
     baker *made = memory_calloc(1, sizeof *made);
@@ -87,6 +87,8 @@ void baker_drop_canvases(baker *baker, uint32_t object) {
 }
 
 void baker_forget_object(baker *baker, uint32_t object) {
+    if (baker->current != HISTORY_NONE && baker->history->entries.items[baker->current].object == object)
+        interrupt(baker);
     if (object < baker->poses.bvh.boxes.count && !box_is_empty(baker->poses.bvh.boxes.items[object])) {
         interrupt(baker);
         poses_set(&baker->poses, baker->history->states.scene, object, &(object_state){0});
@@ -205,11 +207,11 @@ static sb_result paint_next_page(baker *baker, sb_error *error) {
     page *page;
     bool now;
     TRY(painter_next_page(baker->painter, &page, error));
-    if (!page) {
-        baker->current = HISTORY_NONE;
+    if (!page)
         return SB_OK;
-    }
     TRY(page_logs_admit(&baker->logs, page, baker->current, &now, error));
+    if (now)
+        TRY(painter_prepare_page(baker->painter, page, &now, error));
     if (!now)
         return SB_OK;
     TRY(page_logs_prepare(&baker->logs, page, baker->current, error));
@@ -224,17 +226,27 @@ static sb_result paint_next_page(baker *baker, sb_error *error) {
     return SB_OK;
 }
 
+static sb_result step(baker *baker, sb_error *error) {
+    TRY(baker->current == HISTORY_NONE ? begin_entry(baker, error) : paint_next_page(baker, error));
+    if (painter_is_finished(baker->painter))
+        baker->current = HISTORY_NONE;
+    return SB_OK;
+}
+
 static bool has_entries(const baker *baker) {
     return baker->current != HISTORY_NONE || baker->logs.queue.count > 0 ||
            baker->cursor < baker->history->entries.count;
 }
 
-// Sends the batch and builds its mipmaps, and learns from that what a cell costs.
-static sb_result finish_batch(baker *baker, sb_error *error) {
+// Sends the batch and builds its mipmaps, and learns from that what a cell costs. A software renderer draws on threads
+// that share the processor, so their time counts.
+static sb_result finish_batch(baker *baker, bool timed, sb_error *error) {
     uint64_t cells = painter_waiting_cells(baker->painter);
     double start = platform_seconds();
     TRY(painter_flush(baker->painter, error));
     sb_result result = canvas_store_settle(&baker->store, error);
+    if (timed && baker->software && cells > 0)
+        baker->store.memory.pool.gl->Finish();
     if (cells >= 16) {
         double measured = (platform_seconds() - start) / (double)cells;
         baker->cell_seconds =
@@ -246,14 +258,14 @@ static sb_result finish_batch(baker *baker, sb_error *error) {
 // With a deadline, a batch ends when it would take most of the time that is left. A GPU works on after that, so the
 // time that its work is taken to need comes off the deadline.
 static sb_result bake_until(baker *baker, double deadline, sb_error *error) {
-    for (int pages = 0; has_entries(baker); pages++) {
-        TRY(baker->current == HISTORY_NONE ? begin_entry(baker, error) : paint_next_page(baker, error));
-        if (isinf(deadline) || pages < LEAST_PAGES)
+    for (int steps = 1; has_entries(baker); steps++) {
+        TRY(step(baker, error));
+        if (isinf(deadline) || (steps < LEAST_STEPS && painter_waiting_cells(baker->painter) < LEAST_CELLS))
             continue;
         double due = (double)painter_waiting_cells(baker->painter) * baker->cell_seconds;
         if (platform_seconds() + 1.25 * due < deadline)
             continue;
-        TRY(finish_batch(baker, error));
+        TRY(finish_batch(baker, true, error));
         deadline -= baker->software ? 0 : due;
         if (platform_seconds() + 0.5 * due >= deadline)
             break;
@@ -270,6 +282,8 @@ static bool may_have_room(const baker *baker, bool first_try) {
 
 static sb_result bake(baker *baker, double deadline, sb_error *error) {
     follow_switches(baker);
+    if (baker->current != HISTORY_NONE)
+        TRY(painter_resume(baker->painter, error));
     TRY(bake_until(baker, deadline, error));
     for (bool first_try = true; may_have_room(baker, first_try); first_try = false) {
         baker->bytes_at_shortage = baker->store.memory.bytes;
@@ -288,7 +302,7 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
         !bit_queue_reserve(&baker->logs.queue, history->entries.count))
         return error_memory(error);
     sb_result result = bake(baker, deadline, error);
-    result = error_first(result, finish_batch(baker, result == SB_OK ? error : NULL));
+    result = error_first(result, finish_batch(baker, !isinf(seconds), result == SB_OK ? error : NULL));
     if (result != SB_OK) {
         interrupt(baker);
         return result;

@@ -56,6 +56,7 @@ bool atlas_add_square(atlas *atlas, int size, atlas_square *square) {
     write_quad(&atlas->clears.items[atlas->clears.count], corner_of(*square),
                glms_vec2_adds(corner_of(*square), (float)size), (atlas_vertex){0});
     atlas->clears.count += 6;
+    atlas->work += (uint64_t)size * (uint64_t)size / 2;
     return true;
 }
 
@@ -79,6 +80,13 @@ static atlas_vertex place_polygon(atlas_square square, const polygon_corner *cor
     return plane;
 }
 
+static uint64_t polygon_work(const vec2s *at, int count) {
+    float twice = 0;
+    for (int i = 2; i < count; i++)
+        twice += glms_vec2_cross(glms_vec2_sub(at[i - 1], at[0]), glms_vec2_sub(at[i], at[0]));
+    return (uint64_t)(fabsf(twice) / 2) + (uint64_t)count * ATLAS_WORK_A_TRIANGLE;
+}
+
 // The corner of a polygon at each vertex of its fan. The first goes last in each triangle, where GL takes flat values.
 static inline int fan_corner(int vertex) {
     return vertex % 3 == 2 ? 0 : vertex / 3 + 1 + vertex % 3;
@@ -89,6 +97,7 @@ bool atlas_add_polygon(atlas *atlas, atlas_square square, const polygon_corner *
         return false;
     vec2s at[POLYGON_MOST_CORNERS] = {0}, anchor = {0};
     atlas_vertex vertex = place_polygon(square, corners, count, slope, at, &anchor);
+    atlas->work += polygon_work(at, count);
     for (int i = 0; i < 3 * (count - 2); i++) {
         vertex.at = at[fan_corner(i)];
         atlas->polygons.items[atlas->polygons.count++] = vertex;
@@ -126,6 +135,7 @@ bool atlas_add_cutout(atlas *atlas, atlas_square square, const polygon_corner *c
                             .along_y = weigh(points, values, v3(0, 1, 0), pixel)};
     vec3s at_anchor = weigh(points, values, v3(anchor.x, anchor.y, 1), 1);
     vertex.common.u = at_anchor.x, vertex.v = at_anchor.y, vertex.alpha = at_anchor.z;
+    atlas->work += 3 * polygon_work(at, count);
     for (int i = 0; i < 3 * (count - 2); i++) {
         vertex.common.at = at[fan_corner(i)];
         draw->vertices.items[draw->vertices.count++] = vertex;
@@ -236,6 +246,7 @@ static sb_result draw_triangles(atlas *atlas, const gpu *gl, sb_error *error) {
 
 static void forget_drawing(atlas *atlas) {
     atlas->clears.count = atlas->polygons.count = atlas->discs.count = atlas->triangles.count = 0;
+    atlas->work = 0;
     while (atlas->cutouts.count > 0)
         memory_free(atlas->cutouts.items[--atlas->cutouts.count].vertices.items);
 }
@@ -256,7 +267,7 @@ static sb_result draw_all(atlas *atlas, const gpu *gl, sb_error *error) {
 sb_result atlas_draw(atlas *atlas, const gpu *gl, sb_error *error) {
     if (!atlas->placeholder && !(atlas->placeholder = gpu_texture(gl, GL_R32F, 2, 2, 1)))
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for the depth maps");
-    if (atlas->clears.count > 0)
+    if (atlas->work > 0)
         TRY(draw_all(atlas, gl, error));
     forget_drawing(atlas);
     gl->BindTextureUnit(ATLAS_UNIT, atlas->texture ? atlas->texture : atlas->placeholder);

@@ -50,12 +50,16 @@ typedef enum atlas_program {
     ATLAS_PROGRAMS
 } atlas_program;
 
+// Drawing is estimated in pixels. These take about as long as a cell of the UV pass, and a triangle's set-up.
+enum { ATLAS_WORK_A_CELL = 2000, ATLAS_WORK_A_TRIANGLE = 60 };
+
 // A zeroed one is empty; its GL objects are made by the first draw.
 typedef struct atlas {
     GLuint texture, placeholder, framebuffer, vertex_array, buffer, programs[ATLAS_PROGRAMS];
     ARRAY(atlas_vertex) clears, polygons, discs;
     ARRAY(cutout_draw) cutouts;
     ARRAY(atlas_triangle) triangles;
+    uint64_t work; // that waits to be drawn
     int x, y, bottom; // squares fill shelves: where the next goes, and where its shelf ends
 } atlas;
 

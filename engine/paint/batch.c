@@ -22,6 +22,10 @@ void batch_free(batch *batch) {
     memory_free(batch->lists.marks.items);
 }
 
+bool batch_is_empty(const batch *batch) {
+    return batch->lists.rays.count == 0 && batch->atlas.work == 0;
+}
+
 bool batch_is_full(const batch *batch) {
     return batch->lists.rays.count >= MOST_RAYS || batch->lists.cells >= MOST_CELLS;
 }
@@ -54,7 +58,7 @@ static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     gl->BindTextureUnit(RAY_UNIT, batch->ray_heap.texture);
     gl->BindTextureUnit(CELL_UNIT, meshes->cells.texture);
     TRY(atlas_draw(&batch->atlas, gl, error));
-    return uv_pass_run(&batch->uv_pass, gl, &batch->lists, &batch->pictures, error);
+    return batch->lists.marks.count == 0 ? SB_OK : uv_pass_run(&batch->uv_pass, gl, &batch->lists, &batch->pictures, error);
 }
 
 void batch_drop(batch *batch) {
@@ -67,7 +71,7 @@ void batch_drop(batch *batch) {
 }
 
 sb_result batch_flush(batch *batch, const gpu_meshes *meshes, sb_error *error) {
-    if (batch->lists.rays.count == 0)
+    if (batch_is_empty(batch))
         return SB_OK;
     // The mipmaps may have been built since the failure, without this paint.
     for (size_t i = 0; batch->failed && i < batch->lists.pages.count; i++)

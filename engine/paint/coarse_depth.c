@@ -139,11 +139,19 @@ bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull) {
         const cull_item *item = &cull->items.items[i];
         if (item->active && item->receives)
             farthest_w = glm_min(farthest_w, item->least_w);
+    }
+    for (uint32_t i = 0; i < cull->items.count; i++) {
+        const cull_item *item = &cull->items.items[i];
         if (!item->is_polygon || !item->blocks)
             continue;
         const triangle_info *info = cull_triangle_info(&cull->targets.items[item->target], item->place);
         coarse_occluder occluder = {(uint64_t)item->target << 32 | info->planar_group, i};
-        if (!(info->flags & TRIANGLE_CUTOUT) && !array_push(&depth->occluders, occluder))
+        if (info->flags & TRIANGLE_CUTOUT)
+            continue;
+        bool alone = info->group_edges == 7; // such as a leaf, which is spared the sort
+        if (alone && is_worth_drawing(cull, &occluder, 1, farthest_w))
+            draw_group(depth, cull, &occluder, 1);
+        if (!alone && !array_push(&depth->occluders, occluder))
             return false;
     }
     coarse_occluder *occluders = depth->occluders.items;

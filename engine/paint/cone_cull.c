@@ -4,26 +4,23 @@
 
 #include <stdlib.h>
 
+enum { LEAVES_A_STEP = 128 };
+
 typedef struct object_search {
     pyramid pyramid; // first, so that this is a query for pyramid_touches
     cone_cull *cull;
     const scene *scene;
     const poses *poses;
-    const cull_query *query;
     bool failed;
 } object_search;
 
 static void add_target(void *user, uint32_t index) {
     object_search *search = user;
     const object_pose *posed = &search->poses->objects.items[index];
-    if (index == search->query->ignored || !(posed->flags & (OBJECT_BLOCKS | OBJECT_TAKES_PAINT)))
+    if (index == search->cull->query.ignored || !(posed->flags & (OBJECT_BLOCKS | OBJECT_TAKES_PAINT)))
         return;
-    object *object = search->scene->objects.items[index];
-    cull_target found = {.object = object,
-                         .pose = *posed,
-                         .clusters = bend_clusters(object, posed->bend),
-                         .cone = ray_cone_local(&search->query->cone, &posed->pose)};
-    search->failed |= !found.clusters || !array_push(&search->cull->targets, found);
+    cull_target found = {.object = search->scene->objects.items[index], .pose = *posed};
+    search->failed |= !array_push(&search->cull->targets, found);
 }
 
 static int compare_targets(const void *a, const void *b) {
@@ -100,31 +97,24 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
     cull->items.items[cull->items.count++] = made;
 }
 
-// One cone, as one object's tests need it.
-typedef struct cone_tests {
-    pyramid pyramid;
-    sphere_query spheres;
-    float corner_slack; // what rounding may move a corner by, against the pyramid's planes
-    bool any_side;
-} cone_tests;
-
 // There is room for an item and a polygon for each triangle, and for one more item.
-static void add_cluster(cone_cull *cull, const cull_target *target, const cone_tests *tests, const bvh_node *leaf) {
+static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_node *leaf) {
+    const target_search *search = &cull->search;
     uint32_t node = (uint32_t)(leaf - target->clusters->tree.nodes);
     const cluster_info *info = &target->object->shape->topology.clusters[node];
     sphere_results found;
     clusters_refresh(target->clusters, leaf);
-    sphere_cull(&tests->spheres, target->clusters, leaf, info->large, &found);
+    sphere_cull(&search->spheres, target->clusters, leaf, info->large, &found);
     for (uint32_t left = found.polygons; left; left &= left - 1) {
         uint32_t place = leaf->first + (uint32_t)__builtin_ctz(left);
         const uint32_t *v = target->clusters->triangles[target->clusters->tree.items[place]];
         const vec3s *p = target->clusters->positions;
-        if (!pyramid_misses(&tests->pyramid, p[v[0]], p[v[1]], p[v[2]], tests->corner_slack))
-            add_polygon(cull, target, place, tests->any_side);
+        if (!pyramid_misses(&search->pyramid, p[v[0]], p[v[1]], p[v[2]], search->corner_slack))
+            add_polygon(cull, target, place, cull->query.any_side);
     }
     if (!found.small)
         return;
-    uint32_t receivers = found.in_cone & (tests->any_side ? UINT32_MAX : found.front | info->double_sided);
+    uint32_t receivers = found.in_cone & (cull->query.any_side ? UINT32_MAX : found.front | info->double_sided);
     receivers = target->pose.flags & OBJECT_TAKES_PAINT ? receivers : 0;
     cull_item *made = &cull->items.items[cull->items.count++];
     *made = (cull_item){.target = (uint32_t)(target - cull->targets.items),
@@ -145,37 +135,62 @@ static void add_cluster(cone_cull *cull, const cull_target *target, const cone_t
     }
 }
 
-static bool add_items(cone_cull *cull, cull_target *target, const cull_query *query) {
+static bool start_target(cone_cull *cull, cull_target *target) {
+    if (!(target->clusters = bend_clusters(target->object, target->pose.bend)))
+        return false;
+    target->cone = ray_cone_local(&cull->query.cone, &target->pose.pose);
     box bounds = clusters_bounds(target->clusters);
-    vec3s extent = glms_vec3_maxv(glms_vec3_abs(bounds.low), glms_vec3_abs(bounds.high));
+    float extent = glms_vec3_max(glms_vec3_maxv(glms_vec3_abs(bounds.low), glms_vec3_abs(bounds.high)));
     target->slack = 4 * FLT_EPSILON *
-                    (glms_vec3_norm(target->cone.origin) + glms_vec3_norm(query->cone.origin) +
-                     glm_min(glms_vec3_max(extent), target->cone.range));
+                    (glms_vec3_norm(target->cone.origin) + glms_vec3_norm(cull->query.cone.origin) +
+                     glm_min(extent, target->cone.range));
     target->first_item = (uint32_t)cull->items.count;
-    const cone_tests tests = {pyramid_around(&target->cone), sphere_query_make(&target->cone, target->slack),
-                              8 * (target->slack + FLT_EPSILON * glms_vec3_max(extent)), query->any_side};
-    bvh_walk walk;
-    bvh_start(&walk, &target->clusters->tree, pyramid_touches, &tests.pyramid);
-    for (const bvh_node *leaf; (leaf = bvh_next(&walk, pyramid_touches, &tests.pyramid));) {
-        if (!array_reserve(&cull->items, leaf->count + 1) ||
-            !array_reserve(&cull->corners, (size_t)leaf->count * POLYGON_MOST_CORNERS))
-            return false;
-        add_cluster(cull, target, &tests, leaf);
-    }
-    target->item_count = (uint32_t)cull->items.count - target->first_item;
+    target_search *search = &cull->search;
+    search->pyramid = pyramid_around(&target->cone);
+    search->spheres = sphere_query_make(&target->cone, target->slack);
+    search->corner_slack = 8 * (target->slack + FLT_EPSILON * extent);
+    bvh_start(&search->walk, &target->clusters->tree, pyramid_touches, &search->pyramid);
     return true;
 }
 
-bool cone_cull_run(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query) {
-    cull->targets.count = cull->items.count = cull->corners.count = 0;
+bool cone_cull_begin(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query) {
+    cull->targets.count = cull->items.count = cull->corners.count = cull->searched = 0;
     cull->touches_nozzle = false;
-    object_search search = {pyramid_around(&query->cone), cull, scene, poses, query, false};
+    cull->query = *query;
+    object_search search = {pyramid_around(&query->cone), cull, scene, poses, false};
     dynamic_bvh_search(&poses->bvh, pyramid_touches, add_target, &search);
     if (cull->targets.count > 1)
         qsort(cull->targets.items, cull->targets.count, sizeof(cull_target), compare_targets);
-    for (size_t i = 0; i < cull->targets.count && !search.failed; i++)
-        search.failed = !add_items(cull, &cull->targets.items[i], query);
     return !search.failed;
+}
+
+// Bending a mesh may take long, so a step starts only one that bends.
+bool cone_cull_step(cone_cull *cull) {
+    for (int leaves = 0; leaves < LEAVES_A_STEP && !cone_cull_is_done(cull); leaves++) {
+        cull_target *target = &cull->targets.items[cull->searched];
+        if (!target->clusters && target->pose.bend && leaves > 0)
+            break;
+        if (!target->clusters && !start_target(cull, target))
+            return false;
+        const bvh_node *leaf = bvh_next(&cull->search.walk, pyramid_touches, &cull->search.pyramid);
+        if (!leaf) {
+            target->item_count = (uint32_t)cull->items.count - target->first_item;
+            cull->searched++;
+            continue;
+        }
+        if (!array_reserve(&cull->items, leaf->count + 1) ||
+            !array_reserve(&cull->corners, (size_t)leaf->count * POLYGON_MOST_CORNERS))
+            return false;
+        add_cluster(cull, target, leaf);
+    }
+    return true;
+}
+
+bool cone_cull_restore_bends(const cone_cull *cull) {
+    for (size_t i = 0; i < cull->targets.count && cull->targets.items[i].clusters; i++)
+        if (!bend_clusters(cull->targets.items[i].object, cull->targets.items[i].pose.bend))
+            return false;
+    return true;
 }
 
 void cone_cull_free(cone_cull *cull) {

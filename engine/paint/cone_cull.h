@@ -42,19 +42,11 @@ typedef struct cull_item {
 typedef struct cull_target {
     const object *object;
     object_pose pose;
-    const clusters *clusters; // in that pose; they last until the object is next bent
+    const clusters *clusters; // in that pose, or NULL until the search comes to it
     cone cone;                // in the object's space
     float slack;              // metres: what rounding may have moved a point by
     uint32_t first_item, item_count;
 } cull_target;
-
-// It keeps its memory from one cone to the next. A zeroed one is empty.
-typedef struct cone_cull {
-    ARRAY(cull_target) targets; // in the scene's order
-    ARRAY(cull_item) items;
-    ARRAY(polygon_corner) corners;
-    bool touches_nozzle; // a triangle does, and was left out, so no surface is known to be closed
-} cone_cull;
 
 typedef struct cull_query {
     cone cone;
@@ -62,8 +54,36 @@ typedef struct cull_query {
     bool any_side;    // triangles take paint whichever way they face
 } cull_query;
 
-// False when out of memory.
-bool cone_cull_run(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query);
+// The search of one target's tree.
+typedef struct target_search {
+    pyramid pyramid;
+    sphere_query spheres;
+    float corner_slack; // what rounding may move a corner by, against the pyramid's planes
+    bvh_walk walk;
+} target_search;
+
+// It keeps its memory from one cone to the next. A zeroed one is empty.
+typedef struct cone_cull {
+    ARRAY(cull_target) targets; // in the scene's order
+    ARRAY(cull_item) items;
+    ARRAY(polygon_corner) corners;
+    bool touches_nozzle; // a triangle does, and was left out, so no surface is known to be closed
+    cull_query query;
+    size_t searched; // how many targets have all their items
+    target_search search;
+} cone_cull;
+
+// These are false when out of memory. The first finds the targets, and each step then adds a few thousand triangles at
+// most.
+bool cone_cull_begin(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query);
+bool cone_cull_step(cone_cull *cull);
+// Call it before going on with a cull if a ray cast or a drawing may have asked for an object in another bend.
+bool cone_cull_restore_bends(const cone_cull *cull);
+
+static inline bool cone_cull_is_done(const cone_cull *cull) {
+    return cull->searched == cull->targets.count;
+}
+
 void cone_cull_free(cone_cull *cull);
 
 static inline const triangle_info *cull_triangle_info(const cull_target *target, uint32_t place) {

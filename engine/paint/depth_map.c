@@ -3,6 +3,8 @@
 // A triangle whose bounding sphere has a larger radius than this, in pixels, is drawn as a polygon.
 #define LARGEST_SMALL 7.0f
 
+enum { WORK_A_STEP = 50 * ATLAS_WORK_A_CELL };
+
 static sb_result add_cutout(atlas *atlas, atlas_square square, gpu_meshes *meshes, const cull_target *target,
                             uint32_t place, const polygon_corner *corners, int count, sb_error *error) {
     const mesh *mesh = &target->object->shape->surface.mesh;
@@ -50,6 +52,7 @@ static sb_result add_cluster(atlas *atlas, atlas_square square, const cone_cull 
     clusters_refresh(target->clusters, &target->clusters->tree.nodes[item->place]);
     if (!array_reserve(&atlas->triangles, CLUSTER_SIZE))
         return error_memory(error);
+    atlas->work += ATLAS_WORK_A_TRIANGLE * (uint64_t)__builtin_popcount(item->members);
     for (uint32_t left = item->members; left; left &= left - 1) {
         uint32_t place = cull_cluster_start(target, item) + (uint32_t)__builtin_ctz(left);
         if (sphere_size(target, place) > largest ||
@@ -62,18 +65,22 @@ static sb_result add_cluster(atlas *atlas, atlas_square square, const cone_cull 
     return SB_OK;
 }
 
-sb_result depth_map_add(atlas *atlas, atlas_square square, const cone_cull *cull, gpu_meshes *meshes,
-                        target_uploader *upload, void *user, sb_error *error) {
-    for (const cull_item *item = cull->items.items; item < cull->items.items + cull->items.count; item++) {
+sb_result depth_map_step(atlas *atlas, atlas_square square, const cone_cull *cull, size_t *next_item,
+                         gpu_meshes *meshes, target_batcher *batch_target, void *user, sb_error *error) {
+    for (uint64_t enough = atlas->work + WORK_A_STEP; *next_item < cull->items.count && atlas->work < enough; ++*next_item) {
+        const cull_item *item = &cull->items.items[*next_item];
+        const cull_target *target = &cull->targets.items[item->target];
         if (!item->active || !item->blocks)
             continue;
         if (!item->is_polygon) {
+            if (!gpu_meshes_find(meshes, target->object->shape))
+                return gpu_meshes_upload(meshes, target->object->shape, error);
             atlas_triangle first;
-            TRY(upload(user, item->target, &first, error));
+            TRY(batch_target(user, item->target, &first, error));
             TRY(add_cluster(atlas, square, cull, meshes, item, first, error));
         } else if (item->facing != (FACING_FRONT | FACING_BACK)) {
-            TRY(add_polygon(atlas, square, meshes, &cull->targets.items[item->target], item->place,
-                            &cull->corners.items[item->first], (int)item->count, item->slope, error));
+            TRY(add_polygon(atlas, square, meshes, target, item->place, &cull->corners.items[item->first],
+                            (int)item->count, item->slope, error));
         }
     }
     return SB_OK;

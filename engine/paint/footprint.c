@@ -8,7 +8,7 @@
 // From a cell's middle to its outermost texels' centres.
 #define HALF_CELL ((TEXEL_CELL - 1) / 2.0f)
 
-enum { ACROSS = TEXEL_TILE / TEXEL_CELL, CELLS = ACROSS * ACROSS };
+enum { ACROSS = TEXEL_TILE / TEXEL_CELL, CELLS = ACROSS * ACROSS, WORK_A_STEP = 1024 };
 
 // The cells that are being found on one canvas.
 typedef struct finder {
@@ -18,6 +18,7 @@ typedef struct finder {
     const cull_target *target;
     int pages_x;
     const splat *splat;
+    int work; // items and pages so far
     bool failed;
 } finder;
 
@@ -194,7 +195,7 @@ static void add_polygon(finder *finder, const cull_item *item) {
     cell_rect rect = clipped_cells(surface, test.corners, &finder->cull->corners.items[item->first], item->count);
     bool tested = prepare_test(&test, target, item->place);
     for (int y = rect.top / ACROSS; y <= rect.bottom / ACROSS; y++)
-        for (int x = rect.left / ACROSS; x <= rect.right / ACROSS; x++) {
+        for (int x = rect.left / ACROSS; x <= rect.right / ACROSS; x++, finder->work++) {
             unsigned passed = cells_within(rect, x, y);
             page_cells cells;
             if (tested)
@@ -218,36 +219,39 @@ static bool cover_pages(footprint *footprint, size_t pages) {
     return footprint->pages > 0;
 }
 
-static void add_target(finder *finder) {
-    footprint *footprint = finder->footprint;
-    const cone_cull *cull = finder->cull;
-    const cull_target *target = finder->target;
+static void start_target(finder *finder, const cull_target *target) {
     const surface *surface = &target->object->shape->surface;
+    finder->target = target;
     finder->pages_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE;
-    finder->failed =
-        !cover_pages(footprint, (size_t)finder->pages_x * (size_t)((surface->height + TEXEL_TILE - 1) / TEXEL_TILE));
-    size_t first = footprint->marks.count;
-    for (uint32_t i = target->first_item; i < target->first_item + target->item_count && !finder->failed; i++) {
-        const cull_item *item = &cull->items.items[i];
-        if (!item->active || !item->receives)
-            continue;
-        if (item->is_polygon)
-            add_polygon(finder, item);
-        else
-            add_small_triangles(finder, item);
-    }
-    merge_small_cells(finder);
-    for (size_t i = first; i < footprint->marks.count; i++)
-        footprint->mark_numbers[footprint->marks.items[i].page] = 0;
+    finder->failed = !cover_pages(finder->footprint,
+                                  (size_t)finder->pages_x * (size_t)((surface->height + TEXEL_TILE - 1) / TEXEL_TILE));
 }
 
-bool footprint_find(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, const splat *splat) {
+static void finish_marks(footprint *footprint) {
+    while (footprint->finished_marks < footprint->marks.count)
+        footprint->mark_numbers[footprint->marks.items[footprint->finished_marks++].page] = 0;
+}
+
+// The last cone may have been left unfinished.
+void footprint_begin(footprint *footprint) {
+    while (footprint->small_pages.count > 0)
+        footprint->small_cells[footprint->small_pages.items[--footprint->small_pages.count]] = 0;
+    finish_marks(footprint);
+    footprint->marks.count = footprint->finished_marks = footprint->next_item = 0;
+}
+
+bool footprint_step(footprint *footprint, const cone_cull *cull, const coarse_depth *coarse, const splat *splat) {
     finder finder = {.footprint = footprint, .cull = cull, .coarse = coarse, .splat = splat};
-    footprint->marks.count = 0;
-    for (size_t i = 0; i < cull->targets.count && !finder.failed; i++) {
-        finder.target = &cull->targets.items[i];
-        if (finder.target->item_count > 0)
-            add_target(&finder);
+    for (; finder.work < WORK_A_STEP && !finder.failed && !footprint_is_done(footprint, cull); finder.work++) {
+        const cull_item *item = &cull->items.items[footprint->next_item++];
+        if (finder.target != &cull->targets.items[item->target])
+            start_target(&finder, &cull->targets.items[item->target]);
+        if (item->active && item->receives && !finder.failed)
+            (item->is_polygon ? add_polygon : add_small_triangles)(&finder, item);
+        if (footprint->next_item == finder.target->first_item + finder.target->item_count) {
+            merge_small_cells(&finder);
+            finish_marks(footprint);
+        }
     }
     return !finder.failed;
 }

@@ -6,7 +6,8 @@
 #include "scene/shape.h"
 #include "shaders/paint/constants.glsl"
 
-enum { CHUNK = 512 }; // records that are uploaded at a time
+// Records are sent CHUNK at a time, and one step of an upload sends at most STEP.
+enum { CHUNK = 512, STEP = 16 * CHUNK };
 
 typedef struct triangle_record {
     uint32_t corners[3], sides;
@@ -37,24 +38,26 @@ static inline uint32_t pack_normal(vec3s n) {
     return (uint32_t)((int)(u + 2047.5f) | (int)(v + 2047.5f) << 12);
 }
 
-static void write_vertices(gpu_meshes *meshes, const shape *shape, const clusters *posed, heap_block block) {
+static void write_vertices(gpu_meshes *meshes, const shape *shape, const clusters *posed, uint32_t address,
+                           uint32_t first, uint32_t end) {
     vertex_record records[4 * CHUNK];
-    for (uint32_t first = 0, count; first < block.size; first += count) {
-        count = block.size - first < 4 * CHUNK ? block.size - first : 4 * CHUNK;
+    for (uint32_t count; first < end; first += count) {
+        count = end - first < 4 * CHUNK ? end - first : 4 * CHUNK;
         for (uint32_t i = 0, v = first; i < count; i++, v++)
             records[i] = (vertex_record){posed->positions[v], pack_normal(posed->normals[v]) |
                                                                   (uint32_t)shape->topology.deviations[v] << 24};
-        texture_heap_write(&meshes->vertices, meshes->gl, (heap_block){block.address + first, count}, records);
+        texture_heap_write(&meshes->vertices, meshes->gl, (heap_block){address + first, count}, records);
     }
 }
 
-static void write_part(gpu_meshes *meshes, const shape *shape, const mesh_part *part, uint32_t address) {
+static void write_triangles(gpu_meshes *meshes, const shape *shape, uint32_t address, uint32_t first, uint32_t end) {
+    const mesh *mesh = &shape->surface.mesh;
     triangle_record records[CHUNK];
-    uint32_t sides = shape->part_flags[part - shape->surface.mesh.parts] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
-    for (uint32_t first = part->first, end = part->first + part->count, count; first < end; first += count) {
+    for (uint32_t count; first < end; first += count) {
         count = end - first < CHUNK ? end - first : CHUNK;
         for (uint32_t i = 0; i < count; i++) {
-            const uint32_t *v = shape->surface.mesh.triangles[first + i];
+            const uint32_t *v = mesh->triangles[first + i];
+            uint32_t sides = shape->part_flags[mesh_part_of(mesh, first + i)] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
             vec2s c[3];
             texel_map_corners(&shape->surface, first + i, c);
             records[i] = (triangle_record){
@@ -65,27 +68,37 @@ static void write_part(gpu_meshes *meshes, const shape *shape, const mesh_part *
     }
 }
 
-sb_result gpu_meshes_need(gpu_meshes *meshes, const shape *shape, gpu_mesh **found, sb_error *error) {
+static sb_result allocate(gpu_meshes *meshes, const shape *shape, sb_error *error) {
     while (meshes->shapes.count <= shape->index)
         if (!array_push(&meshes->shapes, NULL))
             return error_memory(error);
-    if ((*found = meshes->shapes.items[shape->index]))
+    if (meshes->shapes.items[shape->index])
         return SB_OK;
     gpu_mesh *made = meshes->shapes.items[shape->index] = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
-    if (!texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
-                               &made->triangles) ||
-        !texture_heap_allocate(&meshes->vertices, meshes->gl, mesh->vertex_count, &made->vertices) ||
-        !texture_heap_reserve(&meshes->cells, meshes->gl, 1)) {
-        gpu_meshes_drop_shape(meshes, shape->index);
-        return out_of_memory(shape, error);
-    }
-    for (uint32_t part = 0; part < mesh->part_count; part++)
-        write_part(meshes, shape, &mesh->parts[part], made->triangles.address);
-    write_vertices(meshes, shape, &shape->clusters, made->vertices);
-    *found = made;
+    if (texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
+                              &made->triangles) &&
+        texture_heap_allocate(&meshes->vertices, meshes->gl, mesh->vertex_count, &made->vertices) &&
+        texture_heap_reserve(&meshes->cells, meshes->gl, 1))
+        return SB_OK;
+    gpu_meshes_drop_shape(meshes, shape->index);
+    return out_of_memory(shape, error);
+}
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *error) {
+    TRY(allocate(meshes, shape, error));
+    gpu_mesh *made = meshes->shapes.items[shape->index];
+    const mesh *mesh = &shape->surface.mesh;
+    uint32_t first = made->uploaded, end = made->uploaded += STEP;
+    write_triangles(meshes, shape, made->triangles.address, first, least(end, mesh->triangle_count));
+    write_vertices(meshes, shape, &shape->clusters, made->vertices.address, first, least(end, mesh->vertex_count));
+    made->complete = end >= mesh->triangle_count && end >= mesh->vertex_count;
     return SB_OK;
 }
 
@@ -107,7 +120,7 @@ sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *
         const clusters *posed = bend_clusters(object, bend);
         if (!posed)
             return error_memory(error);
-        write_vertices(meshes, object->shape, posed, bent->block);
+        write_vertices(meshes, object->shape, posed, bent->block.address, 0, bent->block.size);
     }
     bent->bend = bend->serial;
     bent->batch = batch;
@@ -116,8 +129,8 @@ sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *
 }
 
 static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles *made, sb_error *error) {
-    const texel_map *map = shape_texel_map(shape);
-    cell_blocks *blocks = map ? memory_alloc(sizeof *blocks) : NULL;
+    const texel_map *map = &shape->texel_map;
+    cell_blocks *blocks = memory_alloc(sizeof *blocks);
     if (!blocks)
         return error_memory(error);
     texel_map_tile(map, (int)made->page % map->tiles_x, (int)made->page / map->tiles_x, blocks->owners);
@@ -137,8 +150,7 @@ static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles
 
 sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t page, const page_triangles **found,
                                sb_error *error) {
-    gpu_mesh *mesh;
-    TRY(gpu_meshes_need(meshes, shape, &mesh, error));
+    gpu_mesh *mesh = gpu_meshes_find(meshes, shape);
     uint64_t hash = hash_mix(0, page);
     hash_search search = hash_table_search(&mesh->numbers, hash);
     for (uint32_t index; hash_table_next(&search, &index);)

@@ -35,6 +35,8 @@ static inline uint16_t page_cells_showing(const page_triangles *page, uint32_t t
 
 typedef struct gpu_mesh {
     heap_block triangles, vertices;
+    uint32_t uploaded; // this many of each, or all that it has
+    bool complete;
     ARRAY(page_triangles) pages;
     hash_table numbers; // of those pages
 } gpu_mesh;
@@ -60,14 +62,20 @@ void gpu_meshes_start(gpu_meshes *meshes, const gpu *gl, const scene *scene);
 // They are empty afterwards, and can be used again.
 void gpu_meshes_free(gpu_meshes *meshes);
 
-// Uploads the shape if that is still to do.
-sb_result gpu_meshes_need(gpu_meshes *meshes, const shape *shape, gpu_mesh **found, sb_error *error);
+// NULL until the shape is uploaded in full.
+static inline gpu_mesh *gpu_meshes_find(const gpu_meshes *meshes, const shape *shape) {
+    gpu_mesh *mesh = shape->index < meshes->shapes.count ? meshes->shapes.items[shape->index] : NULL;
+    return mesh && mesh->complete ? mesh : NULL;
+}
+
+// Uploads the next few thousand of its triangles and vertices.
+sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *error);
 // True if uploading this bend would overwrite vertices that the batch has yet to read.
 bool gpu_meshes_bend_clashes(const gpu_meshes *meshes, uint32_t object, const bend *bend, uint64_t batch);
 // Uploads the object's vertices in this bend, unless they are there.
 sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *bend, uint64_t batch, uint32_t *address,
                           sb_error *error);
-// Works out the page's triangles if that is still to do. The address lasts until the next call.
+// Works out the triangles of a page of an uploaded shape, if that is still to do. The address lasts until the next call.
 sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t page, const page_triangles **found,
                                sb_error *error);
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "paint/batch.h"
 #include "paint/depth_map.h"
-#include "paint/footprint.h"
+#include "paint/page_search.h"
 #include "paint/warm_up.h"
 
 // A splat's square has about this many pixels for each texel that it covers, within these sizes.
@@ -25,13 +25,11 @@ struct painter {
     // The ray in progress.
     paint_task task;
     ray_setting setting;
-    splat splat;
-    cone_cull cull;
-    occlusion_cull occlusion;
-    footprint footprint;
+    page_search search;
     ARRAY(batched_ray) rays; // by target
     size_t next_mark;
-    bool in_atlas; // its squares and pictures are ready
+    bool in_atlas;     // it has its squares and pictures
+    size_t depth_items; // how many of the cull's are in its depth map
     uint32_t pass;
     uint32_t hinted_target; // the last whose canvas was told how many pages to expect
     // The page that was given last.
@@ -55,98 +53,72 @@ void painter_destroy(painter *painter) {
         return;
     batch_free(&painter->batch);
     gpu_meshes_free(&painter->meshes);
-    cone_cull_free(&painter->cull);
-    footprint_free(&painter->footprint);
-    coarse_depth_free(&painter->occlusion.coarse);
+    page_search_free(&painter->search);
     memory_free(painter->rays.items);
     memory_free(painter);
 }
 
 void painter_set_options(painter *painter, occlusion_options options) {
-    painter->occlusion.options = options;
-}
-
-static bool find_cone_pages(painter *painter, const poses *poses) {
-    const ray *ray = &painter->task.ray;
-    cull_query query = {ray_cone(ray), painter->task.object, ray->kind == RAY_BALL};
-    if (!cone_cull_run(&painter->cull, painter->scene, poses, &query))
-        return false;
-    if (ray->kind == RAY_BALL)
-        occlusion_cull_skip(&painter->occlusion);
-    else if (!occlusion_cull_run(&painter->occlusion, &painter->cull))
-        return false;
-    bool splat = ray->kind == RAY_SPLAT && painter->cull.items.count > 0;
-    if (splat)
-        splat_make(&painter->splat, ray->seed);
-    return footprint_find(&painter->footprint, &painter->cull, &painter->occlusion.coarse,
-                          splat ? &painter->splat : NULL);
-}
-
-// What only takes paint off reaches the pages that the canvas has. The others reach all.
-static bool find_object_pages(painter *painter) {
-    const object *object = painter->scene->objects.items[painter->task.object];
-    cull_target target = {
-        .object = object, .clusters = &object->shape->clusters, .cone = {.spread = {{1, 1}}, .range = 1}};
-    occlusion_cull_skip(&painter->occlusion);
-    const canvas *canvas = canvas_store_find(painter->store, object->info.index, painter->task.layer);
-    bool erases = ray_erases(&painter->task.ray);
-    size_t count = (size_t)((object->info.width + PAGE_SIDE - 1) / PAGE_SIDE) *
-                   (size_t)((object->info.height + PAGE_SIDE - 1) / PAGE_SIDE);
-    if (erases)
-        count = canvas ? canvas->pages.count : 0;
-    if (!array_push(&painter->cull.targets, target) || !array_reserve(&painter->footprint.marks, count))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        painter->footprint.marks.items[i] = (page_mark){0, erases ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
-    painter->footprint.marks.count = count;
-    return true;
+    painter->search.occlusion.options = options;
 }
 
 sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error) {
     const ray *ray = &painter->task.ray;
+    page_search *search = &painter->search;
     painter->task = *task;
-    painter->cull.targets.count = painter->footprint.marks.count = painter->rays.count = painter->next_mark = 0;
+    painter->rays.count = painter->next_mark = 0;
     painter->in_atlas = false;
     painter->hinted_target = UINT32_MAX;
-    if (ray->kind == RAY_SPRAY && ray->amount == 0)
+    if (ray->kind == RAY_SPRAY && ray->amount == 0) {
+        page_search_clear(search);
         return SB_OK;
-    if (!(ray_has_cone(ray) ? find_cone_pages(painter, poses) : find_object_pages(painter)) ||
-        !array_reserve(&painter->rays, painter->cull.targets.count)) {
-        painter->footprint.marks.count = 0;
-        return error_memory(error);
     }
-    while (painter->rays.count < painter->cull.targets.count)
+    bool begun = ray_has_cone(ray) ? page_search_begin_cone(search, ray, task->object, painter->scene, poses)
+                                   : page_search_object(search, ray, painter->scene->objects.items[task->object],
+                                                        canvas_store_find(painter->store, task->object, task->layer));
+    if (!begun || !array_reserve(&painter->rays, search->cull.targets.count))
+        return error_memory(error);
+    while (painter->rays.count < search->cull.targets.count)
         painter->rays.items[painter->rays.count++] = (batched_ray){0};
     bool stencilled = task->stencil.picture && ray_has_cone(ray) && ray->kind != RAY_DRIP && ray->kind != RAY_BALL;
-    painter->setting = (ray_setting){.ray = ray,
-                                     .stencil = stencilled ? &painter->task.stencil : NULL,
-                                     .picture = task->picture,
-                                     .farthest = painter->occlusion.farthest};
+    painter->setting =
+        (ray_setting){.ray = ray, .stencil = stencilled ? &painter->task.stencil : NULL, .picture = task->picture};
     return SB_OK;
+}
+
+sb_result painter_resume(painter *painter, sb_error *error) {
+    return cone_cull_restore_bends(&painter->search.cull) ? SB_OK : error_memory(error);
+}
+
+bool painter_is_finished(const painter *painter) {
+    return painter->search.phase == SEARCH_DONE && painter->next_mark == painter->search.footprint.marks.count;
 }
 
 sb_result painter_next_page(painter *painter, page **found, sb_error *error) {
-    for (*found = NULL; !*found && painter->next_mark < painter->footprint.marks.count; painter->next_mark++) {
-        page_mark *mark = &painter->mark;
-        *mark = painter->footprint.marks.items[painter->next_mark];
-        const object *object = painter->cull.targets.items[mark->target].object;
-        if (object->removed)
-            continue;
-        TRY(gpu_meshes_need_page(&painter->meshes, object->shape, mark->page, &painter->triangles, error));
-        if (!(mark->cells &= page_cells_showing(painter->triangles, mark->triangles)))
-            continue;
-        canvas *canvas = canvas_store_need(painter->store, object, painter->task.layer);
-        if (!canvas || !(*found = canvas_need_page(canvas, mark->page)))
-            return error_memory(error);
-    }
-    return SB_OK;
+    page_search *search = &painter->search;
+    *found = NULL;
+    if (search->phase != SEARCH_DONE)
+        return page_search_step(search) ? SB_OK : error_memory(error);
+    page_mark *mark = &painter->mark;
+    *mark = search->footprint.marks.items[painter->next_mark];
+    const object *object = search->cull.targets.items[mark->target].object;
+    if (!object->removed && !gpu_meshes_find(&painter->meshes, object->shape))
+        return gpu_meshes_upload(&painter->meshes, object->shape, error);
+    painter->next_mark++;
+    if (object->removed)
+        return SB_OK;
+    TRY(gpu_meshes_need_page(&painter->meshes, object->shape, mark->page, &painter->triangles, error));
+    if (!(mark->cells &= page_cells_showing(painter->triangles, mark->triangles)))
+        return SB_OK;
+    canvas *canvas = canvas_store_need(painter->store, object, painter->task.layer);
+    return canvas && (*found = canvas_need_page(canvas, mark->page)) ? SB_OK : error_memory(error);
 }
 
 static void expect_pages(painter *painter, canvas *canvas) {
-    const page_mark *marks = painter->footprint.marks.items;
+    const page_mark *marks = painter->search.footprint.marks.items;
     uint32_t bare = 0;
     for (size_t i = painter->next_mark - 1;
-         i < painter->footprint.marks.count && marks[i].target == painter->mark.target; i++) {
+         i < painter->search.footprint.marks.count && marks[i].target == painter->mark.target; i++) {
         const page *page = canvas_find_page(canvas, marks[i].page);
         bare += !page || !page->slot.bank;
     }
@@ -162,14 +134,13 @@ sb_result painter_allocate_page(painter *painter, page *page, sb_error *error) {
     return canvas_allocate(page, ray_has_finish(&painter->task.ray), error);
 }
 
-static sb_result upload_target(void *user, uint32_t index, atlas_triangle *first, sb_error *error) {
+static sb_result batch_target(void *user, uint32_t index, atlas_triangle *first, sb_error *error) {
     painter *painter = user;
     batch *batch = &painter->batch;
     batched_ray *batched = &painter->rays.items[index];
     if (batched->batch != batch->serial) {
-        const cull_target *target = &painter->cull.targets.items[index];
-        gpu_mesh *mesh;
-        TRY(gpu_meshes_need(&painter->meshes, target->object->shape, &mesh, error));
+        const cull_target *target = &painter->search.cull.targets.items[index];
+        const gpu_mesh *mesh = gpu_meshes_find(&painter->meshes, target->object->shape);
         uint32_t vertices = mesh->vertices.address;
         if (target->pose.bend)
             TRY(gpu_meshes_bend(&painter->meshes, target->object, target->pose.bend, batch->serial, &vertices, error));
@@ -189,12 +160,12 @@ static sb_result upload_target(void *user, uint32_t index, atlas_triangle *first
 static bool fits_batch(const painter *painter, int splat_size) {
     const batch *batch = &painter->batch;
     const stencil *stencil = painter->setting.stencil;
-    for (size_t i = 0; i < painter->cull.targets.count; i++) {
-        const cull_target *target = &painter->cull.targets.items[i];
+    for (size_t i = 0; i < painter->search.cull.targets.count; i++) {
+        const cull_target *target = &painter->search.cull.targets.items[i];
         if (gpu_meshes_bend_clashes(&painter->meshes, target->object->info.index, target->pose.bend, batch->serial))
             return false;
     }
-    return atlas_has_room(&batch->atlas, painter->occlusion.depth_size, splat_size) &&
+    return atlas_has_room(&batch->atlas, painter->search.occlusion.depth_size, splat_size) &&
            picture_cache_has_room(&batch->pictures, stencil ? stencil->picture : NULL, PICTURE_MASK, batch->serial) &&
            picture_cache_has_room(&batch->pictures, painter->task.picture, PICTURE_COLORS, batch->serial);
 }
@@ -202,9 +173,9 @@ static bool fits_batch(const painter *painter, int splat_size) {
 static int splat_size_for(const painter *painter) {
     if (painter->task.ray.kind != RAY_SPLAT)
         return 0;
-    if (painter->occlusion.options.depth_size > 0)
+    if (painter->search.occlusion.options.depth_size > 0)
         return MOST_SPLAT;
-    return (int)glm_clamp(occlusion_window_texels(&painter->cull) * SPLAT_PIXELS_A_TEXEL, SPLAT_LEAST_PIXELS,
+    return (int)glm_clamp(occlusion_window_texels(&painter->search.cull) * SPLAT_PIXELS_A_TEXEL, SPLAT_LEAST_PIXELS,
                           MOST_SPLAT);
 }
 
@@ -215,26 +186,38 @@ static sb_result enter_batch(painter *painter, sb_error *error) {
     int splat_size = splat_size_for(painter);
     if (!fits_batch(painter, splat_size))
         TRY(painter_flush(painter, error));
-    if (batch->lists.rays.count == 0)
+    if (batch_is_empty(batch))
         atlas_empty(&batch->atlas);
-    // Since the cull, a ray cast or a drawing may have asked for an object in another bend.
-    for (size_t i = 0; i < painter->cull.targets.count; i++)
-        if (!bend_clusters(painter->cull.targets.items[i].object, painter->cull.targets.items[i].pose.bend))
-            return error_memory(error);
     uint32_t mask, colors;
     TRY(picture_cache_need(&batch->pictures, batch->gl, setting->stencil ? setting->stencil->picture : NULL,
                            PICTURE_MASK, batch->serial, &mask, error));
     TRY(picture_cache_need(&batch->pictures, batch->gl, setting->picture, PICTURE_COLORS, batch->serial, &colors,
                            error));
-    if (!atlas_add_square(&batch->atlas, painter->occlusion.depth_size, &setting->depth_square) ||
+    if (!atlas_add_square(&batch->atlas, painter->search.occlusion.depth_size, &setting->depth_square) ||
         !atlas_add_square(&batch->atlas, splat_size, &setting->splat_square) ||
-        (splat_size > 0 && !atlas_add_splat(&batch->atlas, setting->splat_square, &painter->splat)))
+        (splat_size > 0 && !atlas_add_splat(&batch->atlas, setting->splat_square, &painter->search.splat)))
         return error_memory(error);
     painter->pass = uv_pass_of(gpu_ray_variant_of(setting), mask, colors);
-    if (setting->depth_square.size > 0)
-        TRY(depth_map_add(&batch->atlas, setting->depth_square, &painter->cull, &painter->meshes, upload_target,
-                          painter, error));
+    setting->farthest = painter->search.occlusion.farthest;
+    painter->depth_items = setting->depth_square.size > 0 ? 0 : painter->search.cull.items.count;
     painter->in_atlas = true;
+    return SB_OK;
+}
+
+static bool has_depth_map(const painter *painter) {
+    return painter->in_atlas && painter->depth_items == painter->search.cull.items.count;
+}
+
+sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, sb_error *error) {
+    *ready = has_depth_map(painter) || (!page->slot.bank && ray_erases(&painter->task.ray));
+    if (*ready)
+        return SB_OK;
+    if (!painter->in_atlas)
+        TRY(enter_batch(painter, error));
+    TRY(depth_map_step(&painter->batch.atlas, painter->setting.depth_square, &painter->search.cull, &painter->depth_items,
+                       &painter->meshes, batch_target, painter, error));
+    *ready = has_depth_map(painter);
+    painter->next_mark -= !*ready;
     return SB_OK;
 }
 
@@ -250,11 +233,9 @@ sb_result painter_paint_page(painter *painter, page *page, sb_error *error) {
         return SB_OK;
     if (batch_is_full(&painter->batch))
         TRY(painter_flush(painter, error));
-    if (!painter->in_atlas)
-        TRY(enter_batch(painter, error));
     keep_pictures(painter);
     atlas_triangle batched;
-    TRY(upload_target(painter, painter->mark.target, &batched, error));
+    TRY(batch_target(painter, painter->mark.target, &batched, error));
     if (!batch_add(&painter->batch, page, painter->triangles, batched.ray, painter->mark.cells))
         return error_memory(error);
     canvas_touch_cells(page, painter->mark.cells);
@@ -271,7 +252,7 @@ bool painter_flush_failed(const painter *painter) {
 }
 
 uint64_t painter_waiting_cells(const painter *painter) {
-    return painter->batch.lists.cells;
+    return painter->batch.lists.cells + painter->batch.atlas.work / ATLAS_WORK_A_CELL;
 }
 
 // A ray in progress loses its squares of the atlas, and makes them again.
@@ -301,5 +282,6 @@ void painter_drop_all(painter *painter) {
     batch_drop(&painter->batch);
     atlas_empty(&painter->batch.atlas);
     gpu_meshes_free(&painter->meshes);
-    painter->cull.targets.count = painter->footprint.marks.count = 0;
+    page_search_clear(&painter->search);
+    painter->next_mark = 0;
 }

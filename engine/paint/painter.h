@@ -1,7 +1,9 @@
 // The painter takes one ray at a time from its cone to the pages that it reaches. Its caller decides, page by page,
-// whether each is to be painted, and may stop between any two. Call it only while the GL state is borrowed.
+// whether each is to be painted. Each call does little work, so the caller may stop inside any ray. Call it only while
+// the GL state is borrowed.
 //
-//     painter_begin, then painter_next_page and painter_paint_page until no page is left; painter_flush at any time.
+// After painter_begin, call painter_next_page until painter_is_finished. To paint a page, call painter_prepare_page,
+// painter_allocate_page and painter_paint_page. Call painter_flush at any time.
 #pragma once
 
 #include "canvas/canvas_store.h"
@@ -23,11 +25,16 @@ painter *painter_create(canvas_store *store, const scene *scene);
 void painter_destroy(painter *painter);
 void painter_set_options(painter *painter, occlusion_options options);
 
-// Finds the pages. The poses, the objects and the pictures must stay as they are until the ray is finished or another
-// begins.
+// The poses, the objects and the pictures must stay as they are until the ray is finished or another begins. After any
+// error but that of painter_allocate_page, the ray must begin again.
 sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error);
-// Gives NULL after the last.
+// Call it before going on with a ray in a later update.
+sb_result painter_resume(painter *painter, sb_error *error);
+bool painter_is_finished(const painter *painter);
+// Gives NULL if the call went on other work.
 sb_result painter_next_page(painter *painter, page **found, sb_error *error);
+// Works on the depth map. If that is not ready yet, the next page will be this one again.
+sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, sb_error *error);
 // Gives that page the texels that the ray needs. If this fails, the ray can still go on to its other pages.
 sb_result painter_allocate_page(painter *painter, page *page, sb_error *error);
 // Adds it to the batch.
@@ -37,7 +44,8 @@ sb_result painter_paint_page(painter *painter, page *page, sb_error *error);
 sb_result painter_flush(painter *painter, sb_error *error);
 // True while the batch waits to be flushed again. No canvas, object or shape that it uses may be dropped until then.
 bool painter_flush_failed(const painter *painter);
-// The cells that wait in the batch, once for each ray. Each takes the GPU about the same time.
+// The cells that wait in the batch, once for each ray, and the depth pass as a number of cells. Each takes the GPU about
+// the same time.
 uint64_t painter_waiting_cells(const painter *painter);
 // GPU memory that tells texels their triangles.
 uint64_t painter_bytes(const painter *painter);

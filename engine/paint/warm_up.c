@@ -12,6 +12,7 @@ static sb_result run_shaders(batch *batch, gpu_meshes *meshes, page *page, sb_er
     const page_triangles *triangles;
     uint32_t slot;
     TRY(canvas_allocate(page, true, error));
+    TRY(gpu_meshes_upload(meshes, page->canvas->object->shape, error));
     TRY(gpu_meshes_need_page(meshes, page->canvas->object->shape, 0, &triangles, error));
     TRY(picture_cache_need(&batch->pictures, batch->gl, NULL, PICTURE_MASK, 0, &slot, error));
     TRY(picture_cache_need(&batch->pictures, batch->gl, NULL, PICTURE_COLORS, 0, &slot, error));
@@ -62,7 +63,7 @@ sb_result warm_up_shaders(batch *batch, page_mipmaps *mipmaps, sb_error *error) 
                    .topology.deviations = (uint8_t[3]){0},
                    .part_flags = (uint8_t[1]){0},
                    .mip_limits = (uint16_t[4]){0}};
-    sb_result result = paint_scrap(batch, mipmaps, &scrap, error);
+    sb_result result = texel_map_build(&scrap.texel_map, &scrap.surface) ? paint_scrap(batch, mipmaps, &scrap, error) : error_memory(error);
     texel_map_free(&scrap.texel_map);
     return result;
 }

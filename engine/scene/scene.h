@@ -49,7 +49,6 @@ typedef struct shape {
     bool idle;    // it is in the scene's list of those that no object may use
     vec3s scale;
     float density; // the factor on the scene's that it was asked for with
-    // These two are made when paint first needs them: see shape.h.
     texel_map texel_map;
     uint16_t *mip_limits;
 } shape;

@@ -76,7 +76,8 @@ static bool index_triangles(shape *shape, const scene_mesh *source, vec3s scale,
     if (built && bends)
         smooth_where_it_bends(shape);
     memory_free(motions);
-    return built;
+    return built && texel_map_build(&shape->texel_map, surface) &&
+           (shape->mip_limits = mip_limits_find(surface, &shape->clusters.tree, &shape->topology));
 }
 
 static void texture_sizes(const void *textures, uint32_t index, vec2s sizes[UNWRAP_MAPS]) {
@@ -199,18 +200,4 @@ void shape_free_all(scene *scene) {
         if (scene->shapes.items[i])
             shape_free(scene, scene->shapes.items[i]);
     scene->shapes.count = scene->free_shapes.count = scene->idle_shapes.count = 0;
-}
-
-// Both are caches, so they may be filled in through a shape that is otherwise constant.
-const texel_map *shape_texel_map(const shape *constant) {
-    shape *shape = (struct shape *)constant;
-    return shape->texel_map.tree.nodes || texel_map_build(&shape->texel_map, &shape->surface) ? &shape->texel_map
-                                                                                              : NULL;
-}
-
-const uint16_t *shape_mip_limits(const shape *constant) {
-    shape *shape = (struct shape *)constant;
-    if (!shape->mip_limits)
-        shape->mip_limits = mip_limits_find(&shape->surface, &shape->clusters.tree, &shape->topology);
-    return shape->mip_limits;
 }

@@ -20,7 +20,3 @@ void shape_count_triangles(scene *scene, shape *shape, bool counted);
 // No object may be using the shapes.
 void shape_free(scene *scene, shape *shape);
 void shape_free_all(scene *scene);
-
-// Each is made on first use, and is NULL when out of memory.
-const texel_map *shape_texel_map(const shape *constant);
-const uint16_t *shape_mip_limits(const shape *constant);

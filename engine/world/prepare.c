@@ -23,9 +23,7 @@ static sb_result prepare(sb_prepared_mesh *made, const scene_rules *rules, const
     TRY(mesh_def_copy(def, &made->mesh.mesh, error));
     TRY(shape_create(&made->mesh, v3_in(scale), density, rules, &no_look, &made->mesh.prepared, error));
     made->data = mesh_def_pack(def, &made->data_size);
-    // The first paint would otherwise have to wait for these two.
-    bool whole = made->data && shape_texel_map(made->mesh.prepared) && shape_mip_limits(made->mesh.prepared);
-    return whole ? SB_OK : error_memory(error);
+    return made->data ? SB_OK : error_memory(error);
 }
 
 sb_result sb_mesh_prepare(const sb_world *world, const sb_mesh_def *given, sb_vec3 scale, float density,

@@ -91,11 +91,13 @@ static sb_result collect(sb_score *score, sb_error *error) {
         page_areas now;
         if (!canvas || canvas->created != asked.canvas)
             continue;
-        if (texels && coverage_count(canvas->object->shape, canvas->pages.items[asked.place]->number,
-                                     texels + i * READBACK_PAGE_VALUES, &score->colors, now.areas))
-            set_page(counted, asked.place, now);
-        else
+        if (!texels) {
             counted->revision = 0, whole = false;
+            continue;
+        }
+        coverage_count(canvas->object->shape, canvas->pages.items[asked.place]->number,
+                       texels + i * READBACK_PAGE_VALUES, &score->colors, now.areas);
+        set_page(counted, asked.place, now);
     }
     if (texels)
         readback_unmap(&score->readback, gl);

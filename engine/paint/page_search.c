@@ -1,0 +1,63 @@
+#include "paint/page_search.h"
+
+#include "base/memory.h"
+
+void page_search_clear(page_search *search) {
+    search->phase = SEARCH_DONE;
+    search->cull.targets.count = 0;
+    occlusion_cull_skip(&search->occlusion);
+    footprint_begin(&search->footprint);
+}
+
+bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, const scene *scene, const poses *poses) {
+    page_search_clear(search);
+    search->ray = ray;
+    search->phase = SEARCH_CONE;
+    cull_query query = {ray_cone(ray), ignored, ray->kind == RAY_BALL};
+    return cone_cull_begin(&search->cull, scene, poses, &query);
+}
+
+bool page_search_step(page_search *search) {
+    const ray *ray = search->ray;
+    cone_cull *cull = &search->cull;
+    splat *splat = ray->kind == RAY_SPLAT ? &search->splat : NULL;
+    bool room = true;
+    if (search->phase == SEARCH_CONE) {
+        room = cone_cull_step(cull);
+        if (cone_cull_is_done(cull))
+            search->phase = cull->items.count > 0 ? SEARCH_OCCLUSION : SEARCH_DONE;
+    } else if (search->phase == SEARCH_OCCLUSION) {
+        room = ray->kind == RAY_BALL || occlusion_cull_run(&search->occlusion, cull);
+        if (splat)
+            splat_make(splat, ray->seed);
+        search->phase = SEARCH_FOOTPRINT;
+    } else {
+        room = footprint_step(&search->footprint, cull, &search->occlusion.coarse, splat);
+        if (footprint_is_done(&search->footprint, cull))
+            search->phase = SEARCH_DONE;
+    }
+    return room;
+}
+
+// What only takes paint off reaches the pages that the canvas has. The others reach all.
+bool page_search_object(page_search *search, const ray *ray, const object *object, const canvas *canvas) {
+    page_search_clear(search);
+    footprint *footprint = &search->footprint;
+    cull_target target = {
+        .object = object, .clusters = &object->shape->clusters, .cone = {.spread = {{1, 1}}, .range = 1}};
+    const texel_map *map = &object->shape->texel_map;
+    bool erases = ray_erases(ray);
+    size_t count = !erases ? (size_t)map->tiles_x * (size_t)map->tiles_y : canvas ? canvas->pages.count : 0;
+    if (!array_push(&search->cull.targets, target) || !array_reserve(&footprint->marks, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        footprint->marks.items[i] = (page_mark){0, erases ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
+    footprint->marks.count = footprint->finished_marks = count;
+    return true;
+}
+
+void page_search_free(page_search *search) {
+    cone_cull_free(&search->cull);
+    footprint_free(&search->footprint);
+    memory_free(search->occlusion.coarse.occluders.items);
+}
