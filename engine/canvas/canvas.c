@@ -154,18 +154,30 @@ static bool move_to(canvas *canvas, bank *to) {
     return true;
 }
 
-// A canvas moves to a bank with room to spare, so that the copying stays in step with its pages.
+// A canvas takes room to spare, so that the copying stays in step with its pages.
+static uint32_t roomy_slots(const canvas *canvas, uint32_t pages) {
+    uint32_t all = (uint32_t)canvas->pages_x * (uint32_t)canvas->pages_y;
+    uint32_t roomy = pages + 3 + (pages < 500 ? pages * 3 / 4 : pages / 4);
+    roomy = roomy < all ? roomy : all;
+    return roomy < BANK_MOST_SLOTS ? roomy : pages > BANK_MOST_SLOTS ? pages : BANK_MOST_SLOTS;
+}
+
 static bank *find_bank_for(canvas *canvas, uint32_t pages) {
     page_pool *pool = &canvas->memory->pool;
     if (canvas->wants_whole)
         return page_pool_add_whole(pool, canvas->object->info.width, canvas->object->info.height);
-    uint32_t all = (uint32_t)canvas->pages_x * (uint32_t)canvas->pages_y;
-    uint32_t roomy = pages + 3 + (pages < 500 ? pages * 3 / 4 : pages / 4);
-    roomy = roomy < all ? roomy : all;
-    roomy = roomy < BANK_MOST_SLOTS ? roomy : BANK_MOST_SLOTS;
-    bank *found =
-        pages <= roomy ? page_pool_find_bank(pool, roomy > MOST_SHARED ? BANK_EXCLUSIVE : BANK_SHARED, roomy) : NULL;
+    uint32_t roomy = roomy_slots(canvas, pages);
+    bank *found = page_pool_find_bank(pool, roomy > MOST_SHARED ? BANK_EXCLUSIVE : BANK_SHARED, roomy);
     return found ? found : page_pool_find_bank(pool, BANK_EXCLUSIVE, pages);
+}
+
+// False when out of memory.
+static bool make_room(canvas *canvas, uint32_t pages) {
+    page_pool *pool = &canvas->memory->pool;
+    canvas->lost_pages = false;
+    if (!canvas->bank || canvas->bank->kind != BANK_EXCLUSIVE || canvas->wants_whole)
+        return move_to(canvas, find_bank_for(canvas, pages));
+    return page_pool_grow(pool, canvas->bank, roomy_slots(canvas, pages)) || page_pool_grow(pool, canvas->bank, pages);
 }
 
 static bool has_room(const canvas *canvas, uint32_t more) {
@@ -183,7 +195,7 @@ static void drop_storage(canvas *canvas) {
 void canvas_expect_pages(canvas *canvas, uint32_t more) {
     if (canvas->bank && !has_room(canvas, more) &&
         is_within_limit(canvas, bytes_with(canvas, canvas->resident + more, canvas->finished)))
-        move_to(canvas, find_bank_for(canvas, canvas->resident + more));
+        make_room(canvas, canvas->resident + more);
 }
 
 static sb_result add_slot(page *page, sb_error *error) {
@@ -193,7 +205,7 @@ static sb_result add_slot(page *page, sb_error *error) {
                          canvas->object->info.name, BANK_MOST_SLOTS);
     if (!canvas->table && !page_table_create(canvas))
         return out_of_gpu_memory(canvas, error);
-    if (!has_room(canvas, 1) && !move_to(canvas, find_bank_for(canvas, canvas->resident + 1))) {
+    if (!has_room(canvas, 1) && !make_room(canvas, canvas->resident + 1)) {
         if (canvas->resident == 0)
             drop_storage(canvas);
         return out_of_gpu_memory(canvas, error);
@@ -238,6 +250,7 @@ void canvas_release(page *page) {
     if (!page->slot.bank)
         return;
     drop_finish(page);
+    canvas->lost_pages = true;
     page_pool_release(&canvas->memory->pool, &page->slot);
     if (--canvas->resident == 0)
         drop_storage(canvas);
@@ -279,8 +292,8 @@ sb_result canvas_make_whole(canvas *canvas, sb_error *error) {
 }
 
 void canvas_shrink(canvas *canvas) {
-    if (canvas->bank && canvas->bank->kind == BANK_EXCLUSIVE && canvas->resident < canvas->bank->capacity / 4 &&
-        canvas->bank->capacity > MOST_SHARED)
+    if (canvas->lost_pages && canvas->bank && canvas->bank->kind == BANK_EXCLUSIVE &&
+        canvas->resident < canvas->bank->capacity / 4 && canvas->bank->capacity > MOST_SHARED)
         move_to(canvas, find_bank_for(canvas, canvas->resident));
 }
 

@@ -1,7 +1,8 @@
 // A canvas is the paint of one object in one layer: a page table over the pool, which holds only the pages that paint
 // has reached. All of a canvas's pages lie in one bank, so that drawing it binds one texture.
 //
-// Pages may move to another bank whenever one is added, so read a page's slot only when it is about to be used.
+// Whenever a page is added, the bank may get new textures and the pages may move, so read either only when it is about
+// to be used.
 #pragma once
 
 #include "base/hash_table.h"
@@ -53,6 +54,7 @@ typedef struct canvas {
     bank *bank;                  // NULL while none has texels
     GLuint table;                // R32UI, as shaders/lib/pages.glsl reads it; 0 likewise
     GLuint live_cells;           // for the mipmaps of a whole bank
+    bool lost_pages;             // since its bank last grew. Until then, free slots may be meant for a ray in progress
     bool wants_whole;            // a host samples it as a plain texture
     bool counted_whole;          // it counts against the limit as if it were one
     uint64_t bytes;              // what it counts now

@@ -61,13 +61,19 @@ static bank *add_bank(page_pool *pool, bank shape) {
     return pool->banks.items[pool->banks.count++] = made;
 }
 
-// No side is a power of two, as llvmpipe would compile each shader again for such a texture.
-static bank shape_for(bank_kind kind, uint32_t slots) {
-    uint32_t columns = slots <= 15 ? 5 : 15;
-    while (columns < 255 && columns * columns < slots)
-        columns = 2 * columns + 1;
-    uint32_t rows = (slots + columns - 1) / columns;
-    rows = rows < 3 ? 3 : rows + ((rows & (rows - 1)) == 0);
+// At least `wanted`, and no power of two, as llvmpipe would compile each shader again for such a texture.
+static uint32_t side_for(uint32_t wanted) {
+    return wanted < 3 ? 3 : wanted + ((wanted & (wanted - 1)) == 0);
+}
+
+// It is about square, and no smaller either way than `smaller`, which may be NULL.
+static bank shape_for(bank_kind kind, uint32_t slots, const bank *smaller) {
+    uint32_t columns = smaller ? (uint32_t)smaller->width / PAGE_SIDE : 5;
+    while (columns * columns < slots)
+        columns = side_for(columns + 1);
+    uint32_t rows = side_for((slots + columns - 1) / columns);
+    if (smaller && rows < (uint32_t)smaller->height / PAGE_SIDE)
+        rows = (uint32_t)smaller->height / PAGE_SIDE;
     return (bank){.kind = kind,
                   .width = (int)columns * PAGE_SIDE,
                   .height = (int)rows * PAGE_SIDE,
@@ -87,7 +93,7 @@ bank *page_pool_find_bank(page_pool *pool, bank_kind kind, uint32_t slots) {
     // The first bank of a kind is no larger than it must be, so that a little paint takes little memory.
     return slots > BANK_MOST_SLOTS
                ? NULL
-               : add_bank(pool, shape_for(kind, first || slots > USUAL_SLOTS ? slots : USUAL_SLOTS));
+               : add_bank(pool, shape_for(kind, first || slots > USUAL_SLOTS ? slots : USUAL_SLOTS, NULL));
 }
 
 bank *page_pool_add_whole(page_pool *pool, int width, int height) {
@@ -99,6 +105,41 @@ bool page_pool_add_finish(const page_pool *pool, bank *bank) {
     if (!bank->textures[CHANNEL_FINISH])
         bank->textures[CHANNEL_FINISH] = clear_texture(pool->gl, bank, CHANNEL_FINISH);
     return bank->textures[CHANNEL_FINISH] != 0;
+}
+
+static void copy_texture(const gpu *gl, GLuint from, GLuint to, int width, int height, int levels) {
+    for (int level = 0; from && level < levels; level++)
+        gl->CopyImageSubData(from, GL_TEXTURE_2D, level, 0, 0, 0, to, GL_TEXTURE_2D, level, 0, 0, 0, width >> level,
+                             height >> level, 1);
+}
+
+bool page_pool_grow(page_pool *pool, bank *grown, uint32_t slots) {
+    bank *larger = slots <= BANK_MOST_SLOTS ? add_bank(pool, shape_for(grown->kind, slots, grown)) : NULL;
+    if (!larger)
+        return false;
+    if (grown->textures[CHANNEL_FINISH] && !page_pool_add_finish(pool, larger)) {
+        page_pool_drop(pool, larger);
+        return false;
+    }
+    for (page_channel channel = 0; channel < CHANNELS; channel++)
+        copy_texture(pool->gl, grown->textures[channel], larger->textures[channel], grown->width, grown->height,
+                     grown->levels);
+    copy_texture(pool->gl, grown->wetness, larger->wetness, wet_side(grown->width), wet_side(grown->height), 1);
+    uint16_t *free_slots = larger->free_slots.items, *next = free_slots;
+    for (size_t i = 0; i < larger->free_slots.count; i++) {
+        texel_rect rect = page_slot_rect((page_slot){larger, free_slots[i]});
+        if (rect.x >= grown->width || rect.y >= grown->height)
+            *next++ = free_slots[i];
+    }
+    for (size_t i = 0; i < grown->free_slots.count; i++)
+        *next++ = grown->free_slots.items[i];
+    larger->free_slots.count = (size_t)(next - free_slots);
+    larger->used = grown->used;
+    bank old = *grown;
+    *grown = *larger;
+    *larger = old;
+    page_pool_drop(pool, larger);
+    return true;
 }
 
 page_slot page_pool_take(bank *bank, int column, int row) {

@@ -1,7 +1,7 @@
 // The pool of pages: the only owner of the textures that hold paint.
 //
-// The pool is made of banks. A bank is a texture that is divided into slots of 64 × 64 texels, and never grows. Adding
-// a bank therefore copies nothing, and an empty one is given back to the driver. A free slot is always clear.
+// The pool is made of banks. A bank is a texture that is divided into slots of 64 × 64 texels. An empty one is
+// given back to the driver. A free slot is always clear.
 #pragma once
 
 #include "base/array.h"
@@ -71,6 +71,9 @@ bank *page_pool_find_bank(page_pool *pool, bank_kind kind, uint32_t slots);
 bank *page_pool_add_whole(page_pool *pool, int width, int height);
 // False when out of memory.
 bool page_pool_add_finish(const page_pool *pool, bank *bank);
+// Gives an exclusive bank larger textures, with this many slots in all. Each slot keeps its number and its texels.
+// False when out of memory.
+bool page_pool_grow(page_pool *pool, bank *grown, uint32_t slots);
 
 // The bank has a free slot. A whole bank gives the one at the page's own column and row.
 page_slot page_pool_take(bank *bank, int column, int row);

@@ -21,8 +21,8 @@ void dynamic_bvh_set(dynamic_bvh *bvh, uint32_t number, box bounds);
 void dynamic_bvh_rebuild(dynamic_bvh *bvh);
 
 // Calls `visit` with each box that passes the test, in no fixed order.
-static inline void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches, void (*visit)(void *query, uint32_t number),
-                        void *query) {
+static inline void dynamic_bvh_search(const dynamic_bvh *bvh, bvh_test *touches,
+                                      void (*visit)(void *query, uint32_t number), void *query) {
     bvh_walk walk;
     bvh_start(&walk, &bvh->tree, touches, query);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, touches, query));)

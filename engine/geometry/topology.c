@@ -198,7 +198,8 @@ static bool find_deviations(const builder *builder, uint8_t *deviations) {
 bool topology_build(topology *topology, const surface *surface, const bvh *tree, const uint8_t *part_flags,
                     const uint64_t *motions) {
     size_t vertices = surface->mesh.vertex_count, triangles = surface->mesh.triangle_count;
-    *topology = (struct topology){memory_alloc(triangles * sizeof(triangle_info)), memory_alloc(tree->node_count * sizeof(cluster_info)), memory_calloc(vertices, 1)};
+    *topology = (struct topology){memory_alloc(triangles * sizeof(triangle_info)),
+                                  memory_alloc(tree->node_count * sizeof(cluster_info)), memory_calloc(vertices, 1)};
     builder builder = {.surface = surface,
                        .vertices = (const uint32_t *)surface->mesh.triangles,
                        .points = memory_calloc(vertices, sizeof(uint32_t)),
@@ -206,9 +207,9 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
                        .groups = memory_calloc(triangles, sizeof(uint32_t)),
                        .flags = memory_calloc(triangles, 1),
                        .on_seam = memory_calloc(vertices, sizeof(bool))};
-    bool built = topology->triangles && topology->clusters && topology->deviations && builder.points && builder.twins && builder.groups &&
-                 builder.flags && builder.on_seam && weld_points(&builder, motions) && find_twins(&builder) &&
-                 find_deviations(&builder, topology->deviations);
+    bool built = topology->triangles && topology->clusters && topology->deviations && builder.points && builder.twins &&
+                 builder.groups && builder.flags && builder.on_seam && weld_points(&builder, motions) &&
+                 find_twins(&builder) && find_deviations(&builder, topology->deviations);
     if (built) {
         flag_triangles(&builder, part_flags);
         join_edges(&builder);

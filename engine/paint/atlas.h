@@ -59,7 +59,7 @@ typedef struct atlas {
     ARRAY(atlas_vertex) clears, polygons, discs;
     ARRAY(cutout_draw) cutouts;
     ARRAY(atlas_triangle) triangles;
-    uint64_t work; // that waits to be drawn
+    uint64_t work;    // that waits to be drawn
     int x, y, bottom; // squares fill shelves: where the next goes, and where its shelf ends
 } atlas;
 

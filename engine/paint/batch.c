@@ -58,7 +58,8 @@ static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     gl->BindTextureUnit(RAY_UNIT, batch->ray_heap.texture);
     gl->BindTextureUnit(CELL_UNIT, meshes->cells.texture);
     TRY(atlas_draw(&batch->atlas, gl, error));
-    return batch->lists.marks.count == 0 ? SB_OK : uv_pass_run(&batch->uv_pass, gl, &batch->lists, &batch->pictures, error);
+    return batch->lists.marks.count == 0 ? SB_OK
+                                         : uv_pass_run(&batch->uv_pass, gl, &batch->lists, &batch->pictures, error);
 }
 
 void batch_drop(batch *batch) {

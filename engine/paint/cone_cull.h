@@ -21,10 +21,11 @@ typedef struct cull_item {
             uint32_t first, count; // a polygon's corners
         };
         struct {
-            uint32_t members, receivers; // a bit for each of a cluster's triangles that is left, and that may take paint
+            uint32_t members,
+                receivers; // a bit for each of a cluster's triangles that is left, and that may take paint
         };
     };
-    uint32_t place;        // a polygon's triangle among the items of its shape's tree, or a cluster's node
+    uint32_t place; // a polygon's triangle among the items of its shape's tree, or a cluster's node
     float least_w, most_w;
     vec2s slope;    // of a polygon's nearness, along u and v
     uint8_t facing; // both bits where a triangle is seen edge-on

@@ -55,19 +55,19 @@ static sb_result add_cluster(atlas *atlas, atlas_square square, const cone_cull 
     atlas->work += ATLAS_WORK_A_TRIANGLE * (uint64_t)__builtin_popcount(item->members);
     for (uint32_t left = item->members; left; left &= left - 1) {
         uint32_t place = cull_cluster_start(target, item) + (uint32_t)__builtin_ctz(left);
-        if (sphere_size(target, place) > largest ||
-            cull_triangle_info(target, place)->flags & TRIANGLE_CUTOUT)
+        if (sphere_size(target, place) > largest || cull_triangle_info(target, place)->flags & TRIANGLE_CUTOUT)
             TRY(clip_and_add(atlas, square, meshes, target, place, error));
         else
-            atlas->triangles.items[atlas->triangles.count++] = (atlas_triangle){
-                first.address + target->clusters->tree.items[place] * TRIANGLE_TEXELS, first.ray};
+            atlas->triangles.items[atlas->triangles.count++] =
+                (atlas_triangle){first.address + target->clusters->tree.items[place] * TRIANGLE_TEXELS, first.ray};
     }
     return SB_OK;
 }
 
 sb_result depth_map_step(atlas *atlas, atlas_square square, const cone_cull *cull, size_t *next_item,
                          gpu_meshes *meshes, target_batcher *batch_target, void *user, sb_error *error) {
-    for (uint64_t enough = atlas->work + WORK_A_STEP; *next_item < cull->items.count && atlas->work < enough; ++*next_item) {
+    for (uint64_t enough = atlas->work + WORK_A_STEP; *next_item < cull->items.count && atlas->work < enough;
+         ++*next_item) {
         const cull_item *item = &cull->items.items[*next_item];
         const cull_target *target = &cull->targets.items[item->target];
         if (!item->active || !item->blocks)

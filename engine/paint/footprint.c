@@ -204,7 +204,8 @@ static void add_polygon(finder *finder, const cull_item *item) {
             if (passed && tested && (test.may_hide || finder->splat))
                 passed = drop_bare(finder, &test, &cells, passed);
             if (passed)
-                add_cells(finder, (uint32_t)(y * finder->pages_x + x), passed, triangle_bit(target->clusters->tree.items[item->place]));
+                add_cells(finder, (uint32_t)(y * finder->pages_x + x), passed,
+                          triangle_bit(target->clusters->tree.items[item->place]));
         }
 }
 

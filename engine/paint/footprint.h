@@ -5,10 +5,10 @@
 #include "paint/splat.h"
 
 typedef struct page_mark {
-    uint32_t target; // in the cull
-    uint32_t page;   // its number in the canvas, row by row
+    uint32_t target;    // in the cull
+    uint32_t page;      // its number in the canvas, row by row
     uint32_t triangles; // the triangle_bit of each that may take paint there
-    uint16_t cells;  // a bit for each, row by row
+    uint16_t cells;     // a bit for each, row by row
 } page_mark;
 
 // A zeroed one is empty.

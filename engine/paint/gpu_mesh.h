@@ -26,7 +26,8 @@ static inline uint32_t triangle_bit(uint32_t triangle) {
 
 // A bit for each cell that may show one of the triangles in that filter.
 static inline uint16_t page_cells_showing(const page_triangles *page, uint32_t triangles) {
-    static const uint32_t bits[PAGE_CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    static const uint32_t bits[PAGE_CELLS] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                              256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     uint32_t cells = 0;
     for (int cell = 0; cell < PAGE_CELLS; cell++)
         cells |= bits[cell] & -(uint32_t)((page->shown[cell] & triangles) != 0);
@@ -75,7 +76,8 @@ bool gpu_meshes_bend_clashes(const gpu_meshes *meshes, uint32_t object, const be
 // Uploads the object's vertices in this bend, unless they are there.
 sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *bend, uint64_t batch, uint32_t *address,
                           sb_error *error);
-// Works out the triangles of a page of an uploaded shape, if that is still to do. The address lasts until the next call.
+// Works out the triangles of a page of an uploaded shape, if that is still to do. The address lasts until the next
+// call.
 sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t page, const page_triangles **found,
                                sb_error *error);
 

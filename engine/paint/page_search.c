@@ -9,7 +9,8 @@ void page_search_clear(page_search *search) {
     footprint_begin(&search->footprint);
 }
 
-bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, const scene *scene, const poses *poses) {
+bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, const scene *scene,
+                            const poses *poses) {
     page_search_clear(search);
     search->ray = ray;
     search->phase = SEARCH_CONE;
@@ -51,7 +52,8 @@ bool page_search_object(page_search *search, const ray *ray, const object *objec
     if (!array_push(&search->cull.targets, target) || !array_reserve(&footprint->marks, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        footprint->marks.items[i] = (page_mark){0, erases ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
+        footprint->marks.items[i] =
+            (page_mark){0, erases ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
     footprint->marks.count = footprint->finished_marks = count;
     return true;
 }

@@ -28,7 +28,7 @@ struct painter {
     page_search search;
     ARRAY(batched_ray) rays; // by target
     size_t next_mark;
-    bool in_atlas;     // it has its squares and pictures
+    bool in_atlas;      // it has its squares and pictures
     size_t depth_items; // how many of the cull's are in its depth map
     uint32_t pass;
     uint32_t hinted_target; // the last whose canvas was told how many pages to expect
@@ -214,8 +214,8 @@ sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, 
         return SB_OK;
     if (!painter->in_atlas)
         TRY(enter_batch(painter, error));
-    TRY(depth_map_step(&painter->batch.atlas, painter->setting.depth_square, &painter->search.cull, &painter->depth_items,
-                       &painter->meshes, batch_target, painter, error));
+    TRY(depth_map_step(&painter->batch.atlas, painter->setting.depth_square, &painter->search.cull,
+                       &painter->depth_items, &painter->meshes, batch_target, painter, error));
     *ready = has_depth_map(painter);
     painter->next_mark -= !*ready;
     return SB_OK;

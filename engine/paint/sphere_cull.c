@@ -78,8 +78,15 @@ void sphere_cull(const sphere_query *query, const clusters *clusters, const bvh_
         nearest = near < nearest ? near : nearest;
         farthest = far > farthest ? far : farthest;
     }
-    *results = (sphere_results){(uint32_t)polygons, (uint32_t)small, (uint32_t)in_cone, (uint32_t)near_probe,
-                                (uint32_t)front,    back != 0,       at_limit != 0,     0, 0};
+    *results = (sphere_results){(uint32_t)polygons,
+                                (uint32_t)small,
+                                (uint32_t)in_cone,
+                                (uint32_t)near_probe,
+                                (uint32_t)front,
+                                back != 0,
+                                at_limit != 0,
+                                0,
+                                0};
     memcpy(&results->nearest, &nearest, sizeof nearest);
     memcpy(&results->farthest, &farthest, sizeof farthest);
 }

@@ -63,7 +63,8 @@ sb_result warm_up_shaders(batch *batch, page_mipmaps *mipmaps, sb_error *error) 
                    .topology.deviations = (uint8_t[3]){0},
                    .part_flags = (uint8_t[1]){0},
                    .mip_limits = (uint16_t[4]){0}};
-    sb_result result = texel_map_build(&scrap.texel_map, &scrap.surface) ? paint_scrap(batch, mipmaps, &scrap, error) : error_memory(error);
+    sb_result result = texel_map_build(&scrap.texel_map, &scrap.surface) ? paint_scrap(batch, mipmaps, &scrap, error)
+                                                                         : error_memory(error);
     texel_map_free(&scrap.texel_map);
     return result;
 }

@@ -204,8 +204,8 @@ static void a_hosts_shader_samples_pages_as_it_would_one_texture(void **state) {
             sb_event ray = props_ray((sb_vec3){x, y, 0.2f + out}, (sb_vec3){x, y, 0}, sb_random_color(i), 7, 1.5f);
             ray.grain = 0.5f, ray.seed = i, ray.finish = i % 2 ? SB_FINISH_CHROME : SB_FINISH_MATTE;
             props_apply(worlds[paged], ray);
+            assert_ok(sb_update(worlds[paged], &error)); // so that the bank grows with paint and mipmaps in it
         }
-        assert_ok(sb_update(worlds[paged], &error));
     }
     GLuint program = host_program(), target, framebuffer, vertices;
     gl->CreateTextures(GL_TEXTURE_2D, 1, &target);

@@ -25,7 +25,7 @@ sb_quat props_turn(float x, float y, float z, float degrees) {
     return (sb_quat){x * s, y * s, z * s, cosf(half)};
 }
 
-enum { MOST_VERTICES = 65 * 65 };
+enum { MOST_VERTICES = 71 * 71 };
 
 typedef struct grid {
     float positions[MOST_VERTICES][3], normals[MOST_VERTICES][3], uvs[MOST_VERTICES][2];
