@@ -93,12 +93,11 @@ stage_sanitize-all() {
 }
 
 # Zink is Mesa's OpenGL on Vulkan, and so a second driver. Debian 12's cannot run without a GPU.
-# With its driver thread on, Zink in Mesa 25.0 lets a texture upload overtake an earlier clear of that texture.
 stage_zink() {
     install_missing mesa-vulkan-drivers
     stage_build
     export LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink SPRAYBAKE_TEST_DRIVER=zink
-    GALLIUM_THREAD=0 run_tests build --label-regex '^gl$'
+    run_tests build --label-regex '^gl$'
     unset LIBGL_ALWAYS_SOFTWARE GALLIUM_DRIVER MESA_LOADER_DRIVER_OVERRIDE SPRAYBAKE_TEST_DRIVER
 }
 

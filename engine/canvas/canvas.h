@@ -101,4 +101,4 @@ sb_result canvas_restore(page *page, const page_snapshot *snapshot, sb_error *er
 void canvas_drop_snapshot(canvas_memory *memory, page_snapshot *snapshot);
 
 // Replaces one channel of a page that has it. `texels` holds PAGE_SIDE rows of PAGE_SIDE.
-void canvas_write(page *page, page_channel channel, const uint16_t *texels);
+sb_result canvas_write(page *page, page_channel channel, const uint16_t *texels, sb_error *error);

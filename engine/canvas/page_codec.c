@@ -60,10 +60,8 @@ sb_result page_codec_unpack(page *page, const uint8_t *bytes, size_t size, sb_er
     TRY(canvas_allocate(page, finish, error));
     for (int c = 0; c < 4; c++)
         join(planes + c * COMPONENT_BYTES, 4, texels + c);
-    canvas_write(page, CHANNEL_PAINT, texels);
+    TRY(canvas_write(page, CHANNEL_PAINT, texels, error));
     for (int c = 0; c < 2 && finish; c++)
         join(planes + (4 + c) * COMPONENT_BYTES, 2, texels + c);
-    if (finish)
-        canvas_write(page, CHANNEL_FINISH, texels);
-    return SB_OK;
+    return finish ? canvas_write(page, CHANNEL_FINISH, texels, error) : SB_OK;
 }

@@ -11,19 +11,16 @@ static int table_side(int pages) {
 
 bool page_table_create(canvas *canvas) {
     const gpu *gl = canvas->memory->pool.gl;
-    size_t count = (size_t)canvas->pages_x * (size_t)canvas->pages_y;
     const uint16_t *limits = canvas->object->shape->mip_limits;
-    uint32_t *entries = memory_alloc(count * sizeof *entries);
-    if (entries)
-        canvas->table = gpu_texture(gl, GL_R32UI, table_side(canvas->pages_x), table_side(canvas->pages_y), 1);
-    if (canvas->table && entries) {
-        for (size_t i = 0; i < count; i++)
-            entries[i] = (uint32_t)limits[i] << LIMITS_SHIFT;
+    int width = table_side(canvas->pages_x), height = table_side(canvas->pages_y);
+    uint32_t *entries = memory_calloc((size_t)width * (size_t)height, sizeof *entries);
+    if (entries && (canvas->table = gpu_texture(gl, GL_R32UI, width, height, 1))) {
+        for (int y = 0; y < canvas->pages_y; y++)
+            for (int x = 0; x < canvas->pages_x; x++)
+                entries[y * width + x] = (uint32_t)*limits++ << LIMITS_SHIFT;
         gl->TextureParameteri(canvas->table, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         gl->TextureParameteri(canvas->table, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        gl->ClearTexImage(canvas->table, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-        gl->TextureSubImage2D(canvas->table, 0, 0, 0, canvas->pages_x, canvas->pages_y, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                              entries);
+        gl->TextureSubImage2D(canvas->table, 0, 0, 0, width, height, GL_RED_INTEGER, GL_UNSIGNED_INT, entries);
     }
     memory_free(entries);
     return canvas->table != 0;
