@@ -31,6 +31,11 @@ ln -s "$tree/bin/spraybake-cli" linked-cli
 expect 0 ./linked-cli bake alley painting.jsonl --out export --density 32
 holds '[.objects[] | select(.paint) | .name] | index("warehouse_wall_2")' export/manifest.json
 [[ -s export/scene.glb ]] || fail "no scene.glb"
+expect 0 ./linked-cli inspect yard --json
+contains "$stdout" tarpaulin
+for picture in alley yard; do
+    [[ -s $tree/share/spraybake/places/$picture.jpg ]] || fail "no picture of the $picture"
+done
 rm "$tree/share/spraybake/alley-1.glb"
 expect 1 ./linked-cli inspect alley
 contains "$stderr" "$tree/"

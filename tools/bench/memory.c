@@ -53,9 +53,9 @@ void bench_memory(bench *bench) {
             stroke(bench, world, (sb_vec3){0, 1.7f, (float)z}, (sb_vec3){(float)side, side ? 0 : -1, 0});
     bench_check(bench, sb_render(screen.renderer, &screen.view, &bench->error));
     const sb_world_info *info = sb_world_get_info(world);
-    bench_report(bench, "painted at street level: canvases", (double)info->paint_bytes / MEGABYTE, "MB", "");
-    bench_report(bench, "painted at street level: undo pages", (double)info->undo_bytes / MEGABYTE, "MB", "");
-    bench_report(bench, "painted at street level: the process", bench_peak_megabytes(), "MB", "1500 or less");
+    bench_report(bench, "painted all over: canvases", (double)info->paint_bytes / MEGABYTE, "MB", "");
+    bench_report(bench, "painted all over: undo tiles", (double)info->undo_bytes / MEGABYTE, "MB", "");
+    bench_report(bench, "painted all over: the process", bench_peak_megabytes(), "MB", "1500 or less");
     scenes_close_screen(bench, &screen);
     sb_world_destroy(world);
 }

@@ -2,7 +2,7 @@
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_VENDOR "The Spraybake authors")
 set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
-set(CPACK_PACKAGE_DESCRIPTION "A game for painting an alley or your own models, a command-line tool that bakes
+set(CPACK_PACKAGE_DESCRIPTION "A game for painting an alley, a train yard or your own models, a command-line tool that bakes
 recorded paintings into textures, and the C library behind both, with its headers.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_PACKAGE_FILE_NAME spraybake-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})

@@ -82,7 +82,7 @@ typedef struct sb_error {
 // The constant's name, such as "SB_ERROR_LIMIT".
 SB_API const char *sb_result_name(sb_result result);
 
-// The library's release, such as "1.0.0".
+// The library's release, such as "1.1.0".
 SB_API const char *sb_version(void);
 
 #endif
