@@ -11,7 +11,7 @@ enum { LEAST_SIZE = 64, ENOUGH_SIZE = 320, MOST_SIZE = 1024 };
 // Up to this many polygons are compared in pairs.
 enum { FEW = 32 };
 // Curved occluders are looked for among at most this many triangles, in a window at least this many texels wide.
-enum { MOST_SHEET_TRIANGLES = 16384, LEAST_SHEET_TEXELS = 256 };
+enum { MOST_SHEET_TRIANGLES = 3000, LEAST_SHEET_TEXELS = 256 };
 enum { BEFORE = 1, ON = 2, BEHIND = 4 };
 
 // Which sides of the other's plane the polygon has corners on.
@@ -111,8 +111,10 @@ static bool are_sheets_worth_finding(const occlusion_cull *occlusion, const cone
     size_t triangles = 0;
     for (const cull_item *item = cull->items.items; item < cull->items.items + cull->items.count; item++)
         triangles += item->is_polygon ? 1 : cull->targets.items[item->target].clusters->tree.nodes[item->place].count;
-    return occlusion->options.always_sheets || (triangles > FEW && triangles <= MOST_SHEET_TRIANGLES &&
-                                                occlusion_window_texels(cull) >= LEAST_SHEET_TEXELS);
+    if (occlusion->options.always_sheets || triangles <= FEW || triangles > MOST_SHEET_TRIANGLES)
+        return occlusion->options.always_sheets;
+    float texels = occlusion_window_texels(cull), cells = texels * texels / (TEXEL_CELL * TEXEL_CELL);
+    return texels >= LEAST_SHEET_TEXELS && (float)triangles <= 3 * cells;
 }
 
 void occlusion_cull_skip(occlusion_cull *occlusion) {

@@ -1,7 +1,5 @@
 #include "paint/page_search.h"
 
-#include "base/memory.h"
-
 void page_search_clear(page_search *search) {
     search->phase = SEARCH_DONE;
     search->cull.targets.count = 0;
@@ -61,5 +59,5 @@ bool page_search_object(page_search *search, const ray *ray, const object *objec
 void page_search_free(page_search *search) {
     cone_cull_free(&search->cull);
     footprint_free(&search->footprint);
-    memory_free(search->occlusion.coarse.occluders.items);
+    coarse_depth_free(&search->occlusion.coarse);
 }

@@ -10,7 +10,8 @@
 // It reads nothing back from the GPU. SB_ERROR_MEMORY says that some paint found no room: the rest is painted, no event
 // is lost, and each later call tries again and says so until the paint has arrived.
 SB_API sb_result sb_update(sb_world *world, sb_error *error);
-// GL. The same, but it stops after about `seconds`. sb_world_info.unbaked tells what is left.
+// GL. The same, but it stops after about `seconds`, inside a ray if need be. sb_world_info.unbaked tells what is left.
+// It cannot stop while the driver builds a shader or allocates a texture, or while an undo or a clear resets pages.
 SB_API sb_result sb_update_for(sb_world *world, double seconds, sb_error *error);
 // GL. Builds now the shaders that would otherwise be built when the first ray needs them.
 SB_API sb_result sb_warm_up(sb_world *world, sb_error *error);
