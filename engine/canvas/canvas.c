@@ -341,14 +341,12 @@ void canvas_drop_snapshot(canvas_memory *memory, page_snapshot *snapshot) {
         page_pool_release(&memory->pool, &snapshot->slot);
 }
 
-// The texels go through a buffer. Zink in Mesa 25.0 lets an upload from the process's memory overtake an earlier clear.
 sb_result canvas_write(page *page, page_channel channel, const uint16_t *texels, sb_error *error) {
     const gpu *gl = page->canvas->memory->pool.gl;
-    GLuint buffer = gpu_buffer(gl, texels, PAGE_TEXELS * (size_t)page_format(channel).texel_bytes, GL_STREAM_DRAW);
+    GLuint buffer = gpu_stage(gl, texels, PAGE_TEXELS * (size_t)page_format(channel).texel_bytes);
     if (!buffer)
         return out_of_gpu_memory(page->canvas, error);
     texel_rect rect = page_slot_rect(page->slot);
-    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     gl->PixelStorei(GL_UNPACK_ROW_LENGTH, PAGE_SIDE);
     gl->TextureSubImage2D(page->slot.bank->textures[channel], 0, rect.x, rect.y, rect.width, rect.height,
                           page_format(channel).components, GL_UNSIGNED_SHORT, NULL);

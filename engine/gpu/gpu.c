@@ -84,3 +84,9 @@ GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage) {
     gl->DeleteBuffers(1, &buffer);
     return 0;
 }
+
+GLuint gpu_stage(const gpu *gl, const void *bytes, size_t size) {
+    GLuint buffer = gpu_buffer(gl, bytes, size, GL_STREAM_DRAW);
+    gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    return buffer;
+}

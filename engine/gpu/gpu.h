@@ -29,5 +29,9 @@ void gpu_drop_texture(const gpu *gl, GLuint *texture);
 
 // A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory.
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage);
+// Binds a new unpack buffer with these bytes, or gives 0 when out of memory. Delete it after the upload, which unbinds
+// it. Use it for a texture that is in use: Zink in Mesa 25.0 lets an upload from the process's memory overtake earlier
+// commands.
+GLuint gpu_stage(const gpu *gl, const void *bytes, size_t size);
 // Gives a buffer new storage with these bytes, for the next draw or dispatch.
 sb_result gpu_stream(const gpu *gl, GLuint buffer, const void *bytes, size_t size, sb_error *error);

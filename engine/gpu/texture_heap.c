@@ -79,16 +79,22 @@ void texture_heap_release(texture_heap *heap, heap_block *block) {
     gaps[at] = freed;
 }
 
-void texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, const void *texels) {
-    const uint32_t *words = texels;
+bool texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, const void *texels) {
+    size_t texel_bytes = (size_t)heap->words * sizeof(uint32_t), offset = 0;
+    GLuint buffer = gpu_stage(gl, texels, to.size * texel_bytes);
+    if (!buffer)
+        return false;
     while (to.size > 0) {
         uint32_t x = to.address % ROW, width = to.size < ROW - x ? to.size : ROW - x;
         uint32_t height = width == ROW ? to.size / ROW : 1;
         gl->TextureSubImage2D(heap->texture, 0, (GLint)x, (GLint)(to.address / ROW), (GLsizei)width, (GLsizei)height,
-                              heap->words == 4 ? GL_RGBA_INTEGER : GL_RED_INTEGER, GL_UNSIGNED_INT, words);
-        words += (size_t)width * height * (size_t)heap->words;
+                              heap->words == 4 ? GL_RGBA_INTEGER : GL_RED_INTEGER, GL_UNSIGNED_INT,
+                              (void *)offset); // NOLINT(performance-no-int-to-ptr): GL takes an offset as a pointer
+        offset += (size_t)width * height * texel_bytes;
         to = (heap_block){to.address + width * height, to.size - width * height};
     }
+    gl->DeleteBuffers(1, &buffer);
+    return true;
 }
 
 void texture_heap_free(texture_heap *heap, const gpu *gl) {

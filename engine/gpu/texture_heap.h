@@ -24,6 +24,7 @@ bool texture_heap_reserve(texture_heap *heap, const gpu *gl, uint64_t texels);
 bool texture_heap_allocate(texture_heap *heap, const gpu *gl, uint64_t size, heap_block *block);
 // Zeroes the block. It makes no GL call.
 void texture_heap_release(texture_heap *heap, heap_block *block);
-void texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, const void *texels);
+// False when out of memory.
+bool texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, const void *texels);
 // The heap is empty afterwards, and can be used again.
 void texture_heap_free(texture_heap *heap, const gpu *gl);

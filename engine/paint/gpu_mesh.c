@@ -38,7 +38,7 @@ static inline uint32_t pack_normal(vec3s n) {
     return (uint32_t)((int)(u + 2047.5f) | (int)(v + 2047.5f) << 12);
 }
 
-static void write_vertices(gpu_meshes *meshes, const shape *shape, const clusters *posed, uint32_t address,
+static bool write_vertices(gpu_meshes *meshes, const shape *shape, const clusters *posed, uint32_t address,
                            uint32_t first, uint32_t end) {
     vertex_record records[4 * CHUNK];
     for (uint32_t count; first < end; first += count) {
@@ -46,11 +46,13 @@ static void write_vertices(gpu_meshes *meshes, const shape *shape, const cluster
         for (uint32_t i = 0, v = first; i < count; i++, v++)
             records[i] = (vertex_record){posed->positions[v], pack_normal(posed->normals[v]) |
                                                                   (uint32_t)shape->topology.deviations[v] << 24};
-        texture_heap_write(&meshes->vertices, meshes->gl, (heap_block){address + first, count}, records);
+        if (!texture_heap_write(&meshes->vertices, meshes->gl, (heap_block){address + first, count}, records))
+            return false;
     }
+    return true;
 }
 
-static void write_triangles(gpu_meshes *meshes, const shape *shape, uint32_t address, uint32_t first, uint32_t end) {
+static bool write_triangles(gpu_meshes *meshes, const shape *shape, uint32_t address, uint32_t first, uint32_t end) {
     const mesh *mesh = &shape->surface.mesh;
     triangle_record records[CHUNK];
     for (uint32_t count; first < end; first += count) {
@@ -63,9 +65,11 @@ static void write_triangles(gpu_meshes *meshes, const shape *shape, uint32_t add
             records[i] = (triangle_record){
                 {v[0], v[1], v[2]}, sides, {glms_vec2_sub(c[1], c[0]), glms_vec2_sub(c[2], c[0])}, c[0], {0}};
         }
-        texture_heap_write(&meshes->triangles, meshes->gl,
-                           (heap_block){address + first * TRIANGLE_TEXELS, count * TRIANGLE_TEXELS}, records);
+        if (!texture_heap_write(&meshes->triangles, meshes->gl,
+                                (heap_block){address + first * TRIANGLE_TEXELS, count * TRIANGLE_TEXELS}, records))
+            return false;
     }
+    return true;
 }
 
 static sb_result allocate(gpu_meshes *meshes, const shape *shape, sb_error *error) {
@@ -95,9 +99,11 @@ sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *er
     TRY(allocate(meshes, shape, error));
     gpu_mesh *made = meshes->shapes.items[shape->index];
     const mesh *mesh = &shape->surface.mesh;
-    uint32_t first = made->uploaded, end = made->uploaded += STEP;
-    write_triangles(meshes, shape, made->triangles.address, first, least(end, mesh->triangle_count));
-    write_vertices(meshes, shape, &shape->clusters, made->vertices.address, first, least(end, mesh->vertex_count));
+    uint32_t first = made->uploaded, end = first + STEP;
+    if (!write_triangles(meshes, shape, made->triangles.address, first, least(end, mesh->triangle_count)) ||
+        !write_vertices(meshes, shape, &shape->clusters, made->vertices.address, first, least(end, mesh->vertex_count)))
+        return out_of_memory(shape, error);
+    made->uploaded = end;
     made->complete = end >= mesh->triangle_count && end >= mesh->vertex_count;
     return SB_OK;
 }
@@ -120,7 +126,9 @@ sb_result gpu_meshes_bend(gpu_meshes *meshes, const object *object, const bend *
         const clusters *posed = bend_clusters(object, bend);
         if (!posed)
             return error_memory(error);
-        write_vertices(meshes, object->shape, posed, bent->block.address, 0, bent->block.size);
+        bent->bend = 0;
+        if (!write_vertices(meshes, object->shape, posed, bent->block.address, 0, bent->block.size))
+            return out_of_memory(object->shape, error);
     }
     bent->bend = bend->serial;
     bent->batch = batch;
@@ -135,11 +143,11 @@ static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles
         return error_memory(error);
     texel_map_tile(map, (int)made->page % map->tiles_x, (int)made->page / map->tiles_x, blocks->owners);
     sb_result result = cell_blocks_build(blocks, meshes, shape, made, error);
-    if (result == SB_OK && blocks->count > 0) {
-        if (texture_heap_allocate(&meshes->cells, meshes->gl, blocks->count, &made->block))
-            texture_heap_write(&meshes->cells, meshes->gl, made->block, blocks->words);
-        else
-            result = out_of_memory(shape, error);
+    if (result == SB_OK && blocks->count > 0 &&
+        (!texture_heap_allocate(&meshes->cells, meshes->gl, blocks->count, &made->block) ||
+         !texture_heap_write(&meshes->cells, meshes->gl, made->block, blocks->words))) {
+        texture_heap_release(&meshes->cells, &made->block);
+        result = out_of_memory(shape, error);
     }
     for (int cell = 0; cell < PAGE_CELLS; cell++)
         made->cells[cell] += made->cells[cell] & JOB_INTERIOR ? 0 : made->block.address;
