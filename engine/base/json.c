@@ -3,6 +3,18 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <errno.h>
+
+// cJSON reports both kinds of failure alike.
+cJSON *json_parse(const char *text, size_t size, bool whole, const char **stop) {
+    *stop = text;
+    errno = 0;
+    cJSON *root = cJSON_ParseWithLengthOpts(text, size, stop, whole);
+    if (!root && errno == ENOMEM)
+        *stop = NULL;
+    return root;
+}
+
 cJSON *json_add(json *json, cJSON *parent, const char *key, cJSON *taken) {
     if (key ? cJSON_AddItemToObject(parent, key, taken) : cJSON_AddItemToArray(parent, taken))
         return taken;

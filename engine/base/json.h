@@ -9,6 +9,10 @@ typedef struct json {
     bool failed;
 } json;
 
+// Parses `size` bytes; with `whole`, the value must end at a zero byte among them. NULL if the text is wrong at
+// `*stop`, or if memory ran out, which leaves `*stop` NULL.
+cJSON *json_parse(const char *text, size_t size, bool whole, const char **stop);
+
 // Each adds a member to an object, or with a NULL key an item to an array. Keys are copied.
 cJSON *json_add(json *json, cJSON *parent, const char *key, cJSON *taken);
 cJSON *json_object(json *json, cJSON *parent, const char *key);

@@ -23,17 +23,21 @@ typedef struct loader {
 } loader;
 
 // cJSON reads a decimal point in any locale.
-static float density_factor(const model_node *node, const warner *warner) {
-    const char *text = model_property(&node->properties, "paint_density");
+static sb_result read_density(const model_node *node, const warner *warner, float *factor, sb_error *error) {
+    const char *text = model_property(&node->properties, "paint_density"), *stop;
+    *factor = 1;
     if (!text)
-        return 1;
-    cJSON *number = cJSON_Parse(text);
-    double factor = cJSON_GetNumberValue(number);
+        return SB_OK;
+    cJSON *number = json_parse(text, strlen(text) + 1, false, &stop);
+    double value = cJSON_GetNumberValue(number);
     cJSON_Delete(number);
-    if (factor >= 1e-4 && factor <= 1e4)
-        return (float)factor;
-    error_warn(warner, "%s: paint_density is \"%s\", not a number from 0.0001 to 10000; using 1", node->name, text);
-    return 1;
+    if (!stop)
+        return error_memory(error);
+    if (value >= 1e-4 && value <= 1e4)
+        *factor = (float)value;
+    else
+        error_warn(warner, "%s: paint_density is \"%s\", not a number from 0.0001 to 10000; using 1", node->name, text);
+    return SB_OK;
 }
 
 // A run of instances at one scale has its area measured once.
@@ -44,18 +48,20 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
     } *uses = memory_calloc(loader->scene->meshes.count + 1, sizeof *uses);
     if (!uses)
         return error_memory(error);
-    for (size_t i = 0; i < loader->model->nodes.count; i++) {
+    sb_result result = SB_OK;
+    for (size_t i = 0; i < loader->model->nodes.count && result == SB_OK; i++) {
         const model_node *node = &loader->model->nodes.items[i];
         struct last_use *use = &uses[node->mesh];
         if (glms_vec3_distance(use->scale, node->scale) > 1e-5f * glms_vec3_norm(node->scale))
             *use =
                 (struct last_use){node->scale, mesh_area(&loader->scene->meshes.items[node->mesh].mesh, node->scale)};
-        float factor = density_factor(node, &loader->rules->warner);
+        float factor;
+        result = read_density(node, &loader->rules->warner, &factor, error);
         float used = scene_density_factor(loader->rules, factor);
         loader->plans[i] = (plan){factor, use->area * used * used};
     }
     memory_free(uses);
-    return SB_OK;
+    return result;
 }
 
 static double likely_texels(const loader *loader, double density) {
@@ -160,8 +166,11 @@ static sb_result fill(const loader *loader, sb_error *error) {
     TRY(make_plans(loader, error));
     TRY(fit_budget(loader, error));
     for (size_t i = 0; i < model->nodes.count; i++)
-        if (loader->plans[i].area > 0)
-            TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, NULL, error));
+        if (loader->plans[i].area > 0) {
+            object *added;
+            TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, &added, error));
+            scene_add_to_level(scene, added);
+        }
     for (size_t i = 0; i < scene->meshes.count; i++)
         scene_trim_mesh(&scene->meshes.items[i]);
     *scene->source = model->source;

@@ -119,10 +119,12 @@ static char *unique_name(scene *scene, const char *wanted) {
     uint32_t first = scene_find(scene, wanted);
     if (first == SCENE_NONE)
         return memory_strdup(wanted);
-    for (char *name; memory_asprintf(&name, "%s#%u", wanted, ++scene->objects.items[first]->namesakes + 1) >= 0;
-         memory_free(name))
+    uint32_t *namesakes = &scene->objects.items[first]->namesakes;
+    for (char *name; memory_asprintf(&name, "%s#%u", wanted, *namesakes + 2) >= 0; memory_free(name)) {
+        ++*namesakes;
         if (scene_find(scene, name) == SCENE_NONE)
             return name;
+    }
     return NULL;
 }
 
@@ -166,18 +168,15 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
         return error_set(error, SB_ERROR_LIMIT, "the scene would pass the limit of %d objects", SB_MAX_OBJECTS);
     const shape *shape;
     TRY(shape_get(scene, node->mesh, node->scale, density, rules, &shape, error));
-    char *name = unique_name(scene, node->name);
-    if (!name || !reserve_object(scene)) {
-        memory_free(name);
+    char *name = reserve_object(scene) ? unique_name(scene, node->name) : NULL;
+    if (!name)
         return error_memory(error);
-    }
     uint32_t index = scene->free_objects.items[--scene->free_objects.count];
     object *made = scene->objects.items[index];
     *made = (object){.info = describe(shape),
                      .shape = shape,
                      .first_pose = node->pose,
                      .removed = true,
-                     .in_level = true,
                      .generation = made->generation,
                      .properties = node->properties,
                      .source = node->source};
@@ -188,13 +187,17 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
     scene_restore(scene, index);
     scene->shapes.items[shape->index]->objects++;
     scene->revision++;
-
-    scene->bounds = box_join(scene->fingerprint ? scene->bounds : box_empty(), scene->bvh.boxes.items[index]);
-    scene->fingerprint = hash_bytes(hash_mix(scene->fingerprint, shape->hash), name, strlen(name));
-    scene->fingerprint = hash_bytes(scene->fingerprint, &node->pose, sizeof node->pose);
-    if (added)
-        *added = made;
+    *added = made;
     return SB_OK;
+}
+
+void scene_add_to_level(scene *scene, object *object) {
+    const char *name = object->info.name;
+    object->in_level = true;
+    scene->bounds =
+        box_join(scene->fingerprint ? scene->bounds : box_empty(), scene->bvh.boxes.items[object->info.index]);
+    scene->fingerprint = hash_bytes(hash_mix(scene->fingerprint, object->shape->hash), name, strlen(name));
+    scene->fingerprint = hash_bytes(scene->fingerprint, &object->first_pose, sizeof object->first_pose);
 }
 
 static void place(scene *scene, const object *object) {

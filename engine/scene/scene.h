@@ -86,7 +86,7 @@ typedef struct scene {
     struct source *source;                      // NULL unless the scene was loaded
     void (*free_source)(struct source *source); // the loader sets it, so that the core needs no JSON
     animation animation;
-    box bounds; // of the objects as they were added
+    box bounds; // of the level's objects as they were added
     uint64_t fingerprint;
     uint64_t triangle_count; // in the shapes of the objects that are there
     size_t present;          // objects that are not removed
@@ -124,9 +124,11 @@ void scene_remove_mesh(scene *scene, uint32_t index);
 // Brings back a removed mesh of the level.
 void scene_restore_mesh(scene *scene, uint32_t index);
 
-// Takes the node's properties. `added` may be NULL.
+// Takes the node's properties.
 sb_result scene_add_object(scene *scene, model_node *node, float density, const scene_rules *rules, object **added,
                            sb_error *error);
+// Makes an object that was just added part of the level, and so of the bounds and the fingerprint.
+void scene_add_to_level(scene *scene, object *object);
 // Takes it out of searches and frees its name for others. Its shape stays.
 void scene_remove(scene *scene, uint32_t index);
 // Puts an object back as it was added, removed or not. No other may have its name.

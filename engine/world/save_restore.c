@@ -16,7 +16,6 @@ static sb_result add_object(sb_world *world, saved_object *saved, sb_error *erro
                        .prop = strncmp(saved->name, "prop_", 5) == 0};
     object *added;
     TRY(scene_add_object(&world->scene, &node, saved->shape->density, &world->rules, &added, error));
-    added->in_level = false;
     saved->index = added->info.index;
     if (saved->flags & SAVED_REMOVED)
         world_remove_object(world, added);

@@ -142,7 +142,8 @@ static sb_result add_object(sb_world *world, const sb_event *event, uint32_t mes
                        .scale = v3_in(event->scale),
                        .prop = event->name && strncmp(event->name, "prop_", 5) == 0};
     TRY(scene_add_object(&world->scene, &node, event->density, &world->rules, added, error));
-    (*added)->in_level = in_level;
+    if (in_level)
+        scene_add_to_level(&world->scene, *added);
     state_log_note(&world->history.states, (*added)->info.index);
     const surface *surface = &(*added)->shape->surface;
     if (surface->limited)
@@ -220,8 +221,12 @@ void world_reset_objects(sb_world *world) {
         if (!scene->objects.items[i]->in_level && scene->objects.items[i]->info.name)
             world_remove_object(world, scene->objects.items[i]);
     for (uint32_t i = 0; i < scene->objects.count; i++)
-        if (scene->objects.items[i]->in_level)
+        if (scene->objects.items[i]->in_level) {
             scene_restore(scene, i);
+            // The names that repeats were given are free again.
+            if (!world->release_1_0)
+                scene->objects.items[i]->namesakes = 0;
+        }
     for (uint32_t i = 0; i < scene->meshes.count; i++)
         if (!scene->meshes.items[i].in_level && !scene->meshes.items[i].removed) {
             scene_remove_mesh(scene, i);

@@ -189,9 +189,9 @@ SB_API const sb_geometry *sb_object_get_bent_geometry(const sb_world *world, sb_
 SB_API const char *sb_object_get_property(const sb_world *world, sb_object object, const char *key);
 
 typedef struct sb_world_info {
-    sb_vec3 low, high;    // bounds of the objects as they were added
+    sb_vec3 low, high;    // bounds of the level's objects as they were added; see sb_reset
     float density;        // texels a metre, after any raising or lowering
-    uint64_t fingerprint; // of the objects' names, shapes and first poses
+    uint64_t fingerprint; // of the level's names, shapes and first poses
     bool has_camera;      // the scene file has one: a place to start walking from
     sb_vec3 camera_position, camera_forward;
     double time;             // the latest event's
