@@ -10,6 +10,7 @@
 
 static sb_allocator host;         // all NULL for malloc
 static atomic_size_t live_blocks; // a block must go back to the allocator that it came from
+static atomic_size_t failures;
 
 sb_result sb_set_allocator(const sb_allocator *allocator, sb_error *error) {
     if (allocator && !(allocator->allocate && allocator->reallocate && allocator->release))
@@ -20,11 +21,20 @@ sb_result sb_set_allocator(const sb_allocator *allocator, sb_error *error) {
     return SB_OK;
 }
 
+size_t memory_failures(void) {
+    return atomic_load(&failures);
+}
+
+static void *failed(void) {
+    atomic_fetch_add(&failures, 1);
+    errno = ENOMEM;
+    return NULL;
+}
+
 static void *counted(void *block) {
-    if (block)
-        atomic_fetch_add_explicit(&live_blocks, 1, memory_order_relaxed);
-    else
-        errno = ENOMEM;
+    if (!block)
+        return failed();
+    atomic_fetch_add_explicit(&live_blocks, 1, memory_order_relaxed);
     return block;
 }
 
@@ -36,7 +46,7 @@ void *memory_alloc(size_t size) {
 void *memory_calloc(size_t count, size_t size) {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total))
-        return counted(NULL);
+        return failed();
     // calloc gets large blocks already zeroed from the system, and leaves them untouched.
     if (!host.allocate)
         return counted(calloc(total + (total == 0), 1));
@@ -48,7 +58,8 @@ void *memory_realloc(void *block, size_t size) {
     if (!block)
         return memory_alloc(size);
     size += size == 0;
-    return host.reallocate ? host.reallocate(host.user, block, size) : realloc(block, size);
+    void *moved = host.reallocate ? host.reallocate(host.user, block, size) : realloc(block, size);
+    return moved ? moved : failed();
 }
 
 void memory_free(void *block) {

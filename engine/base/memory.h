@@ -18,6 +18,9 @@ char *memory_strdup(const char *text);
 char *memory_strndup(const char *text, size_t most);
 PRINTF_LIKE(2, 3) int memory_asprintf(char **text, const char *format, ...);
 
+// How many of those calls have failed, on any thread.
+size_t memory_failures(void);
+
 // Static analysis follows leaks and double frees only through the names that it knows.
 #if defined(__clang_analyzer__) && !defined(MEMORY_IMPLEMENTATION)
 #define memory_alloc malloc

@@ -1,4 +1,4 @@
-// Encoding PNG files: stb_image_write, with libdeflate's compressor and checksum in place of its own.
+// Encoding PNG files, with libdeflate's compressor and checksum.
 #pragma once
 
 #include <spraybake/base.h>

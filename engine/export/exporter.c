@@ -107,7 +107,7 @@ static sb_result run_decode(task *task, sb_error *error) {
     sb_error cause;
     if (image_decode(file.bytes, file.size, &to->pixels, &to->width, &to->height, &cause) == SB_OK)
         return SB_OK;
-    if (cause.code == SB_ERROR_MEMORY || strstr(cause.message, "outofmem"))
+    if (cause.code == SB_ERROR_MEMORY)
         return error_memory(error);
     const char *name = document_text(image, "name");
     error_warn(&(warner){keep_warning, job}, "the painted maps are drawn without image %zu%s%s: %s", job->index,

@@ -81,7 +81,9 @@ static int add_image(glb *glb, int view, const char *mime_type) {
 // The document owns the result. It has no bytes if the image is damaged.
 static document_view encode_as_png(glb *glb, document_view file) {
     decoded_image decoded;
-    if (image_decode(file.bytes, file.size, &decoded.pixels, &decoded.width, &decoded.height, NULL) != SB_OK)
+    sb_result result = image_decode(file.bytes, file.size, &decoded.pixels, &decoded.width, &decoded.height, NULL);
+    glb->document.json.failed |= result == SB_ERROR_MEMORY;
+    if (result != SB_OK)
         return (document_view){0};
     uint8_t *bytes = png_encode(decoded.pixels, decoded.width, decoded.height, 4, &file.size);
     memory_free(decoded.pixels);

@@ -57,8 +57,10 @@ static sb_result split_chunks(document_view *text, document_view *binary, sb_err
 
 static sb_result parse(gltf_reader *reader, document_view text, sb_error *error) {
     TRY(split_chunks(&text, &reader->binary, error));
-    const char *start = (const char *)text.bytes, *stop = start;
-    cJSON *root = cJSON_ParseWithLengthOpts(start, text.size, &stop, false);
+    const char *start = (const char *)text.bytes, *stop;
+    cJSON *root = json_parse(start, text.size, false, &stop);
+    if (!stop)
+        return error_memory(error);
     size_t line = 1;
     for (const char *at = start; !root && at < stop; at++)
         line += *at == '\n' || (*at == '\r' && at[1] != '\n');

@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "base/memory.h"
 #include "import/assimp_convert.h"
 #include "import/clips.h"
 #include "import/gltf_file.h"
@@ -37,11 +38,18 @@ static sb_result read_model(model_file *file, node_tree *tree, model *model, sb_
 sb_result import_model(const char *path, const import_options *options, const warner *warner, model *read,
                        sb_error *error) {
     *read = (model){0};
+    static const struct warner silent = {0};
     model_file file;
     node_tree tree = {0};
+    size_t failures = memory_failures();
     sb_result result = model_file_open(&file, path, options, warner, error);
     if (result == SB_OK)
         result = read_model(&file, &tree, read, error);
+    // The readers pass over what is missing or damaged, and a lack of memory can look like either.
+    if (memory_failures() != failures)
+        result = error_memory(error);
+    if (result == SB_ERROR_MEMORY)
+        file.warner = &silent;
     nodes_free(&tree);
     model_file_close(&file);
     if (result != SB_OK) {

@@ -52,26 +52,25 @@ void model_file_close(model_file *file) {
     *file = (model_file){0};
 }
 
-// False when out of memory.
-static bool keep_warning(model_file *file, const char *format, const char *line) {
+// Without memory for it, the import fails.
+static void keep_warning(model_file *file, const char *format, const char *line) {
     size_t at = 0;
     while (at < file->warnings.count && file->warnings.items[at].format != format)
         at++;
     if (at == file->warnings.count && !array_push(&file->warnings, (warning_group){.format = format}))
-        return false;
+        return;
     warning_group *group = &file->warnings.items[at];
     char *text = text_as_utf8(line);
     if (!text)
-        return false;
+        return;
     bool repeated = false;
     for (size_t i = 0; i < group->texts.count; i++)
         repeated |= strcmp(group->texts.items[i], text) == 0;
     bool wanted = !repeated && group->texts.count < MOST_OF_A_KIND;
     if (wanted && array_push(&group->texts, text))
-        return true;
+        return;
     group->left_out += !repeated && !wanted;
     memory_free(text);
-    return !wanted;
 }
 
 void model_file_warn(model_file *file, const char *format, ...) {
@@ -80,8 +79,7 @@ void model_file_warn(model_file *file, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    if (!keep_warning(file, format, line))
-        error_warn(file->warner, "%s: %s", file->path, line);
+    keep_warning(file, format, line);
 }
 
 char *model_file_stem(const model_file *file) {

@@ -1,6 +1,7 @@
 #include "recording/json_line.h"
 
 #include "base/error.h"
+#include "base/json.h"
 
 #include <float.h>
 #include <locale.h>
@@ -96,11 +97,11 @@ sb_result json_line_parse(const char *text, size_t length, cJSON **json, sb_erro
         return error_set(error, SB_ERROR_FORMAT, "not a JSON object");
     if (length > 512) // spares ordinary lines a second pass
         TRY(check_bulk(text, length, error));
-    const char *stop = text;
+    const char *stop;
     locale_t previous = enter_c_locale();
-    *json = cJSON_ParseWithLengthOpts(text, length + 1, &stop, true);
+    *json = json_parse(text, length + 1, true, &stop);
     leave_c_locale(previous);
-    return *json ? SB_OK : refuse_syntax(text, length, stop, error);
+    return *json ? SB_OK : stop ? refuse_syntax(text, length, stop, error) : error_memory(error);
 }
 
 cJSON *json_line_number(double value, bool single) {

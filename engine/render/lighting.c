@@ -8,7 +8,7 @@ enum { MAIN_PROBES = 40000, BACKDROP_PROBES = 8000, REFLECTION_LEVELS = 8, MAX_R
 #define BACKDROP_DENSITY 0.05f // an object with less than this share of the finest one's texel density is backdrop
 #define EYE_HEIGHT 1.6f
 
-static void drop_baked(lighting *lighting, const gpu *gl) {
+void lighting_forget(lighting *lighting, const gpu *gl) {
     for (int i = 0; i < LIGHTING_VOLUMES; i++)
         light_volume_free(&lighting->volumes[i], gl);
     lamps_free(&lighting->lamps, gl);
@@ -17,7 +17,7 @@ static void drop_baked(lighting *lighting, const gpu *gl) {
 }
 
 void lighting_free(lighting *lighting, const gpu *gl) {
-    drop_baked(lighting, gl);
+    lighting_forget(lighting, gl);
     memory_free(lighting->tracked.items);
 }
 
@@ -97,7 +97,7 @@ static sb_result create_volumes(lighting *lighting, render_context *context, sb_
 }
 
 static sb_result bake(lighting *lighting, render_context *context, sb_error *error) {
-    drop_baked(lighting, context->gl);
+    lighting_forget(lighting, context->gl);
     lighting->stale = false;
     lighting->age = 0;
     for (size_t i = 0; i < lighting->tracked.count; i++) {

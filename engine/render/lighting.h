@@ -31,4 +31,6 @@ sb_result lighting_bind_reflection_map(lighting *lighting, render_context *conte
 // Returns the options that draw with this lighting.
 draw_options lighting_options(const lighting *lighting, unsigned variant);
 
+// Drops the baked light, so that the next frame bakes it again.
+void lighting_forget(lighting *lighting, const gpu *gl);
 void lighting_free(lighting *lighting, const gpu *gl);

@@ -10,13 +10,16 @@ typedef struct decoded_image {
     const uint8_t *rgba;
     uint8_t *owned;
     int width, height;
+    bool out_of_memory;
 } decoded_image;
 
 static decoded_image decode(const model_look *look, int index, const uint8_t *absent) {
     decoded_image read = {0};
     const image *file = index < 0 ? NULL : &look->images.items[index];
-    if (!file || image_decode(file->bytes, file->size, &read.owned, &read.width, &read.height, NULL) != SB_OK)
-        return (decoded_image){absent, NULL, 1, 1};
+    sb_result result =
+        file ? image_decode(file->bytes, file->size, &read.owned, &read.width, &read.height, NULL) : SB_ERROR_NOT_FOUND;
+    if (result != SB_OK)
+        return (decoded_image){absent, NULL, 1, 1, result == SB_ERROR_MEMORY};
     read.rgba = read.owned;
     return read;
 }
@@ -65,7 +68,7 @@ sb_result mip_chain_create(mip_chain *made, const model_look *look, texture_sour
     size_t size = 0;
     while ((made->width | made->height) >> made->levels)
         size += level_bytes(made, made->levels++);
-    uint8_t *level = made->rgba = memory_calloc(size + 1, 1);
+    uint8_t *level = made->rgba = first.out_of_memory || second.out_of_memory ? NULL : memory_calloc(size + 1, 1);
     if (level) {
         copy_pair(made, 0, &first, 0);
         copy_pair(made, 2, source.detail ? &second : &first, source.detail ? 1 : 2);

@@ -196,6 +196,12 @@ static sb_result present(sb_renderer *renderer, const frame_plan *plan, sb_error
     return SB_OK;
 }
 
+static sb_result program_failure(const render_context *context, sb_error *error) {
+    if (error && context->programs.failure.code != SB_OK)
+        *error = context->programs.failure;
+    return context->programs.failure.code;
+}
+
 sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *error) {
     render_context *context = &renderer->context;
     const gpu *gl = context->gl;
@@ -218,7 +224,12 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LEQUAL);
     gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS); // always, since llvmpipe compiles every shader again when it changes
-    TRY(prepare_light(renderer, &plan, error));
+    sb_result lit = prepare_light(renderer, &plan, error);
+    // Shadows that were drawn without one of their programs must not be kept for later frames.
+    if (context->programs.failure.code != SB_OK)
+        lighting_forget(&renderer->lighting, gl);
+    TRY(lit);
+    TRY(program_failure(context, error));
     lamps_bind(&renderer->lighting.lamps, gl, plan.preset.fast);
     render_context_set_camera(context, &plan.camera);
     if (plan.depth_prepass)
@@ -229,9 +240,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     if (view->draw_more)
         call_draw_more(context, &plan);
     TRY(present(renderer, &plan, error));
-    if (error && context->programs.failure.code != SB_OK)
-        *error = context->programs.failure;
-    return context->programs.failure.code;
+    return program_failure(context, error);
 }
 
 sb_result renderer_read(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {

@@ -43,9 +43,10 @@ static sb_result too_large(uint32_t width, uint32_t height, int limit, sb_error 
     return error_set(error, SB_ERROR_LIMIT, "the image is %u x %u; the limit is %d a side", width, height, limit);
 }
 
-static sb_result unreadable(sb_error *error) {
+// stb_image gives no reason, or a wrong one, for some of the allocations that can fail.
+static sb_result unreadable(size_t failures, sb_error *error) {
     const char *reason = stbi_failure_reason();
-    if (reason && strcmp(reason, "outofmem") == 0)
+    if (memory_failures() != failures)
         return error_memory(error);
     return error_set(error, SB_ERROR_FORMAT, "not a readable image (%s)", reason ? reason : "empty");
 }
@@ -63,11 +64,12 @@ sb_result image_measure(const uint8_t *bytes, size_t size, int limit, int *width
                                                                      : NULL;
     if (format)
         return error_set(error, SB_ERROR_FORMAT, "%s images cannot be decoded; use PNG, JPEG or WebP", format);
+    size_t failures = memory_failures();
     bool webp = has_type(bytes, size, "image/webp");
     if (webp)
         TRY(webp_measure(bytes, size, width, height, error));
     if (!webp && !stbi_info_from_memory(bytes, (int)size, width, height, NULL))
-        return unreadable(error);
+        return unreadable(failures, error);
     if (*width > limit || *height > limit)
         return too_large((uint32_t)*width, (uint32_t)*height, limit, error);
     return SB_OK;
@@ -78,6 +80,7 @@ sb_result image_decode(const uint8_t *bytes, size_t size, uint8_t **pixels, int 
     if (has_type(bytes, size, "image/webp"))
         return webp_decode(bytes, size, pixels, *width, *height, error);
     int channels;
+    size_t failures = memory_failures();
     *pixels = stbi_load_from_memory(bytes, (int)size, width, height, &channels, 4);
-    return *pixels ? SB_OK : unreadable(error);
+    return *pixels ? SB_OK : unreadable(failures, error);
 }
