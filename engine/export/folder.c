@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <search.h>
 #include <stdlib.h>
@@ -82,12 +83,39 @@ static sb_result read_earlier(folder *folder, sb_error *error) {
     uint8_t *text;
     size_t size;
     TRY(platform_read_file(manifest.text, (size_t)1 << 28, &text, &size, error));
-    folder->earlier = cJSON_Parse((const char *)text);
+    const char *stop;
+    folder->earlier = json_parse((const char *)text, size + 1, false, &stop);
+    bool room = stop != NULL;
     memory_free(text);
+    if (!room)
+        return error_memory(error);
     const char *generator = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(folder->earlier, "generator"));
     if (!generator || strncmp(generator, GENERATOR, strlen(GENERATOR)) != 0)
         return refuse(manifest.text, error);
     return list_own(folder) ? SB_OK : error_memory(error);
+}
+
+// platform_stage adds a number and ".part" to a file's name.
+static bool is_left_over(const char *entry) {
+    char name[NAME_SIZE];
+    size_t end = strlen(entry);
+    if (end < 8 || end >= sizeof name || strcmp(entry + (end -= 5), ".part") != 0)
+        return false;
+    size_t digits = 0;
+    while (digits + 1 < end && entry[end - 1 - digits] >= '0' && entry[end - 1 - digits] <= '9')
+        digits++;
+    snprintf(name, sizeof name, "%.*s", (int)(end - digits - 1), entry);
+    return digits > 0 && entry[end - digits - 1] == '.' && (could_be_ours(name) || strcmp(name, "manifest.json") == 0);
+}
+
+// With the folder locked, any staged file is that of an export that was killed.
+static void remove_left_overs(const folder *folder) {
+    DIR *listing = opendir(folder->path);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (is_left_over(entry->d_name) && kind_of(path_of(folder, entry->d_name).text) == KIND_FILE)
+            platform_remove(path_of(folder, entry->d_name).text);
+    if (listing)
+        closedir(listing);
 }
 
 sb_result folder_open(folder *folder, const char *path, sb_error *error) {
@@ -100,6 +128,7 @@ sb_result folder_open(folder *folder, const char *path, sb_error *error) {
     TRY(platform_lock_folder(&folder->lock, path, error));
     folder->locked = true;
     TRY(read_earlier(folder, error));
+    remove_left_overs(folder);
     file_path manifest = path_of(folder, "manifest.json");
     return platform_stage(&folder->manifest, manifest.text, error);
 }

@@ -18,8 +18,8 @@ typedef struct folder {
     staged_file manifest;
 } folder;
 
-// Makes the folder if need be, and locks it against other exports. It is refused if its manifest.json is another
-// program's. Always close it.
+// Makes the folder if need be, locks it against other exports, and deletes the staged files of one that was killed. It
+// is refused if its manifest.json is another program's. Always close it.
 sb_result folder_open(folder *folder, const char *path, sb_error *error);
 void folder_close(folder *folder);
 

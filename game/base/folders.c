@@ -151,8 +151,12 @@ sb_result folders_copy(const char *from, const char *to, sb_error *error) {
 }
 
 bool folders_link(const char *link, const char *target) {
-    unlink(link);
-    return symlink(target, link) == 0;
+    // If the game is killed, the old link or the new one is there.
+    path draft = path_format("%s.%d.new", link, getpid());
+    unlink(draft.text);
+    bool made = symlink(target, draft.text) == 0 && rename(draft.text, link) == 0;
+    unlink(draft.text);
+    return made;
 }
 
 typedef struct file_count {

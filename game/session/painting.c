@@ -58,6 +58,8 @@ static void save_cache(painting *painting) {
     else if (!painting->cached)
         notices_add(painting->notices, NOTICE_INFO, "This painting will be slower to open: %s", error.message);
     folders_prune(folder.text, ".canvases", CACHES_KEPT);
+    // Games that were killed leave these. The newest may be another game's, which is still being written.
+    folders_prune(folder.text, ".part", 1);
 }
 
 static void note_clip(painting *painting, const sb_event *event) {
