@@ -1,6 +1,8 @@
-// A recording of version 2 and a save of version 1, as they were first written. Both must always open, so neither file
-// may be changed or made again.
+// Recordings of version 2 and saves of version 1, as they were first written. They must always open, so none of the
+// files may be changed or made again. A new event or field needs a new recording.
 #include "save/saves.h"
+
+#include "recording/reader.h"
 
 static void assert_paint(sb_world *world, float x, float y, float from_z, sb_color color) {
     sb_paint paint = props_look(world, (sb_vec3){x, y, from_z}, (sb_vec3){x, y, -1});
@@ -52,24 +54,80 @@ static void the_save_opens(void **state) {
     assert_painting(world);
 }
 
-static void note_op(void *heard, const sb_event *event) {
-    *(uint32_t *)heard |= 1u << event->op;
+static void the_recording_has_every_field_of_every_event(void **state) {
+    const char *path = SOURCE_DIR "/tests/save/every_field.jsonl";
+    uint32_t given[SCHEMA_FIELD_COUNT] = {0}, finishes = 0;
+    FILE *stream = fopen(path, "rb");
+    reader reader;
+    assert_ok(reader_open(&reader, stream, path, &error));
+    for (;;) {
+        sb_event event;
+        bool found;
+        assert_ok(reader_next(&reader, &event, &found, &error));
+        if (!found)
+            break;
+        sb_event defaults = sb_make_event(event.op);
+        for (int i = 0; i < SCHEMA_FIELD_COUNT; i++)
+            given[i] |= (uint32_t)schema_is_given(&schema_fields[i], &event, &defaults) << event.op;
+        finishes |= 1u << event.finish;
+    }
+    reader_close(&reader);
+    fclose(stream);
+    for (int op = 0; op < SCHEMA_OP_COUNT; op++)
+        for (int i = 0; i < SCHEMA_FIELD_COUNT; i++)
+            if (((schema_fields[i].needed | schema_fields[i].optional) & ~given[i]) >> op & 1)
+                testing_fail(__FILE__, __LINE__, "no %s has a \"%s\"", schema_ops[op], schema_fields[i].name);
+    assert_int_equal(finishes, (2u << SB_FINISH_BUFF) - 1);
 }
 
-static void the_recording_has_every_event(void **state) {
-    sb_world *world = saves_level(true);
-    uint32_t heard = 0;
-    sb_listen(world, note_op, &heard);
+// Another driver may differ a little, most of all along edges.
+static void assert_alike(sb_world *replayed, sb_world *loaded) {
+    const char *const names[] = {"wall", "door", "poster", "sign", "banner"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        sb_object objects[] = {sb_object_find(replayed, names[i]), sb_object_find(loaded, names[i])};
+        const sb_object_info *info = sb_object_get_info(replayed, objects[0]),
+                             *other = sb_object_get_info(loaded, objects[1]);
+        assert_memory_equal(&info->pose, &other->pose, sizeof info->pose);
+        assert_true(info->blocks == other->blocks && info->takes_paint == other->takes_paint);
+        props_canvas first = props_read(replayed, objects[0]), second = props_read(loaded, objects[1]);
+        double paint = 0, difference = 0;
+        for (int k = 0; k < 4 * first.width * first.height; k++)
+            paint += first.texels[k], difference += abs(first.texels[k] - second.texels[k]);
+        assert_true(paint > 0);
+        assert_between(difference / paint, 0, 0.02);
+        free(first.texels);
+        free(second.texels);
+    }
+    assert_string_equal(sb_layer_get_info(loaded, 15).name, "top \"coat\" \xc3\xa9");
+    assert_false(sb_layer_get_info(loaded, 2).visible);
+}
+
+// The saves hold the paint that the recording gave when it was written.
+static void every_field_opens_as_it_was_saved(void **state) {
+    sb_world *worlds[] = {saves_level(true), saves_level(true)};
     sb_replay *replay;
-    assert_ok(sb_replay_open(SOURCE_DIR "/tests/save/version_2.jsonl", &replay, &error));
-    assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
-    assert_int_equal(heard, (2u << SB_OP_REMOVE_MESH) - 1);
+    assert_ok(sb_replay_open(SOURCE_DIR "/tests/save/every_field.jsonl", &replay, &error));
+    assert_ok(sb_replay_seek(replay, worlds[0], INFINITY, false, &error));
     sb_replay_close(replay);
-    sb_world_destroy(world);
+    assert_ok(sb_load_from_file(worlds[1], SOURCE_DIR "/tests/save/every_field_no_history.save", &error));
+    assert_alike(worlds[0], worlds[1]);
+    assert_ok(sb_load_from_file(worlds[1], SOURCE_DIR "/tests/save/every_field.save", &error));
+    assert_alike(worlds[0], worlds[1]);
+
+    // This bakes each of the save's rays again.
+    for (int i = 0; i < 6; i++) {
+        saves_apply(worlds[1], i < 3 ? SB_OP_UNDO : SB_OP_REDO, 4000000000);
+        assert_ok(sb_update(worlds[1], &error));
+        assert_int_equal(sb_author_get_info(worlds[1], 4000000000).undos, i < 3 ? 2 - i : i - 2);
+    }
+    assert_alike(worlds[0], worlds[1]);
+    sb_world_destroy(worlds[0]);
+    sb_world_destroy(worlds[1]);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_recording_opens), cmocka_unit_test(the_save_opens),
-                                       cmocka_unit_test(the_recording_has_every_event)};
+                                       cmocka_unit_test(the_recording_has_every_field_of_every_event),
+                                       cmocka_unit_test(every_field_opens_as_it_was_saved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
