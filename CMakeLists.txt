@@ -6,6 +6,7 @@ option(SPRAYBAKE_PROGRAMS "Build the game and the command-line tool" ${PROJECT_I
 option(SPRAYBAKE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPRAYBAKE_WERROR "Treat warnings as errors" OFF)
 option(SPRAYBAKE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(SPRAYBAKE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SPRAYBAKE_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
 
 if(SPRAYBAKE_CORE_ONLY)

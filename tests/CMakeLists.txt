@@ -26,6 +26,10 @@ endforeach()
 target_include_directories(test_program_1_0 BEFORE PRIVATE promises/release_1_0)
 set_property(TARGET test_program_1_0 PROPERTY LINK_LIBRARIES spraybake test_support)
 add_dependencies(test_session spraybake-cli)
+add_dependencies(test_export_kills spraybake-cli)
+# See support/faults.h.
+target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build)
+target_link_options(test_properties PRIVATE LINKER:--wrap=program_build)
 
 # Without libFuzzer its targets are still compiled, so that they keep up with the engine.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
@@ -57,7 +61,14 @@ add_subdirectory(core)
 set_property(TEST test_allocation_failures test_gl_limits test_history test_more_paint test_physics_yard test_play_yard
                   test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
                   test_window_writer
+                  test_export_kills test_game_kills test_properties
              APPEND PROPERTY LABELS long)
+
+# In these the library or the game starts threads, so the threads stage runs them under ThreadSanitizer.
+set(threaded test_prepare test_export test_export_faults test_export_maps test_export_model test_render_materials
+             test_session test_sound test_desktop)
+set_property(TEST ${threaded} APPEND PROPERTY LABELS threads)
+add_custom_target(threaded_tests DEPENDS ${threaded})
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
 spraybake_strict(smallest)

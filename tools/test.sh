@@ -5,7 +5,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize sanitize-all zink debian-13 assimp windows)
+stages=(build test format shell python shaders tidy sanitize sanitize-all threads allocations kills properties zink debian-13 assimp windows)
 cores=$(nproc)
 
 files_named() {
@@ -90,6 +90,35 @@ stage_sanitize() {
 
 stage_sanitize-all() {
     run_sanitized package
+}
+
+# ThreadSanitizer needs addresses that are not as random as newer kernels make them.
+stage_threads() {
+    configure threads build-threads
+    cmake --build build-threads --parallel "$cores" --target threaded_tests
+    TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/support/driver_races.txt" MESA_SHADER_CACHE_DIR=$PWD/build \
+        setarch --addr-no-randomize ctest --output-on-failure --no-tests=error --test-dir build-threads --label-regex '^threads$'
+}
+
+# run_long TEST ARGUMENT...
+run_long() {
+    configure dev build
+    cmake --build build --parallel "$cores" --target "$1"
+    MESA_SHADER_CACHE_DIR=$PWD/build "build/tests/$1" "${@:2}"
+}
+
+# On such small scenes, llvmpipe's threads cost more than they save.
+stage_allocations() {
+    LP_NUM_THREADS=0 run_long test_allocation_failures 1
+}
+
+stage_kills() {
+    run_long test_game_kills 200
+    run_long test_export_kills 200
+}
+
+stage_properties() {
+    LP_NUM_THREADS=0 run_long test_properties 300
 }
 
 # Zink is Mesa's OpenGL on Vulkan, and so a second driver. Debian 12's cannot run without a GPU.

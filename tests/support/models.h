@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/memory.h"
 #include "base/png.h"
 #include "support/testing.h"
 
@@ -19,7 +20,7 @@ static inline const char *models_picture(const char *name) {
     size_t size;
     uint8_t *bytes = png_encode(pixels, 2, 2, 3, &size);
     const char *path = testing_write(name, bytes, size);
-    free(bytes);
+    memory_free(bytes);
     return path;
 }
 

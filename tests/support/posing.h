@@ -47,7 +47,8 @@ static inline vec3s posing_still(const model *read, size_t object, uint32_t vert
 }
 
 // The formula of geometry/deform.h.
-static inline vec3s posing_bend(const mesh *mesh, const mat4s *joints, const float *morph_weights, uint32_t vertex) {
+static inline vec3s posing_bent_vertex(const mesh *mesh, const mat4s *joints, const float *morph_weights,
+                                       uint32_t vertex) {
     const deform *deform = mesh->deform;
     vec3s morphed = deform->bind_positions[vertex], sum = v3(0, 0, 0);
     for (uint32_t m = 0; m < deform->morph_count; m++)
@@ -72,8 +73,8 @@ static inline vec3s posing_point(const model *read, uint32_t clip, float time, s
         assert_int_equal(binding->joint_count, mesh->deform->joint_count);
         assert_int_equal(binding->morph_count, mesh->deform->morph_count);
         animation_joint_matrices(&read->animation, &state, node->source.binding, joints);
-        local =
-            posing_bend(mesh, joints, animation_morph_weights(&read->animation, &state, node->source.binding), vertex);
+        local = posing_bent_vertex(mesh, joints,
+                                   animation_morph_weights(&read->animation, &state, node->source.binding), vertex);
     }
     pose placed = pose_in(animation_pose(&read->animation, &state, node->source.binding));
     animation_state_free(&state);

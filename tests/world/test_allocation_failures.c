@@ -1,197 +1,387 @@
-// Each allocation of a short match fails in turn. The call that it is part of says so, or does without it; trying that
-// call again succeeds; the paint and the score come out as if nothing had failed; and no block is left over.
+// Each allocation of a scenario fails in turn, in a run of its own. The call that it is part of says so, or does
+// without it; trying that call again succeeds; the result is that of a run with no failure; and nothing is left over.
+//
+//     test_allocation_failures [STRIDE [SCENARIO [FIRST]]]
+//
+// It fails every STRIDE-th allocation, and so with 1 all of them. With no arguments it takes a sample.
+#include "support/histories.h"
+
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/png.h"
+#include "base/platform.h"
+#include "scene/source.h"
+#include "support/models.h"
 #include "support/props.h"
+#include "world/world.h"
 
-// A new world builds its shaders, which is slow. So every step's allocations fail one after another in the same world.
-static struct {
-    long countdown; // the allocation that takes this to 0 fails
-    bool failed;
-    long live, failures;
-} heap;
+#include <dirent.h>
 
-static bool fails(void) {
-    if (heap.countdown == 0 || --heap.countdown > 0)
-        return false;
-    heap.failures++;
-    return heap.failed = true;
+static long stride, first_number = 1, injected[FAULT_SIDES];
+static fault planned;
+static const char *scratch_file, *export_folder;
+static char warnings[4000];
+
+// A scenario's preparations are not counted.
+static void begin_faults(void) {
+    faults_plan(planned);
 }
 
-static void *allocate(void *user, size_t size) {
-    void *block = fails() ? NULL : malloc(size);
-    heap.live += block != NULL;
-    return block;
+static uint64_t hash_state(sb_world *world) {
+    histories_state state = histories_state_of(world);
+    return hash_bytes(0, &state, sizeof state);
 }
 
-static void *reallocate(void *user, void *block, size_t size) {
-    return fails() ? NULL : realloc(block, size);
+static uint64_t hash_file(const char *path) {
+    uint8_t *bytes;
+    size_t size;
+    assert_ok(platform_read_file(path, 1 << 24, &bytes, &size, &error));
+    uint64_t hash = hash_bytes(0, bytes, size);
+    memory_free(bytes);
+    return hash;
 }
 
-static void release(void *user, void *block) {
-    heap.live--;
-    free(block);
+// A call that is tried again may repeat its warnings.
+static void keep_warning(void *user, const char *message) {
+    size_t length = strlen(warnings);
+    if (!strstr(warnings, message))
+        snprintf(warnings + length, sizeof warnings - length, "%s\n", message);
 }
-
-static bool failing;
-
-// Arms the next try, and is false once the last one has succeeded. A call keeps some of what it allocated before it
-// failed, so its later allocations come sooner the next time: each place in the order is therefore tried twice.
-static bool arm(long try, sb_result result, const sb_error *error, int line) {
-    bool failed = heap.failed;
-    heap.countdown = 0;
-    heap.failed = false;
-    if (try > 0 && result != SB_OK && !(failed && result == SB_ERROR_MEMORY && error->code == result))
-        testing_fail(__FILE__, line, "try %ld gave %s: %s", try, sb_result_name(result), error->message);
-    if (try > 0 && result == SB_OK)
-        return false;
-    heap.countdown = failing ? 1 + try / 2 : 0;
-    return true;
-}
-
-#define PERSIST(call)                                                                                                  \
-    do {                                                                                                               \
-        sb_error error = {0};                                                                                          \
-        sb_result result = SB_OK;                                                                                      \
-        for (long try = 0; arm(try, result, &error, __LINE__); try++)                                                  \
-            result = (call);                                                                                           \
-    } while (0)
 
 static void ignore_event(void *user, const sb_event *event) {
 }
 
-static void ignore_page(void *user, const sb_page_change *change) {
-}
-
-// A sheet of 4 x 4 cells with seeded bumps, and no UVs.
-static sb_mesh add_sheet(sb_world *world, uint64_t *seed, bool prepare, bool cloth) {
-    float corners[25][3];
-    uint32_t indices[16][6];
-    for (uint32_t i = 0; i < 25; i++) {
-        uint32_t x = i % 5, y = i / 5;
-        memcpy(corners[i], (float[]){(float)x / 4 - 0.5f, (float)y / 4 - 0.5f, hash_random(seed, 0, 0.2f)}, 12);
-        if (x < 4 && y < 4)
-            memcpy(indices[4 * y + x], (uint32_t[]){i, i + 1, i + 6, i, i + 6, i + 5}, 24);
-    }
-    sb_mesh_def def = sb_make_mesh_def(corners[0], 25, indices[0], 32);
-    def.cloth = cloth;
-    sb_mesh mesh = {0};
-    sb_prepared_mesh *prepared = NULL;
-    if (prepare) {
-        PERSIST(sb_mesh_prepare(world, &def, (sb_vec3){1, 1, 1}, 1, &prepared, &error));
-        assert_ok(sb_mesh_add_prepared(world, prepared, &mesh, &error));
-    } else {
-        PERSIST(sb_mesh_add(world, &def, &mesh, &error));
-    }
-    return mesh;
-}
-
-static sb_object place(sb_world *world, sb_mesh mesh, const char *name, sb_pose pose) {
-    sb_object_def def = sb_make_object_def(mesh);
-    def.name = name;
-    def.pose = pose;
-    sb_object object = {0};
-    PERSIST(sb_object_add(world, &def, &object, &error));
-    return object;
-}
-
-static void apply(sb_world *world, sb_event event) {
-    PERSIST(sb_apply(world, &event, &error));
-}
-
-static void add_picture(sb_world *world) {
-    const uint8_t pixels[] = {0, 255, 255, 0};
-    sb_event event = sb_make_event(SB_OP_IMAGE);
-    uint8_t *png = png_encode(pixels, 2, 2, 1, &event.png_size);
-    event.image = 1;
-    event.png = png;
-    apply(world, event);
-    memory_free(png);
-}
-
-static void paint(sb_world *world, uint64_t *seed, sb_op op, sb_object target, uint32_t author, uint32_t layer) {
-    sb_event stroke = sb_make_event(SB_OP_STROKE), event = sb_make_event(op);
-    stroke.author = event.author = author;
-    event.layer = layer;
-    event.from = (sb_vec3){hash_random(seed, -0.3f, 0.6f), hash_random(seed, -0.3f, 0.3f), op == SB_OP_BALL ? 0 : 1.5f};
-    event.dir.z = -1;
-    event.color = author ? 0x2040ff : 0xe02010;
-    event.amount = 1;
-    event.radius = event.opacity = 0.6f;
-    event.finish = author ? SB_FINISH_GLOSS : SB_FINISH_MATTE;
-    event.image = 1;
-    event.object = target;
-    apply(world, stroke);
-    apply(world, event);
-    PERSIST(sb_update(world, &error));
-}
-
-static uint64_t play(uint64_t seed) {
-    sb_world *world = NULL;
-    sb_score *score = NULL;
-    sb_readback *readback = NULL;
-    sb_world_def def = testing_world_def();
-    def.density = 128;
-    def.paged = true;
-    PERSIST(sb_world_create(&def, &world, &error));
+static sb_world *make_level(bool keep_history) {
+    sb_world_def def = histories_def();
+    def.keep_history = keep_history;
+    def.warn = keep_warning;
+    sb_world *world = histories_level(def);
     sb_listen(world, ignore_event, NULL);
-    sb_object wall = place(world, add_sheet(world, &seed, false, false), "wall", props_at(0, 0, 0));
-    place(world, add_sheet(world, &seed, true, false), "board", props_at(0.7f, 0, 0.4f));
-    PERSIST(sb_score_create(world, (sb_color[]){0xe02010, 0x2040ff}, 2, 0.3f, &score, &error));
-    PERSIST(sb_readback_create(world, ignore_page, NULL, &readback, &error));
-    add_picture(world);
+    return world;
+}
 
-    const sb_op ops[] = {SB_OP_SPRAY, SB_OP_SPLAT, SB_OP_FILL, SB_OP_BALL, SB_OP_DECAL, SB_OP_FADE, SB_OP_SPRAY};
-    for (uint32_t i = 0; i < sizeof ops / sizeof *ops; i++) {
-        paint(world, &seed, ops[i], wall, i % 2, i == 3);
-        PERSIST(sb_score_update(score, true, &error));
+// A host may go on to its next frame after an update has failed.
+static void take_steps(sb_world *world, const histories_step *steps, size_t count, uint64_t stream) {
+    for (size_t i = 0; i < count; i++) {
+        histories_take_step(world, steps[i], &stream);
+        if (i % 3 == 2)
+            FAULTS_TRY(sb_update(world, &error));
     }
-    sb_mesh cloth = add_sheet(world, &seed, false, true);
-    sb_object flag = place(world, cloth, "flag", props_at(-0.6f, 0, 0.6f));
-    float bent[25 * 3];
-    for (int i = 0; i < 25 * 3; i++)
-        bent[i] = hash_random(&seed, -0.5f, 0.5f);
-    PERSIST(sb_set_vertices(world, flag, bent, 25, &error));
-    paint(world, &seed, SB_OP_SPRAY, wall, 0, 0);
-    PERSIST(sb_object_remove(world, flag, &error));
-    PERSIST(sb_mesh_remove(world, cloth, &error));
-    for (uint32_t i = 0; i < 5; i++) {
-        sb_event event = sb_make_event(i < 4 ? SB_OP_UNDO : SB_OP_REDO);
-        event.author = i < 3;
-        apply(world, event);
-        PERSIST(sb_update(world, &error));
-    }
-    PERSIST(sb_score_update(score, true, &error));
-    PERSIST(sb_readback_update(readback, true, &error));
-    sb_tally tally = sb_score_get(score, (sb_object){0});
-    assert_true(tally.areas[0] > 0.1f);
+}
 
-    void *save = NULL;
-    size_t size = 0;
-    uint64_t hash = props_hash(world);
-    PERSIST(sb_save_to_memory(world, true, &save, &size, &error));
-    PERSIST(sb_load_from_memory(world, save, size, &error));
-    assert_true(props_hash(world) == hash);
-    sb_save_free(save);
+#define TAKE_STEPS(world, seed, ...)                                                                                   \
+    take_steps(world, (const histories_step[]){__VA_ARGS__}, COUNT_OF(((const histories_step[]){__VA_ARGS__})), seed)
+
+static uint64_t finish(sb_world *world, uint64_t hash) {
+    hash = hash_mix(hash, hash_state(world));
+    sb_world_destroy(world);
+    return hash;
+}
+
+static uint64_t load(const void *path) {
+    sb_world_def def = sb_make_world_def(NULL);
+    def.density = 20;
+    def.warn = keep_warning;
+    sb_world *world;
+    begin_faults();
+    FAULTS_RETRY(sb_world_create(&def, &world, &error));
+    FAULTS_RETRY(sb_world_load(world, path, &error));
+    const scene *scene = &world->scene;
+    const document *document = &scene->source->document;
+    char *text = cJSON_PrintUnformatted(document->json.root);
+    uint64_t hash = hash_bytes(scene->fingerprint, text, strlen(text));
+    cJSON_free(text);
+    for (size_t i = 0; i < document->views.count; i++)
+        hash = hash_bytes(hash, document->views.items[i].bytes, document->views.items[i].size);
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const object *object = scene->objects.items[i];
+        hash = hash_mix(hash_mix(hash, object->shape->uv_hash), 2 * object->properties.count + object->info.bends);
+    }
+    for (size_t i = 0; i < scene->animation.clips.count; i++)
+        hash = hash_mix(hash, scene->animation.clips.items[i].tracks.count);
+    for (size_t i = 0; i < scene->look.materials.count; i++)
+        hash = hash_mix(hash, (uint64_t)scene->look.materials.items[i].color_map.image);
+    hash = hash_mix(hash_mix(hash, scene->look.images.count), scene->look.lights.count);
+    sb_world_destroy(world);
+    return hash;
+}
+
+static uint64_t lay_paint(const void *keep_history) {
+    sb_world *world = make_level(keep_history);
+    begin_faults();
+    TAKE_STEPS(world, 1, STEP_SPRAY, STEP_SPLAT, STEP_DRIP, STEP_STENCIL, STEP_SPRAY, STEP_BALL, STEP_DECAL, STEP_FILL,
+               STEP_LAYER, STEP_PICTURE, STEP_IMAGE, STEP_FADE, STEP_SPRAY, STEP_CLEAR, STEP_SPRAY);
+    return finish(world, 0);
+}
+
+static uint64_t spawn_and_bend(const void *keep_history) {
+    begin_faults();
+    sb_world *world = make_level(keep_history);
+    TAKE_STEPS(world, 2, STEP_SPRAY, STEP_SPAWN, STEP_BEND, STEP_SPRAY, STEP_ANIMATE, STEP_COPY, STEP_BEND, STEP_SPRAY,
+               STEP_REMOVE, STEP_MOVE, STEP_SET, STEP_SPLAT, STEP_REMOVE_MESH, STEP_REMOVE, STEP_SPRAY);
+    FAULTS_RETRY(sb_flush_poses(world, &error));
+    return finish(world, 0);
+}
+
+static void paint_strokes(sb_world *world) {
+    TAKE_STEPS(world, 3, STEP_FILL, STEP_SPRAY, STEP_STROKE, STEP_SPAWN, STEP_BEND, STEP_SPRAY, STEP_STENCIL,
+               STEP_LAYER, STEP_DECAL, STEP_STROKE, STEP_ANIMATE, STEP_SPRAY, STEP_REMOVE, STEP_SPRAY, STEP_SPRAY);
+}
+
+static uint64_t undo(const void *unused) {
+    sb_world *world = make_level(true);
+    paint_strokes(world);
+    begin_faults();
+    TAKE_STEPS(world, 4, STEP_UNDO, STEP_UNDO, STEP_SPRAY, STEP_REDO, STEP_REDO, STEP_UNDO, STEP_REDO, STEP_REDO,
+               STEP_UNDO);
+    return finish(world, 0);
+}
+
+static void hash_change(void *sum, const sb_page_change *change) {
+    for (int y = 0; change->paint && y < change->height; y++)
+        *(uint64_t *)sum += hash_bytes((uint64_t)y, change->paint + 4 * y * SB_PAGE_SIZE, 8 * (size_t)change->width);
+}
+
+static uint64_t ask(const void *unused) {
+    sb_world *world = make_level(true);
+    sb_object wall = sb_object_find(world, "wall");
+    TAKE_STEPS(world, 5, STEP_SPRAY, STEP_BALL, STEP_SPRAY);
+    begin_faults();
+    sb_score *score;
+    sb_readback *readback;
+    struct {
+        sb_tally tally;
+        sb_paint paint;
+        float share;
+    } answers;
+    uint64_t pages = 0;
+    FAULTS_RETRY(sb_warm_up(world, &error));
+    FAULTS_RETRY(sb_score_create(world, (sb_color[]){0x808080}, 1, 1, &score, &error));
+    FAULTS_RETRY(sb_readback_create(world, hash_change, &pages, &readback, &error));
+    FAULTS_TRY(sb_score_update(score, false, &error));
+    FAULTS_RETRY(sb_readback_update(readback, true, &error));
+    FAULTS_RETRY(sb_coverage(world, wall, 0, 1, &answers.share, &error));
+    FAULTS_RETRY(sb_paint_at(world, wall, 0.5f, 0.5f, &answers.paint, &error));
+    sb_paint_texture(world, wall);
+    TAKE_STEPS(world, 6, STEP_SPRAY, STEP_SPRAY, STEP_SPRAY);
+    FAULTS_RETRY(sb_score_update(score, true, &error));
+    answers.tally = sb_score_get(score, (sb_object){0});
+    assert_true(answers.share > 0 && answers.tally.areas[0] > 0 && pages != 0);
     sb_readback_destroy(readback);
     sb_score_destroy(score);
-    sb_world_destroy(world);
-    assert_int_equal(heap.live, 0);
-    return hash_bytes(hash, &tally, sizeof tally);
+    return finish(world, hash_bytes(pages, &answers, sizeof answers));
 }
 
-static void every_failure_is_survived(void **state) {
-    assert_ok(sb_set_allocator(&(sb_allocator){allocate, reallocate, release, NULL}, &error));
-    uint64_t wanted = play(1);
-    failing = true;
-    assert_true(play(1) == wanted);
-    assert_true(heap.failures > 500);
-    print_message("%ld allocations failed\n", heap.failures);
-    assert_ok(sb_set_allocator(NULL, &error));
+static uint64_t save_and_load(const void *history) {
+    sb_world *world = make_level(true);
+    paint_strokes(world);
+    begin_faults();
+    FAULTS_RETRY(sb_save_to_file(world, history, scratch_file, &error));
+    FAULTS_RETRY(sb_load_from_file(world, scratch_file, &error));
+    void *bytes;
+    size_t size;
+    FAULTS_RETRY(sb_save_to_memory(world, history, &bytes, &size, &error));
+    sb_save_free(bytes);
+    TAKE_STEPS(world, 7, STEP_SPRAY, STEP_UNDO, STEP_UNDO);
+    return finish(world, hash_mix(hash_file(scratch_file), size));
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_failure_is_survived)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+static uint64_t replay_and_cache(const void *unused) {
+    sb_world_def def = histories_def();
+    sb_world *world;
+    sb_replay *replay;
+    def.texture_size = 32;
+    assert_ok(sb_world_create(&def, &world, &error));
+    assert_ok(sb_world_load(world, SOURCE_DIR "/tests/save/level.gltf", &error));
+    begin_faults();
+    FAULTS_RETRY(sb_replay_open(SOURCE_DIR "/tests/save/version_2.jsonl", &replay, &error));
+    FAULTS_RETRY(sb_replay_seek(replay, world, 3, false, &error));
+    FAULTS_RETRY(sb_cache_save(world, scratch_file, &error));
+    FAULTS_RETRY(sb_cache_load(world, scratch_file, &error));
+    FAULTS_RETRY(sb_replay_seek(replay, world, INFINITY, false, &error));
+    sb_replay_close(replay);
+    return finish(world, 0);
+}
+
+// A listener cannot fail, so the flush tells of an event that was left out, and the host adds it again.
+static sb_result record_event(sb_recorder *recorder, const sb_event *event, sb_error *error) {
+    sb_recorder_add(recorder, event);
+    return sb_recorder_flush(recorder, error);
+}
+
+static uint64_t record(const void *unused) {
+    sb_world_def def = histories_def();
+    sb_event event = sb_make_event(SB_OP_MESH);
+    event.mesh = 1, event.data = "bytes", event.data_size = 5;
+    remove(scratch_file);
+    begin_faults();
+    for (int sitting = 0; sitting < 2; sitting++) {
+        sb_recorder *recorder;
+        FAULTS_RETRY(sb_recorder_open_with_settings(scratch_file, "level", 1, &def, &recorder, &error));
+        FAULTS_RETRY(record_event(recorder, &event, &error));
+        assert_ok(sb_recorder_close(recorder, &error));
+        event = props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff, 10, 1);
+    }
+    return hash_file(scratch_file);
+}
+
+static sb_world *paint_model(const char *path) {
+    sb_world_def def = histories_def();
+    def.texture_size = 16;
+    def.warn = keep_warning;
+    sb_world *world = props_world_from(def);
+    assert_ok(sb_world_load(world, path, &error));
+    sb_event fill = sb_make_event(SB_OP_FILL);
+    fill.object = sb_object_at(world, 0);
+    fill.opacity = 0.5f, fill.layer = 1, fill.finish = SB_FINISH_CHROME;
+    props_apply(world, fill);
+    props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff, 10, 1));
+    assert_ok(sb_update(world, &error));
+    return world;
+}
+
+static uint64_t draw(const void *path) {
+    sb_world *world = paint_model(path);
+    sb_renderer *renderer;
+    sb_view view = sb_make_view(12, 10);
+    uint8_t pixels[2][12 * 10 * 3];
+    begin_faults();
+    FAULTS_RETRY(sb_renderer_create(world, &renderer, &error));
+    for (int i = 0; i < 2; i++) {
+        view.quality = i ? SB_QUALITY_MEDIUM : SB_QUALITY_LOW;
+        view.mode = i ? SB_MODE_BAKED : SB_MODE_SPLIT;
+        FAULTS_RETRY(sb_render_pixels(renderer, &view, pixels[i], &error));
+    }
+    sb_renderer_destroy(renderer);
+    return finish(world, hash_bytes(0, pixels, sizeof pixels));
+}
+
+static sb_result write_export(sb_world *world, sb_error *error) {
+    sb_export_def def = sb_make_export_def();
+    def.layers = true;
+    def.preset = SB_PRESET_UNREAL;
+    sb_export *job;
+    sb_result result = sb_export_begin_with(world, export_folder, &def, &job, error);
+    for (float progress = 0; result == SB_OK && progress < 1;)
+        result = sb_export_step(job, true, &progress, error);
+    sb_export_end(job);
+    return result;
+}
+
+// Each run replaces the export of the run before.
+static uint64_t export(const void *path) {
+    sb_world *world = paint_model(path);
+    begin_faults();
+    FAULTS_RETRY(write_export(world, &error));
+    uint64_t sum = 0;
+    DIR *listing = opendir(export_folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char file[PATH_MAX];
+        snprintf(file, sizeof file, "%s/%s", export_folder, entry->d_name);
+        sum += *entry->d_name == '.' ? 0 : hash_bytes(hash_file(file), entry->d_name, strlen(entry->d_name));
+    }
+    assert_true(listing && closedir(listing) == 0 && sum != 0);
+    return finish(world, sum);
+}
+
+typedef struct scenario {
+    const char *name;
+    uint64_t (*run)(const void *input);
+    const void *input;
+    long sample_stride;
+} scenario;
+
+static uint64_t run_with(const scenario *scenario, fault fault) {
+    long before[] = {faults_live(FAULT_CPU), faults_live(FAULT_GPU)};
+    planned = fault;
+    *warnings = '\0';
+    faults_plan((struct fault){0});
+    uint64_t hash = scenario->run(scenario->input);
+    assert_int_equal(faults_live(FAULT_CPU), before[FAULT_CPU]);
+    assert_int_equal(faults_live(FAULT_GPU), before[FAULT_GPU]);
+    return hash_bytes(hash, warnings, strlen(warnings));
+}
+
+// Memory that stays short also fails whatever a call does to recover, so each fault is tried both ways.
+static void survives_every_fault(void **state) {
+    const scenario *scenario = *state;
+    uint64_t wanted = run_with(scenario, (fault){0});
+    long step = stride ? stride : scenario->sample_stride, count = 0;
+    for (fault_side side = 0; side < FAULT_SIDES; side++)
+        for (long try = 0;; try++) {
+            long number = first_number + (step > 1 ? try * step : try / 2);
+            if (run_with(scenario, (fault){side, number, try % 2}) != wanted)
+                testing_fail(__FILE__, __LINE__, "the result differs. The warnings were: %s", warnings);
+            if (!faults_happened())
+                break;
+            injected[side]++, count++;
+        }
+    assert_true(count > 0);
+    planned.number = 0;
+}
+
+static int name_the_fault(void **state) {
+    if (planned.number)
+        print_error("The fault was in allocation %ld on the %s%s.\n", planned.number, planned.side ? "GPU" : "CPU",
+                    planned.lasts ? ", and in the rest of that call's" : "");
+    return 0;
+}
+
+// A skinned, textured square under a lamp, and a copy of it with two materials.
+static const char *write_gltf(void) {
+    return models_gltf(
+        "model.gltf",
+        "'scenes': [{'nodes': [0, 1, 2, 3]}], 'skins': [{'joints': [1]}], 'nodes': ["
+        "{'name': 'flag', 'mesh': 0, 'skin': 0, 'extras': {'paint_density': 2}}, {'name': 'pole'},"
+        "{'name': 'flag', 'mesh': 1, 'translation': [0, 0, -1]},"
+        "{'translation': [0, 1, 1], 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
+        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1, 'JOINTS_0': 4, 'WEIGHTS_0': 3},"
+        "'indices': 2, 'material': 0}]}, {'primitives': [{" MODELS_SQUARE "}, {" MODELS_SQUARE ", 'material': 0}]}],"
+        "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}, 'normalTexture': {'index': 1}}],"
+        "'extensionsUsed': ['KHR_lights_punctual'], 'extensions': {'KHR_lights_punctual': {'lights': [{'type': "
+        "'point'}]}}");
+}
+
+static const char *write_obj(void) {
+    models_text("model.mtl", "newmtl brick\nKd 1 0.5 0.5\nmap_Kd PICTURE.png\n");
+    return models_text("model.obj", "mtllib model.mtl\no wall\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv 0 2 1\n"
+                                    "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl brick\nf 1/1 2/2 3/3 4/4\nf 4/4 3/3 5/1\n");
+}
+
+int main(int count, char **arguments) {
+    const char *gltf = write_gltf(), *obj = write_obj(), *yes = "yes";
+    const char *ply = models_text(
+        "model.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+                     "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                     "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+    scratch_file = testing_path("scratch");
+    export_folder = testing_path("export");
+    faults_install();
+    stride = count > 1 ? strtol(arguments[1], NULL, 10) : 0;
+    first_number = count > 3 ? strtol(arguments[3], NULL, 10) : 1;
+    scenario scenarios[] = {{"load_gltf", load, gltf, 5},
+                            {"load_obj", load, obj, 7},
+                            {"load_ply", load, ply, 5},
+                            {"load_dae", load, SOURCE_DIR "/tests/import/flag.dae", 13},
+                            {"load_fbx", load, SOURCE_DIR "/tests/import/gate.fbx", 13},
+                            {"paint", lay_paint, yes, 17},
+                            {"paint_without_history", lay_paint, NULL, 13},
+                            {"spawn", spawn_and_bend, yes, 41},
+                            {"spawn_without_history", spawn_and_bend, NULL, 37},
+                            {"undo", undo, NULL, 17},
+                            {"ask", ask, NULL, 17},
+                            {"save", save_and_load, yes, 29},
+                            {"save_without_history", save_and_load, NULL, 31},
+                            {"replay", replay_and_cache, NULL, 101},
+                            {"record", record, NULL, 5},
+                            {"draw", draw, gltf, 23},
+                            {"export_gltf", export, gltf, 101},
+                            {"export_obj", export, obj, 101}};
+    struct CMUnitTest tests[COUNT_OF(scenarios)];
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+        tests[i] = (struct CMUnitTest){scenarios[i].name, survives_every_fault, NULL, name_the_fault, &scenarios[i]};
+    if (count > 2)
+        cmocka_set_test_filter(arguments[2]);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    print_message("%ld faults on the CPU and %ld on the GPU\n", injected[FAULT_CPU], injected[FAULT_GPU]);
+    return failed;
 }

@@ -19,6 +19,11 @@ if(SPRAYBAKE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(SPRAYBAKE_SANITIZE_THREADS)
+  add_compile_options(-O1 -g1 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
+
 if(SPRAYBAKE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
