@@ -6,7 +6,8 @@
 #define HEIGHT 1.75f
 #define CROUCHED_HEIGHT 1.0f
 #define STEP_HEIGHT 0.3f
-#define WALKABLE 0.64f // the least y of a floor's normal: 50 degrees
+#define STEP_REACH 0.08f // how far a step up may go in one move, to get past a steep bevel
+#define WALKABLE 0.64f   // the least y of a floor's normal: 50 degrees
 
 // Metres and seconds. The player falls faster than a prop does, as true gravity makes a jump feel floaty.
 #define WALK_SPEED 2.6f
@@ -106,9 +107,9 @@ static vec3s deflect(vec3s v, vec3s normal) {
     return spatial_along(v, normal, -1.001f * glm_min(glms_vec3_dot(v, normal), 0));
 }
 
-static slide slide_from(character_controller *character, solver *solver, vec3s feet) {
+static slide slide_from(character_controller *character, solver *solver, vec3s feet, float seconds) {
     slide slide = {.feet = feet, .velocity = character->velocity};
-    vec3s move = glms_vec3_scale(character->velocity, PHYSICS_STEP), earlier = glms_vec3_zero();
+    vec3s move = glms_vec3_scale(character->velocity, seconds), earlier = glms_vec3_zero();
     for (int turn = 0; turn < 4 && glms_vec3_norm(move) > 1e-5f; turn++) {
         obstacle met = sweep(character, solver, slide.feet, move);
         slide.feet = spatial_along(slide.feet, move, met.impact.share);
@@ -152,19 +153,25 @@ static void stand_on(character_controller *character, obstacle floor) {
     character->air_steps = 0;
 }
 
-// Tries the same move from a step higher, and takes it if that gets further and ends on a floor.
+// Tries the same move from a step higher, and takes it if that gets further and ends on a floor. A slow move may end on
+// the step's bevel, which is too steep to stand on, so then a longer one is tried.
 static void try_step_up(character_controller *character, solver *solver, slide *flat) {
     vec3s raised = character->feet;
     lift(character, solver, &raised, STEP_HEIGHT);
-    slide high = slide_from(character, solver, raised);
-    float gain = glms_vec3_dot(glms_vec3_sub(high.feet, flat->feet), glms_vec3_normalize(character->velocity));
-    if (gain > 1e-4f &&
-        is_floor(lift(character, solver, &high.feet, character->feet.y - raised.y - 2 * COLLIDE_MARGIN)))
-        *flat = high;
+    const float seconds[] = {PHYSICS_STEP, STEP_REACH / glm_max(glms_vec3_norm(character->velocity), 1e-3f)};
+    for (int i = 0; i < 2; i++) {
+        slide high = slide_from(character, solver, raised, seconds[i]);
+        if (glms_vec3_dot(glms_vec3_sub(high.feet, flat->feet), glms_vec3_normalize(character->velocity)) <= 1e-4f)
+            return;
+        if (is_floor(lift(character, solver, &high.feet, character->feet.y - raised.y - 2 * COLLIDE_MARGIN))) {
+            *flat = high;
+            return;
+        }
+    }
 }
 
 static void walk(character_controller *character, solver *solver) {
-    slide slide = slide_from(character, solver, character->feet);
+    slide slide = slide_from(character, solver, character->feet, PHYSICS_STEP);
     if (slide.blocked)
         try_step_up(character, solver, &slide);
     nudge(slide.wall);
@@ -189,7 +196,7 @@ static void walk(character_controller *character, solver *solver) {
 static void fly(character_controller *character, solver *solver) {
     character->velocity.y = glm_max(character->velocity.y - GRAVITY * PHYSICS_STEP, -MAX_FALL_SPEED);
     float falling = -character->velocity.y;
-    slide slide = slide_from(character, solver, character->feet);
+    slide slide = slide_from(character, solver, character->feet, PHYSICS_STEP);
     bool wedged = falling > 2 && slide.blocked && slide.feet.y >= character->feet.y;
     character->feet = slide.feet;
     character->velocity = slide.velocity;

@@ -119,6 +119,17 @@ static void the_player_walks_all_of_it(void **state) {
     assert_near(rig->state->feet.y, 0, 0.02);
 }
 
+// The player is wider than the gap between two sleepers, and can touch the corners of both at once.
+static void the_player_crosses_a_track_anywhere(void **state) {
+    rig *rig = start_again(state);
+    for (int i = 0; i < 40; i++) {
+        stand_at(rig, 52.5f + 0.02f * (float)i, 1.7f, 10.1f);
+        rig->input.run = i % 2;
+        rig_walk(rig, 0.02f * (float)(i % 7 - 3), 1, 0.9);
+        assert_between(rig->state->feet.z, 11.5, 15);
+    }
+}
+
 static void the_ground_has_no_hole(void **state) {
     rig *rig = start_again(state);
     for (int column = -190; column <= 190; column++)
@@ -311,6 +322,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_moves_by_itself_and_every_prop_rests),
         cmocka_unit_test(the_player_walks_all_of_it),
+        cmocka_unit_test(the_player_crosses_a_track_anywhere),
         cmocka_unit_test(the_ground_has_no_hole),
         cmocka_unit_test(the_player_cannot_leave_or_get_stuck),
         cmocka_unit_test(ladders_lead_up_and_down),
