@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+enum { TESTS_A_REBUILT_BOX = 32 };
+
 void dynamic_bvh_free(dynamic_bvh *bvh) {
     memory_free(bvh->boxes.items);
     memory_free(bvh->moved.items);
@@ -32,9 +34,12 @@ void dynamic_bvh_set(dynamic_bvh *bvh, uint32_t number, box bounds) {
 }
 
 void dynamic_bvh_rebuild(dynamic_bvh *bvh) {
-    if (bvh->moved_list.count <= 24 + bvh->boxes.count / 32 ||
+    // Until there are many boxes, trying each is quicker than walking a tree.
+    bvh->tried += bvh->tree.item_count > 0 ? bvh->moved_list.count : 0;
+    if ((bvh->moved_list.count <= 24 + bvh->boxes.count / 32 && bvh->tried <= TESTS_A_REBUILT_BOX * bvh->boxes.count) ||
         !bvh_build(&bvh->tree, bvh->boxes.items, (uint32_t)bvh->boxes.count, 1))
         return;
+    bvh->tried = 0;
     while (bvh->moved_list.count > 0)
         bvh->moved.items[bvh->moved_list.items[--bvh->moved_list.count]] = false;
 }

@@ -10,6 +10,7 @@ typedef struct dynamic_bvh {
     ARRAY(bool) moved;
     ARRAY(uint32_t) moved_list;
     bvh tree;
+    size_t tried; // about how many tests the moved boxes have cost since it was built
 } dynamic_bvh;
 
 void dynamic_bvh_free(dynamic_bvh *bvh);
@@ -17,7 +18,8 @@ void dynamic_bvh_free(dynamic_bvh *bvh);
 bool dynamic_bvh_grow(dynamic_bvh *bvh, size_t count);
 // An empty box is never found.
 void dynamic_bvh_set(dynamic_bvh *bvh, uint32_t number, box bounds);
-// Rebuilds the tree if many have moved. Searches are right without it, only slower.
+// Call it before a search. It rebuilds the tree if many have moved, or once trying a few one by one has cost more than
+// a rebuild. Searches are right without it, only slower.
 void dynamic_bvh_rebuild(dynamic_bvh *bvh);
 
 // Calls `visit` with each box that passes the test, in no fixed order.

@@ -123,8 +123,6 @@ bool state_log_commit(state_log *log, uint32_t index) {
 }
 
 void state_log_seek(const state_log *log, poses *poses, uint32_t *at, uint32_t to) {
-    if (*at == to)
-        return;
     for (; *at < to; ++*at)
         poses_set(poses, log->scene, log->changes.items[*at].object, &log->changes.items[*at].after);
     for (; *at > to; --*at)

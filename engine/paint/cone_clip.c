@@ -44,7 +44,38 @@ static inline unsigned planes_outside(const cone *cone, vec3s point) {
                       (point.z > cone->range) << 4 | (point.z < cone->start) << 5);
 }
 
+// The most that `normal` · (u, v, 1) can be in the window, with room for rounding.
+static inline double most_in_window(const double normal[3], double sign) {
+    return sign * normal[2] + 1e-9 * fabs(normal[2]) + 1.000001 * CONE_WINDOW * (fabs(normal[0]) + fabs(normal[1]));
+}
+
+// Most large triangles that reach across a plane of the window still miss it. Either the whole window is outside one of
+// their edges, as the nozzle sees them, or the cone ends before their plane. That is much quicker to find than to clip.
+static bool is_separated(const cone *cone, const vec3s points[3]) {
+    double edges[3][3], plane[3]; // normals; each of the first three is of the plane through an edge and the nozzle
+    for (int i = 0; i < 3; i++) {
+        const vec3s a = points[(i + 1) % 3], b = points[(i + 2) % 3];
+        edges[i][0] = (double)a.y * b.z - (double)a.z * b.y;
+        edges[i][1] = (double)a.z * b.x - (double)a.x * b.z;
+        edges[i][2] = (double)a.x * b.y - (double)a.y * b.x;
+    }
+    double volume = 0, terms = 0;
+    for (int k = 0; k < 3; k++) {
+        plane[k] = edges[0][k] + edges[1][k] + edges[2][k];
+        volume += points[0].raw[k] * edges[0][k];
+        terms += fabs(points[0].raw[k] * edges[0][k]);
+    }
+    double sign = copysign(1, volume);
+    return (fabs(volume) > 1e-6 * terms) &
+           ((most_in_window(edges[0], sign) < 0) | (most_in_window(edges[1], sign) < 0) |
+            (most_in_window(edges[2], sign) < 0) | (most_in_window(plane, sign) * cone->range < 0.9999 * fabs(volume)));
+}
+
 int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners) {
+    return is_separated(cone, points) ? 0 : cone_clip_plainly(cone, points, corners);
+}
+
+int cone_clip_plainly(const cone *cone, const vec3s points[3], polygon_corner *corners) {
     unsigned a = planes_outside(cone, points[0]), b = planes_outside(cone, points[1]),
              c = planes_outside(cone, points[2]);
     if (a & b & c)

@@ -1,5 +1,6 @@
 #include "paint/cone_cull.h"
 
+#include "base/avx2_clone.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -105,13 +106,15 @@ static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_no
     sphere_results found;
     clusters_refresh(target->clusters, leaf);
     sphere_cull(&search->spheres, target->clusters, leaf, info->large, &found);
+    uint32_t missed = 0;
     for (uint32_t left = found.polygons; left; left &= left - 1) {
-        uint32_t place = leaf->first + (uint32_t)__builtin_ctz(left);
-        const uint32_t *v = target->clusters->triangles[target->clusters->tree.items[place]];
+        uint32_t member = (uint32_t)__builtin_ctz(left);
+        const uint32_t *v = target->clusters->triangles[target->clusters->tree.items[leaf->first + member]];
         const vec3s *p = target->clusters->positions;
-        if (!pyramid_misses(&search->pyramid, p[v[0]], p[v[1]], p[v[2]], search->corner_slack))
-            add_polygon(cull, target, place, cull->query.any_side);
+        missed |= (uint32_t)pyramid_misses(&search->pyramid, p[v[0]], p[v[1]], p[v[2]], search->corner_slack) << member;
     }
+    for (uint32_t left = found.polygons & ~missed; left; left &= left - 1)
+        add_polygon(cull, target, leaf->first + (uint32_t)__builtin_ctz(left), cull->query.any_side);
     if (!found.small)
         return;
     uint32_t receivers = found.in_cone & (cull->query.any_side ? UINT32_MAX : found.front | info->double_sided);
@@ -165,7 +168,7 @@ bool cone_cull_begin(cone_cull *cull, const scene *scene, const poses *poses, co
 }
 
 // Bending a mesh may take long, so a step starts only one that bends.
-bool cone_cull_step(cone_cull *cull) {
+AVX2_CLONE static bool search_leaves(cone_cull *cull) {
     for (int leaves = 0; leaves < LEAVES_A_STEP && !cone_cull_is_done(cull); leaves++) {
         cull_target *target = &cull->targets.items[cull->searched];
         if (!target->clusters && target->pose.bend && leaves > 0)
@@ -184,6 +187,10 @@ bool cone_cull_step(cone_cull *cull) {
         add_cluster(cull, target, leaf);
     }
     return true;
+}
+
+bool cone_cull_step(cone_cull *cull) {
+    return search_leaves(cull);
 }
 
 bool cone_cull_restore_bends(const cone_cull *cull) {

@@ -1,5 +1,6 @@
 #include "paint/footprint.h"
 
+#include "base/avx2_clone.h"
 #include "base/memory.h"
 #include "paint/gpu_mesh.h"
 
@@ -187,7 +188,7 @@ static cell_rect clipped_cells(const surface *surface, const vec2s c[3], const p
         texel_map_cell(high.x + TEXEL_GUTTER, surface->width), texel_map_cell(high.y + TEXEL_GUTTER, surface->height)};
 }
 
-static void add_polygon(finder *finder, const cull_item *item) {
+AVX2_CLONE static void add_polygon(finder *finder, const cull_item *item) {
     const cull_target *target = finder->target;
     const surface *surface = &target->object->shape->surface;
     cell_test test = {.may_hide = coarse_depth_may_hide(finder->coarse, item->least_w)};

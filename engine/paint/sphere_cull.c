@@ -1,5 +1,7 @@
 #include "paint/sphere_cull.h"
 
+#include "base/avx2_clone.h"
+
 #include <string.h>
 
 // This radius holds the window's corners.
@@ -41,8 +43,8 @@ static inline int32_t is_past(float distance2, float limit) {
 
 // A sphere is outside the cone |(x, y)| < k·z if |(x, y)| − k·z at its centre is more than can be lost over its radius.
 // A comparison that overflows is false, and so keeps the triangle. The loop has no branch, and is vectorised.
-void sphere_cull(const sphere_query *query, const clusters *clusters, const bvh_node *leaf, uint32_t large,
-                 sphere_results *results) {
+AVX2_CLONE static void test_spheres(const sphere_query *query, const clusters *clusters, const bvh_node *leaf,
+                                    uint32_t large, sphere_results *results) {
     static const int32_t bits[CLUSTER_SIZE] = {1 << 0,  1 << 1,  1 << 2,  1 << 3,  1 << 4,  1 << 5,  1 << 6,  1 << 7,
                                                1 << 8,  1 << 9,  1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15,
                                                1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20, 1 << 21, 1 << 22, 1 << 23};
@@ -89,4 +91,9 @@ void sphere_cull(const sphere_query *query, const clusters *clusters, const bvh_
                                 0};
     memcpy(&results->nearest, &nearest, sizeof nearest);
     memcpy(&results->farthest, &farthest, sizeof farthest);
+}
+
+void sphere_cull(const sphere_query *query, const clusters *clusters, const bvh_node *leaf, uint32_t large,
+                 sphere_results *results) {
+    test_spheres(query, clusters, leaf, large, results);
 }

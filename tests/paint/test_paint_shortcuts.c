@@ -2,6 +2,7 @@
 #include "support/props.h"
 
 #include "base/hash.h"
+#include "paint/cone_clip.h"
 #include "world/world.h"
 
 enum { SIZE = 112, OBJECTS = 7, RAYS = 6, DEPTH_SIZE = 256 };
@@ -195,12 +196,35 @@ static void a_ball_spares_the_pages_in_its_shadow(void **state) {
     assert_between((double)pages[1] / (double)pages[0], 0.3, 0.75);
 }
 
+static void ruling_a_triangle_out_agrees_with_clipping_it(void **state) {
+    int missed = 0, kept = 0;
+    for (uint64_t seed = 0; seed < 200000; seed++) {
+        dice dice = {seed, seed % 2};
+        float size = seed % 3 == 0 ? 40 : 3;
+        cone cone = {.start = roll(&dice, 0, 0.3f, 0.25f), .range = roll(&dice, 0.5f, 3, 0.25f)};
+        vec3s points[3];
+        for (int i = 0; i < 3; i++) {
+            sb_vec3 point = roll_point(&dice, size, -1, 4);
+            points[i] = v3(point.x, point.y, point.z);
+        }
+        polygon_corner quick[POLYGON_MOST_CORNERS], plain[POLYGON_MOST_CORNERS];
+        int count = cone_clip_plainly(&cone, points, plain);
+        assert_int_equal(cone_clip(&cone, points, quick), count);
+        if (count > 0)
+            assert_memory_equal(quick, plain, (size_t)count * sizeof *plain);
+        missed += count == 0;
+        kept += count > 0;
+    }
+    assert_true(missed > 20000 && kept > 20000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_change_no_paint),
         cmocka_unit_test(a_centred_card_leaves_a_ring_at_every_turn),
         cmocka_unit_test(a_ball_spares_the_pages_in_its_shadow),
         cmocka_unit_test(a_step_seen_end_on_hides_nothing),
+        cmocka_unit_test(ruling_a_triangle_out_agrees_with_clipping_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
