@@ -95,27 +95,34 @@ static sb_result read_earlier(folder *folder, sb_error *error) {
     return list_own(folder) ? SB_OK : error_memory(error);
 }
 
-// platform_stage adds a number and ".part" to a file's name.
-static bool is_left_over(const char *entry) {
-    char name[NAME_SIZE];
+// platform_stage adds a number and ".part" to a file's name. False if the entry is not named so.
+static bool name_before_staging(const char *entry, char name[NAME_SIZE]) {
     size_t end = strlen(entry);
-    if (end < 8 || end >= sizeof name || strcmp(entry + (end -= 5), ".part") != 0)
+    if (end < 8 || end >= NAME_SIZE || strcmp(entry + (end -= 5), ".part") != 0)
         return false;
     size_t digits = 0;
     while (digits + 1 < end && entry[end - 1 - digits] >= '0' && entry[end - 1 - digits] <= '9')
         digits++;
-    snprintf(name, sizeof name, "%.*s", (int)(end - digits - 1), entry);
-    return digits > 0 && entry[end - digits - 1] == '.' && (could_be_ours(name) || strcmp(name, "manifest.json") == 0);
+    snprintf(name, NAME_SIZE, "%.*s", (int)(end - digits - 1), entry);
+    return digits > 0 && entry[end - digits - 1] == '.';
 }
 
-// With the folder locked, any staged file is that of an export that was killed.
+// An export stages its manifest first and renames it last. So in a locked folder, a staged manifest shows that an
+// export was killed, and only then are the other staged files taken for ours.
 static void remove_left_overs(const folder *folder) {
     DIR *listing = opendir(folder->path);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (is_left_over(entry->d_name) && kind_of(path_of(folder, entry->d_name).text) == KIND_FILE)
+    if (!listing)
+        return;
+    char name[NAME_SIZE];
+    bool killed = false;
+    for (const struct dirent *entry; !killed && (entry = readdir(listing));)
+        killed = name_before_staging(entry->d_name, name) && strcmp(name, "manifest.json") == 0;
+    rewinddir(listing);
+    for (const struct dirent *entry; killed && (entry = readdir(listing));)
+        if (name_before_staging(entry->d_name, name) && (could_be_ours(name) || strcmp(name, "manifest.json") == 0) &&
+            kind_of(path_of(folder, entry->d_name).text) == KIND_FILE)
             platform_remove(path_of(folder, entry->d_name).text);
-    if (listing)
-        closedir(listing);
+    closedir(listing);
 }
 
 sb_result folder_open(folder *folder, const char *path, sb_error *error) {

@@ -57,7 +57,8 @@ static void it_matches_a_world_that_unwraps_for_itself(void **state) {
     props_apply(world, props_ray((sb_vec3){0, 0, 2}, (sb_vec3){0, 0, 0}, 0xe02010, 20, 8));
     assert_int_equal(props_look(world, (sb_vec3){0.1f, 0, 2}, (sb_vec3){0.1f, 0, 0}).color, 0xe02010);
     assert_true(props_hash(world) == props_hash(peer));
-    assert_true(sb_world_get_info(world)->fingerprint == sb_world_get_info(peer)->fingerprint);
+    const object *copy = world_object(peer, sb_object_find(peer, sb_object_get_info(world, roof)->name));
+    assert_true(copy->shape->hash == prepared->hash && copy->shape->uv_hash == prepared->uv_hash);
 
     assert_refused(sb_mesh_add_prepared(peer, jobs[1].prepared, &unused, &error), SB_ERROR_HANDLE, "another world");
     assert_ok(sb_mesh_add_prepared(world, jobs[2].prepared, &unused, &error));
