@@ -31,20 +31,7 @@ add_dependencies(test_export_kills spraybake-cli)
 target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build)
 target_link_options(test_properties PRIVATE LINKER:--wrap=program_build)
 
-# Without libFuzzer its targets are still compiled, so that they keep up with the engine.
-file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
-foreach(source IN LISTS fuzzers)
-  get_filename_component(name ${source} NAME_WE)
-  if(SPRAYBAKE_FUZZ)
-    add_executable(${name} ${source})
-    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-  else()
-    add_library(${name} OBJECT ${source})
-  endif()
-  target_include_directories(${name} PRIVATE .)
-  target_link_libraries(${name} PRIVATE spraybake_parts)
-endforeach()
-target_link_libraries(fuzz_save PRIVATE test_support)
+add_subdirectory(fuzz)
 
 # Each test_*.sh gets the build folder as its argument, and starts in the project's root.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS test_*.sh)

@@ -5,7 +5,8 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize sanitize-all threads allocations kills properties zink debian-13 assimp windows)
+stages=(build test format shell python shaders tidy sanitize sanitize-all threads allocations kills properties fuzz limits
+    zink debian-13 assimp windows)
 cores=$(nproc)
 
 files_named() {
@@ -135,6 +136,28 @@ stage_debian-13() {
     ((EUID == 0)) || as_root=(sudo --preserve-env=SPRAYBAKE_DEBIAN_13)
     install_missing debootstrap rsync
     "${as_root[@]}" tools/debian_13.sh tools/test.sh test zink
+}
+
+# Each target keeps its corpus, and leaves a finding beside it. Leaks are looked for at exit, which is much quicker.
+stage_fuzz() {
+    install_missing clang libclang-rt-dev
+    configure fuzz build-fuzz
+    local source target
+    for source in tests/fuzz/fuzz_*.c; do
+        target=$(basename "$source" .c)
+        cmake --build build-fuzz --parallel "$cores" --target "$target"
+        mkdir -p "build-fuzz/corpus/$target"
+        ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1 LP_NUM_THREADS=0 \
+            "build-fuzz/tests/$target" "build-fuzz/corpus/$target" -max_total_time="${SPRAYBAKE_FUZZ_SECONDS:-600}" \
+            -max_len=16384 -timeout=120 -rss_limit_mb=8000 -detect_leaks=0 -artifact_prefix="build-fuzz/corpus/$target-"
+    done
+}
+
+stage_limits() {
+    configure dev build
+    cmake --build build --parallel "$cores" --target test_growth test_limits
+    (ulimit -v 4000000 -t 300 && build/tests/test_limits --long)
+    build/tests/test_growth --long
 }
 
 stage_windows() {

@@ -2,6 +2,7 @@
 
 #include "animation/track.h"
 #include "animation/transform.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -19,13 +20,25 @@ void animation_free(animation *animation) {
     memory_free(animation->nodes.items);
     memory_free(animation->weights.items);
     memory_free(animation->clips.items);
+    hash_table_free(&animation->clip_names);
     memory_free(animation->joints.items);
     memory_free(animation->bindings.items);
     *animation = (struct animation){0};
 }
 
+bool animation_index_clips(animation *animation) {
+    for (uint32_t c = 0; c < animation->clips.count; c++) {
+        const char *name = animation->clips.items[c].name;
+        if (animation_find_clip(animation, name) == ANIMATION_NONE &&
+            !hash_table_add(&animation->clip_names, hash_bytes(0, name, strlen(name)), c))
+            return false;
+    }
+    return true;
+}
+
 uint32_t animation_find_clip(const animation *animation, const char *name) {
-    for (uint32_t c = 0; c < animation->clips.count; c++)
+    hash_search search = hash_table_search(&animation->clip_names, hash_bytes(0, name, strlen(name)));
+    for (uint32_t c; hash_table_next(&search, &c);)
         if (strcmp(animation->clips.items[c].name, name) == 0)
             return c;
     return ANIMATION_NONE;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/hash_table.h"
 #include "geometry/vector.h"
 
 #define ANIMATION_NONE UINT32_MAX
@@ -74,12 +75,15 @@ typedef struct animation {
     ARRAY(animation_node) nodes;
     ARRAY(float) weights; // the morph weights at rest
     ARRAY(animation_clip) clips;
+    hash_table clip_names;
     ARRAY(animation_joint) joints;
     ARRAY(animation_binding) bindings;
 } animation;
 
 void animation_free(animation *animation);
 
+// Call it once the clips have been read, for animation_find_clip. False when out of memory.
+bool animation_index_clips(animation *animation);
 // The first clip of this name, or ANIMATION_NONE.
 uint32_t animation_find_clip(const animation *animation, const char *name);
 

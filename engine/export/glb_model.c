@@ -18,8 +18,18 @@ static bool is_loaded(const export_images *images) {
     return images->source.loaded && images->layer == CANVAS_COMBINED;
 }
 
-// Gives the changed instances of one node, whose objects start at `first`, nodes of their own. Sets `end` past them.
-static sb_result split_instances(model_writer *w, size_t first, size_t *end, sb_error *error) {
+static bool is_changed(const export_images *images) {
+    return images->removed || images->moved || glb_paint_shows(images);
+}
+
+// glTF allows a node one place in the tree. In a file that gives it several, each is an object here.
+static void warn_of_repeat(const model_writer *w, const export_images *images) {
+    error_warn(w->warner, "%s: model.glb lacks its paint and its changes, since the model uses its node more than once",
+               images->object->info.name);
+}
+
+// Gives the changed instances of one node nodes of their own. Its objects are `first` and those that `next` links.
+static sb_result split_instances(model_writer *w, size_t first, const size_t *next, sb_error *error) {
     const document *document = &w->glb.document;
     uint32_t parent = w->objects[first].source.node;
     const cJSON *instancing =
@@ -31,46 +41,64 @@ static sb_result split_instances(model_writer *w, size_t first, size_t *end, sb_
     if (!nodes)
         return error_memory(error);
     bool changed = false;
-    for (*end = first; *end < w->count && w->objects[*end].source.loaded && w->objects[*end].source.node == parent;
-         ++*end) {
-        const export_images *images = &w->objects[*end];
-        if (is_loaded(images) && (uint32_t)images->source.instance < count &&
-            (images->removed || images->moved || glb_paint_shows(images))) {
-            nodes[images->source.instance] = images->removed ? -1 : 1;
-            changed = true;
-        }
+    for (size_t i = first; i < w->count; i = next[i]) {
+        const export_images *images = &w->objects[i];
+        if ((uint32_t)images->source.instance >= count || !is_changed(images))
+            continue;
+        if (nodes[images->source.instance] != 0)
+            warn_of_repeat(w, images);
+        else
+            w->nodes[i] = nodes[images->source.instance] = images->removed ? -1 : 1;
+        changed = true;
     }
     sb_result result = changed ? glb_nodes_split_instances(&w->glb, parent, nodes, count, error) : SB_OK;
-    for (size_t i = first; result == SB_OK && i < *end; i++) {
-        const export_images *images = &w->objects[i];
-        if (is_loaded(images) && (uint32_t)images->source.instance < count && nodes[images->source.instance] > 0) {
-            w->nodes[i] = nodes[images->source.instance];
+    for (size_t i = first; result == SB_OK && i < w->count; i = next[i])
+        if (w->nodes[i] > 0) {
+            w->nodes[i] = nodes[w->objects[i].source.instance];
             glb_set(&w->glb, document_at(document, DOCUMENT_NODES, w->nodes[i]), "name",
-                    cJSON_CreateString(images->object->info.name));
+                    cJSON_CreateString(w->objects[i].object->info.name));
         }
-    }
     memory_free(nodes);
     return result;
 }
 
 // A removed object's node stays, without its mesh, because others may hang from it.
+static void take_node(model_writer *w, size_t first, const size_t *next) {
+    size_t owner = first;
+    for (size_t i = next[first]; i < w->count; i = next[i])
+        if (!is_changed(&w->objects[owner]))
+            owner = i;
+        else if (is_changed(&w->objects[i]))
+            warn_of_repeat(w, &w->objects[i]);
+    uint32_t node = w->objects[owner].source.node;
+    if (!w->objects[owner].removed)
+        w->nodes[owner] = (int)node;
+    else
+        for (const char *const *key = (const char *const[]){"mesh", "skin", "weights", NULL}; *key; key++)
+            cJSON_DeleteItemFromObjectCaseSensitive(document_at(&w->glb.document, DOCUMENT_NODES, node), *key);
+}
+
+// A node's objects need not follow each other, so they are linked first. A link of `count` is the end.
 static sb_result find_nodes(model_writer *w, sb_error *error) {
-    for (size_t i = 0; i < w->count; i++)
+    size_t node_count = w->glb.document.lists[DOCUMENT_NODES].count;
+    size_t *next = memory_calloc(w->count + node_count + 1, sizeof *next);
+    if (!document_own(&w->glb.document, next))
+        return error_memory(error);
+    size_t *firsts = next + w->count;
+    for (size_t node = 0; node < node_count; node++)
+        firsts[node] = w->count;
+    for (size_t i = w->count; i-- > 0;) {
         w->nodes[i] = -1;
-    for (size_t i = 0, end; i < w->count; i = end) {
-        const export_images *images = &w->objects[i];
-        end = i + 1;
-        if (!is_loaded(images))
-            continue;
-        if (images->source.instance >= 0)
-            TRY(split_instances(w, i, &end, error));
-        else if (!images->removed)
-            w->nodes[i] = (int)images->source.node;
-        else
-            for (const char *const *key = (const char *const[]){"mesh", "skin", "weights", NULL}; *key; key++)
-                cJSON_DeleteItemFromObjectCaseSensitive(
-                    document_at(&w->glb.document, DOCUMENT_NODES, images->source.node), *key);
+        if (is_loaded(&w->objects[i])) {
+            next[i] = firsts[w->objects[i].source.node];
+            firsts[w->objects[i].source.node] = i;
+        }
     }
+    for (size_t node = 0; node < node_count; node++)
+        if (firsts[node] < w->count && w->objects[firsts[node]].source.instance >= 0)
+            TRY(split_instances(w, firsts[node], next, error));
+        else if (firsts[node] < w->count)
+            take_node(w, firsts[node], next);
     return SB_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "export/glb_paint.h"
 
+#include "base/hash.h"
+#include "base/hash_table.h"
 #include "base/memory.h"
 #include "export/glb_vertices.h"
 
@@ -21,6 +23,7 @@ typedef struct mesh_painter {
     glb *glb;
     const export_images *images;
     ARRAY(painted_material) materials;
+    hash_table by_original;
     bool has_variants;
 } mesh_painter;
 
@@ -147,7 +150,9 @@ static sb_result find_material(mesh_painter *painter, uint32_t number, painted_m
            source_mesh_numbered(primitive->json, "TEXCOORD", found->old_uv_set) >= 0)
         found->old_uv_set++;
     TRY(choose_wrap(images, primitive, &found->wrap, error));
-    for (size_t i = 0; i < painter->materials.count; i++) {
+    uint64_t hash = hash_mix(0, (uintptr_t)found->original);
+    hash_search search = hash_table_search(&painter->by_original, hash);
+    for (uint32_t i; hash_table_next(&search, &i);) {
         const painted_material *known = &painter->materials.items[i];
         if (known->original == found->original && known->set == found->set && known->old_uv_set == found->old_uv_set &&
             known->wrap == found->wrap) {
@@ -156,7 +161,10 @@ static sb_result find_material(mesh_painter *painter, uint32_t number, painted_m
         }
     }
     add_material(painter, &images->primitives[number], found);
-    return array_push(&painter->materials, *found) ? SB_OK : error_memory(error);
+    return array_push(&painter->materials, *found) &&
+                   hash_table_add(&painter->by_original, hash, (uint32_t)painter->materials.count - 1)
+               ? SB_OK
+               : error_memory(error);
 }
 
 // The variant that was painted on shows the paint. The others look as they did, through the old UVs.
@@ -206,5 +214,6 @@ sb_result glb_paint_mesh(glb *glb, const export_images *images, cJSON *mesh, con
     if (result != SB_OK)
         error_prefix(error, "%s", images->object->info.name);
     memory_free(painter.materials.items);
+    hash_table_free(&painter.by_original);
     return result;
 }

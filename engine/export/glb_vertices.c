@@ -13,6 +13,7 @@ sb_result glb_vertices_gather(glb *glb, int64_t from, const uint32_t *sources, u
                               sb_error *error) {
     accessor old;
     TRY(accessor_open(&glb->document, from, &old, error));
+    accessor_narrow(&old, sources, count);
     // Each vertex's data must start on a multiple of four bytes.
     size_t stride = target == GLB_VERTICES ? (old.element_size + 3) / 4 * 4 : old.element_size;
     uint8_t *values = memory_calloc((size_t)old.count + 1, stride),
@@ -20,7 +21,8 @@ sb_result glb_vertices_gather(glb *glb, int64_t from, const uint32_t *sources, u
     if (gathered)
         accessor_read_bytes(&old, stride, values);
     for (size_t i = 0; gathered && i < count; i++)
-        memcpy(gathered + i * stride, values + (sources[i] < old.count ? sources[i] : old.count) * stride, stride);
+        if (sources[i] - old.first < old.count)
+            memcpy(gathered + i * stride, values + (sources[i] - old.first) * stride, stride);
     memory_free(values);
     if (!document_own(&glb->document, gathered))
         return error_memory(error);
@@ -51,18 +53,20 @@ typedef struct vertex_split {
 } vertex_split;
 
 // Drops the vertices that no triangle uses, because primitives may each use a little of one large array.
-static bool number_used(vertex_split *split) {
-    uint32_t *numbers = memory_calloc((size_t)split->old_count + 1, sizeof *numbers), *indices = *split->triangles;
+static bool number_used(vertex_split *split, accessor positions) {
+    uint32_t *indices = (uint32_t *)split->triangles;
     size_t count = (size_t)split->triangle_count * 3;
+    accessor_narrow(&positions, indices, count);
+    uint32_t *numbers = memory_calloc((size_t)positions.count + 1, sizeof *numbers);
     for (size_t c = 0; numbers && c < count; c++)
-        numbers[indices[c]] = 1;
-    for (uint32_t v = 0; numbers && v < split->old_count; v++)
+        numbers[indices[c] - positions.first] = 1;
+    for (uint32_t v = 0; numbers && v < positions.count; v++)
         if (numbers[v]) {
             split->corners[split->count] = UNUSED;
-            split->sources[numbers[v] = split->count++] = v;
+            split->sources[numbers[v] = split->count++] = positions.first + v;
         }
     for (size_t c = 0; numbers && c < count; c++)
-        indices[c] = numbers[indices[c]];
+        indices[c] = numbers[indices[c] - positions.first];
     memory_free(numbers);
     return numbers != NULL;
 }
@@ -97,11 +101,11 @@ static sb_result split_vertices(const source_mesh *mesh, const source_primitive 
     split->sources = memory_calloc(most * 2, sizeof *split->sources);
     split->corners = memory_calloc(most * 2, sizeof *split->corners);
     split->uvs = memory_calloc(most * 2, sizeof *split->uvs);
-    if (!split->sources || !split->corners || !split->uvs || !number_used(split))
+    if (!split->sources || !split->corners || !split->uvs || !number_used(split, positions))
         return error_memory(error);
     for (uint32_t c = 0; c < primitive->count * 3; c++) {
-        uint32_t corner = primitive->first * 3 + c,
-                 *index = *split->triangles + source_mesh_corner(mesh, primitive, corner);
+        uint32_t corner = primitive->first * 3 + c, place = source_mesh_corner(mesh, primitive, corner);
+        uint32_t *index = &split->triangles[place / 3][place % 3];
         if (!hash_table_reserve(&split->copies, 1))
             return error_memory(error);
         *index = vertex_with_uv(split, *index, source_mesh_paint_uv(mesh, primitive, corner), c);

@@ -20,9 +20,7 @@ static uint32_t first_from(const surface *surface, uint32_t source_triangle) {
 }
 
 static uint32_t texture_set_of(const surface *surface, uint32_t triangle) {
-    const mesh_part *part = surface->mesh.parts;
-    while (surface->texture_set_count > 0 && triangle >= part->first + part->count)
-        part++;
+    const mesh_part *part = &surface->mesh.parts[mesh_part_of(&surface->mesh, triangle)];
     for (uint32_t set = 0; set < surface->texture_set_count; set++)
         if (surface->texture_sets[set].material == part->material)
             return set;
@@ -60,12 +58,7 @@ void source_mesh_free(source_mesh *mesh) {
 }
 
 uint32_t source_mesh_find(const source_mesh *mesh, uint32_t triangle) {
-    uint32_t low = 0;
-    for (uint32_t high = mesh->count; high - low > 1;) {
-        uint32_t middle = (low + high) / 2;
-        *(mesh->primitives[middle].first <= triangle ? &low : &high) = middle;
-    }
-    return low;
+    return mesh_find_range(&mesh->primitives->first, sizeof *mesh->primitives, mesh->count, triangle);
 }
 
 int64_t source_mesh_attribute(const cJSON *primitive, const char *name) {
@@ -86,12 +79,13 @@ sb_result source_mesh_read(const source_mesh *mesh, const source_primitive *prim
     uint32_t(*triangles)[3], count;
     TRY(accessor_open(mesh->document, index, &from, error));
     TRY(accessor_read_triangles(mesh->document, primitive->json, &triangles, &count, error));
+    accessor_narrow(&from, (const uint32_t *)triangles, (size_t)count * 3);
     float *values = memory_calloc((size_t)from.count + 1, (size_t)width * sizeof *values);
     if (values)
         accessor_read_floats(&from, width, values);
     for (uint32_t c = 0; values && c < primitive->count * 3; c++) {
         uint32_t corner = source_mesh_corner(mesh, primitive, primitive->first * 3 + c);
-        size_t vertex = triangles[corner / 3][corner % 3];
+        size_t vertex = triangles[corner / 3][corner % 3] - from.first;
         for (size_t i = 0; i < (size_t)width && vertex < from.count; i++) {
             float value = values[vertex * (size_t)width + i];
             to[c * (size_t)width + i] = fabsf(value) <= 1e15f ? value : 0;

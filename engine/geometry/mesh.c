@@ -20,13 +20,17 @@ void mesh_free(mesh *mesh) {
     *mesh = (struct mesh){0};
 }
 
-uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle) {
+uint32_t mesh_find_range(const uint32_t *firsts, size_t stride, uint32_t count, uint32_t triangle) {
     uint32_t low = 0;
-    for (uint32_t high = mesh->part_count; high - low > 1;) {
+    for (uint32_t high = count; high - low > 1;) {
         uint32_t middle = (low + high) / 2;
-        *(mesh->parts[middle].first <= triangle ? &low : &high) = middle;
+        *(firsts[middle * (stride / sizeof *firsts)] <= triangle ? &low : &high) = middle;
     }
     return low;
+}
+
+uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle) {
+    return mesh_find_range(&mesh->parts->first, sizeof *mesh->parts, mesh->part_count, triangle);
 }
 
 void surface_free(surface *surface) {

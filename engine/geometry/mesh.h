@@ -40,6 +40,8 @@ static inline const vec2s *mesh_map_uvs(const mesh *mesh, mesh_map map) {
 
 // The number of the part that holds a triangle.
 uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle);
+// The same among any consecutive ranges of triangles, whose first triangles are stored `stride` bytes apart.
+uint32_t mesh_find_range(const uint32_t *firsts, size_t stride, uint32_t count, uint32_t triangle);
 
 // Frees the arrays and zeroes the mesh.
 void mesh_free(mesh *mesh);

@@ -126,14 +126,18 @@ bool baker_has_all_paint(const baker *baker, uint32_t object) {
     return true;
 }
 
-// A clear or a fade that came later has not been logged on the pages that only this stroke reaches.
 static void queue_redone(baker *baker, uint32_t index) {
     const history *history = baker->history;
     const stroke *stroke = &history->strokes.items[index];
     for (uint32_t entry = stroke->first; entry < stroke->end && entry < baker->cursor; entry++)
         if (history->entries.items[entry].stroke == index)
             bit_queue_add(&baker->logs.queue, entry);
-    for (size_t i = history->wipes.count; i-- > 0 && history->wipes.items[i] > stroke->first;)
+}
+
+// A clear or a fade that came later has not been logged on the pages that only a redone stroke reaches.
+static void queue_wipes_after(baker *baker, uint32_t entry) {
+    const history *history = baker->history;
+    for (size_t i = history->wipes.count; i-- > 0 && history->wipes.items[i] > entry;)
         if (history->wipes.items[i] < baker->cursor)
             bit_queue_add(&baker->logs.queue, history->wipes.items[i]);
 }
@@ -142,13 +146,17 @@ static void follow_switches(baker *baker) {
     history *history = baker->history;
     if (history->switched.count > 0)
         interrupt(baker);
+    uint32_t earliest_redone = HISTORY_NONE;
     for (size_t i = 0; i < history->switched.count; i++) {
         uint32_t stroke = history->switched.items[i];
+        if (!history->strokes.items[stroke].undone && history->strokes.items[stroke].first < earliest_redone)
+            earliest_redone = history->strokes.items[stroke].first;
         if (history->strokes.items[stroke].undone)
             page_logs_undo(&baker->logs, stroke);
         else
             queue_redone(baker, stroke);
     }
+    queue_wipes_after(baker, earliest_redone);
     history->switched.count = 0;
 }
 

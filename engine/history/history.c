@@ -13,6 +13,7 @@ static void forget_events(history *history) {
     history->entries.count = history->strokes.count = history->switched.count = history->wipes.count = 0;
     history->authors.count = history->stencils.count = 0;
     hash_table_clear(&history->author_ids);
+    hash_table_clear(&history->picture_numbers);
     history->rays = history->dropped = history->dropped_hash = 0;
     history->revision++;
 }
@@ -21,6 +22,7 @@ void history_free(history *history) {
     forget_events(history);
     state_log_free(&history->states);
     hash_table_free(&history->author_ids);
+    hash_table_free(&history->picture_numbers);
     memory_free(history->entries.items);
     memory_free(history->strokes.items);
     memory_free(history->switched.items);
@@ -36,31 +38,38 @@ void history_reset(history *history) {
 }
 
 static uint32_t find_picture(const history *history, uint32_t number) {
-    size_t after = history->pictures.count;
-    while (after > 0 && history->pictures.items[after - 1].number != number)
-        after--;
-    return (uint32_t)after - 1;
+    hash_search search = hash_table_search(&history->picture_numbers, hash_mix(0, number));
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (history->pictures.items[index].number == number)
+            return index;
+    return HISTORY_NONE;
 }
 
-static bool is_held_up(const history *history, uint32_t picture) {
-    for (size_t i = 0; i < history->authors.count; i++)
-        if (history->authors.items[i].stencil.picture == picture)
-            return true;
-    return false;
-}
-
+// A replaced picture stays while an author holds it up.
 static void drop_replaced_pictures(history *history) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < history->pictures.count; i++) {
-        numbered_picture picture = history->pictures.items[i];
-        if (picture.replaced && !is_held_up(history, i)) {
+    numbered_picture *pictures = history->pictures.items;
+    author *authors = history->authors.items;
+    uint32_t count = (uint32_t)history->pictures.count, kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        pictures[i].new_place = pictures[i].replaced ? HISTORY_NONE : 0;
+    for (size_t i = 0; i < history->authors.count; i++)
+        if (authors[i].stencil.picture < count)
+            pictures[authors[i].stencil.picture].new_place = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (pictures[i].new_place != HISTORY_NONE)
+            pictures[i].new_place = kept++;
+    for (size_t i = 0; i < history->authors.count; i++)
+        if (authors[i].stencil.picture < count)
+            authors[i].stencil.picture = pictures[authors[i].stencil.picture].new_place;
+    hash_table_clear(&history->picture_numbers);
+    for (uint32_t i = 0; i < count; i++) {
+        numbered_picture picture = pictures[i];
+        if (picture.new_place == HISTORY_NONE)
             memory_free(picture.picture);
-            continue;
-        }
-        for (size_t k = 0; k < history->authors.count && kept != i; k++)
-            if (history->authors.items[k].stencil.picture == i)
-                history->authors.items[k].stencil.picture = kept;
-        history->pictures.items[kept++] = picture;
+        else
+            pictures[picture.new_place] = picture;
+        if (!picture.replaced)
+            hash_table_add(&history->picture_numbers, hash_mix(0, picture.number), picture.new_place);
     }
     history->pictures.count = kept;
 }
@@ -68,11 +77,10 @@ static void drop_replaced_pictures(history *history) {
 void history_drop_entries(history *history) {
     history->dropped_hash = history_hash(history, (uint32_t)history->entries.count);
     history->dropped += history->entries.count;
-    for (size_t i = 0; i < history->authors.count && history->stencils.count > 0; i++)
-        history->authors.items[i].logged_stencil = HISTORY_NONE;
     history->entries.count = history->wipes.count = history->stencils.count = 0;
     state_log_drop_changes(&history->states);
-    drop_replaced_pictures(history);
+    if (history->pictures.count > history->picture_numbers.count)
+        drop_replaced_pictures(history);
 }
 
 static author *find_author(const history *history, uint32_t id) {
@@ -102,7 +110,7 @@ static sb_result need_author(history *history, uint32_t id, author **found, sb_e
 }
 
 sb_result history_add_picture(history *history, uint32_t number, const uint8_t *file, size_t size, sb_error *error) {
-    if (!array_reserve(&history->pictures, 1))
+    if (!array_reserve(&history->pictures, 1) || !hash_table_reserve(&history->picture_numbers, 1))
         return error_memory(error);
     numbered_picture added = {.number = number};
     sb_result result = picture_read(file, size, &added.picture, error);
@@ -111,8 +119,11 @@ sb_result history_add_picture(history *history, uint32_t number, const uint8_t *
         return result;
     }
     uint32_t earlier = find_picture(history, number);
-    if (earlier != HISTORY_NONE)
+    if (earlier != HISTORY_NONE) {
         history->pictures.items[earlier].replaced = true;
+        hash_table_remove(&history->picture_numbers, hash_mix(0, number), earlier);
+    }
+    hash_table_add(&history->picture_numbers, hash_mix(0, number), (uint32_t)history->pictures.count);
     history->pictures.items[history->pictures.count++] = added;
     return SB_OK;
 }
@@ -174,7 +185,9 @@ sb_result history_add_paint(history *history, const sb_event *event, const objec
     TRY(need_author(history, event->author, &author, error));
     if (history->kept)
         continue_stroke(history, author);
-    if (author->stencil.picture != HISTORY_NONE && author->logged_stencil == HISTORY_NONE) {
+    if (author->stencil.picture != HISTORY_NONE &&
+        (author->logged_stencil == HISTORY_NONE || author->logged_after != history->dropped)) {
+        author->logged_after = history->dropped;
         author->logged_stencil = (uint32_t)history->stencils.count;
         history->stencils.items[history->stencils.count++] = author->stencil;
     }

@@ -44,11 +44,13 @@ typedef struct author {
     bool in_stroke; // the next paint continues the last stroke
     stencil_state stencil;
     uint32_t logged_stencil; // where the history's list has that, or HISTORY_NONE
+    uint64_t logged_after;   // the history's `dropped` at that time; each drop empties the list
 } author;
 
 typedef struct numbered_picture {
     uint32_t number;
-    bool replaced; // a later one has its number
+    bool replaced;      // a later one has its number
+    uint32_t new_place; // used only while replaced pictures are being dropped
     picture *picture;
 } numbered_picture;
 
@@ -62,6 +64,7 @@ typedef struct history {
     hash_table author_ids;
     ARRAY(stencil_state) stencils;
     ARRAY(numbered_picture) pictures;
+    hash_table picture_numbers; // of those that are not replaced
     state_log states;
     uint64_t rays;         // that are not undone
     uint64_t dropped;      // entries, so far

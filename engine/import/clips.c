@@ -174,7 +174,7 @@ sb_result clips_read(model_file *file, model *model, node_tree *tree, sb_error *
                                  &model->animation.clips.items[c], error)
                      : error_memory(error);
     memory_free(reader.samplers.items);
-    if (result == SB_OK)
-        mark_nodes(model, tree);
-    return result;
+    TRY(result);
+    mark_nodes(model, tree);
+    return animation_index_clips(&model->animation) ? SB_OK : error_memory(error);
 }

@@ -5,11 +5,14 @@
 #include "base/platform.h"
 #include "import/draco.h"
 #include "import/file_search.h"
+#include "import/gltf_json.h"
 #include "import/meshopt.h"
 #include "import/textures.h"
 #include "scene/accessor.h"
 
 #include <string.h>
+
+enum { MOST_EXTENSIONS = 1024 };
 
 typedef struct gltf_buffer {
     cJSON *json;
@@ -55,6 +58,22 @@ static sb_result split_chunks(document_view *text, document_view *binary, sb_err
     return SB_OK;
 }
 
+// Version 1 has another shape, and goes to assimp.
+static sb_result check_json(model_file *file, cJSON *root, sb_error *error) {
+    if (!cJSON_IsObject(root))
+        return error_set(error, SB_ERROR_FORMAT, "its JSON is not a glTF object");
+    const cJSON *asset = document_member(root, "asset");
+    const char *version = document_text(asset, "version");
+    if (*version == '1' || document_number(asset, "version", 2) < 2 ||
+        (*version != '2' && cJSON_IsObject(document_member(root, "meshes")))) {
+        file->format = FORMAT_GLTF_1;
+        return SB_OK;
+    }
+    if (*version && *version != '2')
+        return error_set(error, SB_ERROR_FORMAT, "it is glTF version %.20s; only versions 1 and 2 are read", version);
+    return gltf_json_check(file, root, error);
+}
+
 static sb_result parse(gltf_reader *reader, document_view text, sb_error *error) {
     TRY(split_chunks(&text, &reader->binary, error));
     const char *start = (const char *)text.bytes, *stop;
@@ -66,12 +85,46 @@ static sb_result parse(gltf_reader *reader, document_view text, sb_error *error)
         line += *at == '\n' || (*at == '\r' && at[1] != '\n');
     if (!root)
         return error_set(error, SB_ERROR_FORMAT, "its JSON is damaged or cut short on line %zu", line);
-    if (!document_start(reader->document, root))
-        return error_memory(error);
-    return cJSON_IsObject(root) ? SB_OK : error_set(error, SB_ERROR_FORMAT, "its JSON is not a glTF object");
+    sb_result result = check_json(reader->file, root, error);
+    bool started = document_start(reader->document, root);
+    return result != SB_OK || started ? result : error_memory(error);
 }
 
-static sb_result check_limits(const document *document, sb_error *error) {
+static double decompressed_bytes(const cJSON *view) {
+    const cJSON *compression = meshopt_find_extension(view);
+    return fabs(document_number(compression, "count", 0) * document_number(compression, "byteStride", 0));
+}
+
+// An attribute is stored as up to four floats a vertex.
+static double draco_bytes(const document *document, const cJSON *primitive) {
+    const cJSON *attributes = document_member(primitive, "attributes"), *index;
+    double bytes = 0;
+    cJSON_ArrayForEach(index, attributes) bytes +=
+        16 * fabs(document_number(document_at(document, DOCUMENT_ACCESSORS, document_index(index)), "count", 0));
+    return document_extension(primitive, DRACO_EXTENSION) ? bytes : 0;
+}
+
+// What decompressing the meshes, and copying the images out of their buffer views, would take.
+static double derived_bytes(const document *document) {
+    double bytes = 0;
+    for (size_t i = 0; i < document->views.count; i++)
+        bytes += decompressed_bytes(document->lists[DOCUMENT_VIEWS].items[i]);
+    for (size_t m = 0; m < document->lists[DOCUMENT_MESHES].count; m++) {
+        const cJSON *primitives = document_member(document->lists[DOCUMENT_MESHES].items[m], "primitives"), *primitive;
+        cJSON_ArrayForEach(primitive, primitives) bytes += draco_bytes(document, primitive);
+    }
+    for (size_t i = 0; i < document->lists[DOCUMENT_IMAGES].count; i++) {
+        const cJSON *view =
+            document_follow(document, DOCUMENT_VIEWS, document->lists[DOCUMENT_IMAGES].items[i], "bufferView");
+        bytes += fmax(document_number(view, "byteLength", 0), decompressed_bytes(view));
+    }
+    return bytes;
+}
+
+static sb_result check_limits(model_file *file, const document *document, sb_error *error) {
+    if (cJSON_GetArraySize(document_member(document->json.root, "extensionsRequired")) > MOST_EXTENSIONS)
+        return error_set(error, SB_ERROR_LIMIT, "it requires more extensions than the limit of %d", MOST_EXTENSIONS);
+    TRY(model_file_count(file, TOTAL_DATA, derived_bytes(document), error));
     double triangles = 0;
     for (size_t m = 0; m < document->lists[DOCUMENT_MESHES].count; m++) {
         const cJSON *primitives = document_member(document->lists[DOCUMENT_MESHES].items[m], "primitives"), *primitive;
@@ -121,7 +174,8 @@ static sb_result load_buffer(gltf_reader *reader, gltf_buffer *buffer, sb_error 
         TRY(result);
     }
     buffer->content = (document_view){bytes, size};
-    return document_own(reader->document, bytes) ? SB_OK : error_memory(error);
+    return document_own(reader->document, bytes) ? model_file_count(reader->file, TOTAL_DATA, (double)size, error)
+                                                 : error_memory(error);
 }
 
 static gltf_buffer *find_buffer(const gltf_reader *reader, const cJSON *range) {
@@ -265,16 +319,7 @@ static void review_extensions(model_file *file, cJSON *root, const char *key) {
 static sb_result read_parts(gltf_reader *reader, sb_error *error) {
     document *document = reader->document;
     cJSON *root = document->json.root;
-    const cJSON *asset = document_member(root, "asset");
-    const char *version = document_text(asset, "version");
-    if (*version == '1' || document_number(asset, "version", 2) < 2 ||
-        cJSON_IsObject(document_member(root, "meshes"))) {
-        reader->file->format = FORMAT_GLTF_1;
-        return SB_OK;
-    }
-    if (*version && *version != '2')
-        return error_set(error, SB_ERROR_FORMAT, "it is glTF version %.20s; only versions 1 and 2 are read", version);
-    TRY(check_limits(document, error));
+    TRY(check_limits(reader->file, document, error));
     review_extensions(reader->file, root, "extensionsRequired");
     review_extensions(reader->file, root, "extensionsUsed");
     TRY(read_views(reader, error));
@@ -294,7 +339,7 @@ sb_result gltf_file_read(model_file *file, document *document, sb_error *error) 
         memory_free(bytes);
     else if (!document_own(document, bytes))
         result = error_memory(error);
-    if (result == SB_OK)
+    if (result == SB_OK && file->format == FORMAT_GLTF)
         result = read_parts(&reader, error);
     memory_free(reader.buffers.items);
     return result;

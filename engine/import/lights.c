@@ -1,6 +1,10 @@
 #include "import/lights.h"
 
+#include "base/memory.h"
+
 #include <string.h>
+
+typedef ARRAY(const cJSON *) light_list;
 
 // Lights and cameras point along their node's -Z. False if the node flattens that direction away.
 static bool aim(const tree_node *node, vec3s *position, vec3s *direction) {
@@ -27,9 +31,7 @@ static bool read_light(const cJSON *json, const tree_node *node, model_light *li
            aim(node, &light->position, &light->direction);
 }
 
-bool lights_read(const node_tree *tree, model *model) {
-    const document *document = &model->source.document;
-    const cJSON *lights = document_member(document_extension(document->json.root, "KHR_lights_punctual"), "lights");
+static bool read_nodes(const node_tree *tree, const light_list *lights, model *model) {
     model_look *look = &model->look;
     for (size_t n = 0; n < tree->nodes.count; n++) {
         const tree_node *node = &tree->nodes.items[n];
@@ -38,7 +40,7 @@ bool lights_read(const node_tree *tree, model *model) {
             model->has_camera = aim(node, &model->camera_position, &model->camera_forward);
         int64_t index = document_index(document_member(document_extension(node->json, "KHR_lights_punctual"), "light"));
         model_light light;
-        if (index < 0 || index > INT32_MAX || !read_light(cJSON_GetArrayItem(lights, (int)index), node, &light))
+        if (index < 0 || (size_t)index >= lights->count || !read_light(lights->items[index], node, &light))
             continue;
         if (!array_push(&look->lights, light))
             return false;
@@ -49,4 +51,15 @@ bool lights_read(const node_tree *tree, model *model) {
         }
     }
     return true;
+}
+
+bool lights_read(const node_tree *tree, model *model) {
+    const cJSON *extension = document_extension(model->source.document.json.root, "KHR_lights_punctual");
+    const cJSON *listed = document_member(extension, "lights"), *light;
+    light_list lights = {0};
+    bool room = true;
+    cJSON_ArrayForEach(light, listed) room = room && array_push(&lights, light);
+    room = room && read_nodes(tree, &lights, model);
+    memory_free(lights.items);
+    return room;
 }

@@ -49,6 +49,7 @@ static sb_result add_image(material_table *table, int64_t index, sb_error *error
         model_file_warn(table->file, "texture %s: %s", name, cause.message);
         return SB_OK;
     }
+    TRY(model_file_count(table->file, TOTAL_PIXELS, (double)read.width * read.height, error));
     read.name = text_as_utf8(name);
     read.bytes = memory_alloc(content.size + 1);
     if (read.name && read.bytes && array_push(&table->look->images, read)) {

@@ -49,6 +49,7 @@ static sb_result open_primitives(joiner *joiner, sb_error *error) {
         if ((vertices += opened->vertex_count) > MESH_JOIN_MAX_VERTICES)
             return error_set(error, SB_ERROR_LIMIT, "it has more vertices than the limit of %zu",
                              MESH_JOIN_MAX_VERTICES);
+        TRY(model_file_count(joiner->materials->file, TOTAL_VERTICES, opened->vertex_count, error));
         TRY(materials_use(joiner->materials, json, &opened->material, error));
     }
     joiner->to->vertex_count = (uint32_t)vertices;
@@ -183,14 +184,18 @@ static sb_result join(joiner *joiner, source *source, sb_error *error) {
     TRY(open_primitives(joiner, error));
     if (joiner->primitives.count == 0)
         return SB_OK;
+    uint32_t morphs = def->bends ? nodes_count_morphs(def->mesh) : 0;
+    if ((size_t)to->vertex_count * morphs > SKINNING_MAX_DELTAS)
+        return error_set(error, SB_ERROR_LIMIT, "%u morph targets of %u vertices; the limit is %u in all", morphs,
+                         to->vertex_count, SKINNING_MAX_DELTAS);
+    TRY(model_file_count(joiner->materials->file, TOTAL_MORPH_DELTAS, (double)to->vertex_count * morphs, error));
     if (!allocate(joiner))
         return error_memory(error);
     for (size_t p = 0; p < joiner->primitives.count; p++)
         TRY(read_vertices(&joiner->primitives.items[p], to, error));
     TRY(read_material_uvs(joiner, error));
     if (def->bends || def->skin->weighted)
-        TRY(skinning_read_deform(def->skin, joiner->primitives.items, joiner->primitives.count,
-                                 def->bends ? nodes_count_morphs(def->mesh) : 0, to, error));
+        TRY(skinning_read_deform(def->skin, joiner->primitives.items, joiner->primitives.count, morphs, to, error));
     for (size_t p = 0; p < joiner->primitives.count; p++) {
         const primitive *from = &joiner->primitives.items[p];
         source_run run = {from->number, to->triangle_count, from->triangle_count,

@@ -100,6 +100,23 @@ mat4s model_file_root(const model_file *file, mat4s declared) {
     return unit == own_unit ? declared : glms_scale_uni(declared, unit / own_unit);
 }
 
+sb_result model_file_count(model_file *file, model_total total, double more, sb_error *error) {
+    static const struct {
+        const char *what;
+        double limit;
+    } totals[] = {[TOTAL_VERTICES] = {"vertices", 0x1p27},
+                  [TOTAL_MORPH_DELTAS] = {"vertices times morph targets", 0x1p28},
+                  [TOTAL_JOINTS] = {"joints of objects", 0x1p23},
+                  [TOTAL_WEIGHTS] = {"morph weights of nodes", 0x1p23},
+                  [TOTAL_TEXT] = {"bytes of names and custom properties", 0x1p28},
+                  [TOTAL_DATA] = {"bytes of buffers and images", 0x1p33},
+                  [TOTAL_PIXELS] = {"pixels of textures", 0x1p33}};
+    if ((file->totals[total] += more) <= totals[total].limit)
+        return SB_OK;
+    return error_set(error, SB_ERROR_LIMIT, "at least %.0f %s in all; the limit is %.0f", file->totals[total],
+                     totals[total].what, totals[total].limit);
+}
+
 sb_result model_file_limit_triangles(double count, sb_error *error) {
     if (count > SB_MAX_TRIANGLES)
         return error_set(error, SB_ERROR_LIMIT, "at least %.0f triangles; the limit is %d", count, SB_MAX_TRIANGLES);

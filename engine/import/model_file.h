@@ -22,6 +22,18 @@ typedef struct warning_group {
     size_t left_out;
 } warning_group;
 
+// What a file can ask for many times over, by referring to the same data again. Each has a limit for the whole model.
+typedef enum model_total {
+    TOTAL_VERTICES,     // those that each primitive's indices span
+    TOTAL_MORPH_DELTAS, // vertices times morph targets
+    TOTAL_JOINTS,       // each object counts its skin's
+    TOTAL_WEIGHTS,      // each node counts its mesh's morph targets
+    TOTAL_TEXT,         // bytes of objects' names and custom properties
+    TOTAL_DATA,         // bytes of buffers, decompressed buffer views and images
+    TOTAL_PIXELS,
+    TOTAL_COUNT
+} model_total;
+
 typedef struct model_file {
     const char *path;
     char *folder;
@@ -29,6 +41,7 @@ typedef struct model_file {
     import_options options;
     const warner *warner;
     ARRAY(warning_group) warnings;
+    double totals[TOTAL_COUNT];
 } model_file;
 
 // Always close the file. That is when the warner hears the warnings.
@@ -44,6 +57,9 @@ char *model_file_stem(const model_file *file);
 
 // The transform from the file's space to metres with Y up: the one that it declares, unless the options replace parts.
 mat4s model_file_root(const model_file *file, mat4s declared);
+
+// Adds to a total, and fails if that passes its limit. Call it before the work is done.
+sb_result model_file_count(model_file *file, model_total total, double more, sb_error *error);
 
 // These fail if a scene has too many.
 sb_result model_file_limit_triangles(double count, sb_error *error);

@@ -7,10 +7,12 @@
 #include <string.h>
 
 typedef struct tree_walk {
+    model_file *file;
     const document *document;
     animation *animation;
     node_tree *tree;
-    bool lone_root; // the scene has one root node, and no transform above it
+    uint32_t *morph_counts; // by mesh
+    bool lone_root;         // the scene has one root node, and no transform above it
 } tree_walk;
 
 static sb_result too_deep(sb_error *error) {
@@ -55,10 +57,11 @@ uint32_t nodes_count_morphs(const cJSON *mesh) {
 static sb_result read_weights(const tree_walk *walk, const cJSON *json, animation_node *node, sb_error *error) {
     const cJSON *mesh = document_follow(walk->document, DOCUMENT_MESHES, json, "mesh");
     node->first_weight = (uint32_t)walk->animation->weights.count;
-    node->weight_count = nodes_count_morphs(mesh);
+    node->weight_count = mesh ? walk->morph_counts[document_index(document_member(json, "mesh"))] : 0;
     if (node->weight_count > DEFORM_MAX_MORPHS)
         return error_set(error, SB_ERROR_LIMIT, "node '%.200s' has %u morph targets; the limit is %d",
                          document_text(json, "name"), node->weight_count, DEFORM_MAX_MORPHS);
+    TRY(model_file_count(walk->file, TOTAL_WEIGHTS, node->weight_count, error));
     const cJSON *weights = document_member(document_member(json, "weights") ? json : mesh, "weights");
     const cJSON *weight = weights ? weights->child : NULL;
     for (uint32_t i = 0; i < node->weight_count; i++, weight = weight ? weight->next : NULL) {
@@ -138,8 +141,16 @@ sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_erro
         return error_memory(error);
     memset(tree->numbers, 0xff, (tree->number_count + 1) * sizeof *tree->numbers);
     model->animation.root = model->source.root;
-    tree_walk walk = {document, &model->animation, tree, false};
-    TRY(visit_scene(&walk, !model->source.converted && (file->options.unit > 0 || file->options.up_axis), error));
+    size_t meshes = document->lists[DOCUMENT_MESHES].count;
+    tree_walk walk = {file, document, &model->animation, tree, memory_calloc(meshes + 1, sizeof(uint32_t)), false};
+    if (!walk.morph_counts)
+        return error_memory(error);
+    for (size_t m = 0; m < meshes; m++)
+        walk.morph_counts[m] = nodes_count_morphs(document->lists[DOCUMENT_MESHES].items[m]);
+    sb_result result =
+        visit_scene(&walk, !model->source.converted && (file->options.unit > 0 || file->options.up_axis), error);
+    memory_free(walk.morph_counts);
+    TRY(result);
     for (size_t n = 0; n < tree->number_count; n++) {
         const cJSON *node = document->lists[DOCUMENT_NODES].items[n];
         if (tree->numbers[n] == ANIMATION_NONE && document_member(node, "mesh"))

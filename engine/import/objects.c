@@ -116,6 +116,15 @@ static bool add_binding(animation *animation, const placement *place, const mesh
     return array_push(&animation->bindings, binding);
 }
 
+// Each string also counts for about what its allocation takes.
+static double text_bytes(const model_node *node) {
+    enum { OVERHEAD = 32 };
+    size_t bytes = strlen(node->name) + OVERHEAD;
+    for (size_t i = 0; i < node->properties.count; i++)
+        bytes += strlen(node->properties.items[i].key) + strlen(node->properties.items[i].value) + 2 * (size_t)OVERHEAD;
+    return (double)bytes;
+}
+
 static sb_result add_object(object_reader *reader, const placement *place, const skin *skin, sb_error *error) {
     model *model = reader->model;
     const tree_node *node = &reader->tree->nodes.items[place->node];
@@ -151,7 +160,7 @@ static sb_result add_object(object_reader *reader, const placement *place, const
     made.name = text_as_utf8(document_text(node->json, "name"));
     if (made.name && add_binding(&model->animation, place, &def, made.scale, animated) &&
         nodes_read_properties(node, &made.properties) && array_push(&model->nodes, made))
-        return SB_OK;
+        return model_file_count(reader->file, TOTAL_TEXT, text_bytes(&made), error);
     memory_free(made.name);
     model_free_properties(&made.properties);
     return error_memory(error);

@@ -61,6 +61,12 @@ static sb_result read_format(ply_reader *reader, words word, sb_error *error) {
                : unknown_word("a PLY format", word, error);
 }
 
+// Writers put all sorts of lines in a header, but passing over a mistyped declaration would misread all that follows.
+static bool starts_declaration(words key) {
+    return (words_length(key) > 8 && words_equal((words){key.at, key.at + 8}, "property")) ||
+           (words_length(key) > 7 && words_equal((words){key.at, key.at + 7}, "element"));
+}
+
 sb_result ply_elements_open(ply_reader *reader, words file, sb_error *error) {
     *reader = (ply_reader){.rest = file, .text = true};
     size_t declared = 0;
@@ -83,6 +89,8 @@ sb_result ply_elements_open(ply_reader *reader, words file, sb_error *error) {
             TRY(read_element(reader, line, error));
         else if (words_equal(key, "property"))
             TRY(read_property(reader, line, error));
+        else if (starts_declaration(key))
+            return unknown_word("a PLY keyword", key, error);
         else if (words_equal(key, "comment") && words_equal(words_next(&line), "TextureFile") &&
                  !array_push(&reader->textures, words_trim(line)))
             return error_memory(error);

@@ -6,33 +6,40 @@
 
 // A line of a text format that is not blank.
 typedef struct line {
-    size_t count;      // of its words
-    char words[3][24]; // the first of them, cut to fit
+    size_t count;   // of its words; those of a vertex are not counted
+    char first[16]; // word, cut to fit and in lower case
 } line;
+
+static bool ends_line(int c) {
+    return c == '\n' || c == '\r' || c == EOF;
+}
 
 // False at the end of the file.
 static bool read_line(FILE *stream, line *read) {
-    *read = (line){0};
-    size_t length = 0;
-    for (int c; (c = getc_unlocked(stream)) != EOF && !(read->count > 0 && (c == '\n' || c == '\r'));) {
-        read->count += c > ' ' && length == 0;
-        if (c > ' ' && read->count <= COUNT_OF(read->words) && length + 1 < sizeof *read->words)
-            read->words[read->count - 1][length] = (char)c;
-        length = c > ' ' ? length + 1 : 0;
-    }
-    return read->count > 0;
+    *read = (line){.count = 1};
+    int c;
+    while ((c = getc_unlocked(stream)) != EOF && c <= ' ')
+        continue;
+    for (size_t length = 0; c > ' '; c = getc_unlocked(stream))
+        if (length + 1 < sizeof read->first)
+            read->first[length++] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+    while (*read->first == 'v' && !ends_line(c))
+        c = getc_unlocked(stream);
+    for (int before = c; !ends_line(c); before = c)
+        read->count += (c = getc_unlocked(stream)) > ' ' && before <= ' ';
+    return *read->first != '\0';
 }
 
-static bool word_is(const line *read, int index, const char *word) {
-    return strcmp(read->words[index], word) == 0;
+static bool starts_with(const line *read, const char *word) {
+    return strcmp(read->first, word) == 0;
 }
 
 static sb_result check_obj(file_content *file, sb_error *error) {
     size_t triangles = 0, objects = 0;
     bool named = true;
     for (line read; triangles <= SB_MAX_TRIANGLES && objects <= SB_MAX_OBJECTS && read_line(file->stream, &read);) {
-        named |= word_is(&read, 0, "o") || word_is(&read, 0, "g");
-        if (word_is(&read, 0, "f") && read.count > 3) {
+        named |= starts_with(&read, "o") || starts_with(&read, "g");
+        if (starts_with(&read, "f") && read.count > 3) {
             triangles += read.count - 3;
             objects += named;
             named = false;
@@ -58,8 +65,8 @@ static sb_result check_stl(model_file *model, file_content *file, sb_error *erro
     size_t triangles = 0;
     bool open = false;
     for (line read; triangles <= SB_MAX_TRIANGLES && read_line(file->stream, &read);) {
-        triangles += word_is(&read, 0, "facet");
-        open = word_is(&read, 0, "facet") || (open && strncmp(read.words[0], "endsolid", 8) != 0);
+        triangles += starts_with(&read, "facet");
+        open = starts_with(&read, "facet") || (open && strncmp(read.first, "endsolid", 8) != 0);
     }
     TRY(model_file_limit_triangles((double)triangles, error));
     if (open)

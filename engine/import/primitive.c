@@ -1,9 +1,6 @@
 #include "import/primitive.h"
 
-#include "base/memory.h"
-
 #include <stdio.h>
-#include <string.h>
 
 sb_result primitive_open(const document *document, const cJSON *json, uint32_t number, primitive *opened,
                          sb_error *error) {
@@ -33,20 +30,7 @@ sb_result primitive_read(const primitive *primitive, const cJSON *index, int wid
     TRY(accessor_open(primitive->document, document_index(index), &from, error));
     if (from.count < primitive->lowest + primitive->vertex_count)
         return error_set(error, SB_ERROR_FORMAT, "its %.40s has fewer values than it has vertices", index->string);
-    if (from.sparse_count == 0) {
-        from.bytes = from.bytes ? from.bytes + primitive->lowest * from.stride : NULL;
-        from.count = primitive->vertex_count;
-        accessor_read_floats(&from, width, to);
-        return SB_OK;
-    }
-    size_t size = (size_t)width * sizeof(float);
-    float *all = memory_alloc(from.count * size);
-    if (!all)
-        return error_memory(error);
-    float *range = all + primitive->lowest * (size_t)width;
-    memcpy(range, to, primitive->vertex_count * size);
-    accessor_read_floats(&from, width, all);
-    memcpy(to, range, primitive->vertex_count * size);
-    memory_free(all);
+    accessor_narrow(&from, (uint32_t[]){primitive->lowest, primitive->lowest + primitive->vertex_count - 1}, 2);
+    accessor_read_floats(&from, width, to);
     return SB_OK;
 }

@@ -22,6 +22,7 @@ static sb_result read_inverse_binds(const document *document, const cJSON *json,
     TRY(accessor_open(document, document_index(index), &from, error));
     if (from.width != 16 || from.count < read->joints.count)
         return error_set(error, SB_ERROR_FORMAT, "its skin has fewer inverse bind matrices than joints");
+    accessor_narrow(&from, (uint32_t[]){0, (uint32_t)read->joints.count - 1}, 2);
     float *values = memory_alloc((size_t)from.count * 16 * sizeof *values);
     if (!values)
         return error_memory(error);
@@ -40,6 +41,7 @@ static sb_result read_joints(model_file *file, const document *document, const n
         return error_set(error, SB_ERROR_FORMAT, "its skin is not in the file");
     if (cJSON_GetArraySize(joints) >= DEFORM_MAX_JOINTS)
         return error_set(error, SB_ERROR_LIMIT, "its skin has more joints than the limit of %d", DEFORM_MAX_JOINTS - 1);
+    TRY(model_file_count(file, TOTAL_JOINTS, cJSON_GetArraySize(joints), error));
     cJSON_ArrayForEach(index, joints) {
         uint32_t found = nodes_find(tree, index);
         bool in_scene = found != ANIMATION_NONE;
@@ -148,9 +150,6 @@ static sb_result read_morphs(const primitive *from, mesh *mesh, sb_error *error)
 sb_result skinning_read_deform(const skin *skin, const primitive *primitives, size_t count, uint32_t morph_count,
                                mesh *to, sb_error *error) {
     size_t vertices = to->vertex_count;
-    if (vertices * morph_count > SKINNING_MAX_DELTAS)
-        return error_set(error, SB_ERROR_LIMIT, "%u morph targets of %zu vertices; the limit is %u in all", morph_count,
-                         vertices, SKINNING_MAX_DELTAS);
     deform *made = to->deform = memory_alloc(sizeof *made);
     if (!made)
         return error_memory(error);

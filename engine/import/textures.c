@@ -48,7 +48,7 @@ sb_result textures_attach_file(model_file *file, document *document, cJSON *imag
     if (!document_member(image, "name"))
         json_text(&document->json, image, "name", file_search_base_name(name));
     textures_attach(document, image, bytes, size);
-    return SB_OK;
+    return model_file_count(file, TOTAL_DATA, (double)size, error);
 }
 
 document_view textures_content(const document *document, int64_t image) {

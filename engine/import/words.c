@@ -2,8 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 bool words_next_line(words *text, words *line) {
     if (text->at == text->end)
@@ -39,18 +37,26 @@ words words_trim(words text) {
     return text;
 }
 
-bool words_equal(words word, const char *text) {
-    return words_length(word) == strlen(text) && strncasecmp(word.at, text, words_length(word)) == 0;
+static int lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
-static bool take(words *word, const char *characters) {
-    bool found = word->at < word->end && *word->at && strchr(characters, *word->at);
+bool words_equal(words word, const char *text) {
+    for (; word.at < word.end && *text; word.at++, text++)
+        if (lower_case(*word.at) != lower_case(*text))
+            return false;
+    return word.at == word.end && !*text;
+}
+
+// Takes either character.
+static bool take(words *word, char one, char other) {
+    bool found = word->at < word->end && (*word->at == one || *word->at == other);
     word->at += found;
     return found;
 }
 
 static double take_sign(words *word) {
-    return take(word, "+") || !take(word, "-") ? 1 : -1;
+    return take(word, '+', '-') && word->at[-1] == '-' ? -1 : 1;
 }
 
 // Returns how many digits there were. `scale` gets 10 to that power, if it is not NULL.
@@ -73,9 +79,9 @@ bool words_number(words word, bool single, double *number) {
         return true;
     }
     int digits = take_digits(&word, &whole, NULL);
-    if (take(&word, ".,"))
+    if (take(&word, '.', ','))
         digits += take_digits(&word, &fraction, &scale);
-    if (take(&word, "eE")) {
+    if (take(&word, 'e', 'E')) {
         double exponent_sign = take_sign(&word);
         if (take_digits(&word, &exponent, NULL) == 0)
             return false;

@@ -115,15 +115,29 @@ sb_result accessor_open(const document *document, int64_t index, accessor *opene
     return result;
 }
 
-// Steps from 0 up to `count + sparse_count` give every element, and then those that replace some of them.
+void accessor_narrow(accessor *narrowed, const uint32_t *numbers, size_t count) {
+    uint32_t first = narrowed->count, end = 0;
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i] < narrowed->count) {
+            first = numbers[i] < first ? numbers[i] : first;
+            end = numbers[i] >= end ? numbers[i] + 1 : end;
+        }
+    narrowed->first = end > 0 ? first : 0;
+    narrowed->count = end - narrowed->first;
+    if (narrowed->bytes)
+        narrowed->bytes += narrowed->first * narrowed->stride;
+}
+
+// Steps from 0 up to `count + sparse_count` give every element, and then those that replace some of them. NULL for a
+// replacement that narrowing has left out.
 static inline const uint8_t *element_at(const accessor *from, size_t step, size_t *index) {
     static const uint8_t zeros[64];
     if (step < from->count) {
         *index = step;
         return from->bytes ? from->bytes + step * from->stride : zeros;
     }
-    *index = sparse_index(from, step - from->count);
-    return from->sparse_values + (step - from->count) * from->element_size;
+    *index = sparse_index(from, step - from->count) - from->first;
+    return *index < from->count ? from->sparse_values + (step - from->count) * from->element_size : NULL;
 }
 
 void accessor_read_floats(const accessor *from, int width, float *to) {
@@ -133,7 +147,7 @@ void accessor_read_floats(const accessor *from, int width, float *to) {
     double one = ldexp(1, 8 * (int)size - (type == GLTF_BYTE || type == GLTF_SHORT)) - 1;
     for (size_t step = 0, index; step < (size_t)from->count + from->sparse_count; step++) {
         const uint8_t *element = element_at(from, step, &index);
-        for (size_t i = 0; i < shared; i++) {
+        for (size_t i = 0; element && i < shared; i++) {
             double value = read_component(element + i * size, type);
             to[index * (size_t)width + i] = (float)(normalized ? fmax(value / one, -1) : value);
         }
@@ -144,7 +158,7 @@ void accessor_read_integers(const accessor *from, int width, uint32_t *to) {
     size_t size = component_size(from->component_type), shared = (size_t)(width < from->width ? width : from->width);
     for (size_t step = 0, index; step < (size_t)from->count + from->sparse_count; step++) {
         const uint8_t *element = element_at(from, step, &index);
-        for (size_t i = 0; i < shared; i++) {
+        for (size_t i = 0; element && i < shared; i++) {
             double value = read_component(element + i * size, from->component_type);
             to[index * (size_t)width + i] = value >= 0 && value <= UINT32_MAX ? (uint32_t)value : UINT32_MAX;
         }
@@ -154,7 +168,8 @@ void accessor_read_integers(const accessor *from, int width, uint32_t *to) {
 void accessor_read_bytes(const accessor *from, size_t stride, void *to) {
     for (size_t step = 0, index; step < (size_t)from->count + from->sparse_count; step++) {
         const uint8_t *element = element_at(from, step, &index);
-        memcpy((uint8_t *)to + index * stride, element, from->element_size);
+        if (element)
+            memcpy((uint8_t *)to + index * stride, element, from->element_size);
     }
 }
 

@@ -17,10 +17,15 @@ typedef struct accessor {
     uint32_t sparse_count;
     int sparse_index_type;
     const uint8_t *sparse_indices, *sparse_values;
+    uint32_t first; // the number in the file of its first element: 0 until it is narrowed
 } accessor;
 
 // Checks that all of its data is in the document.
 sb_result accessor_open(const document *document, int64_t index, accessor *opened, sb_error *error);
+
+// Leaves only the elements from the lowest of these numbers to the highest, or to its end. Many primitives may each use
+// a little of one large accessor. Call it once at most.
+void accessor_narrow(accessor *narrowed, const uint32_t *numbers, size_t count);
 
 // Writes `width` values for each element. Components that the accessor lacks are left as they were.
 void accessor_read_floats(const accessor *from, int width, float *to);

@@ -94,6 +94,13 @@ bool posing_commit(sb_world *world, object *object, double time) {
     return commit(world, object);
 }
 
+bool posing_commit_event(sb_world *world, const sb_event *event) {
+    if (event->op == SB_OP_ANIMATE)
+        return world->posing.held.count == 0 || announce_clips(world, event->time);
+    object *object = world_object(world, sb_object_find(world, event->name));
+    return !object || !object->unheard || posing_commit(world, object, event->time);
+}
+
 sb_result sb_flush_poses(sb_world *world, sb_error *error) {
     if (!world)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no world");

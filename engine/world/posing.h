@@ -31,3 +31,5 @@ sb_result posing_animate(sb_world *world, const sb_event *event, sb_error *error
 
 // Commits the object to the state log, after the listener has heard how it is posed. False when out of memory.
 bool posing_commit(sb_world *world, object *object, double time);
+// The same for what a bend or an animate event has just posed, which may name its object but has no handle.
+bool posing_commit_event(sb_world *world, const sb_event *event);

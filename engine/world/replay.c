@@ -5,9 +5,9 @@
 #include "recording/packet.h"
 #include "recording/reader.h"
 #include "recording/settings.h"
+#include "world/world.h"
 
 #include <math.h>
-#include <spraybake/spraybake.h>
 
 struct sb_replay {
     sb_replay_info info;
@@ -116,9 +116,14 @@ static sb_result play(sb_replay *replay, sb_world *world, sb_event *event, bool 
     return SB_OK;
 }
 
-sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error) {
+sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bool skip_unknown, double seconds,
+                             bool *arrived, sb_error *error) {
     if (!replay || !world || isnan(time))
         return error_set(error, SB_ERROR_ARGUMENT, "a seek needs a replay, a world and a time that is not NaN");
+    if (!arrived)
+        return error_set(error, SB_ERROR_ARGUMENT, "a seek in steps needs a place to say that it has arrived");
+    double deadline = platform_seconds() + seconds;
+    *arrived = false;
     if (replay->info.applied > 0 && time < replay->reached) {
         sb_reset(world);
         replay->next = 0;
@@ -135,11 +140,19 @@ sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool s
             break;
         TRY(reader_locate(replay->path, line, play(replay, world, &event, skip_unknown, error), error));
         // These were held back when they were recorded, so a listener hears each one.
-        if (event.op == SB_OP_ANIMATE || event.op == SB_OP_BEND)
-            TRY(sb_flush_poses(world, error));
+        if ((event.op == SB_OP_ANIMATE || event.op == SB_OP_BEND) && !posing_commit_event(world, &event))
+            return error_memory(error);
         replay->next = start + used;
         replay->info.applied++;
         replay->reached = fmax(replay->reached, event.time);
+        if (isfinite(deadline) && replay->next < replay->packets.count && platform_seconds() >= deadline)
+            return SB_OK;
     }
+    *arrived = true;
     return SB_OK;
+}
+
+sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error) {
+    bool arrived;
+    return sb_replay_seek_for(replay, world, time, skip_unknown, INFINITY, &arrived, error);
 }

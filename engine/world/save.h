@@ -21,6 +21,9 @@
 
 #define SAVE_MAGIC "spraybake save\n"
 
+// In the shapes that loading must make again. Those of removed objects count, since the history may need them.
+#define SAVE_MAX_TRIANGLES (4 * (uint64_t)SB_MAX_TRIANGLES)
+
 enum { SAVED_IN_LEVEL = 1, SAVED_REMOVED = 2, SAVED_BLOCKS = 4, SAVED_TAKES_PAINT = 8, SAVED_POSED_BY_CLIP = 16 };
 
 _Static_assert(sizeof(sb_pose) == 7 * sizeof(float) && sizeof(sb_vec3) == 3 * sizeof(float), "they are stored whole");
@@ -55,6 +58,7 @@ typedef struct saved_world {
     uint32_t last_image, last_mesh;
     saved_layer layers[SB_MAX_LAYERS];
     ARRAY(saved_mesh) meshes;
+    uint32_t level_meshes, next_level_mesh; // how many of those are the level's, and where the next is likely to be
     ARRAY(saved_object) objects;
     history history;             // its entries name objects by their places in the save, and its state log is empty
     ARRAY(state_change) changes; // likewise; each holds the bend of its `after` alone

@@ -8,6 +8,8 @@
 #include "scene/mesh_def.h"
 #include "scene/shape.h"
 
+#include <inttypes.h>
+
 #define misfit(error, ...) error_set(error, SB_ERROR_ARGUMENT, "the save does not fit this level: " __VA_ARGS__)
 
 typedef ARRAY(uint64_t) key_list;
@@ -96,7 +98,9 @@ static sb_result find_level_mesh(scene *scene, saved_world *saved, uint32_t numb
     uint64_t hash;
     if (!STREAM_READ(&saved->stream, hash))
         return save_damaged(error);
-    for (*index = 0; *index < scene->meshes.count; ++*index) {
+    bool too_many = ++saved->level_meshes > scene->meshes.count;
+    for (size_t tries = 0; !too_many && tries < scene->meshes.count; tries++) {
+        *index = saved->next_level_mesh++ % (uint32_t)scene->meshes.count;
         const scene_mesh *mesh = &scene->meshes.items[*index];
         if (mesh->in_level && mesh->number == number && save_hash_mesh(&mesh->mesh) == hash)
             return SB_OK;
@@ -155,10 +159,67 @@ static sb_result check_mesh_numbers(const scene *scene, const saved_world *saved
     return has_repeat(keys) ? misfit(error, "the level has more meshes than it had") : SB_OK;
 }
 
-static sb_result find_level_object(scene *scene, saved_world *saved, saved_object *made, sb_error *error) {
-    uint64_t hash;
-    if (!STREAM_READ(&saved->stream, hash))
-        return save_damaged(error);
+// An object as it is stored.
+typedef struct object_record {
+    saved_object object;
+    uint64_t shape_hash; // a level object's
+    struct {
+        uint32_t mesh;
+        sb_vec3 scale;
+        float density;
+    } shape; // another's
+    uint32_t width, height;
+    uint64_t uv_hash;
+} object_record;
+
+// Reads all but its bend. False if it is damaged.
+static bool take_object(byte_stream *stream, const saved_world *saved, object_record *record) {
+    *record = (object_record){.object.name = take_text(stream)};
+    saved_object *made = &record->object;
+    made->flags = stream_read_number(stream);
+    bool has_shape =
+        made->flags & SAVED_IN_LEVEL
+            ? STREAM_READ(stream, record->shape_hash)
+            : STREAM_READ(stream, record->shape.mesh) && STREAM_READ(stream, made->first_pose) &&
+                  STREAM_READ(stream, record->shape.scale) && STREAM_READ(stream, record->shape.density) &&
+                  record->shape.mesh < saved->meshes.count &&
+                  event_check_placement(made->first_pose, record->shape.scale, record->shape.density, NULL) == SB_OK;
+    return made->name && *made->name && has_shape && STREAM_READ(stream, record->width) &&
+           STREAM_READ(stream, record->height) && STREAM_READ(stream, record->uv_hash) &&
+           STREAM_READ(stream, made->namesakes) && STREAM_READ(stream, made->moved_pose) &&
+           STREAM_READ(stream, made->pose) && event_check_pose(made->moved_pose, NULL) == SB_OK &&
+           event_check_pose(made->pose, NULL) == SB_OK;
+}
+
+// A hundred bytes can ask for a large mesh to be unwrapped at another scale, so this is counted before any is.
+// `shapes` starts empty, and gets their hashes, with the upper bits as its values.
+static sb_result count_triangles(const scene *scene, const saved_world *saved, hash_table *shapes, sb_error *error) {
+    byte_stream stream = saved->stream;
+    uint64_t triangles = 0;
+    object_record record;
+    for (uint32_t left = stream_read_number(&stream); left > 0 && take_object(&stream, saved, &record); left--) {
+        size_t size;
+        stream_take_run(&stream, &size);
+        uint64_t hash = hash_bytes(0, &record.shape, sizeof record.shape);
+        bool known = record.object.flags & SAVED_IN_LEVEL;
+        hash_search search = hash_table_search(shapes, hash);
+        for (uint32_t rest; !known && hash_table_next(&search, &rest);)
+            known = rest == hash >> 33;
+        if (known)
+            continue;
+        if (!hash_table_add(shapes, hash, (uint32_t)(hash >> 33)))
+            return error_memory(error);
+        triangles += scene->meshes.items[saved->meshes.items[record.shape.mesh].index].mesh.triangle_count;
+    }
+    if (triangles > SAVE_MAX_TRIANGLES)
+        return error_set(error, SB_ERROR_LIMIT,
+                         "the save's added objects have %" PRIu64 " triangles; the limit is %" PRIu64, triangles,
+                         SAVE_MAX_TRIANGLES);
+    return SB_OK;
+}
+
+static sb_result find_level_object(scene *scene, saved_world *saved, object_record *record, sb_error *error) {
+    saved_object *made = &record->object;
     hash_search search = hash_table_search(&saved->level_names, hash_text(made->name));
     while (!made->shape && hash_table_next(&search, &made->index))
         if (strcmp(scene->objects.items[made->index]->info.name, made->name) == 0)
@@ -166,20 +227,15 @@ static sb_result find_level_object(scene *scene, saved_world *saved, saved_objec
     if (!made->shape)
         return misfit(error, "the level has no object named \"%s\"", made->name);
     hash_table_remove(&saved->level_names, hash_text(made->name), made->index);
-    return made->shape->hash == hash ? SB_OK : misfit(error, "%s has another shape than it had", made->name);
+    return made->shape->hash == record->shape_hash ? SB_OK
+                                                   : misfit(error, "%s has another shape than it had", made->name);
 }
 
 // The shape counts against the limit on triangles once an object has it.
-static sb_result stage_shape(sb_world *world, saved_world *saved, saved_object *made, sb_error *error) {
-    byte_stream *stream = &saved->stream;
-    uint32_t mesh = stream_read_number(stream);
-    sb_vec3 scale;
-    float density;
-    if (!STREAM_READ(stream, made->first_pose) || !STREAM_READ(stream, scale) || !STREAM_READ(stream, density) ||
-        mesh >= saved->meshes.count || event_check_placement(made->first_pose, scale, density, NULL) != SB_OK)
-        return save_damaged(error);
-    TRY(as_damage(shape_get(&world->scene, saved->meshes.items[mesh].index, v3_in(scale), density, &world->rules,
-                            &made->shape, error),
+static sb_result stage_shape(sb_world *world, saved_world *saved, object_record *record, sb_error *error) {
+    saved_object *made = &record->object;
+    TRY(as_damage(shape_get(&world->scene, saved->meshes.items[record->shape.mesh].index, v3_in(record->shape.scale),
+                            record->shape.density, &world->rules, &made->shape, error),
                   error));
     shape_count_triangles(&world->scene, world->scene.shapes.items[made->shape->index], made->shape->present > 0);
     return SB_OK;
@@ -187,23 +243,17 @@ static sb_result stage_shape(sb_world *world, saved_world *saved, saved_object *
 
 static sb_result read_object(sb_world *world, saved_world *saved, sb_error *error) {
     byte_stream *stream = &saved->stream;
-    saved_object made = {.name = take_text(stream)};
-    made.flags = stream_read_number(stream);
-    if (!made.name || !*made.name)
+    object_record record;
+    if (!take_object(stream, saved, &record))
         return save_damaged(error);
-    TRY(made.flags & SAVED_IN_LEVEL ? find_level_object(&world->scene, saved, &made, error)
-                                    : stage_shape(world, saved, &made, error));
-    uint32_t width = stream_read_number(stream), height = stream_read_number(stream);
-    uint64_t uv_hash;
-    if (!STREAM_READ(stream, uv_hash) || !STREAM_READ(stream, made.namesakes) ||
-        !STREAM_READ(stream, made.moved_pose) || !STREAM_READ(stream, made.pose) ||
-        event_check_pose(made.moved_pose, NULL) != SB_OK || event_check_pose(made.pose, NULL) != SB_OK)
-        return save_damaged(error);
+    TRY(record.object.flags & SAVED_IN_LEVEL ? find_level_object(&world->scene, saved, &record, error)
+                                             : stage_shape(world, saved, &record, error));
+    saved_object made = record.object;
     const surface *surface = &made.shape->surface;
-    if (width != (uint32_t)surface->width || height != (uint32_t)surface->height)
+    if (record.width != (uint32_t)surface->width || record.height != (uint32_t)surface->height)
         return misfit(error, "%s had a canvas of %u × %u texels, and this world's settings give it %d × %d", made.name,
-                      width, height, surface->width, surface->height);
-    if (uv_hash != made.shape->uv_hash)
+                      record.width, record.height, surface->width, surface->height);
+    if (record.uv_hash != made.shape->uv_hash)
         return misfit(error, "%s has other paint UVs or normals than it had", made.name);
     if (!array_reserve(&saved->objects, 1))
         return error_memory(error);
@@ -214,6 +264,10 @@ static sb_result read_object(sb_world *world, saved_world *saved, sb_error *erro
 
 static sb_result read_objects(sb_world *world, saved_world *saved, key_list *keys, sb_error *error) {
     const scene *scene = &world->scene;
+    hash_table shapes = {0};
+    sb_result result = count_triangles(scene, saved, &shapes, error);
+    hash_table_free(&shapes);
+    TRY(result);
     for (uint32_t i = 0; i < scene->objects.count; i++)
         if (scene->objects.items[i]->in_level &&
             !hash_table_add(&saved->level_names, hash_text(scene->objects.items[i]->info.name), i))

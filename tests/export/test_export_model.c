@@ -1,5 +1,6 @@
 // model.glb's document: what stays as it came, and how nodes and vertices change where they must.
 #include "exports.h"
+#include "support/posing.h"
 
 #define ROOT(read) (read).source.document.json.root
 
@@ -170,6 +171,50 @@ static void painted_gpu_instance_becomes_a_node(void **state) {
     model_free(&after);
 }
 
+// The node's second and later instances are listed after the other node's object.
+static void gpu_instances_keep_their_places_among_other_objects(void **state) {
+    const char *path = models_gltf(
+        "many.gltf",
+        "'scenes': [{'nodes': [0, 1]}], 'meshes': [{'primitives': [{" MODELS_SQUARE
+        "}]}], 'nodes': [{'mesh': 0, 'extensions': {'EXT_mesh_gpu_instancing': {'attributes': {'TRANSLATION': 0}}}},"
+        "{'mesh': 0, 'translation': [9, 0, 0]}]");
+    sb_world *world = open_with(path, SB_UV_AUTO);
+    exports_spray(world, -0.5f, -0.5f, 0xff0000, SB_FINISH_MATTE);
+    exports_spray(world, 0.5f, -0.5f, 0x0000ff, SB_FINISH_MATTE);
+    model after = exports_model(world, "among");
+    assert_int_equal(after.nodes.count, 5);
+    assert_true(exports_number(ROOT(after), "nodes/2/translation/0") == -0.5 &&
+                exports_number(ROOT(after), "nodes/2/translation/1") == -0.5);
+    assert_true(exports_number(ROOT(after), "nodes/3/translation/0") == 0.5 &&
+                exports_number(ROOT(after), "nodes/3/translation/1") == -0.5);
+    assert_true(!exports_material(&after, 0, 0) && exports_material(&after, 2, 0) && exports_material(&after, 3, 0));
+    model_free(&after);
+}
+
+// The file breaks two of glTF's rules: a node has two parents, and a key is repeated.
+static void a_node_that_is_used_twice_warns(void **state) {
+    sb_world_def def = testing_world_def();
+    def.texture_size = 64;
+    def.warn = posing_hear;
+    sb_world *world;
+    assert_ok(sb_world_create(&def, &world, &error));
+    assert_ok(sb_world_load(
+        world,
+        models_gltf("twice.gltf",
+                    "'scenes': [{'nodes': [0, 1, 2]}], 'buffers': [], 'meshes': [{'primitives': [{" MODELS_SQUARE
+                    "}]}],"
+                    "'nodes': [{'name': 'a', 'mesh': 0}, {'children': [0], 'translation': [2, 0, 0]}, {'mesh': 0, "
+                    "'translation': [9, 0, 0], 'children': null}]"),
+        &error));
+    exports_spray(world, 0, 0, 0xff0000, SB_FINISH_MATTE);
+    exports_spray(world, 2, 0, 0x0000ff, SB_FINISH_MATTE);
+    model after = exports_model(world, "twice");
+    assert_non_null(strstr(posing_warnings(), "repeats the key \"buffers\""));
+    assert_non_null(strstr(posing_warnings(), "a#2: model.glb lacks its paint"));
+    assert_true(exports_material(&after, 0, 0) && !exports_material(&after, 2, 0));
+    model_free(&after);
+}
+
 static void other_variants_keep_the_old_uvs(void **state) {
     const char *path =
         models_wall("{" MODELS_SQUARE ", 'material': 0, 'extensions': {'KHR_materials_variants': {'mappings': ["
@@ -194,6 +239,8 @@ int main(void) {
         cmocka_unit_test(split_vertices_keep_every_attribute_and_the_triangles_order),
         cmocka_unit_test(only_moves_change_where_objects_are),
         cmocka_unit_test(painted_gpu_instance_becomes_a_node),
+        cmocka_unit_test(gpu_instances_keep_their_places_among_other_objects),
+        cmocka_unit_test(a_node_that_is_used_twice_warns),
         cmocka_unit_test(other_variants_keep_the_old_uvs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,8 @@
-// libFuzzer's way into loading a save. The input is a list of edits to a good one: two bytes of offset, and a value.
-// A save that is refused must change nothing, and one that is accepted must undo, redo, and save again.
-#include "save/saves.h"
+// Fuzzes the loading of saves. One that is refused must change nothing, and one that is accepted must undo, redo, and
+// save again.
+#include "fuzz/fuzz.h"
 
+#include "save/saves.h"
 #include "world/world.h"
 
 // This takes the place of libdeflate's, so that every checksum is right and the edits reach what lies behind them.
@@ -9,31 +10,41 @@ uint32_t libdeflate_crc32(uint32_t checksum, const void *bytes, size_t size) {
     return 0;
 }
 
+static void add_saves(const char *recording) {
+    sb_world *world = saves_level(true);
+    saves_play(world, recording);
+    for (int history = 0; history < 2; history++) {
+        save made = saves_make(world, history);
+        fuzz_add_seed(made.bytes, made.size);
+        sb_save_free(made.bytes);
+    }
+    sb_world_destroy(world);
+}
+
+void fuzz_make_seeds(void) {
+    add_saves(SOURCE_DIR "/tests/save/version_2.jsonl");
+    add_saves(SOURCE_DIR "/tests/fuzz/seeds/bending.jsonl");
+}
+
 static void use(sb_world *world) {
     const uint32_t authors[] = {0, 7, 8, 9};
     for (int i = 0; i < 8; i++) {
         saves_apply(world, i < 4 ? SB_OP_UNDO : SB_OP_REDO, authors[i % 4]);
         if (i % 4 == 3)
-            assert_ok(sb_update(world, &error));
+            REQUIRE_OK(sb_update(world, &error));
     }
     saves_copy(world, true, world);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *edits, size_t size) {
+bool fuzz_run(const uint8_t *bytes, size_t size) {
     static sb_world *world;
-    static save good;
     if (!world)
-        good = saves_make(world = saves_painting(true), true);
-    uint8_t *bytes = malloc(good.size);
-    assert_non_null(bytes);
-    memcpy(bytes, good.bytes, good.size);
-    for (size_t i = 0; i + 3 <= size; i += 3)
-        bytes[(size_t)(edits[i] | edits[i + 1] << 8) % good.size] = edits[i + 2];
+        world = saves_painting(true);
     uint64_t revision = world->history.revision, triangles = world->scene.triangle_count;
-    if (sb_load_from_memory(world, bytes, good.size, NULL) == SB_OK)
+    bool loaded = sb_load_from_memory(world, bytes, size, NULL) == SB_OK;
+    if (loaded)
         use(world);
     else
-        assert_true(world->history.revision == revision && world->scene.triangle_count == triangles);
-    free(bytes);
-    return 0;
+        REQUIRE(world->history.revision == revision && world->scene.triangle_count == triangles);
+    return loaded;
 }

@@ -1,15 +1,12 @@
-// libFuzzer's target for the unwrapper: any small mesh gets a refusal or a surface, and generated UVs keep their
-// promises.
-#include "../unwrap/inspect.h"
+// Fuzzes the unwrapper: any small mesh gets a refusal or a surface, and generated UVs keep their promises.
+#include "fuzz/fuzz.h"
+
+#include "base/hash.h"
+#include "unwrap/inspect.h"
 #include "unwrap/unwrap.h"
 #include "unwrap/uv_check.h"
 
-#include <stdio.h>
-#include <string.h>
-
 enum { MOST_VERTICES = 64, MOST_TRIANGLES = 96 };
-
-#define REQUIRE(promise) ((promise) ? (void)0 : (fputs("broken: " #promise "\n", stderr), abort()))
 
 typedef struct input {
     const uint8_t *bytes;
@@ -68,10 +65,18 @@ static void check(const surface *made, const unwrap_def *def) {
         check_generated(made);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+// The first seven bytes ask for a mesh of 32 vertices at its own scale, with each kind of number that is not raw.
+void fuzz_make_seeds(void) {
+    for (uint8_t kinds = 0; kinds < 3; kinds++) {
+        uint8_t bytes[256] = {0, 0, 0, 0, 0, kinds | 16, 31};
+        for (size_t i = 7; i < sizeof bytes; i++)
+            bytes[i] = (uint8_t)hash_mix(kinds, i);
+        fuzz_add_seed(bytes, sizeof bytes);
+    }
+}
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    input in = {data, size};
+bool fuzz_run(const uint8_t *bytes, size_t size) {
+    input in = {bytes, size};
     unwrap_def def = take_def(&in);
     vec3s positions[MOST_VERTICES];
     vec2s uvs[MOST_VERTICES];
@@ -93,9 +98,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             triangles[part.count][corner] = take(&in) % source.vertex_count;
     source.triangle_count = part.count;
     surface made;
-    if (mesh_check(&source, NULL) == SB_OK && unwrap_surface(&source, &def, &made, NULL) == SB_OK) {
-        check(&made, &def);
-        surface_free(&made);
-    }
-    return 0;
+    if (mesh_check(&source, NULL) != SB_OK || unwrap_surface(&source, &def, &made, NULL) != SB_OK)
+        return false;
+    check(&made, &def);
+    surface_free(&made);
+    return true;
 }

@@ -29,6 +29,8 @@ static void files_without_a_surface_say_why(void **state) {
 }
 
 static void damaged_files_say_why(void **state) {
+    expect(models_wall("{'attributes': [0]}", ""), SB_ERROR_FORMAT, "\"attributes\" that is not an object");
+    expect(models_wall("{" MODELS_SQUARE "}", "7"), SB_ERROR_FORMAT, "\"materials\" that is not a list of objects");
     const uint32_t glb[] = {0x46546c67, 2, 5000, 4, 0x4e4f534a, 0}, stl[30] = {[20] = 9};
     expect(testing_write("a.glb", glb, sizeof glb), SB_ERROR_FORMAT, "cut short");
     expect(testing_write("a.stl", stl, sizeof stl), SB_ERROR_FORMAT, "120 bytes, for 9 triangles");
@@ -40,6 +42,8 @@ static void damaged_files_say_why(void **state) {
 }
 
 static void forms_that_would_be_misread_are_refused(void **state) {
+    expect(models_text("a.ply", PLY_HEADER("3\nproperty\u00a0float\u00a0quality", "1")), SB_ERROR_FORMAT,
+           "a PLY keyword");
     expect(testing_write("a.obj", "\xff\xfev\0 \0", 6), SB_ERROR_FORMAT, "UTF-16");
     expect(models_text("a.obj", POINTS_OBJ "v 1 2\nf 1 2 3\n"), SB_ERROR_FORMAT, "line 4: it has too few numbers");
     expect(models_text("a.obj", POINTS_OBJ "v 1 2 3x\nf 1 2 3\n"), SB_ERROR_FORMAT, "line 4: '3x' is not a number");

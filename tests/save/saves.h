@@ -39,13 +39,17 @@ static inline sb_world *saves_level(bool keep_history) {
     return world;
 }
 
+static inline void saves_play(sb_world *world, const char *recording) {
+    sb_replay *replay;
+    assert_ok(sb_replay_open(recording, &replay, &error));
+    assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
+    sb_replay_close(replay);
+}
+
 // That level, after the recording's events, which are of every kind.
 static inline sb_world *saves_painting(bool keep_history) {
     sb_world *world = saves_level(keep_history);
-    sb_replay *replay;
-    assert_ok(sb_replay_open(SOURCE_DIR "/tests/save/version_2.jsonl", &replay, &error));
-    assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
-    sb_replay_close(replay);
+    saves_play(world, SOURCE_DIR "/tests/save/version_2.jsonl");
     return world;
 }
 

@@ -86,9 +86,18 @@ static void warn_of_other_scene(const session *session) {
         console_say("warning: %s has changed since %s was painted on it", options->scene, options->recording);
 }
 
+// Most recordings are played within one step, and show no progress.
 static bool seek(session *session, double time) {
-    bool skip = session->options->skip_missing;
-    return session_check(session, sb_replay_seek(session->replay, session->world, time, skip, &session->error));
+    const sb_replay_info *info = sb_replay_get_info(session->replay);
+    for (bool arrived = false, slow = false; !arrived;) {
+        if (!session_check(session,
+                           sb_replay_seek_for(session->replay, session->world, time, session->options->skip_missing,
+                                              PROGRESS_SECONDS, &arrived, &session->error)))
+            return false;
+        if ((slow |= !arrived))
+            console_progress("Reading", arrived ? 1 : (double)info->applied / (double)info->events);
+    }
+    return true;
 }
 
 static bool apply_recording(session *session) {

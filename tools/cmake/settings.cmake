@@ -24,8 +24,9 @@ if(SPRAYBAKE_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
+# Clang's check of pointer arithmetic objects to adding 0 to NULL, which every loop over an empty array does.
 if(SPRAYBAKE_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
 endif()
 
 function(spraybake_strict target)

@@ -35,6 +35,10 @@ SB_API sb_result sb_recording_get_settings(const char *path, sb_world_def *def, 
 // Applies events up to the first that is later than `time`; INFINITY applies them all. To go back, it resets the world
 // and starts again. An event that names an unknown object is refused with its line, or counted if `skip_unknown`.
 SB_API sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error);
+// The same, but it stops after about `seconds`, and after one event at the least. Call it until `arrived` is true.
+// Events that decode a picture or unwrap a mesh are slow, so use this for a recording that comes from someone else.
+SB_API sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bool skip_unknown, double seconds,
+                                    bool *arrived, sb_error *error);
 
 // A recording that is open for appending, and locked against other programs.
 typedef struct sb_recorder sb_recorder;

@@ -22,7 +22,8 @@ SB_API sb_result sb_save_to_file(sb_world *world, bool history, const char *path
 //
 // Nobody need trust the bytes. A save is refused with nothing changed if it is damaged (SB_ERROR_FORMAT), comes from a
 // newer release (SB_ERROR_VERSION), is of another level or other canvas settings (SB_ERROR_ARGUMENT), or has more paint
-// than the world's budget (SB_ERROR_LIMIT). SB_ERROR_MEMORY may leave the world reset.
+// than the world's budget or over 4 × SB_MAX_TRIANGLES in its added objects, removed ones included (SB_ERROR_LIMIT).
+// SB_ERROR_MEMORY may leave the world reset.
 SB_API sb_result sb_load_from_memory(sb_world *world, const void *bytes, size_t size, sb_error *error);
 SB_API sb_result sb_load_from_file(sb_world *world, const char *path, sb_error *error);
 
