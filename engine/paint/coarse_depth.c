@@ -107,6 +107,10 @@ static int compare_occluders(const void *one, const void *other) {
                                 : (a->item > b->item) - (a->item < b->item);
 }
 
+static bool can_close_a_square(vec2s low, vec2s high) {
+    return high.x - low.x > 2 * SQUARE && high.y - low.y > 2 * SQUARE;
+}
+
 static bool is_worth_drawing(const cone_cull *cull, const coarse_occluder *members, size_t count, float farthest_w) {
     vec2s low = {{FLT_MAX, FLT_MAX}}, high = {{-FLT_MAX, -FLT_MAX}};
     bool in_front = false;
@@ -117,7 +121,7 @@ static bool is_worth_drawing(const cone_cull *cull, const coarse_occluder *membe
         low = glms_vec2_minv(low, from), high = glms_vec2_maxv(high, to);
         in_front |= item->active && item->most_w > farthest_w * (1 + CONE_SURELY_BEHIND);
     }
-    return in_front && high.x - low.x > 2 * SQUARE && high.y - low.y > 2 * SQUARE;
+    return in_front && can_close_a_square(low, high);
 }
 
 // Squares that are wholly outside the view hide everything.
@@ -131,21 +135,14 @@ static void clear(coarse_depth *depth) {
 }
 
 // Dropped polygons count too: a group needs all of its members in the window, or its border would have gaps.
-bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull) {
-    clear(depth);
+static bool draw_target(coarse_depth *depth, const cone_cull *cull, const cull_target *target, float farthest_w) {
     depth->occluders.count = 0;
-    float farthest_w = FLT_MAX;
-    for (uint32_t i = 0; i < cull->items.count; i++) {
-        const cull_item *item = &cull->items.items[i];
-        if (item->active && item->receives)
-            farthest_w = glm_min(farthest_w, item->least_w);
-    }
-    for (uint32_t i = 0; i < cull->items.count; i++) {
+    for (uint32_t i = target->first_item; i < target->first_item + target->item_count; i++) {
         const cull_item *item = &cull->items.items[i];
         if (!item->is_polygon || !item->blocks)
             continue;
-        const triangle_info *info = cull_triangle_info(&cull->targets.items[item->target], item->place);
-        coarse_occluder occluder = {(uint64_t)item->target << 32 | info->planar_group, i};
+        const triangle_info *info = cull_triangle_info(target, item->place);
+        coarse_occluder occluder = {info->planar_group, i};
         if (info->flags & TRIANGLE_CUTOUT)
             continue;
         bool alone = info->group_edges == 7; // such as a leaf, which is spared the sort
@@ -162,6 +159,26 @@ bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull) {
             end++;
         if (is_worth_drawing(cull, occluders + first, end - first, farthest_w))
             draw_group(depth, cull, occluders + first, end - first);
+    }
+    return true;
+}
+
+bool coarse_depth_draw(coarse_depth *depth, const cone_cull *cull) {
+    clear(depth);
+    float farthest_w = FLT_MAX;
+    for (uint32_t i = 0; i < cull->items.count; i++) {
+        const cull_item *item = &cull->items.items[i];
+        if (item->active && item->receives)
+            farthest_w = glm_min(farthest_w, item->least_w);
+    }
+    for (const cull_target *target = cull->targets.items; target < cull->targets.items + cull->targets.count;
+         target++) {
+        if (target->item_count == 0)
+            continue;
+        vec2s low, high;
+        cull_node_bounds(target, 0, &low, &high);
+        if (can_close_a_square(low, high) && !draw_target(depth, cull, target, farthest_w))
+            return false;
     }
     return true;
 }

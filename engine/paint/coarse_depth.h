@@ -10,7 +10,7 @@
 enum { COARSE_DEPTH_SIDE = 32 };
 
 typedef struct coarse_occluder {
-    uint64_t group; // the target, and its planar group
+    uint32_t group; // its planar group
     uint32_t item;
 } coarse_occluder;
 

@@ -226,9 +226,12 @@ void cull_item_bounds(const cone_cull *cull, const cull_item *item, vec2s *low, 
         }
         return;
     }
-    const cull_target *target = &cull->targets.items[item->target];
+    cull_node_bounds(&cull->targets.items[item->target], item->place, low, high);
+}
+
+void cull_node_bounds(const cull_target *target, uint32_t node, vec2s *low, vec2s *high) {
     const cone *cone = &target->cone;
-    box bounds = target->clusters->tree.nodes[item->place].bounds;
+    box bounds = target->clusters->tree.nodes[node].bounds;
     vec3s half = glms_vec3_adds(glms_vec3_sub(bounds.high, box_center(bounds)), target->slack);
     half = v3(glms_vec3_dot(half, glms_vec3_abs(cone->right)) / cone->spread.x,
               glms_vec3_dot(half, glms_vec3_abs(cone->up)) / cone->spread.y,

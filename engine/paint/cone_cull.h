@@ -107,5 +107,7 @@ static inline float cull_plane_w(const cone_cull *cull, const cull_item *polygon
 
 // The rectangle of the window that holds an item.
 void cull_item_bounds(const cone_cull *cull, const cull_item *item, vec2s *low, vec2s *high);
+// The same for a node of a target's tree. Node 0 holds the whole target.
+void cull_node_bounds(const cull_target *target, uint32_t node, vec2s *low, vec2s *high);
 // The same for a box of cone space. False if the box reaches back to the nozzle.
 bool cull_box_bounds(vec3s center, vec3s half, vec2s *low, vec2s *high);

@@ -7,7 +7,7 @@
 // This radius holds the window's corners.
 #define CONE_AROUND_WINDOW 1.51f
 
-enum { LANES = 4 };
+enum { LANES = 8 };
 
 sphere_query sphere_query_make(const cone *cone, float slack) {
     float steepest = 1.0001f / glm_min(cone->spread.x, cone->spread.y), steepest2 = steepest * steepest;
