@@ -17,7 +17,7 @@ sb_result glb_vertices_gather(glb *glb, int64_t from, const uint32_t *sources, u
     // Each vertex's data must start on a multiple of four bytes.
     size_t stride = target == GLB_VERTICES ? (old.element_size + 3) / 4 * 4 : old.element_size;
     uint8_t *values = memory_calloc((size_t)old.count + 1, stride),
-            *gathered = values ? memory_calloc(count, stride) : NULL;
+            *gathered = values ? memory_calloc((size_t)count + 1, stride) : NULL;
     if (gathered)
         accessor_read_bytes(&old, stride, values);
     for (size_t i = 0; gathered && i < count; i++)

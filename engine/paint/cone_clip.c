@@ -66,9 +66,10 @@ static bool is_separated(const cone *cone, const vec3s points[3]) {
         terms += fabs(points[0].raw[k] * edges[0][k]);
     }
     double sign = copysign(1, volume);
-    return (fabs(volume) > 1e-6 * terms) &
-           ((most_in_window(edges[0], sign) < 0) | (most_in_window(edges[1], sign) < 0) |
-            (most_in_window(edges[2], sign) < 0) | (most_in_window(plane, sign) * cone->range < 0.9999 * fabs(volume)));
+    int misses = most_in_window(plane, sign) * cone->range < 0.9999 * fabs(volume);
+    for (int k = 0; k < 3; k++)
+        misses += most_in_window(edges[k], sign) < 0;
+    return (fabs(volume) > 1e-6 * terms) & (misses > 0);
 }
 
 int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners) {

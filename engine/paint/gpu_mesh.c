@@ -159,6 +159,8 @@ static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles
 sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t page, const page_triangles **found,
                                sb_error *error) {
     gpu_mesh *mesh = gpu_meshes_find(meshes, shape);
+    if (!mesh)
+        return error_set(error, SB_ERROR_ARGUMENT, "a page was asked for before its mesh was uploaded");
     uint64_t hash = hash_mix(0, page);
     hash_search search = hash_table_search(&mesh->numbers, hash);
     for (uint32_t index; hash_table_next(&search, &index);)

@@ -17,9 +17,10 @@ static long wanted_kills = 4;
 static const char *model, *recordings[2], *error_file;
 
 static child start_export(int which, const char *folder) {
-    return children_start((const char *[]){BUILD_DIR "/spraybake-cli", "bake", model, recordings[which], "--out",
-                                           folder, "--texture-size", "64", NULL},
-                          error_file);
+    const char *tool = BUILD_DIR "/spraybake-cli";
+    return children_start(
+        (const char *[]){tool, "bake", model, recordings[which], "--out", folder, "--texture-size", "64", NULL},
+        error_file);
 }
 
 static void export_whole(int which, const char *folder) {

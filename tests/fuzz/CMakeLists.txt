@@ -8,6 +8,9 @@ set(runs_fuzz_unwrap 100)
 
 add_library(fuzz_support OBJECT fuzz.c mutate.c $<IF:$<BOOL:${SPRAYBAKE_FUZZ}>,libfuzzer.c,seeded.c>)
 target_link_libraries(fuzz_support PUBLIC test_support)
+# Nothing links this. It gives clang-tidy the flags of libfuzzer.c in a build without libFuzzer.
+add_library(fuzz_driver OBJECT EXCLUDE_FROM_ALL libfuzzer.c)
+target_link_libraries(fuzz_driver PRIVATE test_support)
 
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source IN LISTS targets)

@@ -20,6 +20,7 @@ int main(int count, char **arguments) {
     REQUIRE(count > 1);
     size_t runs = strtoul(arguments[1], NULL, 10), accepted = 0, seed_count;
     const fuzz_input *seeds = fuzz_seeds(&seed_count);
+    REQUIRE(seed_count > 0);
     for (size_t i = 0; i < seed_count; i++)
         REQUIRE(run_copy(seeds[i].bytes, seeds[i].size));
     for (int i = 2; i < count; i++) {

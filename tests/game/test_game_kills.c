@@ -89,8 +89,8 @@ static const char *model, *error_file;
 static bool sit(int frames, int kill_after, const saved *saved, sitting *heard, uint64_t *stream) {
     char number[16];
     snprintf(number, sizeof number, "%d", frames);
-    child game =
-        children_start((const char *[]){BUILD_DIR "/tests/test_game_kills", "play", model, number, NULL}, error_file);
+    const char *program = BUILD_DIR "/tests/test_game_kills";
+    child game = children_start((const char *[]){program, "play", model, number, NULL}, error_file);
     *heard = (sitting){0};
     while (heard->count <= kill_after && hear(game, heard))
         continue;
@@ -145,7 +145,7 @@ static void a_kill_loses_a_second_at_most(void **state) {
         free(saved.text);
     }
     assert_true(most_rays > 0);
-    print_message("%ld kills; the worst lost %.2f s of painting\n", wanted_kills, most_lost * PLAYER_STEP);
+    print_message("%ld kills; the worst lost %.2f s of painting\n", wanted_kills, (double)most_lost * PLAYER_STEP);
     sb_world_destroy(world);
 }
 

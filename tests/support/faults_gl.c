@@ -11,7 +11,7 @@ static uint64_t hash_source(uint64_t hash, const char *source) {
     return source ? hash_bytes(hash, source, strlen(source)) : hash + 1;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker gives these names
+// NOLINTBEGIN(*-reserved-identifier): the linker gives these names
 sb_result __real_program_build(const GladGLContext *table, const program_def *def, GLuint *program, sb_error *error);
 
 sb_result __wrap_program_build(const GladGLContext *table, const program_def *def, GLuint *program, sb_error *error) {
@@ -32,7 +32,7 @@ sb_result __wrap_program_build(const GladGLContext *table, const program_def *de
     *program = built[at].program;
     return result;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(*-reserved-identifier)
 
 static void count_deleted(GLsizei count, const GLuint *names) {
     for (GLsizei i = 0; i < count; i++)
