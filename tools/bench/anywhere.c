@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LAPS = 3, SCATTERED = 600, BUSH_RAYS = 40, CARDS_ACROSS = 32, SCORED_RAYS = 100 };
+enum { LAPS = 3, SCATTERED = 600, BUSH_RAYS = 40, BUSH_TURN = 20, CARDS_ACROSS = 32, SCORED_RAYS = 100 };
 
 // An even spread from -1 to 1 that is the same on every machine. Each `axis`, up to 5, has its own.
 static float spread_of(int index, int axis) {
@@ -45,7 +45,7 @@ static void report_scattered(bench *bench, const char *name, sb_op op) {
 }
 
 // One mesh of loose leaves, 4 cm long, in a cube of a metre.
-static double seconds_in_bush(bench *bench, int leaves) {
+static sb_world *make_bush(bench *bench, int leaves) {
     sb_vec3 *corners = bench_have(calloc((size_t)leaves, 3 * sizeof *corners));
     uint32_t *indices = bench_have(calloc((size_t)leaves, 3 * sizeof *indices));
     for (int i = 0; i < 3 * leaves; i++) {
@@ -61,17 +61,31 @@ static double seconds_in_bush(bench *bench, int leaves) {
     sb_mesh mesh;
     bench_check(bench, sb_mesh_add(world, &def, &mesh, &bench->error));
     scenes_place(bench, world, mesh, (sb_vec3){0});
+    free(corners);
+    free(indices);
+    return world;
+}
+
+// The two bushes take turns, so that both meet the same noise.
+static void report_bush(bench *bench) {
     sb_event rays[BUSH_RAYS];
     for (int i = 0; i < BUSH_RAYS; i++) {
         rays[i] = sb_make_event(SB_OP_SPRAY);
         rays[i].from = (sb_vec3){0.2f * spread_of(i, 0), 0.2f * spread_of(i, 1), 1};
         rays[i].dir.z = -1;
     }
-    double seconds = seconds_each(bench, world, rays, BUSH_RAYS);
-    free(corners);
-    free(indices);
-    sb_world_destroy(world);
-    return seconds;
+    sb_world *small = make_bush(bench, 1500), *large = make_bush(bench, 15000);
+    double few = 0, many = 0;
+    scenes_bake(bench, small, rays, BUSH_RAYS);
+    scenes_bake(bench, large, rays, BUSH_RAYS);
+    for (int i = 0; i < LAPS * BUSH_RAYS; i += BUSH_TURN) {
+        few += scenes_bake(bench, small, rays + i % BUSH_RAYS, BUSH_TURN).seconds;
+        many += scenes_bake(bench, large, rays + i % BUSH_RAYS, BUSH_TURN).seconds;
+    }
+    bench_report(bench, "a bush of 15,000 leaves", LAPS * BUSH_RAYS / many, "rays/s", "");
+    bench_report(bench, "10x the leaves", many / few, "x", "12 or less");
+    sb_world_destroy(small);
+    sb_world_destroy(large);
 }
 
 static void report_cards(bench *bench) {
@@ -129,9 +143,7 @@ static void report_dab(bench *bench) {
 void bench_anywhere(bench *bench) {
     report_scattered(bench, "sprays scattered over the alley", SB_OP_SPRAY);
     report_scattered(bench, "splats scattered over the alley", SB_OP_SPLAT);
-    double few = seconds_in_bush(bench, 1500), many = seconds_in_bush(bench, 15000);
-    bench_report(bench, "a bush of 15,000 leaves", 1 / many, "rays/s", "");
-    bench_report(bench, "10x the leaves", many / few, "x", "12 or less");
+    report_bush(bench);
     report_cards(bench);
     report_score(bench);
     report_dab(bench);

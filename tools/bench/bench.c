@@ -2,11 +2,15 @@
 
 #include "cli/console.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
-// Memory comes first, because it is read from the process's peak.
 const char *const bench_groups[] = {"memory", "rays",  "anywhere", "growth", "caps",
                                     "frames", "files", "yard",     "bodies", NULL};
 static void (*const runs[])(bench *) = {bench_memory, bench_rays,  bench_anywhere, bench_growth, bench_caps,
@@ -62,7 +66,7 @@ timing bench_stop(bench *bench) {
     return (timing){now() - bench->started, (double)nanoseconds * 1e-9};
 }
 
-static void name_renderer(bench *bench, cJSON *report) {
+static void name_renderer(bench *bench, cJSON *report, bool print) {
     sb_world_def def = sb_make_world_def(headless_loader);
     sb_world *world;
     bench_check(bench, sb_world_create(&def, &world, &bench->error));
@@ -70,26 +74,67 @@ static void name_renderer(bench *bench, cJSON *report) {
     bench->software = info->software;
     bench_have(cJSON_AddStringToObject(report, "renderer", info->gl_renderer));
     bench_have(cJSON_AddBoolToObject(report, "software", info->software));
-    if (bench->print_table)
+    if (print)
         printf("%s%s\n", info->gl_renderer, info->software ? ": a software renderer; these are not a GPU's times" : "");
     sb_world_destroy(world);
 }
 
-void bench_run(int only, bool json) {
-    bench bench = {.print_table = !json};
+// The report has the renderer's name and the group's figures.
+static cJSON *run_group(int group, bool print_table, bool first) {
+    bench bench = {.print_table = print_table};
     cJSON *report = bench_have(cJSON_CreateObject());
     bench_check(&bench, headless_open(&bench.context, false, &bench.error));
     bench.context.gl.GenQueries(1, &bench.timer);
-    name_renderer(&bench, report);
-    int count = sizeof runs / sizeof *runs;
-    for (int group = only < 0 ? 0 : only; group < (only < 0 ? count : only + 1); group++) {
+    name_renderer(&bench, report, print_table && first);
+    if (print_table)
+        printf("\n%s\n", bench_groups[group]);
+    bench.figures = bench_have(cJSON_AddObjectToObject(report, bench_groups[group]));
+    runs[group](&bench);
+    headless_close(&bench.context);
+    return report;
+}
+
+// A driver keeps memory that it once needed, so each group gets a process of its own, whose peak is its own too.
+static cJSON *run_group_in_child(int group, bool print_table, bool first) {
+    static char text[1 << 16];
+    int ends[2], status = 0;
+    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0) {
+        console_say("cannot start a process: %s", strerror(errno));
+        exit(EXIT_FAILURE);
+    }
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        cJSON *report = run_group(group, print_table, first);
+        bool sent = cJSON_PrintPreallocated(report, text, sizeof text, false) && dprintf(ends[1], "%s", text) > 0;
+        cJSON_Delete(report);
+        exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    close(ends[1]);
+    FILE *from_child = bench_have(fdopen(ends[0], "r"));
+    cJSON *report = cJSON_ParseWithLength(text, fread(text, 1, sizeof text, from_child));
+    fclose(from_child);
+    if (waitpid(child, &status, 0) != child || status != 0 || !report) {
+        console_say("the group %s did not finish", bench_groups[group]);
+        exit(EXIT_FAILURE);
+    }
+    return report;
+}
+
+void bench_run(int only, bool json) {
+    cJSON *report = NULL;
+    int count = sizeof runs / sizeof *runs, group = only < 0 ? 0 : only;
+    do {
         if (json)
             console_progress("Measuring", (double)group / count);
-        else
-            printf("\n%s\n", bench_groups[group]);
-        bench.figures = bench_have(cJSON_AddObjectToObject(report, bench_groups[group]));
-        runs[group](&bench);
-    }
+        cJSON *part = run_group_in_child(group, !json, !report);
+        if (report) {
+            cJSON_AddItemToObjectCS(report, bench_groups[group], cJSON_DetachItemFromObject(part, bench_groups[group]));
+            cJSON_Delete(part);
+        } else {
+            report = part;
+        }
+    } while (only < 0 && ++group < count);
     if (json) {
         console_progress("Measuring", 1);
         char *text = bench_have(cJSON_Print(report));
@@ -97,5 +142,4 @@ void bench_run(int only, bool json) {
         cJSON_free(text);
     }
     cJSON_Delete(report);
-    headless_close(&bench.context);
 }

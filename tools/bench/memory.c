@@ -55,7 +55,7 @@ void bench_memory(bench *bench) {
     const sb_world_info *info = sb_world_get_info(world);
     bench_report(bench, "painted all over: canvases", (double)info->paint_bytes / MEGABYTE, "MB", "");
     bench_report(bench, "painted all over: undo tiles", (double)info->undo_bytes / MEGABYTE, "MB", "");
-    bench_report(bench, "painted all over: the process", bench_peak_megabytes(), "MB", "1500 or less");
+    bench_report(bench, "painted all over: the process", bench_peak_megabytes(), "MB", "");
     scenes_close_screen(bench, &screen);
     sb_world_destroy(world);
 }

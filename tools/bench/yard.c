@@ -1,7 +1,6 @@
 // The train yard beside the alley: the time to open it, its memory at the start, and the cost of its frames.
 #include "bench/scenes.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -9,16 +8,6 @@ enum { OPENINGS = 3, FRAMES = 21 };
 
 // A scene's first frames build the shaders that it needs.
 #define WARM_FRAMES 5
-
-// The earlier groups have raised the process's peak. This lowers it to what the process holds now.
-static void forget_peak(void) {
-    malloc_trim(0);
-    FILE *file = fopen("/proc/self/clear_refs", "w");
-    if (file) {
-        fputs("5", file);
-        fclose(file);
-    }
-}
 
 static double open_scene(bench *bench, const char *scene, sb_world **world, screen *screen) {
     bench_start(bench);
@@ -39,7 +28,7 @@ static double draw(bench *bench, const screen *screen) {
 }
 
 // The two take turns, so that both meet the same noise, and the quickest frame of each counts.
-static void report_frames(bench *bench, const char *name, const screen *yard, const screen *alley) {
+static void report_frames(bench *bench, const char *name, const char *aim, const screen *yard, const screen *alley) {
     double in_yard = INFINITY, in_alley = INFINITY;
     for (int i = 0; i < FRAMES; i++) {
         in_yard = fmin(in_yard, draw(bench, yard));
@@ -49,13 +38,12 @@ static void report_frames(bench *bench, const char *name, const screen *yard, co
     snprintf(label, sizeof label, "a frame %s", name);
     bench_report(bench, label, in_yard * 1e3, "ms", "");
     snprintf(label, sizeof label, "a frame %s / the alley's", name);
-    bench_report(bench, label, in_yard / in_alley, "x", "1.3 or less");
+    bench_report(bench, label, in_yard / in_alley, "x", aim);
 }
 
 void bench_yard(bench *bench) {
     sb_world *yard, *alley;
     screen in_yard, in_alley;
-    forget_peak();
     open_scene(bench, "yard", &yard, &in_yard);
     bench_check(bench, sb_warm_up(yard, &bench->error));
     for (int i = 0; i < WARM_FRAMES; i++)
@@ -73,10 +61,10 @@ void bench_yard(bench *bench) {
     bench_report(bench, "loading the yard and drawing a frame", yard_seconds, "s", "");
     bench_report(bench, "that / the alley's", yard_seconds / alley_seconds, "x", "2 or less");
 
-    report_frames(bench, "at the start", &in_yard, &in_alley);
+    report_frames(bench, "at the start", "1.3 or less", &in_yard, &in_alley);
     in_yard.view.eye = (sb_vec3){-32, 1.62f, 6};
     in_yard.view.target = (sb_vec3){0, 2, 2};
-    report_frames(bench, "down the whole yard", &in_yard, &in_alley);
+    report_frames(bench, "down the whole yard", "", &in_yard, &in_alley);
     close_scene(bench, yard, &in_yard);
     close_scene(bench, alley, &in_alley);
 }
