@@ -4,8 +4,10 @@
 
 #include <string.h>
 
-// These bound the time that one flush takes, and keep its buffers far below the 16 MB that OpenGL guarantees.
-enum { MOST_RAYS = 4096, MOST_CELLS = 120000 };
+// These bound the time that one flush takes. A cell is read and written once a batch, so larger batches are cheaper.
+enum { MOST_RAYS = 4096, MOST_CELLS = 250000 };
+_Static_assert((MOST_CELLS + PAGE_CELLS) * sizeof(uv_job[2]) <= 1 << 24,
+               "a job for each cell's paint and finish must fit the 16 MB that OpenGL guarantees");
 enum { TRIANGLE_UNIT = 1, VERTEX_UNIT = 2, RAY_UNIT = 6, CELL_UNIT = 7 };
 
 void batch_start(batch *batch, const gpu *gl) {

@@ -17,8 +17,8 @@ typedef struct batch {
 void batch_start(batch *batch, const gpu *gl);
 void batch_free(batch *batch);
 
-// True once it should be flushed. It can still take more.
 bool batch_is_empty(const batch *batch);
+// True once it should be flushed. It can still take more.
 bool batch_is_full(const batch *batch);
 // Says that the ray, which is in the batch, paints these cells of a page that has texels. False when out of memory.
 bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t ray, uint16_t cells);
