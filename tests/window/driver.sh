@@ -33,6 +33,7 @@ trap clean_up EXIT
 fail() {
     echo "FAILED: $*" >&2
     cat "$log" >&2
+    [[ ! -f $recording ]] || tail -n 5 "$recording" | cut -c 1-300 >&2
     exit 1
 }
 

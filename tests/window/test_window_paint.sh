@@ -60,8 +60,8 @@ xdotool key e
 look_at -0.3 2 0
 await "a third crate was swung round" holds 'last_pose("prop_crate_3") | (.[0] + 0.3 | fabs) < 0.2 and .[1] > 1'
 xdotool click 3
-# Poses are recorded once a frame, so only where it comes down is the same at any frame rate. Dropped, it would lie at 2.3.
-await "the throw came down far away" holds 'last_pose("prop_crate_3") | .[1] < 0.5 and .[2] < 0.5'
+# Dropped, it would lie at 2.3. Where it ends depends on how it bounces, and may be on top of another prop.
+await "the throw went far" holds 'last_pose("prop_crate_3")[2] < 0.5'
 xdotool key h
 await "it was brought back" holds 'last_pose("prop_crate_3") | hypot(.[0] + 1.62; .[2] - 3.75) < 0.05'
 
