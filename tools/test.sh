@@ -93,11 +93,12 @@ stage_sanitize-all() {
     run_sanitized package
 }
 
-# ThreadSanitizer needs addresses that are not as random as newer kernels make them.
+# ThreadSanitizer needs addresses that are not as random as newer kernels make them. It cannot see llvmpipe's atomics,
+# and would report races between that driver's threads, so the driver runs without them.
 stage_threads() {
     configure threads build-threads
     cmake --build build-threads --parallel "$cores" --target threaded_tests
-    TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/tests/support/driver_races.txt" MESA_SHADER_CACHE_DIR=$PWD/build \
+    TSAN_OPTIONS=halt_on_error=1 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DIR=$PWD/build \
         setarch --addr-no-randomize ctest --output-on-failure --no-tests=error --test-dir build-threads --label-regex '^threads$'
 }
 

@@ -107,7 +107,7 @@ sb_result json_line_parse(const char *text, size_t length, cJSON **json, sb_erro
 cJSON *json_line_number(double value, bool single) {
     // A subnormal float's shortest form is too far from it to be scaled up as part of a direction.
     single = single && fabs(value) >= FLT_MIN;
-    char text[32];
+    char text[40];
     locale_t previous = enter_c_locale();
     // %g drops trailing zeros, so the first try covers every shorter form.
     for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {

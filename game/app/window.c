@@ -3,6 +3,7 @@
 #include "app/purge_context.h"
 #include "base/basics.h"
 #include "common/assets.h"
+#include "common/driver.h"
 
 #include <SDL.h>
 #include <spraybake/files.h>
@@ -53,6 +54,7 @@ static void set_icon(const window *window) {
 }
 
 static sb_result start_sdl(sb_error *error) {
+    driver_avoid_hangs();
     SDL_SetHint(SDL_HINT_APP_NAME, "Spraybake");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");

@@ -1,5 +1,7 @@
 #include "headless/headless.h"
 
+#include "common/driver.h"
+
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -59,6 +61,7 @@ static bool software_wanted(void) {
 }
 
 sb_result headless_open(headless *context, bool debug, sb_error *error) {
+    driver_avoid_hangs();
     *context = (headless){0};
     bool software = software_wanted();
     if (open_on_device(context, software, debug) ||
