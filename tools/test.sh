@@ -99,7 +99,8 @@ stage_threads() {
     configure threads build-threads
     cmake --build build-threads --parallel "$cores" --target threaded_tests
     TSAN_OPTIONS=halt_on_error=1 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DIR=$PWD/build \
-        setarch --addr-no-randomize ctest --output-on-failure --no-tests=error --test-dir build-threads --label-regex '^threads$'
+        setarch --addr-no-randomize ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 300 \
+        --test-dir build-threads --label-regex '^threads$'
 }
 
 # run_long TEST ARGUMENT...
