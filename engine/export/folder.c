@@ -107,8 +107,22 @@ static bool name_before_staging(const char *entry, char name[NAME_SIZE]) {
     return digits > 0 && entry[end - digits - 1] == '.';
 }
 
+static bool is_manifest(const char *name) {
+    return strcmp(name, "manifest.json") == 0;
+}
+
+static void remove_staged(const folder *folder, DIR *listing, bool (*wanted)(const char *name)) {
+    char name[NAME_SIZE];
+    rewinddir(listing);
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (name_before_staging(entry->d_name, name) && wanted(name) &&
+            kind_of(path_of(folder, entry->d_name).text) == KIND_FILE)
+            platform_remove(path_of(folder, entry->d_name).text);
+}
+
 // An export stages its manifest first and renames it last. So in a locked folder, a staged manifest shows that an
-// export was killed, and only then are the other staged files taken for ours.
+// export was killed, and only then are the other staged files taken for ours. It is removed after them, since this
+// export may be killed too.
 static void remove_left_overs(const folder *folder) {
     DIR *listing = opendir(folder->path);
     if (!listing)
@@ -116,12 +130,11 @@ static void remove_left_overs(const folder *folder) {
     char name[NAME_SIZE];
     bool killed = false;
     for (const struct dirent *entry; !killed && (entry = readdir(listing));)
-        killed = name_before_staging(entry->d_name, name) && strcmp(name, "manifest.json") == 0;
-    rewinddir(listing);
-    for (const struct dirent *entry; killed && (entry = readdir(listing));)
-        if (name_before_staging(entry->d_name, name) && (could_be_ours(name) || strcmp(name, "manifest.json") == 0) &&
-            kind_of(path_of(folder, entry->d_name).text) == KIND_FILE)
-            platform_remove(path_of(folder, entry->d_name).text);
+        killed = name_before_staging(entry->d_name, name) && is_manifest(name);
+    if (killed) {
+        remove_staged(folder, listing, could_be_ours);
+        remove_staged(folder, listing, is_manifest);
+    }
     closedir(listing);
 }
 

@@ -117,6 +117,30 @@ static const char *write_text(const char *name, const char *text) {
     return testing_write(name, text, strlen(text));
 }
 
+// The staged manifest is what marks the other staged files as an export's, so a kill must not find them without it.
+static void the_staged_manifest_is_the_last_left_over_to_go(void **state) {
+    enum { LEFT_OVERS = 21 };
+    const char *folder = testing_path("crashed");
+    assert_int_equal(mkdir(folder, 0777), 0);
+    for (int i = 0; i < LEFT_OVERS; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "crashed/part%d_paint.png.0.part", i);
+        write_text(i == LEFT_OVERS / 2 ? "crashed/manifest.json.0.part" : name, "cut short");
+    }
+    int watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK), deleted = 0;
+    assert_true(inotify_add_watch(watch, folder, IN_DELETE) >= 0);
+    export_whole(0, folder);
+    _Alignas(struct inotify_event) char events[4096];
+    ssize_t size = read(watch, events, sizeof events);
+    for (ssize_t at = 0; at < size;) {
+        const struct inotify_event *event = (const struct inotify_event *)(events + at);
+        assert_int_equal(strcmp(event->name, "manifest.json.0.part") == 0, ++deleted == LEFT_OVERS);
+        at += (ssize_t)(sizeof *event + event->len);
+    }
+    assert_int_equal(deleted, LEFT_OVERS);
+    close(watch);
+}
+
 // Each recording paints an object that the other does not, and both paint a third.
 int main(int count, char **arguments) {
     wanted_kills = count > 1 ? strtol(arguments[1], NULL, 10) : wanted_kills;
@@ -129,6 +153,7 @@ int main(int count, char **arguments) {
                                              "{\"op\": \"fill\", \"object\": \"middle\", \"color\": \"#0000ff\"}\n"
                                              "{\"op\": \"fill\", \"object\": \"right\", \"color\": \"#0000ff\"}\n");
     error_file = testing_path("errors");
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_killed_export_never_passes_as_whole)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_killed_export_never_passes_as_whole),
+                                       cmocka_unit_test(the_staged_manifest_is_the_last_left_over_to_go)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
