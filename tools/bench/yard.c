@@ -64,7 +64,7 @@ void bench_yard(bench *bench) {
     report_frames(bench, "at the start", "1.3 or less", &in_yard, &in_alley);
     in_yard.view.eye = (sb_vec3){-32, 1.62f, 6};
     in_yard.view.target = (sb_vec3){0, 2, 2};
-    report_frames(bench, "down the whole yard", "", &in_yard, &in_alley);
+    report_frames(bench, "down the whole yard", "1.3 or less", &in_yard, &in_alley);
     close_scene(bench, yard, &in_yard);
     close_scene(bench, alley, &in_alley);
 }
