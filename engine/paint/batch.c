@@ -11,7 +11,7 @@ _Static_assert((MOST_CELLS + PAGE_CELLS) * sizeof(uv_job[2]) <= 1 << 24,
 enum { TRIANGLE_UNIT = 1, VERTEX_UNIT = 2, RAY_UNIT = 6, CELL_UNIT = 7 };
 
 void batch_start(batch *batch, const gpu *gl) {
-    *batch = (struct batch){.gl = gl, .serial = 1, .ray_heap.words = 4};
+    *batch = (struct batch){.gl = gl, .serial = 1, .ray_heap.words = 4, .uv_pass.mark_heap.words = 1};
 }
 
 void batch_free(batch *batch) {

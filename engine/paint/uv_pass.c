@@ -11,7 +11,7 @@
 // Jobs are dealt in turn to this many rows of work groups. A software renderer gives each thread one stretch of the
 // groups, and would leave a thread idle if the busy cells lay together.
 enum { ROWS = 2, MOST_GROUPS = 65535 };
-enum { PASS_BITS = 11, ROUND_SHIFT = 33, MASK_UNIT = 4, COLORS_UNIT = 5 };
+enum { PASS_BITS = 11, ROUND_SHIFT = 33, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8 };
 
 static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant variant, sb_error *error) {
     static const char *const defines[UV_PASS_VARIANTS] = {
@@ -172,18 +172,19 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
                       sb_error *error) {
     if (!make_jobs(pass, lists))
         return error_memory(error);
-    if (!pass->job_buffer) {
+    if (!pass->job_buffer)
         gl->CreateBuffers(1, &pass->job_buffer);
-        gl->CreateBuffers(1, &pass->mark_buffer);
-    }
     TRY(gpu_stream(gl, pass->job_buffer, pass->sorted_jobs.items, pass->jobs.count * sizeof(uv_job), error));
-    TRY(gpu_stream(gl, pass->mark_buffer, pass->cell_marks.items, pass->cell_marks.count * sizeof(uint32_t), error));
+    heap_block marks = {0, (uint32_t)pass->cell_marks.count};
+    if (!texture_heap_reserve(&pass->mark_heap, gl, marks.size) ||
+        (marks.size > 0 && !texture_heap_write(&pass->mark_heap, gl, marks, pass->cell_marks.items)))
+        return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
     // No failure may come after the first dispatch, as a batch that failed is run again.
     for (size_t i = 0; i < pass->groups.count; i++)
         if (!pass->programs[pass->groups.items[i].key >> ROUND_SHIFT & 7])
             TRY(use_program(pass, gl, pass->groups.items[i].key >> ROUND_SHIFT & 7, error));
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, pass->job_buffer);
-    gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, pass->mark_buffer);
+    gl->BindTextureUnit(MARK_UNIT, pass->mark_heap.texture);
     gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     const job_group *groups = pass->groups.items;
     for (size_t i = 0; i < pass->groups.count;) {
@@ -204,7 +205,8 @@ uint64_t uv_pass_fingerprint(void) {
 void uv_pass_free(uv_pass *pass, const gpu *gl) {
     for (int variant = 0; variant < UV_PASS_VARIANTS; variant++)
         gl->DeleteProgram(pass->programs[variant]);
-    gl->DeleteBuffers(2, (const GLuint[]){pass->job_buffer, pass->mark_buffer});
+    gl->DeleteBuffers(1, &pass->job_buffer);
+    texture_heap_free(&pass->mark_heap, gl);
     memory_free(pass->sorted_marks.items);
     memory_free(pass->cell_marks.items);
     memory_free(pass->jobs.items);

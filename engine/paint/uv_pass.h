@@ -45,10 +45,11 @@ typedef struct job_group {
     uint32_t first, count;
 } job_group;
 
-// A zeroed one is ready; its GL objects are made on first use.
+// A zeroed one is ready once `mark_heap.words` is 1. Its GL objects are made on first use.
 typedef struct uv_pass {
     GLuint programs[UV_PASS_VARIANTS];
-    GLuint job_buffer, mark_buffer;
+    GLuint job_buffer;
+    texture_heap mark_heap; // `cell_marks` on the GPU
     ARRAY(batch_mark) sorted_marks;
     ARRAY(uint32_t) cell_marks; // each job's rays
     ARRAY(uv_job) jobs, sorted_jobs;

@@ -35,12 +35,28 @@ void main() {
         return;
     vec3 per_x = (ys.yzx - ys.zxy) / twice, per_y = (xs.zxy - xs.yzx) / twice;
     vec3 least = -overlap * (abs(per_x) + abs(per_y));
-    vec2 pixel = low;
+    // The box's pixels are tested 32 at a time and then the covered ones are written, so that neighbouring invocations
+    // reach the atomic together.
+    float width = high.x - low.x + 1.0, first = 0.0;
+    vec2 next = low;
     do {
-        vec3 weights = per_x * (pixel.x - xs.yzx) + per_y * (pixel.y - ys.yzx);
-        float nearness = clamp(a.z + dot(weights.yz, ws.yz - a.z), min(a.z, min(b.z, c.z)), max(a.z, max(b.z, c.z)));
-        if (all(greaterThanEqual(weights, least)))
-            imageAtomicMax(atlas, ivec2(pixel + ray.depth_square.xy), floatBitsToUint(nearness));
-        pixel = pixel.x < high.x ? vec2(pixel.x + 1.0, pixel.y) : vec2(low.x, pixel.y + 1.0);
-    } while (pixel.y <= high.y);
+        uint covered = 0u, bit = 1u;
+        do {
+            vec3 weights = per_x * (next.x - xs.yzx) + per_y * (next.y - ys.yzx);
+            covered |= all(greaterThanEqual(weights, least)) ? bit : 0u;
+            next = next.x < high.x ? vec2(next.x + 1.0, next.y) : vec2(low.x, next.y + 1.0);
+            bit <<= 1;
+        } while (bit != 0u && next.y <= high.y);
+        do {
+            float number = first + float(findLSB(covered)), row = floor((number + 0.5) / width);
+            vec2 pixel = low + vec2(number - row * width, row);
+            vec3 weights = per_x * (pixel.x - xs.yzx) + per_y * (pixel.y - ys.yzx);
+            float nearness = a.z + dot(weights.yz, ws.yz - a.z);
+            nearness = clamp(nearness, min(a.z, min(b.z, c.z)), max(a.z, max(b.z, c.z)));
+            if (covered != 0u)
+                imageAtomicMax(atlas, ivec2(pixel + ray.depth_square.xy), floatBitsToUint(nearness));
+            covered &= covered - 1u;
+        } while (covered != 0u);
+        first += 32.0;
+    } while (next.y <= high.y);
 }

@@ -18,14 +18,12 @@ struct Job {
 layout(std430, binding = 0) readonly buffer Jobs {
     Job jobs[];
 };
-layout(std430, binding = 1) readonly buffer Marks {
-    uint marks[];
-};
 layout(location = 0) uniform uvec2 job_range;
 layout(location = 1) uniform uint channel; // 0 is the paint, and 1 the finish
 layout(location = 2) uniform bool has_half_size;
 layout(binding = 0) uniform sampler2D bank;
 layout(binding = 7) uniform usampler2D cell_heap;
+layout(binding = 8) uniform usampler2D mark_heap;
 layout(binding = 0) writeonly uniform image2D painted;
 layout(binding = 1) writeonly uniform image2D wetness;
 layout(binding = 2) writeonly uniform image2D half_size;
@@ -152,7 +150,7 @@ void main() {
     EACH_TEXEL(LOAD);
     uint mark = job.first_mark;
     do {
-        Ray ray = ray_read(marks[mark], channel);
+        Ray ray = ray_read(heap_read(mark_heap, mark).r, channel);
 #ifdef ANY
         // This code would be slow to compile four times over, so the texels take turns in the first place.
         int turn = 0;
