@@ -162,8 +162,29 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
     return info;
 }
 
-static cluster_info describe_cluster(const triangle_info *triangles, const bvh_node *node) {
+static void merge_cells(cluster_info *info, const triangle_info *triangles, uint32_t count, uint32_t pages_x) {
+    const uint64_t right_pages = 0xffff0000ffff0000, lower_pages = 0xffffffff00000000;
+    uint32_t left = UINT32_MAX, top = UINT32_MAX;
+    for (const triangle_info *triangle = triangles; triangle < triangles + count; triangle++) {
+        left = triangle->page % pages_x < left ? triangle->page % pages_x : left;
+        top = triangle->page / pages_x < top ? triangle->page / pages_x : top;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t x = triangles[i].page % pages_x - left, y = triangles[i].page / pages_x - top;
+        uint64_t beyond = (x ? right_pages : 0) | (y ? lower_pages : 0);
+        if (triangles[i].flags & TRIANGLE_LARGE || x > 1 || y > 1 || triangles[i].cells & beyond)
+            continue;
+        info->merged |= 1u << i;
+        info->page = top * pages_x + left;
+        info->cells |= triangles[i].cells << (16 * x + 32 * y);
+    }
+}
+
+static cluster_info describe_cluster(const surface *surface, const triangle_info *triangles, const bvh_node *node) {
     cluster_info info = {0};
+    if (node->count > 0)
+        merge_cells(&info, &triangles[node->first], node->count,
+                    (uint32_t)(surface->width + TEXEL_TILE - 1) / TEXEL_TILE);
     for (uint32_t i = 0; i < node->count; i++) {
         const triangle_info *triangle = &triangles[node->first + i];
         info.large |= (uint32_t)((triangle->flags & TRIANGLE_LARGE) != 0) << i;
@@ -216,7 +237,7 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
         for (uint32_t i = 0; i < tree->item_count; i++)
             topology->triangles[i] = describe(&builder, tree->items[i]);
         for (uint32_t i = 0; i < tree->node_count; i++)
-            topology->clusters[i] = describe_cluster(topology->triangles, &tree->nodes[i]);
+            topology->clusters[i] = describe_cluster(surface, topology->triangles, &tree->nodes[i]);
     }
     memory_free(builder.points);
     memory_free(builder.twins);

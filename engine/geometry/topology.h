@@ -24,9 +24,12 @@ typedef struct triangle_info {
     uint8_t group_edges; // a bit for each edge on the border of its planar group
 } triangle_info;
 
-// A bit for each triangle of one leaf of the tree.
+// One leaf of the tree.
 typedef struct cluster_info {
-    uint32_t large, double_sided, open;
+    uint32_t large, double_sided, open, merged; // a bit for each triangle
+    // The cells of the `merged` triangles together, laid out as one triangle's are. They are the small ones that fit.
+    uint32_t page;
+    uint64_t cells;
 } cluster_info;
 
 typedef struct topology {

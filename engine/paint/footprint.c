@@ -60,7 +60,14 @@ static inline unsigned cells_within(cell_rect rect, int page_x, int page_y) {
     return row * 0x1111u & 0xffffu << (top > 0 ? 4 * top : 0) & 0xffffu >> (bottom < 3 ? 12 - 4 * bottom : 0);
 }
 
-// The loop has no branch, as a dense mesh has hundreds of triangles in a cone.
+// It has no branch, as a dense mesh has hundreds of triangles in a cone. Returns the new end of the list of pages.
+static inline uint32_t *add_small_cells(footprint *footprint, uint32_t *end, uint32_t page, uint64_t cells) {
+    *end = page;
+    end += footprint->small_cells[page] == 0;
+    footprint->small_cells[page] |= cells;
+    return end;
+}
+
 static void add_small_triangles(finder *finder, const cull_item *item) {
     footprint *footprint = finder->footprint;
     const triangle_info *infos = cull_triangle_info(finder->target, cull_cluster_start(finder->target, item));
@@ -69,13 +76,14 @@ static void add_small_triangles(finder *finder, const cull_item *item) {
         return;
     }
     uint32_t *next = footprint->small_pages.items + footprint->small_pages.count;
-    for (uint32_t left = item->receivers; left; left &= left - 1) {
-        const triangle_info *info = &infos[__builtin_ctz(left)];
-        uint64_t *cells = &footprint->small_cells[info->page];
-        *next = info->page;
-        next += *cells == 0;
-        *cells |= info->cells;
+    const cluster_info *cluster = &finder->target->object->shape->topology.clusters[item->place];
+    uint32_t left = item->receivers;
+    if (cluster->merged && (left & cluster->merged) == cluster->merged) {
+        next = add_small_cells(footprint, next, cluster->page, cluster->cells);
+        left &= ~cluster->merged;
     }
+    for (; left; left &= left - 1)
+        next = add_small_cells(footprint, next, infos[__builtin_ctz(left)].page, infos[__builtin_ctz(left)].cells);
     footprint->small_pages.count = (size_t)(next - footprint->small_pages.items);
 }
 

@@ -1,4 +1,5 @@
-// The occlusion shortcuts against the plain way, which keeps every triangle and gives every ray a depth pass.
+// The painter's shortcuts against the plain way. For occlusion, that keeps every triangle and gives every ray a depth
+// pass.
 #include "support/props.h"
 
 #include "base/hash.h"
@@ -218,6 +219,76 @@ static void ruling_a_triangle_out_agrees_with_clipping_it(void **state) {
     assert_true(missed > 20000 && kept > 20000);
 }
 
+static bool overlaps(const void *query, const box *bounds) {
+    const box *area = query;
+    for (int axis = 0; axis < 3; axis++)
+        if (bounds->low.raw[axis] > area->high.raw[axis] || bounds->high.raw[axis] < area->low.raw[axis])
+            return false;
+    return true;
+}
+
+// Boxes whose distance halves each time make a deep tree.
+static void a_walk_finds_the_leaves_that_a_plain_loop_does(void **state) {
+    static box boxes[1000];
+    uint64_t stream = 1;
+    for (uint32_t count = 1; count <= COUNT_OF(boxes); count += 37) {
+        for (uint32_t i = 0; i < count; i++) {
+            float x = count % 2 ? hash_random(&stream, 0, 9) : ldexpf(1, -(int)(i % 100));
+            boxes[i].low = v3(x, count % 2 ? hash_random(&stream, 0, 9) : 0, 0);
+            boxes[i].high = glms_vec3_scale(boxes[i].low, 1.1f);
+        }
+        bvh tree = {0};
+        assert_true(bvh_build(&tree, boxes, count, 1 + count % 3));
+        for (int step = 0; step < 4; step++) {
+            float reach = ldexpf(0.25f, 2 * step);
+            box area = {v3(0, 0, 0), v3(reach, reach, 0)};
+            uint32_t expected = 0, next_item = 0;
+            for (const bvh_node *node = tree.nodes; node < tree.nodes + tree.node_count; node++)
+                expected += node->count > 0 && overlaps(&area, &node->bounds);
+            bvh_walk walk;
+            bvh_start(&walk, &tree, overlaps, &area);
+            for (const bvh_node *leaf; (leaf = bvh_next(&walk, overlaps, &area)); expected--) {
+                assert_true(overlaps(&area, &leaf->bounds) && leaf->first >= next_item);
+                next_item = leaf->first + leaf->count;
+            }
+            assert_int_equal(expected, 0);
+        }
+        bvh_free(&tree);
+    }
+}
+
+static void set_cells(uint16_t *pages, uint32_t pages_x, uint32_t page, uint64_t cells) {
+    for (uint32_t i = 0; i < 4; i++)
+        pages[page + i / 2 * pages_x + i % 2] |= (uint16_t)(cells >> 16 * i);
+}
+
+static void merged_cells_are_those_of_their_triangles(void **state) {
+    enum { ACROSS = 8 };
+    sb_world *world = props_world(ACROSS * TEXEL_TILE);
+    props_place(world, props_sheet(world, 1, 1, 70), "", props_at(0, 0, 0));
+    props_place(world, props_ball(world, 0.25f), "", props_at(0, 0, 0));
+    uint32_t merged = 0, apart = 0;
+    for (size_t i = 0; i < world->scene.objects.count; i++) {
+        const shape *shape = world->scene.objects.items[i]->shape;
+        uint32_t pages_x = (uint32_t)(shape->surface.width + TEXEL_TILE - 1) / TEXEL_TILE;
+        for (uint32_t node = 0; node < shape->clusters.tree.node_count; node++) {
+            const bvh_node *leaf = &shape->clusters.tree.nodes[node];
+            const cluster_info *cluster = &shape->topology.clusters[node];
+            uint16_t quick[(ACROSS + 2) * ACROSS] = {0}, plain[(ACROSS + 2) * ACROSS] = {0};
+            set_cells(quick, pages_x, cluster->page, cluster->cells);
+            for (uint32_t member = 0; member < leaf->count; member++) {
+                const triangle_info *triangle = &shape->topology.triangles[leaf->first + member];
+                bool is_merged = cluster->merged >> member & 1;
+                set_cells(plain, pages_x, triangle->page, is_merged ? triangle->cells : 0);
+                *(is_merged ? &merged : &apart) += 1;
+            }
+            assert_memory_equal(quick, plain, sizeof plain);
+        }
+    }
+    assert_true(merged > 5000 && apart > 0);
+    sb_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_change_no_paint),
@@ -225,6 +296,8 @@ int main(void) {
         cmocka_unit_test(a_ball_spares_the_pages_in_its_shadow),
         cmocka_unit_test(a_step_seen_end_on_hides_nothing),
         cmocka_unit_test(ruling_a_triangle_out_agrees_with_clipping_it),
+        cmocka_unit_test(a_walk_finds_the_leaves_that_a_plain_loop_does),
+        cmocka_unit_test(merged_cells_are_those_of_their_triangles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
