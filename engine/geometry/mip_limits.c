@@ -29,8 +29,7 @@ static void limit_near_edge(limiter *limiter, texel_grid grid, vec2s a, vec2s b)
 }
 
 uint16_t *mip_limits_find(const surface *surface, const bvh *tree, const topology *topology) {
-    int pages_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE,
-        pages_y = (surface->height + TEXEL_TILE - 1) / TEXEL_TILE;
+    int pages_x = texel_map_tiles(surface->width), pages_y = texel_map_tiles(surface->height);
     size_t count = (size_t)pages_x * (size_t)pages_y;
     limiter limiter = {memory_alloc(count * sizeof(uint16_t)), pages_x, 0};
     if (!limiter.limits)

@@ -56,3 +56,8 @@ static inline uint16_t texel_map_cell(float texel, int side) {
 
 // The corners' weights at the point of the triangle that is nearest to `point`.
 vec3s texel_map_weights(const vec2s corners[3], vec2s point);
+
+// How many tiles it takes to cover this many texels.
+static inline int texel_map_tiles(int texels) {
+    return (texels + TEXEL_TILE - 1) / TEXEL_TILE;
+}

@@ -155,7 +155,7 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
     enum { ACROSS = TEXEL_TILE / TEXEL_CELL };
     int left = texel_map_cell(low.x - reach, surface->width), right = texel_map_cell(high.x + reach, surface->width);
     int top = texel_map_cell(low.y - reach, surface->height), bottom = texel_map_cell(high.y + reach, surface->height);
-    info.page = (uint32_t)(top / ACROSS * ((surface->width + TEXEL_TILE - 1) / TEXEL_TILE) + left / ACROSS);
+    info.page = (uint32_t)(top / ACROSS * texel_map_tiles(surface->width) + left / ACROSS);
     for (int y = top % ACROSS; y <= top % ACROSS + bottom - top && !(info.flags & TRIANGLE_LARGE); y++)
         for (int x = left % ACROSS; x <= left % ACROSS + right - left; x++)
             info.cells |= (uint64_t)1 << (16 * (y / ACROSS * 2 + x / ACROSS) + y % ACROSS * ACROSS + x % ACROSS);
@@ -183,8 +183,7 @@ static void merge_cells(cluster_info *info, const triangle_info *triangles, uint
 static cluster_info describe_cluster(const surface *surface, const triangle_info *triangles, const bvh_node *node) {
     cluster_info info = {0};
     if (node->count > 0)
-        merge_cells(&info, &triangles[node->first], node->count,
-                    (uint32_t)(surface->width + TEXEL_TILE - 1) / TEXEL_TILE);
+        merge_cells(&info, &triangles[node->first], node->count, (uint32_t)texel_map_tiles(surface->width));
     for (uint32_t i = 0; i < node->count; i++) {
         const triangle_info *triangle = &triangles[node->first + i];
         info.large |= (uint32_t)((triangle->flags & TRIANGLE_LARGE) != 0) << i;

@@ -97,6 +97,11 @@ bool texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, 
     return true;
 }
 
+bool texture_heap_stream(texture_heap *heap, const gpu *gl, const void *texels, uint32_t count) {
+    return texture_heap_reserve(heap, gl, count) &&
+           (count == 0 || texture_heap_write(heap, gl, (heap_block){0, count}, texels));
+}
+
 void texture_heap_free(texture_heap *heap, const gpu *gl) {
     gpu_drop_texture(gl, &heap->texture);
     memory_free(heap->gaps.items);

@@ -51,9 +51,8 @@ bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32
 
 static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     const gpu *gl = batch->gl;
-    heap_block rays = {0, (uint32_t)batch->lists.rays.count * GPU_RAY_TEXELS};
-    if (!texture_heap_reserve(&batch->ray_heap, gl, rays.size) ||
-        (rays.size > 0 && !texture_heap_write(&batch->ray_heap, gl, rays, batch->lists.rays.items)))
+    uint32_t ray_texels = (uint32_t)batch->lists.rays.count * GPU_RAY_TEXELS;
+    if (!texture_heap_stream(&batch->ray_heap, gl, batch->lists.rays.items, ray_texels))
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
     gl->BindTextureUnit(TRIANGLE_UNIT, meshes->triangles.texture);
     gl->BindTextureUnit(VERTEX_UNIT, meshes->vertices.texture);

@@ -103,7 +103,7 @@ static uint32_t write_block(const uint32_t *owners, uint32_t *words) {
 sb_result cell_blocks_build(cell_blocks *blocks, gpu_meshes *meshes, const shape *shape, page_triangles *page,
                             sb_error *error) {
     const surface *surface = &shape->surface;
-    int pages_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE;
+    int pages_x = texel_map_tiles(surface->width);
     blocks->count = 0;
     for (int cell = 0; cell < PAGE_CELLS; cell++) {
         int left = cell % ACROSS * TEXEL_CELL, top = cell / ACROSS * TEXEL_CELL;

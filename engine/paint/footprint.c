@@ -232,9 +232,9 @@ static bool cover_pages(footprint *footprint, size_t pages) {
 static void start_target(finder *finder, const cull_target *target) {
     const surface *surface = &target->object->shape->surface;
     finder->target = target;
-    finder->pages_x = (surface->width + TEXEL_TILE - 1) / TEXEL_TILE;
-    finder->failed = !cover_pages(finder->footprint,
-                                  (size_t)finder->pages_x * (size_t)((surface->height + TEXEL_TILE - 1) / TEXEL_TILE));
+    finder->pages_x = texel_map_tiles(surface->width);
+    finder->failed =
+        !cover_pages(finder->footprint, (size_t)finder->pages_x * (size_t)texel_map_tiles(surface->height));
 }
 
 static void finish_marks(footprint *footprint) {

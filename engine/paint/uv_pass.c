@@ -175,9 +175,7 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
     if (!pass->job_buffer)
         gl->CreateBuffers(1, &pass->job_buffer);
     TRY(gpu_stream(gl, pass->job_buffer, pass->sorted_jobs.items, pass->jobs.count * sizeof(uv_job), error));
-    heap_block marks = {0, (uint32_t)pass->cell_marks.count};
-    if (!texture_heap_reserve(&pass->mark_heap, gl, marks.size) ||
-        (marks.size > 0 && !texture_heap_write(&pass->mark_heap, gl, marks, pass->cell_marks.items)))
+    if (!texture_heap_stream(&pass->mark_heap, gl, pass->cell_marks.items, (uint32_t)pass->cell_marks.count))
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
     // No failure may come after the first dispatch, as a batch that failed is run again.
     for (size_t i = 0; i < pass->groups.count; i++)

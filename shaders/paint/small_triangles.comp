@@ -19,6 +19,10 @@ vec3 project(Ray ray, uint vertex) {
     return vec3((ray_project(ray, offset, z) * (0.5 / CONE_WINDOW) + 0.5) * ray.depth_square.z - 0.5, 1.0 / z);
 }
 
+vec3 barycentric(vec2 pixel, vec3 xs, vec3 ys, vec3 per_x, vec3 per_y) {
+    return per_x * (pixel.x - xs.yzx) + per_y * (pixel.y - ys.yzx);
+}
+
 void main() {
     // Triangles grow by this many pixels, so that no crack opens beside a polygon that was drawn the other way.
     const float overlap = 1.0 / 128.0;
@@ -42,7 +46,7 @@ void main() {
     do {
         uint covered = 0u, bit = 1u;
         do {
-            vec3 weights = per_x * (next.x - xs.yzx) + per_y * (next.y - ys.yzx);
+            vec3 weights = barycentric(next, xs, ys, per_x, per_y);
             covered |= all(greaterThanEqual(weights, least)) ? bit : 0u;
             next = next.x < high.x ? vec2(next.x + 1.0, next.y) : vec2(low.x, next.y + 1.0);
             bit <<= 1;
@@ -50,7 +54,7 @@ void main() {
         do {
             float number = first + float(findLSB(covered)), row = floor((number + 0.5) / width);
             vec2 pixel = low + vec2(number - row * width, row);
-            vec3 weights = per_x * (pixel.x - xs.yzx) + per_y * (pixel.y - ys.yzx);
+            vec3 weights = barycentric(pixel, xs, ys, per_x, per_y);
             float nearness = a.z + dot(weights.yz, ws.yz - a.z);
             nearness = clamp(nearness, min(a.z, min(b.z, c.z)), max(a.z, max(b.z, c.z)));
             if (covered != 0u)

@@ -270,7 +270,7 @@ static void merged_cells_are_those_of_their_triangles(void **state) {
     uint32_t merged = 0, apart = 0;
     for (size_t i = 0; i < world->scene.objects.count; i++) {
         const shape *shape = world->scene.objects.items[i]->shape;
-        uint32_t pages_x = (uint32_t)(shape->surface.width + TEXEL_TILE - 1) / TEXEL_TILE;
+        uint32_t pages_x = (uint32_t)texel_map_tiles(shape->surface.width);
         for (uint32_t node = 0; node < shape->clusters.tree.node_count; node++) {
             const bvh_node *leaf = &shape->clusters.tree.nodes[node];
             const cluster_info *cluster = &shape->topology.clusters[node];
