@@ -5,11 +5,27 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-#include <strings.h>
+
+static int lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+// How many bytes the two have in common at their start.
+static size_t common_length(const char *a, const char *b) {
+    size_t length = 0;
+    while (a[length] && lower_case(a[length]) == lower_case(b[length]))
+        length++;
+    return length;
+}
+
+bool text_equal_any_case(const char *a, const char *b) {
+    size_t length = common_length(a, b);
+    return !a[length] && !b[length];
+}
 
 bool text_contains(const char *text, const char *part) {
     size_t length = strlen(part);
-    while (*text && strncasecmp(text, part, length) != 0)
+    while (*text && common_length(text, part) < length)
         text++;
     return *text || length == 0;
 }

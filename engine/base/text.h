@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
-// Whether `part` is in the text, in any letter case.
+// These take A to Z for a to z, and no other letters, whatever the host's locale.
+bool text_equal_any_case(const char *a, const char *b);
+// Whether `part` is in the text.
 bool text_contains(const char *text, const char *part);
 
 // A copy in which each byte that is not part of valid UTF-8 is read as Latin-1. Free it.
