@@ -39,3 +39,18 @@ for number, frame in enumerate(ImageSequence.Iterator(Image.open("row.webp"))):
     frame.convert("RGB").save(f"frame-{number}.png")'
 same "$(for i in 0 2 4; do hue "frame-$i.png" 16 25 && hue "frame-$i.png" 184 25; done | xargs)" \
     "neither neither red neither red blue"
+
+# Paint that builds up by a level or two a frame must show, half way and at the end, as it does in a render.
+jq -nc '{spraybake: 1}, (range(200) | {op: "spray", t: ., from: [1, 1.5, 1], dir: [0, 0, -1], color: "#2040c0", angle: 25,
+    amount: 0.002})' >row.jsonl
+view=(--size 128x96 --eye "1,1.5,1.2" --target "1,1.5,0")
+run 0 time-lapse --out fade.webp --seconds 5 "${view[@]}"
+run 0 render --out fade-50.png --time 100 "${view[@]}"
+run 0 render --out fade-100.png "${view[@]}"
+/usr/bin/python3 -c '
+from PIL import Image, ImageChops
+film = Image.open("fade.webp")
+for number in 50, 100:
+    film.seek(number)
+    apart = ImageChops.difference(film.convert("RGB"), Image.open(f"fade-{number}.png").convert("RGB"))
+    assert max(high for low, high in apart.getextrema()) <= 16, (number, apart.getextrema())'
