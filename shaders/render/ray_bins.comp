@@ -48,6 +48,9 @@ bool touches(Ray ray, vec4 sphere) {
 void main() {
     int index = int(gl_GlobalInvocationID.x);
     ivec2 tile = ivec2(index % binning.y, index / binning.y), corner = tile << binning.x;
+    // The last work group may reach below the picture, where there are no bins.
+    if ((float(corner.y) + 0.5) * lens.w > 1.0)
+        return;
 
     // There are two spheres, so that a tile on a silhouette leaves out the space between its near and far surfaces.
     vec4 spans = depth_spans(corner, 1.0);

@@ -38,6 +38,44 @@ static void bins_give_the_plain_loops_picture(void **state) {
     gallery_close(&gallery);
 }
 
+static int tiles_written;
+
+// Counts the bins that a dispatch writes, in the one buffer that has room for all of them.
+static void GLAD_API_PTR watch_dispatch(GLuint x, GLuint y, GLuint z) {
+    enum { BIN_BYTES = 4 * (SB_LIVE_RAYS + 1), BINS = 2047 };
+    const GladGLContext *gl = testing_gl();
+    GLint buffer = 0, size = 0, first;
+    gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 1, &buffer);
+    if (buffer)
+        gl->GetNamedBufferParameteriv((GLuint)buffer, GL_BUFFER_SIZE, &size);
+    if (size == BINS * BIN_BYTES)
+        gl->ClearNamedBufferData((GLuint)buffer, GL_R32I, GL_RED_INTEGER, GL_INT, &(GLint){-1});
+    gl->DispatchCompute(x, y, z);
+    gl->MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    for (GLintptr bin = 0; size == BINS * BIN_BYTES && bin < BINS; bin++) {
+        gl->GetNamedBufferSubData((GLuint)buffer, bin * BIN_BYTES, sizeof first, &first);
+        tiles_written += first != -1;
+    }
+}
+
+static sb_gl_function watching_loader(const char *name) {
+    return strcmp(name, "glDispatchCompute") == 0 ? (sb_gl_function)watch_dispatch
+                                                  : testing_world_def().gl_loader(name);
+}
+
+// 25 tiles of 4 pixels leave seven invocations of the last work group with no tile.
+static void binning_writes_only_the_pictures_own_tiles(void **state) {
+    gallery gallery = gallery_open_with(sb_make_world_def(watching_loader), NULL);
+    gallery_add(&gallery, (sb_vec3){0}, 2);
+    scatter(&gallery, 100);
+    gallery.view.mode = SB_MODE_LIVE;
+    gallery.view.unlit = true;
+    gallery.view.width = gallery.view.height = 20;
+    gallery_shoot(&gallery);
+    assert_int_equal(tiles_written, 25);
+    gallery_close(&gallery);
+}
+
 static void live_paint_passes_through_and_split_shows_both(void **state) {
     gallery gallery = gallery_open(NULL);
     gallery.view.unlit = true;
@@ -122,6 +160,7 @@ static void the_ring_catches_up_when_it_is_drawn_with_or_without_a_history(void 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bins_give_the_plain_loops_picture),
+        cmocka_unit_test(binning_writes_only_the_pictures_own_tiles),
         cmocka_unit_test(live_paint_passes_through_and_split_shows_both),
         cmocka_unit_test(the_ring_catches_up_when_it_is_drawn_with_or_without_a_history),
         cmocka_unit_test(rays_show_in_order_from_their_start_until_overwritten),
