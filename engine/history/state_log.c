@@ -135,7 +135,7 @@ static uint64_t hash_state(const state_log *log, uint32_t index, const object_st
         return 0;
     const object *object = log->scene->objects.items[index];
     uint64_t hash =
-        hash_mix(hash_bytes(state->flags, object->info.name, strlen(object->info.name)), object->shape->hash);
+        hash_mix(hash_bytes(state->flags, object->info.name, strlen(object->info.name)), object->shape->bake_hash);
     hash = hash_bytes(hash, &state->pose, sizeof state->pose);
     return state->bend ? hash_bytes(hash, state->bend->values, state->bend->count * sizeof(float)) : hash;
 }

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "gpu/program.h"
+#include "shaders/paint/atlas.frag.h"
+#include "shaders/paint/atlas.vert.h"
 #include "shaders/paint/small_triangles.comp.h"
 #include "shaders/paint/uv_pass.comp.h"
 
@@ -196,8 +198,12 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
 }
 
 uint64_t uv_pass_fingerprint(void) {
-    return hash_bytes(hash_bytes(0, shader_paint_uv_pass_comp, sizeof shader_paint_uv_pass_comp),
-                      shader_paint_small_triangles_comp, sizeof shader_paint_small_triangles_comp);
+    const char *const sources[] = {shader_paint_uv_pass_comp, shader_paint_small_triangles_comp,
+                                   shader_paint_atlas_vert, shader_paint_atlas_frag};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        hash = hash_bytes(hash, sources[i], strlen(sources[i]));
+    return hash;
 }
 
 void uv_pass_free(uv_pass *pass, const gpu *gl) {

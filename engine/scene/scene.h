@@ -39,6 +39,7 @@ typedef struct shape {
     bend_basis basis;
     uint64_t hash;             // of the positions and triangles that it was made from
     uint64_t uv_hash;          // of its paint UVs and normals
+    uint64_t bake_hash;        // of all of it that a bake depends on, apart from its materials
     uint64_t key;              // of the mesh, scale and density that it was made with
     uint64_t serial;           // no other shape of the scene has had it
     uint32_t index;            // in the scene's list

@@ -93,6 +93,36 @@ static void texture_sizes(const void *textures, uint32_t index, vec2s sizes[UNWR
     }
 }
 
+static uint64_t hash_array(uint64_t hash, const void *items, size_t count, size_t size) {
+    return hash_bytes(hash, items, items ? count * size : 0);
+}
+
+static uint64_t hash_deform(uint64_t hash, const deform *deform, size_t vertices) {
+    size_t influences = vertices * deform->influences, deltas = vertices * deform->morph_count;
+    hash = hash_array(hash_mix(hash, deform->joint_count), deform->bind_positions, vertices, sizeof(vec3s));
+    hash = hash_array(hash, deform->bind_normals, vertices, sizeof(vec3s));
+    hash = hash_array(hash, deform->joints, influences, sizeof *deform->joints);
+    hash = hash_array(hash, deform->weights, influences, sizeof *deform->weights);
+    hash = hash_array(hash, deform->morph_positions, deltas, sizeof(vec3s));
+    return hash_array(hash, deform->morph_normals, deltas, sizeof(vec3s));
+}
+
+static uint64_t hash_for_baking(const shape *shape) {
+    const surface *surface = &shape->surface;
+    const mesh *mesh = &surface->mesh;
+    uint64_t hash =
+        hash_mix(hash_mix(shape->hash, shape->uv_hash), (uint64_t)surface->width << 32 | (uint64_t)surface->height);
+    hash = hash_array(hash, mesh->triangles, mesh->triangle_count, sizeof *mesh->triangles);
+    hash = hash_array(hash, mesh->parts, mesh->part_count, sizeof *mesh->parts);
+    hash = hash_array(hash, shape->part_flags, mesh->part_count, 1);
+    if (shape->has_cutouts) {
+        hash = hash_array(hash, mesh->color_uvs, mesh->vertex_count, sizeof *mesh->color_uvs);
+        hash = hash_array(hash, mesh->colors, mesh->vertex_count, sizeof *mesh->colors);
+    }
+    hash = hash_mix(hash, 2u * shape->basis.cloth + shape->basis.smooth);
+    return shape->basis.deform ? hash_deform(hash, shape->basis.deform, shape->basis.mesh_vertices) : hash;
+}
+
 static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const scene_rules *rules,
                        const model_look *look, sb_error *error) {
     const mesh *source = &added->mesh;
@@ -123,6 +153,7 @@ static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const
     shape->hash = hash_bytes(0, &scale, sizeof scale);
     shape->hash = hash_bytes(shape->hash, source->positions, source->vertex_count * sizeof *source->positions);
     shape->hash = hash_bytes(shape->hash, source->triangles, source->triangle_count * sizeof *source->triangles);
+    shape->bake_hash = hash_for_baking(shape);
     return SB_OK;
 }
 

@@ -16,12 +16,20 @@ static uint64_t hash_text(uint64_t hash, const void *text) {
     return hash_bytes(hash, text, strlen(text));
 }
 
-static uint64_t hash_object(uint64_t hash, const object *object) {
-    const shape *shape = object->shape;
-    const surface *surface = &shape->surface;
-    hash = hash_mix(hash_mix(hash, shape->hash), (uint64_t)surface->width << 32 | (uint64_t)surface->height);
-    hash = hash_mix(hash_mix(hash, shape->uv_hash), object->info.index);
-    return hash_bytes(hash, shape->part_flags, surface->mesh.part_count);
+// Only a cut-out's material matters to a bake.
+static uint64_t hash_cutouts(uint64_t hash, const model_look *look) {
+    bool textured = false;
+    for (size_t i = 0; i < look->materials.count; i++) {
+        const material *material = &look->materials.items[i];
+        const texture_slot *map = &material->color_map;
+        const float values[] = {scene_hole_cutoff(material), material->color.w,  (float)map->image,
+                                (float)map->wrap_u,          (float)map->wrap_v, map->nearest};
+        hash = hash_bytes(hash, values, values[0] > 0 ? sizeof values : 0);
+        textured |= values[0] > 0 && map->image >= 0;
+    }
+    for (size_t i = 0; textured && i < look->images.count; i++)
+        hash = hash_bytes(hash, look->images.items[i].bytes, look->images.items[i].size);
+    return hash;
 }
 
 // The pages of a history that is not kept stand for all of its entries so far, whose hash it has carried along.
@@ -32,7 +40,8 @@ static header header_for(const sb_world *world, uint64_t entries) {
     hash = hash_text(hash_text(hash, world->gl.GetString(GL_RENDERER)), world->gl.GetString(GL_VERSION));
     for (size_t i = 0; i < scene->objects.count; i++)
         if (!scene->objects.items[i]->removed)
-            hash = hash_object(hash, scene->objects.items[i]);
+            hash = hash_mix(hash_mix(hash, scene->objects.items[i]->shape->bake_hash), i);
+    hash = hash_cutouts(hash, &scene->look);
     return (header){"spraybake cache", hash, entries, history_hash(history, (uint32_t)(entries - history->dropped))};
 }
 
