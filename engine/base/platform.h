@@ -50,16 +50,35 @@ sb_result platform_make_folder(const char *path, sb_error *error);
 // The path of the entry in `folder` that is `name` but for letter case, or NULL. Free it.
 char *platform_find_entry(const char *folder, const char *name);
 
-// A file that one program at a time appends to.
+// The path that names the same file whatever the working folder is later. Free it.
+sb_result platform_absolute_path(const char *path, char **absolute, sb_error *error);
+
+// A file that one program at a time appends to. A zeroed one is closed.
 typedef struct locked_file {
     int descriptor;
+    bool open;
+    bool created; // opening it made it
 } locked_file;
+
+// Which file this is, and its state. Any write changes `size` or `changed`. All zero if there is no such file.
+typedef struct file_stamp {
+    uint64_t volume, number;
+    uint64_t size, changed;
+} file_stamp;
 
 // Opens or creates it. SB_ERROR_BUSY if it is locked.
 sb_result platform_lock(locked_file *file, const char *path, sb_error *error);
 // Locks a folder that exists, in the same way. On a file system that has no such locks, it succeeds without one.
 sb_result platform_lock_folder(locked_file *folder, const char *path, sb_error *error);
-// Replaces all from `offset` on with `bytes`. On failure the file ends at `offset`, and errno tells why.
+// Makes a file that no other program can see, and that goes when it is closed.
+bool platform_open_scratch(locked_file *file);
+file_stamp platform_stamp(const locked_file *file);
+file_stamp platform_stamp_path(const char *path);
+// When one of these fails, errno tells why.
+bool platform_read_at(const locked_file *file, uint64_t offset, void *bytes, size_t size);
+// Replaces all from `offset` on with `bytes`. On failure the file ends at `offset`.
 bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, size_t size);
-// Syncs and closes. On failure errno tells why.
+// Syncs and closes.
 bool platform_unlock(locked_file *file);
+// Closes it, if it is open, without waiting for the disk.
+bool platform_close(locked_file *file);

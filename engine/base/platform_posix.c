@@ -7,7 +7,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/file.h>
@@ -114,28 +116,79 @@ void platform_remove(const char *path) {
     remove(path);
 }
 
-sb_result platform_lock(locked_file *file, const char *path, sb_error *error) {
-    file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (file->descriptor < 0)
+sb_result platform_absolute_path(const char *path, char **absolute, sb_error *error) {
+    char folder[PATH_MAX] = "";
+    if (*path != '/' && !getcwd(folder, sizeof folder))
         return platform_error(error, path);
-    if (flock(file->descriptor, LOCK_EX | LOCK_NB) == 0) {
+    if (memory_asprintf(absolute, "%s%s%s", folder, *folder ? "/" : "", path) >= 0)
+        return SB_OK;
+    *absolute = NULL;
+    return error_memory(error);
+}
+
+sb_result platform_lock(locked_file *file, const char *path, sb_error *error) {
+    bool missing = access(path, F_OK) != 0;
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return platform_error(error, path);
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+        *file = (locked_file){descriptor, true, missing};
         sync_folder_of(path);
         return SB_OK;
     }
     sb_result result = errno == EWOULDBLOCK ? error_set(error, SB_ERROR_BUSY, "%s: another program is writing it", path)
                                             : platform_error(error, path);
-    close(file->descriptor);
+    close(descriptor);
     return result;
 }
 
 sb_result platform_lock_folder(locked_file *folder, const char *path, sb_error *error) {
-    folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder->descriptor < 0)
+    *folder = (locked_file){.descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    folder->open = folder->descriptor >= 0;
+    if (!folder->open)
         return platform_error(error, path);
     if (flock(folder->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
         return SB_OK;
-    close(folder->descriptor);
+    platform_close(folder);
     return error_set(error, SB_ERROR_BUSY, "%s: another export is writing this folder", path);
+}
+
+// /tmp is often held in memory, and /var/tmp is not.
+bool platform_open_scratch(locked_file *file) {
+    const char *folder = getenv("TMPDIR");
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s/spraybake-XXXXXX", folder && *folder ? folder : "/var/tmp");
+    *file = (locked_file){.descriptor = mkostemp(name, O_CLOEXEC)};
+    file->open = file->descriptor >= 0;
+    if (file->open)
+        unlink(name);
+    return file->open;
+}
+
+static file_stamp stamp_of(const struct stat *status) {
+    uint64_t changed = (uint64_t)status->st_ctim.tv_sec * 1000000000u + (uint64_t)status->st_ctim.tv_nsec;
+    return (file_stamp){status->st_dev, status->st_ino, (uint64_t)status->st_size, changed};
+}
+
+file_stamp platform_stamp(const locked_file *file) {
+    struct stat status;
+    return file->open && fstat(file->descriptor, &status) == 0 ? stamp_of(&status) : (file_stamp){0};
+}
+
+file_stamp platform_stamp_path(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? stamp_of(&status) : (file_stamp){0};
+}
+
+bool platform_read_at(const locked_file *file, uint64_t offset, void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        errno = EIO; // for a file that ends too soon
+        ssize_t count = pread(file->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count <= 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
 }
 
 bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, size_t size) {
@@ -156,5 +209,11 @@ bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, 
 
 bool platform_unlock(locked_file *file) {
     bool synced = sync_file(file->descriptor);
-    return close(file->descriptor) == 0 && synced;
+    return platform_close(file) && synced;
+}
+
+bool platform_close(locked_file *file) {
+    bool closed = !file->open || close(file->descriptor) == 0;
+    *file = (locked_file){0};
+    return closed;
 }

@@ -3,6 +3,7 @@
 #include "base/base64.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "recording/event.h"
 #include "recording/settings.h"
 
@@ -10,7 +11,6 @@
 #include <math.h>
 #include <spraybake/recording.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define refuse(...) error_set(error, SB_ERROR_FORMAT, __VA_ARGS__)
 
@@ -65,7 +65,7 @@ static sb_result read_word(const cJSON *value, const char *const *words, int *in
     if (!cJSON_IsString(value))
         return refuse("must be text, such as \"%s\"", words[1]);
     for (*index = 0; words[*index]; ++*index)
-        if (strcasecmp(value->valuestring, words[*index]) == 0)
+        if (text_equal_any_case(value->valuestring, words[*index]))
             return SB_OK;
     return refuse("\"%.100s\" is unknown", value->valuestring);
 }

@@ -23,13 +23,14 @@ static char *finish_line(cJSON *json, bool whole) {
     return text;
 }
 
-char *encode_header(const char *scene, uint64_t fingerprint, const sb_world_def *settings) {
+char *encode_header(const schema_header *header) {
     char hex[17];
-    snprintf(hex, sizeof hex, "%016" PRIx64, fingerprint);
+    snprintf(hex, sizeof hex, "%016" PRIx64, header->fingerprint);
     cJSON *json = cJSON_CreateObject();
-    bool whole = add(json, "spraybake", json_line_number(1, false)) &&
-                 (!scene || !*scene || add(json, "scene", cJSON_CreateString(scene))) &&
-                 (!fingerprint || add(json, "fingerprint", cJSON_CreateString(hex))) && settings_encode(json, settings);
+    bool whole = add(json, "spraybake", json_line_number(header->version, false)) &&
+                 (!header->scene || !*header->scene || add(json, "scene", cJSON_CreateString(header->scene))) &&
+                 (!header->fingerprint || add(json, "fingerprint", cJSON_CreateString(hex))) &&
+                 settings_encode(json, &header->settings);
     return finish_line(json, whole);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/text.h"
 
 #include <float.h>
 #include <locale.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 // A line's punctuation, which can be read even where its JSON is wrong.
 typedef struct outline {
@@ -68,10 +68,11 @@ static sb_result refuse_syntax(const char *text, size_t length, const char *stop
     if (json_line_is_open(text, length))
         return error_set(error, SB_ERROR_FORMAT, "not valid JSON: a bracket or quote is not closed");
     outline before = outline_of(text, stop);
-    const char *word = stop + strspn(stop, "+-");
+    char word[4];
+    snprintf(word, sizeof word, "%.3s", stop + strspn(stop, "+-"));
     if (before.closed)
         error_write(error, SB_ERROR_FORMAT, "text follows the closing brace; a line holds one event");
-    else if (strncasecmp(word, "nan", 3) == 0 || strncasecmp(word, "inf", 3) == 0)
+    else if (text_equal_any_case(word, "nan") || text_equal_any_case(word, "inf"))
         error_write(error, SB_ERROR_FORMAT, "must be finite, not NaN or infinity");
     else
         error_write(error, SB_ERROR_FORMAT, "not valid JSON near byte %td", stop - text + 1);

@@ -111,10 +111,7 @@ sb_result reader_open(reader *reader, FILE *stream, const char *path, sb_error *
         (struct reader){.stream = stream, .path = path, .ends_line = true, .header.settings = sb_make_world_def(NULL)};
     trimmed_line line;
     TRY(next_line(reader, &line, error));
-    if (line.text)
-        return locate(reader, read_header(reader, line, error), error);
-    reader->torn_line = reader->line;
-    return SB_OK;
+    return line.text ? locate(reader, read_header(reader, line, error), error) : SB_OK;
 }
 
 // `found` is false for a line that only raises the version.

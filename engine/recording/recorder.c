@@ -1,92 +1,86 @@
-// Appending to a recording, so that the file is valid after every flush and after any failure.
+// Turning events into a journal's lines, and starting or continuing the file that they go to.
+#include "recording/recorder.h"
+
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/version.h"
 #include "recording/encode.h"
 #include "recording/event.h"
 #include "recording/reader.h"
+#include "recording/recording_file.h"
 #include "recording/settings.h"
 
 #include <math.h>
-#include <spraybake/recording.h>
 
 struct sb_recorder {
-    char *path;
-    locked_file file;
-    sb_world_def settings; // for a new file's first line
-    uint64_t size;         // of the file's whole lines
-    ARRAY(char) waiting;   // lines for the next flush
-    double time;           // the last line's, or NaN if that is not known
-    int version;           // that the file is known to have reached
-    sb_error dropped;      // why an event could not be added, for the next flush to tell
+    journal journal;
+    recording_file file;
+    schema_header header; // what the first line says, apart from its scene
+    double time;          // the last line's, or NaN if that is not known
+    int version;          // that the file is known to have reached
+    sb_error dropped;     // why an event could not be added, for the next flush to tell
 };
 
 // Takes the text, which is NULL if memory ran out.
-static sb_result add_line(sb_recorder *recorder, char *text, sb_error *error) {
-    size_t length = text ? strlen(text) : 0;
+static sb_result add_line(journal *journal, char *text, sb_error *error) {
+    if (!text)
+        return error_memory(error);
+    size_t length = strlen(text);
+    text[length] = '\n';
     sb_result result = SB_OK;
-    if (length > SB_MAX_LINE_BYTES) {
+    if (length > SB_MAX_LINE_BYTES)
         result = error_set(error, SB_ERROR_LIMIT, "a line would pass the limit of %d bytes", SB_MAX_LINE_BYTES);
-    } else if (text && array_reserve(&recorder->waiting, length + 1)) {
-        text[length++] = '\n';
-        memcpy(recorder->waiting.items + recorder->waiting.count, text, length);
-        recorder->waiting.count += length;
-    } else {
+    else if (!journal_append(journal, text, length + 1))
         result = error_memory(error);
-    }
     cJSON_free(text);
     return result;
 }
 
-static sb_result find_end(sb_recorder *recorder, reader *reader, const char *scene, uint64_t fingerprint,
-                          sb_error *error) {
-    recorder->version = reader->header.scene ? reader->header.version : 1;
-    if (!reader->header.scene)
-        return add_line(recorder, encode_header(scene, fingerprint, &recorder->settings), error);
-    TRY(reader_skip_rest(reader, error));
-    recorder->size = reader->whole_bytes;
+// The journal has no head yet.
+static sb_result write_head(journal *journal, schema_header header, const char *scene, sb_error *error) {
+    header.scene = (char *)scene;
+    char *text = encode_header(&header);
+    size_t length = text ? strlen(text) : 0;
+    bool room = text && array_reserve(&journal->head, length + 1);
+    if (room) {
+        text[length] = '\n';
+        memcpy(journal->head.items, text, journal->head.count = length + 1);
+    }
+    cJSON_free(text);
+    return room ? SB_OK : error_memory(error);
+}
+
+static sb_result take_lines(sb_recorder *recorder, reader *reader, sb_error *error) {
+    uint64_t head_size = reader->whole_bytes;
+    recorder->header = reader->header;
+    recorder->header.scene = NULL;
+    recorder->version = reader->header.version;
     recorder->time = NAN;
-    return reader->ends_line || array_push(&recorder->waiting, '\n') ? SB_OK : error_memory(error);
+    TRY(reader_skip_rest(reader, error));
+    TRY(recording_file_load(&recorder->file, &recorder->journal, head_size, reader->whole_bytes, error));
+    return reader->ends_line || journal_append(&recorder->journal, "\n", 1) ? SB_OK : error_memory(error);
 }
 
-static sb_result write_waiting(sb_recorder *recorder, sb_error *error) {
-    if (!platform_write_tail(&recorder->file, recorder->size, recorder->waiting.items, recorder->waiting.count))
-        return platform_error(error, recorder->path);
-    recorder->size += recorder->waiting.count;
-    recorder->waiting.count = 0;
-    return SB_OK;
-}
-
-static sb_result resume(sb_recorder *recorder, const char *scene, uint64_t fingerprint, sb_error *error) {
-    FILE *stream = platform_open(recorder->path);
+static sb_result start_or_continue(sb_recorder *recorder, const char *path, const char *scene, sb_error *error) {
+    TRY(recording_file_open(&recorder->file, path, error));
+    FILE *stream = platform_open(path);
     if (!stream)
-        return platform_error(error, recorder->path);
+        return platform_error(error, path);
     reader reader;
-    sb_result result = reader_open(&reader, stream, recorder->path, error);
+    sb_result result = reader_open(&reader, stream, path, error);
     if (result == SB_OK)
-        result = find_end(recorder, &reader, scene, fingerprint, error);
+        result = reader.header.scene ? take_lines(recorder, &reader, error)
+                                     : write_head(&recorder->journal, recorder->header, scene, error);
     reader_close(&reader);
     fclose(stream);
-    return result == SB_OK ? write_waiting(recorder, error) : result;
+    return result == SB_OK ? recording_file_sync(&recorder->file, &recorder->journal, error) : result;
 }
 
-static sb_result lock_and_resume(sb_recorder *recorder, const char *path, const char *scene, uint64_t fingerprint,
-                                 sb_error *error) {
-    recorder->path = memory_strdup(path);
-    if (!recorder->path)
-        return error_memory(error);
-    TRY(platform_lock(&recorder->file, recorder->path, error));
-    sb_result result = resume(recorder, scene, fingerprint, error);
-    if (result != SB_OK)
-        platform_unlock(&recorder->file);
-    return result;
-}
-
-static void free_recorder(sb_recorder *recorder) {
-    memory_free(recorder->waiting.items);
-    memory_free(recorder->path);
+static sb_result free_recorder(sb_recorder *recorder, sb_error *error) {
+    sb_result result = recording_file_close(&recorder->file, error);
+    journal_free(&recorder->journal);
     memory_free(recorder);
+    return result;
 }
 
 sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerprint, sb_recorder **recorder,
@@ -97,8 +91,8 @@ sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerp
 
 sb_result sb_recorder_open_with_settings(const char *path, const char *scene, uint64_t fingerprint,
                                          const sb_world_def *def, sb_recorder **recorder, sb_error *error) {
-    if (!path || !recorder)
-        return error_set(error, SB_ERROR_ARGUMENT, "a recorder needs a path and a place for its handle");
+    if (!recorder)
+        return error_set(error, SB_ERROR_ARGUMENT, "a recorder needs a place for its handle");
     *recorder = NULL;
     sb_world_def settings = sb_make_world_def(NULL);
     TRY(version_read_def(&settings, def, error));
@@ -106,51 +100,78 @@ sb_result sb_recorder_open_with_settings(const char *path, const char *scene, ui
     sb_recorder *opened = memory_calloc(1, sizeof *opened);
     if (!opened)
         return error_memory(error);
-    opened->settings = settings;
-    sb_result result = lock_and_resume(opened, path, scene, fingerprint, error);
+    opened->version = 1;
+    opened->header = (schema_header){.version = opened->version, .fingerprint = fingerprint, .settings = settings};
+    sb_result result = path ? start_or_continue(opened, path, scene, error)
+                            : write_head(&opened->journal, opened->header, scene, error);
     if (result == SB_OK)
         *recorder = opened;
     else
-        free_recorder(opened);
+        free_recorder(opened, NULL);
     return result;
 }
 
-static sb_result add_event(sb_recorder *recorder, const sb_event *given, sb_error *error) {
+sb_result recorder_add(sb_recorder *recorder, const sb_event *given, sb_error *error) {
     sb_event event;
     TRY(event_read(&event, given, error));
     TRY(event_check_names(&event, error));
     int version = recorder->version < SB_RECORDING_VERSION ? schema_version_of(&event) : 1;
     if (version > recorder->version) {
-        TRY(add_line(recorder, encode_version(version), error));
+        TRY(add_line(&recorder->journal, encode_version(version), error));
         recorder->version = version;
     }
-    TRY(add_line(recorder, encode_event(&event, recorder->time), error));
+    TRY(add_line(&recorder->journal, encode_event(&event, recorder->time), error));
     recorder->time = event.time;
     return SB_OK;
 }
 
 void sb_recorder_add(void *recorder, const sb_event *event) {
     sb_recorder *self = recorder;
-    if (self && add_event(self, event, &self->dropped) != SB_OK)
-        error_prefix(&self->dropped, "%s: an event was not saved", self->path);
+    if (self && recorder_add(self, event, &self->dropped) != SB_OK)
+        error_prefix(&self->dropped, "%s: an event was not saved", self->file.path ? self->file.path : "the recording");
 }
 
 sb_result sb_recorder_flush(sb_recorder *recorder, sb_error *error) {
     if (!recorder)
         return error_set(error, SB_ERROR_ARGUMENT, "the recorder is NULL");
-    if (recorder->waiting.count > 0)
-        TRY(write_waiting(recorder, error));
+    if (!recorder->file.path)
+        return error_set(error, SB_ERROR_NOT_FOUND, "the recording has no file yet");
+    TRY(recording_file_sync(&recorder->file, &recorder->journal, error));
     sb_result dropped = recorder->dropped.code;
     recorder->dropped.code = SB_OK;
     return dropped == SB_OK ? SB_OK : error_set(error, dropped, "%s", recorder->dropped.message);
+}
+
+static sb_result write_new_file(recording_file *file, const char *path, const journal *journal, sb_error *error) {
+    TRY(recording_file_open(file, path, error));
+    if (file->stamp.size > 0)
+        return error_set(error, SB_ERROR_BUSY, "%s: a file of that name is already there", path);
+    return recording_file_sync(file, journal, error);
+}
+
+sb_result sb_recorder_save_as(sb_recorder *recorder, const char *path, const char *scene, sb_error *error) {
+    if (!recorder || !path)
+        return error_set(error, SB_ERROR_ARGUMENT, "saving a recording elsewhere needs a recorder and a path");
+    journal renamed = recorder->journal;
+    if (scene) {
+        memset(&renamed.head, 0, sizeof renamed.head);
+        TRY(write_head(&renamed, recorder->header, scene, error));
+    }
+    recording_file file;
+    sb_result result = write_new_file(&file, path, &renamed, error);
+    if (scene)
+        memory_free(result == SB_OK ? recorder->journal.head.items : renamed.head.items);
+    recording_file_close(result == SB_OK ? &recorder->file : &file, NULL);
+    if (result == SB_OK) {
+        recorder->file = file;
+        recorder->journal = renamed;
+    }
+    return result;
 }
 
 sb_result sb_recorder_close(sb_recorder *recorder, sb_error *error) {
     if (!recorder)
         return SB_OK;
     sb_result result = sb_recorder_flush(recorder, error);
-    if (!platform_unlock(&recorder->file) && result == SB_OK)
-        result = platform_error(error, recorder->path);
-    free_recorder(recorder);
-    return result;
+    return error_first(result, free_recorder(recorder, result == SB_OK ? error : NULL));
 }

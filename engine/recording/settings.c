@@ -1,11 +1,11 @@
 #include "recording/settings.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "recording/json_line.h"
 
 #include <math.h>
-#include <strings.h>
 
 static const char *const uv_words[] = {"auto", "keep", "generate", NULL};
 static const char *const up_words[] = {"file", "x", "y", "z", NULL};
@@ -50,7 +50,7 @@ static sb_result read_word(const cJSON *header, const char *name, const char *co
                            int *index, sb_error *error) {
     const cJSON *value = member(header, name);
     for (int i = 0; cJSON_IsString(value) && words[i]; i++)
-        if (strcasecmp(value->valuestring, words[i]) == 0) {
+        if (text_equal_any_case(value->valuestring, words[i])) {
             *index = i;
             return SB_OK;
         }

@@ -58,6 +58,12 @@ static bool commit(sb_world *world, object *object) {
     return state_log_commit(&world->history.states, object->info.index);
 }
 
+// A name still finds its clip after others are added to the file or taken out. NULL if the clip has no name of its own.
+static const char *unique_clip_name(const animation *animation, uint32_t clip) {
+    const char *name = animation->clips.items[clip].name;
+    return *name && animation_find_clip(animation, name) == clip ? name : NULL;
+}
+
 // Every object that they posed is logged too, so that the log knows what another world has.
 static bool announce_clips(sb_world *world, double time) {
     posing *posing = &world->posing;
@@ -65,6 +71,7 @@ static bool announce_clips(sb_world *world, double time) {
         sb_event event = sb_make_event(SB_OP_ANIMATE);
         event.time = time;
         event.clip = posing->held.items[i].clip;
+        event.text = unique_clip_name(&world->scene.animation, event.clip);
         event.at = posing->held.items[i].at;
         event.partial = posing->held.items[i].partial;
         world_announce(world, &event);

@@ -1,12 +1,15 @@
 // A recording in memory, and playing it into a world.
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/platform.h"
 #include "recording/packet.h"
 #include "recording/reader.h"
+#include "recording/recorder.h"
 #include "recording/settings.h"
 #include "world/world.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 struct sb_replay {
@@ -16,6 +19,7 @@ struct sb_replay {
     ARRAY(uint8_t) packets; // each follows the 64-bit number of its line
     size_t next;            // after the last event that was applied
     double reached;         // the highest time among those
+    uint64_t causes[8];     // hashes of the first reasons for skipping an event, each of which is told once
 };
 
 static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error) {
@@ -106,12 +110,66 @@ sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_erro
     return result;
 }
 
+// Reads the event at `*at`, and moves past it.
+static sb_result read_packet(const sb_replay *replay, size_t *at, uint64_t *line, sb_event *event, sb_error *error) {
+    size_t start = *at + sizeof *line, used;
+    memcpy(line, replay->packets.items + *at, sizeof *line);
+    TRY(packet_read(replay->packets.items + start, replay->packets.count - start, event, &used, error));
+    *at = start + used;
+    return SB_OK;
+}
+
+sb_result sb_recorder_add_replay(sb_recorder *recorder, const sb_replay *replay, sb_error *error) {
+    if (!recorder || !replay)
+        return error_set(error, SB_ERROR_ARGUMENT, "copying a recording needs a recorder and a replay");
+    for (size_t at = 0; at < replay->packets.count;) {
+        uint64_t line;
+        sb_event event;
+        TRY(read_packet(replay, &at, &line, &event, error));
+        TRY(reader_locate(replay->path, line, recorder_add(recorder, &event, error), error));
+    }
+    return SB_OK;
+}
+
+static void tell_cause(sb_replay *replay, const sb_world *world, uint64_t line, const char *cause) {
+    uint64_t hash = hash_bytes(0, cause, strlen(cause));
+    for (size_t i = 0; i < COUNT_OF(replay->causes) && replay->causes[i] != hash; i++)
+        if (!replay->causes[i]) {
+            replay->causes[i] = hash;
+            error_warn(&world->rules.warner, "%s: line %" PRIu64 " is skipped: %s", replay->path, line, cause);
+            return;
+        }
+}
+
+// Paint that is skipped still makes a stroke, or a later undo would take back the stroke before it.
+static sb_result keep_stroke(sb_world *world, const sb_event *skipped, sb_error *error) {
+    sb_event nothing = sb_make_event(SB_OP_BALL);
+    nothing.time = skipped->time;
+    nothing.author = skipped->author;
+    nothing.layer = skipped->layer;
+    nothing.from.y = -1e9f;
+    nothing.radius = 1;
+    nothing.opacity = 0;
+    return sb_apply(world, &nothing, error) == SB_ERROR_MEMORY ? SB_ERROR_MEMORY : SB_OK;
+}
+
 // With `skip_unknown`, a ray that was to ignore an unknown object is still painted.
-static sb_result play(sb_replay *replay, sb_world *world, sb_event *event, bool skip_unknown, sb_error *error) {
+static sb_result play(sb_replay *replay, sb_world *world, uint64_t line, sb_event *event, bool skip_unknown,
+                      sb_error *error) {
     if (skip_unknown && event->ignore_name && sb_object_find(world, event->ignore_name).id == 0)
         event->ignore_name = NULL;
-    if (!skip_unknown || !event->name || !schema_names_object(event->op) || sb_object_find(world, event->name).id != 0)
-        return sb_apply(world, event, error);
+    sb_error cause;
+    sb_result result = sb_apply(world, event, &cause);
+    // Poses were held back when they were recorded, so a listener hears each one.
+    if (result == SB_OK && (event->op == SB_OP_ANIMATE || event->op == SB_OP_BEND))
+        return posing_commit_event(world, event) ? SB_OK : error_memory(error);
+    if (result == SB_OK)
+        return SB_OK;
+    if (!skip_unknown || result == SB_ERROR_MEMORY)
+        return error_set(error, result, "%s", cause.message);
+    if (schema_lays_paint(event->op))
+        TRY(keep_stroke(world, event, error));
+    tell_cause(replay, world, line, cause.message);
     replay->info.skipped++;
     return SB_OK;
 }
@@ -132,17 +190,13 @@ sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bo
     }
     while (replay->next < replay->packets.count) {
         uint64_t line;
-        size_t start = replay->next + sizeof line, used;
+        size_t next = replay->next;
         sb_event event;
-        memcpy(&line, replay->packets.items + replay->next, sizeof line);
-        TRY(packet_read(replay->packets.items + start, replay->packets.count - start, &event, &used, error));
+        TRY(read_packet(replay, &next, &line, &event, error));
         if (event.time > time)
             break;
-        TRY(reader_locate(replay->path, line, play(replay, world, &event, skip_unknown, error), error));
-        // These were held back when they were recorded, so a listener hears each one.
-        if ((event.op == SB_OP_ANIMATE || event.op == SB_OP_BEND) && !posing_commit_event(world, &event))
-            return error_memory(error);
-        replay->next = start + used;
+        TRY(reader_locate(replay->path, line, play(replay, world, line, &event, skip_unknown, error), error));
+        replay->next = next;
         replay->info.applied++;
         replay->reached = fmax(replay->reached, event.time);
         if (isfinite(deadline) && replay->next < replay->packets.count && platform_seconds() >= deadline)

@@ -53,7 +53,7 @@ expect 1 bake absent.jsonl --out refused
 same "$stderr" "spraybake-cli: absent.jsonl: No such file or directory"
 [[ ! -e refused ]] || fail "bad input made a folder"
 expect 0 bake gone.jsonl --out other --skip-missing
-contains "$stderr" "passed over: 1"
+contains "$stderr" "were skipped: 1"
 cmp "other/$paint" "out/$paint"
 
 expect 1 bake painting.jsonl --out wall.obj/out

@@ -29,7 +29,7 @@ static void a_file_cut_at_any_byte_can_be_read_and_continued(void **state) {
         const char *path = testing_write("torn.jsonl", text, size);
         sb_replay_info info = files_info(path);
         assert_int_equal(info.events, events);
-        assert_int_equal(info.torn_line, at_line_end ? 0 : whole_lines + 1);
+        assert_int_equal(info.torn_line, at_line_end || size == 0 ? 0 : whole_lines + 1);
         append_undo(path);
         info = files_info(path);
         assert_int_equal(info.events, events + 1);

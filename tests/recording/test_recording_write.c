@@ -153,26 +153,27 @@ static void lines_are_short(void **state) {
     assert_line(&event, 0, "{\"op\":\"image\",\"image\":2,\"png\":\"iVBOR/8=\"}");
 }
 
-static void a_decimal_comma_changes_nothing(void **state) {
+// Turkish has a decimal comma, and its capital I is not that of i.
+static void the_hosts_locale_changes_nothing(void **state) {
     char command[300];
-    snprintf(command, sizeof command, "localedef -i de_DE -f ISO-8859-1 %s", testing_path("comma"));
+    snprintf(command, sizeof command, "localedef -i tr_TR -f ISO-8859-9 %s", testing_path("dotless"));
     assert_int_equal(system(command), 0);
     setenv("LOCPATH", testing_path(""), 1);
-    assert_non_null(setlocale(LC_NUMERIC, "comma"));
-    reader reader = files_open(files_write(HEADER SPRAY "}\n"));
+    assert_non_null(setlocale(LC_ALL, "dotless"));
+    reader reader = files_open(files_write(HEADER SPRAY "}\n" SPRAY ",\"op\":\"DRIP\",\"to\":[0,1,0],\"radius\":1}"));
     sb_event event = files_next(&reader);
-    assert_true(event.from.y == 1.4f);
+    assert_true(event.from.y == 1.4f && files_next(&reader).op == SB_OP_DRIP);
     assert_line(&event, 0, SPRAY "}");
     files_close(&reader);
     assert_string_equal(localeconv()->decimal_point, ",");
-    setlocale(LC_NUMERIC, "C");
+    setlocale(LC_ALL, "C");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_events_come_back_to_the_bit),
         cmocka_unit_test(lines_are_short),
-        cmocka_unit_test(a_decimal_comma_changes_nothing),
+        cmocka_unit_test(the_hosts_locale_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,7 @@ static void undo_and_redo_meet_the_old_poses(void **state) {
 typedef struct relay {
     sb_world *other;
     int poses;
+    char clips[100]; // the names that were heard, each after a comma
 } relay;
 
 static void pass_on(void *user, const sb_event *heard) {
@@ -63,6 +64,8 @@ static void pass_on(void *user, const sb_event *heard) {
     assert_ok(sb_event_encode(heard, bytes, sizeof bytes, &size, &error));
     assert_ok(sb_event_decode(bytes, size, &event, &used, &error));
     props_apply(relay->other, event);
+    if (event.op == SB_OP_ANIMATE)
+        FIXTURE_APPEND(relay->clips, ",%s", event.text ? event.text : "");
     relay->poses += event.op == SB_OP_BEND || event.op == SB_OP_ANIMATE;
 }
 
@@ -151,7 +154,7 @@ static void partial_clips_play_side_by_side(void **state) {
     assert_int_equal(relay.poses, 0);
     exports_spray(world, 1, 0, 0xff0000, SB_FINISH_MATTE);
     exports_spray(world, -1.5f, 0, 0xff0000, SB_FINISH_MATTE);
-    assert_int_equal(relay.poses, 2);
+    assert_string_equal(relay.clips, ",slide,");
     assert_point(animated_middle(relay.other, "flag"), 1, 0, 0);
     assert_point(animated_middle(relay.other, "door"), -1.5f, 0, 0.5f);
     assert_int_equal(props_hash(relay.other), props_hash(world));

@@ -109,7 +109,7 @@ static bool apply_recording(session *session) {
     if (info->torn_line)
         console_say("warning: %s: line %" PRIu64 " was cut short, and is dropped", path, info->torn_line);
     if (info->skipped)
-        console_say("warning: %s: events on missing objects passed over: %" PRIu64, path, info->skipped);
+        console_say("warning: %s: events that do not fit the scene, and were skipped: %" PRIu64, path, info->skipped);
     return true;
 }
 

@@ -135,8 +135,8 @@ SB_API sb_result sb_bend(sb_world *world, sb_object object, const float *joints,
 SB_API sb_result sb_set_vertices(sb_world *world, sb_object object, const float *positions, uint32_t vertex_count,
                                  sb_error *error);
 
-// Hears each accepted event, with `name` and `ignore_name` filled in. The event lasts until it returns, and the
-// listener must not change the world. NULL stops listening.
+// Hears each accepted event, with the names of its objects and its clip filled in. The event lasts until it returns,
+// and the listener must not change the world. NULL stops listening.
 //
 // SB_OP_BEND and SB_OP_ANIMATE are held back until paint comes near what they posed, and then only the latest is heard.
 // Posing every frame therefore adds next to nothing to a recording.

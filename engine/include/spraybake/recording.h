@@ -17,7 +17,7 @@ typedef struct sb_replay_info {
     uint64_t events, applied;
     double duration;    // the highest time
     uint64_t torn_line; // the number of a last line that was cut short and dropped, or 0
-    uint64_t skipped;   // events passed over because the scene has no such object
+    uint64_t skipped;   // events passed over because they do not fit the scene
 } sb_replay_info;
 
 // A bad line is refused with the file, its number and the field at fault.
@@ -33,18 +33,21 @@ SB_API sb_result sb_replay_get_settings(const sb_replay *replay, sb_world_def *d
 SB_API sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_error *error);
 
 // Applies events up to the first that is later than `time`; INFINITY applies them all. To go back, it resets the world
-// and starts again. An event that names an unknown object is refused with its line, or counted if `skip_unknown`.
+// and starts again. An event that does not fit the scene, such as one for an object or a clip that is gone, is refused
+// with its line. With `skip_unknown` it is counted instead, and the world's `warn` hears the first few causes.
 SB_API sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error);
 // The same, but it stops after about `seconds`, and after one event at the least. Call it until `arrived` is true.
 // Events that decode a picture or unwrap a mesh are slow, so use this for a recording that comes from someone else.
 SB_API sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bool skip_unknown, double seconds,
                                     bool *arrived, sb_error *error);
 
-// A recording that is open for appending, and locked against other programs.
+// A recording that is open for appending, and locked against other programs. It keeps a copy of its own in a temporary
+// file, so the painting outlives whatever happens to the user's file.
 typedef struct sb_recorder sb_recorder;
 
 // Continues the file, cutting off a torn last line, or starts it with `scene` and `fingerprint` on its first line.
-// SB_ERROR_BUSY if another recorder has it. A file that is not a recording is refused and left as it is.
+// SB_ERROR_BUSY if another recorder has it. A file that is not a recording is refused and left as it is, and a failure
+// leaves no empty file. With a NULL `path` the recorder has no file until sb_recorder_save_as.
 SB_API sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerprint, sb_recorder **recorder,
                                   sb_error *error);
 // The same, and a new file's first line also remembers the settings that the world was made with. The first line of a
@@ -53,8 +56,17 @@ SB_API sb_result sb_recorder_open_with_settings(const char *path, const char *sc
                                                 const sb_world_def *def, sb_recorder **recorder, sb_error *error);
 // An sb_listener: pass it to sb_listen with the recorder as `user`. Lines wait in memory until the next flush.
 SB_API void sb_recorder_add(void *recorder, const sb_event *event);
-// Writes the waiting lines. After a failure the file ends at a whole line, and the next flush tries them again.
+// Adds every event of a replay, applied or not. This is how a copy of a recording starts.
+SB_API sb_result sb_recorder_add_replay(sb_recorder *recorder, const sb_replay *replay, sb_error *error);
+// After SB_OK, the file at the recorder's path holds the whole recording. Call it now and then even if nothing was
+// added. A file that was deleted or moved is written again, and one that was replaced by an earlier state of itself is
+// brought up to date. One that now holds anything else is left as it is, with SB_ERROR_BUSY. SB_ERROR_NOT_FOUND says
+// that its folder is gone, or that the recorder has no file. After any failure nothing is lost, and the next flush
+// tries again.
 SB_API sb_result sb_recorder_flush(sb_recorder *recorder, sb_error *error);
+// Writes the whole recording to `path`, and goes on there. Unless `scene` is NULL, the first line gets it in place of
+// the old one. SB_ERROR_BUSY if a file that is not empty is in the way. After a failure the recorder is as it was.
+SB_API sb_result sb_recorder_save_as(sb_recorder *recorder, const char *path, const char *scene, sb_error *error);
 // Flushes, syncs and frees, whatever the result. NULL is allowed.
 SB_API sb_result sb_recorder_close(sb_recorder *recorder, sb_error *error);
 
