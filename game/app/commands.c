@@ -8,9 +8,8 @@
 
 void commands_show_screen(game *game, game_screen screen) {
     game_interface *interface = &game->interface;
-    sb_error error;
     if (interface->screen == SCREEN_MENU)
-        notices_check(&game->notices, settings_save(&game->settings, &error), &error);
+        settings_save(&game->settings, &game->notices);
     if (screen == SCREEN_GALLERY) {
         sharing_save_thumbnail(game);
         gallery_open(&interface->gallery, game->session.painting.file.text, game->session.level.scene.text);

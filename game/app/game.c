@@ -22,7 +22,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     *game = (struct game){.options = *options, .mode = options->mode};
     RETURN_IF_FAILED(window_open(&game->window, options->width, options->height, options->gl_debug, error));
     RETURN_IF_FAILED(draw_create(&game->window.gl, &game->interface.draw, error));
-    notices_check(&game->notices, settings_load(&game->settings, error), error);
+    settings_load(&game->settings, &game->notices);
     game->player.hand = hand_make();
     game->player.palette = palette_make();
     game->interface.images.gl = &game->window.gl;
@@ -131,6 +131,8 @@ bool game_close(game *game) {
     browser_free(&game->interface.browser);
     draw_destroy(game->interface.draw);
     stencil_free(&game->player.stencil);
+    cJSON_Delete(game->settings.known);
+    cJSON_Delete(game->known_player);
     input_close(&game->input);
     window_close(&game->window);
     return !game->failed && !game->window.gl_errors;

@@ -109,6 +109,7 @@ typedef struct game {
     game_jobs jobs;
     recent_folders recent;
     game_player player;
+    cJSON *known_player; // the can, the slots and the recent folders, as last read or written
     game_interface interface;
     sb_mode mode;
     dynamic_resolution resolution;

@@ -76,11 +76,24 @@ static cJSON *make_hand(const hand *hand) {
     return object;
 }
 
+static cJSON *make_player(const game *game) {
+    const palette *palette = &game->player.palette;
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddItemToObject(root, "can", make_hand(&game->player.hand));
+    cJSON *slots = cJSON_AddArrayToObject(root, "slots"), *colors = cJSON_AddArrayToObject(root, "recent_colors");
+    cJSON *folders = cJSON_AddArrayToObject(root, "folders");
+    for (int i = 0; i < PALETTE_SLOTS; i++)
+        cJSON_AddItemToArray(slots, make_slot(palette->slots[i]));
+    for (int i = 0; i < palette->recent_count; i++)
+        cJSON_AddItemToArray(colors, make_color(palette->recent[i]));
+    for (int i = 0; i < game->recent.count; i++)
+        cJSON_AddItemToArray(folders, cJSON_CreateString(game->recent.items[i].text));
+    return root;
+}
+
 void saved_state_load_player(game *game) {
     game_player *player = &game->player;
-    sb_error error;
-    cJSON *root = NULL;
-    notices_check(&game->notices, json_file_read(player_file().text, &root, &error), &error);
+    cJSON *root = json_file_read(player_file().text, &game->notices);
     read_hand(cJSON_GetObjectItem(root, "can"), &player->hand);
     for (int i = 0; i < PALETTE_SLOTS; i++)
         read_slot(cJSON_GetArrayItem(cJSON_GetObjectItem(root, "slots"), i), &player->palette.slots[i]);
@@ -95,21 +108,7 @@ void saved_state_load_player(game *game) {
         if (cJSON_IsString(cJSON_GetArrayItem(folders, i)))
             recent_folders_add(&game->recent, cJSON_GetArrayItem(folders, i)->valuestring);
     cJSON_Delete(root);
-}
-
-static cJSON *make_player(const game *game) {
-    const palette *palette = &game->player.palette;
-    cJSON *root = cJSON_CreateObject();
-    cJSON_AddItemToObject(root, "can", make_hand(&game->player.hand));
-    cJSON *slots = cJSON_AddArrayToObject(root, "slots"), *colors = cJSON_AddArrayToObject(root, "recent_colors");
-    cJSON *folders = cJSON_AddArrayToObject(root, "folders");
-    for (int i = 0; i < PALETTE_SLOTS; i++)
-        cJSON_AddItemToArray(slots, make_slot(palette->slots[i]));
-    for (int i = 0; i < palette->recent_count; i++)
-        cJSON_AddItemToArray(colors, make_color(palette->recent[i]));
-    for (int i = 0; i < game->recent.count; i++)
-        cJSON_AddItemToArray(folders, cJSON_CreateString(game->recent.items[i].text));
-    return root;
+    game->known_player = make_player(game);
 }
 
 static bool read_pose(const cJSON *object, sb_pose *pose) {
@@ -181,11 +180,7 @@ static void read_sketch(game *game, const cJSON *object) {
 
 void saved_state_load_painting(game *game) {
     const level *level = &game->session.level;
-    sb_error error;
-    cJSON *root = NULL;
-    notices_check(&game->notices,
-                  json_file_read(painting_extra(game->session.painting.file.text, PAINTING_STATE).text, &root, &error),
-                  &error);
+    cJSON *root = json_file_read(painting_extra(game->session.painting.file.text, PAINTING_STATE).text, &game->notices);
     read_view(game, cJSON_GetObjectItem(root, "view"));
     read_sketch(game, cJSON_GetObjectItem(root, "sketch"));
     float layer = 0;
@@ -216,12 +211,14 @@ static cJSON *make_painting(const game *game) {
 }
 
 void saved_state_save(game *game) {
-    const painting *painting = &game->session.painting;
-    // While the painting itself cannot be saved, that is what the player needs to hear about.
-    if (!painting->recorder || painting->unsaved)
-        return;
+    painting *painting = &game->session.painting;
+    notices *notices = &game->notices;
     sb_error error;
-    if (json_file_write(player_file().text, make_player(game), &error) != SB_OK ||
-        json_file_write(painting_extra(painting->file.text, PAINTING_STATE).text, make_painting(game), &error) != SB_OK)
-        notices_add(&game->notices, NOTICE_ERROR, "The cans and the view were not saved: %s", error.message);
+    // While the painting itself cannot be saved, that is what the player needs to hear about.
+    bool saved = painting_flush(painting);
+    if (json_file_write(player_file().text, &game->known_player, make_player(game), notices, &error) != SB_OK && saved)
+        notices_add(notices, NOTICE_ERROR, "The cans were not saved: %s", error.message);
+    path state = painting_extra(painting->file.text, PAINTING_STATE);
+    if (saved && json_file_write(state.text, NULL, make_painting(game), notices, &error) != SB_OK)
+        notices_add(notices, NOTICE_ERROR, "The view was not saved: %s", error.message);
 }

@@ -5,13 +5,17 @@
 #include <SDL_error.h>
 #include <SDL_misc.h>
 #include <SDL_rwops.h>
+#include <SDL_timer.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#define LOCK_TRIES 200 // 10 ms apart
 
 path path_format(const char *format, ...) {
     path made;
@@ -38,15 +42,25 @@ path path_parent(const char *file) {
 }
 
 path path_resolved(const char *file) {
-    path real;
-    return realpath(file, real.text) ? real : path_format("%s", file);
+    path real, parent = path_parent(file);
+    if (realpath(file, real.text))
+        return real;
+    if (!*path_name(file) || !strcmp(parent.text, file))
+        return path_format("%s", file);
+    parent = path_resolved(parent.text);
+    return path_format("%s/%s", strcmp(parent.text, "/") ? parent.text : "", path_name(file));
+}
+
+const char *path_within(const char *file, const char *folder) {
+    size_t length = strcmp(folder, "/") ? strlen(folder) : 0;
+    if (strncmp(file, folder, length) != 0 || (file[length] && file[length] != '/'))
+        return NULL;
+    return file + length + (file[length] == '/');
 }
 
 path path_short(const char *file) {
-    const char *home = getenv("HOME");
-    size_t length = home ? strlen(home) : 0;
-    bool at_home = length > 1 && !strncmp(file, home, length) && (file[length] == '/' || !file[length]);
-    return at_home ? path_format("~%s", file + length) : path_format("%s", file);
+    const char *home = folders_home();
+    return home[1] && path_within(file, home) ? path_format("~%s", file + strlen(home)) : path_format("%s", file);
 }
 
 bool path_has_extension(const char *file, const char *extensions) {
@@ -58,6 +72,11 @@ path path_tag(const char *file) {
     return path_format("%.100s-%08x", path_stem(file).text, SDL_crc32(0, file, strlen(file)));
 }
 
+const char *folders_home(void) {
+    const char *home = getenv("HOME");
+    return home && *home ? home : "/";
+}
+
 path folders_get(folders_kind kind) {
     static const char *const variables[] = {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"};
     static const char *const defaults[] = {".local/share", ".config", ".cache"};
@@ -67,15 +86,10 @@ path folders_get(folders_kind kind) {
     return path_format("%s/%s/spraybake", home ? home : ".", defaults[kind]);
 }
 
-static bool is_within(const char *file, const char *folder) {
-    size_t length = strlen(folder);
-    return !strncmp(file, folder, length) && (file[length] == '/' || !file[length]);
-}
-
 static mode_t mode_for(const char *folder) {
     for (folders_kind kind = FOLDERS_DATA; kind <= FOLDERS_CACHE; kind++) {
         path own = folders_get(kind);
-        if (is_within(folder, own.text) || is_within(own.text, folder))
+        if (path_within(folder, own.text) || path_within(own.text, folder))
             return 0700;
     }
     return 0777;
@@ -99,6 +113,37 @@ path folders_new_file(const char *folder, const char *extension) {
     for (int copy = 2; folders_file_size(file.text) >= 0 && copy < 1000; copy++)
         file = path_format("%s/%s_%d%s", folder, stamp, copy, extension);
     return file;
+}
+
+path folders_make_temporary(void) {
+    const char *chosen = getenv("TMPDIR");
+    path folder = path_format("%s/spraybake-XXXXXX", chosen && *chosen ? chosen : "/var/tmp");
+    return mkdtemp(folder.text) ? folder : (path){""};
+}
+
+int folders_lock(const char *folder) {
+    int lock = open(folder, O_RDONLY | O_CLOEXEC);
+    // A file system that has no locks is used without one.
+    for (int tries = 0; lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
+        if (tries == LOCK_TRIES) {
+            close(lock);
+            return -1;
+        }
+        SDL_Delay(10);
+    }
+    return lock;
+}
+
+void folders_unlock(int lock) {
+    if (lock >= 0)
+        close(lock);
+}
+
+bool folders_is_locked(const char *file) {
+    int lock = open(file, O_RDONLY | O_CLOEXEC);
+    bool locked = lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    folders_unlock(lock);
+    return locked;
 }
 
 bool folders_is_folder(const char *file) {

@@ -16,8 +16,10 @@ const char *path_name(const char *file);
 path path_stem(const char *file);
 // The folder that holds the file.
 path path_parent(const char *file);
-// With links resolved if the file exists, and otherwise as given.
+// From the root, with links resolved as far as the path exists.
 path path_resolved(const char *file);
+// What follows `folder` in `file`, which is "" for the folder itself. NULL if the file is not in or under it.
+const char *path_within(const char *file, const char *folder);
 // For showing: the home folder becomes `~`.
 path path_short(const char *file);
 // `extensions` is like ".obj.ply.". Letter case is ignored.
@@ -25,12 +27,20 @@ bool path_has_extension(const char *file, const char *extensions);
 // A short name that stands for the whole path: its stem and a checksum.
 path path_tag(const char *file);
 
+const char *folders_home(void);
 // The game's folder of that kind, which may not exist yet.
 path folders_get(folders_kind kind);
 // Makes the folder and those above it. The game's own folders, and any on the way to them, are for the user alone.
 sb_result folders_make(const char *folder, sb_error *error);
 // An unused name in the folder, from the date and time.
 path folders_new_file(const char *folder, const char *extension);
+// A new folder for this user alone, among the system's temporary files. An empty path if none can be made.
+path folders_make_temporary(void);
+// Keeps other games from locking the folder, and waits a moment for one that has. -1 if that fails.
+int folders_lock(const char *folder);
+void folders_unlock(int lock);
+// Whether a recorder has the file.
+bool folders_is_locked(const char *file);
 bool folders_is_folder(const char *file);
 // In bytes, or -1 if there is no such file.
 int64_t folders_file_size(const char *file);

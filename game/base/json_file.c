@@ -6,25 +6,114 @@
 #include <SDL_rwops.h>
 
 #define LARGEST_NUMBER 1e12
+#define LONGEST_LIST 16
 
-sb_result json_file_read(const char *file, cJSON **root, sb_error *error) {
-    char *text = folders_file_size(file) > 0 ? SDL_LoadFile(file, NULL) : NULL;
-    *root = text ? cJSON_Parse(text) : NULL;
-    bool damaged = text && !*root;
+// A damaged file is moved aside only if there are `notices` to tell, which needs the folder's lock.
+static sb_result load(const char *file, cJSON **root, notices *notices, sb_error *error) {
+    *root = NULL;
+    size_t size = 0;
+    if (folders_file_size(file) <= 0)
+        return SB_OK;
+    char *text = folders_is_folder(file) ? NULL : SDL_LoadFile(file, &size);
+    *root = text && strlen(text) == size ? cJSON_ParseWithOpts(text, NULL, true) : NULL;
     SDL_free(text);
-    return damaged ? fail(error, SB_ERROR_FORMAT, "%s is not valid JSON, so the defaults apply", file) : SB_OK;
+    if (cJSON_IsObject(*root))
+        return SB_OK;
+    cJSON_Delete(*root);
+    *root = NULL;
+    if (!size)
+        return fail(error, SB_ERROR_IO, "%s cannot be read, and is left as it is", file);
+    path aside = path_format("%s.damaged", file);
+    for (int copy = 2; folders_file_size(aside.text) >= 0; copy++)
+        aside = path_format("%s.damaged-%d", file, copy);
+    if (!notices || rename(file, aside.text) != 0)
+        return fail(error, SB_ERROR_FORMAT, "%s is damaged, and is left as it is", file);
+    notices_add(notices, NOTICE_WARNING, "%s is damaged. It is kept as %s", path_name(file),
+                path_short(aside.text).text);
+    return SB_OK;
 }
 
-sb_result json_file_write(const char *file, cJSON *root, sb_error *error) {
-    char *text = cJSON_Print(root), *old = SDL_LoadFile(file, NULL);
+cJSON *json_file_read(const char *file, notices *notices) {
+    cJSON *root = NULL;
+    sb_error error;
+    path real = path_resolved(file);
+    int lock = notices ? folders_lock(path_parent(real.text).text) : -1;
+    sb_result result = load(real.text, &root, lock >= 0 ? notices : NULL, &error);
+    folders_unlock(lock);
+    if (notices)
+        notices_check(notices, result, &error);
+    return root;
+}
+
+// The place of the first item before `end` that equals `wanted`, or -1.
+static int find(const cJSON *list, const cJSON *wanted, int end) {
+    for (int i = 0; i < end; i++)
+        if (cJSON_Compare(cJSON_GetArrayItem(list, i), wanted, true))
+            return i;
+    return -1;
+}
+
+// The end of `now` that is still in its old order has not been used since. The rest goes first.
+static cJSON *merge_recent(const cJSON *stored, const cJSON *before, const cJSON *now) {
+    int used = cJSON_GetArraySize(now), end = cJSON_GetArraySize(before);
+    while (used > 0 && (end = find(before, cJSON_GetArrayItem(now, used - 1), end)) >= 0)
+        used--;
+    cJSON *merged = cJSON_CreateArray();
+    for (int i = 0; i < used + cJSON_GetArraySize(stored) && cJSON_GetArraySize(merged) < LONGEST_LIST; i++) {
+        const cJSON *item = i < used ? cJSON_GetArrayItem(now, i) : cJSON_GetArrayItem(stored, i - used);
+        if (find(merged, item, cJSON_GetArraySize(merged)) < 0)
+            cJSON_AddItemToArray(merged, cJSON_Duplicate(item, true));
+    }
+    return merged;
+}
+
+static cJSON *merge(const cJSON *stored, const cJSON *before, const cJSON *now) {
+    if (stored && cJSON_Compare(before, now, true))
+        return cJSON_Duplicate(stored, true);
+    if (!cJSON_IsArray(stored) || !cJSON_IsArray(now))
+        return cJSON_Duplicate(now, true);
+    if (cJSON_IsString(now->child))
+        return merge_recent(stored, before, now);
+    cJSON *merged = cJSON_CreateArray();
+    for (int i = 0; i < cJSON_GetArraySize(now); i++)
+        cJSON_AddItemToArray(
+            merged, merge(cJSON_GetArrayItem(stored, i), cJSON_GetArrayItem(before, i), cJSON_GetArrayItem(now, i)));
+    return merged;
+}
+
+static sb_result update(const char *file, const cJSON *before, const cJSON *now, notices *notices, sb_error *error) {
+    cJSON *stored = NULL;
+    RETURN_IF_FAILED(load(file, &stored, notices, error));
+    cJSON *merged = cJSON_Duplicate(stored && before ? stored : now, true);
+    for (const cJSON *member = stored && before && now ? now->child : NULL; member; member = member->next) {
+        const cJSON *old = cJSON_GetObjectItemCaseSensitive(stored, member->string);
+        cJSON *value = merge(old, cJSON_GetObjectItemCaseSensitive(before, member->string), member);
+        (old ? cJSON_ReplaceItemInObjectCaseSensitive : cJSON_AddItemToObject)(merged, member->string, value);
+    }
+    char *text = cJSON_Print(merged);
     sb_result result = SB_OK;
     if (!text)
         result = fail(error, SB_ERROR_MEMORY, "%s: out of memory", file);
-    else if (!old || strcmp(old, text) != 0)
+    else if (!cJSON_Compare(stored, merged, true))
         result = folders_write(file, text, strlen(text), error);
-    SDL_free(old);
     cJSON_free(text);
-    cJSON_Delete(root);
+    cJSON_Delete(merged);
+    cJSON_Delete(stored);
+    return result;
+}
+
+sb_result json_file_write(const char *file, cJSON **known, cJSON *root, notices *notices, sb_error *error) {
+    path real = path_resolved(file), folder = path_parent(real.text);
+    sb_result result = folders_make(folder.text, error);
+    int lock = folders_lock(folder.text);
+    if (result == SB_OK)
+        result = lock >= 0 ? update(real.text, known ? *known : NULL, root, notices, error)
+                           : fail(error, SB_ERROR_BUSY, "%s cannot be locked", folder.text);
+    folders_unlock(lock);
+    bool kept = known && result == SB_OK;
+    cJSON_Delete(kept ? *known : root);
+    if (kept)
+        *known = root;
     return result;
 }
 

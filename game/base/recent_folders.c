@@ -4,7 +4,7 @@
 
 void recent_folders_add(recent_folders *recent, const char *folder) {
     path added = path_resolved(folder), own = path_resolved(folders_get(FOLDERS_DATA).text);
-    if (!strncmp(added.text, own.text, strlen(own.text)) || !folders_is_folder(added.text))
+    if (path_within(added.text, own.text) || !folders_is_folder(added.text))
         return;
     int found = 0;
     while (found < recent->count && strcmp(recent->items[found].text, added.text) != 0)

@@ -1,6 +1,8 @@
 // The player's preferences, kept as JSON in their config folder.
 #pragma once
 
+#include "base/json_file.h"
+
 #include <spraybake/render.h>
 
 #define SETTINGS_MIN_SENSITIVITY 0.2f
@@ -16,10 +18,12 @@ typedef struct settings {
     float volume; // 0 to 1
     sb_quality quality;
     float photo_size; // pixels along a photo's longer side
+    cJSON *known;     // as last read or written; free it with cJSON_Delete
 } settings;
 
-// Gives the default for whatever is missing. A file that is not JSON is an error, and gives all the defaults.
-sb_result settings_load(settings *settings, sb_error *error);
-sb_result settings_save(const settings *settings, sb_error *error);
+// Gives the default for whatever is missing. Trouble becomes notices.
+void settings_load(settings *settings, notices *notices);
+// Writes those that this game has changed.
+void settings_save(settings *settings, notices *notices);
 // As the settings file and the tool spell it.
 const char *settings_quality_name(sb_quality quality);

@@ -5,10 +5,7 @@
 #include "session/painting.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <time.h>
-#include <unistd.h>
 
 #define TRASH ".deleted"
 #define NAME_FILE "name.json"
@@ -17,9 +14,7 @@ void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]) {
     path stem = path_stem(recording);
     bool stamped = strptime(stem.text, "%Y-%m-%d_%H-%M-%S", &(struct tm){0}) != NULL;
     SDL_utf8strlcpy(name, stamped ? LIBRARY_UNTITLED : stem.text, LIBRARY_NAME_SIZE);
-    cJSON *root = NULL;
-    sb_error error;
-    json_file_read(painting_extra(recording, NAME_FILE).text, &root, &error);
+    cJSON *root = json_file_read(painting_extra(recording, NAME_FILE).text, NULL);
     json_file_get_text(root, "name", name, LIBRARY_NAME_SIZE);
     cJSON_Delete(root);
 }
@@ -100,14 +95,10 @@ void library_free(library *library) {
     *library = (struct library){0};
 }
 
-static sb_result write_name(const char *recording, const char *name, sb_error *error) {
+sb_result library_rename(const char *recording, const char *name, notices *notices, sb_error *error) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "name", name);
-    return json_file_write(painting_extra(recording, NAME_FILE).text, root, error);
-}
-
-sb_result library_rename(const library_entry *entry, const char *name, sb_error *error) {
-    return write_name(entry->file.text, name, error);
+    return json_file_write(painting_extra(recording, NAME_FILE).text, NULL, root, notices, error);
 }
 
 // The recording's name in `folder`, with a number added if that is taken.
@@ -128,7 +119,7 @@ sb_result library_duplicate(const library_entry *entry, path *result, sb_error *
         if (folders_file_size(extra.text) >= 0)
             RETURN_IF_FAILED(folders_copy(extra.text, painting_extra(result->text, extras[i]).text, error));
     }
-    return write_name(result->text, path_format("%s copy", entry->name).text, error);
+    return library_rename(result->text, path_format("%s copy", entry->name).text, NULL, error);
 }
 
 static sb_result move_into(const char *folder, const char *recording, path *result, sb_error *error) {
@@ -142,12 +133,7 @@ static sb_result move_into(const char *folder, const char *recording, path *resu
 }
 
 sb_result library_delete(const char *recording, path *result, sb_error *error) {
-    // A recorder holds this lock for as long as it has the file.
-    int file = open(recording, O_RDONLY | O_CLOEXEC);
-    bool busy = file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (file >= 0)
-        close(file);
-    if (busy)
+    if (folders_is_locked(recording))
         return fail(error, SB_ERROR_BUSY, "%s is open in a game, so it cannot be deleted", recording);
     return move_into(path_format("%s/" TRASH, path_parent(recording).text).text, recording, result, error);
 }

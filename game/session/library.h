@@ -3,6 +3,7 @@
 // A deleted painting moves, with its extras, into a hidden folder beside it, from where it can be restored.
 #pragma once
 
+#include "base/notices.h"
 #include "base/recent_folders.h"
 
 #define LIBRARY_NAME_SIZE 80
@@ -29,7 +30,7 @@ void library_free(library *library);
 // The name that the player gave the painting, or else one from its file.
 void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]);
 // These change only the disk. `*result` is the file that the painting has afterwards.
-sb_result library_rename(const library_entry *entry, const char *name, sb_error *error);
+sb_result library_rename(const char *recording, const char *name, notices *notices, sb_error *error);
 sb_result library_duplicate(const library_entry *entry, path *result, sb_error *error);
 sb_result library_delete(const char *recording, path *result, sb_error *error);
 sb_result library_restore(const char *recording, path *result, sb_error *error);

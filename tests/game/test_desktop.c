@@ -115,7 +115,8 @@ int fsync(int fd) {
 static void settings_are_on_the_disk_before_they_replace_the_old(void **state) {
     watched = testing_path("config/spraybake/settings.json");
     remove(watched);
-    assert_ok(settings_save(&((game *)*state)->settings, &error));
+    game *game = *state;
+    settings_save(&game->settings, &game->notices);
     assert_int_equal(syncs_before_rename, 1);
     assert_true(folders_file_size(watched) > 0);
 }

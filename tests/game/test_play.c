@@ -204,7 +204,8 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
     assert_int_equal(game->interface.screen, SCREEN_PLAY);
     settings saved;
-    assert_ok(settings_load(&saved, &error));
+    settings_load(&saved, &game->notices);
+    cJSON_Delete(saved.known);
     assert_near(saved.volume, 0.7, 0.001);
 
     player_unplug_pad(game, pad);
