@@ -112,7 +112,7 @@ static void use_projector(game *game) {
     else if (player->projector.picture.name && !player->projector.adjusting)
         projector_start_adjusting(&player->projector);
     else
-        commands_browse(game, true);
+        commands_browse(game, COMMAND_OPEN_SKETCH);
 }
 
 static void toggle_sketch(game *game) {

@@ -25,8 +25,8 @@ void commands_show_screen(game *game, game_screen screen) {
     input_spend_press(&game->input);
 }
 
-void commands_browse(game *game, bool for_sketch) {
-    browser_open(&game->interface.browser, &game->recent, for_sketch);
+void commands_browse(game *game, command purpose) {
+    browser_open(&game->interface.browser, &game->recent, purpose);
     commands_show_screen(game, SCREEN_BROWSER);
 }
 
@@ -48,14 +48,43 @@ static void quit(game *game) {
     game->quitting = true;
 }
 
-static void quit_unless_unsaved(game *game) {
-    game_session *session = &game->session;
-    if (session->warned || !session->level.info->rays || painting_flush(&session->painting)) {
-        quit(game);
+bool commands_may_leave(game *game, command asked, const char *file) {
+    hand_dry(&game->player.hand, game->session.level.can);
+    if (painting_may_close(&game->session.painting))
+        return true;
+    game->interface.waiting_file = path_format("%s", file);
+    game->interface.waiting = asked;
+    commands_show_screen(game, SCREEN_UNSAVED);
+    notices_log("Leaving would lose paint that is not saved, so the game asks first");
+    return false;
+}
+
+static void leave(game *game) {
+    command waiting = game->interface.waiting;
+    path file = game->interface.waiting_file;
+    game->session.painting.given_up = game->session.painting.unsaved;
+    commands_show_screen(game, SCREEN_PLAY);
+    commands_run(game, waiting, file.text);
+    game->session.painting.given_up &= game->quitting;
+}
+
+static void save_in(game *game, const char *folder) {
+    if (!painting_save_in(&game->session.painting, folder))
         return;
+    recent_folders_add(&game->recent, folder);
+    leave(game);
+}
+
+static void save_elsewhere(game *game) {
+    game_interface *interface = &game->interface;
+    if (interface->screen == SCREEN_BROWSER && interface->browser.purpose == COMMAND_SAVE_IN) {
+        save_in(game, interface->browser.folder.text);
+    } else if (painting_flush(&game->session.painting)) {
+        notices_add(&game->notices, NOTICE_HINT, "The painting is saved as you go");
+    } else {
+        interface->waiting = interface->screen == SCREEN_UNSAVED ? interface->waiting : COMMAND_NONE;
+        commands_browse(game, COMMAND_SAVE_IN);
     }
-    session->warned = true;
-    notices_add(&game->notices, NOTICE_ERROR, "This painting is not saved. Quit again to lose what is missing");
 }
 
 static void start_export(game *game) {
@@ -130,31 +159,43 @@ static void run_in_scene(game *game, command asked) {
     }
 }
 
-static void open_file(game *game, const char *file, bool as_sketch) {
-    const game_interface *interface = &game->interface;
-    as_sketch |=
-        path_has_extension(file, ".png.") &&
-        (game->player.projector.adjusting || (interface->screen == SCREEN_BROWSER && interface->browser.for_sketch));
+// A file that is dropped on the browser answers its question.
+static command way_to_open(const game *game, const char *file) {
+    command purpose = game->interface.screen == SCREEN_BROWSER ? game->interface.browser.purpose : COMMAND_OPEN;
+    bool sketching = purpose == COMMAND_OPEN_SKETCH || game->player.projector.adjusting;
+    if (path_has_extension(file, sketching ? ".jpg.jpeg.png." : ".jpg.jpeg."))
+        return COMMAND_OPEN_SKETCH;
+    if (purpose == COMMAND_SAVE_IN && folders_is_folder(file))
+        return purpose;
+    return purpose == COMMAND_OPEN_MODEL && !path_has_extension(file, ".png" OPENING_RECORDINGS) ? purpose
+                                                                                                 : COMMAND_OPEN;
+}
+
+static void open_file(game *game, command asked, const char *file) {
     commands_show_screen(game, SCREEN_PLAY);
     if (!places_find(file))
         recent_folders_add(&game->recent, path_parent(file).text);
-    (as_sketch || path_has_extension(file, ".jpg.jpeg.") ? opening_open_sketch : opening_open_file)(game, file);
+    (asked == COMMAND_OPEN_SKETCH  ? opening_open_sketch
+     : asked == COMMAND_OPEN_MODEL ? opening_open_model
+                                   : opening_open_file)(game, file);
 }
 
 // The open painting is deleted as any other is, once a new one has taken its place.
-static void discard(game *game, const char *file) {
+static void discard(game *game) {
     gallery *gallery = &game->interface.gallery;
-    if (!opening_new_painting(game))
-        return;
+    path file = game->session.painting.file;
+    bool has_file = !game->session.painting.adrift && folders_file_size(file.text) >= 0;
+    opening_new_painting(game);
     gallery->current = game->session.painting.file;
-    gallery_delete(gallery, file);
+    if (has_file)
+        gallery_delete(gallery, file.text);
 }
 
 static void start_new_painting(game *game) {
-    bool painted = game->session.level.info->rays > 0;
+    bool kept = game->session.level.info->rays > 0 && !game->session.painting.unsaved;
     commands_show_screen(game, SCREEN_PLAY);
-    if (opening_new_painting(game))
-        notices_add(&game->notices, NOTICE_INFO, "New painting%s", painted ? ". The last one is in the gallery" : "");
+    kept &= opening_new_painting(game);
+    notices_add(&game->notices, NOTICE_INFO, "New painting%s", kept ? ". The last one is in the gallery" : "");
 }
 
 // False if the command is not one of those that work on every screen.
@@ -163,10 +204,19 @@ static bool run_anywhere(game *game, command asked, const char *file) {
     case COMMAND_NONE:
         break;
     case COMMAND_QUIT:
-        quit_unless_unsaved(game);
-        break;
     case COMMAND_TERMINATE:
+        game->insisting |= asked == COMMAND_TERMINATE ||
+                           (game->interface.screen == SCREEN_UNSAVED && game->interface.waiting == COMMAND_QUIT);
         quit(game);
+        break;
+    case COMMAND_SAVE_ELSEWHERE:
+        save_elsewhere(game);
+        break;
+    case COMMAND_SAVE_IN:
+        save_in(game, file);
+        break;
+    case COMMAND_LEAVE:
+        leave(game);
         break;
     case COMMAND_MENU:
         commands_show_screen(game, game->interface.screen == SCREEN_PLAY ? SCREEN_MENU : SCREEN_PLAY);
@@ -176,7 +226,7 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         break;
     case COMMAND_CAN_PANEL:
         if (game->player.projector.adjusting && game->input.using_pad && game->interface.screen == SCREEN_PLAY)
-            commands_browse(game, true);
+            commands_browse(game, COMMAND_OPEN_SKETCH);
         else
             toggle_screen(game, SCREEN_CAN);
         break;
@@ -184,7 +234,7 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         toggle_screen(game, SCREEN_GALLERY);
         break;
     case COMMAND_BROWSE:
-        commands_browse(game, false);
+        commands_browse(game, COMMAND_OPEN);
         break;
     case COMMAND_LAYERS:
         if (game->session.playback.replay)
@@ -199,7 +249,7 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         sharing_reveal(game);
         break;
     case COMMAND_DISCARD:
-        discard(game, file);
+        discard(game);
         break;
     case COMMAND_FULL_SCREEN:
         window_toggle_full_screen(&game->window);
@@ -215,7 +265,8 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         break;
     case COMMAND_OPEN:
     case COMMAND_OPEN_SKETCH:
-        open_file(game, file, asked == COMMAND_OPEN_SKETCH);
+    case COMMAND_OPEN_MODEL:
+        open_file(game, asked, file);
         break;
     case COMMAND_UNDO:
     case COMMAND_REDO:
@@ -235,7 +286,10 @@ command commands_run(game *game, command asked, const char *file) {
     // A name that is being typed takes every key, and B or Esc cancels only the typing.
     if (game->input.typing && asked >= COMMAND_LEFT)
         return asked;
-    if (run_anywhere(game, asked, file))
+    asked = asked == COMMAND_OPEN ? way_to_open(game, file) : asked;
+    bool leaves = asked == COMMAND_NEW || asked == COMMAND_DISCARD || asked == COMMAND_OPEN_MODEL ||
+                  (asked == COMMAND_OPEN && !path_has_extension(file, ".png."));
+    if ((leaves && !commands_may_leave(game, asked, file)) || run_anywhere(game, asked, file))
         return COMMAND_NONE;
     if (game->interface.screen == SCREEN_PLAY)
         run_in_scene(game, asked);
@@ -251,7 +305,7 @@ command commands_run(game *game, command asked, const char *file) {
 void commands_run_chosen(game *game, command chosen, const char *file) {
     if (chosen == COMMAND_NONE)
         return;
-    if (chosen != COMMAND_UNDO && chosen != COMMAND_REDO && chosen != COMMAND_DISCARD)
+    if (chosen < COMMAND_SAVE_ELSEWHERE || chosen > COMMAND_REDO)
         commands_show_screen(game, SCREEN_PLAY);
     if (chosen != COMMAND_BACK)
         commands_run(game, chosen, file);

@@ -9,6 +9,7 @@
 #include "screens/hud.h"
 #include "screens/menu.h"
 #include "screens/messages.h"
+#include "screens/unsaved_page.h"
 #include "screens/warnings_page.h"
 #include "session/places.h"
 
@@ -133,7 +134,6 @@ static void draw_overlay(game *game, float scale) {
         .render_scale = scale,
         .aim_x = game->player.aim_x,
         .aim_y = game->player.aim_y,
-        .unsaved = session->painting.unsaved,
         .gamepad = game->input.using_pad,
         .dark = place && place->dark,
         .clips = clip_controls_offered(game),
@@ -173,7 +173,7 @@ static command draw_panel(game *game, command steer, path *file) {
     const game_session *session = &game->session;
     if (interface->screen == SCREEN_MENU) {
         menu_state state = {session->painting.file.text, session->level.scene.text, session->playback.replay,
-                            session->level.warnings->count};
+                            session->painting.unsaved, session->level.warnings->count};
         chosen = menu_show(widgets, &interface->images, &game->settings, &state, file);
     } else if (interface->screen == SCREEN_CAN) {
         game_player *player = &game->player;
@@ -181,7 +181,10 @@ static command draw_panel(game *game, command steer, path *file) {
             can_panel_show(&interface->can_panel, widgets, &player->hand, &player->palette, player->projector.hidden);
     } else if (interface->screen == SCREEN_BROWSER) {
         if (browser_show(&interface->browser, widgets, file))
-            chosen = interface->browser.for_sketch ? COMMAND_OPEN_SKETCH : COMMAND_OPEN;
+            chosen = interface->browser.purpose;
+    } else if (interface->screen == SCREEN_UNSAVED) {
+        chosen =
+            session->painting.unsaved ? unsaved_page_show(widgets, interface->waiting == COMMAND_QUIT) : COMMAND_LEAVE;
     } else if (interface->screen == SCREEN_GALLERY) {
         chosen = gallery_show(&interface->gallery, widgets, file);
     } else if (interface->screen == SCREEN_LAYERS) {
@@ -209,6 +212,11 @@ static void draw_messages(const game *game) {
     float y = game->mode == SB_MODE_SPLIT ? 42 : THEME_MARGIN;
     if (game->mode != SB_MODE_BAKED && game->interface.screen == SCREEN_PLAY && !game->interface.overlay_hidden)
         messages_show_caption(draw, hud_explain_mode(game->mode, session->level.info).text, &y);
+    if (session->painting.unsaved) {
+        const char *cause = session->painting.trouble.message;
+        const char *shorter = path_within(cause, path_parent(session->painting.file.text).text);
+        messages_show_unsaved(draw, shorter ? shorter : cause, game->input.using_pad);
+    }
     if (game->interface.screenshot_wanted)
         return;
     if (session->frames < GAME_WARM_FRAMES)

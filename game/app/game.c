@@ -17,6 +17,7 @@
 #define LONGEST_FRAME 0.2f
 #define SAVE_AFTER 0.4f // seconds of stillness; the state is written then, when a wait for the disk is not felt
 #define HIDDEN_FRAME_MS 50
+#define DISK_WAIT_MS 250
 
 sb_result game_open(game *game, const options *options, sb_error *error) {
     *game = (struct game){.options = *options, .mode = options->mode};
@@ -33,7 +34,13 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     char *assets = assets_path("");
     game->sound = assets ? sound_open(assets) : NULL;
     free(assets);
-    return opening_open(game, options->scene, options->recording, error);
+    sb_result result = opening_open(game, options->scene, options->recording, error);
+    if (!game->interface.orphan.text[0])
+        return result;
+    // The question needs a scene behind it. That is the alley, with its own painting.
+    notices_add(&game->notices, NOTICE_ERROR, "%s", error->message);
+    game->first_scene = game->interface.browser.missing;
+    return opening_open(game, NULL, NULL, error);
 }
 
 static void bake(game *game, float seconds) {
@@ -81,9 +88,20 @@ static void poll_input(game *game, float seconds) {
     input_poll(&game->input, game->window.handle, !captured, seconds);
 }
 
+// With the graphics memory lost, the painting can only come back from the disk, and only the title can say so.
+static bool wait_for_disk(game *game) {
+    SDL_SetWindowTitle(game->window.handle, "NOT SAVED - Free some disk space to go on. Quitting loses the paint");
+    SDL_Delay(DISK_WAIT_MS);
+    window_set_pointer(&game->window, false, true);
+    input_poll(&game->input, game->window.handle, true, 0);
+    return game->input.frame.command != COMMAND_QUIT && game->input.frame.command != COMMAND_TERMINATE;
+}
+
 bool game_frame(game *game, float seconds) {
     game_session *session = &game->session;
     float step = fminf(seconds, LONGEST_STEP);
+    if (window_is_lost(&game->window) && !painting_rescue(&session->painting))
+        return wait_for_disk(game);
     if (window_is_lost(&game->window) && !opening_recover(game))
         return false;
     poll_input(game, step);
@@ -97,7 +115,6 @@ bool game_frame(game *game, float seconds) {
     if (session->playback.replay)
         playback_update(&session->playback, &session->painting, step);
     painting_autosave(&session->painting, seconds);
-    session->warned &= session->painting.unsaved;
     bake(game, seconds);
     exporter_step(&session->exporter, &game->notices);
     sharing_update(game);
@@ -114,7 +131,10 @@ bool game_frame(game *game, float seconds) {
     } else {
         SDL_Delay(HIDDEN_FRAME_MS);
     }
-    return !game->quitting || session->exporter.job || sharing_is_busy(game);
+    if (!game->quitting || session->exporter.job || sharing_is_busy(game))
+        return true;
+    game->quitting = game->insisting || commands_may_leave(game, COMMAND_QUIT, "");
+    return !game->quitting;
 }
 
 bool game_close(game *game) {

@@ -35,7 +35,8 @@ typedef enum game_screen {
     SCREEN_BROWSER,
     SCREEN_GALLERY,
     SCREEN_LAYERS,
-    SCREEN_WARNINGS
+    SCREEN_WARNINGS,
+    SCREEN_UNSAVED
 } game_screen;
 
 // The rest of a piece, after one of its objects was cleared.
@@ -55,7 +56,6 @@ typedef struct game_session {
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
     int frames;          // shown so far, up to GAME_WARM_FRAMES
-    bool warned;         // that quitting would lose paint
     game_leftover leftover;
     float method_seconds[2]; // to draw the view baked, and live
     float since_timing;
@@ -87,6 +87,9 @@ typedef struct game_interface {
     layers_panel layers_panel;
     canvas_view canvas;
     clip_bar clip_bar;
+    command waiting; // for the player to say what becomes of unsaved paint
+    path waiting_file;
+    path orphan; // the recording whose model is being asked for
     bool overlay_hidden, screenshot_wanted;
 } game_interface;
 
@@ -116,6 +119,7 @@ typedef struct game {
     float frame_seconds; // smoothed, for showing
     float still_seconds; // since anything last moved
     bool quitting;       // the game ends once no export, photo or time-lapse is running
+    bool insisting;      // it ends without asking about unsaved paint
     bool failed;         // something was lost, so the exit status is 1
 } game;
 

@@ -1,11 +1,13 @@
 #include "app/opening.h"
 
+#include "app/commands.h"
 #include "app/display.h"
 #include "app/saved_state.h"
 #include "app/sharing.h"
 #include "base/basics.h"
 #include "play/steady.h"
 #include "session/places.h"
+#include "session/scene_link.h"
 
 static sb_result start_physics(level *level, vec3s eye, sb_error *error) {
     RETURN_IF_FAILED(physics_create(level->world, vec_out(eye), &level->physics, error));
@@ -54,17 +56,18 @@ void opening_place_player(game *game, const camera *camera) {
     game->player.aim_x = game->player.aim_y = 0.5f;
 }
 
-void opening_close_painting(game *game) {
+bool opening_close_painting(game *game) {
     game_session *session = &game->session;
     if (!session->level.world)
-        return;
+        return true;
     exporter_finish(&session->exporter, &game->notices);
     hand_dry(&game->player.hand, session->level.can);
     if (session->level.info->rays)
         painting_record_poses(&session->painting);
     sharing_save_thumbnail(game);
     saved_state_save(game);
-    game->failed |= !painting_close(&session->painting);
+    bool kept = painting_close(&session->painting);
+    game->failed |= !kept;
     sb_replay_close(session->playback.replay);
     session->playback = (playback){0};
     game->player.stencil.placing = false;
@@ -74,18 +77,19 @@ void opening_close_painting(game *game) {
     game->player.hand.grip.layer = 0;
     session->leftover.count = 0;
     projector_clear(&game->player.projector, &game->window.gl);
+    return kept;
 }
 
 static bool is_gpu_lost(void *window) {
     return window_is_lost(window);
 }
 
-static void start_painting(game *game, const char *file, sb_replay *replay) {
+static void start_painting(game *game, painting_source *source) {
     game_session *session = &game->session;
     level *level = &session->level;
     // Once a scene is open, its clips may have moved its floor.
     bool walkable = session->clips.painting ? session->clips.place : camera_is_walkable(level->world);
-    painting_start(&session->painting, level, file, replay, (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
+    painting_start(&session->painting, level, source, (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
     clip_player_start(&session->clips, level, &session->painting, walkable);
     session->bake_total = 0;
     if (level->physics)
@@ -95,12 +99,21 @@ static void start_painting(game *game, const char *file, sb_replay *replay) {
     SDL_SetWindowTitle(game->window.handle, path_format("Spraybake - %s", path_name(level->scene.text)).text);
 }
 
-static path choose_scene(const game *game, const sb_replay *replay) {
-    const char *named = replay ? sb_replay_get_info(replay)->scene : "";
-    path alley = level_scene_name("alley");
-    if (named[0] && (places_find(named) || folders_file_size(named) > 0))
-        return path_format("%s", named);
-    return game->session.level.world ? game->session.level.scene : alley;
+static sb_result choose_scene(game *game, const painting_source *source, path *scene, sb_error *error) {
+    const sb_replay_info *read = sb_replay_get_info(source->replay);
+    if (!read || !read->scene[0]) {
+        *scene = game->session.level.world ? game->session.level.scene : level_scene_name("alley");
+        return SB_OK;
+    }
+    *scene = scene_link_find(source->file.text, read->scene, read->fingerprint);
+    if (scene_link_exists(scene->text))
+        return SB_OK;
+    game->interface.orphan = source->file;
+    game->interface.browser.missing = *scene;
+    recent_folders_add(&game->recent, path_parent(source->file.text).text);
+    commands_browse(game, COMMAND_OPEN_MODEL);
+    return fail(error, SB_ERROR_NOT_FOUND, "%s was painted on %s, which is missing", path_name(source->file.text),
+                path_name(scene->text));
 }
 
 static void show_loading(void *game, const char *scene) {
@@ -118,22 +131,27 @@ static level_options options_for(const game *game, const char *scene) {
     return options;
 }
 
+static painting_source new_source(const char *scene) {
+    return (painting_source){.file = painting_new_file(scene)};
+}
+
 // Reads the scene's current painting. One that is damaged, or was made on the model at another size or turn, stays as
 // it is, and a new one begins.
-static path read_current(game *game, const char *scene, const level_options *options, sb_replay **replay) {
+static painting_source read_current(game *game, const char *scene, const level_options *options) {
     sb_error error;
     bool automatic;
+    painting_source source;
     path file = painting_current(scene);
     sb_world_def wanted = level_options_resolve(options, file.text, &automatic);
     sb_world_def remembered = level_options_resolve(&(level_options){0}, file.text, &automatic);
     if (folders_file_size(file.text) > 0 && !level_options_same_shape(&wanted, &remembered))
         notices_add(&game->notices, NOTICE_INFO, "The last painting has another unit or up axis, so this is a new one");
-    else if (painting_read(file.text, replay, &error) != SB_OK)
+    else if (painting_read(file.text, &source, &error) != SB_OK)
         notices_add(&game->notices, NOTICE_ERROR, "%s. That file is left as it is, and this is a new painting",
                     error.message);
     else
-        return file;
-    return painting_new_file(scene);
+        return source;
+    return new_source(scene);
 }
 
 static void warn_of_other_settings(game *game, const char *file) {
@@ -145,12 +163,46 @@ static void warn_of_other_settings(game *game, const char *file) {
                     path_name(file));
 }
 
-// `replay` is the file's, or NULL if that is new.
-static sb_result open_scene(game *game, const char *scene, const level_host *host, const char *file, sb_replay *replay,
-                            sb_error *error) {
+// A recording that was asked for is refused on another scene. A current one gives way to a new painting.
+static sb_result check_scene(game *game, const level *level, painting_source *source, bool asked_for, sb_error *error) {
+    const sb_replay_info *read = sb_replay_get_info(source->replay);
+    scene_link_fit fit = read ? scene_link_judge(source->file.text, read, level) : SCENE_LINK_OWN;
+    source->as_copy = fit == SCENE_LINK_STAND_IN;
+    if (fit == SCENE_LINK_OWN || (source->as_copy && asked_for))
+        return SB_OK;
+    fail(error, SB_ERROR_ARGUMENT, "%s was painted on %s, not on %s, and is left as it is",
+         path_name(source->file.text),
+         path_short(scene_link_find(source->file.text, read->scene, read->fingerprint).text).text,
+         path_short(level->scene.text).text);
+    if (asked_for)
+        return error->code;
+    notices_add(&game->notices, NOTICE_ERROR, "%s. This is a new painting", error->message);
+    sb_replay_close(source->replay);
+    *source = new_source(level->scene.text);
+    return SB_OK;
+}
+
+static sb_result open_source(game *game, const char *scene, painting_source *source, bool asked_for, sb_error *error) {
     game_session *session = &game->session;
+    path name = level_scene_name(scene);
+    level_options options = options_for(game, name.text);
+    if (!asked_for)
+        *source = read_current(game, name.text, &options);
+    level_host host = {&game->window.gl, &game->notices, .keep_alive = show_loading, .user = game};
+    host.def = level_options_resolve(&options, source->file.text, &host.automatic);
+    if (asked_for && !strcmp(name.text, session->level.scene.text) &&
+        level_options_same(&host.def, &session->level.def)) {
+        RETURN_IF_FAILED(check_scene(game, &session->level, source, true, error));
+        opening_close_painting(game);
+        start_painting(game, source);
+        return SB_OK;
+    }
     level fresh;
-    RETURN_IF_FAILED(level_open(&fresh, scene, host, error));
+    RETURN_IF_FAILED(level_open(&fresh, scene, &host, error));
+    if (check_scene(game, &fresh, source, asked_for, error) != SB_OK) {
+        level_close(&fresh);
+        return error->code;
+    }
     opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&session->level);
@@ -158,46 +210,28 @@ static sb_result open_scene(game *game, const char *scene, const level_host *hos
     if (!game->first_scene.text[0])
         game->first_scene = fresh.scene;
     bool walkable = camera_is_walkable(fresh.world);
-    start_painting(game, file, replay);
+    start_painting(game, source);
     notices_check(&game->notices, opening_set_view(game, !walkable, error), error);
     return SB_OK;
 }
 
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error) {
-    const level *level = &game->session.level;
-    sb_replay *replay = NULL;
+    painting_source source = {0};
     // What is read from the disk must be whole, since it may be the open painting.
     painting_flush(&game->session.painting);
     if (recording)
-        RETURN_IF_FAILED(painting_read(recording, &replay, error));
-    path chosen = scene ? path_format("%s", scene) : choose_scene(game, replay), name = level_scene_name(chosen.text);
-    level_options options = options_for(game, name.text);
-    path file = recording ? path_format("%s", recording) : read_current(game, name.text, &options, &replay);
-    level_host host = {&game->window.gl, &game->notices, .keep_alive = show_loading, .user = game};
-    host.def = level_options_resolve(&options, file.text, &host.automatic);
-    sb_result result = SB_OK;
-    if (recording && !strcmp(name.text, level->scene.text) && level_options_same(&host.def, &level->def)) {
-        opening_close_painting(game);
-        start_painting(game, recording, replay);
-    } else {
-        result = open_scene(game, chosen.text, &host, file.text, replay, error);
-    }
+        RETURN_IF_FAILED(painting_read(recording, &source, error));
+    path chosen = path_format("%s", scene ? scene : "");
+    sb_result result = scene ? SB_OK : choose_scene(game, &source, &chosen, error);
+    if (result == SB_OK)
+        result = open_source(game, chosen.text, &source, recording, error);
     if (result == SB_OK) {
-        warn_of_other_settings(game, file.text);
+        warn_of_other_settings(game, game->session.painting.file.text);
         saved_state_load_painting(game);
         recent_folders_add(&game->recent, path_parent(game->session.painting.file.text).text);
     }
-    sb_replay_close(replay);
+    sb_replay_close(source.replay);
     return result;
-}
-
-// Leaving a painting whose last strokes are not on disk would lose them.
-static bool may_leave(game *game) {
-    painting *painting = &game->session.painting;
-    if (!painting->recorder || painting_flush(painting))
-        return true;
-    notices_add(&game->notices, NOTICE_ERROR, "This painting stays open until it can be saved");
-    return false;
 }
 
 static void say_opened(game *game, const char *file, bool recording) {
@@ -219,12 +253,25 @@ void opening_open_file(game *game, const char *file) {
                           stencil_take_file(&game->player.stencil, file, session->level.effects, &error), &error);
         return;
     }
-    if (!may_leave(game))
-        return;
-    bool recording = path_has_extension(file, ".jsonl.ndjson.json.");
+    bool recording = path_has_extension(file, OPENING_RECORDINGS);
     if (notices_check(&game->notices, opening_open(game, recording ? NULL : file, recording ? file : NULL, &error),
                       &error))
         say_opened(game, file, recording);
+}
+
+void opening_open_model(game *game, const char *file) {
+    path recording = game->interface.orphan;
+    sb_error error;
+    // The command line's unit and up axis were meant for the missing model.
+    path first = game->first_scene;
+    if (!strcmp(first.text, game->interface.browser.missing.text))
+        game->first_scene = level_scene_name(file);
+    if (notices_check(&game->notices, opening_open(game, file, recording.text, &error), &error)) {
+        say_opened(game, recording.text, true);
+    } else {
+        game->first_scene = first;
+        commands_browse(game, COMMAND_OPEN_MODEL);
+    }
 }
 
 void opening_open_sketch(game *game, const char *file) {
@@ -244,16 +291,18 @@ void opening_open_sketch(game *game, const char *file) {
 }
 
 bool opening_new_painting(game *game) {
-    if (!may_leave(game))
-        return false;
-    opening_close_painting(game);
-    start_painting(game, painting_new_file(game->session.level.scene.text).text, NULL);
-    return true;
+    bool kept = opening_close_painting(game);
+    painting_source source = new_source(game->session.level.scene.text);
+    start_painting(game, &source);
+    sb_replay_close(source.replay);
+    return kept;
 }
 
 bool opening_recover(game *game) {
     game_session *session = &game->session;
-    path scene = session->level.scene, file = session->painting.file;
+    path scene = session->level.scene, file = session->painting.file, spare = session->painting.spare;
+    sb_error trouble = session->painting.trouble;
+    bool failed = game->failed;
     camera camera = game->player.camera;
     steady_end(&camera);
     exporter_abandon(&session->exporter, &game->notices);
@@ -266,11 +315,19 @@ bool opening_recover(game *game) {
     sb_error error;
     if (window_renew_context(&game->window, &error) != SB_OK ||
         draw_create(&game->window.gl, &game->interface.draw, &error) != SB_OK ||
-        opening_open(game, scene.text, file.text, &error) != SB_OK) {
+        opening_open(game, scene.text, spare.text[0] ? spare.text : file.text, &error) != SB_OK) {
         notices_add(&game->notices, NOTICE_ERROR, "The graphics memory was lost, and the game cannot go on: %s",
                     error.message);
         game->failed = true;
         return false;
+    }
+    // A temporary file is not where a painting is kept, so it is still unsaved, but nothing has been lost.
+    if (spare.text[0]) {
+        session->painting.file = file;
+        session->painting.spare = spare;
+        session->painting.trouble = trouble;
+        session->painting.adrift = session->painting.unsaved = true;
+        game->failed = failed;
     }
     opening_place_player(game, &camera);
     notices_add(&game->notices, NOTICE_INFO, "The graphics memory was lost, so the painting is baked again");

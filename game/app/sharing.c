@@ -44,13 +44,14 @@ static void start(game *game, tool_job *job, arguments *arguments, vec3s directi
     add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
     add(arguments, "--target=%.9g,%.9g,%.9g", target.x, target.y, target.z);
     add_level(arguments, game);
+    painting_record_poses(&session->painting);
+    bool saved = painting_flush(&session->painting);
     const char *file = session->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
     sb_error error;
-    painting_record_poses(&session->painting);
     if (job->process)
         notices_add(&game->notices, NOTICE_HINT, "The last one is still being made");
-    else if (!painting_flush(&session->painting))
+    else if (!saved)
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
     else
         notices_check(&game->notices,

@@ -21,7 +21,13 @@ typedef enum command {
     COMMAND_REVEAL,      // opens the folder that was last written to
     COMMAND_OPEN,        // comes with a file
     COMMAND_OPEN_SKETCH, // so does this
-    COMMAND_DISCARD,     // the gallery deletes the open painting
+    COMMAND_OPEN_MODEL,  // and this: the model that a recording could not find
+
+    // So do these, and they do not close the screen that they are chosen on.
+    COMMAND_SAVE_ELSEWHERE,
+    COMMAND_SAVE_IN, // comes with a folder
+    COMMAND_LEAVE,   // does what had to wait for the painting to be saved, even if it is not
+    COMMAND_DISCARD, // the gallery deletes the open painting
     COMMAND_UNDO,
     COMMAND_REDO,
 

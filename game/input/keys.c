@@ -67,6 +67,8 @@ static command shortcut(const SDL_Keysym *key) {
         return COMMAND_GALLERY;
     case SDLK_q:
         return COMMAND_QUIT;
+    case SDLK_s:
+        return COMMAND_SAVE_ELSEWHERE;
     case SDLK_t:
         return COMMAND_TORCH;
     case SDLK_y:

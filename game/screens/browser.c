@@ -7,8 +7,10 @@
 #define ROW_HEIGHT 26.0f
 
 static const char *kind_of(const browser *browser, const char *file) {
-    if (browser->for_sketch)
+    if (browser->purpose == COMMAND_OPEN_SKETCH)
         return path_has_extension(file, IMAGE_TEXTURE_FILES) ? "picture" : NULL;
+    if (browser->purpose != COMMAND_OPEN)
+        return browser->purpose == COMMAND_OPEN_MODEL && path_has_extension(file, MODELS) ? "model" : NULL;
     if (path_has_extension(file, ".jpg.jpeg."))
         return "sketch";
     if (path_has_extension(file, MODELS))
@@ -58,15 +60,10 @@ static void enter(browser *browser, const char *folder) {
     folders_list(browser->folder.text, add_if_usable, browser);
 }
 
-static const char *home_folder(void) {
-    const char *home = getenv("HOME");
-    return home ? home : "/";
-}
-
-void browser_open(browser *browser, const recent_folders *recent, bool for_sketch) {
+void browser_open(browser *browser, const recent_folders *recent, command purpose) {
     browser->recent = recent;
-    browser->for_sketch = for_sketch;
-    enter(browser, recent->count && folders_is_folder(recent->items[0].text) ? recent->items[0].text : home_folder());
+    browser->purpose = purpose;
+    enter(browser, recent->count && folders_is_folder(recent->items[0].text) ? recent->items[0].text : folders_home());
 }
 
 // The rows are the first widgets, so the list slides when the focus would leave them.
@@ -98,7 +95,7 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
                            entry->folder ? "" : kind_of(browser, entry->name)))
             chosen = entry;
     }
-    if (browser->count <= 1)
+    if (browser->count <= 1 && (browser->unreadable || browser->purpose != COMMAND_SAVE_IN))
         draw_text(widgets->draw, room.x + 10, room.y + 18, THEME_SMALL,
                   browser->unreadable ? "This folder cannot be read." : "There is nothing here to open.");
     return chosen;
@@ -108,8 +105,8 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
 static path show_places(const browser *browser, widgets *widgets, rect room) {
     path paintings = path_format("%s/paintings", folders_get(FOLDERS_DATA).text), chosen = {""};
     const char *const places[][2] = {
-        {"Home", home_folder()}, {"Working folder", "."}, {"My paintings", paintings.text}};
-    for (int i = 0; i < LENGTH(places) - browser->for_sketch; i++)
+        {"Home", folders_home()}, {"Working folder", "."}, {"My paintings", paintings.text}};
+    for (int i = 0; i < LENGTH(places) - (browser->purpose != COMMAND_OPEN); i++)
         if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), places[i][0], ""))
             chosen = path_format("%s", places[i][1]);
     if (browser->recent->count)
@@ -120,20 +117,37 @@ static path show_places(const browser *browser, widgets *widgets, rect room) {
     return chosen;
 }
 
+static path advice(const browser *browser) {
+    if (browser->purpose == COMMAND_OPEN_MODEL)
+        return path_format("The painting needs %s. Choose it, or drop it on the window.",
+                           path_name(browser->missing.text));
+    return path_format("%s", browser->purpose == COMMAND_SAVE_IN ? "Go to the folder that is to keep the painting."
+                             : browser->purpose == COMMAND_OPEN
+                                 ? "You can also drop a file on the window."
+                                 : "Choose a PNG or JPEG to project, or drop one on the window.");
+}
+
 bool browser_show(browser *browser, widgets *widgets, path *chosen) {
+    static const char *const titles[] = {[COMMAND_OPEN] = "Open",
+                                         [COMMAND_OPEN_SKETCH] = "Sketch",
+                                         [COMMAND_OPEN_MODEL] = "Find model",
+                                         [COMMAND_SAVE_IN] = "Save in"};
     draw *draw = widgets->draw;
     rect room = theme_panel(draw, 700, 400);
-    draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, browser->for_sketch ? "Sketch" : "Open");
+    draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, titles[browser->purpose]);
     theme_clipped_text(draw, room.x + 170, room.y + 14, THEME_SMALL, path_short(browser->folder.text).text, 480);
     widgets_row(&room, 42);
     draw_box(draw, (rect){room.x + 150, room.y, 1, ROWS * ROW_HEIGHT}, 0, THEME_WELL);
-    draw_text(draw, room.x + 10, room.y + room.height - 6, THEME_SMALL,
-              browser->for_sketch ? "Choose a PNG or JPEG to project, or drop one on the window."
-                                  : "You can also drop a file on the window.");
+    theme_clipped_text(draw, room.x + 10, room.y + room.height - 6, THEME_SMALL, advice(browser).text, room.width - 20);
 
     const browser_entry *entry = show_entries(browser, widgets, (rect){room.x + 160, room.y, room.width - 166, 0});
     int rows = widgets->count;
     *chosen = show_places(browser, widgets, (rect){room.x, room.y, 140, 0});
+    rect button = {room.x + room.width - 176, room.y + room.height - 22, 176, 32};
+    if (browser->purpose == COMMAND_SAVE_IN && widgets_boxed_button(widgets, button, "Save here (Ctrl+S)")) {
+        *chosen = browser->folder;
+        return true;
+    }
     if (widgets->steer == COMMAND_LEFT || widgets->steer == COMMAND_RIGHT)
         widgets->focus = widgets->steer == COMMAND_LEFT ? rows : 0;
     if (entry)

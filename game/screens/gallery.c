@@ -165,7 +165,8 @@ static void show_rename(gallery *gallery, widgets *widgets, rect row) {
     gallery->renaming = edit == WIDGETS_EDITING;
     sb_error error;
     if (edit == WIDGETS_ACCEPTED && gallery->name[strspn(gallery->name, " ")] &&
-        notices_check(gallery->notices, library_rename(entry->file.text, gallery->name, gallery->notices, &error), &error))
+        notices_check(gallery->notices, library_rename(entry->file.text, gallery->name, gallery->notices, &error),
+                      &error))
         rescan(gallery, entry->file.text);
 }
 

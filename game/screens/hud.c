@@ -53,11 +53,6 @@ static void show_mode(draw *draw, const hud_state *state) {
     draw_text(draw, panel.x + 10, panel.y + 56, THEME_SMALL, timing.text);
     if (state->mode != SB_MODE_BAKED)
         show_method_times(draw, (rect){panel.x, panel.y + 68, panel.width, 46}, state->method_seconds);
-    if (state->unsaved) {
-        draw_box(draw, (rect){panel.x, panel.y + panel.height + 6, 96, 22}, 6, THEME_DANGER);
-        draw_text(draw, panel.x + 48, panel.y + panel.height + 17, (text_style){11, THEME_INK, true, 0.5f},
-                  "NOT SAVED");
-    }
 }
 
 static void show_split_labels(draw *draw) {

@@ -18,7 +18,8 @@ static command show_items(widgets *widgets, rect room, const menu_state *state) 
         {"Photo, paint alone", "Shift+F3", COMMAND_PAINT_PHOTO},
         {"Time-lapse", "F4", COMMAND_TIME_LAPSE},
         {"Export", "Ctrl+E", COMMAND_EXPORT},
-        {"Open the folder", "", COMMAND_REVEAL},
+        {state->unsaved ? NULL : "Open the folder", "", COMMAND_REVEAL},
+        {state->unsaved ? "Save elsewhere…" : NULL, "Ctrl+S", COMMAND_SAVE_ELSEWHERE},
         {state->replaying ? "Stop the replay" : "Replay", "", COMMAND_REPLAY},
         {"Undo", "Ctrl+Z", COMMAND_UNDO},
         {"Redo", "Ctrl+Y", COMMAND_REDO},
@@ -73,7 +74,8 @@ command menu_show(widgets *widgets, image_cache *images, settings *settings, con
     }
     widgets_row(&side, 6);
     show_settings(widgets, &side, settings);
-    draw_text(draw, side.x + 10, side.y + 22, THEME_HEADING, "THIS PAINTING IS KEPT IN");
+    draw_text(draw, side.x + 10, side.y + 22, THEME_HEADING,
+              state->unsaved ? "THIS PAINTING CANNOT BE SAVED AS" : "THIS PAINTING IS KEPT IN");
     theme_clipped_text(draw, side.x + 10, side.y + 43, THEME_BODY, path_name(state->painting), side.width - 14);
     theme_clipped_text(draw, side.x + 10, side.y + 62, THEME_SMALL, path_short(path_parent(state->painting).text).text,
                        side.width - 14);

@@ -7,7 +7,7 @@
 
 typedef struct menu_state {
     const char *painting, *scene; // the recording's path, and what it calls its scene
-    bool replaying;
+    bool replaying, unsaved;
     int warnings; // about the scene
 } menu_state;
 

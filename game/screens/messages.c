@@ -58,6 +58,16 @@ void messages_show_progress(draw *draw, const char *label, float share, float *y
     *y += panel.height + SPACING;
 }
 
+void messages_show_unsaved(draw *draw, const char *cause, bool gamepad) {
+    rect screen = draw_screen(draw), band = {0, screen.height - 20, screen.width, 20};
+    text_style plain = theme_colored(THEME_SMALL, THEME_INK), strong = {12, THEME_INK, true, 0};
+    draw_box(draw, band, 0, THEME_DANGER);
+    float left = 22 + draw_text(draw, 10, rect_middle(band), strong, "NOT SAVED");
+    float right = 22 + draw_text(draw, band.width - 10, rect_middle(band), theme_aligned(strong, 1),
+                                 gamepad ? "Start: save elsewhere" : "Ctrl+S: save elsewhere");
+    theme_clipped_text(draw, left, rect_middle(band), plain, path_short(cause).text, band.width - left - right);
+}
+
 void messages_show_loading(draw *draw, const char *name, float seconds) {
     rect screen = draw_screen(draw);
     float size = 48, width = draw_text_width(draw, (text_style){.size = size, .bold = true}, "SPRAYBAKE");

@@ -9,4 +9,6 @@ void messages_show_notices(draw *draw, const notices *notices, bool gamepad, flo
 void messages_show_caption(draw *draw, const char *text, float *y);
 void messages_show_progress(draw *draw, const char *label, float share, float *y);
 
+// A band along the bottom of the screen.
+void messages_show_unsaved(draw *draw, const char *cause, bool gamepad);
 void messages_show_loading(draw *draw, const char *name, float seconds);

@@ -3,18 +3,18 @@
 #include "base/basics.h"
 #include "base/json_file.h"
 #include "session/painting.h"
+#include "session/scene_link.h"
 
 #include <errno.h>
 #include <time.h>
 
 #define TRASH ".deleted"
-#define NAME_FILE "name.json"
 
 void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]) {
     path stem = path_stem(recording);
     bool stamped = strptime(stem.text, "%Y-%m-%d_%H-%M-%S", &(struct tm){0}) != NULL;
     SDL_utf8strlcpy(name, stamped ? LIBRARY_UNTITLED : stem.text, LIBRARY_NAME_SIZE);
-    cJSON *root = json_file_read(painting_extra(recording, NAME_FILE).text, NULL);
+    cJSON *root = json_file_read(painting_extra(recording, PAINTING_NAME).text, NULL);
     json_file_get_text(root, "name", name, LIBRARY_NAME_SIZE);
     cJSON_Delete(root);
 }
@@ -23,6 +23,14 @@ static bool lays_paint(const cJSON *event) {
     char op[16] = "";
     json_file_get_text(event, "op", op, sizeof op);
     return *op && strstr(" spray splat drip ball decal fill picture ", path_format(" %s ", op).text);
+}
+
+static path find_scene(const char *file, const cJSON *header) {
+    path name = {""};
+    char fingerprint[17] = "";
+    json_file_get_text(header, "scene", name.text, sizeof name.text);
+    json_file_get_text(header, "fingerprint", fingerprint, sizeof fingerprint);
+    return scene_link_find(file, name.text, strtoull(fingerprint, NULL, 16));
 }
 
 // Reads only as far as the first paint. False if the file is no recording, or has none.
@@ -34,8 +42,8 @@ static bool read_start(const char *file, path *scene) {
     while (stream && !painted && getline(&line, &size, stream) > 0) {
         cJSON *json = cJSON_Parse(line);
         bool header = cJSON_GetObjectItem(json, "spraybake") != NULL, foreign = json && !header && !started;
-        if (header)
-            json_file_get_text(json, "scene", scene->text, sizeof scene->text);
+        if (header && !started)
+            *scene = find_scene(file, json);
         started |= header;
         painted = started && lays_paint(json);
         cJSON_Delete(json);
@@ -98,33 +106,19 @@ void library_free(library *library) {
 sb_result library_rename(const char *recording, const char *name, notices *notices, sb_error *error) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "name", name);
-    return json_file_write(painting_extra(recording, NAME_FILE).text, NULL, root, notices, error);
-}
-
-// The recording's name in `folder`, with a number added if that is taken.
-static path unused_name(const char *folder, const char *recording) {
-    path file = path_format("%s/%s", folder, path_name(recording));
-    for (int copy = 2; folders_file_size(file.text) >= 0 || folders_is_folder(painting_extra(file.text, "").text);
-         copy++)
-        file = path_format("%s/%s_%d.jsonl", folder, path_stem(recording).text, copy);
-    return file;
+    return json_file_write(painting_extra(recording, PAINTING_NAME).text, NULL, root, notices, error);
 }
 
 sb_result library_duplicate(const library_entry *entry, path *result, sb_error *error) {
-    static const char *const extras[] = {PAINTING_STATE, PAINTING_SKETCH, PAINTING_THUMBNAIL};
-    *result = unused_name(path_parent(entry->file.text).text, entry->file.text);
+    *result = painting_unused_name(path_parent(entry->file.text).text, entry->file.text);
     RETURN_IF_FAILED(folders_copy(entry->file.text, result->text, error));
-    for (int i = 0; i < LENGTH(extras); i++) {
-        path extra = painting_extra(entry->file.text, extras[i]);
-        if (folders_file_size(extra.text) >= 0)
-            RETURN_IF_FAILED(folders_copy(extra.text, painting_extra(result->text, extras[i]).text, error));
-    }
+    RETURN_IF_FAILED(painting_copy_extras(entry->file.text, result->text, error));
     return library_rename(result->text, path_format("%s copy", entry->name).text, NULL, error);
 }
 
 static sb_result move_into(const char *folder, const char *recording, path *result, sb_error *error) {
     RETURN_IF_FAILED(folders_make(folder, error));
-    *result = unused_name(folder, recording);
+    *result = painting_unused_name(folder, recording);
     path extras = painting_extra(recording, "");
     if (rename(recording, result->text) != 0 ||
         (folders_is_folder(extras.text) && rename(extras.text, painting_extra(result->text, "").text) != 0))

@@ -1,8 +1,10 @@
 #include "session/painting.h"
 
 #include "base/basics.h"
+#include "session/scene_link.h"
 
 #define FLUSH_PERIOD 0.25f
+#define COPY_PERIOD 1.0f   // seconds between tries that write the whole recording
 #define LONGEST_PAUSE 15.0 // seconds; long enough for paint to dry
 #define QUICK_BAKE_EVENTS 1000
 #define CACHES_KEPT 6
@@ -13,17 +15,30 @@ path painting_extra(const char *recording, const char *name) {
                        name);
 }
 
-path painting_folder(const char *scene) {
-    path name = strchr(scene, '/') ? path_tag(scene) : path_format("%s", scene);
-    return path_format("%s/paintings/%s", folders_get(FOLDERS_DATA).text, name.text);
+sb_result painting_copy_extras(const char *from, const char *to, sb_error *error) {
+    static const char *const extras[] = {PAINTING_NAME, PAINTING_STATE, PAINTING_SKETCH, PAINTING_THUMBNAIL};
+    for (int i = 0; i < LENGTH(extras); i++) {
+        path extra = painting_extra(from, extras[i]);
+        if (folders_file_size(extra.text) >= 0)
+            RETURN_IF_FAILED(folders_copy(extra.text, painting_extra(to, extras[i]).text, error));
+    }
+    return SB_OK;
+}
+
+path painting_unused_name(const char *folder, const char *recording) {
+    path file = path_format("%s/%s", folder, path_name(recording));
+    for (int copy = 2; folders_file_size(file.text) >= 0 || folders_is_folder(painting_extra(file.text, "").text);
+         copy++)
+        file = path_format("%s/%s_%d.jsonl", folder, path_stem(recording).text, copy);
+    return file;
 }
 
 static path current_link(const char *scene) {
-    return path_format("%s/current", painting_folder(scene).text);
+    return path_format("%s/current", scene_link_gallery(scene).text);
 }
 
 path painting_new_file(const char *scene) {
-    return folders_new_file(painting_folder(scene).text, ".jsonl");
+    return folders_new_file(scene_link_gallery(scene).text, ".jsonl");
 }
 
 path painting_current(const char *scene) {
@@ -31,11 +46,15 @@ path painting_current(const char *scene) {
     return folders_file_size(link.text) >= 0 ? path_resolved(link.text) : painting_new_file(scene);
 }
 
-static void make_current(const painting *painting, const char *scene) {
-    if (!strcmp(path_parent(painting->file.text).text, path_resolved(painting_folder(scene).text).text) &&
-        !folders_link(current_link(scene).text, path_name(painting->file.text)))
-        notices_add(painting->notices, NOTICE_ERROR, "%s cannot be marked as the painting to continue",
-                    painting->file.text);
+static bool is_in_gallery(const painting *painting) {
+    return !strcmp(path_parent(painting->file.text).text, scene_link_gallery(painting->level->scene.text).text);
+}
+
+static void make_current(const painting *painting) {
+    const char *file = painting->file.text;
+    if (!painting->shared &&
+        !folders_link(current_link(painting->level->scene.text).text, is_in_gallery(painting) ? path_name(file) : file))
+        notices_add(painting->notices, NOTICE_ERROR, "%s cannot be marked as the painting to continue", file);
 }
 
 static path cache_file(const painting *painting) {
@@ -78,118 +97,263 @@ static void record_event(void *user, const sb_event *event) {
     if (painting->watching)
         return;
     painting->cached = false;
-    if (painting->recorder)
-        sb_recorder_add(painting->recorder, event);
+    painting->precious |= event->op != SB_OP_MOVE && event->op != SB_OP_ANIMATE && event->op != SB_OP_BEND;
+    sb_recorder_add(painting->recorder, event);
 }
 
-sb_result painting_read(const char *file, sb_replay **replay, sb_error *error) {
-    *replay = NULL;
-    return folders_file_size(file) > 0 ? sb_replay_open(file, replay, error) : SB_OK;
+sb_result painting_read(const char *file, painting_source *source, sb_error *error) {
+    *source = (painting_source){path_resolved(file), NULL, folders_file_size(file), folders_modified(file), false};
+    return source->size > 0 ? sb_replay_open(file, &source->replay, error) : SB_OK;
 }
 
+// With a NULL `file`, the recorder only keeps what it is given.
+static sb_result open_recorder(painting *painting, const char *file, sb_error *error) {
+    const level *level = painting->level;
+    painting->fingerprint = level->info->fingerprint;
+    return sb_recorder_open_with_settings(file, scene_link_name(painting->file.text, level->scene.text).text,
+                                          painting->fingerprint, &level->def, &painting->recorder, error);
+}
+
+// Lets go of the file, for the reason in `trouble`, and starts a recording that the next flush finds a new one for.
+static void start_copy(painting *painting, const sb_replay *replay) {
+    sb_error error;
+    sb_recorder_close(painting->recorder, NULL);
+    painting->recorder = NULL;
+    painting->adrift = true;
+    if (open_recorder(painting, NULL, &error) == SB_OK &&
+        (!replay || sb_recorder_add_replay(painting->recorder, replay, &error) == SB_OK))
+        return;
+    // Half a copy must not pass for the painting.
+    sb_recorder_close(painting->recorder, NULL);
+    painting->recorder = NULL;
+    painting->trouble = error;
+}
+
+// The cache can only stand in for events that are not baked yet, so this starts from the very beginning.
+static sb_result apply_from_start(painting *painting, sb_replay *replay, sb_error *error) {
+    sb_replay_seek(replay, painting->world, -1, true, NULL);
+    stroke_log_clear(&painting->strokes);
+    return sb_replay_seek(replay, painting->world, INFINITY, true, error);
+}
+
+// Nothing is appended after events that were not applied. What could be is recorded again, in a copy.
 static void apply_all(painting *painting, sb_replay *replay) {
     sb_error error;
-    notices_check(painting->notices, sb_replay_seek(replay, painting->world, INFINITY, true, &error), &error);
+    painting->watching = true;
+    bool whole = apply_from_start(painting, replay, &error) == SB_OK;
+    painting->watching = false;
+    if (!whole) {
+        fail(&painting->trouble, error.code, "The painting stops short: %s", error.message);
+        painting->beside = true;
+        start_copy(painting, NULL);
+        apply_from_start(painting, replay, &error);
+    }
     painting->cached = sb_cache_load(painting->world, cache_file(painting).text, NULL) == SB_OK &&
                        !sb_world_get_info(painting->world)->unbaked;
     painting->time = fmax(painting->time, sb_replay_get_info(replay)->duration);
 }
 
-static void report_reading(const painting *painting, const sb_replay_info *read) {
+static void report_reading(const painting *painting, const sb_replay_info *read, uint64_t torn_line) {
     const char *name = path_name(painting->file.text);
-    if (read->torn_line)
+    if (torn_line)
         notices_add(painting->notices, NOTICE_INFO, "%s: line %" PRIu64 " was cut short, and is dropped", name,
-                    read->torn_line);
+                    torn_line);
     if (read->fingerprint && read->fingerprint != sb_world_get_info(painting->world)->fingerprint)
         notices_add(painting->notices, NOTICE_INFO,
                     "The scene has changed since %s was started. Its paint lands on what is there now", name);
     if (read->skipped)
-        notices_add(painting->notices, NOTICE_INFO, "%s: %" PRIu64 " events are for objects that the scene lacks", name,
+        notices_add(painting->notices, NOTICE_INFO,
+                    "Events of %s that no longer fit the scene are skipped, and stay in the file: %" PRIu64, name,
                     read->skipped);
 }
 
-static sb_result open_recorder(painting *painting, const level *level, const char *file, sb_error *error) {
-    uint64_t fingerprint = sb_world_get_info(painting->world)->fingerprint;
-    RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
-    RETURN_IF_FAILED(
-        sb_recorder_open_with_settings(file, level->scene.text, fingerprint, &level->def, &painting->recorder, error));
-    painting->file = path_resolved(file);
+// Until the file was locked, another game could add to it, or another program could replace it.
+static sb_result read_again(const painting *painting, painting_source *source, sb_error *error) {
+    painting_source fresh;
+    RETURN_IF_FAILED(painting_read(source->file.text, &fresh, error));
+    const sb_replay_info *was = sb_replay_get_info(source->replay), *now = sb_replay_get_info(fresh.replay);
+    bool same = now && (was ? now->fingerprint == was->fingerprint && !strcmp(now->scene, was->scene)
+                            : now->fingerprint == painting->fingerprint);
+    sb_replay_close(same ? source->replay : fresh.replay);
+    if (!same)
+        return fail(error, SB_ERROR_FORMAT, "%s was replaced as it was being opened", source->file.text);
+    *source = fresh;
     return SB_OK;
 }
 
-static void record_elsewhere(painting *painting, const level *level, const sb_error *cause) {
-    sb_error error;
-    if (open_recorder(painting, level, painting_new_file(level->scene.text).text, &error) != SB_OK) {
-        painting->unsaved = true;
-        notices_add(painting->notices, NOTICE_ERROR, "This painting is not being saved: %s", cause->message);
-    } else if (cause->code == SB_ERROR_BUSY) {
-        notices_add(painting->notices, NOTICE_INFO, "Another game has this painting open, so this one saves to %s",
-                    painting->file.text);
-    } else {
-        notices_add(painting->notices, NOTICE_ERROR, "%s. Saving to %s instead", cause->message, painting->file.text);
-    }
+static sb_result take_file(painting *painting, painting_source *source, sb_error *error) {
+    const char *file = painting->file.text, *scene = painting->level->scene.text;
+    painting->beside = source->as_copy;
+    if (source->as_copy)
+        return fail(error, SB_ERROR_FORMAT, "%s was painted on a model of another shape, and is left as it is",
+                    path_name(file));
+    bool touched = folders_modified(file) != source->modified, started = source->size <= 0;
+    RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
+    sb_result result = open_recorder(painting, file, error);
+    painting->shared = result == SB_ERROR_BUSY;
+    RETURN_IF_FAILED(painting->shared ? fail(error, result, "Another game has this painting open") : result);
+    if (touched || folders_file_size(file) != source->size)
+        RETURN_IF_FAILED(read_again(painting, source, error));
+    const sb_replay_info *read = sb_replay_get_info(source->replay);
+    painting->fingerprint = read->fingerprint;
+    painting->precious = read->events > 0;
+    if (started || !scene_link_exists(scene_link_find(file, read->scene, read->fingerprint).text))
+        scene_link_remember(file, read->scene, read->fingerprint, scene, painting->notices);
+    if (is_in_gallery(painting))
+        make_current(painting);
+    return SB_OK;
 }
 
-void painting_start(painting *painting, const level *level, const char *file, sb_replay *replay, painting_gpu gpu,
+void painting_start(painting *painting, const level *level, painting_source *source, painting_gpu gpu,
                     notices *notices) {
-    sb_world *world = level->world;
-    *painting = (struct painting){.world = world, .notices = notices, .gpu = gpu, .file = path_resolved(file)};
-    sb_reset(world);
-    sb_listen(world, record_event, painting);
-    sb_error error;
-    bool in_place = open_recorder(painting, level, file, &error) == SB_OK;
-    if (in_place)
-        make_current(painting, level->scene.text);
-    else
-        record_elsewhere(painting, level, &error);
-    if (!replay)
-        return;
-    // If the painting goes on in another file, the old events are written there too, so that it is a whole copy.
-    painting->watching = in_place;
-    apply_all(painting, replay);
-    painting->watching = false;
-    report_reading(painting, sb_replay_get_info(replay));
+    *painting =
+        (struct painting){.level = level, .world = level->world, .notices = notices, .gpu = gpu, .file = source->file};
+    sb_reset(level->world);
+    sb_listen(level->world, record_event, painting);
+    uint64_t torn_line = source->replay ? sb_replay_get_info(source->replay)->torn_line : 0;
+    if (take_file(painting, source, &painting->trouble) != SB_OK)
+        start_copy(painting, source->replay);
+    if (source->replay) {
+        apply_all(painting, source->replay);
+        report_reading(painting, sb_replay_get_info(source->replay), torn_line);
+    }
+    painting_flush(painting);
 }
 
 bool painting_close(painting *painting) {
     if (!painting->world)
         return true;
-    sb_error error;
-    bool saved = sb_recorder_close(painting->recorder, &error) == SB_OK;
-    if (!saved)
-        notices_add(painting->notices, NOTICE_ERROR, "The last strokes were not saved: %s", error.message);
-    saved &= painting->recorder != NULL;
+    bool spared = painting_rescue(painting) && painting->unsaved && !painting->given_up;
+    bool saved = !painting->unsaved;
+    saved &= sb_recorder_close(painting->recorder, saved ? &painting->trouble : NULL) == SB_OK;
+    bool lost = !saved && painting->precious;
+    bool whole = !lost && !painting->has_gap;
     if (saved)
         save_cache(painting);
+    else if (lost && !spared)
+        notices_add(painting->notices, NOTICE_ERROR, "Paint that was not saved is lost: %s", painting->trouble.message);
     sb_listen(painting->world, NULL, NULL);
     stroke_log_clear(&painting->strokes);
     stencil_images_clear(&painting->images);
     *painting = (struct painting){0};
-    return saved;
+    return whole;
 }
 
 void painting_advance(painting *painting, double seconds) {
     painting->time = fmax(painting->time, fmin(painting->time + seconds, painting->latest + LONGEST_PAUSE));
 }
 
-bool painting_flush(painting *painting) {
-    if (!painting->recorder)
-        return false;
+static sb_result write_whole(painting *painting, const char *file, sb_error *error) {
+    RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
+    return sb_recorder_save_as(painting->recorder, file, scene_link_name(file, painting->level->scene.text).text,
+                               error);
+}
+
+static sb_result move_to(painting *painting, const char *file, sb_error *error) {
+    const char *scene = painting->level->scene.text;
+    path old = painting->file;
+    RETURN_IF_FAILED(write_whole(painting, file, error));
+    painting->file = path_resolved(file);
+    painting->adrift = painting->cached = false;
+    painting->precious |= painting->level->info->rays > 0;
+    painting->spare.text[0] = 0;
+    scene_link_remember(file, scene_link_name(file, scene).text, painting->fingerprint, scene, painting->notices);
+    if (is_in_gallery(painting) || !strcmp(path_resolved(current_link(scene).text).text, old.text))
+        make_current(painting);
+    if (strcmp(old.text, painting->file.text) != 0)
+        notices_check(painting->notices, painting_copy_extras(old.text, file, error), error);
+    return SB_OK;
+}
+
+static bool move_to_copy(painting *painting, const char *file) {
     sb_error error;
-    bool failed = sb_recorder_flush(painting->recorder, &error) != SB_OK;
-    if (failed && !painting->unsaved)
-        notices_add(painting->notices, NOTICE_ERROR, "Saving failed, and will be tried again: %s", error.message);
-    if (!failed && painting->unsaved)
-        notices_add(painting->notices, NOTICE_INFO, "Saving works again, and nothing was lost");
-    painting->unsaved = failed;
+    if (move_to(painting, file, &error) != SB_OK)
+        return false;
+    notices_add(painting->notices, painting->shared ? NOTICE_INFO : NOTICE_WARNING, "%s. The painting goes on in %s",
+                painting->trouble.message, path_short(file).text);
+    painting->unsaved = false;
+    return true;
+}
+
+static bool find_file(painting *painting) {
+    sb_error error;
+    path wanted = painting->file;
+    return (folders_file_size(wanted.text) <= 0 && move_to(painting, wanted.text, &error) == SB_OK) ||
+           (painting->beside &&
+            move_to_copy(painting, painting_unused_name(path_parent(wanted.text).text, wanted.text).text)) ||
+           move_to_copy(painting, painting_new_file(painting->level->scene.text).text);
+}
+
+bool painting_flush(painting *painting) {
+    if (!painting->world)
+        return false;
+    sb_error *error = painting->adrift ? NULL : &painting->trouble;
+    sb_result result = sb_recorder_flush(painting->recorder, error);
+    // The recorder tells once of an event that it could not take. No later write brings that back.
+    if (error && (result == SB_ERROR_LIMIT || result == SB_ERROR_MEMORY)) {
+        painting->has_gap = true;
+        notices_add(painting->notices, NOTICE_ERROR, "Some paint is lost from the recording: %s", error->message);
+        result = sb_recorder_flush(painting->recorder, error);
+    }
+    if (error && result == SB_ERROR_NOT_FOUND)
+        fail(error, result, "The folder %s is gone", path_short(path_parent(painting->file.text).text).text);
+    // The user's own folder may come back, as a drive does, so only the gallery's is made again.
+    if (!painting->adrift && (result == SB_ERROR_BUSY || (result == SB_ERROR_NOT_FOUND && is_in_gallery(painting))))
+        painting->adrift = painting->beside = true;
+    bool saved = painting->adrift ? painting->recorder && find_file(painting) : result == SB_OK;
+    if (!saved && !painting->unsaved)
+        notices_log(
+            path_format("This painting is not saved, and the game keeps trying: %s", painting->trouble.message).text);
+    if (saved && painting->unsaved)
+        notices_add(painting->notices, NOTICE_INFO, "Saving works again%s",
+                    painting->has_gap ? "" : ", and nothing was lost");
+    painting->unsaved = !saved;
     painting->since_flush = 0;
-    return !failed;
+    return saved;
 }
 
 void painting_autosave(painting *painting, float seconds) {
     painting->since_flush += seconds;
-    if (painting->since_flush >= FLUSH_PERIOD)
+    if (painting->since_flush >= (painting->adrift ? COPY_PERIOD : FLUSH_PERIOD))
         painting_flush(painting);
+}
+
+bool painting_may_close(painting *painting) {
+    return painting_flush(painting) || !painting->precious || painting->given_up;
+}
+
+bool painting_save_in(painting *painting, const char *folder) {
+    sb_error error;
+    path file = painting_unused_name(folder, painting->file.text);
+    if (!notices_check(painting->notices, move_to(painting, file.text, &error), &error))
+        return false;
+    notices_add(painting->notices, NOTICE_INFO, "The painting is saved as %s", path_short(file.text).text);
+    painting->unsaved = false;
+    return true;
+}
+
+static bool keep_spare(painting *painting) {
+    if (painting->spare.text[0] && sb_recorder_flush(painting->recorder, NULL) == SB_OK)
+        return true;
+    path folder = folders_make_temporary(), file = path_format("%s/%s", folder.text, path_name(painting->file.text));
+    sb_error error;
+    if (!folder.text[0] || write_whole(painting, file.text, &error) != SB_OK) {
+        remove(folder.text);
+        return false;
+    }
+    painting->spare = file;
+    painting->adrift = true;
+    return true;
+}
+
+bool painting_rescue(painting *painting) {
+    if (painting_may_close(painting) || move_to_copy(painting, painting_new_file(painting->level->scene.text).text))
+        return true;
+    if (!keep_spare(painting))
+        return false;
+    notices_add(painting->notices, NOTICE_ERROR, "%s. The painting is only in the temporary file %s",
+                painting->trouble.message, painting->spare.text);
+    return true;
 }
 
 bool painting_catch_up(painting *painting) {
@@ -215,9 +379,5 @@ void painting_suspend(painting *painting) {
 }
 
 void painting_resume(painting *painting, sb_replay *replay) {
-    // The cache can only stand in for events that are not baked yet, so start from the very beginning.
-    sb_replay_seek(replay, painting->world, -1, true, NULL);
-    stroke_log_clear(&painting->strokes);
     apply_all(painting, replay);
-    painting->watching = false;
 }

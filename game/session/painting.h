@@ -13,6 +13,7 @@
 #include <spraybake/spraybake.h>
 
 // The files and the folder in a painting's extras.
+#define PAINTING_NAME "name.json"
 #define PAINTING_STATE "state.json"
 #define PAINTING_SKETCH "sketch"
 #define PAINTING_THUMBNAIL "thumbnail.png"
@@ -31,12 +32,25 @@ typedef struct painting_clip {
     float at;
 } painting_clip;
 
+// A recording as it was read.
+typedef struct painting_source {
+    path file;
+    sb_replay *replay; // NULL if the file is missing or empty
+    int64_t size;
+    double modified;
+    bool as_copy; // the file is not to be appended to
+} painting_source;
+
 typedef struct painting {
+    const level *level;
     sb_world *world;
     notices *notices;
     painting_gpu gpu;
     path file;
-    sb_recorder *recorder; // NULL if no file could be written
+    path spare; // the temporary file of a rescue, or ""
+    sb_recorder *recorder;
+    uint64_t fingerprint; // on the recording's first line
+    sb_error trouble;     // why it is unsaved, or why it needs a new file
     stencil_image *images;
     stroke_log strokes;
     painting_clip last_clip;
@@ -44,34 +58,50 @@ typedef struct painting {
     double latest; // the time of the last event in the recording
     float since_flush;
     bool watching; // events come from a replay, and are not written
-    bool unsaved;  // the last write failed
+    bool unsaved;  // the file lacks some of the painting
+    bool adrift;   // it needs a new file: `file` if that is free, or else a copy
+    bool beside;   // that copy goes beside `file` if it can, and not in the gallery
+    bool shared;   // another game has the original, which stays the one to continue
+    bool precious; // it has paint that would be lost with the recorder
+    bool given_up; // the player has agreed to lose that
+    bool has_gap;  // an event could not be recorded at all
     bool cached;   // the cache holds every event
 } painting;
 
 // A file in the folder beside a recording, NAME-extras, which has all that belongs to the painting and is not paint.
 // With a `name` of "" it is the folder itself.
 path painting_extra(const char *recording, const char *name);
-path painting_folder(const char *scene);
+// Gives a copy of a recording the name, the view, the sketch and the thumbnail of the original.
+sb_result painting_copy_extras(const char *from, const char *to, sb_error *error);
+// The recording's name in `folder`, with a number added if that is taken.
+path painting_unused_name(const char *folder, const char *recording);
 // The recording to continue for the scene, or an unused name if it has none.
 path painting_current(const char *scene);
 // An unused name in the scene's folder.
 path painting_new_file(const char *scene);
 
-// Reads a recording. A file that is missing or empty gives a NULL replay.
-sb_result painting_read(const char *file, sb_replay **replay, sb_error *error);
-// Resets the world, applies `replay`, which may be NULL, and records to `file` from then on. If that file is in use or
-// cannot be written, a copy in the scene's folder takes its place. Trouble becomes notices. `painting` must not move.
-void painting_start(painting *painting, const level *level, const char *file, sb_replay *replay, painting_gpu gpu,
+// Close the source's replay afterwards.
+sb_result painting_read(const char *file, painting_source *source, sb_error *error);
+// Resets the world, applies the source, and appends to its file from then on. If that file is in use, cannot be written
+// or cannot be applied whole, a copy takes its place. Trouble becomes notices. `painting` and `level` must not move.
+void painting_start(painting *painting, const level *level, painting_source *source, painting_gpu gpu,
                     notices *notices);
-// Writes the last events and the cache. False if events were lost. A zeroed painting is allowed.
+// Writes the last events and the cache. False if paint was lost, or is only in a temporary file. A zeroed painting is
+// allowed.
 bool painting_close(painting *painting);
 
 // Moves the clock on. It stands still through long pauses, so that a replay has no dead time.
 void painting_advance(painting *painting, double seconds);
 // Call it every frame: it writes waiting events a few times a second, and keeps trying after a failure.
 void painting_autosave(painting *painting, float seconds);
-// Writes waiting events now. False if the file lacks some.
+// Writes waiting events now, which may move the painting to a copy. False if its file then lacks some.
 bool painting_flush(painting *painting);
+// Flushes. False if closing the painting would lose paint that the player has not given up.
+bool painting_may_close(painting *painting);
+// Writes the whole painting into this folder, and goes on there. False, with a notice, if that fails.
+bool painting_save_in(painting *painting, const char *folder);
+// For when nobody can be asked: puts unsaved paint in the gallery, or else in a temporary file. False if neither works.
+bool painting_rescue(painting *painting);
 // Bakes the events that wait, unless they are so many that the game would stall. True if none is left.
 bool painting_catch_up(painting *painting);
 // Adds the poses that no paint has come near yet to the recording, so that it ends as the scene stands.

@@ -12,9 +12,10 @@ bool playback_start(playback *playback, painting *painting) {
         return false;
     }
     sb_error error;
-    sb_replay *replay = NULL;
-    if (!notices_check(painting->notices, painting_read(painting->file.text, &replay, &error), &error))
+    painting_source source;
+    if (!notices_check(painting->notices, painting_read(painting->file.text, &source, &error), &error))
         return false;
+    sb_replay *replay = source.replay;
     if (!replay || !sb_replay_get_info(replay)->events) {
         notices_add(painting->notices, NOTICE_HINT, "Nothing to replay yet");
         sb_replay_close(replay);

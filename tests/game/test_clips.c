@@ -90,6 +90,26 @@ static void a_model_that_is_sprayed_as_it_runs_opens_again_as_it_was_left(void *
     assert_true(game_close(&game));
 }
 
+static void a_clip_is_found_again_by_its_name(void **state) {
+    game game;
+    const char *model = animated_write("renumbered.gltf", false);
+    player_open(&game, model);
+    player_key(&game, SDL_SCANCODE_SLASH, 0);
+    player_click(&game, SDL_BUTTON_RIGHT);
+    assert_int_equal(game.session.clips.chosen, 0);
+
+    char *text = SDL_LoadFile(model, NULL), *first = strstr(text, "slide"), *second = strstr(text, "lift");
+    path rest = path_format("%.*s", (int)(second - first) - 5, first + 5);
+    char *swapped = NULL;
+    SDL_asprintf(&swapped, "%.*slift%sslide%s", (int)(first - text), text, rest.text, second + 4);
+    testing_write("renumbered.gltf", swapped, strlen(swapped));
+    SDL_free(swapped);
+    SDL_free(text);
+    player_restart(&game);
+    assert_int_equal(game.session.clips.chosen, 1);
+    assert_true(game_close(&game));
+}
+
 static void a_place_loops_its_clips_and_records_none_of_that(void **state) {
     game game;
     player_open(&game, animated_write("place.gltf", true));
@@ -110,6 +130,7 @@ int main(void) {
         cmocka_unit_test(keys_and_the_gamepad_steer_a_clip),
         cmocka_unit_test(the_pointer_works_the_bar_and_does_not_spray_through_it),
         cmocka_unit_test(a_model_that_is_sprayed_as_it_runs_opens_again_as_it_was_left),
+        cmocka_unit_test(a_clip_is_found_again_by_its_name),
         cmocka_unit_test(a_place_loops_its_clips_and_records_none_of_that),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

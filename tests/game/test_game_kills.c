@@ -3,6 +3,7 @@
 //
 //     test_game_kills [KILLS]
 #include "game/player.h"
+#include "session/scene_link.h"
 #include "support/children.h"
 #include "support/props.h"
 
@@ -72,9 +73,10 @@ static void read_saved(saved *saved, const char *file, sb_world *world) {
     free(saved->text);
     saved->text = text;
     saved->size = strrchr(text, '\n') ? (size_t)(strrchr(text, '\n') + 1 - text) : 0;
-    sb_replay *replay;
+    painting_source source;
     sb_reset(world);
-    assert_ok(painting_read(file, &replay, &error));
+    assert_ok(painting_read(file, &source, &error));
+    sb_replay *replay = source.replay;
     if (replay)
         assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
     sb_replay_close(replay);
@@ -124,7 +126,7 @@ static void a_kill_loses_a_second_at_most(void **state) {
         const char *const variables[] = {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"};
         for (int i = 0; i < 3; i++)
             setenv(variables[i], testing_path(home), 1);
-        path current = path_format("%s/current", painting_folder(level_scene_name(model).text).text);
+        path current = path_format("%s/current", scene_link_gallery(level_scene_name(model).text).text);
         saved saved = {0};
         sitting heard;
         read_saved(&saved, current.text, world);

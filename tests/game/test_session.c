@@ -188,10 +188,12 @@ static void a_failed_save_is_shown_and_tried_again(void **state) {
     player_click(game, SDL_BUTTON_LEFT);
     player_frames(game, 6);
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    assert_int_equal(game->interface.screen, SCREEN_UNSAVED);
     player_key(game, SDL_SCANCODE_Q, KMOD_LCTRL);
+    player_key(game, SDL_SCANCODE_ESCAPE, KMOD_NONE);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_false(game->quitting);
-    assert_true(player_was_told(game, "Saving failed"));
+    assert_non_null(strstr(game->session.painting.trouble.message, "too large"));
     assert_true(game->session.painting.unsaved);
     assert_string_equal(game->session.painting.file.text, file.text);
 
@@ -241,7 +243,7 @@ static void a_changed_scene_keeps_what_still_applies(void **state) {
     player_drop(testing_write("room.obj", player_room, (size_t)(strstr(player_room, "o board") - player_room)));
     player_frames(game, 2);
     assert_true(player_was_told(game, "The scene has changed"));
-    assert_true(player_was_told(game, "objects that the scene lacks"));
+    assert_true(player_was_told(game, "no longer fit the scene"));
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 }
 

@@ -336,7 +336,7 @@ static void the_new_tools_work_from_a_gamepad(void **state) {
     assert_int_equal(game->player.palette.slots[9].color, 0x123456);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 11);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
-    assert_true(game->interface.screen == SCREEN_BROWSER && game->interface.browser.for_sketch);
+    assert_true(game->interface.screen == SCREEN_BROWSER && game->interface.browser.purpose == COMMAND_OPEN_SKETCH);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
     player_unplug_pad(game, pad);
 }

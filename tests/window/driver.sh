@@ -13,7 +13,7 @@ work=$(mktemp -d)
 log=$work/log
 recording=$work/painting.jsonl
 game=
-export XDG_DATA_HOME=$work/data XDG_CONFIG_HOME=$work/config XDG_CACHE_HOME=$work/cache
+export XDG_DATA_HOME=$work/data XDG_CONFIG_HOME=$work/config XDG_CACHE_HOME=$work/cache TMPDIR=$work
 # Left to follow XDG_CACHE_HOME, the driver's cache would start empty every time.
 export MESA_SHADER_CACHE_DIR=${MESA_SHADER_CACHE_DIR:-$build}
 export SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy
@@ -84,6 +84,16 @@ start_game() {
 quit_game() {
     xdotool key ctrl+q
     wait "$game" || fail "the game's exit status was $?"
+}
+
+# write_wall FILE [HALF_WIDTH]: a model that opens quickly, in the orbit view, and fills the middle of the window.
+write_wall() {
+    mkdir -p "$(dirname "$1")"
+    printf '%s\n' 'o wall' "v -${2:-1} -1 0" "v ${2:-1} -1 0" "v ${2:-1} 1 0" "v -${2:-1} 1 0" 'f 1 2 3 4' >"$1"
+}
+
+has_splats() {
+    holds "all_of(\"splat\") | length == $1"
 }
 
 # Returns once the game has taken all input so far, with the frame that it then drew in $picture.
