@@ -18,7 +18,7 @@ else()
 endif()
 
 # A file is in the core unless it is named here.
-set(beyond_core "^(import|export|render)/" "^world/(load|export|render|replay)[.]" "^base/(json|png)[.]"
+set(beyond_core "^(import|export|render)/" "^world/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
   "^scene/(accessor|document|load|model|webp)[.]" "^recording/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
@@ -61,7 +61,7 @@ find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources})
+add_library(spraybake_parts STATIC ${other_sources} base/platform_paths_posix.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
   ${MESHOPT_LIBRARY})

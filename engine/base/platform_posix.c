@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,7 +12,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -58,7 +58,7 @@ char *platform_find_entry(const char *folder, const char *name) {
     DIR *listing = opendir(folder);
     char *path = NULL;
     for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (strcasecmp(entry->d_name, name) != 0 || (path && strcmp(entry->d_name, name) != 0))
+        if (!text_equal_any_case(entry->d_name, name) || (path && strcmp(entry->d_name, name) != 0))
             continue;
         memory_free(path);
         if (memory_asprintf(&path, "%s/%s", folder, entry->d_name) < 0)

@@ -1,6 +1,7 @@
 // An export's schedule. The owner's thread reads canvases and keeps track; workers convert, encode and write.
 #pragma once
 
+#include "base/inputs.h"
 #include "export/canvas_source.h"
 #include "scene/load.h"
 
@@ -10,7 +11,8 @@ typedef struct exporter_def {
     sb_export_def options;
     bool model_optional; // another program's model.glb is a warning, not an error
     canvas_source source;
-    warner warner; // it is called on the owner's thread
+    warner warner;        // it is called on the owner's thread
+    const inputs *inputs; // may be NULL; otherwise it must outlast the exporter
 } exporter_def;
 
 typedef struct exporter exporter;

@@ -95,6 +95,16 @@ static sb_result read_earlier(folder *folder, sb_error *error) {
     return list_own(folder) ? SB_OK : error_memory(error);
 }
 
+// Each file of the earlier export is either replaced or deleted, and no other is.
+static sb_result check_inputs(const folder *folder, sb_error *error) {
+    for (size_t i = 0; i <= folder->own.count; i++) {
+        file_path path = path_of(folder, i < folder->own.count ? folder->own.items[i] : "manifest.json");
+        if (kind_of(path.text) == KIND_FILE)
+            TRY(inputs_check_output(folder->inputs, path.text, error));
+    }
+    return SB_OK;
+}
+
 // platform_stage adds a number and ".part" to a file's name. False if the entry is not named so.
 static bool name_before_staging(const char *entry, char name[NAME_SIZE]) {
     size_t end = strlen(entry);
@@ -116,7 +126,8 @@ static void remove_staged(const folder *folder, DIR *listing, bool (*wanted)(con
     rewinddir(listing);
     for (const struct dirent *entry; (entry = readdir(listing));)
         if (name_before_staging(entry->d_name, name) && wanted(name) &&
-            kind_of(path_of(folder, entry->d_name).text) == KIND_FILE)
+            kind_of(path_of(folder, entry->d_name).text) == KIND_FILE &&
+            inputs_check_output(folder->inputs, path_of(folder, entry->d_name).text, NULL) == SB_OK)
             platform_remove(path_of(folder, entry->d_name).text);
 }
 
@@ -138,8 +149,8 @@ static void remove_left_overs(const folder *folder) {
     closedir(listing);
 }
 
-sb_result folder_open(folder *folder, const char *path, sb_error *error) {
-    *folder = (struct folder){.path = memory_strdup(path)};
+sb_result folder_open(folder *folder, const char *path, const inputs *inputs, sb_error *error) {
+    *folder = (struct folder){.path = memory_strdup(path), .inputs = inputs};
     if (!folder->path)
         return error_memory(error);
     if (strlen(path) + 2 * (size_t)NAME_SIZE > PATH_MAX)
@@ -148,6 +159,7 @@ sb_result folder_open(folder *folder, const char *path, sb_error *error) {
     TRY(platform_lock_folder(&folder->lock, path, error));
     folder->locked = true;
     TRY(read_earlier(folder, error));
+    TRY(check_inputs(folder, error));
     remove_left_overs(folder);
     file_path manifest = path_of(folder, "manifest.json");
     return platform_stage(&folder->manifest, manifest.text, error);
@@ -326,7 +338,8 @@ static sb_result replace_files(folder *folder, bool *reused, sb_error *error) {
 }
 
 sb_result folder_commit(folder *folder, sb_error *error) {
-    // Another program's file may have come while the export ran.
+    // While the export ran, the world may have read a recording, and another program's file may have come.
+    TRY(check_inputs(folder, error));
     for (size_t i = 0; i < folder->files.count; i++)
         if (!folder_is_free(folder, name_of(folder, folder->files.items[i])))
             return refuse(folder->files.items[i]->path, error);

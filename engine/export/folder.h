@@ -1,6 +1,7 @@
 // An export folder: which of its files are ours, what new ones are called, and how they replace the earlier export.
 #pragma once
 
+#include "base/inputs.h"
 #include "base/json.h"
 #include "export/export_images.h"
 
@@ -9,6 +10,7 @@
 
 typedef struct folder {
     char *path;
+    const inputs *inputs;
     locked_file lock;
     bool locked;
     cJSON *earlier;             // the manifest that was there, or NULL
@@ -19,8 +21,9 @@ typedef struct folder {
 } folder;
 
 // Makes the folder if need be, locks it against other exports, and deletes the staged files of one that was killed. It
-// is refused if its manifest.json is another program's. Always close it.
-sb_result folder_open(folder *folder, const char *path, sb_error *error);
+// is refused if its manifest.json is another program's, or if a file of the earlier export is among the inputs. Always
+// close it.
+sb_result folder_open(folder *folder, const char *path, const inputs *inputs, sb_error *error);
 void folder_close(folder *folder);
 
 // Whether the folder has nothing of this name, or only a file of the earlier export.

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "import/dae_text.h"
 #include "import/file_search.h"
+#include "import/named_file.h"
 #include "import/obj_text.h"
 
 #include <assimp/cfileio.h>
@@ -19,6 +20,7 @@ typedef struct file_system {
     char *content; // the model's own file, which assimp opens several times
     size_t size;
     char missing[256]; // a material library that was asked for in vain, or ""
+    sb_error refusal;  // of a file that is there, and was not read
     bool out_of_memory;
 } file_system;
 
@@ -65,12 +67,20 @@ static void close_file(struct aiFileIO *io, struct aiFile *calls) {
 static bool read_other_file(file_system *system, const char *path, open_file *opened) {
     const char *folder = system->file->folder;
     size_t length = strlen(folder);
-    char *found =
-        file_search_find(folder, strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path);
-    uint8_t *bytes = NULL;
-    bool read = found && file_search_read(found, &bytes, &opened->size, NULL) == SB_OK;
-    memory_free(found);
-    opened->bytes = (char *)bytes;
+    const char *name = strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+    named_file named;
+    sb_error cause;
+    sb_result result = named_file_read(system->file, name, &named, &cause);
+    bool read = result == SB_OK, mark = named.size >= 3 && memcmp(named.bytes, "\xef\xbb\xbf", 3) == 0;
+    opened->bytes = (char *)named.bytes;
+    opened->size = named.size;
+    if (mark && system->file->format == FORMAT_OBJ)
+        memmove(opened->bytes, opened->bytes + 3, opened->size -= 3);
+    if (!read && result != SB_ERROR_NOT_FOUND) {
+        error_write(&system->refusal, result, "%.300s: %s", name, cause.message);
+        model_file_warn(system->file, "%s", system->refusal.message);
+        return false;
+    }
     if (system->file->format != FORMAT_OBJ)
         return read;
     // If a library is missing, assimp goes on to try one that is named after the model.
@@ -163,11 +173,13 @@ sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct
     TRY(result);
     if (system.out_of_memory)
         return error_memory(error);
+    if (!*scene && system.refusal.code != SB_OK)
+        return error_set(error, system.refusal.code, "%s", system.refusal.message);
     if (!*scene)
         return assimp_file_failure(error);
     if (!(*scene)->mRootNode)
         return error_set(error, SB_ERROR_FORMAT, "no surface to paint: it holds no scene");
-    if (*system.missing)
+    if (*system.missing && system.refusal.code == SB_OK)
         model_file_warn(file, "the material library %s is missing", system.missing);
     return assimp_file_check_meshes(*scene, error);
 }

@@ -1,4 +1,4 @@
-// Reading a file with assimp, which opens it and its material libraries through file_search.
+// Reading a file with assimp, which opens it and its material libraries through named_file.
 #pragma once
 
 #include "import/fbx_graph.h"

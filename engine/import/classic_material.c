@@ -1,6 +1,7 @@
 #include "import/classic_material.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "import/file_search.h"
 #include "import/textures.h"
 
@@ -169,7 +170,8 @@ static sb_result add_finish(material_writer *writer, const classic_material *fro
 // Some formats have one statement for bump maps and normal maps; only the file's name tells them apart.
 static bool names_normal_map(const char *path) {
     const char *name = file_search_base_name(path);
-    return strcasestr(name, "norm") || strcasestr(name, "nrm") || strcasestr(name, "_nor") || strcasestr(name, "_n.");
+    return text_contains(name, "norm") || text_contains(name, "nrm") || text_contains(name, "_nor") ||
+           text_contains(name, "_n.");
 }
 
 // Writers often repeat the colour map in other places, which loses nothing.

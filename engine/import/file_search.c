@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/platform.h"
+#include "base/platform_paths.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +25,22 @@ const char *file_search_base_name(const char *path) {
     return name;
 }
 
+bool file_search_is_inside(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/';
+}
+
+// The real path, if that is a plain file in a place that is allowed.
+static char *accept_path(const char *folder, const char *path, bool only_inside) {
+    char *real = path ? platform_real_path(path) : NULL;
+    if (real && is_file(real) && (!only_inside || file_search_is_inside(folder, real)))
+        return real;
+    memory_free(real);
+    return NULL;
+}
+
 // Follows a relative path in any letter case.
-static char *follow(const char *folder, const char *relative) {
+static char *follow(const char *folder, const char *relative, bool only_inside) {
     char *path = memory_strdup(*folder ? folder : "/");
     while (path && *(relative += strspn(relative, "/\\"))) {
         size_t length = strcspn(relative, "/\\");
@@ -36,50 +50,53 @@ static char *follow(const char *folder, const char *relative) {
         path = next;
         relative += length;
     }
-    if (path && is_file(path))
-        return path;
+    char *real = accept_path(folder, path, only_inside);
     memory_free(path);
-    return NULL;
+    return real;
 }
 
 // Tries the whole name, then with one leading folder after another left off, then the folders where textures are kept.
-static char *search(const char *folder, const char *name) {
+static char *search(const char *folder, const char *name, bool only_inside) {
     static const char *const usual[] = {"textures", "../textures"};
     char *path = NULL;
     for (const char *rest = name; !path && rest; rest = strpbrk(rest + 1, "/\\"))
-        path = follow(folder, rest);
-    if (!path && *name == '/' && is_file(name))
-        path = memory_strdup(name);
+        path = follow(folder, rest, only_inside);
+    if (!path && *name == '/')
+        path = accept_path(folder, name, only_inside);
     for (size_t i = 0; !path && i < COUNT_OF(usual); i++) {
         char relative[1024];
         snprintf(relative, sizeof relative, "%s/%s", usual[i], file_search_base_name(name));
-        path = follow(folder, relative);
+        path = follow(folder, relative, only_inside);
     }
     return path;
 }
 
+static bool is_hex_digit(char c) {
+    return c && strchr("0123456789abcdefABCDEF", c);
+}
+
 // Drops quotes, trailing blanks and URL escapes, in place.
-static void unescape(char *text) {
-    char *to = text;
-    for (const char *from = text; *from; from++) {
-        if (*from == '%' && isxdigit((uint8_t)from[1]) && isxdigit((uint8_t)from[2])) {
+static void unescape(char *name) {
+    char *to = name;
+    for (const char *from = name; *from; from++) {
+        if (*from == '%' && is_hex_digit(from[1]) && is_hex_digit(from[2])) {
             *to++ = (char)strtol((char[]){from[1], from[2], 0}, NULL, 16);
             from += 2;
         } else if (*from != '"') {
             *to++ = *from;
         }
     }
-    while (to > text && isblank((uint8_t)to[-1]))
+    while (to > name && (to[-1] == ' ' || to[-1] == '\t'))
         to--;
     *to = 0;
 }
 
-char *file_search_find(const char *folder, const char *name) {
-    char *path = *name ? search(folder, name) : NULL;
+char *file_search_find(const char *folder, const char *name, bool only_inside) {
+    char *path = *name ? search(folder, name, only_inside) : NULL;
     char *plain = path ? NULL : text_as_utf8(name);
     if (plain) {
         unescape(plain);
-        path = *plain && strcmp(plain, name) != 0 ? search(folder, plain) : NULL;
+        path = *plain && strcmp(plain, name) != 0 ? search(folder, plain, only_inside) : NULL;
     }
     memory_free(plain);
     return path;

@@ -6,9 +6,11 @@
 
 #define FILE_SEARCH_MAX_BYTES ((size_t)4 << 30) // of a file that is read whole
 
-// The path of the file that a model in `folder` calls `name`, or NULL. Free it. The name may come from another machine:
-// its slashes, letter case, URL escapes and leading folders need not match.
-char *file_search_find(const char *folder, const char *name);
+// The real path of the file that a model in `folder` calls `name`, or NULL. Free it. The name may come from another
+// machine: its slashes, letter case, URL escapes and leading folders need not match. Only named_file.c calls this.
+char *file_search_find(const char *folder, const char *name, bool only_inside);
+// Whether the file is in the folder or below it. Both paths must be real ones, as must `folder` with `only_inside`.
+bool file_search_is_inside(const char *folder, const char *path);
 
 // What follows the last slash of either kind.
 const char *file_search_base_name(const char *path);

@@ -2,11 +2,11 @@
 
 #include "base/base64.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "import/draco.h"
 #include "import/file_search.h"
 #include "import/gltf_json.h"
 #include "import/meshopt.h"
+#include "import/named_file.h"
 #include "import/textures.h"
 #include "scene/accessor.h"
 
@@ -166,12 +166,15 @@ static sb_result load_buffer(gltf_reader *reader, gltf_buffer *buffer, sb_error 
     if (is_data_uri(uri)) {
         TRY(decode_data_uri(uri, &bytes, &size, error));
     } else {
-        char *path = file_search_find(reader->file->folder, uri);
-        if (!path)
+        named_file read;
+        sb_error cause;
+        sb_result result = named_file_read(reader->file, uri, &read, &cause);
+        if (result == SB_ERROR_NOT_FOUND)
             return error_set(error, SB_ERROR_FORMAT, "the file %.300s is missing", uri);
-        sb_result result = platform_read_file(path, FILE_SEARCH_MAX_BYTES, &bytes, &size, error);
-        memory_free(path);
-        TRY(result);
+        if (result != SB_OK)
+            return error_set(error, result, "%.300s: %s", uri, cause.message);
+        bytes = read.bytes;
+        size = read.size;
     }
     buffer->content = (document_view){bytes, size};
     return document_own(reader->document, bytes) ? model_file_count(reader->file, TOTAL_DATA, (double)size, error)
@@ -241,6 +244,7 @@ static sb_result read_views(gltf_reader *reader, sb_error *error) {
 static sb_result read_image(gltf_reader *reader, size_t index, sb_error *error) {
     document *document = reader->document;
     cJSON *image = document->lists[DOCUMENT_IMAGES].items[index];
+    cJSON_DeleteItemFromObjectCaseSensitive(image, TEXTURES_OUTSIDE);
     const char *uri = document_text(image, "uri");
     if (!*uri)
         return SB_OK;

@@ -62,8 +62,12 @@ static bool drop_repeated_keys(checker *check, cJSON *object) {
     return true;
 }
 
-// Custom properties are the user's own, and the keys of other extensions than these may mean anything.
-static sb_result check_value(checker *check, cJSON *value, bool in_root, bool known, sb_error *error) {
+// What is known of the keys of a value.
+typedef enum json_place { IN_ROOT, IN_KNOWN, IN_OTHER, IN_FOREIGN_EXTENSION } json_place;
+
+// Custom properties are the user's own, and the keys of other extensions than these may mean anything. So may those
+// within a member that has no shape of its own, such as the "techniques" of early extensions, but for "extensions".
+static sb_result check_value(checker *check, cJSON *value, json_place place, sb_error *error) {
     static const char *const edited[] = {"EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression",
                                          "KHR_materials_variants", NULL};
     if (cJSON_IsObject(value) && !drop_repeated_keys(check, value))
@@ -72,7 +76,12 @@ static sb_result check_value(checker *check, cJSON *value, bool in_root, bool kn
     for (cJSON *member = value->child, *next; member; member = next) {
         next = member->next;
         const char *key = member->string ? member->string : "";
-        json_shape shape = !known ? ANYTHING : of_extensions ? OBJECT : shape_of(key, in_root);
+        bool known = place <= IN_KNOWN || (place == IN_OTHER && strcmp(key, "extensions") == 0);
+        json_shape shape = !known ? ANYTHING : of_extensions ? OBJECT : shape_of(key, place == IN_ROOT);
+        json_place inner = place == IN_FOREIGN_EXTENSION || (of_extensions && !is_among(key, edited))
+                               ? IN_FOREIGN_EXTENSION
+                           : known && (shape != ANYTHING || !member->string) ? IN_KNOWN
+                                                                             : IN_OTHER;
         bool empty = cJSON_IsNull(member) || ((cJSON_IsArray(member) || cJSON_IsObject(member)) && !member->child);
         bool right = has_shape(member, shape);
         if (!right && !empty && !of_extensions)
@@ -86,14 +95,14 @@ static sb_result check_value(checker *check, cJSON *value, bool in_root, bool kn
         if (!right)
             cJSON_Delete(cJSON_DetachItemViaPointer(value, member));
         else if (member->child && strcmp(key, "extras") != 0)
-            TRY(check_value(check, member, false, known && (!of_extensions || is_among(key, edited)), error));
+            TRY(check_value(check, member, inner, error));
     }
     return SB_OK;
 }
 
 sb_result gltf_json_check(model_file *file, cJSON *root, sb_error *error) {
     checker check = {.file = file};
-    sb_result result = check_value(&check, root, true, true, error);
+    sb_result result = check_value(&check, root, IN_ROOT, error);
     memory_free(check.keys.items);
     hash_table_free(&check.by_hash);
     return result;

@@ -6,6 +6,7 @@
 #include "import/gltf_file.h"
 #include "import/lights.h"
 #include "import/objects.h"
+#include "import/outside_pictures.h"
 #include "import/ply.h"
 #include "import/prescan.h"
 
@@ -32,6 +33,9 @@ static sb_result read_model(model_file *file, node_tree *tree, model *model, sb_
     TRY(nodes_flatten(file, model, tree, error));
     TRY(clips_read(file, model, tree, error));
     TRY(objects_read(file, tree, model, error));
+    TRY(outside_pictures_review(file, model, error));
+    model->inputs = file->inputs;
+    file->inputs = (inputs){0};
     return lights_read(tree, model) && !model->source.document.json.failed ? SB_OK : error_memory(error);
 }
 

@@ -62,8 +62,7 @@ static sb_result add_image(material_table *table, int64_t index, sb_error *error
     return error_memory(error);
 }
 
-// The plain source if there is one, since the others may be of a kind that cannot be decoded.
-static int64_t find_source(const cJSON *texture) {
+int64_t materials_find_source(const cJSON *texture) {
     static const char *const extensions[] = {"EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif",
                                              "MSFT_texture_dds"};
     const cJSON *source = document_member(texture, "source");
@@ -96,7 +95,7 @@ static sb_result read_slot(material_table *table, const cJSON *owner, const char
     if (!reference)
         return SB_OK;
     const cJSON *texture = document_follow(table->document, DOCUMENT_TEXTURES, reference, "index");
-    int64_t source = find_source(texture);
+    int64_t source = materials_find_source(texture);
     if (!document_at(table->document, DOCUMENT_IMAGES, source)) {
         model_file_warn(table->file, "texture %g, a material's %s, has no image that can be read",
                         document_number(reference, "index", -1), key);

@@ -14,5 +14,8 @@ typedef struct material_table {
 bool materials_start(material_table *table, model_file *file, model *model);
 void materials_free(material_table *table);
 
+// The image that a texture shows, or -1: its plain source if it has one, since the others may not be decodable.
+int64_t materials_find_source(const cJSON *texture);
+
 // Gives the index in the look of a primitive's material, adding it if this is its first use.
 sb_result materials_use(material_table *table, const cJSON *primitive, uint32_t *index, sb_error *error);

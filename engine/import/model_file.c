@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "import/file_search.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_OF_A_KIND = 20 };
 
@@ -18,7 +18,7 @@ static sb_result find_format(model_file *file, sb_error *error) {
                    {".dae", FORMAT_DAE},   {".ply", FORMAT_PLY},  {".stl", FORMAT_STL}, {".3ds", FORMAT_3DS}};
     const char *ending = strrchr(file->path, '.');
     for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
-        if (strcasecmp(ending, formats[i].ending) == 0) {
+        if (text_equal_any_case(ending, formats[i].ending)) {
             file->format = formats[i].format;
             return SB_OK;
         }
@@ -31,7 +31,13 @@ sb_result model_file_open(model_file *file, const char *path, const import_optio
     const char *slash = strrchr(path, '/');
     *file = (model_file){.path = path, .options = options ? *options : (import_options){0}, .warner = warner};
     file->folder = slash ? memory_strndup(path, (size_t)(slash - path)) : memory_strdup(".");
-    return file->folder ? find_format(file, error) : error_memory(error);
+    if (!file->folder)
+        return error_memory(error);
+    TRY(find_format(file, error));
+    if (!(file->real_folder = platform_real_path(path)))
+        return error_set(error, errno == ENOENT ? SB_ERROR_NOT_FOUND : SB_ERROR_IO, "%s", strerror(errno));
+    *strrchr(file->real_folder, '/') = '\0';
+    return inputs_add_path(&file->inputs, path) ? SB_OK : error_memory(error);
 }
 
 void model_file_close(model_file *file) {
@@ -49,6 +55,8 @@ void model_file_close(model_file *file) {
     }
     memory_free(file->warnings.items);
     memory_free(file->folder);
+    memory_free(file->real_folder);
+    inputs_free(&file->inputs);
     *file = (model_file){0};
 }
 
@@ -110,7 +118,8 @@ sb_result model_file_count(model_file *file, model_total total, double more, sb_
                   [TOTAL_WEIGHTS] = {"morph weights of nodes", 0x1p23},
                   [TOTAL_TEXT] = {"bytes of names and custom properties", 0x1p28},
                   [TOTAL_DATA] = {"bytes of buffers and images", 0x1p33},
-                  [TOTAL_PIXELS] = {"pixels of textures", 0x1p33}};
+                  [TOTAL_PIXELS] = {"pixels of textures", 0x1p33},
+                  [TOTAL_OUTSIDE_PIXELS] = {"pixels of pictures outside its folder", 0x1p33}};
     if ((file->totals[total] += more) <= totals[total].limit)
         return SB_OK;
     return error_set(error, SB_ERROR_LIMIT, "at least %.0f %s in all; the limit is %.0f", file->totals[total],

@@ -31,17 +31,22 @@ typedef enum model_total {
     TOTAL_TEXT,         // bytes of objects' names and custom properties
     TOTAL_DATA,         // bytes of buffers, decompressed buffer views and images
     TOTAL_PIXELS,
+    TOTAL_OUTSIDE_PIXELS, // those that are decoded from outside the model's folder
     TOTAL_COUNT
 } model_total;
 
 typedef struct model_file {
     const char *path;
-    char *folder;
+    char *folder;      // as the path gives it
+    char *real_folder; // of the file that the path leads to. This is the model's folder
+    inputs inputs;     // the files that were opened
     model_format format;
     import_options options;
     const warner *warner;
     ARRAY(warning_group) warnings;
     double totals[TOTAL_COUNT];
+    // Hears how many bytes are about to be worked on, so that the time and memory allowed can follow. It may be NULL.
+    void (*expect)(double bytes);
 } model_file;
 
 // Always close the file. That is when the warner hears the warnings.
@@ -57,6 +62,11 @@ char *model_file_stem(const model_file *file);
 
 // The transform from the file's space to metres with Y up: the one that it declares, unless the options replace parts.
 mat4s model_file_root(const model_file *file, mat4s declared);
+
+static inline void model_file_expect(const model_file *file, double bytes) {
+    if (file->expect)
+        file->expect(bytes);
+}
 
 // Adds to a total, and fails if that passes its limit. Call it before the work is done.
 sb_result model_file_count(model_file *file, model_total total, double more, sb_error *error);

@@ -34,7 +34,12 @@ static bool starts_with(const line *read, const char *word) {
     return strcmp(read->first, word) == 0;
 }
 
-static sb_result check_obj(file_content *file, sb_error *error) {
+// A download or a copy that stops early can leave a file of the right size, with zeros for what did not arrive.
+static bool is_zeros(const char *bytes, size_t size) {
+    return *bytes == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+static sb_result check_obj(model_file *model, file_content *file, sb_error *error) {
     size_t triangles = 0, objects = 0;
     bool named = true;
     for (line read; triangles <= SB_MAX_TRIANGLES && objects <= SB_MAX_OBJECTS && read_line(file->stream, &read);) {
@@ -46,7 +51,24 @@ static sb_result check_obj(file_content *file, sb_error *error) {
         }
     }
     TRY(model_file_limit_triangles((double)triangles, error));
+    char tail[8];
+    if (fseek(file->stream, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, file->stream) == 1 &&
+        is_zeros(tail, sizeof tail))
+        model_file_warn(model, "it ends in zero bytes, so it may be damaged or not wholly downloaded");
     return model_file_limit_objects(objects, error);
+}
+
+static sb_result check_binary_stl(model_file *model, file_content *file, uint32_t triangles, sb_error *error) {
+    TRY(model_file_limit_triangles(triangles, error));
+    uint32_t blank = 0;
+    for (char record[50]; fread(record, sizeof record, 1, file->stream) == 1;)
+        blank += is_zeros(record, sizeof record);
+    if (blank > 0)
+        model_file_warn(model,
+                        "%u of its %u triangles are only zero bytes, and are left out; it may be damaged or not wholly "
+                        "downloaded",
+                        blank, triangles);
+    return SB_OK;
 }
 
 static sb_result check_stl(model_file *model, file_content *file, sb_error *error) {
@@ -56,7 +78,7 @@ static sb_result check_stl(model_file *model, file_content *file, sb_error *erro
     } header = {0};
     bool has_header = fread(&header, sizeof header, 1, file->stream) == 1;
     if (has_header && file->size == sizeof header + (size_t)header.triangles * 50)
-        return model_file_limit_triangles(header.triangles, error);
+        return check_binary_stl(model, file, header.triangles, error);
     // The top byte of a binary file's count is 0, which no text has.
     if (has_header && header.triangles >> 24 == 0)
         return error_set(error, SB_ERROR_FORMAT, "it is cut short or damaged: %zu bytes, for %u triangles of 50 each",
@@ -90,7 +112,7 @@ sb_result prescan_file(model_file *model, sb_error *error) {
     else if (is_utf16(&file))
         result = error_set(error, SB_ERROR_FORMAT, "its text is UTF-16; save it as UTF-8");
     else if (model->format == FORMAT_OBJ)
-        result = check_obj(&file, error);
+        result = check_obj(model, &file, error);
     else if (model->format == FORMAT_STL)
         result = check_stl(model, &file, error);
     fclose(file.stream);

@@ -1,12 +1,11 @@
 #include "import/textures.h"
 
 #include "base/memory.h"
-#include "base/platform.h"
 #include "base/png.h"
+#include "base/text.h"
 #include "import/file_search.h"
+#include "import/named_file.h"
 #include "scene/image.h"
-
-#include <limits.h>
 
 void textures_attach(document *document, cJSON *image, uint8_t *bytes, size_t size) {
     const char *type = bytes ? image_mime_type(bytes, size) : "";
@@ -19,36 +18,38 @@ void textures_attach(document *document, cJSON *image, uint8_t *bytes, size_t si
         json_text(&document->json, image, "mimeType", type);
 }
 
-// A model may name any file. Only images are taken, so that no other kind ends up inside an export.
-static sb_result read_image_file(const char *folder, const char *name, uint8_t **bytes, size_t *size, sb_error *error) {
-    char *path = file_search_find(folder, name);
-    if (!path)
-        return error_set(error, SB_ERROR_NOT_FOUND, "missing");
-    sb_result result = platform_read_file(path, INT_MAX, bytes, size, error);
-    memory_free(path);
-    TRY(result);
-    int width, height;
-    result = *image_mime_type(*bytes, *size) ? SB_OK : image_measure(*bytes, *size, INT_MAX, &width, &height, error);
-    if (result != SB_OK)
-        memory_free(*bytes);
-    return result;
+// A name's folders would tell whoever gets the export about the user's. Its slashes may be URL escapes.
+static const char *without_folders(const char *name) {
+    name = file_search_base_name(name);
+    for (const char *at = name; (at = strchr(at, '%')); at++) {
+        char escape[4];
+        snprintf(escape, sizeof escape, "%.3s", at);
+        if (text_equal_any_case(escape, "%2F") || text_equal_any_case(escape, "%5C"))
+            name = at + 3;
+    }
+    return name;
 }
 
 sb_result textures_attach_file(model_file *file, document *document, cJSON *image, const char *name, sb_error *error) {
-    uint8_t *bytes;
-    size_t size;
+    named_file read;
     sb_error cause;
-    sb_result result = read_image_file(file->folder, name, &bytes, &size, &cause);
+    sb_result result = named_file_read_picture(file, name, &read, &cause);
     if (result == SB_ERROR_MEMORY || result == SB_ERROR_LIMIT)
         return error_set(error, result, "texture %.300s: %s", name, cause.message);
+    if (read.outside)
+        json_text(&document->json, image, TEXTURES_OUTSIDE, name);
     if (result != SB_OK) {
-        model_file_warn(file, "texture %s: %s", name, cause.message);
+        model_file_warn(file, "texture %s: %s%s", name, cause.message,
+                        read.outside ? ". It lies outside the model's folder, so exports leave it out too" : "");
+        cJSON *given = cJSON_DetachItemFromObjectCaseSensitive(image, "uri");
+        json_text(&document->json, image, "uri", *without_folders(name) ? without_folders(name) : "missing");
+        cJSON_Delete(given);
         return SB_OK;
     }
     if (!document_member(image, "name"))
-        json_text(&document->json, image, "name", file_search_base_name(name));
-    textures_attach(document, image, bytes, size);
-    return model_file_count(file, TOTAL_DATA, (double)size, error);
+        json_text(&document->json, image, "name", without_folders(name));
+    textures_attach(document, image, read.bytes, read.size);
+    return model_file_count(file, TOTAL_DATA, (double)read.size, error);
 }
 
 document_view textures_content(const document *document, int64_t image) {
@@ -115,6 +116,11 @@ static sb_result add_combined(document *document, const textures_channel channel
     cJSON *image;
     *combined = document_add(document, DOCUMENT_IMAGES, &image);
     textures_attach(document, image, bytes, size);
+    for (int i = 0; i < 4 && !document_member(image, TEXTURES_OUTSIDE); i++) {
+        const char *name = document_text(document_at(document, DOCUMENT_IMAGES, channels[i].image), TEXTURES_OUTSIDE);
+        if (*name)
+            json_text(&document->json, image, TEXTURES_OUTSIDE, name);
+    }
     return document->json.failed ? error_memory(error) : SB_OK;
 }
 
@@ -129,6 +135,7 @@ sb_result textures_combine(model_file *file, document *document, const textures_
         if (content.bytes && (i == 0 || channels[i].image != channels[i - 1].image))
             result = image_decode(content.bytes, content.size, &sources[i].pixels, &sources[i].width,
                                   &sources[i].height, &cause);
+        model_file_expect(file, (double)sources[i].width * sources[i].height);
         if (result != SB_OK)
             error_prefix(&cause, "texture %s",
                          document_text(document_at(document, DOCUMENT_IMAGES, channels[i].image), "name"));

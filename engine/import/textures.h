@@ -3,6 +3,10 @@
 
 #include "import/model_file.h"
 
+// A member of each image that comes from outside the model's folder, with the name that the model gives its file.
+// outside_pictures_review removes it.
+#define TEXTURES_OUTSIDE "spraybake outside"
+
 // Takes the bytes, which come from malloc, and removes the image's `uri`.
 void textures_attach(document *document, cJSON *image, uint8_t *bytes, size_t size);
 

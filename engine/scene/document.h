@@ -6,7 +6,8 @@
 //   `byteOffset`: a writer lays the views out and adds those.
 // - Meshopt and Draco data is decoded, and those extensions are gone. Quantized accessors stay as they are.
 // - Each image that was found has a `bufferView` and no `uri`. It has a `mimeType` if image_mime_type knows it;
-//   a writer must encode any other kind, such as TGA, as PNG. An image that is missing keeps its `uri`.
+//   a writer must encode any other kind, such as TGA, as PNG. An image that is missing keeps its `uri`, less the
+//   folders. One from outside the model's folder is a new PNG of its pixels, or a blank one if no material shows it.
 #pragma once
 
 #include "base/array.h"

@@ -8,7 +8,8 @@
 #include <string.h>
 
 // This copy of stb_image is private, so it uses the engine's memory and leaves a host's own copy alone.
-#define STBI_MALLOC memory_alloc
+// It leaves the pixels of a file that is cut short unwritten, and they must not show what the memory held before.
+#define STBI_MALLOC(size) memory_calloc(size, 1)
 #define STBI_REALLOC memory_realloc
 #define STBI_FREE memory_free
 #define STBI_NO_STDIO

@@ -19,6 +19,7 @@ void model_free(model *model) {
     memory_free(model->nodes.items);
     model_free_look(&model->look);
     model_free_source(&model->source);
+    inputs_free(&model->inputs);
     animation_free(&model->animation);
     *model = (struct model){0};
 }

@@ -3,6 +3,7 @@
 
 #include "animation/animation.h"
 #include "base/array.h"
+#include "base/inputs.h"
 #include "geometry/mesh.h"
 #include "scene/model_look.h"
 #include "scene/model_node.h"
@@ -13,6 +14,7 @@ typedef struct model {
     ARRAY(model_node) nodes;
     model_look look;
     source source;
+    inputs inputs;
     animation animation;
     bool has_camera; // the file has a camera named "start"
     vec3s camera_position, camera_forward;

@@ -63,6 +63,7 @@ static sb_result write_file(sb_world *world, staged_file *file, sb_error *error)
 
 sb_result sb_cache_save(sb_world *world, const char *path, sb_error *error) {
     TRY(check_call(world, path, error));
+    TRY(inputs_check_output(&world->inputs, path, error));
     sb_result result = world_update_for_reading(world, SCENE_NONE, error);
     if (result != SB_OK) {
         error_prefix(error, "%s: not saved, as the canvases lack some of the paint", path);

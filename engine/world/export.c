@@ -50,7 +50,8 @@ static sb_result begin(sb_world *world, const char *folder, const sb_export_def 
         *job = NULL;
     if (!world || !folder || !*folder || !job)
         return error_set(error, SB_ERROR_ARGUMENT, "an export needs a world, a folder and a place for its job");
-    exporter_def def = {sb_make_export_def(), model_optional, {world, find_canvas, read_canvas}, world->rules.warner};
+    exporter_def def = {
+        sb_make_export_def(), model_optional, {world, find_canvas, read_canvas}, world->rules.warner, &world->inputs};
     TRY(version_read_def(&def.options, given, error));
     TRY(check_def(&def.options, error));
     TRY(world_need_gl(world, error));
@@ -115,6 +116,12 @@ sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error) 
         result = sb_export_step(job, true, &progress, error);
     sb_export_end(job);
     return result;
+}
+
+sb_result sb_world_check_output(const sb_world *world, const char *path, sb_error *error) {
+    if (!world || !path)
+        return error_set(error, SB_ERROR_ARGUMENT, "checking an output needs a world and a path");
+    return inputs_check_output(&world->inputs, path, error);
 }
 
 sb_result sb_write_png(const char *path, const uint8_t *pixels, int width, int height, int channels, sb_error *error) {

@@ -5,6 +5,8 @@
 #include "scene/load.h"
 
 static sb_result take_model(sb_world *world, model *model, sb_error *error) {
+    if (!inputs_add(&world->inputs, model->inputs.files.items, model->inputs.files.count))
+        return error_memory(error);
     scene_rules rules = world->rules;
     TRY(load_scene(&world->scene, model, &rules, error));
     if (!world_reserve_objects(world, world->scene.objects.count) || !posing_start(&world->posing, &world->scene))

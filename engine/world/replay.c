@@ -15,6 +15,7 @@
 struct sb_replay {
     sb_replay_info info;
     char *path, *scene;
+    inputs file;
     sb_world_def settings;
     ARRAY(uint8_t) packets; // each follows the 64-bit number of its line
     size_t next;            // after the last event that was applied
@@ -47,7 +48,7 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
 
 static sb_result read_file(sb_replay *replay, const char *path, sb_error *error) {
     replay->path = memory_strdup(path);
-    if (!replay->path)
+    if (!replay->path || !inputs_add_path(&replay->file, path))
         return error_memory(error);
     FILE *stream = platform_open(replay->path);
     if (!stream)
@@ -82,6 +83,7 @@ void sb_replay_close(sb_replay *replay) {
     memory_free(replay->packets.items);
     memory_free(replay->scene);
     memory_free(replay->path);
+    inputs_free(&replay->file);
     memory_free(replay);
 }
 
@@ -182,6 +184,8 @@ sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bo
         return error_set(error, SB_ERROR_ARGUMENT, "a seek in steps needs a place to say that it has arrived");
     double deadline = platform_seconds() + seconds;
     *arrived = false;
+    if (!inputs_add(&world->inputs, replay->file.files.items, replay->file.files.count))
+        return error_memory(error);
     if (replay->info.applied > 0 && time < replay->reached) {
         sb_reset(world);
         replay->next = 0;

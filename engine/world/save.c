@@ -52,6 +52,7 @@ sb_result sb_save_to_file(sb_world *world, bool history, const char *path, sb_er
     TRY(world_need_gl(world, error));
     if (!path)
         return error_set(error, SB_ERROR_ARGUMENT, "saving needs a path");
+    TRY(inputs_check_output(&world->inputs, path, error));
     staged_file file = {0};
     sb_result result = write_file(world, history, &file, path, error);
     platform_discard(&file);

@@ -66,6 +66,7 @@ void sb_world_destroy(sb_world *world) {
     for (int layer = 0; layer < SB_MAX_LAYERS; layer++)
         memory_free(world->layers[layer].name);
     memory_free(world->removed.items);
+    inputs_free(&world->inputs);
     scene_free(&world->scene);
     memory_free(world);
 }

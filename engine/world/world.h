@@ -1,6 +1,7 @@
 // A world owns the parts. The files of this folder are the public API over them.
 #pragma once
 
+#include "base/inputs.h"
 #include "history/baker.h"
 #include "history/live_rays.h"
 #include "world/posing.h"
@@ -34,6 +35,7 @@ struct sb_world {
     bool must_collect;       // a mesh has been removed since then
     int exports;             // in progress; they keep removed objects from being freed
     sb_score *coverage_scores[WORLD_COVERAGE_SCORES]; // for sb_coverage, the last used first
+    inputs inputs;                                    // the model's files, and the recordings that were played
     sb_listener *listener;
     void *listener_user;
 };

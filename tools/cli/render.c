@@ -75,6 +75,11 @@ static bool set_up(studio *studio, const options *options) {
     return session_check(session, sb_renderer_create(session->world, &studio->renderer, &session->error));
 }
 
+static bool check_output(studio *studio, const char *path) {
+    session *session = &studio->session;
+    return session_check(session, sb_world_check_output(session->world, path, &session->error));
+}
+
 // Draws what has been baked.
 static bool shoot(studio *studio, const char *path) {
     session *session = &studio->session;
@@ -97,12 +102,13 @@ static bool bake_moment(studio *studio, const options *options) {
 }
 
 static bool render_still(studio *studio, const options *options) {
-    return bake_moment(studio, options) && (!options->clip || pose(studio, isnan(options->at) ? 0 : options->at)) &&
-           shoot(studio, options->out);
+    return check_output(studio, options->out) && bake_moment(studio, options) &&
+           (!options->clip || pose(studio, isnan(options->at) ? 0 : options->at)) && shoot(studio, options->out);
 }
 
 // "a/b.png" gives "a/b-0001.png", with more digits where the count needs them, so that names sort.
-static bool shoot_frame(studio *studio, const char *out, int number, int count) {
+static bool with_frame_path(studio *studio, const char *out, int number, int count,
+                            bool (*use)(struct studio *studio, const char *path)) {
     int stem = (int)strlen(out), digits = snprintf(NULL, 0, "%04d", count);
     if (stem >= 4 && strcasecmp(out + stem - 4, ".png") == 0)
         stem -= 4;
@@ -111,7 +117,7 @@ static bool shoot_frame(studio *studio, const char *out, int number, int count) 
         console_say("out of memory");
         return false;
     }
-    bool done = shoot(studio, path);
+    bool done = use(studio, path);
     free(path);
     return done;
 }
@@ -134,6 +140,9 @@ static bool render_sequence(studio *studio, const options *options) {
         console_say("--fps: that makes %.0f frames; the limit is %d", count, OPTIONS_MAX_FRAMES);
         return false;
     }
+    for (int i = 0; i < count; i++)
+        if (!with_frame_path(studio, options->out, i + 1, (int)count, check_output))
+            return false;
     if (count > 1 && until == from)
         console_say("warning: no time passes in %s from %g s on, so all frames are alike",
                     options->clip ? options->clip : options->recording, from);
@@ -147,7 +156,7 @@ static bool render_sequence(studio *studio, const options *options) {
         }
         console_progress("Rendering", i / count);
         if (!go_to(studio, options, i + 1 < count ? from + i * step : until) ||
-            !shoot_frame(studio, options->out, i + 1, (int)count))
+            !with_frame_path(studio, options->out, i + 1, (int)count, shoot))
             return false;
     }
     console_progress("Rendering", 1);

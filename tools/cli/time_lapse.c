@@ -68,7 +68,9 @@ static bool add_frames(time_lapse *lapse) {
 bool time_lapse_run(const options *options) {
     time_lapse lapse = {0};
     session *session = &lapse.session;
-    bool done = session_open(session, options) && paint_log_read(&lapse.log, session) &&
+    bool done = session_open(session, options) &&
+                session_check(session, sb_world_check_output(session->world, options->out, &session->error)) &&
+                paint_log_read(&lapse.log, session) &&
                 session_check(session, sb_renderer_create(session->world, &lapse.renderer, &session->error)) &&
                 choose_view(&lapse) &&
                 animated_webp_start(&lapse.film, options->out, lapse.view.width, lapse.view.height) &&

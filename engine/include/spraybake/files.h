@@ -53,7 +53,7 @@ static inline sb_export_def sb_make_export_def(void) {
 typedef struct sb_export sb_export;
 
 // GL. Makes the folder if need be. Poses are taken now, and each canvas when its turn comes. SB_ERROR_BUSY if another
-// export is writing the folder.
+// export is writing the folder, and SB_ERROR_IO if it would replace or delete a file that the world was read from.
 SB_API sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *def, sb_export **job,
                                       sb_error *error);
 // GL. The same with the defaults, but without `keep_paint`. Where the folder has another program's model.glb, that is
@@ -66,6 +66,11 @@ SB_API sb_result sb_export_step(sb_export *job, bool wait, float *progress, sb_e
 SB_API void sb_export_end(sb_export *job);
 // GL. sb_export_begin, every step and the end in one call.
 SB_API sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error);
+
+// SB_ERROR_IO if the path, however it is spelled or linked, leads to a file that was read for this world: its model,
+// that model's buffers, textures and material libraries, or a recording that was played into it. Exports, saves and
+// caches make this check themselves. Make it before sb_write_png, or before writing a file of your own.
+SB_API sb_result sb_world_check_output(const sb_world *world, const char *path, sb_error *error);
 
 // Writes 8-bit pixels of 1 to 4 channels, top row first. The file is replaced whole or not at all.
 SB_API sb_result sb_write_png(const char *path, const uint8_t *pixels, int width, int height, int channels,
