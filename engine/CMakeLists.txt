@@ -22,7 +22,7 @@ set(beyond_core "^(import|export|render)/" "^world/(load|export|render|replay)[.
   "^scene/(accessor|document|load|model|webp)[.]" "^recording/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
-list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal")
+list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal|^import/program_main")
 set(other_sources ${core_sources})
 list(FILTER core_sources EXCLUDE REGEX ${beyond_core})
 list(FILTER other_sources INCLUDE REGEX ${beyond_core})
@@ -61,7 +61,7 @@ find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources} base/platform_paths_posix.c)
+add_library(spraybake_parts STATIC ${other_sources} base/platform_child_posix.c base/platform_paths_posix.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
   ${MESHOPT_LIBRARY})
@@ -71,3 +71,10 @@ add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:
 target_link_libraries(spraybake PRIVATE spraybake_parts)
 set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 spraybake_publish(spraybake spraybake PUBLIC)
+
+# The library runs assimp in this program, and looks for it in its own folder.
+add_executable(spraybake-import import/program_main.c)
+target_link_libraries(spraybake-import PRIVATE spraybake_parts)
+set_target_properties(spraybake-import PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:spraybake>)
+spraybake_strict(spraybake-import)
+add_dependencies(spraybake spraybake-import)

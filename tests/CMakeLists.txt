@@ -8,6 +8,9 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC spraybake_parts spraybake_common spraybake_headless PkgConfig::CMOCKA)
+# These programs hold the library's code, so it looks for its import program beside them.
+add_dependencies(test_support spraybake-import)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/engine/spraybake-import ${CMAKE_CURRENT_BINARY_DIR}/spraybake-import SYMBOLIC)
 
 # Each test_*.c is a cmocka program. Those under game/ link the game's parts too. Those labelled "gl" are
 # worth running again on a second driver.
@@ -28,8 +31,9 @@ set_property(TARGET test_program_1_0 PROPERTY LINK_LIBRARIES spraybake test_supp
 add_dependencies(test_session spraybake-cli)
 add_dependencies(test_export_kills spraybake-cli)
 # See support/faults.h.
-target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build)
+target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build,--wrap=platform_child_start)
 target_link_options(test_properties PRIVATE LINKER:--wrap=program_build)
+target_link_options(test_import_process PRIVATE LINKER:--wrap=platform_child_start)
 
 add_subdirectory(fuzz)
 

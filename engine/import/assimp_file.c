@@ -141,6 +141,7 @@ static sb_result read_content(file_system *system, sb_error *error) {
     model_file *file = system->file;
     uint8_t *bytes;
     TRY(file_search_read(file->path, &bytes, &system->size, error));
+    model_file_expect(file, (double)system->size);
     if (file->format == FORMAT_OBJ) {
         sb_result result = obj_text_restate(file, (char *)bytes, system->size, &system->content, &system->size, error);
         memory_free(bytes);

@@ -191,7 +191,8 @@ static sb_result open_attribute(const document *document, const cJSON *primitive
     return SB_OK;
 }
 
-static sb_result decompress_primitive(document *document, cJSON *primitive, const cJSON *extension, sb_error *error) {
+static sb_result decompress_primitive(const model_file *file, document *document, cJSON *primitive,
+                                      const cJSON *extension, sb_error *error) {
     const cJSON *ids = document_member(extension, "attributes");
     int64_t view = document_index(document_member(extension, "bufferView"));
     if (!document_at(document, DOCUMENT_VIEWS, view))
@@ -203,6 +204,7 @@ static sb_result decompress_primitive(document *document, cJSON *primitive, cons
     // The file has a plain copy too, or another primitive shares these accessors.
     if (batch.position.layout.bytes && indices.bytes)
         return SB_OK;
+    model_file_expect(file, (double)batch.position.layout.count + indices.count);
     for (const cJSON *id = ids->child; id;) {
         for (batch.count = 0; id && batch.count < BATCH; id = id->next) {
             TRY(open_attribute(document, primitive, id, &batch.attributes[batch.count], error));
@@ -218,12 +220,23 @@ static sb_result decompress_primitive(document *document, cJSON *primitive, cons
     return SB_OK;
 }
 
-sb_result draco_decompress(document *document, sb_error *error) {
+bool draco_is_used(const document *document) {
+    for (size_t m = 0; m < document->lists[DOCUMENT_MESHES].count; m++) {
+        const cJSON *primitives = document_member(document->lists[DOCUMENT_MESHES].items[m], "primitives"), *primitive;
+        cJSON_ArrayForEach(primitive, primitives) {
+            if (document_extension(primitive, DRACO_EXTENSION))
+                return true;
+        }
+    }
+    return false;
+}
+
+sb_result draco_decompress(const model_file *file, document *document, sb_error *error) {
     for (size_t m = 0; m < document->lists[DOCUMENT_MESHES].count; m++) {
         cJSON *primitives = document_member(document->lists[DOCUMENT_MESHES].items[m], "primitives"), *primitive;
         cJSON_ArrayForEach(primitive, primitives) {
             const cJSON *extension = document_extension(primitive, DRACO_EXTENSION);
-            sb_result result = extension ? decompress_primitive(document, primitive, extension, error) : SB_OK;
+            sb_result result = extension ? decompress_primitive(file, document, primitive, extension, error) : SB_OK;
             if (result != SB_OK) {
                 error_prefix(error, "the Draco data of mesh %zu", m);
                 return result;

@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 #include "base/memory.h"
+#include "import/assimp_process.h"
 #include "import/draco.h"
 #include "import/file_search.h"
 #include "import/gltf_json.h"
@@ -322,12 +323,14 @@ static void review_extensions(model_file *file, cJSON *root, const char *key) {
 
 static sb_result read_parts(gltf_reader *reader, sb_error *error) {
     document *document = reader->document;
-    cJSON *root = document->json.root;
     TRY(check_limits(reader->file, document, error));
-    review_extensions(reader->file, root, "extensionsRequired");
-    review_extensions(reader->file, root, "extensionsUsed");
+    review_extensions(reader->file, document->json.root, "extensionsRequired");
+    review_extensions(reader->file, document->json.root, "extensionsUsed");
     TRY(read_views(reader, error));
-    TRY(draco_decompress(document, error));
+    if (document->json.failed)
+        return error_memory(error);
+    if (draco_is_used(document))
+        TRY(assimp_process_run(reader->file, document, error));
     for (size_t i = 0; i < document->lists[DOCUMENT_IMAGES].count; i++)
         TRY(read_image(reader, i, error));
     return document->json.failed ? error_memory(error) : SB_OK;

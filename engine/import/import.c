@@ -1,7 +1,7 @@
 #include "import/import.h"
 
 #include "base/memory.h"
-#include "import/assimp_convert.h"
+#include "import/assimp_process.h"
 #include "import/clips.h"
 #include "import/gltf_file.h"
 #include "import/lights.h"
@@ -24,7 +24,7 @@ static sb_result read_source(model_file *file, source *source, sb_error *error) 
                                     "\"scene\": 0, \"scenes\": [{\"nodes\": [0]}]}")))
         return error_memory(error);
     TRY(file->format == FORMAT_PLY ? ply_convert(file, &source->document, error)
-                                   : assimp_convert(file, &source->document, error));
+                                   : assimp_process_run(file, &source->document, error));
     return source->document.json.failed ? error_memory(error) : SB_OK;
 }
 

@@ -17,7 +17,7 @@ typedef enum model_format {
 
 // The warnings that were written from one format string.
 typedef struct warning_group {
-    const char *format;
+    const char *format; // NULL if they came from the child process
     ARRAY(char *) texts;
     size_t left_out;
 } warning_group;

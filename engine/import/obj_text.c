@@ -9,7 +9,7 @@ typedef struct obj_writer {
     model_file *file;
     ARRAY(char) text;
     ARRAY(char) joined; // a statement that goes on over several lines
-    size_t line;
+    size_t line, names; // the second counts the statements that name an object, a group or a material
 } obj_writer;
 
 // The room was made before the statement was started.
@@ -66,6 +66,7 @@ static sb_result put_statement(obj_writer *writer, words line, sb_error *error) 
         TRY(put_vertex(writer, key, line, error));
     for (size_t i = 0; writer->text.count == start && i < COUNT_OF(kept); i++)
         if (words_equal(key, kept[i])) {
+            writer->names += i >= 3 && !words_equal(key, "s");
             line = i < 3 ? without_comment(line) : line;
             put(writer, kept[i], strlen(kept[i]));
             put(writer, line.at, words_length(line));
@@ -114,6 +115,8 @@ sb_result obj_text_restate(model_file *file, const char *text, size_t size, char
         memory_free(writer.text.items);
         return result;
     }
+    // assimp compares each name with all before it, and some fifty comparisons take as long as a byte may.
+    model_file_expect(file, (double)writer.names * (double)writer.names / 50);
     *plain = writer.text.items;
     *plain_size = writer.text.count;
     return SB_OK;

@@ -2,6 +2,7 @@
 // MTL or else OBJ. assimp never sees the input, since its faults are not looked for here.
 #include "fuzz/models.h"
 
+#include "base/platform_child.h"
 #include "import/dae_text.h"
 #include "import/fbx_graph.h"
 #include "import/mtl.h"
@@ -27,6 +28,11 @@ bool __wrap_fbx_graph_read(fbx_graph *graph, const char *bytes, size_t size) {
 
 bool __wrap_mtl_read(mtl_library *library, model_file *file, const char *text, size_t size) {
     return __real_mtl_read(library, file, (const char *)swapped.bytes, swapped.size);
+}
+
+// Those readers must run in this process, where the fuzzer sees them, as they do if the import program is missing.
+sb_result __wrap_platform_child_start(child_process *child, const char *name, sb_error *error) {
+    return error_set(error, SB_ERROR_NOT_FOUND, "%s is not wanted", name);
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)
 

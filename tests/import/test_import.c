@@ -202,6 +202,29 @@ static void latin_1_names_become_utf_8(void **state) {
     model_free(&read);
 }
 
+static void a_tail_of_zeros_is_a_warning(void **state) {
+    uint8_t stl[84 + 4 * 50] = {[80] = 4};
+    memcpy(stl + 84 + 12, (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 36);
+    model read = load(testing_write("cut.stl", stl, sizeof stl));
+    assert_non_null(strstr(warnings, "cut.stl: 3 of its 4 triangles are only zero bytes"));
+    model_free(&read);
+    const char obj[200] = TRIANGLE_OBJ;
+    read = load(testing_write("cut.obj", obj, sizeof obj));
+    assert_non_null(strstr(warnings, "cut.obj: it ends in zero bytes"));
+    model_free(&read);
+}
+
+// Early extensions put their members beside glTF's own.
+static void keys_within_an_unknown_member_may_hold_anything(void **state) {
+    model read =
+        load(models_gltf("early.gltf", "'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0, 'rig': {'joints': 3}}],"
+                                       "'meshes': [{'primitives': [{" MODELS_SQUARE "}]}],"
+                                       "'programs': [{'attributes': ['a_position']}]"));
+    assert_int_equal(read.nodes.count, 1);
+    assert_string_equal(warnings, "");
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_is_read_in_any_letter_case),
@@ -216,6 +239,8 @@ int main(void) {
         cmocka_unit_test(files_named_on_another_machine_are_found),
         cmocka_unit_test(missing_and_damaged_files_are_named_in_warnings),
         cmocka_unit_test(latin_1_names_become_utf_8),
+        cmocka_unit_test(a_tail_of_zeros_is_a_warning),
+        cmocka_unit_test(keys_within_an_unknown_member_may_hold_anything),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,4 +14,5 @@ cp -r "$root/docs/examples" host
 expect 0 cmake -G Ninja -S host -B built -DSPRAYBAKE_GIT_URL="file://$scratch/spraybake"
 expect 0 cmake --build built --target smallest
 contains "$(xvfb-run -a built/smallest)" "#e02010"
+[[ -x $(dirname "$(find built -name libspraybake.so)")/spraybake-import ]] || fail "no import program beside the library"
 same "$(sed -n 's/^CMAKE_BUILD_TYPE:STRING=//p' built/CMakeCache.txt)" ""

@@ -33,6 +33,9 @@ holds '[.objects[] | select(.paint) | .name] | index("warehouse_wall_2")' export
 [[ -s export/scene.glb ]] || fail "no scene.glb"
 expect 0 ./linked-cli inspect yard --json
 contains "$stdout" tarpaulin
+# The library finds its import program, or it would warn.
+expect 0 ./linked-cli inspect "$root/tests/import/flag.dae"
+same "$stderr" ""
 for picture in alley yard; do
     [[ -s $tree/share/spraybake/places/$picture.jpg ]] || fail "no picture of the $picture"
 done

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/platform.h"
+#include "base/platform_child.h"
 #include "scene/source.h"
 #include "support/models.h"
 #include "support/props.h"
@@ -102,6 +103,24 @@ static uint64_t load(const void *path) {
         hash = hash_mix(hash, (uint64_t)scene->look.materials.items[i].color_map.image);
     hash = hash_mix(hash_mix(hash, scene->look.images.count), scene->look.lights.count);
     sb_world_destroy(world);
+    return hash;
+}
+
+static bool in_this_process;
+
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier)
+sb_result __real_platform_child_start(child_process *child, const char *name, sb_error *error);
+
+sb_result __wrap_platform_child_start(child_process *child, const char *name, sb_error *error) {
+    return __real_platform_child_start(child, in_this_process ? "no-such-program" : name, error);
+}
+// NOLINTEND(clang-diagnostic-reserved-identifier)
+
+// Without the import program, what it would do is done here, where its allocations can fail.
+static uint64_t convert(const void *path) {
+    in_this_process = true;
+    uint64_t hash = load(path);
+    in_this_process = false;
     return hash;
 }
 
@@ -359,10 +378,11 @@ int main(int count, char **arguments) {
     stride = count > 1 ? strtol(arguments[1], NULL, 10) : 0;
     first_number = count > 3 ? strtol(arguments[3], NULL, 10) : 1;
     scenario scenarios[] = {{"load_gltf", load, gltf, 5},
-                            {"load_obj", load, obj, 7},
+                            {"load_obj", load, obj, 23},
+                            {"convert_obj", convert, obj, 7},
                             {"load_ply", load, ply, 5},
-                            {"load_dae", load, SOURCE_DIR "/tests/import/flag.dae", 13},
-                            {"load_fbx", load, SOURCE_DIR "/tests/import/gate.fbx", 13},
+                            {"convert_dae", convert, SOURCE_DIR "/tests/import/flag.dae", 13},
+                            {"convert_fbx", convert, SOURCE_DIR "/tests/import/gate.fbx", 13},
                             {"paint", lay_paint, yes, 17},
                             {"paint_without_history", lay_paint, NULL, 13},
                             {"spawn", spawn_and_bend, yes, 41},

@@ -5,6 +5,7 @@ install(TARGETS spraybake_core spraybake_core_shared spraybake_core_static EXPOR
 set(libraries spraybake-core)
 if(NOT SPRAYBAKE_CORE_ONLY)
   install(TARGETS spraybake EXPORT spraybake)
+  install(TARGETS spraybake-import DESTINATION ${CMAKE_INSTALL_LIBDIR})
   list(APPEND libraries spraybake)
 endif()
 install(DIRECTORY engine/include/spraybake TYPE INCLUDE)
