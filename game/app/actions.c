@@ -4,11 +4,11 @@
 #include "app/commands.h"
 #include "app/controls.h"
 #include "app/history_actions.h"
+#include "app/jobs.h"
 #include "app/opening.h"
-#include "app/sharing.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
-#include "play/steady.h"
+#include "play/camera.h"
 
 #define TURN_STEP 15.0f // degrees
 #define SKETCH_TURN_STEP 2.5f
@@ -100,9 +100,9 @@ static void toggle_steady(game *game) {
     }
     player->aim_x = player->aim_y = 0.5f;
     if (player->camera.steady)
-        steady_end(&player->camera);
+        camera_end_steady(&player->camera);
     else
-        steady_begin(&player->camera, game->session.level.world);
+        camera_begin_steady(&player->camera, game->session.level.world);
 }
 
 static void use_projector(game *game) {
@@ -209,10 +209,10 @@ void actions_run(game *game, command asked) {
         break;
     case COMMAND_PHOTO:
     case COMMAND_PAINT_PHOTO:
-        sharing_start_photo(game, asked == COMMAND_PAINT_PHOTO);
+        jobs_start_photo(game, asked == COMMAND_PAINT_PHOTO);
         break;
     case COMMAND_TIME_LAPSE:
-        sharing_start_time_lapse(game);
+        jobs_start_time_lapse(game);
         break;
     case COMMAND_SPLAT:
         splat(game);

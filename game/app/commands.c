@@ -2,8 +2,8 @@
 
 #include "app/actions.h"
 #include "app/can_actions.h"
+#include "app/jobs.h"
 #include "app/opening.h"
-#include "app/sharing.h"
 #include "session/places.h"
 
 void commands_show_screen(game *game, game_screen screen) {
@@ -11,7 +11,7 @@ void commands_show_screen(game *game, game_screen screen) {
     if (interface->screen == SCREEN_MENU)
         settings_save(&game->settings, &game->notices);
     if (screen == SCREEN_GALLERY) {
-        sharing_save_thumbnail(game);
+        jobs_save_thumbnail(game);
         gallery_open(&interface->gallery, game->session.painting.file.text, game->session.level.scene.text);
     }
     interface->gallery.renaming = interface->layers_panel.renaming = false;
@@ -38,8 +38,8 @@ static void quit(game *game) {
     exporter *exporter = &game->session.exporter;
     if (game->quitting) {
         game->failed |= !exporter_abandon(exporter, &game->notices);
-        game->failed |= !sharing_abandon(game);
-    } else if (exporter->job || sharing_is_busy(game)) {
+        game->failed |= !jobs_abandon(game);
+    } else if (exporter->job || jobs_are_running(game)) {
         notices_add(&game->notices, NOTICE_INFO, "Quitting when the %s is done. Quit again to abandon it",
                     exporter->job              ? "export"
                     : game->jobs.photo.process ? "photo"
@@ -71,7 +71,7 @@ static void leave(game *game) {
 static void save_in(game *game, const char *folder) {
     if (!painting_save_in(&game->session.painting, folder))
         return;
-    recent_folders_add(&game->recent, folder);
+    folders_add_recent(&game->recent, folder);
     leave(game);
 }
 
@@ -174,7 +174,7 @@ static command way_to_open(const game *game, const char *file) {
 static void open_file(game *game, command asked, const char *file) {
     commands_show_screen(game, SCREEN_PLAY);
     if (!places_find(file))
-        recent_folders_add(&game->recent, path_parent(file).text);
+        folders_add_recent(&game->recent, path_parent(file).text);
     (asked == COMMAND_OPEN_SKETCH  ? opening_open_sketch
      : asked == COMMAND_OPEN_MODEL ? opening_open_model
                                    : opening_open_file)(game, file);
@@ -246,7 +246,7 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         toggle_screen(game, SCREEN_WARNINGS);
         break;
     case COMMAND_REVEAL:
-        sharing_reveal(game);
+        jobs_reveal(game);
         break;
     case COMMAND_DISCARD:
         discard(game);

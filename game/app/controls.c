@@ -3,7 +3,7 @@
 #include "app/actions.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
-#include "play/steady.h"
+#include "play/camera.h"
 #include "screens/hud.h"
 
 #define LOOK_DEGREES 0.1f    // for each mouse count
@@ -76,7 +76,7 @@ static void look_steadily(game *game, const input_frame *input, const input_move
     if (!input->control)
         way =
             glms_vec2_add(way, glms_vec2_scale((vec2s){{-input->walk_right, input->walk_ahead}}, PAN_SPEED * seconds));
-    steady_pan(camera, game->session.level.world, (vec2s){{to.x - way.x / camera->aspect, to.y - way.y}}, to);
+    camera_pan_steady(camera, game->session.level.world, (vec2s){{to.x - way.x / camera->aspect, to.y - way.y}}, to);
 }
 
 static void turn_wheel(game *game, const input_frame *input) {
@@ -88,7 +88,8 @@ static void turn_wheel(game *game, const input_frame *input) {
     else if (player->projector.adjusting)
         projector_adjust(&player->projector, game->session.level.world, input->wheel, 0, 0);
     else if (player->camera.steady && !input->control)
-        steady_zoom(&player->camera, game->session.level.world, input->wheel, (vec2s){{player->aim_x, player->aim_y}});
+        camera_zoom_steady(&player->camera, game->session.level.world, input->wheel,
+                           (vec2s){{player->aim_x, player->aim_y}});
     else if (controls_is_carrying(game))
         physics_push(game->session.level.physics, input->wheel * PUSH_METRES);
     else if (player->camera.orbit && !input->control)

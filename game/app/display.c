@@ -4,13 +4,10 @@
 #include "app/controls.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
-#include "screens/guides.h"
-#include "screens/help.h"
 #include "screens/hud.h"
 #include "screens/menu.h"
 #include "screens/messages.h"
-#include "screens/unsaved_page.h"
-#include "screens/warnings_page.h"
+#include "screens/pages.h"
 #include "session/places.h"
 
 #define PROGRESS_AFTER 0.6f // seconds of baking; less is over before a bar could be read
@@ -110,11 +107,11 @@ static void draw_guides(const game *game) {
     const game_player *player = &game->player;
     physics_landing landing;
     if (player->aids.ruling)
-        guides_show_ruler(game->interface.draw, &player->camera, player->aids.anchor, player->hand.target,
-                          player->hand.grip.color);
+        hud_show_ruler(game->interface.draw, &player->camera, player->aids.anchor, player->hand.target,
+                       player->hand.grip.color);
     if (controls_is_carrying(game) && !game->interface.overlay_hidden &&
         physics_find_landing(game->session.level.physics, &landing))
-        guides_show_landing(game->interface.draw, &player->camera, &landing);
+        hud_show_landing(game->interface.draw, &player->camera, &landing);
 }
 
 static void draw_overlay(game *game, float scale) {
@@ -161,7 +158,7 @@ static command draw_help(game *game) {
     widget_use use = widgets_use(&interface->widgets, draw_screen(interface->draw));
     bool closed = use.activated && interface->page >= last;
     interface->page = SDL_clamp(interface->page + use.step + use.activated, 0, last);
-    help_show(interface->draw, game->input.using_pad, interface->page);
+    pages_show_help(interface->draw, game->input.using_pad, interface->page);
     return closed ? COMMAND_BACK : COMMAND_NONE;
 }
 
@@ -184,14 +181,14 @@ static command draw_panel(game *game, command steer, path *file) {
             chosen = interface->browser.purpose;
     } else if (interface->screen == SCREEN_UNSAVED) {
         chosen =
-            session->painting.unsaved ? unsaved_page_show(widgets, interface->waiting == COMMAND_QUIT) : COMMAND_LEAVE;
+            session->painting.unsaved ? pages_show_unsaved(widgets, interface->waiting == COMMAND_QUIT) : COMMAND_LEAVE;
     } else if (interface->screen == SCREEN_GALLERY) {
         chosen = gallery_show(&interface->gallery, widgets, file);
     } else if (interface->screen == SCREEN_LAYERS) {
         chosen = layers_panel_show(&interface->layers_panel, widgets, &game->session.painting,
                                    &game->player.hand.grip.layer);
     } else if (interface->screen == SCREEN_WARNINGS) {
-        warnings_page_show(widgets, session->level.warnings, &interface->page);
+        pages_show_warnings(widgets, session->level.warnings, &interface->page);
         chosen = widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
     } else {
         chosen = draw_help(game);
@@ -200,7 +197,7 @@ static command draw_panel(game *game, command steer, path *file) {
     return chosen;
 }
 
-static void draw_job(draw *draw, const tool_job *job, const char *name, float *y) {
+static void draw_job(draw *draw, const cli_job *job, const char *name, float *y) {
     if (job->process)
         messages_show_progress(draw, path_format("%s: %c%s", name, SDL_tolower(job->task[0]), job->task + 1).text,
                                job->progress, y);
@@ -250,7 +247,7 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     if (software)
         window->gl.Finish();
     bool resting = game->still_seconds > REST_AFTER;
-    if (!software && gpu_timer_poll(&window->timer, &window->gl))
+    if (!software && window_timer_poll(&window->timer, &window->gl))
         dynamic_resolution_observe(&game->resolution, window->timer.seconds);
     dynamic_resolution_job job = {.mode = game->mode,
                                   .width = window->width,
@@ -265,9 +262,9 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     time_methods(game, scale, seconds);
     Uint64 start = SDL_GetPerformanceCounter();
     update_effects(game, seconds);
-    gpu_timer_begin(&window->timer, &window->gl);
+    window_timer_begin(&window->timer, &window->gl);
     draw_scene(game, scale);
-    gpu_timer_end(&window->timer, &window->gl);
+    window_timer_end(&window->timer, &window->gl);
 
     command chosen = COMMAND_NONE;
     draw_begin(interface->draw, window->width, window->height);

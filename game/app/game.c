@@ -4,9 +4,9 @@
 #include "app/commands.h"
 #include "app/controls.h"
 #include "app/display.h"
+#include "app/jobs.h"
 #include "app/opening.h"
 #include "app/saved_state.h"
-#include "app/sharing.h"
 #include "base/basics.h"
 #include "common/assets.h"
 
@@ -117,7 +117,7 @@ bool game_frame(game *game, float seconds) {
     painting_autosave(&session->painting, seconds);
     bake(game, seconds);
     exporter_step(&session->exporter, &game->notices);
-    sharing_update(game);
+    jobs_update(game);
     bool was_saved = game->still_seconds >= SAVE_AFTER;
     game->still_seconds = is_still(game) ? game->still_seconds + step : 0;
     if (!was_saved && game->still_seconds >= SAVE_AFTER)
@@ -131,7 +131,7 @@ bool game_frame(game *game, float seconds) {
     } else {
         SDL_Delay(HIDDEN_FRAME_MS);
     }
-    if (!game->quitting || session->exporter.job || sharing_is_busy(game))
+    if (!game->quitting || session->exporter.job || jobs_are_running(game))
         return true;
     game->quitting = game->insisting || commands_may_leave(game, COMMAND_QUIT, "");
     return !game->quitting;
@@ -141,7 +141,7 @@ bool game_close(game *game) {
     sound_close(game->sound);
     if (game->interface.screen == SCREEN_MENU)
         commands_show_screen(game, SCREEN_PLAY);
-    game->failed |= !sharing_abandon(game);
+    game->failed |= !jobs_abandon(game);
     opening_close_painting(game);
     level_close(&game->session.level);
     if (game->interface.draw)

@@ -17,10 +17,10 @@
 #include "screens/clip_bar.h"
 #include "screens/gallery.h"
 #include "screens/layers_panel.h"
+#include "session/cli_job.h"
 #include "session/exporter.h"
 #include "session/level.h"
 #include "session/playback.h"
-#include "session/tool_job.h"
 #include "sound/sound.h"
 
 // A scene's first frames build shaders, which takes seconds until the driver has them in its cache.
@@ -95,7 +95,7 @@ typedef struct game_interface {
 
 // What spraybake-cli is doing for the game.
 typedef struct game_jobs {
-    tool_job photo, time_lapse, thumbnail;
+    cli_job photo, time_lapse, thumbnail;
     path thumbnails_tried[GAME_THUMBNAIL_TRIES]; // a ring, so that one that fails is not tried for ever
     int tries;
 } game_jobs;
@@ -110,7 +110,7 @@ typedef struct game {
     notices notices;
     game_session session;
     game_jobs jobs;
-    recent_folders recent;
+    folders_recent recent;
     game_player player;
     cJSON *known_player; // the can, the slots and the recent folders, as last read or written
     game_interface interface;

@@ -2,10 +2,10 @@
 
 #include "app/commands.h"
 #include "app/display.h"
+#include "app/jobs.h"
 #include "app/saved_state.h"
-#include "app/sharing.h"
 #include "base/basics.h"
-#include "play/steady.h"
+#include "play/camera.h"
 #include "session/places.h"
 #include "session/scene_link.h"
 
@@ -18,7 +18,7 @@ sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     level *level = &game->session.level;
     camera *camera = &game->player.camera;
     hand_dry(&game->player.hand, level->can);
-    steady_end(camera);
+    camera_end_steady(camera);
     game->player.aim_x = game->player.aim_y = 0.5f;
     game->player.hand.depth = 0;
     camera->aspect = (float)game->window.width / (float)game->window.height;
@@ -64,7 +64,7 @@ bool opening_close_painting(game *game) {
     hand_dry(&game->player.hand, session->level.can);
     if (session->level.info->rays)
         painting_record_poses(&session->painting);
-    sharing_save_thumbnail(game);
+    jobs_save_thumbnail(game);
     saved_state_save(game);
     bool kept = painting_close(&session->painting);
     game->failed |= !kept;
@@ -110,7 +110,7 @@ static sb_result choose_scene(game *game, const painting_source *source, path *s
         return SB_OK;
     game->interface.orphan = source->file;
     game->interface.browser.missing = *scene;
-    recent_folders_add(&game->recent, path_parent(source->file.text).text);
+    folders_add_recent(&game->recent, path_parent(source->file.text).text);
     commands_browse(game, COMMAND_OPEN_MODEL);
     return fail(error, SB_ERROR_NOT_FOUND, "%s was painted on %s, which is missing", path_name(source->file.text),
                 path_name(scene->text));
@@ -228,7 +228,7 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
     if (result == SB_OK) {
         warn_of_other_settings(game, game->session.painting.file.text);
         saved_state_load_painting(game);
-        recent_folders_add(&game->recent, path_parent(game->session.painting.file.text).text);
+        folders_add_recent(&game->recent, path_parent(game->session.painting.file.text).text);
     }
     sb_replay_close(source.replay);
     return result;
@@ -304,7 +304,7 @@ bool opening_recover(game *game) {
     sb_error trouble = session->painting.trouble;
     bool failed = game->failed;
     camera camera = game->player.camera;
-    steady_end(&camera);
+    camera_end_steady(&camera);
     exporter_abandon(&session->exporter, &game->notices);
     opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);

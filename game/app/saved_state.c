@@ -3,7 +3,7 @@
 #include "app/opening.h"
 #include "base/basics.h"
 #include "base/json_file.h"
-#include "play/steady.h"
+#include "play/camera.h"
 
 #include <inttypes.h>
 
@@ -104,9 +104,9 @@ void saved_state_load_player(game *game) {
         read_color(cJSON_GetArrayItem(colors, i), &color);
         palette_note_use(&player->palette, color);
     }
-    for (int i = SDL_min(cJSON_GetArraySize(folders), RECENT_FOLDERS_MAX); i-- > 0;)
+    for (int i = SDL_min(cJSON_GetArraySize(folders), FOLDERS_MAX_RECENT); i-- > 0;)
         if (cJSON_IsString(cJSON_GetArrayItem(folders, i)))
-            recent_folders_add(&game->recent, cJSON_GetArrayItem(folders, i)->valuestring);
+            folders_add_recent(&game->recent, cJSON_GetArrayItem(folders, i)->valuestring);
     cJSON_Delete(root);
     game->known_player = make_player(game);
 }
@@ -149,7 +149,7 @@ static void read_view(game *game, const cJSON *object) {
 
 static void add_view(cJSON *root, const game *game) {
     camera camera = game->player.camera;
-    steady_end(&camera);
+    camera_end_steady(&camera);
     cJSON *object = cJSON_AddObjectToObject(root, "view");
     cJSON_AddStringToObject(object, "scene", fingerprint_of(game).text);
     json_file_add_numbers(object, "eye", camera.eye.raw, 3);

@@ -94,7 +94,7 @@ sb_result window_renew_context(window *window, sb_error *error) {
         SDL_GL_DeleteContext(window->context);
     window->context = NULL;
     window->lost = false;
-    window->timer = (gpu_timer){0};
+    window->timer = (window_timer){0};
     if (!window->handle || !make_robust_context(window))
         return explain_missing_gl(window, error);
     if (window->debug) {
@@ -171,4 +171,32 @@ sb_result window_save_picture(const window *window, const char *file, sb_error *
     sb_result result = sb_write_png(file, pixels, window->width, window->height, 3, error);
     free(pixels);
     return result;
+}
+
+void window_timer_begin(window_timer *timer, const GladGLContext *gl) {
+    if (!timer->query)
+        gl->CreateQueries(GL_TIME_ELAPSED, 1, &timer->query);
+    timer->running = !timer->waiting;
+    if (timer->running)
+        gl->BeginQuery(GL_TIME_ELAPSED, timer->query);
+}
+
+void window_timer_end(window_timer *timer, const GladGLContext *gl) {
+    if (timer->running)
+        gl->EndQuery(GL_TIME_ELAPSED);
+    timer->waiting |= timer->running;
+    timer->running = false;
+}
+
+bool window_timer_poll(window_timer *timer, const GladGLContext *gl) {
+    GLint available = 0;
+    if (timer->waiting)
+        gl->GetQueryObjectiv(timer->query, GL_QUERY_RESULT_AVAILABLE, &available);
+    if (!available)
+        return false;
+    GLuint64 nanoseconds = 0;
+    gl->GetQueryObjectui64v(timer->query, GL_QUERY_RESULT, &nanoseconds);
+    timer->seconds = (float)nanoseconds / 1e9f;
+    timer->waiting = false;
+    return true;
 }

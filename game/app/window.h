@@ -1,11 +1,17 @@
 // The window and its OpenGL 4.5 context.
 #pragma once
 
-#include "app/gpu_timer.h"
 #include "base/folders.h"
 
 #include <SDL_video.h>
 #include <glad/gl.h>
+
+// Times the GPU's work on a frame. The CPU's clock cannot, because it also counts the wait for the display.
+typedef struct window_timer {
+    GLuint query; // belongs to the context, and goes with it
+    bool running, waiting;
+    float seconds; // of the latest frame that was measured
+} window_timer;
 
 typedef struct window {
     SDL_Window *handle;
@@ -15,7 +21,7 @@ typedef struct window {
     int gl_errors;     // heard so far, with `debug`
     bool debug;
     bool lost; // see window_is_lost
-    gpu_timer timer;
+    window_timer timer;
 } window;
 
 // Starts SDL. Without OpenGL 4.5 the error says what was found. Close it even then. `window` must not move.
@@ -36,3 +42,9 @@ void window_toggle_full_screen(window *window);
 void window_set_pointer(const window *window, bool captured, bool visible);
 // Saves the frame that has been drawn but not yet shown.
 sb_result window_save_picture(const window *window, const char *file, sb_error *error);
+
+// These never wait for the GPU: a frame is not measured while an earlier result is still to come.
+void window_timer_begin(window_timer *timer, const GladGLContext *gl);
+void window_timer_end(window_timer *timer, const GladGLContext *gl);
+// Takes the result if it has come. Returns true if `seconds` is new.
+bool window_timer_poll(window_timer *timer, const GladGLContext *gl);

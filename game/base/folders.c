@@ -253,3 +253,18 @@ bool folders_list(const char *folder, void (*visit)(void *user, const char *file
     free(entries);
     return count >= 0;
 }
+
+void folders_add_recent(folders_recent *recent, const char *folder) {
+    path added = path_resolved(folder), own = path_resolved(folders_get(FOLDERS_DATA).text);
+    if (path_within(added.text, own.text) || !folders_is_folder(added.text))
+        return;
+    int found = 0;
+    while (found < recent->count && strcmp(recent->items[found].text, added.text) != 0)
+        found++;
+    if (found == FOLDERS_MAX_RECENT)
+        found--;
+    else if (found == recent->count)
+        recent->count++;
+    memmove(recent->items + 1, recent->items, (size_t)found * sizeof added);
+    recent->items[0] = added;
+}

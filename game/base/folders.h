@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <spraybake/base.h>
 
+#define FOLDERS_MAX_RECENT 6
+
 typedef struct path {
     char text[PATH_MAX];
 } path;
@@ -60,3 +62,12 @@ sb_result folders_reveal(const char *folder, sb_error *error);
 
 // Calls `visit` for each entry that is not hidden, in natural order. False if the folder cannot be read.
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user);
+
+// The folders that the player has lately opened files from.
+typedef struct folders_recent {
+    path items[FOLDERS_MAX_RECENT]; // the latest first
+    int count;
+} folders_recent;
+
+// Puts the folder first. The game's own folders are left out.
+void folders_add_recent(folders_recent *recent, const char *folder);

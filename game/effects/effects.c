@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 #include "effects/aim_ring.h"
-#include "effects/emitter.h"
+#include "effects/mist.h"
 #include "effects/stencil_card.h"
 #include "effects/viewmodel.h"
 #include "gpu/program.h"
@@ -30,9 +30,9 @@ struct effects {
     float flow;           // the grip's, in square metres a second at life size
     sb_event splat;       // waits for the next draw
     bool splat_waits;
-    emitter emitter;    // the latest, round which the cloud hangs
-    float mist_seconds; // that the mist has yet to catch up with: only a draw knows where the can is seen
-    float pending;      // the fraction of a particle that the last frame left over
+    mist_emitter emitter; // the latest, round which the cloud hangs
+    float mist_seconds;   // that the mist has yet to catch up with: only a draw knows where the can is seen
+    float pending;        // the fraction of a particle that the last frame left over
     unsigned random;
     bool warm;
     viewmodel can;
@@ -40,7 +40,7 @@ struct effects {
     mist mist;
     stencil_card card;
     surface_grid flat_card;
-    grid_mesh mesh;
+    surface_grid_mesh mesh;
     GLuint sketch_program;
     mist_colliders colliders;
     mist_particle fresh[MIST_MOST];
@@ -50,7 +50,7 @@ static sb_result create_parts(effects *effects, sb_error *error) {
     RETURN_IF_FAILED(viewmodel_create(&effects->can, effects->gl, error));
     RETURN_IF_FAILED(aim_ring_create(&effects->ring, effects->gl, error));
     RETURN_IF_FAILED(mist_create(&effects->mist, effects->gl, error));
-    grid_mesh_create(&effects->mesh, effects->gl);
+    surface_grid_mesh_create(&effects->mesh, effects->gl);
     program_def sketch = {
         .name = "sketch", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_sketch_frag};
     RETURN_IF_FAILED(program_build(effects->gl, &sketch, &effects->sketch_program, error));
@@ -79,7 +79,7 @@ void effects_destroy(effects *effects) {
     aim_ring_destroy(&effects->ring, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
     stencil_card_destroy(&effects->card, effects->gl);
-    grid_mesh_destroy(&effects->mesh, effects->gl);
+    surface_grid_mesh_destroy(&effects->mesh, effects->gl);
     effects->gl->DeleteProgram(effects->sketch_program);
     free(effects);
 }
@@ -154,12 +154,13 @@ static vec3s seen_nozzle(const effects *effects, const projection_camera *camera
 }
 
 static void aim_jet(effects *effects, const projection_camera *camera, const projection_cone *cone, vec3s color) {
-    effects->emitter = (emitter){.nozzle = seen_nozzle(effects, camera, cone),
-                                 .cone = *cone,
-                                 .color = glms_vec3_scale(color, projection_light(effects->world, camera, cone->point)),
-                                 .scale = effects->state.grip.scale,
-                                 .strength = sqrtf(glm_clamp_zo(effects->flow / THICKEST_FLOW)),
-                                 .fineness = (float)effects->mist.slots / FEWEST_PARTICLES};
+    effects->emitter =
+        (mist_emitter){.nozzle = seen_nozzle(effects, camera, cone),
+                       .cone = *cone,
+                       .color = glms_vec3_scale(color, projection_light(effects->world, camera, cone->point)),
+                       .scale = effects->state.grip.scale,
+                       .strength = sqrtf(glm_clamp_zo(effects->flow / THICKEST_FLOW)),
+                       .fineness = (float)effects->mist.slots / FEWEST_PARTICLES};
 }
 
 static void emit_mist(effects *effects, const projection_camera *camera) {
@@ -169,23 +170,23 @@ static void emit_mist(effects *effects, const projection_camera *camera) {
         projection_cone cone = projection_make_cone(effects->world, &effects->splat, grip->scale);
         aim_jet(effects, camera, &cone, paint_color(effects->splat.color, effects->splat.finish));
         while (count < effects->mist.slots / BURST_SHARE)
-            effects->fresh[count++] = emitter_burst(&effects->emitter, &effects->random);
+            effects->fresh[count++] = mist_emit_burst(&effects->emitter, &effects->random);
         effects->splat_waits = false;
     }
     if (grip->pressure > 0 && grip->cap != SB_CAP_ROLLER) {
         aim_jet(effects, camera, &effects->cone, paint_color(grip->color, grip->finish));
         // At this rate a slot is free again just as its turn comes round.
-        effects->pending += effects->mist_seconds * (float)effects->mist.slots / EMITTER_LONGEST_LIFE;
+        effects->pending += effects->mist_seconds * (float)effects->mist.slots / MIST_LONGEST_LIFE;
         int due = (int)effects->pending;
         effects->pending -= (float)due;
         while (due-- > 0)
-            effects->fresh[count++] = emitter_spray(&effects->emitter, effects->mist_seconds, &effects->random);
+            effects->fresh[count++] = mist_emit_spray(&effects->emitter, effects->mist_seconds, &effects->random);
     }
     mist_add(&effects->mist, effects->gl, effects->fresh, count);
 }
 
 static void draw_mist(effects *effects, const projection_camera *camera) {
-    const emitter *emitter = &effects->emitter;
+    const mist_emitter *emitter = &effects->emitter;
     budget budget = pick_budget(effects);
     // Slots that fell out of use would keep their particles, so the number changes only while there are none.
     bool anew = effects->mist.seconds_left <= 0;
@@ -224,7 +225,7 @@ static void draw_sketch(const effects *effects, const projection_camera *camera)
     effects->gl->Uniform1f(1, sketch->framed);
     effects->gl->Uniform1f(2, sketch->opacity);
     effects->gl->BindTextureUnit(0, sketch->texture);
-    grid_mesh_draw(&effects->mesh, effects->gl, camera, sketch->grid, SKETCH_DEPTH_BIAS * sketch->grid->width);
+    surface_grid_mesh_draw(&effects->mesh, effects->gl, camera, sketch->grid, SKETCH_DEPTH_BIAS * sketch->grid->width);
     effects->gl->BindTextureUnit(0, 0);
 }
 

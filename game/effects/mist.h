@@ -5,6 +5,8 @@
 
 #include <glad/gl.h>
 
+#define MIST_LONGEST_LIFE 0.8f // seconds
+
 enum { MIST_MOST = 2048 }; // a multiple of the compute shader's group
 enum { MIST_TRAIL = 9 };   // as in mist.vert
 
@@ -45,3 +47,17 @@ void mist_move(mist *mist, const GladGLContext *gl, const mist_colliders *collid
 void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew);
 // It thins out over the fresh line, and within `clear_pixels` of its end.
 void mist_draw(const mist *mist, const GladGLContext *gl, const projection_camera *camera, float clear_pixels);
+
+// Makes the particles that leave the nozzle: a steady spray, or a splat's burst.
+typedef struct mist_emitter {
+    vec3s nozzle;         // where the player sees it, which need not be the cone's apex
+    projection_cone cone; // the particles head for where it lands
+    vec3s color;          // sRGB
+    float scale;          // the grip's
+    float strength;       // 0 to 1
+    float fineness;       // 1 or more: how many times the fewest particles share the work
+} mist_emitter;
+
+// `random` is the state of rand_r. The particle leaves at some time within the next `seconds`.
+mist_particle mist_emit_spray(const mist_emitter *emitter, float seconds, unsigned *random);
+mist_particle mist_emit_burst(const mist_emitter *emitter, unsigned *random);

@@ -128,7 +128,7 @@ void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stenc
 }
 
 void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
-                       const grid_mesh *mesh, const surface_grid *grid, float light, float opacity) {
+                       const surface_grid_mesh *mesh, const surface_grid *grid, float light, float opacity) {
     vec3s normal = glms_vec3(placement(&(stencil_card_place){.pose = grid->pose}).col[2]);
     if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(grid->pose.position))) < 0)
         normal = glms_vec3_negate(normal);
@@ -137,5 +137,5 @@ void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const 
     gl->Uniform1f(2, opacity);
     gl->BindTextureUnit(0, card->holes);
     gl->BindTextureUnit(1, card->face);
-    grid_mesh_draw(mesh, gl, camera, grid, grid->curved ? CURVED_DEPTH_BIAS * grid->width : 0);
+    surface_grid_mesh_draw(mesh, gl, camera, grid, grid->curved ? CURVED_DEPTH_BIAS * grid->width : 0);
 }

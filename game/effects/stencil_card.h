@@ -1,7 +1,7 @@
 // The stencil as the player sees it: a sheet of cardboard with its picture cut out, which the spray stains.
 #pragma once
 
-#include "effects/grid_mesh.h"
+#include "effects/surface_grid.h"
 
 #include <glad/gl.h>
 
@@ -28,4 +28,4 @@ sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const ui
 void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stencil_card_place *place,
                         const projection_cone *cone, vec3s color, float amount);
 void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
-                       const grid_mesh *mesh, const surface_grid *grid, float light, float opacity);
+                       const surface_grid_mesh *mesh, const surface_grid *grid, float light, float opacity);

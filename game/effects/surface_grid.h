@@ -2,8 +2,9 @@
 // stays flat past a sharp edge. Lengths along the sheet are kept.
 #pragma once
 
-#include <cglm/struct.h>
-#include <spraybake/world.h>
+#include "effects/projection.h"
+
+#include <glad/gl.h>
 
 enum { SURFACE_GRID_SIDE = 25 }; // points; as in grid_mesh.vert
 
@@ -21,3 +22,14 @@ void surface_grid_wrap(surface_grid *grid, const sb_world *world, sb_pose pose, 
 // The pose in which a flat sheet of the same size matches the grid within `reach` of `point`. Far from the grid it is
 // the grid's own.
 sb_pose surface_grid_tangent_pose(const surface_grid *grid, vec3s point, float reach);
+
+// Draws a grid, for a program whose vertex shader is grid_mesh.vert.
+typedef struct surface_grid_mesh {
+    GLuint layout, buffers[2];
+} surface_grid_mesh;
+
+void surface_grid_mesh_create(surface_grid_mesh *mesh, const GladGLContext *gl);
+void surface_grid_mesh_destroy(surface_grid_mesh *mesh, const GladGLContext *gl);
+// The program must be in use. The grid shows through whatever stands less than `depth_bias` metres in front of it.
+void surface_grid_mesh_draw(const surface_grid_mesh *mesh, const GladGLContext *gl, const projection_camera *camera,
+                            const surface_grid *grid, float depth_bias);

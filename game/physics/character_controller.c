@@ -1,7 +1,5 @@
 #include "physics/character_controller.h"
 
-#include "physics/ladder.h"
-
 #define SIDES 16
 #define HEIGHT 1.75f
 #define CROUCHED_HEIGHT 1.0f
@@ -23,6 +21,33 @@
 #define STEP_LENGTH 1.15f
 #define EYE_EASING 14.0f
 #define GRACE_STEPS (PHYSICS_RATE / 10) // a jump may come this early or late
+#define LADDER_REACH 0.12f              // metres between the body and the ladder
+#define LOWEST_REACH 0.5f               // metres below a ladder's foot from which it can be climbed
+#define CLIMB_SPEED 1.7f                // metres a second
+#define LOOKING_DOWN (-0.7f)            // the y of a look that turns a climb into a descent
+
+// Whether a body of `radius` whose feet are at `feet` has hold of a ladder. `towards` is then the level way to it.
+static bool find_ladder(const static_geometry *statics, vec3s feet, float radius, vec3s *towards) {
+    for (const static_mesh *part = statics->parts; part < statics->parts + statics->count; part++) {
+        if (!part->ladder || feet.y < part->bounds.low.y - LOWEST_REACH || feet.y > part->bounds.high.y)
+            continue;
+        vec3s nearest = glms_vec3_minv(glms_vec3_maxv(feet, part->bounds.low), part->bounds.high);
+        vec3s gap = spatial_level(glms_vec3_sub(nearest, feet));
+        if (glms_vec3_norm(gap) < radius + LADDER_REACH) {
+            *towards = glms_vec3_normalize(gap);
+            return true;
+        }
+    }
+    return false;
+}
+
+// The upward speed of a climber who wishes to `walk` one way while they `look` another. It is 0 to hang on.
+static float climb_speed(vec3s towards, vec3s walk, vec3s look) {
+    float effort = glms_vec3_dot(towards, spatial_limit(spatial_level(walk), 1));
+    if (fabsf(effort) < 0.3f)
+        return 0;
+    return CLIMB_SPEED * (glms_vec3_normalize(look).y < LOOKING_DOWN ? -fabsf(effort) : effort);
+}
 
 typedef struct obstacle {
     impact impact; // a share of 1 means that there is none
@@ -232,9 +257,9 @@ static void steer(character_controller *character, const physics_input *input) {
 // On a ladder the player's wish sets their vertical speed, in place of gravity. A jump up is left to run its course.
 static void climb(character_controller *character, const solver *solver, const physics_input *input) {
     vec3s towards;
-    if (!ladder_find(&solver->statics, character->feet, CHARACTER_CONTROLLER_RADIUS, &towards))
+    if (!find_ladder(&solver->statics, character->feet, CHARACTER_CONTROLLER_RADIUS, &towards))
         return;
-    float speed = ladder_climb_speed(towards, spatial_from_api(input->walk), spatial_from_api(input->look));
+    float speed = climb_speed(towards, spatial_from_api(input->walk), spatial_from_api(input->look));
     if (character->grounded ? speed <= 0 : character->velocity.y > JUMP_SPEED / 2)
         return;
     character->grounded = false;

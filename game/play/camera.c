@@ -1,12 +1,19 @@
 #include "play/camera.h"
 
 #include "base/basics.h"
+#include "common/piece.h"
 #include "physics/physics.h"
 
 #define ORBIT_FOV 40.0f
 #define ORBIT_LIFE_SIZE 3.0f // the distance at which the can is its real size
 #define FLOOR_SAMPLES 7      // a side
 #define HEAD_ROOM 2.5f
+#define FARTHEST_SLIDE 5.0f // metres from where the player stands
+#define EYE_RADIUS 0.15f
+#define OPEN_AIR_DISTANCE 3.0f // of the plane, when no wall is in sight
+#define LEAST_FACING 0.1f
+#define NARROWEST_FOV 6.0f
+#define WIDEST_FOV 100.0f
 
 static const vec3s down = {{0, -1, 0}};
 
@@ -179,4 +186,48 @@ sb_pose camera_pose_in_sight(const sight *sight, float degrees, float lift, floa
     versors turn = glms_mat3_quat(axes);
     vec3s point = sight->hit.object.id ? vec_in(sight->hit.point) : vec_along(sight->from, sight->dir, fallback);
     return (sb_pose){vec_out(vec_along(point, normal, lift)), {turn.x, turn.y, turn.z, turn.w}};
+}
+
+void camera_begin_steady(camera *camera, const sb_world *world) {
+    sight sight = camera_sight(camera, world, 0.5f, 0.5f);
+    bool hit = sight.hit.object.id;
+    camera->steady = true;
+    camera->stood = camera->eye;
+    camera->pivot = vec_along(sight.from, sight.dir, hit ? sight.hit.distance : OPEN_AIR_DISTANCE);
+    camera->wall_normal =
+        hit ? vec_in(piece_wall_normal(world, vec_out(sight.from), sight.hit, 0.35f)) : glms_vec3_negate(sight.dir);
+}
+
+void camera_end_steady(camera *camera) {
+    if (camera->steady)
+        camera->eye = camera->stood;
+    camera->steady = false;
+}
+
+static vec3s point_on_wall(const camera *camera, vec2s seen) {
+    vec3s line = camera_line(camera, seen.x, seen.y);
+    float away = glms_vec3_dot(glms_vec3_sub(camera->eye, camera->pivot), camera->wall_normal);
+    return vec_along(camera->eye, line, away / fmaxf(-glms_vec3_dot(line, camera->wall_normal), LEAST_FACING));
+}
+
+static void slide(camera *camera, const sb_world *world, vec3s way) {
+    way = vec_along(way, camera->wall_normal, -glms_vec3_dot(way, camera->wall_normal));
+    float length = glms_vec3_norm(way);
+    if (!isnormal(length))
+        return;
+    sb_hit hit = sb_raycast(world, vec_out(camera->eye), vec_out(way), length + EYE_RADIUS, (sb_object){0});
+    vec3s eye = vec_along(camera->eye, way, hit.object.id ? fmaxf(0, hit.distance - EYE_RADIUS) / length : 1);
+    if (glms_vec3_distance(eye, camera->stood) < FARTHEST_SLIDE)
+        camera->eye = eye;
+}
+
+void camera_pan_steady(camera *camera, const sb_world *world, vec2s from, vec2s to) {
+    slide(camera, world, glms_vec3_sub(point_on_wall(camera, from), point_on_wall(camera, to)));
+}
+
+void camera_zoom_steady(camera *camera, const sb_world *world, float notches, vec2s fixed) {
+    vec3s before = point_on_wall(camera, fixed);
+    camera->fov =
+        glm_clamp(2 * glm_deg(atanf(tanf(glm_rad(camera->fov / 2)) * powf(0.87f, notches))), NARROWEST_FOV, WIDEST_FOV);
+    slide(camera, world, glms_vec3_sub(before, point_on_wall(camera, fixed)));
 }

@@ -11,7 +11,7 @@ typedef struct camera {
     float fov, aspect; // vertical degrees; width over height
     vec3s pivot;       // these three are for the orbit
     float distance, radius;
-    bool steady;       // on foot, with the view held still and the pointer free; see steady.h
+    bool steady;       // on foot, with the view held still and the pointer free
     vec3s stood;       // where the eye was when it was steadied
     vec3s wall_normal; // with the pivot, the plane that it slides along
 } camera;
@@ -54,3 +54,15 @@ sight camera_sight(const camera *camera, const sb_world *world, float x, float y
 // The pose of a sheet that lies on the surface in sight, `lift` metres off it, or else hangs `fallback` metres ahead.
 // It is upright on a wall and faces the player on a floor, before it is turned clockwise by `degrees`.
 sb_pose camera_pose_in_sight(const sight *sight, float degrees, float lift, float fallback);
+
+// The steady view holds still while a free pointer aims the can. It pans by sliding the eye along the wall, and zooms
+// by narrowing the field of view, so the eye never goes through anything.
+void camera_begin_steady(camera *camera, const sb_world *world);
+// Puts the eye back where the player stands. It does nothing unless the view is steadied.
+void camera_end_steady(camera *camera);
+
+// Places on the screen run from 0 to 1, across and down.
+// Slides the view so that what was seen at one place is seen at the other.
+void camera_pan_steady(camera *camera, const sb_world *world, vec2s from, vec2s to);
+// Zooms in by notches of the wheel, keeping what is seen at `fixed` there.
+void camera_zoom_steady(camera *camera, const sb_world *world, float notches, vec2s fixed);

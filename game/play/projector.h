@@ -2,7 +2,7 @@
 // paint and is in no photo or export.
 #pragma once
 
-#include "base/image_texture.h"
+#include "base/image.h"
 #include "effects/effects.h"
 #include "play/camera.h"
 

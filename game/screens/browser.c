@@ -60,7 +60,7 @@ static void enter(browser *browser, const char *folder) {
     folders_list(browser->folder.text, add_if_usable, browser);
 }
 
-void browser_open(browser *browser, const recent_folders *recent, command purpose) {
+void browser_open(browser *browser, const folders_recent *recent, command purpose) {
     browser->recent = recent;
     browser->purpose = purpose;
     enter(browser, recent->count && folders_is_folder(recent->items[0].text) ? recent->items[0].text : folders_home());

@@ -1,7 +1,7 @@
 // The file browser: it lists folders, models, recordings and pictures.
 #pragma once
 
-#include "base/recent_folders.h"
+#include "base/folders.h"
 #include "ui/widgets.h"
 
 typedef struct browser_entry {
@@ -11,7 +11,7 @@ typedef struct browser_entry {
 
 typedef struct browser {
     path folder;
-    const recent_folders *recent;
+    const folders_recent *recent;
     command purpose; // COMMAND_OPEN, COMMAND_OPEN_SKETCH, COMMAND_OPEN_MODEL or COMMAND_SAVE_IN
     path missing;    // the model that COMMAND_OPEN_MODEL asks for
     browser_entry *entries;
@@ -21,7 +21,7 @@ typedef struct browser {
 } browser;
 
 // Shows the latest of the recent folders, or else the home folder. `recent` must outlive the browser.
-void browser_open(browser *browser, const recent_folders *recent, command purpose);
+void browser_open(browser *browser, const folders_recent *recent, command purpose);
 void browser_free(browser *browser);
 // True when a file was chosen, or for COMMAND_SAVE_IN a folder.
 bool browser_show(browser *browser, widgets *widgets, path *chosen);

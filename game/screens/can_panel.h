@@ -1,10 +1,14 @@
 // The panel that sets the can: a colour wheel with hex entry, shades, my cans, caps, finishes and the rest.
 #pragma once
 
-#include "base/hsv.h"
 #include "play/hand.h"
 #include "play/palette.h"
 #include "ui/widgets.h"
+
+// Each runs from 0 to 1.
+typedef struct hsv {
+    float hue, saturation, value;
+} hsv;
 
 typedef struct can_panel {
     hsv color;     // kept beside the can's colour, because grey has no hue and black no saturation

@@ -1,7 +1,7 @@
 #include "screens/gallery.h"
 
 #include "base/basics.h"
-#include "screens/place_card.h"
+#include "screens/menu.h"
 #include "session/painting.h"
 
 #include <time.h>
@@ -244,7 +244,7 @@ static command show_side(gallery *gallery, widgets *widgets, rect room, path *fi
     draw_text(widgets->draw, room.x + 10, rect_middle(widgets_row(&room, 34)) + 5, THEME_HEADING, "PLACES");
     float height = fminf(room.width * 0.6f, room.height / (float)places_count);
     for (int i = 0; i < places_count; i++) {
-        if (!place_card_show(widgets, gallery->images, widgets_row(&room, height), &places[i], gallery->scene.text))
+        if (!menu_show_place(widgets, gallery->images, widgets_row(&room, height), &places[i], gallery->scene.text))
             continue;
         *file = path_format("%s", places[i].scene);
         chosen = places_find(gallery->scene.text) == &places[i] ? COMMAND_BACK : COMMAND_OPEN;

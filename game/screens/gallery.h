@@ -1,14 +1,14 @@
 // The gallery: every painting as a thumbnail, to open, rename, duplicate or delete.
 #pragma once
 
+#include "base/image.h"
 #include "base/notices.h"
 #include "session/library.h"
-#include "ui/image_cache.h"
 #include "ui/widgets.h"
 
 // Set the three pointers in a zeroed one.
 typedef struct gallery {
-    const recent_folders *recent;
+    const folders_recent *recent;
     notices *notices;
     image_cache *images;
     library library;

@@ -1,10 +1,129 @@
 #include "screens/hud.h"
 
 #include "base/basics.h"
-#include "screens/hints.h"
 #include "ui/widgets.h"
 
 #define CARD_WIDTH 250.0f
+#define SHADOW 0x00000070U
+#define DASHES 9
+#define HINT_HEIGHT 19.0f
+#define KEYS_WIDTH 66.0f
+
+enum {
+    WALKING = 1 << HUD_WALKING,
+    STEADY = 1 << HUD_STEADY,
+    ORBITING = 1 << HUD_ORBITING,
+    CARRYING = 1 << HUD_CARRYING,
+    PLACING = 1 << HUD_PLACING,
+    PROJECTING = 1 << HUD_PROJECTING,
+    WATCHING = 1 << HUD_WATCHING,
+    PAINTING = WALKING | STEADY | ORBITING,
+};
+
+typedef enum condition {
+    ALWAYS,
+    HAS_PAINT,
+    IS_DARK,
+    HAS_CLIPS,
+    NO_SKETCH,
+    HAS_SKETCH,
+    SKETCH_SHOWN,
+    SKETCH_HIDDEN,
+    SKETCH_STILL
+} condition;
+
+// A hint with no key, or no button, is left out for that device.
+static const struct {
+    unsigned activities;
+    condition condition;
+    const char *key, *button, *action;
+} hints[] = {
+    {PAINTING, ALWAYS, "Click", "RT", "spray"},
+    {WALKING, ALWAYS, "Right", "LT", "splat"},
+    {ORBITING, ALWAYS, "Right", NULL, "splat; drag to turn"},
+    {ORBITING, ALWAYS, NULL, "LT", "splat"},
+    {WALKING, ALWAYS, "{W}{A}{S}{D}", NULL, "walk"},
+    {WALKING, ALWAYS, "Wheel", "LB RB", "can distance"},
+    {WALKING, ALWAYS, "{F}", "R3", "steady hand"},
+    {STEADY, ALWAYS, "Right", NULL, "drag to pan"},
+    {STEADY, ALWAYS, NULL, "L stick", "pan"},
+    {STEADY | ORBITING, ALWAYS, "Wheel", NULL, "zoom; Ctrl: distance"},
+    {STEADY | ORBITING, ALWAYS, NULL, "LB RB", "zoom"},
+    {STEADY | ORBITING, ALWAYS, "{R}", "A", "hold: straight line"},
+    {STEADY, ALWAYS, "{,} {.}", NULL, "smoothing"},
+    {STEADY, ALWAYS, "{F}", "R3", "look round again"},
+    {ORBITING, HAS_CLIPS, "Enter", "X", "play, pause"},
+    {ORBITING, HAS_CLIPS, "{;} {'}", "B+← →", "scrub"},
+    {ORBITING, HAS_CLIPS, "{/}", "B+↑ ↓", "another clip"},
+    {PAINTING, ALWAYS, "{Q}", NULL, "colour and can"},
+    {PAINTING, ALWAYS, NULL, "Y", "can, sketch, layers"},
+    {PAINTING, NO_SKETCH, "{J}", NULL, "project a sketch"},
+    {PAINTING, HAS_SKETCH, "{J}", NULL, "adjust the sketch"},
+    {PAINTING, SKETCH_SHOWN, "{K}", NULL, "hide the sketch"},
+    {PAINTING, SKETCH_HIDDEN, "{K}", NULL, "show the sketch"},
+    {WALKING, IS_DARK, "Ctrl+T", NULL, "torch"},
+    {PAINTING, HAS_PAINT, "{L}", NULL, "layers"},
+    {PAINTING, HAS_PAINT, "F3 F4", NULL, "photo, time-lapse"},
+    {WALKING | ORBITING, HAS_PAINT, "Ctrl+O", NULL, "gallery"},
+    {ORBITING, ALWAYS, "{U}", NULL, "canvas"},
+    {WALKING | ORBITING, ALWAYS, "Tab", NULL, "mode"},
+    {WALKING | ORBITING, ALWAYS, "Ctrl+E", NULL, "export"},
+    {PAINTING, ALWAYS, "F1", NULL, "all keys"},
+    {PAINTING, ALWAYS, NULL, "Start", "menu, photo"},
+
+    {CARRYING, ALWAYS, "{E}", "X", "drop"},
+    {CARRYING, ALWAYS, "Right", "LT", "throw"},
+    {CARRYING, ALWAYS, "{F}", "R3", "freeze in the air"},
+    {CARRYING, ALWAYS, "{R}", NULL, "hold to turn"},
+    {CARRYING, ALWAYS, NULL, "D-pad", "turn"},
+    {CARRYING, ALWAYS, "Wheel", "RB LB", "push, pull"},
+
+    {PLACING, ALWAYS, "Click", "A", "put it up"},
+    {PLACING, ALWAYS, "{T}", "X", "next stencil"},
+    {PROJECTING, ALWAYS, "Click", "A", "pin it"},
+    {PROJECTING, SKETCH_STILL, "{E}", "X", "move it"},
+    {PLACING | PROJECTING, ALWAYS, "Wheel", "LB RB", "size"},
+    {PLACING | PROJECTING, ALWAYS, "← →", "← →", "turn"},
+    {PLACING, ALWAYS, "↑ ↓", "↑ ↓", "lift, lower"},
+    {PLACING, ALWAYS, "{J}", NULL, "project it instead"},
+    {PROJECTING, ALWAYS, "↑ ↓", "↑ ↓", "brighter, dimmer"},
+    {PROJECTING, ALWAYS, "{J}", "Y", "another picture"},
+    {PROJECTING, ALWAYS, "Del", "R3", "take it away"},
+    {PLACING | PROJECTING, ALWAYS, "Right", "B", "cancel"},
+
+    {WATCHING, ALWAYS, "Enter", "A", "pause, play"},
+    {WATCHING, ALWAYS, "← →", "← →", "scrub"},
+    {WATCHING, ALWAYS, "↑ ↓", "↑ ↓", "speed"},
+    {WATCHING, ALWAYS, "Tab", "Back", "mode"},
+    {WATCHING, ALWAYS, "{P}", "B", "back to painting"},
+};
+
+static void show_hints(draw *draw, const hud_state *state) {
+    const projector *projector = state->projector;
+    const bool holds[] = {[ALWAYS] = true,
+                          [HAS_PAINT] = state->world->rays > 0,
+                          [IS_DARK] = state->dark,
+                          [HAS_CLIPS] = state->clips,
+                          [NO_SKETCH] = !projector->place.pinned,
+                          [HAS_SKETCH] = projector->place.pinned,
+                          [SKETCH_SHOWN] = projector->place.pinned && !projector->hidden,
+                          [SKETCH_HIDDEN] = projector->place.pinned && projector->hidden,
+                          [SKETCH_STILL] = !projector->following};
+    key_hint shown[LENGTH(hints)];
+    int count = 0;
+    float width = 0;
+    for (int i = 0; i < LENGTH(hints); i++) {
+        const char *keys = state->gamepad ? hints[i].button : hints[i].key;
+        if (!keys || !(hints[i].activities >> state->activity & 1) || !holds[hints[i].condition])
+            continue;
+        shown[count++] = (key_hint){keys, hints[i].action};
+        width = fmaxf(width, KEYS_WIDTH + 18 + draw_text_width(draw, THEME_SMALL, hints[i].action));
+    }
+    rect panel = {draw_screen(draw).width - width - THEME_MARGIN, THEME_MARGIN, width, HINT_HEIGHT * (float)count + 12};
+    draw_box(draw, panel, THEME_RADIUS, THEME_GLASS);
+    for (int i = 0; i < count; i++)
+        theme_key_hint(draw, panel.x + KEYS_WIDTH, panel.y + 6 + HINT_HEIGHT * ((float)i + 0.5f), shown[i]);
+}
 
 // The two methods' times, each with a bar.
 static void show_method_times(draw *draw, rect area, const float seconds[2]) {
@@ -139,7 +258,7 @@ void hud_show(draw *draw, const hud_state *state) {
     if (state->mode == SB_MODE_SPLIT)
         show_split_labels(draw);
     if (!state->hide_hints)
-        hints_show(draw, state);
+        show_hints(draw, state);
     if (state->activity == HUD_WATCHING) {
         show_playback(draw, state->playback);
     } else {
@@ -147,5 +266,34 @@ void hud_show(draw *draw, const hud_state *state) {
         if (state->layer || state->layer_hidden)
             show_layer(draw, state);
         show_crosshair(draw, state);
+    }
+}
+
+static void show_line(draw *draw, const camera *camera, vec3s from, vec3s to, float thickness, rgba color) {
+    vec2s start, end, size = {{draw_screen(draw).width, draw_screen(draw).height}};
+    if (!camera_project(camera, from, &start) || !camera_project(camera, to, &end))
+        return;
+    start = glms_vec2_mul(start, size);
+    end = glms_vec2_mul(end, size);
+    draw_line(draw, start.x, start.y, end.x, end.y, thickness, color);
+}
+
+void hud_show_ruler(draw *draw, const camera *camera, vec3s from, vec3s to, sb_color color) {
+    show_line(draw, camera, from, to, 6, SHADOW);
+    show_line(draw, camera, from, to, 4, THEME_TEXT);
+    show_line(draw, camera, from, to, 2, rgba_solid(color));
+}
+
+void hud_show_landing(draw *draw, const camera *camera, const physics_landing *landing) {
+    vec3s top = vec_in(landing->under_prop), bottom = {{top.x, landing->corners[0].y, top.z}};
+    for (int pass = 0; pass < 2; pass++) {
+        float thickness = pass ? 2 : 4;
+        rgba color = pass ? THEME_ACCENT : SHADOW;
+        for (int i = 0; i < 4; i++)
+            show_line(draw, camera, vec_in(landing->corners[i]), vec_in(landing->corners[(i + 1) % 4]), thickness,
+                      color);
+        for (int i = 0; i < DASHES; i++)
+            show_line(draw, camera, glms_vec3_lerp(top, bottom, ((float)i + 0.5f) / DASHES),
+                      glms_vec3_lerp(top, bottom, (float)(i + 1) / DASHES), thickness, color);
     }
 }

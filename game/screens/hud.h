@@ -1,6 +1,7 @@
 // The overlay during play: the mode and its figures, the can, the keys that matter now, and the crosshair.
 #pragma once
 
+#include "physics/physics.h"
 #include "play/hand.h"
 #include "play/palette.h"
 #include "play/projector.h"
@@ -42,3 +43,8 @@ void hud_show(draw *draw, const hud_state *state);
 path hud_explain_mode(sb_mode mode, const sb_world_info *world);
 // Where the replay's timeline is on the screen.
 rect hud_timeline(const draw *draw);
+
+// The straight line that letting go would spray.
+void hud_show_ruler(draw *draw, const camera *camera, vec3s from, vec3s to, sb_color color);
+// A carried prop's footprint where it would land, and a dashed line down to it.
+void hud_show_landing(draw *draw, const camera *camera, const physics_landing *landing);

@@ -1,7 +1,6 @@
 #include "screens/menu.h"
 
 #include "base/basics.h"
-#include "screens/place_card.h"
 
 #define ITEM_HEIGHT 25.0f
 
@@ -66,7 +65,7 @@ command menu_show(widgets *widgets, image_cache *images, settings *settings, con
     draw_text(draw, side.x + 10, rect_middle(widgets_row(&side, 22)), THEME_HEADING, "PLACES");
     rect cards = widgets_row(&side, 104);
     for (int i = 0; i < places_count; i++) {
-        if (!place_card_show(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
+        if (!menu_show_place(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
                              state->scene))
             continue;
         *scene = path_format("%s", places[i].scene);
@@ -80,4 +79,20 @@ command menu_show(widgets *widgets, image_cache *images, settings *settings, con
     theme_clipped_text(draw, side.x + 10, side.y + 62, THEME_SMALL, path_short(path_parent(state->painting).text).text,
                        side.width - 14);
     return chosen;
+}
+
+bool menu_show_place(widgets *widgets, image_cache *images, rect area, const place *place, const char *scene) {
+    draw *draw = widgets->draw;
+    widget_use use = widgets_use(widgets, area);
+    rect picture = rect_inset(area, 3), strip = {picture.x, picture.y + picture.height - 19, picture.width, 19};
+    bool here = places_find(scene) == place;
+    draw_image(draw, picture, 6, image_cache_get(images, places_picture(place).text), 0xffffffff);
+    draw_box(draw, strip, 5, THEME_GLASS);
+    float taken = draw_text(draw, strip.x + strip.width - 6, rect_middle(strip),
+                            (text_style){10, THEME_ACCENT, true, 1}, here ? "HERE" : "");
+    theme_clipped_text(draw, strip.x + 6, rect_middle(strip), theme_colored(THEME_SMALL, THEME_TEXT), place->title,
+                       strip.width - taken - 14);
+    if (use.focused)
+        draw_outline(draw, area, 8, 2, THEME_ACCENT);
+    return use.activated;
 }

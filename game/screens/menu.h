@@ -1,8 +1,9 @@
 // The Esc menu, with the places and the settings beside it.
 #pragma once
 
+#include "base/image.h"
 #include "base/settings.h"
-#include "ui/image_cache.h"
+#include "session/places.h"
 #include "ui/widgets.h"
 
 typedef struct menu_state {
@@ -13,3 +14,7 @@ typedef struct menu_state {
 
 // Returns the command of the item that was chosen, or none. For COMMAND_OPEN, `*scene` is a place.
 command menu_show(widgets *widgets, image_cache *images, settings *settings, const menu_state *state, path *scene);
+
+// A place's picture as a button, which the gallery has too. `scene` is the open one, whose card is marked. True when
+// the card is chosen.
+bool menu_show_place(widgets *widgets, image_cache *images, rect area, const place *place, const char *scene);

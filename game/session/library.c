@@ -89,7 +89,7 @@ static int latest_first(const void *a, const void *b) {
     return order ? order : strcmp(second->file.text, first->file.text);
 }
 
-void library_scan(library *library, const recent_folders *recent) {
+void library_scan(library *library, const folders_recent *recent) {
     library->count = 0;
     folders_list(path_format("%s/paintings", folders_get(FOLDERS_DATA).text).text, add_folder, library);
     for (int i = 0; i < recent->count; i++)

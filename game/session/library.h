@@ -3,8 +3,8 @@
 // A deleted painting moves, with its extras, into a hidden folder beside it, from where it can be restored.
 #pragma once
 
+#include "base/folders.h"
 #include "base/notices.h"
-#include "base/recent_folders.h"
 
 #define LIBRARY_NAME_SIZE 80
 #define LIBRARY_UNTITLED "Untitled"
@@ -24,7 +24,7 @@ typedef struct library {
 } library;
 
 // Lists the recordings that have any paint.
-void library_scan(library *library, const recent_folders *recent);
+void library_scan(library *library, const folders_recent *recent);
 void library_free(library *library);
 
 // The name that the player gave the painting, or else one from its file.

@@ -1,7 +1,5 @@
 #include "sound/sound.h"
 
-#include "sound/hiss.h"
-
 #include <SDL.h>
 #include <SDL_mixer.h>
 #include <math.h>

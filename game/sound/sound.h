@@ -2,9 +2,7 @@
 // same calls give silence. SDL_mixer has one device, so open one of these at a time.
 #pragma once
 
-#include "sound/train_voice.h"
-
-#include <spraybake/can.h>
+#include "sound/voices.h"
 
 #define SOUND_CITY "city.ogg" // the ambience at the start
 

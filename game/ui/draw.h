@@ -3,7 +3,7 @@
 // Lengths are in units that grow with the window, from the top left. The screen is at least 800 by 450 of them.
 #pragma once
 
-#include "base/image_texture.h"
+#include "base/image.h"
 #include "ui/font.h"
 
 #include <spraybake/paint.h>

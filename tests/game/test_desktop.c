@@ -50,9 +50,9 @@ static void lost_video_memory_is_baked_again_and_never_cached(void **state) {
 static void the_gpu_timer_gives_a_result_without_waiting(void **state) {
     window *window = &((game *)*state)->window;
     window->gl.Finish();
-    assert_true(gpu_timer_poll(&window->timer, &window->gl));
+    assert_true(window_timer_poll(&window->timer, &window->gl));
     assert_between(window->timer.seconds, 0, 600);
-    assert_false(gpu_timer_poll(&window->timer, &window->gl));
+    assert_false(window_timer_poll(&window->timer, &window->gl));
 }
 
 static void a_second_gamepad_waits_its_turn_and_leaves_the_first(void **state) {

@@ -140,7 +140,7 @@ static void a_time_lapse_and_a_deletion_follow_the_painting_to_its_copy(void **s
     write_file("synced/a.jsonl", "{\"spraybake\": 1}\n");
     player_key(game, SDL_SCANCODE_F4, KMOD_NONE);
     assert_non_null(strstr(game->jobs.time_lapse.out.text, "synced/a_2-extras"));
-    tool_job_stop(&game->jobs.time_lapse);
+    cli_job_stop(&game->jobs.time_lapse);
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
     write_file("synced/a_2.jsonl", "{\"spraybake\": 1}\n");
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);

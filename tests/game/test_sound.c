@@ -1,8 +1,8 @@
 // Listens to the real mix, which SDL's disk driver writes to a file. The tests wait for samples, never for the clock.
 #include "support/testing.h"
 
-#include "sound/hiss.h"
 #include "sound/sound.h"
+#include "sound/voices.h"
 
 #include <SDL.h>
 #include <glob.h>

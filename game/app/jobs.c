@@ -1,4 +1,4 @@
-#include "app/sharing.h"
+#include "app/jobs.h"
 
 #include "base/basics.h"
 
@@ -38,7 +38,7 @@ static void add_level(arguments *arguments, const game *game) {
         add(arguments, "--double-sided");
 }
 
-static void start(game *game, tool_job *job, arguments *arguments, vec3s direction, const char *ending) {
+static void start(game *game, cli_job *job, arguments *arguments, vec3s direction, const char *ending) {
     game_session *session = &game->session;
     vec3s eye = game->player.camera.eye, target = vec_along(eye, direction, 10 * camera_scale(&game->player.camera));
     add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
@@ -55,10 +55,10 @@ static void start(game *game, tool_job *job, arguments *arguments, vec3s directi
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
     else
         notices_check(&game->notices,
-                      tool_job_start(job, arguments->list, session->level.scene.text, file, out.text, &error), &error);
+                      cli_job_start(job, arguments->list, session->level.scene.text, file, out.text, &error), &error);
 }
 
-void sharing_start_photo(game *game, bool paint_only) {
+void jobs_start_photo(game *game, bool paint_only) {
     const level *level = &game->session.level;
     const sight *sight = &game->player.sight;
     sb_error error;
@@ -82,7 +82,7 @@ void sharing_start_photo(game *game, bool paint_only) {
     start(game, &game->jobs.photo, &arguments, sight->dir, paint_only ? "-paint.png" : "-photo.png");
 }
 
-void sharing_start_time_lapse(game *game) {
+void jobs_start_time_lapse(game *game) {
     if (!game->session.level.info->rays) {
         notices_add(&game->notices, NOTICE_HINT, "There is no paint for a time-lapse yet");
         return;
@@ -97,11 +97,11 @@ void sharing_start_time_lapse(game *game) {
     start(game, &game->jobs.time_lapse, &arguments, camera_forward(&game->player.camera), "-time-lapse.webp");
 }
 
-static void report(game *game, tool_job *job, const char *what) {
-    tool_job_state state = tool_job_poll(job);
-    if (state == TOOL_JOB_FAILED)
+static void report(game *game, cli_job *job, const char *what) {
+    cli_job_state state = cli_job_poll(job);
+    if (state == CLI_JOB_FAILED)
         notices_add(&game->notices, NOTICE_ERROR, "The %s failed: %s", what, job->said);
-    if (state != TOOL_JOB_DONE)
+    if (state != CLI_JOB_DONE)
         return;
     notices_add(&game->notices, NOTICE_INFO, "The %s is saved as %s", what, path_short(job->out.text).text);
     notices_offer_folder(&game->notices, path_parent(job->out.text).text);
@@ -125,32 +125,32 @@ static void start_missing_thumbnail(game *game) {
         jobs->thumbnails_tried[jobs->tries++ % GAME_THUMBNAIL_TRIES] = entry->file;
         path size = path_format("--size=%dx%d", THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
         sb_error error;
-        tool_job_start(&jobs->thumbnail, (const char *const[]){"photo", size.text, "--quality=low", NULL},
-                       entry->scene.text, entry->file.text, painting_extra(entry->file.text, PAINTING_THUMBNAIL).text,
-                       &error);
+        cli_job_start(&jobs->thumbnail, (const char *const[]){"photo", size.text, "--quality=low", NULL},
+                      entry->scene.text, entry->file.text, painting_extra(entry->file.text, PAINTING_THUMBNAIL).text,
+                      &error);
         return;
     }
 }
 
-void sharing_update(game *game) {
+void jobs_update(game *game) {
     report(game, &game->jobs.photo, "photo");
     report(game, &game->jobs.time_lapse, "time-lapse");
-    if (tool_job_poll(&game->jobs.thumbnail) != TOOL_JOB_RUNNING && game->interface.screen == SCREEN_GALLERY)
+    if (cli_job_poll(&game->jobs.thumbnail) != CLI_JOB_RUNNING && game->interface.screen == SCREEN_GALLERY)
         start_missing_thumbnail(game);
 }
 
-bool sharing_is_busy(const game *game) {
+bool jobs_are_running(const game *game) {
     return game->jobs.photo.process || game->jobs.time_lapse.process;
 }
 
-bool sharing_abandon(game *game) {
-    bool busy = sharing_is_busy(game);
+bool jobs_abandon(game *game) {
+    bool busy = jobs_are_running(game);
     if (busy)
         notices_add(&game->notices, NOTICE_ERROR, "The %s was interrupted",
                     game->jobs.photo.process ? "photo" : "time-lapse");
-    tool_job_stop(&game->jobs.photo);
-    tool_job_stop(&game->jobs.time_lapse);
-    tool_job_stop(&game->jobs.thumbnail);
+    cli_job_stop(&game->jobs.photo);
+    cli_job_stop(&game->jobs.time_lapse);
+    cli_job_stop(&game->jobs.thumbnail);
     return !busy;
 }
 
@@ -182,7 +182,7 @@ static sb_view thumbnail_view(const game *game) {
     return view;
 }
 
-void sharing_save_thumbnail(game *game) {
+void jobs_save_thumbnail(game *game) {
     game_session *session = &game->session;
     painting *painting = &session->painting;
     if (!painting_flush(painting) || painting->watching || !session->level.info->rays ||
@@ -200,7 +200,7 @@ void sharing_save_thumbnail(game *game) {
     free(pixels);
 }
 
-void sharing_reveal(game *game) {
+void jobs_reveal(game *game) {
     path folder = folders_is_folder(game->notices.folder.text)
                       ? game->notices.folder
                       : painting_extra(game->session.painting.file.text, PAINTING_PHOTOS);

@@ -1,9 +1,26 @@
-// The sound of a scene's train: its wheels, which run at its speed and grow brighter as it nears, and its signals.
-// The game's thread steers it, and the audio thread mixes it.
+// The sounds that are mixed sample by sample: the can's hiss and the train. A mixer channel changes its volume in
+// steps, and those would click.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include <spraybake/can.h>
+
+enum { HISS_RATE = 44100, HISS_CAPS = SB_CAP_CALLIGRAPHY + 1 };
+
+typedef struct hiss_loop {
+    const int16_t *samples; // left and right in turn; only the left is read
+    size_t frames;          // 0 is silent
+    size_t next;
+    float share; // of the mix: caps fade into each other
+} hiss_loop;
+
+// One that is all zero, but for the loops' samples, is silent and ready.
+typedef struct hiss {
+    hiss_loop loops[HISS_CAPS];
+    float level, muffled;
+} hiss;
+
+// The next sample, at the scale of the loops'. It glides towards this cap and this pressure, 0 to 1.
+float hiss_next(hiss *hiss, sb_cap cap, float pressure);
 
 typedef enum train_signal {
     TRAIN_SIGNAL_HORN,
@@ -18,6 +35,7 @@ typedef struct train_sample {
     size_t frames;
 } train_sample;
 
+// The train's wheels, which run at its speed and grow brighter as it nears, and its signals.
 typedef struct train_voice {
     train_sample rolling, signals[TRAIN_SIGNAL_COUNT];
 

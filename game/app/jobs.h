@@ -4,16 +4,16 @@
 #include "app/game.h"
 
 // These two start a job in the background, or say why they cannot.
-void sharing_start_photo(game *game, bool paint_only);
-void sharing_start_time_lapse(game *game);
+void jobs_start_photo(game *game, bool paint_only);
+void jobs_start_time_lapse(game *game);
 // Call it every frame. It reports the jobs that have ended, and has thumbnails made that the open gallery lacks.
-void sharing_update(game *game);
+void jobs_update(game *game);
 // Whether a photo or a time-lapse is being made.
-bool sharing_is_busy(const game *game);
+bool jobs_are_running(const game *game);
 // Stops every job. False if a photo or a time-lapse was lost.
-bool sharing_abandon(game *game);
+bool jobs_abandon(game *game);
 
 // Brings the open painting's thumbnail up to date.
-void sharing_save_thumbnail(game *game);
+void jobs_save_thumbnail(game *game);
 // Opens the folder that was last written to, or else that of the painting's photos.
-void sharing_reveal(game *game);
+void jobs_reveal(game *game);

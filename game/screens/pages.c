@@ -1,11 +1,11 @@
-#include "screens/help.h"
+#include "screens/pages.h"
 
 #include "base/basics.h"
-#include "ui/theme.h"
 
 #define COLUMNS 3
 #define LINES 19
 #define LINE_HEIGHT 19.5f
+#define WARNING_HEIGHT 17.0f
 
 // A line with no keys is a heading.
 static const key_hint keyboard[COLUMNS][LINES] = {
@@ -167,7 +167,7 @@ static const key_hint pad[COLUMNS][LINES] = {
      {"A", "pin it"}},
 };
 
-void help_show(draw *draw, bool gamepad, int page) {
+void pages_show_help(draw *draw, bool gamepad, int page) {
     rect room = theme_panel(draw, 784, gamepad ? 336 : 434);
     if (!gamepad)
         draw_text(draw, room.x + room.width / 2, room.y + room.height - 4, theme_aligned(THEME_HEADING, 0.5f),
@@ -182,5 +182,41 @@ void help_show(draw *draw, bool gamepad, int page) {
             else
                 draw_text(draw, x + 8, y + 1, THEME_HEADING, lines[line].action);
         }
+    }
+}
+
+command pages_show_unsaved(widgets *widgets, bool quitting) {
+    rect room = theme_panel(widgets->draw, 400, 186);
+    draw_text(widgets->draw, room.x + 10, room.y + 12, THEME_TITLE, "This painting is not saved");
+    draw_text(widgets->draw, room.x + 10, room.y + 42, THEME_SMALL, "The game keeps trying for as long as it is open.");
+    widgets_row(&room, 66);
+    command chosen = COMMAND_NONE;
+    if (widgets_button(widgets, widgets_row(&room, WIDGETS_ROW), "Keep it open", "Esc"))
+        chosen = COMMAND_BACK;
+    if (widgets_button(widgets, widgets_row(&room, WIDGETS_ROW), "Save it in another folder…", "Ctrl+S"))
+        chosen = COMMAND_SAVE_ELSEWHERE;
+    if (widgets_button(widgets, widgets_row(&room, WIDGETS_ROW),
+                       quitting ? "Quit, and lose the unsaved paint" : "Go on, and lose the unsaved paint", ""))
+        chosen = COMMAND_LEAVE;
+    return chosen;
+}
+
+void pages_show_warnings(widgets *widgets, const level_warnings *warnings, int *first) {
+    draw *draw = widgets->draw;
+    int step = (widgets->steer == COMMAND_DOWN) - (widgets->steer == COMMAND_UP) - (int)lroundf(widgets->input->wheel);
+    *first = SDL_clamp(*first + step, 0, SDL_max(0, warnings->count - 1));
+    rect room = theme_panel(draw, 740, 420), title = widgets_row(&room, 38);
+    draw_text(draw, title.x, title.y + 12, THEME_TITLE, "Warnings about this scene");
+    draw_text(draw, title.x + title.width, title.y + 13, theme_aligned(THEME_SMALL, 1),
+              path_format("From %d of %d. ↑ ↓ scroll", *first + 1, warnings->count).text);
+    for (int i = *first; i < warnings->count && room.height >= WARNING_HEIGHT; i++) {
+        draw_box(draw, rect_around(room.x + 4, room.y + WARNING_HEIGHT / 2, 3), 3, THEME_ACCENT);
+        for (const char *rest = warnings->texts[i]; *rest && room.height >= WARNING_HEIGHT;) {
+            size_t length = theme_first_line(draw, THEME_BODY, rest, room.width - 16);
+            draw_text(draw, room.x + 16, rect_middle(widgets_row(&room, WARNING_HEIGHT)), THEME_BODY,
+                      path_format("%.*s", (int)length, rest).text);
+            rest += length;
+        }
+        widgets_row(&room, 7);
     }
 }

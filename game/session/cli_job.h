@@ -7,22 +7,22 @@
 #include <sys/types.h>
 
 // A zeroed one is idle.
-typedef struct tool_job {
+typedef struct cli_job {
     pid_t process; // 0 when idle
     int pipe;
     path out;
     char task[32];               // what the tool is doing, such as "Baking"
     float progress;              // of that task, 0 to 1
     char line[1200], said[1200]; // the line that is being read, and the last that was not progress
-} tool_job;
+} cli_job;
 
-typedef enum tool_job_state { TOOL_JOB_IDLE, TOOL_JOB_RUNNING, TOOL_JOB_DONE, TOOL_JOB_FAILED } tool_job_state;
+typedef enum cli_job_state { CLI_JOB_IDLE, CLI_JOB_RUNNING, CLI_JOB_DONE, CLI_JOB_FAILED } cli_job_state;
 
 // Runs `spraybake-cli COMMAND OPTION... --out OUT -- SCENE RECORDING`. `options` starts with the command and ends with
 // NULL. It makes the folder of `out`.
-sb_result tool_job_start(tool_job *job, const char *const *options, const char *scene, const char *recording,
-                         const char *out, sb_error *error);
+sb_result cli_job_start(cli_job *job, const char *const *options, const char *scene, const char *recording,
+                        const char *out, sb_error *error);
 // Never waits. It returns DONE or FAILED once, with the cause of a failure in `said`, and the job is idle from then on.
-tool_job_state tool_job_poll(tool_job *job);
+cli_job_state cli_job_poll(cli_job *job);
 // Ends a job that is running, which leaves no file.
-void tool_job_stop(tool_job *job);
+void cli_job_stop(cli_job *job);

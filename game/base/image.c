@@ -1,10 +1,11 @@
-#include "base/image_texture.h"
+#include "base/image.h"
 
 #include "base/basics.h"
 #include "base/folders.h"
 
 #include <SDL_rwops.h>
 #include <stb_image.h>
+#include <string.h>
 
 #define MAX_FILE_BYTES 100000000
 #define MAX_PIXELS 64000000
@@ -108,4 +109,30 @@ void image_texture_free(image_texture *texture, const GladGLContext *gl) {
     if (texture->name)
         gl->DeleteTextures(1, &texture->name);
     *texture = (image_texture){0};
+}
+
+const image_texture *image_cache_get(image_cache *cache, const char *file) {
+    image_cache_entry *found = NULL, *oldest = cache->entries;
+    for (image_cache_entry *entry = cache->entries; entry < cache->entries + IMAGE_CACHE_SIZE; entry++) {
+        found = strcmp(entry->file.text, file) ? found : entry;
+        oldest = entry->last_use < oldest->last_use ? entry : oldest;
+    }
+    double modified = folders_modified(file);
+    if (!found || found->modified != modified) {
+        sb_error error;
+        found = found ? found : oldest;
+        image_texture_free(&found->texture, cache->gl);
+        image_texture_load(&found->texture, cache->gl, file, &error);
+        found->file = path_format("%s", file);
+        found->modified = modified;
+    }
+    found->last_use = ++cache->uses;
+    return &found->texture;
+}
+
+void image_cache_clear(image_cache *cache) {
+    for (image_cache_entry *entry = cache->entries; entry < cache->entries + IMAGE_CACHE_SIZE; entry++) {
+        image_texture_free(&entry->texture, cache->gl);
+        entry->file.text[0] = 0;
+    }
 }

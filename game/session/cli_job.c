@@ -1,4 +1,4 @@
-#include "session/tool_job.h"
+#include "session/cli_job.h"
 
 #include "base/basics.h"
 
@@ -16,7 +16,7 @@
 #define NICENESS 10
 
 // Returns 0 or an errno.
-static int spawn(tool_job *job, const char **arguments) {
+static int spawn(cli_job *job, const char **arguments) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return errno;
@@ -37,9 +37,9 @@ static int spawn(tool_job *job, const char **arguments) {
     return 0;
 }
 
-sb_result tool_job_start(tool_job *job, const char *const *options, const char *scene, const char *recording,
-                         const char *out, sb_error *error) {
-    *job = (tool_job){.out = path_format("%s", out), .task = "Starting"};
+sb_result cli_job_start(cli_job *job, const char *const *options, const char *scene, const char *recording,
+                        const char *out, sb_error *error) {
+    *job = (cli_job){.out = path_format("%s", out), .task = "Starting"};
     RETURN_IF_FAILED(folders_make(path_parent(out).text, error));
     char *folder = SDL_GetBasePath();
     path tool = path_format("%s" TOOL, folder ? folder : "");
@@ -55,7 +55,7 @@ sb_result tool_job_start(tool_job *job, const char *const *options, const char *
 }
 
 // A line is either a message, after the tool's name, or progress such as "Baking: 40%".
-static void take_line(tool_job *job) {
+static void take_line(cli_job *job) {
     const char *colon = strstr(job->line, ": ");
     if (!strncmp(job->line, TOOL ": ", strlen(TOOL ": "))) {
         SDL_strlcpy(job->said, colon + 2, sizeof job->said);
@@ -66,7 +66,7 @@ static void take_line(tool_job *job) {
     job->line[0] = 0;
 }
 
-static bool reap(tool_job *job) {
+static bool reap(cli_job *job) {
     int status = 0;
     close(job->pipe);
     while (waitpid(job->process, &status, 0) < 0 && errno == EINTR)
@@ -77,9 +77,9 @@ static bool reap(tool_job *job) {
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-tool_job_state tool_job_poll(tool_job *job) {
+cli_job_state cli_job_poll(cli_job *job) {
     if (!job->process)
-        return TOOL_JOB_IDLE;
+        return CLI_JOB_IDLE;
     char byte[2] = "";
     ssize_t got;
     while ((got = read(job->pipe, byte, 1)) > 0) {
@@ -89,16 +89,16 @@ tool_job_state tool_job_poll(tool_job *job) {
             SDL_strlcat(job->line, byte, sizeof job->line);
     }
     if (got < 0 && (errno == EAGAIN || errno == EINTR))
-        return TOOL_JOB_RUNNING;
-    return reap(job) ? TOOL_JOB_DONE : TOOL_JOB_FAILED;
+        return CLI_JOB_RUNNING;
+    return reap(job) ? CLI_JOB_DONE : CLI_JOB_FAILED;
 }
 
-void tool_job_stop(tool_job *job) {
+void cli_job_stop(cli_job *job) {
     if (!job->process)
         return;
     kill(job->process, SIGTERM);
     // The tool finishes a file that it is writing, and must be able to report as it does so.
     fcntl(job->pipe, F_SETFL, 0);
-    while (tool_job_poll(job) == TOOL_JOB_RUNNING)
+    while (cli_job_poll(job) == CLI_JOB_RUNNING)
         continue;
 }
