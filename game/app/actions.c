@@ -21,7 +21,7 @@ static void splat(game *game) {
     painting *painting = &game->session.painting;
     if (!painting_apply(painting, sb_make_event(SB_OP_STROKE)) || !painting_apply(painting, event))
         return;
-    palette_note_use(&player->palette, event.color);
+    palette_add_recent(&player->palette, event.color);
     effects_splat(game->session.level.effects, &event);
     sound_play(game->sound, SOUND_SPLAT,
                vec_out(vec_along(player->sight.from, player->sight.dir, player->hand.depth / player->hand.grip.scale)),
@@ -92,8 +92,8 @@ static void send_home(game *game) {
 static void toggle_steady(game *game) {
     game_player *player = &game->player;
     hand_dry(&player->hand, game->session.level.can);
-    input_spend_press(&game->input);
-    player->aids.ruling = false;
+    input_consume_press(&game->input);
+    player->aids.straight_line = false;
     if (player->camera.orbit) {
         notices_add(&game->notices, NOTICE_HINT, "The orbit view holds still already");
         return;

@@ -16,13 +16,13 @@ void commands_show_screen(game *game, game_screen screen) {
     }
     interface->gallery.renaming = interface->layers_panel.renaming = false;
     interface->page = 0;
-    game->player.aids.ruling = false;
+    game->player.aids.straight_line = false;
     interface->screen = screen;
     memset(interface->can_panel.typed, 0, sizeof interface->can_panel.typed);
     widgets_reset(&interface->widgets);
     if (screen == SCREEN_LAYERS)
         interface->widgets.focus = layers_panel_first_focus(game->player.hand.grip.layer);
-    input_spend_press(&game->input);
+    input_consume_press(&game->input);
 }
 
 void commands_browse(game *game, command purpose) {
@@ -62,10 +62,10 @@ bool commands_may_leave(game *game, command asked, const char *file) {
 static void leave(game *game) {
     command waiting = game->interface.waiting;
     path file = game->interface.waiting_file;
-    game->session.painting.given_up = game->session.painting.unsaved;
+    game->session.painting.may_discard = game->session.painting.unsaved;
     commands_show_screen(game, SCREEN_PLAY);
     commands_run(game, waiting, file.text);
-    game->session.painting.given_up &= game->quitting;
+    game->session.painting.may_discard &= game->quitting;
 }
 
 static void save_in(game *game, const char *folder) {
@@ -184,7 +184,7 @@ static void open_file(game *game, command asked, const char *file) {
 static void discard(game *game) {
     gallery *gallery = &game->interface.gallery;
     path file = game->session.painting.file;
-    bool has_file = !game->session.painting.adrift && folders_file_size(file.text) >= 0;
+    bool has_file = !game->session.painting.needs_file && folders_file_size(file.text) >= 0;
     opening_new_painting(game);
     gallery->current = game->session.painting.file;
     if (has_file)
@@ -205,8 +205,8 @@ static bool run_anywhere(game *game, command asked, const char *file) {
         break;
     case COMMAND_QUIT:
     case COMMAND_TERMINATE:
-        game->insisting |= asked == COMMAND_TERMINATE ||
-                           (game->interface.screen == SCREEN_UNSAVED && game->interface.waiting == COMMAND_QUIT);
+        game->force_quit |= asked == COMMAND_TERMINATE ||
+                            (game->interface.screen == SCREEN_UNSAVED && game->interface.waiting == COMMAND_QUIT);
         quit(game);
         break;
     case COMMAND_SAVE_ELSEWHERE:

@@ -136,7 +136,7 @@ static void move_can(game *game, const camera *camera, float press, float second
     game_session *session = &game->session;
     hand *hand = &player->hand;
     painting_advance(&session->painting, seconds);
-    hand->square_on = stencil_wrapped(&player->stencil, session->level.world);
+    hand->perpendicular = stencil_wrapped(&player->stencil, session->level.world);
     if (press > 0) {
         // A spray that just misses a round thing still paints its side, on the way past.
         vec3s point = player->sight.hit.object.id ? vec_in(player->sight.hit.point)
@@ -145,7 +145,7 @@ static void move_can(game *game, const camera *camera, float press, float second
         sb_can_preview(&hand->grip, &ray);
         stencil_roll_to(&player->stencil, &session->painting, point,
                         hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
-        palette_note_use(&player->palette, hand->grip.color);
+        palette_add_recent(&player->palette, hand->grip.color);
     }
     sb_error error;
     notices_check(&game->notices,
@@ -164,7 +164,7 @@ static void spray_ruled_line(game *game, const camera *camera) {
             line_aids_sight_at(&player->aids, camera, game->session.level.world, end, (float)i / (float)steps);
         move_can(game, camera, i < steps ? 1 : 0, i ? seconds : 0);
     }
-    player->aids.ruling = false;
+    player->aids.straight_line = false;
     player->press = 1; // for this frame's hiss
 }
 
@@ -179,13 +179,13 @@ static void spray(game *game, const view_point *from, float press, bool straight
     if (game->session.playback.replay)
         return;
     press = player->stencil.placing || player->projector.adjusting ? 0 : press;
-    if (press > 0 && straight && !was_down && !player->aids.ruling && player->sight.hit.object.id) {
-        player->aids.ruling = true;
+    if (press > 0 && straight && !was_down && !player->aids.straight_line && player->sight.hit.object.id) {
+        player->aids.straight_line = true;
         player->aids.anchor = vec_in(player->sight.hit.point);
     }
-    player->press = player->aids.ruling ? 0 : press;
+    player->press = player->aids.straight_line ? 0 : press;
     move_can(game, &from->camera, player->press, seconds);
-    if (player->aids.ruling && press == 0)
+    if (player->aids.straight_line && press == 0)
         spray_ruled_line(game, &from->camera);
 }
 
@@ -215,17 +215,17 @@ static void take_press(game *game, const input_frame *input) {
     bool pressed = input->clicked || input->trigger > 0;
     if (player->stencil.placing && pressed) {
         stencil_put_up(&player->stencil, &game->session.painting);
-        input_spend_press(&game->input);
+        input_consume_press(&game->input);
     } else if (player->projector.adjusting && pressed) {
         actions_pin_sketch(game);
-        input_spend_press(&game->input);
+        input_consume_press(&game->input);
     } else if (playback->replay && player->camera.orbit && input->moves[input->move_count - 1].spray) {
         rect line = hud_timeline(game->interface.draw), screen = draw_screen(game->interface.draw);
         if (rect_holds(rect_inset(line, -30), player->aim_x * screen.width, player->aim_y * screen.height))
             playback->time = playback->duration * glm_clamp_zo((player->aim_x * screen.width - line.x) / line.width);
     } else if (playback->replay && pressed) {
         playback_toggle_pause(playback);
-        input_spend_press(&game->input);
+        input_consume_press(&game->input);
     }
 }
 

@@ -76,7 +76,7 @@ static sb_view make_view(const game *game, float scale) {
 
 // Now and then, draws the whole view by one method alone, under the frame that follows, and waits to see how long it
 // took.
-static void time_methods(game *game, float scale, float seconds) {
+static void time_modes(game *game, float scale, float seconds) {
     game_session *session = &game->session;
     session->since_timing += seconds;
     if (game->mode == SB_MODE_BAKED)
@@ -90,7 +90,7 @@ static void time_methods(game *game, float scale, float seconds) {
     Uint64 start = SDL_GetPerformanceCounter();
     sb_render(session->level.renderer, &view, NULL);
     game->window.gl.Finish();
-    session->method_seconds[view.mode] = seconds_since(start);
+    session->mode_seconds[view.mode] = seconds_since(start);
     session->since_timing = 0;
 }
 
@@ -106,7 +106,7 @@ static void draw_scene(game *game, float scale) {
 static void draw_guides(const game *game) {
     const game_player *player = &game->player;
     physics_landing landing;
-    if (player->aids.ruling)
+    if (player->aids.straight_line)
         hud_show_ruler(game->interface.draw, &player->camera, player->aids.anchor, player->hand.target,
                        player->hand.grip.color);
     if (controls_is_carrying(game) && !game->interface.overlay_hidden &&
@@ -125,7 +125,7 @@ static void draw_overlay(game *game, float scale) {
         .hand = &game->player.hand,
         .palette = &game->player.palette,
         .projector = &game->player.projector,
-        .method_seconds = {session->method_seconds[0], session->method_seconds[1]},
+        .mode_seconds = {session->mode_seconds[0], session->mode_seconds[1]},
         .playback = &session->playback,
         .frame_seconds = game->frame_seconds,
         .render_scale = scale,
@@ -162,11 +162,11 @@ static command draw_help(game *game) {
     return closed ? COMMAND_BACK : COMMAND_NONE;
 }
 
-static command draw_panel(game *game, command steer, path *file) {
+static command draw_panel(game *game, command navigation, path *file) {
     game_interface *interface = &game->interface;
     widgets *widgets = &interface->widgets;
     command chosen = COMMAND_NONE;
-    widgets_begin(widgets, interface->draw, &game->input.frame, steer);
+    widgets_begin(widgets, interface->draw, &game->input.frame, navigation);
     const game_session *session = &game->session;
     if (interface->screen == SCREEN_MENU) {
         menu_state state = {session->painting.file.text, session->level.scene.text, session->playback.replay,
@@ -210,7 +210,7 @@ static void draw_messages(const game *game) {
     if (game->mode != SB_MODE_BAKED && game->interface.screen == SCREEN_PLAY && !game->interface.overlay_hidden)
         messages_show_caption(draw, hud_explain_mode(game->mode, session->level.info).text, &y);
     if (session->painting.unsaved) {
-        const char *cause = session->painting.trouble.message;
+        const char *cause = session->painting.save_error.message;
         const char *shorter = path_within(cause, path_parent(session->painting.file.text).text);
         messages_show_unsaved(draw, shorter ? shorter : cause, game->input.using_pad);
     }
@@ -239,7 +239,7 @@ static void take_screenshot(game *game) {
     game->interface.screenshot_wanted = false;
 }
 
-command display_frame(game *game, command steer, float seconds, path *file) {
+command display_frame(game *game, command navigation, float seconds, path *file) {
     game_interface *interface = &game->interface;
     window *window = &game->window;
     bool software = game->session.level.info->software;
@@ -259,7 +259,7 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     float scale = dynamic_resolution_scale(&game->resolution, job);
     if (interface->screenshot_wanted && game->mode == SB_MODE_BAKED)
         scale = 1;
-    time_methods(game, scale, seconds);
+    time_modes(game, scale, seconds);
     Uint64 start = SDL_GetPerformanceCounter();
     update_effects(game, seconds);
     window_timer_begin(&window->timer, &window->gl);
@@ -271,7 +271,7 @@ command display_frame(game *game, command steer, float seconds, path *file) {
     if (interface->screen == SCREEN_PLAY)
         draw_overlay(game, scale);
     else
-        chosen = draw_panel(game, steer, file);
+        chosen = draw_panel(game, navigation, file);
     draw_messages(game);
     draw_end(interface->draw);
     if (interface->screenshot_wanted)

@@ -3,7 +3,7 @@
 
 #include "app/game.h"
 
-// The open panel takes `steer` as it is drawn. Returns what was chosen there, with its file if it has one.
-command display_frame(game *game, command steer, float seconds, path *file);
+// The open panel takes `navigation` as it is drawn. Returns what was chosen there, with its file if it has one.
+command display_frame(game *game, command navigation, float seconds, path *file);
 // Shows a page that stands in for frames while a scene loads.
 void display_loading(game *game, const char *name);

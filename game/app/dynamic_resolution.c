@@ -5,12 +5,12 @@
 // Scales come in steps, because each change makes the renderer's targets anew.
 #define STEP 0.85f
 #define LOWEST_LEVEL 14 // a scale of about 0.1
-#define CALM_FRAMES 3
+#define FAST_FRAMES 3
 #define SHARP_TURN 0.25f // radians in one frame
 #define HEADROOM 0.9f    // of the budget, that a step up aims for
 
-#define STRAINED_LEVEL 2 // a scale of about 0.7; a lower preset looks better than this
-#define STRAINED_FRAMES 20
+#define SLOW_LEVEL 2 // a scale of about 0.7; a lower preset looks better than this
+#define SLOW_FRAMES 20
 
 // Seconds of drawing on a GPU, which leave some of a 60 Hz frame for baking.
 #define GPU_BUDGET 0.014f
@@ -22,7 +22,7 @@
 #define REST_BUDGET 0.18f
 #define LAST_BUDGET 0.2f // once the picture is as small as is legible
 
-#define SHARP_PIXELS (640 * 360)   // fewer are too soft to paint by
+#define SHARP_PIXELS (640 * 360)   // with fewer, the picture is too blurred for painting
 #define LEGIBLE_PIXELS (240 * 135) // fewer save little, since the geometry costs the same
 #define GPU_FACTOR 8               // how many more pixels a GPU starts with
 
@@ -81,16 +81,16 @@ sb_quality dynamic_resolution_quality(const dynamic_resolution *resolution) {
     return (sb_quality)(SB_QUALITY_HIGH - resolution->quality_drops);
 }
 
-static void lower_quality_if_strained(dynamic_resolution *resolution, float draw_seconds) {
+static void lower_quality_if_slow(dynamic_resolution *resolution, float draw_seconds) {
     const dynamic_resolution_job *job = &resolution->job;
     bool may_drop = job->quality == SB_QUALITY_AUTO && job->mode == SB_MODE_BAKED && !job->resting && !job->software &&
                     dynamic_resolution_quality(resolution) != SB_QUALITY_LOW;
-    bool strained = resolution->level >= STRAINED_LEVEL || draw_seconds > GPU_BUDGET;
-    resolution->strained = may_drop && strained ? resolution->strained + 1 : 0;
-    if (resolution->strained < STRAINED_FRAMES)
+    bool slow = resolution->level >= SLOW_LEVEL || draw_seconds > GPU_BUDGET;
+    resolution->slow_frames = may_drop && slow ? resolution->slow_frames + 1 : 0;
+    if (resolution->slow_frames < SLOW_FRAMES)
         return;
     resolution->quality_drops++;
-    resolution->strained = 0;
+    resolution->slow_frames = 0;
 }
 
 void dynamic_resolution_observe(dynamic_resolution *resolution, float draw_seconds) {
@@ -99,10 +99,10 @@ void dynamic_resolution_observe(dynamic_resolution *resolution, float draw_secon
     int needed = level_within(resolution, baked ? fminf(draw_seconds, resolution->last_draw) : draw_seconds);
     int safe = level_within(resolution, fmaxf(draw_seconds, resolution->last_draw) / HEADROOM);
     resolution->last_draw = draw_seconds;
-    lower_quality_if_strained(resolution, draw_seconds);
-    resolution->calm = safe < resolution->level ? resolution->calm + 1 : 0;
-    if (needed > resolution->level || resolution->calm >= CALM_FRAMES) {
+    lower_quality_if_slow(resolution, draw_seconds);
+    resolution->fast_frames = safe < resolution->level ? resolution->fast_frames + 1 : 0;
+    if (needed > resolution->level || resolution->fast_frames >= FAST_FRAMES) {
         resolution->level = needed > resolution->level ? needed : safe;
-        resolution->calm = 0;
+        resolution->fast_frames = 0;
     }
 }

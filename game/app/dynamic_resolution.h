@@ -19,9 +19,9 @@ typedef struct dynamic_resolution {
     dynamic_resolution_job job;
     int level;         // steps below full scale
     int moving_level;  // to go back to after a rest
-    int calm;          // frames in a row that had time to spare
+    int fast_frames;   // frames in a row that had time to spare
     int quality_drops; // how many presets below the highest the automatic quality is
-    int strained;      // frames in a row that needed a low scale
+    int slow_frames;   // frames in a row that needed a low scale
     float last_draw;   // seconds
 } dynamic_resolution;
 

@@ -11,9 +11,9 @@
 #include "common/assets.h"
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
-#define LEAST_BAKE 0.04f  // seconds of baking in one frame, when there is that much to do
-#define LEAST_GPU_BAKE 0.008f
-#define MOST_BAKE 0.12f
+#define MIN_BAKE 0.04f    // seconds of baking in one frame, when there is that much to do
+#define MIN_GPU_BAKE 0.008f
+#define MAX_BAKE 0.12f
 #define LONGEST_FRAME 0.2f
 #define SAVE_AFTER 0.4f // seconds of stillness; the state is written then, when a wait for the disk is not felt
 #define HIDDEN_FRAME_MS 50
@@ -35,7 +35,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     game->sound = assets ? sound_open(assets) : NULL;
     free(assets);
     sb_result result = opening_open(game, options->scene, options->recording, error);
-    if (!game->interface.orphan.text[0])
+    if (!game->interface.needs_model.text[0])
         return result;
     // The question needs a scene behind it. That is the alley, with its own painting.
     notices_add(&game->notices, NOTICE_ERROR, "%s", error->message);
@@ -48,8 +48,8 @@ static void bake(game *game, float seconds) {
     sb_error error;
     // Once paint lags, catching up matters more than the frame rate.
     float spare = session->bake_total ? LONGEST_FRAME - game->resolution.last_draw : 0;
-    float least = session->level.info->software ? LEAST_BAKE : LEAST_GPU_BAKE;
-    notices_check(&game->notices, sb_update_for(session->level.world, glm_clamp(spare, least, MOST_BAKE), &error),
+    float least = session->level.info->software ? MIN_BAKE : MIN_GPU_BAKE;
+    notices_check(&game->notices, sb_update_for(session->level.world, glm_clamp(spare, least, MAX_BAKE), &error),
                   &error);
     uint64_t waiting = session->level.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
@@ -111,7 +111,7 @@ bool game_frame(game *game, float seconds) {
 
     clip_controls_update(game, step);
     controls_update(game, step);
-    command steer = commands_run(game, game->input.frame.command, game->input.frame.dropped.text);
+    command navigation = commands_run(game, game->input.frame.command, game->input.frame.dropped.text);
     if (session->playback.replay)
         playback_update(&session->playback, &session->painting, step);
     painting_autosave(&session->painting, seconds);
@@ -125,7 +125,7 @@ bool game_frame(game *game, float seconds) {
 
     if (visible) {
         path chosen = {""};
-        command asked = display_frame(game, steer, seconds, &chosen);
+        command asked = display_frame(game, navigation, seconds, &chosen);
         warm_up(game);
         commands_run_chosen(game, asked, chosen.text);
     } else {
@@ -133,7 +133,7 @@ bool game_frame(game *game, float seconds) {
     }
     if (!game->quitting || session->exporter.job || jobs_are_running(game))
         return true;
-    game->quitting = game->insisting || commands_may_leave(game, COMMAND_QUIT, "");
+    game->quitting = game->force_quit || commands_may_leave(game, COMMAND_QUIT, "");
     return !game->quitting;
 }
 

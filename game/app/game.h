@@ -40,11 +40,11 @@ typedef enum game_screen {
 } game_screen;
 
 // The rest of a piece, after one of its objects was cleared.
-typedef struct game_leftover {
+typedef struct game_uncleared {
     sb_object cleared, objects[PIECE_MAX_OBJECTS];
     int count;
     uint64_t changes; // the stroke log's, then; any later stroke or undo ends the offer to clear the rest
-} game_leftover;
+} game_uncleared;
 
 // What belongs to the open scene and its painting.
 typedef struct game_session {
@@ -56,8 +56,8 @@ typedef struct game_session {
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
     int frames;          // shown so far, up to GAME_WARM_FRAMES
-    game_leftover leftover;
-    float method_seconds[2]; // to draw the view baked, and live
+    game_uncleared uncleared;
+    float mode_seconds[2]; // to draw the view baked, and live
     float since_timing;
     int timings;
 } game_session;
@@ -89,7 +89,7 @@ typedef struct game_interface {
     clip_bar clip_bar;
     command waiting; // for the player to say what becomes of unsaved paint
     path waiting_file;
-    path orphan; // the recording whose model is being asked for
+    path needs_model; // the recording whose model is being asked for
     bool overlay_hidden, screenshot_wanted;
 } game_interface;
 
@@ -119,7 +119,7 @@ typedef struct game {
     float frame_seconds; // smoothed, for showing
     float still_seconds; // since anything last moved
     bool quitting;       // the game ends once no export, photo or time-lapse is running
-    bool insisting;      // it ends without asking about unsaved paint
+    bool force_quit;     // it ends without asking about unsaved paint
     bool failed;         // something was lost, so the exit status is 1
 } game;
 

@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 
-static const char *whereabouts(const camera *camera, vec3s point) {
+static const char *describe_direction(const camera *camera, vec3s point) {
     vec2s seen;
     if (!camera_project(camera, point, &seen))
         return ", behind you";
@@ -22,14 +22,14 @@ static path describe(const game *game, const stroke_note *note) {
     if (!hit.object.id)
         return path_format("%s", kind);
     return path_format("%s on %s%s", kind, sb_object_get_info(world, hit.object)->name,
-                       whereabouts(&game->player.camera, vec_in(hit.point)));
+                       describe_direction(&game->player.camera, vec_in(hit.point)));
 }
 
 void history_actions_undo_or_redo(game *game, bool undo) {
     game_session *session = &game->session;
     hand_dry(&game->player.hand, session->level.can);
-    input_spend_press(&game->input);
-    game->player.aids.ruling = false;
+    input_consume_press(&game->input);
+    game->player.aids.straight_line = false;
     path what = describe(game, stroke_log_next(&session->painting.strokes, undo));
     if (!(undo ? session->level.info->undos : session->level.info->redos))
         notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
@@ -61,20 +61,20 @@ static void find_rest_of_piece(game *game) {
         return;
     for (int i = 0; i < piece.object_count; i++)
         if (piece.objects[i].id != sight->hit.object.id)
-            session->leftover.objects[session->leftover.count++] = piece.objects[i];
+            session->uncleared.objects[session->uncleared.count++] = piece.objects[i];
 }
 
-static path list_names(const sb_world *world, const game_leftover *leftover) {
-    const char *first = sb_object_get_info(world, leftover->objects[0])->name;
-    return leftover->count > 1 ? path_format("%s and %d more", first, leftover->count - 1) : path_format("%s", first);
+static path list_names(const sb_world *world, const game_uncleared *uncleared) {
+    const char *first = sb_object_get_info(world, uncleared->objects[0])->name;
+    return uncleared->count > 1 ? path_format("%s and %d more", first, uncleared->count - 1) : path_format("%s", first);
 }
 
 void history_actions_clear_object(game *game) {
     game_session *session = &game->session;
     const sb_world *world = session->level.world;
     sb_object object = game->player.sight.hit.object;
-    game_leftover before = session->leftover;
-    session->leftover = (game_leftover){0};
+    game_uncleared before = session->uncleared;
+    session->uncleared = (game_uncleared){0};
     if (!object.id) {
         notices_add(&game->notices, NOTICE_HINT, "Point at an object to clear it");
     } else if (before.count && before.cleared.id == object.id && before.changes == session->painting.strokes.changes) {
@@ -85,13 +85,13 @@ void history_actions_clear_object(game *game) {
         find_rest_of_piece(game);
         if (!clear(game, &object, 1))
             return;
-        session->leftover.cleared = object;
-        session->leftover.changes = session->painting.strokes.changes;
+        session->uncleared.cleared = object;
+        session->uncleared.changes = session->painting.strokes.changes;
         const char *name = sb_object_get_info(world, object)->name;
-        if (session->leftover.count)
+        if (session->uncleared.count)
             notices_add(&game->notices, NOTICE_HINT,
                         "Cleared %s. The piece goes on over %s: clear again for that too, or undo with Ctrl+Z", name,
-                        list_names(world, &session->leftover).text);
+                        list_names(world, &session->uncleared).text);
         else
             notices_add(&game->notices, NOTICE_HINT, "Cleared %s. Ctrl+Z undoes it", name);
     }

@@ -100,7 +100,7 @@ void jobs_start_time_lapse(game *game) {
 static void report(game *game, cli_job *job, const char *what) {
     cli_job_state state = cli_job_poll(job);
     if (state == CLI_JOB_FAILED)
-        notices_add(&game->notices, NOTICE_ERROR, "The %s failed: %s", what, job->said);
+        notices_add(&game->notices, NOTICE_ERROR, "The %s failed: %s", what, job->message);
     if (state != CLI_JOB_DONE)
         return;
     notices_add(&game->notices, NOTICE_INFO, "The %s is saved as %s", what, path_short(job->out.text).text);
@@ -154,8 +154,8 @@ bool jobs_abandon(game *game) {
     return !busy;
 }
 
-// Straight on to the largest of the pieces that have the most, the last and the first strokes; or else what the player
-// sees.
+// Faces the largest of three pieces: those at the busiest, the last and the first stroke. With none, it is the player's
+// view.
 static sb_view thumbnail_view(const game *game) {
     const level *level = &game->session.level;
     const camera *camera = &game->player.camera;
@@ -185,7 +185,7 @@ static sb_view thumbnail_view(const game *game) {
 void jobs_save_thumbnail(game *game) {
     game_session *session = &game->session;
     painting *painting = &session->painting;
-    if (!painting_flush(painting) || painting->watching || !session->level.info->rays ||
+    if (!painting_flush(painting) || painting->replaying || !session->level.info->rays ||
         window_is_lost(&game->window) || !is_thumbnail_stale(painting->file.text) || !painting_catch_up(painting))
         return;
     sb_view view = thumbnail_view(game);

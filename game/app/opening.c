@@ -73,9 +73,9 @@ bool opening_close_painting(game *game) {
     game->player.stencil.placing = false;
     game->player.stencil.shown = 0;
     game->player.stencil.up_grid.curved = false;
-    game->player.aids.ruling = false;
+    game->player.aids.straight_line = false;
     game->player.hand.grip.layer = 0;
-    session->leftover.count = 0;
+    session->uncleared.count = 0;
     projector_clear(&game->player.projector, &game->window.gl);
     return kept;
 }
@@ -108,7 +108,7 @@ static sb_result choose_scene(game *game, const painting_source *source, path *s
     *scene = scene_link_find(source->file.text, read->scene, read->fingerprint);
     if (scene_link_exists(scene->text))
         return SB_OK;
-    game->interface.orphan = source->file;
+    game->interface.needs_model = source->file;
     game->interface.browser.missing = *scene;
     folders_add_recent(&game->recent, path_parent(source->file.text).text);
     commands_browse(game, COMMAND_OPEN_MODEL);
@@ -163,11 +163,12 @@ static void warn_of_other_settings(game *game, const char *file) {
                     path_name(file));
 }
 
-// A recording that was asked for is refused on another scene. A current one gives way to a new painting.
+// A recording of another scene is an error if the player asked for it. If it is only the scene's current painting, a
+// new one starts.
 static sb_result check_scene(game *game, const level *level, painting_source *source, bool asked_for, sb_error *error) {
     const sb_replay_info *read = sb_replay_get_info(source->replay);
-    scene_link_fit fit = read ? scene_link_judge(source->file.text, read, level) : SCENE_LINK_OWN;
-    source->as_copy = fit == SCENE_LINK_STAND_IN;
+    scene_link_match fit = read ? scene_link_compare(source->file.text, read, level) : SCENE_LINK_OWN;
+    source->as_copy = fit == SCENE_LINK_SUBSTITUTE;
     if (fit == SCENE_LINK_OWN || (source->as_copy && asked_for))
         return SB_OK;
     fail(error, SB_ERROR_ARGUMENT, "%s was painted on %s, not on %s, and is left as it is",
@@ -217,7 +218,7 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
 
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error) {
     painting_source source = {0};
-    // What is read from the disk must be whole, since it may be the open painting.
+    // The file to read may be that of the open painting.
     painting_flush(&game->session.painting);
     if (recording)
         RETURN_IF_FAILED(painting_read(recording, &source, error));
@@ -260,7 +261,7 @@ void opening_open_file(game *game, const char *file) {
 }
 
 void opening_open_model(game *game, const char *file) {
-    path recording = game->interface.orphan;
+    path recording = game->interface.needs_model;
     sb_error error;
     // The command line's unit and up axis were meant for the missing model.
     path first = game->first_scene;
@@ -300,8 +301,8 @@ bool opening_new_painting(game *game) {
 
 bool opening_recover(game *game) {
     game_session *session = &game->session;
-    path scene = session->level.scene, file = session->painting.file, spare = session->painting.spare;
-    sb_error trouble = session->painting.trouble;
+    path scene = session->level.scene, file = session->painting.file, rescue_file = session->painting.rescue_file;
+    sb_error save_error = session->painting.save_error;
     bool failed = game->failed;
     camera camera = game->player.camera;
     camera_end_steady(&camera);
@@ -315,18 +316,18 @@ bool opening_recover(game *game) {
     sb_error error;
     if (window_renew_context(&game->window, &error) != SB_OK ||
         draw_create(&game->window.gl, &game->interface.draw, &error) != SB_OK ||
-        opening_open(game, scene.text, spare.text[0] ? spare.text : file.text, &error) != SB_OK) {
+        opening_open(game, scene.text, rescue_file.text[0] ? rescue_file.text : file.text, &error) != SB_OK) {
         notices_add(&game->notices, NOTICE_ERROR, "The graphics memory was lost, and the game cannot go on: %s",
                     error.message);
         game->failed = true;
         return false;
     }
     // A temporary file is not where a painting is kept, so it is still unsaved, but nothing has been lost.
-    if (spare.text[0]) {
+    if (rescue_file.text[0]) {
         session->painting.file = file;
-        session->painting.spare = spare;
-        session->painting.trouble = trouble;
-        session->painting.adrift = session->painting.unsaved = true;
+        session->painting.rescue_file = rescue_file;
+        session->painting.save_error = save_error;
+        session->painting.needs_file = session->painting.unsaved = true;
         game->failed = failed;
     }
     opening_place_player(game, &camera);

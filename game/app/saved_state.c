@@ -21,7 +21,7 @@ static cJSON *make_color(sb_color color) {
     return cJSON_CreateString(path_format("#%06x", color).text);
 }
 
-// The place of the member's text among the names, or `otherwise`.
+// The index of the member's text among the names, or `otherwise`.
 static int read_name(const cJSON *object, const char *key, const char *const *names, int count, int otherwise) {
     const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
     for (int i = 0; text && i < count; i++)
@@ -32,7 +32,7 @@ static int read_name(const cJSON *object, const char *key, const char *const *na
 
 static void read_slot(const cJSON *object, palette_slot *slot) {
     read_color(cJSON_GetObjectItem(object, "color"), &slot->color);
-    slot->whole = cJSON_HasObjectItem(object, "cap");
+    slot->kept = cJSON_HasObjectItem(object, "cap");
     slot->cap = (sb_cap)read_name(object, "cap", hand_cap_names, HAND_CAPS, (int)slot->cap);
     slot->finish = (sb_finish)read_name(object, "finish", hand_finish_names, HAND_FINISHES, (int)slot->finish);
 }
@@ -40,7 +40,7 @@ static void read_slot(const cJSON *object, palette_slot *slot) {
 static cJSON *make_slot(palette_slot slot) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToObject(object, "color", make_color(slot.color));
-    if (slot.whole) {
+    if (slot.kept) {
         cJSON_AddStringToObject(object, "cap", hand_cap_names[slot.cap]);
         cJSON_AddStringToObject(object, "finish", hand_finish_names[slot.finish]);
     }
@@ -102,7 +102,7 @@ void saved_state_load_player(game *game) {
     for (int i = SDL_min(cJSON_GetArraySize(colors), PALETTE_RECENT); i-- > 0;) {
         sb_color color = 0;
         read_color(cJSON_GetArrayItem(colors, i), &color);
-        palette_note_use(&player->palette, color);
+        palette_add_recent(&player->palette, color);
     }
     for (int i = SDL_min(cJSON_GetArraySize(folders), FOLDERS_MAX_RECENT); i-- > 0;)
         if (cJSON_IsString(cJSON_GetArrayItem(folders, i)))
@@ -127,7 +127,7 @@ static cJSON *add_pose(cJSON *root, const char *key, sb_pose pose) {
     return object;
 }
 
-// A place in one version of a model may be inside the next, so the view is kept with the scene's fingerprint.
+// A viewpoint may be inside a wall of the next version of a model, so the view is kept with the scene's fingerprint.
 static path fingerprint_of(const game *game) {
     return path_format("%016" PRIx64, game->session.level.info->fingerprint);
 }
@@ -214,7 +214,7 @@ void saved_state_save(game *game) {
     painting *painting = &game->session.painting;
     notices *notices = &game->notices;
     sb_error error;
-    // While the painting itself cannot be saved, that is what the player needs to hear about.
+    // While the painting itself cannot be saved, that is the only error to show.
     bool saved = painting_flush(painting);
     if (json_file_write(player_file().text, &game->known_player, make_player(game), notices, &error) != SB_OK && saved)
         notices_add(notices, NOTICE_ERROR, "The cans were not saved: %s", error.message);

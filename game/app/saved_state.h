@@ -4,7 +4,7 @@
 
 #include "app/game.h"
 
-// Trouble becomes notices.
+// Errors become notices.
 void saved_state_load_player(game *game);
 // Call it when a painting has been opened.
 void saved_state_load_painting(game *game);

@@ -18,7 +18,7 @@ typedef struct window {
     SDL_GLContext context;
     GladGLContext gl;
     int width, height; // pixels, as of window_measure
-    int gl_errors;     // heard so far, with `debug`
+    int gl_errors;     // reported so far, with `debug`
     bool debug;
     bool lost; // see window_is_lost
     window_timer timer;

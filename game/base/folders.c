@@ -233,13 +233,13 @@ void folders_prune(const char *folder, const char *extension, int keep) {
 
 sb_result folders_reveal(const char *folder, sb_error *error) {
     char url[3 * PATH_MAX + 8] = "file://";
-    path whole = path_resolved(folder);
-    for (const unsigned char *c = (const unsigned char *)whole.text; *c; c++)
+    path absolute = path_resolved(folder);
+    for (const unsigned char *c = (const unsigned char *)absolute.text; *c; c++)
         SDL_strlcat(url,
                     (SDL_isalnum(*c) || strchr("/.-_", *c) ? path_format("%c", *c) : path_format("%%%02X", *c)).text,
                     sizeof url);
     return SDL_OpenURL(url) == 0 ? SB_OK
-                                 : fail(error, SB_ERROR_IO, "%s cannot be shown: %s", whole.text, SDL_GetError());
+                                 : fail(error, SB_ERROR_IO, "%s cannot be shown: %s", absolute.text, SDL_GetError());
 }
 
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user) {

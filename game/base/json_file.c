@@ -8,7 +8,7 @@
 #define LARGEST_NUMBER 1e12
 #define LONGEST_LIST 16
 
-// A damaged file is moved aside only if there are `notices` to tell, which needs the folder's lock.
+// A damaged file is moved aside only if `notices` is given. The caller must then hold the folder's lock.
 static sb_result load(const char *file, cJSON **root, notices *notices, sb_error *error) {
     *root = NULL;
     size_t size = 0;
@@ -45,7 +45,7 @@ cJSON *json_file_read(const char *file, notices *notices) {
     return root;
 }
 
-// The place of the first item before `end` that equals `wanted`, or -1.
+// The index of the first item before `end` that equals `wanted`, or -1.
 static int find(const cJSON *list, const cJSON *wanted, int end) {
     for (int i = 0; i < end; i++)
         if (cJSON_Compare(cJSON_GetArrayItem(list, i), wanted, true))
@@ -53,7 +53,8 @@ static int find(const cJSON *list, const cJSON *wanted, int end) {
     return -1;
 }
 
-// The end of `now` that is still in its old order has not been used since. The rest goes first.
+// Merges lists that have the latest first. The tail of `now` that is still in the order of `before` was not used since
+// then. The items ahead of it were, so they go before the stored ones.
 static cJSON *merge_recent(const cJSON *stored, const cJSON *before, const cJSON *now) {
     int used = cJSON_GetArraySize(now), end = cJSON_GetArraySize(before);
     while (used > 0 && (end = find(before, cJSON_GetArrayItem(now, used - 1), end)) >= 0)

@@ -7,13 +7,13 @@
 #include <cjson/cJSON.h>
 
 // Gives NULL, which the getters accept, unless the file holds an object. Free it with cJSON_Delete. With `notices`,
-// trouble is told, and a damaged file is moved aside.
+// errors are reported, and a damaged file is moved aside.
 cJSON *json_file_read(const char *file, notices *notices);
 // Writes the file and takes `root`. A damaged file is moved aside first, and one that cannot be read is an error.
 //
 // With `known`, which is what this game last read or wrote, only what differs from that is written, so the changes of
-// other games stay. A list of texts has the latest first and is joined with theirs, and any other list goes by place.
-// On success `root` becomes `*known`.
+// other games stay. A list of texts has the latest first and is joined with theirs, and any other list is merged by
+// index. On success `root` becomes `*known`.
 sb_result json_file_write(const char *file, cJSON **known, cJSON *root, notices *notices, sb_error *error);
 
 // The value is clamped to the range.

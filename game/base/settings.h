@@ -21,7 +21,7 @@ typedef struct settings {
     cJSON *known;     // as last read or written; free it with cJSON_Delete
 } settings;
 
-// Gives the default for whatever is missing. Trouble becomes notices.
+// Gives the default for whatever is missing. Errors become notices.
 void settings_load(settings *settings, notices *notices);
 // Writes those that this game has changed.
 void settings_save(settings *settings, notices *notices);

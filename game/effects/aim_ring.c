@@ -7,7 +7,7 @@
 enum { POINTS = 48 }; // as in aim_ring.vert
 
 // A smaller ring would close up and hide the paint.
-#define LEAST_RADIUS_PIXELS 3.5f
+#define MIN_RADIUS_PIXELS 3.5f
 
 sb_result aim_ring_create(aim_ring *ring, const GladGLContext *gl, sb_error *error) {
     gl->CreateVertexArrays(1, &ring->vertices);
@@ -43,7 +43,7 @@ void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const projecti
                    const projection_cone *cone, float opacity) {
     vec2s rim[POINTS], center = projection_to_pixels(camera, cone->point);
     float line_pixels = fmaxf(1, camera->half_size.y / 400);
-    float enlarge = fmaxf(1, LEAST_RADIUS_PIXELS * line_pixels / trace_rim(camera, cone, rim));
+    float enlarge = fmaxf(1, MIN_RADIUS_PIXELS * line_pixels / trace_rim(camera, cone, rim));
     for (int i = 0; i < POINTS; i++)
         rim[i] = glms_vec2_add(center, glms_vec2_scale(rim[i], enlarge));
     gl->Disable(GL_DEPTH_TEST);

@@ -43,7 +43,7 @@ struct effects {
     surface_grid_mesh mesh;
     GLuint sketch_program;
     mist_colliders colliders;
-    mist_particle fresh[MIST_MOST];
+    mist_particle fresh[MIST_MAX];
 };
 
 static sb_result create_parts(effects *effects, sb_error *error) {
@@ -137,7 +137,7 @@ static budget pick_budget(const effects *effects) {
     sb_quality quality = effects->state.quality;
     if (quality == SB_QUALITY_LOW || (quality == SB_QUALITY_AUTO && sb_world_get_info(effects->world)->software))
         return (budget){FEWEST_PARTICLES, 96};
-    return quality == SB_QUALITY_MEDIUM ? (budget){768, 192} : (budget){MIST_MOST, MIST_COLLIDERS_MOST};
+    return quality == SB_QUALITY_MEDIUM ? (budget){768, 192} : (budget){MIST_MAX, MIST_COLLIDERS_MAX};
 }
 
 // Mist starts on the line of sight through the drawn can's nozzle: in front of anything there, and for a far target
@@ -189,12 +189,12 @@ static void draw_mist(effects *effects, const projection_camera *camera) {
     const mist_emitter *emitter = &effects->emitter;
     budget budget = pick_budget(effects);
     // Slots that fell out of use would keep their particles, so the number changes only while there are none.
-    bool anew = effects->mist.seconds_left <= 0;
-    if (anew)
+    bool restart = effects->mist.seconds_left <= 0;
+    if (restart)
         effects->mist.slots = budget.particles;
     emit_mist(effects, camera);
     if (effects->mist.seconds_left > 0) {
-        mist_follow_line(&effects->mist, emitter->cone.point, effects->mist_seconds, anew);
+        mist_follow_line(&effects->mist, emitter->cone.point, effects->mist_seconds, restart);
         float margin = CLOUD_METRES * emitter->scale + glms_vec3_norm(emitter->cone.wide) * emitter->cone.depth;
         mist_colliders_gather(&effects->colliders, effects->world, emitter->nozzle, &emitter->cone, margin,
                               budget.triangles);

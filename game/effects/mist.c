@@ -33,7 +33,7 @@ static float sprite_texel(mist_sprite sprite, int x, int y) {
     return inside * sqrtf(inside) * (0.5f + 0.15f * wisps + 0.35f * scatter(x, y));
 }
 
-// Side by side.
+// One texture, with the sprites side by side.
 static GLuint make_sprites(const GladGLContext *gl) {
     GLubyte texels[SPRITE_SIZE][MIST_SPRITES * SPRITE_SIZE];
     for (int y = 0; y < SPRITE_SIZE; y++)
@@ -51,10 +51,10 @@ static GLuint make_sprites(const GladGLContext *gl) {
 
 static void make_buffers(mist *mist, const GladGLContext *gl) {
     gl->CreateBuffers(1, &mist->particles);
-    gl->NamedBufferData(mist->particles, MIST_MOST * sizeof(mist_particle), NULL, GL_DYNAMIC_DRAW);
+    gl->NamedBufferData(mist->particles, MIST_MAX * sizeof(mist_particle), NULL, GL_DYNAMIC_DRAW);
     gl->ClearNamedBufferData(mist->particles, GL_R32F, GL_RED, GL_FLOAT, NULL);
     gl->CreateBuffers(1, &mist->triangles);
-    gl->NamedBufferData(mist->triangles, MIST_COLLIDERS_MOST * sizeof(mist_collider), NULL, GL_DYNAMIC_DRAW);
+    gl->NamedBufferData(mist->triangles, MIST_COLLIDERS_MAX * sizeof(mist_collider), NULL, GL_DYNAMIC_DRAW);
     gl->CreateVertexArrays(1, &mist->vertices);
     gl->VertexArrayVertexBuffer(mist->vertices, 0, mist->particles, 0, sizeof(mist_particle));
     for (GLuint i = 0; i < sizeof(mist_particle) / sizeof(vec4s); i++) {
@@ -65,7 +65,7 @@ static void make_buffers(mist *mist, const GladGLContext *gl) {
 }
 
 sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error) {
-    mist->slots = MIST_MOST;
+    mist->slots = MIST_MAX;
     mist->sprites = make_sprites(gl);
     make_buffers(mist, gl);
     program_def update_program = {.name = "mist's motion", .compute = shader_effects_mist_comp};
@@ -115,13 +115,13 @@ void mist_move(mist *mist, const GladGLContext *gl, const mist_colliders *collid
                       GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew) {
+void mist_follow_line(mist *mist, vec3s point, float seconds, bool restart) {
     mist->trail_seconds += seconds;
     if (mist->trail_seconds >= TRAIL_STEP) {
         memmove(mist->trail + 1, mist->trail, (MIST_TRAIL - 1) * sizeof *mist->trail);
         mist->trail_seconds = 0;
     }
-    for (int i = 0; i < (anew ? MIST_TRAIL : 1); i++)
+    for (int i = 0; i < (restart ? MIST_TRAIL : 1); i++)
         mist->trail[i] = point;
 }
 

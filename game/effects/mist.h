@@ -7,8 +7,8 @@
 
 #define MIST_LONGEST_LIFE 0.8f // seconds
 
-enum { MIST_MOST = 2048 }; // a multiple of the compute shader's group
-enum { MIST_TRAIL = 9 };   // as in mist.vert
+enum { MIST_MAX = 2048 }; // a multiple of the compute shader's group
+enum { MIST_TRAIL = 9 };  // as in mist.vert
 
 typedef enum mist_sprite { MIST_PUFF, MIST_SPECKS, MIST_DROP, MIST_SPRITES } mist_sprite;
 
@@ -28,7 +28,7 @@ typedef struct mist_particle {
 
 typedef struct mist {
     GLuint update_program, draw_program, particles, triangles, vertices, sprites;
-    int slots; // how much of the ring is in use; set it to MIST_MOST or less
+    int slots; // how much of the ring is in use; set it to MIST_MAX or less
     int next;
     float seconds_left;      // until the last particle is gone
     vec3s trail[MIST_TRAIL]; // the line's last stretch, newest first
@@ -38,13 +38,13 @@ typedef struct mist {
 sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error);
 void mist_destroy(mist *mist, const GladGLContext *gl);
 
-// In place of the oldest.
+// The new particles replace the oldest.
 void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particles, int count);
 // A particle outside the colliders' bounding sphere stays where it is and fades, since what lies in its way is not
 // known.
 void mist_move(mist *mist, const GladGLContext *gl, const mist_colliders *colliders, float seconds, float scale);
-// Notes where the line is being drawn, `seconds` after the last time. `anew` forgets where it was before.
-void mist_follow_line(mist *mist, vec3s point, float seconds, bool anew);
+// Notes where the line is being drawn, `seconds` after the last time. `restart` forgets where it was before.
+void mist_follow_line(mist *mist, vec3s point, float seconds, bool restart);
 // It thins out over the fresh line, and within `clear_pixels` of its end.
 void mist_draw(const mist *mist, const GladGLContext *gl, const projection_camera *camera, float clear_pixels);
 

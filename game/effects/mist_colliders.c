@@ -19,7 +19,7 @@ static float area(triangle t) {
     return glms_vec3_norm(glms_vec3_cross(t.first, t.second)) / 2;
 }
 
-// To the triangle's bounding box.
+// The distance from the point to the triangle's bounding box.
 static float distance(triangle t, vec3s point) {
     vec3s offset = glms_vec3_sub(point, t.corner);
     vec3s low = glms_vec3_minv(GLMS_VEC3_ZERO, glms_vec3_minv(t.first, t.second));

@@ -4,7 +4,7 @@
 #include "effects/projection.h"
 
 // As in mist.comp. That many fit the smallest uniform block that GL allows.
-enum { MIST_COLLIDERS_MOST = 320, MIST_COLLIDERS_CANDIDATES = 4096 };
+enum { MIST_COLLIDERS_MAX = 320, MIST_COLLIDERS_CANDIDATES = 4096 };
 
 // Each row, dotted with (point - the ball's centre, 1), gives the distance in front of the triangle, or one of two
 // barycentric coordinates.
@@ -21,7 +21,7 @@ typedef struct mist_colliders {
     vec3s center;
     float radius;
     int count;
-    mist_collider items[MIST_COLLIDERS_MOST];
+    mist_collider items[MIST_COLLIDERS_MAX];
     // Room to work in.
     sb_vec3 corners[3 * MIST_COLLIDERS_CANDIDATES];
     mist_collider_rank ranks[MIST_COLLIDERS_CANDIDATES];

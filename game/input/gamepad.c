@@ -87,8 +87,8 @@ static bool held(const input *input, SDL_GameControllerButton button) {
 static void read_triggers(input *input) {
     input_frame *frame = &input->frame;
     float spray = axis(input, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, TRIGGER_DEAD_ZONE);
-    input->trigger_spent &= spray > 0;
-    frame->trigger = input->trigger_spent ? 0 : spray;
+    input->trigger_consumed &= spray > 0;
+    frame->trigger = input->trigger_consumed ? 0 : spray;
 
     float splat = axis(input, SDL_CONTROLLER_AXIS_TRIGGERLEFT, TRIGGER_DEAD_ZONE);
     if (splat < 0.25f) {

@@ -4,7 +4,7 @@
 #include "input/keys.h"
 
 #define CLICK_TRAVEL 6.0f // mouse counts that a click may wander
-#define MOST_PENDING 0.5f // seconds
+#define MAX_PENDING 0.5f  // seconds
 
 // Makes room by joining neighbours, keeping the pieces at which the button changes.
 static void thin_moves(input_frame *frame) {
@@ -57,7 +57,7 @@ static void press_button(input *input, const SDL_MouseButtonEvent *button, bool 
 }
 
 // A key counts for the frame in which it went down, even if it is up again by the end.
-static void note_held(input *input) {
+static void read_held_keys(input *input) {
     const bool *keys = input->keys;
     input_frame *frame = &input->frame;
     if (keys[SDL_SCANCODE_D] != keys[SDL_SCANCODE_A])
@@ -86,7 +86,7 @@ static void press_key(input *input, const SDL_KeyboardEvent *key, Uint32 poll_ti
 static void let_go(input *input) {
     memset(input->keys, 0, sizeof input->keys);
     input->middle = input->right = false;
-    input_spend_press(input);
+    input_consume_press(input);
 }
 
 static void take_event(input *input, const SDL_Event *event, SDL_Window *window, bool free_pointer, Uint32 poll_time) {
@@ -134,7 +134,7 @@ static void take_event(input *input, const SDL_Event *event, SDL_Window *window,
         gamepad_take_event(input, event);
         return;
     }
-    note_held(input);
+    read_held_keys(input);
 }
 
 // Whether the next event would change the meaning of the motion gathered so far.
@@ -156,7 +156,7 @@ static void share_time(input *input, float seconds) {
         frame->moves[i].seconds = each * (float)frame->moves[i].reports;
     if (!reports && !waiting)
         frame->moves[0].seconds = total;
-    input->pending_seconds = fminf(each * (float)waiting, MOST_PENDING);
+    input->pending_seconds = fminf(each * (float)waiting, MAX_PENDING);
 }
 
 void input_poll(input *input, SDL_Window *window, bool free_pointer, float seconds) {
@@ -172,7 +172,7 @@ void input_poll(input *input, SDL_Window *window, bool free_pointer, float secon
         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
         take_event(input, &event, window, free_pointer, poll_time);
     }
-    note_held(input);
+    read_held_keys(input);
     gamepad_read(input, seconds);
     if (!frame->move_count)
         add_move(input, 0, 0, 0);
@@ -186,9 +186,9 @@ bool input_is_idle(const input_frame *frame) {
     return !pressing && !moving && !aiming && (!frame->command || frame->command == COMMAND_SCREENSHOT);
 }
 
-void input_spend_press(input *input) {
+void input_consume_press(input *input) {
     input->mouse.spray = false;
-    input->trigger_spent = true;
+    input->trigger_consumed = true;
     input->frame.trigger = 0;
     for (int i = 0; i < input->frame.move_count; i++)
         input->frame.moves[i].spray = false;

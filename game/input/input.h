@@ -11,7 +11,7 @@
 #define INPUT_MAX_MOVES 32
 #define INPUT_MAX_PADS 8
 
-// A piece of the mouse's way through the frame, so that a curve stays a curve at a low frame rate.
+// A segment of the mouse's path during the frame, so that a curve stays a curve at a low frame rate.
 typedef struct input_move {
     float dx, dy; // mouse counts
     float x, y;   // where the pointer ends, 0 to 1 across and down the window
@@ -41,12 +41,12 @@ typedef struct input {
     input_move mouse;
     bool middle, right;
     bool typing;                              // set by the game while a text field has the keys
-    float pending_seconds;                    // to motion that had to wait for the next frame
+    float pending_seconds;                    // the time of motion that had to wait for the next frame
     float right_travel;                       // mouse counts since the right button went down
-    SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free place is NULL
+    SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free slot is NULL
     SDL_GameController *pad;                  // the one in use
     bool using_pad;                           // it was touched more recently than the keys and the mouse
-    bool trigger_spent, splat_trigger_down;
+    bool trigger_consumed, splat_trigger_down;
     command repeating; // a direction that is held on the pad
     float repeat_in;
 } input;
@@ -56,5 +56,5 @@ void input_poll(input *input, SDL_Window *window, bool free_pointer, float secon
 // Whether the player did nothing in this frame but, at most, take a screenshot.
 bool input_is_idle(const input_frame *frame);
 // Treats the left button and the trigger as up until they are pressed anew, once a press has been used for something.
-void input_spend_press(input *input);
+void input_consume_press(input *input);
 void input_close(input *input);

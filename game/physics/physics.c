@@ -18,7 +18,7 @@ struct physics {
     physics_state state;
     double pending_steps; // the part of a step that real time is ahead by
     double pending_poses;
-    bool following; // the last update was `player_only`
+    bool replaying; // the last update was `player_only`
 };
 
 static sb_result fail(sb_error *error, sb_result code, const char *cause) {
@@ -37,7 +37,7 @@ static void refresh_state(physics *physics) {
     physics_state *state = &physics->state;
     const character_controller *character = &physics->character;
     vec3s eye = glms_vec3_lerp(character->eye_before, character->eye, (float)physics->pending_steps);
-    state->eye = spatial_to_api(physics->following ? eye : train_contact_eye(&physics->train, character, eye));
+    state->eye = spatial_to_api(physics->replaying ? eye : train_contact_eye(&physics->train, character, eye));
     state->feet = spatial_to_api(character->feet);
     state->velocity = spatial_to_api(character->velocity);
     state->grounded = character->grounded;
@@ -82,9 +82,9 @@ void physics_destroy(physics *physics) {
     dCloseODE();
 }
 
-sb_result physics_add_train(physics *physics, const sb_pose *homes, sb_error *error) {
+sb_result physics_add_train(physics *physics, const sb_pose *start_poses, sb_error *error) {
     train_free(&physics->train);
-    bool made = train_init(&physics->train, physics->world, homes, &physics->state.train);
+    bool made = train_init(&physics->train, physics->world, start_poses, &physics->state.train);
     return made ? SB_OK : fail(error, SB_ERROR_MEMORY, "out of memory");
 }
 
@@ -105,7 +105,7 @@ void physics_sync(physics *physics) {
     physics_drop(physics);
     solver_sync(&physics->solver);
     train_sync(&physics->train);
-    physics->following = false;
+    physics->replaying = false;
     refresh_state(physics);
 }
 
@@ -116,11 +116,11 @@ static void follow_world(physics *physics) {
         prop_take_pose(&physics->solver.props[i]);
         prop_set_mode(&physics->solver.props[i], PROP_FROZEN);
     }
-    physics->following = true;
+    physics->replaying = true;
 }
 
 static void step(physics *physics, const physics_input *input) {
-    if (!physics->following) {
+    if (!physics->replaying) {
         train_step(&physics->train, &physics->solver.statics,
                    train_contact_presence(&physics->train, &physics->character));
         train_contact_step(&physics->train, &physics->character, &physics->solver);
@@ -152,7 +152,7 @@ sb_result physics_update(physics *physics, const physics_input *input, double se
         return fail(error, SB_ERROR_ARGUMENT, "a frame's length must be 0 seconds or more");
     if (input->player_only)
         follow_world(physics);
-    else if (physics->following)
+    else if (physics->replaying)
         physics_sync(physics);
     carry_look(&physics->carry, spatial_from_api(input->look));
     if (input->jump)
@@ -166,7 +166,7 @@ sb_result physics_update(physics *physics, const physics_input *input, double se
         step(physics, input);
 
     sb_result result = publish(physics, seconds, time, error);
-    if (physics->following)
+    if (physics->replaying)
         train_follow(&physics->train, physics->world, physics->character.eye, seconds);
     else if (result == SB_OK)
         result = train_publish(&physics->train, physics->world, physics->character.eye, seconds,
@@ -197,7 +197,7 @@ static prop *find_target(const physics *physics) {
         }
     }
     // Lifting what one stands on, or has just jumped from, would be a way to fly.
-    return physics->following || target == physics->character.ground ? NULL : target;
+    return physics->replaying || target == physics->character.ground ? NULL : target;
 }
 
 sb_object physics_target(const physics *physics) {
@@ -244,7 +244,7 @@ void physics_throw(physics *physics) {
 }
 
 physics_control physics_control_target(const physics *physics) {
-    if (!physics->train.model.lever.id || physics->following || physics->carry.prop || find_target(physics))
+    if (!physics->train.model.lever.id || physics->replaying || physics->carry.prop || find_target(physics))
         return PHYSICS_CONTROL_NONE;
     vec3s look = physics->carry.look;
     sb_hit seen = sb_raycast(physics->world, physics->state.eye, spatial_to_api(look), PHYSICS_REACH, (sb_object){0});

@@ -44,7 +44,7 @@ typedef struct physics_train {
     bool busy;       // it is running or about to, or its doors or lever are moving
     sb_vec3 nearest; // its point nearest to the eye
     float speed;     // metres a second
-    physics_cue cue; // what it sounded during the last update
+    physics_cue cue; // the signal that it gave during the last update
 } physics_train;
 
 typedef struct physics_state {
@@ -53,7 +53,7 @@ typedef struct physics_state {
     bool grounded, crouched;
     sb_object held;       // id 0: nothing is carried
     uint32_t awake;       // props that are moving or carried
-    uint32_t sound_count; // what was heard during the last update
+    uint32_t sound_count; // sounds made during the last update
     physics_sound sounds[PHYSICS_MAX_SOUNDS];
     physics_train train;
 } physics_state;
@@ -64,9 +64,9 @@ sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_err
 // NULL is allowed.
 void physics_destroy(physics *physics);
 
-// Lets the scene's train run, if its properties describe one. `homes` has the pose that the scene's file gives each of
-// the world's objects. A train that the world has elsewhere, as after a quit during its trip, goes home.
-sb_result physics_add_train(physics *physics, const sb_pose *homes, sb_error *error);
+// Lets the scene's train run, if its properties describe one. `start_poses` has the pose that the scene's file gives
+// each of the world's objects. A train that the world has elsewhere, as after a quit during its trip, goes home.
+sb_result physics_add_train(physics *physics, const sb_pose *start_poses, sb_error *error);
 
 // Call it once a frame, with the real seconds since the last. Props that moved are applied to the world at `time`,
 // on the painting's clock.

@@ -21,7 +21,7 @@ static int round_axis(vec3s half) {
     return best;
 }
 
-// As a traffic cone's foot does.
+// Whether the shape reaches into the corners of its bounds, as the square foot of a traffic cone does.
 static bool fills_corners(const sb_geometry *geometry, vec3s middle, vec3s half) {
     for (uint32_t i = 0; i < geometry->vertex_count; i++) {
         const float *p = geometry->positions + 3 * (size_t)i;
@@ -52,7 +52,7 @@ static void make_mass(prop *prop, const sb_world *world, vec3s half) {
     float guess = glm_clamp(DEFAULT_DENSITY * 8 * half.x * half.y * half.z, 1, 60);
     prop->mass = glm_clamp(given > 0 ? given : guess, MIN_MASS, MAX_MASS);
 
-    // That of a box, a little stouter: the solver converges badly on a needle's.
+    // The inertia is that of a slightly thicker box, because the solver converges badly for a very thin one.
     vec3s stout = glms_vec3_maxv(half, glms_vec3_broadcast(0.25f * glms_vec3_max(half)));
     dMass mass;
     dMassSetBoxTotal(&mass, prop->mass, 2 * stout.x, 2 * stout.y, 2 * stout.z);

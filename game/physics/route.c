@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #define ACCELERATION 1.3f // metres a second, each second; braking is the same
-#define LEAST_SPEED 0.1f
-#define MOST_SPEED 20.0f
-#define MOST_TRAVEL 1e4f
+#define MIN_SPEED 0.1f
+#define MAX_SPEED 20.0f
+#define MAX_TRAVEL 1e4f
 
 // Reads a finite number and the spaces after it.
 static bool take_number(const char **text, float *number) {
@@ -39,7 +39,7 @@ static bool read_track(route_leg *leg, const char *text) {
     return leg->count >= 2;
 }
 
-bool route_read(route *route, const sb_world *world, sb_object lever, char *fault, size_t fault_size) {
+bool route_read(route *route, const sb_world *world, sb_object lever, char *error_text, size_t error_size) {
     for (route->count = 0;; route->count++) {
         char track[24], travel[24], speed[24];
         snprintf(track, sizeof track, "track_%d", route->count + 1);
@@ -50,14 +50,15 @@ bool route_read(route *route, const sb_world *world, sb_object lever, char *faul
             return true;
         route_leg *leg = &route->legs[route->count];
         if (route->count == ROUTE_MAX_LEGS)
-            snprintf(fault, fault_size, "a trip has at most %d tracks", ROUTE_MAX_LEGS);
+            snprintf(error_text, error_size, "a trip has at most %d tracks", ROUTE_MAX_LEGS);
         else if (!text || !read_track(leg, text))
-            snprintf(fault, fault_size, "%s must be 2 to %d different points, each as x,z", track, ROUTE_MAX_POINTS);
-        else if (!route_read_number(world, lever, travel, &leg->travel) || fabsf(leg->travel) > MOST_TRAVEL)
-            snprintf(fault, fault_size, "%s must be a distance of at most %g m", travel, MOST_TRAVEL);
-        else if (!route_read_number(world, lever, speed, &leg->speed) || leg->speed < LEAST_SPEED ||
-                 leg->speed > MOST_SPEED)
-            snprintf(fault, fault_size, "%s must be from %g to %g m/s", speed, LEAST_SPEED, MOST_SPEED);
+            snprintf(error_text, error_size, "%s must be 2 to %d different points, each as x,z", track,
+                     ROUTE_MAX_POINTS);
+        else if (!route_read_number(world, lever, travel, &leg->travel) || fabsf(leg->travel) > MAX_TRAVEL)
+            snprintf(error_text, error_size, "%s must be a distance of at most %g m", travel, MAX_TRAVEL);
+        else if (!route_read_number(world, lever, speed, &leg->speed) || leg->speed < MIN_SPEED ||
+                 leg->speed > MAX_SPEED)
+            snprintf(error_text, error_size, "%s must be from %g to %g m/s", speed, MIN_SPEED, MAX_SPEED);
         else
             continue;
         return false;

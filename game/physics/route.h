@@ -23,8 +23,8 @@ typedef struct route {
 
 // The object's property as a finite number. False if it has none, or if the text is no such number.
 bool route_read_number(const sb_world *world, sb_object object, const char *key, float *number);
-// Reads track_N, travel_N and speed_N from N = 1 on. False, with the cause in `fault`, if one is wrong.
-bool route_read(route *route, const sb_world *world, sb_object lever, char *fault, size_t fault_size);
+// Reads track_N, travel_N and speed_N from N = 1 on. False, with the cause in `error_text`, if one is wrong.
+bool route_read(route *route, const sb_world *world, sb_object lever, char *error_text, size_t error_size);
 
 // The point `distance` along the track. Past either end the track runs straight on.
 vec3s route_point(const route_leg *leg, float distance);

@@ -11,7 +11,7 @@ typedef struct solver {
     uint32_t prop_count;
     prop **moving; // in this step
     uint32_t moving_count;
-    physics_state *state; // hears the sounds
+    physics_state *state; // collects the sounds
 } solver;
 
 // False when out of memory. Free it either way.

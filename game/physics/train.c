@@ -14,13 +14,13 @@
 
 // Poses a second are POSE_REACH over the metres to the train, within these. That keeps a recording small.
 #define POSE_REACH 900.0
-#define MOST_POSES 60.0
-#define LEAST_POSES 10.0
+#define MAX_POSES 60.0
+#define MIN_POSES 10.0
 
-bool train_init(train *train, const sb_world *world, const sb_pose *homes, physics_train *state) {
+bool train_init(train *train, const sb_world *world, const sb_pose *start_poses, physics_train *state) {
     memset(train, 0, sizeof *train);
     train->state = state;
-    if (!train_model_read(&train->model, world, homes))
+    if (!train_model_read(&train->model, world, start_poses))
         return false;
     for (int i = 0; i < train->model.car_count; i++)
         train->cars[i].now = train->cars[i].before = train->cars[i].shown = train->model.cars[i].home;
@@ -34,7 +34,7 @@ void train_free(train *train) {
 
 void train_sync(train *train) {
     train->unplaced = train->unpublished = train->model.car_count > 0;
-    train->owed_poses = 1;
+    train->pending_poses = 1;
 }
 
 static float progress(const train *train, float ahead) {
@@ -48,20 +48,20 @@ static rigid_transform place_car(const train *train, int car, float ahead) {
                : model->cars[car].home;
 }
 
-// Radians that a wheel has turned. Its size is taken as a trifle off, so that it turns a whole number of times on the
+// Radians that a wheel has turned. Its radius is adjusted slightly, so that it turns a whole number of times on the
 // trip and comes home as it left.
 static float wheel_angle(const train *train, const train_part *part, float ahead) {
     const train_model *model = &train->model;
-    float rolled = 0, whole = 0, length = 0, gone = 0;
+    float rolled = 0, net_travel = 0, length = 0, gone = 0;
     for (int leg = 0; leg < model->route.count; leg++) {
         float travel = model->route.legs[leg].travel, way = model->cars[part->car].turned[leg] ? -1 : 1;
         float run = leg < train->leg ? travel : leg == train->leg ? progress(train, ahead) : 0;
         rolled += way * run;
-        whole += way * travel;
+        net_travel += way * travel;
         gone += fabsf(run);
         length += fabsf(travel);
     }
-    float surplus = remainderf(whole / part->wheel_radius, 2 * GLM_PIf);
+    float surplus = remainderf(net_travel / part->wheel_radius, 2 * GLM_PIf);
     return rolled / part->wheel_radius - surplus * gone / fmaxf(length, 1e-6f);
 }
 
@@ -173,10 +173,10 @@ sb_result train_publish(train *train, sb_world *world, vec3s eye, double seconds
         train->cars[i].shift = glms_vec3_zero();
     train->state->speed =
         glms_vec3_distance(train->cars[0].now.position, train->cars[0].before.position) * PHYSICS_RATE;
-    train->owed_poses += seconds * fmin(fmax(POSE_REACH / find_nearest(train, eye), LEAST_POSES), MOST_POSES);
-    if (train->owed_poses < 1 || !train->unpublished)
+    train->pending_poses += seconds * fmin(fmax(POSE_REACH / find_nearest(train, eye), MIN_POSES), MAX_POSES);
+    if (train->pending_poses < 1 || !train->unpublished)
         return SB_OK;
-    train->owed_poses = fmin(train->owed_poses - 1, 0.75);
+    train->pending_poses = fmin(train->pending_poses - 1, 0.75);
     train->unpublished = false;
     for (int i = 0; i < model->car_count; i++) {
         train_motion *car = &train->cars[i];
@@ -227,8 +227,8 @@ physics_control train_target(const train *train, vec3s eye, vec3s look, const sb
 }
 
 const char *train_use(train *train, physics_control control) {
-    if (train->model.fault[0])
-        return train->model.fault;
+    if (train->model.error_text[0])
+        return train->model.error_text;
     if (train->phase != TRAIN_PARKED)
         return "The train is on its way, and will come back here";
     if (control == PHYSICS_CONTROL_DOORS) {

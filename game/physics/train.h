@@ -31,12 +31,12 @@ typedef struct train {
     bool opening;
     bool unplaced;    // the static geometry lacks its poses
     bool unpublished; // the world may lack them
-    double owed_poses;
+    double pending_poses;
     physics_train *state;
 } train;
 
 // False when out of memory. Free it either way. One that is all zero is a scene without a train.
-bool train_init(train *train, const sb_world *world, const sb_pose *homes, physics_train *state);
+bool train_init(train *train, const sb_world *world, const sb_pose *start_poses, physics_train *state);
 void train_free(train *train);
 // Call it when the world's poses may have been changed by something else. The train's own take their place.
 void train_sync(train *train);

@@ -6,7 +6,7 @@
 #define OFF_TRACK 0.25f // metres by which a car may miss the start of a leg, or its home after the last
 
 static bool refuse(train_model *model, const char *name, const char *cause) {
-    snprintf(model->fault, sizeof model->fault, "%.80s: %.160s", name, cause);
+    snprintf(model->error_text, sizeof model->error_text, "%.80s: %.160s", name, cause);
     return false;
 }
 
@@ -46,7 +46,7 @@ static bool put_on_tracks(train_model *model, train_car *car, const char *name) 
            refuse(model, name, "the trip does not end where it began");
 }
 
-static bool read_car(train_model *model, const sb_world *world, sb_object object, const sb_pose *homes) {
+static bool read_car(train_model *model, const sb_world *world, sb_object object, const sb_pose *start_poses) {
     const sb_object_info *info = sb_object_get_info(world, object);
     if (sb_object_find(world, sb_object_get_property(world, object, "car_of")).id != model->lever.id)
         return refuse(model, info->name, "car_of must name the scene's first lever");
@@ -54,7 +54,7 @@ static bool read_car(train_model *model, const sb_world *world, sb_object object
         return refuse(model, info->name, "a train has at most 32 cars");
     train_car *car = &model->cars[model->car_count++];
     *car = (train_car){.object = object,
-                       .home = spatial_from_pose(homes[info->index]),
+                       .home = spatial_from_pose(start_poses[info->index]),
                        .bounds = {spatial_from_api(info->low), spatial_from_api(info->high)},
                        .floor = info->high.y,
                        .wheelbase = 0.7f * (info->high.x - info->low.x)};
@@ -66,7 +66,7 @@ static bool read_car(train_model *model, const sb_world *world, sb_object object
 }
 
 static bool read_part(train_model *model, const sb_world *world, sb_object object, sb_object car,
-                      const sb_pose *homes) {
+                      const sb_pose *start_poses) {
     train_part *part = &model->parts[model->part_count++];
     *part = (train_part){.object = object, .info = sb_object_get_info(world, object)};
     while (part->car < model->car_count && model->cars[part->car].object.id != car.id)
@@ -74,12 +74,12 @@ static bool read_part(train_model *model, const sb_world *world, sb_object objec
     if (part->car == model->car_count)
         return refuse(model, part->info->name, "part_of must name a car");
     part->offset =
-        spatial_compose(spatial_invert(model->cars[part->car].home), spatial_from_pose(homes[part->info->index]));
+        spatial_compose(spatial_invert(model->cars[part->car].home), spatial_from_pose(start_poses[part->info->index]));
     return read_optional(model, world, object, "wheel_radius", &part->wheel_radius) &&
            read_optional(model, world, object, "slide", &part->slide);
 }
 
-static bool read_train(train_model *model, const sb_world *world, const sb_pose *homes) {
+static bool read_train(train_model *model, const sb_world *world, const sb_pose *start_poses) {
     char cause[128];
     float degrees = 0;
     if (!read_optional(model, world, model->lever, "lever", &degrees))
@@ -89,7 +89,7 @@ static bool read_train(train_model *model, const sb_world *world, const sb_pose 
         return refuse(model, model->lever_info->name, cause);
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
         sb_object object = sb_object_at(world, i);
-        if (sb_object_get_property(world, object, "car_of") && !read_car(model, world, object, homes))
+        if (sb_object_get_property(world, object, "car_of") && !read_car(model, world, object, start_poses))
             return false;
     }
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
@@ -97,13 +97,13 @@ static bool read_train(train_model *model, const sb_world *world, const sb_pose 
         const char *owner = sb_object_get_property(world, object, "part_of");
         bool is_car = sb_object_get_property(world, object, "car_of");
         if ((is_car || owner) &&
-            !read_part(model, world, object, is_car ? object : sb_object_find(world, owner), homes))
+            !read_part(model, world, object, is_car ? object : sb_object_find(world, owner), start_poses))
             return false;
     }
     return model->car_count > 0 || refuse(model, model->lever_info->name, "no object has it as its car_of");
 }
 
-bool train_model_read(train_model *model, const sb_world *world, const sb_pose *homes) {
+bool train_model_read(train_model *model, const sb_world *world, const sb_pose *start_poses) {
     memset(model, 0, sizeof *model);
     for (uint32_t i = 0; i < sb_object_count(world) && !model->lever.id; i++)
         if (sb_object_get_property(world, sb_object_at(world, i), "lever"))
@@ -111,9 +111,9 @@ bool train_model_read(train_model *model, const sb_world *world, const sb_pose *
     if (!model->lever.id)
         return true;
     model->lever_info = sb_object_get_info(world, model->lever);
-    model->lever_home = spatial_from_pose(homes[model->lever_info->index]);
+    model->lever_home = spatial_from_pose(start_poses[model->lever_info->index]);
     model->parts = calloc(sb_object_count(world) + 1, sizeof *model->parts);
-    if (model->parts && !read_train(model, world, homes))
+    if (model->parts && !read_train(model, world, start_poses))
         model->car_count = model->part_count = 0;
     return model->parts != NULL;
 }

@@ -36,10 +36,10 @@ typedef struct train_model {
     int car_count;
     train_part *parts; // free it when done
     int part_count;
-    char fault[256]; // why the train cannot run, or ""; it then has no cars and no parts
+    char error_text[256]; // why the train cannot run, or ""; it then has no cars and no parts
 } train_model;
 
-// `homes` has the pose that the scene's file gives each of the world's objects. False when out of memory.
-bool train_model_read(train_model *model, const sb_world *world, const sb_pose *homes);
+// `start_poses` has the pose that the scene's file gives each of the world's objects. False when out of memory.
+bool train_model_read(train_model *model, const sb_world *world, const sb_pose *start_poses);
 // Where a car is once it has run `progress` metres of a leg.
 rigid_transform train_model_place(const train_model *model, const train_car *car, int leg, float progress);

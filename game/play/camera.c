@@ -11,7 +11,7 @@
 #define FARTHEST_SLIDE 5.0f // metres from where the player stands
 #define EYE_RADIUS 0.15f
 #define OPEN_AIR_DISTANCE 3.0f // of the plane, when no wall is in sight
-#define LEAST_FACING 0.1f
+#define MIN_FACING 0.1f
 #define NARROWEST_FOV 6.0f
 #define WIDEST_FOV 100.0f
 
@@ -207,7 +207,7 @@ void camera_end_steady(camera *camera) {
 static vec3s point_on_wall(const camera *camera, vec2s seen) {
     vec3s line = camera_line(camera, seen.x, seen.y);
     float away = glms_vec3_dot(glms_vec3_sub(camera->eye, camera->pivot), camera->wall_normal);
-    return vec_along(camera->eye, line, away / fmaxf(-glms_vec3_dot(line, camera->wall_normal), LEAST_FACING));
+    return vec_along(camera->eye, line, away / fmaxf(-glms_vec3_dot(line, camera->wall_normal), MIN_FACING));
 }
 
 static void slide(camera *camera, const sb_world *world, vec3s way) {

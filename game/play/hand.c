@@ -7,7 +7,7 @@
 #define DEPTH_JUMP 0.08f    // metres off the new surface's plane at which the last point counts as another surface
 #define CATCH_UP 16.0f      // a second
 #define ARM_SPEED 1.0f      // metres a second, at which a real can draws a solid line
-#define MOST_FLOW 5.0f
+#define MAX_FLOW 5.0f
 #define SHARP_SWING 0.9f // the cosine of a turn of the can within one step
 #define USUAL_GAP 0.25f
 #define FIRST_COLOR 0x12c4c0 // turquoise, which stands out on brick
@@ -52,11 +52,11 @@ static bool follow_surface(hand *hand, const sb_world *world, const sight *sight
     vec3s target = vec_along(sight->from, sight->dir, depth);
     float step = glms_vec3_dot(glms_vec3_sub(target, hand->target), vec_in(sight->hit.normal));
     float change = fabsf(step) > DEPTH_JUMP * scale ? depth - hand->depth : 0;
-    bool leapt = change < -hand->lag;
+    bool jumped = change < -hand->lag;
     hand->lag = hand->grip.pressure > 0 ? fmaxf(0, hand->lag * expf(-CATCH_UP * seconds) + change) : 0;
     hand->target = target;
     hand->depth = depth;
-    return leapt;
+    return jumped;
 }
 
 static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
@@ -67,10 +67,10 @@ static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
 static void place_nozzle(hand *hand, const sb_world *world, const camera *camera, const sight *sight) {
     float gap = fminf(hand->gap * hand->grip.scale + hand->lag, hand->depth * 0.9f);
     vec3s aim = sight->dir;
-    if ((hand->square_on || hand->grip.cap == SB_CAP_ROLLER) && sight->hit.object.id) {
+    if ((hand->perpendicular || hand->grip.cap == SB_CAP_ROLLER) && sight->hit.object.id) {
         // A roller, too, is pressed flat to the wall, however the player looks at it.
         vec3s normal = vec_in(piece_wall_normal(world, vec_out(sight->from), sight->hit,
-                                                (hand->square_on ? 0.01f : 0.1f) * hand->grip.scale));
+                                                (hand->perpendicular ? 0.01f : 0.1f) * hand->grip.scale));
         if (is_clear(world, vec_along(hand->target, normal, gap), hand->target))
             aim = glms_vec3_negate(normal);
     } else if (!camera_has_pointer(camera)) {
@@ -92,7 +92,7 @@ static void place_nozzle(hand *hand, const sb_world *world, const camera *camera
 static float flow_for(const hand *hand, const sight *sight, vec3s last_target, float seconds) {
     float across = glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(hand->target, last_target), sight->dir));
     float facing = sight->hit.object.id ? fabsf(glms_vec3_dot(sight->dir, vec_in(sight->hit.normal))) : 1;
-    return glm_clamp(sqrtf(across / (fmaxf(facing, 0.3f) * seconds * ARM_SPEED * hand->grip.scale)), 1, MOST_FLOW);
+    return glm_clamp(sqrtf(across / (fmaxf(facing, 0.3f) * seconds * ARM_SPEED * hand->grip.scale)), 1, MAX_FLOW);
 }
 
 // The roller's long side turns across the way that it moves, so a stroke in any direction has its full width.
@@ -120,7 +120,7 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
     grip->scale = camera_scale(camera);
     vec3s last_target = hand->target;
     float seconds = (float)fmax(0, *time - grip->time);
-    bool leapt = follow_surface(hand, world, sight, seconds);
+    bool jumped = follow_surface(hand, world, sight, seconds);
     // The can uses the previous grip's flow for the path that follows it. The speed along that path is known only now,
     // so the previous grip is given again with the right flow.
     if (was_down && seconds > 0) {
@@ -130,10 +130,10 @@ sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camer
     vec3s last_aim = vec_in(grip->aim);
     place_nozzle(hand, world, camera, sight);
     // On its way round to a very different side, the can would spray under the edge of a wrapped stencil.
-    leapt |= hand->square_on && glms_vec3_dot(last_aim, vec_in(grip->aim)) < SHARP_SWING;
+    jumped |= hand->perpendicular && glms_vec3_dot(last_aim, vec_in(grip->aim)) < SHARP_SWING;
     grip->roll = roll_for(hand, last_target);
     // The nozzle jumps in zero time, because the path to its new place may lead through the nearer object.
-    if (was_down && leapt)
+    if (was_down && jumped)
         RETURN_IF_FAILED(sb_can_update(can, grip, error));
     grip->time = *time;
     if (down != was_down)

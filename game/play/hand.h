@@ -28,7 +28,7 @@ typedef struct hand {
     float splat_size;   // metres across, at the usual gap
     bool straight;      // every line is a straight one
     bool random_splats; // each splat takes a colour of its own
-    bool square_on;     // the can is held square to the surface, as it must be to follow a wrapped stencil
+    bool perpendicular; // the can is held perpendicular to the surface, as it must be to follow a wrapped stencil
     vec3s target;       // the last point in sight
     float depth;        // its distance from the eye
     float lag;          // how far the nozzle trails behind after the surface fell away

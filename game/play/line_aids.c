@@ -5,7 +5,7 @@
 #define LONGEST_LAG 0.3f // seconds: the time constant of the low-pass filter, at full smoothing
 #define RULER_STEP 0.02f // metres
 #define RULER_SPEED 0.7f // metres a second, at which every cap draws a solid line that does not drip
-#define MOST_STEPS 1000
+#define MAX_STEPS 1000
 
 sight line_aids_smooth(line_aids *aids, const camera *camera, const sb_world *world, sight wanted, float smoothing,
                        float seconds) {
@@ -19,7 +19,7 @@ sight line_aids_smooth(line_aids *aids, const camera *camera, const sb_world *wo
 }
 
 int line_aids_count_steps(const line_aids *aids, vec3s end, float scale, float *seconds) {
-    float length = fminf(glms_vec3_distance(aids->anchor, end) / scale, RULER_STEP * MOST_STEPS);
+    float length = fminf(glms_vec3_distance(aids->anchor, end) / scale, RULER_STEP * MAX_STEPS);
     int steps = 1 + (int)(length / RULER_STEP);
     *seconds = length / RULER_SPEED / (float)steps;
     return steps;

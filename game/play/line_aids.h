@@ -4,8 +4,8 @@
 #include "play/camera.h"
 
 typedef struct line_aids {
-    vec3s direction; // the smoothed aim
-    bool ruling;     // a straight line is being pulled out, from `anchor`
+    vec3s direction;    // the smoothed aim
+    bool straight_line; // a straight line is being pulled out, from `anchor`
     vec3s anchor;
 } line_aids;
 

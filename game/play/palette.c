@@ -16,9 +16,9 @@ palette palette_make(void) {
 void palette_take(const palette *palette, int slot, sb_grip *grip) {
     const palette_slot *taken = &palette->slots[slot];
     grip->color = taken->color;
-    grip->cap = taken->whole ? taken->cap : grip->cap;
-    if (taken->whole || grip->finish == SB_FINISH_BUFF)
-        grip->finish = taken->whole ? taken->finish : SB_FINISH_MATTE;
+    grip->cap = taken->kept ? taken->cap : grip->cap;
+    if (taken->kept || grip->finish == SB_FINISH_BUFF)
+        grip->finish = taken->kept ? taken->finish : SB_FINISH_MATTE;
 }
 
 void palette_keep(palette *palette, int slot, const sb_grip *grip) {
@@ -31,7 +31,7 @@ bool palette_is_held(const palette *palette, int slot, const sb_grip *grip) {
     return taken.color == grip->color && taken.cap == grip->cap && taken.finish == grip->finish;
 }
 
-void palette_note_use(palette *palette, sb_color color) {
+void palette_add_recent(palette *palette, sb_color color) {
     int found = 0;
     while (found < palette->recent_count && palette->recent[found] != color)
         found++;

@@ -10,7 +10,7 @@
 
 typedef struct palette_slot {
     sb_color color;
-    bool whole; // it has a cap and a finish too. Until the player fills a slot, it changes only the colour
+    bool kept; // it has a cap and a finish too. Until the player fills a slot, it changes only the colour
     sb_cap cap;
     sb_finish finish;
 } palette_slot;
@@ -29,7 +29,7 @@ void palette_keep(palette *palette, int slot, const sb_grip *grip);
 // Whether taking the slot would change nothing.
 bool palette_is_held(const palette *palette, int slot, const sb_grip *grip);
 // Call it with each colour that is painted with.
-void palette_note_use(palette *palette, sb_color color);
+void palette_add_recent(palette *palette, sb_color color);
 
 // Makes `color` the base, unless it is the shade that was last chosen. So stepping away and back gives it exactly.
 void palette_follow(palette *palette, sb_color color);

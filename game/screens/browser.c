@@ -69,13 +69,13 @@ void browser_open(browser *browser, const folders_recent *recent, command purpos
 // The rows are the first widgets, so the list slides when the focus would leave them.
 static void scroll(browser *browser, widgets *widgets) {
     int step = -(int)lroundf(widgets->input->wheel * 3);
-    bool slides = (widgets->steer == COMMAND_DOWN && widgets->focus == ROWS - 1) ||
-                  (widgets->steer == COMMAND_UP && widgets->focus == 0);
+    bool slides = (widgets->navigation == COMMAND_DOWN && widgets->focus == ROWS - 1) ||
+                  (widgets->navigation == COMMAND_UP && widgets->focus == 0);
     if (slides)
-        step = widgets->steer == COMMAND_DOWN ? 1 : -1;
+        step = widgets->navigation == COMMAND_DOWN ? 1 : -1;
     int first = SDL_clamp(browser->first + step, 0, SDL_max(0, browser->count - ROWS));
     if (slides && first != browser->first)
-        widgets->steer = COMMAND_NONE;
+        widgets->navigation = COMMAND_NONE;
     browser->first = first;
 }
 
@@ -148,11 +148,11 @@ bool browser_show(browser *browser, widgets *widgets, path *chosen) {
         *chosen = browser->folder;
         return true;
     }
-    if (widgets->steer == COMMAND_LEFT || widgets->steer == COMMAND_RIGHT)
-        widgets->focus = widgets->steer == COMMAND_LEFT ? rows : 0;
+    if (widgets->navigation == COMMAND_LEFT || widgets->navigation == COMMAND_RIGHT)
+        widgets->focus = widgets->navigation == COMMAND_LEFT ? rows : 0;
     if (entry)
         *chosen = path_format("%s/%s", browser->folder.text, entry->name);
-    if (widgets->steer == COMMAND_ERASE)
+    if (widgets->navigation == COMMAND_ERASE)
         *chosen = path_parent(browser->folder.text);
     if (!folders_is_folder(chosen->text))
         return chosen->text[0];

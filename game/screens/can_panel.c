@@ -70,9 +70,9 @@ static void take_digits(can_panel *panel, widgets *widgets, sb_color *color) {
     for (const char *key = widgets->input->text; *key && length < 6; key++)
         if (SDL_isxdigit((unsigned char)*key))
             panel->typed[length++] = (char)SDL_toupper((unsigned char)*key);
-    if (length && widgets->steer == COMMAND_ERASE)
+    if (length && widgets->navigation == COMMAND_ERASE)
         panel->typed[--length] = 0;
-    bool entered = length && widgets->steer == COMMAND_ACCEPT;
+    bool entered = length && widgets->navigation == COMMAND_ACCEPT;
     sb_color digits = (sb_color)strtoul(panel->typed, NULL, 16);
     if (length == 6)
         *color = digits;
@@ -81,7 +81,7 @@ static void take_digits(can_panel *panel, widgets *widgets, sb_color *color) {
     if (length == 6 || entered || widgets->input->clicked)
         memset(panel->typed, 0, sizeof panel->typed);
     if (entered)
-        widgets->steer = COMMAND_NONE;
+        widgets->navigation = COMMAND_NONE;
 }
 
 static void show_hex(const can_panel *panel, draw *draw, rect area, sb_color color) {
@@ -151,7 +151,7 @@ static void show_slots(can_panel *panel, widgets *widgets, rect *room, palette *
     path note = path_format("%d: %s · %s", (panel->slot_cursor + 1) % 10, hand_cap_names[pointed->cap],
                             hand_finish_names[pointed->finish]);
     show_heading(widgets, room, "MY CANS",
-                 pointed->whole ? note.text : "\"keep\" or Ctrl+number fills a slot with this can");
+                 pointed->kept ? note.text : "\"keep\" or Ctrl+number fills a slot with this can");
     rect slots = widgets_row(room, 32), keeps = widgets_row(room, 19);
     int taken = widgets_cells(widgets, slots, PALETTE_SLOTS, &panel->slot_cursor);
     int keep_row = widgets->count, kept = widgets_cells(widgets, keeps, PALETTE_SLOTS, &panel->slot_cursor);

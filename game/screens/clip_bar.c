@@ -63,12 +63,12 @@ static void click(clip_bar *bar, clip_player *player, const layout *layout) {
 
 static void turn_wheel(clip_bar *bar, clip_player *player, const layout *layout, float notches) {
     bar->wheel += notches;
-    int whole = (int)bar->wheel;
-    bar->wheel -= (float)whole;
+    int steps = (int)bar->wheel;
+    bar->wheel -= (float)steps;
     if (bar->listing)
-        scroll_to(bar, layout, bar->first_row - whole);
-    else if (whole)
-        clip_player_step(player, whole);
+        scroll_to(bar, layout, bar->first_row - steps);
+    else if (steps)
+        clip_player_step(player, steps);
 }
 
 void clip_bar_take_input(clip_bar *bar, clip_player *player, const draw *draw, input_frame *input) {

@@ -195,7 +195,7 @@ static command show_actions(gallery *gallery, widgets *widgets, rect row, bool o
         SDL_strlcpy(gallery->name, strcmp(entry->name, LIBRARY_UNTITLED) ? entry->name : "", sizeof gallery->name);
     } else if (pressed[2] && notices_check(gallery->notices, library_duplicate(entry, &copy, &error), &error)) {
         rescan(gallery, copy.text);
-    } else if (pressed[3] || widgets->steer == COMMAND_CLEAR) {
+    } else if (pressed[3] || widgets->navigation == COMMAND_CLEAR) {
         if (current)
             return COMMAND_DISCARD;
         gallery_delete(gallery, file->text);
@@ -214,7 +214,7 @@ static void show_pages(gallery *gallery, widgets *widgets, rect row) {
     float right = row.x + row.width;
     draw_text(widgets->draw, right - 70, row.y + 13, theme_aligned(THEME_SMALL, 0.5f),
               path_format("%d of %d", page + 1, pages).text);
-    int step = (widgets->steer == COMMAND_LAYER_BELOW) - (widgets->steer == COMMAND_LAYER_ABOVE);
+    int step = (widgets->navigation == COMMAND_LAYER_BELOW) - (widgets->navigation == COMMAND_LAYER_ABOVE);
     step -= widgets_boxed_button(widgets, (rect){right - 140, row.y, 36, 26}, "←");
     step += widgets_boxed_button(widgets, (rect){right - 36, row.y, 36, 26}, "→");
     // A gamepad's shoulder buttons turn the wheel by fractions.
@@ -258,7 +258,7 @@ command gallery_show(gallery *gallery, widgets *widgets, path *file) {
     draw_box(widgets->draw, (rect){page.x - 9, room.y, 1, room.height}, 0, THEME_WELL);
     rect title = widgets_row(&page, 36), cards = widgets_row(&page, ROWS * CARD_HEIGHT + 8),
          actions = widgets_row(&page, 32);
-    if (widgets->steer == COMMAND_UNDO && gallery->last_deleted.text[0])
+    if (widgets->navigation == COMMAND_UNDO && gallery->last_deleted.text[0])
         restore(gallery, gallery->last_deleted.text);
     // While a name is being typed, the field has all of the input, and covers the buttons.
     bool renaming = gallery->renaming;

@@ -126,7 +126,7 @@ static void show_hints(draw *draw, const hud_state *state) {
 }
 
 // The two methods' times, each with a bar.
-static void show_method_times(draw *draw, rect area, const float seconds[2]) {
+static void show_mode_times(draw *draw, rect area, const float seconds[2]) {
     static const char *const names[] = {"baked", "live"};
     for (int i = 0; i < 2; i++) {
         float x = area.x + 10 + 94 * (float)i;
@@ -171,7 +171,7 @@ static void show_mode(draw *draw, const hud_state *state) {
                                           : path_format("%.1f ms a frame", state->frame_seconds * 1000);
     draw_text(draw, panel.x + 10, panel.y + 56, THEME_SMALL, timing.text);
     if (state->mode != SB_MODE_BAKED)
-        show_method_times(draw, (rect){panel.x, panel.y + 68, panel.width, 46}, state->method_seconds);
+        show_mode_times(draw, (rect){panel.x, panel.y + 68, panel.width, 46}, state->mode_seconds);
 }
 
 static void show_split_labels(draw *draw) {

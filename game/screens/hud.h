@@ -27,9 +27,9 @@ typedef struct hud_state {
     const projector *projector;
     const playback *playback;
     float frame_seconds, render_scale;
-    float method_seconds[2]; // what drawing this view takes in baked and in live mode, or 0 if it is not known yet
-    float aim_x, aim_y;      // 0 to 1
-    const char *grab_hint;   // what the key that picks things up would do, or NULL
+    float mode_seconds[2]; // what drawing this view takes in baked and in live mode, or 0 if it is not known yet
+    float aim_x, aim_y;    // 0 to 1
+    const char *grab_hint; // what the key that picks things up would do, or NULL
     bool gamepad;
     bool dark;         // the place calls for the torch
     const char *layer; // the name of the one that is painted on, or NULL if there is only one

@@ -203,7 +203,8 @@ command pages_show_unsaved(widgets *widgets, bool quitting) {
 
 void pages_show_warnings(widgets *widgets, const level_warnings *warnings, int *first) {
     draw *draw = widgets->draw;
-    int step = (widgets->steer == COMMAND_DOWN) - (widgets->steer == COMMAND_UP) - (int)lroundf(widgets->input->wheel);
+    int step = (widgets->navigation == COMMAND_DOWN) - (widgets->navigation == COMMAND_UP) -
+               (int)lroundf(widgets->input->wheel);
     *first = SDL_clamp(*first + step, 0, SDL_max(0, warnings->count - 1));
     rect room = theme_panel(draw, 740, 420), title = widgets_row(&room, 38);
     draw_text(draw, title.x, title.y + 12, THEME_TITLE, "Warnings about this scene");

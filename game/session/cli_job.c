@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define TOOL "spraybake-cli"
-#define MOST_ARGUMENTS 48
+#define MAX_ARGUMENTS 48
 #define NICENESS 10
 
 // Returns 0 or an errno.
@@ -45,9 +45,9 @@ sb_result cli_job_start(cli_job *job, const char *const *options, const char *sc
     path tool = path_format("%s" TOOL, folder ? folder : "");
     SDL_free(folder);
     const char *const ending[] = {"--progress", "--skip-missing", "--out", out, "--", scene, recording, NULL};
-    const char *arguments[MOST_ARGUMENTS] = {tool.text};
+    const char *arguments[MAX_ARGUMENTS] = {tool.text};
     int count = 1;
-    while (*options && count + LENGTH(ending) < MOST_ARGUMENTS)
+    while (*options && count + LENGTH(ending) < MAX_ARGUMENTS)
         arguments[count++] = *options++;
     memcpy(arguments + count, ending, sizeof ending);
     int cause = spawn(job, arguments);
@@ -58,7 +58,7 @@ sb_result cli_job_start(cli_job *job, const char *const *options, const char *sc
 static void take_line(cli_job *job) {
     const char *colon = strstr(job->line, ": ");
     if (!strncmp(job->line, TOOL ": ", strlen(TOOL ": "))) {
-        SDL_strlcpy(job->said, colon + 2, sizeof job->said);
+        SDL_strlcpy(job->message, colon + 2, sizeof job->message);
     } else if (colon && job->line[strlen(job->line) - 1] == '%') {
         SDL_snprintf(job->task, sizeof job->task, "%.*s", (int)(colon - job->line), job->line);
         job->progress = strtof(colon + 2, NULL) / 100;
@@ -73,7 +73,7 @@ static bool reap(cli_job *job) {
         continue;
     job->process = 0;
     if (WIFSIGNALED(status))
-        SDL_snprintf(job->said, sizeof job->said, TOOL " was ended by a signal: %s", strsignal(WTERMSIG(status)));
+        SDL_snprintf(job->message, sizeof job->message, TOOL " was ended by a signal: %s", strsignal(WTERMSIG(status)));
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 

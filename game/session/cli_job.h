@@ -11,9 +11,9 @@ typedef struct cli_job {
     pid_t process; // 0 when idle
     int pipe;
     path out;
-    char task[32];               // what the tool is doing, such as "Baking"
-    float progress;              // of that task, 0 to 1
-    char line[1200], said[1200]; // the line that is being read, and the last that was not progress
+    char task[32];                  // what the tool is doing, such as "Baking"
+    float progress;                 // of that task, 0 to 1
+    char line[1200], message[1200]; // the line that is being read, and the last that was not progress
 } cli_job;
 
 typedef enum cli_job_state { CLI_JOB_IDLE, CLI_JOB_RUNNING, CLI_JOB_DONE, CLI_JOB_FAILED } cli_job_state;
@@ -22,7 +22,8 @@ typedef enum cli_job_state { CLI_JOB_IDLE, CLI_JOB_RUNNING, CLI_JOB_DONE, CLI_JO
 // NULL. It makes the folder of `out`.
 sb_result cli_job_start(cli_job *job, const char *const *options, const char *scene, const char *recording,
                         const char *out, sb_error *error);
-// Never waits. It returns DONE or FAILED once, with the cause of a failure in `said`, and the job is idle from then on.
+// Never waits. It returns DONE or FAILED once, with the cause of a failure in `message`, and the job is idle from then
+// on.
 cli_job_state cli_job_poll(cli_job *job);
 // Ends a job that is running, which leaves no file.
 void cli_job_stop(cli_job *job);

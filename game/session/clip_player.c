@@ -2,8 +2,8 @@
 
 #include "base/basics.h"
 
-#define LEAST_STEP (1.0f / 30) // seconds
-#define MOST_STEPS 100.0f      // through a long clip
+#define MIN_STEP (1.0f / 30) // seconds
+#define MAX_STEPS 100.0f     // through a long clip
 
 static bool is_still(const clip_player *player) {
     return player->chosen == CLIP_PLAYER_DEFAULT && !player->place;
@@ -16,7 +16,7 @@ static bool is_current(const clip_player *player, int clip) {
     return player->place && !sb_clip_at(player->painting->world, (uint32_t)clip).alternative;
 }
 
-// The very end is kept, so that one can scrub to it.
+// A time equal to the duration does not wrap, so that the player can scrub to the last frame.
 static float wrapped(double time, float duration) {
     return (float)(time <= duration ? time : duration > 0 ? fmod(time, duration) : 0);
 }
@@ -96,7 +96,7 @@ void clip_player_seek(clip_player *player, float share) {
 
 void clip_player_step(clip_player *player, int steps) {
     leave_still_pose(player);
-    float duration = clip_player_duration(player), step = fmaxf(LEAST_STEP, duration / MOST_STEPS);
+    float duration = clip_player_duration(player), step = fmaxf(MIN_STEP, duration / MAX_STEPS);
     float share = duration > 0 ? (clip_player_position(player) + (float)steps * step) / duration : 0;
     clip_player_seek(player, share - floorf(share));
 }

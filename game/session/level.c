@@ -9,11 +9,11 @@
 
 #define GPU_DENSITY 1024
 #define MIN_SCENE_TEXELS (4 << 20) // so that a model the size of a coin still gets a real canvas
-// An orbited model whose canvases have more than the most texels gets about the easy number on its surface.
-#define MOST_SOFTWARE_TEXELS 24e6
-#define EASY_SOFTWARE_TEXELS 3e6
-#define MOST_GPU_TEXELS 512e6
-#define EASY_GPU_TEXELS 64e6
+// An orbited model whose canvases pass the maximum gets about the target number of texels on its surface.
+#define MAX_SOFTWARE_TEXELS 24e6
+#define TARGET_SOFTWARE_TEXELS 3e6
+#define MAX_GPU_TEXELS 512e6
+#define TARGET_GPU_TEXELS 64e6
 #define KEEP_ALIVE_MS 100
 #define WARNINGS_SHOWN 2
 
@@ -87,7 +87,7 @@ static sb_result load_in_background(sb_world *world, const char *scene, const le
     return (sb_result)result;
 }
 
-static sb_result note_start_poses(level *level, sb_error *error) {
+static sb_result copy_start_poses(level *level, sb_error *error) {
     uint32_t count = sb_object_count(level->world);
     level->start_poses = calloc(count, sizeof *level->start_poses);
     if (!level->start_poses)
@@ -122,7 +122,7 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
     if (level->info->density > def.density)
         notices_add(host->notices, NOTICE_INFO, "%s is small, so it gets %.0f texels a metre", path_name(scene),
                     level->info->density);
-    RETURN_IF_FAILED(note_start_poses(level, error));
+    RETURN_IF_FAILED(copy_start_poses(level, error));
     RETURN_IF_FAILED(sb_renderer_create(level->world, &level->renderer, error));
     RETURN_IF_FAILED(sb_can_create(level->world, &level->can, error));
     return effects_create(host->gl, level->world, &level->effects, error);
@@ -130,7 +130,7 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
 
 // In orbit the can grows with the model, so a ray covers a fixed share of the texels, however many there are. Returns
 // a density at which the renderer keeps up, or 0 if the present one will do.
-static float easier_density(const level *level) {
+static float lower_density(const level *level) {
     double texels = 0, area = 0;
     for (uint32_t i = 0; i < sb_object_count(level->world); i++) {
         const sb_object_info *object = sb_object_get_info(level->world, sb_object_at(level->world, i));
@@ -138,22 +138,22 @@ static float easier_density(const level *level) {
         area += object->area;
     }
     bool software = level->info->software;
-    if (texels <= (software ? MOST_SOFTWARE_TEXELS : MOST_GPU_TEXELS) || camera_is_walkable(level->world))
+    if (texels <= (software ? MAX_SOFTWARE_TEXELS : MAX_GPU_TEXELS) || camera_is_walkable(level->world))
         return 0;
-    float density = (float)sqrt((software ? EASY_SOFTWARE_TEXELS : EASY_GPU_TEXELS) / area);
+    float density = (float)sqrt((software ? TARGET_SOFTWARE_TEXELS : TARGET_GPU_TEXELS) / area);
     return density < level->info->density / 2 ? density : 0;
 }
 
 sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error) {
     sb_result result = build(level, scene, host, error);
-    level_host easier = *host;
-    easier.automatic = false;
-    easier.def.density = result == SB_OK && host->automatic ? easier_density(level) : 0;
-    if (easier.def.density > 0) {
+    level_host lowered = *host;
+    lowered.automatic = false;
+    lowered.def.density = result == SB_OK && host->automatic ? lower_density(level) : 0;
+    if (lowered.def.density > 0) {
         notices_add(host->notices, NOTICE_INFO, "%s is large, so it gets %.3g texels a metre. --density sets another",
-                    path_name(scene), easier.def.density);
+                    path_name(scene), lowered.def.density);
         level_close(level);
-        result = build(level, scene, &easier, error);
+        result = build(level, scene, &lowered, error);
     }
     if (level->warnings)
         show_warnings(level->warnings, scene);

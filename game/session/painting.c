@@ -52,7 +52,7 @@ static bool is_in_gallery(const painting *painting) {
 
 static void make_current(const painting *painting) {
     const char *file = painting->file.text;
-    if (!painting->shared &&
+    if (!painting->locked &&
         !folders_link(current_link(painting->level->scene.text).text, is_in_gallery(painting) ? path_name(file) : file))
         notices_add(painting->notices, NOTICE_ERROR, "%s cannot be marked as the painting to continue", file);
 }
@@ -63,7 +63,7 @@ static path cache_file(const painting *painting) {
 
 static void save_cache(painting *painting) {
     const sb_world_info *info = sb_world_get_info(painting->world);
-    if (painting->cached || painting->watching || !info->rays || painting->gpu.is_lost(painting->gpu.user))
+    if (painting->cached || painting->replaying || !info->rays || painting->gpu.is_lost(painting->gpu.user))
         return;
     if (sb_update_for(painting->world, LAST_BAKE, NULL) != SB_OK || info->unbaked)
         return;
@@ -81,7 +81,7 @@ static void save_cache(painting *painting) {
     folders_prune(folder.text, ".part", 1);
 }
 
-static void note_clip(painting *painting, const sb_event *event) {
+static void track_clip(painting *painting, const sb_event *event) {
     const sb_object_info *moved = event->op == SB_OP_MOVE ? sb_object_get_info(painting->world, event->object) : NULL;
     if (event->op == SB_OP_ANIMATE || event->op == SB_OP_BEND || (moved && !moved->prop))
         painting->last_clip = (painting_clip){event->op == SB_OP_ANIMATE, event->clip, event->at};
@@ -92,12 +92,12 @@ static void record_event(void *user, const sb_event *event) {
     if (event->op == SB_OP_IMAGE)
         stencil_images_add(&painting->images, event);
     stroke_log_hear(&painting->strokes, event);
-    note_clip(painting, event);
+    track_clip(painting, event);
     painting->latest = fmax(painting->latest, event->time);
-    if (painting->watching)
+    if (painting->replaying)
         return;
     painting->cached = false;
-    painting->precious |= event->op != SB_OP_MOVE && event->op != SB_OP_ANIMATE && event->op != SB_OP_BEND;
+    painting->has_paint |= event->op != SB_OP_MOVE && event->op != SB_OP_ANIMATE && event->op != SB_OP_BEND;
     sb_recorder_add(painting->recorder, event);
 }
 
@@ -114,37 +114,37 @@ static sb_result open_recorder(painting *painting, const char *file, sb_error *e
                                           painting->fingerprint, &level->def, &painting->recorder, error);
 }
 
-// Lets go of the file, for the reason in `trouble`, and starts a recording that the next flush finds a new one for.
+// Closes the file, for the reason in `save_error`, and records into memory until a flush finds another file.
 static void start_copy(painting *painting, const sb_replay *replay) {
     sb_error error;
     sb_recorder_close(painting->recorder, NULL);
     painting->recorder = NULL;
-    painting->adrift = true;
+    painting->needs_file = true;
     if (open_recorder(painting, NULL, &error) == SB_OK &&
         (!replay || sb_recorder_add_replay(painting->recorder, replay, &error) == SB_OK))
         return;
-    // Half a copy must not pass for the painting.
+    // An incomplete copy must never be saved as the painting.
     sb_recorder_close(painting->recorder, NULL);
     painting->recorder = NULL;
-    painting->trouble = error;
+    painting->save_error = error;
 }
 
-// The cache can only stand in for events that are not baked yet, so this starts from the very beginning.
+// The cache can be loaded only while no event is baked, so this first resets the world.
 static sb_result apply_from_start(painting *painting, sb_replay *replay, sb_error *error) {
     sb_replay_seek(replay, painting->world, -1, true, NULL);
     stroke_log_clear(&painting->strokes);
     return sb_replay_seek(replay, painting->world, INFINITY, true, error);
 }
 
-// Nothing is appended after events that were not applied. What could be is recorded again, in a copy.
+// If the recording stops short, new events must not follow the unapplied ones. The applied part goes into a copy.
 static void apply_all(painting *painting, sb_replay *replay) {
     sb_error error;
-    painting->watching = true;
-    bool whole = apply_from_start(painting, replay, &error) == SB_OK;
-    painting->watching = false;
-    if (!whole) {
-        fail(&painting->trouble, error.code, "The painting stops short: %s", error.message);
-        painting->beside = true;
+    painting->replaying = true;
+    bool complete = apply_from_start(painting, replay, &error) == SB_OK;
+    painting->replaying = false;
+    if (!complete) {
+        fail(&painting->save_error, error.code, "The painting stops short: %s", error.message);
+        painting->copy_beside = true;
         start_copy(painting, NULL);
         apply_from_start(painting, replay, &error);
     }
@@ -183,20 +183,20 @@ static sb_result read_again(const painting *painting, painting_source *source, s
 
 static sb_result take_file(painting *painting, painting_source *source, sb_error *error) {
     const char *file = painting->file.text, *scene = painting->level->scene.text;
-    painting->beside = source->as_copy;
+    painting->copy_beside = source->as_copy;
     if (source->as_copy)
         return fail(error, SB_ERROR_FORMAT, "%s was painted on a model of another shape, and is left as it is",
                     path_name(file));
     bool touched = folders_modified(file) != source->modified, started = source->size <= 0;
     RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
     sb_result result = open_recorder(painting, file, error);
-    painting->shared = result == SB_ERROR_BUSY;
-    RETURN_IF_FAILED(painting->shared ? fail(error, result, "Another game has this painting open") : result);
+    painting->locked = result == SB_ERROR_BUSY;
+    RETURN_IF_FAILED(painting->locked ? fail(error, result, "Another game has this painting open") : result);
     if (touched || folders_file_size(file) != source->size)
         RETURN_IF_FAILED(read_again(painting, source, error));
     const sb_replay_info *read = sb_replay_get_info(source->replay);
     painting->fingerprint = read->fingerprint;
-    painting->precious = read->events > 0;
+    painting->has_paint = read->events > 0;
     if (started || !scene_link_exists(scene_link_find(file, read->scene, read->fingerprint).text))
         scene_link_remember(file, read->scene, read->fingerprint, scene, painting->notices);
     if (is_in_gallery(painting))
@@ -211,7 +211,7 @@ void painting_start(painting *painting, const level *level, painting_source *sou
     sb_reset(level->world);
     sb_listen(level->world, record_event, painting);
     uint64_t torn_line = source->replay ? sb_replay_get_info(source->replay)->torn_line : 0;
-    if (take_file(painting, source, &painting->trouble) != SB_OK)
+    if (take_file(painting, source, &painting->save_error) != SB_OK)
         start_copy(painting, source->replay);
     if (source->replay) {
         apply_all(painting, source->replay);
@@ -223,27 +223,28 @@ void painting_start(painting *painting, const level *level, painting_source *sou
 bool painting_close(painting *painting) {
     if (!painting->world)
         return true;
-    bool spared = painting_rescue(painting) && painting->unsaved && !painting->given_up;
+    bool spared = painting_rescue(painting) && painting->unsaved && !painting->may_discard;
     bool saved = !painting->unsaved;
-    saved &= sb_recorder_close(painting->recorder, saved ? &painting->trouble : NULL) == SB_OK;
-    bool lost = !saved && painting->precious;
-    bool whole = !lost && !painting->has_gap;
+    saved &= sb_recorder_close(painting->recorder, saved ? &painting->save_error : NULL) == SB_OK;
+    bool lost = !saved && painting->has_paint;
+    bool complete = !lost && !painting->dropped_event;
     if (saved)
         save_cache(painting);
     else if (lost && !spared)
-        notices_add(painting->notices, NOTICE_ERROR, "Paint that was not saved is lost: %s", painting->trouble.message);
+        notices_add(painting->notices, NOTICE_ERROR, "Paint that was not saved is lost: %s",
+                    painting->save_error.message);
     sb_listen(painting->world, NULL, NULL);
     stroke_log_clear(&painting->strokes);
     stencil_images_clear(&painting->images);
     *painting = (struct painting){0};
-    return whole;
+    return complete;
 }
 
 void painting_advance(painting *painting, double seconds) {
     painting->time = fmax(painting->time, fmin(painting->time + seconds, painting->latest + LONGEST_PAUSE));
 }
 
-static sb_result write_whole(painting *painting, const char *file, sb_error *error) {
+static sb_result write_copy(painting *painting, const char *file, sb_error *error) {
     RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
     return sb_recorder_save_as(painting->recorder, file, scene_link_name(file, painting->level->scene.text).text,
                                error);
@@ -252,11 +253,11 @@ static sb_result write_whole(painting *painting, const char *file, sb_error *err
 static sb_result move_to(painting *painting, const char *file, sb_error *error) {
     const char *scene = painting->level->scene.text;
     path old = painting->file;
-    RETURN_IF_FAILED(write_whole(painting, file, error));
+    RETURN_IF_FAILED(write_copy(painting, file, error));
     painting->file = path_resolved(file);
-    painting->adrift = painting->cached = false;
-    painting->precious |= painting->level->info->rays > 0;
-    painting->spare.text[0] = 0;
+    painting->needs_file = painting->cached = false;
+    painting->has_paint |= painting->level->info->rays > 0;
+    painting->rescue_file.text[0] = 0;
     scene_link_remember(file, scene_link_name(file, scene).text, painting->fingerprint, scene, painting->notices);
     if (is_in_gallery(painting) || !strcmp(path_resolved(current_link(scene).text).text, old.text))
         make_current(painting);
@@ -269,8 +270,8 @@ static bool move_to_copy(painting *painting, const char *file) {
     sb_error error;
     if (move_to(painting, file, &error) != SB_OK)
         return false;
-    notices_add(painting->notices, painting->shared ? NOTICE_INFO : NOTICE_WARNING, "%s. The painting goes on in %s",
-                painting->trouble.message, path_short(file).text);
+    notices_add(painting->notices, painting->locked ? NOTICE_INFO : NOTICE_WARNING, "%s. The painting goes on in %s",
+                painting->save_error.message, path_short(file).text);
     painting->unsaved = false;
     return true;
 }
@@ -279,7 +280,7 @@ static bool find_file(painting *painting) {
     sb_error error;
     path wanted = painting->file;
     return (folders_file_size(wanted.text) <= 0 && move_to(painting, wanted.text, &error) == SB_OK) ||
-           (painting->beside &&
+           (painting->copy_beside &&
             move_to_copy(painting, painting_unused_name(path_parent(wanted.text).text, wanted.text).text)) ||
            move_to_copy(painting, painting_new_file(painting->level->scene.text).text);
 }
@@ -287,26 +288,27 @@ static bool find_file(painting *painting) {
 bool painting_flush(painting *painting) {
     if (!painting->world)
         return false;
-    sb_error *error = painting->adrift ? NULL : &painting->trouble;
+    sb_error *error = painting->needs_file ? NULL : &painting->save_error;
     sb_result result = sb_recorder_flush(painting->recorder, error);
-    // The recorder tells once of an event that it could not take. No later write brings that back.
+    // The recorder reports a dropped event only once, and no later flush writes it.
     if (error && (result == SB_ERROR_LIMIT || result == SB_ERROR_MEMORY)) {
-        painting->has_gap = true;
+        painting->dropped_event = true;
         notices_add(painting->notices, NOTICE_ERROR, "Some paint is lost from the recording: %s", error->message);
         result = sb_recorder_flush(painting->recorder, error);
     }
     if (error && result == SB_ERROR_NOT_FOUND)
         fail(error, result, "The folder %s is gone", path_short(path_parent(painting->file.text).text).text);
     // The user's own folder may come back, as a drive does, so only the gallery's is made again.
-    if (!painting->adrift && (result == SB_ERROR_BUSY || (result == SB_ERROR_NOT_FOUND && is_in_gallery(painting))))
-        painting->adrift = painting->beside = true;
-    bool saved = painting->adrift ? painting->recorder && find_file(painting) : result == SB_OK;
+    if (!painting->needs_file && (result == SB_ERROR_BUSY || (result == SB_ERROR_NOT_FOUND && is_in_gallery(painting))))
+        painting->needs_file = painting->copy_beside = true;
+    bool saved = painting->needs_file ? painting->recorder && find_file(painting) : result == SB_OK;
     if (!saved && !painting->unsaved)
         notices_log(
-            path_format("This painting is not saved, and the game keeps trying: %s", painting->trouble.message).text);
+            path_format("This painting is not saved, and the game keeps trying: %s", painting->save_error.message)
+                .text);
     if (saved && painting->unsaved)
         notices_add(painting->notices, NOTICE_INFO, "Saving works again%s",
-                    painting->has_gap ? "" : ", and nothing was lost");
+                    painting->dropped_event ? "" : ", and nothing was lost");
     painting->unsaved = !saved;
     painting->since_flush = 0;
     return saved;
@@ -314,12 +316,12 @@ bool painting_flush(painting *painting) {
 
 void painting_autosave(painting *painting, float seconds) {
     painting->since_flush += seconds;
-    if (painting->since_flush >= (painting->adrift ? COPY_PERIOD : FLUSH_PERIOD))
+    if (painting->since_flush >= (painting->needs_file ? COPY_PERIOD : FLUSH_PERIOD))
         painting_flush(painting);
 }
 
 bool painting_may_close(painting *painting) {
-    return painting_flush(painting) || !painting->precious || painting->given_up;
+    return painting_flush(painting) || !painting->has_paint || painting->may_discard;
 }
 
 bool painting_save_in(painting *painting, const char *folder) {
@@ -332,27 +334,27 @@ bool painting_save_in(painting *painting, const char *folder) {
     return true;
 }
 
-static bool keep_spare(painting *painting) {
-    if (painting->spare.text[0] && sb_recorder_flush(painting->recorder, NULL) == SB_OK)
+static bool write_rescue_file(painting *painting) {
+    if (painting->rescue_file.text[0] && sb_recorder_flush(painting->recorder, NULL) == SB_OK)
         return true;
     path folder = folders_make_temporary(), file = path_format("%s/%s", folder.text, path_name(painting->file.text));
     sb_error error;
-    if (!folder.text[0] || write_whole(painting, file.text, &error) != SB_OK) {
+    if (!folder.text[0] || write_copy(painting, file.text, &error) != SB_OK) {
         remove(folder.text);
         return false;
     }
-    painting->spare = file;
-    painting->adrift = true;
+    painting->rescue_file = file;
+    painting->needs_file = true;
     return true;
 }
 
 bool painting_rescue(painting *painting) {
     if (painting_may_close(painting) || move_to_copy(painting, painting_new_file(painting->level->scene.text).text))
         return true;
-    if (!keep_spare(painting))
+    if (!write_rescue_file(painting))
         return false;
     notices_add(painting->notices, NOTICE_ERROR, "%s. The painting is only in the temporary file %s",
-                painting->trouble.message, painting->spare.text);
+                painting->save_error.message, painting->rescue_file.text);
     return true;
 }
 
@@ -374,7 +376,7 @@ bool painting_apply(painting *painting, sb_event event) {
 
 void painting_suspend(painting *painting) {
     save_cache(painting);
-    painting->watching = true;
+    painting->replaying = true;
     sb_reset(painting->world);
 }
 

@@ -19,7 +19,7 @@
 #define PAINTING_THUMBNAIL "thumbnail.png"
 #define PAINTING_PHOTOS "photos"
 
-// Tells whether the canvases have been wiped by a loss of video memory.
+// Tells whether the canvases have been lost with the video memory.
 typedef struct painting_gpu {
     bool (*is_lost)(void *user);
     void *user;
@@ -47,25 +47,25 @@ typedef struct painting {
     notices *notices;
     painting_gpu gpu;
     path file;
-    path spare; // the temporary file of a rescue, or ""
+    path rescue_file; // the temporary file of a rescue, or ""
     sb_recorder *recorder;
     uint64_t fingerprint; // on the recording's first line
-    sb_error trouble;     // why it is unsaved, or why it needs a new file
+    sb_error save_error;  // why it is unsaved, or why it needs a new file
     stencil_image *images;
     stroke_log strokes;
     painting_clip last_clip;
     double time;   // the clock that events are stamped with
     double latest; // the time of the last event in the recording
     float since_flush;
-    bool watching; // events come from a replay, and are not written
-    bool unsaved;  // the file lacks some of the painting
-    bool adrift;   // it needs a new file: `file` if that is free, or else a copy
-    bool beside;   // that copy goes beside `file` if it can, and not in the gallery
-    bool shared;   // another game has the original, which stays the one to continue
-    bool precious; // it has paint that would be lost with the recorder
-    bool given_up; // the player has agreed to lose that
-    bool has_gap;  // an event could not be recorded at all
-    bool cached;   // the cache holds every event
+    bool replaying;     // events come from a replay, and are not written
+    bool unsaved;       // the file lacks some of the painting
+    bool needs_file;    // it needs a new file: `file` if that is free, or else a copy
+    bool copy_beside;   // that copy goes beside `file` if it can, and not in the gallery
+    bool locked;        // another game has the original, which stays the one to continue
+    bool has_paint;     // it has paint that would be lost with the recorder
+    bool may_discard;   // the player has agreed to lose that
+    bool dropped_event; // an event could not be recorded at all
+    bool cached;        // the cache holds every event
 } painting;
 
 // A file in the folder beside a recording, NAME-extras, which has all that belongs to the painting and is not paint.
@@ -83,7 +83,7 @@ path painting_new_file(const char *scene);
 // Close the source's replay afterwards.
 sb_result painting_read(const char *file, painting_source *source, sb_error *error);
 // Resets the world, applies the source, and appends to its file from then on. If that file is in use, cannot be written
-// or cannot be applied whole, a copy takes its place. Trouble becomes notices. `painting` and `level` must not move.
+// or cannot be applied to its end, a copy takes its place. Errors become notices. `painting` and `level` must not move.
 void painting_start(painting *painting, const level *level, painting_source *source, painting_gpu gpu,
                     notices *notices);
 // Writes the last events and the cache. False if paint was lost, or is only in a temporary file. A zeroed painting is
@@ -96,7 +96,7 @@ void painting_advance(painting *painting, double seconds);
 void painting_autosave(painting *painting, float seconds);
 // Writes waiting events now, which may move the painting to a copy. False if its file then lacks some.
 bool painting_flush(painting *painting);
-// Flushes. False if closing the painting would lose paint that the player has not given up.
+// Flushes. False if closing the painting would lose paint that the player has not agreed to discard.
 bool painting_may_close(painting *painting);
 // Writes the whole painting into this folder, and goes on there. False, with a notice, if that fails.
 bool painting_save_in(painting *painting, const char *folder);

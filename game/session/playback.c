@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 
-#define MOST_UNBAKED 1500 // events; the clock waits for the paint beyond this
+#define MAX_UNBAKED 1500 // events; the clock waits for the paint beyond this
 
 bool playback_start(playback *playback, painting *painting) {
     if (sb_world_get_info(painting->world)->rays)
@@ -36,7 +36,7 @@ void playback_stop(playback *playback, painting *painting) {
 }
 
 void playback_update(playback *playback, painting *painting, float seconds) {
-    if (!playback->paused && sb_world_get_info(painting->world)->unbaked < MOST_UNBAKED)
+    if (!playback->paused && sb_world_get_info(painting->world)->unbaked < MAX_UNBAKED)
         playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
     playback->paused |= playback->time >= playback->duration;
     sb_error error;

@@ -21,7 +21,7 @@ bool scene_link_exists(const char *scene) {
     return places_find(scene) || (folders_file_size(scene) >= 0 && !folders_is_folder(scene));
 }
 
-// Empty if the way from the folder to the model would name folders outside their project.
+// The relative path from the folder to the model. Empty if it would reveal folders outside their project.
 static path way_to(const char *model, path folder) {
     path way = {""}, home = path_resolved(folders_home());
     int steps = 0;
@@ -44,7 +44,7 @@ path scene_link_name(const char *recording, const char *scene) {
     return places_find(name.text) ? path_format("./%s", name.text) : name;
 }
 
-static path taken_literally(const char *recording, const char *name) {
+static path literal_path(const char *recording, const char *name) {
     return path_resolved(*name == '/' ? name : path_format("%s/%s", folder_of(recording).text, name).text);
 }
 
@@ -52,7 +52,7 @@ static path key(const char *name, uint64_t fingerprint) {
     return path_format("%016" PRIx64 " %s", fingerprint, name);
 }
 
-static path recall(const cJSON *models, const char *name, uint64_t fingerprint) {
+static path look_up(const cJSON *models, const char *name, uint64_t fingerprint) {
     const char *model = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(models, key(name, fingerprint).text));
     return path_format("%s", model ? model : "");
 }
@@ -61,10 +61,10 @@ path scene_link_find(const char *recording, const char *name, uint64_t fingerpri
     if (!*name || places_find(name))
         return level_scene_name(name);
     cJSON *models = json_file_read(models_file().text, NULL);
-    path literal = taken_literally(recording, name);
+    path literal = literal_path(recording, name);
     // The last is for a recording that has been moved away from its model.
-    const path tried[] = {recall(models, literal.text, fingerprint), literal,
-                          taken_literally(recording, path_name(name)), recall(models, name, fingerprint)};
+    const path tried[] = {look_up(models, literal.text, fingerprint), literal, literal_path(recording, path_name(name)),
+                          look_up(models, name, fingerprint)};
     cJSON_Delete(models);
     for (int i = 0; i < LENGTH(tried); i++)
         if (scene_link_exists(tried[i].text))
@@ -76,7 +76,7 @@ void scene_link_remember(const char *recording, const char *name, uint64_t finge
                          notices *notices) {
     if (!*name || places_find(name))
         return;
-    path literal = taken_literally(recording, name);
+    path literal = literal_path(recording, name);
     if (!strcmp(literal.text, scene) && !strcmp(scene_link_find(recording, name, fingerprint).text, scene))
         return;
     cJSON *added = cJSON_CreateObject(), *none = cJSON_CreateObject();
@@ -90,7 +90,7 @@ void scene_link_remember(const char *recording, const char *name, uint64_t finge
     cJSON_Delete(none);
 }
 
-scene_link_fit scene_link_judge(const char *recording, const sb_replay_info *read, const level *level) {
+scene_link_match scene_link_compare(const char *recording, const sb_replay_info *read, const level *level) {
     const char *scene = level->scene.text;
     path own = scene_link_find(recording, read->scene, read->fingerprint);
     if (!own.text[0] || !strcmp(own.text, scene) || read->fingerprint == level->info->fingerprint)
@@ -101,5 +101,5 @@ scene_link_fit scene_link_judge(const char *recording, const sb_replay_info *rea
     bool in_its_gallery = !strcmp(folder_of(recording).text, scene_link_gallery(scene).text);
     if (!strcmp(path_name(read->scene), path_name(scene)) && (in_its_gallery || (missing && !read->fingerprint)))
         return SCENE_LINK_OWN;
-    return missing ? SCENE_LINK_STAND_IN : SCENE_LINK_OTHER;
+    return missing ? SCENE_LINK_SUBSTITUTE : SCENE_LINK_OTHER;
 }

@@ -10,11 +10,11 @@
 
 #include <spraybake/recording.h>
 
-typedef enum scene_link_fit {
-    SCENE_LINK_OWN,      // the recording's own scene, even if it has been renamed or its shape has changed
-    SCENE_LINK_STAND_IN, // another model, while its own is missing
+typedef enum scene_link_match {
+    SCENE_LINK_OWN,        // the recording's own scene, even if it has been renamed or its shape has changed
+    SCENE_LINK_SUBSTITUTE, // another model, while its own is missing
     SCENE_LINK_OTHER,
-} scene_link_fit;
+} scene_link_match;
 
 // The folder of the scene's paintings in the gallery.
 path scene_link_gallery(const char *scene);
@@ -23,7 +23,7 @@ path scene_link_name(const char *recording, const char *scene);
 // The scene that a first line means, or where it should be if it is missing. It is empty if `name` is.
 path scene_link_find(const char *recording, const char *name, uint64_t fingerprint);
 bool scene_link_exists(const char *scene);
-// Sees to it that scene_link_find gives `scene`.
+// Stores in models.json whatever scene_link_find needs to return `scene`.
 void scene_link_remember(const char *recording, const char *name, uint64_t fingerprint, const char *scene,
                          notices *notices);
-scene_link_fit scene_link_judge(const char *recording, const sb_replay_info *read, const level *level);
+scene_link_match scene_link_compare(const char *recording, const sb_replay_info *read, const level *level);

@@ -43,14 +43,14 @@ static const float signal_near[TRAIN_SIGNAL_COUNT] = {25, 4, INFINITY};
 
 static float next_rolling(train_voice *voice, float receding) {
     const train_sample *loop = &voice->rolling;
-    if (!loop->frames || voice->heard_speed < 0.01f)
+    if (!loop->frames || voice->smooth_speed < 0.01f)
         return 0;
-    float pace = fminf(voice->heard_speed / LOOP_SPEED, 1.5f);
+    float pace = fminf(voice->smooth_speed / LOOP_SPEED, 1.5f);
     float doppler = 1 - fmaxf(-0.1f, fminf(0.1f, receding / SPEED_OF_SOUND));
     voice->position = fmod(voice->position + (0.3f + 0.7f * pace) * doppler, (double)loop->frames);
     size_t frame = (size_t)voice->position;
     float from = loop->samples[2 * frame], to = loop->samples[2 * ((frame + 1) % loop->frames)];
-    float near = ROLLING_NEAR / fmaxf(voice->heard_distance, ROLLING_NEAR);
+    float near = ROLLING_NEAR / fmaxf(voice->smooth_distance, ROLLING_NEAR);
     // Far off only the rumble is left: a one-pole low-pass filter closes with the distance.
     float sample = from + (to - from) * (float)(voice->position - (double)frame);
     voice->filtered += (sample - voice->filtered) * (0.03f + 0.97f * near * near);
@@ -67,18 +67,18 @@ static float next_signal(train_voice *voice, train_signal signal) {
     if (!voice->left[signal])
         return 0;
     float value = sample->samples[2 * (sample->frames - voice->left[signal]--)];
-    return value * fminf(1, signal_near[signal] / fmaxf(voice->heard_distance, 1));
+    return value * fminf(1, signal_near[signal] / fmaxf(voice->smooth_distance, 1));
 }
 
 void train_voice_next(train_voice *voice, float sides[2]) {
-    float change = (voice->distance - voice->heard_distance) * EASING;
-    voice->heard_distance += change;
-    voice->heard_pan += (voice->pan - voice->heard_pan) * EASING;
+    float change = (voice->distance - voice->smooth_distance) * EASING;
+    voice->smooth_distance += change;
+    voice->smooth_pan += (voice->pan - voice->smooth_pan) * EASING;
     // The small offset keeps a speed that dies away out of the subnormal numbers, which are slow.
-    voice->heard_speed += (voice->speed + 1e-4f - voice->heard_speed) * EASING;
+    voice->smooth_speed += (voice->speed + 1e-4f - voice->smooth_speed) * EASING;
     float placed = next_rolling(voice, change * HISS_RATE) + next_signal(voice, TRAIN_SIGNAL_HORN) +
                    next_signal(voice, TRAIN_SIGNAL_DOORS);
     float at_hand = 0.7f * next_signal(voice, TRAIN_SIGNAL_LEVER);
-    sides[0] += at_hand + placed * sqrtf((1 - voice->heard_pan) / 2);
-    sides[1] += at_hand + placed * sqrtf((1 + voice->heard_pan) / 2);
+    sides[0] += at_hand + placed * sqrtf((1 - voice->smooth_pan) / 2);
+    sides[1] += at_hand + placed * sqrtf((1 + voice->smooth_pan) / 2);
 }

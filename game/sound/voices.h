@@ -47,7 +47,7 @@ typedef struct train_voice {
     unsigned started[TRAIN_SIGNAL_COUNT];
     size_t left[TRAIN_SIGNAL_COUNT]; // frames of each signal that are still to come
     double position;                 // in the rolling loop
-    float heard_distance, heard_pan, heard_speed, filtered;
+    float smooth_distance, smooth_pan, smooth_speed, filtered;
 } train_voice;
 
 // Adds the next frame to the two `sides`.

@@ -97,7 +97,7 @@ void draw_destroy(draw *draw) {
 }
 
 void draw_begin(draw *draw, int width, int height) {
-    font_tidy(draw->font);
+    font_trim(draw->font);
     draw->width = width;
     draw->height = height;
     draw->scale = fminf(fminf((float)width / 800, (float)height / 450), fmaxf(1, (float)height / 680));

@@ -52,7 +52,7 @@ GLuint font_texture(const font *font) {
     return font->texture;
 }
 
-void font_tidy(font *font) {
+void font_trim(font *font) {
     if (font->used < SLOTS / 2 && font->shelf_top < ATLAS_SIZE / 2)
         return;
     memset(font->keys, 0, sizeof font->keys);

@@ -17,7 +17,7 @@ sb_result font_create(const GladGLContext *gl, font **made, sb_error *error);
 void font_destroy(font *font);
 GLuint font_texture(const font *font);
 // Call it between frames. It empties the texture if that is filling up.
-void font_tidy(font *font);
+void font_trim(font *font);
 
 // Takes the first character off UTF-8 `text`, which must not be empty. A bad byte gives the replacement character.
 uint32_t font_next_character(const char **text);

@@ -6,12 +6,12 @@
 #define OUT_OF_LINE_COST 1e4f
 #define SLIDER_STEPS 20
 
-void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, command steer) {
+void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, command navigation) {
     const input_move *mouse = &input->moves[input->move_count - 1];
     rect screen = draw_screen(draw);
     *widgets = (struct widgets){.draw = draw,
                                 .input = input,
-                                .steer = steer,
+                                .navigation = navigation,
                                 .x = mouse->x * screen.width,
                                 .y = mouse->y * screen.height,
                                 .focus = widgets->focus,
@@ -40,8 +40,8 @@ static int neighbour(const widgets *widgets, float right, float down) {
 }
 
 void widgets_end(widgets *widgets) {
-    int step = (widgets->steer == COMMAND_DOWN) - (widgets->steer == COMMAND_UP);
-    int side = (widgets->steer == COMMAND_RIGHT) - (widgets->steer == COMMAND_LEFT);
+    int step = (widgets->navigation == COMMAND_DOWN) - (widgets->navigation == COMMAND_UP);
+    int side = (widgets->navigation == COMMAND_RIGHT) - (widgets->navigation == COMMAND_LEFT);
     if (widgets->spatial && (step || side) && widgets->focus < SDL_min(widgets->count, WIDGETS_MAX))
         widgets->focus = neighbour(widgets, (float)side, (float)step);
     else if (widgets->count)
@@ -56,7 +56,7 @@ void widgets_reset(widgets *widgets) {
 void widgets_ignore_input(widgets *widgets) {
     static const input_frame nothing = {.move_count = 1};
     widgets->input = &nothing;
-    widgets->steer = COMMAND_NONE;
+    widgets->navigation = COMMAND_NONE;
 }
 
 // Freeing the pointer reports its place too, which must not take the focus from the keys.
@@ -82,8 +82,8 @@ widget_use widgets_use(widgets *widgets, rect area) {
     if (clicked || (under && has_travelled(widgets->input) && widgets->dragging < 0))
         widgets->focus = number;
     widget_use use = {.focused = widgets->focus == number, .dragged = widgets->dragging == number};
-    use.activated = clicked || (use.focused && widgets->steer == COMMAND_ACCEPT);
-    use.step = use.focused ? (widgets->steer == COMMAND_RIGHT) - (widgets->steer == COMMAND_LEFT) : 0;
+    use.activated = clicked || (use.focused && widgets->navigation == COMMAND_ACCEPT);
+    use.step = use.focused ? (widgets->navigation == COMMAND_RIGHT) - (widgets->navigation == COMMAND_LEFT) : 0;
     return use;
 }
 
@@ -168,29 +168,29 @@ int widgets_cells(widgets *widgets, rect area, int count, int *cursor) {
     return use.activated ? *cursor : -1;
 }
 
-static void spell(char *text, size_t size, command steer) {
+static void spell(char *text, size_t size, command navigation) {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ 0123456789";
     size_t length = strlen(text);
-    if ((steer == COMMAND_ERASE || steer == COMMAND_LEFT) && length) {
+    if ((navigation == COMMAND_ERASE || navigation == COMMAND_LEFT) && length) {
         while (length > 1 && (text[length - 1] & 0xc0) == 0x80)
             length--;
         text[length - 1] = 0;
-    } else if (steer == COMMAND_RIGHT || (!length && (steer == COMMAND_UP || steer == COMMAND_DOWN))) {
+    } else if (navigation == COMMAND_RIGHT || (!length && (navigation == COMMAND_UP || navigation == COMMAND_DOWN))) {
         SDL_strlcat(text, "A", size);
-    } else if (steer == COMMAND_UP || steer == COMMAND_DOWN) {
+    } else if (navigation == COMMAND_UP || navigation == COMMAND_DOWN) {
         const char *found = strchr(letters, SDL_toupper((unsigned char)text[length - 1]));
         if (found)
             text[length - 1] =
-                letters[cycle((int)(found - letters), steer == COMMAND_UP ? 1 : -1, LENGTH(letters) - 1)];
+                letters[cycle((int)(found - letters), navigation == COMMAND_UP ? 1 : -1, LENGTH(letters) - 1)];
     }
 }
 
 widgets_edit widgets_text_field(widgets *widgets, rect area, char *text, size_t size) {
-    command steer = widgets->steer;
-    widgets->steer = COMMAND_NONE;
+    command navigation = widgets->navigation;
+    widgets->navigation = COMMAND_NONE;
     if (strlen(text) + strlen(widgets->input->text) < size)
         SDL_strlcat(text, widgets->input->text, size);
-    spell(text, size, steer);
+    spell(text, size, navigation);
     draw_box(widgets->draw, area, 6, THEME_INK);
     draw_outline(widgets->draw, area, 6, 1.5f, THEME_ACCENT);
     const char *shown = text;
@@ -198,9 +198,9 @@ widgets_edit widgets_text_field(widgets *widgets, rect area, char *text, size_t 
         font_next_character(&shown);
     float width = draw_text(widgets->draw, area.x + 9, rect_middle(area), THEME_BODY, shown);
     draw_box(widgets->draw, (rect){area.x + 11 + width, rect_middle(area) - 7, 2, 14}, 0, THEME_ACCENT);
-    if (steer == COMMAND_BACK)
+    if (navigation == COMMAND_BACK)
         return WIDGETS_CANCELLED;
-    return steer == COMMAND_ACCEPT || widgets->input->clicked ? WIDGETS_ACCEPTED : WIDGETS_EDITING;
+    return navigation == COMMAND_ACCEPT || widgets->input->clicked ? WIDGETS_ACCEPTED : WIDGETS_EDITING;
 }
 
 rect widgets_column(rect area, int index, int count) {

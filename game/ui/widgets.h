@@ -10,9 +10,9 @@
 typedef struct widgets {
     draw *draw;
     const input_frame *input;
-    command steer; // the frame's command, until a widget takes it
-    float x, y;    // the pointer
-    int count;     // declared so far this frame
+    command navigation; // the frame's command, until a widget takes it
+    float x, y;         // the pointer
+    int count;          // declared so far this frame
     int focus;
     int dragging; // the widget that the held button went down on, or -1
     rect areas[WIDGETS_MAX];
@@ -27,7 +27,7 @@ typedef struct widget_use {
     int step;       // left or right, as -1 or 1
 } widget_use;
 
-void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, command steer);
+void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, command navigation);
 // Moves the focus for an up or down that no widget took.
 void widgets_end(widgets *widgets);
 // Puts the focus on the first widget, for a new page.

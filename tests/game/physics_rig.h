@@ -83,7 +83,7 @@ static inline const char *rig_write_scene(const block *blocks) {
     return path;
 }
 
-static inline void rig_hear(void *user, const sb_event *event) {
+static inline void rig_count_move(void *user, const sb_event *event) {
     rig *rig = user;
     assert_int_equal(event->op, SB_OP_MOVE);
     rig->moves++;
@@ -95,7 +95,7 @@ static inline void rig_load(rig *rig, const char *path) {
     def.density = 16;
     assert_ok(sb_world_create(&def, &rig->world, &error));
     assert_ok(sb_world_load(rig->world, path, &error));
-    sb_listen(rig->world, rig_hear, rig);
+    sb_listen(rig->world, rig_count_move, rig);
     const sb_world_info *info = sb_world_get_info(rig->world);
     assert_ok(physics_create(rig->world, info->has_camera ? info->camera_position : RIG_START, &rig->physics, &error));
     rig->state = physics_get_state(rig->physics);

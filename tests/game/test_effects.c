@@ -17,7 +17,7 @@ typedef struct fixture {
     float eye_z, background;
     GLuint framebuffer, targets[2];
     uint8_t pixels[HEIGHT][WIDTH][4]; // bottom row first
-    mist_particle particles[MIST_MOST];
+    mist_particle particles[MIST_MAX];
 } fixture;
 
 // The pixels that differ from the background.
@@ -133,7 +133,7 @@ static int read_particles(fixture *s) {
     s->gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, 0, &buffer);
     s->gl->GetNamedBufferSubData((GLuint)buffer, 0, sizeof s->particles, s->particles);
     int count = 0;
-    for (int i = 0; i < MIST_MOST; i++)
+    for (int i = 0; i < MIST_MAX; i++)
         if (s->particles[i].age < s->particles[i].life)
             s->particles[count++] = s->particles[i];
     return count;
@@ -186,7 +186,7 @@ static void mist_and_droplets_stay_inside_a_corner(void **state) {
             assert_between(s->particles[i].position.x, -0.06, 1);
         }
     }
-    assert_between(read_particles(s), 500, MIST_MOST);
+    assert_between(read_particles(s), 500, MIST_MAX);
     close_fixture(s);
 }
 

@@ -7,7 +7,7 @@
 #include "support/children.h"
 #include "support/props.h"
 
-enum { FRAMES_A_SECOND = 20, MOST_FRAMES = 60, KILLS_A_PAINTING = 8 };
+enum { FRAMES_A_SECOND = 20, MAX_FRAMES = 60, KILLS_A_PAINTING = 8 };
 
 // What the game's process tells after opening, and after each frame.
 typedef struct report {
@@ -47,12 +47,12 @@ static int play(const char *model, long frames) {
 }
 
 typedef struct sitting {
-    report reports[MOST_FRAMES + 1];
+    report reports[MAX_FRAMES + 1];
     int count;
 } sitting;
 
 static bool hear(child game, sitting *heard) {
-    bool told = heard->count <= MOST_FRAMES &&
+    bool told = heard->count <= MAX_FRAMES &&
                 read(game.output, &heard->reports[heard->count], sizeof(report)) == sizeof(report);
     heard->count += told;
     return told;
@@ -132,8 +132,8 @@ static void a_kill_loses_a_second_at_most(void **state) {
         read_saved(&saved, current.text, world);
         for (long end = kills + KILLS_A_PAINTING; kills < end && kills < wanted_kills;) {
             float dice = hash_random(&stream, 0, 1);
-            int after = dice < 0.1f ? -1 : (int)hash_random(&stream, 0, MOST_FRAMES);
-            kills += sit(dice > 0.9f ? after : MOST_FRAMES, after, &saved, &heard, &stream);
+            int after = dice < 0.1f ? -1 : (int)hash_random(&stream, 0, MAX_FRAMES);
+            kills += sit(dice > 0.9f ? after : MAX_FRAMES, after, &saved, &heard, &stream);
             read_saved(&saved, current.text, world);
             int lost = 0;
             while (lost < heard.count && heard.reports[heard.count - 1 - lost].rays > saved.rays)

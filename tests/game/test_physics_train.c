@@ -14,10 +14,10 @@ static const char *pull(rig *rig, const char *lever, const char *car, const char
                             {.name = "tub", .foot = {0, 0.2f, -9}, .size = {3, 1, 1.5f}, .extras = car},
                             {.name = "flag", .foot = {1, 1.2f, -9}, .size = {0.1f, 1, 0.1f}, .extras = part},
                             {0}});
-    sb_pose homes[4];
+    sb_pose start_poses[4];
     for (uint32_t i = 0; i < 4; i++)
-        homes[i] = sb_object_get_info(rig->world, sb_object_at(rig->world, i))->pose;
-    assert_ok(physics_add_train(rig->physics, homes, &error));
+        start_poses[i] = sb_object_get_info(rig->world, sb_object_at(rig->world, i))->pose;
+    assert_ok(physics_add_train(rig->physics, start_poses, &error));
     rig_look_at(rig, rig_middle(rig, "handle"));
     return physics_use(rig->physics);
 }

@@ -6,14 +6,14 @@
 #define MAIN_Z (-6.0f)
 #define ON_FLOOR 2.7f // the height of an eye inside a car
 
-static sb_pose homes[MAX_OBJECTS];
+static sb_pose start_poses[MAX_OBJECTS];
 
 static int open_yard(void **state) {
     rig *rig = *state = malloc(sizeof *rig);
     rig_load(rig, SOURCE_DIR "/assets/yard-1.glb");
     assert_true(sb_object_count(rig->world) <= MAX_OBJECTS);
     for (uint32_t i = 0; i < sb_object_count(rig->world); i++)
-        homes[i] = sb_object_get_info(rig->world, sb_object_at(rig->world, i))->pose;
+        start_poses[i] = sb_object_get_info(rig->world, sb_object_at(rig->world, i))->pose;
     rig->frame = 0.05;
     return 0;
 }
@@ -33,7 +33,7 @@ static void stand_at(rig *rig, float x, float eye, float z) {
 static rig *start_again(void **state) {
     rig *rig = *state;
     sb_reset(rig->world);
-    assert_ok(physics_add_train(rig->physics, homes, &error));
+    assert_ok(physics_add_train(rig->physics, start_poses, &error));
     physics_sync(rig->physics);
     rig->moves = 0;
     stand_at(rig, -16, 1.65f, 5);
@@ -70,7 +70,7 @@ static void wait_until_running(rig *rig, bool running) {
 
 static void assert_home(const rig *rig, const char *name) {
     const sb_object_info *info = rig_info(rig, name);
-    rigid_transform now = spatial_from_pose(info->pose), home = spatial_from_pose(homes[info->index]);
+    rigid_transform now = spatial_from_pose(info->pose), home = spatial_from_pose(start_poses[info->index]);
     assert_near(glms_vec3_distance(now.position, home.position), 0, 0.001);
     assert_near(glms_vec3_norm(spatial_turn_between(now.rotation, home.rotation)), 0, 0.001);
 }
@@ -98,7 +98,7 @@ static void nothing_moves_by_itself_and_every_prop_rests(void **state) {
     rig_settle(rig);
     for (uint32_t i = 0; i < sb_object_count(rig->world); i++) {
         const sb_object_info *info = sb_object_get_info(rig->world, sb_object_at(rig->world, i));
-        if (rig_distance(info->pose.position, homes[i].position) > 0.01f)
+        if (rig_distance(info->pose.position, start_poses[i].position) > 0.01f)
             fail_msg("%s moved", info->name);
     }
 }
@@ -310,7 +310,7 @@ static void a_train_that_was_left_on_its_way_goes_home(void **state) {
     pull_lever(rig);
     rig_run(rig, 30);
     stand_at(rig, 0, 1.8f, 0.1f);
-    assert_ok(physics_add_train(rig->physics, homes, &error)); // as the next start of the game does
+    assert_ok(physics_add_train(rig->physics, start_poses, &error)); // as the next start of the game does
     rig_run(rig, 0.5);
     assert_home(rig, "car_2");
     assert_home(rig, "lever");

@@ -7,10 +7,10 @@
 #include <spraybake/process.h>
 #include <sys/resource.h>
 
-static const painting *starved; // it runs out of memory once a stroke of its recording has been applied
+static const painting *out_of_memory; // it runs out of memory once a stroke of its recording has been applied
 
 static void *reallocate(void *user, void *block, size_t size) {
-    return starved && starved->watching && starved->strokes.count ? NULL : realloc(block, size);
+    return out_of_memory && out_of_memory->replaying && out_of_memory->strokes.count ? NULL : realloc(block, size);
 }
 
 static void *allocate(void *user, size_t size) {
@@ -124,9 +124,9 @@ static void a_recording_that_stops_half_way_is_not_appended_to(void **state) {
     game *game = *state;
     path file = write_file("half/a.jsonl", "{\"spraybake\": 2}\n{\"op\": \"clear\"}\n"
                                            "{\"op\": \"layer\", \"layer\": 1, \"name\": \"Top\"}\n");
-    starved = &game->session.painting;
+    out_of_memory = &game->session.painting;
     drop(game, file.text);
-    starved = NULL;
+    out_of_memory = NULL;
     assert_true(player_was_told(game, "stops short"));
     player_click(game, SDL_BUTTON_RIGHT);
     assert_true(painting_flush(&game->session.painting));

@@ -193,7 +193,7 @@ static void a_failed_save_is_shown_and_tried_again(void **state) {
     player_key(game, SDL_SCANCODE_ESCAPE, KMOD_NONE);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_false(game->quitting);
-    assert_non_null(strstr(game->session.painting.trouble.message, "too large"));
+    assert_non_null(strstr(game->session.painting.save_error.message, "too large"));
     assert_true(game->session.painting.unsaved);
     assert_string_equal(game->session.painting.file.text, file.text);
 

@@ -292,7 +292,7 @@ static void live_mode_times_both_methods_and_says_what_is_missing(void **state) 
     player_click(game, SDL_BUTTON_RIGHT);
     player_key(game, SDL_SCANCODE_TAB, KMOD_NONE);
     player_frames(game, 2);
-    assert_true(game->session.method_seconds[SB_MODE_BAKED] > 0 && game->session.method_seconds[SB_MODE_LIVE] > 0);
+    assert_true(game->session.mode_seconds[SB_MODE_BAKED] > 0 && game->session.mode_seconds[SB_MODE_LIVE] > 0);
     assert_non_null(strstr(hud_explain_mode(game->mode, game->session.level.info).text, "missing: 1."));
     game->mode = SB_MODE_BAKED;
 }
