@@ -121,8 +121,8 @@ static void show_loading(void *game, const char *scene) {
 }
 
 // The unit, the up axis and the sidedness describe the first scene's file, and no other.
-static level_options options_for(const game *game, const char *scene) {
-    level_options options = game->options.level;
+static scene_options options_for(const game *game, const char *scene) {
+    scene_options options = game->options.level;
     if (game->first_scene.text[0] && strcmp(game->first_scene.text, scene) != 0) {
         options.unit = 0;
         options.up_axis = SB_UP_FILE;
@@ -135,32 +135,42 @@ static painting_source new_source(const char *scene) {
     return (painting_source){.file = painting_new_file(scene)};
 }
 
+// Whether two worlds have their surfaces in the same places.
+static bool same_shape(const sb_world_def *a, const sb_world_def *b) {
+    return a->unit == b->unit && a->up_axis == b->up_axis;
+}
+
+static bool same_settings(const sb_world_def *a, const sb_world_def *b) {
+    return same_shape(a, b) && a->density == b->density && a->min_scene_texels == b->min_scene_texels &&
+           a->texture_size == b->texture_size && a->uv_policy == b->uv_policy && a->double_sided == b->double_sided;
+}
+
 // Reads the scene's current painting. One that is damaged, or was made on the model at another size or turn, stays as
 // it is, and a new one begins.
-static painting_source read_current(game *game, const char *scene, const level_options *options) {
+static painting_source read_current(game *game, const char *scene, const scene_options *options) {
     sb_error error;
-    bool automatic;
     painting_source source;
-    path file = painting_current(scene);
-    sb_world_def wanted = level_options_resolve(options, file.text, &automatic);
-    sb_world_def remembered = level_options_resolve(&(level_options){0}, file.text, &automatic);
-    if (folders_file_size(file.text) > 0 && !level_options_same_shape(&wanted, &remembered))
-        notices_add(&game->notices, NOTICE_INFO, "The last painting has another unit or up axis, so this is a new one");
-    else if (painting_read(file.text, &source, &error) != SB_OK)
+    if (painting_read(painting_current(scene).text, &source, &error) != SB_OK) {
         notices_add(&game->notices, NOTICE_ERROR, "%s. That file is left as it is, and this is a new painting",
                     error.message);
-    else
+        return new_source(scene);
+    }
+    sb_world_def wanted = scene_options_resolve(options, source.replay);
+    sb_world_def remembered = scene_options_resolve(&(scene_options){0}, source.replay);
+    if (!source.replay || same_shape(&wanted, &remembered))
         return source;
+    notices_add(&game->notices, NOTICE_INFO, "The last painting has another unit or up axis, so this is a new one");
+    sb_replay_close(source.replay);
     return new_source(scene);
 }
 
-static void warn_of_other_settings(game *game, const char *file) {
-    bool automatic;
-    sb_world_def remembered = level_options_resolve(&(level_options){0}, file, &automatic);
-    if (!automatic && !level_options_same(&remembered, &game->session.level.def))
+static void warn_of_other_settings(game *game, const painting_source *source) {
+    sb_world_def remembered = scene_options_resolve(&(scene_options){0}, source->replay);
+    bool continued = !strcmp(source->file.text, game->session.painting.file.text); // a copy has the level's settings
+    if (continued && !level_is_automatic(&remembered) && !same_settings(&remembered, &game->session.level.def))
         notices_add(&game->notices, NOTICE_WARNING,
                     "%s remembers other settings, so spraybake-cli needs the same options to match this game",
-                    path_name(file));
+                    path_name(source->file.text));
 }
 
 // A recording of another scene is an error if the player asked for it. If it is only the scene's current painting, a
@@ -186,13 +196,12 @@ static sb_result check_scene(game *game, const level *level, painting_source *so
 static sb_result open_source(game *game, const char *scene, painting_source *source, bool asked_for, sb_error *error) {
     game_session *session = &game->session;
     path name = level_scene_name(scene);
-    level_options options = options_for(game, name.text);
+    scene_options options = options_for(game, name.text);
     if (!asked_for)
         *source = read_current(game, name.text, &options);
-    level_host host = {&game->window.gl, &game->notices, .keep_alive = show_loading, .user = game};
-    host.def = level_options_resolve(&options, source->file.text, &host.automatic);
-    if (asked_for && !strcmp(name.text, session->level.scene.text) &&
-        level_options_same(&host.def, &session->level.def)) {
+    level_host host = {&game->window.gl, &game->notices, scene_options_resolve(&options, source->replay), show_loading,
+                       game};
+    if (asked_for && !strcmp(name.text, session->level.scene.text) && same_settings(&host.def, &session->level.def)) {
         RETURN_IF_FAILED(check_scene(game, &session->level, source, true, error));
         opening_close_painting(game);
         start_painting(game, source);
@@ -227,7 +236,7 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
     if (result == SB_OK)
         result = open_source(game, chosen.text, &source, recording, error);
     if (result == SB_OK) {
-        warn_of_other_settings(game, game->session.painting.file.text);
+        warn_of_other_settings(game, &source);
         saved_state_load_painting(game);
         folders_add_recent(&game->recent, path_parent(game->session.painting.file.text).text);
     }

@@ -40,29 +40,14 @@ static sb_result check_value(bool valid, const char *option, const char *wanted,
     return valid ? SB_OK : fail(error, SB_ERROR_ARGUMENT, "%s takes %s, not '%s'", option, wanted, optarg);
 }
 
-static sb_result take_level_option(level_options *level, int letter, sb_error *error) {
+static bool read_number(double low, double high, double *number) {
     char *end = NULL;
-    if (letter == 'd') {
-        level->density = strtof(optarg, &end);
-        return check_value(!*end && level->density >= 1e-6f && level->density <= 1e9f, "--density",
-                           "a number from 1e-6 to 1e9", error);
-    }
-    if (letter == 't') {
-        long size = strtol(optarg, &end, 10);
-        level->texture_size = (int)SDL_clamp(size, 0, SB_MAX_TEXTURE_SIZE);
-        return check_value(!*end && size >= 1 && size <= SB_MAX_TEXTURE_SIZE, "--texture-size",
-                           path_format("a whole number from 1 to %d", SB_MAX_TEXTURE_SIZE).text, error);
-    }
-    if (letter == 'n')
-        return check_value(parse_unit(optarg, &level->unit), "--unit", "mm, cm, m, km, in, ft or a number of metres",
-                           error);
-    if (letter == 'p')
-        return check_value(parse_up_axis(optarg, &level->up_axis), "--up", "x, y or z", error);
-    level->has_uv_policy = true;
-    return check_value(parse_uv_policy(optarg, &level->uv_policy), "--uv", "auto, keep or generate", error);
+    *number = strtod(optarg, &end);
+    return !*end && *number >= low && *number <= high;
 }
 
 static sb_result take_option(options *options, int letter, const char *given, sb_error *error) {
+    scene_options *level = &options->level;
     switch (letter) {
     case 1:
         return take_operand(options, optarg, error);
@@ -76,13 +61,21 @@ static sb_result take_option(options *options, int letter, const char *given, sb
     case 'm':
         return check_value(parse_mode(optarg, &options->mode), "--mode", "baked, live or split", error);
     case 'd':
+        return check_value(read_number(1e-6, 1e9, &level->density), "--density", "a number from 1e-6 to 1e9", error);
     case 't':
+        return check_value(
+            read_number(1, SB_MAX_TEXTURE_SIZE, &level->texture_size) && fmod(level->texture_size, 1) == 0,
+            "--texture-size", path_format("a whole number from 1 to %d", SB_MAX_TEXTURE_SIZE).text, error);
     case 'u':
+        level->has_uv_policy = true;
+        return check_value(parse_uv_policy(optarg, &level->uv_policy), "--uv", "auto, keep or generate", error);
     case 'n':
+        return check_value(parse_unit(optarg, &level->unit), "--unit", "mm, cm, m, km, in, ft or a number of metres",
+                           error);
     case 'p':
-        return take_level_option(&options->level, letter, error);
+        return check_value(parse_up_axis(optarg, &level->up_axis), "--up", "x, y or z", error);
     case 'b':
-        options->level.double_sided = true;
+        level->double_sided = true;
         return SB_OK;
     case 'g':
         options->gl_debug = true;
@@ -122,7 +115,7 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         RETURN_IF_FAILED(take_option(options, letter, arguments[at], error));
     for (int at = optind; at < count; at++)
         RETURN_IF_FAILED(take_operand(options, arguments[at], error));
-    if (options->level.density > 0 && options->level.texture_size)
+    if (options->level.density > 0 && options->level.texture_size > 0)
         return fail(error, SB_ERROR_ARGUMENT, "give --density or --texture-size, not both");
     return SB_OK;
 }

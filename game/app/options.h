@@ -1,7 +1,7 @@
 // The game's command line.
 #pragma once
 
-#include "session/level_options.h"
+#include "common/scene_options.h"
 
 #include <spraybake/render.h>
 
@@ -9,7 +9,7 @@ typedef struct options {
     const char *scene, *recording, *out; // NULL where not given
     int width, height;
     sb_mode mode;
-    level_options level;
+    scene_options level;
     bool gl_debug;
     bool help, version;
 } options;

@@ -2,13 +2,13 @@
 
 #include "base/basics.h"
 #include "common/assets.h"
+#include "common/scene_options.h"
 #include "play/camera.h"
 
 #include <SDL_thread.h>
 #include <SDL_video.h>
 
 #define GPU_DENSITY 1024
-#define MIN_SCENE_TEXELS (4 << 20) // so that a model the size of a coin still gets a real canvas
 // An orbited model whose canvases pass the maximum gets about the target number of texels on its surface.
 #define MAX_SOFTWARE_TEXELS 24e6
 #define TARGET_SOFTWARE_TEXELS 3e6
@@ -97,6 +97,10 @@ static sb_result copy_start_poses(level *level, sb_error *error) {
     return SB_OK;
 }
 
+bool level_is_automatic(const sb_world_def *def) {
+    return !scene_options_fix_density(def) && !def->texture_size;
+}
+
 static sb_result build(level *level, const char *scene, const level_host *host, sb_error *error) {
     *level = (struct level){.scene = level_scene_name(scene)};
     level->warnings = calloc(1, sizeof *level->warnings);
@@ -105,13 +109,13 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
     level->warnings->notices = host->notices;
     sb_world_def def = host->def;
     def.gl_loader = load_gl_function;
-    if (host->automatic)
-        def.min_scene_texels = MIN_SCENE_TEXELS;
+    if (level_is_automatic(&host->def))
+        def.min_scene_texels = SCENE_OPTIONS_GAME_TEXELS;
     def.warn = warn;
     def.user = level->warnings;
     assets_world_def(scene, &def);
     RETURN_IF_FAILED(sb_world_create(&def, &level->world, error));
-    if (host->automatic && !sb_world_get_info(level->world)->software) {
+    if (level_is_automatic(&host->def) && !sb_world_get_info(level->world)->software) {
         sb_world_destroy(level->world);
         def.density = GPU_DENSITY;
         RETURN_IF_FAILED(sb_world_create(&def, &level->world, error));
@@ -147,8 +151,7 @@ static float lower_density(const level *level) {
 sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error) {
     sb_result result = build(level, scene, host, error);
     level_host lowered = *host;
-    lowered.automatic = false;
-    lowered.def.density = result == SB_OK && host->automatic ? lower_density(level) : 0;
+    lowered.def.density = result == SB_OK && level_is_automatic(&host->def) ? lower_density(level) : 0;
     if (lowered.def.density > 0) {
         notices_add(host->notices, NOTICE_INFO, "%s is large, so it gets %.3g texels a metre. --density sets another",
                     path_name(scene), lowered.def.density);

@@ -33,8 +33,7 @@ typedef struct level {
 typedef struct level_host {
     const GladGLContext *gl;
     notices *notices;
-    sb_world_def def; // from level_options_resolve
-    bool automatic;   // the density is adjusted for a very small or large model
+    sb_world_def def; // from scene_options_resolve
     // Called at once and then several times a second while the scene loads. It must leave the notices alone.
     void (*keep_alive)(void *user, const char *scene);
     void *user;
@@ -42,6 +41,8 @@ typedef struct level_host {
 
 // `scene` is a model file or `alley`. The loader's warnings become notices. After a failure the level is closed.
 sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error);
+// Whether the settings leave the density open, so that it is adjusted for a GPU, and for a very small or large model.
+bool level_is_automatic(const sb_world_def *def);
 // A zeroed level is allowed.
 void level_close(level *level);
 // What recordings call that scene.

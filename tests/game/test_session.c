@@ -252,13 +252,13 @@ static void a_recording_remembers_how_its_model_was_read(void **state) {
     const char tile[] = "o wall\nv -90 0 -90\nv 90 0 -90\nv 90 0 90\nv -90 0 90\nf 1 2 3 4\n";
     const char *model = testing_write("tile.obj", tile, strlen(tile));
     game->first_scene = level_scene_name(model);
-    game->options.level = (level_options){.unit = 0.001f, .up_axis = SB_UP_Z, .texture_size = 96};
+    game->options.level = (scene_options){.unit = 0.001f, .up_axis = SB_UP_Z, .texture_size = 96};
     player_drop(model);
     player_frames(game, 2);
     player_click(game, SDL_BUTTON_RIGHT);
     assert_near(game->session.level.info->high.y, 0.09, 1e-6);
 
-    game->options.level = (level_options){0};
+    game->options.level = (scene_options){0};
     player_drop(model);
     player_frames(game, 2);
     assert_near(game->session.level.info->high.y, 0.09, 1e-6);

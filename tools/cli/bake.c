@@ -13,8 +13,8 @@ static sb_export_def make_def(const options *options) {
     def.preset = (sb_export_preset)options->preset;
     def.layers = options->layers;
     // A size that was asked for is not reduced unasked, as far as an image can be that large.
-    if (options->texture_size > def.max_size)
-        def.max_size = (int)fmin(options->texture_size, SB_MAX_IMAGE_SIZE);
+    if (options->level.texture_size > def.max_size)
+        def.max_size = (int)fmin(options->level.texture_size, SB_MAX_IMAGE_SIZE);
     if (!isnan(options->max_size))
         def.max_size = (int)options->max_size;
     return def;

@@ -92,7 +92,7 @@ static bool print_table(const session *session) {
             return false;
     printf("\n%" PRIu32 " object%s, %" PRIu64 " triangles, %.4g m²; %.1f MB if painted all over", count,
            count == 1 ? "" : "s", sum.triangles, sum.area, (double)sum.bytes / MEGABYTE);
-    if (isnan(session->options->texture_size))
+    if (session->options->level.texture_size == 0)
         printf(" at %.4g texels a metre", sb_world_get_info(world)->density);
     putchar('\n');
     if (!print_clips(world))

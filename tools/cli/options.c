@@ -61,12 +61,15 @@ static const option_def defs[] = {
     {"until", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(until), 0, LATEST, "the last frame's time (the end)"},
     {"clip", "NAME|NUMBER", OPTIONS_PICTURE, PATH, AT(clip), 0, 0, "pose with this clip; frames then play it"},
     {"at", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(at), 0, LATEST, "one picture's time in that clip (0)"},
-    {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(density), 1e-6, 1e9, "texels a metre (512)"},
-    {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(texture_size), 1, SB_MAX_PAGED_SIZE, "or N x N for each canvas"},
-    {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(uv_policy), 0, 0, "where paint UVs come from (auto)"},
-    {"unit", "mm|cm|m|km|in|ft|METRES", OPTIONS_CANVAS, UNIT, AT(unit), 0, 0, "of the model's lengths (the file's)"},
-    {"up", "x|y|z", OPTIONS_CANVAS, UP_AXIS, AT(up_axis), 0, 0, "the model's up axis (the file's)"},
-    {"double-sided", "", OPTIONS_CANVAS, FLAG, AT(double_sided), 0, 0, "every face takes paint from both sides"},
+    {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(level.density), 1e-6, 1e9, "texels a metre (512)"},
+    {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(level.texture_size), 1, SB_MAX_PAGED_SIZE,
+     "or N x N for each canvas"},
+    {"uv", "auto|keep|generate", OPTIONS_CANVAS, UV_POLICY, AT(level.uv_policy), 0, 0,
+     "where paint UVs come from (auto)"},
+    {"unit", "mm|cm|m|km|in|ft|METRES", OPTIONS_CANVAS, UNIT, AT(level.unit), 0, 0,
+     "of the model's lengths (the file's)"},
+    {"up", "x|y|z", OPTIONS_CANVAS, UP_AXIS, AT(level.up_axis), 0, 0, "the model's up axis (the file's)"},
+    {"double-sided", "", OPTIONS_CANVAS, FLAG, AT(level.double_sided), 0, 0, "every face takes paint from both sides"},
     {"glb", "both|model|scene|none", OPTIONS_EXPORT, CHOICE, AT(glb), 0, 0, "which of the .glb files to write (both)"},
     {"preset", "none|unreal|urp|hdrp", OPTIONS_EXPORT, CHOICE, AT(preset), 0, 0, "also pack maps for an engine (none)"},
     {"max-size", "N", OPTIONS_EXPORT, WHOLE, AT(max_size), 1, SB_MAX_IMAGE_SIZE, "pixels a side, at most (8192)"},
@@ -131,7 +134,7 @@ static bool read_value(options *options, const option_def *def, const char *text
     case QUALITY:
         return parse_quality(text, place);
     case UV_POLICY:
-        options->has_uv_policy = true;
+        options->level.has_uv_policy = true;
         return parse_uv_policy(text, place);
     case UNIT:
         return parse_unit(text, place);
@@ -180,7 +183,7 @@ static bool check_together(const options *options, const command *command) {
     sb_vec3 eye = options->eye, target = options->target;
     if (command->sets & OPTIONS_PAINTING && !options->out)
         return wrong("%s needs --out", command->name);
-    if (!isnan(options->density) && !isnan(options->texture_size))
+    if (options->level.density > 0 && options->level.texture_size > 0)
         return wrong("give --density or --texture-size, not both");
     if (!isnan(options->frames) + !isnan(options->fps) + (!isnan(options->time) && !options->clip) > 1)
         return wrong(options->clip ? "give --frames or --fps, not both"
@@ -205,7 +208,7 @@ static bool check_together(const options *options, const command *command) {
 bool options_read(options *options, const command *command, int count, char **arguments) {
     *options = (struct options){.quality = SB_QUALITY_HIGH, .width = 1280, .height = 720, .group = -1};
     options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
-    options->max_size = options->density = options->texture_size = options->fov = options->time = NAN;
+    options->max_size = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;
     options->longest = options->seconds = options->at = NAN;
     if (command->sets & OPTIONS_PHOTO)

@@ -1,6 +1,8 @@
 // A command's arguments: reading them, checking them, and the help that lists them.
 #pragma once
 
+#include "common/scene_options.h"
+
 #include <spraybake/spraybake.h>
 
 // The sets of options that a command can take.
@@ -18,14 +20,10 @@ enum {
 
 #define OPTIONS_MAX_FRAMES 1000000
 
-// Numbers that were not given are NaN.
+// Numbers that were not given are NaN, except in `level`.
 typedef struct options {
     const char *scene, *recording, *out;
-    double density, texture_size;
-    sb_uv_policy uv_policy;
-    float unit; // 0 if it was not given
-    sb_up_axis up_axis;
-    bool has_uv_policy, double_sided;
+    scene_options level;
     bool skip_missing, unlit, json, help;
     sb_mode mode;
     sb_quality quality;

@@ -16,30 +16,13 @@ bool session_check(const session *session, sb_result result) {
     return result == SB_OK;
 }
 
-static void apply_options(const options *options, sb_world_def *def) {
-    if (!isnan(options->density)) {
-        def->density = (float)options->density;
-        def->min_scene_texels = 0;
-        def->texture_size = 0;
-    }
-    if (!isnan(options->texture_size))
-        def->texture_size = (int)options->texture_size;
-    if (options->has_uv_policy)
-        def->uv_policy = options->uv_policy;
-    if (options->unit > 0)
-        def->unit = options->unit;
-    if (options->up_axis != SB_UP_FILE)
-        def->up_axis = options->up_axis;
-    def->double_sided |= options->double_sided;
-}
-
 // Where the recording chose no density, the default is only the least, and finer textures raise it. The game of release
 // 1.0 wrote a fingerprint and no settings, and gave a small scene more texels.
 static void raise_default_density(const session *session, sb_world_def *def) {
-    enum { SMALLEST_CANVAS = 80 * 80, FIRST_GAME_TEXELS = 4 << 20 };
+    enum { SMALLEST_CANVAS = 80 * 80 };
     bool from_game = session->replay && sb_replay_get_info(session->replay)->fingerprint != 0;
-    if (def->min_scene_texels == 0 && def->density == sb_make_world_def(NULL).density)
-        def->min_scene_texels = from_game ? FIRST_GAME_TEXELS : SMALLEST_CANVAS;
+    if (!scene_options_fix_density(def))
+        def->min_scene_texels = from_game ? SCENE_OPTIONS_GAME_TEXELS : SMALLEST_CANVAS;
 }
 
 static void hear_warning(void *user, const char *message) {
@@ -51,13 +34,11 @@ static void hear_warning(void *user, const char *message) {
 
 static bool load_scene(session *session) {
     const options *options = session->options;
-    sb_world_def def = sb_make_world_def(options->recording ? headless_loader : NULL);
+    sb_world_def def = scene_options_resolve(&options->level, session->replay);
+    def.gl_loader = options->recording ? headless_loader : NULL;
     def.warn = hear_warning;
     def.user = session;
-    if (session->replay && !session_check(session, sb_replay_get_settings(session->replay, &def, &session->error)))
-        return false;
     raise_default_density(session, &def);
-    apply_options(options, &def);
     assets_world_def(options->scene, &def);
     char *path = assets_scene_path(options->scene);
     bool loaded = session_check(session, sb_world_create(&def, &session->world, &session->error)) &&
