@@ -18,8 +18,8 @@ static void splat(game *game) {
     Uint64 now = SDL_GetPerformanceCounter();
     stencil_roll_to(&player->stencil, &game->session.painting, vec_in(player->sight.hit.point), 0);
     sb_event event = hand_splat(&player->hand, &player->sight, SDL_crc32(0, &now, sizeof now));
-    painting *painting = &game->session.painting;
-    if (!painting_apply(painting, sb_make_event(SB_OP_STROKE)) || !painting_apply(painting, event))
+    gate *gate = &game->session.level.gate;
+    if (!gate_apply(gate, sb_make_event(SB_OP_STROKE)) || !gate_apply(gate, event))
         return;
     palette_add_recent(&player->palette, event.color);
     effects_splat(game->session.level.effects, &event);
@@ -69,7 +69,7 @@ static void next_stencil(game *game) {
 static void remove_stencil(game *game) {
     game->player.stencil.placing = false;
     if (game->session.level.info->stencil_image)
-        painting_apply(&game->session.painting, sb_make_event(SB_OP_STENCIL));
+        gate_apply(&game->session.level.gate, sb_make_event(SB_OP_STENCIL));
 }
 
 static void grab(game *game) {
@@ -91,7 +91,7 @@ static void send_home(game *game) {
 
 static void toggle_steady(game *game) {
     game_player *player = &game->player;
-    hand_dry(&player->hand, game->session.level.can);
+    hand_dry(&player->hand, &game->session.level.gate);
     input_consume_press(&game->input);
     player->aids.straight_line = false;
     if (player->camera.orbit) {

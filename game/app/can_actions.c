@@ -25,8 +25,8 @@ static void step_shade(game_player *player, int step) {
 static void step_layer(game *game, int step) {
     const sb_world *world = game->session.level.world;
     uint32_t *layer = &game->player.hand.grip.layer;
-    *layer = (uint32_t)SDL_clamp((int)*layer + step, 0, (int)layers_count(world, *layer) - 1);
-    notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_name(world, *layer).text);
+    *layer = (uint32_t)SDL_clamp((int)*layer + step, 0, (int)layers_panel_count(world, *layer) - 1);
+    notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_panel_name(world, *layer).text);
 }
 
 static void run_numbered(game *game, command asked) {

@@ -49,7 +49,7 @@ static void quit(game *game) {
 }
 
 bool commands_may_leave(game *game, command asked, const char *file) {
-    hand_dry(&game->player.hand, game->session.level.can);
+    hand_dry(&game->player.hand, &game->session.level.gate);
     if (painting_may_close(&game->session.painting))
         return true;
     game->interface.waiting_file = path_format("%s", file);
@@ -91,7 +91,7 @@ static void start_export(game *game) {
     game_session *session = &game->session;
     const char *recording = session->painting.file.text;
     path beside = path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
-    painting_record_poses(&session->painting);
+    gate_flush_poses(&session->level.gate);
     exporter_start(&session->exporter, session->level.world, game->options.out ? game->options.out : beside.text,
                    &game->notices);
 }
@@ -99,7 +99,7 @@ static void start_export(game *game) {
 static void toggle_replay(game *game) {
     game_session *session = &game->session;
     exporter_finish(&session->exporter, &game->notices);
-    hand_dry(&game->player.hand, session->level.can);
+    hand_dry(&game->player.hand, &session->level.gate);
     game->player.stencil.placing = false;
     projector_cancel(&game->player.projector, session->level.world);
     if (session->playback.replay) {

@@ -124,7 +124,7 @@ static void walk(game *game, const input_frame *input, float seconds) {
         .player_only = game->session.playback.replay,
     };
     sb_error error;
-    notices_check(&game->notices, physics_update(physics, &step, seconds, game->session.painting.time, &error), &error);
+    notices_check(&game->notices, physics_update(physics, &step, seconds, &error), &error);
     if (!camera_has_pointer(camera))
         camera->eye = vec_in(physics_get_state(physics)->eye);
     play_sounds(game, physics_get_state(physics));
@@ -147,11 +147,7 @@ static void move_can(game *game, const camera *camera, float press, float second
                         hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
         palette_add_recent(&player->palette, hand->grip.color);
     }
-    sb_error error;
-    notices_check(&game->notices,
-                  hand_spray(hand, session->level.can, session->level.world, camera, &player->sight, press,
-                             &session->painting.time, &error),
-                  &error);
+    hand_spray(hand, &session->level.gate, camera, &player->sight, press);
 }
 
 static void spray_ruled_line(game *game, const camera *camera) {

@@ -69,7 +69,7 @@ static sb_view make_view(const game *game, float scale) {
     view.mode = game->mode;
     view.quality = dynamic_resolution_quality(&game->resolution);
     view.scale = scale;
-    view.time = session->playback.replay ? session->playback.time : session->painting.time;
+    view.time = session->playback.replay ? session->playback.time : session->level.gate.time;
     view.torch = game->player.torch;
     return view;
 }
@@ -139,8 +139,8 @@ static void draw_overlay(game *game, float scale) {
     if (state.activity == HUD_WALKING && game->player.press == 0)
         state.grab_hint = physics_target(session->level.physics).id ? "pick up" : train_controls_hint(game);
     uint32_t layer = game->player.hand.grip.layer;
-    path layer_name = layers_name(session->level.world, layer);
-    state.layer = layers_count(session->level.world, layer) > 1 ? layer_name.text : NULL;
+    path layer_name = layers_panel_name(session->level.world, layer);
+    state.layer = layers_panel_count(session->level.world, layer) > 1 ? layer_name.text : NULL;
     state.layer_hidden = !sb_layer_get_info(session->level.world, layer).visible ||
                          sb_layer_get_info(session->level.world, layer).opacity == 0;
     draw_guides(game);
@@ -185,7 +185,7 @@ static command draw_panel(game *game, command navigation, path *file) {
     } else if (interface->screen == SCREEN_GALLERY) {
         chosen = gallery_show(&interface->gallery, widgets, file);
     } else if (interface->screen == SCREEN_LAYERS) {
-        chosen = layers_panel_show(&interface->layers_panel, widgets, &game->session.painting,
+        chosen = layers_panel_show(&interface->layers_panel, widgets, &game->session.level.gate,
                                    &game->player.hand.grip.layer);
     } else if (interface->screen == SCREEN_WARNINGS) {
         pages_show_warnings(widgets, session->level.warnings, &interface->page);

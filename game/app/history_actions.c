@@ -27,25 +27,25 @@ static path describe(const game *game, const stroke_note *note) {
 
 void history_actions_undo_or_redo(game *game, bool undo) {
     game_session *session = &game->session;
-    hand_dry(&game->player.hand, session->level.can);
+    hand_dry(&game->player.hand, &session->level.gate);
     input_consume_press(&game->input);
     game->player.aids.straight_line = false;
     path what = describe(game, stroke_log_next(&session->painting.strokes, undo));
     if (!(undo ? session->level.info->undos : session->level.info->redos))
         notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
-    else if (painting_apply(&session->painting, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO)))
+    else if (gate_apply(&session->level.gate, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO)))
         notices_add(&game->notices, NOTICE_HINT, "%s %s", undo ? "Undid" : "Redid", what.text);
 }
 
 // All in one undo step. An id of 0 is everything.
 static bool clear(game *game, const sb_object *objects, int count) {
-    painting *painting = &game->session.painting;
-    hand_dry(&game->player.hand, game->session.level.can);
-    bool applied = painting_apply(painting, sb_make_event(SB_OP_STROKE));
+    gate *gate = &game->session.level.gate;
+    hand_dry(&game->player.hand, &game->session.level.gate);
+    bool applied = gate_apply(gate, sb_make_event(SB_OP_STROKE));
     for (int i = 0; applied && i < count; i++) {
         sb_event event = sb_make_event(SB_OP_CLEAR);
         event.object = objects[i];
-        applied = painting_apply(painting, event);
+        applied = gate_apply(gate, event);
     }
     return applied;
 }

@@ -44,7 +44,7 @@ static void start(game *game, cli_job *job, arguments *arguments, vec3s directio
     add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
     add(arguments, "--target=%.9g,%.9g,%.9g", target.x, target.y, target.z);
     add_level(arguments, game);
-    painting_record_poses(&session->painting);
+    gate_flush_poses(&session->level.gate);
     bool saved = painting_flush(&session->painting);
     const char *file = session->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);

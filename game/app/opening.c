@@ -10,14 +10,14 @@
 #include "session/scene_link.h"
 
 static sb_result start_physics(level *level, vec3s eye, sb_error *error) {
-    RETURN_IF_FAILED(physics_create(level->world, vec_out(eye), &level->physics, error));
+    RETURN_IF_FAILED(physics_create(&level->gate, vec_out(eye), &level->physics, error));
     return physics_add_train(level->physics, level->start_poses, error);
 }
 
 sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
     level *level = &game->session.level;
     camera *camera = &game->player.camera;
-    hand_dry(&game->player.hand, level->can);
+    hand_dry(&game->player.hand, &level->gate);
     camera_end_steady(camera);
     game->player.aim_x = game->player.aim_y = 0.5f;
     game->player.hand.depth = 0;
@@ -61,9 +61,9 @@ bool opening_close_painting(game *game) {
     if (!session->level.world)
         return true;
     exporter_finish(&session->exporter, &game->notices);
-    hand_dry(&game->player.hand, session->level.can);
+    hand_dry(&game->player.hand, &session->level.gate);
     if (session->level.info->rays)
-        painting_record_poses(&session->painting);
+        gate_flush_poses(&session->level.gate);
     jobs_save_thumbnail(game);
     saved_state_save(game);
     bool kept = painting_close(&session->painting);
@@ -88,9 +88,9 @@ static void start_painting(game *game, painting_source *source) {
     game_session *session = &game->session;
     level *level = &session->level;
     // Once a scene is open, its clips may have moved its floor.
-    bool walkable = session->clips.painting ? session->clips.place : camera_is_walkable(level->world);
-    painting_start(&session->painting, level, source, (painting_gpu){is_gpu_lost, &game->window}, &game->notices);
-    clip_player_start(&session->clips, level, &session->painting, walkable);
+    bool walkable = session->clips.level ? session->clips.place : camera_is_walkable(level->world);
+    painting_start(&session->painting, level, source, (painting_gpu){is_gpu_lost, &game->window});
+    clip_player_start(&session->clips, &session->painting, walkable);
     session->bake_total = 0;
     if (level->physics)
         physics_sync(level->physics);
@@ -112,7 +112,7 @@ static sb_result choose_scene(game *game, const painting_source *source, path *s
     game->interface.browser.missing = *scene;
     folders_add_recent(&game->recent, path_parent(source->file.text).text);
     commands_browse(game, COMMAND_OPEN_MODEL);
-    return fail(error, SB_ERROR_NOT_FOUND, "%s was painted on %s, which is missing", path_name(source->file.text),
+    return FAIL(error, SB_ERROR_NOT_FOUND, "%s was painted on %s, which is missing", path_name(source->file.text),
                 path_name(scene->text));
 }
 
@@ -181,7 +181,7 @@ static sb_result check_scene(game *game, const level *level, painting_source *so
     source->as_copy = fit == SCENE_LINK_SUBSTITUTE;
     if (fit == SCENE_LINK_OWN || (source->as_copy && asked_for))
         return SB_OK;
-    fail(error, SB_ERROR_ARGUMENT, "%s was painted on %s, not on %s, and is left as it is",
+    FAIL(error, SB_ERROR_ARGUMENT, "%s was painted on %s, not on %s, and is left as it is",
          path_name(source->file.text),
          path_short(scene_link_find(source->file.text, read->scene, read->fingerprint).text).text,
          path_short(level->scene.text).text);

@@ -31,13 +31,13 @@ const char options_usage[] =
 static sb_result take_operand(options *options, const char *text, sb_error *error) {
     const char **slot = path_has_extension(text, ".jsonl.") ? &options->recording : &options->scene;
     if (*slot)
-        return fail(error, SB_ERROR_ARGUMENT, "one scene and one recording at most: '%s' is too many", text);
+        return FAIL(error, SB_ERROR_ARGUMENT, "one scene and one recording at most: '%s' is too many", text);
     *slot = text;
     return SB_OK;
 }
 
 static sb_result check_value(bool valid, const char *option, const char *wanted, sb_error *error) {
-    return valid ? SB_OK : fail(error, SB_ERROR_ARGUMENT, "%s takes %s, not '%s'", option, wanted, optarg);
+    return valid ? SB_OK : FAIL(error, SB_ERROR_ARGUMENT, "%s takes %s, not '%s'", option, wanted, optarg);
 }
 
 static bool read_number(double low, double high, double *number) {
@@ -54,7 +54,7 @@ static sb_result take_option(options *options, int letter, const char *given, sb
     case 'r':
     case 'o':
         *(letter == 'r' ? &options->recording : &options->out) = optarg;
-        return optarg[0] ? SB_OK : fail(error, SB_ERROR_ARGUMENT, "a path cannot be empty");
+        return optarg[0] ? SB_OK : FAIL(error, SB_ERROR_ARGUMENT, "a path cannot be empty");
     case 's':
         return check_value(parse_size(optarg, &options->width, &options->height), "--size", "a size like 1280x720",
                            error);
@@ -87,9 +87,9 @@ static sb_result take_option(options *options, int letter, const char *given, sb
         options->version = true;
         return SB_OK;
     case ':':
-        return fail(error, SB_ERROR_ARGUMENT, "%s needs a value", given);
+        return FAIL(error, SB_ERROR_ARGUMENT, "%s needs a value", given);
     default:
-        return fail(error, SB_ERROR_ARGUMENT, "there is no option %s", given);
+        return FAIL(error, SB_ERROR_ARGUMENT, "there is no option %s", given);
     }
 }
 
@@ -116,6 +116,6 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
     for (int at = optind; at < count; at++)
         RETURN_IF_FAILED(take_operand(options, arguments[at], error));
     if (options->level.density > 0 && options->level.texture_size > 0)
-        return fail(error, SB_ERROR_ARGUMENT, "give --density or --texture-size, not both");
+        return FAIL(error, SB_ERROR_ARGUMENT, "give --density or --texture-size, not both");
     return SB_OK;
 }

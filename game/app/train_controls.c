@@ -39,8 +39,7 @@ vec3s train_controls_lead_nozzle(game *game) {
     if (!level->physics)
         return glms_vec3_zero();
     vec3s shift = vec_in(physics_train_shift(level->physics, game->player.sight.hit.object));
-    sb_error error;
     if (glms_vec3_norm(shift) > 0)
-        notices_check(&game->notices, hand_shift(&game->player.hand, level->can, shift, &error), &error);
+        hand_shift(&game->player.hand, &game->session.level.gate, shift);
     return shift;
 }

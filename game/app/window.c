@@ -32,8 +32,8 @@ static bool make_context(window *window, int major, int minor, int profile) {
 
 static sb_result explain_missing_gl(window *window, sb_error *error) {
     if (!window->handle || !(make_context(window, 3, 2, SDL_GL_CONTEXT_PROFILE_CORE) || make_context(window, 1, 0, 0)))
-        return fail(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but no OpenGL was found: %s", SDL_GetError());
-    return fail(error, SB_ERROR_GL,
+        return FAIL(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but no OpenGL was found: %s", SDL_GetError());
+    return FAIL(error, SB_ERROR_GL,
                 "OpenGL 4.5 is needed, but this is %s on %s. Update the graphics driver, or set "
                 "LIBGL_ALWAYS_SOFTWARE=1 to draw on the processor",
                 (const char *)window->gl.GetString(GL_VERSION), (const char *)window->gl.GetString(GL_RENDERER));
@@ -59,10 +59,10 @@ static sb_result start_sdl(sb_error *error) {
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
-        return fail(error, SB_ERROR_GL, "there is no display to open a window on: %s", SDL_GetError());
+        return FAIL(error, SB_ERROR_GL, "there is no display to open a window on: %s", SDL_GetError());
     // SDL falls back on a driver that shows nothing, where the game would run unseen.
     if (!SDL_getenv("SDL_VIDEODRIVER") && !strcmp(SDL_GetCurrentVideoDriver(), "offscreen"))
-        return fail(error, SB_ERROR_GL, "there is no display to open a window on; spraybake-cli works without one");
+        return FAIL(error, SB_ERROR_GL, "there is no display to open a window on; spraybake-cli works without one");
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     SDL_StopTextInput();
     return SB_OK;
@@ -163,7 +163,7 @@ sb_result window_save_picture(const window *window, const char *file, sb_error *
     size_t row = 3 * (size_t)window->width;
     uint8_t *pixels = malloc(row * (size_t)window->height);
     if (!pixels)
-        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", file);
+        return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", file);
     window->gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
     for (int y = 0; y < window->height; y++)
         window->gl.ReadPixels(0, window->height - 1 - y, window->width, 1, GL_RGB, GL_UNSIGNED_BYTE,

@@ -13,7 +13,7 @@
     } while (0)
 
 // Fills `error`, which must not be NULL, and has `result` as its value.
-#define fail(error, result, ...)                                                                                       \
+#define FAIL(error, result, ...)                                                                                       \
     (SDL_snprintf((error)->message, sizeof(error)->message, __VA_ARGS__), (error)->code = (result))
 
 #define LENGTH(array) ((int)SDL_arraysize(array))

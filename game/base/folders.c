@@ -101,7 +101,7 @@ sb_result folders_make(const char *folder, sb_error *error) {
         RETURN_IF_FAILED(folders_make(parent.text, error));
     if (folders_is_folder(folder) || mkdir(folder, mode_for(folder)) == 0 || errno == EEXIST)
         return SB_OK;
-    return fail(error, SB_ERROR_IO, "%s: %s", folder, strerror(errno));
+    return FAIL(error, SB_ERROR_IO, "%s: %s", folder, strerror(errno));
 }
 
 path folders_new_file(const char *folder, const char *extension) {
@@ -173,7 +173,7 @@ sb_result folders_write(const char *file, const void *bytes, size_t size, sb_err
     path folder = path_parent(file), draft = path_format("%s.%d.new", file, getpid());
     RETURN_IF_FAILED(folders_make(folder.text, error));
     if (!write_and_sync(draft.text, bytes, size) || rename(draft.text, file) != 0) {
-        fail(error, SB_ERROR_IO, "%s: %s", file, strerror(errno));
+        FAIL(error, SB_ERROR_IO, "%s: %s", file, strerror(errno));
         remove(draft.text);
         return SB_ERROR_IO;
     }
@@ -190,7 +190,7 @@ sb_result folders_copy(const char *from, const char *to, sb_error *error) {
     size_t size = 0;
     void *bytes = SDL_LoadFile(from, &size);
     sb_result result =
-        bytes ? folders_write(to, bytes, size, error) : fail(error, SB_ERROR_IO, "%s cannot be read", from);
+        bytes ? folders_write(to, bytes, size, error) : FAIL(error, SB_ERROR_IO, "%s cannot be read", from);
     SDL_free(bytes);
     return result;
 }
@@ -239,7 +239,7 @@ sb_result folders_reveal(const char *folder, sb_error *error) {
                     (SDL_isalnum(*c) || strchr("/.-_", *c) ? path_format("%c", *c) : path_format("%%%02X", *c)).text,
                     sizeof url);
     return SDL_OpenURL(url) == 0 ? SB_OK
-                                 : fail(error, SB_ERROR_IO, "%s cannot be shown: %s", absolute.text, SDL_GetError());
+                                 : FAIL(error, SB_ERROR_IO, "%s cannot be shown: %s", absolute.text, SDL_GetError());
 }
 
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user) {

@@ -74,19 +74,19 @@ static sb_result decode(image_texture *texture, const GladGLContext *gl, const c
                         size_t size, sb_error *error) {
     int width = 0, height = 0;
     if (!stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
-        return fail(error, SB_ERROR_FORMAT, "%s is not a PNG or JPEG picture", file);
+        return FAIL(error, SB_ERROR_FORMAT, "%s is not a PNG or JPEG picture", file);
     if (SDL_max(width, height) > SB_MAX_IMAGE_SIZE || width * height > MAX_PIXELS)
-        return fail(error, SB_ERROR_LIMIT, "%s is over the limit of %d megapixels, or %d pixels a side", file,
+        return FAIL(error, SB_ERROR_LIMIT, "%s is over the limit of %d megapixels, or %d pixels a side", file,
                     MAX_PIXELS / 1000000, SB_MAX_IMAGE_SIZE);
     uint8_t *pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, 4);
     if (!pixels)
-        return fail(error, SB_ERROR_FORMAT, "%s is damaged", file);
+        return FAIL(error, SB_ERROR_FORMAT, "%s is damaged", file);
     image_texture made;
     int step = (SDL_max(width, height) + LONGEST_SIDE - 1) / LONGEST_SIDE;
     uint8_t *upright = resample(pixels, width, height, step, find_orientation(bytes, size), &made);
     stbi_image_free(pixels);
     if (!upright)
-        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", file);
+        return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", file);
     upload(&made, gl, upright);
     free(upright);
     image_texture_free(texture, gl);
@@ -96,11 +96,11 @@ static sb_result decode(image_texture *texture, const GladGLContext *gl, const c
 
 sb_result image_texture_load(image_texture *texture, const GladGLContext *gl, const char *file, sb_error *error) {
     if (folders_file_size(file) > MAX_FILE_BYTES)
-        return fail(error, SB_ERROR_LIMIT, "%s is over the limit of %d MB", file, MAX_FILE_BYTES / 1000000);
+        return FAIL(error, SB_ERROR_LIMIT, "%s is over the limit of %d MB", file, MAX_FILE_BYTES / 1000000);
     size_t size = 0;
     uint8_t *bytes = SDL_LoadFile(file, &size);
     sb_result result =
-        bytes ? decode(texture, gl, file, bytes, size, error) : fail(error, SB_ERROR_IO, "%s cannot be read", file);
+        bytes ? decode(texture, gl, file, bytes, size, error) : FAIL(error, SB_ERROR_IO, "%s cannot be read", file);
     SDL_free(bytes);
     return result;
 }

@@ -22,12 +22,12 @@ static sb_result load(const char *file, cJSON **root, notices *notices, sb_error
     cJSON_Delete(*root);
     *root = NULL;
     if (!size)
-        return fail(error, SB_ERROR_IO, "%s cannot be read, and is left as it is", file);
+        return FAIL(error, SB_ERROR_IO, "%s cannot be read, and is left as it is", file);
     path aside = path_format("%s.damaged", file);
     for (int copy = 2; folders_file_size(aside.text) >= 0; copy++)
         aside = path_format("%s.damaged-%d", file, copy);
     if (!notices || rename(file, aside.text) != 0)
-        return fail(error, SB_ERROR_FORMAT, "%s is damaged, and is left as it is", file);
+        return FAIL(error, SB_ERROR_FORMAT, "%s is damaged, and is left as it is", file);
     notices_add(notices, NOTICE_WARNING, "%s is damaged. It is kept as %s", path_name(file),
                 path_short(aside.text).text);
     return SB_OK;
@@ -94,7 +94,7 @@ static sb_result update(const char *file, const cJSON *before, const cJSON *now,
     char *text = cJSON_Print(merged);
     sb_result result = SB_OK;
     if (!text)
-        result = fail(error, SB_ERROR_MEMORY, "%s: out of memory", file);
+        result = FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", file);
     else if (!cJSON_Compare(stored, merged, true))
         result = folders_write(file, text, strlen(text), error);
     cJSON_free(text);
@@ -109,7 +109,7 @@ sb_result json_file_write(const char *file, cJSON **known, cJSON *root, notices 
     int lock = folders_lock(folder.text);
     if (result == SB_OK)
         result = lock >= 0 ? update(real.text, known ? *known : NULL, root, notices, error)
-                           : fail(error, SB_ERROR_BUSY, "%s cannot be locked", folder.text);
+                           : FAIL(error, SB_ERROR_BUSY, "%s cannot be locked", folder.text);
     folders_unlock(lock);
     bool kept = known && result == SB_OK;
     cJSON_Delete(kept ? *known : root);

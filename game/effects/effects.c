@@ -60,7 +60,7 @@ static sb_result create_parts(effects *effects, sb_error *error) {
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error) {
     effects *effects = *made = calloc(1, sizeof *effects);
     if (!effects)
-        return fail(error, SB_ERROR_MEMORY, "out of memory for the can and its mist");
+        return FAIL(error, SB_ERROR_MEMORY, "out of memory for the can and its mist");
     effects->gl = gl;
     effects->world = world;
     effects->state.grip = sb_make_grip();

@@ -70,12 +70,12 @@ sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const ui
                            sb_error *error) {
     int width = 0, height = 0;
     if (png_size > INT_MAX || !stbi_info_from_memory(png, (int)png_size, &width, &height, NULL))
-        return fail(error, SB_ERROR_FORMAT, "the stencil's picture is not a PNG");
+        return FAIL(error, SB_ERROR_FORMAT, "the stencil's picture is not a PNG");
     if (width > SB_MAX_STENCIL_SIZE || height > SB_MAX_STENCIL_SIZE)
-        return fail(error, SB_ERROR_LIMIT, "the stencil's picture is over %d pixels a side", SB_MAX_STENCIL_SIZE);
+        return FAIL(error, SB_ERROR_LIMIT, "the stencil's picture is over %d pixels a side", SB_MAX_STENCIL_SIZE);
     uint8_t *pixels = stbi_load_from_memory(png, (int)png_size, &width, &height, NULL, 2);
     if (!pixels)
-        return fail(error, SB_ERROR_FORMAT, "the stencil's picture is damaged");
+        return FAIL(error, SB_ERROR_FORMAT, "the stencil's picture is damaged");
     find_holes(pixels, (size_t)width * (size_t)height);
 
     gl->DeleteTextures(1, &card->holes);

@@ -35,7 +35,7 @@ void carry_look(carry *carry, vec3s look) {
         return;
     carry->look = glms_vec3_divs(look, length);
     if (glms_vec3_norm(spatial_level(carry->look)) > 1e-4f)
-        carry->heading = glms_quatv(atan2f(-look.x, -look.z), SPATIAL_UP);
+        carry->heading = glms_quatv(atan2f(-look.x, -look.z), GLMS_YUP);
 }
 
 static void attach(carry *carry, dBodyID body) {
@@ -52,7 +52,7 @@ void carry_begin(carry *carry, prop *prop, vec3s eye) {
 }
 
 void carry_turn(carry *carry, float yaw, float pitch) {
-    versors about_up = glms_quatv(glm_rad(fmodf(yaw, 360)), SPATIAL_UP);
+    versors about_up = glms_quatv(glm_rad(fmodf(yaw, 360)), GLMS_YUP);
     versors about_right = glms_quatv(glm_rad(fmodf(pitch, 360)), spatial_vector(1, 0, 0));
     carry->rotation = glms_quat_normalize(glms_quat_mul(glms_quat_mul(about_up, about_right), carry->rotation));
 }
@@ -75,7 +75,7 @@ void carry_throw(carry *carry, const character_controller *character) {
     carry_end(carry, PROP_AWAKE);
     float speed = THROW_SPEED * sqrtf(glm_min(THROW_MASS / prop->mass, 1));
     vec3s tumble = glms_quat_rotatev(carry->heading, spatial_vector(-0.25f * speed, 0, 0));
-    prop_set_velocity(prop, spatial_along(character->velocity, carry->look, speed), tumble);
+    prop_set_velocity(prop, vec_along(character->velocity, carry->look, speed), tumble);
 }
 
 // On the line of sight, but clear of the player's body when they look down or up.
@@ -86,7 +86,7 @@ static vec3s place_to_hold(const carry *carry, const character_controller *chara
     hull_span(&carry->prop->shape, glms_quat_rotatev(glms_quat_conjugate(carry->rotation), spatial_vector(0, 0, -1)),
               &back, &front);
     float lacking = CHARACTER_CONTROLLER_RADIUS + 0.03f - back - glms_vec3_dot(offset, forward);
-    return glms_vec3_add(character->eye, spatial_along(offset, forward, glm_max(lacking, 0)));
+    return glms_vec3_add(character->eye, vec_along(offset, forward, glm_max(lacking, 0)));
 }
 
 // The velocity that closes `error` soon, and that `acceleration` can still brake in time.

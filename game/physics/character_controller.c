@@ -129,7 +129,7 @@ static bool is_floor(obstacle met) {
 
 // Takes away what points into a surface, and a trifle more so that rounding never meets it again.
 static vec3s deflect(vec3s v, vec3s normal) {
-    return spatial_along(v, normal, -1.001f * glm_min(glms_vec3_dot(v, normal), 0));
+    return vec_along(v, normal, -1.001f * glm_min(glms_vec3_dot(v, normal), 0));
 }
 
 static slide slide_from(character_controller *character, solver *solver, vec3s feet, float seconds) {
@@ -137,7 +137,7 @@ static slide slide_from(character_controller *character, solver *solver, vec3s f
     vec3s move = glms_vec3_scale(character->velocity, seconds), earlier = glms_vec3_zero();
     for (int turn = 0; turn < 4 && glms_vec3_norm(move) > 1e-5f; turn++) {
         obstacle met = sweep(character, solver, slide.feet, move);
-        slide.feet = spatial_along(slide.feet, move, met.impact.share);
+        slide.feet = vec_along(slide.feet, move, met.impact.share);
         if (met.impact.share >= 1)
             break;
         vec3s normal = met.impact.normal;
@@ -241,7 +241,7 @@ static void fly(character_controller *character, solver *solver) {
 
 static void navigation(character_controller *character, const physics_input *input) {
     float speed = character->crouched ? CROUCH_SPEED : input->run ? RUN_SPEED : WALK_SPEED;
-    vec3s wish = glms_vec3_scale(spatial_limit(spatial_level(spatial_from_api(input->walk)), 1), speed);
+    vec3s wish = glms_vec3_scale(spatial_limit(spatial_level(vec_in(input->walk)), 1), speed);
     float most = (character->grounded ? GROUND_ACCELERATION : AIR_ACCELERATION) * PHYSICS_STEP;
     vec3s change = spatial_limit(glms_vec3_sub(wish, spatial_level(character->velocity)), most);
     character->velocity = glms_vec3_add(character->velocity, change);
@@ -259,7 +259,7 @@ static void climb(character_controller *character, const solver *solver, const p
     vec3s towards;
     if (!find_ladder(&solver->statics, character->feet, CHARACTER_CONTROLLER_RADIUS, &towards))
         return;
-    float speed = climb_speed(towards, spatial_from_api(input->walk), spatial_from_api(input->look));
+    float speed = climb_speed(towards, vec_in(input->walk), vec_in(input->look));
     if (character->grounded ? speed <= 0 : character->velocity.y > JUMP_SPEED / 2)
         return;
     character->grounded = false;
@@ -272,7 +272,7 @@ static bool can_stand(character_controller *character, solver *solver) {
 }
 
 static void follow_feet(character_controller *character) {
-    character->eye = spatial_along(character->feet, SPATIAL_UP, character->eye_height);
+    character->eye = vec_along(character->feet, GLMS_YUP, character->eye_height);
     hull_place(body_of(character), (rigid_transform){character->feet, glms_quat_identity()}, &character->placed);
 }
 
@@ -281,7 +281,7 @@ void character_controller_place(character_controller *character, solver *solver,
     make_body(&sole, 0.05f);
     obstacle floor = sweep_body(character, solver, &sole, eye, spatial_vector(0, -PHYSICS_EYE_HEIGHT, 0));
     character->eye_height = PHYSICS_EYE_HEIGHT * floor.impact.share;
-    character->feet = spatial_along(eye, SPATIAL_UP, -character->eye_height);
+    character->feet = vec_along(eye, GLMS_YUP, -character->eye_height);
     character->home = character->eye_before = eye;
     character->velocity = glms_vec3_zero();
     character->grounded = false;

@@ -130,7 +130,7 @@ static void overlay_faces(const hull *base, const hull *other, vec3s axis, vec3s
 }
 
 void collide_contacts(const hull *a, const hull *b, float margin, contact_set *set) {
-    vec3s normal = SPATIAL_UP;
+    vec3s normal = GLMS_YUP;
     if (!find_normal(a, b, margin, &normal))
         return;
     vec3s reverse = glms_vec3_negate(normal);

@@ -10,7 +10,8 @@
 #define PUBLISH_RATE 60 // poses a second, for each prop
 
 struct physics {
-    sb_world *world;
+    gate *gate;
+    const sb_world *world;
     solver solver;
     character_controller character;
     carry carry;
@@ -21,14 +22,6 @@ struct physics {
     bool replaying; // the last update was `player_only`
 };
 
-static sb_result fail(sb_error *error, sb_result code, const char *cause) {
-    if (error) {
-        error->code = code;
-        snprintf(error->message, sizeof error->message, "physics: %s", cause);
-    }
-    return code;
-}
-
 static bool is_finite(sb_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
@@ -37,9 +30,9 @@ static void refresh_state(physics *physics) {
     physics_state *state = &physics->state;
     const character_controller *character = &physics->character;
     vec3s eye = glms_vec3_lerp(character->eye_before, character->eye, (float)physics->pending_steps);
-    state->eye = spatial_to_api(physics->replaying ? eye : train_contact_eye(&physics->train, character, eye));
-    state->feet = spatial_to_api(character->feet);
-    state->velocity = spatial_to_api(character->velocity);
+    state->eye = vec_out(physics->replaying ? eye : train_contact_eye(&physics->train, character, eye));
+    state->feet = vec_out(character->feet);
+    state->velocity = vec_out(character->velocity);
     state->grounded = character->grounded;
     state->crouched = character->crouched;
     state->held = physics->carry.prop ? physics->carry.prop->object : (sb_object){0};
@@ -48,24 +41,25 @@ static void refresh_state(physics *physics) {
         state->awake += prop_moves(&physics->solver.props[i]) || physics->solver.props[i].unpublished;
 }
 
-sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_error *error) {
+sb_result physics_create(gate *gate, sb_vec3 eye, physics **created, sb_error *error) {
     *created = NULL;
     if (!is_finite(eye))
-        return fail(error, SB_ERROR_ARGUMENT, "the player's position is not finite");
+        return FAIL(error, SB_ERROR_ARGUMENT, "the player's position is not finite");
     physics *physics = calloc(1, sizeof *physics);
     if (!physics || !dInitODE2(0)) {
         free(physics);
-        return fail(error, SB_ERROR_MEMORY, "out of memory");
+        return FAIL(error, SB_ERROR_MEMORY, "physics: out of memory");
     }
-    physics->world = world;
-    if (!solver_init(&physics->solver, world, &physics->state) ||
+    physics->gate = gate;
+    physics->world = gate->world;
+    if (!solver_init(&physics->solver, gate->world, &physics->state) ||
         !dAllocateODEDataForThread(dAllocateFlagCollisionData)) {
         physics_destroy(physics);
-        return fail(error, SB_ERROR_MEMORY, "out of memory");
+        return FAIL(error, SB_ERROR_MEMORY, "physics: out of memory");
     }
     character_controller_init(&physics->character);
     carry_init(&physics->carry, physics->solver.dynamics);
-    static_geometry_ensure_ground(&physics->solver.statics, world, eye);
+    static_geometry_ensure_ground(&physics->solver.statics, gate->world, eye);
     physics_sync(physics);
     physics_place_player(physics, eye);
     *created = physics;
@@ -85,7 +79,7 @@ void physics_destroy(physics *physics) {
 sb_result physics_add_train(physics *physics, const sb_pose *start_poses, sb_error *error) {
     train_free(&physics->train);
     bool made = train_init(&physics->train, physics->world, start_poses, &physics->state.train);
-    return made ? SB_OK : fail(error, SB_ERROR_MEMORY, "out of memory");
+    return made ? SB_OK : FAIL(error, SB_ERROR_MEMORY, "physics: out of memory");
 }
 
 const physics_state *physics_get_state(const physics *physics) {
@@ -97,7 +91,7 @@ void physics_place_player(physics *physics, sb_vec3 eye) {
         return;
     physics_drop(physics);
     static_geometry_ensure_ground(&physics->solver.statics, physics->world, eye);
-    character_controller_place(&physics->character, &physics->solver, spatial_from_api(eye));
+    character_controller_place(&physics->character, &physics->solver, vec_in(eye));
     refresh_state(physics);
 }
 
@@ -131,30 +125,27 @@ static void step(physics *physics, const physics_input *input) {
     solver_step(&physics->solver, &physics->character.placed);
 }
 
-static sb_result publish(physics *physics, double seconds, double time, sb_error *error) {
+static void publish_props(physics *physics, double seconds) {
     // Some is carried over, so that a 60 Hz display whose frames come unevenly still gets a pose in each.
     physics->pending_poses += seconds * PUBLISH_RATE;
     if (physics->pending_poses < 1)
-        return SB_OK;
+        return;
     physics->pending_poses = fmin(physics->pending_poses - 1, 0.75);
-    sb_result result = SB_OK;
-    for (uint32_t i = 0; i < physics->solver.prop_count && result == SB_OK; i++)
+    for (uint32_t i = 0; i < physics->solver.prop_count; i++)
         if (physics->solver.props[i].unpublished)
-            result =
-                prop_publish(&physics->solver.props[i], physics->world, (float)physics->pending_steps, time, error);
-    return result;
+            prop_publish(&physics->solver.props[i], physics->gate, (float)physics->pending_steps);
 }
 
-sb_result physics_update(physics *physics, const physics_input *input, double seconds, double time, sb_error *error) {
+sb_result physics_update(physics *physics, const physics_input *input, double seconds, sb_error *error) {
     physics->state.sound_count = 0;
     physics->state.train.cue = PHYSICS_CUE_NONE;
     if (!(seconds >= 0))
-        return fail(error, SB_ERROR_ARGUMENT, "a frame's length must be 0 seconds or more");
+        return FAIL(error, SB_ERROR_ARGUMENT, "a frame's length must be 0 seconds or more");
     if (input->player_only)
         follow_world(physics);
     else if (physics->replaying)
         physics_sync(physics);
-    carry_look(&physics->carry, spatial_from_api(input->look));
+    carry_look(&physics->carry, vec_in(input->look));
     if (input->jump)
         character_controller_press_jump(&physics->character);
 
@@ -165,23 +156,23 @@ sb_result physics_update(physics *physics, const physics_input *input, double se
     for (int i = 0; i < steps; i++)
         step(physics, input);
 
-    sb_result result = publish(physics, seconds, time, error);
+    publish_props(physics, seconds);
     if (physics->replaying)
         train_follow(&physics->train, physics->world, physics->character.eye, seconds);
-    else if (result == SB_OK)
-        result = train_publish(&physics->train, physics->world, physics->character.eye, seconds,
-                               (float)physics->pending_steps * PHYSICS_STEP, time, error);
+    else
+        train_publish(&physics->train, physics->gate, physics->character.eye, seconds,
+                      (float)physics->pending_steps * PHYSICS_STEP);
     refresh_state(physics);
     if (!physics->solver.statics.out_of_memory)
-        return result;
+        return SB_OK;
     physics->solver.statics.out_of_memory = false;
-    return fail(error, SB_ERROR_MEMORY, "out of memory");
+    return FAIL(error, SB_ERROR_MEMORY, "physics: out of memory");
 }
 
 // The prop that is seen, or else the nearest whose hull the look passes through: one with gaps is easy to catch.
 static prop *find_target(const physics *physics) {
-    vec3s eye = spatial_from_api(physics->state.eye), look = physics->carry.look;
-    sb_hit seen = sb_raycast(physics->world, physics->state.eye, spatial_to_api(look), PHYSICS_REACH, (sb_object){0});
+    vec3s eye = vec_in(physics->state.eye), look = physics->carry.look;
+    sb_hit seen = sb_raycast(physics->world, physics->state.eye, vec_out(look), PHYSICS_REACH, (sb_object){0});
     float nearest = seen.object.id ? seen.distance : PHYSICS_REACH;
     prop *target = NULL;
     for (uint32_t i = 0; i < physics->solver.prop_count; i++) {
@@ -247,8 +238,8 @@ physics_control physics_control_target(const physics *physics) {
     if (!physics->train.model.lever.id || physics->replaying || physics->carry.prop || find_target(physics))
         return PHYSICS_CONTROL_NONE;
     vec3s look = physics->carry.look;
-    sb_hit seen = sb_raycast(physics->world, physics->state.eye, spatial_to_api(look), PHYSICS_REACH, (sb_object){0});
-    return train_target(&physics->train, spatial_from_api(physics->state.eye), look, &seen);
+    sb_hit seen = sb_raycast(physics->world, physics->state.eye, vec_out(look), PHYSICS_REACH, (sb_object){0});
+    return train_target(&physics->train, vec_in(physics->state.eye), look, &seen);
 }
 
 const char *physics_use(physics *physics) {
@@ -258,7 +249,7 @@ const char *physics_use(physics *physics) {
 
 sb_vec3 physics_train_shift(const physics *physics, sb_object object) {
     const train_part *part = train_find(&physics->train, object);
-    return part ? spatial_to_api(physics->train.cars[part->car].shift) : (sb_vec3){0};
+    return part ? vec_out(physics->train.cars[part->car].shift) : (sb_vec3){0};
 }
 
 bool physics_find_landing(const physics *physics, physics_landing *landing) {
@@ -270,23 +261,22 @@ bool physics_find_landing(const physics *physics, physics_landing *landing) {
     if (glms_vec3_norm(along) < 0.7f)
         along = spatial_level(glms_quat_rotatev(prop->now.rotation, spatial_vector(0, 0, 1)));
     along = glms_vec3_normalize(along);
-    vec3s across = glms_vec3_cross(SPATIAL_UP, along), corners[4];
+    vec3s across = glms_vec3_cross(GLMS_YUP, along), corners[4];
     float spans[2][2], bottom = prop->placed.bounds.low.y, drop = INFINITY;
     hull_span(&prop->placed, along, &spans[0][0], &spans[0][1]);
     hull_span(&prop->placed, across, &spans[1][0], &spans[1][1]);
     for (int i = 0; i < 4; i++)
-        corners[i] = spatial_along(spatial_along(spatial_vector(0, bottom, 0), along, spans[0][i == 1 || i == 2]),
-                                   across, spans[1][i / 2]);
+        corners[i] = vec_along(vec_along(spatial_vector(0, bottom, 0), along, spans[0][i == 1 || i == 2]), across,
+                               spans[1][i / 2]);
     vec3s middle = glms_vec3_center(corners[0], corners[2]);
     for (int i = 0; i <= 4; i++) {
-        vec3s from =
-            spatial_along(i < 4 ? glms_vec3_lerp(middle, corners[i], 0.7f) : middle, SPATIAL_UP, LANDING_SLACK);
-        sb_hit hit = sb_raycast(physics->world, spatial_to_api(from), (sb_vec3){0, -1, 0}, LONGEST_DROP, prop->object);
+        vec3s from = vec_along(i < 4 ? glms_vec3_lerp(middle, corners[i], 0.7f) : middle, GLMS_YUP, LANDING_SLACK);
+        sb_hit hit = sb_raycast(physics->world, vec_out(from), (sb_vec3){0, -1, 0}, LONGEST_DROP, prop->object);
         drop = hit.object.id ? fminf(drop, hit.distance - LANDING_SLACK) : drop;
     }
-    landing->under_prop = spatial_to_api(middle);
+    landing->under_prop = vec_out(middle);
     for (int i = 0; i < 4; i++)
-        landing->corners[i] = spatial_to_api(spatial_along(corners[i], SPATIAL_UP, -drop));
+        landing->corners[i] = vec_out(vec_along(corners[i], GLMS_YUP, -drop));
     return isfinite(drop);
 }
 
@@ -294,8 +284,8 @@ static prop *farthest_stray(const solver *solver, const sb_pose *start_poses) {
     prop *stray = NULL;
     float farthest = STRAYED;
     for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++) {
-        float distance = glms_vec3_distance(spatial_from_api(prop->info->pose.position),
-                                            spatial_from_api(start_poses[prop->info->index].position));
+        float distance =
+            glms_vec3_distance(vec_in(prop->info->pose.position), vec_in(start_poses[prop->info->index].position));
         if (prop->mode != PROP_CARRIED && distance > farthest) {
             farthest = distance;
             stray = prop;

@@ -1,11 +1,9 @@
 // The player's body and the props, simulated at a fixed step. It makes no GL call.
 //
 // Props' poses reach the world as SB_OP_MOVE events, so a recording needs no physics to be baked.
-#ifndef PHYSICS_H
-#define PHYSICS_H
+#pragma once
 
-#include <spraybake/event.h>
-#include <spraybake/world.h>
+#include "base/gate.h"
 
 #define PHYSICS_EYE_HEIGHT 1.62f // metres above the feet, standing
 #define PHYSICS_REACH 3.0f       // metres from the eye within which a prop can be picked up
@@ -59,8 +57,8 @@ typedef struct physics_state {
 } physics_state;
 
 // Takes the world's objects as they are now, with every prop asleep, and puts the player's eye at `eye`, from where
-// they drop to the ground. The world must outlive it and keep its objects.
-sb_result physics_create(sb_world *world, sb_vec3 eye, physics **created, sb_error *error);
+// they drop to the ground. The gate must outlive it, and its world must keep its objects.
+sb_result physics_create(gate *gate, sb_vec3 eye, physics **created, sb_error *error);
 // NULL is allowed.
 void physics_destroy(physics *physics);
 
@@ -68,9 +66,8 @@ void physics_destroy(physics *physics);
 // each of the world's objects. A train that the world has elsewhere, as after a quit during its trip, goes home.
 sb_result physics_add_train(physics *physics, const sb_pose *start_poses, sb_error *error);
 
-// Call it once a frame, with the real seconds since the last. Props that moved are applied to the world at `time`,
-// on the painting's clock.
-sb_result physics_update(physics *physics, const physics_input *input, double seconds, double time, sb_error *error);
+// Call it once a frame, with the real seconds since the last. The poses of what moved go through the gate.
+sb_result physics_update(physics *physics, const physics_input *input, double seconds, sb_error *error);
 // Owned by `physics`, which keeps it current.
 const physics_state *physics_get_state(const physics *physics);
 
@@ -114,5 +111,3 @@ bool physics_find_landing(const physics *physics, physics_landing *landing);
 sb_object physics_send_home(physics *physics, const sb_pose *start_poses);
 // Lets every prop move, frozen ones too.
 void physics_wake_all(physics *physics);
-
-#endif

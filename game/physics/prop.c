@@ -66,7 +66,7 @@ void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dyn
     prop->sound = static_geometry_has_property(world, prop->object, "sound", "metal")     ? PHYSICS_SOUND_METAL
                   : static_geometry_has_property(world, prop->object, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
                                                                                           : PHYSICS_SOUND_WOOD;
-    vec3s high = spatial_from_api(info->high), middle = glms_vec3_center(spatial_from_api(info->low), high);
+    vec3s high = vec_in(info->high), middle = glms_vec3_center(vec_in(info->low), high);
     vec3s half = glms_vec3_clamp(glms_vec3_sub(high, middle), MIN_HALF_SIZE, MAX_HALF_SIZE);
     make_shape(prop, world, middle, half);
     make_mass(prop, world, half);
@@ -139,24 +139,19 @@ void prop_read_body(prop *prop) {
 }
 
 static bool same_pose(sb_pose a, sb_pose b) {
-    return glms_vec3_eqv(spatial_from_api(a.position), spatial_from_api(b.position)) && a.rotation.x == b.rotation.x &&
+    return glms_vec3_eqv(vec_in(a.position), vec_in(b.position)) && a.rotation.x == b.rotation.x &&
            a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
 }
 
-sb_result prop_publish(prop *prop, sb_world *world, float blend, double time, sb_error *error) {
+void prop_publish(prop *prop, gate *gate, float blend) {
     rigid_transform at = prop->now;
     if (prop_moves(prop)) {
         at.position = glms_vec3_lerp(prop->before.position, at.position, blend);
         at.rotation = glms_quat_nlerp(prop->before.rotation, at.rotation, blend);
     }
-    sb_event move = sb_make_event(SB_OP_MOVE);
-    move.time = time;
-    move.object = prop->object;
-    move.pose = rounded_pose(prop, at);
-    sb_result result = same_pose(move.pose, prop->published) ? SB_OK : sb_apply(world, &move, error);
-    if (result == SB_OK) {
-        prop->published = move.pose;
+    sb_pose pose = rounded_pose(prop, at);
+    if (same_pose(pose, prop->published) || gate_move(gate, prop->object, pose)) {
+        prop->published = pose;
         prop->unpublished = prop_moves(prop);
     }
-    return result;
 }

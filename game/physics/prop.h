@@ -63,4 +63,4 @@ void prop_set_velocity(prop *prop, vec3s linear, vec3s angular);
 void prop_read_body(prop *prop);
 
 // Applies its pose, `blend` of the way through the last step, unless the world has that already.
-sb_result prop_publish(prop *prop, sb_world *world, float blend, double time, sb_error *error);
+void prop_publish(prop *prop, gate *gate, float blend);

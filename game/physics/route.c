@@ -70,7 +70,7 @@ vec3s route_point(const route_leg *leg, float distance) {
     while (i < leg->count - 1 && leg->distances[i] < distance)
         i++;
     float share = (distance - leg->distances[i - 1]) / (leg->distances[i] - leg->distances[i - 1]);
-    return spatial_along(leg->points[i - 1], glms_vec3_sub(leg->points[i], leg->points[i - 1]), share);
+    return vec_along(leg->points[i - 1], glms_vec3_sub(leg->points[i], leg->points[i - 1]), share);
 }
 
 float route_nearest(const route_leg *leg, vec3s point) {
@@ -80,7 +80,7 @@ float route_nearest(const route_leg *leg, vec3s point) {
         float along = glms_vec3_dot(glms_vec3_sub(point, from), way);
         along = glm_clamp(along, i == 1 ? -FLT_MAX : 0,
                           i == leg->count - 1 ? FLT_MAX : leg->distances[i] - leg->distances[i - 1]);
-        float aside = glms_vec3_distance(spatial_level(point), spatial_along(from, way, along));
+        float aside = glms_vec3_distance(spatial_level(point), vec_along(from, way, along));
         if (aside < least) {
             least = aside;
             nearest = leg->distances[i - 1] + along;

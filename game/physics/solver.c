@@ -53,7 +53,7 @@ void solver_free(solver *solver) {
 
 void solver_sound(solver *solver, physics_sound_kind kind, vec3s position, float strength) {
     physics_state *state = solver->state;
-    physics_sound sound = {kind, spatial_to_api(position), glm_clamp_zo(strength)};
+    physics_sound sound = {kind, vec_out(position), glm_clamp_zo(strength)};
     if (state->sound_count < PHYSICS_MAX_SOUNDS) {
         state->sounds[state->sound_count++] = sound;
         return;

@@ -1,14 +1,12 @@
 // The fixed time step, and the vector, transform and bounding-box helpers that all of the physics shares.
 #pragma once
 
-#include <cglm/struct.h>
+#include "base/basics.h"
+
 #include <ode/ode.h>
-#include <spraybake/base.h>
-#include <string.h>
 
 #define PHYSICS_RATE 120 // steps a second
 #define PHYSICS_STEP (1.0f / PHYSICS_RATE)
-#define SPATIAL_UP ((vec3s){{0, 1, 0}})
 
 typedef struct rigid_transform {
     vec3s position;
@@ -23,21 +21,13 @@ static inline vec3s spatial_vector(float x, float y, float z) {
     return (vec3s){{x, y, z}};
 }
 
-static inline vec3s spatial_from_api(sb_vec3 v) {
-    return spatial_vector(v.x, v.y, v.z);
-}
-
-static inline sb_vec3 spatial_to_api(vec3s v) {
-    return (sb_vec3){.x = v.x, .y = v.y, .z = v.z};
-}
-
 static inline vec3s spatial_from_ode(const dReal *v) {
     return spatial_vector((float)v[0], (float)v[1], (float)v[2]);
 }
 
 static inline rigid_transform spatial_from_pose(sb_pose pose) {
     sb_quat q = pose.rotation;
-    return (rigid_transform){spatial_from_api(pose.position), glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}})};
+    return (rigid_transform){vec_in(pose.position), glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}})};
 }
 
 // To a ten-thousandth, and never to minus zero: both keep a recording's lines short.
@@ -65,10 +55,6 @@ static inline rigid_transform spatial_compose(rigid_transform outer, rigid_trans
 static inline rigid_transform spatial_invert(rigid_transform transform) {
     versors back = glms_quat_conjugate(transform.rotation);
     return (rigid_transform){glms_quat_rotatev(back, glms_vec3_negate(transform.position)), back};
-}
-
-static inline vec3s spatial_along(vec3s from, vec3s direction, float distance) {
-    return glms_vec3_add(from, glms_vec3_scale(direction, distance));
 }
 
 static inline vec3s spatial_level(vec3s v) {

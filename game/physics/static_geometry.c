@@ -46,7 +46,7 @@ void static_geometry_free(static_geometry *statics) {
 }
 
 static void place_part(static_mesh *part, rigid_transform at) {
-    vec3s local[2] = {spatial_from_api(part->info->low), spatial_from_api(part->info->high)}, placed[2];
+    vec3s local[2] = {vec_in(part->info->low), vec_in(part->info->high)}, placed[2];
     part->at = at;
     mat4s matrix = glms_quat_mat4(at.rotation);
     matrix.col[3] = glms_vec4(at.position, 1);

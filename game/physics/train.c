@@ -146,36 +146,30 @@ static float find_nearest(const train *train, vec3s eye) {
         vec3s point = spatial_apply(at, spatial_vector(along, bounds->low.y, 0));
         if (glms_vec3_distance(point, eye) < least) {
             least = glms_vec3_distance(point, eye);
-            train->state->nearest = spatial_to_api(point);
+            train->state->nearest = vec_out(point);
         }
     }
     return least;
 }
 
-static sb_result move(sb_world *world, sb_object object, rigid_transform at, double time, sb_error *error) {
-    rigid_transform has = spatial_from_pose(sb_object_get_info(world, object)->pose);
-    if (glms_vec3_distance(has.position, at.position) < 2e-4f &&
-        glms_vec3_norm(spatial_turn_between(has.rotation, at.rotation)) < 3e-4f)
-        return SB_OK;
-    sb_event event = sb_make_event(SB_OP_MOVE);
-    event.time = time;
-    event.object = object;
-    event.pose = spatial_to_rounded_pose(at);
-    return sb_apply(world, &event, error);
+static void move(gate *gate, sb_object object, rigid_transform at) {
+    rigid_transform has = spatial_from_pose(sb_object_get_info(gate->world, object)->pose);
+    if (glms_vec3_distance(has.position, at.position) >= 2e-4f ||
+        glms_vec3_norm(spatial_turn_between(has.rotation, at.rotation)) >= 3e-4f)
+        gate_move(gate, object, spatial_to_rounded_pose(at));
 }
 
-sb_result train_publish(train *train, sb_world *world, vec3s eye, double seconds, float ahead, double time,
-                        sb_error *error) {
+void train_publish(train *train, gate *gate, vec3s eye, double seconds, float ahead) {
     const train_model *model = &train->model;
     if (model->car_count == 0)
-        return SB_OK;
+        return;
     for (int i = 0; i < model->car_count; i++)
         train->cars[i].shift = glms_vec3_zero();
     train->state->speed =
         glms_vec3_distance(train->cars[0].now.position, train->cars[0].before.position) * PHYSICS_RATE;
     train->pending_poses += seconds * fmin(fmax(POSE_REACH / find_nearest(train, eye), MIN_POSES), MAX_POSES);
     if (train->pending_poses < 1 || !train->unpublished)
-        return SB_OK;
+        return;
     train->pending_poses = fmin(train->pending_poses - 1, 0.75);
     train->unpublished = false;
     for (int i = 0; i < model->car_count; i++) {
@@ -184,10 +178,9 @@ sb_result train_publish(train *train, sb_world *world, vec3s eye, double seconds
         car->shift = glms_vec3_sub(shown.position, car->shown.position);
         car->shown = shown;
     }
-    sb_result result = move(world, model->lever, place_lever(train), time, error);
-    for (const train_part *part = model->parts; part < model->parts + model->part_count && result == SB_OK; part++)
-        result = move(world, part->object, place_part(train, part, train->cars[part->car].shown, ahead), time, error);
-    return result;
+    move(gate, model->lever, place_lever(train));
+    for (const train_part *part = model->parts; part < model->parts + model->part_count; part++)
+        move(gate, part->object, place_part(train, part, train->cars[part->car].shown, ahead));
 }
 
 void train_follow(train *train, const sb_world *world, vec3s eye, double seconds) {
@@ -215,12 +208,12 @@ physics_control train_target(const train *train, vec3s eye, vec3s look, const sb
     const sb_object_info *lever = train->model.lever_info;
     if (!lever)
         return PHYSICS_CONTROL_NONE;
-    vec3s middle = spatial_apply(spatial_from_pose(lever->pose),
-                                 glms_vec3_center(spatial_from_api(lever->low), spatial_from_api(lever->high)));
+    vec3s middle =
+        spatial_apply(spatial_from_pose(lever->pose), glms_vec3_center(vec_in(lever->low), vec_in(lever->high)));
     float depth = glms_vec3_dot(glms_vec3_sub(middle, eye), look);
     float clear = seen->object.id ? seen->distance + LEVER_RADIUS : PHYSICS_REACH;
     if (seen->object.id == train->model.lever.id ||
-        (depth > 0 && depth < clear && glms_vec3_distance(spatial_along(eye, look, depth), middle) < LEVER_RADIUS))
+        (depth > 0 && depth < clear && glms_vec3_distance(vec_along(eye, look, depth), middle) < LEVER_RADIUS))
         return PHYSICS_CONTROL_LEVER;
     const train_part *part = train_find(train, seen->object);
     return part && part->slide != 0 && train->phase == TRAIN_PARKED ? PHYSICS_CONTROL_DOORS : PHYSICS_CONTROL_NONE;

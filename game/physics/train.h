@@ -43,8 +43,7 @@ void train_sync(train *train);
 
 void train_step(train *train, static_geometry *statics, train_presence player);
 // Applies the poses of `ahead` seconds after the last step. The farther from `eye` the train is, the fewer it gives.
-sb_result train_publish(train *train, sb_world *world, vec3s eye, double seconds, float ahead, double time,
-                        sb_error *error);
+void train_publish(train *train, gate *gate, vec3s eye, double seconds, float ahead);
 // During a replay: takes the cars from the world's poses, only so that the train is heard.
 void train_follow(train *train, const sb_world *world, vec3s eye, double seconds);
 

@@ -87,7 +87,7 @@ static void knock_prop(prop *prop, vec3s way, float train_speed) {
     float lacking = PROP_SPEED + 0.3f * train_speed - glms_vec3_dot(velocity, way);
     if (lacking <= 0)
         return;
-    velocity = spatial_along(velocity, way, lacking);
+    velocity = vec_along(velocity, way, lacking);
     velocity.y = rested ? fmaxf(velocity.y, PROP_HOP) : velocity.y;
     prop_set_velocity(prop, velocity, spatial_from_ode(dBodyGetAngularVel(prop->body)));
 }
@@ -103,7 +103,7 @@ static void meet_prop(const train *train, prop *prop) {
             continue;
         knock_prop(prop, glms_vec3_normalize(move), speed_of(&train->cars[i]));
         if (struck)
-            shift_prop(prop, (rigid_transform){spatial_along(move, SPATIAL_UP, 0.2f), glms_quat_identity()});
+            shift_prop(prop, (rigid_transform){vec_along(move, GLMS_YUP, 0.2f), glms_quat_identity()});
     }
 }
 

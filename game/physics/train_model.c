@@ -23,8 +23,8 @@ rigid_transform train_model_place(const train_model *model, const train_car *car
     const route_leg *track = &model->route.legs[leg];
     float middle = car->starts[leg] + progress, half = car->turned[leg] ? -car->wheelbase / 2 : car->wheelbase / 2;
     vec3s front = route_point(track, middle + half), back = route_point(track, middle - half);
-    vec3s position = spatial_along(glms_vec3_center(front, back), SPATIAL_UP, car->home.position.y);
-    return (rigid_transform){position, glms_quatv(atan2f(back.z - front.z, front.x - back.x), SPATIAL_UP)};
+    vec3s position = vec_along(glms_vec3_center(front, back), GLMS_YUP, car->home.position.y);
+    return (rigid_transform){position, glms_quatv(atan2f(back.z - front.z, front.x - back.x), GLMS_YUP)};
 }
 
 // Follows the car through the trip, to find where it joins each track.
@@ -55,7 +55,7 @@ static bool read_car(train_model *model, const sb_world *world, sb_object object
     train_car *car = &model->cars[model->car_count++];
     *car = (train_car){.object = object,
                        .home = spatial_from_pose(start_poses[info->index]),
-                       .bounds = {spatial_from_api(info->low), spatial_from_api(info->high)},
+                       .bounds = {vec_in(info->low), vec_in(info->high)},
                        .floor = info->high.y,
                        .wheelbase = 0.7f * (info->high.x - info->low.x)};
     if (!read_optional(model, world, object, "floor", &car->floor) ||

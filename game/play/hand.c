@@ -108,51 +108,51 @@ static float roll_for(const hand *hand, vec3s last_target) {
     return remainderf(grip->roll + share * remainderf(across - grip->roll, 180), 180);
 }
 
-sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,
-                     float press, double *time, sb_error *error) {
+void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight, float press) {
     sb_grip *grip = &hand->grip;
     bool was_down = grip->pressure > 0, down = press > 0;
     if (down && !was_down) {
-        hand->pressed_at = *time;
+        hand->pressed_at = gate->time;
         grip->flow = 1;
     }
 
     grip->scale = camera_scale(camera);
     vec3s last_target = hand->target;
-    float seconds = (float)fmax(0, *time - grip->time);
-    bool jumped = follow_surface(hand, world, sight, seconds);
+    float seconds = (float)fmax(0, gate->time - grip->time);
+    bool jumped = follow_surface(hand, gate->world, sight, seconds);
     // The can uses the previous grip's flow for the path that follows it. The speed along that path is known only now,
     // so the previous grip is given again with the right flow.
     if (was_down && seconds > 0) {
         grip->flow = flow_for(hand, sight, last_target, seconds);
-        RETURN_IF_FAILED(sb_can_update(can, grip, error));
+        gate_spray(gate, grip);
     }
     vec3s last_aim = vec_in(grip->aim);
-    place_nozzle(hand, world, camera, sight);
+    place_nozzle(hand, gate->world, camera, sight);
     // On its way round to a very different side, the can would spray under the edge of a wrapped stencil.
     jumped |= hand->perpendicular && glms_vec3_dot(last_aim, vec_in(grip->aim)) < SHARP_SWING;
     grip->roll = roll_for(hand, last_target);
     // The nozzle jumps in zero time, because the path to its new place may lead through the nearer object.
     if (was_down && jumped)
-        RETURN_IF_FAILED(sb_can_update(can, grip, error));
-    grip->time = *time;
+        gate_spray(gate, grip);
+    grip->time = gate->time;
     if (down != was_down)
-        RETURN_IF_FAILED(sb_can_update(can, grip, error));
+        gate_spray(gate, grip);
     if (was_down && !down)
-        grip->time = *time = fmax(*time, hand->pressed_at + SHORTEST_PRESS);
+        grip->time = gate->time = fmax(gate->time, hand->pressed_at + SHORTEST_PRESS);
     grip->pressure = press * hand->pressure;
-    return sb_can_update(can, grip, error);
+    gate_spray(gate, grip);
 }
 
-sb_result hand_shift(hand *hand, sb_can *can, vec3s shift, sb_error *error) {
+void hand_shift(hand *hand, gate *gate, vec3s shift) {
     hand->target = glms_vec3_add(hand->target, shift);
     hand->grip.nozzle = vec_out(glms_vec3_add(vec_in(hand->grip.nozzle), shift));
-    return hand->grip.pressure > 0 ? sb_can_update(can, &hand->grip, error) : SB_OK;
+    if (hand->grip.pressure > 0)
+        gate_spray(gate, &hand->grip);
 }
 
-void hand_dry(hand *hand, sb_can *can) {
+void hand_dry(hand *hand, gate *gate) {
     hand->grip.pressure = 0;
-    sb_can_dry(can);
+    gate_dry(gate);
 }
 
 float hand_splat_width(const hand *hand) {

@@ -4,9 +4,8 @@
 // line has the same width wherever the player stands.
 #pragma once
 
+#include "base/gate.h"
 #include "play/camera.h"
-
-#include <spraybake/can.h>
 
 #define HAND_MIN_GAP 0.08f
 #define HAND_MAX_GAP 0.6f
@@ -39,14 +38,13 @@ hand hand_make(void);
 // Positive notches bring the can nearer the surface.
 void hand_move_can(hand *hand, float notches);
 
-// Aims along `sight` with the cap `press` of the way down, at `*time`. A press too short to leave a mark is drawn
-// out, which moves `*time` on.
-sb_result hand_spray(hand *hand, sb_can *can, const sb_world *world, const camera *camera, const sight *sight,
-                     float press, double *time, sb_error *error);
+// Aims along `sight` with the cap `press` of the way down. A press too short to leave a mark is drawn
+// out, which moves the gate's clock on.
+void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight, float press);
 // Makes the nozzle jump by `shift`, with no paint on the way.
-sb_result hand_shift(hand *hand, sb_can *can, vec3s shift, sb_error *error);
+void hand_shift(hand *hand, gate *gate, vec3s shift);
 // Lets go of the cap and stops all drips.
-void hand_dry(hand *hand, sb_can *can);
+void hand_dry(hand *hand, gate *gate);
 // About how wide a splat is at the present gap, in metres at life size.
 float hand_splat_width(const hand *hand);
 // The splat that would be thrown along `sight`.

@@ -43,9 +43,9 @@ void stencil_free(stencil *stencil) {
 static sb_result check_picture(const char *file, const uint8_t *png, size_t size, float *aspect, sb_error *error) {
     int width = 0, height = 0;
     if (size < 4 || memcmp(png, "\x89PNG", 4) != 0 || !stbi_info_from_memory(png, (int)size, &width, &height, NULL))
-        return fail(error, SB_ERROR_FORMAT, "%s is not a PNG picture", file);
+        return FAIL(error, SB_ERROR_FORMAT, "%s is not a PNG picture", file);
     if (SDL_max(width, height) > SB_MAX_STENCIL_SIZE)
-        return fail(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d pixels a side", file,
+        return FAIL(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d pixels a side", file,
                     SB_MAX_STENCIL_SIZE);
     *aspect = (float)width / (float)height;
     return SB_OK;
@@ -53,16 +53,16 @@ static sb_result check_picture(const char *file, const uint8_t *png, size_t size
 
 static sb_result take(stencil *stencil, const char *file, effects *effects, sb_error *error) {
     if (folders_file_size(file) > MAX_FILE_BYTES)
-        return fail(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d MB", file, MAX_FILE_BYTES / 1000000);
+        return FAIL(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d MB", file, MAX_FILE_BYTES / 1000000);
     size_t size = 0;
     uint8_t *png = SDL_LoadFile(file, &size);
     if (!png)
-        return fail(error, SB_ERROR_IO, "%s cannot be read", file);
+        return FAIL(error, SB_ERROR_IO, "%s cannot be read", file);
     float aspect = 1;
     sb_error cause;
     sb_result result = check_picture(file, png, size, &aspect, error);
     if (result == SB_OK && effects_set_stencil(effects, png, size, &cause) != SB_OK)
-        result = fail(error, cause.code, "%s: %s", file, cause.message);
+        result = FAIL(error, cause.code, "%s: %s", file, cause.message);
     if (result != SB_OK) {
         SDL_free(png);
         return result;
@@ -78,7 +78,7 @@ static sb_result take(stencil *stencil, const char *file, effects *effects, sb_e
 
 sb_result stencil_take_next(stencil *stencil, effects *effects, sb_error *error) {
     if (!stencil->count)
-        return fail(error, SB_ERROR_NOT_FOUND, "There are no stencils. Drop a PNG on the window");
+        return FAIL(error, SB_ERROR_NOT_FOUND, "There are no stencils. Drop a PNG on the window");
     stencil->chosen = cycle(stencil->chosen, stencil->placing, stencil->count);
     sb_result result = take(stencil, stencil->files[stencil->chosen], effects, error);
     if (result != SB_OK && !stencil->placing)
@@ -125,7 +125,7 @@ static void hold_card(painting *painting, uint32_t image, const surface_grid *gr
     place.pose = pose;
     place.width = grid->width;
     place.height = grid->height;
-    painting_apply(painting, place);
+    gate_apply(&painting->level->gate, place);
 }
 
 void stencil_put_up(stencil *stencil, painting *painting) {
@@ -140,7 +140,7 @@ void stencil_put_up(stencil *stencil, painting *painting) {
         event.image = sb_world_get_info(painting->world)->last_image + 1;
         event.png = stencil->png;
         event.png_size = stencil->png_size;
-        if (!painting_apply(painting, event))
+        if (!gate_apply(&painting->level->gate, event))
             return;
     }
     stencil->up_grid = stencil->grid;

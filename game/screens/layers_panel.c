@@ -9,6 +9,28 @@
 #define BAR_WIDTH 62.0f
 #define OPACITY_STEPS 20 // each change is an event, so dragging moves in steps
 
+uint32_t layers_panel_count(const sb_world *world, uint32_t current) {
+    uint32_t top = SB_MAX_LAYERS - 1;
+    while (top > current && !sb_layer_get_info(world, top).used && !sb_layer_get_info(world, top).name[0])
+        top--;
+    return top + 1;
+}
+
+path layers_panel_name(const sb_world *world, uint32_t layer) {
+    const char *name = sb_layer_get_info(world, layer).name;
+    return name[0] ? path_format("%s", name) : path_format("Layer %u", layer + 1);
+}
+
+// The arguments that are SB_KEEP, negative or NULL leave that setting as it is.
+static void set_layer(gate *gate, uint32_t layer, sb_switch visible, float opacity, const char *name) {
+    sb_event event = sb_make_event(SB_OP_LAYER);
+    event.layer = layer;
+    event.visible = visible;
+    event.opacity = opacity < 0 ? event.opacity : opacity;
+    event.text = name;
+    gate_apply(gate, event);
+}
+
 int layers_panel_first_focus(uint32_t current) {
     return SB_MAX_LAYERS - 1 - (int)current;
 }
@@ -22,9 +44,9 @@ static void show_eye(draw *draw, float x, float y, bool open) {
         draw_line(draw, x - 7, y + 6, x + 7, y - 6, 1.5f, THEME_QUIET);
 }
 
-static void show_row(widgets *widgets, rect row, painting *painting, uint32_t layer, uint32_t *current) {
+static void show_row(widgets *widgets, rect row, gate *gate, uint32_t layer, uint32_t *current) {
     draw *draw = widgets->draw;
-    sb_layer_info info = sb_layer_get_info(painting->world, layer);
+    sb_layer_info info = sb_layer_get_info(gate->world, layer);
     widget_use use = widgets_use(widgets, row);
     rect bar = {row.x + row.width - BAR_WIDTH - 48, rect_middle(row) - 2, BAR_WIDTH, 4};
     bool clicked = use.activated && widgets->input->clicked, on_bar = use.dragged && widgets->x >= bar.x - 8;
@@ -32,13 +54,13 @@ static void show_row(widgets *widgets, rect row, painting *painting, uint32_t la
                                 : info.opacity * OPACITY_STEPS + 2 * (float)use.step);
     float opacity = glm_clamp_zo(steps / OPACITY_STEPS);
     if ((on_bar || use.step) && opacity != info.opacity)
-        layers_set_opacity(painting, layer, opacity);
+        set_layer(gate, layer, SB_KEEP, opacity, NULL);
     else if (clicked ? widgets->x < row.x + EYE_WIDTH : use.activated && layer == *current)
-        layers_set_visible(painting, layer, !info.visible);
+        set_layer(gate, layer, info.visible ? SB_OFF : SB_ON, -1, NULL);
     else if (use.activated && !on_bar)
         *current = layer;
 
-    info = sb_layer_get_info(painting->world, layer);
+    info = sb_layer_get_info(gate->world, layer);
     if (layer == *current)
         draw_box(draw, row, 6, THEME_HOVER);
     if (use.focused)
@@ -46,7 +68,7 @@ static void show_row(widgets *widgets, rect row, painting *painting, uint32_t la
     show_eye(draw, row.x + EYE_WIDTH / 2 + 2, rect_middle(row), info.visible);
     text_style name =
         theme_colored(layer == *current ? THEME_STRONG : THEME_BODY, info.visible ? THEME_TEXT : THEME_QUIET);
-    theme_clipped_text(draw, row.x + EYE_WIDTH + 4, rect_middle(row), name, layers_name(painting->world, layer).text,
+    theme_clipped_text(draw, row.x + EYE_WIDTH + 4, rect_middle(row), name, layers_panel_name(gate->world, layer).text,
                        bar.x - row.x - EYE_WIDTH - 14);
     theme_bar(draw, bar, info.opacity, THEME_TEXT);
     draw_box(draw, rect_around(bar.x + bar.width * info.opacity, rect_middle(row), 5), 5, THEME_TEXT);
@@ -54,26 +76,26 @@ static void show_row(widgets *widgets, rect row, painting *painting, uint32_t la
               path_format("%.0f%%", info.opacity * 100).text);
 }
 
-static void show_buttons(layers_panel *panel, widgets *widgets, rect row, painting *painting, uint32_t *current) {
-    uint32_t count = layers_count(painting->world, *current);
-    sb_layer_info info = sb_layer_get_info(painting->world, *current);
+static void show_buttons(layers_panel *panel, widgets *widgets, rect row, gate *gate, uint32_t *current) {
+    uint32_t count = layers_panel_count(gate->world, *current);
+    sb_layer_info info = sb_layer_get_info(gate->world, *current);
     if (widgets_boxed_button(widgets, widgets_column(row, 0, 3), "Add")) {
         if (count < SB_MAX_LAYERS)
-            layers_set_name(painting, *current = count, layers_name(painting->world, count).text);
+            set_layer(gate, *current = count, SB_KEEP, -1, layers_panel_name(gate->world, count).text);
         else
-            notices_add(painting->notices, NOTICE_HINT, "A painting has %d layers at most", SB_MAX_LAYERS);
+            notices_add(gate->notices, NOTICE_HINT, "A painting has %d layers at most", SB_MAX_LAYERS);
     }
     if (widgets_boxed_button(widgets, widgets_column(row, 1, 3), info.visible ? "Hide" : "Show"))
-        layers_set_visible(painting, *current, !info.visible);
+        set_layer(gate, *current, info.visible ? SB_OFF : SB_ON, -1, NULL);
     if (widgets_boxed_button(widgets, widgets_column(row, 2, 3), "Rename")) {
         panel->renaming = true;
         panel->name[0] = 0;
     }
 }
 
-command layers_panel_show(layers_panel *panel, widgets *widgets, painting *painting, uint32_t *current) {
+command layers_panel_show(layers_panel *panel, widgets *widgets, gate *gate, uint32_t *current) {
     draw *draw = widgets->draw;
-    uint32_t count = layers_count(painting->world, *current);
+    uint32_t count = layers_panel_count(gate->world, *current);
     float pitch = fminf(ROW_HEIGHT, ROWS_HEIGHT / (float)count);
     rect box = {draw_screen(draw).width - PANEL_WIDTH - THEME_MARGIN, THEME_MARGIN, PANEL_WIDTH,
                 pitch * (float)count + 114};
@@ -87,13 +109,13 @@ command layers_panel_show(layers_panel *panel, widgets *widgets, painting *paint
         widgets_ignore_input(widgets);
     for (uint32_t layer = SB_MAX_LAYERS; layer-- > 0;) {
         if (layer < count)
-            show_row(widgets, widgets_row(&room, pitch), painting, layer, current);
+            show_row(widgets, widgets_row(&room, pitch), gate, layer, current);
         else
             widgets_skip(widgets);
     }
     widgets_row(&room, 6);
     rect buttons = widgets_row(&room, 30);
-    show_buttons(panel, widgets, buttons, painting, current);
+    show_buttons(panel, widgets, buttons, gate, current);
     // Left and right change a row's opacity, but move between the buttons.
     widgets->spatial = widgets->focus >= SB_MAX_LAYERS;
     text_style note = {11, THEME_QUIET, false, 0};
@@ -103,7 +125,7 @@ command layers_panel_show(layers_panel *panel, widgets *widgets, painting *paint
         widgets_edit edit = widgets_text_field(&field, buttons, panel->name, sizeof panel->name);
         panel->renaming = edit == WIDGETS_EDITING;
         if (edit == WIDGETS_ACCEPTED && panel->name[0])
-            layers_set_name(painting, *current, panel->name);
+            set_layer(gate, *current, SB_KEEP, -1, panel->name);
     }
     return widgets->input->clicked && !rect_holds(box, widgets->x, widgets->y) ? COMMAND_BACK : COMMAND_NONE;
 }

@@ -51,7 +51,7 @@ sb_result cli_job_start(cli_job *job, const char *const *options, const char *sc
         arguments[count++] = *options++;
     memcpy(arguments + count, ending, sizeof ending);
     int cause = spawn(job, arguments);
-    return cause ? fail(error, SB_ERROR_IO, "%s cannot be run: %s", tool.text, strerror(cause)) : SB_OK;
+    return cause ? FAIL(error, SB_ERROR_IO, "%s cannot be run: %s", tool.text, strerror(cause)) : SB_OK;
 }
 
 // A line is either a message, after the tool's name, or progress such as "Baking: 40%".

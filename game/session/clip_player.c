@@ -13,7 +13,7 @@ static bool is_still(const clip_player *player) {
 static bool is_current(const clip_player *player, int clip) {
     if (player->chosen != CLIP_PLAYER_DEFAULT)
         return clip == player->chosen;
-    return player->place && !sb_clip_at(player->painting->world, (uint32_t)clip).alternative;
+    return player->place && !sb_clip_at(player->level->world, (uint32_t)clip).alternative;
 }
 
 // A time equal to the duration does not wrap, so that the player can scrub to the last frame.
@@ -27,32 +27,32 @@ static void pose(clip_player *player) {
             continue;
         sb_event event = sb_make_event(SB_OP_ANIMATE);
         event.clip = (uint32_t)clip;
-        event.at = wrapped(player->time, sb_clip_at(player->painting->world, event.clip).duration);
+        event.at = wrapped(player->time, sb_clip_at(player->level->world, event.clip).duration);
         event.partial = player->place ? SB_ON : SB_KEEP;
-        player->playing &= painting_apply(player->painting, event);
+        player->playing &= gate_apply(&player->level->gate, event);
     }
 }
 
 static void restore_still_pose(clip_player *player) {
-    const sb_world *world = player->painting->world;
+    const sb_world *world = player->level->world;
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
-        sb_event bend = sb_make_event(SB_OP_BEND), move = sb_make_event(SB_OP_MOVE);
-        bend.object = move.object = sb_object_at(world, i);
+        sb_event bend = sb_make_event(SB_OP_BEND);
+        bend.object = sb_object_at(world, i);
         const sb_object_info *info = sb_object_get_info(world, bend.object);
         if (!info)
             continue;
-        move.pose = player->start_poses[i];
+        const sb_pose *start = &player->level->start_poses[i];
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a needless move does no harm.
-        if (!info->prop && memcmp(&move.pose, &info->pose, sizeof move.pose) != 0)
-            painting_apply(player->painting, move);
+        if (!info->prop && memcmp(start, &info->pose, sizeof *start) != 0)
+            gate_move(&player->level->gate, bend.object, *start);
         if (sb_object_get_bent_geometry(world, bend.object) != info->geometry)
-            painting_apply(player->painting, bend);
+            gate_apply(&player->level->gate, bend);
     }
 }
 
-void clip_player_start(clip_player *player, const level *level, painting *painting, bool place) {
-    int count = (int)sb_clip_count(level->world);
-    *player = (clip_player){painting, level->start_poses, count, CLIP_PLAYER_DEFAULT, 0, place && count > 0, place};
+void clip_player_start(clip_player *player, const painting *painting, bool place) {
+    int count = (int)sb_clip_count(painting->world);
+    *player = (clip_player){painting->level, count, CLIP_PLAYER_DEFAULT, 0, place && count > 0, place};
     if (!place && painting->last_clip.posed) {
         player->chosen = (int)painting->last_clip.clip;
         player->time = fminf(painting->last_clip.at, clip_player_duration(player));
@@ -104,7 +104,7 @@ void clip_player_step(clip_player *player, int steps) {
 path clip_player_name(const clip_player *player, int clip) {
     if (clip == CLIP_PLAYER_DEFAULT)
         return path_format("%s", player->place ? "All clips" : "Still pose");
-    const char *name = sb_clip_at(player->painting->world, (uint32_t)clip).name;
+    const char *name = sb_clip_at(player->level->world, (uint32_t)clip).name;
     return *name ? path_format("%s", name) : path_format("Clip %d", clip);
 }
 
@@ -112,7 +112,7 @@ float clip_player_duration(const clip_player *player) {
     float longest = 0;
     for (int clip = 0; clip < player->count; clip++)
         if (is_current(player, clip))
-            longest = fmaxf(longest, sb_clip_at(player->painting->world, (uint32_t)clip).duration);
+            longest = fmaxf(longest, sb_clip_at(player->level->world, (uint32_t)clip).duration);
     return longest;
 }
 

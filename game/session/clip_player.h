@@ -7,8 +7,7 @@
 #define CLIP_PLAYER_DEFAULT (-1)
 
 typedef struct clip_player {
-    painting *painting;
-    const sb_pose *start_poses; // the level's
+    level *level;
     int count, chosen;
     double time; // seconds into the chosen clip. While a place plays them all, it never wraps
     bool playing;
@@ -16,7 +15,7 @@ typedef struct clip_player {
 } clip_player;
 
 // A place starts to play. A model stands paused, as its painting's last event left it.
-void clip_player_start(clip_player *player, const level *level, painting *painting, bool place);
+void clip_player_start(clip_player *player, const painting *painting, bool place);
 void clip_player_update(clip_player *player, float seconds);
 
 // `clip` may be CLIP_PLAYER_DEFAULT. It starts from its beginning, playing or paused as before.

@@ -81,7 +81,7 @@ static sb_result load_in_background(sb_world *world, const char *scene, const le
         while (SDL_SemWaitTimeout(loading.done, KEEP_ALIVE_MS) == SDL_MUTEX_TIMEDOUT);
         SDL_WaitThread(thread, &result);
     } else {
-        result = (int)(fail(error, SB_ERROR_MEMORY, "%s: %s", scene, SDL_GetError()));
+        result = (int)(FAIL(error, SB_ERROR_MEMORY, "%s: %s", scene, SDL_GetError()));
     }
     SDL_DestroySemaphore(loading.done);
     return (sb_result)result;
@@ -91,7 +91,7 @@ static sb_result copy_start_poses(level *level, sb_error *error) {
     uint32_t count = sb_object_count(level->world);
     level->start_poses = calloc(count, sizeof *level->start_poses);
     if (!level->start_poses)
-        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", level->scene.text);
+        return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", level->scene.text);
     for (uint32_t i = 0; i < count; i++)
         level->start_poses[i] = sb_object_get_info(level->world, sb_object_at(level->world, i))->pose;
     return SB_OK;
@@ -105,7 +105,7 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
     *level = (struct level){.scene = level_scene_name(scene)};
     level->warnings = calloc(1, sizeof *level->warnings);
     if (!level->warnings)
-        return fail(error, SB_ERROR_MEMORY, "%s: out of memory", scene);
+        return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", scene);
     level->warnings->notices = host->notices;
     sb_world_def def = host->def;
     def.gl_loader = load_gl_function;
@@ -128,7 +128,8 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
                     level->info->density);
     RETURN_IF_FAILED(copy_start_poses(level, error));
     RETURN_IF_FAILED(sb_renderer_create(level->world, &level->renderer, error));
-    RETURN_IF_FAILED(sb_can_create(level->world, &level->can, error));
+    level->gate = (gate){.world = level->world, .notices = host->notices};
+    RETURN_IF_FAILED(sb_can_create(level->world, &level->gate.can, error));
     return effects_create(host->gl, level->world, &level->effects, error);
 }
 
@@ -169,8 +170,8 @@ void level_close(level *level) {
     free(level->start_poses);
     physics_destroy(level->physics);
     effects_destroy(level->effects);
-    if (level->can)
-        sb_can_destroy(level->can);
+    if (level->gate.can)
+        sb_can_destroy(level->gate.can);
     if (level->renderer)
         sb_renderer_destroy(level->renderer);
     sb_world_destroy(level->world);

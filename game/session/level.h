@@ -1,8 +1,7 @@
 // A loaded scene, with everything that lives exactly as long as its world.
 #pragma once
 
-#include "base/folders.h"
-#include "base/notices.h"
+#include "base/gate.h"
 #include "effects/effects.h"
 #include "physics/physics.h"
 
@@ -23,7 +22,7 @@ typedef struct level {
     sb_world *world;
     const sb_world_info *info;
     sb_renderer *renderer;
-    sb_can *can;
+    gate gate;
     effects *effects;
     sb_pose *start_poses; // where the scene's file has each object
     physics *physics;     // NULL until somebody walks

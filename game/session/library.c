@@ -122,13 +122,13 @@ static sb_result move_into(const char *folder, const char *recording, path *resu
     path extras = painting_extra(recording, "");
     if (rename(recording, result->text) != 0 ||
         (folders_is_folder(extras.text) && rename(extras.text, painting_extra(result->text, "").text) != 0))
-        return fail(error, SB_ERROR_IO, "%s cannot be moved: %s", recording, strerror(errno));
+        return FAIL(error, SB_ERROR_IO, "%s cannot be moved: %s", recording, strerror(errno));
     return SB_OK;
 }
 
 sb_result library_delete(const char *recording, path *result, sb_error *error) {
     if (folders_is_locked(recording))
-        return fail(error, SB_ERROR_BUSY, "%s is open in a game, so it cannot be deleted", recording);
+        return FAIL(error, SB_ERROR_BUSY, "%s is open in a game, so it cannot be deleted", recording);
     return move_into(path_format("%s/" TRASH, path_parent(recording).text).text, recording, result, error);
 }
 

@@ -131,9 +131,9 @@ static void start_copy(painting *painting, const sb_replay *replay) {
 
 // The cache can be loaded only while no event is baked, so this first resets the world.
 static sb_result apply_from_start(painting *painting, sb_replay *replay, sb_error *error) {
-    sb_replay_seek(replay, painting->world, -1, true, NULL);
+    gate_seek(&painting->level->gate, replay, -1, NULL);
     stroke_log_clear(&painting->strokes);
-    return sb_replay_seek(replay, painting->world, INFINITY, true, error);
+    return gate_seek(&painting->level->gate, replay, INFINITY, error);
 }
 
 // If the recording stops short, new events must not follow the unapplied ones. The applied part goes into a copy.
@@ -143,14 +143,14 @@ static void apply_all(painting *painting, sb_replay *replay) {
     bool complete = apply_from_start(painting, replay, &error) == SB_OK;
     painting->replaying = false;
     if (!complete) {
-        fail(&painting->save_error, error.code, "The painting stops short: %s", error.message);
+        FAIL(&painting->save_error, error.code, "The painting stops short: %s", error.message);
         painting->copy_beside = true;
         start_copy(painting, NULL);
         apply_from_start(painting, replay, &error);
     }
     painting->cached = sb_cache_load(painting->world, cache_file(painting).text, NULL) == SB_OK &&
                        !sb_world_get_info(painting->world)->unbaked;
-    painting->time = fmax(painting->time, sb_replay_get_info(replay)->duration);
+    painting->level->gate.time = fmax(painting->level->gate.time, sb_replay_get_info(replay)->duration);
 }
 
 static void report_reading(const painting *painting, const sb_replay_info *read, uint64_t torn_line) {
@@ -176,7 +176,7 @@ static sb_result read_again(const painting *painting, painting_source *source, s
                             : now->fingerprint == painting->fingerprint);
     sb_replay_close(same ? source->replay : fresh.replay);
     if (!same)
-        return fail(error, SB_ERROR_FORMAT, "%s was replaced as it was being opened", source->file.text);
+        return FAIL(error, SB_ERROR_FORMAT, "%s was replaced as it was being opened", source->file.text);
     *source = fresh;
     return SB_OK;
 }
@@ -185,13 +185,13 @@ static sb_result take_file(painting *painting, painting_source *source, sb_error
     const char *file = painting->file.text, *scene = painting->level->scene.text;
     painting->copy_beside = source->as_copy;
     if (source->as_copy)
-        return fail(error, SB_ERROR_FORMAT, "%s was painted on a model of another shape, and is left as it is",
+        return FAIL(error, SB_ERROR_FORMAT, "%s was painted on a model of another shape, and is left as it is",
                     path_name(file));
     bool touched = folders_modified(file) != source->modified, started = source->size <= 0;
     RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
     sb_result result = open_recorder(painting, file, error);
     painting->locked = result == SB_ERROR_BUSY;
-    RETURN_IF_FAILED(painting->locked ? fail(error, result, "Another game has this painting open") : result);
+    RETURN_IF_FAILED(painting->locked ? FAIL(error, result, "Another game has this painting open") : result);
     if (touched || folders_file_size(file) != source->size)
         RETURN_IF_FAILED(read_again(painting, source, error));
     const sb_replay_info *read = sb_replay_get_info(source->replay);
@@ -204,11 +204,11 @@ static sb_result take_file(painting *painting, painting_source *source, sb_error
     return SB_OK;
 }
 
-void painting_start(painting *painting, const level *level, painting_source *source, painting_gpu gpu,
-                    notices *notices) {
-    *painting =
-        (struct painting){.level = level, .world = level->world, .notices = notices, .gpu = gpu, .file = source->file};
-    sb_reset(level->world);
+void painting_start(painting *painting, level *level, painting_source *source, painting_gpu gpu) {
+    *painting = (struct painting){
+        .level = level, .world = level->world, .notices = level->gate.notices, .gpu = gpu, .file = source->file};
+    gate_reset(&level->gate);
+    level->gate.time = 0;
     sb_listen(level->world, record_event, painting);
     uint64_t torn_line = source->replay ? sb_replay_get_info(source->replay)->torn_line : 0;
     if (take_file(painting, source, &painting->save_error) != SB_OK)
@@ -241,7 +241,8 @@ bool painting_close(painting *painting) {
 }
 
 void painting_advance(painting *painting, double seconds) {
-    painting->time = fmax(painting->time, fmin(painting->time + seconds, painting->latest + LONGEST_PAUSE));
+    double *time = &painting->level->gate.time;
+    *time = fmax(*time, fmin(*time + seconds, painting->latest + LONGEST_PAUSE));
 }
 
 static sb_result write_copy(painting *painting, const char *file, sb_error *error) {
@@ -297,7 +298,7 @@ bool painting_flush(painting *painting) {
         result = sb_recorder_flush(painting->recorder, error);
     }
     if (error && result == SB_ERROR_NOT_FOUND)
-        fail(error, result, "The folder %s is gone", path_short(path_parent(painting->file.text).text).text);
+        FAIL(error, result, "The folder %s is gone", path_short(path_parent(painting->file.text).text).text);
     // The user's own folder may come back, as a drive does, so only the gallery's is made again.
     if (!painting->needs_file && (result == SB_ERROR_BUSY || (result == SB_ERROR_NOT_FOUND && is_in_gallery(painting))))
         painting->needs_file = painting->copy_beside = true;
@@ -363,21 +364,10 @@ bool painting_catch_up(painting *painting) {
            sb_update(painting->world, NULL) == SB_OK;
 }
 
-void painting_record_poses(painting *painting) {
-    sb_error error;
-    notices_check(painting->notices, sb_flush_poses(painting->world, &error), &error);
-}
-
-bool painting_apply(painting *painting, sb_event event) {
-    sb_error error;
-    event.time = painting->time;
-    return notices_check(painting->notices, sb_apply(painting->world, &event, &error), &error);
-}
-
 void painting_suspend(painting *painting) {
     save_cache(painting);
     painting->replaying = true;
-    sb_reset(painting->world);
+    gate_reset(&painting->level->gate);
 }
 
 void painting_resume(painting *painting, sb_replay *replay) {

@@ -1,16 +1,12 @@
-// The open painting: the recording that every event is appended to, its clock, and its cache of canvases.
+// The open painting: the recording that every event is appended to, and its cache of canvases.
 //
 // Each scene has a folder of recordings in the user's data folder, where a link named `current` marks the one to
 // continue.
 #pragma once
 
-#include "base/folders.h"
-#include "base/notices.h"
 #include "session/level.h"
 #include "session/stencil_images.h"
 #include "session/stroke_log.h"
-
-#include <spraybake/spraybake.h>
 
 // The files and the folder in a painting's extras.
 #define PAINTING_NAME "name.json"
@@ -42,7 +38,7 @@ typedef struct painting_source {
 } painting_source;
 
 typedef struct painting {
-    const level *level;
+    level *level;
     sb_world *world;
     notices *notices;
     painting_gpu gpu;
@@ -54,7 +50,6 @@ typedef struct painting {
     stencil_image *images;
     stroke_log strokes;
     painting_clip last_clip;
-    double time;   // the clock that events are stamped with
     double latest; // the time of the last event in the recording
     float since_flush;
     bool replaying;     // events come from a replay, and are not written
@@ -84,13 +79,12 @@ path painting_new_file(const char *scene);
 sb_result painting_read(const char *file, painting_source *source, sb_error *error);
 // Resets the world, applies the source, and appends to its file from then on. If that file is in use, cannot be written
 // or cannot be applied to its end, a copy takes its place. Errors become notices. `painting` and `level` must not move.
-void painting_start(painting *painting, const level *level, painting_source *source, painting_gpu gpu,
-                    notices *notices);
+void painting_start(painting *painting, level *level, painting_source *source, painting_gpu gpu);
 // Writes the last events and the cache. False if paint was lost, or is only in a temporary file. A zeroed painting is
 // allowed.
 bool painting_close(painting *painting);
 
-// Moves the clock on. It stands still through long pauses, so that a replay has no dead time.
+// Moves the gate's clock on. It stands still through long pauses, so that a replay has no dead time.
 void painting_advance(painting *painting, double seconds);
 // Call it every frame: it writes waiting events a few times a second, and keeps trying after a failure.
 void painting_autosave(painting *painting, float seconds);
@@ -104,10 +98,6 @@ bool painting_save_in(painting *painting, const char *folder);
 bool painting_rescue(painting *painting);
 // Bakes the events that wait, unless they are so many that the game would stall. True if none is left.
 bool painting_catch_up(painting *painting);
-// Adds the poses that no paint has come near yet to the recording, so that it ends as the scene stands.
-void painting_record_poses(painting *painting);
-// Applies an event at the clock's time.
-bool painting_apply(painting *painting, sb_event event);
 
 // Stops recording, so that a replay can use the world; and brings the world back to the end of that replay.
 void painting_suspend(painting *painting);

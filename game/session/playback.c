@@ -6,7 +6,7 @@
 
 bool playback_start(playback *playback, painting *painting) {
     if (sb_world_get_info(painting->world)->rays)
-        painting_record_poses(painting);
+        gate_flush_poses(&painting->level->gate);
     if (!painting_flush(painting)) {
         notices_add(painting->notices, NOTICE_ERROR, "A painting cannot be replayed until it is saved");
         return false;
@@ -40,7 +40,7 @@ void playback_update(playback *playback, painting *painting, float seconds) {
         playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
     playback->paused |= playback->time >= playback->duration;
     sb_error error;
-    sb_result result = sb_replay_seek(playback->replay, painting->world, playback->time, true, &error);
+    sb_result result = gate_seek(&painting->level->gate, playback->replay, playback->time, &error);
     playback->paused |= !notices_check(painting->notices, result, &error);
 }
 

@@ -75,7 +75,7 @@ static sb_result build(draw *draw, sb_error *error) {
 sb_result draw_create(const GladGLContext *gl, draw **made, sb_error *error) {
     *made = calloc(1, sizeof **made);
     if (!*made)
-        return fail(error, SB_ERROR_MEMORY, "out of memory");
+        return FAIL(error, SB_ERROR_MEMORY, "out of memory");
     (*made)->gl = gl;
     sb_result result = build(*made, error);
     if (result != SB_OK) {

@@ -24,7 +24,7 @@ sb_result font_create(const GladGLContext *gl, font **made, sb_error *error) {
     static const char *const files[] = {FONT_FOLDER "/DejaVuSans.ttf", FONT_FOLDER "/DejaVuSans-Bold.ttf"};
     font *font = *made = calloc(1, sizeof *font);
     if (!font)
-        return fail(error, SB_ERROR_MEMORY, "out of memory");
+        return FAIL(error, SB_ERROR_MEMORY, "out of memory");
     font->gl = gl;
     gl->CreateTextures(GL_TEXTURE_2D, 1, &font->texture);
     gl->TextureStorage2D(font->texture, 1, GL_R8, ATLAS_SIZE, ATLAS_SIZE);
@@ -33,7 +33,7 @@ sb_result font_create(const GladGLContext *gl, font **made, sb_error *error) {
         if (!font->files[i] || !stbtt_InitFont(&font->faces[i], font->files[i], 0)) {
             font_destroy(font);
             *made = NULL;
-            return fail(error, SB_ERROR_NOT_FOUND, "%s cannot be read; install the DejaVu fonts", files[i]);
+            return FAIL(error, SB_ERROR_NOT_FOUND, "%s cannot be read; install the DejaVu fonts", files[i]);
         }
     }
     return SB_OK;

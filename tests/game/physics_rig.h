@@ -21,11 +21,13 @@ typedef struct block {
 
 typedef struct rig {
     sb_world *world;
+    notices notices;
+    gate gate;
     physics *physics;
     const physics_state *state;
     physics_input input;
-    double time, frame; // seconds
-    int moves;          // events heard
+    double frame; // seconds
+    int moves;    // events that the world accepted
     int sounds[PHYSICS_SOUND_PLASTIC + 1];
     physics_sound loudest;
 } rig;
@@ -97,7 +99,8 @@ static inline void rig_load(rig *rig, const char *path) {
     assert_ok(sb_world_load(rig->world, path, &error));
     sb_listen(rig->world, rig_count_move, rig);
     const sb_world_info *info = sb_world_get_info(rig->world);
-    assert_ok(physics_create(rig->world, info->has_camera ? info->camera_position : RIG_START, &rig->physics, &error));
+    rig->gate = (gate){.world = rig->world, .notices = &rig->notices};
+    assert_ok(physics_create(&rig->gate, info->has_camera ? info->camera_position : RIG_START, &rig->physics, &error));
     rig->state = physics_get_state(rig->physics);
 }
 
@@ -108,8 +111,9 @@ static inline void rig_close(rig *rig) {
 
 static inline void rig_run(rig *rig, double seconds) {
     for (long frames = lround(seconds / rig->frame); frames > 0; frames--) {
-        rig->time += rig->frame;
-        assert_ok(physics_update(rig->physics, &rig->input, rig->frame, rig->time, &error));
+        rig->gate.time += rig->frame;
+        assert_ok(physics_update(rig->physics, &rig->input, rig->frame, &error));
+        assert_int_equal(rig->notices.count, 0);
         for (uint32_t i = 0; i < rig->state->sound_count; i++) {
             rig->sounds[rig->state->sounds[i].kind]++;
             if (rig->state->sounds[i].strength > rig->loudest.strength)
@@ -151,18 +155,18 @@ static inline sb_vec3 rig_position(const rig *rig, const char *name) {
 static inline sb_vec3 rig_middle(const rig *rig, const char *name) {
     const sb_object_info *info = rig_info(rig, name);
     sb_quat q = info->pose.rotation;
-    vec3s middle = glms_vec3_center(spatial_from_api(info->low), spatial_from_api(info->high));
+    vec3s middle = glms_vec3_center(vec_in(info->low), vec_in(info->high));
     middle = glms_quat_rotatev((versors){{q.x, q.y, q.z, q.w}}, middle);
-    return spatial_to_api(glms_vec3_add(middle, spatial_from_api(info->pose.position)));
+    return vec_out(glms_vec3_add(middle, vec_in(info->pose.position)));
 }
 
 static inline float rig_distance(sb_vec3 a, sb_vec3 b) {
-    return glms_vec3_distance(spatial_from_api(a), spatial_from_api(b));
+    return glms_vec3_distance(vec_in(a), vec_in(b));
 }
 
 static inline void rig_look_at(rig *rig, sb_vec3 point) {
-    rig->input.look = spatial_to_api(glms_vec3_sub(spatial_from_api(point), spatial_from_api(rig->state->eye)));
-    assert_ok(physics_update(rig->physics, &rig->input, 0, rig->time, &error));
+    rig->input.look = vec_out(glms_vec3_sub(vec_in(point), vec_in(rig->state->eye)));
+    assert_ok(physics_update(rig->physics, &rig->input, 0, &error));
 }
 
 static inline void rig_grab(rig *rig, const char *name) {

@@ -121,7 +121,7 @@ static void a_place_loops_its_clips_and_records_none_of_that(void **state) {
     assert_point(animated_middle(game.session.level.world, "door"), -1.5f, 0, (2.5f + PLAYER_STEP) / 4);
     assert_int_equal(folders_file_size(game.session.painting.file.text), size);
     // Its clock still stops in a long pause.
-    assert_near(game.session.painting.time, 15, 0.01);
+    assert_near(game.session.level.gate.time, 15, 0.01);
     assert_true(game_close(&game));
 }
 

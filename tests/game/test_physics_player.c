@@ -166,8 +166,8 @@ static void shrugs_off_numbers_that_are_not_finite(void **state) {
     rig rig;
     rig_open(&rig, (block[]){RIG_FLOOR, {"prop_crate", {0, 0, -1}, .size = {0.5f, 0.5f, 0.5f}}, {0}});
     physics *other;
-    assert_refused(physics_create(rig.world, (sb_vec3){NAN, 0, 0}, &other, &error), SB_ERROR_ARGUMENT, "not finite");
-    assert_refused(physics_update(rig.physics, &rig.input, NAN, 1, &error), SB_ERROR_ARGUMENT, "seconds");
+    assert_refused(physics_create(&rig.gate, (sb_vec3){NAN, 0, 0}, &other, &error), SB_ERROR_ARGUMENT, "not finite");
+    assert_refused(physics_update(rig.physics, &rig.input, NAN, &error), SB_ERROR_ARGUMENT, "seconds");
     rig_grab(&rig, "prop_crate");
     physics_turn(rig.physics, NAN, INFINITY);
     physics_push(rig.physics, NAN);

@@ -28,7 +28,7 @@ static void a_shuttle_runs_out_and_back(void **state) {
     assert_null(pull(&rig, SHUTTLE "\"travel_2\":\"4\"", CAR, "\"part_of\":\"tub\""));
     float farthest = 0;
     for (; rig.state->train.busy; rig_run(&rig, rig.frame)) {
-        assert_true(rig.time < 30);
+        assert_true(rig.gate.time < 30);
         farthest = fmaxf(farthest, rig_position(&rig, "flag").x);
     }
     assert_near(farthest, 5, 0.002);

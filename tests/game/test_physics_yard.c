@@ -43,10 +43,10 @@ static rig *start_again(void **state) {
 // Runs straight there, and fails if the player is held up or drops through the ground.
 static void run_to(rig *rig, float x, float z) {
     rig->input.run = true;
-    double deadline = rig->time + 2 + hypotf(x - rig->state->feet.x, z - rig->state->feet.z) / 3;
+    double deadline = rig->gate.time + 2 + hypotf(x - rig->state->feet.x, z - rig->state->feet.z) / 3;
     for (float left; (left = hypotf(x - rig->state->feet.x, z - rig->state->feet.z)) > 0.2f;) {
         sb_vec3 feet = rig->state->feet;
-        if (rig->time > deadline || feet.y < -0.01f)
+        if (rig->gate.time > deadline || feet.y < -0.01f)
             fail_msg("stuck at %g, %g, %g on the way to %g, %g", feet.x, feet.y, feet.z, x, z);
         rig_walk(rig, (x - feet.x) / fmaxf(left, 0.8f), (z - feet.z) / fmaxf(left, 0.8f), rig->frame);
     }
@@ -64,8 +64,9 @@ static void pull_lever(rig *rig) {
 }
 
 static void wait_until_running(rig *rig, bool running) {
-    for (double deadline = rig->time + TRIP_SECONDS; rig->state->train.running != running; rig_run(rig, rig->frame))
-        assert_true(rig->time < deadline);
+    for (double deadline = rig->gate.time + TRIP_SECONDS; rig->state->train.running != running;
+         rig_run(rig, rig->frame))
+        assert_true(rig->gate.time < deadline);
 }
 
 static void assert_home(const rig *rig, const char *name) {
@@ -77,7 +78,7 @@ static void assert_home(const rig *rig, const char *name) {
 
 // A point in the space of a car.
 static vec3s in_car(const rig *rig, const char *car, sb_vec3 point) {
-    return spatial_apply(spatial_invert(spatial_from_pose(rig_info(rig, car)->pose)), spatial_from_api(point));
+    return spatial_apply(spatial_invert(spatial_from_pose(rig_info(rig, car)->pose)), vec_in(point));
 }
 
 static void assert_clear_of_cars(const rig *rig, sb_vec3 point) {
@@ -85,7 +86,7 @@ static void assert_clear_of_cars(const rig *rig, sb_vec3 point) {
     for (int i = 0; i < 3; i++) {
         vec3s local = in_car(rig, cars[i], point);
         if (fabsf(local.x) < 7.6f && fabsf(local.z) < 1.4f && local.y < 3.6f)
-            fail_msg("%g, %g, %g is inside %s at %g s", point.x, point.y, point.z, cars[i], rig->time);
+            fail_msg("%g, %g, %g is inside %s at %g s", point.x, point.y, point.z, cars[i], rig->gate.time);
     }
 }
 
@@ -192,8 +193,8 @@ static void the_train_passes_on_the_main_line_and_comes_home(void **state) {
     wait_until_running(rig, true);
     assert_non_null(physics_use(rig->physics));
     int passing = 0;
-    for (double deadline = rig->time + TRIP_SECONDS; rig->state->train.running;) {
-        assert_true(rig->time < deadline);
+    for (double deadline = rig->gate.time + TRIP_SECONDS; rig->state->train.running;) {
+        assert_true(rig->gate.time < deadline);
         rigid_transform wheel = spatial_from_pose(rig_info(rig, "car_1_wheels_1")->pose);
         rig_run(rig, rig->frame);
         rigid_transform now = spatial_from_pose(rig_info(rig, "car_1_wheels_1")->pose);
@@ -224,9 +225,9 @@ static void the_train_pushes_the_player_aside(void **state) {
     rig *rig = start_again(state);
     pull_lever(rig);
     wait_until_running(rig, true);
-    double start = rig->time;
+    double start = rig->gate.time;
     for (size_t next = 0; rig->state->train.running;) {
-        if (next < sizeof stands / sizeof *stands && rig->time - start >= stands[next].seconds) {
+        if (next < sizeof stands / sizeof *stands && rig->gate.time - start >= stands[next].seconds) {
             stand_at(rig, stands[next].x, 1.85f, stands[next].z);
             rig->input.run = true;
             rig->input.jump = next++ % 2;

@@ -114,7 +114,7 @@ static void events_that_came_before_the_lock_are_applied(void **state) {
     player_click(game, SDL_BUTTON_RIGHT);
     painting_gpu gpu = painting->gpu;
     assert_true(painting_close(painting));
-    painting_start(painting, &game->session.level, &source, gpu, &game->notices);
+    painting_start(painting, &game->session.level, &source, gpu);
     sb_replay_close(source.replay);
     assert_string_equal(painting->file.text, file.text);
     assert_int_equal(game->session.level.info->rays, 2);

@@ -53,14 +53,14 @@ static void new_keeps_the_old_painting_and_the_gallery_opens_it(void **state) {
     assert_string_equal(game->session.painting.file.text, old.text);
     assert_string_equal(painting_current(game->session.level.scene.text).text, old.text);
     assert_true(game->session.painting.cached);
-    assert_between(game->session.painting.time, time - 0.001, time + 1);
+    assert_between(game->session.level.gate.time, time - 0.001, time + 1);
     assert_int_equal(wall_checksum(game), painted);
 }
 
 static void a_replay_ends_in_the_same_bytes_and_writes_nothing(void **state) {
     game *game = *state;
     const sb_world_info *info = game->session.level.info;
-    game->session.painting.time += 3;
+    game->session.level.gate.time += 3;
     player_click(game, SDL_BUTTON_RIGHT);
     uint32_t painted = wall_checksum(game);
     uint64_t rays = info->rays;
@@ -126,7 +126,7 @@ static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
     player_key(game, SDL_SCANCODE_B, KMOD_NONE);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
     scribble(game, 0, 1);
-    hand_dry(&game->player.hand, game->session.level.can);
+    hand_dry(&game->player.hand, &game->session.level.gate);
     uint32_t played = wall_checksum(game);
 
     assert_true(painting_flush(&game->session.painting));
@@ -239,7 +239,7 @@ static void a_changed_scene_keeps_what_still_applies(void **state) {
     game *game = *state;
     sb_event move = sb_make_event(SB_OP_MOVE);
     move.name = "board";
-    assert_true(painting_apply(&game->session.painting, move));
+    assert_true(gate_apply(&game->session.level.gate, move));
     player_drop(testing_write("room.obj", player_room, (size_t)(strstr(player_room, "o board") - player_room)));
     player_frames(game, 2);
     assert_true(player_was_told(game, "The scene has changed"));

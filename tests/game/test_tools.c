@@ -1,9 +1,6 @@
 // A writer's tools in the whole game: the slots, the steady hand, the projector, wrapped stencils and what is said.
-#include "game/player.h"
-
-#undef fail // cmocka's
-
 #include "base/basics.h"
+#include "game/player.h"
 #include "screens/hud.h"
 
 #include <stb_image.h>
