@@ -3,7 +3,7 @@
 #include "app/can_actions.h"
 #include "app/commands.h"
 #include "app/controls.h"
-#include "app/history_actions.h"
+#include "app/history.h"
 #include "app/jobs.h"
 #include "app/opening.h"
 #include "app/train_controls.h"
@@ -190,13 +190,13 @@ void actions_run(game *game, command asked) {
     switch (asked) {
     case COMMAND_UNDO:
     case COMMAND_REDO:
-        history_actions_undo_or_redo(game, asked == COMMAND_UNDO);
+        history_undo_or_redo(game, asked == COMMAND_UNDO);
         break;
     case COMMAND_CLEAR:
-        history_actions_clear_object(game);
+        history_clear_object(game);
         break;
     case COMMAND_CLEAR_ALL:
-        history_actions_clear_all(game);
+        history_clear_all(game);
         break;
     case COMMAND_FREEZE:
         toggle_steady(game);

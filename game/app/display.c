@@ -1,6 +1,6 @@
 #include "app/display.h"
 
-#include "app/clip_controls.h"
+#include "app/clips.h"
 #include "app/controls.h"
 #include "app/train_controls.h"
 #include "base/basics.h"
@@ -133,7 +133,7 @@ static void draw_overlay(game *game, float scale) {
         .aim_y = game->player.aim_y,
         .gamepad = game->input.using_pad,
         .dark = place && place->dark,
-        .clips = clip_controls_offered(game),
+        .clips = clips_offered(game),
         .hide_hints = interface->canvas.open,
     };
     if (state.activity == HUD_WALKING && game->player.press == 0)
@@ -148,7 +148,7 @@ static void draw_overlay(game *game, float scale) {
         hud_show(interface->draw, &state);
     if (interface->canvas.open)
         canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, session->level.world);
-    clip_controls_show(game);
+    clips_show(game);
 }
 
 // A click turns the page, and closes the last one.

@@ -1,6 +1,6 @@
 #include "app/game.h"
 
-#include "app/clip_controls.h"
+#include "app/clips.h"
 #include "app/commands.h"
 #include "app/controls.h"
 #include "app/display.h"
@@ -109,7 +109,7 @@ bool game_frame(game *game, float seconds) {
     notices_age(&game->notices, step);
     sound_set_volume(game->sound, game->settings.volume);
 
-    clip_controls_update(game, step);
+    clips_update(game, step);
     controls_update(game, step);
     command navigation = commands_run(game, game->input.frame.command, game->input.frame.dropped.text);
     if (session->playback.replay)

@@ -2,7 +2,7 @@
 
 #include "app/opening.h"
 #include "base/basics.h"
-#include "base/json_file.h"
+#include "base/json.h"
 #include "play/camera.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 #include "base/folders.h"
-#include "base/json_file.h"
+#include "base/json.h"
 #include "common/parse.h"
 
 static path settings_file(void) {

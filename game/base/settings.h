@@ -1,7 +1,7 @@
 // The player's preferences, kept as JSON in their config folder.
 #pragma once
 
-#include "base/json_file.h"
+#include "base/json.h"
 
 #include <spraybake/render.h>
 

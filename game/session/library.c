@@ -1,7 +1,7 @@
 #include "session/library.h"
 
 #include "base/basics.h"
-#include "base/json_file.h"
+#include "base/json.h"
 #include "session/painting.h"
 #include "session/scene_link.h"
 

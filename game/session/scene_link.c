@@ -1,7 +1,7 @@
 #include "session/scene_link.h"
 
 #include "base/basics.h"
-#include "base/json_file.h"
+#include "base/json.h"
 #include "session/places.h"
 
 static path models_file(void) {

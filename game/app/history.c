@@ -1,4 +1,4 @@
-#include "app/history_actions.h"
+#include "app/history.h"
 
 #include "base/basics.h"
 
@@ -25,7 +25,7 @@ static path describe(const game *game, const stroke_note *note) {
                        describe_direction(&game->player.camera, vec_in(hit.point)));
 }
 
-void history_actions_undo_or_redo(game *game, bool undo) {
+void history_undo_or_redo(game *game, bool undo) {
     game_session *session = &game->session;
     hand_dry(&game->player.hand, &session->level.gate);
     input_consume_press(&game->input);
@@ -69,7 +69,7 @@ static path list_names(const sb_world *world, const game_uncleared *uncleared) {
     return uncleared->count > 1 ? path_format("%s and %d more", first, uncleared->count - 1) : path_format("%s", first);
 }
 
-void history_actions_clear_object(game *game) {
+void history_clear_object(game *game) {
     game_session *session = &game->session;
     const sb_world *world = session->level.world;
     sb_object object = game->player.sight.hit.object;
@@ -97,7 +97,7 @@ void history_actions_clear_object(game *game) {
     }
 }
 
-void history_actions_clear_all(game *game) {
+void history_clear_all(game *game) {
     if (clear(game, &(sb_object){0}, 1))
         notices_add(&game->notices, NOTICE_HINT, "Cleared everything. Ctrl+Z undoes it");
 }

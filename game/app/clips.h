@@ -4,8 +4,8 @@
 #include "app/game.h"
 
 // Whether the player can steer the clips now: the scene has some, and is being painted in the orbit view.
-bool clip_controls_offered(const game *game);
+bool clips_offered(const game *game);
 // Call it once a frame, before the can moves. It takes what is meant for the clips out of the frame's input.
-void clip_controls_update(game *game, float seconds);
+void clips_update(game *game, float seconds);
 // Draws the bar, if it is offered.
-void clip_controls_show(const game *game);
+void clips_show(const game *game);

@@ -1,6 +1,6 @@
-#include "app/clip_controls.h"
+#include "app/clips.h"
 
-bool clip_controls_offered(const game *game) {
+bool clips_offered(const game *game) {
     const game_player *player = &game->player;
     return game->session.clips.count > 0 && player->camera.orbit && game->interface.screen == SCREEN_PLAY &&
            !game->session.playback.replay && !player->stencil.placing && !player->projector.adjusting;
@@ -27,10 +27,10 @@ static bool run(clip_player *clips, command asked) {
     return true;
 }
 
-void clip_controls_update(game *game, float seconds) {
+void clips_update(game *game, float seconds) {
     clip_player *clips = &game->session.clips;
     input_frame *input = &game->input.frame;
-    bool offered = clip_controls_offered(game);
+    bool offered = clips_offered(game);
     if (offered && run(clips, game->input.using_pad ? from_pad(input) : input->command))
         input->command = COMMAND_NONE;
     if (offered && !game->interface.overlay_hidden && !game->input.using_pad)
@@ -41,7 +41,7 @@ void clip_controls_update(game *game, float seconds) {
         clip_player_update(clips, seconds);
 }
 
-void clip_controls_show(const game *game) {
-    if (clip_controls_offered(game) && !game->interface.overlay_hidden)
+void clips_show(const game *game) {
+    if (clips_offered(game) && !game->interface.overlay_hidden)
         clip_bar_show(&game->interface.clip_bar, &game->session.clips, game->interface.draw);
 }

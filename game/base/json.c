@@ -1,4 +1,4 @@
-#include "base/json_file.h"
+#include "base/json.h"
 
 #include "base/basics.h"
 #include "base/folders.h"
