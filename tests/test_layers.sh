@@ -20,7 +20,18 @@ declare -A may_use=(
     [engine/render]="base geometry scene gpu canvas/view.h paint/ray.h glad shaders"
     [engine/world]="base geometry animation scene import export recording gpu canvas history render glad shaders"
     [engine/can]="base geometry"
-    [game]="gpu/program.h common glad shaders SDL ode"
+    [game/base]="common glad SDL"
+    [game/input]="game/base SDL"
+    [game/ui]="game/base game/input gpu/program.h glad shaders SDL"
+    [game/sound]="game/base SDL"
+    [game/effects]="game/base gpu/program.h glad shaders"
+    [game/physics]="game/base ode"
+    [game/play]="game/base common"
+    [game/session]="game/base game/effects game/physics common SDL"
+    [game/screens]="game/base game/input game/ui game/physics game/play game/session"
+    [game/app]="game/base game/input game/ui game/sound game/effects game/physics game/play game/session game/screens
+        common glad SDL"
+    [game/main.c]="game/app"
     [tools]="common headless cli bench glad EGL"
     [docs]="SDL"
 )
@@ -40,11 +51,11 @@ judge() {
     local file header layer part
     while read -r file header; do
         layer=${file%%/*}
-        [[ $layer != engine ]] || layer=${file%"/${file#engine/*/}"}
-        [[ $layer != game || $header == *..* || ! -f game/$header ]] || continue
+        [[ $layer != engine && $layer != game ]] || layer=${file%"/${file#*/*/}"}
         part_of "$header"
+        [[ $file != game/* || $header == *..* || ! -f game/$header ]] || part=game/${header%%/*}
         [[ -v may_use[$layer] ]] || echo "$layer has no rule"
-        [[ -z $part || engine/$part == "$layer" || " ${may_use[$layer]-} " =~ \ ($part|$header)\  ]] ||
+        [[ -z $part || $layer =~ ^(engine/)?$part$ || " ${may_use[$layer]-} " =~ [[:space:]]($part|$header)[[:space:]] ]] ||
             echo "$file includes $header"
     done
 }
@@ -56,9 +67,21 @@ same "$(judge <"$scratch/includes")" ""
 
 # The rules do catch what they are for.
 for wrong in "engine/base/a.c world/world.h" "engine/recording/a.c glad/gl.h" "engine/render/a.c SDL.h" \
-    "game/a.c base/array.h" "game/a.c gpu/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
+    "game/app/a.c base/array.h" "game/ui/a.c gpu/state.h" "game/play/a.c session/level.h" \
+    "game/session/a.c play/hand.h" "game/screens/a.c app/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
     contains "$(judge <<<"$wrong")" includes
 done
+
+# In game/app/, no module includes one that leads back to it. A module is a .c file and its header.
+cycles() {
+    sed -nE 's|^game/(app/.*)\.[ch] (.*)\.h$|\1 \2|p' | tsort 2>&1 | grep '^tsort' || true
+}
+same "$(cycles <"$scratch/includes")" ""
+contains "$(cycles <<<$'game/app/a.c app/b.h\ngame/app/b.c app/a.h')" loop
+
+# Only the gate changes the game's painting.
+changing='\bsb_(apply|spray|move|bend|reset|replay_seek(_for)?|can_update|can_dry|flush_poses|set_vertices|load_from_[a-z]+)\('
+same "$(grep -rlE --include='*.[ch]' "$changing" game)" game/base/gate.c
 
 # The engine's memory comes from base/memory.h, so that the host's allocator sees all of it.
 allocating='(^|[^[:alnum:]_.>])(malloc|calloc|realloc|reallocarray|aligned_alloc|free|strn?dup|v?asprintf|getline)\('

@@ -1,11 +1,12 @@
-// What the game does with a scene's animation clips: playing them, and the bar, keys and buttons that steer them.
+// The keys, buttons and bar that control a scene's animation clips.
 #pragma once
 
-#include "app/game.h"
+#include "app/state.h"
 
-// Whether the player can steer the clips now: the scene has some, and is being painted in the orbit view.
+// They apply only while the clips are offered.
+extern const binding clips_bindings[];
+
+// Whether the player can control the clips now: the scene has some, and the can is in hand in the orbit view.
 bool clips_offered(const game *game);
-// Call it once a frame, before the can moves. It takes what is meant for the clips out of the frame's input.
+// Call it once a frame, before the can moves. It takes the pointer's use of the bar out of the frame's input.
 void clips_update(game *game, float seconds);
-// Draws the bar, if it is offered.
-void clips_show(const game *game);

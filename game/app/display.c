@@ -1,14 +1,9 @@
 #include "app/display.h"
 
 #include "app/clips.h"
-#include "app/controls.h"
-#include "app/train_controls.h"
-#include "base/basics.h"
-#include "screens/hud.h"
-#include "screens/menu.h"
+#include "app/panels.h"
+#include "app/tools.h"
 #include "screens/messages.h"
-#include "screens/pages.h"
-#include "session/places.h"
 
 #define PROGRESS_AFTER 0.6f // seconds of baking; less is over before a bar could be read
 #define TIMING_PERIOD 0.7f  // seconds between the extra frames that time the two methods in turn
@@ -18,58 +13,37 @@ static float seconds_since(Uint64 start) {
     return (float)(SDL_GetPerformanceCounter() - start) / (float)SDL_GetPerformanceFrequency();
 }
 
-static hud_activity activity(const game *game) {
-    if (game->session.playback.replay)
-        return HUD_WATCHING;
-    if (game->player.stencil.placing)
-        return HUD_PLACING;
-    if (game->player.projector.adjusting)
-        return HUD_PROJECTING;
-    if (controls_is_carrying(game))
-        return HUD_CARRYING;
-    if (game->player.camera.steady)
-        return HUD_STEADY;
-    return game->player.camera.orbit ? HUD_ORBITING : HUD_WALKING;
-}
-
 static void update_effects(game *game, float seconds) {
     game_player *player = &game->player;
     const level *level = &game->session.level;
-    hud_activity doing = activity(game);
-    bool hidden = game->interface.overlay_hidden;
-    bool ready = doing == HUD_WALKING || doing == HUD_STEADY || doing == HUD_ORBITING,
-         spraying = player->hand.grip.pressure > 0;
+    bool shown = !game->interface.overlay_hidden, in_hand = player->tool == &can_tool;
     sb_vec3 velocity = level->physics ? physics_get_state(level->physics)->velocity : (sb_vec3){0};
-    stencil_show(&player->stencil, &game->session.painting, level->effects);
-    effects_update(
-        level->effects,
-        &(effects_state){
-            .grip = player->hand.grip,
-            .seconds = seconds,
-            .quality = dynamic_resolution_quality(&game->resolution),
-            .show_can = !camera_has_pointer(&player->camera) && (ready || spraying) && !hidden,
-            .show_ring = ready && player->sight.hit.object.id && !hidden,
-            .shaking = sound_is_rattling(game->sound),
-            .walk_speed = hypotf(velocity.x, velocity.z),
-            .stencil = player->stencil.placing ? &player->stencil.grid
-                       : doing == HUD_WATCHING ? NULL
-                                               : stencil_wrapped(&player->stencil, level->world),
-            .placing = player->stencil.placing,
-            .sketch = hidden || doing == HUD_WATCHING ? (effects_sketch){0} : projector_sketch(&player->projector),
-        });
+    effects_state state = {
+        .grip = player->hand.grip,
+        .seconds = seconds,
+        .quality = dynamic_resolution_quality(&game->resolution),
+        .show_can = shown && player->camera.mode == CAMERA_WALKING && (in_hand || player->hand.grip.pressure > 0),
+        .show_ring = shown && in_hand && player->sight.hit.object.id,
+        .shaking = sound_is_rattling(game->sound),
+        .walk_speed = hypotf(velocity.x, velocity.z),
+    };
+    for (const tool *const *tool = tools; *tool; tool++)
+        if ((*tool)->show)
+            (*tool)->show(game, &state);
+    effects_update(level->effects, &state);
 }
 
 static sb_view make_view(const game *game, float scale) {
-    const game_session *session = &game->session;
     const camera *camera = &game->player.camera;
     sb_view view = sb_make_view(game->window.width, game->window.height);
     view.eye = vec_out(camera->eye);
-    view.target = vec_out(camera->orbit ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
+    view.target =
+        vec_out(camera->mode == CAMERA_ORBIT ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
     view.fov = camera->fov;
     view.mode = game->mode;
     view.quality = dynamic_resolution_quality(&game->resolution);
     view.scale = scale;
-    view.time = session->playback.replay ? session->playback.time : session->level.gate.time;
+    view.time = game->player.tool == &replay_tool ? game->player.playback.time : game->session.level.gate.time;
     view.torch = game->player.torch;
     return view;
 }
@@ -103,98 +77,30 @@ static void draw_scene(game *game, float scale) {
     notices_check(&game->notices, sb_render(session->level.renderer, &view, &error), &error);
 }
 
-static void draw_guides(const game *game) {
+static void draw_hud(game *game, float scale) {
     const game_player *player = &game->player;
-    physics_landing landing;
-    if (player->aids.straight_line)
-        hud_show_ruler(game->interface.draw, &player->camera, player->aids.anchor, player->hand.target,
-                       player->hand.grip.color);
-    if (controls_is_carrying(game) && !game->interface.overlay_hidden &&
-        physics_find_landing(game->session.level.physics, &landing))
-        hud_show_landing(game->interface.draw, &player->camera, &landing);
+    const game_session *session = &game->session;
+    draw *draw = game->interface.draw;
+    player->tool->overlay(game);
+    hud_show_mode(draw, game->mode, session->level.info, game->frame_seconds, scale, session->mode_seconds);
+    if (player->tool == &replay_tool)
+        return;
+    hud_show_can(draw, &player->hand, &player->palette);
+    hud_show_layer(draw, session->level.world, player->hand.grip.layer);
+    hud_show_crosshair(draw, player->aim_x, player->aim_y);
 }
 
 static void draw_overlay(game *game, float scale) {
     game_interface *interface = &game->interface;
-    const game_session *session = &game->session;
-    const place *place = places_find(session->level.scene.text);
-    hud_state state = {
-        .activity = activity(game),
-        .mode = game->mode,
-        .world = session->level.info,
-        .hand = &game->player.hand,
-        .palette = &game->player.palette,
-        .projector = &game->player.projector,
-        .mode_seconds = {session->mode_seconds[0], session->mode_seconds[1]},
-        .playback = &session->playback,
-        .frame_seconds = game->frame_seconds,
-        .render_scale = scale,
-        .aim_x = game->player.aim_x,
-        .aim_y = game->player.aim_y,
-        .gamepad = game->input.using_pad,
-        .dark = place && place->dark,
-        .clips = clips_offered(game),
-        .hide_hints = interface->canvas.open,
-    };
-    if (state.activity == HUD_WALKING && game->player.press == 0)
-        state.grab_hint = physics_target(session->level.physics).id ? "pick up" : train_controls_hint(game);
-    uint32_t layer = game->player.hand.grip.layer;
-    path layer_name = layers_panel_name(session->level.world, layer);
-    state.layer = layers_panel_count(session->level.world, layer) > 1 ? layer_name.text : NULL;
-    state.layer_hidden = !sb_layer_get_info(session->level.world, layer).visible ||
-                         sb_layer_get_info(session->level.world, layer).opacity == 0;
-    draw_guides(game);
+    const hand *hand = &game->player.hand;
+    if (hand->dragging_line)
+        hud_show_ruler(interface->draw, &game->player.camera, hand->anchor, hand->target, hand->grip.color);
     if (!interface->overlay_hidden)
-        hud_show(interface->draw, &state);
+        draw_hud(game, scale);
     if (interface->canvas.open)
-        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, session->level.world);
-    clips_show(game);
-}
-
-// A click turns the page, and closes the last one.
-static command draw_help(game *game) {
-    game_interface *interface = &game->interface;
-    int last = game->input.using_pad ? 0 : HELP_PAGES - 1;
-    widget_use use = widgets_use(&interface->widgets, draw_screen(interface->draw));
-    bool closed = use.activated && interface->page >= last;
-    interface->page = SDL_clamp(interface->page + use.step + use.activated, 0, last);
-    pages_show_help(interface->draw, game->input.using_pad, interface->page);
-    return closed ? COMMAND_BACK : COMMAND_NONE;
-}
-
-static command draw_panel(game *game, command navigation, path *file) {
-    game_interface *interface = &game->interface;
-    widgets *widgets = &interface->widgets;
-    command chosen = COMMAND_NONE;
-    widgets_begin(widgets, interface->draw, &game->input.frame, navigation);
-    const game_session *session = &game->session;
-    if (interface->screen == SCREEN_MENU) {
-        menu_state state = {session->painting.file.text, session->level.scene.text, session->playback.replay,
-                            session->painting.unsaved, session->level.warnings->count};
-        chosen = menu_show(widgets, &interface->images, &game->settings, &state, file);
-    } else if (interface->screen == SCREEN_CAN) {
-        game_player *player = &game->player;
-        chosen =
-            can_panel_show(&interface->can_panel, widgets, &player->hand, &player->palette, player->projector.hidden);
-    } else if (interface->screen == SCREEN_BROWSER) {
-        if (browser_show(&interface->browser, widgets, file))
-            chosen = interface->browser.purpose;
-    } else if (interface->screen == SCREEN_UNSAVED) {
-        chosen =
-            session->painting.unsaved ? pages_show_unsaved(widgets, interface->waiting == COMMAND_QUIT) : COMMAND_LEAVE;
-    } else if (interface->screen == SCREEN_GALLERY) {
-        chosen = gallery_show(&interface->gallery, widgets, file);
-    } else if (interface->screen == SCREEN_LAYERS) {
-        chosen = layers_panel_show(&interface->layers_panel, widgets, &game->session.level.gate,
-                                   &game->player.hand.grip.layer);
-    } else if (interface->screen == SCREEN_WARNINGS) {
-        pages_show_warnings(widgets, session->level.warnings, &interface->page);
-        chosen = widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
-    } else {
-        chosen = draw_help(game);
-    }
-    widgets_end(widgets);
-    return chosen;
+        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, game->session.level.world);
+    if (clips_offered(game) && !interface->overlay_hidden)
+        clip_bar_show(&interface->clip_bar, &game->session.clips, interface->draw);
 }
 
 static void draw_job(draw *draw, const cli_job *job, const char *name, float *y) {
@@ -221,8 +127,8 @@ static void draw_messages(const game *game) {
     if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
         messages_show_progress(draw, "Baking the painting",
                                1 - (float)session->level.info->unbaked / (float)session->bake_total, &y);
-    if (session->exporter.job)
-        messages_show_progress(draw, "Exporting", session->exporter.progress, &y);
+    if (game->jobs.exporter)
+        messages_show_progress(draw, "Exporting", game->jobs.export_progress, &y);
     draw_job(draw, &game->jobs.photo, "Photo", &y);
     draw_job(draw, &game->jobs.time_lapse, "Time-lapse", &y);
     messages_show_notices(draw, &game->notices, game->input.using_pad, &y);
@@ -239,7 +145,7 @@ static void take_screenshot(game *game) {
     game->interface.screenshot_wanted = false;
 }
 
-command display_frame(game *game, command navigation, float seconds, path *file) {
+command display_frame(game *game, command navigation, float seconds) {
     game_interface *interface = &game->interface;
     window *window = &game->window;
     bool software = game->session.level.info->software;
@@ -271,7 +177,7 @@ command display_frame(game *game, command navigation, float seconds, path *file)
     if (interface->screen == SCREEN_PLAY)
         draw_overlay(game, scale);
     else
-        chosen = draw_panel(game, navigation, file);
+        chosen = panels_draw(game, navigation);
     draw_messages(game);
     draw_end(interface->draw);
     if (interface->screenshot_wanted)
@@ -283,14 +189,40 @@ command display_frame(game *game, command navigation, float seconds, path *file)
     return chosen;
 }
 
-void display_loading(game *game, const char *name) {
-    window *window = &game->window;
-    SDL_PumpEvents();
-    window_measure(window);
-    window->gl.ClearColor(0.08f, 0.085f, 0.11f, 1);
-    window->gl.Clear(GL_COLOR_BUFFER_BIT);
-    draw_begin(game->interface.draw, window->width, window->height);
-    messages_show_loading(game->interface.draw, name, (float)SDL_GetTicks64() / 1000);
-    draw_end(game->interface.draw);
-    SDL_GL_SwapWindow(window->handle);
+static void next_mode(game *game, int unused) {
+    game->mode = (game->mode + 1) % (SB_MODE_SPLIT + 1);
+    float reach = sb_make_event(SB_OP_SPRAY).range;
+    if (game->mode != SB_MODE_BAKED && game->player.hand.gap * game->player.hand.grip.scale > 0.75f * reach)
+        notices_add(&game->notices, NOTICE_HINT, "Live rays reach %g m, too short for a model this large", reach);
 }
+
+static void toggle_torch(game *game, int unused) {
+    game->player.torch = !game->player.torch;
+}
+
+static void toggle_overlay(game *game, int unused) {
+    game->interface.overlay_hidden = !game->interface.overlay_hidden;
+}
+
+static void toggle_canvas(game *game, int unused) {
+    game->interface.canvas.open = !game->interface.canvas.open;
+}
+
+static void toggle_full_screen(game *game, int unused) {
+    bool full = SDL_GetWindowFlags(game->window.handle) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(game->window.handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+static void want_screenshot(game *game, int unused) {
+    game->interface.screenshot_wanted = true;
+}
+
+const binding display_bindings[] = {
+    {COMMAND_MODE, next_mode, 0, BINDING_IN_REPLAY},
+    {COMMAND_TORCH, toggle_torch, 0, BINDING_IN_REPLAY},
+    {COMMAND_OVERLAY, toggle_overlay, 0, BINDING_IN_REPLAY},
+    {COMMAND_CANVAS, toggle_canvas, 0, BINDING_IN_REPLAY},
+    {COMMAND_FULL_SCREEN, toggle_full_screen, 0, BINDING_ANYWHERE},
+    {COMMAND_SCREENSHOT, want_screenshot, 0, BINDING_ANYWHERE},
+    {0},
+};

@@ -6,8 +6,9 @@
 #include "app/display.h"
 #include "app/jobs.h"
 #include "app/opening.h"
+#include "app/panels.h"
 #include "app/saved_state.h"
-#include "base/basics.h"
+#include "app/tools.h"
 #include "common/assets.h"
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
@@ -20,7 +21,7 @@
 #define DISK_WAIT_MS 250
 
 sb_result game_open(game *game, const options *options, sb_error *error) {
-    *game = (struct game){.options = *options, .mode = options->mode};
+    *game = (struct game){.options = *options, .mode = options->mode, .player.tool = &can_tool};
     RETURN_IF_FAILED(window_open(&game->window, options->width, options->height, options->gl_debug, error));
     RETURN_IF_FAILED(draw_create(&game->window.gl, &game->interface.draw, error));
     settings_load(&game->settings, &game->notices);
@@ -68,23 +69,23 @@ static void warm_up(game *game) {
 static bool is_still(const game *game) {
     const game_session *session = &game->session;
     const physics_state *physics = session->level.physics ? physics_get_state(session->level.physics) : NULL;
-    bool falling =
-        physics && (physics->awake || physics->train.busy || (!physics->grounded && !game->player.camera.orbit));
-    bool playing =
-        session->playback.replay ? !session->playback.paused : session->clips.playing && !session->clips.place;
-    return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !session->exporter.job;
+    bool falling = physics && (physics->awake || physics->train.busy ||
+                               (!physics->grounded && game->player.camera.mode != CAMERA_ORBIT));
+    bool playing = game->player.tool == &replay_tool ? !game->player.playback.paused
+                                                     : session->clips.playing && !session->clips.place;
+    return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !game->jobs.exporter;
 }
 
 static void poll_input(game *game, float seconds) {
     bool playing = game->interface.screen == SCREEN_PLAY,
-         captured = playing && !camera_has_pointer(&game->player.camera);
+         captured = playing && game->player.camera.mode == CAMERA_WALKING;
     // Text input is on only where it is wanted, because an input method would swallow the walking keys.
     game->input.typing = game->interface.gallery.renaming || game->interface.layers_panel.renaming;
     bool wants_text = game->input.typing || game->interface.screen == SCREEN_CAN;
     if (wants_text != (bool)SDL_IsTextInputActive())
         (wants_text ? SDL_StartTextInput : SDL_StopTextInput)();
     window_set_pointer(&game->window, captured,
-                       !playing || game->session.playback.replay || game->interface.overlay_hidden);
+                       !playing || game->player.tool == &replay_tool || game->interface.overlay_hidden);
     input_poll(&game->input, game->window.handle, !captured, seconds);
 }
 
@@ -111,12 +112,10 @@ bool game_frame(game *game, float seconds) {
 
     clips_update(game, step);
     controls_update(game, step);
-    command navigation = commands_run(game, game->input.frame.command, game->input.frame.dropped.text);
-    if (session->playback.replay)
-        playback_update(&session->playback, &session->painting, step);
+    game->file = game->input.frame.dropped;
+    command navigation = commands_run(game, game->input.frame.command);
     painting_autosave(&session->painting, seconds);
     bake(game, seconds);
-    exporter_step(&session->exporter, &game->notices);
     jobs_update(game);
     bool was_saved = game->still_seconds >= SAVE_AFTER;
     game->still_seconds = is_still(game) ? game->still_seconds + step : 0;
@@ -124,24 +123,23 @@ bool game_frame(game *game, float seconds) {
         saved_state_save(game);
 
     if (visible) {
-        path chosen = {""};
-        command asked = display_frame(game, navigation, seconds, &chosen);
+        command asked = display_frame(game, navigation, seconds);
         warm_up(game);
-        commands_run_chosen(game, asked, chosen.text);
+        commands_run_chosen(game, asked);
     } else {
         SDL_Delay(HIDDEN_FRAME_MS);
     }
-    if (!game->quitting || session->exporter.job || jobs_are_running(game))
+    if (!game->quitting || jobs_running(game))
         return true;
-    game->quitting = game->force_quit || commands_may_leave(game, COMMAND_QUIT, "");
+    game->quitting = game->force_quit || commands_may_leave(game, COMMAND_QUIT);
     return !game->quitting;
 }
 
 bool game_close(game *game) {
     sound_close(game->sound);
     if (game->interface.screen == SCREEN_MENU)
-        commands_show_screen(game, SCREEN_PLAY);
-    game->failed |= !jobs_abandon(game);
+        panels_show(game, SCREEN_PLAY);
+    game->failed |= !jobs_abandon_cli(game);
     opening_close_painting(game);
     level_close(&game->session.level);
     if (game->interface.draw)

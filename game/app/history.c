@@ -25,11 +25,10 @@ static path describe(const game *game, const stroke_note *note) {
                        describe_direction(&game->player.camera, vec_in(hit.point)));
 }
 
-void history_undo_or_redo(game *game, bool undo) {
+static void undo_or_redo(game *game, int undo) {
     game_session *session = &game->session;
     hand_dry(&game->player.hand, &session->level.gate);
     input_consume_press(&game->input);
-    game->player.aids.straight_line = false;
     path what = describe(game, stroke_log_next(&session->painting.strokes, undo));
     if (!(undo ? session->level.info->undos : session->level.info->redos))
         notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
@@ -69,7 +68,8 @@ static path list_names(const sb_world *world, const game_uncleared *uncleared) {
     return uncleared->count > 1 ? path_format("%s and %d more", first, uncleared->count - 1) : path_format("%s", first);
 }
 
-void history_clear_object(game *game) {
+// Clears the object in sight. If the piece goes on over other objects, the next call clears those.
+static void clear_object(game *game, int unused) {
     game_session *session = &game->session;
     const sb_world *world = session->level.world;
     sb_object object = game->player.sight.hit.object;
@@ -97,7 +97,18 @@ void history_clear_object(game *game) {
     }
 }
 
-void history_clear_all(game *game) {
+static void clear_all(game *game, int unused) {
     if (clear(game, &(sb_object){0}, 1))
         notices_add(&game->notices, NOTICE_HINT, "Cleared everything. Ctrl+Z undoes it");
 }
+
+// The gallery has an undo of its own.
+enum { UNDO_FLAGS = (BINDING_ON_PANELS & ~BINDING_ON(SCREEN_GALLERY)) | BINDING_KEEPS_PANEL };
+
+const binding history_bindings[] = {
+    {COMMAND_UNDO, undo_or_redo, true, UNDO_FLAGS},
+    {COMMAND_REDO, undo_or_redo, false, UNDO_FLAGS},
+    {COMMAND_CLEAR, clear_object, 0, 0},
+    {COMMAND_CLEAR_ALL, clear_all, 0, 0},
+    {0},
+};

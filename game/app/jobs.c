@@ -58,7 +58,7 @@ static void start(game *game, cli_job *job, arguments *arguments, vec3s directio
                       cli_job_start(job, arguments->list, session->level.scene.text, file, out.text, &error), &error);
 }
 
-void jobs_start_photo(game *game, bool paint_only) {
+static void start_photo(game *game, int paint_only) {
     const level *level = &game->session.level;
     const sight *sight = &game->player.sight;
     sb_error error;
@@ -75,14 +75,13 @@ void jobs_start_photo(game *game, bool paint_only) {
     add(&arguments, "--longest=%.0f", game->settings.photo_size);
     if (game->settings.quality != SB_QUALITY_AUTO || level->info->software)
         add(&arguments, "--quality=%s",
-            settings_quality_name(game->settings.quality != SB_QUALITY_AUTO ? game->settings.quality
-                                                                            : SB_QUALITY_MEDIUM));
+            settings_qualities[game->settings.quality != SB_QUALITY_AUTO ? game->settings.quality : SB_QUALITY_MEDIUM]);
     if (paint_only)
         add(&arguments, "--paint-only");
     start(game, &game->jobs.photo, &arguments, sight->dir, paint_only ? "-paint.png" : "-photo.png");
 }
 
-void jobs_start_time_lapse(game *game) {
+static void start_time_lapse(game *game, int unused) {
     if (!game->session.level.info->rays) {
         notices_add(&game->notices, NOTICE_HINT, "There is no paint for a time-lapse yet");
         return;
@@ -93,7 +92,7 @@ void jobs_start_time_lapse(game *game) {
     add(&arguments, "time-lapse");
     add(&arguments, "--size=%.0fx%.0f", fmaxf(1, width * scale), fmaxf(1, height * scale));
     add(&arguments, "--fov=%.9g", game->player.camera.fov);
-    add(&arguments, "--quality=%s", settings_quality_name(game->settings.quality));
+    add(&arguments, "--quality=%s", settings_qualities[game->settings.quality]);
     start(game, &game->jobs.time_lapse, &arguments, camera_forward(&game->player.camera), "-time-lapse.webp");
 }
 
@@ -132,19 +131,73 @@ static void start_missing_thumbnail(game *game) {
     }
 }
 
+// `failure` is its cause, or NULL.
+static void end_export(game *game, const char *failure) {
+    if (failure)
+        notices_add(&game->notices, NOTICE_ERROR, "The export failed: %s", failure);
+    sb_export_end(game->jobs.exporter);
+    game->jobs.exporter = NULL;
+}
+
+static void start_export(game *game, int unused) {
+    game_jobs *jobs = &game->jobs;
+    const char *recording = game->session.painting.file.text;
+    if (jobs->exporter) {
+        notices_add(&game->notices, NOTICE_HINT, "An export is running already");
+        return;
+    }
+    jobs->export_progress = 0;
+    jobs->export_folder = game->options.out
+                              ? path_format("%s", game->options.out)
+                              : path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
+    gate_flush_poses(&game->session.level.gate);
+    sb_error error;
+    sb_export_def def = sb_make_export_def();
+    if (sb_export_begin_with(game->session.level.world, jobs->export_folder.text, &def, &jobs->exporter, &error) !=
+        SB_OK)
+        end_export(game, error.message);
+}
+
+static void step_export(game *game, bool wait) {
+    game_jobs *jobs = &game->jobs;
+    sb_error error;
+    if (sb_export_step(jobs->exporter, wait, &jobs->export_progress, &error) != SB_OK) {
+        end_export(game, error.message);
+    } else if (jobs->export_progress >= 1) {
+        notices_add(&game->notices, NOTICE_INFO, "Exported to %s", path_resolved(jobs->export_folder.text).text);
+        notices_offer_folder(&game->notices, jobs->export_folder.text);
+        end_export(game, NULL);
+    }
+}
+
+void jobs_finish_export(game *game) {
+    while (game->jobs.exporter)
+        step_export(game, true);
+}
+
+bool jobs_abandon_export(game *game) {
+    bool running = game->jobs.exporter;
+    if (running)
+        end_export(game, "it was interrupted, and the folder is as it was");
+    return !running;
+}
+
 void jobs_update(game *game) {
+    if (game->jobs.exporter)
+        step_export(game, false);
     report(game, &game->jobs.photo, "photo");
     report(game, &game->jobs.time_lapse, "time-lapse");
     if (cli_job_poll(&game->jobs.thumbnail) != CLI_JOB_RUNNING && game->interface.screen == SCREEN_GALLERY)
         start_missing_thumbnail(game);
 }
 
-bool jobs_are_running(const game *game) {
-    return game->jobs.photo.process || game->jobs.time_lapse.process;
+const char *jobs_running(const game *game) {
+    const game_jobs *jobs = &game->jobs;
+    return jobs->exporter ? "export" : jobs->photo.process ? "photo" : jobs->time_lapse.process ? "time-lapse" : NULL;
 }
 
-bool jobs_abandon(game *game) {
-    bool busy = jobs_are_running(game);
+bool jobs_abandon_cli(game *game) {
+    bool busy = game->jobs.photo.process || game->jobs.time_lapse.process;
     if (busy)
         notices_add(&game->notices, NOTICE_ERROR, "The %s was interrupted",
                     game->jobs.photo.process ? "photo" : "time-lapse");
@@ -200,7 +253,8 @@ void jobs_save_thumbnail(game *game) {
     free(pixels);
 }
 
-void jobs_reveal(game *game) {
+// Opens the folder that was last written to, or else that of the painting's photos.
+static void reveal(game *game, int unused) {
     path folder = folders_is_folder(game->notices.folder.text)
                       ? game->notices.folder
                       : painting_extra(game->session.painting.file.text, PAINTING_PHOTOS);
@@ -210,3 +264,9 @@ void jobs_reveal(game *game) {
     else
         notices_add(&game->notices, NOTICE_HINT, "This painting has no photos yet. F3 takes one");
 }
+
+const binding jobs_bindings[] = {
+    {COMMAND_PHOTO, start_photo, false, 0},        {COMMAND_PAINT_PHOTO, start_photo, true, 0},
+    {COMMAND_TIME_LAPSE, start_time_lapse, 0, 0},  {COMMAND_EXPORT, start_export, 0, BINDING_ANYWHERE},
+    {COMMAND_REVEAL, reveal, 0, BINDING_ANYWHERE}, {0},
+};

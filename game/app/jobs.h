@@ -1,19 +1,19 @@
-// Photos, time-lapses and the gallery's thumbnails.
+// What runs in the background: exports, photos, time-lapses and the gallery's thumbnails.
 #pragma once
 
-#include "app/game.h"
+#include "app/state.h"
 
-// These two start a job in the background, or say why they cannot.
-void jobs_start_photo(game *game, bool paint_only);
-void jobs_start_time_lapse(game *game);
+extern const binding jobs_bindings[];
+
 // Call it every frame. It reports the jobs that have ended, and has thumbnails made that the open gallery lacks.
 void jobs_update(game *game);
-// Whether a photo or a time-lapse is being made.
-bool jobs_are_running(const game *game);
-// Stops every job. False if a photo or a time-lapse was lost.
-bool jobs_abandon(game *game);
-
+// "export", "photo" or "time-lapse" while one is being made, and otherwise NULL.
+const char *jobs_running(const game *game);
+// Runs an export to its end, for when the world is about to change.
+void jobs_finish_export(game *game);
+// Stops an export, which leaves its folder as it was. False if there was one.
+bool jobs_abandon_export(game *game);
+// Stops every run of spraybake-cli. False if a photo or a time-lapse was lost.
+bool jobs_abandon_cli(game *game);
 // Brings the open painting's thumbnail up to date.
 void jobs_save_thumbnail(game *game);
-// Opens the folder that was last written to, or else that of the painting's photos.
-void jobs_reveal(game *game);

@@ -1,66 +1,19 @@
 #include "app/opening.h"
 
-#include "app/commands.h"
-#include "app/display.h"
+#include "app/controls.h"
 #include "app/jobs.h"
+#include "app/panels.h"
 #include "app/saved_state.h"
-#include "base/basics.h"
-#include "play/camera.h"
+#include "app/tools.h"
+#include "screens/messages.h"
 #include "session/places.h"
 #include "session/scene_link.h"
-
-static sb_result start_physics(level *level, vec3s eye, sb_error *error) {
-    RETURN_IF_FAILED(physics_create(&level->gate, vec_out(eye), &level->physics, error));
-    return physics_add_train(level->physics, level->start_poses, error);
-}
-
-sb_result opening_set_view(game *game, bool orbit, sb_error *error) {
-    level *level = &game->session.level;
-    camera *camera = &game->player.camera;
-    hand_dry(&game->player.hand, &level->gate);
-    camera_end_steady(camera);
-    game->player.aim_x = game->player.aim_y = 0.5f;
-    game->player.hand.depth = 0;
-    camera->aspect = (float)game->window.width / (float)game->window.height;
-    if (level->physics)
-        physics_drop(level->physics);
-    // A place is too large to look at whole, so the player stays where they are and circles what they see.
-    if (level->physics && camera_is_walkable(level->world)) {
-        camera->orbit = false;
-        if (orbit)
-            camera_circle_sight(camera, level->world);
-        return SB_OK;
-    }
-    camera_start_orbit(camera, level->world);
-    if (orbit)
-        return SB_OK;
-    struct camera on_foot = *camera;
-    camera_start_walking(&on_foot, level->world);
-    if (!level->physics)
-        RETURN_IF_FAILED(start_physics(level, on_foot.eye, error));
-    physics_place_player(level->physics, vec_out(on_foot.eye));
-    *camera = on_foot;
-    return SB_OK;
-}
-
-void opening_place_player(game *game, const camera *camera) {
-    level *level = &game->session.level;
-    sb_error error;
-    if (!camera->orbit && !level->physics &&
-        !notices_check(&game->notices, start_physics(level, camera->eye, &error), &error))
-        return;
-    if (!camera->orbit)
-        physics_place_player(level->physics, vec_out(camera->eye));
-    game->player.camera = *camera;
-    game->player.camera.steady = false;
-    game->player.aim_x = game->player.aim_y = 0.5f;
-}
 
 bool opening_close_painting(game *game) {
     game_session *session = &game->session;
     if (!session->level.world)
         return true;
-    exporter_finish(&session->exporter, &game->notices);
+    jobs_finish_export(game);
     hand_dry(&game->player.hand, &session->level.gate);
     if (session->level.info->rays)
         gate_flush_poses(&session->level.gate);
@@ -68,15 +21,12 @@ bool opening_close_painting(game *game) {
     saved_state_save(game);
     bool kept = painting_close(&session->painting);
     game->failed |= !kept;
-    sb_replay_close(session->playback.replay);
-    session->playback = (playback){0};
-    game->player.stencil.placing = false;
-    game->player.stencil.shown = 0;
-    game->player.stencil.up_grid.curved = false;
-    game->player.aids.straight_line = false;
+    for (const tool *const *tool = tools; *tool; tool++)
+        if ((*tool)->close)
+            (*tool)->close(game);
+    game->player.tool = &can_tool;
     game->player.hand.grip.layer = 0;
     session->uncleared.count = 0;
-    projector_clear(&game->player.projector, &game->window.gl);
     return kept;
 }
 
@@ -88,7 +38,7 @@ static void start_painting(game *game, painting_source *source) {
     game_session *session = &game->session;
     level *level = &session->level;
     // Once a scene is open, its clips may have moved its floor.
-    bool walkable = session->clips.level ? session->clips.place : camera_is_walkable(level->world);
+    bool walkable = session->clips.level ? session->clips.place : level_is_walkable(level->world);
     painting_start(&session->painting, level, source, (painting_gpu){is_gpu_lost, &game->window});
     clip_player_start(&session->clips, &session->painting, walkable);
     session->bake_total = 0;
@@ -111,13 +61,23 @@ static sb_result choose_scene(game *game, const painting_source *source, path *s
     game->interface.needs_model = source->file;
     game->interface.browser.missing = *scene;
     folders_add_recent(&game->recent, path_parent(source->file.text).text);
-    commands_browse(game, COMMAND_OPEN_MODEL);
+    panels_browse(game, COMMAND_OPEN_MODEL);
     return FAIL(error, SB_ERROR_NOT_FOUND, "%s was painted on %s, which is missing", path_name(source->file.text),
                 path_name(scene->text));
 }
 
-static void show_loading(void *game, const char *scene) {
-    display_loading(game, path_name(scene));
+// Shows a page that stands in for frames while a scene loads.
+static void show_loading(void *user, const char *scene) {
+    game *game = user;
+    window *window = &game->window;
+    SDL_PumpEvents();
+    window_measure(window);
+    window->gl.ClearColor(0.08f, 0.085f, 0.11f, 1);
+    window->gl.Clear(GL_COLOR_BUFFER_BIT);
+    draw_begin(game->interface.draw, window->width, window->height);
+    messages_show_loading(game->interface.draw, path_name(scene), (float)SDL_GetTicks64() / 1000);
+    draw_end(game->interface.draw);
+    SDL_GL_SwapWindow(window->handle);
 }
 
 // The unit, the up axis and the sidedness describe the first scene's file, and no other.
@@ -219,9 +179,9 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     *session = (game_session){.level = fresh};
     if (!game->first_scene.text[0])
         game->first_scene = fresh.scene;
-    bool walkable = camera_is_walkable(fresh.world);
+    bool walkable = level_is_walkable(fresh.world);
     start_painting(game, source);
-    notices_check(&game->notices, opening_set_view(game, !walkable, error), error);
+    controls_set_view(game, !walkable);
     return SB_OK;
 }
 
@@ -251,25 +211,19 @@ static void say_opened(game *game, const char *file, bool recording) {
     notices_add(&game->notices, NOTICE_INFO, "Opened %s", recording ? name : place ? place->title : path_name(file));
 }
 
-void opening_open_file(game *game, const char *file) {
-    game_session *session = &game->session;
-    sb_error error;
-    if (path_has_extension(file, ".png.")) {
-        projector_cancel(&game->player.projector, session->level.world);
-        if (session->playback.replay)
-            notices_add(&game->notices, NOTICE_HINT, "Stop the replay to place a stencil");
-        else
-            notices_check(&game->notices,
-                          stencil_take_file(&game->player.stencil, file, session->level.effects, &error), &error);
-        return;
-    }
+// Opens a model or a recording.
+static void open_file(game *game, int unused) {
+    const char *file = game->file.text;
     bool recording = path_has_extension(file, OPENING_RECORDINGS);
-    if (notices_check(&game->notices, opening_open(game, recording ? NULL : file, recording ? file : NULL, &error),
-                      &error))
+    sb_error error;
+    sb_result result = opening_open(game, recording ? NULL : file, recording ? file : NULL, &error);
+    if (notices_check(&game->notices, result, &error))
         say_opened(game, file, recording);
 }
 
-void opening_open_model(game *game, const char *file) {
+// Opens the recording whose model was asked for, on the model that was chosen.
+static void open_model(game *game, int unused) {
+    const char *file = game->file.text;
     path recording = game->interface.needs_model;
     sb_error error;
     // The command line's unit and up axis were meant for the missing model.
@@ -280,32 +234,35 @@ void opening_open_model(game *game, const char *file) {
         say_opened(game, recording.text, true);
     } else {
         game->first_scene = first;
-        commands_browse(game, COMMAND_OPEN_MODEL);
+        panels_browse(game, COMMAND_OPEN_MODEL);
     }
 }
 
-void opening_open_sketch(game *game, const char *file) {
-    game_player *player = &game->player;
-    sb_error error;
-    if (game->session.playback.replay) {
-        notices_add(&game->notices, NOTICE_HINT, "Stop the replay to project a sketch");
-    } else if (notices_check(
-                   &game->notices,
-                   projector_take(&player->projector, &game->window.gl, file, camera_scale(&player->camera), &error),
-                   &error)) {
-        player->stencil.placing = false;
-        notices_check(
-            &game->notices,
-            folders_copy(file, painting_extra(game->session.painting.file.text, PAINTING_SKETCH).text, &error), &error);
-    }
-}
-
-bool opening_new_painting(game *game) {
+// False if paint was lost with the last one.
+static bool new_painting(game *game) {
     bool kept = opening_close_painting(game);
     painting_source source = new_source(game->session.level.scene.text);
     start_painting(game, &source);
     sb_replay_close(source.replay);
     return kept;
+}
+
+// The open painting is deleted as any other is, once a new one has taken its place.
+static void discard(game *game, int unused) {
+    gallery *gallery = &game->interface.gallery;
+    path file = game->session.painting.file;
+    bool has_file = !game->session.painting.needs_file && folders_file_size(file.text) >= 0;
+    new_painting(game);
+    gallery->current = game->session.painting.file;
+    if (has_file)
+        gallery_delete(gallery, file.text);
+}
+
+static void start_new_painting(game *game, int unused) {
+    bool kept = game->session.level.info->rays > 0 && !game->session.painting.unsaved;
+    panels_show(game, SCREEN_PLAY);
+    kept &= new_painting(game);
+    notices_add(&game->notices, NOTICE_INFO, "New painting%s", kept ? ". The last one is in the gallery" : "");
 }
 
 bool opening_recover(game *game) {
@@ -315,7 +272,7 @@ bool opening_recover(game *game) {
     bool failed = game->failed;
     camera camera = game->player.camera;
     camera_end_steady(&camera);
-    exporter_abandon(&session->exporter, &game->notices);
+    jobs_abandon_export(game);
     opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&session->level);
@@ -339,7 +296,15 @@ bool opening_recover(game *game) {
         session->painting.needs_file = session->painting.unsaved = true;
         game->failed = failed;
     }
-    opening_place_player(game, &camera);
+    controls_place_player(game, &camera);
     notices_add(&game->notices, NOTICE_INFO, "The graphics memory was lost, so the painting is baked again");
     return true;
 }
+
+const binding opening_bindings[] = {
+    {COMMAND_NEW, start_new_painting, 0, BINDING_ANYWHERE | BINDING_LEAVES},
+    {COMMAND_DISCARD, discard, 0, BINDING_ANYWHERE | BINDING_LEAVES | BINDING_KEEPS_PANEL},
+    {COMMAND_OPEN, open_file, 0, BINDING_ANYWHERE | BINDING_LEAVES | BINDING_OPENS},
+    {COMMAND_OPEN_MODEL, open_model, 0, BINDING_ANYWHERE | BINDING_LEAVES | BINDING_OPENS},
+    {0},
+};

@@ -2,7 +2,7 @@
 // the recent folders. A painting's state is where the player stood, the layer, the sketch and the stencil's place.
 #pragma once
 
-#include "app/game.h"
+#include "app/state.h"
 
 // Errors become notices.
 void saved_state_load_player(game *game);

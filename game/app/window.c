@@ -142,11 +142,6 @@ bool window_measure(window *window) {
     return !(SDL_GetWindowFlags(window->handle) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
 }
 
-void window_toggle_full_screen(window *window) {
-    bool full = SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN;
-    SDL_SetWindowFullscreen(window->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-}
-
 void window_set_pointer(const window *window, bool captured, bool visible) {
     if (!captured && SDL_GetRelativeMouseMode()) {
         // SDL puts the pointer where it was last told to, as it lets go.

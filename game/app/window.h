@@ -36,7 +36,6 @@ sb_result window_renew_context(window *window, sb_error *error);
 
 // Takes the window's size anew. False if nothing of it can be seen.
 bool window_measure(window *window);
-void window_toggle_full_screen(window *window);
 // Captures the mouse for looking round, or else leaves the pointer free, and then visible or not. A pointer that
 // is freed starts in the middle, where the crosshair was.
 void window_set_pointer(const window *window, bool captured, bool visible);

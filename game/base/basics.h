@@ -26,6 +26,14 @@ static inline sb_vec3 vec_out(vec3s given) {
     return (sb_vec3){given.x, given.y, given.z};
 }
 
+static inline versors quat_in(sb_quat given) {
+    return glms_quat_init(given.x, given.y, given.z, given.w);
+}
+
+static inline sb_pose pose_out(vec3s position, versors rotation) {
+    return (sb_pose){vec_out(position), {rotation.x, rotation.y, rotation.z, rotation.w}};
+}
+
 static inline vec3s vec_along(vec3s from, vec3s direction, float length) {
     return glms_vec3_add(from, glms_vec3_scale(direction, length));
 }

@@ -1,7 +1,7 @@
 // The player's preferences, kept as JSON in their config folder.
 #pragma once
 
-#include "base/json.h"
+#include "base/store.h"
 
 #include <spraybake/render.h>
 
@@ -25,5 +25,5 @@ typedef struct settings {
 void settings_load(settings *settings, notices *notices);
 // Writes those that this game has changed.
 void settings_save(settings *settings, notices *notices);
-// As the settings file and the tool spell it.
-const char *settings_quality_name(sb_quality quality);
+// As the settings file and the tool spell each sb_quality.
+extern const char *const settings_qualities[4];

@@ -1,10 +1,8 @@
-// Everything that one press of a key, a button or a menu item can ask for.
+// Everything that one press of a key, a button or a menu item can ask for. A binding says what each does.
 #pragma once
 
 typedef enum command {
     COMMAND_NONE,
-
-    // These work on every screen.
     COMMAND_QUIT,
     COMMAND_TERMINATE, // from a signal, whose sender cannot answer a warning
     COMMAND_MENU,
@@ -18,12 +16,11 @@ typedef enum command {
     COMMAND_BROWSE,
     COMMAND_WARNINGS,
     COMMAND_LAYERS,
-    COMMAND_REVEAL,      // opens the folder that was last written to
-    COMMAND_OPEN,        // comes with a file
-    COMMAND_OPEN_SKETCH, // so does this
-    COMMAND_OPEN_MODEL,  // and this: the model that a recording could not find
-
-    // So do these, and they do not close the screen that they are chosen on.
+    COMMAND_REVEAL,       // opens the folder that was last written to
+    COMMAND_OPEN,         // comes with a file
+    COMMAND_OPEN_SKETCH,  // so does this
+    COMMAND_OPEN_STENCIL, // and this
+    COMMAND_OPEN_MODEL,   // and this: the model that a recording could not find
     COMMAND_SAVE_ELSEWHERE,
     COMMAND_SAVE_IN, // comes with a folder
     COMMAND_LEAVE,   // does what had to wait for the painting to be saved, even if it is not
@@ -31,7 +28,7 @@ typedef enum command {
     COMMAND_UNDO,
     COMMAND_REDO,
 
-    // These steer a panel, or else adjust whatever is in the hand.
+    // These move through a panel, or else adjust whatever is in the hand.
     COMMAND_LEFT,
     COMMAND_RIGHT,
     COMMAND_UP,
@@ -40,7 +37,6 @@ typedef enum command {
     COMMAND_BACK,
     COMMAND_ERASE,
 
-    // These need the scene in front.
     COMMAND_MODE,
     COMMAND_OVERLAY,
     COMMAND_TORCH,
@@ -80,5 +76,5 @@ typedef enum command {
     COMMAND_CLEAR_ALL,
     COMMAND_CAP,                              // the first of six
     COMMAND_SLOT = COMMAND_CAP + 6,           // the first of ten
-    COMMAND_KEEP_IN_SLOT = COMMAND_SLOT + 10, // the first of ten; these work on every screen
+    COMMAND_KEEP_IN_SLOT = COMMAND_SLOT + 10, // the first of ten
 } command;

@@ -239,7 +239,7 @@ static void fly(character_controller *character, solver *solver) {
     }
 }
 
-static void navigation(character_controller *character, const physics_input *input) {
+static void steer(character_controller *character, const physics_input *input) {
     float speed = character->crouched ? CROUCH_SPEED : input->run ? RUN_SPEED : WALK_SPEED;
     vec3s wish = glms_vec3_scale(spatial_limit(spatial_level(vec_in(input->walk)), 1), speed);
     float most = (character->grounded ? GROUND_ACCELERATION : AIR_ACCELERATION) * PHYSICS_STEP;
@@ -298,7 +298,7 @@ void character_controller_press_jump(character_controller *character) {
 void character_controller_step(character_controller *character, solver *solver, const physics_input *input) {
     character->eye_before = character->eye;
     character->crouched = input->crouch || (character->crouched && !can_stand(character, solver));
-    navigation(character, input);
+    steer(character, input);
     climb(character, solver, input);
     if (character->grounded)
         walk(character, solver);

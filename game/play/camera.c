@@ -2,76 +2,21 @@
 
 #include "base/basics.h"
 #include "common/piece.h"
-#include "physics/physics.h"
 
 #define ORBIT_FOV 40.0f
 #define ORBIT_LIFE_SIZE 3.0f // the distance at which the can is its real size
-#define FLOOR_SAMPLES 7      // a side
-#define HEAD_ROOM 2.5f
-#define FARTHEST_SLIDE 5.0f // metres from where the player stands
+#define FARTHEST_SLIDE 5.0f  // metres from where the player stands
 #define EYE_RADIUS 0.15f
 #define OPEN_AIR_DISTANCE 3.0f // of the plane, when no wall is in sight
 #define MIN_FACING 0.1f
 #define NARROWEST_FOV 6.0f
 #define WIDEST_FOV 100.0f
 
-static const vec3s down = {{0, -1, 0}};
-
-static sb_hit floor_below(const sb_world *world, vec3s from, float range) {
-    sb_hit hit = sb_raycast(world, vec_out(from), vec_out(down), range, (sb_object){0});
-    return hit.normal.y > 0.9f ? hit : (sb_hit){0};
-}
-
-static bool camera_has_floor(const sb_world *world) {
-    const sb_world_info *info = sb_world_get_info(world);
-    return info->has_camera && floor_below(world, vec_in(info->camera_position), 2 * HEAD_ROOM).object.id;
-}
-
-// The share of the scene's footprint that has floor near the bottom, and the piece of it that is nearest the middle.
-static float find_floor(const sb_world *world, vec3s *spot) {
-    const sb_world_info *info = sb_world_get_info(world);
-    vec3s low = vec_in(info->low), high = vec_in(info->high), middle = glms_vec3_center(low, high);
-    *spot = (vec3s){{middle.x, high.y, middle.z}};
-    int found = 0;
-    float nearest = INFINITY;
-    for (int row = 0; row < FLOOR_SAMPLES; row++) {
-        for (int column = 0; column < FLOOR_SAMPLES; column++) {
-            vec3s from = {{glm_lerp(low.x, high.x, ((float)column + 0.5f) / FLOOR_SAMPLES), low.y + HEAD_ROOM,
-                           glm_lerp(low.z, high.z, ((float)row + 0.5f) / FLOOR_SAMPLES)}};
-            sb_hit hit = floor_below(world, from, HEAD_ROOM + 0.01f);
-            if (!hit.object.id || hit.distance < PHYSICS_EYE_HEIGHT)
-                continue;
-            found++;
-            if (glms_vec3_distance(from, middle) < nearest) {
-                nearest = glms_vec3_distance(from, middle);
-                *spot = vec_in(hit.point);
-            }
-        }
-    }
-    return (float)found / (FLOOR_SAMPLES * FLOOR_SAMPLES);
-}
-
-bool camera_is_walkable(const sb_world *world) {
-    const sb_world_info *info = sb_world_get_info(world);
-    vec3s size = glms_vec3_sub(vec_in(info->high), vec_in(info->low)), spot;
-    bool human_scale = fminf(size.x, size.z) >= 4 && glms_vec3_max(size) <= 300 && size.y >= 2;
-    return camera_has_floor(world) || (human_scale && find_floor(world, &spot) >= 0.6f);
-}
-
-void camera_start_walking(camera *camera, const sb_world *world) {
-    const sb_world_info *info = sb_world_get_info(world);
-    camera->orbit = false;
-    if (camera_has_floor(world)) {
-        sb_vec3 forward = info->camera_forward;
-        camera->eye = vec_in(info->camera_position);
-        camera->yaw = glm_deg(atan2f(forward.x, -forward.z));
-        camera->pitch = glm_deg(atan2f(forward.y, hypotf(forward.x, forward.z)));
-    } else {
-        find_floor(world, &camera->eye);
-        camera->eye.y += PHYSICS_EYE_HEIGHT;
-        camera->yaw = 0;
-        camera->pitch = -10;
-    }
+void camera_start_walking(camera *camera, vec3s eye, vec3s forward) {
+    camera->mode = CAMERA_WALKING;
+    camera->eye = eye;
+    camera->yaw = glm_deg(atan2f(forward.x, -forward.z));
+    camera->pitch = glm_deg(atan2f(forward.y, hypotf(forward.x, forward.z)));
     camera_turn(camera, 0, 0);
 }
 
@@ -91,7 +36,7 @@ static float reach_from(const sb_world *world, vec3s point) {
 void camera_start_orbit(camera *camera, const sb_world *world) {
     const sb_world_info *info = sb_world_get_info(world);
     vec3s low = vec_in(info->low), high = vec_in(info->high);
-    camera->orbit = true;
+    camera->mode = CAMERA_ORBIT;
     camera->fov = ORBIT_FOV;
     camera->pivot = glms_vec3_center(low, high);
     camera->radius = reach_from(world, camera->pivot);
@@ -103,7 +48,7 @@ void camera_start_orbit(camera *camera, const sb_world *world) {
 
 void camera_circle_sight(camera *camera, const sb_world *world) {
     sb_hit hit = camera_sight(camera, world, 0.5f, 0.5f).hit;
-    camera->orbit = true;
+    camera->mode = CAMERA_ORBIT;
     camera->distance = camera->radius = hit.object.id ? fmaxf(hit.distance, 0.1f) : ORBIT_LIFE_SIZE;
     camera->pivot = vec_along(camera->eye, camera_forward(camera), camera->distance);
 }
@@ -111,7 +56,7 @@ void camera_circle_sight(camera *camera, const sb_world *world) {
 void camera_turn(camera *camera, float yaw, float pitch) {
     camera->yaw = remainderf(camera->yaw + yaw, 360);
     camera->pitch = glm_clamp(camera->pitch + pitch, -89, 89);
-    if (camera->orbit)
+    if (camera->mode == CAMERA_ORBIT)
         camera->eye = vec_along(camera->pivot, camera_forward(camera), -camera->distance);
 }
 
@@ -141,11 +86,7 @@ vec3s camera_right(const camera *camera) {
 }
 
 float camera_scale(const camera *camera) {
-    return camera->orbit ? camera->distance / ORBIT_LIFE_SIZE : 1;
-}
-
-bool camera_has_pointer(const camera *camera) {
-    return camera->orbit || camera->steady;
+    return camera->mode == CAMERA_ORBIT ? camera->distance / ORBIT_LIFE_SIZE : 1;
 }
 
 bool camera_project(const camera *camera, vec3s point, vec2s *seen) {
@@ -191,7 +132,7 @@ sb_pose camera_pose_in_sight(const sight *sight, float degrees, float lift, floa
 void camera_begin_steady(camera *camera, const sb_world *world) {
     sight sight = camera_sight(camera, world, 0.5f, 0.5f);
     bool hit = sight.hit.object.id;
-    camera->steady = true;
+    camera->mode = CAMERA_STEADY;
     camera->stood = camera->eye;
     camera->pivot = vec_along(sight.from, sight.dir, hit ? sight.hit.distance : OPEN_AIR_DISTANCE);
     camera->wall_normal =
@@ -199,9 +140,10 @@ void camera_begin_steady(camera *camera, const sb_world *world) {
 }
 
 void camera_end_steady(camera *camera) {
-    if (camera->steady)
-        camera->eye = camera->stood;
-    camera->steady = false;
+    if (camera->mode != CAMERA_STEADY)
+        return;
+    camera->eye = camera->stood;
+    camera->mode = CAMERA_WALKING;
 }
 
 static vec3s point_on_wall(const camera *camera, vec2s seen) {

@@ -4,14 +4,19 @@
 #include <cglm/struct.h>
 #include <spraybake/world.h>
 
+typedef enum camera_mode {
+    CAMERA_WALKING,
+    CAMERA_STEADY, // on foot, with the view held still and the pointer free
+    CAMERA_ORBIT,
+} camera_mode;
+
 typedef struct camera {
-    bool orbit;
+    camera_mode mode;
     vec3s eye;
     float yaw, pitch;  // degrees to the right of -Z, and upwards
     float fov, aspect; // vertical degrees; width over height
     vec3s pivot;       // these three are for the orbit
     float distance, radius;
-    bool steady;       // on foot, with the view held still and the pointer free
     vec3s stood;       // where the eye was when it was steadied
     vec3s wall_normal; // with the pivot, the plane that it slides along
 } camera;
@@ -23,10 +28,7 @@ typedef struct sight {
     sb_hit hit;
 } sight;
 
-// Whether the scene is a place: it has a camera over a floor, or a wide floor of human scale.
-bool camera_is_walkable(const sb_world *world);
-// Stands at the scene's camera, or else on its floor, or else above it.
-void camera_start_walking(camera *camera, const sb_world *world);
+void camera_start_walking(camera *camera, vec3s eye, vec3s forward);
 // Frames the whole scene.
 void camera_start_orbit(camera *camera, const sb_world *world);
 // Starts to orbit the point in the middle of the view, from where the eye is.
@@ -41,8 +43,6 @@ vec3s camera_forward(const camera *camera);
 vec3s camera_right(const camera *camera);
 // How much larger than life the can is. In orbit it keeps its size on the screen, whatever the model's.
 float camera_scale(const camera *camera);
-// Whether the can is aimed with a free pointer, rather than at the middle of the view.
-bool camera_has_pointer(const camera *camera);
 // Where a point is seen, from 0 to 1 across and down. False if it is behind the eye.
 bool camera_project(const camera *camera, vec3s point, vec2s *seen);
 // The unit direction through a place on the screen.

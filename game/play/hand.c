@@ -25,10 +25,6 @@ hand hand_make(void) {
     return hand;
 }
 
-void hand_move_can(hand *hand, float notches) {
-    hand->gap = glm_clamp(hand->gap * powf(0.87f, notches), HAND_MIN_GAP, HAND_MAX_GAP);
-}
-
 // How far along the sight the stencil is, or infinity.
 static float stencil_depth(const sb_world_info *info, const sight *sight) {
     if (!info->stencil_image)
@@ -73,7 +69,7 @@ static void place_nozzle(hand *hand, const sb_world *world, const camera *camera
                                                 (hand->perpendicular ? 0.01f : 0.1f) * hand->grip.scale));
         if (is_clear(world, vec_along(hand->target, normal, gap), hand->target))
             aim = glms_vec3_negate(normal);
-    } else if (!camera_has_pointer(camera)) {
+    } else if (camera->mode == CAMERA_WALKING) {
         // Near a wall the hand comes in towards the eye, or the paint would land at a slant.
         float offset = fminf(hand->depth, 1.2f);
         vec3s wrist = vec_along(vec_along(sight->from, sight->right, 0.14f * offset), sight->up, -0.1f * offset);
@@ -152,6 +148,7 @@ void hand_shift(hand *hand, gate *gate, vec3s shift) {
 
 void hand_dry(hand *hand, gate *gate) {
     hand->grip.pressure = 0;
+    hand->dragging_line = false;
     gate_dry(gate);
 }
 

@@ -23,7 +23,7 @@ typedef struct hand {
     float gap;          // metres from the nozzle to the surface, at life size
     float pressure;     // of a full press
     float fan_angle;    // degrees
-    float smoothing;    // 0 to 1; see line_aids.h
+    float smoothing;    // 0 to 1: how far the aim trails behind the pointer
     float splat_size;   // metres across, at the usual gap
     bool straight;      // every line is a straight one
     bool random_splats; // each splat takes a colour of its own
@@ -32,18 +32,19 @@ typedef struct hand {
     float depth;        // its distance from the eye
     float lag;          // how far the nozzle trails behind after the surface fell away
     double pressed_at;
+    vec3s smoothed;     // the direction of that aim
+    bool dragging_line; // a straight line is being dragged out, from `anchor`
+    vec3s anchor;
 } hand;
 
 hand hand_make(void);
-// Positive notches bring the can nearer the surface.
-void hand_move_can(hand *hand, float notches);
 
 // Aims along `sight` with the cap `press` of the way down. A press too short to leave a mark is drawn
 // out, which moves the gate's clock on.
 void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight, float press);
 // Makes the nozzle jump by `shift`, with no paint on the way.
 void hand_shift(hand *hand, gate *gate, vec3s shift);
-// Lets go of the cap and stops all drips.
+// Lets go of the cap, cancels a straight line and stops all drips.
 void hand_dry(hand *hand, gate *gate);
 // About how wide a splat is at the present gap, in metres at life size.
 float hand_splat_width(const hand *hand);

@@ -133,9 +133,7 @@ void clip_bar_show(const clip_bar *bar, const clip_player *player, draw *draw) {
     show_button(bar, draw, layout.name, clip_player_name(player, player->chosen).text);
     show_button(bar, draw, layout.next, "→");
     float duration = clip_player_duration(player), position = clip_player_position(player);
-    float share = duration > 0 ? position / duration : 0;
-    theme_bar(draw, layout.timeline, share, THEME_ACCENT);
-    draw_box(draw, rect_around(layout.timeline.x + layout.timeline.width * share, middle, 7), 7, THEME_TEXT);
+    theme_slider(draw, layout.timeline, duration > 0 ? position / duration : 0, THEME_ACCENT, THEME_TEXT);
     int digits = duration < 10 ? 2 : duration < 100 ? 1 : 0;
     draw_text(draw, layout.bar.x + layout.bar.width - 10, middle, theme_aligned(THEME_SMALL, 1),
               path_format("%.*f / %.*f", digits, position, digits, duration).text);

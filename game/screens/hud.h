@@ -1,49 +1,30 @@
-// The overlay during play: the mode and its figures, the can, the keys that matter now, and the crosshair.
+// The parts of the overlay during play: the mode and its figures, the can, the keys that matter now, and guides.
 #pragma once
 
 #include "physics/physics.h"
 #include "play/hand.h"
 #include "play/palette.h"
-#include "play/projector.h"
-#include "session/playback.h"
-#include "ui/draw.h"
+#include "ui/theme.h"
 
-typedef enum hud_activity {
-    HUD_WALKING,
-    HUD_STEADY,
-    HUD_ORBITING,
-    HUD_CARRYING,
-    HUD_PLACING,
-    HUD_PROJECTING,
-    HUD_WATCHING,
-} hud_activity;
+// A hint with no key, or no button, is left out for that device.
+typedef struct hud_hint {
+    bool shown;
+    const char *key, *button, *action;
+} hud_hint;
 
-typedef struct hud_state {
-    hud_activity activity;
-    sb_mode mode;
-    const sb_world_info *world;
-    const hand *hand;
-    const palette *palette;
-    const projector *projector;
-    const playback *playback;
-    float frame_seconds, render_scale;
-    float mode_seconds[2]; // what drawing this view takes in baked and in live mode, or 0 if it is not known yet
-    float aim_x, aim_y;    // 0 to 1
-    const char *grab_hint; // what the key that picks things up would do, or NULL
-    bool gamepad;
-    bool dark;         // the place calls for the torch
-    const char *layer; // the name of the one that is painted on, or NULL if there is only one
-    bool layer_hidden;
-    bool clips; // the scene's can be steered
-    bool hide_hints;
-} hud_state;
-
-void hud_show(draw *draw, const hud_state *state);
+void hud_show_hints(draw *draw, const hud_hint *hints, int count, bool gamepad);
+// `mode_seconds` is what drawing this view takes in baked and in live mode, or 0 if that is not known yet.
+void hud_show_mode(draw *draw, sb_mode mode, const sb_world_info *world, float frame_seconds, float render_scale,
+                   const float mode_seconds[2]);
 // One sentence on what live or split mode shows, and why paint is missing there.
 path hud_explain_mode(sb_mode mode, const sb_world_info *world);
-// Where the replay's timeline is on the screen.
-rect hud_timeline(const draw *draw);
-
+void hud_show_can(draw *draw, const hand *hand, const palette *palette);
+// A tab above the can that names the layer, if there are several or it is hidden.
+void hud_show_layer(draw *draw, const sb_world *world, uint32_t layer);
+// Both run from 0 to 1.
+void hud_show_crosshair(draw *draw, float across, float down);
+// What a key would do to the thing in the middle of the view.
+void hud_show_action(draw *draw, key_hint hint);
 // The straight line that letting go would spray.
 void hud_show_ruler(draw *draw, const camera *camera, vec3s from, vec3s to, sb_color color);
 // A carried prop's footprint where it would land, and a dashed line down to it.

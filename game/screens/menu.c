@@ -4,8 +4,9 @@
 
 #define ITEM_HEIGHT 25.0f
 
-static command show_items(widgets *widgets, rect room, const menu_state *state) {
-    path warnings = path_format("%d", state->warnings);
+static command show_items(widgets *widgets, rect room, const painting *painting) {
+    int warning_count = painting->level->warnings->count;
+    path warnings = path_format("%d", warning_count);
     const struct {
         const char *label, *keys;
         command command;
@@ -17,13 +18,13 @@ static command show_items(widgets *widgets, rect room, const menu_state *state) 
         {"Photo, paint alone", "Shift+F3", COMMAND_PAINT_PHOTO},
         {"Time-lapse", "F4", COMMAND_TIME_LAPSE},
         {"Export", "Ctrl+E", COMMAND_EXPORT},
-        {state->unsaved ? NULL : "Open the folder", "", COMMAND_REVEAL},
-        {state->unsaved ? "Save elsewhere…" : NULL, "Ctrl+S", COMMAND_SAVE_ELSEWHERE},
-        {state->replaying ? "Stop the replay" : "Replay", "", COMMAND_REPLAY},
+        {painting->unsaved ? NULL : "Open the folder", "", COMMAND_REVEAL},
+        {painting->unsaved ? "Save elsewhere…" : NULL, "Ctrl+S", COMMAND_SAVE_ELSEWHERE},
+        {painting->replaying ? "Stop the replay" : "Replay", "", COMMAND_REPLAY},
         {"Undo", "Ctrl+Z", COMMAND_UNDO},
         {"Redo", "Ctrl+Y", COMMAND_REDO},
         {"Help", "F1", COMMAND_HELP},
-        {state->warnings ? "Warnings" : NULL, warnings.text, COMMAND_WARNINGS},
+        {warning_count ? "Warnings" : NULL, warnings.text, COMMAND_WARNINGS},
         {"Quit", "Ctrl+Q", COMMAND_QUIT},
     };
     command chosen = COMMAND_NONE;
@@ -54,11 +55,11 @@ static void show_settings(widgets *widgets, rect *room, settings *settings) {
                                                    LENGTH(qualities), (int)settings->quality);
 }
 
-command menu_show(widgets *widgets, image_cache *images, settings *settings, const menu_state *state, path *scene) {
+command menu_show(widgets *widgets, image_cache *images, settings *settings, const painting *painting, path *scene) {
     draw *draw = widgets->draw;
     rect room = theme_panel(draw, 690, 434);
     theme_logo(draw, room.x + 8, room.y + 12, 26);
-    command chosen = show_items(widgets, (rect){room.x, room.y + 46, 230, room.height}, state);
+    command chosen = show_items(widgets, (rect){room.x, room.y + 46, 230, room.height}, painting);
 
     draw_box(draw, (rect){room.x + 246, room.y, 1, room.height}, 0, THEME_WELL);
     rect side = {room.x + 260, room.y, room.width - 260, room.height};
@@ -66,18 +67,18 @@ command menu_show(widgets *widgets, image_cache *images, settings *settings, con
     rect cards = widgets_row(&side, 104);
     for (int i = 0; i < places_count; i++) {
         if (!menu_show_place(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
-                             state->scene))
+                             painting->level->scene.text))
             continue;
         *scene = path_format("%s", places[i].scene);
-        chosen = places_find(state->scene) == &places[i] ? COMMAND_BACK : COMMAND_OPEN;
+        chosen = places_find(painting->level->scene.text) == &places[i] ? COMMAND_BACK : COMMAND_OPEN;
     }
     widgets_row(&side, 6);
     show_settings(widgets, &side, settings);
     draw_text(draw, side.x + 10, side.y + 22, THEME_HEADING,
-              state->unsaved ? "THIS PAINTING CANNOT BE SAVED AS" : "THIS PAINTING IS KEPT IN");
-    theme_clipped_text(draw, side.x + 10, side.y + 43, THEME_BODY, path_name(state->painting), side.width - 14);
-    theme_clipped_text(draw, side.x + 10, side.y + 62, THEME_SMALL, path_short(path_parent(state->painting).text).text,
-                       side.width - 14);
+              painting->unsaved ? "THIS PAINTING CANNOT BE SAVED AS" : "THIS PAINTING IS KEPT IN");
+    theme_clipped_text(draw, side.x + 10, side.y + 43, THEME_BODY, path_name(painting->file.text), side.width - 14);
+    theme_clipped_text(draw, side.x + 10, side.y + 62, THEME_SMALL,
+                       path_short(path_parent(painting->file.text).text).text, side.width - 14);
     return chosen;
 }
 

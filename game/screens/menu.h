@@ -3,17 +3,12 @@
 
 #include "base/image.h"
 #include "base/settings.h"
+#include "session/painting.h"
 #include "session/places.h"
 #include "ui/widgets.h"
 
-typedef struct menu_state {
-    const char *painting, *scene; // the recording's path, and what it calls its scene
-    bool replaying, unsaved;
-    int warnings; // about the scene
-} menu_state;
-
 // Returns the command of the item that was chosen, or none. For COMMAND_OPEN, `*scene` is a place.
-command menu_show(widgets *widgets, image_cache *images, settings *settings, const menu_state *state, path *scene);
+command menu_show(widgets *widgets, image_cache *images, settings *settings, const painting *painting, path *scene);
 
 // A place's picture as a button, which the gallery has too. `scene` is the open one, whose card is marked. True when
 // the card is chosen.

@@ -3,7 +3,6 @@
 #include "base/basics.h"
 #include "common/assets.h"
 #include "common/scene_options.h"
-#include "play/camera.h"
 
 #include <SDL_thread.h>
 #include <SDL_video.h>
@@ -16,6 +15,8 @@
 #define TARGET_GPU_TEXELS 64e6
 #define KEEP_ALIVE_MS 100
 #define WARNINGS_SHOWN 2
+#define FLOOR_SAMPLES 7 // a side
+#define HEAD_ROOM 2.5f
 
 typedef struct loading {
     sb_world *world;
@@ -133,6 +134,57 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
     return effects_create(host->gl, level->world, &level->effects, error);
 }
 
+static sb_hit floor_below(const sb_world *world, vec3s from, float range) {
+    sb_hit hit = sb_raycast(world, vec_out(from), (sb_vec3){0, -1, 0}, range, (sb_object){0});
+    return hit.normal.y > 0.9f ? hit : (sb_hit){0};
+}
+
+static bool has_camera_over_floor(const sb_world *world) {
+    const sb_world_info *info = sb_world_get_info(world);
+    return info->has_camera && floor_below(world, vec_in(info->camera_position), 2 * HEAD_ROOM).object.id;
+}
+
+// The share of the scene's footprint that has floor near the bottom, and the piece of it that is nearest the middle.
+static float find_floor(const sb_world *world, vec3s *spot) {
+    const sb_world_info *info = sb_world_get_info(world);
+    vec3s low = vec_in(info->low), high = vec_in(info->high), middle = glms_vec3_center(low, high);
+    *spot = (vec3s){{middle.x, high.y, middle.z}};
+    int found = 0;
+    float nearest = INFINITY;
+    for (int row = 0; row < FLOOR_SAMPLES; row++) {
+        for (int column = 0; column < FLOOR_SAMPLES; column++) {
+            vec3s from = {{glm_lerp(low.x, high.x, ((float)column + 0.5f) / FLOOR_SAMPLES), low.y + HEAD_ROOM,
+                           glm_lerp(low.z, high.z, ((float)row + 0.5f) / FLOOR_SAMPLES)}};
+            sb_hit hit = floor_below(world, from, HEAD_ROOM + 0.01f);
+            if (!hit.object.id || hit.distance < PHYSICS_EYE_HEIGHT)
+                continue;
+            found++;
+            if (glms_vec3_distance(from, middle) < nearest) {
+                nearest = glms_vec3_distance(from, middle);
+                *spot = vec_in(hit.point);
+            }
+        }
+    }
+    return (float)found / (FLOOR_SAMPLES * FLOOR_SAMPLES);
+}
+
+bool level_is_walkable(const sb_world *world) {
+    const sb_world_info *info = sb_world_get_info(world);
+    vec3s size = glms_vec3_sub(vec_in(info->high), vec_in(info->low)), spot;
+    bool human_scale = fminf(size.x, size.z) >= 4 && glms_vec3_max(size) <= 300 && size.y >= 2;
+    return has_camera_over_floor(world) || (human_scale && find_floor(world, &spot) >= 0.6f);
+}
+
+void level_find_start(const sb_world *world, vec3s *eye, vec3s *forward) {
+    *eye = vec_in(sb_world_get_info(world)->camera_position);
+    *forward = vec_in(sb_world_get_info(world)->camera_forward);
+    if (has_camera_over_floor(world))
+        return;
+    find_floor(world, eye);
+    eye->y += PHYSICS_EYE_HEIGHT;
+    *forward = (vec3s){{0, -tanf(glm_rad(10)), -1}};
+}
+
 // In orbit the can grows with the model, so a ray covers a fixed share of the texels, however many there are. Returns
 // a density at which the renderer keeps up, or 0 if the present one will do.
 static float lower_density(const level *level) {
@@ -143,7 +195,7 @@ static float lower_density(const level *level) {
         area += object->area;
     }
     bool software = level->info->software;
-    if (texels <= (software ? MAX_SOFTWARE_TEXELS : MAX_GPU_TEXELS) || camera_is_walkable(level->world))
+    if (texels <= (software ? MAX_SOFTWARE_TEXELS : MAX_GPU_TEXELS) || level_is_walkable(level->world))
         return 0;
     float density = (float)sqrt((software ? TARGET_SOFTWARE_TEXELS : TARGET_GPU_TEXELS) / area);
     return density < level->info->density / 2 ? density : 0;

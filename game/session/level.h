@@ -46,3 +46,7 @@ bool level_is_automatic(const sb_world_def *def);
 void level_close(level *level);
 // What recordings call that scene.
 path level_scene_name(const char *scene);
+// Whether the scene is one to walk in: it has a camera over a floor, or a wide floor of human scale.
+bool level_is_walkable(const sb_world *world);
+// Where a walker starts: at the scene's camera, or else on its floor, or else above it.
+void level_find_start(const sb_world *world, vec3s *eye, vec3s *forward);

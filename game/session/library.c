@@ -1,7 +1,7 @@
 #include "session/library.h"
 
 #include "base/basics.h"
-#include "base/json.h"
+#include "base/store.h"
 #include "session/painting.h"
 #include "session/scene_link.h"
 
@@ -14,22 +14,22 @@ void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]) {
     path stem = path_stem(recording);
     bool stamped = strptime(stem.text, "%Y-%m-%d_%H-%M-%S", &(struct tm){0}) != NULL;
     SDL_utf8strlcpy(name, stamped ? LIBRARY_UNTITLED : stem.text, LIBRARY_NAME_SIZE);
-    cJSON *root = json_file_read(painting_extra(recording, PAINTING_NAME).text, NULL);
-    json_file_get_text(root, "name", name, LIBRARY_NAME_SIZE);
+    cJSON *root = store_read(painting_extra(recording, PAINTING_NAME).text, NULL);
+    store_text((store_cursor){root, false}, "name", name, LIBRARY_NAME_SIZE);
     cJSON_Delete(root);
 }
 
-static bool lays_paint(const cJSON *event) {
+static bool lays_paint(cJSON *event) {
     char op[16] = "";
-    json_file_get_text(event, "op", op, sizeof op);
+    store_text((store_cursor){event, false}, "op", op, sizeof op);
     return *op && strstr(" spray splat drip ball decal fill picture ", path_format(" %s ", op).text);
 }
 
-static path find_scene(const char *file, const cJSON *header) {
+static path find_scene(const char *file, cJSON *header) {
     path name = {""};
     char fingerprint[17] = "";
-    json_file_get_text(header, "scene", name.text, sizeof name.text);
-    json_file_get_text(header, "fingerprint", fingerprint, sizeof fingerprint);
+    store_text((store_cursor){header, false}, "scene", name.text, sizeof name.text);
+    store_text((store_cursor){header, false}, "fingerprint", fingerprint, sizeof fingerprint);
     return scene_link_find(file, name.text, strtoull(fingerprint, NULL, 16));
 }
 
@@ -106,7 +106,7 @@ void library_free(library *library) {
 sb_result library_rename(const char *recording, const char *name, notices *notices, sb_error *error) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "name", name);
-    return json_file_write(painting_extra(recording, PAINTING_NAME).text, NULL, root, notices, error);
+    return store_write(painting_extra(recording, PAINTING_NAME).text, NULL, root, notices, error);
 }
 
 sb_result library_duplicate(const library_entry *entry, path *result, sb_error *error) {

@@ -87,10 +87,24 @@ static void track_clip(painting *painting, const sb_event *event) {
         painting->last_clip = (painting_clip){event->op == SB_OP_ANIMATE, event->clip, event->at};
 }
 
+// Keeps a copy of the picture, in place of any with its number.
+static void keep_image(painting_image **list, const sb_event *event) {
+    while (*list && (*list)->number != event->image)
+        list = &(*list)->next;
+    painting_image *next = *list ? (*list)->next : NULL;
+    free(*list);
+    painting_image *added = malloc(sizeof *added + event->png_size);
+    *list = added ? added : next;
+    if (!added)
+        return;
+    *added = (painting_image){.next = next, .number = event->image, .size = event->png_size};
+    memcpy(added->png, event->png, event->png_size);
+}
+
 static void record_event(void *user, const sb_event *event) {
     painting *painting = user;
     if (event->op == SB_OP_IMAGE)
-        stencil_images_add(&painting->images, event);
+        keep_image(&painting->images, event);
     stroke_log_hear(&painting->strokes, event);
     track_clip(painting, event);
     painting->latest = fmax(painting->latest, event->time);
@@ -137,7 +151,7 @@ static sb_result apply_from_start(painting *painting, sb_replay *replay, sb_erro
 }
 
 // If the recording stops short, new events must not follow the unapplied ones. The applied part goes into a copy.
-static void apply_all(painting *painting, sb_replay *replay) {
+void painting_resume(painting *painting, sb_replay *replay) {
     sb_error error;
     painting->replaying = true;
     bool complete = apply_from_start(painting, replay, &error) == SB_OK;
@@ -214,7 +228,7 @@ void painting_start(painting *painting, level *level, painting_source *source, p
     if (take_file(painting, source, &painting->save_error) != SB_OK)
         start_copy(painting, source->replay);
     if (source->replay) {
-        apply_all(painting, source->replay);
+        painting_resume(painting, source->replay);
         report_reading(painting, sb_replay_get_info(source->replay), torn_line);
     }
     painting_flush(painting);
@@ -235,7 +249,10 @@ bool painting_close(painting *painting) {
                     painting->save_error.message);
     sb_listen(painting->world, NULL, NULL);
     stroke_log_clear(&painting->strokes);
-    stencil_images_clear(&painting->images);
+    for (painting_image *next; painting->images; painting->images = next) {
+        next = painting->images->next;
+        free(painting->images);
+    }
     *painting = (struct painting){0};
     return complete;
 }
@@ -368,8 +385,4 @@ void painting_suspend(painting *painting) {
     save_cache(painting);
     painting->replaying = true;
     gate_reset(&painting->level->gate);
-}
-
-void painting_resume(painting *painting, sb_replay *replay) {
-    apply_all(painting, replay);
 }

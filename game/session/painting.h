@@ -5,7 +5,6 @@
 #pragma once
 
 #include "session/level.h"
-#include "session/stencil_images.h"
 #include "session/stroke_log.h"
 
 // The files and the folder in a painting's extras.
@@ -28,6 +27,14 @@ typedef struct painting_clip {
     float at;
 } painting_clip;
 
+// A picture that an event gave to the world, which the game needs for drawing a stencil.
+typedef struct painting_image {
+    struct painting_image *next;
+    uint32_t number;
+    size_t size;
+    uint8_t png[];
+} painting_image;
+
 // A recording as it was read.
 typedef struct painting_source {
     path file;
@@ -47,7 +54,7 @@ typedef struct painting {
     sb_recorder *recorder;
     uint64_t fingerprint; // on the recording's first line
     sb_error save_error;  // why it is unsaved, or why it needs a new file
-    stencil_image *images;
+    painting_image *images;
     stroke_log strokes;
     painting_clip last_clip;
     double latest; // the time of the last event in the recording

@@ -41,6 +41,11 @@ void theme_bar(draw *draw, rect area, float share, rgba color) {
     draw_box(draw, area, area.height, color);
 }
 
+void theme_slider(draw *draw, rect area, float share, rgba color, rgba knob) {
+    theme_bar(draw, area, share, color);
+    draw_box(draw, rect_around(area.x + area.width * share, rect_middle(area), 7), 7, knob);
+}
+
 void theme_clipped_text(draw *draw, float x, float y, text_style style, const char *text, float width) {
     if (!text[draw_text_fit(draw, style, text, width)])
         draw_text(draw, x, y, style, text);

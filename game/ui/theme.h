@@ -46,6 +46,8 @@ void theme_logo(draw *draw, float x, float y, float size);
 void theme_key_hint(draw *draw, float x, float y, key_hint hint);
 // `share` is 0 to 1.
 void theme_bar(draw *draw, rect area, float share, rgba color);
+// A bar with a knob at its end.
+void theme_slider(draw *draw, rect area, float share, rgba color, rgba knob);
 // Text cut to fit, with an ellipsis where it was cut.
 void theme_clipped_text(draw *draw, float x, float y, text_style style, const char *text, float width);
 // The length in bytes of the first line of text that is wrapped to `width`. It ends after a space or a slash if it can.

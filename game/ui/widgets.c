@@ -148,10 +148,8 @@ float widgets_slider(widgets *widgets, rect area, const char *label, const char 
     if (use.dragged && (widgets->x >= control.x || !use.activated))
         value = glm_lerp(low, high, (widgets->x - track.x) / track.width);
     value = glm_clamp(value + (float)use.step * (high - low) / SLIDER_STEPS, low, high);
-    float share = glm_percent(low, high, value);
     rgba color = use.focused ? THEME_ACCENT : THEME_TEXT;
-    theme_bar(widgets->draw, track, share, color);
-    draw_box(widgets->draw, rect_around(track.x + track.width * share, rect_middle(area), 7), 7, color);
+    theme_slider(widgets->draw, track, glm_percent(low, high, value), color, color);
     draw_text(widgets->draw, control.x + control.width - 4, rect_middle(area), theme_aligned(THEME_SMALL, 1), shown);
     return value;
 }

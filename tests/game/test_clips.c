@@ -113,7 +113,7 @@ static void a_clip_is_found_again_by_its_name(void **state) {
 static void a_place_loops_its_clips_and_records_none_of_that(void **state) {
     game game;
     player_open(&game, animated_write("place.gltf", true));
-    assert_false(game.player.camera.orbit);
+    assert_int_equal(game.player.camera.mode, CAMERA_WALKING);
     long long size = folders_file_size(game.session.painting.file.text);
     for (int i = 0; i < 37; i++)
         game_frame(&game, 0.5f);

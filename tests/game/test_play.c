@@ -22,7 +22,7 @@ static int start_afresh(void **state) {
 
 static void a_click_shorter_than_a_frame_leaves_a_mark(void **state) {
     game *game = *state;
-    assert_false(game->player.camera.orbit);
+    assert_int_equal(game->player.camera.mode, CAMERA_WALKING);
     player_click(game, SDL_BUTTON_LEFT);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
@@ -220,7 +220,7 @@ static void a_model_of_any_size_is_painted_in_orbit(void **state) {
         path model = path_format("v -%s -%s 0\nv %s -%s 0\nv 0 %s 0\nf 1 2 3\n", s, s, s, s, s);
         player_drop(testing_write(i ? "huge.obj" : "tiny.obj", model.text, strlen(model.text)));
         player_frames(game, 1);
-        assert_true(game->player.camera.orbit);
+        assert_true(game->player.camera.mode == CAMERA_ORBIT);
         player_key(game, SDL_SCANCODE_DELETE, KMOD_LSHIFT);
         player_key(game, SDL_SCANCODE_U, KMOD_NONE);
         player_click(game, SDL_BUTTON_LEFT);

@@ -2,8 +2,6 @@
 #include "game/player.h"
 
 #include "app/controls.h"
-#include "app/opening.h"
-#include "app/train_controls.h"
 
 static int start(void **state) {
     static game played;
@@ -27,14 +25,14 @@ static void stand(game *game, float x, float z, float pitch) {
     camera.eye = (vec3s){{x, 1.62f, z}};
     camera.yaw = 0;
     camera.pitch = pitch;
-    opening_place_player(game, &camera);
+    controls_place_player(game, &camera);
     player_frames(game, 2);
 }
 
 static void it_opens_ready_to_paint_the_train(void **state) {
     game *game = *state;
     assert_string_equal(game->session.level.scene.text, "yard-1");
-    assert_false(game->player.camera.orbit);
+    assert_int_equal(game->player.camera.mode, CAMERA_WALKING);
     player_click(game, SDL_BUTTON_LEFT);
     assert_int_equal(game->player.sight.hit.object.id, sb_object_find(game->session.level.world, "car_1").id);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
@@ -46,7 +44,7 @@ static void it_opens_ready_to_paint_the_train(void **state) {
 static void a_still_can_draws_an_unbroken_line_on_the_passing_train(void **state) {
     game *game = *state;
     stand(game, -17, 5.2f, -30);
-    assert_string_equal(train_controls_hint(game), "pull");
+    assert_int_equal(physics_control_target(game->session.level.physics), PHYSICS_CONTROL_LEVER);
     player_key(game, SDL_SCANCODE_E, KMOD_NONE);
     stand(game, 0, -3.2f, -6);
     // Nothing is drawn during the wait, which would take long.
@@ -76,7 +74,7 @@ static void the_replay_shows_the_trip_and_the_train_then_goes_on(void **state) {
     float before = position(game, "car_2").x;
     player_key(game, SDL_SCANCODE_P, KMOD_NONE);
     assert_near(position(game, "car_2").x, 0, 0.001);
-    game->session.playback.time = game->session.playback.duration - 15;
+    game->player.playback.time = game->player.playback.duration - 15;
     player_frames(game, 2);
     assert_between(position(game, "car_2").x, -104, -90);
     player_key(game, SDL_SCANCODE_P, KMOD_NONE);

@@ -215,7 +215,7 @@ static void a_file_that_cannot_be_read_is_not_replaced(void **state) {
 
     write_file("config/spraybake/settings.json", "{\"volume\": 0.25, \"of a later release\": true}");
     settings_save(&game->settings, &game->notices);
-    cJSON *saved = json_file_read(file.text, NULL);
+    cJSON *saved = store_read(file.text, NULL);
     assert_near(cJSON_GetNumberValue(cJSON_GetObjectItem(saved, "fov")), 77, 0);
     assert_near(cJSON_GetNumberValue(cJSON_GetObjectItem(saved, "volume")), 0.25, 0);
     assert_true(cJSON_HasObjectItem(saved, "of a later release"));

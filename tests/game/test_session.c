@@ -92,7 +92,7 @@ static void assert_export_equals(game *game, const char *baked) {
     game->options.out = testing_path("export");
     remove(testing_path("export/wall_paint.png"));
     player_key(game, SDL_SCANCODE_E, KMOD_LCTRL);
-    while (game->session.exporter.job)
+    while (game->jobs.exporter)
         player_frames(game, 1);
     size_t size = 0, baked_size = 0;
     void *got = SDL_LoadFile(testing_path("export/wall_paint.png"), &size), *wanted = SDL_LoadFile(baked, &baked_size);
@@ -145,7 +145,7 @@ static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
     player_key(game, SDL_SCANCODE_P, KMOD_NONE);
     player_key(game, SDL_SCANCODE_UP, KMOD_NONE);
     assert_int_not_equal(wall_checksum(game), played);
-    while (!game->session.playback.paused)
+    while (!game->player.playback.paused)
         player_frames(game, 1);
     assert_int_equal(wall_checksum(game), played);
     player_key(game, SDL_SCANCODE_P, KMOD_NONE);

@@ -1,7 +1,7 @@
 // A writer's tools in the whole game: the slots, the steady hand, the projector, wrapped stencils and what is said.
-#include "base/basics.h"
+
+#include "app/tools.h"
 #include "game/player.h"
-#include "screens/hud.h"
 
 #include <stb_image.h>
 
@@ -35,7 +35,7 @@ static int finish(void **state) {
 
 static int start_afresh(void **state) {
     game *game = *state;
-    if (game->player.camera.steady)
+    if (game->player.camera.mode == CAMERA_STEADY)
         player_key(game, SDL_SCANCODE_F, KMOD_NONE);
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     game->player.hand = hand_make();
@@ -177,14 +177,14 @@ static void look(game *game, uint8_t rgb[3]) {
 
 static void a_sketch_shows_blocks_nothing_and_stays_with_its_painting(void **state) {
     game *game = *state;
-    const projector *projector = &game->player.projector;
+    const sketch_place *place = &game->player.sketch.place;
     const char *sketch = testing_path("sketch.png");
     assert_ok(sb_write_png(sketch, (const uint8_t[]){255, 0, 0, 255, 0, 0}, 2, 1, 3, &error));
     player_key(game, SDL_SCANCODE_J, KMOD_NONE);
     player_drop(sketch);
     player_frames(game, 2);
     player_click(game, SDL_BUTTON_LEFT);
-    assert_true(projector->place.pinned && !game->session.level.info->rays);
+    assert_true(place->pinned && !game->session.level.info->rays);
     uint8_t shown[3], dimmed[3], hidden[3];
     look(game, shown);
     player_move(100, 0);
@@ -193,7 +193,7 @@ static void a_sketch_shows_blocks_nothing_and_stays_with_its_painting(void **sta
     player_key(game, SDL_SCANCODE_DOWN, KMOD_NONE);
     player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
     player_move(-100, 0);
-    assert_near(projector->place.pose.position.x, 0, 0.01);
+    assert_near(place->pose.position.x, 0, 0.01);
     player_click(game, SDL_BUTTON_LEFT);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 
@@ -205,7 +205,7 @@ static void a_sketch_shows_blocks_nothing_and_stays_with_its_painting(void **sta
     assert_near(shown[1], 0.4 * hidden[1], 4);
     assert_near(dimmed[1], 0.6 * hidden[1], 4);
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
-    assert_false(projector->place.pinned);
+    assert_false(place->pinned);
 }
 
 static void a_phones_photo_is_turned_upright(void **state) {
@@ -218,7 +218,7 @@ static void a_phones_photo_is_turned_upright(void **state) {
     assert_int_equal(system(make.text), 0);
     player_drop(testing_path("phone.JPG"));
     player_frames(game, 1);
-    const image_texture *picture = &game->player.projector.picture;
+    const image_texture *picture = &game->player.sketch.picture;
     assert_true(picture->width == 8 && picture->height == 16);
     uint8_t pixels[16][8][4];
     game->window.gl.GetTextureImage(picture->name, 0, GL_RGBA, GL_UNSIGNED_BYTE, sizeof pixels, pixels);
@@ -323,7 +323,7 @@ static void the_new_tools_work_from_a_gamepad(void **state) {
     game *game = *state;
     SDL_Joystick *pad = player_plug_pad(game);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_RIGHTSTICK, 1);
-    assert_true(game->player.camera.steady);
+    assert_true(game->player.camera.mode == CAMERA_STEADY);
     game->player.hand.grip.color = 0x123456;
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_Y, 1);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 5);

@@ -1,25 +1,177 @@
-#include "app/can_actions.h"
-
-#include "base/basics.h"
+// The spray can: moving it through a frame, and the commands that set it.
+#include "app/clips.h"
+#include "app/tools.h"
+#include "session/places.h"
 
 #define TURN_STEP 15.0f // degrees
 #define PRESSURE_STEP 0.1f
 #define SMOOTHING_STEP 0.2f
+#define LONGEST_LAG 0.3f // seconds: the time constant of the low-pass filter, at full smoothing
+#define LINE_STEP 0.02f  // metres between the points of a straight line
+#define LINE_SPEED 0.7f  // metres a second, at which every cap draws a solid line that does not drip
+#define MAX_LINE_STEPS 1000
 
 _Static_assert(COMMAND_SLOT - COMMAND_CAP == HAND_CAPS, "each cap has a command");
 
-static void set_finish(game *game, sb_finish finish) {
-    game->player.hand.grip.finish = finish;
-    if (finish == SB_FINISH_CHROME || finish == SB_FINISH_GOLD)
-        notices_add(&game->notices, NOTICE_HINT, "The colour tints it: white gives plain %s",
-                    finish == SB_FINISH_GOLD ? "gold" : "chrome");
+// One step of the can, along the player's sight.
+static void step_can(game *game, const camera *camera, float press, float seconds) {
+    game_player *player = &game->player;
+    hand *hand = &player->hand;
+    painting_advance(&game->session.painting, seconds);
+    hand->perpendicular = stencil_wrapped(game);
+    if (press > 0) {
+        // A spray that just misses a round thing still paints its side, on the way past.
+        vec3s point = player->sight.hit.object.id ? vec_in(player->sight.hit.point)
+                                                  : glms_vec3_center(vec_in(hand->grip.nozzle), hand->target);
+        sb_event ray = sb_make_event(SB_OP_SPRAY);
+        sb_can_preview(&hand->grip, &ray);
+        stencil_roll_to(game, point, hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
+        palette_add_recent(&player->palette, hand->grip.color);
+    }
+    hand_spray(hand, &game->session.level.gate, camera, &player->sight, press);
 }
 
-static void step_shade(game_player *player, int step) {
-    palette *palette = &player->palette;
-    palette_follow(palette, player->hand.grip.color);
+static void spray_straight_line(game *game, const camera *camera) {
+    game_player *player = &game->player;
+    vec3s start = player->hand.anchor, end = player->hand.target;
+    float length = fminf(glms_vec3_distance(start, end) / camera_scale(camera), LINE_STEP * MAX_LINE_STEPS);
+    int steps = 1 + (int)(length / LINE_STEP);
+    for (int i = 0; i <= steps; i++) {
+        vec3s way = glms_vec3_sub(glms_vec3_lerp(start, end, (float)i / (float)steps), camera->eye);
+        player->sight = camera_sight_along(camera, game->session.level.world, glms_vec3_normalize(way));
+        step_can(game, camera, i < steps ? 1 : 0, i ? length / LINE_SPEED / (float)steps : 0);
+    }
+    player->hand.dragging_line = false;
+    player->press = 1; // for this frame's hiss
+}
+
+static void follow_aim(game *game, const can_aim *aim, float press, bool straight, float seconds) {
+    game_player *player = &game->player;
+    hand *hand = &player->hand;
+    bool was_down = hand->grip.pressure > 0;
+    vec3s line = camera_line(&aim->camera, aim->x, aim->y);
+    if (was_down && hand->smoothing > 0)
+        line =
+            glms_vec3_normalize(glms_vec3_lerp(line, hand->smoothed, expf(-seconds / (hand->smoothing * LONGEST_LAG))));
+    hand->smoothed = line;
+    player->sight = camera_sight_along(&aim->camera, game->session.level.world, line);
+    if (press > 0 && straight && !was_down && !hand->dragging_line && player->sight.hit.object.id) {
+        hand->dragging_line = true;
+        hand->anchor = vec_in(player->sight.hit.point);
+    }
+    player->press = hand->dragging_line ? 0 : press;
+    if (player->tool != &replay_tool)
+        step_can(game, &aim->camera, player->press, seconds);
+    if (hand->dragging_line && press == 0)
+        spray_straight_line(game, &aim->camera);
+}
+
+void can_move(game *game, const input_frame *input, can_aim *aims) {
+    game_player *player = &game->player;
+    level *level = &game->session.level;
+    // A train moves once a frame, which would leave a row of dots. So the nozzle first jumps with the car in sight, and
+    // the frame's line is drawn back from there.
+    vec3s shift =
+        level->physics ? vec_in(physics_train_shift(level->physics, player->sight.hit.object)) : GLMS_VEC3_ZERO;
+    if (glms_vec3_norm(shift) > 0)
+        hand_shift(&player->hand, &level->gate, shift);
+    bool walking = player->camera.mode == CAMERA_WALKING;
+    bool straight = player->hand.straight || (input->turn && !player->tool->turn) ||
+                    (input->jump && game->input.using_pad && !walking);
+    float total = 0, passed = 0;
+    for (int i = 0; i < input->move_count; i++)
+        total += input->moves[i].seconds;
+    for (int i = 0; i < input->move_count; i++) {
+        const input_move *move = &input->moves[i];
+        passed += move->seconds;
+        // The frame's step is spread over the segments, or a line drawn while walking would come out in dashes.
+        if (walking)
+            aims[i].camera.eye = glms_vec3_lerp(glms_vec3_add(aims[i].camera.eye, shift), player->camera.eye,
+                                                total > 0 ? passed / total : 1);
+        follow_aim(game, &aims[i],
+                   !player->tool->sprays ? 0
+                   : move->spray         ? 1
+                                         : input->trigger,
+                   straight, move->seconds);
+    }
+}
+
+static void splat(game *game, int unused) {
+    game_player *player = &game->player;
+    level *level = &game->session.level;
+    Uint64 now = SDL_GetPerformanceCounter();
+    stencil_roll_to(game, vec_in(player->sight.hit.point), 0);
+    sb_event event = hand_splat(&player->hand, &player->sight, SDL_crc32(0, &now, sizeof now));
+    if (!gate_apply(&level->gate, sb_make_event(SB_OP_STROKE)) || !gate_apply(&level->gate, event))
+        return;
+    palette_add_recent(&player->palette, event.color);
+    effects_splat(level->effects, &event);
+    float distance = player->hand.depth / player->hand.grip.scale;
+    sound_play(game->sound, SOUND_SPLAT, vec_out(vec_along(player->sight.from, player->sight.dir, distance)), 1);
+}
+
+// The surface's own colour at the point in sight, under any paint that is there and without light.
+static sb_result sample_surface(game *game, sb_color *color, sb_error *error) {
+    const sight *sight = &game->player.sight;
+    sb_view view = sb_make_view(1, 1);
+    view.eye = vec_out(sight->from);
+    view.target = sight->hit.point;
+    view.fov = 1;
+    view.unlit = true;
+    view.quality = game->settings.quality;
+    uint8_t rgb[3];
+    RETURN_IF_FAILED(sb_render_pixels(game->session.level.renderer, &view, rgb, error));
+    *color = (sb_color)rgb[0] << 16 | (sb_color)rgb[1] << 8 | rgb[2];
+    return SB_OK;
+}
+
+static void pick_color(game *game, int unused) {
+    const sb_hit *hit = &game->player.sight.hit;
+    if (!hit->object.id)
+        return;
+    sb_error error;
+    sb_paint paint;
+    sb_result result = sb_paint_at(game->session.level.world, hit->object, hit->u, hit->v, &paint, &error);
+    if (result == SB_OK && paint.cover < 0.3f)
+        result = sample_surface(game, &paint.color, &error);
+    if (!notices_check(&game->notices, result, &error))
+        return;
+    game->player.hand.grip.color = paint.color;
+    notices_add(&game->notices, NOTICE_HINT, "Picked #%06X", paint.color);
+}
+
+static void next_finish(game *game, int unused) {
+    sb_finish *finish = &game->player.hand.grip.finish;
+    *finish = *finish >= SB_FINISH_GOLD ? SB_FINISH_MATTE : *finish + 1;
+    if (*finish == SB_FINISH_CHROME || *finish == SB_FINISH_GOLD)
+        notices_add(&game->notices, NOTICE_HINT, "The colour tints it: white gives plain %s",
+                    *finish == SB_FINISH_GOLD ? "gold" : "chrome");
+}
+
+static void toggle_buff(game *game, int unused) {
+    sb_finish *finish = &game->player.hand.grip.finish;
+    *finish = *finish == SB_FINISH_BUFF ? SB_FINISH_MATTE : SB_FINISH_BUFF;
+}
+
+static void set_cap(game *game, int cap) {
+    game->player.hand.grip.cap = (sb_cap)cap;
+}
+
+static void step_cap(game *game, int step) {
+    set_cap(game, cycle((int)game->player.hand.grip.cap, step, HAND_CAPS));
+}
+
+static void step_shade(game *game, int step) {
+    palette *palette = &game->player.palette;
+    palette_follow(palette, game->player.hand.grip.color);
     palette->shade = SDL_clamp(palette->shade + step, -PALETTE_SHADES, PALETTE_SHADES);
-    player->hand.grip.color = palette_shade(palette, palette->shade);
+    game->player.hand.grip.color = palette_shade(palette, palette->shade);
+}
+
+static void step_smoothing(game *game, int step) {
+    float *smoothing = &game->player.hand.smoothing;
+    *smoothing = glm_clamp_zo(roundf(*smoothing / SMOOTHING_STEP + (float)step) * SMOOTHING_STEP);
+    notices_add(&game->notices, NOTICE_HINT, "Smoothing %.0f%%", *smoothing * 100);
 }
 
 static void step_layer(game *game, int step) {
@@ -29,72 +181,109 @@ static void step_layer(game *game, int step) {
     notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_panel_name(world, *layer).text);
 }
 
-static void run_numbered(game *game, command asked) {
-    sb_grip *grip = &game->player.hand.grip;
-    if (asked >= COMMAND_KEEP_IN_SLOT) {
-        int slot = (int)asked - COMMAND_KEEP_IN_SLOT;
-        palette_keep(&game->player.palette, slot, grip);
-        notices_add(&game->notices, NOTICE_HINT, "Slot %d now keeps #%06X, %s, %s", (slot + 1) % 10, grip->color,
-                    hand_cap_names[grip->cap], hand_finish_names[grip->finish]);
-    } else if (asked >= COMMAND_SLOT) {
-        palette_take(&game->player.palette, (int)asked - COMMAND_SLOT, grip);
-        if (grip->pressure == 0)
-            sound_rattle(game->sound);
-    } else if (asked >= COMMAND_CAP) {
-        grip->cap = (sb_cap)(asked - COMMAND_CAP);
-    }
+static void toggle_drips(game *game, int unused) {
+    bool on = game->player.hand.grip.drips ^= true;
+    notices_add(&game->notices, NOTICE_HINT, "Drips %s", on ? "on" : "off");
 }
 
-void can_actions_run(game *game, command asked) {
-    hand *hand = &game->player.hand;
-    sb_grip *grip = &hand->grip;
-    switch (asked) {
-    case COMMAND_LEFT:
-    case COMMAND_RIGHT:
-        hand->fan_angle = remainderf(hand->fan_angle + (asked == COMMAND_LEFT ? -TURN_STEP : TURN_STEP), 180);
-        break;
-    case COMMAND_UP:
-    case COMMAND_DOWN:
-        hand->pressure =
-            glm_clamp(hand->pressure + (asked == COMMAND_UP ? PRESSURE_STEP : -PRESSURE_STEP), HAND_MIN_PRESSURE, 1);
-        break;
-    case COMMAND_PREVIOUS_CAP:
-    case COMMAND_NEXT_CAP:
-        grip->cap = (sb_cap)cycle((int)grip->cap, asked == COMMAND_NEXT_CAP ? 1 : -1, HAND_CAPS);
-        break;
-    case COMMAND_DARKER:
-    case COMMAND_LIGHTER:
-        step_shade(&game->player, asked == COMMAND_LIGHTER ? 1 : -1);
-        break;
-    case COMMAND_SMOOTH_LESS:
-    case COMMAND_SMOOTH_MORE:
-        hand->smoothing = glm_clamp_zo(
-            roundf(hand->smoothing / SMOOTHING_STEP + (asked == COMMAND_SMOOTH_MORE ? 1.0f : -1.0f)) * SMOOTHING_STEP);
-        notices_add(&game->notices, NOTICE_HINT, "Smoothing %.0f%%", hand->smoothing * 100);
-        break;
-    case COMMAND_LAYER_ABOVE:
-    case COMMAND_LAYER_BELOW:
-        step_layer(game, asked == COMMAND_LAYER_ABOVE ? 1 : -1);
-        break;
-    case COMMAND_FINISH:
-        set_finish(game, grip->finish >= SB_FINISH_GOLD ? SB_FINISH_MATTE : grip->finish + 1);
-        break;
-    case COMMAND_BUFF:
-        set_finish(game, grip->finish == SB_FINISH_BUFF ? SB_FINISH_MATTE : SB_FINISH_BUFF);
-        break;
-    case COMMAND_DRIPS:
-        grip->drips = !grip->drips;
-        notices_add(&game->notices, NOTICE_HINT, "Drips %s", grip->drips ? "on" : "off");
-        break;
-    case COMMAND_RANDOM_SPLATS:
-        hand->random_splats = !hand->random_splats;
-        notices_add(&game->notices, NOTICE_HINT, "Splats in %s",
-                    hand->random_splats ? "random colours" : "the can's colour");
-        break;
-    case COMMAND_SHAKE:
-        sound_rattle(game->sound);
-        break;
-    default:
-        run_numbered(game, asked);
-    }
+static void toggle_random_splats(game *game, int unused) {
+    bool on = game->player.hand.random_splats ^= true;
+    notices_add(&game->notices, NOTICE_HINT, "Splats in %s", on ? "random colours" : "the can's colour");
 }
+
+static void shake(game *game, int unused) {
+    sound_rattle(game->sound);
+}
+
+static void take_slot(game *game, int slot) {
+    palette_take(&game->player.palette, slot, &game->player.hand.grip);
+    if (game->player.hand.grip.pressure == 0)
+        sound_rattle(game->sound);
+}
+
+static void keep_in_slot(game *game, int slot) {
+    const sb_grip *grip = &game->player.hand.grip;
+    palette_keep(&game->player.palette, slot, grip);
+    notices_add(&game->notices, NOTICE_HINT, "Slot %d now keeps #%06X, %s, %s", (slot + 1) % 10, grip->color,
+                hand_cap_names[grip->cap], hand_finish_names[grip->finish]);
+}
+
+static void adjust(game *game, float notches, float right, float up) {
+    hand *hand = &game->player.hand;
+    hand->gap = glm_clamp(hand->gap * powf(0.87f, notches), HAND_MIN_GAP, HAND_MAX_GAP);
+    hand->fan_angle = remainderf(hand->fan_angle + right * TURN_STEP, 180);
+    hand->pressure = glm_clamp(hand->pressure + up * PRESSURE_STEP, HAND_MIN_PRESSURE, 1);
+}
+
+static void overlay(game *game) {
+    const game_player *player = &game->player;
+    const level *level = &game->session.level;
+    const place *place = places_find(level->scene.text);
+    camera_mode mode = player->camera.mode;
+    bool walking = mode == CAMERA_WALKING, steady = mode == CAMERA_STEADY, orbit = mode == CAMERA_ORBIT;
+    bool painted = level->info->rays > 0, clips = clips_offered(game), pinned = player->sketch.place.pinned;
+    const hud_hint hints[] = {
+        {true, "Click", "RT", "spray"},
+        {walking, "Right", "LT", "splat"},
+        {orbit, "Right", NULL, "splat; drag to turn"},
+        {orbit, NULL, "LT", "splat"},
+        {walking, "{W}{A}{S}{D}", NULL, "walk"},
+        {walking, "Wheel", "LB RB", "can distance"},
+        {walking, "{F}", "R3", "steady hand"},
+        {steady, "Right", NULL, "drag to pan"},
+        {steady, NULL, "L stick", "pan"},
+        {!walking, "Wheel", NULL, "zoom; Ctrl: distance"},
+        {!walking, NULL, "LB RB", "zoom"},
+        {!walking, "{R}", "A", "hold: straight line"},
+        {steady, "{,} {.}", NULL, "smoothing"},
+        {steady, "{F}", "R3", "look round again"},
+        {clips, "Enter", "X", "play, pause"},
+        {clips, "{;} {'}", "B+← →", "scrub"},
+        {clips, "{/}", "B+↑ ↓", "another clip"},
+        {true, "{Q}", NULL, "colour and can"},
+        {true, NULL, "Y", "can, sketch, layers"},
+        {true, "{J}", NULL, pinned ? "adjust the sketch" : "project a sketch"},
+        {pinned, "{K}", NULL, player->sketch.hidden ? "show the sketch" : "hide the sketch"},
+        {walking && place && place->dark, "Ctrl+T", NULL, "torch"},
+        {painted, "{L}", NULL, "layers"},
+        {painted, "F3 F4", NULL, "photo, time-lapse"},
+        {painted && !steady, "Ctrl+O", NULL, "gallery"},
+        {orbit, "{U}", NULL, "canvas"},
+        {!steady, "Tab", NULL, "mode"},
+        {!steady, "Ctrl+E", NULL, "export"},
+        {true, "F1", NULL, "all keys"},
+        {true, NULL, "Start", "menu, photo"},
+    };
+    tools_show_hints(game, hints, LENGTH(hints));
+    if (!walking || player->press > 0)
+        return;
+    static const char *const controls[] = {[PHYSICS_CONTROL_LEVER] = "pull", [PHYSICS_CONTROL_DOORS] = "doors"};
+    const char *action =
+        physics_target(level->physics).id ? "pick up" : controls[physics_control_target(level->physics)];
+    if (action)
+        hud_show_action(game->interface.draw, (key_hint){game->input.using_pad ? "X" : "{E}", action});
+}
+
+static const binding bindings[] = {
+    {COMMAND_SPLAT, splat, 0, 0},
+    {COMMAND_EYEDROPPER, pick_color, 0, 0},
+    {COMMAND_FINISH, next_finish, 0, 0},
+    {COMMAND_BUFF, toggle_buff, 0, 0},
+    {COMMAND_CAP, set_cap, 0, 0},
+    {COMMAND_PREVIOUS_CAP, step_cap, -1, 0},
+    {COMMAND_NEXT_CAP, step_cap, 1, 0},
+    {COMMAND_DARKER, step_shade, -1, BINDING_ON(SCREEN_CAN) | BINDING_IN_REPLAY},
+    {COMMAND_LIGHTER, step_shade, 1, BINDING_ON(SCREEN_CAN) | BINDING_IN_REPLAY},
+    {COMMAND_SMOOTH_LESS, step_smoothing, -1, 0},
+    {COMMAND_SMOOTH_MORE, step_smoothing, 1, 0},
+    {COMMAND_LAYER_BELOW, step_layer, -1, 0},
+    {COMMAND_LAYER_ABOVE, step_layer, 1, 0},
+    {COMMAND_DRIPS, toggle_drips, 0, 0},
+    {COMMAND_RANDOM_SPLATS, toggle_random_splats, 0, 0},
+    {COMMAND_SHAKE, shake, 0, 0},
+    {COMMAND_SLOT, take_slot, 0, 0},
+    {COMMAND_KEEP_IN_SLOT, keep_in_slot, 0, BINDING_ANYWHERE},
+    {0},
+};
+
+const tool can_tool = {.sprays = true, .adjust = adjust, .overlay = overlay, .bindings = bindings};

@@ -1,59 +1,124 @@
-#include "session/playback.h"
-
-#include "base/basics.h"
+// Watching the open painting being made, with pause, speed and scrubbing. Its file is never written meanwhile.
+#include "app/jobs.h"
+#include "app/tools.h"
 
 #define MAX_UNBAKED 1500 // events; the clock waits for the paint beyond this
 
-bool playback_start(playback *playback, painting *painting) {
-    if (sb_world_get_info(painting->world)->rays)
-        gate_flush_poses(&painting->level->gate);
+static void start(game *game, int unused) {
+    level *level = &game->session.level;
+    painting *painting = &game->session.painting;
+    jobs_finish_export(game);
+    hand_dry(&game->player.hand, &level->gate);
+    tools_take(game, &can_tool);
+    if (level->info->rays)
+        gate_flush_poses(&level->gate);
     if (!painting_flush(painting)) {
-        notices_add(painting->notices, NOTICE_ERROR, "A painting cannot be replayed until it is saved");
-        return false;
+        notices_add(&game->notices, NOTICE_ERROR, "A painting cannot be replayed until it is saved");
+        return;
     }
     sb_error error;
     painting_source source;
-    if (!notices_check(painting->notices, painting_read(painting->file.text, &source, &error), &error))
-        return false;
-    sb_replay *replay = source.replay;
-    if (!replay || !sb_replay_get_info(replay)->events) {
-        notices_add(painting->notices, NOTICE_HINT, "Nothing to replay yet");
-        sb_replay_close(replay);
-        return false;
+    if (!notices_check(&game->notices, painting_read(painting->file.text, &source, &error), &error))
+        return;
+    if (!source.replay || !sb_replay_get_info(source.replay)->events) {
+        notices_add(&game->notices, NOTICE_HINT, "Nothing to replay yet");
+        sb_replay_close(source.replay);
+        return;
     }
     painting_suspend(painting);
-    *playback = (struct playback){.replay = replay, .duration = sb_replay_get_info(replay)->duration, .speed = 1};
-    notices_add(painting->notices, NOTICE_INFO, "Replaying %s", path_name(painting->file.text));
-    return true;
+    game->player.playback = (playback){source.replay, 0, sb_replay_get_info(source.replay)->duration, 1, false};
+    tools_take(game, &replay_tool);
+    notices_add(&game->notices, NOTICE_INFO, "Replaying %s", path_name(painting->file.text));
 }
 
-void playback_stop(playback *playback, painting *painting) {
-    if (!playback->replay)
-        return;
-    painting_resume(painting, playback->replay);
-    sb_replay_close(playback->replay);
-    *playback = (struct playback){0};
+static void forget(game *game) {
+    sb_replay_close(game->player.playback.replay);
+    game->player.playback.replay = NULL;
 }
 
-void playback_update(playback *playback, painting *painting, float seconds) {
-    if (!playback->paused && sb_world_get_info(painting->world)->unbaked < MAX_UNBAKED)
-        playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
-    playback->paused |= playback->time >= playback->duration;
-    sb_error error;
-    sb_result result = gate_seek(&painting->level->gate, playback->replay, playback->time, &error);
-    playback->paused |= !notices_check(painting->notices, result, &error);
+// Brings the whole painting back.
+static void stop(game *game) {
+    jobs_finish_export(game);
+    painting_resume(&game->session.painting, game->player.playback.replay);
+    forget(game);
+    if (game->session.level.physics)
+        physics_sync(game->session.level.physics);
+    notices_add(&game->notices, NOTICE_INFO, "Back to painting");
 }
 
-void playback_toggle_pause(playback *playback) {
+// At the end it starts again.
+static void toggle_pause(game *game, int unused) {
+    playback *playback = &game->player.playback;
     playback->paused = !playback->paused;
     if (playback->time >= playback->duration)
         playback->time = 0;
 }
 
-void playback_scrub(playback *playback, float steps) {
-    playback->time = SDL_clamp(playback->time + steps * fmax(1, playback->duration / 50), 0, playback->duration);
+// A step is a fiftieth of the painting, and at least a second. Up and down double and halve the speed.
+static void adjust(game *game, float notches, float right, float up) {
+    playback *playback = &game->player.playback;
+    double step = fmax(1, playback->duration / 50);
+    playback->time = SDL_clamp(playback->time + (notches + right) * step, 0, playback->duration);
+    playback->speed = glm_clamp(playback->speed * exp2f(up), 0.25f, 64);
 }
 
-void playback_change_speed(playback *playback, bool faster) {
-    playback->speed = glm_clamp(playback->speed * (faster ? 2 : 0.5f), 0.25f, 64);
+static rect timeline(const draw *draw) {
+    rect screen = draw_screen(draw);
+    return (rect){screen.width / 2 - 260, screen.height - THEME_MARGIN - 20, 520, 6};
 }
+
+static path clock_text(double seconds) {
+    return path_format("%.0f:%02.0f", floor(seconds / 60), floor(fmod(seconds, 60)));
+}
+
+static void update(game *game, const input_frame *input, float seconds) {
+    game_player *player = &game->player;
+    playback *playback = &player->playback;
+    // In orbit the left button drags the timeline, and does not pause.
+    if (player->camera.mode == CAMERA_ORBIT && input->moves[input->move_count - 1].spray) {
+        rect line = timeline(game->interface.draw), screen = draw_screen(game->interface.draw);
+        if (rect_holds(rect_inset(line, -30), player->aim_x * screen.width, player->aim_y * screen.height))
+            playback->time = playback->duration * glm_clamp_zo((player->aim_x * screen.width - line.x) / line.width);
+        game->input.frame.clicked = false;
+    }
+    if (!playback->paused && game->session.level.info->unbaked < MAX_UNBAKED)
+        playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
+    sb_error error;
+    sb_result result = gate_seek(&game->session.level.gate, playback->replay, playback->time, &error);
+    playback->paused |= !notices_check(&game->notices, result, &error) || playback->time >= playback->duration;
+}
+
+static void overlay(game *game) {
+    static const hud_hint hints[] = {
+        {true, "Enter", "A", "pause, play"}, {true, "← →", "← →", "scrub"},          {true, "↑ ↓", "↑ ↓", "speed"},
+        {true, "Tab", "Back", "mode"},       {true, "{P}", "B", "back to painting"},
+    };
+    tools_show_hints(game, hints, LENGTH(hints));
+    const playback *playback = &game->player.playback;
+    draw *draw = game->interface.draw;
+    rect line = timeline(draw);
+    draw_box(draw, (rect){line.x - 16, line.y - 34, line.width + 32, 54}, THEME_RADIUS, THEME_GLASS);
+    theme_slider(draw, line, playback->duration > 0 ? (float)(playback->time / playback->duration) : 1, THEME_ACCENT,
+                 THEME_TEXT);
+    draw_text(draw, line.x, line.y - 17, THEME_STRONG,
+              path_format("%s  %g×", playback->paused ? "Paused" : "▶ Replay", playback->speed).text);
+    draw_text(draw, line.x + line.width, line.y - 17, theme_aligned(THEME_BODY, 1),
+              path_format("%s / %s", clock_text(playback->time).text, clock_text(playback->duration).text).text);
+}
+
+static const binding overrides[] = {
+    {COMMAND_ACCEPT, toggle_pause, 0, BINDING_IN_REPLAY},
+    {COMMAND_BACK, tools_put_away, 0, BINDING_IN_REPLAY},
+    {COMMAND_REPLAY, tools_put_away, 0, BINDING_IN_REPLAY},
+    {0},
+};
+
+static const binding bindings[] = {{COMMAND_REPLAY, start, 0, 0}, {0}};
+
+const tool replay_tool = {.overrides = overrides,
+                          .adjust = adjust,
+                          .update = update,
+                          .overlay = overlay,
+                          .put_away = stop,
+                          .bindings = bindings,
+                          .close = forget};

@@ -1,82 +1,184 @@
-#include "play/projector.h"
-
-#include "base/basics.h"
-#include "common/piece.h"
+// The projector's sketch: a picture that is shown on a wall, to paint by. It is no part of the world, so it blocks no
+// paint and is in no photo or export.
+#include "app/panels.h"
+#include "app/tools.h"
 
 #define FIRST_SIZE 2.0f // metres
 #define FIRST_OPACITY 0.6f
+#define MIN_OPACITY 0.1f
+#define MIN_SIZE 1e-4f
+#define MAX_SIZE 1e5f
+#define TURN_STEP 2.5f // degrees
 #define LIFT 0.002f
 
-sb_result projector_take(projector *projector, const GladGLContext *gl, const char *file, float scale,
-                         sb_error *error) {
-    RETURN_IF_FAILED(image_texture_load(&projector->picture, gl, file, error));
-    if (!projector->place.pinned)
-        projector->place =
-            (projector_place){.pose.rotation.w = 1, .size = FIRST_SIZE * scale, .opacity = FIRST_OPACITY};
-    projector_start_adjusting(projector);
-    projector->following = true;
-    return SB_OK;
-}
-
-void projector_clear(projector *projector, const GladGLContext *gl) {
-    image_texture_free(&projector->picture, gl);
-    *projector = (struct projector){0};
-}
-
-void projector_start_adjusting(projector *projector) {
-    projector->before = projector->place;
-    projector->adjusting = true;
-    projector->following = !projector->place.pinned;
-    projector->on_surface = projector->place.pinned;
-    projector->hidden = false;
-}
-
-void projector_lay(projector *projector, const sb_world *world) {
-    const image_texture *picture = &projector->picture;
-    float pixel = projector->place.size / (float)SDL_max(1, SDL_max(picture->width, picture->height));
-    surface_grid_wrap(&projector->grid, world, projector->place.pose, pixel * (float)picture->width,
+// Brings the grid up to date with the place.
+static void lay(game *game) {
+    sketch *sketch = &game->player.sketch;
+    const image_texture *picture = &sketch->picture;
+    float pixel = sketch->place.size / (float)SDL_max(1, SDL_max(picture->width, picture->height));
+    surface_grid_wrap(&sketch->grid, game->session.level.world, sketch->place.pose, pixel * (float)picture->width,
                       pixel * (float)picture->height);
 }
 
-void projector_adjust(projector *projector, const sb_world *world, float size_notches, float degrees,
-                      float opacity_steps) {
-    projector_place *place = &projector->place;
-    place->size = glm_clamp(place->size * powf(1.06f, size_notches), 1e-4f, 1e5f);
-    place->opacity = glm_clamp(place->opacity + 0.1f * opacity_steps, PROJECTOR_MIN_OPACITY, 1);
-    projector->turn = remainderf(projector->turn + degrees, 360);
-    sb_quat old = place->pose.rotation;
-    versors turned = glms_quat_mul(glms_quat_init(old.x, old.y, old.z, old.w), glms_quatv(glm_rad(-degrees), GLMS_ZUP));
-    place->pose.rotation = (sb_quat){turned.x, turned.y, turned.z, turned.w};
-    projector_lay(projector, world);
+static bool load_picture(game *game, const char *file) {
+    sb_error error;
+    sb_result result = image_texture_load(&game->player.sketch.picture, &game->window.gl, file, &error);
+    return notices_check(&game->notices, result, &error);
 }
 
-void projector_aim(projector *projector, const sb_world *world, const sight *sight, float scale) {
-    if (!projector->adjusting || !projector->following)
+static void take(game *game, bool following) {
+    sketch *sketch = &game->player.sketch;
+    tools_take(game, &sketch_tool);
+    sketch->before = sketch->place;
+    sketch->following = following;
+    sketch->hidden = false;
+}
+
+void sketch_open(game *game, int unused) {
+    sketch_place *place = &game->player.sketch.place;
+    if (!load_picture(game, game->file.text))
         return;
-    struct sight evened = *sight;
-    projector->on_surface = sight->hit.object.id;
-    if (projector->on_surface)
-        evened.hit.normal = piece_wall_normal(world, vec_out(sight->from), sight->hit, projector->place.size / 8);
-    projector->place.pose = camera_pose_in_sight(&evened, projector->turn, LIFT * scale, 3 * scale);
-    projector_lay(projector, world);
+    if (!place->pinned)
+        *place =
+            (sketch_place){false, {.rotation.w = 1}, FIRST_SIZE * camera_scale(&game->player.camera), FIRST_OPACITY};
+    take(game, true);
+    sb_error error;
+    path copy = painting_extra(game->session.painting.file.text, PAINTING_SKETCH);
+    notices_check(&game->notices, folders_copy(game->file.text, copy.text, &error), &error);
 }
 
-bool projector_pin(projector *projector) {
-    projector->place.pinned |= projector->on_surface;
-    projector->adjusting = !projector->on_surface;
-    return projector->on_surface;
+// A pinned sketch stays where it is until the player asks to move it, so that dimming it does not spoil its alignment.
+static void take_or_browse(game *game, int unused) {
+    if (game->player.sketch.picture.name)
+        take(game, !game->player.sketch.place.pinned);
+    else
+        panels_browse(game, COMMAND_OPEN_SKETCH);
 }
 
-void projector_cancel(projector *projector, const sb_world *world) {
-    if (!projector->adjusting)
+static void follow(game *game, int unused) {
+    game->player.sketch.following = true;
+}
+
+static void pin(game *game, int unused) {
+    sketch *sketch = &game->player.sketch;
+    if (sketch->following && !game->player.sight.hit.object.id) {
+        notices_add(&game->notices, NOTICE_HINT, "Point at a surface to pin the sketch");
         return;
-    projector->place = projector->before;
-    projector->adjusting = false;
-    projector_lay(projector, world);
+    }
+    sketch->place.pinned = true;
+    sketch->before = sketch->place;
+    tools_take(game, &can_tool);
 }
 
-effects_sketch projector_sketch(const projector *projector) {
-    bool shown = projector->adjusting || (projector->place.pinned && !projector->hidden);
-    return (effects_sketch){shown ? &projector->grid : NULL, projector->picture.name, projector->place.opacity,
-                            projector->adjusting};
+static void toggle_hidden(game *game, int unused) {
+    sketch *sketch = &game->player.sketch;
+    sketch->hidden = sketch->place.pinned && !sketch->hidden;
+    const char *state = sketch->hidden ? "The sketch is hidden" : "The sketch is shown";
+    notices_add(&game->notices, NOTICE_HINT, "%s", sketch->place.pinned ? state : "No sketch is pinned up");
 }
+
+static void forget(game *game) {
+    image_texture_free(&game->player.sketch.picture, &game->window.gl);
+    game->player.sketch = (sketch){0};
+}
+
+static void take_away(game *game, int unused) {
+    tools_take(game, &can_tool);
+    forget(game);
+    notices_add(&game->notices, NOTICE_HINT, "The sketch is taken away");
+}
+
+static void adjust(game *game, float notches, float right, float up) {
+    sketch *sketch = &game->player.sketch;
+    sketch_place *place = &sketch->place;
+    place->size = glm_clamp(place->size * powf(1.06f, notches), MIN_SIZE, MAX_SIZE);
+    place->opacity = glm_clamp(place->opacity + 0.1f * up, MIN_OPACITY, 1);
+    sketch->turn = remainderf(sketch->turn + right * TURN_STEP, 360);
+    versors turn = glms_quatv(glm_rad(-right * TURN_STEP), GLMS_ZUP);
+    place->pose = pose_out(vec_in(place->pose.position), glms_quat_mul(quat_in(place->pose.rotation), turn));
+    lay(game);
+}
+
+static void update(game *game, const input_frame *input, float seconds) {
+    sketch *sketch = &game->player.sketch;
+    if (!sketch->following)
+        return;
+    sight sight = game->player.sight;
+    float scale = camera_scale(&game->player.camera);
+    if (sight.hit.object.id)
+        sight.hit.normal =
+            piece_wall_normal(game->session.level.world, vec_out(sight.from), sight.hit, sketch->place.size / 8);
+    sketch->place.pose = camera_pose_in_sight(&sight, sketch->turn, LIFT * scale, 3 * scale);
+    lay(game);
+}
+
+static void overlay(game *game) {
+    const hud_hint hints[] = {
+        {true, "Click", "A", "pin it"},           {!game->player.sketch.following, "{E}", "X", "move it"},
+        {true, "Wheel", "LB RB", "size"},         {true, "← →", "← →", "turn"},
+        {true, "↑ ↓", "↑ ↓", "brighter, dimmer"}, {true, "{J}", "Y", "another picture"},
+        {true, "Del", "R3", "take it away"},      {true, "Right", "B", "cancel"},
+    };
+    tools_show_hints(game, hints, LENGTH(hints));
+}
+
+static void cancel(game *game) {
+    game->player.sketch.place = game->player.sketch.before;
+    lay(game);
+}
+
+static void show(game *game, effects_state *effects) {
+    const sketch *sketch = &game->player.sketch;
+    bool in_hand = game->player.tool == &sketch_tool, shown = in_hand || (sketch->place.pinned && !sketch->hidden);
+    if (shown && !game->interface.overlay_hidden && game->player.tool != &replay_tool)
+        effects->sketch = (effects_sketch){&sketch->grid, sketch->picture.name, sketch->place.opacity, in_hand};
+}
+
+static void transfer(game *game, store_cursor json) {
+    sketch *sketch = &game->player.sketch;
+    sketch_place place = {.pinned = true, .size = 1, .opacity = 1};
+    if (json.writing)
+        place = game->player.tool == &sketch_tool ? sketch->before : sketch->place;
+    if (!place.pinned)
+        return;
+    json = store_object(json, "sketch");
+    bool placed = store_pose(json, &place.pose);
+    store_number(json, "size", MIN_SIZE, MAX_SIZE, &place.size);
+    store_number(json, "opacity", MIN_OPACITY, 1, &place.opacity);
+    store_flag(json, "hidden", &sketch->hidden);
+    if (!json.writing && placed &&
+        load_picture(game, painting_extra(game->session.painting.file.text, PAINTING_SKETCH).text)) {
+        sketch->place = place;
+        lay(game);
+    }
+}
+
+static const binding overrides[] = {
+    {COMMAND_ACCEPT, pin, 0, 0},
+    {COMMAND_BACK, tools_put_away, 0, 0},
+    {COMMAND_SPLAT, tools_put_away, 0, 0},
+    {COMMAND_GRAB, follow, 0, 0},
+    {COMMAND_CLEAR, take_away, 0, 0},
+    {COMMAND_FREEZE, take_away, 0, BINDING_PAD},
+    {COMMAND_PROJECTOR, panels_browse, COMMAND_OPEN_SKETCH, 0},
+    {COMMAND_CAN_PANEL, panels_browse, COMMAND_OPEN_SKETCH, BINDING_PAD},
+    {0},
+};
+
+static const binding bindings[] = {
+    {COMMAND_PROJECTOR, take_or_browse, 0, 0},
+    {COMMAND_HIDE_SKETCH, toggle_hidden, 0, 0},
+    {COMMAND_OPEN_SKETCH, sketch_open, 0, BINDING_ON_PANELS | BINDING_OPENS},
+    {0},
+};
+
+const tool sketch_tool = {.overrides = overrides,
+                          .keeps_wheel = true,
+                          .adjust = adjust,
+                          .update = update,
+                          .overlay = overlay,
+                          .put_away = cancel,
+                          .bindings = bindings,
+                          .show = show,
+                          .transfer = transfer,
+                          .close = forget};

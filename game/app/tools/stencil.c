@@ -1,21 +1,20 @@
-#include "play/stencil.h"
-
-#include "base/basics.h"
+// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
+#include "app/tools.h"
 #include "common/assets.h"
 
-#include <SDL_rwops.h>
 #include <stb_image.h>
 
 #define FLUSH 0.002f // metres: as near as it lies without sinking in
 #define LIFT_STEP 0.01f
 #define MAX_LIFT 0.15f
+#define TURN_STEP 15.0f                                   // degrees
 #define MAX_FILE_BYTES (SB_MAX_LINE_BYTES / 4 * 3 - 1024) // what fits on a recording's line, as base64
 
 static void add_file(void *user, const char *file) {
     stencil *stencil = user;
     if (!path_has_extension(file, ".png."))
         return;
-    if (stencil->count == STENCIL_MAX_FILES)
+    if (stencil->count == GAME_MAX_STENCILS)
         free(stencil->files[--stencil->count]);
     stencil->files[stencil->count] = strdup(file);
     stencil->count += stencil->files[stencil->count] != NULL;
@@ -40,6 +39,11 @@ void stencil_free(stencil *stencil) {
     SDL_free(stencil->png);
 }
 
+path stencil_name(const char *file) {
+    bool own = !strcmp(path_parent(file).text, own_folder().text);
+    return own ? path_stem(path_stem(file).text) : path_stem(file);
+}
+
 static sb_result check_picture(const char *file, const uint8_t *png, size_t size, float *aspect, sb_error *error) {
     int width = 0, height = 0;
     if (size < 4 || memcmp(png, "\x89PNG", 4) != 0 || !stbi_info_from_memory(png, (int)size, &width, &height, NULL))
@@ -51,7 +55,8 @@ static sb_result check_picture(const char *file, const uint8_t *png, size_t size
     return SB_OK;
 }
 
-static sb_result take(stencil *stencil, const char *file, effects *effects, sb_error *error) {
+static sb_result take(game *game, const char *file, sb_error *error) {
+    stencil *stencil = &game->player.stencil;
     if (folders_file_size(file) > MAX_FILE_BYTES)
         return FAIL(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d MB", file, MAX_FILE_BYTES / 1000000);
     size_t size = 0;
@@ -61,111 +66,189 @@ static sb_result take(stencil *stencil, const char *file, effects *effects, sb_e
     float aspect = 1;
     sb_error cause;
     sb_result result = check_picture(file, png, size, &aspect, error);
-    if (result == SB_OK && effects_set_stencil(effects, png, size, &cause) != SB_OK)
+    if (result == SB_OK && effects_set_stencil(game->session.level.effects, png, size, &cause) != SB_OK)
         result = FAIL(error, cause.code, "%s: %s", file, cause.message);
-    if (result != SB_OK) {
-        SDL_free(png);
-        return result;
-    }
-    SDL_free(stencil->png);
+    SDL_free(result == SB_OK ? stencil->png : png);
+    RETURN_IF_FAILED(result);
     stencil->png = png;
     stencil->png_size = size;
     stencil->aspect = aspect;
-    stencil->placing = true;
     stencil->shown = 0;
+    tools_take(game, &stencil_tool);
     return SB_OK;
 }
 
-sb_result stencil_take_next(stencil *stencil, effects *effects, sb_error *error) {
-    if (!stencil->count)
-        return FAIL(error, SB_ERROR_NOT_FOUND, "There are no stencils. Drop a PNG on the window");
-    stencil->chosen = cycle(stencil->chosen, stencil->placing, stencil->count);
-    sb_result result = take(stencil, stencil->files[stencil->chosen], effects, error);
-    if (result != SB_OK && !stencil->placing)
+// Takes the chosen stencil, or the next one if it is in hand already.
+static void take_next(game *game, int unused) {
+    stencil *stencil = &game->player.stencil;
+    bool in_hand = game->player.tool == &stencil_tool;
+    if (!stencil->count) {
+        notices_add(&game->notices, NOTICE_ERROR, "There are no stencils. Drop a PNG on the window");
+        return;
+    }
+    sb_error error;
+    stencil->chosen = cycle(stencil->chosen, in_hand, stencil->count);
+    if (notices_check(&game->notices, take(game, stencil->files[stencil->chosen], &error), &error))
+        notices_add(&game->notices, NOTICE_HINT, "Stencil: %s", stencil_name(stencil->files[stencil->chosen]).text);
+    else if (!in_hand)
         stencil->chosen = cycle(stencil->chosen, 1, stencil->count);
-    return result;
 }
 
-path stencil_name(const char *file) {
-    bool own = !strcmp(path_parent(file).text, own_folder().text);
-    return own ? path_stem(path_stem(file).text) : path_stem(file);
-}
-
-sb_result stencil_take_file(stencil *stencil, const char *file, effects *effects, sb_error *error) {
-    RETURN_IF_FAILED(take(stencil, file, effects, error));
+// Adds the PNG to the list too. A copy goes into the player's data folder, for later games.
+static void open_file(game *game, int unused) {
+    stencil *stencil = &game->player.stencil;
+    const char *file = game->file.text;
+    sb_error error;
+    if (!notices_check(&game->notices, take(game, file, &error), &error))
+        return;
     // The checksum keeps two pictures of one name apart, and one picture from being kept twice.
     path kept = path_format("%s/%.100s.%04x.png", own_folder().text, stencil_name(file).text,
                             SDL_crc16(0, stencil->png, stencil->png_size));
-    sb_result result = folders_write(kept.text, stencil->png, stencil->png_size, error);
-    const char *listed = result == SB_OK ? kept.text : file;
+    if (notices_check(&game->notices, folders_write(kept.text, stencil->png, stencil->png_size, &error), &error))
+        file = kept.text;
     for (stencil->chosen = 0; stencil->chosen < stencil->count; stencil->chosen++)
-        if (!strcmp(stencil->files[stencil->chosen], listed))
-            return result;
-    add_file(stencil, listed);
+        if (!strcmp(stencil->files[stencil->chosen], file))
+            return;
+    add_file(stencil, file);
     stencil->chosen = SDL_max(0, stencil->count - 1);
-    return result;
 }
 
-void stencil_adjust(stencil *stencil, float size_notches, float degrees, float lift_steps) {
-    stencil->size = glm_clamp(stencil->size * powf(1.1f, size_notches), 0.05f, 5);
-    stencil->turn = remainderf(stencil->turn + degrees, 360);
-    stencil->lift = glm_clamp(stencil->lift + lift_steps * LIFT_STEP, 0, MAX_LIFT);
+static void project_instead(game *game, int unused) {
+    game->file = path_format("%s", game->player.stencil.files[game->player.stencil.chosen]);
+    sketch_open(game, 0);
 }
 
-void stencil_aim(stencil *stencil, const sb_world *world, const sight *sight, float scale) {
-    stencil->on_surface = sight->hit.object.id;
-    float width = stencil->size * scale * fminf(1, stencil->aspect);
-    sb_pose pose = camera_pose_in_sight(sight, stencil->turn, (FLUSH + stencil->lift) * scale, 2 * scale);
-    surface_grid_wrap(&stencil->grid, world, pose, width, width / stencil->aspect);
-}
-
-static void hold_card(painting *painting, uint32_t image, const surface_grid *grid, sb_pose pose) {
+static void place_card(gate *gate, uint32_t image, const surface_grid *grid, sb_pose pose) {
     sb_event place = sb_make_event(SB_OP_STENCIL);
     place.image = image;
     place.pose = pose;
     place.width = grid->width;
     place.height = grid->height;
-    gate_apply(&painting->level->gate, place);
+    gate_apply(gate, place);
 }
 
-void stencil_put_up(stencil *stencil, painting *painting) {
-    if (!stencil->on_surface) {
-        notices_add(painting->notices, NOTICE_HINT, "Point at a surface to place the stencil");
+static void put_up(game *game, int unused) {
+    stencil *stencil = &game->player.stencil;
+    level *level = &game->session.level;
+    if (!game->player.sight.hit.object.id) {
+        notices_add(&game->notices, NOTICE_HINT, "Point at a surface to place the stencil");
         return;
     }
-    stencil->placing = false;
+    tools_take(game, &can_tool);
+    const painting_image *known = game->session.painting.images;
+    while (known && (known->size != stencil->png_size || memcmp(known->png, stencil->png, known->size) != 0))
+        known = known->next;
     sb_event event = sb_make_event(SB_OP_IMAGE);
-    event.image = stencil_images_number(painting->images, stencil->png, stencil->png_size);
-    if (!event.image) {
-        event.image = sb_world_get_info(painting->world)->last_image + 1;
-        event.png = stencil->png;
-        event.png_size = stencil->png_size;
-        if (!gate_apply(&painting->level->gate, event))
-            return;
-    }
+    event.image = known ? known->number : level->info->last_image + 1;
+    event.png = stencil->png;
+    event.png_size = stencil->png_size;
+    if (!known && !gate_apply(&level->gate, event))
+        return;
     stencil->up_grid = stencil->grid;
-    hold_card(painting, event.image, &stencil->grid, stencil->grid.pose);
+    place_card(&level->gate, event.image, &stencil->grid, stencil->grid.pose);
 }
 
-const surface_grid *stencil_wrapped(const stencil *stencil, const sb_world *world) {
-    return sb_world_get_info(world)->stencil_image && stencil->up_grid.curved ? &stencil->up_grid : NULL;
+static void take_down(game *game, int unused) {
+    if (game->player.tool == &stencil_tool)
+        tools_take(game, &can_tool);
+    if (game->session.level.info->stencil_image)
+        gate_apply(&game->session.level.gate, sb_make_event(SB_OP_STENCIL));
 }
 
-void stencil_roll_to(const stencil *stencil, painting *painting, vec3s point, float reach) {
-    const surface_grid *grid = stencil_wrapped(stencil, painting->world);
+const surface_grid *stencil_wrapped(const game *game) {
+    const surface_grid *grid = &game->player.stencil.up_grid;
+    return game->session.level.info->stencil_image && grid->curved ? grid : NULL;
+}
+
+void stencil_roll_to(game *game, vec3s point, float reach) {
+    const surface_grid *grid = stencil_wrapped(game);
+    const sb_world_info *info = game->session.level.info;
     if (!grid)
         return;
-    const sb_world_info *info = sb_world_get_info(painting->world);
     sb_pose pose = surface_grid_tangent_pose(grid, point, reach);
     if (glms_vec3_distance(vec_in(pose.position), vec_in(info->stencil_pose.position)) > 1e-4f * grid->width)
-        hold_card(painting, info->stencil_image, grid, pose);
+        place_card(&game->session.level.gate, info->stencil_image, grid, pose);
 }
 
-void stencil_show(stencil *stencil, const painting *painting, effects *effects) {
-    const stencil_image *up = stencil_images_find(painting->images, sb_world_get_info(painting->world)->stencil_image);
-    if (stencil->placing || !up || up->number == stencil->shown)
+static void adjust(game *game, float notches, float right, float up) {
+    stencil *stencil = &game->player.stencil;
+    stencil->size = glm_clamp(stencil->size * powf(1.1f, notches), 0.05f, 5);
+    stencil->turn = remainderf(stencil->turn + right * TURN_STEP, 360);
+    stencil->lift = glm_clamp(stencil->lift + up * LIFT_STEP, 0, MAX_LIFT);
+}
+
+static void turn(game *game, float right, float down) {
+    game->player.stencil.turn = remainderf(game->player.stencil.turn + right, 360);
+}
+
+static void update(game *game, const input_frame *input, float seconds) {
+    stencil *stencil = &game->player.stencil;
+    float scale = camera_scale(&game->player.camera), width = stencil->size * scale * fminf(1, stencil->aspect);
+    sb_pose pose = camera_pose_in_sight(&game->player.sight, stencil->turn, (FLUSH + stencil->lift) * scale, 2 * scale);
+    surface_grid_wrap(&stencil->grid, game->session.level.world, pose, width, width / stencil->aspect);
+}
+
+static void overlay(game *game) {
+    static const hud_hint hints[] = {
+        {true, "Click", "A", "put it up"},   {true, "{T}", "X", "next stencil"},
+        {true, "Wheel", "LB RB", "size"},    {true, "← →", "← →", "turn"},
+        {true, "↑ ↓", "↑ ↓", "lift, lower"}, {true, "{J}", NULL, "project it instead"},
+        {true, "Right", "B", "cancel"},
+    };
+    tools_show_hints(game, hints, LENGTH(hints));
+}
+
+// The effects have one card. It shows the stencil in hand, or else the one that is up.
+static void show(game *game, effects_state *effects) {
+    stencil *stencil = &game->player.stencil;
+    const level *level = &game->session.level;
+    effects->placing = game->player.tool == &stencil_tool;
+    if (game->player.tool != &replay_tool)
+        effects->stencil = effects->placing ? &stencil->grid : stencil_wrapped(game);
+    const painting_image *up = game->session.painting.images;
+    while (up && up->number != level->info->stencil_image)
+        up = up->next;
+    if (effects->placing || !up || up->number == stencil->shown)
         return;
     sb_error error;
     stencil->shown = up->number;
-    notices_check(painting->notices, effects_set_stencil(effects, up->png, up->size, &error), &error);
+    notices_check(&game->notices, effects_set_stencil(level->effects, up->png, up->size, &error), &error);
 }
+
+// The recording has only the flat card's last pose, and not the place from which the stencil was wrapped.
+static void transfer(game *game, store_cursor json) {
+    surface_grid *grid = &game->player.stencil.up_grid;
+    const level *level = &game->session.level;
+    if (json.writing ? !grid->curved : !level->info->stencil_image)
+        return;
+    if (store_pose(store_object(json, "wrapped_stencil"), &grid->pose) && !json.writing)
+        surface_grid_wrap(grid, level->world, grid->pose, level->info->stencil_width, level->info->stencil_height);
+}
+
+static void forget(game *game) {
+    game->player.stencil.shown = 0;
+    game->player.stencil.up_grid.curved = false;
+}
+
+static const binding overrides[] = {
+    {COMMAND_ACCEPT, put_up, 0, 0},  {COMMAND_BACK, tools_put_away, 0, 0},       {COMMAND_SPLAT, tools_put_away, 0, 0},
+    {COMMAND_GRAB, take_next, 0, 0}, {COMMAND_PROJECTOR, project_instead, 0, 0}, {0},
+};
+
+static const binding bindings[] = {
+    {COMMAND_STENCIL, take_next, 0, 0},
+    {COMMAND_REMOVE_STENCIL, take_down, 0, 0},
+    {COMMAND_OPEN_STENCIL, open_file, 0, BINDING_ON_PANELS | BINDING_OPENS},
+    {0},
+};
+
+const tool stencil_tool = {.overrides = overrides,
+                           .keeps_wheel = true,
+                           .adjust = adjust,
+                           .turn = turn,
+                           .update = update,
+                           .overlay = overlay,
+                           .bindings = bindings,
+                           .show = show,
+                           .transfer = transfer,
+                           .close = forget};

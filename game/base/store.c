@@ -1,4 +1,4 @@
-#include "base/json.h"
+#include "base/store.h"
 
 #include "base/basics.h"
 #include "base/folders.h"
@@ -33,7 +33,7 @@ static sb_result load(const char *file, cJSON **root, notices *notices, sb_error
     return SB_OK;
 }
 
-cJSON *json_file_read(const char *file, notices *notices) {
+cJSON *store_read(const char *file, notices *notices) {
     cJSON *root = NULL;
     sb_error error;
     path real = path_resolved(file);
@@ -103,7 +103,7 @@ static sb_result update(const char *file, const cJSON *before, const cJSON *now,
     return result;
 }
 
-sb_result json_file_write(const char *file, cJSON **known, cJSON *root, notices *notices, sb_error *error) {
+sb_result store_write(const char *file, cJSON **known, cJSON *root, notices *notices, sb_error *error) {
     path real = path_resolved(file), folder = path_parent(real.text);
     sb_result result = folders_make(folder.text, error);
     int lock = folders_lock(folder.text);
@@ -118,40 +118,59 @@ sb_result json_file_write(const char *file, cJSON **known, cJSON *root, notices 
     return result;
 }
 
-void json_file_get_number(const cJSON *object, const char *key, float low, float high, float *value) {
-    const cJSON *item = cJSON_GetObjectItem(object, key);
-    if (cJSON_IsNumber(item))
+store_cursor store_object(store_cursor json, const char *key) {
+    json.node = json.writing ? cJSON_AddObjectToObject(json.node, key) : cJSON_GetObjectItem(json.node, key);
+    return json;
+}
+
+void store_number(store_cursor json, const char *key, float low, float high, float *value) {
+    const cJSON *item = cJSON_GetObjectItem(json.node, key);
+    if (json.writing)
+        cJSON_AddNumberToObject(json.node, key, strtod(path_format("%.6g", *value).text, NULL));
+    else if (cJSON_IsNumber(item))
         *value = (float)SDL_clamp(item->valuedouble, low, high);
 }
 
-void json_file_get_flag(const cJSON *object, const char *key, bool *value) {
-    const cJSON *item = cJSON_GetObjectItem(object, key);
-    if (cJSON_IsBool(item))
+void store_flag(store_cursor json, const char *key, bool *value) {
+    const cJSON *item = cJSON_GetObjectItem(json.node, key);
+    if (json.writing)
+        cJSON_AddBoolToObject(json.node, key, *value);
+    else if (cJSON_IsBool(item))
         *value = cJSON_IsTrue(item);
 }
 
-void json_file_get_text(const cJSON *object, const char *key, char *text, size_t size) {
-    const char *found = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
-    if (found)
-        SDL_utf8strlcpy(text, found, size);
+void store_text(store_cursor json, const char *key, char *text, size_t size) {
+    const cJSON *item = cJSON_GetObjectItem(json.node, key);
+    if (json.writing)
+        cJSON_AddStringToObject(json.node, key, text);
+    else if (cJSON_IsString(item))
+        SDL_utf8strlcpy(text, item->valuestring, size);
 }
 
-bool json_file_get_numbers(const cJSON *object, const char *key, float *values, int count) {
-    const cJSON *array = cJSON_GetObjectItem(object, key);
-    if (cJSON_GetArraySize(array) != count)
-        return false;
+int store_choice(store_cursor json, const char *key, const char *const *names, int count, int chosen) {
+    path name = path_format("%s", names[chosen]);
+    store_text(json, key, name.text, sizeof name.text);
     for (int i = 0; i < count; i++)
-        if (!(fabs(cJSON_GetNumberValue(cJSON_GetArrayItem(array, i))) < LARGEST_NUMBER))
-            return false;
-    for (int i = 0; i < count; i++)
+        chosen = SDL_strcasecmp(name.text, names[i]) ? chosen : i;
+    return chosen;
+}
+
+bool store_numbers(store_cursor json, const char *key, float *values, int count) {
+    if (json.writing)
+        return cJSON_AddItemToObject(json.node, key, cJSON_CreateFloatArray(values, count));
+    const cJSON *array = cJSON_GetObjectItem(json.node, key);
+    bool valid = cJSON_GetArraySize(array) == count;
+    for (int i = 0; valid && i < count; i++)
+        valid = fabs(cJSON_GetNumberValue(cJSON_GetArrayItem(array, i))) < LARGEST_NUMBER;
+    for (int i = 0; valid && i < count; i++)
         values[i] = (float)cJSON_GetArrayItem(array, i)->valuedouble;
-    return true;
+    return valid;
 }
 
-void json_file_add_number(cJSON *object, const char *key, float value) {
-    cJSON_AddNumberToObject(object, key, strtod(path_format("%.6g", value).text, NULL));
-}
-
-void json_file_add_numbers(cJSON *object, const char *key, const float *values, int count) {
-    cJSON_AddItemToObject(object, key, cJSON_CreateFloatArray(values, count));
+bool store_pose(store_cursor json, sb_pose *pose) {
+    vec3s position = vec_in(pose->position);
+    versors rotation = quat_in(pose->rotation);
+    bool valid = store_numbers(json, "position", position.raw, 3) && store_numbers(json, "rotation", rotation.raw, 4);
+    *pose = valid ? pose_out(position, rotation) : *pose;
+    return valid;
 }

@@ -1,0 +1,97 @@
+#include "app/panels.h"
+
+#include "app/jobs.h"
+#include "screens/menu.h"
+#include "screens/pages.h"
+
+void panels_show(game *game, game_screen screen) {
+    game_interface *interface = &game->interface;
+    if (interface->screen == SCREEN_MENU)
+        settings_save(&game->settings, &game->notices);
+    if (screen == SCREEN_GALLERY) {
+        jobs_save_thumbnail(game);
+        gallery_open(&interface->gallery, game->session.painting.file.text, game->session.level.scene.text);
+    }
+    interface->gallery.renaming = interface->layers_panel.renaming = false;
+    interface->page = 0;
+    game->player.hand.dragging_line = false;
+    interface->screen = screen;
+    memset(interface->can_panel.typed, 0, sizeof interface->can_panel.typed);
+    widgets_reset(&interface->widgets);
+    if (screen == SCREEN_LAYERS)
+        interface->widgets.focus = layers_panel_first_focus(game->player.hand.grip.layer);
+    input_consume_press(&game->input);
+}
+
+void panels_browse(game *game, int purpose) {
+    browser_open(&game->interface.browser, &game->recent, (command)purpose);
+    panels_show(game, SCREEN_BROWSER);
+}
+
+// A click turns the page, and closes the last one.
+static command draw_help(game *game) {
+    game_interface *interface = &game->interface;
+    int last = game->input.using_pad ? 0 : HELP_PAGES - 1;
+    widget_use use = widgets_use(&interface->widgets, draw_screen(interface->draw));
+    bool closed = use.activated && interface->page >= last;
+    interface->page = SDL_clamp(interface->page + use.step + use.activated, 0, last);
+    pages_show_help(interface->draw, game->input.using_pad, interface->page);
+    return closed ? COMMAND_BACK : COMMAND_NONE;
+}
+
+static command draw_screen_in_front(game *game, widgets *widgets) {
+    game_interface *interface = &game->interface;
+    game_session *session = &game->session;
+    game_player *player = &game->player;
+    switch (interface->screen) {
+    case SCREEN_MENU:
+        return menu_show(widgets, &interface->images, &game->settings, &session->painting, &game->file);
+    case SCREEN_CAN:
+        return can_panel_show(&interface->can_panel, widgets, &player->hand, &player->palette, player->sketch.hidden);
+    case SCREEN_BROWSER:
+        return browser_show(&interface->browser, widgets, &game->file) ? interface->browser.purpose : COMMAND_NONE;
+    case SCREEN_UNSAVED:
+        return session->painting.unsaved ? pages_show_unsaved(widgets, interface->waiting == COMMAND_QUIT)
+                                         : COMMAND_LEAVE;
+    case SCREEN_GALLERY:
+        return gallery_show(&interface->gallery, widgets, &game->file);
+    case SCREEN_LAYERS:
+        return layers_panel_show(&interface->layers_panel, widgets, &session->level.gate, &player->hand.grip.layer);
+    case SCREEN_WARNINGS:
+        pages_show_warnings(widgets, session->level.warnings, &interface->page);
+        return widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
+    default:
+        return draw_help(game);
+    }
+}
+
+command panels_draw(game *game, command navigation) {
+    widgets *widgets = &game->interface.widgets;
+    widgets_begin(widgets, game->interface.draw, &game->input.frame, navigation);
+    command chosen = draw_screen_in_front(game, widgets);
+    widgets_end(widgets);
+    return chosen;
+}
+
+// Opens the panel from the scene, and closes any panel that is open. With SCREEN_PLAY it only closes.
+static void open_or_close(game *game, int screen) {
+    if (game->interface.screen != SCREEN_PLAY || screen != SCREEN_PLAY)
+        panels_show(game, game->interface.screen == SCREEN_PLAY ? (game_screen)screen : SCREEN_PLAY);
+}
+
+// Opens the panel in place of any other, or closes it if it is open.
+static void toggle(game *game, int screen) {
+    panels_show(game, (int)game->interface.screen == screen ? SCREEN_PLAY : (game_screen)screen);
+}
+
+const binding panels_bindings[] = {
+    {COMMAND_MENU, open_or_close, SCREEN_MENU, BINDING_ANYWHERE},
+    {COMMAND_BACK, open_or_close, SCREEN_PLAY, BINDING_ANYWHERE | BINDING_KEEPS_PANEL},
+    {COMMAND_HELP, toggle, SCREEN_HELP, BINDING_ANYWHERE},
+    {COMMAND_CAN_PANEL, toggle, SCREEN_CAN, BINDING_ANYWHERE},
+    {COMMAND_GALLERY, toggle, SCREEN_GALLERY, BINDING_ANYWHERE},
+    {COMMAND_WARNINGS, toggle, SCREEN_WARNINGS, BINDING_ANYWHERE},
+    {COMMAND_LAYERS, toggle, SCREEN_LAYERS, BINDING_ON_PANELS},
+    {COMMAND_BROWSE, panels_browse, COMMAND_OPEN, BINDING_ANYWHERE},
+    {0},
+};
