@@ -127,7 +127,7 @@ void controls_update(game *game, float seconds) {
         walk(game, walking ? input : &idle, seconds);
     can_move(game, input, aims);
     if (player->tool->update)
-        player->tool->update(game, input, seconds);
+        player->tool->update(game, input);
     if (!player->tool->sprays && (input->clicked || input->trigger > 0) && !input->command) {
         game->input.frame.command = COMMAND_ACCEPT;
         input_consume_press(&game->input);

@@ -114,6 +114,8 @@ bool game_frame(game *game, float seconds) {
     controls_update(game, step);
     game->file = game->input.frame.dropped;
     command navigation = commands_run(game, game->input.frame.command);
+    if (game->player.tool->advance)
+        game->player.tool->advance(game, step);
     painting_autosave(&session->painting, seconds);
     bake(game, seconds);
     jobs_update(game);

@@ -14,8 +14,9 @@ typedef struct tool {
     bool keeps_wheel;         // the wheel adjusts it even in the views where the wheel would zoom
     void (*adjust)(game *game, float notches, float right, float up); // for the wheel and the arrows
     void (*turn)(game *game, float right, float down);                // degrees, for the mouse while R is held on foot
-    void (*update)(game *game, const input_frame *input, float seconds); // each frame, after the player has aimed
-    void (*overlay)(game *game);                                         // draws its hints and guides
+    void (*update)(game *game, const input_frame *input);             // each frame, once the player has aimed
+    void (*advance)(game *game, float seconds);                       // each frame, once its command has run
+    void (*overlay)(game *game);                                      // draws its hints and guides
     void (*put_away)(game *game);
 
     // These apply whichever tool is in hand, and may be left out.

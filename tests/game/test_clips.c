@@ -42,6 +42,7 @@ static void keys_and_the_gamepad_steer_a_clip(void **state) {
     assert_point(flag(&game), 0, 0.1f, 0);
     assert_true(game.player.hand.fan_angle == fan_angle);
     player_press_pad(&game, pad, SDL_CONTROLLER_BUTTON_X, 1);
+    player_frames(&game, 1);
     assert_point(flag(&game), 0, 0.1f + 2 * PLAYER_STEP, 0);
     player_unplug_pad(&game, pad);
     assert_true(game_close(&game));

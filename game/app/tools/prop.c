@@ -55,7 +55,7 @@ static void adjust(game *game, float notches, float right, float up) {
 }
 
 // The physics lets go of a prop that is stuck far behind.
-static void update(game *game, const input_frame *input, float seconds) {
+static void update(game *game, const input_frame *input) {
     if (!physics_get_state(game->session.level.physics)->held.id)
         tools_take(game, &can_tool);
 }

@@ -71,7 +71,7 @@ static path clock_text(double seconds) {
     return path_format("%.0f:%02.0f", floor(seconds / 60), floor(fmod(seconds, 60)));
 }
 
-static void update(game *game, const input_frame *input, float seconds) {
+static void update(game *game, const input_frame *input) {
     game_player *player = &game->player;
     playback *playback = &player->playback;
     // In orbit the left button drags the timeline, and does not pause.
@@ -81,6 +81,10 @@ static void update(game *game, const input_frame *input, float seconds) {
             playback->time = playback->duration * glm_clamp_zo((player->aim_x * screen.width - line.x) / line.width);
         game->input.frame.clicked = false;
     }
+}
+
+static void advance(game *game, float seconds) {
+    playback *playback = &game->player.playback;
     if (!playback->paused && game->session.level.info->unbaked < MAX_UNBAKED)
         playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
     sb_error error;
@@ -118,6 +122,7 @@ static const binding bindings[] = {{COMMAND_REPLAY, start, 0, 0}, {0}};
 const tool replay_tool = {.overrides = overrides,
                           .adjust = adjust,
                           .update = update,
+                          .advance = advance,
                           .overlay = overlay,
                           .put_away = stop,
                           .bindings = bindings,

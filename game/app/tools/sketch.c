@@ -99,7 +99,7 @@ static void adjust(game *game, float notches, float right, float up) {
     lay(game);
 }
 
-static void update(game *game, const input_frame *input, float seconds) {
+static void update(game *game, const input_frame *input) {
     sketch *sketch = &game->player.sketch;
     if (!sketch->following)
         return;

@@ -181,7 +181,7 @@ static void turn(game *game, float right, float down) {
     game->player.stencil.turn = remainderf(game->player.stencil.turn + right, 360);
 }
 
-static void update(game *game, const input_frame *input, float seconds) {
+static void update(game *game, const input_frame *input) {
     stencil *stencil = &game->player.stencil;
     float scale = camera_scale(&game->player.camera), width = stencil->size * scale * fminf(1, stencil->aspect);
     sb_pose pose = camera_pose_in_sight(&game->player.sight, stencil->turn, (FLUSH + stencil->lift) * scale, 2 * scale);
