@@ -136,7 +136,7 @@ static void draw_messages(const game *game) {
 
 static void take_screenshot(game *game) {
     sb_error error;
-    path file = folders_new_file(path_format("%s/screenshots", folders_get(FOLDERS_DATA).text).text, ".png");
+    path file = folders_new_file(folders_file(FOLDERS_DATA, "screenshots").text, ".png");
     if (folders_make(path_parent(file.text).text, &error) != SB_OK ||
         window_save_picture(&game->window, file.text, &error) != SB_OK)
         notices_add(&game->notices, NOTICE_ERROR, "The screenshot failed: %s", error.message);

@@ -9,7 +9,6 @@
 #include "app/panels.h"
 #include "app/saved_state.h"
 #include "app/tools.h"
-#include "common/assets.h"
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
 #define MIN_BAKE 0.04f    // seconds of baking in one frame, when there is that much to do
@@ -32,9 +31,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
         (gallery){.recent = &game->recent, .notices = &game->notices, .images = &game->interface.images};
     saved_state_load_player(game);
     stencil_init(&game->player.stencil);
-    char *assets = assets_path("");
-    game->sound = assets ? sound_open(assets) : NULL;
-    free(assets);
+    game->sound = sound_open(folders_asset("").text);
     sb_result result = opening_open(game, options->scene, options->recording, error);
     if (!game->interface.needs_model.text[0])
         return result;
@@ -147,7 +144,7 @@ bool game_close(game *game) {
     if (game->interface.draw)
         canvas_view_clear(&game->interface.canvas, &game->window.gl);
     image_cache_clear(&game->interface.images);
-    gallery_free(&game->interface.gallery);
+    library_free(&game->interface.gallery.library);
     browser_free(&game->interface.browser);
     draw_destroy(game->interface.draw);
     stencil_free(&game->player.stencil);

@@ -161,6 +161,7 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
         *source = read_current(game, name.text, &options);
     level_host host = {&game->window.gl, &game->notices, scene_options_resolve(&options, source->replay), show_loading,
                        game};
+    host.def.gl_loader = window_load_gl;
     if (asked_for && !strcmp(name.text, session->level.scene.text) && same_settings(&host.def, &session->level.def)) {
         RETURN_IF_FAILED(check_scene(game, &session->level, source, true, error));
         opening_close_painting(game);

@@ -3,10 +3,6 @@
 #include "app/controls.h"
 #include "app/tools.h"
 
-static path player_file(void) {
-    return path_format("%s/player.json", folders_get(FOLDERS_DATA).text);
-}
-
 static void read_color(const cJSON *item, sb_color *color) {
     const char *text = cJSON_GetStringValue(item);
     if (text && text[0] == '#' && strlen(text) == 7 && strspn(text + 1, "0123456789abcdefABCDEF") == 6)
@@ -65,7 +61,7 @@ static cJSON *make_player(game *game) {
 
 void saved_state_load_player(game *game) {
     game_player *player = &game->player;
-    cJSON *root = store_read(player_file().text, &game->notices);
+    cJSON *root = store_read(folders_file(FOLDERS_DATA, "player.json").text, &game->notices);
     transfer_hand(store_object((store_cursor){root, false}, "can"), &player->hand);
     const cJSON *slots = cJSON_GetObjectItem(root, "slots");
     for (int i = 0; i < PALETTE_SLOTS; i++)
@@ -127,7 +123,9 @@ void saved_state_save(game *game) {
     sb_error error;
     // While the painting itself cannot be saved, that is the only error to show.
     bool saved = painting_flush(painting);
-    if (store_write(player_file().text, &game->known_player, make_player(game), notices, &error) != SB_OK && saved)
+    if (store_write(folders_file(FOLDERS_DATA, "player.json").text, &game->known_player, make_player(game), notices,
+                    &error) != SB_OK &&
+        saved)
         notices_add(notices, NOTICE_ERROR, "The cans were not saved: %s", error.message);
     path state = painting_extra(painting->file.text, PAINTING_STATE);
     cJSON *root = saved ? transfer_painting(game, (store_cursor){cJSON_CreateObject(), true}) : NULL;

@@ -2,20 +2,18 @@
 
 #include "app/purge_context.h"
 #include "base/basics.h"
-#include "common/assets.h"
 #include "common/driver.h"
 
 #include <SDL.h>
 #include <spraybake/files.h>
 #include <stb_image.h>
 
-static GLADapiproc load_function(const char *name) {
-    return __extension__(GLADapiproc) SDL_GL_GetProcAddress(name);
+sb_gl_function window_load_gl(const char *name) {
+    return __extension__(sb_gl_function) SDL_GL_GetProcAddress(name);
 }
 
 static void GLAD_API_PTR report_gl_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
                                            const GLchar *message, const void *user) {
-    (void)source, (void)id, (void)severity, (void)length;
     if (type != GL_DEBUG_TYPE_ERROR)
         return;
     ((window *)user)->gl_errors++;
@@ -27,7 +25,7 @@ static bool make_context(window *window, int major, int minor, int profile) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, minor);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, profile);
     window->context = SDL_GL_CreateContext(window->handle);
-    return window->context && gladLoadGLContext(&window->gl, load_function);
+    return window->context && gladLoadGLContext(&window->gl, window_load_gl);
 }
 
 static sb_result explain_missing_gl(window *window, sb_error *error) {
@@ -40,9 +38,8 @@ static sb_result explain_missing_gl(window *window, sb_error *error) {
 }
 
 static void set_icon(const window *window) {
-    char *file = assets_path("spraybake.png");
     int width = 0, height = 0;
-    stbi_uc *pixels = file ? stbi_load(file, &width, &height, NULL, 4) : NULL;
+    stbi_uc *pixels = stbi_load(folders_asset("spraybake.png").text, &width, &height, NULL, 4);
     if (pixels) {
         SDL_Surface *icon =
             SDL_CreateRGBSurfaceWithFormatFrom(pixels, width, height, 32, 4 * width, SDL_PIXELFORMAT_RGBA32);
@@ -50,7 +47,6 @@ static void set_icon(const window *window) {
         SDL_FreeSurface(icon);
     }
     stbi_image_free(pixels);
-    free(file);
 }
 
 static sb_result start_sdl(sb_error *error) {

@@ -5,6 +5,7 @@
 
 #include <SDL_video.h>
 #include <glad/gl.h>
+#include <spraybake/world.h>
 
 // Times the GPU's work on a frame. The CPU's clock cannot, because it also counts the wait for the display.
 typedef struct window_timer {
@@ -27,6 +28,7 @@ typedef struct window {
 // Starts SDL. Without OpenGL 4.5 the error says what was found. Close it even then. `window` must not move.
 sb_result window_open(window *window, int width, int height, bool debug, sb_error *error);
 void window_close(window *window);
+sb_gl_function window_load_gl(const char *name);
 
 // Whether the context has lost its video memory, as after a suspend or a driver's reset. Nothing on the GPU can be
 // trusted from then on, until the context is renewed.

@@ -1,6 +1,7 @@
 #include "base/folders.h"
 
 #include "base/basics.h"
+#include "common/assets.h"
 
 #include <SDL_error.h>
 #include <SDL_misc.h>
@@ -24,6 +25,12 @@ path path_format(const char *format, ...) {
     vsnprintf(made.text, sizeof made.text, format, arguments);
     va_end(arguments);
     return made;
+}
+
+path path_take(char *text) {
+    path taken = path_format("%s", text ? text : "");
+    free(text);
+    return taken;
 }
 
 const char *path_name(const char *file) {
@@ -84,6 +91,14 @@ path folders_get(folders_kind kind) {
     if (chosen && chosen[0] == '/')
         return path_format("%s/spraybake", chosen);
     return path_format("%s/%s/spraybake", home ? home : ".", defaults[kind]);
+}
+
+path folders_file(folders_kind kind, const char *name) {
+    return path_format("%s/%s", folders_get(kind).text, name);
+}
+
+path folders_asset(const char *name) {
+    return path_take(assets_path(name));
 }
 
 static mode_t mode_for(const char *folder) {
@@ -186,11 +201,18 @@ sb_result folders_write(const char *file, const void *bytes, size_t size, sb_err
     return SB_OK;
 }
 
+sb_result folders_read(const char *file, int64_t limit, uint8_t **bytes, size_t *size, sb_error *error) {
+    if (folders_file_size(file) > limit)
+        return FAIL(error, SB_ERROR_LIMIT, "%s is over the limit of %d MB", file, (int)(limit / 1000000));
+    *bytes = SDL_LoadFile(file, size);
+    return *bytes ? SB_OK : FAIL(error, SB_ERROR_IO, "%s cannot be read", file);
+}
+
 sb_result folders_copy(const char *from, const char *to, sb_error *error) {
+    uint8_t *bytes = NULL;
     size_t size = 0;
-    void *bytes = SDL_LoadFile(from, &size);
-    sb_result result =
-        bytes ? folders_write(to, bytes, size, error) : FAIL(error, SB_ERROR_IO, "%s cannot be read", from);
+    RETURN_IF_FAILED(folders_read(from, INT64_MAX, &bytes, &size, error));
+    sb_result result = folders_write(to, bytes, size, error);
     SDL_free(bytes);
     return result;
 }

@@ -13,6 +13,8 @@ typedef struct path {
 typedef enum folders_kind { FOLDERS_DATA, FOLDERS_CONFIG, FOLDERS_CACHE } folders_kind;
 
 __attribute__((format(printf, 1, 2))) path path_format(const char *format, ...);
+// Frees `text`. NULL gives an empty path.
+path path_take(char *text);
 // The last part of a path, and that part without its extension.
 const char *path_name(const char *file);
 path path_stem(const char *file);
@@ -30,8 +32,11 @@ bool path_has_extension(const char *file, const char *extensions);
 path path_tag(const char *file);
 
 const char *folders_home(void);
-// The game's folder of that kind, which may not exist yet.
+// The game's folder of that kind, which may not exist yet; and a file in it.
 path folders_get(folders_kind kind);
+path folders_file(folders_kind kind, const char *name);
+// A file that comes with the game.
+path folders_asset(const char *name);
 // Makes the folder and those above it. The game's own folders, and any on the way to them, are for the user alone.
 sb_result folders_make(const char *folder, sb_error *error);
 // An unused name in the folder, from the date and time.
@@ -48,6 +53,8 @@ bool folders_is_folder(const char *file);
 int64_t folders_file_size(const char *file);
 // When the file was last written, in seconds since 1970, or 0 if there is no such file.
 double folders_modified(const char *file);
+// Reads a file of at most `limit` bytes. Free them with SDL_free.
+sb_result folders_read(const char *file, int64_t limit, uint8_t **bytes, size_t *size, sb_error *error);
 // Replaces the file whole or not at all, even across a power cut. It makes the file's folder if need be.
 sb_result folders_write(const char *file, const void *bytes, size_t size, sb_error *error);
 // The same, with the bytes of another file.

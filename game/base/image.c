@@ -1,9 +1,7 @@
 #include "base/image.h"
 
 #include "base/basics.h"
-#include "base/folders.h"
 
-#include <SDL_rwops.h>
 #include <stb_image.h>
 #include <string.h>
 
@@ -59,15 +57,16 @@ static uint8_t *resample(const uint8_t *pixels, int width, int height, int step,
     return result;
 }
 
-static void upload(image_texture *texture, const GladGLContext *gl, const uint8_t *pixels) {
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture->name);
-    gl->TextureStorage2D(texture->name, 1 + ilogb(SDL_max(texture->width, texture->height)), GL_RGBA8, texture->width,
-                         texture->height);
-    gl->TextureSubImage2D(texture->name, 0, 0, 0, texture->width, texture->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    gl->GenerateTextureMipmap(texture->name);
-    gl->TextureParameteri(texture->name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    gl->TextureParameteri(texture->name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TextureParameteri(texture->name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+GLuint image_make_texture(const GladGLContext *gl, GLenum format, int width, int height, GLint filter) {
+    bool mipmapped = filter != GL_NEAREST && filter != GL_LINEAR;
+    GLuint texture = 0;
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->TextureStorage2D(texture, mipmapped ? 1 + ilogb(SDL_max(width, height)) : 1, format, width, height);
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, filter);
+    gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
 }
 
 static sb_result decode(image_texture *texture, const GladGLContext *gl, const char *file, const uint8_t *bytes,
@@ -87,7 +86,9 @@ static sb_result decode(image_texture *texture, const GladGLContext *gl, const c
     stbi_image_free(pixels);
     if (!upright)
         return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", file);
-    upload(&made, gl, upright);
+    made.name = image_make_texture(gl, GL_RGBA8, made.width, made.height, GL_LINEAR_MIPMAP_LINEAR);
+    gl->TextureSubImage2D(made.name, 0, 0, 0, made.width, made.height, GL_RGBA, GL_UNSIGNED_BYTE, upright);
+    gl->GenerateTextureMipmap(made.name);
     free(upright);
     image_texture_free(texture, gl);
     *texture = made;
@@ -95,12 +96,10 @@ static sb_result decode(image_texture *texture, const GladGLContext *gl, const c
 }
 
 sb_result image_texture_load(image_texture *texture, const GladGLContext *gl, const char *file, sb_error *error) {
-    if (folders_file_size(file) > MAX_FILE_BYTES)
-        return FAIL(error, SB_ERROR_LIMIT, "%s is over the limit of %d MB", file, MAX_FILE_BYTES / 1000000);
+    uint8_t *bytes = NULL;
     size_t size = 0;
-    uint8_t *bytes = SDL_LoadFile(file, &size);
-    sb_result result =
-        bytes ? decode(texture, gl, file, bytes, size, error) : FAIL(error, SB_ERROR_IO, "%s cannot be read", file);
+    RETURN_IF_FAILED(folders_read(file, MAX_FILE_BYTES, &bytes, &size, error));
+    sb_result result = decode(texture, gl, file, bytes, size, error);
     SDL_free(bytes);
     return result;
 }

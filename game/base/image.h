@@ -9,6 +9,9 @@
 #define IMAGE_TEXTURE_FILES ".png.jpg.jpeg."
 #define IMAGE_CACHE_SIZE 32 // more than one page shows
 
+// An empty texture that is clamped at its edges, with all its levels if `filter` uses mipmaps.
+GLuint image_make_texture(const GladGLContext *gl, GLenum format, int width, int height, GLint filter);
+
 // A zeroed one holds no picture.
 typedef struct image_texture {
     GLuint name;

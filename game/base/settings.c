@@ -2,10 +2,6 @@
 
 #include "base/basics.h"
 
-static path settings_file(void) {
-    return path_format("%s/settings.json", folders_get(FOLDERS_CONFIG).text);
-}
-
 const char *const settings_qualities[4] = {"auto", "low", "medium", "high"};
 
 static cJSON *transfer(store_cursor json, settings *settings) {
@@ -22,13 +18,15 @@ static cJSON *transfer(store_cursor json, settings *settings) {
 void settings_load(settings *settings, notices *notices) {
     *settings =
         (struct settings){.sensitivity = 1, .fov = 60, .volume = 0.8f, .quality = SB_QUALITY_AUTO, .photo_size = 3840};
-    cJSON_Delete(transfer((store_cursor){store_read(settings_file().text, notices), false}, settings));
+    cJSON_Delete(transfer(
+        (store_cursor){store_read(folders_file(FOLDERS_CONFIG, "settings.json").text, notices), false}, settings));
     settings->known = transfer((store_cursor){cJSON_CreateObject(), true}, settings);
 }
 
 void settings_save(settings *settings, notices *notices) {
     sb_error error;
     cJSON *root = transfer((store_cursor){cJSON_CreateObject(), true}, settings);
-    if (store_write(settings_file().text, &settings->known, root, notices, &error) != SB_OK)
+    if (store_write(folders_file(FOLDERS_CONFIG, "settings.json").text, &settings->known, root, notices, &error) !=
+        SB_OK)
         notices_add(notices, NOTICE_ERROR, "The settings were not saved: %s", error.message);
 }

@@ -46,17 +46,6 @@ struct effects {
     mist_particle fresh[MIST_MAX];
 };
 
-static sb_result create_parts(effects *effects, sb_error *error) {
-    RETURN_IF_FAILED(viewmodel_create(&effects->can, effects->gl, error));
-    RETURN_IF_FAILED(aim_ring_create(&effects->ring, effects->gl, error));
-    RETURN_IF_FAILED(mist_create(&effects->mist, effects->gl, error));
-    surface_grid_mesh_create(&effects->mesh, effects->gl);
-    program_def sketch = {
-        .name = "sketch", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_sketch_frag};
-    RETURN_IF_FAILED(program_build(effects->gl, &sketch, &effects->sketch_program, error));
-    return stencil_card_create(&effects->card, effects->gl, error);
-}
-
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error) {
     effects *effects = *made = calloc(1, sizeof *effects);
     if (!effects)
@@ -64,12 +53,14 @@ sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects
     effects->gl = gl;
     effects->world = world;
     effects->state.grip = sb_make_grip();
-    sb_result result = create_parts(effects, error);
-    if (result != SB_OK) {
-        effects_destroy(effects);
-        *made = NULL;
-    }
-    return result;
+    RETURN_IF_FAILED(viewmodel_create(&effects->can, gl, error));
+    RETURN_IF_FAILED(aim_ring_create(&effects->ring, gl, error));
+    RETURN_IF_FAILED(mist_create(&effects->mist, gl, error));
+    surface_grid_mesh_create(&effects->mesh, gl);
+    program_def sketch = {
+        .name = "sketch", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_sketch_frag};
+    RETURN_IF_FAILED(program_build(gl, &sketch, &effects->sketch_program, error));
+    return stencil_card_create(&effects->card, gl, error);
 }
 
 void effects_destroy(effects *effects) {
@@ -92,19 +83,15 @@ static vec3s paint_color(sb_color color, sb_finish finish) {
     return finish == SB_FINISH_GOLD ? glms_vec3_mul(tint, (vec3s){{1, 0.82f, 0.42f}}) : tint;
 }
 
-static stencil_card_place stencil_place(const sb_world_info *world) {
-    return (stencil_card_place){world->stencil_pose, world->stencil_width, world->stencil_height};
-}
-
 // Stains the card at several points between the last frame's cone and this one's, so that a sweep leaves a line.
 static void stain_stencil(effects *effects, const projection_cone *before, float amount) {
-    stencil_card_place place = stencil_place(sb_world_get_info(effects->world));
     vec3s color = paint_color(effects->state.grip.color, effects->state.grip.finish);
     for (int i = 1; i <= STAINS_A_FRAME; i++) {
         projection_cone cone = effects->cone;
         cone.from = glms_vec3_lerp(before->from, cone.from, (float)i / STAINS_A_FRAME);
         cone.axis = glms_vec3_lerp(before->axis, cone.axis, (float)i / STAINS_A_FRAME);
-        stencil_card_stain(&effects->card, effects->gl, &place, &cone, color, amount / STAINS_A_FRAME);
+        stencil_card_stain(&effects->card, effects->gl, sb_world_get_info(effects->world), &cone, color,
+                           amount / STAINS_A_FRAME);
     }
 }
 
@@ -118,8 +105,7 @@ void effects_update(effects *effects, const effects_state *state) {
         before = effects->cone;
     effects->state = *state;
     effects->mist_seconds = fminf(effects->mist_seconds + state->seconds, LONGEST_STEP);
-    viewmodel_move(&effects->can, state, effects->cone.depth / state->grip.scale);
-    viewmodel_follow_line(&effects->can, state, effects->cone.point);
+    viewmodel_move(&effects->can, state, &effects->cone);
     if (state->grip.pressure > 0 && sb_world_get_info(effects->world)->stencil_image)
         stain_stencil(effects, &before, ray.amount * state->seconds);
 }

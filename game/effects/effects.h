@@ -33,6 +33,7 @@ typedef struct effects_state {
 } effects_state;
 
 // Builds every shader now; the first draw has the driver finish them. `gl` and `world` must outlive it.
+// Destroy it even after a failure.
 sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects **made, sb_error *error);
 // NULL is allowed.
 void effects_destroy(effects *effects);

@@ -1,6 +1,7 @@
 #include "effects/mist.h"
 
 #include "base/basics.h"
+#include "base/image.h"
 #include "gpu/program.h"
 #include "shaders/effects/mist.comp.h"
 #include "shaders/effects/mist.frag.h"
@@ -39,13 +40,9 @@ static GLuint make_sprites(const GladGLContext *gl) {
     for (int y = 0; y < SPRITE_SIZE; y++)
         for (int x = 0; x < MIST_SPRITES * SPRITE_SIZE; x++)
             texels[y][x] = (GLubyte)(255 * sprite_texel((mist_sprite)(x / SPRITE_SIZE), x % SPRITE_SIZE, y));
-    GLuint texture = 0;
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, 1, GL_R8, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE);
-    gl->TextureSubImage2D(texture, 0, 0, 0, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE, GL_RED, GL_UNSIGNED_BYTE, texels);
     // Unfiltered, they glitter as droplets do, and cost a software renderer much less.
-    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    GLuint texture = image_make_texture(gl, GL_R8, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE, GL_NEAREST);
+    gl->TextureSubImage2D(texture, 0, 0, 0, MIST_SPRITES * SPRITE_SIZE, SPRITE_SIZE, GL_RED, GL_UNSIGNED_BYTE, texels);
     return texture;
 }
 

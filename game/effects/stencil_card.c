@@ -1,6 +1,7 @@
 #include "effects/stencil_card.h"
 
 #include "base/basics.h"
+#include "base/image.h"
 #include "gpu/program.h"
 #include "shaders/effects/grid_mesh.vert.h"
 #include "shaders/effects/stencil_card.frag.h"
@@ -12,16 +13,6 @@
 #define CURVED_DEPTH_BIAS 0.025f // of the width; between its points a curved card cuts into the surface
 
 enum { SIZE = STENCIL_CARD_STAIN_SIZE };
-
-static GLuint make_texture(const GladGLContext *gl, GLenum format, int width, int height, int levels) {
-    GLuint texture = 0;
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, levels, format, width, height);
-    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
-    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    return texture;
-}
 
 static void upload_rows(const stencil_card *card, const GladGLContext *gl, int first, int count) {
     gl->TextureSubImage2D(card->face, 0, 0, first, SIZE, count, GL_RGB, GL_FLOAT, &card->stains[first * SIZE]);
@@ -41,10 +32,9 @@ static void clean_face(stencil_card *card, const GladGLContext *gl) {
 }
 
 sb_result stencil_card_create(stencil_card *card, const GladGLContext *gl, sb_error *error) {
-    card->face = make_texture(gl, GL_RGBA8, SIZE, SIZE, 1);
-    card->holes = make_texture(gl, GL_R8, 2, 2, 2);
-    for (int level = 0; level < 2; level++)
-        gl->ClearTexImage(card->holes, level, GL_RED, GL_UNSIGNED_BYTE, NULL);
+    card->face = image_make_texture(gl, GL_RGBA8, SIZE, SIZE, GL_LINEAR);
+    card->holes = image_make_texture(gl, GL_R8, 1, 1, GL_LINEAR);
+    gl->ClearTexImage(card->holes, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
     clean_face(card, gl);
     program_def def = {
         .name = "stencil", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_stencil_card_frag};
@@ -79,7 +69,7 @@ sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const ui
     find_holes(pixels, (size_t)width * (size_t)height);
 
     gl->DeleteTextures(1, &card->holes);
-    card->holes = make_texture(gl, GL_R8, width, height, 1 + ilogb(fmax(width, height)));
+    card->holes = image_make_texture(gl, GL_R8, width, height, GL_LINEAR_MIPMAP_NEAREST);
     GLint alignment = 0;
     gl->GetIntegerv(GL_UNPACK_ALIGNMENT, &alignment);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -91,12 +81,6 @@ sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const ui
     return SB_OK;
 }
 
-static mat4s placement(const stencil_card_place *place) {
-    sb_quat q = place->pose.rotation;
-    return glms_quat_rotate(glms_translate_make(vec_in(place->pose.position)),
-                            glms_quat_normalize(glms_quat_init(q.x, q.y, q.z, q.w)));
-}
-
 // The first of the face's texels at or after this distance from the middle of a side of this length.
 static int texel_at(float distance, float side) {
     return (int)ceilf(glm_clamp((distance / side + 0.5f) * SIZE - 0.5f, 0, SIZE));
@@ -106,20 +90,22 @@ static float texel_middle(int texel, float side) {
     return (((float)texel + 0.5f) / SIZE - 0.5f) * side;
 }
 
-void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stencil_card_place *place,
+void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const sb_world_info *world,
                         const projection_cone *cone, vec3s color, float amount) {
-    mat4s to_sheet = glms_mat4_inv(placement(place));
-    vec3s from = glms_mat4_mulv3(to_sheet, cone->from, 1), axis = glms_mat4_mulv3(to_sheet, cone->axis, 0);
+    float width = world->stencil_width, height = world->stencil_height;
+    sb_pose pose = world->stencil_pose;
+    vec3s from = vec_turn_back(pose.rotation, glms_vec3_sub(cone->from, vec_in(pose.position)));
+    vec3s axis = vec_turn_back(pose.rotation, cone->axis);
     float depth = -from.z / axis.z;
     if (!(depth > 0 && depth < 1.1f * cone->depth))
         return;
     vec3s center = vec_along(from, axis, depth);
-    float radius = fmaxf(depth * glms_vec3_norm(cone->wide), 1.5f * fmaxf(place->width, place->height) / SIZE);
-    int bottom = texel_at(center.y - radius, place->height), top = texel_at(center.y + radius, place->height);
-    int left = texel_at(center.x - radius, place->width), right = texel_at(center.x + radius, place->width);
+    float radius = fmaxf(depth * glms_vec3_norm(cone->wide), 1.5f * fmaxf(width, height) / SIZE);
+    int bottom = texel_at(center.y - radius, height), top = texel_at(center.y + radius, height);
+    int left = texel_at(center.x - radius, width), right = texel_at(center.x + radius, width);
     for (int y = bottom; y < top; y++)
         for (int x = left; x < right; x++) {
-            float out = hypotf(texel_middle(x, place->width) - center.x, texel_middle(y, place->height) - center.y);
+            float out = hypotf(texel_middle(x, width) - center.x, texel_middle(y, height) - center.y);
             float film = amount * 3 / (GLM_PIf * radius * radius) * glm_pow2(fmaxf(0, 1 - glm_pow2(out / radius)));
             card->stains[y * SIZE + x] = glms_vec3_lerp(color, card->stains[y * SIZE + x], expf(-film));
         }
@@ -129,7 +115,7 @@ void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stenc
 
 void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
                        const surface_grid_mesh *mesh, const surface_grid *grid, float light, float opacity) {
-    vec3s normal = glms_vec3(placement(&(stencil_card_place){.pose = grid->pose}).col[2]);
+    vec3s normal = glms_quat_rotatev(quat_in(grid->pose.rotation), GLMS_ZUP);
     if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(grid->pose.position))) < 0)
         normal = glms_vec3_negate(normal);
     gl->UseProgram(card->program);

@@ -7,12 +7,6 @@
 
 enum { STENCIL_CARD_STAIN_SIZE = 128 };
 
-// It lies in its own XY plane, centred.
-typedef struct stencil_card_place {
-    sb_pose pose;
-    float width, height;
-} stencil_card_place;
-
 typedef struct stencil_card {
     GLuint program, holes, face;
     vec3s stains[STENCIL_CARD_STAIN_SIZE * STENCIL_CARD_STAIN_SIZE]; // the face's colours, in sRGB
@@ -24,8 +18,8 @@ void stencil_card_destroy(stencil_card *card, const GladGLContext *gl);
 // Cuts a clean sheet. After a failure the earlier one stays.
 sb_result stencil_card_cut(stencil_card *card, const GladGLContext *gl, const uint8_t *png, size_t png_size,
                            sb_error *error);
-// Lays `amount` square metres of film where the cone meets the sheet, if it does before it lands.
-void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const stencil_card_place *place,
+// Lays `amount` square metres of film where the cone meets the world's stencil, if it does before it lands.
+void stencil_card_stain(stencil_card *card, const GladGLContext *gl, const sb_world_info *world,
                         const projection_cone *cone, vec3s color, float amount);
 void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const projection_camera *camera,
                        const surface_grid_mesh *mesh, const surface_grid *grid, float light, float opacity);

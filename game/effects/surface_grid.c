@@ -14,7 +14,7 @@ typedef struct tangent_frame {
 } tangent_frame;
 
 static mat3s axes_of(sb_quat turn) {
-    return glms_quat_mat3(glms_quat_normalize(glms_quat_init(turn.x, turn.y, turn.z, turn.w)));
+    return glms_quat_mat3(glms_quat_normalize(quat_in(turn)));
 }
 
 static float offset_of(int index, float length) {
@@ -113,8 +113,7 @@ sb_pose surface_grid_tangent_pose(const surface_grid *grid, vec3s point, float r
         lift = glms_vec3_norm(offset) < reach ? fmaxf(lift, glms_vec3_dot(offset, axes.col[2])) : lift;
     }
     vec3s offset = {{-offset_of(column, grid->width), -offset_of(row, grid->height), lift}};
-    versors turn = glms_mat3_quat(axes);
-    return (sb_pose){vec_out(glms_vec3_add(nearest, glms_mat3_mulv(axes, offset))), {turn.x, turn.y, turn.z, turn.w}};
+    return pose_out(glms_vec3_add(nearest, glms_mat3_mulv(axes, offset)), glms_mat3_quat(axes));
 }
 
 void surface_grid_mesh_create(surface_grid_mesh *mesh, const GladGLContext *gl) {

@@ -52,8 +52,19 @@ static float ease_share(float seconds, float lag) {
     return 1 - expf(-seconds / lag);
 }
 
-void viewmodel_move(viewmodel *can, const effects_state *state, float gap) {
-    float seconds = state->seconds;
+// Keeps the latest points of the line that is being drawn.
+static void follow_line(viewmodel *can, const effects_state *state, vec3s point) {
+    bool pressed = state->grip.pressure > 0;
+    can->line_age = pressed ? 0 : can->line_age + state->seconds;
+    can->line_count = can->line_age > LINE_SECONDS ? 0 : can->line_count;
+    vec3s last = can->line[(can->line_count + VIEWMODEL_LINE_POINTS - 1) % VIEWMODEL_LINE_POINTS];
+    if (pressed && (!can->line_count || glms_vec3_distance(last, point) > LINE_SPACING * state->grip.scale))
+        can->line[can->line_count++ % VIEWMODEL_LINE_POINTS] = point;
+    can->fade = glm_lerp(can->fade, can->in_the_way, ease_share(state->seconds, can->in_the_way ? 0.04f : 0.25f));
+}
+
+void viewmodel_move(viewmodel *can, const effects_state *state, const projection_cone *cone) {
+    float seconds = state->seconds, gap = cone->depth / state->grip.scale;
     // By ratio, so that each notch of the wheel shows, near or far.
     float reach = logf(FURTHEST_GAP / glm_clamp(gap, NEAREST_GAP, FURTHEST_GAP)) / logf(FURTHEST_GAP / NEAREST_GAP);
     can->reach = glm_lerp(can->reach, reach, ease_share(seconds, 0.09f));
@@ -63,16 +74,7 @@ void viewmodel_move(viewmodel *can, const effects_state *state, float gap) {
     can->lagging =
         glms_vec3_lerp(can->lagging, glms_vec3_normalize(vec_in(state->grip.aim)), ease_share(seconds, 0.07f));
     can->seconds += seconds;
-}
-
-void viewmodel_follow_line(viewmodel *can, const effects_state *state, vec3s point) {
-    bool pressed = state->grip.pressure > 0;
-    can->line_age = pressed ? 0 : can->line_age + state->seconds;
-    can->line_count = can->line_age > LINE_SECONDS ? 0 : can->line_count;
-    vec3s last = can->line[(can->line_count + VIEWMODEL_LINE_POINTS - 1) % VIEWMODEL_LINE_POINTS];
-    if (pressed && (!can->line_count || glms_vec3_distance(last, point) > LINE_SPACING * state->grip.scale))
-        can->line[can->line_count++ % VIEWMODEL_LINE_POINTS] = point;
-    can->fade = glm_lerp(can->fade, can->in_the_way, ease_share(state->seconds, can->in_the_way ? 0.04f : 0.25f));
+    follow_line(can, state, cone->point);
 }
 
 static float wave(const viewmodel *can, double hertz) {

@@ -29,10 +29,8 @@ typedef struct viewmodel {
 sb_result viewmodel_create(viewmodel *can, const GladGLContext *gl, sb_error *error);
 void viewmodel_destroy(viewmodel *can, const GladGLContext *gl);
 
-// `gap` runs from the grip's nozzle to the surface, in metres at life size.
-void viewmodel_move(viewmodel *can, const effects_state *state, float gap);
-// `point` is where the paint lands now.
-void viewmodel_follow_line(viewmodel *can, const effects_state *state, vec3s point);
+// `cone` is the grip's.
+void viewmodel_move(viewmodel *can, const effects_state *state, const projection_cone *cone);
 // From the eye to where the nozzle is seen: the point at a depth of 1. `depth` gets the can's own, at life size.
 vec3s viewmodel_nozzle_line(const viewmodel *can, const projection_camera *camera, float *depth);
 // `color` is the paint's, in sRGB.

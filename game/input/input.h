@@ -44,7 +44,7 @@ typedef struct input {
     float pending_seconds;                    // the time of motion that had to wait for the next frame
     float right_travel;                       // mouse counts since the right button went down
     SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free slot is NULL
-    SDL_GameController *pad;                  // the one in use
+    SDL_GameController *pad;                  // the one that was last used
     bool using_pad;                           // it was touched more recently than the keys and the mouse
     bool trigger_consumed, splat_trigger_down;
     command repeating; // a direction that is held on the pad

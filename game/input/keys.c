@@ -55,29 +55,18 @@ static const struct {
     {SDL_SCANCODE_Z, COMMAND_SHAKE, 0},
 };
 
+static const command shortcuts[] = {
+    [SDLK_e] = COMMAND_EXPORT,         [SDLK_n] = COMMAND_NEW,   [SDLK_o] = COMMAND_GALLERY, [SDLK_q] = COMMAND_QUIT,
+    [SDLK_s] = COMMAND_SAVE_ELSEWHERE, [SDLK_t] = COMMAND_TORCH, [SDLK_y] = COMMAND_REDO,    [SDLK_z] = COMMAND_UNDO,
+};
+
 static command shortcut(const SDL_Keysym *key) {
     // A layout with no Latin letters has its shortcuts where a US keyboard does.
     bool latin = key->sym < 0x250 || key->scancode > SDL_SCANCODE_Z;
-    switch (latin ? key->sym : SDLK_a + (SDL_Keycode)key->scancode - SDL_SCANCODE_A) {
-    case SDLK_e:
-        return COMMAND_EXPORT;
-    case SDLK_n:
-        return COMMAND_NEW;
-    case SDLK_o:
-        return COMMAND_GALLERY;
-    case SDLK_q:
-        return COMMAND_QUIT;
-    case SDLK_s:
-        return COMMAND_SAVE_ELSEWHERE;
-    case SDLK_t:
-        return COMMAND_TORCH;
-    case SDLK_y:
+    SDL_Keycode letter = latin ? key->sym : SDLK_a + (SDL_Keycode)key->scancode - SDL_SCANCODE_A;
+    if (letter == SDLK_z && key->mod & KMOD_SHIFT)
         return COMMAND_REDO;
-    case SDLK_z:
-        return key->mod & KMOD_SHIFT ? COMMAND_REDO : COMMAND_UNDO;
-    default:
-        return COMMAND_NONE;
-    }
+    return letter >= 0 && letter < LENGTH(shortcuts) ? shortcuts[letter] : COMMAND_NONE;
 }
 
 static command while_typing(const SDL_Keysym *key) {

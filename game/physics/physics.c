@@ -69,7 +69,7 @@ sb_result physics_create(gate *gate, sb_vec3 eye, physics **created, sb_error *e
 void physics_destroy(physics *physics) {
     if (!physics)
         return;
-    train_free(&physics->train);
+    free(physics->train.model.parts);
     solver_free(&physics->solver);
     free(physics->character.nearby.triangles);
     free(physics);
@@ -77,7 +77,7 @@ void physics_destroy(physics *physics) {
 }
 
 sb_result physics_add_train(physics *physics, const sb_pose *start_poses, sb_error *error) {
-    train_free(&physics->train);
+    free(physics->train.model.parts);
     bool made = train_init(&physics->train, physics->world, start_poses, &physics->state.train);
     return made ? SB_OK : FAIL(error, SB_ERROR_MEMORY, "physics: out of memory");
 }

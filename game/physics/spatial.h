@@ -26,8 +26,7 @@ static inline vec3s spatial_from_ode(const dReal *v) {
 }
 
 static inline rigid_transform spatial_from_pose(sb_pose pose) {
-    sb_quat q = pose.rotation;
-    return (rigid_transform){vec_in(pose.position), glms_quat_normalize((versors){{q.x, q.y, q.z, q.w}})};
+    return (rigid_transform){vec_in(pose.position), glms_quat_normalize(quat_in(pose.rotation))};
 }
 
 // To a ten-thousandth, and never to minus zero: both keep a recording's lines short.

@@ -102,7 +102,6 @@ static void add_triangle(const gathering *into, const vec3s corners[3]) {
 
 // ODE offers each triangle that its tree finds in the probe. Declining it skips ODE's own contact test.
 static int take_triangle(dGeomID mesh, dGeomID query_box, int triangle) {
-    (void)mesh;
     const gathering *into = dGeomGetData(query_box);
     const sb_geometry *geometry = into->part->info->geometry;
     mat3s turn = glms_quat_mat3(into->part->at.rotation);

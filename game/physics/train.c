@@ -28,10 +28,6 @@ bool train_init(train *train, const sb_world *world, const sb_pose *start_poses,
     return true;
 }
 
-void train_free(train *train) {
-    free(train->model.parts);
-}
-
 void train_sync(train *train) {
     train->unplaced = train->unpublished = train->model.car_count > 0;
     train->pending_poses = 1;

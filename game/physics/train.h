@@ -35,9 +35,8 @@ typedef struct train {
     physics_train *state;
 } train;
 
-// False when out of memory. Free it either way. One that is all zero is a scene without a train.
+// False when out of memory. Free its model's parts either way. One that is all zero is a scene without a train.
 bool train_init(train *train, const sb_world *world, const sb_pose *start_poses, physics_train *state);
-void train_free(train *train);
 // Call it when the world's poses may have been changed by something else. The train's own take their place.
 void train_sync(train *train);
 

@@ -124,9 +124,8 @@ sb_pose camera_pose_in_sight(const sight *sight, float degrees, float lift, floa
     axes.col[0] = glms_vec3_rotate(glms_vec3_normalize(glms_vec3_cross(up, normal)), glm_rad(-degrees), normal);
     axes.col[1] = glms_vec3_cross(normal, axes.col[0]);
     axes.col[2] = normal;
-    versors turn = glms_mat3_quat(axes);
     vec3s point = sight->hit.object.id ? vec_in(sight->hit.point) : vec_along(sight->from, sight->dir, fallback);
-    return (sb_pose){vec_out(vec_along(point, normal, lift)), {turn.x, turn.y, turn.z, turn.w}};
+    return pose_out(vec_along(point, normal, lift), glms_mat3_quat(axes));
 }
 
 void camera_begin_steady(camera *camera, const sb_world *world) {

@@ -103,7 +103,7 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
 
 // Returns the place that was chosen, or an empty path.
 static path show_places(const browser *browser, widgets *widgets, rect room) {
-    path paintings = path_format("%s/paintings", folders_get(FOLDERS_DATA).text), chosen = {""};
+    path paintings = folders_file(FOLDERS_DATA, "paintings"), chosen = {""};
     const char *const places[][2] = {
         {"Home", folders_home()}, {"Working folder", "."}, {"My paintings", paintings.text}};
     for (int i = 0; i < LENGTH(places) - (browser->purpose != COMMAND_OPEN); i++)

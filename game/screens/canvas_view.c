@@ -22,9 +22,7 @@ static void trace_edge(uint8_t *cover, int width, int height, const float *from,
 
 static void trace_layout(canvas_view *view, const GladGLContext *gl) {
     gl->DeleteTextures(1, &view->edges);
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &view->edges);
-    gl->TextureStorage2D(view->edges, 1, GL_R8, view->width, view->height);
-    gl->TextureParameteri(view->edges, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    view->edges = image_make_texture(gl, GL_R8, view->width, view->height, GL_NEAREST);
     uint8_t *cover = calloc((size_t)view->width, (size_t)view->height);
     if (!cover)
         return;

@@ -53,10 +53,6 @@ void gallery_open(gallery *gallery, const char *current, const char *scene) {
     rescan(gallery, current);
 }
 
-void gallery_free(gallery *gallery) {
-    library_free(&gallery->library);
-}
-
 void gallery_delete(gallery *gallery, const char *recording) {
     sb_error error;
     char name[LIBRARY_NAME_SIZE];
@@ -107,7 +103,7 @@ static void show_picture(const gallery *gallery, draw *draw, rect area, const li
     if (thumbnail->name)
         draw_image(draw, area, 6, thumbnail, 0xffffffff);
     else if (place)
-        draw_image(draw, area, 6, image_cache_get(gallery->images, places_picture(place).text), 0xffffff40);
+        draw_image(draw, area, 6, image_cache_get(gallery->images, folders_asset(place->picture).text), 0xffffff40);
     if (!strcmp(entry->file.text, gallery->current.text))
         show_badge(draw, area.x + 5, area.y + 5, 0, "OPEN NOW", THEME_ACCENT, THEME_INK);
     if (entry->photos)
@@ -243,12 +239,9 @@ static command show_side(gallery *gallery, widgets *widgets, rect room, path *fi
         chosen = COMMAND_BROWSE;
     draw_text(widgets->draw, room.x + 10, rect_middle(widgets_row(&room, 34)) + 5, THEME_HEADING, "PLACES");
     float height = fminf(room.width * 0.6f, room.height / (float)places_count);
-    for (int i = 0; i < places_count; i++) {
-        if (!menu_show_place(widgets, gallery->images, widgets_row(&room, height), &places[i], gallery->scene.text))
-            continue;
-        *file = path_format("%s", places[i].scene);
-        chosen = places_find(gallery->scene.text) == &places[i] ? COMMAND_BACK : COMMAND_OPEN;
-    }
+    for (int i = 0; i < places_count; i++)
+        menu_show_place(widgets, gallery->images, widgets_row(&room, height), &places[i], gallery->scene.text, &chosen,
+                        file);
     return chosen;
 }
 

@@ -6,7 +6,7 @@
 #include "session/library.h"
 #include "ui/widgets.h"
 
-// Set the three pointers in a zeroed one.
+// Set the three pointers in a zeroed one, and free its library when done.
 typedef struct gallery {
     const folders_recent *recent;
     notices *notices;
@@ -22,7 +22,6 @@ typedef struct gallery {
 } gallery;
 
 void gallery_open(gallery *gallery, const char *current, const char *scene);
-void gallery_free(gallery *gallery);
 // Returns what was chosen, with its file. For COMMAND_DISCARD, close that painting and then call gallery_delete.
 command gallery_show(gallery *gallery, widgets *widgets, path *file);
 void gallery_delete(gallery *gallery, const char *recording);

@@ -65,13 +65,9 @@ command menu_show(widgets *widgets, image_cache *images, settings *settings, con
     rect side = {room.x + 260, room.y, room.width - 260, room.height};
     draw_text(draw, side.x + 10, rect_middle(widgets_row(&side, 22)), THEME_HEADING, "PLACES");
     rect cards = widgets_row(&side, 104);
-    for (int i = 0; i < places_count; i++) {
-        if (!menu_show_place(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
-                             painting->level->scene.text))
-            continue;
-        *scene = path_format("%s", places[i].scene);
-        chosen = places_find(painting->level->scene.text) == &places[i] ? COMMAND_BACK : COMMAND_OPEN;
-    }
+    for (int i = 0; i < places_count; i++)
+        menu_show_place(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
+                        painting->level->scene.text, &chosen, scene);
     widgets_row(&side, 6);
     show_settings(widgets, &side, settings);
     draw_text(draw, side.x + 10, side.y + 22, THEME_HEADING,
@@ -82,12 +78,13 @@ command menu_show(widgets *widgets, image_cache *images, settings *settings, con
     return chosen;
 }
 
-bool menu_show_place(widgets *widgets, image_cache *images, rect area, const place *place, const char *scene) {
+void menu_show_place(widgets *widgets, image_cache *images, rect area, const place *place, const char *scene,
+                     command *chosen, path *file) {
     draw *draw = widgets->draw;
     widget_use use = widgets_use(widgets, area);
     rect picture = rect_inset(area, 3), strip = {picture.x, picture.y + picture.height - 19, picture.width, 19};
     bool here = places_find(scene) == place;
-    draw_image(draw, picture, 6, image_cache_get(images, places_picture(place).text), 0xffffffff);
+    draw_image(draw, picture, 6, image_cache_get(images, folders_asset(place->picture).text), 0xffffffff);
     draw_box(draw, strip, 5, THEME_GLASS);
     float taken = draw_text(draw, strip.x + strip.width - 6, rect_middle(strip),
                             (text_style){10, THEME_ACCENT, true, 1}, here ? "HERE" : "");
@@ -95,5 +92,8 @@ bool menu_show_place(widgets *widgets, image_cache *images, rect area, const pla
                        strip.width - taken - 14);
     if (use.focused)
         draw_outline(draw, area, 8, 2, THEME_ACCENT);
-    return use.activated;
+    if (use.activated) {
+        *chosen = here ? COMMAND_BACK : COMMAND_OPEN;
+        *file = path_format("%s", place->scene);
+    }
 }

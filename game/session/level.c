@@ -5,7 +5,6 @@
 #include "common/scene_options.h"
 
 #include <SDL_thread.h>
-#include <SDL_video.h>
 
 #define GPU_DENSITY 1024
 // An orbited model whose canvases pass the maximum gets about the target number of texels on its surface.
@@ -50,18 +49,8 @@ static void show_warnings(level_warnings *warnings, const char *scene) {
     warnings->loaded = true;
 }
 
-static sb_gl_function load_gl_function(const char *name) {
-    return __extension__(sb_gl_function) SDL_GL_GetProcAddress(name);
-}
-
-static path take_path(char *text) {
-    path taken = path_format("%s", text ? text : "");
-    free(text);
-    return taken;
-}
-
 path level_scene_name(const char *scene) {
-    return take_path(assets_scene_name(scene));
+    return path_take(assets_scene_name(scene));
 }
 
 static int load(void *user) {
@@ -73,7 +62,7 @@ static int load(void *user) {
 
 // A large model takes many seconds, after which a desktop would offer to kill a window that does not answer.
 static sb_result load_in_background(sb_world *world, const char *scene, const level_host *host, sb_error *error) {
-    loading loading = {world, take_path(assets_scene_path(scene)), error, SDL_CreateSemaphore(0)};
+    loading loading = {world, path_take(assets_scene_path(scene)), error, SDL_CreateSemaphore(0)};
     SDL_Thread *thread = loading.done ? SDL_CreateThread(load, "loading", &loading) : NULL;
     int result = SB_OK;
     if (thread) {
@@ -109,7 +98,6 @@ static sb_result build(level *level, const char *scene, const level_host *host, 
         return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", scene);
     level->warnings->notices = host->notices;
     sb_world_def def = host->def;
-    def.gl_loader = load_gl_function;
     if (level_is_automatic(&host->def))
         def.min_scene_texels = SCENE_OPTIONS_GAME_TEXELS;
     def.warn = warn;

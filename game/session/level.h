@@ -32,7 +32,7 @@ typedef struct level {
 typedef struct level_host {
     const GladGLContext *gl;
     notices *notices;
-    sb_world_def def; // from scene_options_resolve
+    sb_world_def def; // from scene_options_resolve, with the GL loader
     // Called at once and then several times a second while the scene loads. It must leave the notices alone.
     void (*keep_alive)(void *user, const char *scene);
     void *user;

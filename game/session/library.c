@@ -91,7 +91,7 @@ static int latest_first(const void *a, const void *b) {
 
 void library_scan(library *library, const folders_recent *recent) {
     library->count = 0;
-    folders_list(path_format("%s/paintings", folders_get(FOLDERS_DATA).text).text, add_folder, library);
+    folders_list(folders_file(FOLDERS_DATA, "paintings").text, add_folder, library);
     for (int i = 0; i < recent->count; i++)
         add_folder(library, recent->items[i].text);
     if (library->count)

@@ -1,7 +1,6 @@
 #include "session/places.h"
 
 #include "base/basics.h"
-#include "common/assets.h"
 #include "session/level.h"
 
 const place places[] = {
@@ -16,11 +15,4 @@ const place *places_find(const char *scene) {
         if (!strcmp(level_scene_name(places[i].scene).text, name.text))
             return &places[i];
     return NULL;
-}
-
-path places_picture(const place *place) {
-    char *file = assets_path(place->picture);
-    path found = path_format("%s", file ? file : "");
-    free(file);
-    return found;
 }

@@ -16,5 +16,3 @@ extern const int places_count;
 
 // The place that a recording calls `scene`, or NULL if that is a model of the user's.
 const place *places_find(const char *scene);
-// The path of its picture.
-path places_picture(const place *place);

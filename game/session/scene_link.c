@@ -4,10 +4,6 @@
 #include "base/store.h"
 #include "session/places.h"
 
-static path models_file(void) {
-    return path_format("%s/models.json", folders_get(FOLDERS_DATA).text);
-}
-
 static path folder_of(const char *recording) {
     return path_parent(path_resolved(recording).text);
 }
@@ -60,7 +56,7 @@ static path look_up(const cJSON *models, const char *name, uint64_t fingerprint)
 path scene_link_find(const char *recording, const char *name, uint64_t fingerprint) {
     if (!*name || places_find(name))
         return level_scene_name(name);
-    cJSON *models = store_read(models_file().text, NULL);
+    cJSON *models = store_read(folders_file(FOLDERS_DATA, "models.json").text, NULL);
     path literal = literal_path(recording, name);
     // The last is for a recording that has been moved away from its model.
     const path tried[] = {look_up(models, literal.text, fingerprint), literal, literal_path(recording, path_name(name)),
@@ -84,7 +80,7 @@ void scene_link_remember(const char *recording, const char *name, uint64_t finge
     if (fingerprint && *name != '/')
         cJSON_AddStringToObject(added, key(name, fingerprint).text, scene);
     sb_error error;
-    if (store_write(models_file().text, &none, added, notices, &error) != SB_OK)
+    if (store_write(folders_file(FOLDERS_DATA, "models.json").text, &none, added, notices, &error) != SB_OK)
         notices_add(notices, NOTICE_WARNING, "This painting will have to ask where %s is: %s", path_name(scene),
                     error.message);
     cJSON_Delete(none);

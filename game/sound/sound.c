@@ -1,23 +1,26 @@
 #include "sound/sound.h"
 
+#include "base/folders.h"
+
 #include <SDL.h>
 #include <SDL_mixer.h>
 #include <math.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { RATTLE_CHANNEL, RESERVED_CHANNELS, CHANNELS = 24 };
-enum { STRENGTHS = 2, TAKES = 3, BUFFER_FRAMES = 1024, PATH_SIZE = 4096 };
+enum { STRENGTHS = 2, TAKES = 3, BUFFER_FRAMES = 1024 };
+enum { CHUNKS = HISS_CAPS + TRAIN_SIGNAL_COUNT + 4 + SOUND_EFFECT_COUNT * STRENGTHS * TAKES };
 
 #define FULL_VOLUME_METRES 2.0f // further off, an effect fades with distance
 #define VOLUME_STEP (1 / (0.05f * HISS_RATE))
 
 struct sound {
-    char assets[PATH_SIZE - 128], ambience_file[64];
+    path folder, ambience_file;
     Mix_Music *ambience;
-    Mix_Chunk *train_chunks[TRAIN_SIGNAL_COUNT + 1];
-    Mix_Chunk *loops[HISS_CAPS], *press, *release, *rattle;
+    Mix_Chunk *chunks[CHUNKS]; // all that were loaded
+    int chunk_count;
+    Mix_Chunk *press, *release, *rattle;
     Mix_Chunk *effects[SOUND_EFFECT_COUNT][STRENGTHS][TAKES];
     int last_take[SOUND_EFFECT_COUNT];
     unsigned random;
@@ -57,56 +60,43 @@ static void finish_mix(void *user, Uint8 *stream, int bytes) {
     }
 }
 
-static Mix_Chunk *load(const char *assets, const char *name) {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/sounds/%s.wav", assets, name);
-    return Mix_LoadWAV(path);
+// NULL if the file is missing.
+static Mix_Chunk *load(sound *sound, const char *name) {
+    return sound->chunks[sound->chunk_count++] = Mix_LoadWAV(path_format("%s/%s.wav", sound->folder.text, name).text);
 }
 
-static void load_can(sound *sound, const char *assets) {
-    static const char *const names[HISS_CAPS] = {"hiss_skinny", "hiss_medium", "hiss_fat", "hiss_calligraphy"};
-    for (int i = 0; i < HISS_CAPS; i++) {
-        Mix_Chunk *loop = sound->loops[i] = load(assets, names[i]);
-        if (loop)
-            sound->hiss.loops[i] =
-                (hiss_loop){.samples = (const int16_t *)loop->abuf, .frames = loop->alen / (2 * sizeof(int16_t))};
-    }
-    sound->press = load(assets, "press");
-    sound->release = load(assets, "release");
-    sound->rattle = load(assets, "rattle");
+static voices_sample load_sample(sound *sound, const char *name) {
+    const Mix_Chunk *chunk = load(sound, name);
+    return chunk ? (voices_sample){(const int16_t *)chunk->abuf, chunk->alen / (2 * sizeof(int16_t))}
+                 : (voices_sample){0};
 }
 
-static void load_effects(sound *sound, const char *assets) {
-    static const char *const names[SOUND_EFFECT_COUNT] = {"splat", "step", "wood", "metal", "plastic"};
+static void load_all(sound *sound) {
+    static const char *const hisses[HISS_CAPS] = {"hiss_skinny", "hiss_medium", "hiss_fat", "hiss_calligraphy"};
+    static const char *const signals[TRAIN_SIGNAL_COUNT] = {"train_horn", "train_doors", "train_lever"};
+    static const char *const effects[SOUND_EFFECT_COUNT] = {"splat", "step", "wood", "metal", "plastic"};
+    for (int i = 0; i < HISS_CAPS; i++)
+        sound->hiss.loops[i].sample = load_sample(sound, hisses[i]);
+    for (int i = 0; i < TRAIN_SIGNAL_COUNT; i++)
+        sound->train.signals[i] = load_sample(sound, signals[i]);
+    sound->train.rolling = load_sample(sound, "train_rolling");
+    sound->press = load(sound, "press");
+    sound->release = load(sound, "release");
+    sound->rattle = load(sound, "rattle");
     for (int effect = 0; effect < SOUND_EFFECT_COUNT; effect++)
         for (int hard = 0; hard < STRENGTHS; hard++)
-            for (int take = 0; take < TAKES; take++) {
-                char name[32];
-                snprintf(name, sizeof name, "%s_%s_%d", names[effect], hard ? "hard" : "soft", take + 1);
-                sound->effects[effect][hard][take] = load(assets, name);
-            }
-}
-
-static void load_train(sound *sound, const char *assets) {
-    static const char *const names[TRAIN_SIGNAL_COUNT + 1] = {"train_horn", "train_doors", "train_lever",
-                                                              "train_rolling"};
-    for (int i = 0; i <= TRAIN_SIGNAL_COUNT; i++) {
-        Mix_Chunk *chunk = sound->train_chunks[i] = load(assets, names[i]);
-        train_sample *sample = i < TRAIN_SIGNAL_COUNT ? &sound->train.signals[i] : &sound->train.rolling;
-        if (chunk)
-            *sample = (train_sample){(const int16_t *)chunk->abuf, chunk->alen / (2 * sizeof(int16_t))};
-    }
+            for (int take = 0; take < TAKES; take++)
+                sound->effects[effect][hard][take] =
+                    load(sound, path_format("%s_%s_%d", effects[effect], hard ? "hard" : "soft", take + 1).text);
 }
 
 void sound_set_ambience(sound *sound, const char *file) {
-    if (!sound || strcmp(sound->ambience_file, file) == 0)
+    if (!sound || strcmp(sound->ambience_file.text, file) == 0)
         return;
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/sounds/%s", sound->assets, file);
-    snprintf(sound->ambience_file, sizeof sound->ambience_file, "%s", file);
+    sound->ambience_file = path_format("%s", file);
     Mix_HaltMusic();
     Mix_FreeMusic(sound->ambience);
-    sound->ambience = Mix_LoadMUS(path);
+    sound->ambience = Mix_LoadMUS(path_format("%s/%s", sound->folder.text, file).text);
     if (sound->ambience)
         Mix_FadeInMusic(sound->ambience, -1, 400);
 }
@@ -125,11 +115,9 @@ sound *sound_open(const char *assets) {
     sound->right.x = 1;
     Mix_AllocateChannels(CHANNELS);
     Mix_ReserveChannels(RESERVED_CHANNELS);
-    load_can(sound, assets);
-    load_effects(sound, assets);
-    load_train(sound, assets);
+    sound->folder = path_format("%s/sounds", assets);
+    load_all(sound);
     Mix_SetPostMix(finish_mix, sound);
-    snprintf(sound->assets, sizeof sound->assets, "%s", assets);
     sound_set_ambience(sound, SOUND_CITY);
     return sound;
 }
@@ -141,16 +129,8 @@ void sound_close(sound *sound) {
     Mix_HaltChannel(-1);
     Mix_SetPostMix(NULL, NULL);
     Mix_FreeMusic(sound->ambience);
-    for (int i = 0; i <= TRAIN_SIGNAL_COUNT; i++)
-        Mix_FreeChunk(sound->train_chunks[i]);
-    Mix_FreeChunk(sound->press);
-    Mix_FreeChunk(sound->release);
-    Mix_FreeChunk(sound->rattle);
-    for (int i = 0; i < HISS_CAPS; i++)
-        Mix_FreeChunk(sound->loops[i]);
-    for (int effect = 0; effect < SOUND_EFFECT_COUNT; effect++)
-        for (int i = 0; i < STRENGTHS * TAKES; i++)
-            Mix_FreeChunk(sound->effects[effect][i / TAKES][i % TAKES]);
+    for (int i = 0; i < sound->chunk_count; i++)
+        Mix_FreeChunk(sound->chunks[i]);
     Mix_CloseAudio();
     Mix_Quit();
     SDL_QuitSubSystem(SDL_INIT_AUDIO);

@@ -18,11 +18,11 @@ static float blend_loops(hiss *hiss, sb_cap cap) {
     for (int i = 0; i < HISS_CAPS; i++) {
         hiss_loop *loop = &hiss->loops[i];
         loop->share = fminf(1, fmaxf(0, loop->share + (i == (int)cap ? OPENING : -OPENING)));
-        if (loop->frames == 0)
+        if (loop->sample.frames == 0)
             continue;
         // Unrelated noises add by power, so the root keeps the loudness level through a change of cap.
-        sum += sqrtf(loop->share) * (float)loop->samples[2 * loop->next];
-        loop->next = (loop->next + 1) % loop->frames;
+        sum += sqrtf(loop->share) * (float)loop->sample.samples[2 * loop->next];
+        loop->next = (loop->next + 1) % loop->sample.frames;
     }
     return sum;
 }
@@ -42,7 +42,7 @@ float hiss_next(hiss *hiss, sb_cap cap, float pressure) {
 static const float signal_near[TRAIN_SIGNAL_COUNT] = {25, 4, INFINITY};
 
 static float next_rolling(train_voice *voice, float receding) {
-    const train_sample *loop = &voice->rolling;
+    const voices_sample *loop = &voice->rolling;
     if (!loop->frames || voice->smooth_speed < 0.01f)
         return 0;
     float pace = fminf(voice->smooth_speed / LOOP_SPEED, 1.5f);
@@ -58,7 +58,7 @@ static float next_rolling(train_voice *voice, float receding) {
 }
 
 static float next_signal(train_voice *voice, train_signal signal) {
-    const train_sample *sample = &voice->signals[signal];
+    const voices_sample *sample = &voice->signals[signal];
     // One that is asked for while it sounds starts again at its end, since cutting it off would click.
     if (!voice->left[signal] && voice->started[signal] != voice->asked[signal]) {
         voice->started[signal] = voice->asked[signal];

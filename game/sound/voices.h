@@ -6,9 +6,14 @@
 
 enum { HISS_RATE = 44100, HISS_CAPS = SB_CAP_CALLIGRAPHY + 1 };
 
+// Stereo frames whose two sides are the same. One of no frames is silent.
+typedef struct voices_sample {
+    const int16_t *samples;
+    size_t frames;
+} voices_sample;
+
 typedef struct hiss_loop {
-    const int16_t *samples; // left and right in turn; only the left is read
-    size_t frames;          // 0 is silent
+    voices_sample sample;
     size_t next;
     float share; // of the mix: caps fade into each other
 } hiss_loop;
@@ -29,15 +34,9 @@ typedef enum train_signal {
     TRAIN_SIGNAL_COUNT,
 } train_signal;
 
-// Stereo frames whose two sides are the same. One of no frames is silent.
-typedef struct train_sample {
-    const int16_t *samples;
-    size_t frames;
-} train_sample;
-
 // The train's wheels, which run at its speed and grow brighter as it nears, and its signals.
 typedef struct train_voice {
-    train_sample rolling, signals[TRAIN_SIGNAL_COUNT];
+    voices_sample rolling, signals[TRAIN_SIGNAL_COUNT];
 
     // Written by the game.
     _Atomic float distance, pan, speed; // metres; -1, left, to 1; metres a second

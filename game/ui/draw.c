@@ -63,26 +63,17 @@ static void lay_out_vertices(draw *draw) {
     }
 }
 
-static sb_result build(draw *draw, sb_error *error) {
+sb_result draw_create(const GladGLContext *gl, draw **made, sb_error *error) {
+    draw *draw = *made = calloc(1, sizeof *draw);
+    if (!draw)
+        return FAIL(error, SB_ERROR_MEMORY, "out of memory");
+    draw->gl = gl;
     lay_out_vertices(draw);
     program_def def = {.name = "interface", .vertex = shader_ui_quad_vert, .fragment = shader_ui_quad_frag};
-    RETURN_IF_FAILED(program_build(draw->gl, &def, &draw->plain_program, error));
+    RETURN_IF_FAILED(program_build(gl, &def, &draw->plain_program, error));
     def.defines = "#define WITH_PICTURES\n";
-    RETURN_IF_FAILED(program_build(draw->gl, &def, &draw->picture_program, error));
-    return font_create(draw->gl, &draw->font, error);
-}
-
-sb_result draw_create(const GladGLContext *gl, draw **made, sb_error *error) {
-    *made = calloc(1, sizeof **made);
-    if (!*made)
-        return FAIL(error, SB_ERROR_MEMORY, "out of memory");
-    (*made)->gl = gl;
-    sb_result result = build(*made, error);
-    if (result != SB_OK) {
-        draw_destroy(*made);
-        *made = NULL;
-    }
-    return result;
+    RETURN_IF_FAILED(program_build(gl, &def, &draw->picture_program, error));
+    return font_create(gl, &draw->font, error);
 }
 
 void draw_destroy(draw *draw) {

@@ -23,6 +23,7 @@ typedef struct text_style {
     float align; // 0 starts at x, 0.5 is centred on it, and 1 ends there
 } text_style;
 
+// Destroy it even after a failure.
 sb_result draw_create(const GladGLContext *gl, draw **made, sb_error *error);
 // NULL is allowed.
 void draw_destroy(draw *draw);

@@ -1,6 +1,7 @@
 #include "ui/font.h"
 
 #include "base/basics.h"
+#include "base/image.h"
 
 #include <SDL_rwops.h>
 #include <stb_truetype.h>
@@ -26,15 +27,11 @@ sb_result font_create(const GladGLContext *gl, font **made, sb_error *error) {
     if (!font)
         return FAIL(error, SB_ERROR_MEMORY, "out of memory");
     font->gl = gl;
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &font->texture);
-    gl->TextureStorage2D(font->texture, 1, GL_R8, ATLAS_SIZE, ATLAS_SIZE);
+    font->texture = image_make_texture(gl, GL_R8, ATLAS_SIZE, ATLAS_SIZE, GL_NEAREST);
     for (int i = 0; i < LENGTH(files); i++) {
         font->files[i] = SDL_LoadFile(files[i], NULL);
-        if (!font->files[i] || !stbtt_InitFont(&font->faces[i], font->files[i], 0)) {
-            font_destroy(font);
-            *made = NULL;
+        if (!font->files[i] || !stbtt_InitFont(&font->faces[i], font->files[i], 0))
             return FAIL(error, SB_ERROR_NOT_FOUND, "%s cannot be read; install the DejaVu fonts", files[i]);
-        }
     }
     return SB_OK;
 }

@@ -12,6 +12,7 @@ typedef struct glyph {
     float advance;
 } glyph;
 
+// Destroy it even after a failure.
 sb_result font_create(const GladGLContext *gl, font **made, sb_error *error);
 // NULL is allowed.
 void font_destroy(font *font);

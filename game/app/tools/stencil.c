@@ -1,8 +1,8 @@
-// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
 #include "app/tools.h"
-#include "common/assets.h"
 
 #include <stb_image.h>
+
+// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
 
 #define FLUSH 0.002f // metres: as near as it lies without sinking in
 #define LIFT_STEP 0.01f
@@ -20,17 +20,10 @@ static void add_file(void *user, const char *file) {
     stencil->count += stencil->files[stencil->count] != NULL;
 }
 
-static path own_folder(void) {
-    return path_format("%s/stencils", folders_get(FOLDERS_DATA).text);
-}
-
 void stencil_init(stencil *stencil) {
     *stencil = (struct stencil){.size = 0.7f};
-    char *folder = assets_path("stencils");
-    if (folder)
-        folders_list(folder, add_file, stencil);
-    free(folder);
-    folders_list(own_folder().text, add_file, stencil);
+    folders_list(folders_asset("stencils").text, add_file, stencil);
+    folders_list(folders_file(FOLDERS_DATA, "stencils").text, add_file, stencil);
 }
 
 void stencil_free(stencil *stencil) {
@@ -40,39 +33,27 @@ void stencil_free(stencil *stencil) {
 }
 
 path stencil_name(const char *file) {
-    bool own = !strcmp(path_parent(file).text, own_folder().text);
+    bool own = !strcmp(path_parent(file).text, folders_file(FOLDERS_DATA, "stencils").text);
     return own ? path_stem(path_stem(file).text) : path_stem(file);
-}
-
-static sb_result check_picture(const char *file, const uint8_t *png, size_t size, float *aspect, sb_error *error) {
-    int width = 0, height = 0;
-    if (size < 4 || memcmp(png, "\x89PNG", 4) != 0 || !stbi_info_from_memory(png, (int)size, &width, &height, NULL))
-        return FAIL(error, SB_ERROR_FORMAT, "%s is not a PNG picture", file);
-    if (SDL_max(width, height) > SB_MAX_STENCIL_SIZE)
-        return FAIL(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d pixels a side", file,
-                    SB_MAX_STENCIL_SIZE);
-    *aspect = (float)width / (float)height;
-    return SB_OK;
 }
 
 static sb_result take(game *game, const char *file, sb_error *error) {
     stencil *stencil = &game->player.stencil;
-    if (folders_file_size(file) > MAX_FILE_BYTES)
-        return FAIL(error, SB_ERROR_LIMIT, "%s is over a stencil's limit of %d MB", file, MAX_FILE_BYTES / 1000000);
+    uint8_t *png = NULL;
     size_t size = 0;
-    uint8_t *png = SDL_LoadFile(file, &size);
-    if (!png)
-        return FAIL(error, SB_ERROR_IO, "%s cannot be read", file);
-    float aspect = 1;
+    RETURN_IF_FAILED(folders_read(file, MAX_FILE_BYTES, &png, &size, error));
+    int width = 0, height = 0;
     sb_error cause;
-    sb_result result = check_picture(file, png, size, &aspect, error);
-    if (result == SB_OK && effects_set_stencil(game->session.level.effects, png, size, &cause) != SB_OK)
+    sb_result result = SB_OK;
+    if (size < 4 || memcmp(png, "\x89PNG", 4) != 0 || !stbi_info_from_memory(png, (int)size, &width, &height, NULL))
+        result = FAIL(error, SB_ERROR_FORMAT, "%s is not a PNG picture", file);
+    else if (effects_set_stencil(game->session.level.effects, png, size, &cause) != SB_OK)
         result = FAIL(error, cause.code, "%s: %s", file, cause.message);
     SDL_free(result == SB_OK ? stencil->png : png);
     RETURN_IF_FAILED(result);
     stencil->png = png;
     stencil->png_size = size;
-    stencil->aspect = aspect;
+    stencil->aspect = (float)width / (float)height;
     stencil->shown = 0;
     tools_take(game, &stencil_tool);
     return SB_OK;
@@ -102,7 +83,7 @@ static void open_file(game *game, int unused) {
     if (!notices_check(&game->notices, take(game, file, &error), &error))
         return;
     // The checksum keeps two pictures of one name apart, and one picture from being kept twice.
-    path kept = path_format("%s/%.100s.%04x.png", own_folder().text, stencil_name(file).text,
+    path kept = path_format("%s/%.100s.%04x.png", folders_file(FOLDERS_DATA, "stencils").text, stencil_name(file).text,
                             SDL_crc16(0, stencil->png, stencil->png_size));
     if (notices_check(&game->notices, folders_write(kept.text, stencil->png, stencil->png_size, &error), &error))
         file = kept.text;
