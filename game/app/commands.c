@@ -23,8 +23,8 @@ static void quit(game *game, int forced) {
 }
 
 bool commands_may_leave(game *game, command asked) {
-    hand_dry(&game->player.hand, &game->session.level.gate);
-    if (painting_may_close(&game->session.painting))
+    hand_dry(&game->player.hand, &game->level.gate);
+    if (painting_may_close(&game->painting))
         return true;
     game->interface.waiting_file = game->file;
     game->interface.waiting = asked;
@@ -35,7 +35,7 @@ bool commands_may_leave(game *game, command asked) {
 
 // Runs the command that was waiting, even if that loses paint.
 static void leave(game *game, int unused) {
-    painting *painting = &game->session.painting;
+    painting *painting = &game->painting;
     painting->may_discard = painting->unsaved;
     game->file = game->interface.waiting_file;
     panels_show(game, SCREEN_PLAY);
@@ -44,7 +44,7 @@ static void leave(game *game, int unused) {
 }
 
 static void save_in(game *game, int unused) {
-    if (!painting_save_in(&game->session.painting, game->file.text))
+    if (!painting_save_in(&game->painting, game->file.text))
         return;
     folders_add_recent(&game->recent, game->file.text);
     leave(game, 0);
@@ -55,7 +55,7 @@ static void save_elsewhere(game *game, int unused) {
     if (interface->screen == SCREEN_BROWSER && interface->browser.purpose == COMMAND_SAVE_IN) {
         game->file = interface->browser.folder;
         save_in(game, 0);
-    } else if (painting_flush(&game->session.painting)) {
+    } else if (painting_flush(&game->painting)) {
         notices_add(&game->notices, NOTICE_HINT, "The painting is saved as you go");
     } else {
         interface->waiting = interface->screen == SCREEN_UNSAVED ? interface->waiting : COMMAND_NONE;

@@ -58,7 +58,7 @@ static void look_steadily(game *game, const input_frame *input, const input_move
     if (!input->control)
         way = glms_vec2_add(
             way, glms_vec2_scale((vec2s){{-input->walk_right, input->walk_ahead}}, PAN_SPEED * move->seconds));
-    camera_pan_steady(camera, game->session.level.world, (vec2s){{to.x - way.x / camera->aspect, to.y - way.y}}, to);
+    camera_pan_steady(camera, game->level.world, (vec2s){{to.x - way.x / camera->aspect, to.y - way.y}}, to);
 }
 
 static void turn_wheel(game *game, const input_frame *input) {
@@ -66,15 +66,14 @@ static void turn_wheel(game *game, const input_frame *input) {
     if (player->camera.mode == CAMERA_WALKING || input->control || player->tool->keeps_wheel)
         player->tool->adjust(game, input->wheel, 0, 0);
     else if (player->camera.mode == CAMERA_STEADY)
-        camera_zoom_steady(&player->camera, game->session.level.world, input->wheel,
-                           (vec2s){{player->aim_x, player->aim_y}});
+        camera_zoom_steady(&player->camera, game->level.world, input->wheel, (vec2s){{player->aim_x, player->aim_y}});
     else
         camera_zoom(&player->camera, input->wheel);
 }
 
 static void walk(game *game, const input_frame *input, float seconds) {
     camera *camera = &game->player.camera;
-    physics *physics = game->session.level.physics;
+    physics *physics = game->level.physics;
     vec3s right = camera_right(camera), ahead = {{right.z, 0, -right.x}};
     physics_input step = {
         .walk = vec_out(vec_along(glms_vec3_scale(right, input->walk_right), ahead, input->walk_ahead)),
@@ -97,7 +96,7 @@ static void play_sounds(game *game) {
                                           [PHYSICS_SOUND_METAL] = SOUND_METAL,
                                           [PHYSICS_SOUND_PLASTIC] = SOUND_PLASTIC};
     const game_player *player = &game->player;
-    const physics_state *state = game->session.level.physics ? physics_get_state(game->session.level.physics) : &silent;
+    const physics_state *state = game->level.physics ? physics_get_state(game->level.physics) : &silent;
     sound_listen(game->sound, vec_out(player->camera.eye), vec_out(camera_forward(&player->camera)));
     for (uint32_t i = 0; i < state->sound_count; i++)
         sound_play(game->sound, sounds[state->sounds[i].kind], state->sounds[i].position, state->sounds[i].strength);
@@ -123,7 +122,7 @@ void controls_update(game *game, float seconds) {
         (walking ? look_on_foot : camera->mode == CAMERA_ORBIT ? look_in_orbit : look_steadily)(game, input, move);
         aims[i] = (can_aim){*camera, player->aim_x, player->aim_y};
     }
-    if (game->session.level.physics)
+    if (game->level.physics)
         walk(game, walking ? input : &idle, seconds);
     can_move(game, input, aims);
     if (player->tool->update)
@@ -138,7 +137,7 @@ void controls_update(game *game, float seconds) {
 }
 
 void controls_place_player(game *game, const camera *camera) {
-    level *level = &game->session.level;
+    level *level = &game->level;
     sb_error error;
     if (camera->mode == CAMERA_WALKING) {
         sb_result result = SB_OK;
@@ -154,7 +153,7 @@ void controls_place_player(game *game, const camera *camera) {
 }
 
 void controls_set_view(game *game, bool orbit) {
-    level *level = &game->session.level;
+    level *level = &game->level;
     game_player *player = &game->player;
     hand_dry(&player->hand, &level->gate);
     camera_end_steady(&player->camera);
@@ -186,7 +185,7 @@ static void toggle_orbit(game *game, int unused) {
 
 static void toggle_steady(game *game, int unused) {
     game_player *player = &game->player;
-    hand_dry(&player->hand, &game->session.level.gate);
+    hand_dry(&player->hand, &game->level.gate);
     input_consume_press(&game->input);
     if (player->camera.mode == CAMERA_ORBIT) {
         notices_add(&game->notices, NOTICE_HINT, "The orbit view holds still already");
@@ -196,7 +195,7 @@ static void toggle_steady(game *game, int unused) {
     if (player->camera.mode == CAMERA_STEADY)
         camera_end_steady(&player->camera);
     else
-        camera_begin_steady(&player->camera, game->session.level.world);
+        camera_begin_steady(&player->camera, game->level.world);
 }
 
 const binding controls_bindings[] = {

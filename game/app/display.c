@@ -15,7 +15,7 @@ static float seconds_since(Uint64 start) {
 
 static void update_effects(game *game, float seconds) {
     game_player *player = &game->player;
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     bool shown = !game->interface.overlay_hidden, in_hand = player->tool == &can_tool;
     sb_vec3 velocity = level->physics ? physics_get_state(level->physics)->velocity : (sb_vec3){0};
     effects_state state = {
@@ -43,7 +43,7 @@ static sb_view make_view(const game *game, float scale) {
     view.mode = game->mode;
     view.quality = dynamic_resolution_quality(&game->resolution);
     view.scale = scale;
-    view.time = game->player.tool == &replay_tool ? game->player.playback.time : game->session.level.gate.time;
+    view.time = game->player.tool == &replay_tool ? game->player.playback.time : game->level.gate.time;
     view.torch = game->player.torch;
     return view;
 }
@@ -62,31 +62,29 @@ static void time_modes(game *game, float scale, float seconds) {
     view.mode = session->timings++ % 2 ? SB_MODE_LIVE : SB_MODE_BAKED;
     game->window.gl.Finish();
     Uint64 start = SDL_GetPerformanceCounter();
-    sb_render(session->level.renderer, &view, NULL);
+    sb_render(game->level.renderer, &view, NULL);
     game->window.gl.Finish();
     session->mode_seconds[view.mode] = seconds_since(start);
     session->since_timing = 0;
 }
 
 static void draw_scene(game *game, float scale) {
-    const game_session *session = &game->session;
     sb_view view = make_view(game, scale);
     view.draw_more = effects_draw;
-    view.user = session->level.effects;
+    view.user = game->level.effects;
     sb_error error;
-    notices_check(&game->notices, sb_render(session->level.renderer, &view, &error), &error);
+    notices_check(&game->notices, sb_render(game->level.renderer, &view, &error), &error);
 }
 
 static void draw_hud(game *game, float scale) {
     const game_player *player = &game->player;
-    const game_session *session = &game->session;
     draw *draw = game->interface.draw;
     player->tool->overlay(game);
-    hud_show_mode(draw, game->mode, session->level.info, game->frame_seconds, scale, session->mode_seconds);
+    hud_show_mode(draw, game->mode, game->level.info, game->frame_seconds, scale, game->session.mode_seconds);
     if (player->tool == &replay_tool)
         return;
     hud_show_can(draw, &player->hand, &player->palette);
-    hud_show_layer(draw, session->level.world, player->hand.grip.layer);
+    hud_show_layer(draw, game->level.world, player->hand.grip.layer);
     hud_show_crosshair(draw, player->aim_x, player->aim_y);
 }
 
@@ -98,7 +96,7 @@ static void draw_overlay(game *game, float scale) {
     if (!interface->overlay_hidden)
         draw_hud(game, scale);
     if (interface->canvas.open)
-        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, game->session.level.world);
+        canvas_view_show(&interface->canvas, interface->draw, &game->window.gl, game->level.world);
     if (clips_offered(game) && !interface->overlay_hidden)
         clip_bar_show(&interface->clip_bar, &game->session.clips, interface->draw);
 }
@@ -114,10 +112,10 @@ static void draw_messages(const game *game) {
     draw *draw = game->interface.draw;
     float y = game->mode == SB_MODE_SPLIT ? 42 : THEME_MARGIN;
     if (game->mode != SB_MODE_BAKED && game->interface.screen == SCREEN_PLAY && !game->interface.overlay_hidden)
-        messages_show_caption(draw, hud_explain_mode(game->mode, session->level.info).text, &y);
-    if (session->painting.unsaved) {
-        const char *cause = session->painting.save_error.message;
-        const char *shorter = path_within(cause, path_parent(session->painting.file.text).text);
+        messages_show_caption(draw, hud_explain_mode(game->mode, game->level.info).text, &y);
+    if (game->painting.unsaved) {
+        const char *cause = game->painting.save_error.message;
+        const char *shorter = path_within(cause, path_parent(game->painting.file.text).text);
         messages_show_unsaved(draw, shorter ? shorter : cause, game->input.using_pad);
     }
     if (game->interface.screenshot_wanted)
@@ -126,7 +124,7 @@ static void draw_messages(const game *game) {
         messages_show_progress(draw, "Shaking the can", (float)(session->frames + 1) / (GAME_WARM_FRAMES + 1), &y);
     if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
         messages_show_progress(draw, "Baking the painting",
-                               1 - (float)session->level.info->unbaked / (float)session->bake_total, &y);
+                               1 - (float)game->level.info->unbaked / (float)session->bake_total, &y);
     if (game->jobs.exporter)
         messages_show_progress(draw, "Exporting", game->jobs.export_progress, &y);
     draw_job(draw, &game->jobs.photo, "Photo", &y);
@@ -148,7 +146,7 @@ static void take_screenshot(game *game) {
 command display_frame(game *game, command navigation, float seconds) {
     game_interface *interface = &game->interface;
     window *window = &game->window;
-    bool software = game->session.level.info->software;
+    bool software = game->level.info->software;
     // A software renderer would otherwise finish the baking inside the time that is measured for drawing.
     if (software)
         window->gl.Finish();

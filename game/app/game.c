@@ -46,10 +46,9 @@ static void bake(game *game, float seconds) {
     sb_error error;
     // Once paint lags, catching up matters more than the frame rate.
     float spare = session->bake_total ? LONGEST_FRAME - game->resolution.last_draw : 0;
-    float least = session->level.info->software ? MIN_BAKE : MIN_GPU_BAKE;
-    notices_check(&game->notices, sb_update_for(session->level.world, glm_clamp(spare, least, MAX_BAKE), &error),
-                  &error);
-    uint64_t waiting = session->level.info->unbaked;
+    float least = game->level.info->software ? MIN_BAKE : MIN_GPU_BAKE;
+    notices_check(&game->notices, sb_update_for(game->level.world, glm_clamp(spare, least, MAX_BAKE), &error), &error);
+    uint64_t waiting = game->level.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
     session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;
 }
@@ -59,13 +58,13 @@ static void warm_up(game *game) {
     game_session *session = &game->session;
     sb_error error;
     if (!session->frames)
-        notices_check(&game->notices, sb_warm_up(session->level.world, &error), &error);
+        notices_check(&game->notices, sb_warm_up(game->level.world, &error), &error);
     session->frames += session->frames < GAME_WARM_FRAMES;
 }
 
 static bool is_still(const game *game) {
     const game_session *session = &game->session;
-    const physics_state *physics = session->level.physics ? physics_get_state(session->level.physics) : NULL;
+    const physics_state *physics = game->level.physics ? physics_get_state(game->level.physics) : NULL;
     bool falling = physics && (physics->awake || physics->train.busy ||
                                (!physics->grounded && game->player.camera.mode != CAMERA_ORBIT));
     bool playing = game->player.tool == &replay_tool ? !game->player.playback.paused
@@ -96,9 +95,8 @@ static bool wait_for_disk(game *game) {
 }
 
 bool game_frame(game *game, float seconds) {
-    game_session *session = &game->session;
     float step = fminf(seconds, LONGEST_STEP);
-    if (window_is_lost(&game->window) && !painting_rescue(&session->painting))
+    if (window_is_lost(&game->window) && !painting_rescue(&game->painting))
         return wait_for_disk(game);
     if (window_is_lost(&game->window) && !opening_recover(game))
         return false;
@@ -113,7 +111,7 @@ bool game_frame(game *game, float seconds) {
     command navigation = commands_run(game, game->input.frame.command);
     if (game->player.tool->advance)
         game->player.tool->advance(game, step);
-    painting_autosave(&session->painting, seconds);
+    painting_autosave(&game->painting, seconds);
     bake(game, seconds);
     jobs_update(game);
     bool was_saved = game->still_seconds >= SAVE_AFTER;
@@ -140,7 +138,7 @@ bool game_close(game *game) {
         panels_show(game, SCREEN_PLAY);
     game->failed |= !jobs_abandon_cli(game);
     opening_close_painting(game);
-    level_close(&game->session.level);
+    level_close(&game->level);
     if (game->interface.draw)
         canvas_view_clear(&game->interface.canvas, &game->window.gl);
     image_cache_clear(&game->interface.images);

@@ -16,7 +16,7 @@ static path describe(const game *game, const stroke_note *note) {
         return path_format("a stroke");
     if (note->op == SB_OP_CLEAR)
         return path_format("the clearing of %s", note->object[0] ? note->object : "everything");
-    const sb_world *world = game->session.level.world;
+    const sb_world *world = game->level.world;
     const char *kind = note->op == SB_OP_SPLAT ? "a splat" : note->finish == SB_FINISH_BUFF ? "a buffing" : "a line";
     sb_hit hit = sb_raycast(world, note->from, note->dir, 1e9f, (sb_object){0});
     if (!hit.object.id)
@@ -26,20 +26,19 @@ static path describe(const game *game, const stroke_note *note) {
 }
 
 static void undo_or_redo(game *game, int undo) {
-    game_session *session = &game->session;
-    hand_dry(&game->player.hand, &session->level.gate);
+    hand_dry(&game->player.hand, &game->level.gate);
     input_consume_press(&game->input);
-    path what = describe(game, stroke_log_next(&session->painting.strokes, undo));
-    if (!(undo ? session->level.info->undos : session->level.info->redos))
+    path what = describe(game, stroke_log_next(&game->painting.strokes, undo));
+    if (!(undo ? game->level.info->undos : game->level.info->redos))
         notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
-    else if (gate_apply(&session->level.gate, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO)))
+    else if (gate_apply(&game->level.gate, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO)))
         notices_add(&game->notices, NOTICE_HINT, "%s %s", undo ? "Undid" : "Redid", what.text);
 }
 
 // All in one undo step. An id of 0 is everything.
 static bool clear(game *game, const sb_object *objects, int count) {
-    gate *gate = &game->session.level.gate;
-    hand_dry(&game->player.hand, &game->session.level.gate);
+    gate *gate = &game->level.gate;
+    hand_dry(&game->player.hand, &game->level.gate);
     bool applied = gate_apply(gate, sb_make_event(SB_OP_STROKE));
     for (int i = 0; applied && i < count; i++) {
         sb_event event = sb_make_event(SB_OP_CLEAR);
@@ -50,17 +49,16 @@ static bool clear(game *game, const sb_object *objects, int count) {
 }
 
 static void find_rest_of_piece(game *game) {
-    game_session *session = &game->session;
     const sight *sight = &game->player.sight;
     sb_error error;
     piece piece;
-    painting_catch_up(&session->painting);
-    if (piece_find(session->level.world, session->level.renderer, vec_out(sight->from), vec_out(sight->dir), &piece,
+    painting_catch_up(&game->painting);
+    if (piece_find(game->level.world, game->level.renderer, vec_out(sight->from), vec_out(sight->dir), &piece,
                    &error) != SB_OK)
         return;
     for (int i = 0; i < piece.object_count; i++)
         if (piece.objects[i].id != sight->hit.object.id)
-            session->uncleared.objects[session->uncleared.count++] = piece.objects[i];
+            game->session.uncleared.objects[game->session.uncleared.count++] = piece.objects[i];
 }
 
 static path list_names(const sb_world *world, const game_uncleared *uncleared) {
@@ -71,13 +69,13 @@ static path list_names(const sb_world *world, const game_uncleared *uncleared) {
 // Clears the object in sight. If the piece goes on over other objects, the next call clears those.
 static void clear_object(game *game, int unused) {
     game_session *session = &game->session;
-    const sb_world *world = session->level.world;
+    const sb_world *world = game->level.world;
     sb_object object = game->player.sight.hit.object;
     game_uncleared before = session->uncleared;
     session->uncleared = (game_uncleared){0};
     if (!object.id) {
         notices_add(&game->notices, NOTICE_HINT, "Point at an object to clear it");
-    } else if (before.count && before.cleared.id == object.id && before.changes == session->painting.strokes.changes) {
+    } else if (before.count && before.cleared.id == object.id && before.changes == game->painting.strokes.changes) {
         if (clear(game, before.objects, before.count))
             notices_add(&game->notices, NOTICE_HINT, "Cleared the rest of the piece, on %s. Ctrl+Z undoes it",
                         list_names(world, &before).text);
@@ -86,7 +84,7 @@ static void clear_object(game *game, int unused) {
         if (!clear(game, &object, 1))
             return;
         session->uncleared.cleared = object;
-        session->uncleared.changes = session->painting.strokes.changes;
+        session->uncleared.changes = game->painting.strokes.changes;
         const char *name = sb_object_get_info(world, object)->name;
         if (session->uncleared.count)
             notices_add(&game->notices, NOTICE_HINT,

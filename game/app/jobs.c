@@ -24,7 +24,7 @@ __attribute__((format(printf, 2, 3))) static void add(arguments *arguments, cons
 
 // The game's command line may have overruled what the recording remembers.
 static void add_level(arguments *arguments, const game *game) {
-    const sb_world_def *def = &game->session.level.def;
+    const sb_world_def *def = &game->level.def;
     if (def->texture_size)
         add(arguments, "--texture-size=%d", def->texture_size);
     else if (game->options.level.density > 0)
@@ -39,14 +39,13 @@ static void add_level(arguments *arguments, const game *game) {
 }
 
 static void start(game *game, cli_job *job, arguments *arguments, vec3s direction, const char *ending) {
-    game_session *session = &game->session;
     vec3s eye = game->player.camera.eye, target = vec_along(eye, direction, 10 * camera_scale(&game->player.camera));
     add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
     add(arguments, "--target=%.9g,%.9g,%.9g", target.x, target.y, target.z);
     add_level(arguments, game);
-    gate_flush_poses(&session->level.gate);
-    bool saved = painting_flush(&session->painting);
-    const char *file = session->painting.file.text;
+    gate_flush_poses(&game->level.gate);
+    bool saved = painting_flush(&game->painting);
+    const char *file = game->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
     sb_error error;
     if (job->process)
@@ -55,18 +54,17 @@ static void start(game *game, cli_job *job, arguments *arguments, vec3s directio
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
     else
         notices_check(&game->notices,
-                      cli_job_start(job, arguments->list, session->level.scene.text, file, out.text, &error), &error);
+                      cli_job_start(job, arguments->list, game->level.scene.text, file, out.text, &error), &error);
 }
 
 static void start_photo(game *game, int paint_only) {
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     const sight *sight = &game->player.sight;
     sb_error error;
     piece piece;
     // Paint that is still being baked may be what is in sight, so only a sure miss is refused here.
-    if (painting_catch_up(&game->session.painting) &&
-        piece_find(level->world, level->renderer, vec_out(sight->from), vec_out(sight->dir), &piece, &error) ==
-            SB_ERROR_NOT_FOUND) {
+    if (painting_catch_up(&game->painting) && piece_find(level->world, level->renderer, vec_out(sight->from),
+                                                         vec_out(sight->dir), &piece, &error) == SB_ERROR_NOT_FOUND) {
         notices_add(&game->notices, NOTICE_HINT, "Point at a piece to take its photo");
         return;
     }
@@ -82,7 +80,7 @@ static void start_photo(game *game, int paint_only) {
 }
 
 static void start_time_lapse(game *game, int unused) {
-    if (!game->session.level.info->rays) {
+    if (!game->level.info->rays) {
         notices_add(&game->notices, NOTICE_HINT, "There is no paint for a time-lapse yet");
         return;
     }
@@ -115,8 +113,7 @@ static void start_missing_thumbnail(game *game) {
     game_jobs *jobs = &game->jobs;
     const library_entry *entry;
     for (int place = 0; (entry = gallery_visible(&game->interface.gallery, place)); place++) {
-        bool skipped =
-            entry->deleted || !entry->scene.text[0] || !strcmp(entry->file.text, game->session.painting.file.text);
+        bool skipped = entry->deleted || !entry->scene.text[0] || !strcmp(entry->file.text, game->painting.file.text);
         for (int i = 0; i < GAME_THUMBNAIL_TRIES; i++)
             skipped |= !strcmp(jobs->thumbnails_tried[i].text, entry->file.text);
         if (skipped || !is_thumbnail_stale(entry->file.text))
@@ -141,7 +138,7 @@ static void end_export(game *game, const char *failure) {
 
 static void start_export(game *game, int unused) {
     game_jobs *jobs = &game->jobs;
-    const char *recording = game->session.painting.file.text;
+    const char *recording = game->painting.file.text;
     if (jobs->exporter) {
         notices_add(&game->notices, NOTICE_HINT, "An export is running already");
         return;
@@ -150,11 +147,10 @@ static void start_export(game *game, int unused) {
     jobs->export_folder = game->options.out
                               ? path_format("%s", game->options.out)
                               : path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
-    gate_flush_poses(&game->session.level.gate);
+    gate_flush_poses(&game->level.gate);
     sb_error error;
     sb_export_def def = sb_make_export_def();
-    if (sb_export_begin_with(game->session.level.world, jobs->export_folder.text, &def, &jobs->exporter, &error) !=
-        SB_OK)
+    if (sb_export_begin_with(game->level.world, jobs->export_folder.text, &def, &jobs->exporter, &error) != SB_OK)
         end_export(game, error.message);
 }
 
@@ -210,9 +206,9 @@ bool jobs_abandon_cli(game *game) {
 // Faces the largest of three pieces: those at the busiest, the last and the first stroke. With none, it is the player's
 // view.
 static sb_view thumbnail_view(const game *game) {
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     const camera *camera = &game->player.camera;
-    const stroke_log *log = &game->session.painting.strokes;
+    const stroke_log *log = &game->painting.strokes;
     const stroke_note *strokes[] = {stroke_log_find_busiest(log), stroke_log_next(log, true),
                                     log->done ? log->notes : NULL};
     piece largest = {0}, found;
@@ -236,10 +232,9 @@ static sb_view thumbnail_view(const game *game) {
 }
 
 void jobs_save_thumbnail(game *game) {
-    game_session *session = &game->session;
-    painting *painting = &session->painting;
-    if (!painting_flush(painting) || painting->replaying || !session->level.info->rays ||
-        window_is_lost(&game->window) || !is_thumbnail_stale(painting->file.text) || !painting_catch_up(painting))
+    painting *painting = &game->painting;
+    if (!painting_flush(painting) || painting->replaying || !game->level.info->rays || window_is_lost(&game->window) ||
+        !is_thumbnail_stale(painting->file.text) || !painting_catch_up(painting))
         return;
     sb_view view = thumbnail_view(game);
     view.quality = dynamic_resolution_quality(&game->resolution);
@@ -247,7 +242,7 @@ void jobs_save_thumbnail(game *game) {
     uint8_t *pixels = malloc(3 * THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT);
     // After a failure the gallery has the tool make it.
     sb_error error;
-    if (pixels && sb_render_pixels(session->level.renderer, &view, pixels, &error) == SB_OK &&
+    if (pixels && sb_render_pixels(game->level.renderer, &view, pixels, &error) == SB_OK &&
         folders_make(path_parent(file.text).text, &error) == SB_OK)
         sb_write_png(file.text, pixels, view.width, view.height, 3, &error);
     free(pixels);
@@ -257,7 +252,7 @@ void jobs_save_thumbnail(game *game) {
 static void reveal(game *game, int unused) {
     path folder = folders_is_folder(game->notices.folder.text)
                       ? game->notices.folder
-                      : painting_extra(game->session.painting.file.text, PAINTING_PHOTOS);
+                      : painting_extra(game->painting.file.text, PAINTING_PHOTOS);
     sb_error error;
     if (folders_is_folder(folder.text))
         notices_check(&game->notices, folders_reveal(folder.text, &error), &error);

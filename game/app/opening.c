@@ -10,23 +10,22 @@
 #include "session/scene_link.h"
 
 bool opening_close_painting(game *game) {
-    game_session *session = &game->session;
-    if (!session->level.world)
+    if (!game->level.world)
         return true;
     jobs_finish_export(game);
-    hand_dry(&game->player.hand, &session->level.gate);
-    if (session->level.info->rays)
-        gate_flush_poses(&session->level.gate);
+    hand_dry(&game->player.hand, &game->level.gate);
+    if (game->level.info->rays)
+        gate_flush_poses(&game->level.gate);
     jobs_save_thumbnail(game);
     saved_state_save(game);
-    bool kept = painting_close(&session->painting);
+    bool kept = painting_close(&game->painting);
     game->failed |= !kept;
     for (const tool *const *tool = tools; *tool; tool++)
         if ((*tool)->close)
             (*tool)->close(game);
     game->player.tool = &can_tool;
     game->player.hand.grip.layer = 0;
-    session->uncleared.count = 0;
+    game->session.uncleared.count = 0;
     return kept;
 }
 
@@ -36,11 +35,11 @@ static bool is_gpu_lost(void *window) {
 
 static void start_painting(game *game, painting_source *source) {
     game_session *session = &game->session;
-    level *level = &session->level;
+    level *level = &game->level;
     // Once a scene is open, its clips may have moved its floor.
     bool walkable = session->clips.level ? session->clips.place : level_is_walkable(level->world);
-    painting_start(&session->painting, level, source, (painting_gpu){is_gpu_lost, &game->window});
-    clip_player_start(&session->clips, &session->painting, walkable);
+    painting_start(&game->painting, level, source, (painting_gpu){is_gpu_lost, &game->window});
+    clip_player_start(&session->clips, &game->painting, walkable);
     session->bake_total = 0;
     if (level->physics)
         physics_sync(level->physics);
@@ -52,7 +51,7 @@ static void start_painting(game *game, painting_source *source) {
 static sb_result choose_scene(game *game, const painting_source *source, path *scene, sb_error *error) {
     const sb_replay_info *read = sb_replay_get_info(source->replay);
     if (!read || !read->scene[0]) {
-        *scene = game->session.level.world ? game->session.level.scene : level_scene_name("alley");
+        *scene = game->level.world ? game->level.scene : level_scene_name("alley");
         return SB_OK;
     }
     *scene = scene_link_find(source->file.text, read->scene, read->fingerprint);
@@ -126,8 +125,8 @@ static painting_source read_current(game *game, const char *scene, const scene_o
 
 static void warn_of_other_settings(game *game, const painting_source *source) {
     sb_world_def remembered = scene_options_resolve(&(scene_options){0}, source->replay);
-    bool continued = !strcmp(source->file.text, game->session.painting.file.text); // a copy has the level's settings
-    if (continued && !level_is_automatic(&remembered) && !same_settings(&remembered, &game->session.level.def))
+    bool continued = !strcmp(source->file.text, game->painting.file.text); // a copy has the level's settings
+    if (continued && !level_is_automatic(&remembered) && !same_settings(&remembered, &game->level.def))
         notices_add(&game->notices, NOTICE_WARNING,
                     "%s remembers other settings, so spraybake-cli needs the same options to match this game",
                     path_name(source->file.text));
@@ -154,7 +153,6 @@ static sb_result check_scene(game *game, const level *level, painting_source *so
 }
 
 static sb_result open_source(game *game, const char *scene, painting_source *source, bool asked_for, sb_error *error) {
-    game_session *session = &game->session;
     path name = level_scene_name(scene);
     scene_options options = options_for(game, name.text);
     if (!asked_for)
@@ -162,8 +160,8 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     level_host host = {&game->window.gl, &game->notices, scene_options_resolve(&options, source->replay), show_loading,
                        game};
     host.def.gl_loader = window_load_gl;
-    if (asked_for && !strcmp(name.text, session->level.scene.text) && same_settings(&host.def, &session->level.def)) {
-        RETURN_IF_FAILED(check_scene(game, &session->level, source, true, error));
+    if (asked_for && !strcmp(name.text, game->level.scene.text) && same_settings(&host.def, &game->level.def)) {
+        RETURN_IF_FAILED(check_scene(game, &game->level, source, true, error));
         opening_close_painting(game);
         start_painting(game, source);
         return SB_OK;
@@ -176,8 +174,9 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     }
     opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
-    level_close(&session->level);
-    *session = (game_session){.level = fresh};
+    level_close(&game->level);
+    game->level = fresh;
+    game->session = (game_session){0};
     if (!game->first_scene.text[0])
         game->first_scene = fresh.scene;
     bool walkable = level_is_walkable(fresh.world);
@@ -189,7 +188,7 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error) {
     painting_source source = {0};
     // The file to read may be that of the open painting.
-    painting_flush(&game->session.painting);
+    painting_flush(&game->painting);
     if (recording)
         RETURN_IF_FAILED(painting_read(recording, &source, error));
     path chosen = path_format("%s", scene ? scene : "");
@@ -199,7 +198,7 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
     if (result == SB_OK) {
         warn_of_other_settings(game, &source);
         saved_state_load_painting(game);
-        folders_add_recent(&game->recent, path_parent(game->session.painting.file.text).text);
+        folders_add_recent(&game->recent, path_parent(game->painting.file.text).text);
     }
     sb_replay_close(source.replay);
     return result;
@@ -242,7 +241,7 @@ static void open_model(game *game, int unused) {
 // False if paint was lost with the last one.
 static bool new_painting(game *game) {
     bool kept = opening_close_painting(game);
-    painting_source source = new_source(game->session.level.scene.text);
+    painting_source source = new_source(game->level.scene.text);
     start_painting(game, &source);
     sb_replay_close(source.replay);
     return kept;
@@ -251,32 +250,31 @@ static bool new_painting(game *game) {
 // The open painting is deleted as any other is, once a new one has taken its place.
 static void discard(game *game, int unused) {
     gallery *gallery = &game->interface.gallery;
-    path file = game->session.painting.file;
-    bool has_file = !game->session.painting.needs_file && folders_file_size(file.text) >= 0;
+    path file = game->painting.file;
+    bool has_file = !game->painting.needs_file && folders_file_size(file.text) >= 0;
     new_painting(game);
-    gallery->current = game->session.painting.file;
+    gallery->current = game->painting.file;
     if (has_file)
         gallery_delete(gallery, file.text);
 }
 
 static void start_new_painting(game *game, int unused) {
-    bool kept = game->session.level.info->rays > 0 && !game->session.painting.unsaved;
+    bool kept = game->level.info->rays > 0 && !game->painting.unsaved;
     panels_show(game, SCREEN_PLAY);
     kept &= new_painting(game);
     notices_add(&game->notices, NOTICE_INFO, "New painting%s", kept ? ". The last one is in the gallery" : "");
 }
 
 bool opening_recover(game *game) {
-    game_session *session = &game->session;
-    path scene = session->level.scene, file = session->painting.file, rescue_file = session->painting.rescue_file;
-    sb_error save_error = session->painting.save_error;
+    path scene = game->level.scene, file = game->painting.file, rescue_file = game->painting.rescue_file;
+    sb_error save_error = game->painting.save_error;
     bool failed = game->failed;
     camera camera = game->player.camera;
     camera_end_steady(&camera);
     jobs_abandon_export(game);
     opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
-    level_close(&session->level);
+    level_close(&game->level);
     image_cache_clear(&game->interface.images);
     draw_destroy(game->interface.draw);
     game->interface.draw = NULL;
@@ -291,10 +289,10 @@ bool opening_recover(game *game) {
     }
     // A temporary file is not where a painting is kept, so it is still unsaved, but nothing has been lost.
     if (rescue_file.text[0]) {
-        session->painting.file = file;
-        session->painting.rescue_file = rescue_file;
-        session->painting.save_error = save_error;
-        session->painting.needs_file = session->painting.unsaved = true;
+        game->painting.file = file;
+        game->painting.rescue_file = rescue_file;
+        game->painting.save_error = save_error;
+        game->painting.needs_file = game->painting.unsaved = true;
         game->failed = failed;
     }
     controls_place_player(game, &camera);

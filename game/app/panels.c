@@ -10,7 +10,7 @@ void panels_show(game *game, game_screen screen) {
         settings_save(&game->settings, &game->notices);
     if (screen == SCREEN_GALLERY) {
         jobs_save_thumbnail(game);
-        gallery_open(&interface->gallery, game->session.painting.file.text, game->session.level.scene.text);
+        gallery_open(&interface->gallery, game->painting.file.text, game->level.scene.text);
     }
     interface->gallery.renaming = interface->layers_panel.renaming = false;
     interface->page = 0;
@@ -41,24 +41,22 @@ static command draw_help(game *game) {
 
 static command draw_screen_in_front(game *game, widgets *widgets) {
     game_interface *interface = &game->interface;
-    game_session *session = &game->session;
     game_player *player = &game->player;
     switch (interface->screen) {
     case SCREEN_MENU:
-        return menu_show(widgets, &interface->images, &game->settings, &session->painting, &game->file);
+        return menu_show(widgets, &interface->images, &game->settings, &game->painting, &game->file);
     case SCREEN_CAN:
         return can_panel_show(&interface->can_panel, widgets, &player->hand, &player->palette, player->sketch.hidden);
     case SCREEN_BROWSER:
         return browser_show(&interface->browser, widgets, &game->file) ? interface->browser.purpose : COMMAND_NONE;
     case SCREEN_UNSAVED:
-        return session->painting.unsaved ? pages_show_unsaved(widgets, interface->waiting == COMMAND_QUIT)
-                                         : COMMAND_LEAVE;
+        return game->painting.unsaved ? pages_show_unsaved(widgets, interface->waiting == COMMAND_QUIT) : COMMAND_LEAVE;
     case SCREEN_GALLERY:
         return gallery_show(&interface->gallery, widgets, &game->file);
     case SCREEN_LAYERS:
-        return layers_panel_show(&interface->layers_panel, widgets, &session->level.gate, &player->hand.grip.layer);
+        return layers_panel_show(&interface->layers_panel, widgets, &game->level.gate, &player->hand.grip.layer);
     case SCREEN_WARNINGS:
-        pages_show_warnings(widgets, session->level.warnings, &interface->page);
+        pages_show_warnings(widgets, game->level.warnings, &interface->page);
         return widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
     default:
         return draw_help(game);

@@ -84,8 +84,7 @@ static void transfer_view(game *game, store_cursor json) {
     camera camera = game->player.camera;
     camera_end_steady(&camera);
     // A viewpoint may be inside a wall of the next version of a model, so it is kept with the scene's fingerprint.
-    path scene = path_format("%016" PRIx64, game->session.level.info->fingerprint),
-         stored = json.writing ? scene : (path){""};
+    path scene = path_format("%016" PRIx64, game->level.info->fingerprint), stored = json.writing ? scene : (path){""};
     store_text(json, "scene", stored.text, sizeof stored.text);
     if (strcmp(stored.text, scene.text) != 0 || !store_numbers(json, "eye", camera.eye.raw, 3))
         return;
@@ -113,12 +112,12 @@ static cJSON *transfer_painting(game *game, store_cursor json) {
 }
 
 void saved_state_load_painting(game *game) {
-    path file = painting_extra(game->session.painting.file.text, PAINTING_STATE);
+    path file = painting_extra(game->painting.file.text, PAINTING_STATE);
     cJSON_Delete(transfer_painting(game, (store_cursor){store_read(file.text, &game->notices), false}));
 }
 
 void saved_state_save(game *game) {
-    painting *painting = &game->session.painting;
+    painting *painting = &game->painting;
     notices *notices = &game->notices;
     sb_error error;
     // While the painting itself cannot be saved, that is the only error to show.

@@ -40,10 +40,8 @@ typedef struct game_uncleared {
     uint64_t changes; // the stroke log's, then; any later stroke or undo ends the offer to clear the rest
 } game_uncleared;
 
-// What belongs to the open scene and its painting.
+// What starts again with each scene, besides its level and its painting.
 typedef struct game_session {
-    level level;
-    painting painting;
     clip_player clips;
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
@@ -141,6 +139,8 @@ typedef struct game {
     path file; // that came with the command that is being run
     sound *sound;
     notices notices;
+    level level;
+    painting painting;
     game_session session;
     game_jobs jobs;
     folders_recent recent;

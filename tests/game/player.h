@@ -127,15 +127,15 @@ static inline void player_press_pad(game *game, SDL_Joystick *pad, SDL_GameContr
 static inline sb_paint player_paint_in_sight(game *game) {
     const sb_hit *hit = &game->player.sight.hit;
     sb_paint paint = {0};
-    assert_ok(sb_paint_at(game->session.level.world, hit->object, hit->u, hit->v, &paint, &error));
+    assert_ok(sb_paint_at(game->level.world, hit->object, hit->u, hit->v, &paint, &error));
     return paint;
 }
 
 // The paint on the first surface along a line.
 static inline sb_paint player_paint_along(game *game, sb_vec3 from, sb_vec3 dir) {
-    sb_hit hit = sb_raycast(game->session.level.world, from, dir, 9, (sb_object){0});
+    sb_hit hit = sb_raycast(game->level.world, from, dir, 9, (sb_object){0});
     sb_paint paint = {0};
-    assert_ok(sb_paint_at(game->session.level.world, hit.object, hit.u, hit.v, &paint, &error));
+    assert_ok(sb_paint_at(game->level.world, hit.object, hit.u, hit.v, &paint, &error));
     return paint;
 }
 

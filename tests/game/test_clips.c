@@ -4,7 +4,7 @@
 #include "support/props.h"
 
 static vec3s flag(const game *game) {
-    return animated_middle(game->session.level.world, "flag");
+    return animated_middle(game->level.world, "flag");
 }
 
 static void click_at(game *game, int x, int y) {
@@ -28,10 +28,10 @@ static void keys_and_the_gamepad_steer_a_clip(void **state) {
     assert_point(flag(&game), 0, 29.0f / 30, 0);
     player_key(&game, SDL_SCANCODE_SLASH, 0);
     player_key(&game, SDL_SCANCODE_APOSTROPHE, 0);
-    assert_point(animated_middle(game.session.level.world, "door"), -1.5f, 0, 0.01f);
+    assert_point(animated_middle(game.level.world, "door"), -1.5f, 0, 0.01f);
     player_key(&game, SDL_SCANCODE_SLASH, 0);
     assert_int_equal(game.session.clips.chosen, CLIP_PLAYER_DEFAULT);
-    assert_point(animated_middle(game.session.level.world, "door"), -1.5f, 0, 0);
+    assert_point(animated_middle(game.level.world, "door"), -1.5f, 0, 0);
 
     SDL_Joystick *pad = player_plug_pad(&game);
     float fan_angle = game.player.hand.fan_angle;
@@ -64,14 +64,14 @@ static void the_pointer_works_the_bar_and_does_not_spray_through_it(void **state
     assert_near(flag(&game).y, 0.5, 0.03);
     click_at(&game, 59, 84);
     assert_true(game.session.clips.playing);
-    assert_int_equal(game.session.level.info->rays, 0);
+    assert_int_equal(game.level.info->rays, 0);
     assert_true(game_close(&game));
 }
 
 static void a_model_that_is_sprayed_as_it_runs_opens_again_as_it_was_left(void **state) {
     game game;
     player_open(&game, animated_write("runs.gltf", false));
-    uint64_t bare = props_hash(game.session.level.world);
+    uint64_t bare = props_hash(game.level.world);
     vec2s seen;
     assert_true(camera_project(&game.player.camera, v3(0.3f, 0, 0), &seen));
     player_key(&game, SDL_SCANCODE_RETURN, 0);
@@ -81,13 +81,13 @@ static void a_model_that_is_sprayed_as_it_runs_opens_again_as_it_was_left(void *
     player_frames(&game, 20);
     vec3s last = flag(&game);
     assert_between(player_paint_along(&game, (sb_vec3){last.x + 0.1f, 0, 1}, (sb_vec3){0, 0, -1}).cover, 0.3, 1);
-    uint64_t painted = props_hash(game.session.level.world);
+    uint64_t painted = props_hash(game.level.world);
     assert_int_not_equal(painted, bare);
     player_restart(&game);
     assert_point(flag(&game), last.x, 0, 0);
     assert_true(game.session.clips.chosen == 0 && !game.session.clips.playing);
     assert_near(clip_player_position(&game.session.clips), last.x, 1e-5);
-    assert_int_equal(props_hash(game.session.level.world), painted);
+    assert_int_equal(props_hash(game.level.world), painted);
     assert_true(game_close(&game));
 }
 
@@ -115,14 +115,14 @@ static void a_place_loops_its_clips_and_records_none_of_that(void **state) {
     game game;
     player_open(&game, animated_write("place.gltf", true));
     assert_int_equal(game.player.camera.mode, CAMERA_WALKING);
-    long long size = folders_file_size(game.session.painting.file.text);
+    long long size = folders_file_size(game.painting.file.text);
     for (int i = 0; i < 37; i++)
         game_frame(&game, 0.5f);
     assert_point(flag(&game), 0.5f + PLAYER_STEP, 0, 0);
-    assert_point(animated_middle(game.session.level.world, "door"), -1.5f, 0, (2.5f + PLAYER_STEP) / 4);
-    assert_int_equal(folders_file_size(game.session.painting.file.text), size);
+    assert_point(animated_middle(game.level.world, "door"), -1.5f, 0, (2.5f + PLAYER_STEP) / 4);
+    assert_int_equal(folders_file_size(game.painting.file.text), size);
     // Its clock still stops in a long pause.
-    assert_near(game.session.level.gate.time, 15, 0.01);
+    assert_near(game.level.gate.time, 15, 0.01);
     assert_true(game_close(&game));
 }
 

@@ -49,7 +49,7 @@ static void paintings_are_listed_renamed_duplicated_deleted_and_restored(void **
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     player_key(game, SDL_SCANCODE_1, KMOD_NONE);
     player_click(game, SDL_BUTTON_LEFT);
-    path first = game->session.painting.file;
+    path first = game->painting.file;
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
     assert_int_equal(count_shown(game), 1);
     assert_between(thumbnail_redness(first.text), 60, 255);
@@ -65,14 +65,14 @@ static void paintings_are_listed_renamed_duplicated_deleted_and_restored(void **
     assert_string_equal(gallery_visible(gallery, gallery->selected)->name, "q/ü \"$x\" copy");
     path copy = gallery_visible(gallery, gallery->selected)->file;
     press(game, "<<!");
-    assert_string_equal(game->session.painting.file.text, copy.text);
+    assert_string_equal(game->painting.file.text, copy.text);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
     assert_int_equal(count_shown(game), 1);
     assert_int_equal(folders_file_size(copy.text), -1);
-    assert_int_equal(game->session.level.info->rays, 0);
+    assert_int_equal(game->level.info->rays, 0);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
     assert_int_equal(count_shown(game), 2);
     assert_between(thumbnail_redness(copy.text), 60, 255);
@@ -84,7 +84,7 @@ static void a_folder_is_remembered_and_its_old_paintings_get_thumbnails(void **s
     path old = path_format(
         "{\"spraybake\": 1, \"scene\": \"%s\"}\n{\"op\": \"spray\", \"from\": [-1, 1, -1.5], \"dir\": [0, 0, -1], "
         "\"color\": \"#ff0000\", \"angle\": 20, \"amount\": 1}\n",
-        game->session.level.scene.text);
+        game->level.scene.text);
     assert_ok(folders_write(testing_path("sketchbook/one.jsonl"), old.text, strlen(old.text), &error));
     assert_ok(folders_write(testing_path("sketchbook/two.jsonl"), old.text, strlen(old.text), &error));
     assert_ok(folders_write(testing_path("sketchbook/log.jsonl"), "{\"op\": \"spray\"}\n", 16, &error));

@@ -33,7 +33,7 @@ static int play(const char *model, long frames) {
     static game game;
     options options = {.scene = model, .width = 160, .height = 90, .level.texture_size = 64};
     assert_ok(game_open(&game, &options, &error));
-    sb_world *world = game.session.level.world;
+    sb_world *world = game.level.world;
     tell((report){sb_world_get_info(world)->rays, hash_paint(world)});
     for (int frame = 0; frame < frames; frame++) {
         if (frame % 45 == 0 || frame % 45 == 33)

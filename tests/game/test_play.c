@@ -41,7 +41,7 @@ static void the_nozzle_stays_in_front_of_what_is_in_sight(void **state) {
     for (int step = 0; step < 24; step++) {
         player_move(step < 12 ? 20 : -20, 0);
         player_frames(game, 1);
-        sb_hit hit = sb_raycast(game->session.level.world, hand->grip.nozzle, hand->grip.aim, 9, (sb_object){0});
+        sb_hit hit = sb_raycast(game->level.world, hand->grip.nozzle, hand->grip.aim, 9, (sb_object){0});
         assert_int_equal(hit.object.id, game->player.sight.hit.object.id);
         assert_between(hit.distance, hand->gap - 0.001, 1.3);
         on_board += hit.point.z > -1.1f;
@@ -67,7 +67,7 @@ static vec2s spray_line(game *game, int count, int reports, int counts_a_report)
     }
     player_button(SDL_BUTTON_LEFT, false);
     player_frames(game, 1);
-    sb_world *world = game->session.level.world;
+    sb_world *world = game->level.world;
     sb_vec3 end = game->player.sight.hit.point;
     vec2s cover = {{1, 0}};
     for (int i = 4; i <= 16; i++) {
@@ -134,7 +134,7 @@ static void a_typed_colour_is_sprayed_and_picked_up_again(void **state) {
 static void keys_go_by_position_and_shortcuts_by_letter(void **state) {
     game *game = *state;
     player_click(game, SDL_BUTTON_RIGHT);
-    assert_int_equal(game->session.level.info->rays, 1);
+    assert_int_equal(game->level.info->rays, 1);
     SDL_Keysym azerty_z = {.scancode = SDL_SCANCODE_W, .sym = SDLK_z};
     SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = azerty_z}});
     SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYUP, .keysym = azerty_z}});
@@ -144,12 +144,12 @@ static void keys_go_by_position_and_shortcuts_by_letter(void **state) {
     SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = azerty_z}});
     SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYUP, .keysym = azerty_z}});
     player_frames(game, 2);
-    assert_int_equal(game->session.level.info->rays, 0);
+    assert_int_equal(game->level.info->rays, 0);
 }
 
 static void a_dropped_stencil_is_placed_and_recorded_once(void **state) {
     game *game = *state;
-    const sb_world_info *info = game->session.level.info;
+    const sb_world_info *info = game->level.info;
     player_drop(testing_write("text.PNG", "not a picture", 13));
     player_frames(game, 1);
     assert_true(player_was_told(game, "text.PNG is not a PNG"));
@@ -196,7 +196,7 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
     player_frames(game, 3);
     assert_near(game->player.hand.grip.pressure, 0.47, 0.02);
     assert_between(game->player.camera.yaw, -10, -1);
-    assert_true(game->session.level.info->rays > 0);
+    assert_true(game->level.info->rays > 0);
 
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_START, 1);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_UP, 2);
@@ -226,19 +226,19 @@ static void a_model_of_any_size_is_painted_in_orbit(void **state) {
         player_click(game, SDL_BUTTON_LEFT);
         assert_between(player_paint_in_sight(game).cover, 0.3, 1);
         float share = 0;
-        assert_ok(sb_coverage(game->session.level.world, game->player.sight.hit.object, 0, 1, &share, &error));
+        assert_ok(sb_coverage(game->level.world, game->player.sight.hit.object, 0, 1, &share, &error));
         assert_between(share, 0.0005, 0.05);
     }
     assert_true(player_was_told(game, "huge.obj is large"));
     // At the usual density its canvas passed the limit, but that is no longer true.
     assert_false(player_was_told(game, "density is lowered"));
-    uint64_t rays = game->session.level.info->rays;
+    uint64_t rays = game->level.info->rays;
     player_button(SDL_BUTTON_RIGHT, true);
     player_move(50, 0);
     player_button(SDL_BUTTON_RIGHT, false);
     player_frames(game, 1);
     assert_near(game->player.camera.yaw, -5, 0.01);
-    assert_int_equal(game->session.level.info->rays, rays);
+    assert_int_equal(game->level.info->rays, rays);
 }
 
 int main(void) {

@@ -15,7 +15,7 @@ static int finish(void **state) {
 }
 
 static sb_vec3 position(const game *game, const char *name) {
-    const sb_world *world = game->session.level.world;
+    const sb_world *world = game->level.world;
     return sb_object_get_info(world, sb_object_find(world, name))->pose.position;
 }
 
@@ -31,10 +31,10 @@ static void stand(game *game, float x, float z, float pitch) {
 
 static void it_opens_ready_to_paint_the_train(void **state) {
     game *game = *state;
-    assert_string_equal(game->session.level.scene.text, "yard-1");
+    assert_string_equal(game->level.scene.text, "yard-1");
     assert_int_equal(game->player.camera.mode, CAMERA_WALKING);
     player_click(game, SDL_BUTTON_LEFT);
-    assert_int_equal(game->player.sight.hit.object.id, sb_object_find(game->session.level.world, "car_1").id);
+    assert_int_equal(game->player.sight.hit.object.id, sb_object_find(game->level.world, "car_1").id);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
     player_key(game, SDL_SCANCODE_T, KMOD_LCTRL);
     assert_true(game->player.torch);
@@ -44,7 +44,7 @@ static void it_opens_ready_to_paint_the_train(void **state) {
 static void a_still_can_draws_an_unbroken_line_on_the_passing_train(void **state) {
     game *game = *state;
     stand(game, -17, 5.2f, -30);
-    assert_int_equal(physics_control_target(game->session.level.physics), PHYSICS_CONTROL_LEVER);
+    assert_int_equal(physics_control_target(game->level.physics), PHYSICS_CONTROL_LEVER);
     player_key(game, SDL_SCANCODE_E, KMOD_NONE);
     stand(game, 0, -3.2f, -6);
     // Nothing is drawn during the wait, which would take long.
@@ -57,7 +57,7 @@ static void a_still_can_draws_an_unbroken_line_on_the_passing_train(void **state
     player_button(SDL_BUTTON_LEFT, false);
     player_frames(game, 1);
     // The car jumps 45 cm in each frame, and the line is a few centimetres wide.
-    sb_world *world = game->session.level.world;
+    sb_world *world = game->level.world;
     sb_vec3 end = game->player.sight.hit.point;
     for (int i = 0; i < 60; i++) {
         sb_hit hit = sb_raycast(world, (sb_vec3){end.x + 1.2f + 0.03f * (float)i, end.y, end.z + 0.2f},

@@ -58,9 +58,9 @@ static path paint_in(game *game, const char *name) {
     drop(game, testing_path("room.obj"));
     drop(game, testing_path(name));
     player_click(game, SDL_BUTTON_RIGHT);
-    assert_true(painting_flush(&game->session.painting));
+    assert_true(painting_flush(&game->painting));
     game->notices.count = 0;
-    return game->session.painting.file;
+    return game->painting.file;
 }
 
 static void a_first_line_names_no_folder_outside_the_project(void **state) {
@@ -100,7 +100,7 @@ static void a_model_of_another_shape_stands_in_only_in_a_copy(void **state) {
     assert_true(player_was_told(game, "gone.obj, which is missing"));
     drop(game, testing_path("room.obj"));
     player_click(game, SDL_BUTTON_RIGHT);
-    assert_true(painting_flush(&game->session.painting));
+    assert_true(painting_flush(&game->painting));
     assert_int_equal(events_in(file.text), 1);
     assert_int_equal(events_in(testing_path("lost/a_2.jsonl")), 3);
 }
@@ -108,28 +108,28 @@ static void a_model_of_another_shape_stands_in_only_in_a_copy(void **state) {
 static void events_that_came_before_the_lock_are_applied(void **state) {
     game *game = *state;
     path file = paint_in(game, "late/a.jsonl");
-    painting *painting = &game->session.painting;
+    painting *painting = &game->painting;
     painting_source source;
     assert_ok(painting_read(file.text, &source, &error));
     player_click(game, SDL_BUTTON_RIGHT);
     painting_gpu gpu = painting->gpu;
     assert_true(painting_close(painting));
-    painting_start(painting, &game->session.level, &source, gpu);
+    painting_start(painting, &game->level, &source, gpu);
     sb_replay_close(source.replay);
     assert_string_equal(painting->file.text, file.text);
-    assert_int_equal(game->session.level.info->rays, 2);
+    assert_int_equal(game->level.info->rays, 2);
 }
 
 static void a_recording_that_stops_half_way_is_not_appended_to(void **state) {
     game *game = *state;
     path file = write_file("half/a.jsonl", "{\"spraybake\": 2}\n{\"op\": \"clear\"}\n"
                                            "{\"op\": \"layer\", \"layer\": 1, \"name\": \"Top\"}\n");
-    out_of_memory = &game->session.painting;
+    out_of_memory = &game->painting;
     drop(game, file.text);
     out_of_memory = NULL;
     assert_true(player_was_told(game, "stops short"));
     player_click(game, SDL_BUTTON_RIGHT);
-    assert_true(painting_flush(&game->session.painting));
+    assert_true(painting_flush(&game->painting));
     assert_int_equal(events_in(file.text), 2);
     assert_int_equal(events_in(testing_path("half/a_2.jsonl")), 4);
 }
@@ -167,7 +167,7 @@ static GLenum GLAD_API_PTR report_reset(void) {
 static void a_full_disk_loses_nothing_even_with_the_graphics_memory(void **state) {
     game *game = *state;
     int before = 0, after = 0;
-    path gallery = scene_link_gallery(game->session.level.scene.text);
+    path gallery = scene_link_gallery(game->level.scene.text);
     folders_list(gallery.text, count_recording, &before);
     limit_files(0);
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
@@ -184,22 +184,22 @@ static void a_full_disk_loses_nothing_even_with_the_graphics_memory(void **state
     assert_non_null(strstr(SDL_GetWindowTitle(game->window.handle), "NOT SAVED"));
 
     player_frames(game, 1);
-    assert_false(game->window.lost || game->session.painting.unsaved);
-    assert_int_equal(game->session.level.info->rays, 1);
+    assert_false(game->window.lost || game->painting.unsaved);
+    assert_int_equal(game->level.info->rays, 1);
 }
 
 static void paint_that_came_back_from_a_temporary_file_is_still_unsaved(void **state) {
     game *game = *state;
-    path gallery = scene_link_gallery(game->session.level.scene.text), file = game->session.painting.file;
+    path gallery = scene_link_gallery(game->level.scene.text), file = game->painting.file;
     assert_int_equal(rename(gallery.text, testing_path("old gallery")), 0);
     assert_ok(folders_write(gallery.text, "", 0, &error));
     player_click(game, SDL_BUTTON_RIGHT);
     game->window.gl.GetGraphicsResetStatus = report_reset;
     player_frames(game, 2);
-    assert_int_equal(game->session.level.info->rays, 2);
-    assert_true(game->session.painting.unsaved);
+    assert_int_equal(game->level.info->rays, 2);
+    assert_true(game->painting.unsaved);
     remove(gallery.text);
-    assert_true(painting_flush(&game->session.painting));
+    assert_true(painting_flush(&game->painting));
     assert_true(events_in(file.text) >= 4);
 }
 

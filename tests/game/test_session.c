@@ -26,7 +26,7 @@ static int paint_afresh(void **state) {
 }
 
 static uint32_t wall_checksum(const game *game) {
-    sb_world *world = game->session.level.world;
+    sb_world *world = game->level.world;
     const sb_object_info *info = sb_object_get_info(world, sb_object_find(world, "wall"));
     size_t size = (size_t)info->width * (size_t)info->height * 4 * sizeof(uint16_t);
     uint16_t *texels = test_malloc(size);
@@ -41,32 +41,32 @@ static uint32_t wall_checksum(const game *game) {
 static void new_keeps_the_old_painting_and_the_gallery_opens_it(void **state) {
     game *game = *state;
     player_click(game, SDL_BUTTON_LEFT);
-    path old = game->session.painting.file;
+    path old = game->painting.file;
     uint32_t painted = wall_checksum(game);
-    double time = game->session.level.info->time;
+    double time = game->level.info->time;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
-    assert_string_not_equal(game->session.painting.file.text, old.text);
-    assert_int_equal(game->session.level.info->rays, 0);
+    assert_string_not_equal(game->painting.file.text, old.text);
+    assert_int_equal(game->level.info->rays, 0);
 
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
     player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
-    assert_string_equal(game->session.painting.file.text, old.text);
-    assert_string_equal(painting_current(game->session.level.scene.text).text, old.text);
-    assert_true(game->session.painting.cached);
-    assert_between(game->session.level.gate.time, time - 0.001, time + 1);
+    assert_string_equal(game->painting.file.text, old.text);
+    assert_string_equal(painting_current(game->level.scene.text).text, old.text);
+    assert_true(game->painting.cached);
+    assert_between(game->level.gate.time, time - 0.001, time + 1);
     assert_int_equal(wall_checksum(game), painted);
 }
 
 static void a_replay_ends_in_the_same_bytes_and_writes_nothing(void **state) {
     game *game = *state;
-    const sb_world_info *info = game->session.level.info;
-    game->session.level.gate.time += 3;
+    const sb_world_info *info = game->level.info;
+    game->level.gate.time += 3;
     player_click(game, SDL_BUTTON_RIGHT);
     uint32_t painted = wall_checksum(game);
     uint64_t rays = info->rays;
 
     player_key(game, SDL_SCANCODE_P, KMOD_NONE);
-    int64_t size = folders_file_size(game->session.painting.file.text);
+    int64_t size = folders_file_size(game->painting.file.text);
     player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
     player_key(game, SDL_SCANCODE_RIGHT, KMOD_NONE);
     assert_int_equal(info->rays, rays - 1);
@@ -83,8 +83,8 @@ static void a_replay_ends_in_the_same_bytes_and_writes_nothing(void **state) {
     player_key(game, SDL_SCANCODE_LEFT, KMOD_NONE);
     player_key(game, SDL_SCANCODE_P, KMOD_NONE);
     assert_int_equal(wall_checksum(game), painted);
-    assert_true(painting_flush(&game->session.painting));
-    assert_int_equal(folders_file_size(game->session.painting.file.text), size);
+    assert_true(painting_flush(&game->painting));
+    assert_int_equal(folders_file_size(game->painting.file.text), size);
 }
 
 // Exports as the player would, and has the wall's paint compared with the file at `baked`.
@@ -113,7 +113,7 @@ static void scribble(game *game, int counts, int frames) {
 
 static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
     game *game = *state;
-    const sb_world_info *info = game->session.level.info;
+    const sb_world_info *info = game->level.info;
     game->player.hand.grip.drips = true;
     game->player.hand.gap = HAND_MIN_GAP;
     scribble(game, 0, 10);
@@ -126,12 +126,12 @@ static void play_redo_replay_and_bake_give_the_same_bytes(void **state) {
     player_key(game, SDL_SCANCODE_B, KMOD_NONE);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
     scribble(game, 0, 1);
-    hand_dry(&game->player.hand, &game->session.level.gate);
+    hand_dry(&game->player.hand, &game->level.gate);
     uint32_t played = wall_checksum(game);
 
-    assert_true(painting_flush(&game->session.painting));
+    assert_true(painting_flush(&game->painting));
     path bake = path_format("'%s/spraybake-cli' bake '%s' '%s' --out '%s'", BUILD_DIR, game->options.scene,
-                            game->session.painting.file.text, testing_path("baked"));
+                            game->painting.file.text, testing_path("baked"));
     assert_int_equal(system(bake.text), 0);
     assert_export_equals(game, testing_path("baked/wall_paint.png"));
 
@@ -158,7 +158,7 @@ static void damage(void *user, const char *file) {
 
 static void a_damaged_cache_loses_nothing(void **state) {
     game *game = *state;
-    path file = game->session.painting.file;
+    path file = game->painting.file;
     uint32_t painted = wall_checksum(game);
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     int damaged = 0;
@@ -166,7 +166,7 @@ static void a_damaged_cache_loses_nothing(void **state) {
     assert_true(damaged > 0);
     player_drop(file.text);
     player_frames(game, 1);
-    assert_false(game->session.painting.cached);
+    assert_false(game->painting.cached);
     assert_int_equal(wall_checksum(game), painted);
 }
 
@@ -180,7 +180,7 @@ static void a_failed_export_says_so(void **state) {
 
 static void a_failed_save_is_shown_and_tried_again(void **state) {
     game *game = *state;
-    path file = game->session.painting.file;
+    path file = game->painting.file;
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
@@ -193,16 +193,16 @@ static void a_failed_save_is_shown_and_tried_again(void **state) {
     player_key(game, SDL_SCANCODE_ESCAPE, KMOD_NONE);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_false(game->quitting);
-    assert_non_null(strstr(game->session.painting.save_error.message, "too large"));
-    assert_true(game->session.painting.unsaved);
-    assert_string_equal(game->session.painting.file.text, file.text);
+    assert_non_null(strstr(game->painting.save_error.message, "too large"));
+    assert_true(game->painting.unsaved);
+    assert_string_equal(game->painting.file.text, file.text);
 
     player_frames(game, 6);
     assert_true(player_was_told(game, "Saving works again"));
-    uint64_t rays = game->session.level.info->rays;
+    uint64_t rays = game->level.info->rays;
     player_drop(file.text);
     player_frames(game, 1);
-    assert_int_equal(game->session.level.info->rays, rays);
+    assert_int_equal(game->level.info->rays, rays);
 }
 
 static void a_bad_file_leaves_the_painting_open(void **state) {
@@ -219,27 +219,27 @@ static void a_bad_file_leaves_the_painting_open(void **state) {
 
 static void a_recording_in_use_is_continued_in_a_copy(void **state) {
     game *game = *state;
-    path taken = game->session.painting.file;
-    uint64_t rays = game->session.level.info->rays;
+    path taken = game->painting.file;
+    uint64_t rays = game->level.info->rays;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     sb_recorder *other = NULL;
     assert_ok(sb_recorder_open(taken.text, "", 0, &other, &error));
     player_drop(taken.text);
     player_frames(game, 1);
     assert_true(player_was_told(game, "Another game"));
-    path copy = game->session.painting.file;
+    path copy = game->painting.file;
     assert_string_not_equal(copy.text, taken.text);
     assert_ok(sb_recorder_close(other, &error));
     player_drop(copy.text);
     player_frames(game, 1);
-    assert_int_equal(game->session.level.info->rays, rays);
+    assert_int_equal(game->level.info->rays, rays);
 }
 
 static void a_changed_scene_keeps_what_still_applies(void **state) {
     game *game = *state;
     sb_event move = sb_make_event(SB_OP_MOVE);
     move.name = "board";
-    assert_true(gate_apply(&game->session.level.gate, move));
+    assert_true(gate_apply(&game->level.gate, move));
     player_drop(testing_write("room.obj", player_room, (size_t)(strstr(player_room, "o board") - player_room)));
     player_frames(game, 2);
     assert_true(player_was_told(game, "The scene has changed"));
@@ -256,15 +256,15 @@ static void a_recording_remembers_how_its_model_was_read(void **state) {
     player_drop(model);
     player_frames(game, 2);
     player_click(game, SDL_BUTTON_RIGHT);
-    assert_near(game->session.level.info->high.y, 0.09, 1e-6);
+    assert_near(game->level.info->high.y, 0.09, 1e-6);
 
     game->options.level = (scene_options){0};
     player_drop(model);
     player_frames(game, 2);
-    assert_near(game->session.level.info->high.y, 0.09, 1e-6);
-    assert_int_equal(game->session.level.info->rays, 1);
-    path bake = path_format("'%s/spraybake-cli' bake '%s' '%s' --out '%s'", BUILD_DIR, model,
-                            game->session.painting.file.text, testing_path("tile"));
+    assert_near(game->level.info->high.y, 0.09, 1e-6);
+    assert_int_equal(game->level.info->rays, 1);
+    path bake = path_format("'%s/spraybake-cli' bake '%s' '%s' --out '%s'", BUILD_DIR, model, game->painting.file.text,
+                            testing_path("tile"));
     assert_int_equal(system(bake.text), 0);
     assert_export_equals(game, testing_path("tile/wall_paint.png"));
 }
@@ -277,7 +277,7 @@ static void the_importers_warnings_are_shown(void **state) {
     player_drop(testing_write("bare.obj", model, strlen(model)));
     player_frames(game, 1);
     assert_true(player_was_told(game, "gone.png"));
-    assert_non_null(strstr(game->session.level.warnings->texts[0], "gone.png"));
+    assert_non_null(strstr(game->level.warnings->texts[0], "gone.png"));
 }
 
 int main(void) {

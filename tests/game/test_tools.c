@@ -83,7 +83,7 @@ static void the_cans_the_stencils_and_the_place_last_through_a_restart(void **st
     assert_string_equal(stencil_name(game->player.stencil.files[game->player.stencil.count - 1]).text, "my.tag");
     player_key(game, SDL_SCANCODE_2, KMOD_NONE);
     assert_true(grip->color == 0x804020 && grip->cap == SB_CAP_SKINNY && grip->finish == SB_FINISH_GLOSS);
-    physics_place_player(game->session.level.physics, (sb_vec3){0, PHYSICS_EYE_HEIGHT, 0});
+    physics_place_player(game->level.physics, (sb_vec3){0, PHYSICS_EYE_HEIGHT, 0});
 }
 
 static void a_steady_view_holds_still_and_keeps_the_wall_under_the_pointer(void **state) {
@@ -112,7 +112,7 @@ static void a_steady_view_holds_still_and_keeps_the_wall_under_the_pointer(void 
     player_key(game, SDL_SCANCODE_F, KMOD_NONE);
     player_frames(game, 1);
     assert_near(glms_vec3_distance(camera->eye, eye), 0, 0.01);
-    assert_int_equal(game->session.level.info->rays, 0);
+    assert_int_equal(game->level.info->rays, 0);
 }
 
 // Drags from left to right, shaking up and down by 10 pixels. Returns the most that the can strayed, in metres.
@@ -142,7 +142,7 @@ static void smoothing_calms_a_shaky_line_and_the_ruler_straightens_it(void **sta
         assert_between(cover_on_wall(game, 0.1f * (float)i + 0.02f, level), 0.8, 1);
         assert_near(cover_on_wall(game, 0.1f * (float)i + 0.02f, level + 0.2f), 0, 0);
     }
-    assert_int_equal(game->session.level.info->undos, 1);
+    assert_int_equal(game->level.info->undos, 1);
     for (int i = 0; i < 4; i++)
         player_key(game, SDL_SCANCODE_PERIOD, KMOD_NONE);
     assert_between(drag_shakily(game), 0.01, 0.06);
@@ -184,7 +184,7 @@ static void a_sketch_shows_blocks_nothing_and_stays_with_its_painting(void **sta
     player_drop(sketch);
     player_frames(game, 2);
     player_click(game, SDL_BUTTON_LEFT);
-    assert_true(place->pinned && !game->session.level.info->rays);
+    assert_true(place->pinned && !game->level.info->rays);
     uint8_t shown[3], dimmed[3], hidden[3];
     look(game, shown);
     player_move(100, 0);
@@ -290,7 +290,7 @@ static void live_mode_times_both_methods_and_says_what_is_missing(void **state) 
     player_key(game, SDL_SCANCODE_TAB, KMOD_NONE);
     player_frames(game, 2);
     assert_true(game->session.mode_seconds[SB_MODE_BAKED] > 0 && game->session.mode_seconds[SB_MODE_LIVE] > 0);
-    assert_non_null(strstr(hud_explain_mode(game->mode, game->session.level.info).text, "missing: 1."));
+    assert_non_null(strstr(hud_explain_mode(game->mode, game->level.info).text, "missing: 1."));
     game->mode = SB_MODE_BAKED;
 }
 

@@ -17,7 +17,7 @@ _Static_assert(COMMAND_SLOT - COMMAND_CAP == HAND_CAPS, "each cap has a command"
 static void step_can(game *game, const camera *camera, float press, float seconds) {
     game_player *player = &game->player;
     hand *hand = &player->hand;
-    painting_advance(&game->session.painting, seconds);
+    painting_advance(&game->painting, seconds);
     hand->perpendicular = stencil_wrapped(game);
     if (press > 0) {
         // A spray that just misses a round thing still paints its side, on the way past.
@@ -28,7 +28,7 @@ static void step_can(game *game, const camera *camera, float press, float second
         stencil_roll_to(game, point, hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
         palette_add_recent(&player->palette, hand->grip.color);
     }
-    hand_spray(hand, &game->session.level.gate, camera, &player->sight, press);
+    hand_spray(hand, &game->level.gate, camera, &player->sight, press);
 }
 
 static void spray_straight_line(game *game, const camera *camera) {
@@ -38,7 +38,7 @@ static void spray_straight_line(game *game, const camera *camera) {
     int steps = 1 + (int)(length / LINE_STEP);
     for (int i = 0; i <= steps; i++) {
         vec3s way = glms_vec3_sub(glms_vec3_lerp(start, end, (float)i / (float)steps), camera->eye);
-        player->sight = camera_sight_along(camera, game->session.level.world, glms_vec3_normalize(way));
+        player->sight = camera_sight_along(camera, game->level.world, glms_vec3_normalize(way));
         step_can(game, camera, i < steps ? 1 : 0, i ? length / LINE_SPEED / (float)steps : 0);
     }
     player->hand.dragging_line = false;
@@ -54,7 +54,7 @@ static void follow_aim(game *game, const can_aim *aim, float press, bool straigh
         line =
             glms_vec3_normalize(glms_vec3_lerp(line, hand->smoothed, expf(-seconds / (hand->smoothing * LONGEST_LAG))));
     hand->smoothed = line;
-    player->sight = camera_sight_along(&aim->camera, game->session.level.world, line);
+    player->sight = camera_sight_along(&aim->camera, game->level.world, line);
     if (press > 0 && straight && !was_down && !hand->dragging_line && player->sight.hit.object.id) {
         hand->dragging_line = true;
         hand->anchor = vec_in(player->sight.hit.point);
@@ -68,7 +68,7 @@ static void follow_aim(game *game, const can_aim *aim, float press, bool straigh
 
 void can_move(game *game, const input_frame *input, can_aim *aims) {
     game_player *player = &game->player;
-    level *level = &game->session.level;
+    level *level = &game->level;
     // A train moves once a frame, which would leave a row of dots. So the nozzle first jumps with the car in sight, and
     // the frame's line is drawn back from there.
     vec3s shift =
@@ -98,7 +98,7 @@ void can_move(game *game, const input_frame *input, can_aim *aims) {
 
 static void splat(game *game, int unused) {
     game_player *player = &game->player;
-    level *level = &game->session.level;
+    level *level = &game->level;
     Uint64 now = SDL_GetPerformanceCounter();
     stencil_roll_to(game, vec_in(player->sight.hit.point), 0);
     sb_event event = hand_splat(&player->hand, &player->sight, SDL_crc32(0, &now, sizeof now));
@@ -120,7 +120,7 @@ static sb_result sample_surface(game *game, sb_color *color, sb_error *error) {
     view.unlit = true;
     view.quality = game->settings.quality;
     uint8_t rgb[3];
-    RETURN_IF_FAILED(sb_render_pixels(game->session.level.renderer, &view, rgb, error));
+    RETURN_IF_FAILED(sb_render_pixels(game->level.renderer, &view, rgb, error));
     *color = (sb_color)rgb[0] << 16 | (sb_color)rgb[1] << 8 | rgb[2];
     return SB_OK;
 }
@@ -131,7 +131,7 @@ static void pick_color(game *game, int unused) {
         return;
     sb_error error;
     sb_paint paint;
-    sb_result result = sb_paint_at(game->session.level.world, hit->object, hit->u, hit->v, &paint, &error);
+    sb_result result = sb_paint_at(game->level.world, hit->object, hit->u, hit->v, &paint, &error);
     if (result == SB_OK && paint.cover < 0.3f)
         result = sample_surface(game, &paint.color, &error);
     if (!notices_check(&game->notices, result, &error))
@@ -175,7 +175,7 @@ static void step_smoothing(game *game, int step) {
 }
 
 static void step_layer(game *game, int step) {
-    const sb_world *world = game->session.level.world;
+    const sb_world *world = game->level.world;
     uint32_t *layer = &game->player.hand.grip.layer;
     *layer = (uint32_t)SDL_clamp((int)*layer + step, 0, (int)layers_panel_count(world, *layer) - 1);
     notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_panel_name(world, *layer).text);
@@ -217,7 +217,7 @@ static void adjust(game *game, float notches, float right, float up) {
 
 static void overlay(game *game) {
     const game_player *player = &game->player;
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     const place *place = places_find(level->scene.text);
     camera_mode mode = player->camera.mode;
     bool walking = mode == CAMERA_WALKING, steady = mode == CAMERA_STEADY, orbit = mode == CAMERA_ORBIT;

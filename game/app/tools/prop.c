@@ -5,7 +5,7 @@
 #define PUSH_METRES 0.12f // for each notch
 
 static void use_train(game *game, physics_control control) {
-    const char *refusal = physics_use(game->session.level.physics);
+    const char *refusal = physics_use(game->level.physics);
     if (refusal) {
         notices_add(&game->notices, NOTICE_INFO, "%s", refusal);
     } else if (control == PHYSICS_CONTROL_LEVER) {
@@ -15,7 +15,7 @@ static void use_train(game *game, physics_control control) {
 }
 
 static void grab(game *game, int unused) {
-    physics *physics = game->session.level.physics;
+    physics *physics = game->level.physics;
     if (game->player.camera.mode == CAMERA_STEADY)
         notices_add(&game->notices, NOTICE_HINT, "Let the view go to pick things up");
     if (game->player.camera.mode != CAMERA_WALKING)
@@ -29,7 +29,7 @@ static void grab(game *game, int unused) {
 }
 
 static void send_home(game *game, int unused) {
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     sb_object sent = level->physics ? physics_send_home(level->physics, level->start_poses) : (sb_object){0};
     if (sent.id)
         notices_add(&game->notices, NOTICE_HINT, "%s is back where it started",
@@ -39,24 +39,24 @@ static void send_home(game *game, int unused) {
 }
 
 static void release(game *game, int thrown) {
-    (thrown ? physics_throw : physics_freeze)(game->session.level.physics);
+    (thrown ? physics_throw : physics_freeze)(game->level.physics);
     tools_take(game, &can_tool);
 }
 
 static void turn(game *game, float right, float down) {
-    physics_turn(game->session.level.physics, right, down);
+    physics_turn(game->level.physics, right, down);
 }
 
 static void adjust(game *game, float notches, float right, float up) {
     if (notches != 0)
-        physics_push(game->session.level.physics, notches * PUSH_METRES);
+        physics_push(game->level.physics, notches * PUSH_METRES);
     else
         turn(game, right * TURN_STEP, -up * TURN_STEP);
 }
 
 // The physics lets go of a prop that is stuck far behind.
 static void update(game *game, const input_frame *input) {
-    if (!physics_get_state(game->session.level.physics)->held.id)
+    if (!physics_get_state(game->level.physics)->held.id)
         tools_take(game, &can_tool);
 }
 
@@ -66,13 +66,13 @@ static void overlay(game *game) {
         {true, "{R}", NULL, "hold to turn"}, {true, NULL, "D-pad", "turn"},  {true, "Wheel", "RB LB", "push, pull"},
     };
     physics_landing landing;
-    if (physics_find_landing(game->session.level.physics, &landing))
+    if (physics_find_landing(game->level.physics, &landing))
         hud_show_landing(game->interface.draw, &game->player.camera, &landing);
     tools_show_hints(game, hints, LENGTH(hints));
 }
 
 static void drop(game *game) {
-    physics_drop(game->session.level.physics);
+    physics_drop(game->level.physics);
 }
 
 static const binding overrides[] = {

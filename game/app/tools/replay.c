@@ -5,8 +5,8 @@
 #define MAX_UNBAKED 1500 // events; the clock waits for the paint beyond this
 
 static void start(game *game, int unused) {
-    level *level = &game->session.level;
-    painting *painting = &game->session.painting;
+    level *level = &game->level;
+    painting *painting = &game->painting;
     jobs_finish_export(game);
     hand_dry(&game->player.hand, &level->gate);
     tools_take(game, &can_tool);
@@ -39,10 +39,10 @@ static void forget(game *game) {
 // Brings the whole painting back.
 static void stop(game *game) {
     jobs_finish_export(game);
-    painting_resume(&game->session.painting, game->player.playback.replay);
+    painting_resume(&game->painting, game->player.playback.replay);
     forget(game);
-    if (game->session.level.physics)
-        physics_sync(game->session.level.physics);
+    if (game->level.physics)
+        physics_sync(game->level.physics);
     notices_add(&game->notices, NOTICE_INFO, "Back to painting");
 }
 
@@ -85,10 +85,10 @@ static void update(game *game, const input_frame *input) {
 
 static void advance(game *game, float seconds) {
     playback *playback = &game->player.playback;
-    if (!playback->paused && game->session.level.info->unbaked < MAX_UNBAKED)
+    if (!playback->paused && game->level.info->unbaked < MAX_UNBAKED)
         playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
     sb_error error;
-    sb_result result = gate_seek(&game->session.level.gate, playback->replay, playback->time, &error);
+    sb_result result = gate_seek(&game->level.gate, playback->replay, playback->time, &error);
     playback->paused |= !notices_check(&game->notices, result, &error) || playback->time >= playback->duration;
 }
 

@@ -16,7 +16,7 @@ static void lay(game *game) {
     sketch *sketch = &game->player.sketch;
     const image_texture *picture = &sketch->picture;
     float pixel = sketch->place.size / (float)SDL_max(1, SDL_max(picture->width, picture->height));
-    surface_grid_wrap(&sketch->grid, game->session.level.world, sketch->place.pose, pixel * (float)picture->width,
+    surface_grid_wrap(&sketch->grid, game->level.world, sketch->place.pose, pixel * (float)picture->width,
                       pixel * (float)picture->height);
 }
 
@@ -43,7 +43,7 @@ void sketch_open(game *game, int unused) {
             (sketch_place){false, {.rotation.w = 1}, FIRST_SIZE * camera_scale(&game->player.camera), FIRST_OPACITY};
     take(game, true);
     sb_error error;
-    path copy = painting_extra(game->session.painting.file.text, PAINTING_SKETCH);
+    path copy = painting_extra(game->painting.file.text, PAINTING_SKETCH);
     notices_check(&game->notices, folders_copy(game->file.text, copy.text, &error), &error);
 }
 
@@ -106,8 +106,7 @@ static void update(game *game, const input_frame *input) {
     sight sight = game->player.sight;
     float scale = camera_scale(&game->player.camera);
     if (sight.hit.object.id)
-        sight.hit.normal =
-            piece_wall_normal(game->session.level.world, vec_out(sight.from), sight.hit, sketch->place.size / 8);
+        sight.hit.normal = piece_wall_normal(game->level.world, vec_out(sight.from), sight.hit, sketch->place.size / 8);
     sketch->place.pose = camera_pose_in_sight(&sight, sketch->turn, LIFT * scale, 3 * scale);
     lay(game);
 }
@@ -146,8 +145,7 @@ static void transfer(game *game, store_cursor json) {
     store_number(json, "size", MIN_SIZE, MAX_SIZE, &place.size);
     store_number(json, "opacity", MIN_OPACITY, 1, &place.opacity);
     store_flag(json, "hidden", &sketch->hidden);
-    if (!json.writing && placed &&
-        load_picture(game, painting_extra(game->session.painting.file.text, PAINTING_SKETCH).text)) {
+    if (!json.writing && placed && load_picture(game, painting_extra(game->painting.file.text, PAINTING_SKETCH).text)) {
         sketch->place = place;
         lay(game);
     }

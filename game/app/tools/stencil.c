@@ -47,7 +47,7 @@ static sb_result take(game *game, const char *file, sb_error *error) {
     sb_result result = SB_OK;
     if (size < 4 || memcmp(png, "\x89PNG", 4) != 0 || !stbi_info_from_memory(png, (int)size, &width, &height, NULL))
         result = FAIL(error, SB_ERROR_FORMAT, "%s is not a PNG picture", file);
-    else if (effects_set_stencil(game->session.level.effects, png, size, &cause) != SB_OK)
+    else if (effects_set_stencil(game->level.effects, png, size, &cause) != SB_OK)
         result = FAIL(error, cause.code, "%s: %s", file, cause.message);
     SDL_free(result == SB_OK ? stencil->png : png);
     RETURN_IF_FAILED(result);
@@ -110,13 +110,13 @@ static void place_card(gate *gate, uint32_t image, const surface_grid *grid, sb_
 
 static void put_up(game *game, int unused) {
     stencil *stencil = &game->player.stencil;
-    level *level = &game->session.level;
+    level *level = &game->level;
     if (!game->player.sight.hit.object.id) {
         notices_add(&game->notices, NOTICE_HINT, "Point at a surface to place the stencil");
         return;
     }
     tools_take(game, &can_tool);
-    const painting_image *known = game->session.painting.images;
+    const painting_image *known = game->painting.images;
     while (known && (known->size != stencil->png_size || memcmp(known->png, stencil->png, known->size) != 0))
         known = known->next;
     sb_event event = sb_make_event(SB_OP_IMAGE);
@@ -132,23 +132,23 @@ static void put_up(game *game, int unused) {
 static void take_down(game *game, int unused) {
     if (game->player.tool == &stencil_tool)
         tools_take(game, &can_tool);
-    if (game->session.level.info->stencil_image)
-        gate_apply(&game->session.level.gate, sb_make_event(SB_OP_STENCIL));
+    if (game->level.info->stencil_image)
+        gate_apply(&game->level.gate, sb_make_event(SB_OP_STENCIL));
 }
 
 const surface_grid *stencil_wrapped(const game *game) {
     const surface_grid *grid = &game->player.stencil.up_grid;
-    return game->session.level.info->stencil_image && grid->curved ? grid : NULL;
+    return game->level.info->stencil_image && grid->curved ? grid : NULL;
 }
 
 void stencil_roll_to(game *game, vec3s point, float reach) {
     const surface_grid *grid = stencil_wrapped(game);
-    const sb_world_info *info = game->session.level.info;
+    const sb_world_info *info = game->level.info;
     if (!grid)
         return;
     sb_pose pose = surface_grid_tangent_pose(grid, point, reach);
     if (glms_vec3_distance(vec_in(pose.position), vec_in(info->stencil_pose.position)) > 1e-4f * grid->width)
-        place_card(&game->session.level.gate, info->stencil_image, grid, pose);
+        place_card(&game->level.gate, info->stencil_image, grid, pose);
 }
 
 static void adjust(game *game, float notches, float right, float up) {
@@ -166,7 +166,7 @@ static void update(game *game, const input_frame *input) {
     stencil *stencil = &game->player.stencil;
     float scale = camera_scale(&game->player.camera), width = stencil->size * scale * fminf(1, stencil->aspect);
     sb_pose pose = camera_pose_in_sight(&game->player.sight, stencil->turn, (FLUSH + stencil->lift) * scale, 2 * scale);
-    surface_grid_wrap(&stencil->grid, game->session.level.world, pose, width, width / stencil->aspect);
+    surface_grid_wrap(&stencil->grid, game->level.world, pose, width, width / stencil->aspect);
 }
 
 static void overlay(game *game) {
@@ -182,11 +182,11 @@ static void overlay(game *game) {
 // The effects have one card. It shows the stencil in hand, or else the one that is up.
 static void show(game *game, effects_state *effects) {
     stencil *stencil = &game->player.stencil;
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     effects->placing = game->player.tool == &stencil_tool;
     if (game->player.tool != &replay_tool)
         effects->stencil = effects->placing ? &stencil->grid : stencil_wrapped(game);
-    const painting_image *up = game->session.painting.images;
+    const painting_image *up = game->painting.images;
     while (up && up->number != level->info->stencil_image)
         up = up->next;
     if (effects->placing || !up || up->number == stencil->shown)
@@ -199,7 +199,7 @@ static void show(game *game, effects_state *effects) {
 // The recording has only the flat card's last pose, and not the place from which the stencil was wrapped.
 static void transfer(game *game, store_cursor json) {
     surface_grid *grid = &game->player.stencil.up_grid;
-    const level *level = &game->session.level;
+    const level *level = &game->level;
     if (json.writing ? !grid->curved : !level->info->stencil_image)
         return;
     if (store_pose(store_object(json, "wrapped_stencil"), &grid->pose) && !json.writing)
