@@ -38,7 +38,7 @@ static void undo_or_redo(game *game, int undo) {
 // All in one undo step. An id of 0 is everything.
 static bool clear(game *game, const sb_object *objects, int count) {
     gate *gate = &game->level.gate;
-    hand_dry(&game->player.hand, &game->level.gate);
+    hand_dry(&game->player.hand, gate);
     bool applied = gate_apply(gate, sb_make_event(SB_OP_STROKE));
     for (int i = 0; applied && i < count; i++) {
         sb_event event = sb_make_event(SB_OP_CLEAR);

@@ -133,7 +133,7 @@ static void the_hiss_follows_cap_and_pressure_and_stops(void **state) {
 // With loops of one constant value, whatever changes in the output is the envelope's doing.
 static void the_hiss_never_jumps(void **state) {
     static const int16_t high[] = {10000, 10000}, low[] = {-10000, -10000};
-    hiss hiss = {.loops = {[SB_CAP_SKINNY] = {.samples = high, .frames = 1}, [SB_CAP_FAT] = {low, 1, 0, 0}}};
+    hiss hiss = {.loops = {[SB_CAP_SKINNY] = {.sample = {high, 1}}, [SB_CAP_FAT] = {.sample = {low, 1}}}};
     const float pressures[] = {1, 1, 0.1f, 1, 0, 0, 0, 0.5f, 0};
     float last = 0, loudest = 0;
     for (int i = 0; i < 9 * SECOND / 10; i++) {
