@@ -3,6 +3,8 @@
 
 #include <signal.h>
 
+#define SLEEP_MS 250 // between the frames of a sleeping game, which still watches its recording
+
 static void report(const sb_error *error) {
     fprintf(stderr, "spraybake: %s\n", error->message);
     // Started from a desktop's menu, the game has no terminal for that line to be seen in.
@@ -14,8 +16,10 @@ static void run(game *game) {
     Uint64 last = SDL_GetPerformanceCounter();
     float seconds = 0;
     while (game_frame(game, seconds)) {
+        // The time before the event is not played, or a key that wakes the game would seem to have been held.
+        bool woken = game_is_asleep(game) && SDL_WaitEventTimeout(NULL, SLEEP_MS);
         Uint64 now = SDL_GetPerformanceCounter();
-        seconds = (float)(now - last) / (float)SDL_GetPerformanceFrequency();
+        seconds = woken ? 0 : (float)(now - last) / (float)SDL_GetPerformanceFrequency();
         last = now;
     }
 }

@@ -15,7 +15,8 @@
 #define MIN_GPU_BAKE 0.008f
 #define MAX_BAKE 0.12f
 #define LONGEST_FRAME 0.2f
-#define SAVE_AFTER 0.4f // seconds of stillness; the state is written then, when a wait for the disk is not felt
+#define SAVE_AFTER 0.4f  // seconds of stillness; the state is written then, when a wait for the disk is not felt
+#define SLEEP_AFTER 3.0f // seconds, in which the mist settles and the picture returns to full resolution
 #define HIDDEN_FRAME_MS 50
 #define DISK_WAIT_MS 250
 
@@ -72,6 +73,18 @@ static bool is_still(const game *game) {
     return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !game->jobs.exporter;
 }
 
+// `time_before` is the painting's clock at the start of the frame. Paint drips and dries while that clock runs.
+static bool may_have_changed(const game *game, double time_before) {
+    bool drying = game->level.info->rays && game->level.gate.time != time_before;
+    bool reporting =
+        game->notices.count || game->painting.unsaved || jobs_running(game) || game->jobs.thumbnail.process;
+    return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting;
+}
+
+bool game_is_asleep(const game *game) {
+    return game->unchanged_seconds > SLEEP_AFTER;
+}
+
 static void poll_input(game *game, float seconds) {
     bool playing = game->interface.screen == SCREEN_PLAY,
          captured = playing && game->player.camera.mode == CAMERA_WALKING;
@@ -105,6 +118,7 @@ bool game_frame(game *game, float seconds) {
     notices_age(&game->notices, step);
     sound_set_volume(game->sound, game->settings.volume);
 
+    double time_before = game->level.gate.time;
     clips_update(game, step);
     controls_update(game, step);
     game->file = game->input.frame.dropped;
@@ -118,12 +132,13 @@ bool game_frame(game *game, float seconds) {
     game->still_seconds = is_still(game) ? game->still_seconds + step : 0;
     if (!was_saved && game->still_seconds >= SAVE_AFTER)
         saved_state_save(game);
+    game->unchanged_seconds = may_have_changed(game, time_before) ? 0 : game->unchanged_seconds + step;
 
-    if (visible) {
+    if (visible && !game_is_asleep(game)) {
         command asked = display_frame(game, navigation, seconds);
         warm_up(game);
         commands_run_chosen(game, asked);
-    } else {
+    } else if (!visible) {
         SDL_Delay(HIDDEN_FRAME_MS);
     }
     if (!game->quitting || jobs_running(game))

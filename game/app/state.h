@@ -149,11 +149,12 @@ typedef struct game {
     game_interface interface;
     sb_mode mode;
     dynamic_resolution resolution;
-    float frame_seconds; // smoothed, for showing
-    float still_seconds; // since anything last moved
-    bool quitting;       // the game ends once no export, photo or time-lapse is running
-    bool force_quit;     // it ends without asking about unsaved paint
-    bool failed;         // something was lost, so the exit status is 1
+    float frame_seconds;     // smoothed, for showing
+    float still_seconds;     // since anything last moved
+    float unchanged_seconds; // since anything happened that could change the picture
+    bool quitting;           // the game ends once no export, photo or time-lapse is running
+    bool force_quit;         // it ends without asking about unsaved paint
+    bool failed;             // something was lost, so the exit status is 1
 } game;
 
 // What a command does. A list of these ends with one for COMMAND_NONE.

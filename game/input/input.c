@@ -298,6 +298,7 @@ void input_poll(input *input, SDL_Window *window, bool free_pointer, float secon
     while (!frame->command && !frame->clicked &&
            SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0 && !must_wait(frame, &event)) {
         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+        frame->had_events = true;
         take_event(input, &event, window, free_pointer, poll_time);
     }
     read_held_keys(input);

@@ -31,6 +31,7 @@ typedef struct input_frame {
     float walk_right, walk_ahead;
     float stick_x, stick_y; // the right stick, -1 to 1, with y down
     float trigger;          // 0 to 1
+    bool had_events;        // of any kind, the window's included
     bool clicked, pointed;  // the left button went down; the mouse moved
     bool run, crouch, jump, turn, drag, control;
 } input_frame;

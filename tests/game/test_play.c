@@ -212,6 +212,37 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
     assert_null(game->input.pad);
 }
 
+// Clears the window to magenta, and tells whether the next frame draws over that.
+static bool draws(game *game) {
+    const GladGLContext *gl = &game->window.gl;
+    uint8_t pixel[4];
+    gl->ClearNamedFramebufferfv(0, GL_COLOR, 0, (const float[]){1, 0, 1, 1});
+    player_frames(game, 1);
+    gl->ReadPixels(80, 60, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    return pixel[0] != 255 || pixel[1] != 0 || pixel[2] != 255;
+}
+
+static void wait_for(game *game, int seconds) {
+    for (int i = 0; i < 2 * seconds; i++)
+        game_frame(game, 0.5f);
+}
+
+static void a_still_window_sleeps_until_something_changes(void **state) {
+    game *game = *state;
+    player_click(game, SDL_BUTTON_LEFT);
+    wait_for(game, 12);
+    assert_true(draws(game)); // the paint is drying
+    wait_for(game, 12);
+    assert_true(game_is_asleep(game));
+    assert_false(draws(game));
+    SDL_PushEvent(&(SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_EXPOSED}});
+    assert_true(draws(game));
+    wait_for(game, 4);
+    assert_false(draws(game));
+    notices_add(&game->notices, NOTICE_HINT, "Something has happened");
+    assert_true(draws(game));
+}
+
 static void a_model_of_any_size_is_painted_in_orbit(void **state) {
     game *game = *state;
     const char *const sizes[] = {"0.004", "9500"};
@@ -253,6 +284,7 @@ int main(void) {
         cmocka_unit_test_setup(a_dropped_stencil_is_placed_and_recorded_once, start_afresh),
         cmocka_unit_test_setup(a_walker_orbits_the_point_in_sight_and_comes_back, start_afresh),
         cmocka_unit_test_setup(a_gamepad_sprays_by_pressure_and_works_the_menu, start_afresh),
+        cmocka_unit_test_setup(a_still_window_sleeps_until_something_changes, start_afresh),
         cmocka_unit_test_setup(a_model_of_any_size_is_painted_in_orbit, start_afresh),
     };
     return cmocka_run_group_tests(tests, start, finish);
