@@ -85,8 +85,11 @@ static void walk(game *game, const input_frame *input, float seconds) {
     };
     sb_error error;
     notices_check(&game->notices, physics_update(physics, &step, seconds, &error), &error);
+    const physics_state *state = physics_get_state(physics);
     if (camera->mode == CAMERA_WALKING)
-        camera->eye = vec_in(physics_get_state(physics)->eye);
+        camera->eye = vec_in(state->eye);
+    else if (camera->mode == CAMERA_STEADY && state->train.running)
+        camera_carry_steady(camera, vec_in(state->eye));
 }
 
 static void play_sounds(game *game) {

@@ -172,3 +172,10 @@ void camera_zoom_steady(camera *camera, const sb_world *world, float notches, ve
         glm_clamp(2 * glm_deg(atanf(tanf(glm_rad(camera->fov / 2)) * powf(0.87f, notches))), NARROWEST_FOV, WIDEST_FOV);
     slide(camera, world, glms_vec3_sub(before, point_on_wall(camera, fixed)));
 }
+
+void camera_carry_steady(camera *camera, vec3s stood) {
+    vec3s shift = glms_vec3_sub(stood, camera->stood);
+    camera->eye = glms_vec3_add(camera->eye, shift);
+    camera->pivot = glms_vec3_add(camera->pivot, shift);
+    camera->stood = stood;
+}

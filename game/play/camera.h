@@ -66,3 +66,5 @@ void camera_end_steady(camera *camera);
 void camera_pan_steady(camera *camera, const sb_world *world, vec2s from, vec2s to);
 // Zooms in by notches of the wheel, keeping what is seen at `fixed` there.
 void camera_zoom_steady(camera *camera, const sb_world *world, float notches, vec2s fixed);
+// Takes the view along with a player whose eye has been carried to `stood`, as in a train.
+void camera_carry_steady(camera *camera, vec3s stood);

@@ -13,12 +13,19 @@ palette palette_make(void) {
     return made;
 }
 
+static bool is_kept_can(const palette_slot *slot, const sb_grip *grip) {
+    return slot->kept && slot->color == grip->color && slot->cap == grip->cap && slot->finish == grip->finish;
+}
+
 void palette_take(const palette *palette, int slot, sb_grip *grip) {
     const palette_slot *taken = &palette->slots[slot];
+    // A plain colour keeps a finish that the player chose, but not the buff, or one that came with a kept can.
+    bool matte = grip->finish == SB_FINISH_BUFF;
+    for (int i = 0; i < PALETTE_SLOTS; i++)
+        matte |= is_kept_can(&palette->slots[i], grip);
     grip->color = taken->color;
     grip->cap = taken->kept ? taken->cap : grip->cap;
-    if (taken->kept || grip->finish == SB_FINISH_BUFF)
-        grip->finish = taken->kept ? taken->finish : SB_FINISH_MATTE;
+    grip->finish = taken->kept ? taken->finish : matte ? SB_FINISH_MATTE : grip->finish;
 }
 
 void palette_keep(palette *palette, int slot, const sb_grip *grip) {

@@ -2,6 +2,7 @@
 
 #include "base/basics.h"
 #include "input/keys.h"
+#include "screens/hud.h"
 
 #define WHEEL_RADIUS 96.0f
 #define SETTING_HEIGHT 24.5f
@@ -159,11 +160,10 @@ static void show_slots(can_panel *panel, widgets *widgets, rect *room, palette *
         palette_take(palette, taken, grip);
     if (kept >= 0)
         palette_keep(palette, kept, grip);
+    hud_show_slots(widgets->draw, slots, palette, grip);
     for (int i = 0; i < PALETTE_SLOTS; i++) {
         rect keep = widgets_column(keeps, i, PALETTE_SLOTS);
         bool lit = widgets->focus == keep_row && i == panel->slot_cursor;
-        theme_swatch(widgets->draw, widgets_column(slots, i, PALETTE_SLOTS), palette->slots[i].color,
-                     path_format("%d", (i + 1) % 10).text, palette_is_held(palette, i, grip));
         draw_text(widgets->draw, keep.x + keep.width / 2, rect_middle(keep),
                   (text_style){11, lit ? THEME_INK : THEME_QUIET, false, 0.5f}, "keep");
     }

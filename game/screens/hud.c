@@ -91,6 +91,16 @@ static void show_gauge(draw *draw, float x, float y, const char *text, float sha
     theme_bar(draw, (rect){x + 46, y - 2, 38, 4}, share, THEME_TEXT);
 }
 
+void hud_show_slots(draw *draw, rect row, const palette *palette, const sb_grip *grip) {
+    for (int i = 0; i < PALETTE_SLOTS; i++) {
+        rect cell = widgets_column(row, i, PALETTE_SLOTS);
+        theme_swatch(draw, cell, palette->slots[i].color, path_format("%d", (i + 1) % 10).text,
+                     palette_is_held(palette, i, grip));
+        if (palette->slots[i].kept)
+            draw_box(draw, (rect){cell.x + cell.width / 2 - 4, cell.y - 1, 8, 4}, 1, THEME_ACCENT);
+    }
+}
+
 void hud_show_can(draw *draw, const hand *hand, const palette *palette) {
     const sb_grip *grip = &hand->grip;
     rect card = {THEME_MARGIN, draw_screen(draw).height - 82 - THEME_MARGIN, CARD_WIDTH, 82};
@@ -107,9 +117,7 @@ void hud_show_can(draw *draw, const hand *hand, const palette *palette) {
                   hand->straight ? "straight" : "no drips");
     show_gauge(draw, x, card.y + 37, path_format("%.0f cm", hand->gap * 100).text, hand->gap / HAND_MAX_GAP);
     show_gauge(draw, x + 100, card.y + 37, path_format("%.0f%%", hand->pressure * 100).text, hand->pressure);
-    for (int i = 0; i < PALETTE_SLOTS; i++)
-        theme_swatch(draw, widgets_column((rect){card.x + 5, card.y + 52, card.width - 10, 24}, i, PALETTE_SLOTS),
-                     palette->slots[i].color, path_format("%d", (i + 1) % 10).text, palette_is_held(palette, i, grip));
+    hud_show_slots(draw, (rect){card.x + 5, card.y + 52, card.width - 10, 24}, palette, grip);
 }
 
 void hud_show_layer(draw *draw, const sb_world *world, uint32_t layer) {

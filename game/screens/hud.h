@@ -18,6 +18,8 @@ void hud_show_mode(draw *draw, sb_mode mode, const sb_world_info *world, float f
                    const float mode_seconds[2]);
 // One sentence on what live or split mode shows, and why paint is missing there.
 path hud_explain_mode(sb_mode mode, const sb_world_info *world);
+// A slot that keeps a whole can has a cap drawn on it.
+void hud_show_slots(draw *draw, rect row, const palette *palette, const sb_grip *grip);
 void hud_show_can(draw *draw, const hand *hand, const palette *palette);
 // A tab above the can that names the layer, if there are several or it is hidden.
 void hud_show_layer(draw *draw, const sb_world *world, uint32_t layer);

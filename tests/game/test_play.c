@@ -216,7 +216,8 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
 static bool draws(game *game) {
     const GladGLContext *gl = &game->window.gl;
     uint8_t pixel[4];
-    gl->ClearNamedFramebufferfv(0, GL_COLOR, 0, (const float[]){1, 0, 1, 1});
+    gl->ClearColor(1, 0, 1, 1);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
     player_frames(game, 1);
     gl->ReadPixels(80, 60, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
     return pixel[0] != 255 || pixel[1] != 0 || pixel[2] != 255;

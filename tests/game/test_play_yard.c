@@ -82,11 +82,28 @@ static void the_replay_shows_the_trip_and_the_train_then_goes_on(void **state) {
     assert_between(position(game, "car_2").x - before, 0.4, 2.5);
 }
 
+static void a_steady_view_rides_with_the_train(void **state) {
+    game *game = *state;
+    camera on_roof = game->player.camera;
+    on_roof.eye = (vec3s){{position(game, "car_2").x, 5.3f, position(game, "car_2").z}};
+    controls_place_player(game, &on_roof);
+    for (int i = 0; i < 10; i++)
+        controls_update(game, PLAYER_STEP);
+    player_key(game, SDL_SCANCODE_F, KMOD_NONE);
+    float start = position(game, "car_2").x, seat = game->player.camera.eye.x - start;
+    for (int i = 0; i < 20; i++)
+        controls_update(game, PLAYER_STEP);
+    assert_int_equal(game->player.camera.mode, CAMERA_STEADY);
+    assert_between(position(game, "car_2").x - start, 3, 20);
+    assert_near(game->player.camera.eye.x - position(game, "car_2").x, seat, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_opens_ready_to_paint_the_train),
         cmocka_unit_test(a_still_can_draws_an_unbroken_line_on_the_passing_train),
         cmocka_unit_test(the_replay_shows_the_trip_and_the_train_then_goes_on),
+        cmocka_unit_test(a_steady_view_rides_with_the_train),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }

@@ -317,6 +317,25 @@ static void a_layer_is_added_painted_on_dimmed_and_hidden(void **state) {
     player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
     assert_int_equal(player_paint_in_sight(game).color, 0x0000ff);
     player_key(game, SDL_SCANCODE_L, KMOD_NONE);
+
+    uint64_t rays = game->level.info->rays;
+    player_click(game, SDL_BUTTON_LEFT);
+    player_click(game, SDL_BUTTON_RIGHT);
+    assert_int_equal(game->level.info->rays, rays);
+    assert_true(player_was_told(game, "This layer is hidden"));
+}
+
+static void a_plain_colour_drops_a_kept_finish_and_keeps_a_chosen_one(void **state) {
+    game *game = *state;
+    sb_grip *grip = &game->player.hand.grip;
+    grip->finish = SB_FINISH_CHROME;
+    player_key(game, SDL_SCANCODE_9, KMOD_NONE);
+    assert_int_equal(grip->finish, SB_FINISH_CHROME);
+    player_key(game, SDL_SCANCODE_9, KMOD_LCTRL);
+    player_key(game, SDL_SCANCODE_0, KMOD_NONE);
+    assert_int_equal(grip->finish, SB_FINISH_MATTE);
+    player_key(game, SDL_SCANCODE_9, KMOD_NONE);
+    assert_int_equal(grip->finish, SB_FINISH_CHROME);
 }
 
 static void the_new_tools_work_from_a_gamepad(void **state) {
@@ -350,6 +369,7 @@ int main(void) {
         cmocka_unit_test_setup(undo_and_clearing_say_what_they_did, start_afresh),
         cmocka_unit_test_setup(live_mode_times_both_methods_and_says_what_is_missing, start_afresh),
         cmocka_unit_test_setup(a_layer_is_added_painted_on_dimmed_and_hidden, start_afresh),
+        cmocka_unit_test_setup(a_plain_colour_drops_a_kept_finish_and_keeps_a_chosen_one, start_afresh),
         cmocka_unit_test_setup(the_new_tools_work_from_a_gamepad, start_afresh),
     };
     return cmocka_run_group_tests(tests, start, finish);

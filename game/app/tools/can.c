@@ -13,6 +13,14 @@
 
 _Static_assert(COMMAND_SLOT - COMMAND_CAP == HAND_CAPS, "each cap has a command");
 
+// Paint on a hidden layer could not be seen, so it is refused.
+static bool may_paint(game *game) {
+    bool visible = sb_layer_get_info(game->level.world, game->player.hand.grip.layer).visible;
+    if (!visible)
+        notices_add(&game->notices, NOTICE_HINT, "This layer is hidden. Show it, or choose another, to paint");
+    return visible;
+}
+
 // One step of the can, along the player's sight.
 static void step_can(game *game, const camera *camera, float press, float seconds) {
     game_player *player = &game->player;
@@ -54,6 +62,7 @@ static void follow_aim(game *game, const can_aim *aim, float press, bool straigh
         line =
             glms_vec3_normalize(glms_vec3_lerp(line, hand->smoothed, expf(-seconds / (hand->smoothing * LONGEST_LAG))));
     hand->smoothed = line;
+    press = press > 0 && may_paint(game) ? press : 0;
     player->sight = camera_sight_along(&aim->camera, game->level.world, line);
     if (press > 0 && straight && !was_down && !hand->dragging_line && player->sight.hit.object.id) {
         hand->dragging_line = true;
@@ -99,6 +108,8 @@ void can_move(game *game, const input_frame *input, can_aim *aims) {
 static void splat(game *game, int unused) {
     game_player *player = &game->player;
     level *level = &game->level;
+    if (!may_paint(game))
+        return;
     Uint64 now = SDL_GetPerformanceCounter();
     stencil_roll_to(game, vec_in(player->sight.hit.point), 0);
     sb_event event = hand_splat(&player->hand, &player->sight, SDL_crc32(0, &now, sizeof now));
