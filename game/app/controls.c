@@ -83,8 +83,7 @@ static void walk(game *game, const input_frame *input, float seconds) {
         .jump = input->jump && (game->player.tool->sprays || !game->input.using_pad), // other tools use A to accept
         .player_only = game->player.tool == &replay_tool,
     };
-    sb_error error;
-    notices_check(&game->notices, physics_update(physics, &step, seconds, &error), &error);
+    NOTICES_TRY(&game->notices, physics_update(physics, &step, seconds, &cause));
     const physics_state *state = physics_get_state(physics);
     if (camera->mode == CAMERA_WALKING)
         camera->eye = vec_in(state->eye);
@@ -94,15 +93,11 @@ static void walk(game *game, const input_frame *input, float seconds) {
 
 static void play_sounds(game *game) {
     static const physics_state silent;
-    static const sound_effect sounds[] = {[PHYSICS_SOUND_STEP] = SOUND_STEP,
-                                          [PHYSICS_SOUND_WOOD] = SOUND_WOOD,
-                                          [PHYSICS_SOUND_METAL] = SOUND_METAL,
-                                          [PHYSICS_SOUND_PLASTIC] = SOUND_PLASTIC};
     const game_player *player = &game->player;
     const physics_state *state = game->level.physics ? physics_get_state(game->level.physics) : &silent;
     sound_listen(game->sound, vec_out(player->camera.eye), vec_out(camera_forward(&player->camera)));
     for (uint32_t i = 0; i < state->sound_count; i++)
-        sound_play(game->sound, sounds[state->sounds[i].kind], state->sounds[i].position, state->sounds[i].strength);
+        sound_play(game->sound, state->sounds[i].kind, state->sounds[i].position, state->sounds[i].strength);
     sound_set_train(game->sound, state->train.nearest, state->train.speed);
     if (state->train.cue != PHYSICS_CUE_NONE)
         sound_signal_train(game->sound, state->train.cue == PHYSICS_CUE_HORN ? TRAIN_SIGNAL_HORN : TRAIN_SIGNAL_DOORS);

@@ -34,12 +34,7 @@ static void update_effects(game *game, float seconds) {
 }
 
 static sb_view make_view(const game *game, float scale) {
-    const camera *camera = &game->player.camera;
-    sb_view view = sb_make_view(game->window.width, game->window.height);
-    view.eye = vec_out(camera->eye);
-    view.target =
-        vec_out(camera->mode == CAMERA_ORBIT ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
-    view.fov = camera->fov;
+    sb_view view = camera_view(&game->player.camera, game->window.width, game->window.height);
     view.mode = game->mode;
     view.quality = dynamic_resolution_quality(&game->resolution);
     view.scale = scale;
@@ -72,8 +67,7 @@ static void draw_scene(game *game, float scale) {
     sb_view view = make_view(game, scale);
     view.draw_more = effects_draw;
     view.user = game->level.effects;
-    sb_error error;
-    notices_check(&game->notices, sb_render(game->level.renderer, &view, &error), &error);
+    NOTICES_TRY(&game->notices, sb_render(game->level.renderer, &view, &cause));
 }
 
 static void draw_hud(game *game, float scale) {

@@ -44,11 +44,10 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
 
 static void bake(game *game, float seconds) {
     game_session *session = &game->session;
-    sb_error error;
     // Once paint lags, catching up matters more than the frame rate.
     float spare = session->bake_total ? LONGEST_FRAME - game->resolution.last_draw : 0;
     float least = game->level.info->software ? MIN_BAKE : MIN_GPU_BAKE;
-    notices_check(&game->notices, sb_update_for(game->level.world, glm_clamp(spare, least, MAX_BAKE), &error), &error);
+    NOTICES_TRY(&game->notices, sb_update_for(game->level.world, glm_clamp(spare, least, MAX_BAKE), &cause));
     uint64_t waiting = game->level.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
     session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;
@@ -57,9 +56,8 @@ static void bake(game *game, float seconds) {
 // After the first frame rather than before it, so that the scene shows early.
 static void warm_up(game *game) {
     game_session *session = &game->session;
-    sb_error error;
     if (!session->frames)
-        notices_check(&game->notices, sb_warm_up(game->level.world, &error), &error);
+        NOTICES_TRY(&game->notices, sb_warm_up(game->level.world, &cause));
     session->frames += session->frames < GAME_WARM_FRAMES;
 }
 

@@ -6,7 +6,7 @@
 #define THUMBNAIL_HEIGHT 270
 #define TIME_LAPSE_SIDE 1280.0f // pixels; a larger window gives a time-lapse this large
 
-// A command line for the tool, as it is put together.
+// A command line for spraybake-cli, as it is put together.
 typedef struct arguments {
     char texts[24][64];
     const char *list[25];
@@ -47,14 +47,13 @@ static void start(game *game, cli_job *job, arguments *arguments, vec3s directio
     bool saved = painting_flush(&game->painting);
     const char *file = game->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
-    sb_error error;
     if (job->process)
         notices_add(&game->notices, NOTICE_HINT, "The last one is still being made");
     else if (!saved)
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
     else
-        notices_check(&game->notices,
-                      cli_job_start(job, arguments->list, game->level.scene.text, file, out.text, &error), &error);
+        NOTICES_TRY(&game->notices,
+                    cli_job_start(job, arguments->list, game->level.scene.text, file, out.text, &cause));
 }
 
 static void start_photo(game *game, int paint_only) {
@@ -207,7 +206,6 @@ bool jobs_abandon_cli(game *game) {
 // view.
 static sb_view thumbnail_view(const game *game) {
     const level *level = &game->level;
-    const camera *camera = &game->player.camera;
     const stroke_log *log = &game->painting.strokes;
     const stroke_note *strokes[] = {stroke_log_find_busiest(log), stroke_log_next(log, true),
                                     log->done ? log->notes : NULL};
@@ -222,13 +220,8 @@ static sb_view thumbnail_view(const game *game) {
             found.width * found.height > largest.width * largest.height)
             largest = found;
     }
-    if (largest.width > 0)
-        return piece_view(&largest, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
-    sb_view view = sb_make_view(THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
-    view.eye = vec_out(camera->eye);
-    view.target = vec_out(vec_along(camera->eye, camera_forward(camera), camera_scale(camera)));
-    view.fov = camera->fov;
-    return view;
+    return largest.width > 0 ? piece_view(&largest, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)
+                             : camera_view(&game->player.camera, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
 }
 
 void jobs_save_thumbnail(game *game) {
@@ -240,7 +233,7 @@ void jobs_save_thumbnail(game *game) {
     view.quality = dynamic_resolution_quality(&game->resolution);
     path file = painting_extra(painting->file.text, PAINTING_THUMBNAIL);
     uint8_t *pixels = malloc(3 * THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT);
-    // After a failure the gallery has the tool make it.
+    // After a failure the gallery has spraybake-cli make it.
     sb_error error;
     if (pixels && sb_render_pixels(game->level.renderer, &view, pixels, &error) == SB_OK &&
         folders_make(path_parent(file.text).text, &error) == SB_OK)
@@ -253,9 +246,8 @@ static void reveal(game *game, int unused) {
     path folder = folders_is_folder(game->notices.folder.text)
                       ? game->notices.folder
                       : painting_extra(game->painting.file.text, PAINTING_PHOTOS);
-    sb_error error;
     if (folders_is_folder(folder.text))
-        notices_check(&game->notices, folders_reveal(folder.text, &error), &error);
+        NOTICES_TRY(&game->notices, folders_reveal(folder.text, &cause));
     else
         notices_add(&game->notices, NOTICE_HINT, "This painting has no photos yet. F3 takes one");
 }

@@ -215,9 +215,7 @@ static void say_opened(game *game, const char *file, bool recording) {
 static void open_file(game *game, int unused) {
     const char *file = game->file.text;
     bool recording = path_has_extension(file, OPENING_RECORDINGS);
-    sb_error error;
-    sb_result result = opening_open(game, recording ? NULL : file, recording ? file : NULL, &error);
-    if (notices_check(&game->notices, result, &error))
+    if (NOTICES_TRY(&game->notices, opening_open(game, recording ? NULL : file, recording ? file : NULL, &cause)))
         say_opened(game, file, recording);
 }
 
@@ -225,12 +223,11 @@ static void open_file(game *game, int unused) {
 static void open_model(game *game, int unused) {
     const char *file = game->file.text;
     path recording = game->interface.needs_model;
-    sb_error error;
     // The command line's unit and up axis were meant for the missing model.
     path first = game->first_scene;
     if (!strcmp(first.text, game->interface.browser.missing.text))
         game->first_scene = level_scene_name(file);
-    if (notices_check(&game->notices, opening_open(game, file, recording.text, &error), &error)) {
+    if (NOTICES_TRY(&game->notices, opening_open(game, file, recording.text, &cause))) {
         say_opened(game, recording.text, true);
     } else {
         game->first_scene = first;

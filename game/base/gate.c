@@ -1,9 +1,8 @@
 #include "base/gate.h"
 
 bool gate_apply(gate *gate, sb_event event) {
-    sb_error error;
     event.time = gate->time;
-    return notices_check(gate->notices, sb_apply(gate->world, &event, &error), &error);
+    return NOTICES_TRY(gate->notices, sb_apply(gate->world, &event, &cause));
 }
 
 bool gate_move(gate *gate, sb_object object, sb_pose pose) {
@@ -14,8 +13,7 @@ bool gate_move(gate *gate, sb_object object, sb_pose pose) {
 }
 
 bool gate_spray(gate *gate, const sb_grip *grip) {
-    sb_error error;
-    return notices_check(gate->notices, sb_can_update(gate->can, grip, &error), &error);
+    return NOTICES_TRY(gate->notices, sb_can_update(gate->can, grip, &cause));
 }
 
 void gate_dry(gate *gate) {
@@ -23,8 +21,7 @@ void gate_dry(gate *gate) {
 }
 
 bool gate_flush_poses(gate *gate) {
-    sb_error error;
-    return notices_check(gate->notices, sb_flush_poses(gate->world, &error), &error);
+    return NOTICES_TRY(gate->notices, sb_flush_poses(gate->world, &cause));
 }
 
 void gate_reset(gate *gate) {

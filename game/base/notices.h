@@ -33,4 +33,10 @@ void notices_offer_folder(notices *notices, const char *folder);
 void notices_log(const char *text);
 // True for SB_OK. Otherwise it reports the error.
 bool notices_check(notices *notices, sb_result result, const sb_error *error);
+// The same for a call that is given `&cause`, an sb_error which this declares.
+#define NOTICES_TRY(notices, call)                                                                                     \
+    __extension__({                                                                                                    \
+        sb_error cause;                                                                                                \
+        notices_check(notices, call, &cause);                                                                          \
+    })
 void notices_age(notices *notices, float seconds);

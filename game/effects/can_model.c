@@ -156,8 +156,3 @@ void can_model_destroy(can_model *model, const GladGLContext *gl) {
     gl->DeleteBuffers(2, model->buffers);
     gl->DeleteTextures(1, &model->label);
 }
-
-void can_model_draw(const GladGLContext *gl, can_model_part part) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
-    gl->DrawElements(GL_TRIANGLES, part.count, GL_UNSIGNED_SHORT, (void *)((size_t)part.first * sizeof(GLushort)));
-}

@@ -19,5 +19,3 @@ typedef struct can_model {
 
 void can_model_create(can_model *model, const GladGLContext *gl);
 void can_model_destroy(can_model *model, const GladGLContext *gl);
-// With `vertices` bound.
-void can_model_draw(const GladGLContext *gl, can_model_part part);

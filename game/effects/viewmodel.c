@@ -116,7 +116,8 @@ static void draw_part(const GladGLContext *gl, can_model_part part, mat4s place,
     place = glms_scale(place, size);
     gl->UniformMatrix4fv(1, 1, GL_FALSE, place.raw[0]);
     gl->Uniform3fv(4, 1, color.raw);
-    can_model_draw(gl, part);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
+    gl->DrawElements(GL_TRIANGLES, part.count, GL_UNSIGNED_SHORT, (void *)((size_t)part.first * sizeof(GLushort)));
 }
 
 static void draw_parts(const viewmodel *can, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {

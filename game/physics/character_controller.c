@@ -212,8 +212,7 @@ static void walk(character_controller *character, solver *solver) {
     character->since_footstep += glms_vec3_norm(spatial_level(glms_vec3_sub(slide.feet, character->feet)));
     character->feet = slide.feet;
     if (character->since_footstep > STEP_LENGTH) {
-        solver_sound(solver, PHYSICS_SOUND_STEP, character->feet,
-                     0.8f * glms_vec3_norm(character->velocity) / RUN_SPEED);
+        solver_sound(solver, SOUND_STEP, character->feet, 0.8f * glms_vec3_norm(character->velocity) / RUN_SPEED);
         character->since_footstep = 0;
     }
 }
@@ -234,7 +233,7 @@ static void fly(character_controller *character, solver *solver) {
         return;
     stand_on(character, floor);
     if (falling > 2) {
-        solver_sound(solver, PHYSICS_SOUND_STEP, character->feet, falling / 6);
+        solver_sound(solver, SOUND_STEP, character->feet, falling / 6);
         character->since_footstep = 0;
     }
 }

@@ -89,14 +89,14 @@ const physics_state *physics_get_state(const physics *physics) {
 void physics_place_player(physics *physics, sb_vec3 eye) {
     if (!is_finite(eye))
         return;
-    physics_drop(physics);
+    physics_let_go(physics, PHYSICS_DROP);
     static_geometry_ensure_ground(&physics->solver.statics, physics->world, eye);
     character_controller_place(&physics->character, &physics->solver, vec_in(eye));
     refresh_state(physics);
 }
 
 void physics_sync(physics *physics) {
-    physics_drop(physics);
+    physics_let_go(physics, PHYSICS_DROP);
     solver_sync(&physics->solver);
     train_sync(&physics->train);
     physics->replaying = false;
@@ -104,7 +104,7 @@ void physics_sync(physics *physics) {
 }
 
 static void follow_world(physics *physics) {
-    physics_drop(physics);
+    physics_let_go(physics, PHYSICS_DROP);
     static_geometry_sync(&physics->solver.statics);
     for (uint32_t i = 0; i < physics->solver.prop_count; i++) {
         prop_take_pose(&physics->solver.props[i]);
@@ -214,23 +214,11 @@ void physics_push(physics *physics, float metres) {
         carry_push(&physics->carry, metres);
 }
 
-static void let_go(physics *physics, prop_mode mode) {
-    if (physics->carry.prop)
-        carry_end(&physics->carry, mode);
-    refresh_state(physics);
-}
-
-void physics_freeze(physics *physics) {
-    let_go(physics, PROP_FROZEN);
-}
-
-void physics_drop(physics *physics) {
-    let_go(physics, PROP_AWAKE);
-}
-
-void physics_throw(physics *physics) {
-    if (physics->carry.prop)
+void physics_let_go(physics *physics, physics_release how) {
+    if (physics->carry.prop && how == PHYSICS_THROW)
         carry_throw(&physics->carry, &physics->character);
+    else if (physics->carry.prop)
+        carry_end(&physics->carry, how == PHYSICS_FREEZE ? PROP_FROZEN : PROP_AWAKE);
     refresh_state(physics);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/gate.h"
+#include "sound/sound.h"
 
 #define PHYSICS_EYE_HEIGHT 1.62f // metres above the feet, standing
 #define PHYSICS_REACH 3.0f       // metres from the eye within which a prop can be picked up
@@ -20,21 +21,15 @@ typedef struct physics_input {
     bool player_only; // for replays: props follow the world's poses as solid things, and no event is applied
 } physics_input;
 
-typedef enum physics_sound_kind {
-    PHYSICS_SOUND_STEP, // a footstep, or a landing
-    PHYSICS_SOUND_WOOD,
-    PHYSICS_SOUND_METAL,
-    PHYSICS_SOUND_PLASTIC,
-} physics_sound_kind;
-
 typedef struct physics_sound {
-    physics_sound_kind kind;
+    sound_effect kind;
     sb_vec3 position;
     float strength; // 0 to 1
 } physics_sound;
 
 typedef enum physics_cue { PHYSICS_CUE_NONE, PHYSICS_CUE_HORN, PHYSICS_CUE_DOORS } physics_cue;
 typedef enum physics_control { PHYSICS_CONTROL_NONE, PHYSICS_CONTROL_LEVER, PHYSICS_CONTROL_DOORS } physics_control;
+typedef enum physics_release { PHYSICS_DROP, PHYSICS_THROW, PHYSICS_FREEZE } physics_release;
 
 // All zero in a scene that has no train.
 typedef struct physics_train {
@@ -85,10 +80,8 @@ bool physics_grab(physics *physics);
 void physics_turn(physics *physics, float yaw, float pitch);
 // Moves it away by metres, or nearer if negative, within arm's reach.
 void physics_push(physics *physics, float metres);
-// Lets go and leaves it fixed where it is, until it is picked up again.
-void physics_freeze(physics *physics);
-void physics_drop(physics *physics);
-void physics_throw(physics *physics);
+// A prop that is frozen stays fixed where it is, until it is picked up again.
+void physics_let_go(physics *physics, physics_release how);
 
 // The train's lever or doors, if the player looks at them from within reach.
 physics_control physics_control_target(const physics *physics);

@@ -63,9 +63,9 @@ static void make_mass(prop *prop, const sb_world *world, vec3s half) {
 void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics) {
     const sb_object_info *info = sb_object_get_info(world, object);
     *prop = (struct prop){.object = object, .info = info, .body = dBodyCreate(dynamics)};
-    prop->sound = static_geometry_has_property(world, prop->object, "sound", "metal")     ? PHYSICS_SOUND_METAL
-                  : static_geometry_has_property(world, prop->object, "sound", "plastic") ? PHYSICS_SOUND_PLASTIC
-                                                                                          : PHYSICS_SOUND_WOOD;
+    prop->sound = static_geometry_has_property(world, prop->object, "sound", "metal")     ? SOUND_METAL
+                  : static_geometry_has_property(world, prop->object, "sound", "plastic") ? SOUND_PLASTIC
+                                                                                          : SOUND_WOOD;
     vec3s high = vec_in(info->high), middle = glms_vec3_center(vec_in(info->low), high);
     vec3s half = glms_vec3_clamp(glms_vec3_sub(high, middle), MIN_HALF_SIZE, MAX_HALF_SIZE);
     make_shape(prop, world, middle, half);

@@ -21,7 +21,7 @@ typedef enum prop_mode {
 typedef struct prop {
     sb_object object;
     const sb_object_info *info;
-    physics_sound_kind sound;
+    sound_effect sound;
     float mass, inertia; // kilograms, and the greatest moment
     vec3s center;        // of mass, in the object's space; `shape` and the transforms are relative to it
     float radius;

@@ -51,7 +51,7 @@ void solver_free(solver *solver) {
     dWorldDestroy(solver->dynamics);
 }
 
-void solver_sound(solver *solver, physics_sound_kind kind, vec3s position, float strength) {
+void solver_sound(solver *solver, sound_effect kind, vec3s position, float strength) {
     physics_state *state = solver->state;
     physics_sound sound = {kind, vec_out(position), glm_clamp_zo(strength)};
     if (state->sound_count < PHYSICS_MAX_SOUNDS) {

@@ -23,4 +23,4 @@ void solver_sync(solver *solver);
 // `player` is in the way of every prop but a carried one.
 void solver_step(solver *solver, const hull *player);
 // Adds to the frame's sounds, in place of the faintest if they are full.
-void solver_sound(solver *solver, physics_sound_kind kind, vec3s position, float strength);
+void solver_sound(solver *solver, sound_effect kind, vec3s position, float strength);

@@ -89,6 +89,15 @@ float camera_scale(const camera *camera) {
     return camera->mode == CAMERA_ORBIT ? camera->distance / ORBIT_LIFE_SIZE : 1;
 }
 
+sb_view camera_view(const camera *camera, int width, int height) {
+    sb_view view = sb_make_view(width, height);
+    view.eye = vec_out(camera->eye);
+    view.target =
+        vec_out(camera->mode == CAMERA_ORBIT ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
+    view.fov = camera->fov;
+    return view;
+}
+
 bool camera_project(const camera *camera, vec3s point, vec2s *seen) {
     vec3s offset = glms_vec3_sub(point, camera->eye);
     float height = 2 * glms_vec3_dot(offset, camera_forward(camera)) * tanf(glm_rad(camera->fov / 2));

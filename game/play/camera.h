@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cglm/struct.h>
+#include <spraybake/render.h>
 #include <spraybake/world.h>
 
 typedef enum camera_mode {
@@ -43,6 +44,8 @@ vec3s camera_forward(const camera *camera);
 vec3s camera_right(const camera *camera);
 // How much larger than life the can is. In orbit it keeps its size on the screen, whatever the model's.
 float camera_scale(const camera *camera);
+// What the camera sees, in a picture of this size.
+sb_view camera_view(const camera *camera, int width, int height);
 // Where a point is seen, from 0 to 1 across and down. False if it is behind the eye.
 bool camera_project(const camera *camera, vec3s point, vec2s *seen);
 // The unit direction through a place on the screen.

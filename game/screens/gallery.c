@@ -54,10 +54,9 @@ void gallery_open(gallery *gallery, const char *current, const char *scene) {
 }
 
 void gallery_delete(gallery *gallery, const char *recording) {
-    sb_error error;
     char name[LIBRARY_NAME_SIZE];
     library_get_name(recording, name);
-    if (notices_check(gallery->notices, library_delete(recording, &gallery->last_deleted, &error), &error))
+    if (NOTICES_TRY(gallery->notices, library_delete(recording, &gallery->last_deleted, &cause)))
         notices_add(gallery->notices, NOTICE_HINT,
                     "Deleted %s. Ctrl+Z takes that back, and so does Restore, under Deleted", name);
     else
@@ -66,9 +65,8 @@ void gallery_delete(gallery *gallery, const char *recording) {
 }
 
 static void restore(gallery *gallery, const char *recording) {
-    sb_error error;
     path restored;
-    if (!notices_check(gallery->notices, library_restore(recording, &restored, &error), &error))
+    if (!NOTICES_TRY(gallery->notices, library_restore(recording, &restored, &cause)))
         return;
     gallery->last_deleted.text[0] = 0;
     gallery->showing_deleted = false;
@@ -159,16 +157,13 @@ static void show_rename(gallery *gallery, widgets *widgets, rect row) {
     widgets_edit edit = widgets_text_field(widgets, (rect){row.x + 90, row.y, row.width - 92, row.height},
                                            gallery->name, sizeof gallery->name);
     gallery->renaming = edit == WIDGETS_EDITING;
-    sb_error error;
     if (edit == WIDGETS_ACCEPTED && gallery->name[strspn(gallery->name, " ")] &&
-        notices_check(gallery->notices, library_rename(entry->file.text, gallery->name, gallery->notices, &error),
-                      &error))
+        NOTICES_TRY(gallery->notices, library_rename(entry->file.text, gallery->name, gallery->notices, &cause)))
         rescan(gallery, entry->file.text);
 }
 
 static command show_actions(gallery *gallery, widgets *widgets, rect row, bool opened, path *file) {
     const library_entry *entry = entry_at(gallery, gallery->selected);
-    sb_error error;
     path copy;
     if (!entry)
         return COMMAND_NONE;
@@ -189,15 +184,14 @@ static command show_actions(gallery *gallery, widgets *widgets, rect row, bool o
     if (pressed[1]) {
         gallery->renaming = true;
         SDL_strlcpy(gallery->name, strcmp(entry->name, LIBRARY_UNTITLED) ? entry->name : "", sizeof gallery->name);
-    } else if (pressed[2] && notices_check(gallery->notices, library_duplicate(entry, &copy, &error), &error)) {
+    } else if (pressed[2] && NOTICES_TRY(gallery->notices, library_duplicate(entry, &copy, &cause))) {
         rescan(gallery, copy.text);
     } else if (pressed[3] || widgets->navigation == COMMAND_CLEAR) {
         if (current)
             return COMMAND_DISCARD;
         gallery_delete(gallery, file->text);
     } else if (pressed[4]) {
-        notices_check(gallery->notices, folders_reveal(painting_extra(file->text, PAINTING_PHOTOS).text, &error),
-                      &error);
+        NOTICES_TRY(gallery->notices, folders_reveal(painting_extra(file->text, PAINTING_PHOTOS).text, &cause));
     }
     return COMMAND_NONE;
 }

@@ -54,7 +54,7 @@ sb_result cli_job_start(cli_job *job, const char *const *options, const char *sc
     return cause ? FAIL(error, SB_ERROR_IO, "%s cannot be run: %s", tool.text, strerror(cause)) : SB_OK;
 }
 
-// A line is either a message, after the tool's name, or progress such as "Baking: 40%".
+// A line is either a message, after spraybake-cli's name, or progress such as "Baking: 40%".
 static void take_line(cli_job *job) {
     const char *colon = strstr(job->line, ": ");
     if (!strncmp(job->line, TOOL ": ", strlen(TOOL ": "))) {
@@ -97,7 +97,7 @@ void cli_job_stop(cli_job *job) {
     if (!job->process)
         return;
     kill(job->process, SIGTERM);
-    // The tool finishes a file that it is writing, and must be able to report as it does so.
+    // spraybake-cli finishes a file that it is writing, and must be able to report as it does so.
     fcntl(job->pipe, F_SETFL, 0);
     while (cli_job_poll(job) == CLI_JOB_RUNNING)
         continue;

@@ -11,7 +11,7 @@ typedef struct cli_job {
     pid_t process; // 0 when idle
     int pipe;
     path out;
-    char task[32];                  // what the tool is doing, such as "Baking"
+    char task[32];                  // what spraybake-cli is doing, such as "Baking"
     float progress;                 // of that task, 0 to 1
     char line[1200], message[1200]; // the line that is being read, and the last that was not progress
 } cli_job;

@@ -343,9 +343,8 @@ bool painting_may_close(painting *painting) {
 }
 
 bool painting_save_in(painting *painting, const char *folder) {
-    sb_error error;
     path file = painting_unused_name(folder, painting->file.text);
-    if (!notices_check(painting->notices, move_to(painting, file.text, &error), &error))
+    if (!NOTICES_TRY(painting->notices, move_to(painting, file.text, &cause)))
         return false;
     notices_add(painting->notices, NOTICE_INFO, "The painting is saved as %s", path_short(file.text).text);
     painting->unsaved = false;

@@ -28,7 +28,7 @@ typedef struct rig {
     physics_input input;
     double frame; // seconds
     int moves;    // events that the world accepted
-    int sounds[PHYSICS_SOUND_PLASTIC + 1];
+    int sounds[SOUND_PLASTIC + 1];
     physics_sound loudest;
 } rig;
 

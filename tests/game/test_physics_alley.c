@@ -103,7 +103,7 @@ static void thrown_props_stay_inside_and_come_to_rest(void **state) {
         rig_grab(rig, names[i]);
         physics_turn(rig->physics, 50 * (float)i, 70 * (float)i);
         rig_face(rig, 0.5f * (float)(i % 3 - 1), 0, end);
-        physics_throw(rig->physics);
+        physics_let_go(rig->physics, PHYSICS_THROW);
         rig_settle(rig);
         assert_inside(rig_middle(rig, names[i]));
         assert_between(rig_middle(rig, names[i]).y, 0.05, 1.6);

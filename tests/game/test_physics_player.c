@@ -9,7 +9,7 @@ static void slides_along_a_sheet_from_either_side(void **state) {
     rig_walk(&rig, 1, -1, 2);
     assert_near(rig.state->feet.z, -0.75, 0.02);
     assert_between(rig.state->feet.x, 5, 7.1);
-    assert_between(rig.sounds[PHYSICS_SOUND_STEP], 4, 7);
+    assert_between(rig.sounds[SOUND_STEP], 4, 7);
 
     physics_place_player(rig.physics, (sb_vec3){0, 1.65f, -4});
     rig_walk(&rig, 0, 1, 2);
@@ -173,7 +173,7 @@ static void shrugs_off_numbers_that_are_not_finite(void **state) {
     physics_push(rig.physics, NAN);
     rig.input.look = (sb_vec3){NAN, INFINITY, 0};
     rig_walk(&rig, NAN, INFINITY, 1);
-    physics_drop(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_DROP);
     rig_settle(&rig);
     assert_between(rig_distance(rig.state->eye, RIG_START), 0, 0.05);
     assert_near(rig_middle(&rig, "prop_crate").y, 0.25, 0.005);

@@ -40,20 +40,20 @@ static void a_crate_is_stacked_and_falls_when_its_support_goes(void **state) {
     rig_face(&rig, 0, -0.6f, -1);
     physics_landing landing;
     assert_true(physics_find_landing(rig.physics, &landing));
-    physics_drop(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_DROP);
     rig_settle(&rig);
     assert_near(landing.corners[0].y, 0.5, 0.003);
     assert_near((landing.corners[0].z + landing.corners[2].z) / 2, rig_middle(&rig, "prop_top").z, 0.02);
     assert_near(rig_middle(&rig, "prop_top").y, 0.75, 0.003);
     assert_near(rig_middle(&rig, "prop_top").z, -1.15, 0.05);
-    assert_true(rig.sounds[PHYSICS_SOUND_WOOD] > 0);
+    assert_true(rig.sounds[SOUND_WOOD] > 0);
 
     rig_look_at(&rig, (sb_vec3){0, 0.1f, -0.9f});
     assert_true(physics_grab(rig.physics));
     assert_int_equal(rig.state->held.id, sb_object_find(rig.world, "prop_base").id);
     rig_walk(&rig, 1, 0, 1);
     rig_face(&rig, 0, 0, 1);
-    physics_throw(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_THROW);
     rig_settle(&rig);
     assert_near(rig_middle(&rig, "prop_top").y, 0.25, 0.003);
     rig_close(&rig);
@@ -70,19 +70,19 @@ static void a_carried_prop_turns_moves_away_and_freezes(void **state) {
     rig_face(&rig, 0, 0, -1);
     assert_between(rig_distance(rig_middle(&rig, "prop_mask"), (sb_vec3){0, PHYSICS_EYE_HEIGHT, -2.33f}), 0, 0.02);
     assert_near(rig_info(&rig, "prop_mask")->pose.rotation.y, M_SQRT1_2, 0.002);
-    physics_freeze(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_FREEZE);
     rig_settle(&rig);
     sb_vec3 frozen = rig_position(&rig, "prop_mask");
 
     rig_grab(&rig, "prop_ball");
     rig_face(&rig, 0, 0, -1);
-    physics_throw(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_THROW);
     rig_settle(&rig);
     assert_true(rig_distance(rig_position(&rig, "prop_mask"), frozen) == 0);
     assert_between(rig_middle(&rig, "prop_ball").z, -2.6, 0);
 
     rig_grab(&rig, "prop_mask");
-    physics_drop(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_DROP);
     rig_settle(&rig);
     assert_between(rig_middle(&rig, "prop_mask").y, 0.24, 0.76);
     rig_close(&rig);
@@ -108,7 +108,7 @@ static void assault_a_sheet(sb_vec3 size, const char *extras, float side) {
     physics_push(rig.physics, -1.5f);
     rig_walk(&rig, 0, -side, 1.2);
     rig_walk(&rig, 0, side, 0.6);
-    physics_throw(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_THROW);
     rig.loudest.strength = 0;
     for (int frame = 0; frame < 90; frame++) {
         rig_run(&rig, rig.frame);
@@ -139,7 +139,7 @@ static void throw_at_a_stack(rig *rig, double rate) {
     rig->frame = 1 / rate;
     rig_grab(rig, "prop_drum");
     rig_face(rig, 0, 0.1f, -1);
-    physics_throw(rig->physics);
+    physics_let_go(rig->physics, PHYSICS_THROW);
     rig->moves = 0;
     rig_walk(rig, 1, 0, 0.4);
     assert_between(rig->moves, 6, 25); // one prop is flying
@@ -152,7 +152,7 @@ static void the_frame_rate_does_not_change_the_outcome(void **state) {
     throw_at_a_stack(&slow, 15);
     throw_at_a_stack(&fast, 240);
     assert_near(rig_middle(&slow, "prop_top").y, 0.25, 0.003);
-    assert_true(slow.sounds[PHYSICS_SOUND_METAL] > 0);
+    assert_true(slow.sounds[SOUND_METAL] > 0);
     assert_true(rig_distance(slow.state->feet, fast.state->feet) == 0);
     const char *names[] = {"prop_drum", "prop_base", "prop_top"};
     for (int i = 0; i < 3; i++) {
@@ -194,7 +194,7 @@ static void a_prop_thrown_off_the_world_comes_back(void **state) {
              (block[]){{"island", {0, -1, 0}, .size = {3, 1, 3}}, {"prop_crate", {0, 0, -1}, .size = CRATE}, {0}});
     rig_grab(&rig, "prop_crate");
     rig_face(&rig, 0, 0, -1);
-    physics_throw(rig.physics);
+    physics_let_go(rig.physics, PHYSICS_THROW);
     rig_run(&rig, 1);
     assert_between(rig_position(&rig, "prop_crate").y, -9, -1);
     rig_settle(&rig);

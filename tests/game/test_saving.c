@@ -10,7 +10,7 @@
 static const painting *out_of_memory; // it runs out of memory once a stroke of its recording has been applied
 
 static void *reallocate(void *user, void *block, size_t size) {
-    return out_of_memory && out_of_memory->replaying && out_of_memory->strokes.count ? NULL : realloc(block, size);
+    return out_of_memory && out_of_memory->replaying && out_of_memory->level->info->undos ? NULL : realloc(block, size);
 }
 
 static void *allocate(void *user, size_t size) {

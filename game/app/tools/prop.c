@@ -38,8 +38,8 @@ static void send_home(game *game, int unused) {
         notices_add(&game->notices, NOTICE_HINT, "No prop has strayed");
 }
 
-static void release(game *game, int thrown) {
-    (thrown ? physics_throw : physics_freeze)(game->level.physics);
+static void release(game *game, int how) {
+    physics_let_go(game->level.physics, (physics_release)how);
     tools_take(game, &can_tool);
 }
 
@@ -72,13 +72,13 @@ static void overlay(game *game) {
 }
 
 static void drop(game *game) {
-    physics_drop(game->level.physics);
+    physics_let_go(game->level.physics, PHYSICS_DROP);
 }
 
 static const binding overrides[] = {
     {COMMAND_GRAB, tools_put_away, 0, 0},
-    {COMMAND_SPLAT, release, true, 0},
-    {COMMAND_FREEZE, release, false, 0},
+    {COMMAND_SPLAT, release, PHYSICS_THROW, 0},
+    {COMMAND_FREEZE, release, PHYSICS_FREEZE, 0},
     {0},
 };
 

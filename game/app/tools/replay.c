@@ -16,9 +16,8 @@ static void start(game *game, int unused) {
         notices_add(&game->notices, NOTICE_ERROR, "A painting cannot be replayed until it is saved");
         return;
     }
-    sb_error error;
     painting_source source;
-    if (!notices_check(&game->notices, painting_read(painting->file.text, &source, &error), &error))
+    if (!NOTICES_TRY(&game->notices, painting_read(painting->file.text, &source, &cause)))
         return;
     if (!source.replay || !sb_replay_get_info(source.replay)->events) {
         notices_add(&game->notices, NOTICE_HINT, "Nothing to replay yet");
@@ -87,9 +86,9 @@ static void advance(game *game, float seconds) {
     playback *playback = &game->player.playback;
     if (!playback->paused && game->level.info->unbaked < MAX_UNBAKED)
         playback->time = fmin(playback->time + seconds * playback->speed, playback->duration);
-    sb_error error;
-    sb_result result = gate_seek(&game->level.gate, playback->replay, playback->time, &error);
-    playback->paused |= !notices_check(&game->notices, result, &error) || playback->time >= playback->duration;
+    playback->paused |=
+        !NOTICES_TRY(&game->notices, gate_seek(&game->level.gate, playback->replay, playback->time, &cause)) ||
+        playback->time >= playback->duration;
 }
 
 static void overlay(game *game) {

@@ -21,9 +21,8 @@ static void lay(game *game) {
 }
 
 static bool load_picture(game *game, const char *file) {
-    sb_error error;
-    sb_result result = image_texture_load(&game->player.sketch.picture, &game->window.gl, file, &error);
-    return notices_check(&game->notices, result, &error);
+    return NOTICES_TRY(&game->notices,
+                       image_texture_load(&game->player.sketch.picture, &game->window.gl, file, &cause));
 }
 
 static void take(game *game, bool following) {
@@ -42,9 +41,8 @@ void sketch_open(game *game, int unused) {
         *place =
             (sketch_place){false, {.rotation.w = 1}, FIRST_SIZE * camera_scale(&game->player.camera), FIRST_OPACITY};
     take(game, true);
-    sb_error error;
     path copy = painting_extra(game->painting.file.text, PAINTING_SKETCH);
-    notices_check(&game->notices, folders_copy(game->file.text, copy.text, &error), &error);
+    NOTICES_TRY(&game->notices, folders_copy(game->file.text, copy.text, &cause));
 }
 
 // A pinned sketch stays where it is until the player asks to move it, so that dimming it does not spoil its alignment.

@@ -67,9 +67,8 @@ static void take_next(game *game, int unused) {
         notices_add(&game->notices, NOTICE_ERROR, "There are no stencils. Drop a PNG on the window");
         return;
     }
-    sb_error error;
     stencil->chosen = cycle(stencil->chosen, in_hand, stencil->count);
-    if (notices_check(&game->notices, take(game, stencil->files[stencil->chosen], &error), &error))
+    if (NOTICES_TRY(&game->notices, take(game, stencil->files[stencil->chosen], &cause)))
         notices_add(&game->notices, NOTICE_HINT, "Stencil: %s", stencil_name(stencil->files[stencil->chosen]).text);
     else if (!in_hand)
         stencil->chosen = cycle(stencil->chosen, 1, stencil->count);
@@ -79,13 +78,12 @@ static void take_next(game *game, int unused) {
 static void open_file(game *game, int unused) {
     stencil *stencil = &game->player.stencil;
     const char *file = game->file.text;
-    sb_error error;
-    if (!notices_check(&game->notices, take(game, file, &error), &error))
+    if (!NOTICES_TRY(&game->notices, take(game, file, &cause)))
         return;
     // The checksum keeps two pictures of one name apart, and one picture from being kept twice.
     path kept = path_format("%s/%.100s.%04x.png", folders_file(FOLDERS_DATA, "stencils").text, stencil_name(file).text,
                             SDL_crc16(0, stencil->png, stencil->png_size));
-    if (notices_check(&game->notices, folders_write(kept.text, stencil->png, stencil->png_size, &error), &error))
+    if (NOTICES_TRY(&game->notices, folders_write(kept.text, stencil->png, stencil->png_size, &cause)))
         file = kept.text;
     for (stencil->chosen = 0; stencil->chosen < stencil->count; stencil->chosen++)
         if (!strcmp(stencil->files[stencil->chosen], file))
@@ -191,9 +189,8 @@ static void show(game *game, effects_state *effects) {
         up = up->next;
     if (effects->placing || !up || up->number == stencil->shown)
         return;
-    sb_error error;
     stencil->shown = up->number;
-    notices_check(&game->notices, effects_set_stencil(level->effects, up->png, up->size, &error), &error);
+    NOTICES_TRY(&game->notices, effects_set_stencil(level->effects, up->png, up->size, &cause));
 }
 
 // The recording has only the flat card's last pose, and not the place from which the stencil was wrapped.
