@@ -213,21 +213,22 @@ static void say_opened(game *game, const char *file, bool recording) {
 
 // Opens a model or a recording.
 static void open_file(game *game, int unused) {
-    const char *file = game->file.text;
-    bool recording = path_has_extension(file, OPENING_RECORDINGS);
-    if (NOTICES_TRY(&game->notices, opening_open(game, recording ? NULL : file, recording ? file : NULL, &cause)))
-        say_opened(game, file, recording);
+    path file = game->file;
+    bool recording = path_has_extension(file.text, OPENING_RECORDINGS);
+    if (NOTICES_TRY(&game->notices,
+                    opening_open(game, recording ? NULL : file.text, recording ? file.text : NULL, &cause)))
+        say_opened(game, file.text, recording);
 }
 
 // Opens the recording whose model was asked for, on the model that was chosen.
 static void open_model(game *game, int unused) {
-    const char *file = game->file.text;
+    path file = game->file;
     path recording = game->interface.needs_model;
     // The command line's unit and up axis were meant for the missing model.
     path first = game->first_scene;
     if (!strcmp(first.text, game->interface.browser.missing.text))
-        game->first_scene = level_scene_name(file);
-    if (NOTICES_TRY(&game->notices, opening_open(game, file, recording.text, &cause))) {
+        game->first_scene = level_scene_name(file.text);
+    if (NOTICES_TRY(&game->notices, opening_open(game, file.text, recording.text, &cause))) {
         say_opened(game, recording.text, true);
     } else {
         game->first_scene = first;
