@@ -11,14 +11,18 @@ static const char *describe_direction(const camera *camera, vec3s point) {
     return seen.y < 0 ? ", out of sight above" : seen.y > 1 ? ", out of sight below" : "";
 }
 
-static path describe(const game *game, const stroke_note *note) {
-    if (!note)
-        return path_format("a stroke");
-    if (note->op == SB_OP_CLEAR)
-        return path_format("the clearing of %s", note->object[0] ? note->object : "everything");
+// Strokes are numbered from the oldest: first those that can be undone, then those that can be redone.
+static path describe(const game *game, uint32_t stroke) {
     const sb_world *world = game->level.world;
-    const char *kind = note->op == SB_OP_SPLAT ? "a splat" : note->finish == SB_FINISH_BUFF ? "a buffing" : "a line";
-    sb_hit hit = sb_raycast(world, note->from, note->dir, 1e9f, (sb_object){0});
+    sb_event first = sb_make_event(SB_OP_STROKE);
+    if (!sb_stroke_get_event(world, 0, stroke, &first))
+        return path_format("a stroke");
+    if (first.op == SB_OP_CLEAR)
+        return path_format("the clearing of %s", first.name && *first.name ? first.name : "everything");
+    if (first.op != SB_OP_SPRAY && first.op != SB_OP_SPLAT && first.op != SB_OP_DRIP)
+        return path_format("a stroke");
+    const char *kind = first.op == SB_OP_SPLAT ? "a splat" : first.finish == SB_FINISH_BUFF ? "a buffing" : "a line";
+    sb_hit hit = sb_raycast(world, first.from, first.dir, 1e9f, (sb_object){0});
     if (!hit.object.id)
         return path_format("%s", kind);
     return path_format("%s on %s%s", kind, sb_object_get_info(world, hit.object)->name,
@@ -28,7 +32,7 @@ static path describe(const game *game, const stroke_note *note) {
 static void undo_or_redo(game *game, int undo) {
     hand_dry(&game->player.hand, &game->level.gate);
     input_consume_press(&game->input);
-    path what = describe(game, stroke_log_next(&game->painting.strokes, undo));
+    path what = describe(game, game->level.info->undos - (undo ? 1 : 0));
     if (!(undo ? game->level.info->undos : game->level.info->redos))
         notices_add(&game->notices, NOTICE_HINT, "Nothing to %s", undo ? "undo" : "redo");
     else if (gate_apply(&game->level.gate, sb_make_event(undo ? SB_OP_UNDO : SB_OP_REDO)))
@@ -66,6 +70,12 @@ static path list_names(const sb_world *world, const game_uncleared *uncleared) {
     return uncleared->count > 1 ? path_format("%s and %d more", first, uncleared->count - 1) : path_format("%s", first);
 }
 
+static bool was_just_cleared(const level *level, sb_object object) {
+    sb_event last = sb_make_event(SB_OP_STROKE);
+    return !level->info->redos && sb_stroke_get_event(level->world, 0, level->info->undos - 1, &last) &&
+           last.op == SB_OP_CLEAR && last.object.id == object.id;
+}
+
 // Clears the object in sight. If the piece goes on over other objects, the next call clears those.
 static void clear_object(game *game, int unused) {
     game_session *session = &game->session;
@@ -75,7 +85,7 @@ static void clear_object(game *game, int unused) {
     session->uncleared = (game_uncleared){0};
     if (!object.id) {
         notices_add(&game->notices, NOTICE_HINT, "Point at an object to clear it");
-    } else if (before.count && before.cleared.id == object.id && before.changes == game->painting.strokes.changes) {
+    } else if (before.count && was_just_cleared(&game->level, object)) {
         if (clear(game, before.objects, before.count))
             notices_add(&game->notices, NOTICE_HINT, "Cleared the rest of the piece, on %s. Ctrl+Z undoes it",
                         list_names(world, &before).text);
@@ -83,8 +93,6 @@ static void clear_object(game *game, int unused) {
         find_rest_of_piece(game);
         if (!clear(game, &object, 1))
             return;
-        session->uncleared.cleared = object;
-        session->uncleared.changes = game->painting.strokes.changes;
         const char *name = sb_object_get_info(world, object)->name;
         if (session->uncleared.count)
             notices_add(&game->notices, NOTICE_HINT,

@@ -5,6 +5,8 @@
 #define THUMBNAIL_WIDTH 480
 #define THUMBNAIL_HEIGHT 270
 #define TIME_LAPSE_SIDE 1280.0f // pixels; a larger window gives a time-lapse this large
+#define STROKES_COMPARED 1000
+#define NEAR_METRES 1.5f
 
 // A command line for spraybake-cli, as it is put together.
 typedef struct arguments {
@@ -202,21 +204,45 @@ bool jobs_abandon_cli(game *game) {
     return !busy;
 }
 
+// False unless the stroke starts with a ray that lays paint.
+static bool get_first_ray(const level *level, uint32_t stroke, sb_event *ray) {
+    *ray = sb_make_event(SB_OP_STROKE);
+    return stroke < level->info->undos && sb_stroke_get_event(level->world, 0, stroke, ray) &&
+           (ray->op == SB_OP_SPRAY || ray->op == SB_OP_SPLAT) && ray->finish != SB_FINISH_BUFF;
+}
+
+// Of the latest strokes, the one with the most others near it, which is a stroke of the main piece.
+static uint32_t find_busiest_stroke(const level *level) {
+    vec3s starts[STROKES_COMPARED];
+    uint32_t count = SDL_min(level->info->undos, STROKES_COMPARED), first = level->info->undos - count;
+    uint32_t busiest = 0, most = 0;
+    sb_event ray;
+    for (uint32_t i = 0; i < count; i++)
+        starts[i] = get_first_ray(level, first + i, &ray) ? vec_in(ray.from) : glms_vec3_broadcast(NAN);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t near = 0;
+        for (uint32_t j = 0; j < count; j++)
+            near += glms_vec3_distance(starts[i], starts[j]) < NEAR_METRES;
+        busiest = near >= most ? first + i : busiest;
+        most = SDL_max(most, near);
+    }
+    return busiest;
+}
+
 // Faces the largest of three pieces: those at the busiest, the last and the first stroke. With none, it is the player's
 // view.
 static sb_view thumbnail_view(const game *game) {
     const level *level = &game->level;
-    const stroke_log *log = &game->painting.strokes;
-    const stroke_note *strokes[] = {stroke_log_find_busiest(log), stroke_log_next(log, true),
-                                    log->done ? log->notes : NULL};
+    const uint32_t strokes[] = {find_busiest_stroke(level), level->info->undos - 1, 0};
+    sb_event ray;
     piece largest = {0}, found;
     sb_error error;
     for (int i = 0; i < LENGTH(strokes); i++) {
         // A stroke that starts within the largest piece so far would only find that again.
-        if (!strokes[i] || strokes[i]->op == SB_OP_CLEAR ||
-            glms_vec3_distance(vec_in(strokes[i]->from), vec_in(largest.center)) < largest.width)
+        if (!get_first_ray(level, strokes[i], &ray) ||
+            glms_vec3_distance(vec_in(ray.from), vec_in(largest.center)) < largest.width)
             continue;
-        if (piece_find(level->world, level->renderer, strokes[i]->from, strokes[i]->dir, &found, &error) == SB_OK &&
+        if (piece_find(level->world, level->renderer, ray.from, ray.dir, &found, &error) == SB_OK &&
             found.width * found.height > largest.width * largest.height)
             largest = found;
     }

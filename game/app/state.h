@@ -35,9 +35,8 @@ typedef enum game_screen {
 
 // The rest of a piece, after one of its objects was cleared.
 typedef struct game_uncleared {
-    sb_object cleared, objects[PIECE_MAX_OBJECTS];
+    sb_object objects[PIECE_MAX_OBJECTS];
     int count;
-    uint64_t changes; // the stroke log's, then; any later stroke or undo ends the offer to clear the rest
 } game_uncleared;
 
 // What starts again with each scene, besides its level and its painting.

@@ -105,7 +105,6 @@ static void record_event(void *user, const sb_event *event) {
     painting *painting = user;
     if (event->op == SB_OP_IMAGE)
         keep_image(&painting->images, event);
-    stroke_log_hear(&painting->strokes, event);
     track_clip(painting, event);
     painting->latest = fmax(painting->latest, event->time);
     if (painting->replaying)
@@ -146,7 +145,6 @@ static void start_copy(painting *painting, const sb_replay *replay) {
 // The cache can be loaded only while no event is baked, so this first resets the world.
 static sb_result apply_from_start(painting *painting, sb_replay *replay, sb_error *error) {
     gate_seek(&painting->level->gate, replay, -1, NULL);
-    stroke_log_clear(&painting->strokes);
     return gate_seek(&painting->level->gate, replay, INFINITY, error);
 }
 
@@ -248,7 +246,6 @@ bool painting_close(painting *painting) {
         notices_add(painting->notices, NOTICE_ERROR, "Paint that was not saved is lost: %s",
                     painting->save_error.message);
     sb_listen(painting->world, NULL, NULL);
-    stroke_log_clear(&painting->strokes);
     for (painting_image *next; painting->images; painting->images = next) {
         next = painting->images->next;
         free(painting->images);

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "session/level.h"
-#include "session/stroke_log.h"
 
 // The files and the folder in a painting's extras.
 #define PAINTING_NAME "name.json"
@@ -55,7 +54,6 @@ typedef struct painting {
     uint64_t fingerprint; // on the recording's first line
     sb_error save_error;  // why it is unsaved, or why it needs a new file
     painting_image *images;
-    stroke_log strokes;
     painting_clip last_clip;
     double latest; // the time of the last event in the recording
     float since_flush;
