@@ -39,7 +39,7 @@ typedef struct input {
 #define SPRAY_ADDED "{'op': 'spray', 'from': [#0.2, 9.2, 1], " RAY "}\n"
 #define CHANNEL(node) "{'sampler': 0, 'target': {'node': " node ", 'path': 'translation'}}"
 
-static const input inputs[] = {
+static const input kinds[] = {
     {"objects", 20000, EXPORTS,
      GLTF "], 'nodes': [<N,{'name': 'a', 'mesh': #}>], 'materials': [<N,{}>],"
           "'meshes': [<N,{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1}, 'material': #}]}>]}"},
@@ -206,9 +206,9 @@ static void grows_linearly(void **state) {
 
 int main(int count, char **arguments) {
     is_long = count > 1 && strcmp(arguments[1], "--long") == 0;
-    struct CMUnitTest tests[COUNT_OF(inputs)];
-    for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        tests[i] = (struct CMUnitTest){inputs[i].name, grows_linearly, .initial_state = (void *)&inputs[i]};
+    struct CMUnitTest tests[COUNT_OF(kinds)];
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        tests[i] = (struct CMUnitTest){kinds[i].name, grows_linearly, .initial_state = (void *)&kinds[i]};
     if (count > 2)
         cmocka_set_test_filter(arguments[2]);
     if (sb_set_allocator(&(sb_allocator){allocate, reallocate, release, NULL}, NULL) != SB_OK)
