@@ -18,8 +18,9 @@ else()
 endif()
 
 # A file is in the core unless it is named here.
-set(beyond_core "^(import|export|render)/" "^world/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
-  "^scene/(accessor|document|load|model|webp)[.]" "^recording/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
+set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
+  "^scene/(accessor|document|load|model|webp)[.]"
+  "^formats/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
 list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal|^import/program_main")

@@ -17,7 +17,7 @@ declare -A may_use=(
     [engine/canvas]="base geometry scene gpu glad shaders"
     [engine/paint]="base geometry scene gpu canvas glad shaders"
     [engine/history]="base geometry scene gpu canvas paint"
-    [engine/render]="base geometry scene gpu canvas/view.h paint/ray.h glad shaders"
+    [engine/render]="base geometry scene gpu canvas/view.h painting/ray.h glad shaders"
     [engine/world]="base geometry animation scene import export recording gpu canvas history render glad shaders"
     [engine/can]="base geometry"
     [game]="gpu/program.h common glad shaders SDL ode"
@@ -51,11 +51,11 @@ judge() {
 
 grep -rE --include='*.[ch]' '^#\s*include' engine game tools docs |
     sed -E 's/:#\s*include\s*[<"]([^">]*).*/ \1/' >"$scratch/includes"
-contains "$(<"$scratch/includes")" "engine/recording/reader.c base/error.h"
+contains "$(<"$scratch/includes")" "engine/formats/reader.c base/error.h"
 same "$(judge <"$scratch/includes")" ""
 
 # The rules do catch what they are for.
-for wrong in "engine/base/a.c world/world.h" "engine/recording/a.c glad/gl.h" "engine/render/a.c SDL.h" \
+for wrong in "engine/base/a.c api/world.h" "engine/recording/a.c glad/gl.h" "engine/render/a.c SDL.h" \
     "game/a.c base/array.h" "game/a.c gpu/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
     contains "$(judge <<<"$wrong")" includes
 done

@@ -10,7 +10,7 @@
 
 enum { PAGE_CODEC_MOST_BYTES = PAGE_TEXELS * 12 + 1024 };
 
-// Takes texels as canvas/readback.h gives them; `finish` may be NULL. Returns how many bytes it wrote.
+// Takes texels as canvas/page_reader.h gives them; `finish` may be NULL. Returns how many bytes it wrote.
 size_t page_codec_pack(deflater *compressor, const page *page, const uint16_t *paint, const uint16_t *finish,
                        uint8_t bytes[PAGE_CODEC_MOST_BYTES]);
 // SB_ERROR_FORMAT if the bytes are damaged.

@@ -5,7 +5,7 @@
 // over a plane. The window is the square |u|, |v| < CONE_WINDOW.
 #pragma once
 
-#include "paint/ray.h"
+#include "painting/ray.h"
 
 // A triangle that is cut by four sides and two depths.
 enum { POLYGON_MOST_CORNERS = 9 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "paint/atlas.h"
-#include "paint/picture.h"
+#include "paint/picture_cache.h"
 
 // The UV pass is built once for each. A ray's variant depends on nothing but that ray and its scene, so the same code
 // paints it however the rays are batched.

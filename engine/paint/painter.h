@@ -8,7 +8,7 @@
 
 #include "canvas/canvas_store.h"
 #include "paint/occlusion_cull.h"
-#include "paint/picture.h"
+#include "paint/picture_cache.h"
 
 typedef struct painter painter;
 

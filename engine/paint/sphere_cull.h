@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/clusters.h"
-#include "paint/ray.h"
+#include "painting/ray.h"
 
 // Triangles within this many cone radii of the axis can affect the depth test's filter. This disc is "the view".
 #define CONE_VIEW 1.05f

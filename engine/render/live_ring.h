@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "paint/ray.h"
+#include "painting/ray.h"
 
 #include <spraybake/render.h>
 

@@ -2,11 +2,11 @@
 // text, and a world must take it or say why not.
 #include "fuzz/fuzz.h"
 
-#include "recording/decode.h"
-#include "recording/encode.h"
-#include "recording/json_line.h"
-#include "recording/packet.h"
-#include "recording/reader.h"
+#include "events/packet.h"
+#include "formats/decode.h"
+#include "formats/encode.h"
+#include "formats/json_line.h"
+#include "formats/reader.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 // save again.
 #include "fuzz/fuzz.h"
 
+#include "api/world.h"
 #include "save/saves.h"
-#include "world/world.h"
 
 // This takes the place of libdeflate's, so that every checksum is right and the edits reach what lies behind them.
 uint32_t libdeflate_crc32(uint32_t checksum, const void *bytes, size_t size) {

@@ -3,8 +3,8 @@
 #include "limits/inputs.h"
 #include "save/saves.h"
 
+#include "formats/save.h"
 #include "scene/mesh_def.h"
-#include "world/save.h"
 
 #include <malloc.h>
 #include <stdatomic.h>

@@ -2,9 +2,9 @@
 // pass.
 #include "support/props.h"
 
+#include "api/world.h"
 #include "base/hash.h"
 #include "paint/cone_clip.h"
-#include "world/world.h"
 
 enum { SIZE = 112, OBJECTS = 7, RAYS = 6, DEPTH_SIZE = 256 };
 

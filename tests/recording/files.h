@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/platform.h"
-#include "recording/reader.h"
+#include "formats/reader.h"
 #include "support/testing.h"
 
 #include <stdlib.h>

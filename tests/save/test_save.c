@@ -1,7 +1,7 @@
 // A loaded world is the saved one, and goes on as that would have. A save that is refused changes nothing.
 #include "save/saves.h"
 
-#include "world/save.h"
+#include "formats/save.h"
 
 #include <libdeflate.h>
 

@@ -2,7 +2,7 @@
 // files may be changed or made again. A new event or field needs a new recording.
 #include "save/saves.h"
 
-#include "recording/reader.h"
+#include "formats/reader.h"
 
 static void assert_paint(sb_world *world, float x, float y, float from_z, sb_color color) {
     sb_paint paint = props_look(world, (sb_vec3){x, y, from_z}, (sb_vec3){x, y, -1});

@@ -1,11 +1,11 @@
 #include "support/histories.h"
 
+#include "api/world.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "canvas/readback.h"
+#include "canvas/page_reader.h"
 #include "import/gltf_fixture.h"
 #include "support/props.h"
-#include "world/world.h"
 
 static const uint32_t authors[] = {0, 0, 7, 4000000000}, layers[] = {0, 0, 0, 1, 15};
 

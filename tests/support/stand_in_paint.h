@@ -1,8 +1,8 @@
 // Exporting a world that has no GL, as if it had been painted.
 #pragma once
 
+#include "api/world.h"
 #include "export/exporter.h"
-#include "world/world.h"
 
 // Two objects in three have paint, so that the exporter meets both kinds.
 static inline void stand_in_find_paint(void *user, uint32_t object, int layer, bool *paint, bool *finish) {

@@ -6,6 +6,7 @@
 // It fails every STRIDE-th allocation, and so with 1 all of them. With no arguments it takes a sample.
 #include "support/histories.h"
 
+#include "api/world.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/platform.h"
@@ -13,7 +14,6 @@
 #include "scene/source.h"
 #include "support/models.h"
 #include "support/props.h"
-#include "world/world.h"
 
 #include <dirent.h>
 

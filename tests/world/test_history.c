@@ -1,8 +1,8 @@
 // Seeded random paintings: undo, batching, budgets and the cache change no byte.
 #include "support/props.h"
 
+#include "api/world.h"
 #include "base/hash.h"
-#include "world/world.h"
 
 #include <stdio.h>
 

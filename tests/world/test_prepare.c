@@ -1,7 +1,7 @@
 // A mesh that is prepared on another thread gives the same object, and the same events, as one that is added plainly.
+#include "api/world.h"
 #include "base/workers.h"
 #include "support/props.h"
-#include "world/world.h"
 
 static const float corners[] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0, 0, 0, 0.5f};
 static const uint32_t indices[] = {0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4};

@@ -1,7 +1,7 @@
 // sb_update_for may stop anywhere inside a ray, and whatever happens before it goes on changes no paint.
 #include "world/strip.h"
 
-#include "world/world.h"
+#include "api/world.h"
 
 enum { SIZE = 128, CARDS = 20 };
 

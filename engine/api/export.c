@@ -1,0 +1,141 @@
+// The public calls that write files: they give the exporter its canvases.
+#include "api/world.h"
+
+#include "base/memory.h"
+#include "base/platform.h"
+#include "base/png.h"
+#include "base/version.h"
+#include "canvas/page_reader.h"
+#include "export/exporter.h"
+#include "gpu/state.h"
+
+struct sb_export {
+    sb_world *world;
+    exporter *exporter; // NULL once it has failed
+    sb_error failure;
+};
+
+static const canvas *canvas_of(const sb_world *world, uint32_t object, int layer) {
+    return canvas_store_find(&world->baker->store, object,
+                             layer == CANVAS_COMBINED ? LAYERS_COMBINED : (uint32_t)layer);
+}
+
+static void find_canvas(void *user, uint32_t object, int layer, bool *paint, bool *finish) {
+    const canvas *canvas = canvas_of(user, object, layer);
+    *paint = canvas && canvas->resident > 0;
+    *finish = canvas && canvas->finished > 0;
+}
+
+// A canvas that has gone since the export began reads as clear.
+static sb_result read_canvas(void *user, const canvas_request *request, sb_error *error) {
+    const canvas *canvas = canvas_of(user, request->object, request->layer);
+    texel_rect rect = {request->x, request->y, request->width, request->height};
+    TRY(readback_rect(canvas, CHANNEL_PAINT, request->level, rect, request->paint, error));
+    return request->finish ? readback_rect(canvas, CHANNEL_FINISH, request->level, rect, request->finish, error)
+                           : SB_OK;
+}
+
+static sb_result check_def(const sb_export_def *def, sb_error *error) {
+    if (def->max_size < 1 || def->preset > SB_PRESET_HDRP)
+        return error_set(error, SB_ERROR_ARGUMENT, "an export's largest size or its preset is out of range");
+    if (def->max_size > SB_MAX_IMAGE_SIZE)
+        return error_set(error, SB_ERROR_LIMIT, "images of %d pixels a side; the limit is %d", def->max_size,
+                         SB_MAX_IMAGE_SIZE);
+    return SB_OK;
+}
+
+static sb_result begin(sb_world *world, const char *folder, const sb_export_def *given, bool model_optional,
+                       sb_export **job, sb_error *error) {
+    if (job)
+        *job = NULL;
+    if (!world || !folder || !*folder || !job)
+        return error_set(error, SB_ERROR_ARGUMENT, "an export needs a world, a folder and a place for its job");
+    exporter_def def = {
+        sb_make_export_def(), model_optional, {world, find_canvas, read_canvas}, world->rules.warner, &world->inputs};
+    TRY(version_read_def(&def.options, given, error));
+    TRY(check_def(&def.options, error));
+    TRY(world_need_gl(world, error));
+    TRY(world_update_for_reading(world, SCENE_NONE, error));
+    sb_export *made = memory_calloc(1, sizeof *made);
+    if (!made)
+        return error_memory(error);
+    made->world = world;
+    world->exports++;
+    sb_result result = exporter_begin(&world->scene, folder, &def, &made->exporter, error);
+    if (result == SB_OK)
+        *job = made;
+    else
+        sb_export_end(made);
+    return result;
+}
+
+sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *def, sb_export **job,
+                               sb_error *error) {
+    return begin(world, folder, def, false, job, error);
+}
+
+// A program that was written before there was a model.glb must not fail for one.
+sb_result sb_export_begin(sb_world *world, const char *folder, sb_export **job, sb_error *error) {
+    sb_export_def def = sb_make_export_def();
+    def.keep_paint = false;
+    return begin(world, folder, &def, true, job, error);
+}
+
+sb_result sb_export_step(sb_export *job, bool wait, float *progress, sb_error *error) {
+    if (!job)
+        return error_set(error, SB_ERROR_ARGUMENT, "there is no export to go on with");
+    if (job->exporter) {
+        host_state host;
+        float unwanted;
+        state_borrow(&job->world->gl, &host);
+        job->world->gl.MemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+        job->failure.code = exporter_step(job->exporter, wait, progress ? progress : &unwanted, &job->failure);
+        state_return(&job->world->gl, &host);
+    }
+    if (job->failure.code != SB_OK) {
+        exporter_end(job->exporter);
+        job->exporter = NULL;
+        if (error)
+            *error = job->failure;
+    }
+    return job->failure.code;
+}
+
+void sb_export_end(sb_export *job) {
+    if (!job)
+        return;
+    exporter_end(job->exporter);
+    job->world->exports--;
+    memory_free(job);
+}
+
+sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error) {
+    sb_export *job;
+    sb_result result = sb_export_begin(world, folder, &job, error);
+    for (float progress = 0; result == SB_OK && progress < 1;)
+        result = sb_export_step(job, true, &progress, error);
+    sb_export_end(job);
+    return result;
+}
+
+sb_result sb_world_check_output(const sb_world *world, const char *path, sb_error *error) {
+    if (!world || !path)
+        return error_set(error, SB_ERROR_ARGUMENT, "checking an output needs a world and a path");
+    return inputs_check_output(&world->inputs, path, error);
+}
+
+sb_result sb_write_png(const char *path, const uint8_t *pixels, int width, int height, int channels, sb_error *error) {
+    if (!path || !pixels || width < 1 || height < 1 || channels < 1 || channels > 4)
+        return error_set(error, SB_ERROR_ARGUMENT, "a PNG needs a path, pixels, a size and 1 to 4 channels");
+    if (width > SB_MAX_IMAGE_SIZE || height > SB_MAX_IMAGE_SIZE)
+        return error_set(error, SB_ERROR_LIMIT, "%s: %d x %d; the limit is %d a side", path, width, height,
+                         SB_MAX_IMAGE_SIZE);
+    staged_file file;
+    sb_result result = platform_stage(&file, path, error);
+    if (result == SB_OK)
+        result = png_write(file.stream, path, pixels, width, height, channels, error);
+    if (result == SB_OK)
+        result = platform_commit(&file, error);
+    platform_discard(&file);
+    return result;
+}

@@ -1,0 +1,48 @@
+// The public calls that read paint back from the GPU.
+#include "api/world.h"
+
+#include "base/color.h"
+#include "canvas/page_reader.h"
+#include "gpu/state.h"
+
+static sb_result read_texels(sb_world *world, const object *object, texel_rect rect, uint16_t *texels,
+                             sb_error *error) {
+    TRY(world_update_for_reading(world, object->info.index, error));
+    host_state host;
+    state_borrow(&world->gl, &host);
+    const canvas *canvas = canvas_store_find(&world->baker->store, object->info.index, LAYERS_COMBINED);
+    sb_result result = readback_rect(canvas, CHANNEL_PAINT, 0, rect, texels, error);
+    state_return(&world->gl, &host);
+    return result;
+}
+
+static sb_result check_call(sb_world *world, sb_object handle, const void *result, object **object, sb_error *error) {
+    TRY(world_need_gl(world, error));
+    TRY(world_need_object(world, handle, object, error));
+    return result ? SB_OK : error_set(error, SB_ERROR_ARGUMENT, "there is no place for the result");
+}
+
+static int texel_at(float coordinate, int size) {
+    return (int)glm_clamp(coordinate * (float)size, 0, (float)size - 1);
+}
+
+sb_result sb_read_canvas(sb_world *world, sb_object handle, uint16_t *texels, sb_error *error) {
+    object *object;
+    TRY(check_call(world, handle, texels, &object, error));
+    return read_texels(world, object, (texel_rect){0, 0, object->info.width, object->info.height}, texels, error);
+}
+
+sb_result sb_paint_at(sb_world *world, sb_object handle, float u, float v, sb_paint *paint, sb_error *error) {
+    object *object;
+    if (!isfinite(u) || !isfinite(v))
+        return error_set(error, SB_ERROR_ARGUMENT, "the paint UVs must be finite");
+    TRY(check_call(world, handle, paint, &object, error));
+    uint16_t texel[4];
+    texel_rect rect = {texel_at(u, object->info.width), texel_at(v, object->info.height), 1, 1};
+    TRY(read_texels(world, object, rect, texel, error));
+    *paint = (sb_paint){.cover = (float)texel[3] / UINT16_MAX};
+    for (int c = 0; c < 3 && texel[3] > 0; c++)
+        paint->color =
+            paint->color << 8 | (sb_color)lroundf(255 * color_to_srgb(fminf((float)texel[c] / (float)texel[3], 1)));
+    return SB_OK;
+}

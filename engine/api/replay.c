@@ -1,0 +1,216 @@
+// A recording in memory, and playing it into a world.
+#include "api/world.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/platform.h"
+#include "events/packet.h"
+#include "formats/reader.h"
+#include "formats/recorder.h"
+#include "formats/settings.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+struct sb_replay {
+    sb_replay_info info;
+    char *path, *scene;
+    inputs file;
+    sb_world_def settings;
+    ARRAY(uint8_t) packets; // each follows the 64-bit number of its line
+    size_t next;            // after the last event that was applied
+    double reached;         // the highest time among those
+    uint64_t causes[8];     // hashes of the first reasons for skipping an event, each of which is told once
+};
+
+static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error) {
+    for (;;) {
+        sb_event event;
+        bool found;
+        TRY(reader_next(reader, &event, &found, error));
+        if (!found)
+            break;
+        size_t size = sizeof reader->line + packet_write(&event, NULL);
+        if (!array_reserve(&replay->packets, size) || !replay->packets.items)
+            return reader_locate(replay->path, reader->line, error_memory(error), error);
+        uint8_t *place = memcpy(replay->packets.items + replay->packets.count, &reader->line, sizeof reader->line);
+        packet_write(&event, place + sizeof reader->line);
+        replay->packets.count += size;
+        replay->info.events++;
+        replay->info.duration = fmax(replay->info.duration, event.time);
+    }
+    replay->info.scene = replay->scene = memory_strdup(reader->header.scene ? reader->header.scene : "");
+    replay->info.fingerprint = reader->header.fingerprint;
+    replay->settings = reader->header.settings;
+    replay->info.torn_line = reader->torn_line;
+    return replay->scene ? SB_OK : error_memory(error);
+}
+
+static sb_result read_file(sb_replay *replay, const char *path, sb_error *error) {
+    replay->path = memory_strdup(path);
+    if (!replay->path || !inputs_add_path(&replay->file, path))
+        return error_memory(error);
+    FILE *stream = platform_open(replay->path);
+    if (!stream)
+        return platform_error(error, replay->path);
+    reader reader;
+    sb_result result = reader_open(&reader, stream, replay->path, error);
+    if (result == SB_OK)
+        result = read_events(replay, &reader, error);
+    reader_close(&reader);
+    fclose(stream);
+    return result;
+}
+
+sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error) {
+    if (!path || !replay)
+        return error_set(error, SB_ERROR_ARGUMENT, "a replay needs a path and a place for its handle");
+    *replay = NULL;
+    sb_replay *opened = memory_calloc(1, sizeof *opened);
+    if (!opened)
+        return error_memory(error);
+    sb_result result = read_file(opened, path, error);
+    if (result == SB_OK)
+        *replay = opened;
+    else
+        sb_replay_close(opened);
+    return result;
+}
+
+void sb_replay_close(sb_replay *replay) {
+    if (!replay)
+        return;
+    memory_free(replay->packets.items);
+    memory_free(replay->scene);
+    memory_free(replay->path);
+    inputs_free(&replay->file);
+    memory_free(replay);
+}
+
+const sb_replay_info *sb_replay_get_info(const sb_replay *replay) {
+    return replay ? &replay->info : NULL;
+}
+
+sb_result sb_replay_get_settings(const sb_replay *replay, sb_world_def *def, sb_error *error) {
+    if (!replay)
+        return error_set(error, SB_ERROR_ARGUMENT, "the replay is NULL");
+    return settings_apply(&replay->settings, def, error);
+}
+
+sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_error *error) {
+    if (!path)
+        return error_set(error, SB_ERROR_ARGUMENT, "reading a recording's settings needs a path");
+    FILE *stream = platform_open(path);
+    if (!stream)
+        return platform_error(error, path);
+    reader reader;
+    sb_result result = reader_open(&reader, stream, path, error);
+    if (result == SB_OK)
+        result = settings_apply(&reader.header.settings, def, error);
+    reader_close(&reader);
+    fclose(stream);
+    return result;
+}
+
+// Reads the event at `*at`, and moves past it.
+static sb_result read_packet(const sb_replay *replay, size_t *at, uint64_t *line, sb_event *event, sb_error *error) {
+    size_t start = *at + sizeof *line, used;
+    memcpy(line, replay->packets.items + *at, sizeof *line);
+    TRY(packet_read(replay->packets.items + start, replay->packets.count - start, event, &used, error));
+    *at = start + used;
+    return SB_OK;
+}
+
+sb_result sb_recorder_add_replay(sb_recorder *recorder, const sb_replay *replay, sb_error *error) {
+    if (!recorder || !replay)
+        return error_set(error, SB_ERROR_ARGUMENT, "copying a recording needs a recorder and a replay");
+    for (size_t at = 0; at < replay->packets.count;) {
+        uint64_t line;
+        sb_event event;
+        TRY(read_packet(replay, &at, &line, &event, error));
+        TRY(reader_locate(replay->path, line, recorder_add(recorder, &event, error), error));
+    }
+    return SB_OK;
+}
+
+static void tell_cause(sb_replay *replay, const sb_world *world, uint64_t line, const char *cause) {
+    uint64_t hash = hash_bytes(0, cause, strlen(cause));
+    for (size_t i = 0; i < COUNT_OF(replay->causes) && replay->causes[i] != hash; i++)
+        if (!replay->causes[i]) {
+            replay->causes[i] = hash;
+            error_warn(&world->rules.warner, "%s: line %" PRIu64 " is skipped: %s", replay->path, line, cause);
+            return;
+        }
+}
+
+// Paint that is skipped still makes a stroke, or a later undo would take back the stroke before it.
+static sb_result keep_stroke(sb_world *world, const sb_event *skipped, sb_error *error) {
+    sb_event nothing = sb_make_event(SB_OP_BALL);
+    nothing.time = skipped->time;
+    nothing.author = skipped->author;
+    nothing.layer = skipped->layer;
+    nothing.from.y = -1e9f;
+    nothing.radius = 1;
+    nothing.opacity = 0;
+    return sb_apply(world, &nothing, error) == SB_ERROR_MEMORY ? SB_ERROR_MEMORY : SB_OK;
+}
+
+// With `skip_unknown`, a ray that was to ignore an unknown object is still painted.
+static sb_result play(sb_replay *replay, sb_world *world, uint64_t line, sb_event *event, bool skip_unknown,
+                      sb_error *error) {
+    if (skip_unknown && event->ignore_name && sb_object_find(world, event->ignore_name).id == 0)
+        event->ignore_name = NULL;
+    sb_error cause;
+    sb_result result = sb_apply(world, event, &cause);
+    // Poses were held back when they were recorded, so a listener hears each one.
+    if (result == SB_OK && (event->op == SB_OP_ANIMATE || event->op == SB_OP_BEND))
+        return posing_commit_event(world, event) ? SB_OK : error_memory(error);
+    if (result == SB_OK)
+        return SB_OK;
+    if (!skip_unknown || result == SB_ERROR_MEMORY)
+        return error_set(error, result, "%s", cause.message);
+    if (schema_lays_paint(event->op))
+        TRY(keep_stroke(world, event, error));
+    tell_cause(replay, world, line, cause.message);
+    replay->info.skipped++;
+    return SB_OK;
+}
+
+sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bool skip_unknown, double seconds,
+                             bool *arrived, sb_error *error) {
+    if (!replay || !world || isnan(time))
+        return error_set(error, SB_ERROR_ARGUMENT, "a seek needs a replay, a world and a time that is not NaN");
+    if (!arrived)
+        return error_set(error, SB_ERROR_ARGUMENT, "a seek in steps needs a place to say that it has arrived");
+    double deadline = platform_seconds() + seconds;
+    *arrived = false;
+    if (!inputs_add(&world->inputs, replay->file.files.items, replay->file.files.count))
+        return error_memory(error);
+    if (replay->info.applied > 0 && time < replay->reached) {
+        sb_reset(world);
+        replay->next = 0;
+        replay->info.applied = replay->info.skipped = 0;
+        replay->reached = 0;
+    }
+    while (replay->next < replay->packets.count) {
+        uint64_t line;
+        size_t next = replay->next;
+        sb_event event;
+        TRY(read_packet(replay, &next, &line, &event, error));
+        if (event.time > time)
+            break;
+        TRY(reader_locate(replay->path, line, play(replay, world, line, &event, skip_unknown, error), error));
+        replay->next = next;
+        replay->info.applied++;
+        replay->reached = fmax(replay->reached, event.time);
+        if (isfinite(deadline) && replay->next < replay->packets.count && platform_seconds() >= deadline)
+            return SB_OK;
+    }
+    *arrived = true;
+    return SB_OK;
+}
+
+sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error) {
+    bool arrived;
+    return sb_replay_seek_for(replay, world, time, skip_unknown, INFINITY, &arrived, error);
+}

@@ -1,0 +1,125 @@
+#include "events/schema.h"
+
+#define AT(member) offsetof(sb_event, member), sizeof(((sb_event *)0)->member)
+#define BYTES_AT(member) offsetof(sb_event, member), sizeof(schema_bytes)
+
+_Static_assert(offsetof(sb_event, png_size) == offsetof(sb_event, png) + sizeof(void *) &&
+                   offsetof(sb_event, data_size) == offsetof(sb_event, data) + sizeof(void *),
+               "bytes are laid out as schema_bytes");
+
+enum {
+    STROKE = 1 << SB_OP_STROKE,
+    SPRAY = 1 << SB_OP_SPRAY,
+    SPLAT = 1 << SB_OP_SPLAT,
+    DRIP = 1 << SB_OP_DRIP,
+    MOVE = 1 << SB_OP_MOVE,
+    IMAGE = 1 << SB_OP_IMAGE,
+    STENCIL = 1 << SB_OP_STENCIL,
+    CLEAR = 1 << SB_OP_CLEAR,
+    UNDO_OR_REDO = 1 << SB_OP_UNDO | 1 << SB_OP_REDO,
+    BALL = 1 << SB_OP_BALL,
+    DECAL = 1 << SB_OP_DECAL,
+    FILL = 1 << SB_OP_FILL,
+    PICTURE = 1 << SB_OP_PICTURE,
+    FADE = 1 << SB_OP_FADE,
+    LAYER = 1 << SB_OP_LAYER,
+    SET = 1 << SB_OP_SET,
+    REMOVE = 1 << SB_OP_REMOVE,
+    ANIMATE = 1 << SB_OP_ANIMATE,
+    BEND = 1 << SB_OP_BEND,
+    MESH = 1 << SB_OP_MESH,
+    ADD = 1 << SB_OP_ADD,
+    REMOVE_MESH = 1 << SB_OP_REMOVE_MESH,
+    RAYS = SPRAY | SPLAT | DRIP,
+    CONES = RAYS | BALL | DECAL,
+    COVERS = FILL | PICTURE | FADE,
+    ON_OBJECT = MOVE | COVERS | SET | REMOVE | BEND,
+};
+
+const schema_field schema_fields[] = {
+    {"t", SCHEMA_TIME, AT(time), 0, ~0u, 1},
+    {"author", SCHEMA_INDEX, AT(author), 0, CONES | COVERS | CLEAR | STROKE | STENCIL | UNDO_OR_REDO, 2},
+    {"layer", SCHEMA_INDEX, AT(layer), LAYER, CONES | COVERS, 2},
+    {"from", SCHEMA_NUMBERS, AT(from), CONES, 0, 1},
+    {"to", SCHEMA_NUMBERS, AT(to), DRIP, 0, 1},
+    {"dir", SCHEMA_DIRECTION, AT(dir), RAYS | DECAL, BALL, 1},
+    {"color", SCHEMA_COLOR, AT(color), RAYS | BALL | FILL, 0, 1},
+    {"size", SCHEMA_NUMBERS, AT(splat_size), 0, SPLAT, 2},
+    {"angle", SCHEMA_NUMBERS, AT(angle), SPRAY | SPLAT | DECAL, 0, 1},
+    {"amount", SCHEMA_NUMBERS, AT(amount), SPRAY, 0, 1},
+    {"radius", SCHEMA_NUMBERS, AT(radius), DRIP | BALL, 0, 1},
+    {"range", SCHEMA_NUMBERS, AT(range), 0, SPRAY | SPLAT | DECAL, 1},
+    {"finish", SCHEMA_FINISH, AT(finish), 0, CONES | FILL | PICTURE, 1},
+    {"edge", SCHEMA_NUMBERS, AT(edge), 0, SPRAY | BALL, 1},
+    {"fan", SCHEMA_NUMBERS, AT(fan), 0, SPRAY, 1},
+    {"roll", SCHEMA_NUMBERS, AT(roll), 0, SPRAY | DECAL, 1},
+    {"grain", SCHEMA_NUMBERS, AT(grain), 0, SPRAY, 1},
+    {"spit", SCHEMA_NUMBERS, AT(spit), 0, SPRAY, 1},
+    {"seed", SCHEMA_SEED, AT(seed), SPLAT, SPRAY, 1},
+    {"object", SCHEMA_TEXT, AT(name), ON_OBJECT | ADD, CLEAR, 1},
+    {"image", SCHEMA_INDEX, AT(image), IMAGE | STENCIL | DECAL | PICTURE, 0, 1},
+    {"png", SCHEMA_BYTES, BYTES_AT(png), IMAGE, 0, 1},
+    {"position", SCHEMA_NUMBERS, AT(pose.position), MOVE | STENCIL, ADD, 1},
+    {"rotation", SCHEMA_DIRECTION, AT(pose.rotation), MOVE | STENCIL, ADD, 1},
+    {"width", SCHEMA_NUMBERS, AT(width), STENCIL, 0, 1},
+    {"height", SCHEMA_NUMBERS, AT(height), STENCIL, 0, 1},
+    {"ignore", SCHEMA_TEXT, AT(ignore_name), 0, CONES, 2},
+    {"opacity", SCHEMA_NUMBERS, AT(opacity), 0, BALL | DECAL | COVERS | LAYER, 2},
+    {"visible", SCHEMA_SWITCH, AT(visible), 0, LAYER, 2},
+    {"name", SCHEMA_TEXT, AT(text), 0, LAYER, 2},
+    {"blocks", SCHEMA_SWITCH, AT(blocks), 0, SET, 2},
+    {"takes_paint", SCHEMA_SWITCH, AT(takes_paint), 0, SET, 2},
+    {"clip", SCHEMA_CLIP, AT(clip), ANIMATE, 0, 2},
+    {"", SCHEMA_TEXT, AT(text), 0, ANIMATE, 2},
+    {"at", SCHEMA_NUMBERS, AT(at), 0, ANIMATE, 2},
+    {"partial", SCHEMA_SWITCH, AT(partial), 0, ANIMATE, 2},
+    {"mesh", SCHEMA_INDEX, AT(mesh), MESH | ADD | REMOVE_MESH, 0, 2},
+    {"scale", SCHEMA_NUMBERS, AT(scale), 0, ADD, 2},
+    {"density", SCHEMA_NUMBERS, AT(density), 0, ADD, 2},
+    {"data", SCHEMA_BYTES, BYTES_AT(data), MESH, BEND, 2},
+};
+
+const char *const schema_ops[] = {"stroke", "spray",  "splat",   "drip",  "move", "image",   "stencil",     "clear",
+                                  "undo",   "redo",   "ball",    "decal", "fill", "picture", "fade",        "layer",
+                                  "set",    "remove", "animate", "bend",  "mesh", "add",     "remove_mesh", NULL};
+const char *const schema_finishes[] = {"matte", "gloss", "chrome", "gold", "buff", NULL};
+
+schema_use schema_use_of(const schema_field *field, const sb_event *event) {
+    uint32_t op = 1u << event->op;
+    if (field->optional & op)
+        return SCHEMA_OPTIONAL;
+    // Taking the stencil away needs no place and no size, and a splat of a stated size needs no angle.
+    bool no_stencil = op == STENCIL && event->image == 0 && field->kind != SCHEMA_INDEX;
+    bool no_angle = op == SPLAT && event->splat_size != 0 && field->offset == offsetof(sb_event, angle);
+    return field->needed & op && !no_stencil && !no_angle ? SCHEMA_NEEDED : SCHEMA_IGNORED;
+}
+
+bool schema_is_given(const schema_field *field, const sb_event *event, const sb_event *defaults) {
+    schema_use use = schema_use_of(field, event);
+    if (use == SCHEMA_OPTIONAL && field->kind == SCHEMA_BYTES)
+        return event->data_size > 0;
+    return use == SCHEMA_NEEDED ||
+           (use == SCHEMA_OPTIONAL &&
+            memcmp((const char *)event + field->offset, (const char *)defaults + field->offset, field->size) != 0);
+}
+
+int schema_version_of(const sb_event *event) {
+    sb_event defaults = sb_make_event(event->op);
+    int version = schema_op_version(event->op);
+    for (const schema_field *field = schema_fields; field < schema_fields + SCHEMA_FIELD_COUNT; field++)
+        if (field->version > version && schema_is_given(field, event, &defaults))
+            version = field->version;
+    return version;
+}
+
+bool schema_names_object(sb_op op) {
+    return (ON_OBJECT | CLEAR) >> op & 1;
+}
+
+bool schema_ignores_object(sb_op op) {
+    return CONES >> op & 1;
+}
+
+bool schema_lays_paint(sb_op op) {
+    return (CONES | COVERS | CLEAR) >> op & 1;
+}

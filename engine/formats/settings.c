@@ -1,0 +1,97 @@
+#include "formats/settings.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "formats/json_line.h"
+
+#include <math.h>
+
+static const char *const uv_words[] = {"auto", "keep", "generate", NULL};
+static const char *const up_words[] = {"file", "x", "y", "z", NULL};
+
+static bool add(cJSON *header, const char *name, cJSON *value) {
+    if (cJSON_AddItemToObjectCS(header, name, value))
+        return true;
+    cJSON_Delete(value);
+    return false;
+}
+
+bool settings_encode(cJSON *header, const sb_world_def *def) {
+    sb_world_def plain = sb_make_world_def(NULL);
+    return (def->density == plain.density || add(header, "density", json_line_number(def->density, true))) &&
+           (!def->min_scene_texels ||
+            add(header, "min_texels", json_line_number((double)def->min_scene_texels, false))) &&
+           (!def->texture_size || add(header, "texture_size", json_line_number(def->texture_size, false))) &&
+           (!def->uv_policy || add(header, "uv", cJSON_CreateString(uv_words[def->uv_policy]))) &&
+           (def->unit == 0 || add(header, "unit", json_line_number(def->unit, true))) &&
+           (!def->up_axis || add(header, "up", cJSON_CreateString(up_words[def->up_axis]))) &&
+           (!def->double_sided || add(header, "double_sided", cJSON_CreateTrue()));
+}
+
+// A null counts as left out.
+static const cJSON *member(const cJSON *header, const char *name) {
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(header, name);
+    return cJSON_IsNull(value) ? NULL : value;
+}
+
+// A range that starts at 0 is one of whole numbers.
+static sb_result read_number(const cJSON *header, const char *name, double low, double high, double *number,
+                             sb_error *error) {
+    const cJSON *value = member(header, name);
+    *number = value ? cJSON_GetNumberValue(value) : *number;
+    if (value && !(*number >= low && *number <= high && (low > 0 || *number == floor(*number))))
+        return error_set(error, SB_ERROR_FORMAT, "%s: must be a %snumber from %g to %g", name, low > 0 ? "" : "whole ",
+                         low, high);
+    return SB_OK;
+}
+
+static sb_result read_word(const cJSON *header, const char *name, const char *const *words, const char *choices,
+                           int *index, sb_error *error) {
+    const cJSON *value = member(header, name);
+    for (int i = 0; cJSON_IsString(value) && words[i]; i++)
+        if (text_equal_any_case(value->valuestring, words[i])) {
+            *index = i;
+            return SB_OK;
+        }
+    return value ? error_set(error, SB_ERROR_FORMAT, "%s: must be %s", name, choices) : SB_OK;
+}
+
+sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *error) {
+    double density = def->density, texels = (double)def->min_scene_texels, size = def->texture_size, unit = def->unit;
+    int uv = (int)def->uv_policy, up = (int)def->up_axis;
+    const cJSON *double_sided = member(header, "double_sided");
+    TRY(read_number(header, "density", 1e-38, 1e38, &density, error));
+    TRY(read_number(header, "min_texels", 0, 1e18, &texels, error));
+    TRY(read_number(header, "texture_size", 0, SB_MAX_TEXTURE_SIZE, &size, error));
+    TRY(read_number(header, "unit", SB_MIN_UNIT, SB_MAX_UNIT, &unit, error));
+    TRY(read_word(header, "uv", uv_words, "\"auto\", \"keep\" or \"generate\"", &uv, error));
+    TRY(read_word(header, "up", up_words, "\"x\", \"y\", \"z\" or \"file\"", &up, error));
+    if (double_sided && !cJSON_IsBool(double_sided))
+        return error_set(error, SB_ERROR_FORMAT, "double_sided: must be true or false");
+    def->density = (float)density;
+    def->min_scene_texels = (uint64_t)texels;
+    def->texture_size = (int)size;
+    def->unit = (float)unit;
+    def->uv_policy = (sb_uv_policy)uv;
+    def->up_axis = (sb_up_axis)up;
+    def->double_sided |= cJSON_IsTrue(double_sided) != 0;
+    return SB_OK;
+}
+
+sb_result settings_apply(const sb_world_def *remembered, sb_world_def *given, sb_error *error) {
+    sb_world_def plain = sb_make_world_def(NULL), def = plain;
+    TRY(version_read_def(&def, given, error));
+    // These three decide the canvas sizes together.
+    if (remembered->density != plain.density || remembered->min_scene_texels || remembered->texture_size) {
+        def.density = remembered->density;
+        def.min_scene_texels = remembered->min_scene_texels;
+        def.texture_size = remembered->texture_size;
+    }
+    def.uv_policy = remembered->uv_policy ? remembered->uv_policy : def.uv_policy;
+    def.unit = remembered->unit != 0 ? remembered->unit : def.unit;
+    def.up_axis = remembered->up_axis ? remembered->up_axis : def.up_axis;
+    def.double_sided |= remembered->double_sided;
+    version_write_def(given, &def);
+    return SB_OK;
+}

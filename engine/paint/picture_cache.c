@@ -1,0 +1,103 @@
+#include "paint/picture_cache.h"
+
+#include "base/color.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "scene/image.h"
+
+sb_result picture_read(const uint8_t *file, size_t size, picture **made, sb_error *error) {
+    int width, height;
+    uint8_t *pixels;
+    TRY(image_measure(file, size, SB_MAX_STENCIL_SIZE, &width, &height, error));
+    TRY(image_decode(file, size, &pixels, &width, &height, error));
+    memory_free(pixels);
+    *made = memory_alloc(sizeof **made + size);
+    if (!*made)
+        return error_memory(error);
+    **made = (picture){hash_bytes(0, file, size), width, height, size};
+    memcpy((*made)->file, file, size);
+    return SB_OK;
+}
+
+// Turns RGBA into one byte a pixel, in place.
+static void find_openings(uint8_t *pixels, size_t count) {
+    bool transparent = false;
+    for (size_t i = 0; i < count && !transparent; i++)
+        transparent = pixels[4 * i + 3] < 128;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *rgba = &pixels[4 * i];
+        pixels[i] = transparent ? rgba[3] : (uint8_t)(255 - (54 * rgba[0] + 183 * rgba[1] + 19 * rgba[2]) / 256);
+    }
+}
+
+// NULL when out of memory.
+static uint16_t *premultiply(const uint8_t *pixels, size_t count) {
+    float linear[256];
+    for (int i = 0; i < 256; i++)
+        linear[i] = color_to_linear((float)i / 255);
+    uint16_t *colors = memory_alloc(count * 4 * sizeof *colors);
+    for (size_t i = 0; colors && i < 4 * count; i++)
+        colors[i] = (uint16_t)((i % 4 == 3 ? 1 : linear[pixels[i]]) * (float)pixels[i | 3] * 257 + 0.5f);
+    return colors;
+}
+
+// It may change the pixels. 0 when out of memory.
+static GLuint upload(const gpu *gl, uint8_t *pixels, int width, int height, picture_use use) {
+    size_t count = (size_t)width * (size_t)height;
+    uint16_t *colors = use == PICTURE_COLORS ? premultiply(pixels, count) : NULL;
+    if (use == PICTURE_MASK)
+        find_openings(pixels, count);
+    else if (!colors)
+        return 0;
+    GLuint texture =
+        gpu_texture(gl, colors ? GL_RGBA16 : GL_R8, width, height, 1 + ilogb(width > height ? width : height));
+    if (texture) {
+        gl->TextureSubImage2D(texture, 0, 0, 0, width, height, colors ? GL_RGBA : GL_RED,
+                              colors ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, colors ? (void *)colors : pixels);
+        gl->GenerateTextureMipmap(texture);
+    }
+    memory_free(colors);
+    return texture;
+}
+
+// The slot that holds the picture, or else the one that was used longest ago.
+static uint32_t choose_slot(const picture_slot *slots, const picture *picture) {
+    uint32_t oldest = 1;
+    for (uint32_t i = 1; i < PICTURE_SLOTS; i++) {
+        if (slots[i].texture && slots[i].hash == picture->hash)
+            return i;
+        oldest = slots[i].batch < slots[oldest].batch ? i : oldest;
+    }
+    return oldest;
+}
+
+bool picture_cache_has_room(const picture_cache *cache, const picture *picture, picture_use use, uint64_t batch) {
+    const picture_slot *slot = picture ? &cache->slots[use][choose_slot(cache->slots[use], picture)] : NULL;
+    return !slot || slot->hash == picture->hash || slot->batch != batch;
+}
+
+sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture *picture, picture_use use,
+                             uint64_t batch, uint32_t *index, sb_error *error) {
+    *index = picture ? choose_slot(cache->slots[use], picture) : 0;
+    picture_slot *slot = &cache->slots[use][*index];
+    if (picture && (!slot->texture || slot->hash != picture->hash)) {
+        int width, height;
+        uint8_t *pixels;
+        TRY(image_decode(picture->file, picture->size, &pixels, &width, &height, error));
+        gpu_drop_texture(gl, &slot->texture);
+        *slot = (picture_slot){upload(gl, pixels, width, height, use), picture->hash, 0};
+        memory_free(pixels);
+    } else if (!slot->texture) {
+        slot->texture = upload(gl, (uint8_t[3 * 3 * 4]){0}, 3, 3, use);
+    }
+    slot->batch = batch;
+    return slot->texture ? SB_OK : error_set(error, SB_ERROR_MEMORY, "out of GPU memory for a picture");
+}
+
+void picture_cache_free(picture_cache *cache, const gpu *gl) {
+    for (int use = 0; use < 2; use++)
+        for (int i = 0; i < PICTURE_SLOTS; i++)
+            gpu_drop_texture(gl, &cache->slots[use][i].texture);
+    *cache = (picture_cache){0};
+}
