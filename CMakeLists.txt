@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(spraybake VERSION 1.1.0 DESCRIPTION "Spray paint that is baked into each object's own texture" LANGUAGES C)
+project(spraybake VERSION 1.2.0 DESCRIPTION "Spray paint that is baked into each object's own texture" LANGUAGES C)
 
 option(SPRAYBAKE_CORE_ONLY "Build only spraybake::core, which needs no assimp, cJSON or SDL" ${WIN32})
 option(SPRAYBAKE_PROGRAMS "Build the game and the command-line tool" ${PROJECT_IS_TOP_LEVEL})

@@ -70,7 +70,7 @@ spraybake_strict(spraybake_parts)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
 target_link_libraries(spraybake PRIVATE spraybake_parts)
-set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SPRAYBAKE_SOVERSION})
 spraybake_publish(spraybake spraybake PUBLIC)
 
 # The library runs assimp in this program, and looks for it in its own folder.

@@ -25,9 +25,6 @@ foreach(source IN LISTS programs)
     set_tests_properties(${name} PROPERTIES LABELS gl)
   endif()
 endforeach()
-# This one sees release 1.0's headers, and takes the API from the shared library.
-target_include_directories(test_program_1_0 BEFORE PRIVATE promises/release_1_0)
-set_property(TARGET test_program_1_0 PROPERTY LINK_LIBRARIES spraybake test_support)
 add_dependencies(test_session spraybake-cli)
 add_dependencies(test_export_kills spraybake-cli)
 # See support/faults.h.

@@ -12,13 +12,15 @@ declare -A may_use=(
     [engine/scene]="base geometry animation unwrap"
     [engine/import]="base geometry animation unwrap scene"
     [engine/export]="base geometry animation unwrap scene"
-    [engine/recording]="base"
+    [engine/events]="base"
+    [engine/painting]="base geometry animation scene events shaders/paint/constants.glsl"
     [engine/gpu]="base glad shaders"
     [engine/canvas]="base geometry scene gpu glad shaders"
-    [engine/paint]="base geometry scene gpu canvas glad shaders"
-    [engine/history]="base geometry scene gpu canvas paint"
-    [engine/render]="base geometry scene gpu canvas/view.h painting/ray.h glad shaders"
-    [engine/world]="base geometry animation scene import export recording gpu canvas history render glad shaders"
+    [engine/paint]="base geometry scene painting gpu canvas glad shaders"
+    [engine/bake]="base scene painting canvas paint"
+    [engine/formats]="base scene events painting canvas bake"
+    [engine/render]="base geometry scene painting gpu canvas glad shaders"
+    [engine/api]="base scene import export events gpu canvas bake formats render shaders"
     [engine/can]="base geometry"
     [game]="gpu/program.h common glad shaders SDL ode"
     [tools]="common headless cli bench glad EGL"
@@ -55,7 +57,7 @@ contains "$(<"$scratch/includes")" "engine/formats/reader.c base/error.h"
 same "$(judge <"$scratch/includes")" ""
 
 # The rules do catch what they are for.
-for wrong in "engine/base/a.c api/world.h" "engine/recording/a.c glad/gl.h" "engine/render/a.c SDL.h" \
+for wrong in "engine/base/a.c api/world.h" "engine/painting/a.c glad/gl.h" "engine/render/a.c SDL.h" \
     "game/a.c base/array.h" "game/a.c gpu/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
     contains "$(judge <<<"$wrong")" includes
 done

@@ -1,162 +1,20 @@
-// The one function that every change to a painting goes through, and its short forms.
+// The public calls that change a painting: sb_apply, and its short forms.
 #include "api/world.h"
 
 #include "base/hash.h"
-#include "events/check.h"
-#include "events/schema.h"
-#include "scene/search.h"
+#include "base/memory.h"
 
-// A splat's paint spans about this share of its cone's width, not counting its long, thin streaks.
-#define SPLAT_SHARE 0.45f
-
-// Fills in both ways of naming an object. `found` is NULL if neither names one.
-static sb_result resolve(const sb_world *world, const char *field, sb_object *handle, const char **name, object **found,
-                         sb_error *error) {
-    *found = NULL;
-    if (handle->id == 0 && !*name)
-        return SB_OK;
-    if (handle->id == 0)
-        *handle = sb_object_find(world, *name);
-    if (handle->id == 0)
-        return error_set(error, SB_ERROR_NOT_FOUND, "%s: the scene has none named \"%s\"", field, *name);
-    TRY(world_need_object(world, *handle, found, error));
-    *name = (*found)->info.name;
-    return SB_OK;
+sb_result sb_apply(sb_world *world, const sb_event *event, sb_error *error) {
+    return world ? world_changed(world, painting_apply(&world->painting, event, error)) : world_missing(error);
 }
 
-// Finds the object that the event acts on or ignores, and takes out the names that its op does not read.
-static sb_result resolve_objects(const sb_world *world, sb_event *event, object **found, sb_error *error) {
-    bool names = schema_names_object(event->op), ignores = schema_ignores_object(event->op);
-    event->name = names || event->op == SB_OP_ADD ? event->name : NULL;
-    event->ignore_name = ignores ? event->ignore_name : NULL;
-    *found = NULL;
-    if (names)
-        return resolve(world, "object", &event->object, &event->name, found, error);
-    return ignores ? resolve(world, "ignore", &event->ignore, &event->ignore_name, found, error) : SB_OK;
-}
-
-// A splat that meets nothing along its axis is sized for the end of its range.
-static void size_splat(const sb_world *world, sb_event *event, const object *ignored) {
-    sb_hit hit = {.distance = event->range};
-    search_line(&world->scene, v3_in(event->from), v3_unit(v3_in(event->dir)), event->range,
-                (line_filter){ignored ? ignored->info.index : SCENE_NONE, OBJECT_BLOCKS}, &hit);
-    event->angle = glm_clamp(glm_deg(atan2f(event->splat_size / (2 * SPLAT_SHARE), hit.distance)), 0.05f, 60);
-    event->splat_size = 0;
-}
-
-static sb_result add_paint(sb_world *world, sb_event *event, const object *subject, sb_error *error) {
-    state_log *states = &world->history.states;
-    if (event->op == SB_OP_SPLAT && event->splat_size > 0)
-        size_splat(world, event, subject);
-    if (schema_ignores_object(event->op) && states->pending_count > 0) {
-        ray ray = ray_from_event(event, 0);
-        cone cone = ray_cone(&ray);
-        state_log_find_reached(states, &cone);
-        for (size_t i = 0; i < states->reached.count; i++)
-            if (!posing_commit(world, world->scene.objects.items[states->reached.items[i]], event->time))
-                return error_memory(error);
-    }
-    if (subject && !schema_ignores_object(event->op) && event->op != SB_OP_CLEAR && !subject->info.takes_paint)
-        return error_set(error, SB_ERROR_ARGUMENT, "object: %s is set not to take paint", subject->info.name);
-    TRY(history_add_paint(&world->history, event, subject, error));
-    if (event->op != SB_OP_CLEAR)
-        world->layers[event->layer].used = true;
-    return SB_OK;
-}
-
-static bool switched(sb_switch setting, bool was) {
-    return setting == SB_KEEP ? was : setting == SB_ON;
-}
-
-// A clip that is held back would overwrite a move if it were heard later, so it is heard first.
-static sb_result change_object(sb_world *world, const sb_event *event, object *object, sb_error *error) {
-    if (object->unheard && object->posed_by_clip && !posing_commit(world, object, event->time))
-        return error_memory(error);
-    if (event->op == SB_OP_MOVE)
-        scene_move(&world->scene, object->info.index, object->moved_pose = event->pose);
-    if (event->op == SB_OP_SET) {
-        object->info.blocks = switched(event->blocks, object->info.blocks);
-        object->info.takes_paint = switched(event->takes_paint, object->info.takes_paint);
-    }
-    if (event->op == SB_OP_REMOVE)
-        world_remove_object(world, object);
-    state_log_note(&world->history.states, object->info.index);
-    return SB_OK;
-}
-
-static sb_result carry_out(sb_world *world, sb_event *event, object *object, sb_error *error) {
-    history *history = &world->history;
-    switch (event->op) {
-    case SB_OP_STROKE:
-        history_end_stroke(history, event->author);
-        return SB_OK;
-    case SB_OP_IMAGE:
-        TRY(history_add_picture(history, event->image, event->png, event->png_size, error));
-        world->info.last_image = event->image > world->info.last_image ? event->image : world->info.last_image;
-        return SB_OK;
-    case SB_OP_STENCIL:
-        return history_set_stencil(history, event, error);
-    case SB_OP_UNDO:
-    case SB_OP_REDO:
-        return (event->op == SB_OP_UNDO ? history_undo : history_redo)(history, event->author) ? SB_OK
-                                                                                               : error_memory(error);
-    case SB_OP_MOVE:
-    case SB_OP_SET:
-    case SB_OP_REMOVE:
-        return object ? change_object(world, event, object, error) : SB_OK;
-    case SB_OP_LAYER:
-        return world_set_layer(world, event, error);
-    case SB_OP_ANIMATE:
-        return posing_animate(world, event, error);
-    case SB_OP_BEND:
-        return posing_bend(world, object, event, error);
-    case SB_OP_MESH:
-        return world_add_mesh(world, event, error);
-    case SB_OP_ADD:
-        TRY(world_add_object(world, event, error));
-        event->object = sb_object_find(world, event->name);
-        return SB_OK;
-    case SB_OP_REMOVE_MESH:
-        return world_remove_mesh(world, event, error);
-    default:
-        return add_paint(world, event, object, error);
-    }
-}
-
-// A program of release 1.0 may copy the event into its own smaller struct, so the size that it hears is that struct's.
-void world_announce(sb_world *world, const sb_event *event) {
-    if (!world->listener || (world->release_1_0 && schema_op_version(event->op) > 1))
-        return;
-    sb_event heard = *event;
-    heard.size = world->release_1_0 ? offsetof(sb_event, author) : sizeof heard;
-    world->listener(world->listener_user, &heard);
-}
-
-sb_result sb_apply(sb_world *world, const sb_event *given, sb_error *error) {
-    if (!world)
-        return error_set(error, SB_ERROR_ARGUMENT, "there is no world");
-    sb_event event;
-    object *object;
-    TRY(event_read(&event, given, error));
-    TRY(resolve_objects(world, &event, &object, error));
-    TRY(carry_out(world, &event, object, error));
-    world->begun = true;
-    world->info.time = event.time;
-    world_refresh(world);
-    if (event.op != SB_OP_BEND && event.op != SB_OP_ANIMATE)
-        world_announce(world, &event);
-    return SB_OK;
-}
-
-sb_event world_event_now(const sb_world *world, sb_op op) {
-    sb_event event = sb_make_event(op);
-    event.time = world ? world->info.time : 0;
-    return event;
+static sb_event event_now(const sb_world *world, sb_op op) {
+    return world ? painting_event_now(&world->painting, op) : sb_make_event(op);
 }
 
 sb_result sb_spray(sb_world *world, sb_vec3 from, sb_vec3 dir, sb_color color, float angle, float amount,
                    sb_error *error) {
-    sb_event event = world_event_now(world, SB_OP_SPRAY);
+    sb_event event = event_now(world, SB_OP_SPRAY);
     event.from = from;
     event.dir = dir;
     event.color = color;
@@ -166,17 +24,88 @@ sb_result sb_spray(sb_world *world, sb_vec3 from, sb_vec3 dir, sb_color color, f
 }
 
 sb_result sb_move(sb_world *world, sb_object object, sb_pose pose, sb_error *error) {
-    sb_event event = world_event_now(world, SB_OP_MOVE);
+    sb_event event = event_now(world, SB_OP_MOVE);
     event.object = object;
     event.pose = pose;
     return sb_apply(world, &event, error);
 }
 
+static sb_result check_bending(sb_world *world, sb_object handle, bool cloth, object **found, sb_error *error) {
+    if (!world)
+        return world_missing(error);
+    TRY(painting_find_object(&world->painting, handle, found, error));
+    const bend_basis *basis = &(*found)->shape->basis;
+    if (cloth ? !basis->cloth : !basis->deform)
+        return error_set(error, SB_ERROR_ARGUMENT, "%s: its mesh %s", (*found)->info.name,
+                         cloth ? "is not cloth" : "has no joints or morph targets");
+    return SB_OK;
+}
+
+static sb_result apply_bend(sb_world *world, sb_object handle, const float *values, size_t count, sb_error *error) {
+    sb_event event = event_now(world, SB_OP_BEND);
+    event.object = handle;
+    event.data = values;
+    event.data_size = count * sizeof *values;
+    return sb_apply(world, &event, error);
+}
+
+// A mesh with morph targets alone has one joint, which the host never sees.
+sb_result sb_bend(sb_world *world, sb_object handle, const float *joints, uint32_t joint_count,
+                  const float *morph_weights, uint32_t morph_count, sb_error *error) {
+    object *object;
+    TRY(check_bending(world, handle, false, &object, error));
+    const deform *deform = object->shape->basis.deform;
+    bool unskinned = joint_count == 0 && deform->joint_count == 1 && deform->morph_count > 0;
+    if ((joint_count != deform->joint_count && !unskinned) || morph_count != deform->morph_count)
+        return error_set(error, SB_ERROR_ARGUMENT,
+                         "%s: %u joints and %u morph weights were given, and its mesh has %u and %u", object->info.name,
+                         joint_count, morph_count, deform->joint_count, deform->morph_count);
+    if ((joint_count > 0 && !joints) || (morph_count > 0 && !morph_weights))
+        return error_set(error, SB_ERROR_ARGUMENT, "%s: its joints or its morph weights are NULL", object->info.name);
+    size_t joint_values = 16 * (size_t)deform->joint_count;
+    if (morph_count == 0)
+        return apply_bend(world, handle, joints, joint_values, error);
+    float *values = memory_alloc((joint_values + morph_count) * sizeof *values);
+    if (!values)
+        return error_memory(error);
+    memcpy(values, unskinned ? (const float *)glms_mat4_identity().raw : joints, joint_values * sizeof *values);
+    memcpy(values + joint_values, morph_weights, morph_count * sizeof *values);
+    sb_result result = apply_bend(world, handle, values, joint_values + morph_count, error);
+    memory_free(values);
+    return result;
+}
+
+sb_result sb_set_vertices(sb_world *world, sb_object handle, const float *positions, uint32_t vertex_count,
+                          sb_error *error) {
+    object *object;
+    TRY(check_bending(world, handle, true, &object, error));
+    if (!positions || vertex_count != object->shape->basis.mesh_vertices)
+        return error_set(error, SB_ERROR_ARGUMENT, "%s: %u positions were given, and its mesh has %u vertices",
+                         object->info.name, positions ? vertex_count : 0, object->shape->basis.mesh_vertices);
+    return apply_bend(world, handle, positions, 3 * (size_t)vertex_count, error);
+}
+
+sb_result sb_flush_poses(sb_world *world, sb_error *error) {
+    if (!world)
+        return world_missing(error);
+    painting *painting = &world->painting;
+    if (!posing_reserve(painting, painting->scene.objects.count))
+        return error_memory(error);
+    for (size_t i = 0; i < painting->scene.objects.count; i++)
+        posing_announce(painting, painting->scene.objects.items[i], painting->time);
+    return world_changed(world, SB_OK);
+}
+
 void sb_listen(sb_world *world, sb_listener *listener, void *user) {
     if (!world)
         return;
-    world->listener = listener;
-    world->listener_user = user;
+    world->painting.listener = listener;
+    world->painting.listener_user = user;
+}
+
+void sb_end_level(sb_world *world) {
+    if (world)
+        world->info.level_ended = world->painting.level_ended = world->painting.level_ended_by_host = true;
 }
 
 void sb_reset(sb_world *world) {
@@ -184,14 +113,8 @@ void sb_reset(sb_world *world) {
         return;
     if (world->baker)
         baker_reset(world->baker);
-    world_reset_objects(world);
-    world_reset_layers(world);
-    history_reset(&world->history);
-    world->posing.held.count = 0;
-    world->begun = false;
-    world->info.time = 0;
-    world->info.last_image = 0;
-    world_refresh(world);
+    painting_reset(&world->painting);
+    world_changed(world, SB_OK);
 }
 
 sb_color sb_random_color(uint32_t seed) {

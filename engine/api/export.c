@@ -4,10 +4,8 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "base/png.h"
-#include "base/version.h"
 #include "canvas/page_reader.h"
 #include "export/exporter.h"
-#include "gpu/state.h"
 
 struct sb_export {
     sb_world *world;
@@ -44,15 +42,18 @@ static sb_result check_def(const sb_export_def *def, sb_error *error) {
     return SB_OK;
 }
 
-static sb_result begin(sb_world *world, const char *folder, const sb_export_def *given, bool model_optional,
-                       sb_export **job, sb_error *error) {
+sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *given, sb_export **job,
+                               sb_error *error) {
     if (job)
         *job = NULL;
     if (!world || !folder || !*folder || !job)
         return error_set(error, SB_ERROR_ARGUMENT, "an export needs a world, a folder and a place for its job");
-    exporter_def def = {
-        sb_make_export_def(), model_optional, {world, find_canvas, read_canvas}, world->rules.warner, &world->inputs};
-    TRY(version_read_def(&def.options, given, error));
+    if (given)
+        TRY(error_check_def(given, error));
+    exporter_def def = {given ? *given : sb_make_export_def(),
+                        {world, find_canvas, read_canvas},
+                        world->painting.rules.warner,
+                        &world->inputs};
     TRY(check_def(&def.options, error));
     TRY(world_need_gl(world, error));
     TRY(world_update_for_reading(world, SCENE_NONE, error));
@@ -60,8 +61,8 @@ static sb_result begin(sb_world *world, const char *folder, const sb_export_def 
     if (!made)
         return error_memory(error);
     made->world = world;
-    world->exports++;
-    sb_result result = exporter_begin(&world->scene, folder, &def, &made->exporter, error);
+    world->painting.exports++;
+    sb_result result = exporter_begin(&world->painting.scene, folder, &def, &made->exporter, error);
     if (result == SB_OK)
         *job = made;
     else
@@ -69,29 +70,13 @@ static sb_result begin(sb_world *world, const char *folder, const sb_export_def 
     return result;
 }
 
-sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *def, sb_export **job,
-                               sb_error *error) {
-    return begin(world, folder, def, false, job, error);
-}
-
-// A program that was written before there was a model.glb must not fail for one.
-sb_result sb_export_begin(sb_world *world, const char *folder, sb_export **job, sb_error *error) {
-    sb_export_def def = sb_make_export_def();
-    def.keep_paint = false;
-    return begin(world, folder, &def, true, job, error);
-}
-
 sb_result sb_export_step(sb_export *job, bool wait, float *progress, sb_error *error) {
     if (!job)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no export to go on with");
-    if (job->exporter) {
-        host_state host;
-        float unwanted;
-        state_borrow(&job->world->gl, &host);
-        job->world->gl.MemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
-        job->failure.code = exporter_step(job->exporter, wait, progress ? progress : &unwanted, &job->failure);
-        state_return(&job->world->gl, &host);
-    }
+    float unwanted;
+    if (job->exporter)
+        WITH_GL(&job->world->gl, job->failure.code,
+                exporter_step(job->exporter, wait, progress ? progress : &unwanted, &job->failure));
     if (job->failure.code != SB_OK) {
         exporter_end(job->exporter);
         job->exporter = NULL;
@@ -105,13 +90,13 @@ void sb_export_end(sb_export *job) {
     if (!job)
         return;
     exporter_end(job->exporter);
-    job->world->exports--;
+    job->world->painting.exports--;
     memory_free(job);
 }
 
 sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error) {
     sb_export *job;
-    sb_result result = sb_export_begin(world, folder, &job, error);
+    sb_result result = sb_export_begin_with(world, folder, NULL, &job, error);
     for (float progress = 0; result == SB_OK && progress < 1;)
         result = sb_export_step(job, true, &progress, error);
     sb_export_end(job);

@@ -7,13 +7,11 @@
 static sb_result take_model(sb_world *world, model *model, sb_error *error) {
     if (!inputs_add(&world->inputs, model->inputs.files.items, model->inputs.files.count))
         return error_memory(error);
-    scene_rules rules = world->rules;
-    TRY(load_scene(&world->scene, model, &rules, error));
-    if (!world_reserve_objects(world, world->scene.objects.count) || !posing_start(&world->posing, &world->scene))
+    scene_rules rules = world->painting.rules;
+    TRY(load_scene(&world->painting.scene, model, &rules, error));
+    if (!painting_begin_scene(&world->painting))
         return error_memory(error);
-    for (uint32_t i = 0; i < world->scene.objects.count; i++)
-        state_log_note(&world->history.states, i);
-    world->rules = rules;
+    world->painting.rules = rules;
     world->info.has_camera = model->has_camera;
     world->info.camera_position = v3_out(model->camera_position);
     world->info.camera_forward = v3_out(model->camera_forward);
@@ -23,28 +21,27 @@ static sb_result take_model(sb_world *world, model *model, sb_error *error) {
 sb_result sb_world_load(sb_world *world, const char *path, sb_error *error) {
     if (!world || !path)
         return error_set(error, SB_ERROR_ARGUMENT, "loading needs a world and a path");
-    if (world->scene.meshes.count > 0)
+    if (world->painting.scene.meshes.count > 0)
         return error_set(error, SB_ERROR_ARGUMENT, "%s: a scene can only be loaded into an empty world", path);
     import_options options = {world->def.unit, world->def.up_axis, world->def.double_sided};
     model model;
-    TRY(import_model(path, &options, &world->rules.warner, &model, error));
+    TRY(import_model(path, &options, &world->painting.rules.warner, &model, error));
     sb_result result = take_model(world, &model, error);
     model_free(&model);
     if (result != SB_OK) {
-        scene_free(&world->scene);
+        scene_free(&world->painting.scene);
         error_prefix(error, "%s", path);
     }
-    world_refresh(world);
-    return result;
+    return world_changed(world, result);
 }
 
 uint32_t sb_clip_count(const sb_world *world) {
-    return world ? (uint32_t)world->scene.animation.clips.count : 0;
+    return world ? (uint32_t)world->painting.scene.animation.clips.count : 0;
 }
 
 sb_clip_info sb_clip_at(const sb_world *world, uint32_t index) {
     if (index >= sb_clip_count(world))
         return (sb_clip_info){0};
-    const animation_clip *clip = &world->scene.animation.clips.items[index];
-    return (sb_clip_info){clip->name, clip->duration, world->posing.alternatives[index]};
+    const animation_clip *clip = &world->painting.scene.animation.clips.items[index];
+    return (sb_clip_info){clip->name, clip->duration, world->painting.posing.alternatives[index]};
 }

@@ -1,37 +1,16 @@
 // The public calls that bake, and those that hand out the canvases.
 #include "api/world.h"
 
-#include "gpu/state.h"
 #include "shaders/lib/host.glsl.h"
-
-// Removed objects go first, so that their room can be used, and again afterwards, when a history that is not kept has
-// let go of them. A batch that failed may still use them.
-static sb_result run(sb_world *world, double seconds, sb_error *error) {
-    painter *painter = world->baker->painter;
-    if (painter_flush_failed(painter))
-        TRY(painter_flush(painter, error));
-    world_collect(world);
-    sb_result result = baker_run(world->baker, seconds, error);
-    if (!painter_flush_failed(painter))
-        world_collect(world);
-    return result;
-}
 
 sb_result sb_update_for(sb_world *world, double seconds, sb_error *error) {
     TRY(world_need_gl(world, error));
-    if (!live_rays_update(&world->live_rays, &world->history))
+    if (!live_rays_update(&world->painting.live_rays, &world->painting.history))
         return error_memory(error);
-    world->info.live_rays = world->live_rays.count;
-    baker *baker = world->baker;
-    if (baker_waiting(baker) == 0 && canvas_store_is_settled(&baker->store) && world->removed.count == 0 &&
-        !world->must_collect)
-        return SB_OK;
-    host_state host;
-    state_borrow(&world->gl, &host);
-    sb_result result = run(world, seconds, error);
-    state_return(&world->gl, &host);
-    world_refresh(world);
-    return result;
+    sb_result result = SB_OK;
+    if (!baker_is_idle(world->baker))
+        WITH_GL(&world->gl, result, baker_run(world->baker, seconds, error));
+    return world_changed(world, result);
 }
 
 sb_result sb_update(sb_world *world, sb_error *error) {
@@ -48,15 +27,9 @@ sb_result world_update_for_reading(sb_world *world, uint32_t object, sb_error *e
 
 sb_result sb_warm_up(sb_world *world, sb_error *error) {
     TRY(world_need_gl(world, error));
-    host_state host;
-    state_borrow(&world->gl, &host);
-    sb_result result = baker_warm_up(world->baker, error);
-    state_return(&world->gl, &host);
+    sb_result result;
+    WITH_GL(&world->gl, result, painter_warm_up(world->baker->painter, error));
     return result;
-}
-
-canvas_view world_canvas(const sb_world *world, uint32_t object_index) {
-    return canvas_store_view(&world->baker->store, object_index);
 }
 
 sb_pages sb_paint_pages(const sb_world *world, sb_object handle) {
@@ -73,29 +46,26 @@ sb_pages sb_paint_pages(const sb_world *world, sb_object handle) {
                       {(float)object->info.width, (float)object->info.height}};
 }
 
-// Release 1.0 let a host ask with no context current. Paint that is still in pages then shows after the next update.
-static uint32_t texture_of(const sb_world *world, sb_object handle, page_channel channel) {
+// If there is no memory for the copy, the next update tries again and tells why.
+static uint32_t texture_of(sb_world *world, sb_object handle, page_channel channel) {
     const object *object = world_object(world, handle);
-    if (!object || !world->baker || object->info.width > SB_MAX_TEXTURE_SIZE ||
-        object->info.height > SB_MAX_TEXTURE_SIZE)
+    if (!object || !world->baker)
         return 0;
-    canvas_store *store = &world->baker->store;
-    uint32_t index = object->info.index;
-    if (canvas_store_want_whole(store, index) && world->gl.IsTexture(store->clear_texture)) {
-        host_state host;
-        state_borrow(&world->gl, &host);
-        canvas_store_make_whole(store, index);
-        state_return(&world->gl, &host);
+    texture_copies *copies = &world->baker->copies;
+    if (!texture_copies_find(copies, object->info.index)) {
+        sb_result result;
+        WITH_GL(&world->gl, result, texture_copies_add(copies, object->info.index, NULL));
+        world_changed(world, result);
     }
-    GLuint texture = canvas_store_whole_texture(store, index, channel);
-    return texture ? texture : store->clear_texture;
+    const texture_copy *copy = texture_copies_find(copies, object->info.index);
+    return copy && copy->textures[channel] ? copy->textures[channel] : world->baker->store.clear_texture;
 }
 
-uint32_t sb_paint_texture(const sb_world *world, sb_object object) {
+uint32_t sb_paint_texture(sb_world *world, sb_object object) {
     return texture_of(world, object, CHANNEL_PAINT);
 }
 
-uint32_t sb_finish_texture(const sb_world *world, sb_object object) {
+uint32_t sb_finish_texture(sb_world *world, sb_object object) {
     return texture_of(world, object, CHANNEL_FINISH);
 }
 

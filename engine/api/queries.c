@@ -3,22 +3,19 @@
 
 #include "base/color.h"
 #include "canvas/page_reader.h"
-#include "gpu/state.h"
 
 static sb_result read_texels(sb_world *world, const object *object, texel_rect rect, uint16_t *texels,
                              sb_error *error) {
     TRY(world_update_for_reading(world, object->info.index, error));
-    host_state host;
-    state_borrow(&world->gl, &host);
     const canvas *canvas = canvas_store_find(&world->baker->store, object->info.index, LAYERS_COMBINED);
-    sb_result result = readback_rect(canvas, CHANNEL_PAINT, 0, rect, texels, error);
-    state_return(&world->gl, &host);
+    sb_result result;
+    WITH_GL(&world->gl, result, readback_rect(canvas, CHANNEL_PAINT, 0, rect, texels, error));
     return result;
 }
 
 static sb_result check_call(sb_world *world, sb_object handle, const void *result, object **object, sb_error *error) {
     TRY(world_need_gl(world, error));
-    TRY(world_need_object(world, handle, object, error));
+    TRY(painting_find_object(&world->painting, handle, object, error));
     return result ? SB_OK : error_set(error, SB_ERROR_ARGUMENT, "there is no place for the result");
 }
 

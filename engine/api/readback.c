@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "canvas/page_reader.h"
-#include "gpu/state.h"
 
 _Static_assert(SB_PAGE_SIZE == PAGE_SIDE, "the public header has the size of a page");
 
@@ -91,7 +90,7 @@ static sb_result tell(sb_readback *readback, sb_error *error) {
 // Asks for the object's changed pages, oldest first, as far as there is room. There is room for one.
 static sb_result ask(sb_readback *readback, const object *object, sb_error *error) {
     uint32_t index = object->info.index;
-    sb_object handle = world_handle(readback->world, object);
+    sb_object handle = painting_handle(&readback->world->painting, object);
     const canvas *canvas = canvas_store_find(&readback->world->baker->store, index, LAYERS_COMBINED);
     uint64_t created = canvas ? canvas->created : 0;
     host_copy *copy = &readback->copies.items[index];
@@ -108,7 +107,7 @@ static sb_result ask(sb_readback *readback, const object *object, sb_error *erro
             return error_set(error, SB_ERROR_MEMORY, "%s: out of GPU memory while reading its paint",
                              object->info.name);
         for (int channel = 0; channel < channels; channel++)
-            readback_add(&readback->pages, page, (page_channel)channel);
+            readback_add(&readback->pages, &readback->world->gl, page->slot, (page_channel)channel);
         readback->asked[readback->asked_count++] =
             (asked_change){handle, index, canvas_page_rect(canvas, page->number), channels};
         copy->revision = page->revision;
@@ -118,7 +117,7 @@ static sb_result ask(sb_readback *readback, const object *object, sb_error *erro
 
 static sb_result update(sb_readback *readback, bool wait, sb_error *error) {
     const gpu *gl = &readback->world->gl;
-    const scene *scene = &readback->world->scene;
+    const scene *scene = &readback->world->painting.scene;
     while (readback->copies.count < scene->objects.count)
         if (!array_push(&readback->copies, (host_copy){0}))
             return error_memory(error);
@@ -142,9 +141,7 @@ sb_result sb_readback_update(sb_readback *readback, bool wait, sb_error *error) 
         return error_set(error, SB_ERROR_ARGUMENT, "there is no readback");
     if (wait)
         TRY(world_update_for_reading(readback->world, SCENE_NONE, error));
-    host_state host;
-    state_borrow(&readback->world->gl, &host);
-    sb_result result = update(readback, wait, error);
-    state_return(&readback->world->gl, &host);
+    sb_result result;
+    WITH_GL(&readback->world->gl, result, update(readback, wait, error));
     return result;
 }

@@ -1,8 +1,6 @@
 // The API over the renderer: it checks the view and keeps the host's GL state.
 #include "api/world.h"
 #include "base/memory.h"
-#include "base/version.h"
-#include "gpu/state.h"
 #include "render/shader_warm_up.h"
 
 #define WIDEST_FOV 179
@@ -11,31 +9,15 @@ static bool can_frame(const sb_view *view) {
     return view->width > 0 && view->height > 0 && view->fov > 0 && view->fov <= WIDEST_FOV;
 }
 
-// Fields that the caller's release did not have keep their defaults.
-static sb_result read_view(sb_view *view, const sb_view *given, sb_error *error) {
-    *view = sb_make_view(0, 0);
-    return version_read_def(view, given, error);
-}
-
 void sb_view_frame(sb_view *view, const sb_world *world) {
-    sb_view full;
-    if (!world || read_view(&full, view, NULL) != SB_OK)
+    if (!world || !error_is_def(view))
         return;
     if (world->info.has_camera) {
-        full.eye = world->info.camera_position;
-        full.target = v3_out(glms_vec3_add(v3_in(full.eye), v3_in(world->info.camera_forward)));
-    } else if (can_frame(&full)) {
-        camera_frame(&full, &world->scene);
+        view->eye = world->info.camera_position;
+        view->target = v3_out(glms_vec3_add(v3_in(view->eye), v3_in(world->info.camera_forward)));
+    } else if (can_frame(view)) {
+        camera_frame(view, &world->painting.scene);
     }
-    version_write_def(view, &full);
-}
-
-static live_version live_rays_version(const sb_world *world) {
-    return (live_version){world->live_rays.revision, world->live_rays.added};
-}
-
-static uint32_t newest_live_rays(const sb_world *world, const ray **rays, uint32_t most) {
-    return live_rays_newest(&world->live_rays, &world->history, rays, most);
 }
 
 sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *error) {
@@ -43,18 +25,16 @@ sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *
         return error_set(error, SB_ERROR_ARGUMENT, "a renderer needs a world and a place for its pointer");
     *renderer = NULL;
     TRY(world_need_gl(world, error));
-    size_t lamps = lamps_wanted(&world->scene.look);
+    size_t lamps = lamps_wanted(&world->painting.scene.look);
     if (lamps > MAX_LAMPS)
-        error_warn(&world->rules.warner, "the scene has %zu point and spot lights; only the %d strongest are drawn",
-                   lamps, MAX_LAMPS);
+        error_warn(&world->painting.rules.warner,
+                   "the scene has %zu point and spot lights; only the %d strongest are drawn", lamps, MAX_LAMPS);
     sb_renderer *made = memory_alloc(sizeof *made);
     if (!made)
         return error_memory(error);
-    host_state saved;
-    state_borrow(&world->gl, &saved);
-    render_source source = {&world->gl, &world->scene, {live_rays_version, newest_live_rays}, world_canvas, world};
-    sb_result result = renderer_start(made, &source, error);
-    state_return(&world->gl, &saved);
+    sb_result result;
+    WITH_GL(&world->gl, result,
+            renderer_start(made, &(render_source){&world->gl, &world->painting, &world->baker->store}, error));
     if (result == SB_OK)
         *renderer = made;
     else
@@ -68,9 +48,8 @@ void sb_renderer_destroy(sb_renderer *renderer) {
     memory_free(renderer);
 }
 
-// Reads the caller's view into `view`, and checks it.
-static sb_result check(const sb_renderer *renderer, const sb_view *given, sb_view *view, sb_error *error) {
-    if (!renderer || read_view(view, given, NULL) != SB_OK)
+static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_error *error) {
+    if (!renderer || !error_is_def(view))
         return error_set(error, SB_ERROR_ARGUMENT, "drawing needs a renderer, and a view from sb_make_view");
     if (!can_frame(view))
         return error_set(error, SB_ERROR_ARGUMENT,
@@ -106,28 +85,24 @@ static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *erro
 }
 
 // Without `rgb` it draws into the view's framebuffer.
-static sb_result draw(sb_renderer *renderer, sb_view *view, uint8_t *rgb, sb_error *error) {
-    view->unlit |= view->paint_only;
-    view->mode = view->paint_only ? SB_MODE_BAKED : view->mode;
-    host_state saved;
-    state_borrow(renderer->context.gl, &saved);
-    sb_result result = rgb ? renderer_read(renderer, view, rgb, error) : show(renderer, view, error);
-    state_return(renderer->context.gl, &saved);
+static sb_result draw(sb_renderer *renderer, sb_view view, uint8_t *rgb, sb_error *error) {
+    view.unlit |= view.paint_only;
+    view.mode = view.paint_only ? SB_MODE_BAKED : view.mode;
+    sb_result result;
+    WITH_GL(renderer->context.gl, result,
+            rgb ? renderer_read(renderer, &view, rgb, error) : show(renderer, &view, error));
     return result;
 }
 
 sb_result sb_render(sb_renderer *renderer, const sb_view *view, sb_error *error) {
-    sb_view full;
-    TRY(check(renderer, view, &full, error));
-    if (full.framebuffer && !renderer->context.gl->IsFramebuffer(full.framebuffer))
-        return error_set(error, SB_ERROR_ARGUMENT, "the view's framebuffer, %u, does not exist", full.framebuffer);
-    return draw(renderer, &full, NULL, error);
+    TRY(check(renderer, view, error));
+    if (view->framebuffer && !renderer->context.gl->IsFramebuffer(view->framebuffer))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's framebuffer, %u, does not exist", view->framebuffer);
+    return draw(renderer, *view, NULL, error);
 }
 
 sb_result sb_render_pixels(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error) {
-    sb_view full;
-    TRY(check(renderer, view, &full, error));
-    if (!rgb)
-        return error_set(error, SB_ERROR_ARGUMENT, "there is no place for the pixels");
-    return draw(renderer, &full, rgb, error);
+    TRY(check(renderer, view, error));
+    return rgb ? draw(renderer, *view, rgb, error)
+               : error_set(error, SB_ERROR_ARGUMENT, "there is no place for the pixels");
 }

@@ -138,7 +138,7 @@ static void tell_cause(sb_replay *replay, const sb_world *world, uint64_t line, 
     for (size_t i = 0; i < COUNT_OF(replay->causes) && replay->causes[i] != hash; i++)
         if (!replay->causes[i]) {
             replay->causes[i] = hash;
-            error_warn(&world->rules.warner, "%s: line %" PRIu64 " is skipped: %s", replay->path, line, cause);
+            error_warn(&world->painting.rules.warner, "%s: line %" PRIu64 " is skipped: %s", replay->path, line, cause);
             return;
         }
 }
@@ -150,6 +150,7 @@ static sb_result keep_stroke(sb_world *world, const sb_event *skipped, sb_error 
     nothing.author = skipped->author;
     nothing.layer = skipped->layer;
     nothing.from.y = -1e9f;
+    nothing.relayed = true;
     nothing.radius = 1;
     nothing.opacity = 0;
     return sb_apply(world, &nothing, error) == SB_ERROR_MEMORY ? SB_ERROR_MEMORY : SB_OK;
@@ -160,11 +161,9 @@ static sb_result play(sb_replay *replay, sb_world *world, uint64_t line, sb_even
                       sb_error *error) {
     if (skip_unknown && event->ignore_name && sb_object_find(world, event->ignore_name).id == 0)
         event->ignore_name = NULL;
+    event->relayed = true;
     sb_error cause;
     sb_result result = sb_apply(world, event, &cause);
-    // Poses were held back when they were recorded, so a listener hears each one.
-    if (result == SB_OK && (event->op == SB_OP_ANIMATE || event->op == SB_OP_BEND))
-        return posing_commit_event(world, event) ? SB_OK : error_memory(error);
     if (result == SB_OK)
         return SB_OK;
     if (!skip_unknown || result == SB_ERROR_MEMORY)

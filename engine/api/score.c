@@ -5,7 +5,6 @@
 #include "bake/coverage.h"
 #include "base/memory.h"
 #include "canvas/page_reader.h"
-#include "gpu/state.h"
 
 // The most pages that are on their way from the GPU at once. More changes than this take several updates.
 enum { MOST_PAGES = 512 };
@@ -133,7 +132,7 @@ static bool ask(sb_score *score, uint32_t object) {
             continue;
         }
         score->asked[score->readback.count] = (asked_page){object, page->place, canvas->created};
-        readback_add(&score->readback, page, CHANNEL_PAINT);
+        readback_add(&score->readback, &score->world->gl, page->slot, CHANNEL_PAINT);
     }
     return true;
 }
@@ -141,7 +140,7 @@ static bool ask(sb_score *score, uint32_t object) {
 // For `count` objects from `first` on, going round to the start.
 static sb_result update(sb_score *score, uint32_t first, uint32_t count, bool wait, sb_error *error) {
     const gpu *gl = &score->world->gl;
-    size_t all = score->world->scene.objects.count;
+    size_t all = score->world->painting.scene.objects.count;
     while (score->objects.count < all)
         if (!array_push(&score->objects, (object_score){0}))
             return error_memory(error);
@@ -161,14 +160,6 @@ static sb_result update(sb_score *score, uint32_t first, uint32_t count, bool wa
     return SB_OK;
 }
 
-static sb_result update_borrowing(sb_score *score, uint32_t first, uint32_t count, bool wait, sb_error *error) {
-    host_state host;
-    state_borrow(&score->world->gl, &host);
-    sb_result result = update(score, first, count, wait, error);
-    state_return(&score->world->gl, &host);
-    return result;
-}
-
 static double share_of(const sb_score *score, uint32_t object, int color) {
     const canvas *canvas = canvas_of(score, object);
     const object_score *counted = object < score->objects.count ? &score->objects.items[object] : NULL;
@@ -180,10 +171,12 @@ static double share_of(const sb_score *score, uint32_t object, int color) {
 sb_result sb_score_update(sb_score *score, bool wait, sb_error *error) {
     if (!score)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no score");
-    const scene *scene = &score->world->scene;
+    const scene *scene = &score->world->painting.scene;
     if (wait)
         TRY(world_update_for_reading(score->world, SCENE_NONE, error));
-    TRY(update_borrowing(score, score->first_object, (uint32_t)scene->objects.count, wait, error));
+    sb_result result;
+    WITH_GL(&score->world->gl, result, update(score, score->first_object, (uint32_t)scene->objects.count, wait, error));
+    TRY(result);
     double areas[SB_MAX_SCORE_COLORS] = {0}, total = 0;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         const object *object = scene->objects.items[i];
@@ -241,20 +234,17 @@ sb_result sb_coverage(sb_world *world, sb_object handle, sb_color color, float t
     if (!(tolerance >= 0))
         return error_set(error, SB_ERROR_ARGUMENT, "the tolerance must be 0 or more");
     TRY(world_need_gl(world, error));
-    TRY(world_need_object(world, handle, &object, error));
+    TRY(painting_find_object(&world->painting, handle, &object, error));
     if (!share)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no place for the result");
     TRY(world_update_for_reading(world, object->info.index, error));
     TRY(find_score(world, color, tolerance, error));
     sb_score *score = world->coverage_scores[0];
-    TRY(update_borrowing(score, object->info.index, 1, true, error));
+    sb_result result;
+    WITH_GL(&world->gl, result, update(score, object->info.index, 1, true, error));
+    TRY(result);
     *share = (float)share_of(score, object->info.index, 0);
     if (score->readback.capacity > MOST_PAGES / 8)
         readback_free(&score->readback, &world->gl);
     return SB_OK;
-}
-
-void world_free_queries(sb_world *world) {
-    for (int i = 0; i < WORLD_COVERAGE_SCORES; i++)
-        sb_score_destroy(world->coverage_scores[i]);
 }

@@ -3,113 +3,130 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/platform.h"
-#include "base/version.h"
-#include "events/settings_check.h"
+#include "events/schema.h"
 
-static sb_result start_gl(sb_world *world, const sb_world_def *def, sb_error *error) {
-    TRY(gpu_load(&world->gl, def->gl_loader, error));
+const char *sb_version(void) {
+    return SPRAYBAKE_VERSION;
+}
+
+static sb_result start_gl(sb_world *world, sb_error *error) {
+    TRY(gpu_load(&world->gl, world->def.gl_loader, error));
     world->info.gl_renderer = (const char *)world->gl.GetString(GL_RENDERER);
     world->info.software = gpu_is_software(&world->gl);
-    world->baker = baker_create(&world->history, &world->gl, def);
+    world->baker = baker_create(&world->painting, &world->gl, world->def.paint_budget);
     return world->baker ? SB_OK : error_memory(error);
 }
 
-sb_result sb_world_create(const sb_world_def *given, sb_world **made, sb_error *error) {
+sb_result sb_world_create(const sb_world_def *def, sb_world **made, sb_error *error) {
     if (!made)
         return error_set(error, SB_ERROR_ARGUMENT, "a world needs a place for its handle");
     *made = NULL;
-    sb_world_def def = sb_make_world_def(NULL);
-    TRY(version_read_def(&def, given, error));
-    TRY(settings_check(&def, error));
-    int max_size = def.paged ? SB_MAX_PAGED_SIZE : SB_MAX_TEXTURE_SIZE;
-    if (def.texture_size > max_size)
-        return error_set(error, SB_ERROR_LIMIT, "a texture size of %d; the limit is %d, unless the canvases are paged",
-                         def.texture_size, max_size);
+    TRY(schema_check_settings(def, error));
     sb_world *world = memory_calloc(1, sizeof *world);
     if (!world)
         return error_memory(error);
-    world->rules = (scene_rules){.policy = def.uv_policy,
-                                 .density = def.density,
-                                 .texture_size = def.texture_size,
-                                 .max_size = max_size,
-                                 .min_texels = def.min_scene_texels,
-                                 .budget = def.paint_budget,
-                                 .warner = {def.warn, def.user},
-                                 .paged = def.paged,
-                                 .backdrop_density = def.backdrop_density};
-    world->release_1_0 = given->size <= offsetof(sb_world_def, unit);
-    world_reset_layers(world);
-    world->def = def;
-    // A later world may get the same address.
-    world->tag = (uint32_t)hash_mix((uintptr_t)world, (uint64_t)(platform_seconds() * 1e9));
+    painting_start(&world->painting, def);
+    world->def = *def;
     world->info.gl_renderer = "";
-    history_start(&world->history, &world->scene, def.keep_history);
-    sb_result result = def.gl_loader ? start_gl(world, &def, error) : SB_OK;
+    sb_result result = def->gl_loader ? start_gl(world, error) : SB_OK;
     if (result != SB_OK) {
         sb_world_destroy(world);
         return result;
     }
-    world_refresh(world);
     *made = world;
-    return SB_OK;
+    return world_changed(world, SB_OK);
 }
 
 void sb_world_destroy(sb_world *world) {
     if (!world)
         return;
-    world_free_queries(world);
+    for (int i = 0; i < WORLD_COVERAGE_SCORES; i++)
+        sb_score_destroy(world->coverage_scores[i]);
     baker_destroy(world->baker);
-    live_rays_free(&world->live_rays);
-    history_free(&world->history);
-    posing_free(&world->posing);
-    for (int layer = 0; layer < SB_MAX_LAYERS; layer++)
-        memory_free(world->layers[layer].name);
-    memory_free(world->removed.items);
+    painting_free(&world->painting);
     inputs_free(&world->inputs);
-    scene_free(&world->scene);
     memory_free(world);
 }
 
-void world_refresh(sb_world *world) {
+// With no baker, no entry waits to be baked.
+static void let_go(painting *painting) {
+    history *history = &painting->history;
+    history->switched.count = 0;
+    if (history->depth == 0 || history->entries.count % HISTORY_RUN == 0)
+        painting_trim(painting, history_find_cut(history, (uint32_t)history->entries.count));
+    spawn_collect(painting, NULL);
+}
+
+sb_result world_changed(sb_world *world, sb_result result) {
     sb_world_info *info = &world->info;
-    const history *history = &world->history;
+    painting *painting = &world->painting;
     const baker *baker = world->baker;
-    info->low = v3_out(world->scene.bounds.low);
-    info->high = v3_out(world->scene.bounds.high);
-    info->density = world->rules.density;
-    info->fingerprint = world->scene.fingerprint;
-    info->rays = history->rays;
-    info->unbaked = baker ? baker_waiting(baker) : history->entries.count;
-    info->live_rays = world->live_rays.count;
+    if (!baker)
+        let_go(painting);
+    info->low = v3_out(painting->scene.bounds.low);
+    info->high = v3_out(painting->scene.bounds.high);
+    info->density = painting->rules.density;
+    info->fingerprint = painting->scene.fingerprint;
+    info->checksum = hash_mix(painting->checksum.sequence, hash_mix(0, painting->checksum.additions));
+    info->level_ended = painting->level_ended;
+    info->time = painting->time;
+    info->last_image = painting->last_image;
+    info->rays = painting->history.rays;
+    info->live_rays = painting->live_rays.count;
+    info->unbaked = baker ? baker_waiting(baker) : 0;
     info->paint_bytes = baker ? baker_paint_bytes(baker) : 0;
-    info->undo_bytes = baker ? baker_undo_bytes(baker) : 0;
-    const author *first = history_find_author(history, 0);
+    info->undo_bytes = baker ? baker->logs.bytes : 0;
+    const author *first = history_find_author(&painting->history, 0);
     sb_author_info author = sb_author_get_info(world, 0);
-    stencil_state stencil = first ? first->stencil : (stencil_state){0};
+    stencil stencil = first && first->stencil ? *first->stencil : (struct stencil){0};
     info->undos = author.undos;
     info->redos = author.redos;
     info->stencil_image = author.stencil_image;
     info->stencil_pose = stencil.pose;
     info->stencil_width = stencil.width;
     info->stencil_height = stencil.height;
-}
-
-sb_author_info sb_author_get_info(const sb_world *world, uint32_t id) {
-    const author *author = world ? history_find_author(&world->history, id) : NULL;
-    if (!author)
-        return (sb_author_info){0};
-    uint32_t picture = author->stencil.picture;
-    return (sb_author_info){author->undos, author->redos,
-                            picture == HISTORY_NONE ? 0 : world->history.pictures.items[picture].number};
+    return result;
 }
 
 const sb_world_info *sb_world_get_info(const sb_world *world) {
     return world ? &world->info : NULL;
 }
 
+sb_author_info sb_author_get_info(const sb_world *world, uint32_t id) {
+    const author *author = world ? history_find_author(&world->painting.history, id) : NULL;
+    if (!author)
+        return (sb_author_info){0};
+    return (sb_author_info){author->undos, (uint32_t)author->strokes.count - author->undos,
+                            author->stencil ? author->stencil->picture->number : 0};
+}
+
+bool sb_stroke_get_event(const sb_world *world, uint32_t id, uint32_t index, sb_event *event) {
+    const history *history = world ? &world->painting.history : NULL;
+    const author *author = history ? history_find_author(history, id) : NULL;
+    if (!author || index >= author->strokes.count || !event)
+        return false;
+    const entry *entry = &history->entries.items[history->strokes.items[author->strokes.items[index]].first];
+    *event = history_event_of(entry);
+    event->author = id;
+    const object *object = entry->object != SCENE_NONE && entry->generation != HISTORY_NONE
+                               ? world->painting.scene.objects.items[entry->object]
+                               : NULL;
+    if (object && object->generation == entry->generation) {
+        *(ray_has_cone(&entry->ray) ? &event->ignore : &event->object) = painting_handle(&world->painting, object);
+        *(ray_has_cone(&entry->ray) ? &event->ignore_name : &event->name) = object->info.name;
+    }
+    return true;
+}
+
+sb_layer_info sb_layer_get_info(const sb_world *world, uint32_t index) {
+    if (!world || index >= SB_MAX_LAYERS)
+        return (sb_layer_info){0};
+    const layer *layer = &world->painting.layers[index];
+    return (sb_layer_info){layer->name ? layer->name : "", layer->visible, layer->used, layer->opacity};
+}
+
 sb_result world_need_gl(const sb_world *world, sb_error *error) {
     if (!world)
-        return error_set(error, SB_ERROR_ARGUMENT, "there is no world");
+        return world_missing(error);
     return world->baker ? SB_OK : error_set(error, SB_ERROR_GL, "this world was made without a GL loader");
 }

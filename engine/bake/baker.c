@@ -10,28 +10,49 @@
 // Even with no time, an update takes this many steps, or paints this many cells.
 enum { LEAST_STEPS = 4, LEAST_CELLS = 48 };
 
-baker *baker_create(history *history, const gpu *gl, const sb_world_def *def) {
+baker *baker_create(painting *painting, const gpu *gl, uint64_t budget) {
     baker *made = memory_calloc(1, sizeof *made);
     if (!made)
         return NULL;
-    made->history = history;
+    made->painting = painting;
+    made->history = &painting->history;
     made->current = HISTORY_NONE;
     made->software = gpu_is_software(gl);
     made->cell_seconds = made->software ? FIRST_SOFTWARE_CELL : LEAST_CELL;
-    if (canvas_store_start(&made->store, gl, def))
-        made->painter = painter_create(&made->store, history->states.scene);
-    made->logs = (page_logs){.history = history, .painter = made->painter, .budget = def->undo_budget};
+    if (canvas_store_start(&made->store, gl, budget))
+        made->painter = painter_create(&made->store, &painting->scene);
+    made->copies = (texture_copies){.store = &made->store, .budget = budget / 4};
+    made->logs = (page_logs){.history = made->history, .painter = made->painter, .budget = budget / 16};
     if (made->painter)
         return made;
     baker_destroy(made);
     return NULL;
 }
 
+static void drop_canvases(baker *baker, uint32_t object) {
+    for (uint32_t layer = 0; layer < SB_MAX_LAYERS; layer++)
+        page_logs_drop_canvas(&baker->logs, canvas_store_find(&baker->store, object, layer));
+    canvas_store_drop(&baker->store, object);
+    painter_drop_object(baker->painter, object);
+}
+
+static void empty_canvases(baker *baker) {
+    painter_drop_all(baker->painter);
+    for (uint32_t object = 0; object < baker->store.objects.count; object++)
+        if (baker->store.objects.items[object])
+            drop_canvases(baker, object);
+    page_logs_reset(&baker->logs);
+    baker->must_reset = false;
+}
+
 void baker_destroy(baker *baker) {
     if (!baker)
         return;
+    if (baker->painter)
+        empty_canvases(baker);
     page_logs_free(&baker->logs);
     painter_destroy(baker->painter);
+    texture_copies_free(&baker->copies);
     canvas_store_free(&baker->store);
     poses_free(&baker->poses);
     memory_free(baker);
@@ -41,33 +62,24 @@ void baker_reset(baker *baker) {
     poses_free(&baker->poses);
     bit_queue_clear(&baker->logs.queue);
     baker->must_reset |= baker->store.canvas_count > 0;
-    baker->changes = baker->cursor = 0;
+    baker->cursor = 0;
     baker->current = HISTORY_NONE;
     baker->has_bases = false;
 }
 
-static void drop_canvases(baker *baker, uint32_t object, bool forget) {
-    for (uint32_t layer = 0; layer < SB_MAX_LAYERS; layer++)
-        page_logs_drop_canvas(&baker->logs, canvas_store_find(&baker->store, object, layer));
-    canvas_store_drop(&baker->store, object, forget);
-    painter_drop_object(baker->painter, object);
+static float opacity_of(const layer *layer) {
+    return layer->visible ? layer->opacity : 0;
 }
 
-static void wipe(baker *baker) {
-    painter_drop_all(baker->painter);
-    for (uint32_t object = 0; object < baker->store.objects.count; object++)
-        if (baker->store.objects.items[object])
-            drop_canvases(baker, object, false);
-    page_logs_reset(&baker->logs);
-    baker->must_reset = false;
+static void follow_layers(baker *baker) {
+    for (uint32_t i = 0; i < SB_MAX_LAYERS; i++)
+        canvas_store_set_opacity(&baker->store, i, opacity_of(&baker->painting->layers[i]));
 }
 
 void baker_start_over(baker *baker) {
-    if (baker->changes > 0)
-        state_log_seek(&baker->history->states, &baker->poses, &baker->changes, 0);
-    baker->cursor = 0;
-    baker->current = HISTORY_NONE;
-    wipe(baker);
+    baker_reset(baker);
+    empty_canvases(baker);
+    follow_layers(baker);
 }
 
 void baker_skip(baker *baker, uint32_t count) {
@@ -82,46 +94,40 @@ static void interrupt(baker *baker) {
     baker->current = HISTORY_NONE;
 }
 
-void baker_drop_canvases(baker *baker, uint32_t object) {
-    drop_canvases(baker, object, false);
-}
-
-void baker_forget_object(baker *baker, uint32_t object) {
+static void follow_removal(void *user, uint32_t object) {
+    baker *baker = user;
     if (baker->current != HISTORY_NONE && baker->history->entries.items[baker->current].object == object)
         interrupt(baker);
-    if (object < baker->poses.bvh.boxes.count && !box_is_empty(baker->poses.bvh.boxes.items[object])) {
-        interrupt(baker);
-        poses_set(&baker->poses, baker->history->states.scene, object, &(object_state){0});
-    }
-    drop_canvases(baker, object, true);
+    drop_canvases(baker, object);
+    texture_copies_drop(&baker->copies, object);
 }
 
-void baker_forget_shape(baker *baker, uint32_t shape) {
-    painter_drop_shape(baker->painter, shape);
-}
-
-sb_result baker_warm_up(baker *baker, sb_error *error) {
-    return painter_warm_up(baker->painter, error);
+static void follow_freed_shape(void *user, uint32_t shape) {
+    painter_drop_shape(((baker *)user)->painter, shape);
 }
 
 uint64_t baker_waiting(const baker *baker) {
     return baker->history->entries.count - baker->cursor + baker->logs.queue.count + baker->history->switched.count +
-           (baker->current != HISTORY_NONE) + (baker->must_reset || baker->logs.starved.count > 0) +
+           (baker->current != HISTORY_NONE) + (baker->must_reset || baker->logs.waiting.count > 0) +
            painter_flush_failed(baker->painter);
 }
 
-uint64_t baker_paint_bytes(const baker *baker) {
-    return baker->store.memory.bytes + (baker->store.paged ? painter_bytes(baker->painter) : 0);
+bool baker_is_idle(const baker *baker) {
+    for (int i = 0; i < SB_MAX_LAYERS; i++)
+        if (baker->store.opacities[i] != opacity_of(&baker->painting->layers[i]))
+            return false;
+    return baker_waiting(baker) == 0 && canvas_store_is_settled(&baker->store) && !baker->copies.must_balance &&
+           !baker->painting->must_collect;
 }
 
-uint64_t baker_undo_bytes(const baker *baker) {
-    return baker->logs.bytes;
+uint64_t baker_paint_bytes(const baker *baker) {
+    return baker->store.memory.bytes + painter_bytes(baker->painter) + baker->copies.bytes;
 }
 
 bool baker_has_all_paint(const baker *baker, uint32_t object) {
     const page_logs *logs = &baker->logs;
-    for (size_t i = 0; i < logs->starved.count; i++)
-        if (object == SCENE_NONE || logs->logs.items[logs->starved.items[i]].page->canvas->object->info.index == object)
+    for (size_t i = 0; i < logs->waiting.count; i++)
+        if (object == SCENE_NONE || logs->logs.items[logs->waiting.items[i]].page->canvas->object->info.index == object)
             return false;
     return true;
 }
@@ -135,11 +141,11 @@ static void queue_redone(baker *baker, uint32_t index) {
 }
 
 // A clear or a fade that came later has not been logged on the pages that only a redone stroke reaches.
-static void queue_wipes_after(baker *baker, uint32_t entry) {
+static void queue_erasures_after(baker *baker, uint32_t entry) {
     const history *history = baker->history;
-    for (size_t i = history->wipes.count; i-- > 0 && history->wipes.items[i] > entry;)
-        if (history->wipes.items[i] < baker->cursor)
-            bit_queue_add(&baker->logs.queue, history->wipes.items[i]);
+    for (size_t i = history->erasures.count; i-- > 0 && history->erasures.items[i] > entry;)
+        if (history->erasures.items[i] < baker->cursor)
+            bit_queue_add(&baker->logs.queue, history->erasures.items[i]);
 }
 
 static void follow_switches(baker *baker) {
@@ -156,7 +162,7 @@ static void follow_switches(baker *baker) {
         else
             queue_redone(baker, stroke);
     }
-    queue_wipes_after(baker, earliest_redone);
+    queue_erasures_after(baker, earliest_redone);
     history->switched.count = 0;
 }
 
@@ -199,15 +205,14 @@ static sb_result begin_entry(baker *baker, sb_error *error) {
         (subject && (subject->removed || subject->generation != entry->generation)))
         return SB_OK;
     baker->current = index;
-    if (entry->ray.kind == ENTRY_CLEAR) {
+    if (entry->ray.kind == RAY_CLEAR) {
         TRY(clear(baker, index, error));
         baker->current = HISTORY_NONE;
         return SB_OK;
     }
     if (has_cone)
-        state_log_seek(&history->states, &baker->poses, &baker->changes, entry->changes);
-    paint_task task = history_task(history, index);
-    return painter_begin(baker->painter, &task, &baker->poses, error);
+        poses_seek(&baker->poses, &history->states, entry->changes);
+    return painter_begin(baker->painter, entry, &baker->poses, error);
 }
 
 // A page with no room is left for later, and the rest of the ray goes on.
@@ -223,9 +228,9 @@ static sb_result paint_next_page(baker *baker, sb_error *error) {
     if (!now)
         return SB_OK;
     TRY(page_logs_prepare(&baker->logs, page, baker->current, error));
-    bool first_shortage = baker->logs.starved.count == 0;
+    bool first_shortage = baker->logs.waiting.count == 0;
     if (painter_allocate_page(baker->painter, page, first_shortage ? &baker->shortage : NULL) != SB_OK) {
-        page_logs_starve(&baker->logs, page);
+        page_logs_wait(&baker->logs, page);
         baker->bytes_at_shortage = baker->store.memory.bytes;
         return SB_OK;
     }
@@ -284,7 +289,7 @@ static sb_result bake_until(baker *baker, double deadline, sb_error *error) {
 // Below a limit, trying again is of use only once some memory has been freed. The driver may have room at any time.
 static bool may_have_room(const baker *baker, bool first_try) {
     const canvas_memory *memory = &baker->store.memory;
-    return baker->logs.starved.count > 0 && !has_entries(baker) &&
+    return baker->logs.waiting.count > 0 && !has_entries(baker) &&
            (memory->bytes < baker->bytes_at_shortage || (first_try && !memory->at_limit));
 }
 
@@ -301,28 +306,46 @@ static sb_result bake(baker *baker, double deadline, sb_error *error) {
     return SB_OK;
 }
 
+static void trim_history(baker *baker) {
+    if (baker->logs.queue.count > 0)
+        return;
+    history_cut cut = history_find_cut(baker->history, baker->current != HISTORY_NONE ? baker->current : baker->cursor);
+    if ((cut.entries == 0 && cut.changes == 0) || !page_logs_trim(&baker->logs, cut))
+        return;
+    if (baker->poses.changes < cut.changes)
+        poses_seek(&baker->poses, &baker->history->states, cut.changes);
+    baker->poses.changes -= cut.changes;
+    baker->cursor -= cut.entries;
+    baker->current -= baker->current == HISTORY_NONE ? 0 : cut.entries;
+    painting_trim(baker->painting, cut);
+}
+
+// Removed objects go first, so that their room can be used, and again once the history has let go of them. A batch
+// that failed may still use them.
 sb_result baker_run(baker *baker, double seconds, sb_error *error) {
-    history *history = baker->history;
     double deadline = platform_seconds() + seconds;
+    spawn_follower follower = {follow_removal, follow_freed_shape, baker};
     if (baker->must_reset)
-        wipe(baker);
-    if (!poses_grow(&baker->poses, history->states.scene->objects.count) ||
-        !bit_queue_reserve(&baker->logs.queue, history->entries.count))
+        empty_canvases(baker);
+    if (painter_flush_failed(baker->painter))
+        TRY(painter_flush(baker->painter, error));
+    spawn_collect(baker->painting, &follower);
+    follow_layers(baker);
+    if (!poses_grow(&baker->poses, baker->painting->scene.objects.count) ||
+        !bit_queue_reserve(&baker->logs.queue, baker->history->entries.count))
         return error_memory(error);
     sb_result result = bake(baker, deadline, error);
     result = error_first(result, finish_batch(baker, !isinf(seconds), result == SB_OK ? error : NULL));
     if (result != SB_OK) {
         interrupt(baker);
+        baker->copies.must_balance = true;
         return result;
     }
-    if (baker->logs.starved.count > 0)
+    TRY(texture_copies_update(&baker->copies, error));
+    if (baker->logs.waiting.count > 0)
         return error_set(error, SB_ERROR_MEMORY, "%s",
                          baker->shortage.code ? baker->shortage.message : "some paint waits for room");
-    if (!history->kept && !has_entries(baker)) {
-        state_log_seek(&history->states, &baker->poses, &baker->changes, (uint32_t)history->states.changes.count);
-        page_logs_drop_entries(&baker->logs);
-        history_drop_entries(history);
-        baker->cursor = baker->changes = 0;
-    }
+    trim_history(baker);
+    spawn_collect(baker->painting, &follower);
     return SB_OK;
 }

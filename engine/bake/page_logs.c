@@ -1,7 +1,6 @@
 #include "bake/page_logs.h"
 
 #include "base/memory.h"
-#include "canvas/page_codec.h"
 
 #include <string.h>
 
@@ -38,74 +37,98 @@ static uint64_t snapshot_bytes(bool has_finish) {
            (uint64_t)(page_format(CHANNEL_PAINT).texel_bytes + has_finish * page_format(CHANNEL_FINISH).texel_bytes);
 }
 
-static void drop_snapshot(page_logs *logs, page_log *log, size_t index) {
-    entry_snapshot *snapshot = &log->snapshots.items[index];
-    logs->bytes -= snapshot->texels.slot.bank ? snapshot_bytes(snapshot->texels.has_finish) : 0;
-    canvas_drop_snapshot(log->page->canvas->memory, &snapshot->texels);
-    memmove(snapshot, snapshot + 1, (--log->snapshots.count - index) * sizeof *snapshot);
+static void pin(page_logs *logs, snapshot *snapshot) {
+    if (snapshot->pinned)
+        return;
+    *(snapshot->older ? &snapshot->older->newer : &logs->oldest) = snapshot->newer;
+    *(snapshot->newer ? &snapshot->newer->older : &logs->newest) = snapshot->older;
+    snapshot->pinned = true;
+}
+
+static void drop_snapshot(page_logs *logs, snapshot *dropped) {
+    page_log *log = &logs->logs.items[dropped->log];
+    size_t kept = 0;
+    for (size_t i = 0; i < log->snapshots.count; i++)
+        if (log->snapshots.items[i] != dropped)
+            log->snapshots.items[kept++] = log->snapshots.items[i];
+    log->snapshots.count = kept;
+    pin(logs, dropped);
+    logs->bytes -= dropped->texels.slot.bank ? snapshot_bytes(dropped->texels.has_finish) : 0;
+    canvas_drop_snapshot(log->page->canvas->memory, &dropped->texels);
+    memory_free(dropped);
+}
+
+static snapshot *last_snapshot(const page_log *log) {
+    return log->snapshots.count > 0 ? log->snapshots.items[log->snapshots.count - 1] : NULL;
 }
 
 static void drop_snapshots_from(page_logs *logs, page_log *log, uint32_t entry) {
-    while (log->snapshots.count > 0 && log->snapshots.items[log->snapshots.count - 1].entry >= entry)
-        drop_snapshot(logs, log, log->snapshots.count - 1);
+    for (snapshot *last; (last = last_snapshot(log)) && last->entry >= entry;)
+        drop_snapshot(logs, last);
 }
 
-static void drop_oldest_snapshot(page_logs *logs) {
-    snapshot_place place = logs->snapshots.items[logs->oldest_snapshot++];
-    page_log *log = &logs->logs.items[place.log];
-    for (size_t i = 0; i < log->snapshots.count; i++)
-        if (log->snapshots.items[i].entry == place.entry)
-            drop_snapshot(logs, log, i);
-    if (2 * logs->oldest_snapshot < logs->snapshots.count)
-        return;
-    logs->snapshots.count -= logs->oldest_snapshot;
-    memmove(logs->snapshots.items, logs->snapshots.items + logs->oldest_snapshot, logs->snapshots.count * sizeof place);
-    logs->oldest_snapshot = 0;
+// False if it finds no room.
+static bool take_snapshot(page_logs *logs, page_log *log, uint32_t entry, bool pinned) {
+    uint64_t bytes = log->page->slot.bank ? snapshot_bytes(log->page->has_finish) : 0;
+    while (logs->bytes + bytes > logs->budget && logs->oldest)
+        drop_snapshot(logs, logs->oldest);
+    bool room = (pinned || logs->bytes + bytes <= logs->budget) && array_reserve(&log->snapshots, 1);
+    snapshot *made = room ? memory_calloc(1, sizeof *made) : NULL;
+    if (!made || !canvas_save(log->page, &made->texels)) {
+        memory_free(made);
+        return false;
+    }
+    *made = (snapshot){entry, log->page->log - 1, pinned, made->texels, logs->newest, NULL};
+    if (!pinned) {
+        *(logs->newest ? &logs->newest->newer : &logs->oldest) = made;
+        logs->newest = made;
+    }
+    log->snapshots.items[log->snapshots.count++] = made;
+    logs->bytes += bytes;
+    return true;
 }
 
 static void queue_missing(page_logs *logs, const page_log *log) {
-    for (size_t i = log->applied; i < log->entries.count && !log->starved; i++)
+    for (size_t i = log->applied; i < log->entries.count && !log->waiting; i++)
         bit_queue_add(&logs->queue, log->entries.items[i]);
 }
 
-// The list of starved logs keeps room for all of them.
-static void starve(page_logs *logs, page_log *log) {
-    if (!log->starved)
-        logs->starved.items[logs->starved.count++] = log->page->log - 1;
-    log->starved = true;
+// The list of waiting logs keeps room for all of them.
+static void start_waiting(page_logs *logs, page_log *log) {
+    if (!log->waiting)
+        logs->waiting.items[logs->waiting.count++] = log->page->log - 1;
+    log->waiting = true;
 }
 
-static void feed(page_logs *logs, page_log *log) {
-    for (size_t i = logs->starved.count; log->starved && i-- > 0;)
-        if (logs->starved.items[i] == log->page->log - 1) {
-            logs->starved.items[i] = logs->starved.items[--logs->starved.count];
-            log->starved = false;
+static void stop_waiting(page_logs *logs, page_log *log) {
+    for (size_t i = logs->waiting.count; log->waiting && i-- > 0;)
+        if (logs->waiting.items[i] == log->page->log - 1) {
+            logs->waiting.items[i] = logs->waiting.items[--logs->waiting.count];
+            log->waiting = false;
         }
 }
 
 static bool is_clear(const page_logs *logs, uint32_t entry) {
-    return logs->history->entries.items[entry].ray.kind == ENTRY_CLEAR;
+    return logs->history->entries.items[entry].ray.kind == RAY_CLEAR;
 }
 
 // Gives the page texels from before `entry`, where its log has changed. The log before that point is as it was.
-// With no room for that, the page is starved.
+// With no room for that, the page waits.
 static void rewind_page(page_logs *logs, page_log *log, uint32_t entry) {
     sb_result result = log->page->batched ? painter_flush(logs->painter, NULL) : SB_OK;
     drop_snapshots_from(logs, log, entry + 1);
-    const entry_snapshot *snapshot = log->snapshots.count ? &log->snapshots.items[log->snapshots.count - 1] : NULL;
+    const snapshot *snapshot = last_snapshot(log);
     uint32_t earliest = snapshot ? place_of(log, snapshot->entry) : 0;
     log->applied = place_of(log, entry);
     while (log->applied > earliest && !is_clear(logs, log->entries.items[log->applied - 1]))
         log->applied--;
     bool cleared = log->applied > earliest;
     if (result == SB_OK)
-        result = !cleared && !snapshot && log->base
-                     ? page_codec_unpack(log->page, log->base, log->base_size, NULL)
-                     : canvas_restore(log->page, cleared || !snapshot ? NULL : &snapshot->texels, NULL);
-    feed(logs, log);
+        result = canvas_restore(log->page, cleared || !snapshot ? NULL : &snapshot->texels, NULL);
+    stop_waiting(logs, log);
     log->must_rewind = result != SB_OK;
     if (log->must_rewind)
-        starve(logs, log);
+        start_waiting(logs, log);
     else
         queue_missing(logs, log);
 }
@@ -116,12 +139,13 @@ static bool need_log(page_logs *logs, page *page) {
     size_t count = logs->logs.count + 1;
     if (logs->free_logs.count == 0) {
         if (!array_reserve(&logs->logs, 1) || !array_reserve(&logs->free_logs, count) ||
-            !array_reserve(&logs->starved, count - logs->starved.count))
+            !array_reserve(&logs->waiting, count - logs->waiting.count))
             return false;
+        logs->logs.items[logs->logs.count] = (page_log){0};
         logs->free_logs.items[logs->free_logs.count++] = (uint32_t)logs->logs.count++;
     }
     page->log = logs->free_logs.items[--logs->free_logs.count] + 1;
-    *log_of(logs, page) = (page_log){.page = page};
+    log_of(logs, page)->page = page;
     return true;
 }
 
@@ -129,7 +153,7 @@ static bool need_log(page_logs *logs, page *page) {
 static bool starts_stroke(const page_logs *logs, const page_log *log, uint32_t place, uint32_t stroke) {
     const history *history = logs->history;
     if (stroke == HISTORY_NONE)
-        return place == 0;
+        return false;
     for (uint32_t i = place;
          i-- > 0 && place - i <= LOOK_BACK && log->entries.items[i] >= history->strokes.items[stroke].first;)
         if (history->entries.items[log->entries.items[i]].stroke == stroke)
@@ -138,12 +162,14 @@ static bool starts_stroke(const page_logs *logs, const page_log *log, uint32_t p
 }
 
 static bool insert(page_logs *logs, page_log *log, uint32_t place, uint32_t entry) {
-    uint32_t stroke = logs->history->entries.items[entry].stroke, list = stroke == HISTORY_NONE ? 0 : stroke;
-    while (logs->strokes.count <= list)
+    uint32_t stroke = logs->history->entries.items[entry].stroke;
+    while (stroke != HISTORY_NONE && logs->strokes.count <= stroke)
         if (!array_push(&logs->strokes, (log_list){0}))
             return false;
+    if (!log->active && !(log->active = array_push(&logs->active, log->page->log - 1)))
+        return false;
     if (!array_reserve(&log->entries, 1) ||
-        (starts_stroke(logs, log, place, stroke) && !array_push(&logs->strokes.items[list], log->page->log - 1)))
+        (starts_stroke(logs, log, place, stroke) && !array_push(&logs->strokes.items[stroke], log->page->log - 1)))
         return false;
     uint32_t *at = &log->entries.items[place];
     if (place < log->entries.count)
@@ -171,40 +197,45 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
     }
     // An earlier entry that is not queued has been baked without reaching the page, as can happen to a save's logs on
     // another machine.
-    while (!log->starved && log->applied < place && !bit_queue_has(&logs->queue, log->entries.items[log->applied]))
+    while (!log->waiting && log->applied < place && !bit_queue_has(&logs->queue, log->entries.items[log->applied]))
         log->applied++;
-    *now = is_clear(logs, entry) ? place >= log->applied : place == log->applied && !log->starved;
-    if (!*now && place > log->applied && !log->starved)
+    *now = is_clear(logs, entry) ? place >= log->applied : place == log->applied && !log->waiting;
+    if (!*now && place > log->applied && !log->waiting)
         bit_queue_add(&logs->queue, entry);
     return SB_OK;
 }
 
-static bool wants_snapshot(const page_logs *logs, const page_log *log, uint32_t entry) {
-    const history *history = logs->history;
-    uint32_t stroke = history->entries.items[entry].stroke, place = log->applied;
-    return stroke != HISTORY_NONE && stroke + QUICK_UNDOS >= history->strokes.count && !log->must_rewind &&
-           log->entries.items[place] == entry && (place > 0 || log->base) && starts_stroke(logs, log, place, stroke) &&
-           snapshot_bytes(log->page->has_finish) <= logs->budget &&
-           (log->snapshots.count == 0 || log->snapshots.items[log->snapshots.count - 1].entry < entry);
+// The history may be trimmed between any two runs of entries, and the page's texels from there are then its base.
+static bool needs_pin(const page_logs *logs, const page_log *log) {
+    const uint32_t *next = &log->entries.items[log->applied], depth = logs->history->depth;
+    if (log->applied == 0)
+        return depth > 0 && log->page->slot.bank;
+    return depth > 0 && depth != HISTORY_UNLIMITED && next[0] / HISTORY_RUN != next[-1] / HISTORY_RUN;
 }
 
-// A snapshot that finds no memory is left out: it only saves time.
+static bool speeds_undo(const page_logs *logs, const page_log *log, uint32_t entry) {
+    uint32_t stroke = logs->history->entries.items[entry].stroke, place = log->applied;
+    return place > 0 && log->entries.items[place] == entry && starts_stroke(logs, log, place, stroke) &&
+           stroke + QUICK_UNDOS >= logs->history->strokes.count;
+}
+
 sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_error *error) {
     page_log *log = log_of(logs, page);
-    if (!wants_snapshot(logs, log, entry))
+    bool pinned = needs_pin(logs, log);
+    if (log->must_rewind || !(pinned || speeds_undo(logs, log, entry)))
         return SB_OK;
+    snapshot *last = last_snapshot(log);
+    uint32_t before = !pinned             ? entry
+                      : log->applied == 0 ? 0
+                                          : log->entries.items[log->applied] / HISTORY_RUN * HISTORY_RUN;
+    if (last && place_of(log, last->entry) >= log->applied) {
+        if (pinned && place_of(log, last->entry) == log->applied)
+            pin(logs, last);
+        return SB_OK;
+    }
     if (page->batched)
         TRY(painter_flush(logs->painter, error));
-    uint64_t bytes = page->slot.bank ? snapshot_bytes(page->has_finish) : 0;
-    while (logs->bytes + bytes > logs->budget)
-        drop_oldest_snapshot(logs);
-    entry_snapshot made = {.entry = entry};
-    if (!array_reserve(&log->snapshots, 1) || !array_reserve(&logs->snapshots, 1) || !canvas_save(page, &made.texels))
-        return SB_OK;
-    log->snapshots.items[log->snapshots.count++] = made;
-    logs->snapshots.items[logs->snapshots.count++] = (snapshot_place){page->log - 1, entry};
-    logs->bytes += bytes;
-    return SB_OK;
+    return take_snapshot(logs, log, before, pinned) || !pinned ? SB_OK : error_memory(error);
 }
 
 // A clear may have overtaken entries that the page lacked.
@@ -212,15 +243,15 @@ void page_logs_done(page_logs *logs, const page *page, uint32_t entry) {
     page_log *log = log_of(logs, page);
     bool in_turn = log->entries.items[log->applied] == entry;
     log->applied = in_turn ? log->applied + 1 : place_of(log, entry) + 1;
-    if (!log->starved)
+    if (!log->waiting)
         return;
     log->must_rewind = false;
-    feed(logs, log);
+    stop_waiting(logs, log);
     queue_missing(logs, log);
 }
 
-void page_logs_starve(page_logs *logs, const page *page) {
-    starve(logs, log_of(logs, page));
+void page_logs_wait(page_logs *logs, const page *page) {
+    start_waiting(logs, log_of(logs, page));
 }
 
 // The entry that the page takes next, or one after all of its entries.
@@ -231,9 +262,9 @@ static uint32_t next_entry(const page_log *log) {
 }
 
 void page_logs_retry(page_logs *logs) {
-    for (size_t i = logs->starved.count; i-- > 0;) {
-        page_log *log = &logs->logs.items[logs->starved.items[i]];
-        feed(logs, log);
+    for (size_t i = logs->waiting.count; i-- > 0;) {
+        page_log *log = &logs->logs.items[logs->waiting.items[i]];
+        stop_waiting(logs, log);
         if (log->must_rewind)
             rewind_page(logs, log, next_entry(log));
         else
@@ -262,7 +293,7 @@ static void filter(page_logs *logs, page_log *log, uint32_t from) {
     if (place_of(log, first) == kept)
         drop_snapshots_from(logs, log, first);
     if (log->applied == kept)
-        feed(logs, log);
+        stop_waiting(logs, log);
 }
 
 void page_logs_undo(page_logs *logs, uint32_t stroke) {
@@ -275,18 +306,58 @@ void page_logs_undo(page_logs *logs, uint32_t stroke) {
     *list = (log_list){0};
 }
 
-void page_logs_drop_entries(page_logs *logs) {
-    for (log_list *list = logs->strokes.items; logs->strokes.count > 0 && list->count > 0;) {
-        page_log *log = &logs->logs.items[list->items[--list->count]];
-        log->entries.count = log->applied = 0;
-    }
+// The snapshot that is to be the log's base once its first `count` entries are gone, or NULL.
+static snapshot *find_base(const page_log *log, uint32_t count) {
+    for (size_t i = 0; i < log->snapshots.count; i++)
+        if (place_of(log, log->snapshots.items[i]->entry) == count)
+            return log->snapshots.items[i];
+    return NULL;
 }
 
-static void free_log(page_log *log) {
-    memory_free(log->entries.items);
-    memory_free(log->snapshots.items);
-    memory_free(log->base);
-    *log = (page_log){0};
+const page_snapshot *page_logs_base(const page_log *log) {
+    const snapshot *base = log->entries.count > 0 ? find_base(log, 0) : NULL;
+    return base && base->texels.slot.bank ? &base->texels : NULL;
+}
+
+static void trim_log(page_logs *logs, page_log *log, uint32_t cut) {
+    uint32_t count = place_of(log, cut);
+    snapshot *base = count < log->applied ? find_base(log, count) : NULL;
+    for (size_t i = log->snapshots.count; i-- > 0;) {
+        snapshot *snapshot = log->snapshots.items[i];
+        if (snapshot == base)
+            pin(logs, snapshot);
+        if (snapshot == base || place_of(log, snapshot->entry) > count)
+            snapshot->entry = snapshot == base ? 0 : snapshot->entry - cut;
+        else
+            drop_snapshot(logs, snapshot);
+    }
+    array_drop_first(&log->entries, count);
+    log->applied -= count;
+    for (size_t i = 0; i < log->entries.count; i++)
+        log->entries.items[i] -= cut;
+}
+
+// Without strokes no page is ever rewound, so none needs a base.
+bool page_logs_trim(page_logs *logs, history_cut cut) {
+    for (size_t i = 0; i < logs->active.count && logs->history->depth > 0; i++) {
+        const page_log *log = &logs->logs.items[logs->active.items[i]];
+        uint32_t count = place_of(log, cut.entries);
+        if (count > log->applied || (count > 0 && count < log->applied && !find_base(log, count)))
+            return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < logs->active.count; i++) {
+        page_log *log = &logs->logs.items[logs->active.items[i]];
+        trim_log(logs, log, cut.entries);
+        if ((log->active = log->entries.count > 0))
+            logs->active.items[kept++] = logs->active.items[i];
+    }
+    logs->active.count = kept;
+    size_t strokes = cut.strokes < logs->strokes.count ? cut.strokes : logs->strokes.count;
+    for (size_t i = 0; i < strokes; i++)
+        memory_free(logs->strokes.items[i].items);
+    array_drop_first(&logs->strokes, strokes);
+    return true;
 }
 
 void page_logs_drop_canvas(page_logs *logs, const canvas *canvas) {
@@ -294,9 +365,12 @@ void page_logs_drop_canvas(page_logs *logs, const canvas *canvas) {
         page *page = canvas->pages.items[i];
         if (!page->log)
             continue;
-        drop_snapshots_from(logs, log_of(logs, page), 0);
-        feed(logs, log_of(logs, page));
-        free_log(log_of(logs, page));
+        page_log *log = log_of(logs, page);
+        drop_snapshots_from(logs, log, 0);
+        stop_waiting(logs, log);
+        memory_free(log->entries.items);
+        memory_free(log->snapshots.items);
+        *log = (page_log){.active = log->active};
         logs->free_logs.items[logs->free_logs.count++] = page->log - 1;
         page->log = 0;
     }
@@ -305,33 +379,32 @@ void page_logs_drop_canvas(page_logs *logs, const canvas *canvas) {
 void page_logs_reset(page_logs *logs) {
     while (logs->strokes.count > 0)
         memory_free(logs->strokes.items[--logs->strokes.count].items);
-    logs->logs.count = logs->free_logs.count = logs->snapshots.count = logs->oldest_snapshot = 0;
+    logs->logs.count = logs->free_logs.count = logs->active.count = 0;
     bit_queue_clear(&logs->queue);
 }
 
 void page_logs_free(page_logs *logs) {
-    for (size_t i = 0; i < logs->logs.count; i++)
-        free_log(&logs->logs.items[i]);
     page_logs_reset(logs);
     memory_free(logs->logs.items);
     memory_free(logs->free_logs.items);
-    memory_free(logs->starved.items);
+    memory_free(logs->waiting.items);
     memory_free(logs->strokes.items);
-    memory_free(logs->snapshots.items);
+    memory_free(logs->active.items);
     memory_free(logs->queue.words.items);
 }
 
-bool page_logs_adopt(page_logs *logs, page *page, const uint32_t *entries, size_t count, const uint8_t *base,
-                     size_t base_size) {
+bool page_logs_adopt_base(page_logs *logs, page *page) {
+    return need_log(logs, page) && take_snapshot(logs, log_of(logs, page), 0, true);
+}
+
+bool page_logs_adopt(page_logs *logs, page *page, const uint8_t *entries, size_t count) {
     if (!need_log(logs, page))
         return false;
-    page_log *log = log_of(logs, page);
-    if (base && !(log->base = memory_alloc(base_size)))
-        return false;
-    if (base)
-        memcpy(log->base, base, log->base_size = base_size);
-    for (; log->applied < count; log->applied++)
-        if (!insert(logs, log, log->applied, entries[log->applied]))
+    for (page_log *log = log_of(logs, page); log->applied < count; log->applied++) {
+        uint32_t entry;
+        memcpy(&entry, entries + log->applied * sizeof entry, sizeof entry);
+        if (!insert(logs, log, log->applied, entry))
             return false;
+    }
     return true;
 }

@@ -6,31 +6,30 @@
 #pragma once
 
 #include "base/bit_queue.h"
-#include "painting/history.h"
+#include "paint/painter.h"
 
-// A page's texels just before an entry.
-typedef struct entry_snapshot {
-    uint32_t entry;
+// A page's texels after all of its entries that come before `entry`.
+typedef struct snapshot {
+    uint32_t entry, log;
+    // It cannot be baked again, now or once the history is trimmed. The others only save time.
+    bool pinned;
     page_snapshot texels;
-} entry_snapshot;
+    struct snapshot *older, *newer; // among those that are not pinned
+} snapshot;
 
+// A page's base is what it held before its first entry: paint that was loaded, or whose entries were trimmed. Until the
+// page takes that entry, its texels are its base. After that a pinned snapshot is, unless the base is bare.
 typedef struct page_log {
     page *page;              // NULL where the log is free
     ARRAY(uint32_t) entries; // in order
     uint32_t applied;
-    bool starved;     // the next entry found no room
+    bool waiting;     // the next entry found no room
     bool must_rewind; // so did a rewind, and the texels are not yet those that `applied` says
-    ARRAY(entry_snapshot) snapshots;
-    // What the page held before its first entry, packed as in canvas/page_codec.h. NULL if it was bare.
-    uint8_t *base;
-    size_t base_size;
+    bool active;      // it is in the list of those that may have entries
+    ARRAY(snapshot *) snapshots;
 } page_log;
 
 typedef ARRAY(uint32_t) log_list;
-
-typedef struct snapshot_place {
-    uint32_t log, entry;
-} snapshot_place;
 
 // A zeroed one with the first three set is empty.
 typedef struct page_logs {
@@ -38,14 +37,13 @@ typedef struct page_logs {
     painter *painter;
     uint64_t budget, bytes; // of snapshots
     ARRAY(page_log) logs;
-    log_list free_logs, starved;
-    ARRAY(log_list) strokes;         // the logs that each stroke is in. A history with no strokes has one list
-    ARRAY(snapshot_place) snapshots; // oldest first, from `oldest_snapshot` on; some are gone already
-    size_t oldest_snapshot;
+    log_list free_logs, waiting, active;
+    ARRAY(log_list) strokes; // the logs that each stroke is in
+    snapshot *oldest, *newest;
     bit_queue queue; // entries that are to be baked again. It must have room for all of the history's
 } page_logs;
 
-// It leaves the snapshots' slots to the pool's own end.
+// After every canvas has been dropped.
 void page_logs_free(page_logs *logs);
 
 // Adds the entry to the page's log, unless it is there, and tells whether it is now the page's turn to take it.
@@ -53,14 +51,14 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
 // After admitting it. The first may take a snapshot, and comes just before the page changes.
 sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_error *error);
 void page_logs_done(page_logs *logs, const page *page, uint32_t entry);
-void page_logs_starve(page_logs *logs, const page *page);
-// Queues the entries that starved pages lack.
+void page_logs_wait(page_logs *logs, const page *page);
+// Queues the entries that waiting pages lack.
 void page_logs_retry(page_logs *logs);
 
 // Takes an undone stroke out of the logs that have it.
 void page_logs_undo(page_logs *logs, uint32_t stroke);
-// Empties the logs of a history that is not kept. No page may lack an entry.
-void page_logs_drop_entries(page_logs *logs);
+// No page may lack an entry before the cut. False, with nothing changed, if some page has no snapshot from there.
+bool page_logs_trim(page_logs *logs, history_cut cut);
 // The canvas, which may be NULL, is about to be destroyed.
 void page_logs_drop_canvas(page_logs *logs, const canvas *canvas);
 // After every canvas has been dropped.
@@ -68,7 +66,9 @@ void page_logs_reset(page_logs *logs);
 
 // NULL if the page has none.
 const page_log *page_logs_find(const page_logs *logs, const page *page);
-// For a page that has no log and already holds these entries, on top of `base`, which is copied and may be NULL. False
-// when out of memory.
-bool page_logs_adopt(page_logs *logs, page *page, const uint32_t *entries, size_t count, const uint8_t *base,
-                     size_t base_size);
+// The snapshot of the log's base, or NULL.
+const page_snapshot *page_logs_base(const page_log *log);
+// These two are for a page that is being loaded, and are false when out of memory. The first takes its texels as its
+// base, and the second takes it that they now hold these entries.
+bool page_logs_adopt_base(page_logs *logs, page *page);
+bool page_logs_adopt(page_logs *logs, page *page, const uint8_t *entries, size_t count);

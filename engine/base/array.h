@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define ARRAY(type)                                                                                                    \
     struct {                                                                                                           \
@@ -19,5 +20,11 @@
 
 // Appends a value. False when out of memory.
 #define array_push(array, ...) (array_reserve(array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
+
+// Takes the first `dropped` items out, and moves the others up.
+#define array_drop_first(array, dropped)                                                                               \
+    ((dropped) > 0 ? (void)memmove((array)->items, (array)->items + (dropped),                                         \
+                                   ((array)->count -= (dropped)) * sizeof *(array)->items)                             \
+                   : (void)0)
 
 bool array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size);

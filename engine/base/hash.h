@@ -21,6 +21,10 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash_mix(hash, size);
 }
 
+static inline uint64_t hash_text(uint64_t hash, const char *text) {
+    return hash_bytes(hash, text, strlen(text));
+}
+
 // The next number of the stream whose state is `stream`, from `low` up to `high`.
 static inline float hash_random(uint64_t *stream, float low, float high) {
     *stream = hash_mix(*stream, 0);

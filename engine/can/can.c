@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/version.h"
 #include "can/caps.h"
 #include "can/drips.h"
 
@@ -134,8 +133,8 @@ static sb_result check_grip(const sb_grip *grip, sb_error *error) {
 sb_result sb_can_update(sb_can *can, const sb_grip *given, sb_error *error) {
     if (!can)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no can");
-    sb_grip grip = sb_make_grip(), last = can->last;
-    TRY(version_read_def(&grip, given, error));
+    TRY(error_check_def(given, error));
+    sb_grip grip = *given, last = can->last;
     TRY(check_grip(&grip, error));
     if (grip.time < last.time)
         return error_set(error, SB_ERROR_ARGUMENT, "time: %g is before the last grip's %g; dry the can first",

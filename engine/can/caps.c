@@ -1,7 +1,7 @@
 #include "can/caps.h"
 
 #include "base/array.h"
-#include "base/version.h"
+#include "base/error.h"
 
 #define REACH 2.0f        // metres
 #define ROLLER_REACH 1.6f // times the distance to the surface
@@ -50,9 +50,7 @@ sb_event caps_ray(const sb_grip *grip, float distance) {
 }
 
 void sb_can_preview(const sb_grip *given, sb_event *ray) {
-    sb_grip grip = sb_make_grip();
-    version_read_def(&grip, given, NULL);
-    sb_event made = caps_ray(&grip, 0);
+    sb_grip grip = error_is_def(given) ? *given : sb_make_grip();
     if (ray)
-        version_write_def(ray, &made);
+        *ray = caps_ray(&grip, 0);
 }

@@ -87,8 +87,6 @@ void canvas_touch(page *page) {
 static uint64_t bytes_with(const canvas *canvas, uint64_t resident, uint64_t finished) {
     if (resident == 0)
         return 0;
-    if (canvas->counted_whole)
-        return canvas->object->info.canvas_bytes + (finished ? canvas->object->info.canvas_bytes / 2 : 0);
     uint64_t table = (uint64_t)canvas->pages_x * (uint64_t)canvas->pages_y * 4;
     return table + resident * page_bytes(CHANNEL_PAINT) + finished * page_bytes(CHANNEL_FINISH);
 }
@@ -106,10 +104,10 @@ static bool is_within_limit(const canvas *canvas, uint64_t bytes) {
 static sb_result past_limit(const canvas *canvas, sb_error *error) {
     canvas_memory *memory = canvas->memory;
     memory->at_limit = true;
-    return error_set(error, SB_ERROR_MEMORY,
-                     "%s: its paint waits for room, as the canvases would pass the %s of %.4g MB; %.4g MB are in use",
-                     canvas->object->info.name, memory->limit_name, (double)memory->limit / MEGABYTE,
-                     (double)memory->bytes / MEGABYTE);
+    return error_set(
+        error, SB_ERROR_MEMORY,
+        "%s: its paint waits for room, as the canvases would pass the budget of %.4g MB; %.4g MB are in use",
+        canvas->object->info.name, (double)memory->limit / MEGABYTE, (double)memory->bytes / MEGABYTE);
 }
 
 static sb_result out_of_gpu_memory(const canvas *canvas, sb_error *error) {
@@ -117,10 +115,6 @@ static sb_result out_of_gpu_memory(const canvas *canvas, sb_error *error) {
     return error_set(error, SB_ERROR_MEMORY,
                      "%s: its paint waits for room, as the driver is out of GPU memory; %.4g MB of paint are in use",
                      canvas->object->info.name, (double)canvas->memory->bytes / MEGABYTE);
-}
-
-static page_slot take_slot(const page *page, bank *bank) {
-    return page_pool_take(bank, (int)page->number % page->canvas->pages_x, (int)page->number / page->canvas->pages_x);
 }
 
 // Takes the bank, which may be NULL, whatever the result. False when out of memory.
@@ -138,7 +132,7 @@ static bool move_to(canvas *canvas, bank *to) {
         page *page = canvas->pages.items[i];
         if (!page->slot.bank)
             continue;
-        page_slot slot = take_slot(page, to);
+        page_slot slot = page_pool_take(to);
         for (page_channel channel = 0; channel <= (page_channel)page->has_finish; channel++)
             page_pool_copy(pool, page->slot, slot, channel);
         page_pool_copy_wetness(pool, page->slot, slot);
@@ -164,8 +158,6 @@ static uint32_t roomy_slots(const canvas *canvas, uint32_t pages) {
 
 static bank *find_bank_for(canvas *canvas, uint32_t pages) {
     page_pool *pool = &canvas->memory->pool;
-    if (canvas->wants_whole)
-        return page_pool_add_whole(pool, canvas->object->info.width, canvas->object->info.height);
     uint32_t roomy = roomy_slots(canvas, pages);
     bank *found = page_pool_find_bank(pool, roomy > MOST_SHARED ? BANK_EXCLUSIVE : BANK_SHARED, roomy);
     return found ? found : page_pool_find_bank(pool, BANK_EXCLUSIVE, pages);
@@ -175,19 +167,18 @@ static bank *find_bank_for(canvas *canvas, uint32_t pages) {
 static bool make_room(canvas *canvas, uint32_t pages) {
     page_pool *pool = &canvas->memory->pool;
     canvas->lost_pages = false;
-    if (!canvas->bank || canvas->bank->kind != BANK_EXCLUSIVE || canvas->wants_whole)
+    if (!canvas->bank || canvas->bank->kind != BANK_EXCLUSIVE)
         return move_to(canvas, find_bank_for(canvas, pages));
     return page_pool_grow(pool, canvas->bank, roomy_slots(canvas, pages)) || page_pool_grow(pool, canvas->bank, pages);
 }
 
 static bool has_room(const canvas *canvas, uint32_t more) {
-    return canvas->bank && (canvas->bank->kind == BANK_WHOLE || canvas->bank->free_slots.count >= more);
+    return canvas->bank && canvas->bank->free_slots.count >= more;
 }
 
 static void drop_storage(canvas *canvas) {
     const gpu *gl = canvas->memory->pool.gl;
     gpu_drop_texture(gl, &canvas->table);
-    gpu_drop_texture(gl, &canvas->live_cells);
     canvas->bank = NULL;
 }
 
@@ -210,7 +201,7 @@ static sb_result add_slot(page *page, sb_error *error) {
             drop_storage(canvas);
         return out_of_gpu_memory(canvas, error);
     }
-    page->slot = take_slot(page, canvas->bank);
+    page->slot = page_pool_take(canvas->bank);
     canvas->resident++;
     page_table_write(page);
     count_bytes(canvas);
@@ -234,7 +225,6 @@ sb_result canvas_allocate(page *page, bool finish, sb_error *error) {
     return SB_OK;
 }
 
-// The mipmaps of a whole bank's finish would go stale while no page has one, so that texture goes with the last.
 static void drop_finish(page *page) {
     canvas *canvas = page->canvas;
     if (!page->has_finish)
@@ -283,14 +273,6 @@ void canvas_destroy(canvas *canvas) {
     memory_free(canvas);
 }
 
-sb_result canvas_make_whole(canvas *canvas, sb_error *error) {
-    canvas->wants_whole = canvas->counted_whole = true;
-    count_bytes(canvas);
-    if (!canvas->bank || canvas->bank->kind == BANK_WHOLE || move_to(canvas, find_bank_for(canvas, canvas->resident)))
-        return SB_OK;
-    return out_of_gpu_memory(canvas, error);
-}
-
 void canvas_shrink(canvas *canvas) {
     if (canvas->lost_pages && canvas->bank && canvas->bank->kind == BANK_EXCLUSIVE &&
         canvas->resident < canvas->bank->capacity / 4 && canvas->bank->capacity > MOST_SHARED)
@@ -309,13 +291,9 @@ bool canvas_save(const page *page, page_snapshot *snapshot) {
         page_pool_trim(pool, bank);
         return false;
     }
-    *snapshot = (page_snapshot){page_pool_take(bank, 0, 0), page->has_finish};
-    texel_rect rect = page_slot_rect(page->slot);
-    for (page_channel channel = 0; channel <= (page_channel)page->has_finish; channel++) {
-        if (rect.width * rect.height < PAGE_TEXELS)
-            page_pool_clear(pool, snapshot->slot, channel);
+    *snapshot = (page_snapshot){page_pool_take(bank), page->has_finish};
+    for (page_channel channel = 0; channel <= (page_channel)page->has_finish; channel++)
         page_pool_copy(pool, page->slot, snapshot->slot, channel);
-    }
     return true;
 }
 
@@ -341,17 +319,19 @@ void canvas_drop_snapshot(canvas_memory *memory, page_snapshot *snapshot) {
         page_pool_release(&memory->pool, &snapshot->slot);
 }
 
-sb_result canvas_write(page *page, page_channel channel, const uint16_t *texels, sb_error *error) {
+sb_result canvas_write(page *page, const page_texels *texels, sb_error *error) {
     const gpu *gl = page->canvas->memory->pool.gl;
-    GLuint buffer = gpu_stage(gl, texels, PAGE_TEXELS * (size_t)page_format(channel).texel_bytes);
-    if (!buffer)
-        return out_of_gpu_memory(page->canvas, error);
-    texel_rect rect = page_slot_rect(page->slot);
-    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, PAGE_SIDE);
-    gl->TextureSubImage2D(page->slot.bank->textures[channel], 0, rect.x, rect.y, rect.width, rect.height,
-                          page_format(channel).components, GL_UNSIGNED_SHORT, NULL);
-    gl->PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    gl->DeleteBuffers(1, &buffer);
+    canvas_release(page);
+    TRY(canvas_allocate(page, texels->has_finish, error));
     canvas_touch(page);
+    texel_rect rect = page_slot_rect(page->slot);
+    for (page_channel channel = 0; channel <= (page_channel)texels->has_finish; channel++) {
+        GLuint buffer = gpu_stage(gl, texels->channels[channel], sizeof texels->channels[channel]);
+        if (!buffer)
+            return out_of_gpu_memory(page->canvas, error);
+        gl->TextureSubImage2D(page->slot.bank->textures[channel], 0, rect.x, rect.y, PAGE_SIDE, PAGE_SIDE, GL_RGBA,
+                              GL_UNSIGNED_SHORT, NULL);
+        gl->DeleteBuffers(1, &buffer);
+    }
     return SB_OK;
 }

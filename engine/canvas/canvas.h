@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/hash_table.h"
-#include "canvas/page_pool.h"
+#include "canvas/page_codec.h"
 #include "scene/scene.h"
 
 #define PAGE_ALL_CELLS 0xffff
@@ -35,11 +35,10 @@ typedef struct page {
 // What the canvases of a world share: their pool, and the count of its memory.
 typedef struct canvas_memory {
     page_pool pool;
-    uint64_t bytes;         // of pages in use, and their tables
-    uint64_t limit;         // on `bytes`
-    const char *limit_name; // the field of sb_world_def that set it
-    bool at_limit;          // that, and not the driver, last refused a page
-    uint64_t revision;      // rises with each change to a canvas
+    uint64_t bytes;    // of pages in use, and their tables
+    uint64_t limit;    // on `bytes`
+    bool at_limit;     // that, and not the driver, last refused a page
+    uint64_t revision; // rises with each change to a canvas
     ARRAY(struct canvas *) changed;
 } canvas_memory;
 
@@ -53,10 +52,7 @@ typedef struct canvas {
     uint32_t resident, finished; // how many of them have texels, and a finish
     bank *bank;                  // NULL while none has texels
     GLuint table;                // R32UI, as shaders/lib/pages.glsl reads it; 0 likewise
-    GLuint live_cells;           // for the mipmaps of a whole bank
     bool lost_pages;             // since its bank last grew. Until then, free slots may be meant for a ray in progress
-    bool wants_whole;            // a host samples it as a plain texture
-    bool counted_whole;          // it counts against the limit as if it were one
     uint64_t bytes;              // what it counts now
     ARRAY(page *) changed;       // those with changed cells
     bool listed;                 // in the memory's list of changed canvases
@@ -89,8 +85,6 @@ void canvas_release(page *page);
 void canvas_touch_cells(page *page, uint16_t cells);
 void canvas_touch(page *page);
 
-// Moves the pages into a plain texture of the canvas's size, and keeps them there from now on.
-sb_result canvas_make_whole(canvas *canvas, sb_error *error);
 // Moves a canvas that has lost most of its pages to a smaller bank.
 void canvas_shrink(canvas *canvas);
 
@@ -100,5 +94,5 @@ bool canvas_save(const page *page, page_snapshot *snapshot);
 sb_result canvas_restore(page *page, const page_snapshot *snapshot, sb_error *error);
 void canvas_drop_snapshot(canvas_memory *memory, page_snapshot *snapshot);
 
-// Replaces one channel of a page that has it. `texels` holds PAGE_SIDE rows of PAGE_SIDE.
-sb_result canvas_write(page *page, page_channel channel, const uint16_t *texels, sb_error *error);
+// Replaces the page's texels.
+sb_result canvas_write(page *page, const page_texels *texels, sb_error *error);

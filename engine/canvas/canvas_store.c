@@ -4,14 +4,8 @@
 
 #include <stdlib.h>
 
-bool canvas_store_start(canvas_store *store, const gpu *gl, const sb_world_def *def) {
-    bool budgeted = def->paged && (def->paint_limit == 0 || def->paint_budget < def->paint_limit);
-    *store = (canvas_store){.memory = {.pool = {.gl = gl},
-                                       .limit = budgeted           ? def->paint_budget
-                                                : def->paint_limit ? def->paint_limit
-                                                                   : UINT64_MAX,
-                                       .limit_name = budgeted ? "paint budget" : "paint limit"},
-                            .paged = def->paged,
+bool canvas_store_start(canvas_store *store, const gpu *gl, uint64_t budget) {
+    *store = (canvas_store){.memory = {.pool = {.gl = gl}, .limit = budget},
                             .clear_texture = gpu_texture(gl, GL_RGBA16, 1, 1, 1),
                             .clear_table = gpu_texture(gl, GL_R32UI, 1, 1, 1)};
     for (int layer = 0; layer < SB_MAX_LAYERS; layer++)
@@ -28,10 +22,9 @@ bool canvas_store_start(canvas_store *store, const gpu *gl, const sb_world_def *
 void canvas_store_free(canvas_store *store) {
     const gpu *gl = store->memory.pool.gl;
     for (uint32_t i = 0; i < store->objects.count; i++)
-        canvas_store_drop(store, i, true);
+        canvas_store_drop(store, i);
     page_pool_free(&store->memory.pool);
     page_mipmaps_free(&store->page_mipmaps, gl);
-    texture_mipmaps_free(&store->texture_mipmaps, gl);
     composite_free(&store->compositor, gl);
     gpu_drop_texture(gl, &store->clear_texture);
     gpu_drop_texture(gl, &store->clear_table);
@@ -73,9 +66,6 @@ static canvas *add_canvas(canvas_store *store, object_canvases *all, const objec
                        : NULL;
     if (!made)
         return NULL;
-    bool drawn = layer == LAYERS_COMBINED || (layer == 0 && !all->layers[LAYERS_COMBINED]);
-    made->wants_whole = drawn && all->wants_whole;
-    made->counted_whole = made->wants_whole || (drawn && !store->paged);
     if (layer == LAYERS_COMBINED)
         touch_all(all->layers[0]);
     store->canvas_count++;
@@ -105,32 +95,6 @@ void canvas_store_set_opacity(canvas_store *store, uint32_t layer, float opacity
     store->must_check_all = true;
     for (uint32_t i = 0; i < store->objects.count; i++)
         touch_all(canvas_store_find(store, i, layer));
-}
-
-bool canvas_store_want_whole(canvas_store *store, uint32_t object) {
-    object_canvases *all = need_object(store, object);
-    if (!all)
-        return false;
-    all->wants_whole = true;
-    canvas *drawn = canvas_store_find(store, object, LAYERS_COMBINED);
-    bool in_pages = drawn && drawn->bank && drawn->bank->kind != BANK_WHOLE;
-    if (drawn && !drawn->bank)
-        drawn->wants_whole = drawn->counted_whole = true;
-    store->must_check_all |= in_pages;
-    return in_pages;
-}
-
-GLuint canvas_store_whole_texture(const canvas_store *store, uint32_t object, page_channel channel) {
-    const canvas *canvas = canvas_store_find(store, object, LAYERS_COMBINED);
-    return canvas && canvas->bank && canvas->bank->kind == BANK_WHOLE ? canvas->bank->textures[channel] : 0;
-}
-
-static sb_result check_object(canvas_store *store, uint32_t index, sb_error *error) {
-    const object_canvases *all = store->objects.items[index];
-    if (all && all->layers[0] && !canvas_store_need(store, all->layers[0]->object, 0))
-        return error_memory(error);
-    canvas *drawn = canvas_store_find(store, index, LAYERS_COMBINED);
-    return all && drawn && all->wants_whole ? canvas_make_whole(drawn, error) : SB_OK;
 }
 
 // Combining lists more canvases as changed, and the loop comes to those too.
@@ -171,9 +135,7 @@ static sb_result build_mipmaps(canvas_store *store, sb_error *error) {
             end++;
         if (mipmap_order(changed[first]) == 0)
             continue;
-        TRY(changed[first]->bank->kind == BANK_WHOLE
-                ? texture_mipmaps_update(&store->texture_mipmaps, changed[first], error)
-                : page_mipmaps_update(&store->page_mipmaps, changed + first, end - first, error));
+        TRY(page_mipmaps_update(&store->page_mipmaps, changed + first, end - first, error));
     }
     return SB_OK;
 }
@@ -181,8 +143,10 @@ static sb_result build_mipmaps(canvas_store *store, sb_error *error) {
 // After a failure the changes stay listed, so that the next call tries again.
 sb_result canvas_store_settle(canvas_store *store, sb_error *error) {
     sb_result result = SB_OK;
-    for (uint32_t i = 0; i < store->objects.count && store->must_check_all && result == SB_OK; i++)
-        result = check_object(store, i, error);
+    for (uint32_t i = 0; i < store->objects.count && store->must_check_all && result == SB_OK; i++) {
+        const canvas *lowest = canvas_store_find(store, i, 0);
+        result = !lowest || canvas_store_need(store, lowest->object, 0) ? SB_OK : error_memory(error);
+    }
     store->must_check_all = result != SB_OK;
     result = error_first(result, combine_changed(store, result == SB_OK ? error : NULL));
     TRY(error_first(result, build_mipmaps(store, result == SB_OK ? error : NULL)));
@@ -198,22 +162,14 @@ sb_result canvas_store_settle(canvas_store *store, sb_error *error) {
     return SB_OK;
 }
 
-// Checking every object for each one that a host asks about would take time in the square of their number.
-void canvas_store_make_whole(canvas_store *store, uint32_t object) {
-    store->must_check_all = false;
-    if (canvas_make_whole(canvas_store_find(store, object, LAYERS_COMBINED), NULL) == SB_OK)
-        canvas_store_settle(store, NULL);
-    store->must_check_all = true;
-}
-
-void canvas_store_drop(canvas_store *store, uint32_t object, bool forget) {
+void canvas_store_drop(canvas_store *store, uint32_t object) {
     object_canvases *all = find_object(store, object);
     for (int layer = 0; all && layer <= LAYERS_COMBINED; layer++) {
         store->canvas_count -= all->layers[layer] != NULL;
         canvas_destroy(all->layers[layer]);
         all->layers[layer] = NULL;
     }
-    if (all && forget) {
+    if (all) {
         memory_free(all);
         store->objects.items[object] = NULL;
     }

@@ -6,14 +6,18 @@
 #pragma once
 
 #include "base/deflate.h"
-#include "canvas/canvas.h"
+#include "canvas/page_pool.h"
 
 enum { PAGE_CODEC_MOST_BYTES = PAGE_TEXELS * 12 + 1024 };
 
-// Takes texels as canvas/page_reader.h gives them; `finish` may be NULL. Returns how many bytes it wrote.
-size_t page_codec_pack(deflater *compressor, const page *page, const uint16_t *paint, const uint16_t *finish,
+// Four values for each texel, of which the finish uses the first two.
+typedef struct page_texels {
+    uint16_t channels[CHANNELS][PAGE_TEXELS * 4];
+    bool has_finish;
+} page_texels;
+
+// `finish` may be NULL, and texels beyond the rectangle's size are stored as zeros. Returns how many bytes it wrote.
+size_t page_codec_pack(deflater *compressor, texel_rect rect, const uint16_t *paint, const uint16_t *finish,
                        uint8_t bytes[PAGE_CODEC_MOST_BYTES]);
 // SB_ERROR_FORMAT if the bytes are damaged.
-sb_result page_codec_check(const uint8_t *bytes, size_t size, sb_error *error);
-// Replaces the page's texels. SB_ERROR_FORMAT, with the page as it was, if the bytes are damaged.
-sb_result page_codec_unpack(page *page, const uint8_t *bytes, size_t size, sb_error *error);
+sb_result page_codec_unpack(const uint8_t *bytes, size_t size, page_texels *texels, sb_error *error);

@@ -10,6 +10,6 @@ typedef struct page_mipmaps {
     ARRAY(uint32_t) blocks;
 } page_mipmaps;
 
-// The canvases share one bank, which is not a whole one.
+// The canvases share one bank.
 sb_result page_mipmaps_update(page_mipmaps *mipmaps, canvas *const *canvases, size_t count, sb_error *error);
 void page_mipmaps_free(page_mipmaps *mipmaps, const gpu *gl);

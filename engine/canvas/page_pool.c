@@ -4,16 +4,8 @@
 
 #include <math.h>
 
-// A pixel that spans more than 128 texels is too far away to need more.
-enum { WHOLE_LEVELS = 8 };
-
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
 texel_rect page_slot_rect(page_slot slot) {
-    int x = (slot.number & 255) * PAGE_SIDE, y = (slot.number >> 8) * PAGE_SIDE;
-    return (texel_rect){x, y, least(PAGE_SIDE, slot.bank->width - x), least(PAGE_SIDE, slot.bank->height - y)};
+    return (texel_rect){(slot.number & 255) * PAGE_SIDE, (slot.number >> 8) * PAGE_SIDE, PAGE_SIDE, PAGE_SIDE};
 }
 
 static int wet_side(int side) {
@@ -25,7 +17,7 @@ static GLuint clear_texture(const gpu *gl, const bank *bank, page_channel channe
     GLuint texture = gpu_texture(gl, format.internal, bank->width, bank->height, bank->levels);
     for (int level = 0; texture && level < bank->levels; level++)
         gl->ClearTexImage(texture, level, format.components, GL_UNSIGNED_SHORT, NULL);
-    if (texture && bank->kind != BANK_WHOLE)
+    if (texture)
         gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     return texture;
 }
@@ -96,11 +88,6 @@ bank *page_pool_find_bank(page_pool *pool, bank_kind kind, uint32_t slots) {
                : add_bank(pool, shape_for(kind, first || slots > USUAL_SLOTS ? slots : USUAL_SLOTS, NULL));
 }
 
-bank *page_pool_add_whole(page_pool *pool, int width, int height) {
-    int levels = least(1 + ilogb(width > height ? width : height), WHOLE_LEVELS);
-    return add_bank(pool, (bank){.kind = BANK_WHOLE, .width = width, .height = height, .levels = levels});
-}
-
 bool page_pool_add_finish(const page_pool *pool, bank *bank) {
     if (!bank->textures[CHANNEL_FINISH])
         bank->textures[CHANNEL_FINISH] = clear_texture(pool->gl, bank, CHANNEL_FINISH);
@@ -142,10 +129,8 @@ bool page_pool_grow(page_pool *pool, bank *grown, uint32_t slots) {
     return true;
 }
 
-page_slot page_pool_take(bank *bank, int column, int row) {
+page_slot page_pool_take(bank *bank) {
     bank->used++;
-    if (bank->kind == BANK_WHOLE)
-        return (page_slot){bank, (uint16_t)(column | row << 8)};
     return (page_slot){bank, bank->free_slots.items[--bank->free_slots.count]};
 }
 
@@ -164,12 +149,12 @@ void page_pool_clear(const page_pool *pool, page_slot slot, page_channel channel
 void page_pool_copy(const page_pool *pool, page_slot from, page_slot to, page_channel channel) {
     texel_rect a = page_slot_rect(from), b = page_slot_rect(to);
     pool->gl->CopyImageSubData(from.bank->textures[channel], GL_TEXTURE_2D, 0, a.x, a.y, 0, to.bank->textures[channel],
-                               GL_TEXTURE_2D, 0, b.x, b.y, 0, least(a.width, b.width), least(a.height, b.height), 1);
+                               GL_TEXTURE_2D, 0, b.x, b.y, 0, PAGE_SIDE, PAGE_SIDE, 1);
 }
 
 void page_pool_copy_wetness(const page_pool *pool, page_slot from, page_slot to) {
     texel_rect b = page_slot_rect(to), a = from.bank ? page_slot_rect(from) : b;
-    int width = wet_side(least(a.width, b.width)), height = wet_side(least(a.height, b.height));
+    int width = wet_side(PAGE_SIDE), height = width;
     if (from.bank && from.bank->wetness)
         pool->gl->CopyImageSubData(from.bank->wetness, GL_TEXTURE_2D, 0, a.x / WET_STEP, a.y / WET_STEP, 0,
                                    to.bank->wetness, GL_TEXTURE_2D, 0, b.x / WET_STEP, b.y / WET_STEP, 0, width, height,
@@ -179,16 +164,15 @@ void page_pool_copy_wetness(const page_pool *pool, page_slot from, page_slot to)
                                    GL_FLOAT, NULL);
 }
 
-// A snapshot is overwritten whole, so its slot is not cleared. A whole bank's mipmaps are rebuilt by its canvas.
+// A snapshot is overwritten whole, so its slot is not cleared.
 void page_pool_release(page_pool *pool, page_slot *slot) {
     bank *bank = slot->bank;
     if (--bank->used > 0 && bank->kind != BANK_SNAPSHOTS) {
         for (page_channel channel = 0; channel < CHANNELS; channel++)
-            clear_levels(pool->gl, *slot, channel, bank->kind == BANK_WHOLE ? 1 : bank->levels);
+            clear_levels(pool->gl, *slot, channel, bank->levels);
         page_pool_copy_wetness(pool, (page_slot){0}, *slot);
     }
-    if (bank->kind != BANK_WHOLE)
-        bank->free_slots.items[bank->free_slots.count++] = slot->number;
+    bank->free_slots.items[bank->free_slots.count++] = slot->number;
     *slot = (page_slot){0};
     page_pool_trim(pool, bank);
 }

@@ -32,7 +32,6 @@ static inline uint64_t page_bytes(page_channel channel) {
 typedef enum bank_kind {
     BANK_SHARED,    // holds the pages of several small canvases
     BANK_EXCLUSIVE, // holds those of one large canvas
-    BANK_WHOLE,     // is one canvas as a plain texture, with each page in its own place
     BANK_SNAPSHOTS, // holds copies of pages for undo, with no mipmaps
 } bank_kind;
 
@@ -62,21 +61,20 @@ typedef struct texel_rect {
     int x, y, width, height;
 } texel_rect;
 
-// A slot's texels at level 0. At the edge of a whole canvas they are fewer than a page.
+// A slot's texels at level 0.
 texel_rect page_slot_rect(page_slot slot);
 
 // These give NULL when out of memory. Call page_pool_trim if no slot is then taken.
 // A bank of this kind with `slots` free. An exclusive one is always new.
 bank *page_pool_find_bank(page_pool *pool, bank_kind kind, uint32_t slots);
-bank *page_pool_add_whole(page_pool *pool, int width, int height);
 // False when out of memory.
 bool page_pool_add_finish(const page_pool *pool, bank *bank);
 // Gives an exclusive bank larger textures, with this many slots in all. Each slot keeps its number and its texels.
 // False when out of memory.
 bool page_pool_grow(page_pool *pool, bank *grown, uint32_t slots);
 
-// The bank has a free slot. A whole bank gives the one at the page's own column and row.
-page_slot page_pool_take(bank *bank, int column, int row);
+// The bank has a free slot.
+page_slot page_pool_take(bank *bank);
 // Clears the slot and frees it. A bank that becomes empty is freed.
 void page_pool_release(page_pool *pool, page_slot *slot);
 // Frees the bank if it is empty.

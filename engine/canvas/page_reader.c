@@ -16,15 +16,14 @@ bool readback_begin(readback *readback, const gpu *gl, size_t pages) {
     return readback->buffer != 0;
 }
 
-void readback_add(readback *readback, const page *page, page_channel channel) {
-    const gpu *gl = page->canvas->memory->pool.gl;
-    texel_rect rect = page_slot_rect(page->slot);
+void readback_add(readback *readback, const gpu *gl, page_slot slot, page_channel channel) {
+    texel_rect rect = page_slot_rect(slot);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, PAGE_SIDE);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
     void *offset = (void *)(readback->count++ * PAGE_BYTES);
-    gl->GetTextureSubImage(page->slot.bank->textures[channel], 0, rect.x, rect.y, 0, rect.width, rect.height, 1,
-                           GL_RGBA, GL_UNSIGNED_SHORT, PAGE_BYTES, offset);
+    gl->GetTextureSubImage(slot.bank->textures[channel], 0, rect.x, rect.y, 0, rect.width, rect.height, 1, GL_RGBA,
+                           GL_UNSIGNED_SHORT, PAGE_BYTES, offset);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
@@ -52,35 +51,6 @@ void readback_free(readback *readback, const gpu *gl) {
     *readback = (struct readback){0};
 }
 
-static sb_result read_some(readback *readback, page *const *pages, size_t count, page_channel channel,
-                           page_visitor *visit, void *user, sb_error *error) {
-    const gpu *gl = pages[0]->canvas->memory->pool.gl;
-    bool room = readback_begin(readback, gl, count);
-    for (size_t i = 0; i < count && room; i++)
-        readback_add(readback, pages[i], channel);
-    const uint16_t *texels = room ? readback_map(readback, gl) : NULL;
-    if (!texels)
-        return error_set(error, SB_ERROR_MEMORY, "%s: out of GPU memory while reading its paint",
-                         pages[0]->canvas->object->info.name);
-    sb_result result = SB_OK;
-    for (size_t i = 0; i < count && result == SB_OK; i++)
-        result = visit(user, pages[i], texels + i * READBACK_PAGE_VALUES, error);
-    readback_unmap(readback, gl);
-    return result;
-}
-
-sb_result readback_each(page *const *pages, size_t count, page_channel channel, page_visitor *visit, void *user,
-                        sb_error *error) {
-    readback readback = {0};
-    sb_result result = SB_OK;
-    for (size_t first = 0; first < count && result == SB_OK; first += PAGES_AT_ONCE)
-        result = read_some(&readback, pages + first, count - first < PAGES_AT_ONCE ? count - first : PAGES_AT_ONCE,
-                           channel, visit, user, error);
-    if (count > 0)
-        readback_free(&readback, pages[0]->canvas->memory->pool.gl);
-    return result;
-}
-
 static int least(int a, int b) {
     return a < b ? a : b;
 }
@@ -105,8 +75,7 @@ static void average(const uint16_t *page, texel_rect area, uint16_t *mean) {
         mean[c] = (uint16_t)((sums[c] + count / 2) / count);
 }
 
-static sb_result copy_page(void *user, const page *page, const uint16_t *texels, sb_error *error) {
-    const rect_copy *copy = user;
+static void copy_page(const rect_copy *copy, const page *page, const uint16_t *texels) {
     texel_rect own = canvas_page_rect(page->canvas, page->number), to = copy->rect;
     int level = copy->level, step = 1 << level;
     int left = most(own.x >> level, to.x), right = least((own.x + own.width + step - 1) >> level, to.x + to.width);
@@ -123,7 +92,19 @@ static sb_result copy_page(void *user, const page *page, const uint16_t *texels,
             average(texels, area, row);
         }
     }
-    return SB_OK;
+}
+
+static bool copy_pages(const rect_copy *copy, page *const *pages, size_t count, page_channel channel) {
+    const gpu *gl = pages[0]->canvas->memory->pool.gl;
+    readback readback = {0};
+    bool room = readback_begin(&readback, gl, count);
+    for (size_t i = 0; i < count && room; i++)
+        readback_add(&readback, gl, pages[i]->slot, channel);
+    const uint16_t *texels = room ? readback_map(&readback, gl) : NULL;
+    for (size_t i = 0; i < count && texels; i++)
+        copy_page(copy, pages[i], texels + i * READBACK_PAGE_VALUES);
+    readback_free(&readback, gl);
+    return texels;
 }
 
 sb_result readback_rect(const canvas *canvas, page_channel channel, int level, texel_rect rect, uint16_t *texels,
@@ -141,8 +122,11 @@ sb_result readback_rect(const canvas *canvas, page_channel channel, int level, t
                 room = array_push(&pages, page);
         }
     rect_copy copy = {level, rect, texels};
-    sb_result result =
-        room ? readback_each(pages.items, pages.count, channel, copy_page, &copy, error) : error_memory(error);
+    for (size_t first = 0; first < pages.count && room; first += PAGES_AT_ONCE)
+        room =
+            copy_pages(&copy, pages.items + first, (size_t)least((int)(pages.count - first), PAGES_AT_ONCE), channel);
     memory_free(pages.items);
-    return result;
+    return room ? SB_OK
+                : error_set(error, SB_ERROR_MEMORY, "%s: out of memory while reading its paint",
+                            canvas->object->info.name);
 }

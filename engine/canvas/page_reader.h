@@ -17,8 +17,8 @@ enum { READBACK_PAGE_VALUES = PAGE_TEXELS * 4 };
 
 // Forgets earlier pages, and makes room for this many. False when out of memory.
 bool readback_begin(readback *readback, const gpu *gl, size_t pages);
-// The page has this channel. Only the texels of canvas_page_rect are defined.
-void readback_add(readback *readback, const page *page, page_channel channel);
+// The slot has this channel. Of a page, only the texels of canvas_page_rect are defined.
+void readback_add(readback *readback, const gpu *gl, page_slot slot, page_channel channel);
 // Call it after the last page if readback_is_ready is to be asked.
 void readback_fence(readback *readback, const gpu *gl);
 bool readback_is_ready(const readback *readback, const gpu *gl);
@@ -26,11 +26,6 @@ bool readback_is_ready(const readback *readback, const gpu *gl);
 const uint16_t *readback_map(const readback *readback, const gpu *gl);
 void readback_unmap(const readback *readback, const gpu *gl);
 void readback_free(readback *readback, const gpu *gl);
-
-// Calls `visit` with the texels of each page, which must have this channel, until one fails.
-typedef sb_result page_visitor(void *user, const page *page, const uint16_t *texels, sb_error *error);
-sb_result readback_each(page *const *pages, size_t count, page_channel channel, page_visitor *visit, void *user,
-                        sb_error *error);
 
 // Copies a rectangle of a mip level, as four values for each texel. Level L, up to 6, has ceil(side / 2^L) texels a
 // side, each the mean of those that it covers. Bare pages, and a NULL canvas, read as zeros.

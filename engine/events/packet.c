@@ -1,15 +1,13 @@
 #include "events/packet.h"
 
 #include "base/error.h"
-#include "base/version.h"
-#include "events/check.h"
 #include "events/schema.h"
 
 #include <spraybake/recording.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
 
-enum { MASK_BYTES = 5, HEADER_BYTES = 2 + MASK_BYTES };
+enum { MASK_BYTES = 5, HEADER_BYTES = 2 + MASK_BYTES, RELAYED = 0x80 };
 _Static_assert(SCHEMA_FIELD_COUNT <= 8 * MASK_BYTES, "the mask needs a bit for each field");
 
 #define refuse(...) error_set(error, SB_ERROR_FORMAT, __VA_ARGS__)
@@ -21,13 +19,10 @@ static size_t put(uint8_t *bytes, size_t at, const void *from, size_t size) {
 }
 
 static size_t write_field(const schema_field *field, const sb_event *event, uint8_t *bytes, size_t at) {
-    const char *place = (const char *)event + field->offset;
-    if (field->kind != SCHEMA_TEXT && field->kind != SCHEMA_BYTES)
-        return put(bytes, at, place, field->size);
-    schema_bytes value = {0};
-    memcpy(&value, place, field->size);
-    uint32_t length = (uint32_t)(field->kind == SCHEMA_TEXT ? strlen((const char *)value.bytes) + 1 : value.size);
-    return put(bytes, put(bytes, at, &length, sizeof length), value.bytes, length);
+    schema_bytes value = schema_value(field, event);
+    uint32_t length = (uint32_t)value.size;
+    bool has_length = field->kind == SCHEMA_TEXT || field->kind == SCHEMA_BYTES;
+    return put(bytes, put(bytes, at, &length, has_length ? sizeof length : 0), value.bytes, length);
 }
 
 size_t packet_write(const sb_event *event, uint8_t *bytes) {
@@ -39,7 +34,8 @@ size_t packet_write(const sb_event *event, uint8_t *bytes) {
             mask |= (uint64_t)1 << i;
             at = write_field(&schema_fields[i], event, bytes, at);
         }
-    put(bytes, put(bytes, 0, (const uint8_t[]){SB_RECORDING_VERSION, (uint8_t)event->op}, 2), &mask, MASK_BYTES);
+    const uint8_t start[] = {SB_RECORDING_VERSION, (uint8_t)(event->op | (event->relayed ? RELAYED : 0))};
+    put(bytes, put(bytes, 0, start, sizeof start), &mask, MASK_BYTES);
     return at;
 }
 
@@ -69,9 +65,10 @@ sb_result packet_read(const uint8_t *bytes, size_t size, sb_event *event, size_t
         return error_set(error, SB_ERROR_VERSION,
                          "the event is of format version %d, and this release reads version %d", bytes[0],
                          SB_RECORDING_VERSION);
-    if (bytes[0] < 2 || bytes[1] >= SCHEMA_OP_COUNT)
+    if (bytes[0] < 2 || (bytes[1] & ~RELAYED) >= SCHEMA_OP_COUNT)
         return refuse("the bytes are not an event");
-    *event = sb_make_event((sb_op)bytes[1]);
+    *event = sb_make_event((sb_op)(bytes[1] & ~RELAYED));
+    event->relayed = bytes[1] & RELAYED;
     uint64_t mask = 0;
     memcpy(&mask, bytes + 2, MASK_BYTES);
     *used = HEADER_BYTES;
@@ -84,29 +81,24 @@ sb_result packet_read(const uint8_t *bytes, size_t size, sb_event *event, size_t
     return SB_OK;
 }
 
-sb_result sb_event_encode(const sb_event *given, void *bytes, size_t capacity, size_t *size, sb_error *error) {
-    sb_event event;
+sb_result sb_event_encode(const sb_event *event, void *bytes, size_t capacity, size_t *size, sb_error *error) {
     if (!size || (!bytes && capacity > 0))
         return error_set(error, SB_ERROR_ARGUMENT, "encoding needs room for the bytes, and a place for their size");
-    TRY(event_read(&event, given, error));
-    TRY(event_check_names(&event, error));
-    *size = packet_write(&event, NULL);
+    TRY(schema_check_to_write(event, error));
+    *size = packet_write(event, NULL);
     if (*size > capacity)
         return error_set(error, SB_ERROR_LIMIT, "the event takes %zu bytes, and there is room for %zu", *size,
                          capacity);
-    packet_write(&event, bytes);
+    packet_write(event, bytes);
     return SB_OK;
 }
 
-sb_result sb_event_decode(const void *bytes, size_t size, sb_event *given, size_t *used, sb_error *error) {
-    if ((!bytes && size > 0) || !given || given->size < sizeof *given)
-        return error_set(error, SB_ERROR_ARGUMENT, "decoding needs bytes, and an event from sb_make_event");
-    sb_event event;
-    size_t taken;
-    TRY(packet_read(bytes, size, &event, &taken, error));
-    TRY(event_check_stored(&event, error));
-    version_write_def(given, &event);
-    if (used)
-        *used = taken;
+sb_result sb_event_decode(const void *bytes, size_t size, sb_event *event, size_t *used, sb_error *error) {
+    if ((!bytes && size > 0) || !event)
+        return error_set(error, SB_ERROR_ARGUMENT, "decoding needs bytes, and a place for the event");
+    sb_event read;
+    TRY(packet_read(bytes, size, &read, used ? used : &(size_t){0}, error));
+    TRY(schema_check_read(&read, error));
+    *event = read;
     return SB_OK;
 }

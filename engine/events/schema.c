@@ -1,7 +1,19 @@
 #include "events/schema.h"
 
+#include "base/hash.h"
+
+#include <float.h>
+#include <math.h>
+
 #define AT(member) offsetof(sb_event, member), sizeof(((sb_event *)0)->member)
 #define BYTES_AT(member) offsetof(sb_event, member), sizeof(schema_bytes)
+
+#define LONGEST 1e15 // the product of two such lengths fits a float
+#define PLACE -LONGEST, LONGEST // NOLINT(bugprone-macro-parentheses): these are two columns
+#define ANY -INFINITY, INFINITY // NOLINT(bugprone-macro-parentheses)
+#define POSITIVE FLT_TRUE_MIN, INFINITY
+#define WHOLE 0, UINT32_MAX
+#define MOST_PNG_BYTES (SB_MAX_LINE_BYTES * 0.75 - 1024) // its base64, with the rest of the line, fits a recording
 
 _Static_assert(offsetof(sb_event, png_size) == offsetof(sb_event, png) + sizeof(void *) &&
                    offsetof(sb_event, data_size) == offsetof(sb_event, data) + sizeof(void *),
@@ -37,62 +49,52 @@ enum {
 };
 
 const schema_field schema_fields[] = {
-    {"t", SCHEMA_TIME, AT(time), 0, ~0u, 1},
-    {"author", SCHEMA_INDEX, AT(author), 0, CONES | COVERS | CLEAR | STROKE | STENCIL | UNDO_OR_REDO, 2},
-    {"layer", SCHEMA_INDEX, AT(layer), LAYER, CONES | COVERS, 2},
-    {"from", SCHEMA_NUMBERS, AT(from), CONES, 0, 1},
-    {"to", SCHEMA_NUMBERS, AT(to), DRIP, 0, 1},
-    {"dir", SCHEMA_DIRECTION, AT(dir), RAYS | DECAL, BALL, 1},
-    {"color", SCHEMA_COLOR, AT(color), RAYS | BALL | FILL, 0, 1},
-    {"size", SCHEMA_NUMBERS, AT(splat_size), 0, SPLAT, 2},
-    {"angle", SCHEMA_NUMBERS, AT(angle), SPRAY | SPLAT | DECAL, 0, 1},
-    {"amount", SCHEMA_NUMBERS, AT(amount), SPRAY, 0, 1},
-    {"radius", SCHEMA_NUMBERS, AT(radius), DRIP | BALL, 0, 1},
-    {"range", SCHEMA_NUMBERS, AT(range), 0, SPRAY | SPLAT | DECAL, 1},
-    {"finish", SCHEMA_FINISH, AT(finish), 0, CONES | FILL | PICTURE, 1},
-    {"edge", SCHEMA_NUMBERS, AT(edge), 0, SPRAY | BALL, 1},
-    {"fan", SCHEMA_NUMBERS, AT(fan), 0, SPRAY, 1},
-    {"roll", SCHEMA_NUMBERS, AT(roll), 0, SPRAY | DECAL, 1},
-    {"grain", SCHEMA_NUMBERS, AT(grain), 0, SPRAY, 1},
-    {"spit", SCHEMA_NUMBERS, AT(spit), 0, SPRAY, 1},
-    {"seed", SCHEMA_SEED, AT(seed), SPLAT, SPRAY, 1},
-    {"object", SCHEMA_TEXT, AT(name), ON_OBJECT | ADD, CLEAR, 1},
-    {"image", SCHEMA_INDEX, AT(image), IMAGE | STENCIL | DECAL | PICTURE, 0, 1},
-    {"png", SCHEMA_BYTES, BYTES_AT(png), IMAGE, 0, 1},
-    {"position", SCHEMA_NUMBERS, AT(pose.position), MOVE | STENCIL, ADD, 1},
-    {"rotation", SCHEMA_DIRECTION, AT(pose.rotation), MOVE | STENCIL, ADD, 1},
-    {"width", SCHEMA_NUMBERS, AT(width), STENCIL, 0, 1},
-    {"height", SCHEMA_NUMBERS, AT(height), STENCIL, 0, 1},
-    {"ignore", SCHEMA_TEXT, AT(ignore_name), 0, CONES, 2},
-    {"opacity", SCHEMA_NUMBERS, AT(opacity), 0, BALL | DECAL | COVERS | LAYER, 2},
-    {"visible", SCHEMA_SWITCH, AT(visible), 0, LAYER, 2},
-    {"name", SCHEMA_TEXT, AT(text), 0, LAYER, 2},
-    {"blocks", SCHEMA_SWITCH, AT(blocks), 0, SET, 2},
-    {"takes_paint", SCHEMA_SWITCH, AT(takes_paint), 0, SET, 2},
-    {"clip", SCHEMA_CLIP, AT(clip), ANIMATE, 0, 2},
-    {"", SCHEMA_TEXT, AT(text), 0, ANIMATE, 2},
-    {"at", SCHEMA_NUMBERS, AT(at), 0, ANIMATE, 2},
-    {"partial", SCHEMA_SWITCH, AT(partial), 0, ANIMATE, 2},
-    {"mesh", SCHEMA_INDEX, AT(mesh), MESH | ADD | REMOVE_MESH, 0, 2},
-    {"scale", SCHEMA_NUMBERS, AT(scale), 0, ADD, 2},
-    {"density", SCHEMA_NUMBERS, AT(density), 0, ADD, 2},
-    {"data", SCHEMA_BYTES, BYTES_AT(data), MESH, BEND, 2},
+    {"t", SCHEMA_TIME, AT(time), 0, ~0u, 1, 0, LONGEST},
+    {"author", SCHEMA_INDEX, AT(author), 0, CONES | COVERS | CLEAR | STROKE | STENCIL | UNDO_OR_REDO, 2, WHOLE},
+    {"layer", SCHEMA_INDEX, AT(layer), LAYER, CONES | COVERS, 2, 0, SB_MAX_LAYERS - 1},
+    {"from", SCHEMA_NUMBERS, AT(from), CONES, 0, 1, PLACE},
+    {"to", SCHEMA_NUMBERS, AT(to), DRIP, 0, 1, PLACE},
+    {"dir", SCHEMA_DIRECTION, AT(dir), RAYS | DECAL, BALL, 1, ANY},
+    {"color", SCHEMA_COLOR, AT(color), RAYS | BALL | FILL, 0, 1, 0, 0xffffff},
+    {"size", SCHEMA_NUMBERS, AT(splat_size), 0, SPLAT, 2, 1e-9, 1e9},
+    {"angle", SCHEMA_NUMBERS, AT(angle), SPRAY | SPLAT | DECAL, 0, 1, 0.05f, 60},
+    {"amount", SCHEMA_NUMBERS, AT(amount), SPRAY, 0, 1, 0, INFINITY},
+    {"radius", SCHEMA_NUMBERS, AT(radius), DRIP | BALL, 0, 1, 1e-9, 1e9},
+    {"range", SCHEMA_NUMBERS, AT(range), 0, SPRAY | SPLAT | DECAL, 1, POSITIVE},
+    {"finish", SCHEMA_FINISH, AT(finish), 0, CONES | FILL | PICTURE, 1, 0, SB_FINISH_BUFF},
+    {"edge", SCHEMA_NUMBERS, AT(edge), 0, SPRAY | BALL, 1, 0, 1},
+    {"fan", SCHEMA_NUMBERS, AT(fan), 0, SPRAY, 1, 0, 0.95f},
+    {"roll", SCHEMA_NUMBERS, AT(roll), 0, SPRAY | DECAL, 1, ANY},
+    {"grain", SCHEMA_NUMBERS, AT(grain), 0, SPRAY, 1, 0, 1},
+    {"spit", SCHEMA_NUMBERS, AT(spit), 0, SPRAY, 1, 0, 1},
+    {"seed", SCHEMA_SEED, AT(seed), SPLAT, SPRAY, 1, WHOLE},
+    {"object", SCHEMA_TEXT, AT(name), ON_OBJECT | ADD, CLEAR, 1, 0, SB_MAX_LINE_BYTES},
+    {"image", SCHEMA_INDEX, AT(image), IMAGE | STENCIL | DECAL | PICTURE, 0, 1, WHOLE},
+    {"png", SCHEMA_BYTES, BYTES_AT(png), IMAGE, 0, 1, 1, MOST_PNG_BYTES},
+    {"position", SCHEMA_NUMBERS, AT(pose.position), MOVE | STENCIL, ADD, 1, PLACE},
+    {"rotation", SCHEMA_DIRECTION, AT(pose.rotation), MOVE | STENCIL, ADD, 1, ANY},
+    {"width", SCHEMA_NUMBERS, AT(width), STENCIL, 0, 1, 1e-9, LONGEST},
+    {"height", SCHEMA_NUMBERS, AT(height), STENCIL, 0, 1, 1e-9, LONGEST},
+    {"ignore", SCHEMA_TEXT, AT(ignore_name), 0, CONES, 2, 0, SB_MAX_LINE_BYTES},
+    {"opacity", SCHEMA_NUMBERS, AT(opacity), 0, BALL | DECAL | COVERS | LAYER, 2, 0, 1},
+    {"visible", SCHEMA_SWITCH, AT(visible), 0, LAYER, 2, 0, SB_ON},
+    {"name", SCHEMA_TEXT, AT(text), 0, LAYER, 2, 0, SB_MAX_LINE_BYTES},
+    {"blocks", SCHEMA_SWITCH, AT(blocks), 0, SET, 2, 0, SB_ON},
+    {"takes_paint", SCHEMA_SWITCH, AT(takes_paint), 0, SET, 2, 0, SB_ON},
+    {"clip", SCHEMA_CLIP, AT(clip), ANIMATE, 0, 2, WHOLE},
+    {"", SCHEMA_TEXT, AT(text), 0, ANIMATE, 2, 0, SB_MAX_LINE_BYTES},
+    {"at", SCHEMA_NUMBERS, AT(at), 0, ANIMATE, 2, 0, LONGEST},
+    {"partial", SCHEMA_SWITCH, AT(partial), 0, ANIMATE, 2, 0, SB_ON},
+    {"mesh", SCHEMA_INDEX, AT(mesh), MESH | ADD | REMOVE_MESH, 0, 2, 1, UINT32_MAX},
+    {"scale", SCHEMA_NUMBERS, AT(scale), 0, ADD, 2, ANY},
+    {"density", SCHEMA_NUMBERS, AT(density), 0, ADD, 2, POSITIVE},
+    {"data", SCHEMA_BYTES, BYTES_AT(data), MESH, BEND, 2, WHOLE},
 };
 
 const char *const schema_ops[] = {"stroke", "spray",  "splat",   "drip",  "move", "image",   "stencil",     "clear",
                                   "undo",   "redo",   "ball",    "decal", "fill", "picture", "fade",        "layer",
                                   "set",    "remove", "animate", "bend",  "mesh", "add",     "remove_mesh", NULL};
 const char *const schema_finishes[] = {"matte", "gloss", "chrome", "gold", "buff", NULL};
-
-schema_use schema_use_of(const schema_field *field, const sb_event *event) {
-    uint32_t op = 1u << event->op;
-    if (field->optional & op)
-        return SCHEMA_OPTIONAL;
-    // Taking the stencil away needs no place and no size, and a splat of a stated size needs no angle.
-    bool no_stencil = op == STENCIL && event->image == 0 && field->kind != SCHEMA_INDEX;
-    bool no_angle = op == SPLAT && event->splat_size != 0 && field->offset == offsetof(sb_event, angle);
-    return field->needed & op && !no_stencil && !no_angle ? SCHEMA_NEEDED : SCHEMA_IGNORED;
-}
 
 bool schema_is_given(const schema_field *field, const sb_event *event, const sb_event *defaults) {
     schema_use use = schema_use_of(field, event);
@@ -103,13 +105,15 @@ bool schema_is_given(const schema_field *field, const sb_event *event, const sb_
             memcmp((const char *)event + field->offset, (const char *)defaults + field->offset, field->size) != 0);
 }
 
-int schema_version_of(const sb_event *event) {
-    sb_event defaults = sb_make_event(event->op);
-    int version = schema_op_version(event->op);
-    for (const schema_field *field = schema_fields; field < schema_fields + SCHEMA_FIELD_COUNT; field++)
-        if (field->version > version && schema_is_given(field, event, &defaults))
-            version = field->version;
-    return version;
+uint64_t schema_hash(uint64_t hash, const sb_event *event) {
+    hash = hash_mix(hash, event->op);
+    for (const schema_field *field = schema_fields; field < schema_fields + SCHEMA_FIELD_COUNT; field++) {
+        if (schema_use_of(field, event) == SCHEMA_IGNORED)
+            continue;
+        schema_bytes value = schema_value(field, event);
+        hash = hash_bytes(hash, value.bytes, value.size);
+    }
+    return hash;
 }
 
 bool schema_names_object(sb_op op) {

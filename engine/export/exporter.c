@@ -397,9 +397,7 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
 static sb_result open_folder(exporter *exporter, const char *path, sb_error *error) {
     const exporter_def *def = &exporter->def;
     TRY(folder_open(&exporter->folder, path, def->inputs, error));
-    if (def->options.model_glb && def->model_optional && !folder_is_free(&exporter->folder, FOLDER_MODEL))
-        error_warn(&def->warner, "%s/%s is not from a Spraybake export, so it is left alone", path, FOLDER_MODEL);
-    else if (def->options.model_glb)
+    if (def->options.model_glb)
         TRY(folder_stage(&exporter->folder, FOLDER_MODEL, &exporter->model_file, error));
     return def->options.scene_glb ? folder_stage(&exporter->folder, FOLDER_SCENE, &exporter->scene_file, error) : SB_OK;
 }

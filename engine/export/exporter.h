@@ -9,7 +9,6 @@
 
 typedef struct exporter_def {
     sb_export_def options;
-    bool model_optional; // another program's model.glb is a warning, not an error
     canvas_source source;
     warner warner;        // it is called on the owner's thread
     const inputs *inputs; // may be NULL; otherwise it must outlast the exporter

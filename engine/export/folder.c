@@ -194,7 +194,8 @@ static void make_stem(const char *name, const char *otherwise, char stem[STEM_LE
         snprintf(stem, STEM_LENGTH, "%s", otherwise);
 }
 
-bool folder_is_free(const folder *folder, const char *name) {
+// Whether the folder has nothing of this name, or only a file of the earlier export.
+static bool folder_is_free(const folder *folder, const char *name) {
     file_path path = path_of(folder, name);
     file_kind kind = kind_of(path.text);
     return kind == KIND_NOTHING || (kind == KIND_FILE && find_own(folder, name));

@@ -26,8 +26,6 @@ typedef struct folder {
 sb_result folder_open(folder *folder, const char *path, const inputs *inputs, sb_error *error);
 void folder_close(folder *folder);
 
-// Whether the folder has nothing of this name, or only a file of the earlier export.
-bool folder_is_free(const folder *folder, const char *name);
 // Whether the earlier export has any PNG.
 bool folder_has_paint(const folder *folder);
 

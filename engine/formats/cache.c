@@ -1,20 +1,13 @@
-// The public calls on cache files, and the header that says which painting one holds.
-#include "api/world.h"
+#include "formats/cache.h"
 
 #include "base/hash.h"
-#include "base/platform.h"
-#include "formats/page_file.h"
-#include "gpu/state.h"
+#include "base/memory.h"
 
 typedef struct header {
     char magic[16];
     uint64_t setting; // of all that the texels depend on, besides the events
     uint64_t entries, history;
 } header;
-
-static uint64_t hash_text(uint64_t hash, const void *text) {
-    return hash_bytes(hash, text, strlen(text));
-}
 
 // Only a cut-out's material matters to a bake.
 static uint64_t hash_cutouts(uint64_t hash, const model_look *look) {
@@ -32,84 +25,64 @@ static uint64_t hash_cutouts(uint64_t hash, const model_look *look) {
     return hash;
 }
 
-// The pages of a history that is not kept stand for all of its entries so far, whose hash it has carried along.
-static header header_for(const sb_world *world, uint64_t entries) {
-    const scene *scene = &world->scene;
-    const history *history = &world->history;
-    uint64_t hash = hash_text(hash_mix(painter_fingerprint(), history->kept), sb_version());
-    hash = hash_text(hash_text(hash, world->gl.GetString(GL_RENDERER)), world->gl.GetString(GL_VERSION));
+// The pages of a history with no strokes stand for all of its entries so far, whose hash it has carried along.
+static header header_for(const baker *baker, uint64_t entries) {
+    const scene *scene = &baker->painting->scene;
+    const history *history = baker->history;
+    const gpu *gl = baker->store.memory.pool.gl;
+    uint64_t hash = hash_text(hash_mix(painter_fingerprint(), history->depth), sb_version());
+    hash =
+        hash_text(hash_text(hash, (const char *)gl->GetString(GL_RENDERER)), (const char *)gl->GetString(GL_VERSION));
     for (size_t i = 0; i < scene->objects.count; i++)
         if (!scene->objects.items[i]->removed)
             hash = hash_mix(hash_mix(hash, scene->objects.items[i]->shape->bake_hash), i);
     hash = hash_cutouts(hash, &scene->look);
-    return (header){"spraybake cache", hash, entries, history_hash(history, (uint32_t)(entries - history->dropped))};
+    return (header){"spraybake cache", hash, entries, history_hash(history, (uint32_t)(entries - history->trimmed))};
 }
 
-static sb_result check_call(const sb_world *world, const char *path, sb_error *error) {
-    TRY(world_need_gl(world, error));
-    return path ? SB_OK : error_set(error, SB_ERROR_ARGUMENT, "a cache needs a path");
+static sb_result check_depth(const history *history, sb_error *error) {
+    return history->depth == 0 || history->depth == HISTORY_UNLIMITED
+               ? SB_OK
+               : error_set(error, SB_ERROR_ARGUMENT, "a world with an undo_depth cannot have a cache");
 }
 
-static sb_result write_file(sb_world *world, staged_file *file, sb_error *error) {
-    header header = header_for(world, world->history.dropped + world->history.entries.count);
-    byte_stream stream = {.file = file->stream};
-    STREAM_WRITE(&stream, header);
-    host_state host;
-    state_borrow(&world->gl, &host);
-    sb_result result = page_file_write(world->baker, &stream, world->history.kept, NULL, error);
-    state_return(&world->gl, &host);
-    return result == SB_OK ? platform_commit(file, error) : result;
+sb_result cache_write(const baker *baker, byte_stream *stream, sb_error *error) {
+    TRY(check_depth(baker->history, error));
+    header header = header_for(baker, baker->history->trimmed + baker->history->entries.count);
+    STREAM_WRITE(stream, header);
+    return page_file_write(baker, stream, baker->history->depth > 0, NULL, error);
 }
 
-sb_result sb_cache_save(sb_world *world, const char *path, sb_error *error) {
-    TRY(check_call(world, path, error));
-    TRY(inputs_check_output(&world->inputs, path, error));
-    sb_result result = world_update_for_reading(world, SCENE_NONE, error);
-    if (result != SB_OK) {
-        error_prefix(error, "%s: not saved, as the canvases lack some of the paint", path);
-        return result;
+static sb_result read_pages(baker *baker, byte_stream *stream, uint32_t entries, uint8_t *room, sb_error *error) {
+    const scene *scene = &baker->painting->scene;
+    for (page_record record; page_file_read(stream, baker->history, entries, room, &record);) {
+        if (record.object == SCENE_NONE)
+            return SB_OK;
+        if (record.object >= scene->objects.count)
+            break;
+        if (!scene->objects.items[record.object]->removed)
+            TRY(page_file_load(baker, scene->objects.items[record.object], &record, error));
     }
-    staged_file file;
-    result = platform_stage(&file, path, error);
-    if (result == SB_OK)
-        result = write_file(world, &file, error);
-    platform_discard(&file);
-    return result;
+    return error_set(error, SB_ERROR_FORMAT, "it is damaged");
 }
 
-static sb_result read_file(sb_world *world, FILE *file, sb_error *error) {
-    const history *history = &world->history;
-    if (history->dropped > 0 || world->baker->has_bases)
+sb_result cache_read(baker *baker, byte_stream *stream, sb_error *error) {
+    const history *history = baker->history;
+    TRY(check_depth(history, error));
+    if (history->trimmed > 0 || baker->has_bases)
         return error_set(error, SB_ERROR_ARGUMENT, "the world has paint that it could not bake again");
-    byte_stream stream = {.file = file};
     header found;
-    bool fits = STREAM_READ(&stream, found) && found.entries <= history->entries.count;
-    header wanted = header_for(world, fits ? found.entries : 0);
+    bool fits = STREAM_READ(stream, found) && found.entries <= history->entries.count;
+    header wanted = header_for(baker, fits ? found.entries : 0);
     if (!fits || memcmp(&found, &wanted, sizeof found) != 0)
         return error_set(error, SB_ERROR_FORMAT, "it is not of this painting, scene and driver");
-    host_state host;
-    state_borrow(&world->gl, &host);
-    baker_start_over(world->baker);
-    page_file_reading reading = {.entries = (uint32_t)found.entries,
-                                 .object_count = (uint32_t)world->scene.objects.count};
-    sb_result result = page_file_read(world->baker, &stream, &reading, error);
+    baker_start_over(baker);
+    uint8_t *room = memory_alloc(page_file_room((uint32_t)found.entries));
+    sb_result result = room ? read_pages(baker, stream, (uint32_t)found.entries, room, error) : error_memory(error);
+    memory_free(room);
     if (result == SB_OK)
-        baker_skip(world->baker, reading.entries);
+        baker_skip(baker, (uint32_t)found.entries);
     else
-        baker_start_over(world->baker);
-    state_return(&world->gl, &host);
-    return result;
-}
-
-sb_result sb_cache_load(sb_world *world, const char *path, sb_error *error) {
-    TRY(check_call(world, path, error));
-    FILE *stream = platform_open(path);
-    if (!stream)
-        return platform_error(error, path);
-    sb_result result = read_file(world, stream, error);
-    fclose(stream);
-    if (result != SB_OK)
-        error_prefix(error, "%s", path);
-    world_refresh(world);
+        baker_start_over(baker);
     return result;
 }

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "events/check.h"
 #include "formats/settings.h"
 
 #include <float.h>
@@ -200,5 +199,5 @@ sb_result decode_event(cJSON *json, int version, double time, sb_event *event, s
     // In a line, an opacity of -1 is no way to leave it out.
     if (event->op == SB_OP_LAYER && event->opacity < 0 && member(json, "opacity"))
         return refuse("opacity: %g is not from 0 to 1", event->opacity);
-    return event_check_stored(event, error);
+    return schema_check_read(event, error);
 }

@@ -34,11 +34,6 @@ char *encode_header(const schema_header *header) {
     return finish_line(json, whole);
 }
 
-char *encode_version(int version) {
-    cJSON *json = cJSON_CreateObject();
-    return finish_line(json, add(json, "spraybake", json_line_number(version, false)));
-}
-
 static cJSON *numbers_value(const schema_field *field, const sb_event *event) {
     float numbers[4];
     memcpy(numbers, (const char *)event + field->offset, field->size);

@@ -6,7 +6,5 @@
 // A `scene` of NULL or "", and a fingerprint of 0, are left out.
 char *encode_header(const schema_header *header);
 
-// The event must have passed event_check. Defaults are left out, and so is a time equal to `previous_time`.
+// The event must have passed schema_check. Defaults are left out, and so is a time equal to `previous_time`.
 char *encode_event(const sb_event *event, double previous_time);
-// The line that raises a recording's version.
-char *encode_version(int version);

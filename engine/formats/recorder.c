@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/version.h"
-#include "events/check.h"
 #include "formats/encode.h"
 #include "formats/reader.h"
 #include "formats/recording_file.h"
@@ -83,24 +81,17 @@ static sb_result free_recorder(sb_recorder *recorder, sb_error *error) {
     return result;
 }
 
-sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerprint, sb_recorder **recorder,
-                           sb_error *error) {
-    sb_world_def plain = sb_make_world_def(NULL);
-    return sb_recorder_open_with_settings(path, scene, fingerprint, &plain, recorder, error);
-}
-
 sb_result sb_recorder_open_with_settings(const char *path, const char *scene, uint64_t fingerprint,
                                          const sb_world_def *def, sb_recorder **recorder, sb_error *error) {
     if (!recorder)
         return error_set(error, SB_ERROR_ARGUMENT, "a recorder needs a place for its handle");
     *recorder = NULL;
-    sb_world_def settings = sb_make_world_def(NULL);
-    TRY(version_read_def(&settings, def, error));
-    TRY(settings_check(&settings, error));
+    sb_world_def settings = def ? *def : sb_make_world_def(NULL);
+    TRY(schema_check_settings(&settings, error));
     sb_recorder *opened = memory_calloc(1, sizeof *opened);
     if (!opened)
         return error_memory(error);
-    opened->version = 1;
+    opened->version = SB_RECORDING_VERSION;
     opened->header = (schema_header){.version = opened->version, .fingerprint = fingerprint, .settings = settings};
     sb_result result = path ? start_or_continue(opened, path, scene, error)
                             : write_head(&opened->journal, opened->header, scene, error);
@@ -111,17 +102,14 @@ sb_result sb_recorder_open_with_settings(const char *path, const char *scene, ui
     return result;
 }
 
-sb_result recorder_add(sb_recorder *recorder, const sb_event *given, sb_error *error) {
-    sb_event event;
-    TRY(event_read(&event, given, error));
-    TRY(event_check_names(&event, error));
-    int version = recorder->version < SB_RECORDING_VERSION ? schema_version_of(&event) : 1;
-    if (version > recorder->version) {
-        TRY(add_line(&recorder->journal, encode_version(version), error));
-        recorder->version = version;
-    }
-    TRY(add_line(&recorder->journal, encode_event(&event, recorder->time), error));
-    recorder->time = event.time;
+// A recording of an earlier version is continued after a line that raises it.
+sb_result recorder_add(sb_recorder *recorder, const sb_event *event, sb_error *error) {
+    TRY(schema_check_to_write(event, error));
+    if (recorder->version < SB_RECORDING_VERSION)
+        TRY(add_line(&recorder->journal, encode_header(&(schema_header){.version = SB_RECORDING_VERSION, .settings = sb_make_world_def(NULL)}), error));
+    recorder->version = SB_RECORDING_VERSION;
+    TRY(add_line(&recorder->journal, encode_event(event, recorder->time), error));
+    recorder->time = event->time;
     return SB_OK;
 }
 

@@ -1,24 +1,24 @@
 // The history's part of a save, written and read. Without history the last four lists are empty.
 //
-//   rays      64 bits: how many are not undone
-//   pictures  a list: the number, the file as a run of bytes
-//   authors   a list: the id, the count of rays, 1 if a stroke is open, the stencil
+//   counts    64 bits each: the rays that are not undone, and from version 2 on the entries that come before the list
+//   pictures  a list: the number, the file as a run of bytes. A later one takes the number from an earlier one
+//   authors   a list: the id, the count of rays, the flags below, the stencil
 //   stencils  a list. Each is its picture's place or HISTORY_NONE, its pose, its width and its height
-//   strokes   a list: its author's place, or HISTORY_NONE if it can never be redone; 1 if it is undone
+//   strokes   a list: its author's place, or HISTORY_NONE if it can never be switched; 1 if it is undone
 //   changes   a list: the object, flags such as OBJECT_BLOCKS, and unless those are 0 the pose, and 1 if the bend is
 //             that of the object's last change or else 0 and the bend
 //   entries   a list: the numbers of entry_record, then the ray as an event of events/packet.h in a run of bytes
-//
-// The links between strokes are worked out again, so a save cannot hold wrong ones.
 #include "formats/save.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
-#include "events/check.h"
 #include "events/packet.h"
 #include "events/schema.h"
 
 // In place of an entry's object: it covered one that has since been freed.
 #define OBJECT_GONE (SCENE_NONE - 1)
+
+enum { IN_STROKE = 1, LACKS_UNDOS = 2, LACKS_REDOS = 4 };
 
 _Static_assert(OBJECT_PRESENT == 1 && OBJECT_BLOCKS == 2 && OBJECT_TAKES_PAINT == 4, "saves hold these values");
 
@@ -26,284 +26,326 @@ typedef struct entry_record {
     uint32_t stroke, changes, object, stencil, picture, ordinal;
 } entry_record;
 
-static void write_stencil(byte_stream *stream, const stencil_state *stencil, const uint32_t *pictures) {
-    stream_write_number(stream, stencil->picture == HISTORY_NONE ? HISTORY_NONE : pictures[stencil->picture]);
-    STREAM_WRITE(stream, stencil->pose);
-    STREAM_WRITE(stream, stencil->width);
-    STREAM_WRITE(stream, stencil->height);
+// Pictures or stencils, in the order that they are written.
+typedef struct shared_list {
+    ARRAY(const void *) items;
+    hash_table places;
+    bool failed;
+} shared_list;
+
+// Adds the item if it is new. NULL has the place HISTORY_NONE.
+static uint32_t place_in(shared_list *list, const void *item) {
+    uint64_t hash = hash_mix(0, (uintptr_t)item);
+    hash_search search = hash_table_search(&list->places, hash);
+    for (uint32_t place; item && hash_table_next(&search, &place);)
+        if (list->items.items[place] == item)
+            return place;
+    if (item && array_reserve(&list->items, 1) && hash_table_add(&list->places, hash, (uint32_t)list->items.count)) {
+        list->items.items[list->items.count] = item;
+        return (uint32_t)list->items.count++;
+    }
+    list->failed |= item != NULL;
+    return HISTORY_NONE;
 }
 
-// Without history, a picture that has been replaced is left out unless it is held up.
-static bool write_pictures_and_authors(const history *history, bool whole, byte_stream *stream) {
-    uint32_t *places = memory_calloc(history->pictures.count + 1, sizeof *places), count = 0;
-    if (!places)
-        return false;
-    for (size_t i = 0; i < history->authors.count; i++)
-        if (history->authors.items[i].stencil.picture != HISTORY_NONE)
-            places[history->authors.items[i].stencil.picture] = 1;
-    for (size_t i = 0; i < history->pictures.count; i++)
-        places[i] = whole || places[i] || !history->pictures.items[i].replaced ? count++ : HISTORY_NONE;
-    stream_write_number(stream, count);
-    for (size_t i = 0; i < history->pictures.count; i++) {
-        const numbered_picture *picture = &history->pictures.items[i];
-        if (places[i] == HISTORY_NONE)
-            continue;
-        stream_write_number(stream, picture->number);
-        stream_write_run(stream, picture->picture->file, picture->picture->size);
+typedef struct writer {
+    const history *history;
+    size_t entries; // that it writes
+    const uint32_t *places;
+    byte_stream *stream;
+    shared_list pictures, stencils;
+} writer;
+
+static void write_stencil(writer *writer, const stencil *given) {
+    stencil stencil = given ? *given : (struct stencil){0};
+    stream_write_number(writer->stream, place_in(&writer->pictures, stencil.picture));
+    STREAM_WRITE(writer->stream, stencil.pose);
+    STREAM_WRITE(writer->stream, stencil.width);
+    STREAM_WRITE(writer->stream, stencil.height);
+}
+
+static void list_if_replaced(writer *writer, const picture *picture) {
+    if (picture && history_find_picture(writer->history, picture->number) != picture)
+        place_in(&writer->pictures, picture);
+}
+
+static void write_pictures(writer *writer) {
+    const history *history = writer->history;
+    for (size_t i = 0; i < writer->entries; i++) {
+        const entry *entry = &history->entries.items[i];
+        place_in(&writer->stencils, entry->stencil);
+        list_if_replaced(writer, entry->picture);
+        list_if_replaced(writer, entry->stencil ? entry->stencil->picture : NULL);
     }
-    stream_write_number(stream, (uint32_t)history->authors.count);
+    for (size_t i = 0; i < history->authors.count; i++)
+        list_if_replaced(writer, history->authors.items[i].stencil ? history->authors.items[i].stencil->picture : NULL);
+    for (size_t i = 0; i < history->pictures.count; i++)
+        place_in(&writer->pictures, history->pictures.items[i]);
+    stream_write_number(writer->stream, (uint32_t)writer->pictures.items.count);
+    for (size_t i = 0; i < writer->pictures.items.count; i++) {
+        const picture *picture = writer->pictures.items.items[i];
+        STREAM_WRITE(writer->stream, picture->number);
+        stream_write_run(writer->stream, picture->file, picture->size);
+    }
+}
+
+static void write_authors(writer *writer, bool strokes) {
+    const history *history = writer->history;
+    stream_write_number(writer->stream, (uint32_t)history->authors.count);
     for (size_t i = 0; i < history->authors.count; i++) {
         const author *author = &history->authors.items[i];
-        stream_write_number(stream, author->id);
-        stream_write_number(stream, author->rays);
-        stream_write_number(stream, whole && author->in_stroke);
-        write_stencil(stream, &author->stencil, places);
+        bool lacks_undos = author->lacks_undos || (!strokes && author->undos > 0);
+        bool lacks_redos = author->lacks_redos || (!strokes && author->undos < author->strokes.count);
+        STREAM_WRITE(writer->stream, author->id);
+        STREAM_WRITE(writer->stream, author->rays);
+        stream_write_number(writer->stream, (author->in_stroke ? IN_STROKE : 0u) | (lacks_undos ? LACKS_UNDOS : 0u) |
+                                                (lacks_redos ? LACKS_REDOS : 0u));
+        write_stencil(writer, author->stencil);
     }
-    stream_write_number(stream, whole ? (uint32_t)history->stencils.count : 0);
-    for (size_t i = 0; whole && i < history->stencils.count; i++)
-        write_stencil(stream, &history->stencils.items[i], places);
-    memory_free(places);
-    return true;
+    stream_write_number(writer->stream, (uint32_t)writer->stencils.items.count);
+    for (size_t i = 0; i < writer->stencils.items.count; i++)
+        write_stencil(writer, writer->stencils.items.items[i]);
 }
 
 static bool write_strokes(const history *history, byte_stream *stream) {
-    const stroke *strokes = history->strokes.items;
     uint32_t *authors = memory_calloc(history->strokes.count + 1, sizeof *authors); // each is 1 more than its place
     if (!authors)
         return false;
-    for (uint32_t i = 0; i < history->authors.count; i++) {
-        for (uint32_t at = history->authors.items[i].last; at != HISTORY_NONE; at = strokes[at].below)
-            authors[at] = i + 1;
-        for (uint32_t at = history->authors.items[i].next; at != HISTORY_NONE; at = strokes[at].above)
-            authors[at] = i + 1;
-    }
+    for (uint32_t i = 0; i < history->authors.count; i++)
+        for (size_t k = 0; k < history->authors.items[i].strokes.count; k++)
+            authors[history->authors.items[i].strokes.items[k]] = i + 1;
     stream_write_number(stream, (uint32_t)history->strokes.count);
     for (size_t i = 0; i < history->strokes.count; i++) {
         stream_write_number(stream, authors[i] - 1);
-        stream_write_number(stream, strokes[i].undone);
+        stream_write_number(stream, history->strokes.items[i].undone);
     }
     memory_free(authors);
     return true;
 }
 
-static void write_changes(const state_log *log, const uint32_t *numbers, byte_stream *stream) {
-    stream_write_number(stream, (uint32_t)log->changes.count);
-    for (size_t i = 0; i < log->changes.count; i++) {
-        const state_change *change = &log->changes.items[i];
-        stream_write_number(stream, numbers[change->object]);
-        stream_write_number(stream, change->after.flags);
-        if (!change->after.flags)
-            continue;
-        STREAM_WRITE(stream, change->after.pose);
-        stream_write_number(stream, change->after.bend == change->before.bend);
-        if (change->after.bend != change->before.bend)
-            save_write_bend(stream, change->after.bend);
-    }
+static void write_change(const writer *writer, const state_change *change) {
+    stream_write_number(writer->stream, writer->places[change->object]);
+    STREAM_WRITE(writer->stream, change->after.flags);
+    if (!change->after.flags)
+        return;
+    STREAM_WRITE(writer->stream, change->after.pose);
+    stream_write_number(writer->stream, change->after.bend == change->before.bend);
+    if (change->after.bend != change->before.bend)
+        save_write_bend(writer->stream, change->after.bend);
 }
 
-// An event that gives the entry's ray again. The record names its object and its picture.
-static sb_event event_of(const entry *entry) {
-    static const sb_op ops[] = {[RAY_SPRAY] = SB_OP_SPRAY,     [RAY_SPLAT] = SB_OP_SPLAT, [RAY_DRIP] = SB_OP_DRIP,
-                                [RAY_BALL] = SB_OP_BALL,       [RAY_DECAL] = SB_OP_DECAL, [RAY_FILL] = SB_OP_FILL,
-                                [RAY_PICTURE] = SB_OP_PICTURE, [RAY_FADE] = SB_OP_FADE,   [ENTRY_CLEAR] = SB_OP_CLEAR};
-    const ray *ray = &entry->ray;
-    sb_event event = sb_make_event(ops[ray->kind]);
-    event.time = ray->time;
-    event.layer = entry->layer;
-    event.name = "";
-    event.finish = ray->finish;
-    event.color = ray->color;
-    event.seed = ray->seed;
-    event.from = v3_out(ray->from);
-    event.to = v3_out(ray->to);
-    event.dir = v3_out(ray->axis);
-    event.angle = ray->angle;
-    event.amount = event.opacity = ray->amount;
-    event.range = ray->range;
-    event.edge = ray->edge;
-    event.fan = ray->fan;
-    event.roll = ray->roll;
-    event.grain = ray->grain;
-    event.spit = ray->spit;
-    event.radius = ray->radius;
-    return event;
-}
-
-static void write_entry(const scene *scene, const entry *entry, const uint32_t *numbers, byte_stream *stream) {
-    entry_record record = {entry->stroke,  entry->changes, SCENE_NONE,
-                           entry->stencil, entry->picture, entry->ray.ordinal};
-    if (entry->object != SCENE_NONE) {
-        if (entry->generation != HISTORY_NONE && scene->objects.items[entry->object]->generation == entry->generation)
-            record.object = numbers[entry->object];
-        if (record.object == SCENE_NONE && !ray_has_cone(&entry->ray))
-            record.object = OBJECT_GONE;
-    }
-    sb_event event = event_of(entry);
-    uint8_t packet[sizeof event];
-    STREAM_WRITE(stream, record);
-    stream_write_run(stream, packet, packet_write(&event, packet));
-}
-
-bool save_write_history(const history *history, bool whole, const uint32_t *numbers, byte_stream *stream) {
-    static const struct history empty = {0};
-    const struct history *past = whole ? history : &empty;
-    STREAM_WRITE(stream, history->rays);
-    if (!write_pictures_and_authors(history, whole, stream) || !write_strokes(past, stream))
+// Where changes were trimmed, the list starts with how the objects stood after them. `added` is how many that takes.
+static bool write_changes(const writer *writer, const state_log *log, uint32_t *added) {
+    object_state *first = memory_calloc(log->objects.count + 1, sizeof *first);
+    if (!first)
         return false;
-    write_changes(&past->states, numbers, stream);
-    stream_write_number(stream, (uint32_t)past->entries.count);
-    for (size_t i = 0; i < past->entries.count; i++)
-        write_entry(history->states.scene, &past->entries.items[i], numbers, stream);
+    for (size_t i = 0; i < log->objects.count; i++)
+        first[i] = log->objects.items[i].state;
+    for (size_t i = log->changes.count; i-- > 0;)
+        first[log->changes.items[i].object] = log->changes.items[i].before;
+    for (size_t i = 0; i < log->objects.count; i++)
+        *added += first[i].flags != 0;
+    stream_write_number(writer->stream, *added + (uint32_t)log->changes.count);
+    for (uint32_t i = 0; i < log->objects.count; i++)
+        if (first[i].flags)
+            write_change(writer, &(state_change){.object = i, .after = first[i]});
+    for (size_t i = 0; i < log->changes.count; i++)
+        write_change(writer, &log->changes.items[i]);
+    memory_free(first);
     return true;
 }
 
-static sb_result read_picture(sb_world *world, saved_world *saved, sb_error *error) {
-    uint32_t number = stream_read_number(&saved->stream);
-    size_t size;
-    const uint8_t *file = stream_take_run(&saved->stream, &size);
-    sb_result result =
-        number && size ? history_add_picture(&saved->history, number, file, size, NULL) : SB_ERROR_FORMAT;
-    return result == SB_OK ? SB_OK : result == SB_ERROR_MEMORY ? error_memory(error) : save_damaged(error);
-}
-
-static bool read_stencil(saved_world *saved, stencil_state *stencil) {
-    byte_stream *stream = &saved->stream;
-    sb_event event = sb_make_event(SB_OP_STENCIL);
-    uint32_t picture = stream_read_number(stream);
-    STREAM_READ(stream, event.pose);
-    STREAM_READ(stream, event.width);
-    STREAM_READ(stream, event.height);
-    event.image = 1;
-    *stencil = picture == HISTORY_NONE ? (stencil_state){.picture = HISTORY_NONE}
-                                       : (stencil_state){picture, event.pose, event.width, event.height};
-    return picture == HISTORY_NONE || (picture < saved->history.pictures.count && event_check(&event, NULL) == SB_OK);
-}
-
-static sb_result read_author(sb_world *world, saved_world *saved, sb_error *error) {
-    history *history = &saved->history;
-    sb_event event = sb_make_event(SB_OP_STENCIL);
-    event.author = stream_read_number(&saved->stream);
-    if (history_find_author(history, event.author) || history->authors.count == SB_MAX_AUTHORS)
-        return save_damaged(error);
-    TRY(history_set_stencil(history, &event, error));
-    author *author = &history->authors.items[history->authors.count - 1];
-    author->rays = stream_read_number(&saved->stream);
-    author->in_stroke = stream_read_number(&saved->stream);
-    return read_stencil(saved, &author->stencil) ? SB_OK : save_damaged(error);
-}
-
-static sb_result read_logged_stencil(sb_world *world, saved_world *saved, sb_error *error) {
-    stencil_state stencil;
-    if (!read_stencil(saved, &stencil) || stencil.picture == HISTORY_NONE)
-        return save_damaged(error);
-    return array_push(&saved->history.stencils, stencil) ? SB_OK : error_memory(error);
-}
-
-// Until all the strokes have been read, an author's `last` is the latest of them, undone or not.
-static sb_result read_stroke(sb_world *world, saved_world *saved, sb_error *error) {
-    history *history = &saved->history;
-    uint32_t place = stream_read_number(&saved->stream), index = (uint32_t)history->strokes.count;
-    stroke made = {.below = HISTORY_NONE, .above = HISTORY_NONE, .undone = stream_read_number(&saved->stream)};
-    author *author = place < history->authors.count ? &history->authors.items[place] : NULL;
-    if (!saved->has_history || (!made.undone && (!author || author->redos > 0)))
-        return save_damaged(error);
-    if (author) {
-        made.below = author->last;
-        if (author->redos > 0)
-            history->strokes.items[author->last].above = index;
-        else if (made.undone)
-            author->next = index;
-        author->last = index;
-        *(made.undone ? &author->redos : &author->undos) += 1;
+static void write_entry(writer *writer, const entry *entry, uint32_t added_changes) {
+    entry_record record = {entry->stroke,
+                           entry->changes + added_changes,
+                           SCENE_NONE,
+                           place_in(&writer->stencils, entry->stencil),
+                           place_in(&writer->pictures, entry->picture),
+                           entry->ray.ordinal};
+    if (entry->object != SCENE_NONE) {
+        if (entry->generation != HISTORY_NONE &&
+            writer->history->states.scene->objects.items[entry->object]->generation == entry->generation)
+            record.object = writer->places[entry->object];
+        if (record.object == SCENE_NONE && !ray_has_cone(&entry->ray))
+            record.object = OBJECT_GONE;
     }
-    return array_push(&history->strokes, made) ? SB_OK : error_memory(error);
+    sb_event event = history_event_of(entry);
+    event.name = "";
+    uint8_t packet[sizeof event];
+    STREAM_WRITE(writer->stream, record);
+    stream_write_run(writer->stream, packet, packet_write(&event, packet));
 }
 
-static sb_result read_change(sb_world *world, saved_world *saved, sb_error *error) {
-    byte_stream *stream = &saved->stream;
+bool save_write_history(const history *history, bool entries, const uint32_t *places, byte_stream *stream) {
+    static const struct history empty = {0};
+    const struct history *past = entries ? history : &empty;
+    writer writer = {history, past->entries.count, places, stream, {.failed = false}, {.failed = false}};
+    uint64_t before = history->trimmed + history->entries.count - writer.entries;
+    uint32_t added_changes = 0;
+    STREAM_WRITE(stream, history->rays);
+    STREAM_WRITE(stream, before);
+    write_pictures(&writer);
+    write_authors(&writer, entries);
+    bool room = write_strokes(past, stream) && write_changes(&writer, &past->states, &added_changes);
+    stream_write_number(stream, (uint32_t)writer.entries);
+    for (size_t i = 0; i < writer.entries; i++)
+        write_entry(&writer, &past->entries.items[i], added_changes);
+    for (shared_list *list = &writer.pictures; list; list = list == &writer.pictures ? &writer.stencils : NULL) {
+        room &= !list->failed;
+        memory_free(list->items.items);
+        hash_table_free(&list->places);
+    }
+    return room;
+}
+
+static sb_result read_picture(save_reader *save, sb_error *error) {
+    uint32_t number = stream_read_number(&save->stream);
+    byte_run file = save_take_run(save);
+    picture *made;
+    if (!array_reserve(&save->pictures, 1))
+        return error_memory(error);
+    sb_result result =
+        number && file.size ? picture_create(number, file.bytes, file.size, &made, NULL) : SB_ERROR_FORMAT;
+    if (result != SB_OK)
+        return result == SB_ERROR_MEMORY ? error_memory(error) : save_damaged(error);
+    save->pictures.items[save->pictures.count++] = made;
+    return history_add_picture(&save->saved.history, picture_retain(made)) ? SB_OK : error_memory(error);
+}
+
+static sb_result read_stencil(save_reader *save, stencil **made, sb_error *error) {
+    sb_event event = sb_make_event(SB_OP_STENCIL);
+    uint32_t picture = stream_read_number(&save->stream);
+    STREAM_READ(&save->stream, event.pose);
+    STREAM_READ(&save->stream, event.width);
+    STREAM_READ(&save->stream, event.height);
+    event.image = 1;
+    if (picture == HISTORY_NONE)
+        return SB_OK;
+    if (picture >= save->pictures.count || schema_check(&event, NULL) != SB_OK)
+        return save_damaged(error);
+    *made = stencil_create(save->pictures.items[picture], event.pose, event.width, event.height);
+    return *made ? SB_OK : error_memory(error);
+}
+
+// A version 1 save without history does not tell what could be undone or redone, so both are taken to be lost.
+static sb_result read_author(save_reader *save, sb_error *error) {
+    history *history = &save->saved.history;
+    uint32_t id = stream_read_number(&save->stream);
+    author *author;
+    if (history_find_author(history, id) || history->authors.count == SB_MAX_AUTHORS)
+        return save_damaged(error);
+    TRY(history_need_author(history, id, &author, error));
+    author->rays = stream_read_number(&save->stream);
+    uint32_t flags =
+        stream_read_number(&save->stream) | (save->version == 1 && !save->has_history ? LACKS_UNDOS | LACKS_REDOS : 0u);
+    author->in_stroke = flags & IN_STROKE;
+    author->lacks_undos = flags & LACKS_UNDOS;
+    author->lacks_redos = flags & LACKS_REDOS;
+    return read_stencil(save, &author->stencil, error);
+}
+
+static sb_result read_listed_stencil(save_reader *save, sb_error *error) {
+    if (!array_push(&save->stencils, NULL))
+        return error_memory(error);
+    TRY(read_stencil(save, &save->stencils.items[save->stencils.count - 1], error));
+    return save->stencils.items[save->stencils.count - 1] ? SB_OK : save_damaged(error);
+}
+
+static sb_result read_stroke(save_reader *save, sb_error *error) {
+    history *history = &save->saved.history;
+    uint32_t place = stream_read_number(&save->stream);
+    bool undone = stream_read_number(&save->stream);
+    author *author = place < history->authors.count ? &history->authors.items[place] : NULL;
+    if (!save->has_history || (author && (undone ? author->in_stroke : author->undos < author->strokes.count)))
+        return save_damaged(error);
+    if (author && !array_push(&author->strokes, (uint32_t)history->strokes.count))
+        return error_memory(error);
+    if (author)
+        author->undos += !undone;
+    return array_push(&history->strokes, (stroke){.undone = undone}) ? SB_OK : error_memory(error);
+}
+
+static sb_result read_change(save_reader *save, sb_error *error) {
+    byte_stream *stream = &save->stream;
+    saved_painting *saved = &save->saved;
     state_change made = {.object = stream_read_number(stream)};
     object_state *after = &made.after;
     after->flags = stream_read_number(stream);
     if (made.object >= saved->objects.count || after->flags >= 2 * OBJECT_TAKES_PAINT ||
         (after->flags && !(after->flags & OBJECT_PRESENT && STREAM_READ(stream, after->pose) &&
-                           event_check_pose(after->pose, NULL) == SB_OK)))
+                           schema_check_pose(after->pose, NULL) == SB_OK)))
         return save_damaged(error);
     if (!array_reserve(&saved->changes, 1))
         return error_memory(error);
-    saved_object *object = &saved->objects.items[made.object];
+    object_record *record = &save->records.items[made.object];
     if (after->flags && stream_read_number(stream))
-        after->bend = bend_retain(object->logged.bend);
+        after->bend = bend_retain(record->logged_bend);
     else if (after->flags)
-        TRY(save_read_bend(world, stream, object->shape, &after->bend, error));
-    object->logged = *after;
+        TRY(save_make_bend(save, save_take_run(save), saved->objects.items[made.object].shape, &after->bend, error));
+    record->logged_bend = after->bend;
     saved->changes.items[saved->changes.count++] = made;
     return SB_OK;
 }
 
 // The axis is a unit vector already, and making it one again could change its last bit.
-static bool read_ray(byte_stream *stream, uint32_t ordinal, entry *made) {
-    size_t size, used;
-    const uint8_t *packet = stream_take_run(stream, &size);
+static bool read_ray(save_reader *save, uint32_t ordinal, entry *made) {
+    byte_run packet = save_take_run(save);
+    size_t used;
     sb_event event;
-    if (packet_read(packet, size, &event, &used, NULL) != SB_OK || used != size || !schema_lays_paint(event.op) ||
-        event.splat_size != 0 || event_check(&event, NULL) != SB_OK)
+    if (packet_read(packet.bytes, packet.size, &event, &used, NULL) != SB_OK || used != packet.size ||
+        !schema_lays_paint(event.op) || event.splat_size != 0 || schema_check(&event, NULL) != SB_OK)
         return false;
     made->layer = event.layer;
-    made->ray = event.op == SB_OP_CLEAR ? (ray){.kind = ENTRY_CLEAR} : ray_from_event(&event, ordinal);
+    made->ray = ray_from_event(&event, ordinal);
     if (ray_has_cone(&made->ray) && fabsf(glms_vec3_norm2(v3_in(event.dir)) - 1) < 1e-5f)
         made->ray.axis = v3_in(event.dir);
     return true;
 }
 
-static bool is_good_entry(const saved_world *saved, const entry *entry) {
-    const history *history = &saved->history;
-    uint32_t kind = entry->ray.kind;
-    bool good_object = entry->object == SCENE_NONE    ? ray_has_cone(&entry->ray) || kind == ENTRY_CLEAR
-                       : entry->object == OBJECT_GONE ? !ray_has_cone(&entry->ray)
-                                                      : entry->object < saved->objects.count;
-    bool good_picture = kind == RAY_DECAL || kind == RAY_PICTURE ? entry->picture < history->pictures.count
-                                                                 : entry->picture == HISTORY_NONE;
-    return good_object && good_picture && entry->stroke < history->strokes.count &&
-           entry->changes <= saved->changes.count &&
-           (entry->stencil == HISTORY_NONE || entry->stencil < history->stencils.count);
+static bool is_good_entry(const save_reader *save, const entry_record *record, const ray *ray) {
+    const history *history = &save->saved.history;
+    bool good_object = record->object == SCENE_NONE    ? ray_has_cone(ray) || ray->kind == RAY_CLEAR
+                       : record->object == OBJECT_GONE ? !ray_has_cone(ray)
+                                                       : record->object < save->saved.objects.count;
+    bool good_picture = ray->kind == RAY_DECAL || ray->kind == RAY_PICTURE ? record->picture < save->pictures.count
+                                                                           : record->picture == HISTORY_NONE;
+    uint32_t least_changes = history->entries.count ? history->entries.items[history->entries.count - 1].changes : 0;
+    return save->has_history && good_object && good_picture && record->changes >= least_changes &&
+           record->changes <= save->saved.changes.count &&
+           (record->stroke == HISTORY_NONE || record->stroke < history->strokes.count) &&
+           (record->stencil == HISTORY_NONE || record->stencil < save->stencils.count);
 }
 
-static sb_result read_entry(sb_world *world, saved_world *saved, sb_error *error) {
-    history *history = &saved->history;
+static sb_result read_entry(save_reader *save, sb_error *error) {
     entry_record record = {0};
-    STREAM_READ(&saved->stream, record);
-    entry made = {.stroke = record.stroke,
-                  .changes = record.changes,
-                  .object = record.object,
-                  .stencil = record.stencil,
-                  .picture = record.picture};
-    if (!read_ray(&saved->stream, record.ordinal, &made) || !is_good_entry(saved, &made))
+    STREAM_READ(&save->stream, record);
+    entry made = {.stroke = record.stroke, .changes = record.changes, .object = record.object};
+    if (!read_ray(save, record.ordinal, &made) || !is_good_entry(save, &record, &made.ray))
         return save_damaged(error);
     if (made.object == OBJECT_GONE)
         made.object = 0, made.generation = HISTORY_NONE;
-    uint32_t index = (uint32_t)history->entries.count;
-    stroke *stroke = &history->strokes.items[made.stroke];
-    stroke->first = stroke->end == 0 ? index : stroke->first;
-    stroke->end = index + 1;
-    stroke->rays += made.ray.kind != ENTRY_CLEAR;
-    bool wipes = made.ray.kind == ENTRY_CLEAR || made.ray.kind == RAY_FADE;
-    return array_push(&history->entries, made) && (!wipes || array_push(&history->wipes, index)) ? SB_OK
-                                                                                                 : error_memory(error);
+    made.stencil = record.stencil == HISTORY_NONE ? NULL : save->stencils.items[record.stencil];
+    made.picture = record.picture == HISTORY_NONE ? NULL : save->pictures.items[record.picture];
+    return history_push(&save->saved.history, made) ? SB_OK : error_memory(error);
 }
 
-sb_result save_read_history(sb_world *world, saved_world *saved, sb_error *error) {
-    static save_item_reader *const lists[] = {read_picture, read_author, read_logged_stencil,
+// Each of an author's strokes has entries, and starts after the one before it.
+sb_result save_read_history(save_reader *save, sb_error *error) {
+    static save_item_reader *const lists[] = {read_picture, read_author, read_listed_stencil,
                                               read_stroke,  read_change, read_entry};
-    history *history = &saved->history;
-    STREAM_READ(&saved->stream, history->rays);
+    history *history = &save->saved.history;
+    STREAM_READ(&save->stream, history->rays);
+    if (save->version > 1 && STREAM_READ(&save->stream, history->trimmed) && history->trimmed > INT64_MAX)
+        return save_damaged(error);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        TRY(save_read_list(world, saved, lists[i], error));
-    for (size_t i = 0; i < history->authors.count; i++) {
-        author *author = &history->authors.items[i];
-        if (author->next != HISTORY_NONE)
-            author->last = history->strokes.items[author->next].below;
-        if (author->in_stroke && (author->undos == 0 || author->redos > 0))
-            return save_damaged(error);
-    }
+        TRY(save_read_list(save, lists[i], error));
+    for (const author *author = history->authors.items; author < history->authors.items + history->authors.count;
+         author++)
+        for (uint32_t i = 0, first = 0; i < author->strokes.count; i++) {
+            const stroke *stroke = &history->strokes.items[author->strokes.items[i]];
+            if (stroke->end == 0 || stroke->first < first)
+                return save_damaged(error);
+            first = stroke->first;
+        }
     return SB_OK;
 }

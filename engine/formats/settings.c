@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "base/version.h"
 #include "formats/json_line.h"
 
 #include <math.h>
@@ -63,7 +62,7 @@ sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *erro
     const cJSON *double_sided = member(header, "double_sided");
     TRY(read_number(header, "density", 1e-38, 1e38, &density, error));
     TRY(read_number(header, "min_texels", 0, 1e18, &texels, error));
-    TRY(read_number(header, "texture_size", 0, SB_MAX_TEXTURE_SIZE, &size, error));
+    TRY(read_number(header, "texture_size", 0, SB_MAX_PAGED_SIZE, &size, error));
     TRY(read_number(header, "unit", SB_MIN_UNIT, SB_MAX_UNIT, &unit, error));
     TRY(read_word(header, "uv", uv_words, "\"auto\", \"keep\" or \"generate\"", &uv, error));
     TRY(read_word(header, "up", up_words, "\"x\", \"y\", \"z\" or \"file\"", &up, error));
@@ -79,19 +78,17 @@ sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *erro
     return SB_OK;
 }
 
-sb_result settings_apply(const sb_world_def *remembered, sb_world_def *given, sb_error *error) {
-    sb_world_def plain = sb_make_world_def(NULL), def = plain;
-    TRY(version_read_def(&def, given, error));
+sb_result settings_apply(const sb_world_def *remembered, sb_world_def *def, sb_error *error) {
+    TRY(error_check_def(def, error));
     // These three decide the canvas sizes together.
-    if (remembered->density != plain.density || remembered->min_scene_texels || remembered->texture_size) {
-        def.density = remembered->density;
-        def.min_scene_texels = remembered->min_scene_texels;
-        def.texture_size = remembered->texture_size;
+    if (remembered->density != sb_make_world_def(NULL).density || remembered->min_scene_texels || remembered->texture_size) {
+        def->density = remembered->density;
+        def->min_scene_texels = remembered->min_scene_texels;
+        def->texture_size = remembered->texture_size;
     }
-    def.uv_policy = remembered->uv_policy ? remembered->uv_policy : def.uv_policy;
-    def.unit = remembered->unit != 0 ? remembered->unit : def.unit;
-    def.up_axis = remembered->up_axis ? remembered->up_axis : def.up_axis;
-    def.double_sided |= remembered->double_sided;
-    version_write_def(given, &def);
+    def->uv_policy = remembered->uv_policy ? remembered->uv_policy : def->uv_policy;
+    def->unit = remembered->unit != 0 ? remembered->unit : def->unit;
+    def->up_axis = remembered->up_axis ? remembered->up_axis : def->up_axis;
+    def->double_sided |= remembered->double_sided;
     return SB_OK;
 }

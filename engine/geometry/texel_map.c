@@ -193,3 +193,28 @@ void texel_map_tile(const texel_map *map, int tile_x, int tile_y, uint32_t owner
         tile.distances[i] = TEXEL_GUTTER * TEXEL_GUTTER;
     texel_map_visit(map, tile_x, tile_y, claim_gutter, &tile);
 }
+
+// Along one row or column of a cell, gives each void texel the triangle of the nearest that has one.
+static void fill_line(uint32_t *owners, int stride) {
+    for (int i = 0; i < TEXEL_CELL; i++) {
+        int end = i;
+        while (end < TEXEL_CELL && owners[end * stride] == TEXEL_VOID)
+            end++;
+        for (int k = i; k < end && end - i < TEXEL_CELL; k++)
+            owners[k * stride] = owners[stride * (i == 0 || (end < TEXEL_CELL && end - k <= k - i) ? end : i - 1)];
+        i = end;
+    }
+}
+
+void texel_map_fill_cells(uint32_t owners[TEXEL_TILE * TEXEL_TILE]) {
+    for (int top = 0; top < TEXEL_TILE; top += TEXEL_CELL)
+        for (uint32_t *cell = owners + top * TEXEL_TILE; cell < owners + (top + 1) * TEXEL_TILE; cell += TEXEL_CELL) {
+            int voids = 0;
+            for (int line = 0; line < TEXEL_CELL; line++)
+                for (int i = 0; i < TEXEL_CELL; i++)
+                    voids += cell[line * TEXEL_TILE + i] == TEXEL_VOID;
+            for (int line = 0; line < 2 * TEXEL_CELL && voids > 0 && voids < TEXEL_CELL * TEXEL_CELL; line++)
+                fill_line(cell + (line < TEXEL_CELL ? line * TEXEL_TILE : line - TEXEL_CELL),
+                          line < TEXEL_CELL ? 1 : TEXEL_TILE);
+        }
+}

@@ -27,6 +27,9 @@ void texel_map_free(texel_map *map);
 
 // Writes each texel's triangle, or TEXEL_VOID, row by row. Threads may call it together.
 void texel_map_tile(const texel_map *map, int tile_x, int tile_y, uint32_t owners[TEXEL_TILE * TEXEL_TILE]);
+// Gives every texel of a cell that has any triangle one, so that the cell is painted all over and its mipmaps do not
+// fade.
+void texel_map_fill_cells(uint32_t owners[TEXEL_TILE * TEXEL_TILE]);
 
 // Calls `visit` with every triangle that is within a gutter of the tile, and with some that are farther.
 void texel_map_visit(const texel_map *map, int tile_x, int tile_y, void (*visit)(void *user, uint32_t triangle),

@@ -4,30 +4,6 @@
 
 enum { ACROSS = TEXEL_TILE / TEXEL_CELL, IN_CELL = TEXEL_CELL * TEXEL_CELL };
 
-// Along one row or column of a cell, gives each void texel the triangle of the nearest that has one.
-static void fill_line(uint32_t *owners, int stride) {
-    for (int i = 0; i < TEXEL_CELL; i++) {
-        int end = i;
-        while (end < TEXEL_CELL && owners[end * stride] == TEXEL_VOID)
-            end++;
-        for (int k = i; k < end && end - i < TEXEL_CELL; k++)
-            owners[k * stride] = owners[stride * (i == 0 || (end < TEXEL_CELL && end - k <= k - i) ? end : i - 1)];
-        i = end;
-    }
-}
-
-// A cell with any triangle gets one in every texel, so that it is painted whole and its mipmaps do not fade.
-static bool fill_voids(uint32_t *owners) {
-    int voids = 0;
-    for (int i = 0; i < IN_CELL; i++)
-        voids += owners[i] == TEXEL_VOID;
-    for (int line = 0; line < TEXEL_CELL && voids > 0 && voids < IN_CELL; line++)
-        fill_line(owners + line * TEXEL_CELL, 1);
-    for (int line = 0; line < TEXEL_CELL && voids > 0 && voids < IN_CELL; line++)
-        fill_line(owners + line, TEXEL_CELL);
-    return voids < IN_CELL;
-}
-
 // A texel is a hole only if its corners are too, so that the filter finds paint all along the edge of what is solid.
 static bool is_hole(const cutout *cutout, const vec2s texels[3], const vec3s corners[3], vec2s center) {
     static const vec2s offsets[] = {{{0, 0}}, {{-1, -1}}, {{1, 1}}, {{1, -1}}, {{-1, 1}}};
@@ -105,6 +81,7 @@ sb_result cell_blocks_build(cell_blocks *blocks, gpu_meshes *meshes, const shape
     const surface *surface = &shape->surface;
     int pages_x = texel_map_tiles(surface->width);
     blocks->count = 0;
+    texel_map_fill_cells(blocks->owners);
     for (int cell = 0; cell < PAGE_CELLS; cell++) {
         int left = cell % ACROSS * TEXEL_CELL, top = cell / ACROSS * TEXEL_CELL;
         int x = (int)page->page % pages_x * TEXEL_TILE + left, y = (int)page->page / pages_x * TEXEL_TILE + top;
@@ -113,7 +90,7 @@ sb_result cell_blocks_build(cell_blocks *blocks, gpu_meshes *meshes, const shape
         for (int row = 0; row < TEXEL_CELL; row++)
             memcpy(owners + row * TEXEL_CELL, blocks->owners + (top + row) * TEXEL_TILE + left,
                    TEXEL_CELL * sizeof *owners);
-        if (x >= surface->width || y >= surface->height || !fill_voids(owners))
+        if (x >= surface->width || y >= surface->height || owners[0] == TEXEL_VOID)
             continue;
         if (shape->has_cutouts)
             TRY(mark_holes(owners, meshes, shape, origin, error));

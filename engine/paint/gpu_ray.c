@@ -17,10 +17,11 @@ gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting) {
 }
 
 static void add_stencil(gpu_ray *made, const ray *ray, const stencil *stencil, const pose *pose) {
-    vec3s nozzle = pose_local_point(&stencil->pose, ray->from);
+    struct pose card = pose_in(stencil->pose);
+    vec3s nozzle = pose_local_point(&card, ray->from);
     const float scales[] = {1 / stencil->width, -1 / stencil->height, 1}, middles[] = {0.5f, 0.5f, 0};
     for (int i = 0; i < 3; i++)
-        made->stencil[i] = glms_vec4(glms_vec3_scale(pose_local_direction(pose, stencil->pose.turn.col[i]), scales[i]),
+        made->stencil[i] = glms_vec4(glms_vec3_scale(pose_local_direction(pose, card.turn.col[i]), scales[i]),
                                      nozzle.raw[i] * scales[i] + middles[i]);
     made->stencil_size = (vec2s){{stencil->width, stencil->height}};
     made->stencil_pixel = stencil->width / (float)stencil->picture->width;

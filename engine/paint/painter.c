@@ -23,7 +23,7 @@ struct painter {
     batch batch;
 
     // The ray in progress.
-    paint_task task;
+    entry task;
     ray_setting setting;
     page_search search;
     ARRAY(batched_ray) rays; // by target
@@ -62,7 +62,7 @@ void painter_set_options(painter *painter, occlusion_options options) {
     painter->search.occlusion.options = options;
 }
 
-sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error) {
+sb_result painter_begin(painter *painter, const entry *task, const poses *poses, sb_error *error) {
     const ray *ray = &painter->task.ray;
     page_search *search = &painter->search;
     painter->task = *task;
@@ -80,9 +80,9 @@ sb_result painter_begin(painter *painter, const paint_task *task, const poses *p
         return error_memory(error);
     while (painter->rays.count < search->cull.targets.count)
         painter->rays.items[painter->rays.count++] = (batched_ray){0};
-    bool stencilled = task->stencil.picture && ray_has_cone(ray) && ray->kind != RAY_DRIP && ray->kind != RAY_BALL;
+    bool stencilled = task->stencil && ray_has_cone(ray) && ray->kind != RAY_DRIP && ray->kind != RAY_BALL;
     painter->setting =
-        (ray_setting){.ray = ray, .stencil = stencilled ? &painter->task.stencil : NULL, .picture = task->picture};
+        (ray_setting){.ray = ray, .stencil = stencilled ? task->stencil : NULL, .picture = task->picture};
     return SB_OK;
 }
 

@@ -8,17 +8,9 @@
 
 #include "canvas/canvas_store.h"
 #include "paint/occlusion_cull.h"
-#include "paint/picture_cache.h"
+#include "painting/history.h"
 
 typedef struct painter painter;
-
-typedef struct paint_task {
-    ray ray;
-    uint32_t layer;
-    uint32_t object; // the one that a ray with no cone covers, or else one that the ray ignores, or SCENE_NONE
-    stencil stencil; // its picture is NULL if none is up
-    const picture *picture;
-} paint_task;
 
 // NULL when out of memory. It changes no GL state, and neither does its end.
 painter *painter_create(canvas_store *store, const scene *scene);
@@ -27,7 +19,7 @@ void painter_set_options(painter *painter, occlusion_options options);
 
 // The poses, the objects and the pictures must stay as they are until the ray is finished or another begins. After any
 // error but that of painter_allocate_page, the ray must begin again.
-sb_result painter_begin(painter *painter, const paint_task *task, const poses *poses, sb_error *error);
+sb_result painter_begin(painter *painter, const entry *entry, const poses *poses, sb_error *error);
 // Call it before going on with a ray in a later update.
 sb_result painter_resume(painter *painter, sb_error *error);
 bool painter_is_finished(const painter *painter);

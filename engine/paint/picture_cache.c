@@ -2,23 +2,8 @@
 
 #include "base/color.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/memory.h"
 #include "scene/image.h"
-
-sb_result picture_read(const uint8_t *file, size_t size, picture **made, sb_error *error) {
-    int width, height;
-    uint8_t *pixels;
-    TRY(image_measure(file, size, SB_MAX_STENCIL_SIZE, &width, &height, error));
-    TRY(image_decode(file, size, &pixels, &width, &height, error));
-    memory_free(pixels);
-    *made = memory_alloc(sizeof **made + size);
-    if (!*made)
-        return error_memory(error);
-    **made = (picture){hash_bytes(0, file, size), width, height, size};
-    memcpy((*made)->file, file, size);
-    return SB_OK;
-}
 
 // Turns RGBA into one byte a pixel, in place.
 static void find_openings(uint8_t *pixels, size_t count) {

@@ -1,25 +1,8 @@
-// The pictures that events bring, and their textures: a stencil's mask, or the colours of a decal.
+// The textures of pictures: a stencil's mask, or the colours of a decal.
 #pragma once
 
-#include "geometry/vector.h"
 #include "gpu/gpu.h"
-
-typedef struct picture {
-    uint64_t hash;
-    int width, height;
-    size_t size;
-    uint8_t file[];
-} picture;
-
-// A card with a picture, between the nozzle and the surface.
-typedef struct stencil {
-    const picture *picture;
-    pose pose;
-    float width, height;
-} stencil;
-
-// Copies the file, if it decodes. Free `made`.
-sb_result picture_read(const uint8_t *file, size_t size, picture **made, sb_error *error);
+#include "painting/picture.h"
 
 typedef enum picture_use {
     PICTURE_MASK,   // R8: 1 where paint passes

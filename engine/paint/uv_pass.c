@@ -162,7 +162,6 @@ static void run_group(const gpu *gl, const job_group *group) {
     gl->BindImageTexture(1, group->bank->wetness, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
     gl->BindImageTexture(2, texture, group->bank->levels > 1, GL_FALSE, 0, GL_WRITE_ONLY,
                          page_format(channel).internal);
-    gl->Uniform1i(2, group->bank->kind != BANK_WHOLE);
     for (uint32_t done = 0, count; done < group->count; done += count) {
         count = group->count - done < ROWS * MOST_GROUPS ? group->count - done : ROWS * MOST_GROUPS;
         gl->Uniform2ui(0, group->first + done, group->first + done + count);

@@ -1,166 +1,136 @@
-// Giving the world a save that has been checked, and freeing what the world did not take.
-#include "formats/save.h"
+#include "painting/adopt.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
-#include "formats/page_file.h"
-#include "gpu/state.h"
 #include "scene/shape.h"
 
-// A removed object's name may be another's by now, so it gets whichever is free.
-static sb_result add_object(sb_world *world, saved_object *saved, sb_error *error) {
-    model_node node = {.name = (char *)saved->name,
-                       .mesh = saved->shape->mesh,
-                       .pose = saved->first_pose,
-                       .scale = saved->shape->basis.scale,
-                       .prop = strncmp(saved->name, "prop_", 5) == 0};
-    object *added;
-    TRY(scene_add_object(&world->scene, &node, saved->shape->density, &world->rules, &added, error));
-    saved->index = added->info.index;
-    if (saved->flags & SAVED_REMOVED)
-        world_remove_object(world, added);
-    return SB_OK;
-}
-
-static sb_result restore_objects(sb_world *world, saved_world *saved, sb_error *error) {
-    scene *scene = &world->scene;
-    saved_object *objects = saved->objects.items;
-    if (!world_reserve_objects(world, scene->objects.count + saved->objects.count))
-        return error_memory(error);
-    for (size_t i = 0; i < saved->objects.count; i++)
-        if (objects[i].flags & SAVED_IN_LEVEL && objects[i].flags & SAVED_REMOVED)
-            world_remove_object(world, scene->objects.items[objects[i].index]);
-    for (size_t i = 0; i < saved->objects.count; i++)
-        if (!(objects[i].flags & SAVED_IN_LEVEL))
-            TRY(add_object(world, &objects[i], error));
+void saved_painting_free(saved_painting *saved) {
+    for (int i = 0; i < SB_MAX_LAYERS; i++)
+        memory_free(saved->layers[i].name);
+    for (size_t i = 0; i < saved->meshes.count; i++)
+        scene_free_mesh(&saved->meshes.items[i].mesh);
     for (size_t i = 0; i < saved->objects.count; i++) {
-        object *object = scene->objects.items[objects[i].index];
-        scene_move(scene, objects[i].index, objects[i].pose);
-        scene_bend(scene, objects[i].index, bend_retain(objects[i].bend));
-        object->moved_pose = objects[i].moved_pose;
-        object->namesakes = objects[i].namesakes;
-        object->posed_by_clip = objects[i].flags & SAVED_POSED_BY_CLIP;
-        object->info.blocks = objects[i].flags & SAVED_BLOCKS;
-        object->info.takes_paint = objects[i].flags & SAVED_TAKES_PAINT;
+        shape_destroy(saved->objects.items[i].made);
+        bend_release(saved->objects.items[i].present.bend);
+        bend_release(saved->objects.items[i].announced.bend);
     }
+    for (size_t i = 0; i < saved->changes.count; i++)
+        bend_release(saved->changes.items[i].after.bend);
+    history_clear(&saved->history);
+    memory_free(saved->clips.items);
+    memory_free(saved->meshes.items);
+    memory_free(saved->objects.items);
+    memory_free(saved->changes.items);
+}
+
+// A removed object's name may be another's by now, so it gets whichever is free.
+static sb_result add_object(painting *painting, const saved_painting *saved, saved_object *added, sb_error *error) {
+    sb_event event = {
+        .name = added->name, .pose = added->first_pose, .scale = added->source.scale, .density = added->source.density};
+    uint32_t index = saved->meshes.items[added->source.mesh].index;
+    scene_mesh *mesh = &painting->scene.meshes.items[index];
+    shape *prepared = mesh->prepared;
+    object *object;
+    mesh->prepared = added->made;
+    sb_result result = spawn_place(painting, &event, index, &object, error);
+    added->made = mesh->prepared;
+    mesh->prepared = prepared;
+    TRY(result);
+    added->index = object->info.index;
+    if (added->flags & SAVED_REMOVED)
+        spawn_take_away(painting, object);
     return SB_OK;
 }
 
-static sb_result restore_layers(sb_world *world, const saved_world *saved, sb_error *error) {
-    sb_event event = sb_make_event(SB_OP_LAYER);
-    for (; event.layer < SB_MAX_LAYERS; event.layer++) {
-        const saved_layer *layer = &saved->layers[event.layer];
-        event.text = *layer->name ? layer->name : NULL;
-        event.visible = layer->visible ? SB_ON : SB_OFF;
-        event.opacity = layer->opacity;
-        TRY(world_set_layer(world, &event, error));
-        world->layers[event.layer].used = layer->used;
+static void restore_object(scene *scene, const saved_object *saved) {
+    object *object = scene->objects.items[saved->index];
+    for (int held = 0; held <= (saved->flags & SAVED_HELD ? 1 : 0); held++) {
+        const saved_pose *pose = saved->flags & SAVED_HELD && !held ? &saved->announced : &saved->present;
+        scene_move(scene, saved->index, pose->pose);
+        scene_bend(scene, saved->index, bend_retain(pose->bend));
+        if (!(object->held = held))
+            scene_announce_pose(object);
     }
+    object->moved_pose = saved->moved_pose;
+    object->name_repeats = saved->name_repeats;
+    object->posed_by_clip = saved->flags & SAVED_POSED_BY_CLIP;
+    object->info.blocks = saved->flags & SAVED_BLOCKS;
+    object->info.takes_paint = saved->flags & SAVED_TAKES_PAINT;
+}
+
+static sb_result adopt_scene(painting *painting, saved_painting *saved, sb_error *error) {
+    scene *scene = &painting->scene;
+    saved_mesh *meshes = saved->meshes.items;
+    saved_object *objects = saved->objects.items;
+    scene->serials = saved->serials;
+    for (size_t i = 0; i < saved->meshes.count; i++)
+        if (meshes[i].index == SCENE_NONE)
+            TRY(scene_add_mesh(scene, &meshes[i].mesh, &meshes[i].index, error));
+    for (size_t i = 0; i < saved->objects.count; i++)
+        if (objects[i].index != SCENE_NONE && objects[i].flags & SAVED_REMOVED)
+            spawn_take_away(painting, scene->objects.items[objects[i].index]);
+    for (size_t i = 0; i < saved->objects.count; i++)
+        if (objects[i].index == SCENE_NONE)
+            TRY(add_object(painting, saved, &objects[i], error));
+    for (size_t i = 0; i < saved->objects.count; i++)
+        restore_object(scene, &objects[i]);
+    for (size_t i = 0; i < saved->meshes.count; i++)
+        if (meshes[i].flags & SAVED_REMOVED)
+            scene_remove_mesh(scene, meshes[i].index);
     return SB_OK;
 }
 
-static void forget_strokes(history *history) {
-    history->entries.count = history->strokes.count = history->wipes.count = history->stencils.count = 0;
-    for (size_t i = 0; i < history->authors.count; i++) {
-        author *author = &history->authors.items[i];
-        author->last = author->next = HISTORY_NONE;
-        author->undos = author->redos = 0;
-        author->in_stroke = false;
-    }
-}
-
-// The world keeps its own state log, and the save is left with the world's emptied lists. The hash of the save stands
-// for whatever its pages hold from before its entries, so that no other painting's cache is taken for this one's.
-static bool restore_history(sb_world *world, saved_world *saved) {
-    history loaded = saved->history, *history = &world->history;
-    loaded.states = history->states;
-    loaded.revision = history->revision + 1;
-    loaded.dropped_hash = hash_bytes(saved->stream.size, saved->stream.source + saved->stream.size - 4, 4);
-    history->states = saved->history.states;
-    saved->history = *history;
-    *history = loaded;
-    if (!history->kept)
-        forget_strokes(history);
+static bool adopt_history(painting *painting, saved_painting *saved, bool strokes) {
+    history *history = &painting->history, emptied = *history;
+    const saved_object *objects = saved->objects.items;
+    *history = saved->history;
+    history->depth = emptied.depth;
+    history->revision = emptied.revision;
+    for (size_t i = 0; i < history->authors.count; i++)
+        history_expire(&history->authors.items[i], strokes ? history->depth : 0);
+    if (!strokes)
+        history_trim(history, (history_cut){(uint32_t)history->entries.count, (uint32_t)history->strokes.count, 0});
+    history->states = emptied.states;
+    saved->history = (struct history){0};
     for (size_t i = 0; i < history->entries.count; i++) {
         entry *entry = &history->entries.items[i];
         if (entry->object == SCENE_NONE || entry->generation == HISTORY_NONE)
             continue;
-        entry->object = saved->objects.items[entry->object].index;
-        entry->generation = world->scene.objects.items[entry->object]->generation;
+        entry->object = objects[entry->object].index;
+        entry->generation = painting->scene.objects.items[entry->object]->generation;
     }
-    for (size_t i = 0; history->kept && i < saved->changes.count; i++) {
-        const state_change *change = &saved->changes.items[i];
-        if (!state_log_add(&history->states, saved->objects.items[change->object].index, change->after))
+    for (size_t i = 0; strokes && i < saved->changes.count; i++)
+        if (!state_log_add(&history->states, objects[saved->changes.items[i].object].index,
+                           saved->changes.items[i].after))
+            return false;
+    for (size_t i = 0; i < saved->objects.count; i++) {
+        state_log_note(&history->states, objects[i].index);
+        if (objects[i].flags & SAVED_REMOVED && !state_log_commit(&history->states, objects[i].index))
             return false;
     }
-    for (size_t i = 0; i < saved->objects.count; i++)
-        state_log_note(&history->states, saved->objects.items[i].index);
     return true;
 }
 
-static sb_result restore_pages(sb_world *world, saved_world *saved, uint32_t entries, sb_error *error) {
-    uint32_t *indices = memory_calloc(saved->objects.count + 1, sizeof *indices);
-    if (!indices)
-        return error_memory(error);
-    for (size_t i = 0; i < saved->objects.count; i++)
-        indices[i] = saved->objects.items[i].index;
-    page_file_reading reading = {entries, indices, (uint32_t)saved->objects.count,
-                                 !(saved->has_history && world->history.kept)};
-    host_state host;
-    state_borrow(&world->gl, &host);
-    baker_start_over(world->baker);
-    sb_result result = page_file_read(world->baker, &saved->stream, &reading, error);
-    baker_skip(world->baker, (uint32_t)world->history.entries.count);
-    state_return(&world->gl, &host);
-    memory_free(indices);
-    return result;
-}
-
-static sb_result restore_all(sb_world *world, saved_world *saved, sb_error *error) {
-    uint32_t entries = (uint32_t)saved->history.entries.count;
-    TRY(restore_objects(world, saved, error));
-    TRY(restore_layers(world, saved, error));
-    if (!restore_history(world, saved))
-        return error_memory(error);
-    TRY(restore_pages(world, saved, entries, error));
-    if (entries > 0 && !world->history.kept)
-        error_warn(&world->rules.warner, "the save's history is left out, as this world does not keep one");
-    world->last_mesh = saved->last_mesh > world->last_mesh ? saved->last_mesh : world->last_mesh;
-    world->info.last_image = saved->last_image;
-    world->info.time = saved->time;
-    world->begun = true;
+sb_result painting_adopt(painting *painting, saved_painting *saved, bool strokes, sb_error *error) {
+    painting_reset(painting);
+    strokes &= painting->history.depth > 0;
+    for (size_t i = 0; !strokes && i < saved->history.entries.count; i++)
+        saved->history.entries.items[i].changes = 0;
+    sb_result result = adopt_scene(painting, saved, error);
+    if (result == SB_OK && !adopt_history(painting, saved, strokes))
+        result = error_memory(error);
+    if (result != SB_OK) {
+        painting_reset(painting);
+        return result;
+    }
+    for (int i = 0; i < SB_MAX_LAYERS; i++) {
+        painting->layers[i] = saved->layers[i];
+        saved->layers[i].name = NULL;
+    }
+    for (size_t i = 0; i < saved->clips.count; i++)
+        painting->posing.held.items[painting->posing.held.count++] = saved->clips.items[i];
+    painting->time = saved->time;
+    painting->last_image = saved->last_image;
+    painting->checksum = saved->checksum;
+    painting->level_ended = true;
     return SB_OK;
-}
-
-sb_result save_restore(sb_world *world, saved_world *saved, sb_error *error) {
-    sb_reset(world);
-    sb_result result = restore_all(world, saved, error);
-    if (result != SB_OK)
-        sb_reset(world);
-    world_refresh(world);
-    return result;
-}
-
-void save_release(sb_world *world, saved_world *saved, bool restored) {
-    scene *scene = &world->scene;
-    for (size_t i = 0; i < scene->shapes.count; i++) {
-        shape *shape = scene->shapes.items[i];
-        if (shape && shape->serial > saved->serials && shape->objects == 0)
-            shape_free(scene, shape);
-    }
-    for (size_t i = 0; i < saved->meshes.count; i++) {
-        saved_mesh mesh = saved->meshes.items[i];
-        scene->meshes.items[mesh.index].in_level &= mesh.flags & SAVED_IN_LEVEL;
-        if (restored ? mesh.flags & SAVED_REMOVED : !(mesh.flags & SAVED_IN_LEVEL))
-            scene_remove_mesh(scene, mesh.index);
-    }
-    for (size_t i = 0; i < saved->objects.count; i++)
-        bend_release(saved->objects.items[i].bend);
-    for (size_t i = 0; i < saved->changes.count; i++)
-        bend_release(saved->changes.items[i].after.bend);
-    history_free(&saved->history);
-    hash_table_free(&saved->level_names);
-    memory_free(saved->meshes.items);
-    memory_free(saved->objects.items);
-    memory_free(saved->changes.items);
 }

@@ -3,87 +3,35 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-void history_start(history *history, const scene *scene, bool kept) {
-    *history = (struct history){.kept = kept, .states.scene = scene};
+#include <spraybake/render.h>
+
+static void release_entries(history *history, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        stencil_release(history->entries.items[i].stencil);
+        picture_release(history->entries.items[i].picture);
+    }
 }
 
-static void forget_events(history *history) {
-    while (history->pictures.count > 0)
-        memory_free(history->pictures.items[--history->pictures.count].picture);
-    history->entries.count = history->strokes.count = history->switched.count = history->wipes.count = 0;
-    history->authors.count = history->stencils.count = 0;
-    hash_table_clear(&history->author_ids);
-    hash_table_clear(&history->picture_numbers);
-    history->rays = history->dropped = history->dropped_hash = 0;
-    history->revision++;
-}
-
-void history_free(history *history) {
-    forget_events(history);
-    state_log_free(&history->states);
+void history_clear(history *history) {
+    release_entries(history, history->entries.count);
+    for (size_t i = 0; i < history->pictures.count; i++)
+        picture_release(history->pictures.items[i]);
+    for (size_t i = 0; i < history->authors.count; i++) {
+        stencil_release(history->authors.items[i].stencil);
+        memory_free(history->authors.items[i].strokes.items);
+    }
     hash_table_free(&history->author_ids);
     hash_table_free(&history->picture_numbers);
     memory_free(history->entries.items);
     memory_free(history->strokes.items);
     memory_free(history->switched.items);
-    memory_free(history->wipes.items);
+    memory_free(history->erasures.items);
     memory_free(history->authors.items);
-    memory_free(history->stencils.items);
     memory_free(history->pictures.items);
+    *history = (struct history){.depth = history->depth, .states = history->states, .revision = history->revision + 1};
 }
 
-void history_reset(history *history) {
-    forget_events(history);
-    state_log_reset(&history->states);
-}
-
-static uint32_t find_picture(const history *history, uint32_t number) {
-    hash_search search = hash_table_search(&history->picture_numbers, hash_mix(0, number));
-    for (uint32_t index; hash_table_next(&search, &index);)
-        if (history->pictures.items[index].number == number)
-            return index;
-    return HISTORY_NONE;
-}
-
-// A replaced picture stays while an author holds it up.
-static void drop_replaced_pictures(history *history) {
-    numbered_picture *pictures = history->pictures.items;
-    author *authors = history->authors.items;
-    uint32_t count = (uint32_t)history->pictures.count, kept = 0;
-    for (uint32_t i = 0; i < count; i++)
-        pictures[i].new_place = pictures[i].replaced ? HISTORY_NONE : 0;
-    for (size_t i = 0; i < history->authors.count; i++)
-        if (authors[i].stencil.picture < count)
-            pictures[authors[i].stencil.picture].new_place = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (pictures[i].new_place != HISTORY_NONE)
-            pictures[i].new_place = kept++;
-    for (size_t i = 0; i < history->authors.count; i++)
-        if (authors[i].stencil.picture < count)
-            authors[i].stencil.picture = pictures[authors[i].stencil.picture].new_place;
-    hash_table_clear(&history->picture_numbers);
-    for (uint32_t i = 0; i < count; i++) {
-        numbered_picture picture = pictures[i];
-        if (picture.new_place == HISTORY_NONE)
-            memory_free(picture.picture);
-        else
-            pictures[picture.new_place] = picture;
-        if (!picture.replaced)
-            hash_table_add(&history->picture_numbers, hash_mix(0, picture.number), picture.new_place);
-    }
-    history->pictures.count = kept;
-}
-
-void history_drop_entries(history *history) {
-    history->dropped_hash = history_hash(history, (uint32_t)history->entries.count);
-    history->dropped += history->entries.count;
-    history->entries.count = history->wipes.count = history->stencils.count = 0;
-    state_log_drop_changes(&history->states);
-    if (history->pictures.count > history->picture_numbers.count)
-        drop_replaced_pictures(history);
-}
-
-static author *find_author(const history *history, uint32_t id) {
+author *history_find_author(const history *history, uint32_t id) {
     hash_search search = hash_table_search(&history->author_ids, hash_mix(0, id));
     for (uint32_t index; hash_table_next(&search, &index);)
         if (history->authors.items[index].id == id)
@@ -91,12 +39,8 @@ static author *find_author(const history *history, uint32_t id) {
     return NULL;
 }
 
-const author *history_find_author(const history *history, uint32_t id) {
-    return find_author(history, id);
-}
-
-static sb_result need_author(history *history, uint32_t id, author **found, sb_error *error) {
-    if ((*found = find_author(history, id)))
+sb_result history_need_author(history *history, uint32_t id, author **found, sb_error *error) {
+    if ((*found = history_find_author(history, id)))
         return SB_OK;
     if (history->authors.count == SB_MAX_AUTHORS)
         return error_set(error, SB_ERROR_LIMIT, "author: the painting has reached the limit of %d authors",
@@ -105,66 +49,110 @@ static sb_result need_author(history *history, uint32_t id, author **found, sb_e
         !hash_table_add(&history->author_ids, hash_mix(0, id), (uint32_t)history->authors.count))
         return error_memory(error);
     *found = &history->authors.items[history->authors.count++];
-    **found = (author){id, HISTORY_NONE, HISTORY_NONE, .stencil.picture = HISTORY_NONE, .logged_stencil = HISTORY_NONE};
+    **found = (author){.id = id};
     return SB_OK;
 }
 
-sb_result history_add_picture(history *history, uint32_t number, const uint8_t *file, size_t size, sb_error *error) {
-    if (!array_reserve(&history->pictures, 1) || !hash_table_reserve(&history->picture_numbers, 1))
-        return error_memory(error);
-    numbered_picture added = {.number = number};
-    sb_result result = picture_read(file, size, &added.picture, error);
-    if (result != SB_OK) {
-        error_prefix(error, "png");
-        return result;
-    }
-    uint32_t earlier = find_picture(history, number);
-    if (earlier != HISTORY_NONE) {
-        history->pictures.items[earlier].replaced = true;
-        hash_table_remove(&history->picture_numbers, hash_mix(0, number), earlier);
-    }
-    hash_table_add(&history->picture_numbers, hash_mix(0, number), (uint32_t)history->pictures.count);
-    history->pictures.items[history->pictures.count++] = added;
-    return SB_OK;
+static picture **find_picture(const history *history, uint32_t number) {
+    hash_search search = hash_table_search(&history->picture_numbers, hash_mix(0, number));
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (history->pictures.items[index]->number == number)
+            return &history->pictures.items[index];
+    return NULL;
 }
 
-static sb_result need_picture(const history *history, uint32_t number, uint32_t *index, sb_error *error) {
-    *index = find_picture(history, number);
-    return *index != HISTORY_NONE ? SB_OK
-                                  : error_set(error, SB_ERROR_NOT_FOUND, "image: no picture has the number %u", number);
+picture *history_find_picture(const history *history, uint32_t number) {
+    picture **place = find_picture(history, number);
+    return place ? *place : NULL;
+}
+
+bool history_add_picture(history *history, picture *added) {
+    picture **earlier = find_picture(history, added->number);
+    if (earlier) {
+        picture_release(*earlier);
+        *earlier = added;
+        return true;
+    }
+    bool room =
+        array_reserve(&history->pictures, 1) &&
+        hash_table_add(&history->picture_numbers, hash_mix(0, added->number), (uint32_t)history->pictures.count);
+    if (room)
+        history->pictures.items[history->pictures.count++] = added;
+    else
+        picture_release(added);
+    return room;
+}
+
+static sb_result need_picture(const history *history, uint32_t number, picture **found, sb_error *error) {
+    *found = history_find_picture(history, number);
+    return *found ? SB_OK : error_set(error, SB_ERROR_NOT_FOUND, "image: no picture has the number %u", number);
 }
 
 sb_result history_set_stencil(history *history, const sb_event *event, sb_error *error) {
-    stencil_state stencil = {.picture = HISTORY_NONE};
-    if (event->image) {
-        stencil = (stencil_state){0, event->pose, event->width, event->height};
-        TRY(need_picture(history, event->image, &stencil.picture, error));
-    }
+    picture *picture = NULL;
     author *author;
-    TRY(need_author(history, event->author, &author, error));
-    author->stencil = stencil;
-    author->logged_stencil = HISTORY_NONE;
+    if (event->image)
+        TRY(need_picture(history, event->image, &picture, error));
+    TRY(history_need_author(history, event->author, &author, error));
+    stencil *made = picture ? stencil_create(picture, event->pose, event->width, event->height) : NULL;
+    if (picture && !made)
+        return error_memory(error);
+    stencil_release(author->stencil);
+    author->stencil = made;
     return SB_OK;
 }
 
-void history_end_stroke(history *history, uint32_t id) {
-    author *author = find_author(history, id);
-    if (author)
-        author->in_stroke = false;
+// Once the next stroke to redo has expired, the later ones cannot be reached.
+void history_expire(author *author, size_t kept) {
+    if (author->strokes.count <= kept)
+        return;
+    size_t expired = author->strokes.count - kept;
+    author->lacks_undos |= author->undos > 0;
+    author->lacks_redos |= expired > author->undos;
+    author->strokes.count = expired > author->undos ? 0 : kept;
+    author->undos = expired > author->undos ? 0 : author->undos - (uint32_t)expired;
+    memmove(author->strokes.items, author->strokes.items + expired, author->strokes.count * sizeof(uint32_t));
+}
+
+// Without this, one author who has left would keep every later entry from being trimmed.
+static void expire_old_strokes(history *history) {
+    for (author *author = history->authors.items; author < history->authors.items + history->authors.count; author++) {
+        size_t old = 0;
+        while (old < author->strokes.count &&
+               history->entries.count - history->strokes.items[author->strokes.items[old]].first > SB_MAX_UNDO_RAYS)
+            old++;
+        history_expire(author, author->strokes.count - old);
+    }
 }
 
 // New paint drops what the author could have redone. There is room for a stroke.
-static void continue_stroke(history *history, author *author) {
-    uint32_t entry = (uint32_t)history->entries.count;
-    if (!author->in_stroke) {
-        history->strokes.items[history->strokes.count] = (stroke){entry, entry, 0, author->last, HISTORY_NONE, false};
-        author->last = (uint32_t)history->strokes.count++;
-        author->next = HISTORY_NONE;
-        author->undos++;
-        author->redos = 0;
-        author->in_stroke = true;
+static void start_stroke(history *history, author *author) {
+    author->in_stroke = true;
+    author->lacks_redos = false;
+    author->lacks_undos |= history->depth == 0;
+    if (history->depth == 0)
+        return;
+    author->strokes.items[author->undos++] = (uint32_t)history->strokes.count;
+    author->strokes.count = author->undos;
+    history->strokes.items[history->strokes.count++] = (stroke){0};
+    history_expire(author, history->depth);
+}
+
+bool history_push(history *history, entry entry) {
+    uint32_t index = (uint32_t)history->entries.count;
+    bool erasure = entry.ray.kind == RAY_CLEAR || entry.ray.kind == RAY_FADE;
+    if (!array_reserve(&history->entries, 1) || (erasure && !array_push(&history->erasures, index)))
+        return false;
+    stencil_retain(entry.stencil);
+    picture_retain(entry.picture);
+    history->entries.items[history->entries.count++] = entry;
+    if (entry.stroke != HISTORY_NONE) {
+        stroke *stroke = &history->strokes.items[entry.stroke];
+        stroke->first = stroke->end == 0 ? index : stroke->first;
+        stroke->end = index + 1;
+        stroke->rays += entry.ray.kind != RAY_CLEAR;
     }
-    history->strokes.items[author->last].end = entry + 1;
+    return true;
 }
 
 // A ray's ordinal counts its own author's rays alone, so undoing one author's stroke changes no byte of another's.
@@ -174,96 +162,128 @@ sb_result history_add_paint(history *history, const sb_event *event, const objec
     entry made = {.changes = (uint32_t)history->states.changes.count,
                   .layer = event->op == SB_OP_CLEAR ? 0 : event->layer,
                   .object = object ? object->info.index : SCENE_NONE,
-                  .generation = object ? object->generation : 0,
-                  .picture = HISTORY_NONE};
+                  .generation = object ? object->generation : 0};
+    author *author;
     if (event->op == SB_OP_DECAL || event->op == SB_OP_PICTURE)
         TRY(need_picture(history, event->image, &made.picture, error));
-    if (!array_reserve(&history->entries, 1) || !array_reserve(&history->strokes, 1) ||
-        !array_reserve(&history->wipes, 1) || !array_reserve(&history->stencils, 1))
+    TRY(history_need_author(history, event->author, &author, error));
+    if (!array_reserve(&history->entries, 1) || !array_reserve(&history->erasures, 1) ||
+        !array_reserve(&history->strokes, 1) || !array_reserve(&author->strokes, 1))
         return error_memory(error);
-    author *author;
-    TRY(need_author(history, event->author, &author, error));
-    if (history->kept)
-        continue_stroke(history, author);
-    if (author->stencil.picture != HISTORY_NONE &&
-        (author->logged_stencil == HISTORY_NONE || author->logged_after != history->dropped)) {
-        author->logged_after = history->dropped;
-        author->logged_stencil = (uint32_t)history->stencils.count;
-        history->stencils.items[history->stencils.count++] = author->stencil;
-    }
-    made.stroke = author->last;
-    made.stencil = author->logged_stencil;
-    made.ray =
-        event->op == SB_OP_CLEAR ? (ray){.kind = ENTRY_CLEAR} : ray_from_event(event, author->rays + 37 * author->id);
-    if (made.ray.kind == ENTRY_CLEAR || made.ray.kind == RAY_FADE)
-        history->wipes.items[history->wipes.count++] = (uint32_t)history->entries.count;
-    history->entries.items[history->entries.count++] = made;
-    uint32_t rays = made.ray.kind != ENTRY_CLEAR;
-    author->rays += rays;
-    history->rays += rays;
-    if (history->kept)
-        history->strokes.items[author->last].rays += rays;
+    if (!author->in_stroke)
+        start_stroke(history, author);
+    made.stroke = author->undos > 0 ? author->strokes.items[author->undos - 1] : HISTORY_NONE;
+    made.stencil = author->stencil;
+    made.ray = ray_from_event(event, author->rays + 37 * author->id);
+    history_push(history, made);
+    author->rays += made.ray.kind != RAY_CLEAR;
+    history->rays += made.ray.kind != RAY_CLEAR;
+    if (history->depth != HISTORY_UNLIMITED && (history->trimmed + history->entries.count) % HISTORY_RUN == 0)
+        expire_old_strokes(history);
     return SB_OK;
 }
 
-static bool switch_stroke(history *history, author *author, uint32_t index) {
+sb_result history_switch(history *history, uint32_t id, bool undo, sb_error *error) {
+    author *author = history_find_author(history, id);
+    if (!author)
+        return SB_OK;
+    if (author->undos == (undo ? 0 : author->strokes.count))
+        return !(undo ? author->lacks_undos : author->lacks_redos)
+                   ? SB_OK
+                   : error_set(error, SB_ERROR_HISTORY, "this world has not kept the stroke that author %u would %s",
+                               id, undo ? "undo" : "redo");
+    uint32_t index = author->strokes.items[author->undos - undo];
     if (!array_push(&history->switched, index))
-        return false;
+        return error_memory(error);
     stroke *stroke = &history->strokes.items[index];
-    stroke->undone = !stroke->undone;
-    int step = stroke->undone ? -1 : 1;
+    int64_t step = undo ? -1 : 1;
+    stroke->undone = undo;
     author->undos += (uint32_t)step;
-    author->redos -= (uint32_t)step;
-    author->rays += (uint32_t)step * stroke->rays;
-    history->rays += (uint64_t)(step * (int64_t)stroke->rays);
-    if (stroke->undone)
-        stroke->above = author->next;
-    author->last = stroke->undone ? stroke->below : index;
-    author->next = stroke->undone ? index : stroke->above;
+    author->rays += (uint32_t)(step * stroke->rays);
+    history->rays += (uint64_t)(step * stroke->rays);
     author->in_stroke = false;
     history->revision++;
-    return true;
+    return SB_OK;
 }
 
-bool history_undo(history *history, uint32_t id) {
-    author *author = find_author(history, id);
-    return !author || author->last == HISTORY_NONE || switch_stroke(history, author, author->last);
-}
-
-bool history_redo(history *history, uint32_t id) {
-    author *author = find_author(history, id);
-    return !author || author->next == HISTORY_NONE || switch_stroke(history, author, author->next);
-}
-
-paint_task history_task(const history *history, uint32_t index) {
-    const entry *entry = &history->entries.items[index];
-    paint_task task = {.ray = entry->ray, .layer = entry->layer, .object = entry->object};
-    if (entry->stencil != HISTORY_NONE) {
-        const stencil_state *up = &history->stencils.items[entry->stencil];
-        task.stencil =
-            (stencil){history->pictures.items[up->picture].picture, pose_in(up->pose), up->width, up->height};
+// With strokes, live mode's rays are kept too, and a cut waits until it is worth moving the entries that stay.
+history_cut history_find_cut(const history *history, uint32_t baked) {
+    size_t count = history->entries.count, cut = baked;
+    if (history->depth == HISTORY_UNLIMITED || (history->depth > 0 && count < HISTORY_RUN + SB_LIVE_RAYS))
+        return (history_cut){0};
+    if (history->depth > 0) {
+        cut = cut < count - SB_LIVE_RAYS ? cut : count - SB_LIVE_RAYS;
+        for (size_t i = 0; i < history->authors.count && cut >= HISTORY_RUN; i++) {
+            const author *author = &history->authors.items[i];
+            if (author->strokes.count > 0 && history->strokes.items[author->strokes.items[0]].first < cut)
+                cut = history->strokes.items[author->strokes.items[0]].first;
+        }
+        cut -= cut % HISTORY_RUN;
     }
-    if (entry->picture != HISTORY_NONE)
-        task.picture = history->pictures.items[entry->picture].picture;
-    return task;
+    if (cut < count / 4)
+        return (history_cut){0};
+    history_cut found = {(uint32_t)cut, 0,
+                         cut < count ? history->entries.items[cut].changes : (uint32_t)history->states.changes.count};
+    while (found.strokes < history->strokes.count && history->strokes.items[found.strokes].end <= cut)
+        found.strokes++;
+    return found;
 }
 
-// Places in the history's lists are left out, since they depend on when entries were dropped.
+static uint32_t after_cut(uint32_t index, uint32_t cut) {
+    return index > cut ? index - cut : 0;
+}
+
+void history_trim(history *history, history_cut cut) {
+    uint32_t hashed = cut.entries > 0 ? history->entries.items[cut.entries - 1].changes : 0;
+    history->trimmed_hash = history_hash(history, cut.entries);
+    history->changes_hash = cut.entries > 0 ? 0 : history->changes_hash;
+    while (hashed < cut.changes)
+        history->changes_hash += state_log_hash(&history->states, hashed++);
+    history->trimmed += cut.entries;
+    release_entries(history, cut.entries);
+    state_log_trim(&history->states, cut.changes);
+    array_drop_first(&history->entries, cut.entries);
+    array_drop_first(&history->strokes, cut.strokes);
+    size_t erasures = 0;
+    for (size_t i = 0; i < history->erasures.count; i++)
+        if (history->erasures.items[i] >= cut.entries)
+            history->erasures.items[erasures++] = history->erasures.items[i] - cut.entries;
+    history->erasures.count = erasures;
+    for (size_t i = 0; i < history->entries.count; i++) {
+        entry *entry = &history->entries.items[i];
+        entry->changes -= cut.changes;
+        entry->stroke -= entry->stroke == HISTORY_NONE ? 0 : cut.strokes;
+    }
+    for (size_t i = 0; i < history->strokes.count; i++) {
+        stroke *stroke = &history->strokes.items[i];
+        stroke->first = after_cut(stroke->first, cut.entries);
+        stroke->end = after_cut(stroke->end, cut.entries);
+    }
+    for (size_t i = 0; i < history->authors.count && cut.strokes > 0; i++)
+        for (size_t k = 0; k < history->authors.items[i].strokes.count; k++)
+            history->authors.items[i].strokes.items[k] -= cut.strokes;
+}
+
+sb_event history_event_of(const entry *entry) {
+    sb_event event = ray_to_event(&entry->ray);
+    event.layer = entry->layer;
+    return event;
+}
+
+// Places in the state log are left out, since they depend on when entries were trimmed.
 uint64_t history_hash(const history *history, uint32_t count) {
-    uint64_t hash = history->dropped_hash;
+    uint64_t hash = history->trimmed_hash + (count > 0 ? history->changes_hash : 0);
     for (uint32_t i = 0, change = 0; i < count; i++) {
         const entry *entry = &history->entries.items[i];
+        const stencil *stencil = entry->stencil;
         for (; change < entry->changes; change++)
             hash += state_log_hash(&history->states, change);
         hash = hash_bytes(hash_mix(hash, history_is_undone(history, i)), &entry->ray, sizeof entry->ray);
         hash = hash_mix(hash_mix(hash, (uint64_t)entry->stroke << 32 | entry->layer), entry->object);
-        if (entry->picture != HISTORY_NONE)
-            hash = hash_mix(hash, history->pictures.items[entry->picture].picture->hash);
-        if (entry->stencil != HISTORY_NONE) {
-            stencil_state up = history->stencils.items[entry->stencil];
-            hash = hash_mix(hash, history->pictures.items[up.picture].picture->hash);
-            up.picture = 0;
-            hash = hash_bytes(hash, &up, sizeof up);
+        hash = hash_mix(hash, entry->picture ? entry->picture->hash : 0);
+        if (stencil) {
+            hash = hash_bytes(hash_mix(hash, stencil->picture->hash), &stencil->pose, sizeof stencil->pose);
+            hash = hash_bytes(hash, (const float[]){stencil->width, stencil->height}, 2 * sizeof(float));
         }
     }
     return hash;

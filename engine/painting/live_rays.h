@@ -1,5 +1,5 @@
 // Finds the rays that live mode shows: the newest SB_LIVE_RAYS sprays that add paint, since the last clear of all
-// objects, as of the last update. An update only counts them. The renderer reads them when it draws. No GL.
+// objects, as of the last update. An update only counts them. The renderer reads them when it draws.
 #pragma once
 
 #include "painting/history.h"
@@ -11,9 +11,9 @@ typedef struct live_rays {
     uint64_t revision; // changes whenever rays are taken off the list, as by an undo
     uint64_t added;    // grows by one for each ray that is added; a jump of SB_LIVE_RAYS may stand for more
     uint32_t count;
-    uint64_t counted;          // entries, including those that the history has dropped since
+    uint64_t counted;          // entries, including those that the history has trimmed since
     uint64_t history_revision; // that they were counted at
-    // A history that is not kept drops its entries once they are baked. Its live rays are copied to this circular
+    // A history with no strokes trims its entries once they are baked. Its live rays are copied to this circular
     // list of SB_LIVE_RAYS, in which ray number `added` is written next.
     ray *copies;
 } live_rays;

@@ -1,8 +1,12 @@
-#include "painting/posing.h"
+// Bending objects and playing clips.
+//
+// A host poses its objects in every frame, and few of those poses matter to any paint. So a bend or an animate event
+// changes the scene at once, but is held back from the listener until a ray comes near what it posed. Rays always meet
+// the announced pose, and so every world that gets the announced events bakes the same paint.
+#include "painting/painting.h"
 
-#include "api/world.h"
 #include "base/memory.h"
-#include "events/check.h"
+#include "events/schema.h"
 
 static const animation_binding *binding_of(const scene *scene, const object *object) {
     const animation *animation = &scene->animation;
@@ -53,81 +57,91 @@ void posing_free(posing *posing) {
     *posing = (struct posing){0};
 }
 
-static bool commit(sb_world *world, object *object) {
-    object->unheard = false;
-    return state_log_commit(&world->history.states, object->info.index);
-}
-
 // A name still finds its clip after others are added to the file or taken out. NULL if the clip has no name of its own.
 static const char *unique_clip_name(const animation *animation, uint32_t clip) {
     const char *name = animation->clips.items[clip].name;
     return *name && animation_find_clip(animation, name) == clip ? name : NULL;
 }
 
-// Every object that they posed is logged too, so that the log knows what another world has.
-static bool announce_clips(sb_world *world, double time) {
-    posing *posing = &world->posing;
+bool posing_reserve(painting *painting, size_t objects) {
+    return array_reserve(&painting->history.states.changes, objects + painting->posing.animated.count);
+}
+
+// It is logged at once, as it is in a world that gets the event. Both then have the same history, and so can share a
+// cache.
+static void mark_announced(painting *painting, object *object) {
+    scene_announce_pose(object);
+    state_log_commit(&painting->history.states, object->info.index);
+}
+
+static void announce_clips(painting *painting, double time) {
+    posing *posing = &painting->posing;
     for (size_t i = 0; i < posing->held.count; i++) {
         sb_event event = sb_make_event(SB_OP_ANIMATE);
         event.time = time;
         event.clip = posing->held.items[i].clip;
-        event.text = unique_clip_name(&world->scene.animation, event.clip);
+        event.text = unique_clip_name(&painting->scene.animation, event.clip);
         event.at = posing->held.items[i].at;
         event.partial = posing->held.items[i].partial;
-        world_announce(world, &event);
+        painting_announce(painting, &event);
     }
     posing->held.count = 0;
-    bool room = true;
     for (size_t i = 0; i < posing->animated.count; i++) {
-        object *object = world->scene.objects.items[posing->animated.items[i]];
-        if (object->unheard && object->posed_by_clip)
-            room &= commit(world, object);
+        object *object = painting->scene.objects.items[posing->animated.items[i]];
+        if (object->held && object->posed_by_clip)
+            mark_announced(painting, object);
     }
-    return room;
 }
 
-bool posing_commit(sb_world *world, object *object, double time) {
-    if (object->unheard && object->posed_by_clip)
-        return announce_clips(world, time);
-    if (object->unheard && !object->removed) {
-        sb_event event = sb_make_event(SB_OP_BEND);
-        event.time = time;
-        event.object = world_handle(world, object);
-        event.name = object->info.name;
-        event.data = object->bend ? object->bend->values : NULL;
-        event.data_size = object->bend ? object->bend->count * sizeof(float) : 0;
-        world_announce(world, &event);
+// Puts the objects that the held clips posed back as they were announced.
+static void drop_clips(painting *painting) {
+    posing *posing = &painting->posing;
+    for (size_t i = 0; i < posing->animated.count && posing->held.count > 0; i++) {
+        object *object = painting->scene.objects.items[posing->animated.items[i]];
+        if (!object->held || !object->posed_by_clip)
+            continue;
+        scene_move(&painting->scene, object->info.index, object->announced_pose);
+        scene_bend(&painting->scene, object->info.index, bend_retain(object->announced_bend));
+        object->held = false;
     }
-    return commit(world, object);
+    posing->held.count = 0;
 }
 
-bool posing_commit_event(sb_world *world, const sb_event *event) {
-    if (event->op == SB_OP_ANIMATE)
-        return world->posing.held.count == 0 || announce_clips(world, event->time);
-    object *object = world_object(world, sb_object_find(world, event->name));
-    return !object || !object->unheard || posing_commit(world, object, event->time);
+// A held clip would overwrite this event if it were announced later. Another world's event must not make this one
+// announce poses that the other will never have, so the clips are then dropped.
+static void settle_clips(painting *painting, const object *object, const sb_event *event) {
+    if (object->held && object->posed_by_clip && event->relayed)
+        drop_clips(painting);
+    else if (object->held && object->posed_by_clip)
+        announce_clips(painting, event->time);
 }
 
-sb_result sb_flush_poses(sb_world *world, sb_error *error) {
-    if (!world)
-        return error_set(error, SB_ERROR_ARGUMENT, "there is no world");
-    for (size_t i = 0; i < world->scene.objects.count; i++)
-        if (world->scene.objects.items[i]->unheard &&
-            !posing_commit(world, world->scene.objects.items[i], world->info.time))
-            return error_memory(error);
-    return SB_OK;
+void posing_announce(painting *painting, object *object, double time) {
+    if (object->held && object->posed_by_clip)
+        announce_clips(painting, time);
+    if (!object->held || object->removed)
+        return;
+    sb_event event = sb_make_event(SB_OP_BEND);
+    event.time = time;
+    event.object = painting_handle(painting, object);
+    event.name = object->info.name;
+    event.data = object->bend ? object->bend->values : NULL;
+    event.data_size = object->bend ? object->bend->count * sizeof(float) : 0;
+    mark_announced(painting, object);
+    painting_announce(painting, &event);
 }
 
-static sb_result make_bend(sb_world *world, const object *object, const void *values, bend **made, sb_error *error) {
-    sb_result result = bend_create(&object->shape->basis, values, ++world->scene.serials, made, error);
-    if (result != SB_OK)
-        error_prefix(error, "%s", object->info.name);
-    return result;
+void posing_move(painting *painting, object *object, const sb_event *event) {
+    settle_clips(painting, object, event);
+    scene_move(&painting->scene, object->info.index, event->pose);
+    object->moved_pose = object->announced_pose = event->pose;
+    state_log_note(&painting->history.states, object->info.index);
+    painting_announce(painting, event);
 }
 
-// A clip that is held back would overwrite this bend if it were heard later, so it is heard first.
-sb_result posing_bend(sb_world *world, object *object, const sb_event *event, sb_error *error) {
-    size_t wanted = bend_value_count(&object->shape->basis) * sizeof(float);
+sb_result posing_bend(painting *painting, object *object, const sb_event *event, sb_error *error) {
+    const bend_basis *basis = &object->shape->basis;
+    size_t wanted = bend_value_count(basis) * sizeof(float);
     if (wanted == 0)
         return error_set(error, SB_ERROR_ARGUMENT, "%s: its mesh has no joints or morph targets, and is not cloth",
                          object->info.name);
@@ -135,70 +149,20 @@ sb_result posing_bend(sb_world *world, object *object, const sb_event *event, sb
         return error_set(error, SB_ERROR_ARGUMENT, "data: %zu bytes, and a bend of %s takes %zu", event->data_size,
                          object->info.name, wanted);
     bend *made = NULL;
-    if (event->data_size > 0)
-        TRY(make_bend(world, object, event->data, &made, error));
-    if (object->unheard && object->posed_by_clip && !announce_clips(world, event->time)) {
-        bend_release(made);
-        return error_memory(error);
+    sb_result result =
+        event->data_size > 0 ? bend_create(basis, event->data, ++painting->scene.serials, &made, error) : SB_OK;
+    if (result != SB_OK) {
+        error_prefix(error, "%s", object->info.name);
+        return result;
     }
-    scene_bend(&world->scene, object->info.index, made);
+    settle_clips(painting, object, event);
+    scene_bend(&painting->scene, object->info.index, made);
     object->posed_by_clip = false;
-    object->unheard = world->listener != NULL;
-    state_log_note(&world->history.states, object->info.index);
+    object->held = true;
+    if (event->relayed)
+        posing_announce(painting, object, event->time);
+    state_log_note(&painting->history.states, object->info.index);
     return SB_OK;
-}
-
-static sb_result check_bending(sb_world *world, sb_object handle, bool cloth, object **found, sb_error *error) {
-    TRY(world_need_object(world, handle, found, error));
-    const bend_basis *basis = &(*found)->shape->basis;
-    if (cloth ? !basis->cloth : !basis->deform)
-        return error_set(error, SB_ERROR_ARGUMENT, "%s: its mesh %s", (*found)->info.name,
-                         cloth ? "is not cloth" : "has no joints or morph targets");
-    return SB_OK;
-}
-
-static sb_result apply_bend(sb_world *world, sb_object handle, const float *values, size_t count, sb_error *error) {
-    sb_event event = world_event_now(world, SB_OP_BEND);
-    event.object = handle;
-    event.data = values;
-    event.data_size = count * sizeof *values;
-    return sb_apply(world, &event, error);
-}
-
-// A mesh with morph targets alone has one joint, which the host never sees.
-sb_result sb_bend(sb_world *world, sb_object handle, const float *joints, uint32_t joint_count,
-                  const float *morph_weights, uint32_t morph_count, sb_error *error) {
-    object *object;
-    TRY(check_bending(world, handle, false, &object, error));
-    const deform *deform = object->shape->basis.deform;
-    bool unskinned = joint_count == 0 && deform->joint_count == 1 && deform->morph_count > 0;
-    if ((joint_count != deform->joint_count && !unskinned) || morph_count != deform->morph_count)
-        return error_set(error, SB_ERROR_ARGUMENT,
-                         "%s: %u joints and %u morph weights were given, and its mesh has %u and %u", object->info.name,
-                         joint_count, morph_count, deform->joint_count, deform->morph_count);
-    if ((joint_count > 0 && !joints) || (morph_count > 0 && !morph_weights))
-        return error_set(error, SB_ERROR_ARGUMENT, "%s: its joints or its morph weights are NULL", object->info.name);
-    size_t joint_values = 16 * (size_t)deform->joint_count;
-    if (morph_count == 0)
-        return apply_bend(world, handle, joints, joint_values, error);
-    float *values = memory_alloc((joint_values + morph_count) * sizeof *values);
-    if (!values)
-        return error_memory(error);
-    memcpy(values, unskinned ? (const float *)glms_mat4_identity().raw : joints, joint_values * sizeof *values);
-    memcpy(values + joint_values, morph_weights, morph_count * sizeof *values);
-    sb_result result = apply_bend(world, handle, values, joint_values + morph_count, error);
-    memory_free(values);
-    return result;
-}
-
-sb_result sb_set_vertices(sb_world *world, sb_object handle, const float *positions, uint32_t vertex_count,
-                          sb_error *error) {
-    object *object;
-    TRY(check_bending(world, handle, true, &object, error));
-    if (!positions || vertex_count != object->shape->basis.mesh_vertices)
-        return error_set(error, SB_ERROR_ARGUMENT, "%s: %u positions were given, and its mesh has %u vertices",
-                         object->info.name, positions ? vertex_count : 0, object->shape->basis.mesh_vertices);
-    return apply_bend(world, handle, positions, 3 * (size_t)vertex_count, error);
 }
 
 static sb_result find_clip(const animation *animation, const sb_event *event, uint32_t *clip, sb_error *error) {
@@ -229,14 +193,14 @@ static bool is_driven(const animation *animation, const animation_binding *bindi
 
 // A clip may give values that no object can take, such as an infinite scale. The object then stays as it is, with a
 // warning, so that the event is never half refused.
-static sb_result pose_object(sb_world *world, object *object, const animation_binding *binding, sb_error *error) {
-    const animation *animation = &world->scene.animation;
-    posing *posing = &world->posing;
+static sb_result pose_object(painting *painting, object *object, const animation_binding *binding, sb_error *error) {
+    const animation *animation = &painting->scene.animation;
+    posing *posing = &painting->posing;
     size_t joint_values = 16 * (size_t)binding->joint_count;
     sb_pose pose = animation_pose(animation, &posing->state, object->source.binding);
     bend *made = NULL;
     sb_error cause;
-    sb_result result = event_check_pose(pose, &cause);
+    sb_result result = schema_check_pose(pose, &cause);
     if (result == SB_OK && joint_values > 0 &&
         joint_values + binding->morph_count == bend_value_count(&object->shape->basis)) {
         animation_joint_matrices(animation, &posing->state, object->source.binding, (mat4s *)posing->values.items);
@@ -244,23 +208,23 @@ static sb_result pose_object(sb_world *world, object *object, const animation_bi
             memcpy(posing->values.items + joint_values,
                    animation_morph_weights(animation, &posing->state, object->source.binding),
                    binding->morph_count * sizeof(float));
-        result = bend_create(&object->shape->basis, posing->values.items, ++world->scene.serials, &made, &cause);
+        result = bend_create(&object->shape->basis, posing->values.items, ++painting->scene.serials, &made, &cause);
     }
     if (result == SB_ERROR_MEMORY)
         return error_memory(error);
     if (result != SB_OK) {
-        error_warn(&world->rules.warner, "%s: the clip cannot pose it: %s", object->info.name, cause.message);
+        error_warn(&painting->rules.warner, "%s: the clip cannot pose it: %s", object->info.name, cause.message);
         return SB_OK;
     }
-    scene_move(&world->scene, object->info.index, pose);
-    scene_bend(&world->scene, object->info.index, made);
+    scene_move(&painting->scene, object->info.index, pose);
+    scene_bend(&painting->scene, object->info.index, made);
     object->posed_by_clip = true;
-    object->unheard = world->listener != NULL;
-    state_log_note(&world->history.states, object->info.index);
+    object->held = true;
+    state_log_note(&painting->history.states, object->info.index);
     return SB_OK;
 }
 
-// A whole pose replaces all that are held, and a partial one replaces an earlier one of its clip.
+// A pose of the full scene replaces all that are held, and a partial one replaces an earlier one of its clip.
 static void hold(posing *posing, held_clip added) {
     size_t kept = 0;
     for (size_t i = 0; i < posing->held.count && added.partial == SB_ON; i++)
@@ -270,21 +234,24 @@ static void hold(posing *posing, held_clip added) {
     posing->held.count = kept + 1;
 }
 
-sb_result posing_animate(sb_world *world, const sb_event *event, sb_error *error) {
-    const scene *scene = &world->scene;
-    posing *posing = &world->posing;
+sb_result posing_animate(painting *painting, const sb_event *event, sb_error *error) {
+    const scene *scene = &painting->scene;
+    posing *posing = &painting->posing;
     uint32_t clip;
     TRY(find_clip(&scene->animation, event, &clip, error));
     animation_evaluate(&scene->animation, clip, event->at, &posing->state);
     if (event->partial == SB_ON)
         find_driven(&scene->animation, clip, posing->driven);
-    if (world->listener)
-        hold(posing, (held_clip){clip, event->at, event->partial});
+    if (event->relayed)
+        drop_clips(painting);
+    hold(posing, (held_clip){clip, event->at, event->partial});
     for (size_t i = 0; i < posing->animated.count; i++) {
         object *object = scene->objects.items[posing->animated.items[i]];
         const animation_binding *binding = object->removed ? NULL : binding_of(scene, object);
         if (binding && (event->partial != SB_ON || is_driven(&scene->animation, binding, posing->driven)))
-            TRY(pose_object(world, object, binding, error));
+            TRY(pose_object(painting, object, binding, error));
     }
+    if (event->relayed)
+        announce_clips(painting, event->time);
     return SB_OK;
 }

@@ -2,12 +2,9 @@
 
 #include "base/color.h"
 
-static uint32_t kind_of(sb_op op) {
-    static const uint32_t kinds[] = {
-        [SB_OP_SPRAY] = RAY_SPRAY, [SB_OP_SPLAT] = RAY_SPLAT,     [SB_OP_DRIP] = RAY_DRIP, [SB_OP_BALL] = RAY_BALL,
-        [SB_OP_DECAL] = RAY_DECAL, [SB_OP_PICTURE] = RAY_PICTURE, [SB_OP_FILL] = RAY_FILL, [SB_OP_FADE] = RAY_FADE};
-    return kinds[op];
-}
+static const sb_op ops[] = {[RAY_SPRAY] = SB_OP_SPRAY,     [RAY_SPLAT] = SB_OP_SPLAT, [RAY_DRIP] = SB_OP_DRIP,
+                            [RAY_BALL] = SB_OP_BALL,       [RAY_DECAL] = SB_OP_DECAL, [RAY_FILL] = SB_OP_FILL,
+                            [RAY_PICTURE] = SB_OP_PICTURE, [RAY_FADE] = SB_OP_FADE,   [RAY_CLEAR] = SB_OP_CLEAR};
 
 static void read_cone(ray *made, const sb_event *event) {
     made->angle = event->angle;
@@ -24,7 +21,11 @@ static void read_cone(ray *made, const sb_event *event) {
 }
 
 ray ray_from_event(const sb_event *event, uint32_t ordinal) {
-    uint32_t kind = kind_of(event->op);
+    uint32_t kind = 0;
+    while (kind < RAY_CLEAR && ops[kind] != event->op)
+        kind++;
+    if (kind == RAY_CLEAR)
+        return (ray){.kind = kind};
     ray made = {.kind = kind,
                 .finish = kind == RAY_FADE ? SB_FINISH_BUFF : event->finish,
                 .color = kind == RAY_DECAL || kind == RAY_PICTURE || kind == RAY_FADE ? 0xffffff : event->color,
@@ -44,6 +45,27 @@ ray ray_from_event(const sb_event *event, uint32_t ordinal) {
     else
         read_cone(&made, event);
     return made;
+}
+
+sb_event ray_to_event(const ray *ray) {
+    sb_event event = sb_make_event(ops[ray->kind]);
+    event.time = ray->time;
+    event.finish = ray->finish;
+    event.color = ray->color;
+    event.seed = ray->seed;
+    event.from = v3_out(ray->from);
+    event.to = v3_out(ray->to);
+    event.dir = v3_out(ray->axis);
+    event.angle = ray->angle;
+    event.amount = event.opacity = ray->amount;
+    event.range = ray->range;
+    event.edge = ray->edge;
+    event.fan = ray->fan;
+    event.roll = ray->roll;
+    event.grain = ray->grain;
+    event.spit = ray->spit;
+    event.radius = ray->radius;
+    return event;
 }
 
 vec4s ray_color(const ray *ray) {

@@ -19,6 +19,7 @@ typedef struct ray {
 } ray;
 
 ray ray_from_event(const sb_event *event, uint32_t ordinal);
+sb_event ray_to_event(const ray *ray);
 
 // The others cover one whole object.
 static inline bool ray_has_cone(const ray *ray) {

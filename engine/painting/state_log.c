@@ -5,13 +5,13 @@
 
 #include <stdlib.h>
 
-void state_log_drop_changes(state_log *log) {
-    while (log->changes.count > 0) {
-        state_change *change = &log->changes.items[--log->changes.count];
-        bend_release(change->before.bend);
-        bend_release(change->after.bend);
-        log->objects.items[change->object].uses = 0;
+void state_log_trim(state_log *log, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        bend_release(log->changes.items[i].before.bend);
+        bend_release(log->changes.items[i].after.bend);
+        log->objects.items[log->changes.items[i].object].uses--;
     }
+    array_drop_first(&log->changes, count);
 }
 
 static void set_pending(state_log *log, uint32_t object, box bounds) {
@@ -24,23 +24,18 @@ static void set_pending(state_log *log, uint32_t object, box bounds) {
     dynamic_bvh_set(&log->pending, object, bounds);
 }
 
-void state_log_forget(state_log *log, uint32_t object) {
-    bend_release(log->objects.items[object].state.bend);
-    log->objects.items[object].state = (object_state){0};
-    set_pending(log, object, box_empty());
-}
-
 void state_log_reset(state_log *log) {
-    state_log_drop_changes(log);
+    state_log_trim(log, log->changes.count);
     for (uint32_t i = 0; i < log->objects.count; i++) {
-        state_log_forget(log, i);
+        bend_release(log->objects.items[i].state.bend);
+        log->objects.items[i].state = (object_state){0};
         if (i < log->scene->objects.count)
             state_log_note(log, i);
     }
 }
 
 void state_log_free(state_log *log) {
-    state_log_drop_changes(log);
+    state_log_trim(log, log->changes.count);
     for (size_t i = 0; i < log->objects.count; i++)
         bend_release(log->objects.items[i].state.bend);
     memory_free(log->changes.items);
@@ -59,18 +54,19 @@ bool state_log_reserve(state_log *log, size_t objects) {
     return true;
 }
 
-// The box also holds the logged bend in the present pose. That is how another world has the object, if it has heard
-// the moves but not yet the bend.
+static box bounds_at(const object *object, sb_pose given, const bend *bend) {
+    pose pose = pose_in(given);
+    return box_placed(bend ? bend->bounds : object->shape->bounds, &pose);
+}
+
 void state_log_note(state_log *log, uint32_t index) {
     const object *object = log->scene->objects.items[index];
     const object_state *logged = &log->objects.items[index].state;
-    box before = logged->bend ? logged->bend->bounds : object->shape->bounds, bounds = box_empty();
-    if (logged->flags) {
-        pose pose = pose_in(logged->pose);
-        bounds = box_placed(before, &pose);
-    }
-    if (!object->removed)
-        bounds = box_join(bounds, box_placed(box_join(before, scene_object_bounds(object)), &object->pose));
+    box bounds = log->scene->bvh.boxes.items[index];
+    if (logged->flags)
+        bounds = box_join(bounds, bounds_at(object, logged->pose, logged->bend));
+    if (object->held && !object->removed)
+        bounds = box_join(bounds, bounds_at(object, object->announced_pose, object->announced_bend));
     set_pending(log, index, bounds);
 }
 
@@ -109,25 +105,21 @@ bool state_log_add(state_log *log, uint32_t object, object_state state) {
     return true;
 }
 
+// An object whose pose is held back stays pending, for the ray that will announce it.
 bool state_log_commit(state_log *log, uint32_t index) {
-    if (!log->objects.items[index].pending)
-        return true;
     const object *object = log->scene->objects.items[index];
+    const object_state *logged = &log->objects.items[index].state;
     object_state now = {0};
     if (!object->removed)
-        now = (object_state){object->info.pose, scene_object_flags(object), object->bend};
-    if (!state_log_add(log, index, now))
+        now = (object_state){object->announced_pose, scene_object_flags(object), object->announced_bend};
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a pose with other bits is logged, whatever its values
+    bool same =
+        now.flags == logged->flags && now.bend == logged->bend && !memcmp(&now.pose, &logged->pose, sizeof now.pose);
+    if (!same && !state_log_add(log, index, now))
         return false;
-    set_pending(log, index, box_empty());
+    if (!object->held || object->removed)
+        set_pending(log, index, box_empty());
     return true;
-}
-
-void state_log_seek(const state_log *log, poses *poses, uint32_t *at, uint32_t to) {
-    for (; *at < to; ++*at)
-        poses_set(poses, log->scene, log->changes.items[*at].object, &log->changes.items[*at].after);
-    for (; *at > to; --*at)
-        poses_set(poses, log->scene, log->changes.items[*at - 1].object, &log->changes.items[*at - 1].before);
-    dynamic_bvh_rebuild(&poses->bvh);
 }
 
 static uint64_t hash_state(const state_log *log, uint32_t index, const object_state *state) {
@@ -143,4 +135,34 @@ static uint64_t hash_state(const state_log *log, uint32_t index, const object_st
 uint64_t state_log_hash(const state_log *log, uint32_t index) {
     const state_change *change = &log->changes.items[index];
     return hash_state(log, change->object, &change->after) - hash_state(log, change->object, &change->before);
+}
+
+void poses_free(poses *poses) {
+    memory_free(poses->objects.items);
+    dynamic_bvh_free(&poses->bvh);
+    *poses = (struct poses){0};
+}
+
+bool poses_grow(poses *poses, size_t count) {
+    return array_reserve(&poses->objects, count) && dynamic_bvh_grow(&poses->bvh, count);
+}
+
+static void set_pose(poses *poses, const scene *scene, uint32_t object, const object_state *state) {
+    const shape *shape = state->flags ? scene->objects.items[object]->shape : NULL;
+    object_pose *posed = &poses->objects.items[object];
+    *posed = shape ? (object_pose){pose_in(state->pose), state->flags, state->bend} : (object_pose){0};
+    dynamic_bvh_set(&poses->bvh, object,
+                    shape ? box_placed(posed->bend ? posed->bend->bounds : shape->bounds, &posed->pose) : box_empty());
+}
+
+void poses_seek(poses *poses, const state_log *log, uint32_t changes) {
+    while (poses->changes < changes) {
+        const state_change *change = &log->changes.items[poses->changes++];
+        set_pose(poses, log->scene, change->object, &change->after);
+    }
+    while (poses->changes > changes) {
+        const state_change *change = &log->changes.items[--poses->changes];
+        set_pose(poses, log->scene, change->object, &change->before);
+    }
+    dynamic_bvh_rebuild(&poses->bvh);
 }

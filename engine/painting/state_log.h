@@ -1,11 +1,18 @@
 // How the objects stood for each ray of the history: their poses, flags and bends, as a log of changes.
 //
 // A change is logged only when a ray comes near the object, where it was or where it is. So an object that moves or
-// bends out of the paint's way adds nothing, and one that no ray ever came near can be freed. No GL.
+// bends out of the paint's way adds nothing, and one that no ray ever came near can be freed.
 #pragma once
 
-#include "painting/poses.h"
 #include "painting/ray.h"
+#include "scene/scene.h"
+
+// What a ray needs to know of an object.
+typedef struct object_state {
+    sb_pose pose;
+    uint32_t flags; // such as OBJECT_BLOCKS; 0 where the object is absent
+    bend *bend;     // NULL is its still pose
+} object_state;
 
 // It holds references to both bends.
 typedef struct state_change {
@@ -15,7 +22,7 @@ typedef struct state_change {
 
 typedef struct logged_object {
     object_state state; // the latest that was logged; it holds a reference to the bend
-    uint32_t uses;      // how many changes in the log have it present
+    uint32_t uses;      // how many changes in the log are of this object
     bool pending;       // the scene may have it otherwise
 } logged_object;
 
@@ -24,7 +31,7 @@ typedef struct state_log {
     const scene *scene;
     ARRAY(state_change) changes;
     ARRAY(logged_object) objects;
-    dynamic_bvh pending; // around each pending object, both as it was logged and as it is
+    dynamic_bvh pending; // around each pending object: as it was logged, as it was announced and as it is
     size_t pending_count;
     ARRAY(uint32_t) reached; // the result of state_log_find_reached
 } state_log;
@@ -32,8 +39,8 @@ typedef struct state_log {
 void state_log_free(state_log *log);
 // Forgets every change, and makes every object pending.
 void state_log_reset(state_log *log);
-// Forgets the changes, but not the latest states.
-void state_log_drop_changes(state_log *log);
+// Forgets the first changes. The log can no longer seek to before the rest.
+void state_log_trim(state_log *log, size_t count);
 
 // Makes room to follow this many objects. False when out of memory.
 bool state_log_reserve(state_log *log, size_t objects);
@@ -43,13 +50,27 @@ void state_log_note(state_log *log, uint32_t index);
 void state_log_find_reached(state_log *log, const cone *cone);
 // Logs a state that came from a save; note the object afterwards. False when out of memory.
 bool state_log_add(state_log *log, uint32_t object, object_state state);
-// Logs the object as it is, if it is pending. False when out of memory.
-bool state_log_commit(state_log *log, uint32_t object);
-// The object is being freed, and no change has it present.
-void state_log_forget(state_log *log, uint32_t object);
-
-// Moves `poses` from after the first `*at` changes to after the first `to`.
-void state_log_seek(const state_log *log, poses *poses, uint32_t *at, uint32_t to);
+// Logs the object as it was announced. False when out of memory.
+bool state_log_commit(state_log *log, uint32_t index);
 // A hash of one change, with its object's name and shape. The sum over a run of changes depends only on how the objects
 // stand before and after the run, so it does not matter at which moment between two rays a pose was logged.
 uint64_t state_log_hash(const state_log *log, uint32_t index);
+
+typedef struct object_pose {
+    pose pose;
+    uint32_t flags;
+    const bend *bend;
+} object_pose;
+
+// How the objects stand at one point of the log, which may be long before the scene's present. A zeroed one is at the
+// start of a log that has never been trimmed.
+typedef struct poses {
+    ARRAY(object_pose) objects;
+    dynamic_bvh bvh;  // an absent object has an empty box
+    uint32_t changes; // how many of the log's it has
+} poses;
+
+void poses_free(poses *poses);
+// Makes room for this many objects; new ones are absent. False when out of memory.
+bool poses_grow(poses *poses, size_t count);
+void poses_seek(poses *poses, const state_log *log, uint32_t changes);

@@ -110,7 +110,7 @@ static canvas_view canvas_of(const render_context *context, const draw_item *ite
     if (!(options->variant & VARIANT_PAINT))
         return (canvas_view){0};
     return context->placeholder_canvas ? *context->placeholder_canvas
-                                       : context->source.canvas(context->source.world, item->object->info.index);
+                                       : canvas_store_view(context->source.store, item->object->info.index);
 }
 
 static uint32_t lamps_on(const draw_item *item, const draw_options *options) {

@@ -24,21 +24,23 @@ static void push(live_ring *ring, const gpu *gl, const ray *ray) {
     ring->count += ring->count < SB_LIVE_RAYS;
 }
 
-sb_result live_ring_sync(live_ring *ring, const gpu *gl, const live_source *source, const sb_world *world,
-                         sb_error *error) {
-    live_version version = source->version(world);
-    bool refill = !ring->buffer || version.revision != ring->version.revision;
+sb_result live_ring_sync(live_ring *ring, const gpu *gl, const painting *painting, sb_error *error) {
+    const live_rays *live = &painting->live_rays;
+    bool refill = !ring->buffer || live->revision != ring->revision;
     if (!ring->buffer)
         ring->buffer = gpu_buffer(gl, NULL, sizeof(live_slot[SB_LIVE_RAYS]), GL_DYNAMIC_DRAW);
     if (!ring->buffer)
         return error_memory(error);
     if (refill)
         clear(ring, gl);
-    uint64_t missed = refill ? SB_LIVE_RAYS : version.added - ring->version.added;
+    uint64_t missed = refill ? SB_LIVE_RAYS : live->added - ring->added;
     const ray *rays[SB_LIVE_RAYS];
-    for (uint32_t left = source->newest(world, rays, missed < SB_LIVE_RAYS ? (uint32_t)missed : SB_LIVE_RAYS); left;)
+    for (uint32_t left =
+             live_rays_newest(live, &painting->history, rays, missed < SB_LIVE_RAYS ? (uint32_t)missed : SB_LIVE_RAYS);
+         left;)
         push(ring, gl, rays[--left]);
-    ring->version = version;
+    ring->revision = live->revision;
+    ring->added = live->added;
     return SB_OK;
 }
 

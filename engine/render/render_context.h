@@ -1,7 +1,7 @@
 // What every pass draws with: the scene's shapes and materials on the GPU, the programs, and the frame's uniforms.
 #pragma once
 
-#include "canvas/view.h"
+#include "canvas/canvas_store.h"
 #include "render/camera.h"
 #include "render/environment.h"
 #include "render/gpu_materials.h"
@@ -29,10 +29,8 @@ enum { BLOCK_FRAME, BLOCK_LIGHT_VOLUME, BLOCK_LAMPS };
 // What a renderer draws. All of it outlives the renderer.
 typedef struct render_source {
     const gpu *gl;
-    const scene *scene;
-    live_source live;
-    canvas_view (*canvas)(const sb_world *world, uint32_t object_index);
-    const sb_world *world;
+    const painting *painting;
+    const canvas_store *store;
 } render_source;
 
 // One part of one object, as draw_list.c sorts them.

@@ -16,7 +16,7 @@ typedef struct frame_plan {
 } frame_plan;
 
 sb_result renderer_start(sb_renderer *renderer, const render_source *source, sb_error *error) {
-    *renderer = (sb_renderer){.context = {.gl = source->gl, .scene = source->scene, .source = *source},
+    *renderer = (sb_renderer){.context = {.gl = source->gl, .scene = &source->painting->scene, .source = *source},
                               .driver = gpu_class_of((const char *)source->gl->GetString(GL_RENDERER))};
     return render_context_sync(&renderer->context, error);
 }
@@ -214,7 +214,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
         TRY(render_target_resize(&renderer->multisampled, gl, def, error));
 
     if (view->mode != SB_MODE_BAKED)
-        TRY(live_ring_sync(&context->ring, gl, &context->source.live, context->source.world, error));
+        TRY(live_ring_sync(&context->ring, gl, context->source.painting, error));
     context->time = view->time;
     context->torch = view->torch;
     context->programs.in_use = 0;

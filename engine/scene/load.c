@@ -1,14 +1,11 @@
 #include "scene/load.h"
 
 #include "base/memory.h"
-#include "scene/shape.h"
 
 #include <cjson/cJSON.h>
 
-// What the packer usually fills of a canvas; real sizes are checked afterwards.
+// What the packer usually fills of a canvas.
 #define LIKELY_USE 0.75
-
-enum { TRIES = 3, LEAST_TEXELS = 80 * 80 };
 
 typedef struct plan {
     float factor; // on the density
@@ -64,82 +61,32 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
     return result;
 }
 
-static double likely_texels(const loader *loader, double density) {
-    double most = (double)loader->rules->max_size * loader->rules->max_size, texels = 0;
-    for (size_t i = 0; i < loader->model->nodes.count; i++)
-        texels += fmin(loader->plans[i].area * density * density / LIKELY_USE, most);
-    return texels;
-}
-
-static double bytes_a_texel(void) {
-    return (double)scene_canvas_bytes(96, 96) / (96 * 96);
-}
-
-// Canvases have a least size, so very many small objects can pass the budget at any density.
-static double affordable_texels(const loader *loader) {
-    if (loader->rules->paged)
-        return INFINITY;
-    double budget = (double)loader->rules->budget / bytes_a_texel();
-    return fmax(budget, 2.0 * LEAST_TEXELS * (double)loader->model->nodes.count);
-}
-
-static float first_density(const loader *loader) {
-    double density = loader->rules->density, area = 0;
+// A scene that would have fewer texels than the rules ask for gets a higher density.
+static void raise_density(const loader *loader) {
+    scene_rules *rules = loader->rules;
+    double area = 0;
     for (size_t i = 0; i < loader->model->nodes.count; i++)
         area += loader->plans[i].area;
-    if (area > 0)
-        density = fmin(fmax(density, sqrt((double)loader->rules->min_texels * LIKELY_USE / area)), 1e30);
-    while (likely_texels(loader, density) > affordable_texels(loader) && density > 1e-30)
-        density *= 0.95;
-    return (float)density;
+    if (area > 0 && rules->texture_size == 0)
+        rules->density = (float)fmin(fmax(rules->density, sqrt((double)rules->min_texels * LIKELY_USE / area)), 1e30);
 }
 
-// Makes every shape, and adds up the texels of the objects' canvases.
-static sb_result make_shapes(const loader *loader, double *texels, sb_error *error) {
-    *texels = 0;
+// A node whose triangles have no area is left out.
+static sb_result add_objects(const loader *loader, sb_error *error) {
     for (size_t i = 0; i < loader->model->nodes.count; i++) {
-        const model_node *node = &loader->model->nodes.items[i];
-        plan *plan = &loader->plans[i];
-        const shape *shape;
-        sb_result result = plan->area > 0 ? shape_get(loader->scene, node->mesh, node->scale, plan->factor,
-                                                      loader->rules, &shape, error)
-                                          : SB_ERROR_FORMAT;
+        model_node *node = &loader->model->nodes.items[i];
+        object *added;
+        sb_result result = loader->plans[i].area > 0 ? scene_add_object(loader->scene, node, loader->plans[i].factor,
+                                                                        loader->rules, &added, error)
+                                                     : SB_ERROR_FORMAT;
         if (result == SB_OK) {
-            *texels += (double)shape->surface.width * shape->surface.height;
-        } else if (result == SB_ERROR_FORMAT) {
-            plan->area = 0;
-        } else {
+            scene_add_to_level(loader->scene, added);
+        } else if (result != SB_ERROR_FORMAT) {
             error_prefix(error, "%s", node->name);
             return result;
         }
     }
-    return *texels > 0 ? SB_OK : error_set(error, SB_ERROR_FORMAT, "there is no surface: no triangle has an area");
-}
-
-static sb_result fit_budget(const loader *loader, sb_error *error) {
-    scene_rules *rules = loader->rules;
-    double texels;
-    if (rules->texture_size > 0)
-        return make_shapes(loader, &texels, error);
-    float asked = rules->density;
-    rules->density = first_density(loader);
-    TRY(make_shapes(loader, &texels, error));
-    for (int tries = 1; tries < TRIES && texels > affordable_texels(loader); tries++) {
-        double wanted = likely_texels(loader, rules->density) * 0.95 * affordable_texels(loader) / texels;
-        while (likely_texels(loader, rules->density) > wanted && rules->density > 1e-30f)
-            rules->density *= 0.98f;
-        shape_free_all(loader->scene);
-        TRY(make_shapes(loader, &texels, error));
-    }
-    double budget = (double)rules->budget / (1 << 20), whole = texels * bytes_a_texel() / (1 << 20);
-    bool over = !rules->paged && whole > budget;
-    if (rules->density < asked)
-        error_warn(&rules->warner, "the density is lowered from %g to %.3g texels a metre, %s %.0f MB of paint", asked,
-                   rules->density, over ? "which is not enough to fit" : "to fit", budget);
-    if (over)
-        error_warn(&rules->warner, "the canvases would take %.0f MB if all were painted, and the budget is %.0f MB",
-                   whole, budget);
-    return SB_OK;
+    return loader->scene->present ? SB_OK : error_set(error, SB_ERROR_FORMAT, "there is no surface: no triangle has an area");
 }
 
 static void warn_of_limited(const scene *scene, const scene_rules *rules) {
@@ -159,20 +106,16 @@ static void warn_of_limited(const scene *scene, const scene_rules *rules) {
 static sb_result fill(const loader *loader, sb_error *error) {
     scene *scene = loader->scene;
     model *model = loader->model;
-    for (size_t i = 0; i < model->meshes.count; i++)
-        TRY(scene_add_mesh(scene, &model->meshes.items[i], 0, NULL, error));
+    for (uint32_t i = 0, index; i < model->meshes.count; i++) {
+        scene_mesh taken = {.mesh = model->meshes.items[i], .in_level = true};
+        model->meshes.items[i] = (mesh){0};
+        TRY(scene_add_mesh(scene, &taken, &index, error));
+    }
     scene->look = model->look;
     model->look = (model_look){0};
     TRY(make_plans(loader, error));
-    TRY(fit_budget(loader, error));
-    for (size_t i = 0; i < model->nodes.count; i++)
-        if (loader->plans[i].area > 0) {
-            object *added;
-            TRY(scene_add_object(scene, &model->nodes.items[i], loader->plans[i].factor, loader->rules, &added, error));
-            scene_add_to_level(scene, added);
-        }
-    for (size_t i = 0; i < scene->meshes.count; i++)
-        scene_trim_mesh(&scene->meshes.items[i]);
+    raise_density(loader);
+    TRY(add_objects(loader, error));
     *scene->source = model->source;
     model->source = (source){0};
     scene->animation = model->animation;

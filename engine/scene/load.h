@@ -1,4 +1,4 @@
-// From a model to a scene, at the density that the paint budget allows.
+// From a model to a scene.
 #pragma once
 
 #include "scene/model.h"

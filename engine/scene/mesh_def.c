@@ -1,6 +1,6 @@
 #include "scene/mesh_def.h"
 
-#include "base/array.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
 enum { INFLUENCES = 4, ARRAYS = 8, CLOTH = 1 << ARRAYS, DOUBLE_SIDED = 2 << ARRAYS, HEADER_WORDS = 5 };
@@ -91,9 +91,12 @@ static sb_result copy_deform(const sb_mesh_def *def, mesh *made, sb_error *error
     return check_influences(deform, def->vertex_count, error);
 }
 
-sb_result mesh_def_copy(const sb_mesh_def *def, mesh *made, sb_error *error) {
-    *made = (mesh){0};
+sb_result mesh_def_copy(const sb_mesh_def *def, scene_mesh *copy, sb_error *error) {
+    TRY(error_check_def(def, error));
     TRY(check_arrays(def, error));
+    copy->cloth = def->cloth;
+    copy->double_sided = def->double_sided;
+    mesh *made = &copy->mesh;
     bool failed = false;
     *made = (mesh){.vertex_count = def->vertex_count, .triangle_count = def->triangle_count, .part_count = 1};
     made->positions = copy_of(def->positions, def->vertex_count * sizeof(vec3s), &failed);
@@ -110,13 +113,17 @@ sb_result mesh_def_copy(const sb_mesh_def *def, mesh *made, sb_error *error) {
     return def->joint_count + def->morph_count > 0 ? copy_deform(def, made, error) : SB_OK;
 }
 
-sb_mesh_def mesh_def_of(const mesh *mesh, bool cloth, bool double_sided) {
+uint64_t mesh_def_hash(const mesh *mesh) {
+    uint64_t hash = hash_bytes(0, mesh->positions, mesh->vertex_count * sizeof *mesh->positions);
+    return hash_bytes(hash, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
+}
+
+// The definition that would give this mesh again.
+static sb_mesh_def def_of(const mesh *mesh) {
     sb_mesh_def def = sb_make_mesh_def((const float *)mesh->positions, mesh->vertex_count,
                                        (const uint32_t *)mesh->triangles, mesh->triangle_count);
     def.normals = (const float *)mesh->normals;
     def.uvs = (const float *)mesh->uv_sets[0];
-    def.cloth = cloth;
-    def.double_sided = double_sided;
     if (mesh->deform) {
         def.joints = mesh->deform->joints;
         def.weights = mesh->deform->weights;
@@ -147,9 +154,10 @@ static array_place place_of(const sb_mesh_def *def, int array) {
     return places[array];
 }
 
-void *mesh_def_pack(const sb_mesh_def *def, size_t *size) {
+void *mesh_def_pack(const scene_mesh *mesh, size_t *size) {
+    const sb_mesh_def described = def_of(&mesh->mesh), *def = &described;
     uint32_t header[HEADER_WORDS] = {def->vertex_count, def->triangle_count, def->joint_count, def->morph_count,
-                                     (def->cloth ? CLOTH : 0u) | (def->double_sided ? DOUBLE_SIDED : 0u)};
+                                     (mesh->cloth ? CLOTH : 0u) | (mesh->double_sided ? DOUBLE_SIDED : 0u)};
     const void *arrays[ARRAYS];
     *size = sizeof header;
     for (int i = 0; i < ARRAYS; i++) {
@@ -167,13 +175,12 @@ void *mesh_def_pack(const sb_mesh_def *def, size_t *size) {
     return data;
 }
 
-sb_result mesh_def_unpack(const void *data, size_t size, sb_mesh_def *def, void **arrays, sb_error *error) {
+sb_result mesh_def_unpack(const void *data, size_t size, scene_mesh *made, sb_error *error) {
     uint32_t header[HEADER_WORDS];
-    *arrays = NULL;
     if (size <= sizeof header)
         return error_set(error, SB_ERROR_FORMAT, "data: the mesh is cut short");
     memcpy(header, data, sizeof header);
-    *def = sb_make_mesh_def(NULL, header[0], NULL, header[1]);
+    sb_mesh_def described = sb_make_mesh_def(NULL, header[0], NULL, header[1]), *def = &described;
     def->joint_count = header[2];
     def->morph_count = header[3];
     def->cloth = header[4] & CLOTH;
@@ -184,14 +191,16 @@ sb_result mesh_def_unpack(const void *data, size_t size, sb_mesh_def *def, void 
         wanted += header[4] >> i & 1 ? place_of(def, i).bytes : 0;
     if (wanted != size || header[4] >= 2 * DOUBLE_SIDED)
         return error_set(error, SB_ERROR_FORMAT, "data: %zu bytes do not fit the counts and flags of the mesh", size);
-    const char *next = *arrays = memory_alloc(size - sizeof header);
+    char *aligned = memory_alloc(size - sizeof header), *next = aligned;
     if (!next)
         return error_memory(error);
-    memcpy(*arrays, (const char *)data + sizeof header, size - sizeof header);
+    memcpy(aligned, (const char *)data + sizeof header, size - sizeof header);
     for (int i = 0; i < ARRAYS; i++)
         if (header[4] >> i & 1) {
             memcpy((char *)def + place_of(def, i).offset, &next, sizeof next);
             next += place_of(def, i).bytes;
         }
-    return SB_OK;
+    sb_result result = mesh_def_copy(def, made, error);
+    memory_free(aligned);
+    return result;
 }

@@ -4,17 +4,12 @@
 // targets, and flags. The arrays that the flags name follow, in the order of sb_mesh_def.
 #pragma once
 
-#include "base/error.h"
-#include "geometry/mesh.h"
+#include "scene/scene.h"
 
-#include <spraybake/world.h>
-
-// Free the mesh whatever the result.
-sb_result mesh_def_copy(const sb_mesh_def *def, mesh *made, sb_error *error);
-// The definition that would give this mesh again. It points into the mesh.
-sb_mesh_def mesh_def_of(const mesh *mesh, bool cloth, bool double_sided);
-
-// The definition has been copied without error. NULL when out of memory; free it.
-void *mesh_def_pack(const sb_mesh_def *def, size_t *size);
-// The definition points into `*arrays`. Free those whatever the result.
-sb_result mesh_def_unpack(const void *data, size_t size, sb_mesh_def *def, void **arrays, sb_error *error);
+// These check the mesh, and fill in a zeroed one's `mesh`, `cloth` and `double_sided`. Free it whatever the result.
+sb_result mesh_def_copy(const sb_mesh_def *def, scene_mesh *made, sb_error *error);
+sb_result mesh_def_unpack(const void *data, size_t size, scene_mesh *made, sb_error *error);
+// NULL when out of memory; free it.
+void *mesh_def_pack(const scene_mesh *mesh, size_t *size);
+// Of its positions and triangles.
+uint64_t mesh_def_hash(const mesh *mesh);

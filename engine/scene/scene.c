@@ -12,7 +12,14 @@ static void free_object_parts(object *object) {
     memory_free((char *)object->info.name);
     model_free_properties(&object->properties);
     bend_release(object->bend);
+    bend_release(object->announced_bend);
     bend_free_mesh(object->bent);
+}
+
+void scene_free_mesh(scene_mesh *mesh) {
+    shape_destroy(mesh->prepared);
+    mesh->prepared = NULL;
+    mesh_free(&mesh->mesh);
 }
 
 void scene_free(scene *scene) {
@@ -21,10 +28,8 @@ void scene_free(scene *scene) {
         memory_free(scene->objects.items[i]);
     }
     shape_free_all(scene);
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        shape_destroy(scene->meshes.items[i].prepared);
-        mesh_free(&scene->meshes.items[i].mesh);
-    }
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        scene_free_mesh(&scene->meshes.items[i]);
     memory_free(scene->meshes.items);
     memory_free(scene->shapes.items);
     memory_free(scene->objects.items);
@@ -44,37 +49,32 @@ void scene_free(scene *scene) {
 }
 
 // The tables and free lists keep room for every slot, so that removing and restoring cannot fail.
-sb_result scene_add_mesh(scene *scene, mesh *taken, uint32_t number, scene_mesh **added, sb_error *error) {
+sb_result scene_add_mesh(scene *scene, scene_mesh *taken, uint32_t *index, sb_error *error) {
     size_t slots = scene->meshes.count + 1;
     if (!array_reserve(&scene->meshes, 1) || !array_reserve(&scene->free_meshes, slots - scene->free_meshes.count) ||
-        !hash_table_reserve(&scene->mesh_numbers, slots - scene->mesh_numbers.count)) {
-        mesh_free(taken);
+        !hash_table_reserve(&scene->mesh_numbers, 2 * slots - scene->mesh_numbers.count)) {
+        scene_free_mesh(taken);
         return error_memory(error);
     }
-    uint32_t index = scene->free_meshes.count ? scene->free_meshes.items[--scene->free_meshes.count]
-                                              : (uint32_t)scene->meshes.count++;
-    scene->meshes.items[index] =
-        (scene_mesh){.mesh = *taken, .number = number, .removed = true, .in_level = number == 0};
-    *taken = (mesh){0};
-    scene_restore_mesh(scene, index);
-    if (added)
-        *added = &scene->meshes.items[index];
+    *index = scene->free_meshes.count ? scene->free_meshes.items[--scene->free_meshes.count]
+                                      : (uint32_t)scene->meshes.count++;
+    taken->removed = true;
+    taken->serial = ++scene->serials;
+    scene->meshes.items[*index] = *taken;
+    *taken = (scene_mesh){0};
+    scene_restore_mesh(scene, *index);
     return SB_OK;
 }
 
 uint32_t scene_find_mesh(const scene *scene, uint32_t number) {
+    uint32_t found = SCENE_NONE;
     hash_search search = hash_table_search(&scene->mesh_numbers, hash_mix(0, number));
-    for (uint32_t index; hash_table_next(&search, &index);)
+    for (uint32_t index; hash_table_next(&search, &index);) {
         if (scene->meshes.items[index].number == number)
             return index;
-    return SCENE_NONE;
-}
-
-void scene_trim_mesh(scene_mesh *trimmed) {
-    mesh kept = {.vertex_count = trimmed->mesh.vertex_count, .deform = trimmed->mesh.deform};
-    trimmed->mesh.deform = NULL;
-    mesh_free(&trimmed->mesh);
-    trimmed->mesh = kept;
+        found = scene->meshes.items[index].place == number ? index : found;
+    }
+    return found;
 }
 
 static void free_mesh_if_unused(scene *scene, uint32_t index) {
@@ -88,6 +88,7 @@ static void free_mesh_if_unused(scene *scene, uint32_t index) {
 void scene_remove_mesh(scene *scene, uint32_t index) {
     scene_mesh *mesh = &scene->meshes.items[index];
     hash_table_remove(&scene->mesh_numbers, hash_mix(0, mesh->number), index);
+    hash_table_remove(&scene->mesh_numbers, hash_mix(0, mesh->place), index);
     mesh->removed = true;
     shape_destroy(mesh->prepared);
     mesh->prepared = NULL;
@@ -98,15 +99,13 @@ void scene_restore_mesh(scene *scene, uint32_t index) {
     scene_mesh *mesh = &scene->meshes.items[index];
     if (mesh->removed && mesh->number > 0)
         hash_table_add(&scene->mesh_numbers, hash_mix(0, mesh->number), index);
+    if (mesh->removed && mesh->place > 0)
+        hash_table_add(&scene->mesh_numbers, hash_mix(0, mesh->place), index);
     mesh->removed = false;
 }
 
-static uint64_t hash_name(const char *name) {
-    return hash_bytes(0, name, strlen(name));
-}
-
 uint32_t scene_find(const scene *scene, const char *name) {
-    hash_search search = hash_table_search(&scene->names, hash_name(name));
+    hash_search search = hash_table_search(&scene->names, hash_text(0, name));
     for (uint32_t index; hash_table_next(&search, &index);)
         if (strcmp(scene->objects.items[index]->info.name, name) == 0)
             return index;
@@ -119,9 +118,9 @@ static char *unique_name(scene *scene, const char *wanted) {
     uint32_t first = scene_find(scene, wanted);
     if (first == SCENE_NONE)
         return memory_strdup(wanted);
-    uint32_t *namesakes = &scene->objects.items[first]->namesakes;
-    for (char *name; memory_asprintf(&name, "%s#%u", wanted, *namesakes + 2) >= 0; memory_free(name)) {
-        ++*namesakes;
+    uint32_t *name_repeats = &scene->objects.items[first]->name_repeats;
+    for (char *name; memory_asprintf(&name, "%s#%u", wanted, *name_repeats + 2) >= 0; memory_free(name)) {
+        ++*name_repeats;
         if (scene_find(scene, name) == SCENE_NONE)
             return name;
     }
@@ -193,10 +192,10 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
 
 void scene_add_to_level(scene *scene, object *object) {
     const char *name = object->info.name;
-    object->in_level = true;
+    object->info.in_level = true;
     scene->bounds =
         box_join(scene->fingerprint ? scene->bounds : box_empty(), scene->bvh.boxes.items[object->info.index]);
-    scene->fingerprint = hash_bytes(hash_mix(scene->fingerprint, object->shape->hash), name, strlen(name));
+    scene->fingerprint = hash_text(hash_mix(scene->fingerprint, object->shape->hash), name);
     scene->fingerprint = hash_bytes(scene->fingerprint, &object->first_pose, sizeof object->first_pose);
 }
 
@@ -216,7 +215,7 @@ static void count_present(scene *scene, const object *object) {
 
 void scene_remove(scene *scene, uint32_t index) {
     object *object = scene->objects.items[index];
-    hash_table_remove(&scene->names, hash_name(object->info.name), index);
+    hash_table_remove(&scene->names, hash_text(0, object->info.name), index);
     object->removed = true;
     count_present(scene, object);
     place(scene, object);
@@ -225,26 +224,25 @@ void scene_remove(scene *scene, uint32_t index) {
 void scene_restore(scene *scene, uint32_t index) {
     object *object = scene->objects.items[index];
     if (object->removed) {
-        hash_table_add(&scene->names, hash_name(object->info.name), index);
+        hash_table_add(&scene->names, hash_text(0, object->info.name), index);
         object->removed = false;
         count_present(scene, object);
     }
     object->info.blocks = object->info.takes_paint = true;
-    object->unheard = false;
     bend_release(object->bend);
     object->bend = NULL;
     object->moved_pose = object->first_pose;
     scene_move(scene, index, object->first_pose);
+    scene_announce_pose(object);
 }
 
-void scene_free_object(scene *scene, uint32_t index, bool reuse_index) {
+void scene_free_object(scene *scene, uint32_t index) {
     object *object = scene->objects.items[index];
     shape *shape = scene->shapes.items[object->shape->index];
     free_object_parts(object);
     *object =
         (struct object){.info.index = index, .shape = &no_shape, .removed = true, .generation = object->generation + 1};
-    if (reuse_index)
-        scene->free_objects.items[scene->free_objects.count++] = index;
+    scene->free_objects.items[scene->free_objects.count++] = index;
     scene->revision++;
     if (--shape->objects == 0 && !shape->idle)
         scene->idle_shapes.items[scene->idle_shapes.count++] = shape->index;
@@ -286,4 +284,12 @@ void scene_bend(scene *scene, uint32_t index, bend *bend) {
     bend_release(object->bend);
     object->bend = bend;
     place(scene, object);
+}
+
+void scene_announce_pose(object *object) {
+    bend_retain(object->bend);
+    bend_release(object->announced_bend);
+    object->announced_bend = object->bend;
+    object->announced_pose = object->info.pose;
+    object->held = false;
 }

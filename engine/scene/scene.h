@@ -18,8 +18,12 @@
 
 // A mesh as it was added.
 typedef struct scene_mesh {
-    mesh mesh;       // a loaded one keeps only its `deform` once the scene has made its shapes
-    uint32_t number; // by which events and handles name it; 0 for a loaded mesh
+    mesh mesh;
+    uint32_t number;   // by which events name it; 0 for a loaded mesh
+    uint32_t place;    // among the meshes that a host added to the level, from 1, or 0. Events may name it by this too
+    uint64_t serial;   // no other mesh of the scene has had it
+    uint64_t hash;     // of its SB_OP_MESH's data
+    uint64_t added_at; // how many events the painting had
     bool cloth, double_sided;
     bool removed;
     bool in_level;          // sb_reset brings it back
@@ -64,15 +68,18 @@ typedef struct object {
     sb_pose first_pose, moved_pose; // as it was added, and as the last move event left it
     bend *bend;                     // NULL in its still pose
     bent_mesh *bent;                // its vertices in the bend that was last asked for
+    // While a bend or a clip's pose is held back, these are how a listener has the object. Otherwise they are as above.
+    sb_pose announced_pose;
+    bend *announced_bend;
+    bool held;
+    bool posed_by_clip; // an animate event posed it last, and not a move or a bend
     bool removed;
-    bool in_level;       // sb_reset brings it back
-    bool posed_by_clip;  // an animate event posed it last, and not a move or a bend
-    bool unheard;        // the listener has yet to hear of its bend, or of the clip that posed it
-    bool listed;         // among the removed objects that the world has yet to free
+    bool listed;         // among the removed objects that the painting has yet to free
+    uint64_t added_at;   // how many events the painting had
     uint32_t generation; // how many objects had this index before it
     property_list properties;
     source_link source;
-    uint32_t namesakes; // how many later objects asked for this one's name
+    uint32_t name_repeats; // how many later objects asked for this one's name
 } object;
 
 // An index stays good until its mesh, shape or object is freed. A free shape is NULL.
@@ -91,7 +98,7 @@ typedef struct scene {
     uint64_t fingerprint;
     uint64_t triangle_count; // in the shapes of the objects that are there
     size_t present;          // objects that are not removed
-    uint64_t serials;        // given so far to shapes and bends
+    uint64_t serials;        // given so far to meshes, shapes and bends
     uint64_t revision;       // rises when an object is added or freed
     dynamic_bvh bvh;         // the objects' bounds as they stand now; empty for removed ones
 } scene;
@@ -101,9 +108,8 @@ typedef struct scene_rules {
     sb_uv_policy policy;
     float density;
     int texture_size, max_size;
-    uint64_t min_texels, budget;
+    uint64_t min_texels;
     warner warner;
-    bool paged;
     float backdrop_density;
 } scene_rules;
 
@@ -114,12 +120,12 @@ static inline float scene_density_factor(const scene_rules *rules, float asked) 
 
 void scene_free(scene *scene);
 
-// Takes the mesh, whatever the result. A number other than 0 must not be in use. `added` may be NULL.
-sb_result scene_add_mesh(scene *scene, mesh *taken, uint32_t number, scene_mesh **added, sb_error *error);
-// SCENE_NONE if no mesh that is there has this number.
+// Takes the mesh and its prepared shape, whatever the result, and zeroes `taken`.
+sb_result scene_add_mesh(scene *scene, scene_mesh *taken, uint32_t *index, sb_error *error);
+// For one that is in no scene.
+void scene_free_mesh(scene_mesh *mesh);
+// The mesh that is there and has this number, or else this place in the level. SCENE_NONE if there is none.
 uint32_t scene_find_mesh(const scene *scene, uint32_t number);
-// Frees all of a loaded mesh that its shapes no longer need.
-void scene_trim_mesh(scene_mesh *trimmed);
 // Unless it is in the level, it is freed with its last shape.
 void scene_remove_mesh(scene *scene, uint32_t index);
 // Brings back a removed mesh of the level.
@@ -135,7 +141,7 @@ void scene_remove(scene *scene, uint32_t index);
 // Puts an object back as it was added, removed or not. No other may have its name.
 void scene_restore(scene *scene, uint32_t index);
 // Frees a removed object. Its shape stays for a while, in case another like it is added.
-void scene_free_object(scene *scene, uint32_t index, bool reuse_index);
+void scene_free_object(scene *scene, uint32_t index);
 // Frees one shape that no object uses, if it is not worth keeping, and returns its index. Otherwise SCENE_NONE.
 uint32_t scene_free_idle_shape(scene *scene);
 
@@ -143,6 +149,8 @@ uint32_t scene_find(const scene *scene, const char *name);
 void scene_move(scene *scene, uint32_t index, sb_pose to);
 // Takes the reference to the bend, which may be NULL.
 void scene_bend(scene *scene, uint32_t index, bend *bend);
+// Takes it that the object's pose and bend have been announced.
+void scene_announce_pose(object *object);
 
 // In its own space, as it is bent now.
 static inline box scene_object_bounds(const object *object) {

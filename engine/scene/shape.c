@@ -123,20 +123,27 @@ static uint64_t hash_for_baking(const shape *shape) {
     return shape->basis.deform ? hash_deform(hash, shape->basis.deform, shape->basis.mesh_vertices) : hash;
 }
 
-static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const scene_rules *rules,
-                       const model_look *look, sb_error *error) {
-    const mesh *source = &added->mesh;
+sb_result shape_unwrap(const scene_mesh *source, vec3s scale, float density, const scene_rules *rules,
+                       const model_look *look, surface *made, uint64_t *uv_hash, sb_error *error) {
     // A node whose density is lowered on purpose does not follow its textures.
-    bool match_textures = rules->min_texels > 1 && shape->density >= 1;
+    bool match_textures = rules->min_texels > 1 && density >= 1;
     unwrap_def def = {scale,
                       rules->policy,
-                      rules->density *
-                          (added->number == 0 ? scene_density_factor(rules, shape->density) : shape->density),
+                      rules->density * (source->number == 0 ? scene_density_factor(rules, density) : density),
                       rules->texture_size,
                       rules->max_size,
                       match_textures ? texture_sizes : NULL,
                       look};
-    TRY(unwrap_surface(source, &def, &shape->surface, error));
+    TRY(unwrap_surface(&source->mesh, &def, made, error));
+    *uv_hash = hash_bytes(0, made->paint_uvs, made->mesh.vertex_count * sizeof(vec2s));
+    *uv_hash = hash_bytes(*uv_hash, made->mesh.normals, made->mesh.vertex_count * sizeof(vec3s));
+    return SB_OK;
+}
+
+static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const scene_rules *rules,
+                       const model_look *look, sb_error *error) {
+    const mesh *source = &added->mesh;
+    TRY(shape_unwrap(added, scale, shape->density, rules, look, &shape->surface, &shape->uv_hash, error));
     if (!index_triangles(shape, added, scale, look))
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
@@ -148,8 +155,6 @@ static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const
                                     .paint_uvs = (const float *)shape->surface.paint_uvs,
                                     .sources = shape->surface.sources,
                                     .indices = (const uint32_t *)mesh->triangles};
-    shape->uv_hash = hash_bytes(0, shape->surface.paint_uvs, mesh->vertex_count * sizeof(vec2s));
-    shape->uv_hash = hash_bytes(shape->uv_hash, mesh->normals, mesh->vertex_count * sizeof(vec3s));
     shape->hash = hash_bytes(0, &scale, sizeof scale);
     shape->hash = hash_bytes(shape->hash, source->positions, source->vertex_count * sizeof *source->positions);
     shape->hash = hash_bytes(shape->hash, source->triangles, source->triangle_count * sizeof *source->triangles);
@@ -171,7 +176,8 @@ sb_result shape_create(const scene_mesh *source, vec3s scale, float density, con
     return result;
 }
 
-static const shape *find(const scene *scene, uint64_t key) {
+const shape *shape_find(const scene *scene, uint32_t mesh, vec3s scale, float density) {
+    uint64_t key = key_of(mesh, scale, density);
     hash_search search = hash_table_search(&scene->shape_keys, key);
     for (uint32_t index; hash_table_next(&search, &index);)
         if (scene->shapes.items[index]->key == key)
@@ -183,7 +189,7 @@ sb_result shape_get(scene *scene, uint32_t mesh, vec3s scale, float density, con
                     const shape **found, sb_error *error) {
     scene_mesh *source = &scene->meshes.items[mesh];
     uint64_t key = key_of(mesh, scale, density);
-    *found = find(scene, key);
+    *found = shape_find(scene, mesh, scale, density);
     uint64_t more = !*found ? source->mesh.triangle_count : (*found)->counted ? 0 : (*found)->source_triangles;
     if (scene->triangle_count + more > SB_MAX_TRIANGLES)
         return error_set(error, SB_ERROR_LIMIT, "the scene would pass the limit of %d triangles", SB_MAX_TRIANGLES);

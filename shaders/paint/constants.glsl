@@ -33,3 +33,5 @@
 #define RAY_FILL 5u
 #define RAY_PICTURE 6u
 #define RAY_FADE 7u
+// This makes pages bare in every layer, and needs no shader.
+#define RAY_CLEAR 8u

@@ -1,12 +1,12 @@
 #version 450
-// Shrinks listed blocks of one level of a whole-canvas texture into the next.
+// Shrinks listed blocks of one level of a copy of a canvas into the next.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(std430, binding = 0) readonly buffer Blocks {
     uint blocks[];
 };
-layout(location = 0) uniform int source_level;
+layout(location = 0) uniform ivec2 source_level; // in the copy, and in the canvas
 // 1 averages 2 × 2 texels. 4 leaves out the cells that are on no island, and lends an empty texel its neighbours'
 // paint, so that islands do not fade at their borders from far away.
 layout(location = 1) uniform int taps_across;
@@ -25,8 +25,8 @@ void main() {
         vec2 aside = vec2(tap & 3, tap >> 2) - 0.5 * float(taps_across - 1);
         vec2 uv = (vec2(at) + 0.5 + 0.5 * aside) / size;
         float weight = max(abs(aside.x), abs(aside.y)) < 1.0 ? 1.0 : 1e-3;
-        weight *= textureLod(live_cells, source_level < 4 ? (floor(uv * cells) + 0.5) / cells : uv, 0.0).r + 1e-6;
-        sum += weight * textureLod(canvas, uv, float(source_level));
+        weight *= textureLod(live_cells, source_level.y < 4 ? (floor(uv * cells) + 0.5) / cells : uv, 0.0).r + 1e-6;
+        sum += weight * textureLod(canvas, uv, float(source_level.x));
         total += weight;
     } while (++tap < taps_across * taps_across);
     imageStore(shrunk, at, sum / total);

@@ -20,7 +20,6 @@ layout(std430, binding = 0) readonly buffer Jobs {
 };
 layout(location = 0) uniform uvec2 job_range;
 layout(location = 1) uniform uint channel; // 0 is the paint, and 1 the finish
-layout(location = 2) uniform bool has_half_size;
 layout(binding = 0) uniform sampler2D bank;
 layout(binding = 7) uniform usampler2D cell_heap;
 layout(binding = 8) uniform usampler2D mark_heap;
@@ -166,8 +165,7 @@ void main() {
 #endif
     } while (++mark < job.end_mark);
     EACH_TEXEL(STORE);
-    if (has_half_size)
-        imageStore(half_size, place / 2, (paints[0] + paints[1] + paints[2] + paints[3]) * (1.0 / (4.0 * 65535.0)));
+    imageStore(half_size, place / 2, (paints[0] + paints[1] + paints[2] + paints[3]) * (1.0 / (4.0 * 65535.0)));
     if (dry_at > 0.0 && (within & (WET_STEP - 1)) == ivec2(WET_STEP / 2))
         imageStore(wetness, place / WET_STEP, vec4(dry_at));
 }

@@ -7,7 +7,7 @@ enum { MEGABYTE = 1 << 20, VIEW = 64 };
 
 static sb_world_def paged_def(float density, int texture_size) {
     sb_world_def def = testing_world_def();
-    def.paged = true, def.density = density, def.texture_size = texture_size;
+    def.density = density, def.texture_size = texture_size;
     return def;
 }
 
@@ -65,7 +65,6 @@ static void the_largest_canvas_takes_paint_at_its_corners(void **state) {
     assert_true(paint_on_wall(world, -31.98f, -31.98f).cover == 0);
     assert_true(paint_on_wall(world, 31.92f, 31.98f).cover == 0);
     assert_between(baked_bytes(world), 1, 8 * MEGABYTE);
-    assert_int_equal(sb_paint_texture(world, wall), 0);
     sb_world_destroy(world);
 
     sb_world_def def = paged_def(512, SB_MAX_PAGED_SIZE + 1);
@@ -122,22 +121,22 @@ static void count_lowerings(void *user, const char *message) {
     *(int *)user += strstr(message, "density is lowered") != NULL;
 }
 
-static void only_an_unpaged_world_lowers_the_density_and_it_warns(void **state) {
+static void a_small_budget_lowers_no_density(void **state) {
     static const char quad[] = "v 0 0 0\nv 20 0 0\nv 20 10 0\nv 0 10 0\nf 1 2 3 4\n";
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 2; i++) {
         int warnings = 0;
         sb_world_def def = sb_make_world_def(NULL);
-        def.paged = i & 1, def.density = 1000, def.paint_budget = 64 * MEGABYTE;
+        def.density = 1000, def.paint_budget = 64 * MEGABYTE;
         def.warn = count_lowerings, def.user = &warnings;
         sb_world *world = props_world_from(def);
-        if (i & 2)
+        if (i)
             assert_ok(sb_world_load(world, testing_write("quad.obj", quad, strlen(quad)), &error));
         else
             props_place(world, props_sheet(world, 20, 10, 1), "wall", props_at(0, 0, 0));
         const sb_object_info *info = sb_object_get_info(world, sb_object_at(world, 0));
         double density = sqrt(info->used * (double)info->width * info->height / info->area);
-        assert_int_equal(density > 990, def.paged);
-        assert_int_equal(warnings > 0, !def.paged);
+        assert_between(density, 990, 1100);
+        assert_int_equal(warnings, 0);
         sb_world_destroy(world);
     }
 }
@@ -195,7 +194,6 @@ static void a_hosts_shader_samples_pages_as_it_would_one_texture(void **state) {
     sb_world *worlds[2];
     for (int paged = 0; paged < 2; paged++) {
         sb_world_def def = paged_def(512, 1024);
-        def.paged = paged;
         worlds[paged] = props_world_from(def);
         props_wall(worlds[paged], 1);
         for (uint32_t i = 0; i < 24; i++) {
@@ -247,7 +245,7 @@ int main(void) {
         cmocka_unit_test(matte_paint_takes_at_most_sixteen_bytes_a_texel),
         cmocka_unit_test(the_largest_canvas_takes_paint_at_its_corners),
         cmocka_unit_test(paint_waits_for_room_in_the_budget_and_then_arrives),
-        cmocka_unit_test(only_an_unpaged_world_lowers_the_density_and_it_warns),
+        cmocka_unit_test(a_small_budget_lowers_no_density),
         cmocka_unit_test(a_hosts_shader_samples_pages_as_it_would_one_texture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

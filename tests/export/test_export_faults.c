@@ -51,7 +51,11 @@ static void only_its_own_files_are_replaced_and_deleted(void **state) {
         assert_string_equal(exports_listed(folder, 0, "paint"), "wall_2_paint.png");
     }
     sb_reset(world);
-    assert_ok(sb_world_export(world, folder, &error));
+    assert_refused(sb_world_export(world, folder, &error), SB_ERROR_ARGUMENT, "there is no paint to export");
+    assert_string_equal(exports_listed(folder, 0, "paint"), "wall_2_paint.png");
+    sb_export_def blank = sb_make_export_def();
+    blank.keep_paint = false;
+    assert_ok(exports_run(world, folder, blank, &error));
     assert_int_equal(access(testing_path("mixed/wall_2_paint.png"), F_OK), -1);
     expect_text("mixed/wall_paint.png", "mine");
     expect_text("mixed/scene.glb.0.part", "mine");
@@ -59,6 +63,7 @@ static void only_its_own_files_are_replaced_and_deleted(void **state) {
 
     models_text("mixed/manifest.json", "{\"generator\": \"Spraybake\", \"objects\": [{\"paint\": \"../keep.png\"}]}");
     models_text("keep.png", "mine");
+    assert_int_equal(remove(testing_path("mixed/model.glb")), 0);
     assert_ok(sb_world_export(world, folder, &error));
     expect_text("keep.png", "mine");
     sb_world_destroy(world);
@@ -75,16 +80,6 @@ static void another_programs_manifest_or_scene_is_refused(void **state) {
         assert_refused(exports_run(world, folder, sb_make_export_def(), &error), SB_ERROR_IO, names[i]);
         assert_int_equal(digest(folder), before);
     }
-    sb_world_destroy(world);
-}
-
-static void first_release_calls_leave_another_programs_model_alone(void **state) {
-    sb_world *world = painted_wall(64);
-    assert_int_equal(mkdir(testing_path("beside"), 0777), 0);
-    models_text("beside/model.glb", "mine");
-    for (int again = 0; again < 2; again++)
-        assert_ok(sb_world_export(world, testing_path("beside"), &error));
-    expect_text("beside/model.glb", "mine");
     sb_world_destroy(world);
 }
 
@@ -117,7 +112,7 @@ static void painted_export_outlives_a_bare_one(void **state) {
 static void second_export_into_a_folder_is_refused(void **state) {
     sb_world *world = painted_wall(64);
     sb_export *job;
-    assert_ok(sb_export_begin(world, testing_path("twice"), &job, &error));
+    assert_ok(sb_export_begin_with(world, testing_path("twice"), NULL, &job, &error));
     assert_refused(sb_world_export(world, testing_path("twice"), &error), SB_ERROR_BUSY, "another export");
     for (float progress = 0; progress < 1;)
         assert_ok(sb_export_step(job, true, &progress, &error));
@@ -132,7 +127,7 @@ static void half_replaced_folder_says_so_and_is_repaired(void **state) {
     const char *folder = testing_path("half");
     sb_export *job;
     sb_error failure = {0};
-    assert_ok(sb_export_begin(world, folder, &job, &error));
+    assert_ok(sb_export_begin_with(world, folder, NULL, &job, &error));
     assert_int_equal(remove(testing_path("half/scene.glb.0.part")), 0);
     for (float progress = 0; progress < 1 && sb_export_step(job, true, &progress, &failure) == SB_OK;)
         continue;
@@ -186,7 +181,7 @@ static void read_only_folder_is_refused_at_once(void **state) {
     assert_int_equal(seteuid(user ? user : NOBODY), 0); // root may write anywhere
     sb_error error = {0};
     sb_export *job;
-    sb_result result = sb_export_begin(world, folder, &job, &error);
+    sb_result result = sb_export_begin_with(world, folder, NULL, &job, &error);
     assert_int_equal(seteuid(user), 0);
     assert_int_equal(chmod(folder, 0755), 0);
     assert_int_equal(result, SB_ERROR_IO);
@@ -205,7 +200,7 @@ static void abandoning_at_any_step_leaves_the_earlier_export(void **state) {
     for (int steps = 0; progress < 1; steps++) {
         assert_int_equal(digest(folder), before);
         sb_export *job;
-        assert_ok(sb_export_begin(world, folder, &job, &error));
+        assert_ok(sb_export_begin_with(world, folder, NULL, &job, &error));
         for (int i = 0; i < steps; i++)
             assert_ok(sb_export_step(job, true, &progress, &error));
         sb_export_end(job);
@@ -218,7 +213,7 @@ static void painting_goes_on_between_steps(void **state) {
     sb_world *world = painted_wall(1536);
     const char *folder = testing_path("busy");
     sb_export *job;
-    assert_ok(sb_export_begin(world, folder, &job, &error));
+    assert_ok(sb_export_begin_with(world, folder, NULL, &job, &error));
     int steps = 0;
     for (float progress = 0; progress < 1; steps++) {
         float earlier = progress;
@@ -240,7 +235,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_its_own_files_are_replaced_and_deleted),
         cmocka_unit_test(another_programs_manifest_or_scene_is_refused),
-        cmocka_unit_test(first_release_calls_leave_another_programs_model_alone),
         cmocka_unit_test(files_that_are_no_longer_written_go),
         cmocka_unit_test(painted_export_outlives_a_bare_one),
         cmocka_unit_test(second_export_into_a_folder_is_refused),

@@ -23,13 +23,17 @@ static void add_saves(const char *recording) {
 
 void fuzz_make_seeds(void) {
     add_saves(SOURCE_DIR "/tests/save/version_2.jsonl");
+    fuzz_add_seed_files(SOURCE_DIR "/tests/save/every_field*.save");
     add_saves(SOURCE_DIR "/tests/fuzz/seeds/bending.jsonl");
 }
 
 static void use(sb_world *world) {
     const uint32_t authors[] = {0, 7, 8, 9};
     for (int i = 0; i < 8; i++) {
-        saves_apply(world, i < 4 ? SB_OP_UNDO : SB_OP_REDO, authors[i % 4]);
+        sb_event event = sb_make_event(i < 4 ? SB_OP_UNDO : SB_OP_REDO);
+        event.author = authors[i % 4];
+        sb_result result = sb_apply(world, &event, NULL);
+        REQUIRE(result == SB_OK || result == SB_ERROR_HISTORY);
         if (i % 4 == 3)
             REQUIRE_OK(sb_update(world, &error));
     }
@@ -40,11 +44,11 @@ bool fuzz_run(const uint8_t *bytes, size_t size) {
     static sb_world *world;
     if (!world)
         world = saves_painting(true);
-    uint64_t revision = world->history.revision, triangles = world->scene.triangle_count;
+    uint64_t revision = world->painting.history.revision, triangles = world->painting.scene.triangle_count;
     bool loaded = sb_load_from_memory(world, bytes, size, NULL) == SB_OK;
     if (loaded)
         use(world);
     else
-        REQUIRE(world->history.revision == revision && world->scene.triangle_count == triangles);
+        REQUIRE(world->painting.history.revision == revision && world->painting.scene.triangle_count == triangles);
     return loaded;
 }

@@ -223,7 +223,7 @@ static void a_recording_in_use_is_continued_in_a_copy(void **state) {
     uint64_t rays = game->session.level.info->rays;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     sb_recorder *other = NULL;
-    assert_ok(sb_recorder_open(taken.text, "", 0, &other, &error));
+    assert_ok(sb_recorder_open_with_settings(taken.text, "", 0, NULL, &other, &error));
     player_drop(taken.text);
     player_frames(game, 1);
     assert_true(player_was_told(game, "Another game"));

@@ -224,20 +224,22 @@ static void a_replay_can_be_stopped_after_any_event(void **state) {
 static void write_added_objects(byte_stream *stream, uint32_t triangles, uint32_t objects) {
     uint32_t *indices = calloc(3 * (size_t)triangles, sizeof *indices);
     size_t size;
-    sb_mesh_def def = sb_make_mesh_def((const float[3]){0}, 1, indices, triangles);
-    void *data = mesh_def_pack(&def, &size);
-    stream_write(stream, (uint32_t[]){1, 1, 0}, 12);
+    scene_mesh mesh = {
+        .mesh = {
+            .vertex_count = 1, .triangle_count = triangles, .positions = &(vec3s){0}, .triangles = (void *)indices}};
+    void *data = mesh_def_pack(&mesh, &size);
+    stream_write(stream, (uint32_t[]){0, 1, 1, 0}, 16);
     stream_write_run(stream, data, size);
     sb_save_free(data);
     free(indices);
-    stream_write_number(stream, objects);
+    stream_write(stream, (uint32_t[]){0, objects}, 8);
     for (uint32_t i = 0; i < objects; i++) {
         const sb_pose pose = props_at(0, 0, 0);
         stream_write_run(stream, "a", 2);
         stream_write(stream, (uint32_t[]){SAVED_REMOVED, 0}, 8);
         STREAM_WRITE(stream, pose);
         stream_write(stream, (float[]){1, 1, 1 + (float)i, 1}, 16);
-        stream_write(stream, (uint32_t[5]){0}, 20);
+        stream_write(stream, (uint32_t[6]){64, 64}, 24);
         STREAM_WRITE(stream, pose);
         STREAM_WRITE(stream, pose);
         stream_write_number(stream, 0);
@@ -246,7 +248,7 @@ static void write_added_objects(byte_stream *stream, uint32_t triangles, uint32_
 
 // It takes the header and the layers from an empty world's save.
 static void a_save_cannot_ask_for_endless_unwrapping(void **state) {
-    enum { HEADER = sizeof SAVE_MAGIC + 24, LAYER = 17 };
+    enum { HEADER = sizeof SAVE_MAGIC + 36, LAYER = 17 };
     sb_world *world = props_world(64);
     save empty = saves_make(world, false);
     byte_stream stream = {0};

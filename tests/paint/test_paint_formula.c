@@ -148,7 +148,9 @@ static void what_paint_cannot_reach_gets_no_canvas(void **state) {
     assert_int_equal(sb_world_get_info(world)->paint_bytes, 0);
     props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff0000, 15, 2));
     assert_ok(sb_update(world, &error));
-    assert_int_equal(sb_world_get_info(world)->paint_bytes, sb_object_get_info(world, wall)->canvas_bytes);
+    for (uint32_t i = 0; i < 3; i++)
+        assert_int_equal(sb_paint_pages(world, sb_object_at(world, i)).size[0] > 1,
+                         sb_object_at(world, i).id == wall.id);
     sb_world_destroy(world);
 }
 

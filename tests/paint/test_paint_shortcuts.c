@@ -268,8 +268,8 @@ static void merged_cells_are_those_of_their_triangles(void **state) {
     props_place(world, props_sheet(world, 1, 1, 70), "", props_at(0, 0, 0));
     props_place(world, props_ball(world, 0.25f), "", props_at(0, 0, 0));
     uint32_t merged = 0, apart = 0;
-    for (size_t i = 0; i < world->scene.objects.count; i++) {
-        const shape *shape = world->scene.objects.items[i]->shape;
+    for (size_t i = 0; i < world->painting.scene.objects.count; i++) {
+        const shape *shape = world->painting.scene.objects.items[i]->shape;
         uint32_t pages_x = (uint32_t)texel_map_tiles(shape->surface.width);
         for (uint32_t node = 0; node < shape->clusters.tree.node_count; node++) {
             const bvh_node *leaf = &shape->clusters.tree.nodes[node];

@@ -13,7 +13,7 @@ static void add_undo(sb_recorder *recorder) {
 
 static void append_undo(const char *path) {
     sb_recorder *recorder = NULL;
-    assert_ok(sb_recorder_open(path, NULL, 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, &error));
     add_undo(recorder);
     assert_ok(sb_recorder_close(recorder, &error));
 }
@@ -52,11 +52,12 @@ static void other_files_are_left_alone(void **state) {
     sb_recorder *recorder;
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const char *path = files_write(texts[i]);
-        assert_refused(sb_recorder_open(path, "", 0, &recorder, &error), SB_ERROR_FORMAT, path);
+        assert_refused(sb_recorder_open_with_settings(path, "", 0, NULL, &recorder, &error), SB_ERROR_FORMAT, path);
         files_assert_text(path, texts[i]);
     }
     const char *newer = files_write("{\"spraybake\":7}\n{\"op\"");
-    assert_refused(sb_recorder_open(newer, "", 0, &recorder, &error), SB_ERROR_VERSION, "version 7");
+    assert_refused(sb_recorder_open_with_settings(newer, "", 0, NULL, &recorder, &error), SB_ERROR_VERSION,
+                   "version 7");
     files_assert_text(newer, "{\"spraybake\":7}\n{\"op\"");
 }
 
@@ -65,7 +66,7 @@ static void a_killed_recorder_keeps_its_lines_and_frees_the_file(void **state) {
     sb_recorder *recorder = NULL;
     pid_t child = fork();
     if (child == 0) {
-        if (sb_recorder_open(path, NULL, 0, &recorder, NULL) != SB_OK)
+        if (sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, NULL) != SB_OK)
             _exit(1);
         add_undo(recorder);
         sb_recorder_flush(recorder, NULL);
@@ -75,7 +76,7 @@ static void a_killed_recorder_keeps_its_lines_and_frees_the_file(void **state) {
     }
     int status = 0;
     assert_true(child > 0 && waitpid(child, &status, WUNTRACED) == child && WIFSTOPPED(status));
-    sb_result while_held = sb_recorder_open(path, NULL, 0, &recorder, NULL);
+    sb_result while_held = sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, NULL);
     kill(child, SIGKILL);
     waitpid(child, &status, 0);
     assert_int_equal(while_held, SB_ERROR_BUSY);
@@ -86,7 +87,7 @@ static void a_killed_recorder_keeps_its_lines_and_frees_the_file(void **state) {
 static void a_failed_write_is_reported_and_tried_again(void **state) {
     const char *path = files_write(HEADER UNDO);
     sb_recorder *recorder = NULL;
-    assert_ok(sb_recorder_open(path, NULL, 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, &error));
     add_undo(recorder);
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
@@ -105,7 +106,7 @@ static void a_failed_write_is_reported_and_tried_again(void **state) {
 static void a_bad_event_is_reported_and_not_written(void **state) {
     const char *path = files_write(HEADER);
     sb_recorder *recorder = NULL;
-    assert_ok(sb_recorder_open(path, NULL, 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, &error));
     sb_event aimless = sb_make_event(SB_OP_SPRAY);
     sb_recorder_add(recorder, &aimless);
     add_undo(recorder);

@@ -17,7 +17,7 @@ static sb_recorder *start(const char *path, int undos) {
     sb_recorder *recorder = NULL;
     if (path)
         remove(path);
-    assert_ok(sb_recorder_open(path, NULL, 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, &error));
     add_undos(recorder, undos);
     if (path)
         assert_ok(sb_recorder_flush(recorder, &error));
@@ -42,7 +42,8 @@ static void a_file_that_lost_lines_is_made_whole(void **state) {
             assert_int_equal(i % 2 ? remove(path) : rename(path, testing_path("moved.jsonl")), 0);
         assert_ok(sb_recorder_flush(recorder, &error));
         files_assert_text(path, HEADER UNDO UNDO);
-        assert_refused(sb_recorder_open(path, NULL, 0, &second, &error), SB_ERROR_BUSY, "another program");
+        assert_refused(sb_recorder_open_with_settings(path, NULL, 0, NULL, &second, &error), SB_ERROR_BUSY,
+                       "another program");
         add_undos(recorder, 1);
         assert_ok(sb_recorder_close(recorder, &error));
         files_assert_text(path, HEADER UNDO UNDO UNDO);
@@ -62,7 +63,7 @@ static void other_content_is_kept_and_so_is_the_painting(void **state) {
         remove(copy);
         assert_ok(sb_recorder_save_as(recorder, copy, "../wall.obj", &error));
         assert_ok(sb_recorder_close(recorder, &error));
-        files_assert_text(copy, "{\"spraybake\":1,\"scene\":\"../wall.obj\"}\n" UNDO UNDO);
+        files_assert_text(copy, "{\"spraybake\":2,\"scene\":\"../wall.obj\"}\n" UNDO UNDO);
         files_assert_text(path, others[i / 2]);
     }
 }
@@ -85,7 +86,7 @@ static void a_first_write_that_fails_leaves_no_file_and_loses_nothing(void **sta
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){5, usual.rlim_max});
-    sb_result opened = sb_recorder_open(path, NULL, 0, &refused, NULL);
+    sb_result opened = sb_recorder_open_with_settings(path, NULL, 0, NULL, &refused, NULL);
     bool left = access(path, F_OK) == 0;
     sb_result saved = sb_recorder_save_as(recorder, path, "wall", NULL);
     setrlimit(RLIMIT_FSIZE, &usual);
@@ -103,7 +104,7 @@ static void a_long_recording_survives_with_or_without_a_scratch_file(void **stat
         setenv("TMPDIR", testing_path(scratch ? "." : "nowhere"), true);
         assert_ok(sb_recorder_close(start(path, 100000), &error));
         sb_recorder *recorder;
-        assert_ok(sb_recorder_open(path, NULL, 0, &recorder, &error));
+        assert_ok(sb_recorder_open_with_settings(path, NULL, 0, NULL, &recorder, &error));
         add_undos(recorder, 100000);
         assert_int_equal(truncate(path, 1200001), 0);
         assert_ok(sb_recorder_flush(recorder, &error));

@@ -15,19 +15,13 @@ static void a_new_file_remembers_them_and_keeps_them(void **state) {
     sb_recorder *recorder;
     assert_ok(sb_recorder_open_with_settings(path, "part.stl", 7, &def, &recorder, &error));
     assert_ok(sb_recorder_close(recorder, &error));
-    assert_ok(sb_recorder_open(path, "part.stl", 7, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(path, "part.stl", 7, NULL, &recorder, &error));
     assert_ok(sb_recorder_close(recorder, &error));
-    read.undo_budget = 5;
+    read.undo_depth = 5;
     assert_ok(sb_recording_get_settings(path, &read, &error));
     assert_true(read.density == def.density && read.min_scene_texels == def.min_scene_texels);
-    assert_true(read.texture_size == 1024 && read.uv_policy == SB_UV_KEEP && read.undo_budget == 5);
+    assert_true(read.texture_size == 1024 && read.uv_policy == SB_UV_KEEP && read.undo_depth == 5);
     assert_true(read.unit == def.unit && read.up_axis == SB_UP_X && read.double_sided);
-
-    // A definition from before the unit was added is not written past its end.
-    read = sb_make_world_def(NULL);
-    read.size = offsetof(sb_world_def, unit);
-    assert_ok(sb_recording_get_settings(path, &read, &error));
-    assert_true(read.texture_size == 1024 && read.unit == 0 && read.size == offsetof(sb_world_def, unit));
 }
 
 static void a_line_without_them_changes_nothing(void **state) {

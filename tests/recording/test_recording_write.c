@@ -105,7 +105,7 @@ static void random_events_come_back_to_the_bit(void **state) {
     for (int i = 0; i < COUNT; i++) {
         if (i % 1000 == 0) {
             assert_ok(sb_recorder_close(recorder, &error));
-            assert_ok(sb_recorder_open(path, "a \"b\"/é.glb", UINT64_MAX - 1, &recorder, &error));
+            assert_ok(sb_recorder_open_with_settings(path, "a \"b\"/é.glb", UINT64_MAX - 1, NULL, &recorder, &error));
         }
         events[i] = random_event(&stream, i % 1000 ? events[i - 1].time : 0);
         sb_recorder_add(recorder, &events[i]);

@@ -80,7 +80,7 @@ static void any_event_that_does_not_fit_is_skipped_named_and_copied(void **state
     assert_warned("painting.jsonl: line 7 is skipped: clip: the scene has none named \"Wave\"");
     assert_warned("line 9 is skipped: sign: its mesh has no joints");
     assert_null(strstr(posing_warnings(), "line 8"));
-    assert_ok(sb_recorder_open(copy, NULL, 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(copy, NULL, 0, NULL, &recorder, &error));
     assert_ok(sb_recorder_add_replay(recorder, replay, &error));
     assert_ok(sb_recorder_close(recorder, &error));
     assert_int_equal(files_info(copy).events, 8);
@@ -96,7 +96,7 @@ static void a_listening_recorder_writes_what_was_played(void **state) {
     sb_replay *replay = NULL;
     sb_recorder *recorder = NULL;
     assert_ok(sb_replay_open(files_write(text), &replay, &error));
-    assert_ok(sb_recorder_open(copy, NULL, 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(copy, NULL, 0, NULL, &recorder, &error));
     sb_listen(world, sb_recorder_add, recorder);
     assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
     assert_ok(sb_recorder_close(recorder, &error));

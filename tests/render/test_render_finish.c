@@ -1,6 +1,6 @@
 // Finishes and wet paint.
-#include "canvas/view.h"
 #include "render/gallery.h"
+#include "shaders/paint/constants.glsl"
 
 // From here the studio's key light is mirrored at the origin.
 static const sb_vec3 in_the_glare = {-0.752f, -1.244f, 1.374f};

@@ -1,6 +1,7 @@
 // A loaded world is the saved one, and goes on as that would have. A save that is refused changes nothing.
 #include "save/saves.h"
 
+#include "api/world.h"
 #include "formats/save.h"
 
 #include <libdeflate.h>
@@ -82,11 +83,17 @@ static void history_goes_on_after_loading(void **state) {
 
 static void painting_goes_on_without_history(void **state) {
     for (int way = 0; way < 4; way++) {
-        sb_world *first = saves_painting(way & 1), *second = saves_level(way & 2);
+        sb_world *source = saves_painting(true), *first = saves_level(way & 1), *second = saves_level(way & 2);
+        saves_copy(source, true, first);
+        sb_world_destroy(source);
         saves_copy(first, way != 3, second);
         assert_int_equal(sb_author_get_info(second, 7).undos, 0);
         assert_same(first, second);
         uint64_t loaded = saves_hash(second);
+        for (uint32_t author = 7; author <= 8; author++) {
+            saves_apply(first, SB_OP_STROKE, author);
+            saves_apply(second, SB_OP_STROKE, author);
+        }
         spray_more(first);
         spray_more(second);
         assert_same(first, second);
@@ -108,7 +115,7 @@ static void loading_bakes_no_ray(void **state) {
         props_apply(first, props_ray(nozzle, middle, 0xff0000, 10, 0.01f));
     saves_copy(first, true, second);
     assert_int_equal(sb_world_get_info(second)->unbaked, 0);
-    assert_int_equal(second->baker->changes, 0);
+    assert_int_equal(second->baker->poses.changes, 0);
     assert_same(first, second);
     sb_world_destroy(first);
     sb_world_destroy(second);
@@ -132,7 +139,7 @@ static void damage_changes_nothing(void **state) {
     save made = saves_make(world, true);
     spray_more(world);
     save before = saves_make(world, true);
-    uint64_t triangles = world->scene.triangle_count, hash = saves_hash(world);
+    uint64_t triangles = world->painting.scene.triangle_count, hash = saves_hash(world);
     for (size_t at = 0; at < made.size - 4; at += at < 5000 ? 3 : 41) {
         assert_int_equal(sb_load_from_memory(world, made.bytes, at, NULL), SB_ERROR_FORMAT);
         made.bytes[at] ^= (uint8_t)(1 << at % 8);
@@ -143,12 +150,12 @@ static void damage_changes_nothing(void **state) {
         mend_checksum(&made);
     }
     assert_saves_as(world, before);
-    assert_int_equal(world->scene.triangle_count, triangles);
+    assert_int_equal(world->painting.scene.triangle_count, triangles);
     assert_int_equal(saves_hash(world), hash);
-    assert_true(world->scene.meshes.count < 10 && world->scene.shapes.count < 10);
+    assert_true(world->painting.scene.meshes.count < 10 && world->painting.scene.shapes.count < 10);
     made.bytes[sizeof SAVE_MAGIC] = SB_SAVE_VERSION + 1;
     mend_checksum(&made);
-    assert_refused(sb_load_from_memory(world, made.bytes, made.size, &error), SB_ERROR_VERSION, "version 2");
+    assert_refused(sb_load_from_memory(world, made.bytes, made.size, &error), SB_ERROR_VERSION, "version 3");
     assert_refused(sb_load_from_file(world, testing_write("notes.txt", "hello", 5), &error), SB_ERROR_FORMAT,
                    "notes.txt: it is not a Spraybake save");
     assert_refused(sb_load_from_file(world, testing_path("none"), &error), SB_ERROR_NOT_FOUND, "none");
@@ -157,32 +164,23 @@ static void damage_changes_nothing(void **state) {
     sb_world_destroy(world);
 }
 
-static void assert_misfit(sb_world *world, save made, sb_result code, const char *words) {
+static void assert_not_loaded(sb_world *world, save made, sb_result code, const char *words) {
     assert_refused(sb_load_from_memory(world, made.bytes, made.size, &error), code, words);
     sb_world_destroy(world);
 }
 
 static void another_level_is_refused_with_the_reason(void **state) {
     sb_world *world = wall_world(true, 128);
+    sb_end_level(world);
     props_apply(world, props_ray(nozzle, middle, 0xff0000, 40, 8));
     save made = saves_make(world, false);
     sb_world_destroy(world);
-    assert_misfit(props_world(128), made, SB_ERROR_ARGUMENT, "the level has no object named \"wall\"");
-    assert_misfit(wall_world(true, 64), made, SB_ERROR_ARGUMENT, "wall had a canvas of 128 × 128");
+    assert_not_loaded(props_world(128), made, SB_ERROR_ARGUMENT, "the level has no object named \"wall\"");
     props_wall(world = props_world(128), 3);
-    assert_misfit(world, made, SB_ERROR_ARGUMENT, "wall has another shape");
+    assert_not_loaded(world, made, SB_ERROR_ARGUMENT, "wall has another shape");
     world = wall_world(true, 128);
     props_place(world, props_box(world, 1), "crate", props_at(0, 0, 0));
-    assert_misfit(world, made, SB_ERROR_ARGUMENT, "it has no object named \"crate\"");
-    sb_world_def def = testing_world_def();
-    def.texture_size = 128;
-    def.uv_policy = SB_UV_GENERATE;
-    props_wall(world = props_world_from(def), 2);
-    assert_misfit(world, made, SB_ERROR_ARGUMENT, "wall has other paint UVs");
-    def.uv_policy = SB_UV_AUTO;
-    def.paint_limit = 50000;
-    props_wall(world = props_world_from(def), 2);
-    assert_misfit(world, made, SB_ERROR_LIMIT, "paint limit");
+    assert_not_loaded(world, made, SB_ERROR_ARGUMENT, "it has no object named \"crate\"");
     sb_save_free(made.bytes);
 }
 
@@ -207,7 +205,8 @@ static void loading_again_and_again_takes_no_more_room(void **state) {
     sb_world *world = saves_painting(true);
     for (int i = 0; i < 20; i++)
         saves_copy(world, true, world);
-    assert_true(sb_object_count(world) <= 10 && world->scene.meshes.count <= 8 && world->scene.shapes.count <= 10);
+    assert_true(sb_object_count(world) <= 10 && world->painting.scene.meshes.count <= 8 &&
+                world->painting.scene.shapes.count <= 10);
     sb_world_destroy(world);
 }
 

@@ -27,7 +27,6 @@ sb_world_def histories_def(void) {
     sb_world_def def = testing_world_def();
     def.gl_loader = faults_gl_loader;
     def.density = 50;
-    def.paged = true;
     return def;
 }
 
@@ -118,8 +117,8 @@ sb_world *histories_level(sb_world_def def) {
 static const object *some_object(const sb_world *world, bool bending, uint64_t *stream) {
     const object *chosen = NULL;
     uint64_t highest = 0, salt = below(stream, 65536);
-    for (size_t i = 0; i < world->scene.objects.count; i++) {
-        const object *object = world->scene.objects.items[i];
+    for (size_t i = 0; i < world->painting.scene.objects.count; i++) {
+        const object *object = world->painting.scene.objects.items[i];
         uint64_t lot = object->removed || (bending && !object->info.bends)
                            ? 0
                            : hash_mix(hash_bytes(0, object->info.name, strlen(object->info.name)), salt);
@@ -129,13 +128,16 @@ static const object *some_object(const sb_world *world, bool bending, uint64_t *
     return chosen;
 }
 
-// The number of a host's mesh, or 0.
-static uint32_t some_mesh(const sb_world *world, uint64_t *stream) {
-    uint32_t numbers[256], count = 0, pick = below(stream, 65536);
-    for (uint32_t number = 1; number <= world->last_mesh && count < COUNT_OF(numbers); number++)
-        if (scene_find_mesh(&world->scene, number) != SCENE_NONE)
-            numbers[count++] = number;
-    return count ? numbers[pick % count] : 0;
+// A host's mesh, or an id of 0.
+static sb_mesh some_mesh(const sb_world *world, uint64_t *stream) {
+    uint64_t salt = below(stream, 65536), highest = 0;
+    sb_mesh chosen = {0};
+    for (uint32_t i = 0; i < world->painting.scene.meshes.count; i++) {
+        const scene_mesh *mesh = &world->painting.scene.meshes.items[i];
+        if (!mesh->removed && mesh->number && hash_mix(mesh->number, salt) > highest)
+            chosen = spawn_mesh_handle(&world->painting, i), highest = hash_mix(mesh->number, salt);
+    }
+    return chosen;
 }
 
 // Names repeat, and include one of the level's.
@@ -149,7 +151,7 @@ static void place(sb_world *world, sb_mesh mesh, uint64_t *stream) {
 }
 
 static void bend_object(sb_world *world, const object *object, uint64_t *stream) {
-    sb_object handle = world_handle(world, object);
+    sb_object handle = painting_handle(&world->painting, object);
     const deform *deform = object->shape->basis.deform;
     float corners[SHEET_VERTICES][3], weight = hash_random(stream, -0.5f, 1);
     crumple(stream, corners);
@@ -157,7 +159,7 @@ static void bend_object(sb_world *world, const object *object, uint64_t *stream)
     for (int i = 0; i < 2; i++)
         joints[i] =
             glms_rotate_y(glms_translate_make(v3_in(somewhere(stream, 0.2f))), hash_random(stream, -0.5f, 0.5f));
-    sb_event still = world_event_now(world, SB_OP_BEND);
+    sb_event still = painting_event_now(&world->painting, SB_OP_BEND);
     still.object = handle;
     if (below(stream, 6) == 0)
         FAULTS_RETRY(sb_apply(world, &still, &error));
@@ -172,7 +174,7 @@ static void add_image(sb_world *world, uint32_t number, uint64_t *stream) {
     uint8_t pixels[3 * 3 * 4];
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = (uint8_t)below(stream, 256);
-    sb_event event = world_event_now(world, SB_OP_IMAGE);
+    sb_event event = painting_event_now(&world->painting, SB_OP_IMAGE);
     uint8_t *png = png_encode(pixels, 3, 3, 1 + (int)below(stream, 4), &event.png_size);
     event.image = number;
     event.png = png;
@@ -229,6 +231,10 @@ static void apply_some(sb_world *world, sb_op op, uint64_t *stream) {
     event.ignore_name = below(stream, 4) == 0 ? ignored->info.name : NULL;
     if (op == SB_OP_REMOVE && strcmp(event.name, "wall") == 0)
         return;
+    const author *author = history_find_author(&world->painting.history, event.author);
+    if (author &&
+        ((op == SB_OP_UNDO && author->undos == 0 && author->lacks_undos) || (op == SB_OP_REDO && author->lacks_redos)))
+        return;
     while ((op == SB_OP_DECAL || op == SB_OP_PICTURE || op == SB_OP_STENCIL) && world->info.last_image < event.image)
         add_image(world, world->info.last_image + 1, stream);
     FAULTS_RETRY(sb_apply(world, &event, &error));
@@ -243,8 +249,7 @@ void histories_take_step(sb_world *world, histories_step step, uint64_t *stream)
         [STEP_MOVE] = SB_OP_MOVE,     [STEP_SET] = SB_OP_SET,         [STEP_ANIMATE] = SB_OP_ANIMATE,
         [STEP_REMOVE] = SB_OP_REMOVE, [STEP_UNDO] = SB_OP_UNDO,       [STEP_REDO] = SB_OP_REDO};
     const object *bending = some_object(world, true, stream);
-    uint32_t number = some_mesh(world, stream);
-    sb_mesh mesh = {(uint64_t)~world->tag << 32 | number};
+    sb_mesh mesh = some_mesh(world, stream);
     switch (step) {
     case STEP_IMAGE:
         add_image(world, world->info.last_image ? 1 + below(stream, 2) : 1, stream);
@@ -257,11 +262,11 @@ void histories_take_step(sb_world *world, histories_step step, uint64_t *stream)
         place(world, add_sheet(world, below(stream, SHEET_KINDS), stream), stream);
         break;
     case STEP_COPY:
-        if (number)
+        if (mesh.id)
             place(world, mesh, stream);
         break;
     case STEP_REMOVE_MESH:
-        if (number)
+        if (mesh.id)
             FAULTS_RETRY(sb_mesh_remove(world, mesh, &error));
         break;
     default:
@@ -312,12 +317,13 @@ histories_state histories_state_of(sb_world *world) {
     FAULTS_RETRY(sb_update(world, &error));
     const sb_world_info *info = sb_world_get_info(world);
     assert_int_equal(info->unbaked, 0);
-    histories_state state = {.world = hash_mix(hash_mix(info->fingerprint, info->rays), info->last_image)};
-    for (size_t i = 0; i < world->scene.objects.count; i++) {
-        const object *object = world->scene.objects.items[i];
+    histories_state state = {.world = hash_mix(hash_mix(info->fingerprint, info->rays), info->last_image),
+                             .checksum = info->checksum};
+    for (size_t i = 0; i < world->painting.scene.objects.count; i++) {
+        const object *object = world->painting.scene.objects.items[i];
         if (object->removed)
             continue;
-        const sb_geometry *bent = sb_object_get_bent_geometry(world, world_handle(world, object));
+        const sb_geometry *bent = sb_object_get_bent_geometry(world, painting_handle(&world->painting, object));
         uint64_t hash = hash_bytes(scene_object_flags(object), object->info.name, strlen(object->info.name));
         state.paint += hash_paint(world, object) * (hash | 1);
         state.objects +=
@@ -339,11 +345,12 @@ histories_state histories_state_of(sb_world *world) {
 }
 
 void histories_assert_same(histories_state found, histories_state wanted, const char *what) {
-    const char *part = found.objects != wanted.objects   ? "objects"
-                       : found.paint != wanted.paint     ? "paint"
-                       : found.world != wanted.world     ? "world"
-                       : found.strokes != wanted.strokes ? "strokes"
-                                                         : NULL;
+    const char *part = found.objects != wanted.objects     ? "objects"
+                       : found.paint != wanted.paint       ? "paint"
+                       : found.world != wanted.world       ? "world"
+                       : found.strokes != wanted.strokes   ? "strokes"
+                       : found.checksum != wanted.checksum ? "events"
+                                                           : NULL;
     if (part)
         testing_fail(__FILE__, __LINE__, "%s: the hash of the %s differs", what, part);
 }

@@ -45,6 +45,7 @@ typedef struct histories_state {
     uint64_t objects; // their names, poses, bends and settings
     uint64_t world;   // its fingerprint, bounds and count of rays, the layers, and the authors' stencils
     uint64_t strokes; // how many each author could undo and redo
+    uint64_t checksum;
 } histories_state;
 
 // Updates first.

@@ -1,5 +1,7 @@
 #include "support/props.h"
 
+#include "api/world.h"
+
 #include "base/hash.h"
 
 #include <stdio.h>
@@ -14,6 +16,10 @@ sb_world *props_world(int size) {
     sb_world_def def = testing_world_def();
     def.texture_size = size;
     return props_world_from(def);
+}
+
+void props_set_undo_budget(sb_world *world, uint64_t bytes) {
+    world->baker->logs.budget = bytes;
 }
 
 sb_pose props_at(float x, float y, float z) {

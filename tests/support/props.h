@@ -12,6 +12,9 @@
 sb_world *props_world(int size);
 sb_world *props_world_from(sb_world_def def);
 
+// The bytes that undo's snapshots may take, which otherwise follow the budget.
+void props_set_undo_budget(sb_world *world, uint64_t bytes);
+
 sb_pose props_at(float x, float y, float z);
 // About a unit axis.
 sb_quat props_turn(float x, float y, float z, float degrees);

@@ -21,11 +21,10 @@ static inline sb_result stand_in_read_paint(void *user, const canvas_request *re
 }
 
 static inline sb_result stand_in_export(const sb_world *world, const char *folder, sb_error *error) {
-    exporter_def def = {
-        sb_make_export_def(), false, {NULL, stand_in_find_paint, stand_in_read_paint}, {0}, &world->inputs};
+    exporter_def def = {sb_make_export_def(), {NULL, stand_in_find_paint, stand_in_read_paint}, {0}, &world->inputs};
     def.options.keep_paint = false;
     exporter *job;
-    sb_result result = exporter_begin(&world->scene, folder, &def, &job, error);
+    sb_result result = exporter_begin(&world->painting.scene, folder, &def, &job, error);
     for (float progress = 0; result == SB_OK && progress < 1;)
         result = exporter_step(job, true, &progress, error);
     exporter_end(job);

@@ -86,7 +86,7 @@ static uint64_t load(const void *path) {
     begin_faults();
     FAULTS_RETRY(sb_world_create(&def, &world, &error));
     FAULTS_RETRY(sb_world_load(world, path, &error));
-    const scene *scene = &world->scene;
+    const scene *scene = &world->painting.scene;
     const document *document = &scene->source->document;
     char *text = cJSON_PrintUnformatted(document->json.root);
     uint64_t hash = hash_bytes(scene->fingerprint, text, strlen(text));

@@ -135,10 +135,11 @@ static void an_unused_layer_costs_nothing(void **state) {
     assert_int_equal(bytes[1], bytes[0]);
 }
 
-static sb_world *make_scene(uint64_t undo_budget, bool paged) {
+static sb_world *make_scene(uint64_t undo_budget) {
     sb_world_def def = testing_world_def();
-    def.texture_size = 144, def.undo_budget = undo_budget, def.paged = paged;
+    def.texture_size = 144;
     sb_world *world = props_world_from(def);
+    props_set_undo_budget(world, undo_budget);
     props_wall(world, 2);
     props_place(world, props_box(world, 0.4f), "crate", props_at(0.3f, 0, 0.3f));
     props_add_picture(world);
@@ -225,8 +226,8 @@ static uint64_t hash_of_paint(sb_world *world) {
 }
 
 static void undo_leaves_no_trace_under_other_authors_or_layers_at_any_pace(void **state) {
-    sb_world *worlds[] = {make_scene(64 << 20, true), make_scene(0, true), make_scene(200000, false)};
-    sb_world *plain = make_scene(0, false);
+    sb_world *worlds[] = {make_scene(64 << 20), make_scene(0), make_scene(200000)};
+    sb_world *plain = make_scene(0);
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         uint64_t stream = seed;
         sb_event events[EVENTS];

@@ -15,8 +15,9 @@ typedef struct script {
 
 static sb_world *make_scene(uint64_t undo_budget, bool keep_history) {
     sb_world_def def = testing_world_def();
-    def.texture_size = SIZE, def.undo_budget = undo_budget, def.keep_history = keep_history;
+    def.texture_size = SIZE, def.keep_history = keep_history;
     sb_world *world = props_world_from(def);
+    props_set_undo_budget(world, undo_budget);
     props_wall(world, 2);
     props_place(world, props_box(world, 0.4f), "crate", props_at(0.3f, 0, 0.3f));
     props_place(world, props_ball(world, 0.2f), "ball", props_at(-0.3f, 0.2f, 0.3f));
@@ -101,13 +102,13 @@ static void apply_range(sb_world *world, const script *script, int first, int en
 static uint64_t hash_all(sb_world *world) {
     uint64_t hash = props_hash(world);
     const ray *rays[SB_LIVE_RAYS];
-    uint32_t count = live_rays_newest(&world->live_rays, &world->history, rays, SB_LIVE_RAYS);
+    uint32_t count = live_rays_newest(&world->painting.live_rays, &world->painting.history, rays, SB_LIVE_RAYS);
     assert_int_equal(count, sb_world_get_info(world)->live_rays);
     for (uint32_t i = 0; i < count; i++)
         hash = hash_bytes(hash, rays[i], sizeof(ray));
     uint16_t level[(SIZE >> 5) * (SIZE >> 5) * 4] = {0};
     GLuint texture = sb_paint_texture(world, sb_object_at(world, 0));
-    if (world_canvas(world, 0).paint)
+    if (canvas_store_view(&world->baker->store, 0).paint)
         testing_gl()->GetTextureImage(texture, 5, GL_RGBA, GL_UNSIGNED_SHORT, sizeof level, level);
     return hash_bytes(hash, level, sizeof level);
 }
@@ -140,7 +141,7 @@ static void undone_strokes_leave_no_trace_at_any_pace_or_budget(void **state) {
                 assert_int_equal(hash_all(world), hash_plain(reference, &script, i + 1));
         }
         assert_int_equal(sb_world_get_info(world)->rays, sb_world_get_info(reference)->rays);
-        assert_int_equal(sb_world_get_info(world)->paint_bytes, sb_world_get_info(reference)->paint_bytes);
+        assert_int_equal(world->baker->store.memory.bytes, reference->baker->store.memory.bytes);
     }
     for (int i = 0; i < 3; i++)
         sb_world_destroy(worlds[i]);
@@ -193,11 +194,12 @@ static void a_world_without_history_paints_the_same_and_keeps_nothing(void **sta
     script script = random_script(20), plain = without_undone(&script, EVENTS);
     for (int i = 0; i < plain.count; i++) {
         props_apply(world, plain.events[i]);
-        props_apply(world, sb_make_event(SB_OP_UNDO));
         assert_ok(sb_update_for(world, i % 2 ? 0 : INFINITY, &error));
     }
+    sb_event undo = sb_make_event(SB_OP_UNDO);
+    assert_refused(sb_apply(world, &undo, &error), SB_ERROR_HISTORY, "has not kept");
     assert_int_equal(hash_all(world), hash_plain(reference, &script, EVENTS));
-    assert_int_equal(world->history.entries.count + sb_world_get_info(world)->undo_bytes, 0);
+    assert_int_equal(world->painting.history.entries.count + sb_world_get_info(world)->undo_bytes, 0);
     sb_world_destroy(world);
     sb_world_destroy(reference);
 }
@@ -217,8 +219,7 @@ static void objects_take_and_block_only_the_paint_of_their_time(void **state) {
     assert_int_equal(props_look(world, nozzle, spot).color, 0x0000ff);
     props_apply(world, sb_make_event(SB_OP_UNDO));
     assert_int_equal(props_look(world, nozzle, spot).color, 0xff0000);
-    assert_int_equal(sb_world_get_info(world)->paint_bytes,
-                     sb_object_get_info(world, sb_object_at(world, 0))->canvas_bytes);
+    assert_int_equal(world->baker->store.canvas_count, 1);
     sb_world_destroy(world);
 }
 

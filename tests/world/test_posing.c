@@ -7,8 +7,8 @@
 static sb_world *make_stage(uint64_t undo_budget) {
     sb_world_def def = testing_world_def();
     def.texture_size = 64;
-    def.undo_budget = undo_budget;
     sb_world *world = props_world_from(def);
+    props_set_undo_budget(world, undo_budget);
     for (strip_kind kind = 0; kind < STRIP_KINDS; kind++)
         props_place(world, strip_add(world, kind), (const char *[]){"skinned", "morphed", "cloth"}[kind],
                     props_at(0, 2 * (float)kind, 0));
@@ -107,7 +107,7 @@ static void a_recording_gives_the_same_paint_and_fits_the_cache(void **state) {
     sb_world *world = make_stage(0), *copy = make_stage(0), *cached = make_stage(0);
     const char *path = testing_path("poses.jsonl"), *cache = testing_path("poses.canvases");
     sb_recorder *recorder;
-    assert_ok(sb_recorder_open(path, "stage", 0, &recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(path, "stage", 0, NULL, &recorder, &error));
     sb_listen(world, sb_recorder_add, recorder);
     for (int stroke = 0; stroke < 3; stroke++) {
         paint_stroke(world, stroke);

@@ -42,7 +42,7 @@ static void it_matches_a_world_that_unwraps_for_itself(void **state) {
     }
     sb_mesh mesh, unused;
     assert_ok(sb_mesh_add_prepared(world, jobs[0].prepared, &mesh, &error));
-    const shape *prepared = world->scene.meshes.items[1].prepared;
+    const shape *prepared = world->painting.scene.meshes.items[1].prepared;
     assert_non_null(prepared);
 
     // Another scale gets a shape of its own, and leaves the prepared one waiting.

@@ -31,10 +31,10 @@ static void assert_state(sb_world *world, histories_state wanted, const char *wh
 // None of these settings may change a byte.
 static sb_world *some_level(uint64_t *stream, bool keep_history) {
     sb_world_def def = histories_def();
-    def.undo_budget = (const uint64_t[]){0, 4 * 32768, 1 << 30}[(int)hash_random(stream, 0, 2.99f)];
-    def.paged = hash_random(stream, 0, 1) < 0.5f;
     def.keep_history = keep_history;
-    return histories_level(def);
+    sb_world *world = histories_level(def);
+    props_set_undo_budget(world, (const uint64_t[]){0, 4 * 32768, 1 << 30}[(int)hash_random(stream, 0, 2.99f)]);
+    return world;
 }
 
 // Nor may the pace of baking. With no time, an update leaves a ray half done.
@@ -73,7 +73,7 @@ static void make_original(original *made, bool undoing, uint64_t *pace) {
     made->level = histories_state_of(made->world);
     made->packed_size = 0;
     remove(recording_path());
-    assert_ok(sb_recorder_open(recording_path(), "level", 0, &made->recorder, &error));
+    assert_ok(sb_recorder_open_with_settings(recording_path(), "level", 0, NULL, &made->recorder, &error));
     sb_listen(made->world, hear, made);
     play(made->world, hash_mix(seed, 1), STEPS, undoing, pace);
     assert_ok(sb_flush_poses(made->world, &error));

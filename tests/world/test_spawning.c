@@ -48,7 +48,7 @@ static sb_object spawn(sb_world *world, int number) {
 // A kept history must remember whatever its rays came near, so with one the bots are not painted.
 static void spawn_many(bool keep_history) {
     sb_world_def def = testing_world_def();
-    def.paged = true, def.density = 64, def.keep_history = keep_history;
+    def.density = 64, def.keep_history = keep_history;
     sb_world *world = props_world_from(def);
     props_wall(world, 1);
     props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff0000, 10, 1));

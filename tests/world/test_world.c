@@ -37,8 +37,8 @@ static void names_are_made_unique(void **state) {
 static void bad_input_is_refused_and_changes_nothing(void **state) {
     sb_world *world;
     sb_world_def def = testing_world_def();
-    def.texture_size = SB_MAX_TEXTURE_SIZE + 1;
-    assert_refused(sb_world_create(&def, &world, &error), SB_ERROR_LIMIT, "8192");
+    def.texture_size = SB_MAX_PAGED_SIZE + 1;
+    assert_refused(sb_world_create(&def, &world, &error), SB_ERROR_LIMIT, "65536");
     def.texture_size = 0, def.density = NAN;
     assert_refused(sb_world_create(&def, &world, &error), SB_ERROR_ARGUMENT, "density");
     world = props_world(80);
@@ -82,14 +82,11 @@ static void extreme_rays_do_no_harm(void **state) {
     sb_world_destroy(world);
 }
 
-static void a_shorter_definition_gets_defaults_for_the_rest(void **state) {
-    sb_world_def def;
-    memset(&def, 0xff, sizeof def);
-    def.size = offsetof(sb_world_def, density);
-    def.gl_loader = NULL;
-    sb_world *world = props_world_from(def);
-    assert_near(sb_world_get_info(world)->density, 512, 0);
-    sb_world_destroy(world);
+static void a_definition_of_another_size_is_refused(void **state) {
+    sb_world_def def = sb_make_world_def(NULL);
+    sb_world *world;
+    def.size -= 8;
+    assert_refused(sb_world_create(&def, &world, &error), SB_ERROR_ARGUMENT, "sb_make_");
 }
 
 static void two_worlds_keep_apart(void **state) {
@@ -107,7 +104,7 @@ static void two_worlds_keep_apart(void **state) {
 
 static void running_out_of_paint_memory_is_survived(void **state) {
     sb_world_def def = testing_world_def();
-    def.texture_size = 80, def.paint_limit = 80 * 80 * 8 * 3 / 2;
+    def.texture_size = 80, def.paint_budget = 200000;
     sb_world *world = props_world_from(def);
     sb_mesh sheet = props_sheet(world, 1, 1, 1);
     sb_object left = props_place(world, sheet, "left", props_at(-0.5f, 0, 0));
@@ -173,13 +170,13 @@ static void a_scenes_density_follows_its_budget(void **state) {
         def.warn = keep_warning, def.user = warning;
         def.paint_budget = i == 0 ? 4 << 20 : def.paint_budget;
         def.min_scene_texels = i == 1 ? 16 << 20 : 0;
-        def.density = i == 2 ? 4000 : 512;
+        def.density = i == 2 ? 40000 : 512;
         sb_world *world = props_world_from(def);
         assert_ok(sb_world_load(world, path, &error));
         const sb_object_info *info = sb_object_get_info(world, sb_object_at(world, 0));
-        const double sides[][2] = {{450, 627}, {3400, 4200}, {7000, SB_MAX_TEXTURE_SIZE}};
+        const double sides[][2] = {{2048, 2100}, {3400, 4200}, {60000, SB_MAX_PAGED_SIZE}};
         assert_between(info->width, sides[i][0], sides[i][1]);
-        assert_int_equal(strstr(warning, "lowered") != NULL, i != 1);
+        assert_int_equal(strstr(warning, "lowered") != NULL, i == 2);
         assert_refused(sb_world_load(world, path, &error), SB_ERROR_ARGUMENT, "empty world");
         sb_world_destroy(world);
     }
@@ -203,7 +200,7 @@ int main(void) {
         cmocka_unit_test(names_are_made_unique),
         cmocka_unit_test(bad_input_is_refused_and_changes_nothing),
         cmocka_unit_test(extreme_rays_do_no_harm),
-        cmocka_unit_test(a_shorter_definition_gets_defaults_for_the_rest),
+        cmocka_unit_test(a_definition_of_another_size_is_refused),
         cmocka_unit_test(two_worlds_keep_apart),
         cmocka_unit_test(running_out_of_paint_memory_is_survived),
         cmocka_unit_test(coverage_is_by_area_and_colour),

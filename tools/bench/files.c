@@ -23,7 +23,7 @@ static path path_in(const char *folder, const char *name) {
 static void record_an_hour(bench *bench, sb_world *world, const char *file) {
     sb_recorder *recorder;
     sb_can *can;
-    bench_check(bench, sb_recorder_open(file, "alley-1", 0, &recorder, &bench->error));
+    bench_check(bench, sb_recorder_open_with_settings(file, "alley-1", 0, NULL, &recorder, &bench->error));
     bench_check(bench, sb_can_create(world, &can, &bench->error));
     sb_listen(world, sb_recorder_add, recorder);
     for (int frame = 0; frame < HOUR * RATE; frame++) {
@@ -70,7 +70,7 @@ static sb_world *report_reopening(bench *bench, const char *folder) {
 static void report_export(bench *bench, sb_world *world, const char *folder) {
     sb_export *job;
     bench_start(bench);
-    bench_check(bench, sb_export_begin(world, path_in(folder, "export").text, &job, &bench->error));
+    bench_check(bench, sb_export_begin_with(world, path_in(folder, "export").text, NULL, &job, &bench->error));
     double longest = bench_stop(bench).seconds, total = longest;
     for (float progress = 0; progress < 1;) {
         bench_start(bench);

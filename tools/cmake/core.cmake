@@ -7,7 +7,7 @@ set(core_objects $<TARGET_OBJECTS:spraybake_core_objects> $<TARGET_OBJECTS:spray
 add_library(spraybake_core_shared SHARED $<TARGET_OBJECTS:spraybake_core_extras>)
 target_link_libraries(spraybake_core_shared PRIVATE spraybake_core_objects)
 set_target_properties(spraybake_core_shared PROPERTIES OUTPUT_NAME spraybake-core VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR})
+  SOVERSION ${SPRAYBAKE_SOVERSION})
 if(WIN32)
   # With MinGW's own libraries inside it, the DLL needs only Windows.
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")

@@ -13,6 +13,9 @@ find_package(Threads REQUIRED)
 
 # Without fused multiply-adds, a splat's seed and an unwrap give the same result on every processor.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# It rises with each release that programs must be compiled again for.
+set(SPRAYBAKE_SOVERSION 2)
+
 add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED SPRAYBAKE_VERSION="${PROJECT_VERSION}")
 if(SPRAYBAKE_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)

@@ -27,7 +27,7 @@ static sb_pose standing(float x, float z, float heading) {
     return (sb_pose){{x, 0, z}, {0, sinf(heading / 2), 0, cosf(heading / 2)}};
 }
 
-// Whatever is added before the first event is the level, which a save does not hold.
+// A reset goes back to the level, and a save does not hold it.
 static void build_level(match *match) {
     sb_world *world = match->world;
     float side = match->side;
@@ -41,13 +41,13 @@ static void build_level(match *match) {
         place(world, block, "crate", standing((x + z / 2) / 4, (z - x / 2) / 4, angle), (sb_vec3){1.4f, 1.4f, 1.4f});
     }
     match->bot_mesh = meshes_add_bot(world);
+    sb_end_level(world);
 }
 
 match match_start(sb_gl_loader loader, float side, uint32_t bots, float density) {
     match made = {.side = side, .bots = bots};
     sb_world_def def = sb_make_world_def(loader);
     def.density = density;
-    def.paged = true;         // memory follows the painted area
     def.keep_history = false; // there is no undo, so events are freed once they are baked
     CHECK(sb_world_create(&def, &made.world, &error));
     CHECK(sb_score_create(made.world, team_colors, TEAMS, 0.25f, &made.score, &error));

@@ -24,12 +24,13 @@
 #define SB_MAX_OBJECTS 100000
 #define SB_MAX_IMAGE_SIZE 16384  // pixels a side, of a material's texture
 #define SB_MAX_STENCIL_SIZE 4096 // pixels a side, of a stencil's or a decal's picture
-#define SB_MAX_TEXTURE_SIZE 8192 // texels a side, of a canvas that is one texture
-#define SB_MAX_PAGED_SIZE 65536  // texels a side, of a paged canvas
+#define SB_MAX_TEXTURE_SIZE 8192 // texels a side, of a copy from sb_paint_texture
+#define SB_MAX_PAGED_SIZE 65536  // texels a side, of a canvas
 #define SB_MAX_LAYERS 16
 #define SB_MAX_AUTHORS 65536       // different ones in one painting
 #define SB_MAX_JOINTS 65535        // of one mesh
 #define SB_MAX_MORPHS 1024         // likewise
+#define SB_MAX_UNDO_RAYS 250000 // how far back a stroke may start and still be undone, if undo has a depth
 #define SB_MAX_LINE_BYTES 16777216 // one line of a recording
 
 typedef struct sb_vec3 {
@@ -71,6 +72,7 @@ typedef enum sb_result {
     SB_ERROR_BUSY,      // another program holds the file
     SB_ERROR_MEMORY,    // out of memory, on the CPU or the GPU; the world stays usable
     SB_ERROR_GL,        // there is no OpenGL 4.5, or the driver refused something
+    SB_ERROR_HISTORY,   // an undo or a redo of a stroke that this world does not have
 } sb_result;
 
 // Every call that can fail takes one of these last, or NULL. It is written only on failure.
@@ -82,7 +84,7 @@ typedef struct sb_error {
 // The constant's name, such as "SB_ERROR_LIMIT".
 SB_API const char *sb_result_name(sb_result result);
 
-// The library's release, such as "1.1.0".
+// The library's release, such as "1.2.0".
 SB_API const char *sb_version(void);
 
 #endif

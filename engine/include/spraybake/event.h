@@ -20,7 +20,7 @@ typedef enum sb_op {
     SB_OP_UNDO,    // author: takes out the author's last stroke, even from under other paint
     SB_OP_REDO,    // author
 
-    // Recording version 2. A program that was built against release 1.0 never hears these.
+    // These need version 2 of the recording format.
     SB_OP_BALL,    // * from, radius, color, opacity, edge, finish, ignore, dir: paints all within `radius` of a point,
                    // with no depth test. A `dir` that is not zero spares the faces that look along it
     SB_OP_DECAL,   // * from, dir, angle, roll, range, image, opacity, finish, ignore: projects the picture's colours
@@ -95,12 +95,15 @@ typedef struct sb_event {
     float at;          // seconds into the clip, 0 or more
     sb_switch partial; // SB_ON leaves the objects that the clip does not drive as they are, and not at rest
     const char *text;
-    uint32_t mesh; // its number in the painting, 1 or more
+    uint32_t mesh; // its number in the painting, 1 or more. sb_mesh_add derives one from the mesh's content
     sb_vec3 scale;
     float density;
-    uint32_t reserved;
     const void *data; // it is copied
     size_t data_size;
+
+    // Set on the events that a listener hears or a replay applies, and kept by sb_event_encode. Such a ray meets the
+    // poses that came with it, and not those that this world holds back.
+    bool relayed;
 } sb_event;
 
 static inline sb_event sb_make_event(sb_op op) {
@@ -119,6 +122,8 @@ static inline sb_event sb_make_event(sb_op op) {
 
 // Checks the event, adds it to the painting and passes it to the world's listener. A refused event changes nothing.
 // Poses change at once; paint reaches the canvases at the next sb_update. It makes no GL call.
+// An undo or a redo does nothing if the author has no such stroke. It gives SB_ERROR_HISTORY if the author has one that
+// this world has not kept, or that came in a save without history.
 SB_API sb_result sb_apply(sb_world *world, const sb_event *event, sb_error *error);
 
 // Short for a plain SB_OP_SPRAY, and for an SB_OP_MOVE, at the latest event's time.
@@ -145,17 +150,22 @@ SB_API void sb_listen(sb_world *world, sb_listener *listener, void *user);
 // Lets the listener hear the poses that are held back, so that a recording ends as the scene stands.
 SB_API sb_result sb_flush_poses(sb_world *world, sb_error *error);
 
-// Forgets every event: no paint, no stencil, and the level as it was built. The level is what was added before the
-// first event, counting from the last reset. In a program that was built against release 1.0, it is every object that
-// is there.
+// Ends the level: meshes and objects that are added from now on are part of the painting. Without this call, the level
+// ends at the first ray, and is open again after a reset.
+SB_API void sb_end_level(sb_world *world);
+// Forgets every event: no paint, no stencil, and the level as it was built.
 SB_API void sb_reset(sb_world *world);
+
+// The first event that laid paint in one of an author's strokes, without its picture. They are numbered from 0, oldest
+// first: sb_author_info's `undos`, and then its `redos`. False if there is no such stroke.
+SB_API bool sb_stroke_get_event(const sb_world *world, uint32_t author, uint32_t index, sb_event *event);
 
 // Events as bytes, for a host's own network or files. The bytes are the same on every machine, and name objects rather
 // than use handles. Encode the events that a listener hears.
 // Writes nothing if `capacity` is too small. `size` is what the event takes either way; SB_ERROR_LIMIT says that it did
 // not fit.
 SB_API sb_result sb_event_encode(const sb_event *event, void *bytes, size_t capacity, size_t *size, sb_error *error);
-// Reads one event from bytes that nobody need trust, and tells how many it took. `event` must come from sb_make_event.
+// Reads one event from untrusted bytes, and tells how many it took.
 // Its text and data point into `bytes`.
 SB_API sb_result sb_event_decode(const void *bytes, size_t size, sb_event *event, size_t *used, sb_error *error);
 

@@ -6,9 +6,8 @@
 #include <string.h>
 
 // Fills an empty world from a glTF, GLB, OBJ, FBX, DAE, PLY, STL or 3DS file. It makes no GL call. A missing texture
-// or a lowered density is a warning. After a failure the world is empty. For all but PLY and glTF 2 without Draco, it
-// starts and waits for the program spraybake-import, from the library's folder, so a damaged file cannot crash the
-// host.
+// is a warning. After a failure the world is empty. For all but PLY and glTF 2 without Draco, it starts and waits for
+// the program spraybake-import, from the library's folder, so a damaged file cannot crash the host.
 SB_API sb_result sb_world_load(sb_world *world, const char *path, sb_error *error);
 
 // An animation clip of the file that was loaded.
@@ -54,19 +53,17 @@ static inline sb_export_def sb_make_export_def(void) {
 // Warnings go to the world's `warn`, from within these calls.
 typedef struct sb_export sb_export;
 
-// GL. Makes the folder if need be. Poses are taken now, and each canvas when its turn comes. SB_ERROR_BUSY if another
-// export is writing the folder, and SB_ERROR_IO if it would replace or delete a file that the world was read from.
+// GL. A NULL `def` gives the defaults. Makes the folder if need be. Poses are taken now, and each canvas when its turn
+// comes. SB_ERROR_BUSY if another export is writing the folder, and SB_ERROR_IO if it would replace or delete a file
+// that the world was read from.
 SB_API sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *def, sb_export **job,
                                       sb_error *error);
-// GL. The same with the defaults, but without `keep_paint`. Where the folder has another program's model.glb, that is
-// left alone with a warning.
-SB_API sb_result sb_export_begin(sb_world *world, const char *folder, sb_export **job, sb_error *error);
 // GL. Does a frame's worth of work, or with `wait` blocks until there is progress. `progress` rises from 0, and is 1
 // when the files are in place.
 SB_API sb_result sb_export_step(sb_export *job, bool wait, float *progress, sb_error *error);
 // Frees the job. One that has not finished is abandoned, and leaves the folder's files as they were. NULL is allowed.
 SB_API void sb_export_end(sb_export *job);
-// GL. sb_export_begin, every step and the end in one call.
+// GL. A whole export with the defaults, in one call.
 SB_API sb_result sb_world_export(sb_world *world, const char *folder, sb_error *error);
 
 // SB_ERROR_IO if the path, however it is spelled or linked, leads to a file that was read for this world: its model,

@@ -16,7 +16,7 @@ SB_API sb_result sb_update_for(sb_world *world, double seconds, sb_error *error)
 // GL. Builds now the shaders that would otherwise be built when the first ray needs them.
 SB_API sb_result sb_warm_up(sb_world *world, sb_error *error);
 
-// The GL textures of a paged canvas, for sb_sample_pages. They change as paint arrives, so ask again each frame. Bind
+// The GL textures of a canvas, for sb_sample_pages. They change as paint arrives, so ask again each frame. Bind
 // them with no sampler object. An unpainted object gives shared blank textures, and a bad handle all zeros.
 typedef struct sb_pages {
     uint32_t table;  // a usampler2D
@@ -27,13 +27,13 @@ typedef struct sb_pages {
 
 SB_API sb_pages sb_paint_pages(const sb_world *world, sb_object object);
 
-// The canvas as plain GL textures, addressed by the paint UVs, with mipmaps. From the first call on, an object's canvas
-// takes its whole size once it is painted. An unpainted object gives a shared clear texture, so ask again each frame.
-// 0 for a bad handle, or for a canvas of more than SB_MAX_TEXTURE_SIZE texels a side.
+// GL. A copy of the canvas as a plain texture with mipmaps, addressed by the paint UVs. Copies share a quarter of the
+// budget, and are halved in size until they fit that and SB_MAX_TEXTURE_SIZE; the canvas keeps its density. Ask again
+// each frame. An unpainted object gives a shared clear texture, and a bad handle 0.
 // The paint: linear, premultiplied RGBA.
-SB_API uint32_t sb_paint_texture(const sb_world *world, sb_object object);
+SB_API uint32_t sb_paint_texture(sb_world *world, sb_object object);
 // Its finish, premultiplied by the paint's alpha: red is gloss (0 for matte) and green is metalness.
-SB_API uint32_t sb_finish_texture(const sb_world *world, sb_object object);
+SB_API uint32_t sb_finish_texture(sb_world *world, sb_object object);
 
 // GLSL to put after your #version line. It defines
 //     vec3 sb_paint_over(vec3 base_color, vec4 paint)
@@ -59,7 +59,8 @@ SB_API sb_result sb_coverage(sb_world *world, sb_object object, sb_color color, 
 // GL. Copies the canvas: four values for each of its width × height texels, starting at UV (0, 0).
 SB_API sb_result sb_read_canvas(sb_world *world, sb_object object, uint16_t *texels, sb_error *error);
 
-// A cache holds the canvases, to spare baking a long painting again. It is never needed.
+// A cache holds the canvases, to spare baking a long painting again. It is never needed, and a world with an
+// `undo_depth` cannot have one.
 // GL. Updates, then replaces the file.
 SB_API sb_result sb_cache_save(sb_world *world, const char *path, sb_error *error);
 // GL. Call it after applying a recording and before updating. If the file holds these events, or the first of them,

@@ -5,7 +5,7 @@
 #include <spraybake/event.h>
 #include <spraybake/world.h>
 
-// The newest version. A recorder writes version 1 until an event needs more.
+// The version that a recorder writes, and the newest that can be read.
 #define SB_RECORDING_VERSION 2
 
 // A recording, read whole and checked, with a place in it.
@@ -45,13 +45,10 @@ SB_API sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double t
 // file, so the painting outlives whatever happens to the user's file.
 typedef struct sb_recorder sb_recorder;
 
-// Continues the file, cutting off a torn last line, or starts it with `scene` and `fingerprint` on its first line.
+// Continues the file, cutting off a torn last line, or starts it. A new file's first line holds `scene`, `fingerprint`
+// and the settings in `def`, which is the world's or NULL. That of a file that exists never changes.
 // SB_ERROR_BUSY if another recorder has it. A file that is not a recording is refused and left as it is, and a failure
 // leaves no empty file. With a NULL `path` the recorder has no file until sb_recorder_save_as.
-SB_API sb_result sb_recorder_open(const char *path, const char *scene, uint64_t fingerprint, sb_recorder **recorder,
-                                  sb_error *error);
-// The same, and a new file's first line also remembers the settings that the world was made with. The first line of a
-// file that exists never changes.
 SB_API sb_result sb_recorder_open_with_settings(const char *path, const char *scene, uint64_t fingerprint,
                                                 const sb_world_def *def, sb_recorder **recorder, sb_error *error);
 // An sb_listener: pass it to sb_listen with the recorder as `user`. Lines wait in memory until the next flush.

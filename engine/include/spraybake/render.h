@@ -47,7 +47,6 @@ typedef struct sb_view {
     float near_clip; // whatever is nearer the eye than this is not drawn; 0 leaves the distance to the renderer
     float torch;     // a white spotlight from the eye: 0 is off, and 1 lights a wall 3 m away as daylight would
     bool paint_only; // the baked paint alone, unlit, with its cover as straight alpha; bare surfaces are transparent
-    uint8_t reserved[7];
 } sb_view;
 
 static inline sb_view sb_make_view(int width, int height) {

@@ -1,13 +1,14 @@
 // Saves: all that has happened to a level, as bytes that any driver and any later release can load.
 //
-// A save holds the paint, the meshes and objects that were added or removed since the level was built, each object's
-// pose, bend and settings, the layers, the pictures and the stencils. It does not hold the level: see sb_reset.
+// A save holds the paint and its UVs, the meshes and objects that were added or removed since the level was built, each
+// object's pose, bend and settings, the layers, the pictures and the stencils. If sb_end_level was not called, it holds
+// the meshes that the host added to the level too, in case the world that loads it lacks some.
 #ifndef SPRAYBAKE_SAVE_H
 #define SPRAYBAKE_SAVE_H
 
 #include <spraybake/base.h>
 
-#define SB_SAVE_VERSION 1
+#define SB_SAVE_VERSION 2
 
 // GL. Updates, then saves. With `history`, what could be undone and redone now still can be after loading; a world
 // without `keep_history` has none to save. Pass `*bytes` to sb_save_free.
@@ -17,13 +18,13 @@ SB_API void sb_save_free(void *bytes);
 // GL. The same bytes. The file is replaced whole or not at all.
 SB_API sb_result sb_save_to_file(sb_world *world, bool history, const char *path, sb_error *error);
 
-// GL. Resets the world and gives it the saved state, without baking any ray. The listener hears nothing. The handles of
-// the level's objects stay good; find the others by name.
+// GL. Resets the world and gives it the saved state. The listener hears nothing. The handles and the geometry of the
+// level's objects stay good; find the others by name. No ray is baked, unless an object's canvas has another size or
+// other UVs than it had: its paint is then resampled, or baked again if the save has history.
 //
-// Nobody need trust the bytes. A save is refused with nothing changed if it is damaged (SB_ERROR_FORMAT), comes from a
-// newer release (SB_ERROR_VERSION), is of another level or other canvas settings (SB_ERROR_ARGUMENT), or has more paint
-// than the world's budget or over 4 × SB_MAX_TRIANGLES in its added objects, removed ones included (SB_ERROR_LIMIT).
-// SB_ERROR_MEMORY may leave the world reset.
+// The bytes may be untrusted. A save is refused with nothing changed if it is damaged (SB_ERROR_FORMAT), comes from a
+// newer release (SB_ERROR_VERSION), is of another level (SB_ERROR_ARGUMENT), or has over 4 × SB_MAX_TRIANGLES in its
+// added objects, removed ones included (SB_ERROR_LIMIT). SB_ERROR_MEMORY may leave the world reset.
 SB_API sb_result sb_load_from_memory(sb_world *world, const void *bytes, size_t size, sb_error *error);
 SB_API sb_result sb_load_from_file(sb_world *world, const char *path, sb_error *error);
 

@@ -3,7 +3,7 @@
 // Units are metres, seconds and degrees; Y is up and the axes are right-handed, as in glTF.
 //
 // Definition structs start with a `size` and come from the inline function beside them, which fills in the defaults.
-// A later release may add fields at the end: a program built earlier keeps working and gets their defaults.
+// Any other is refused. Releases add fields, so compile a program against the release that it runs with.
 //
 // A world, and all that is made from it, belongs to one thread at a time. Calls marked "GL" need the world's
 // OpenGL 4.5 context to be current, and leave its state as they found it.

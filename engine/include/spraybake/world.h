@@ -36,22 +36,16 @@ typedef struct sb_world_def {
     // Above 1, `density` is only the least that is wanted. A loaded scene that would have fewer texels than this gets a
     // higher density, and so does an object whose textures are finer.
     uint64_t min_scene_texels;
-    // Bytes. With `paged`, pages in use may take this much. Without, a loaded scene whose canvases would take more if
-    // they were painted all over gets a lower density.
-    uint64_t paint_budget;
-    uint64_t paint_limit; // bytes; 0 is no limit. Paint that would pass it waits, and sb_update says so
-    uint64_t undo_budget; // bytes of copied pages; older strokes are undone by baking their pages again
-    bool keep_history;    // false frees events once they are baked: no undo or redo
+    uint64_t paint_budget; // bytes of video memory for the canvases, undo and sb_paint_texture's copies
+    bool keep_history;     // false frees events once they are baked: no undo or redo
+    // Above 0: each author can take back this many strokes at most, within SB_MAX_UNDO_RAYS. Older events are freed.
+    uint32_t undo_depth;
     void (*warn)(void *user, const char *message); // hears what went wrong without failing a call; may be NULL
     void *user;
     // How sb_world_load reads a file.
     float unit; // metres in one of its units, such as 0.001; 0 is what the file declares, or else a metre
     sb_up_axis up_axis;
     bool double_sided; // every face shows and takes paint from both sides, which suits a scan with mixed winding
-    // The host samples paint with sb_paint_pages and not with sb_paint_texture. Memory then follows the painted area,
-    // so no density is lowered to fit the budget, and a canvas may be SB_MAX_PAGED_SIZE texels a side.
-    bool paged;
-    uint8_t reserved[2];
     // A loaded node whose paint_density is above this, but below 1, gets the full density all the same.
     float backdrop_density;
 } sb_world_def;
@@ -63,7 +57,6 @@ static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
     def.gl_loader = gl_loader;
     def.density = 512;
     def.paint_budget = (uint64_t)2 << 30;
-    def.undo_budget = (uint64_t)128 << 20;
     def.keep_history = true;
     def.backdrop_density = 1;
     return def;
@@ -91,7 +84,6 @@ typedef struct sb_mesh_def {
     uint32_t joint_count, morph_count;
     bool cloth;        // instead, the host gives new positions through sb_set_vertices
     bool double_sided; // it takes paint from either side, and both sides show the one canvas
-    uint8_t reserved[6];
 } sb_mesh_def;
 
 static inline sb_mesh_def sb_make_mesh_def(const float *positions, uint32_t vertex_count, const uint32_t *indices,
@@ -130,7 +122,6 @@ typedef struct sb_object_def {
     sb_pose pose;
     sb_vec3 scale;     // fixed for the object's life; it may be uneven or mirror
     float density;     // a factor on the world's
-    uint32_t reserved; // padding in release 1.0, so it is never read
 } sb_object_def;
 
 static inline sb_object_def sb_make_object_def(sb_mesh mesh) {
@@ -148,7 +139,7 @@ SB_API sb_result sb_object_add(sb_world *world, const sb_object_def *def, sb_obj
 SB_API sb_result sb_object_remove(sb_world *world, sb_object object, sb_error *error);
 
 // Objects are numbered in the order that they were added. A removed or unknown one gives the id 0. Once a removed
-// object has been freed, a later one may get its number, unless the program was built against release 1.0.
+// object has been freed, a later one may get its number.
 SB_API uint32_t sb_object_count(const sb_world *world);
 SB_API sb_object sb_object_at(const sb_world *world, uint32_t index);
 SB_API sb_object sb_object_find(const sb_world *world, const char *name);
@@ -177,6 +168,7 @@ typedef struct sb_object_info {
     bool uvs_kept;
     const char *uv_note; // why its own UVs are not fit for painting, or "" if they are
     bool blocks, takes_paint;
+    bool in_level; // sb_reset keeps it
     bool bends; // its mesh has joints or morph targets, or is cloth
 } sb_object_info;
 
@@ -189,9 +181,12 @@ SB_API const sb_geometry *sb_object_get_bent_geometry(const sb_world *world, sb_
 SB_API const char *sb_object_get_property(const sb_world *world, sb_object object, const char *key);
 
 typedef struct sb_world_info {
-    sb_vec3 low, high;    // bounds of the level's objects as they were added; see sb_reset
-    float density;        // texels a metre, after any raising or lowering
+    sb_vec3 low, high;    // bounds of the level's objects as they were added; see sb_end_level
+    float density;        // texels a metre, after any raising
     uint64_t fingerprint; // of the level's names, shapes and first poses
+    // Of the level and the events that a listener would have heard. It is the same in worlds that agree, on any drivers.
+    uint64_t checksum;
+    bool level_ended;
     bool has_camera;      // the scene file has one: a place to start walking from
     sb_vec3 camera_position, camera_forward;
     double time;             // the latest event's
@@ -199,7 +194,7 @@ typedef struct sb_world_info {
     uint32_t live_rays;      // how many rays live mode shows, as of the last sb_update
     uint32_t undos, redos;   // author 0's strokes that could be taken back, and restored
     uint64_t unbaked;        // events that wait for sb_update
-    uint64_t paint_bytes;    // what counts against the budget and the limit, and with `paged` the texels' triangles
+    uint64_t paint_bytes;    // video memory for the canvases and their copies
     uint64_t undo_bytes;     // copied pages
     const char *gl_renderer; // the driver's name for itself, or ""
     bool software;           // that driver runs on the CPU

@@ -1,4 +1,4 @@
-"""The few calls of libspraybake that a scripted painter needs."""
+"""The few calls of libspraybake that a scripted painter needs. The structs follow its headers."""
 
 import ctypes
 from ctypes import c_bool, c_char, c_char_p, c_double, c_float, c_int, c_size_t, c_uint32, c_uint64, c_void_p
@@ -14,7 +14,10 @@ Pose = c_float * 7
 
 
 class WorldDef(ctypes.Structure):
-    _fields_ = [("size", c_uint32)]  # the rest keep their defaults
+    _fields_ = [("size", c_uint32), ("gl_loader", c_void_p), ("density", c_float), ("texture_size", c_int),
+                ("uv_policy", c_int), ("min_scene_texels", c_uint64), ("paint_budget", c_uint64),
+                ("keep_history", c_bool), ("undo_depth", c_uint32), ("warn", c_void_p), ("user", c_void_p),
+                ("unit", c_float), ("up_axis", c_int), ("double_sided", c_bool), ("backdrop_density", c_float)]
 
 
 class Error(ctypes.Structure):
@@ -24,7 +27,7 @@ class Error(ctypes.Structure):
 class Grip(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("time", c_double), ("nozzle", Vec3), ("aim", Vec3), ("pressure", c_float),
                 ("cap", c_int), ("roll", c_float), ("color", c_uint32), ("finish", c_int), ("drips", c_bool),
-                ("scale", c_float), ("flow", c_float)]
+                ("scale", c_float), ("flow", c_float), ("author", c_uint32), ("layer", c_uint32)]
 
 
 class Event(ctypes.Structure):
@@ -32,7 +35,11 @@ class Event(ctypes.Structure):
                 ("color", c_uint32), ("angle", c_float), ("amount", c_float), ("range", c_float), ("finish", c_int),
                 ("character", c_float * 5), ("seed", c_uint32), ("to", Vec3), ("radius", c_float),
                 ("object", c_uint64), ("name", c_char_p), ("pose", Pose), ("image", c_uint32), ("width", c_float),
-                ("height", c_float), ("png", c_char_p), ("png_size", c_size_t)]
+                ("height", c_float), ("png", c_char_p), ("png_size", c_size_t), ("author", c_uint32),
+                ("layer", c_uint32), ("ignore", c_uint64), ("ignore_name", c_char_p), ("opacity", c_float),
+                ("splat_size", c_float), ("switches", c_int * 3), ("clip", c_uint32), ("at", c_float),
+                ("partial", c_int), ("text", c_char_p), ("mesh", c_uint32), ("scale", Vec3), ("density", c_float),
+                ("data", c_void_p), ("data_size", c_size_t), ("relayed", c_bool)]
 
 
 class Engine:
@@ -42,10 +49,12 @@ class Engine:
         self.library = ctypes.CDLL(str(ROOT / "build/engine/libspraybake.so"))
         self.world, self.can, self.recorder = c_void_p(), c_void_p(), c_void_p()
         recording.unlink(missing_ok=True)
-        self.call("sb_world_create", ctypes.byref(WorldDef(ctypes.sizeof(WorldDef))), ctypes.byref(self.world))
+        settings = WorldDef(ctypes.sizeof(WorldDef), density=512, backdrop_density=1)
+        self.call("sb_world_create", ctypes.byref(settings), ctypes.byref(self.world))
         self.call("sb_world_load", self.world, bytes(ROOT / f"assets/{scene}.glb"))
         self.call("sb_can_create", self.world, ctypes.byref(self.can))
-        self.call("sb_recorder_open", bytes(recording), scene.encode(), c_uint64(0), ctypes.byref(self.recorder))
+        self.call("sb_recorder_open_with_settings", bytes(recording), scene.encode(), c_uint64(0), None,
+                  ctypes.byref(self.recorder))
         self.library.sb_listen(self.world, self.library.sb_recorder_add, self.recorder)
 
     def call(self, function: str, *arguments: Any) -> None:
