@@ -1,6 +1,5 @@
 #include "animation/animation.h"
 
-#include "animation/track.h"
 #include "animation/transform.h"
 #include "base/hash.h"
 #include "base/memory.h"

@@ -110,3 +110,7 @@ void animation_joint_matrices(const animation *animation, const animation_state 
                               mat4s *matrices);
 // The object's `morph_count` weights. They lie in the state.
 const float *animation_morph_weights(const animation *animation, const animation_state *state, uint32_t binding);
+
+// Interpolating a track's keys, as glTF defines it.
+// Writes the track's `width` floats. A rotation comes out as a unit quaternion.
+void track_sample(const animation_track *track, float time, float *value);

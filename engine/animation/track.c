@@ -1,4 +1,4 @@
-#include "animation/track.h"
+#include "animation/animation.h"
 
 // The last key at or before `time`, or else the first.
 static size_t find_key(const animation_track *track, float time) {

@@ -12,7 +12,7 @@ enum { MOST_CHANGES = 256 };
 // No canvas was created at this revision, so a copy that has it is cleared and told again.
 #define SPOILED UINT64_MAX
 
-// What the host's copy of an object holds, once it has heard the changes that are on their way.
+// What the host's copy of an object holds, once it has got the changes that are on their way.
 typedef struct host_copy {
     sb_object object;
     uint64_t canvas;   // when the canvas that it follows was created, or 0 while it is clear

@@ -1,7 +1,7 @@
 // The API over the renderer: it checks the view and keeps the host's GL state.
 #include "api/world.h"
 #include "base/memory.h"
-#include "render/shader_warm_up.h"
+#include "render/renderer.h"
 
 #define WIDEST_FOV 179
 

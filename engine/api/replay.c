@@ -5,9 +5,9 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "events/packet.h"
+#include "formats/lines.h"
 #include "formats/reader.h"
 #include "formats/recorder.h"
-#include "formats/settings.h"
 
 #include <inttypes.h>
 #include <math.h>

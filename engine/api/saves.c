@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
-#include "formats/cache.h"
+#include "formats/page_file.h"
 #include "formats/save.h"
 
 typedef enum content { SAVE, SAVE_WITH_HISTORY, CACHE } content;

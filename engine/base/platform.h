@@ -9,7 +9,7 @@
 // Seconds on a clock that never steps.
 double platform_seconds(void);
 int platform_core_count(void);
-// The thread hears no signals, which are the host's to handle.
+// The thread gets no signals, which are the host's to handle.
 bool platform_start_thread(pthread_t *thread, void *(*run)(void *user), void *user);
 
 // Fails with the path and errno's text, and the sb_result that fits errno.

@@ -1,4 +1,4 @@
-#include "formats/cache.h"
+#include "formats/page_file.h"
 
 #include "base/hash.h"
 #include "base/memory.h"

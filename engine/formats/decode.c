@@ -1,10 +1,9 @@
-#include "formats/decode.h"
+#include "formats/lines.h"
 
 #include "base/base64.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "formats/settings.h"
 
 #include <float.h>
 #include <math.h>

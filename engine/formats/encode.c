@@ -1,10 +1,9 @@
-#include "formats/encode.h"
+#include "formats/lines.h"
 
 #include "base/base64.h"
 #include "base/memory.h"
 #include "events/schema.h"
 #include "formats/json_line.h"
-#include "formats/settings.h"
 
 #include <inttypes.h>
 #include <spraybake/recording.h>

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/platform.h"
-#include "formats/decode.h"
 #include "formats/json_line.h"
+#include "formats/lines.h"
 
 #include <inttypes.h>
 #include <spraybake/recording.h>

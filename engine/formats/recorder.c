@@ -3,10 +3,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "formats/encode.h"
+#include "formats/lines.h"
 #include "formats/reader.h"
 #include "formats/recording_file.h"
-#include "formats/settings.h"
 
 #include <math.h>
 
@@ -106,7 +105,10 @@ sb_result sb_recorder_open_with_settings(const char *path, const char *scene, ui
 sb_result recorder_add(sb_recorder *recorder, const sb_event *event, sb_error *error) {
     TRY(schema_check_to_write(event, error));
     if (recorder->version < SB_RECORDING_VERSION)
-        TRY(add_line(&recorder->journal, encode_header(&(schema_header){.version = SB_RECORDING_VERSION, .settings = sb_make_world_def(NULL)}), error));
+        TRY(add_line(
+            &recorder->journal,
+            encode_header(&(schema_header){.version = SB_RECORDING_VERSION, .settings = sb_make_world_def(NULL)}),
+            error));
     recorder->version = SB_RECORDING_VERSION;
     TRY(add_line(&recorder->journal, encode_event(event, recorder->time), error));
     recorder->time = event->time;

@@ -1,4 +1,4 @@
-#include "formats/settings.h"
+#include "formats/lines.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -81,7 +81,8 @@ sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *erro
 sb_result settings_apply(const sb_world_def *remembered, sb_world_def *def, sb_error *error) {
     TRY(error_check_def(def, error));
     // These three decide the canvas sizes together.
-    if (remembered->density != sb_make_world_def(NULL).density || remembered->min_scene_texels || remembered->texture_size) {
+    if (remembered->density != sb_make_world_def(NULL).density || remembered->min_scene_texels ||
+        remembered->texture_size) {
         def->density = remembered->density;
         def->min_scene_texels = remembered->min_scene_texels;
         def->texture_size = remembered->texture_size;

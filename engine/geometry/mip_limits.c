@@ -1,4 +1,4 @@
-#include "geometry/mip_limits.h"
+#include "geometry/topology.h"
 
 #include "base/memory.h"
 #include "geometry/texel_map.h"

@@ -48,3 +48,8 @@ typedef struct topology {
 bool topology_build(topology *topology, const surface *surface, const bvh *tree, const uint8_t *part_flags,
                     const uint64_t *motions);
 void topology_free(topology *topology);
+
+// The highest mip level that each part of a canvas can be sampled at without reading another chart's texels. Gutters
+// keep charts apart up to level 2. Each further level needs twice the distance from the chart's border.
+// For each page, row by row, 3 bits for each of its quarters, likewise. NULL when out of memory; free it.
+uint16_t *mip_limits_find(const surface *surface, const bvh *tree, const topology *topology);

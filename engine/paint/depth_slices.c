@@ -1,4 +1,4 @@
-#include "paint/depth_slices.h"
+#include "paint/occlusion_cull.h"
 
 enum { BINS = 64 };
 

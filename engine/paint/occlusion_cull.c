@@ -1,7 +1,5 @@
 #include "paint/occlusion_cull.h"
 
-#include "paint/depth_slices.h"
-
 #define TEXELS_A_PIXEL 1.5f
 // As a share of the nearness, a gap that is surely narrower than the depth test's bias.
 #define SAME_PLANE (DEPTH_BIAS * 2 / 3)

@@ -1,7 +1,7 @@
 // Adding and removing meshes and objects, and freeing those that nothing needs any longer.
 //
 // What a host adds before the level has ended is the level. Whatever else comes and goes is part of the painting, and a
-// reset undoes it. The listener hears both kinds, so an event may add what the level already has; it then does nothing.
+// reset undoes it. The listener gets both kinds, so an event may add what the level already has; it then does nothing.
 #include "painting/painting.h"
 
 #include "base/hash.h"

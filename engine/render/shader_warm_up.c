@@ -1,4 +1,4 @@
-#include "render/shader_warm_up.h"
+#include "render/renderer.h"
 
 enum { WIDTH = 24, HEIGHT = 20 }; // llvmpipe compiles different code for textures whose sides are powers of two
 

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "geometry/mip_limits.h"
+#include "geometry/topology.h"
 #include "unwrap/unwrap.h"
 
 // A vertex of a mesh that bends counts as smooth by at least this, in steps of TOPOLOGY_DEVIATION_STEP.

@@ -1,10 +1,7 @@
-#include "unwrap/atlas.h"
+#include "unwrap/steps.h"
 
 #include "base/memory.h"
-#include "unwrap/chart_flatten.h"
-#include "unwrap/chart_grow.h"
-#include "unwrap/chart_merge.h"
-#include "unwrap/chart_split.h"
+#include "unwrap/chart_mesh.h"
 #include "unwrap/oriented_box.h"
 #include "unwrap/pack.h"
 

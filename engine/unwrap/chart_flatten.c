@@ -1,4 +1,4 @@
-#include "unwrap/chart_flatten.h"
+#include "unwrap/chart_mesh.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "unwrap/chart_merge.h"
+#include "unwrap/chart_mesh.h"
 
 #include "base/memory.h"
 #include "unwrap/bucket_sort.h"

@@ -60,3 +60,28 @@ bool chart_mesh_list_charts(chart_mesh *mesh);
 
 // Writes the chart's corners that have no link, and returns how many. There are at most 3 a triangle.
 size_t chart_mesh_boundary(const chart_mesh *mesh, chart of, uint32_t *boundary);
+
+// Segments a mesh into charts by region growing. A region is a set of connected triangles that all face roughly one
+// way, so that a projection lays them flat.
+// Sets the links and lists the regions as the mesh's charts. Returns each one's direction, which no normal is further
+// from than the stretch allows; free it. NULL when out of memory.
+vec3s *chart_grow_all(chart_mesh *mesh);
+
+// Lays each region flat: unrolled where it bends only one way, as paper does, and otherwise projected.
+// Sets the mesh's UVs, given each chart's direction. A chart may still overlap itself. False when out of memory.
+bool chart_flatten_all(chart_mesh *mesh, const vec3s *axes);
+
+// Joins flat charts along straight seams, as a cardboard box is opened out, where the result packs about as well. This
+// makes strips of barrels, pipes and boxes.
+
+// The longest chart that suits a square canvas, over the root of the area.
+#define CHART_MERGE_SQUARE 1.13
+
+// `gutter` is about what the packer will leave between charts, and no join makes a chart longer than `longest`; both
+// are in the mesh's units. Lists the charts afresh. False when out of memory.
+bool chart_merge_all(chart_mesh *mesh, double gutter, double longest);
+
+// Cuts apart the charts that overlap themselves, as a spiral ramp does when seen from above, and those in which places
+// that are far apart on the model come close enough for paint to bleed between them.
+// `gutter` is about what the packer will leave between charts, in the mesh's units. False when out of memory.
+bool chart_split_all(chart_mesh *mesh, double gutter);

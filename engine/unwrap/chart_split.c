@@ -1,4 +1,4 @@
-#include "unwrap/chart_split.h"
+#include "unwrap/chart_mesh.h"
 
 #include "base/hash.h"
 #include "base/hash_table.h"

@@ -14,7 +14,7 @@ typedef struct overlap_def {
     size_t triangle_count, boundary_count;
     // Two triangles may reach into each other by a hundredth of the smaller one's length, held between these two.
     double min_slack, max_slack;
-    // If this is set, it hears of each overlapping pair, perhaps several times, and the search goes on while it is
+    // If this is set, it is told of each overlapping pair, perhaps several times, and the search goes on while it is
     // true.
     bool (*tolerate)(void *user, uint32_t first, uint32_t second);
     void *user;

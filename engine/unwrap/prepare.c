@@ -1,4 +1,4 @@
-#include "unwrap/prepare.h"
+#include "unwrap/steps.h"
 
 #include "base/error.h"
 #include "base/memory.h"

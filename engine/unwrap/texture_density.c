@@ -1,4 +1,4 @@
-#include "unwrap/texture_density.h"
+#include "unwrap/steps.h"
 
 #include "unwrap/planar.h"
 

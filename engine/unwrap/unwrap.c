@@ -2,11 +2,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "unwrap/atlas.h"
 #include "unwrap/planar.h"
-#include "unwrap/prepare.h"
-#include "unwrap/texture_density.h"
-#include "unwrap/uv_keep.h"
+#include "unwrap/steps.h"
 
 static bool generate_uvs(const mesh *source, const unwrap_def *def, surface *made) {
     vec2s *corner_uvs = memory_calloc(made->mesh.triangle_count, 3 * sizeof *corner_uvs);

@@ -1,9 +1,7 @@
-#include "unwrap/uv_keep.h"
 
 #include "base/memory.h"
 #include "unwrap/canvas_size.h"
-#include "unwrap/prepare.h"
-#include "unwrap/texture_density.h"
+#include "unwrap/steps.h"
 #include "unwrap/uv_check.h"
 
 #include <string.h>

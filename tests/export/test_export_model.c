@@ -2,6 +2,10 @@
 #include "exports.h"
 #include "support/posing.h"
 
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+#include <stb_image.h>
+
 #define ROOT(read) (read).source.document.json.root
 
 static sb_world *open_with(const char *path, sb_uv_policy policy) {
@@ -233,6 +237,39 @@ static void other_variants_keep_the_old_uvs(void **state) {
     model_free(&after);
 }
 
+// Our own importer reads glTF without assimp, so this finds what both it and the exporter might get wrong.
+static void another_reader_finds_the_paint_on_the_model(void **state) {
+    sb_world *world =
+        open_with(models_gltf("plain.gltf", "'scenes': [{'nodes': [0]}], 'nodes': [{'name': 'sheet', 'mesh': 0}],"
+                                            "'meshes': [{'primitives': [{" MODELS_SQUARE "}]}]"),
+                  SB_UV_GENERATE);
+    exports_spray(world, 0, 0, 0xff0000, SB_FINISH_MATTE);
+    sb_hit hit = sb_raycast(world, (sb_vec3){0, 0, 1}, (sb_vec3){0, 0, -1}, 2, (sb_object){0});
+    assert_ok(exports_run(world, testing_path("plain"), sb_make_export_def(), &error));
+    const struct aiScene *read = aiImportFile(testing_path("plain/model.glb"), 0);
+    assert_true(read && read->mNumMeshes == 1 && read->mMeshes[0]->mNumFaces == 2);
+    const struct aiMesh *mesh = read->mMeshes[0];
+    const sb_geometry *ours = sb_object_get_info(world, hit.object)->geometry;
+    for (size_t i = 0; i < 6; i++) {
+        unsigned vertex = mesh->mFaces[i / 3].mIndices[i % 3];
+        assert_near(mesh->mVertices[vertex].x, ours->positions[3 * (size_t)ours->indices[i]], 1e-6);
+        assert_near(mesh->mTextureCoords[0][vertex].x, ours->paint_uvs[2 * (size_t)ours->indices[i]], 1e-6);
+    }
+    struct aiString name;
+    assert_int_equal(aiGetMaterialTexture(read->mMaterials[mesh->mMaterialIndex], aiTextureType_DIFFUSE, 0, &name, NULL,
+                                          NULL, NULL, NULL, NULL, NULL),
+                     0);
+    const struct aiTexture *texture = read->mTextures[strtoul(name.data + 1, NULL, 10)];
+    int width, height;
+    uint8_t *pixels =
+        stbi_load_from_memory((const uint8_t *)texture->pcData, (int)texture->mWidth, &width, &height, NULL, 3);
+    const uint8_t *pixel = pixels + 3 * ((int)(hit.v * (float)height) * width + (int)(hit.u * (float)width));
+    assert_true(pixel[0] > 240 && pixel[1] < 60);
+    stbi_image_free(pixels);
+    aiReleaseImport(read);
+    sb_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rig_extras_and_unknown_extensions_stay),
@@ -242,6 +279,7 @@ int main(void) {
         cmocka_unit_test(gpu_instances_keep_their_places_among_other_objects),
         cmocka_unit_test(a_node_that_is_used_twice_warns),
         cmocka_unit_test(other_variants_keep_the_old_uvs),
+        cmocka_unit_test(another_reader_finds_the_paint_on_the_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,9 +3,8 @@
 #include "fuzz/fuzz.h"
 
 #include "events/packet.h"
-#include "formats/decode.h"
-#include "formats/encode.h"
 #include "formats/json_line.h"
+#include "formats/lines.h"
 #include "formats/reader.h"
 
 #include <math.h>

@@ -46,7 +46,7 @@ int main(void) {
     sb_error error = {0};
 #include "core_1.inc"
 #include "README_1.inc"
-    assert(*my_heap && texture && color_at(world, 0) == 0xe02010);
+    assert(*my_heap && paint.size[0] >= 1024 && color_at(world, 0) == 0xe02010);
 
     sb_object object;
     sb_object_def object_def = wall_def;

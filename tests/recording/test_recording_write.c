@@ -2,7 +2,7 @@
 #include "files.h"
 
 #include "base/hash.h"
-#include "formats/encode.h"
+#include "formats/lines.h"
 
 #include <locale.h>
 #include <math.h>

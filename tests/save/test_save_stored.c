@@ -1,5 +1,5 @@
-// Recordings of version 2 and saves of version 1, as they were first written. They must always open, so none of the
-// files may be changed or made again. A new event or field needs a new recording.
+// Recordings of version 2 and saves of versions 1 and 2, as they were first written. They must always open, so none of
+// the files may be changed or made again. A new event or field needs a new recording.
 #include "save/saves.h"
 
 #include "formats/reader.h"
@@ -49,9 +49,12 @@ static void the_recording_opens(void **state) {
 }
 
 static void the_save_opens(void **state) {
-    sb_world *world = saves_level(true);
-    assert_ok(sb_load_from_file(world, SOURCE_DIR "/tests/save/version_1.save", &error));
-    assert_painting(world);
+    const char *const saves[] = {SOURCE_DIR "/tests/save/version_1.save", SOURCE_DIR "/tests/save/version_2.save"};
+    for (int i = 0; i < 2; i++) {
+        sb_world *world = saves_level(true);
+        assert_ok(sb_load_from_file(world, saves[i], &error));
+        assert_painting(world);
+    }
 }
 
 static void the_recording_has_every_field_of_every_event(void **state) {

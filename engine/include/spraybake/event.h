@@ -34,7 +34,7 @@ typedef enum sb_op {
     SB_OP_ANIMATE, // clip or text, at, partial: poses the scene as a clip of its file has it; the text is the clip's
                    // name
     SB_OP_BEND,    // object or name, data: what sb_bend and sb_set_vertices apply. No data gives the still pose
-    // These three are heard from sb_mesh_add, sb_object_add and sb_mesh_remove, to be applied to another world.
+    // These three come from sb_mesh_add, sb_object_add and sb_mesh_remove, to be applied to another world.
     SB_OP_MESH,        // mesh, data
     SB_OP_ADD,         // mesh, name, pose, scale, density
     SB_OP_REMOVE_MESH, // mesh
@@ -89,7 +89,7 @@ typedef struct sb_event {
     sb_object ignore;        // an object that the ray neither paints nor is blocked by; used if its id is not 0
     const char *ignore_name; // otherwise its name, or NULL
     float opacity;           // 0 to 1. For SB_OP_LAYER it starts at -1, which keeps the layer's
-    float splat_size;        // above 0: about how many metres across a splat is where it lands. It is heard as an angle
+    float splat_size; // above 0: about how many metres across a splat is where it lands. A listener gets it as an angle
     sb_switch visible, blocks, takes_paint;
     uint32_t clip;     // from 0; used if `text` is NULL
     float at;          // seconds into the clip, 0 or more
@@ -101,7 +101,7 @@ typedef struct sb_event {
     const void *data; // it is copied
     size_t data_size;
 
-    // Set on the events that a listener hears or a replay applies, and kept by sb_event_encode. Such a ray meets the
+    // Set on the events that a listener gets or a replay applies, and kept by sb_event_encode. Such a ray meets the
     // poses that came with it, and not those that this world holds back.
     bool relayed;
 } sb_event;
@@ -140,14 +140,14 @@ SB_API sb_result sb_bend(sb_world *world, sb_object object, const float *joints,
 SB_API sb_result sb_set_vertices(sb_world *world, sb_object object, const float *positions, uint32_t vertex_count,
                                  sb_error *error);
 
-// Hears each accepted event, with the names of its objects and its clip filled in. The event lasts until it returns,
+// Gets each accepted event, with the names of its objects and its clip filled in. The event lasts until it returns,
 // and the listener must not change the world. NULL stops listening.
 //
-// SB_OP_BEND and SB_OP_ANIMATE are held back until paint comes near what they posed, and then only the latest is heard.
+// SB_OP_BEND and SB_OP_ANIMATE are held back until paint comes near what they posed, and then only the latest is sent.
 // Posing every frame therefore adds next to nothing to a recording.
 typedef void sb_listener(void *user, const sb_event *event);
 SB_API void sb_listen(sb_world *world, sb_listener *listener, void *user);
-// Lets the listener hear the poses that are held back, so that a recording ends as the scene stands.
+// Sends the listener the poses that are held back, so that a recording ends as the scene stands.
 SB_API sb_result sb_flush_poses(sb_world *world, sb_error *error);
 
 // Ends the level: meshes and objects that are added from now on are part of the painting. Without this call, the level

@@ -1,6 +1,6 @@
 // Copying out the pages of paint that have changed, for a renderer that is not OpenGL.
 //
-// Keep a texture of each object's width and height, clear at first, and write into it each change that you hear. It
+// Keep a texture of each object's width and height, clear at first, and write into it each change that you get. It
 // then holds what sb_read_canvas would give: the visible layers, combined. Mipmaps are yours to make.
 #ifndef SPRAYBAKE_READBACK_H
 #define SPRAYBAKE_READBACK_H
@@ -29,7 +29,7 @@ SB_API sb_result sb_readback_create(sb_world *world, sb_page_listener *listener,
 // GL. Call it before the world ends. NULL is allowed.
 SB_API void sb_readback_destroy(sb_readback *readback);
 
-// GL. Call it after sb_update, in every frame. The listener hears the pages that the GPU has finished copying, and then
+// GL. Call it after sb_update, in every frame. The listener gets the pages that the GPU has finished copying, and then
 // up to 256 that have changed since are asked for, so your copy lags by a frame or two and nothing waits. With `wait`
 // it bakes and tells everything first. Nothing is told of a removed object. After a failure, later calls catch up.
 SB_API sb_result sb_readback_update(sb_readback *readback, bool wait, sb_error *error);

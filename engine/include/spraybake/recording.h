@@ -34,7 +34,7 @@ SB_API sb_result sb_recording_get_settings(const char *path, sb_world_def *def, 
 
 // Applies events up to the first that is later than `time`; INFINITY applies them all. To go back, it resets the world
 // and starts again. An event that does not fit the scene, such as one for an object or a clip that is gone, is refused
-// with its line. With `skip_unknown` it is counted instead, and the world's `warn` hears the first few causes.
+// with its line. With `skip_unknown` it is counted instead, and the world's `warn` gets the first few causes.
 SB_API sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error);
 // The same, but it stops after about `seconds`, and after one event at the least. Call it until `arrived` is true.
 // Events that decode a picture or unwrap a mesh are slow, so use this for a recording that comes from someone else.

@@ -18,7 +18,7 @@ SB_API void sb_save_free(void *bytes);
 // GL. The same bytes. The file is replaced whole or not at all.
 SB_API sb_result sb_save_to_file(sb_world *world, bool history, const char *path, sb_error *error);
 
-// GL. Resets the world and gives it the saved state. The listener hears nothing. The handles and the geometry of the
+// GL. Resets the world and gives it the saved state. The listener gets nothing. The handles and the geometry of the
 // level's objects stay good; find the others by name. No ray is baked, unless an object's canvas has another size or
 // other UVs than it had: its paint is then resampled, or baked again if the save has history.
 //

@@ -40,7 +40,7 @@ typedef struct sb_world_def {
     bool keep_history;     // false frees events once they are baked: no undo or redo
     // Above 0: each author can take back this many strokes at most, within SB_MAX_UNDO_RAYS. Older events are freed.
     uint32_t undo_depth;
-    void (*warn)(void *user, const char *message); // hears what went wrong without failing a call; may be NULL
+    void (*warn)(void *user, const char *message); // gets what went wrong without failing a call; may be NULL
     void *user;
     // How sb_world_load reads a file.
     float unit; // metres in one of its units, such as 0.001; 0 is what the file declares, or else a metre
@@ -120,8 +120,8 @@ typedef struct sb_object_def {
     sb_mesh mesh;
     const char *name; // copied; an empty or repeated one is made unique
     sb_pose pose;
-    sb_vec3 scale;     // fixed for the object's life; it may be uneven or mirror
-    float density;     // a factor on the world's
+    sb_vec3 scale; // fixed for the object's life; it may be uneven or mirror
+    float density; // a factor on the world's
 } sb_object_def;
 
 static inline sb_object_def sb_make_object_def(sb_mesh mesh) {
@@ -169,7 +169,7 @@ typedef struct sb_object_info {
     const char *uv_note; // why its own UVs are not fit for painting, or "" if they are
     bool blocks, takes_paint;
     bool in_level; // sb_reset keeps it
-    bool bends; // its mesh has joints or morph targets, or is cloth
+    bool bends;    // its mesh has joints or morph targets, or is cloth
 } sb_object_info;
 
 // NULL for a bad handle. The world owns it and keeps it current.
@@ -184,10 +184,10 @@ typedef struct sb_world_info {
     sb_vec3 low, high;    // bounds of the level's objects as they were added; see sb_end_level
     float density;        // texels a metre, after any raising
     uint64_t fingerprint; // of the level's names, shapes and first poses
-    // Of the level and the events that a listener would have heard. It is the same in worlds that agree, on any drivers.
+    // Of the level and the events that a listener would have got. It is the same in worlds that agree, on any drivers.
     uint64_t checksum;
     bool level_ended;
-    bool has_camera;      // the scene file has one: a place to start walking from
+    bool has_camera; // the scene file has one: a place to start walking from
     sb_vec3 camera_position, camera_forward;
     double time;             // the latest event's
     uint64_t rays;           // events that lay paint, apart from clears, not counting undone ones
