@@ -18,8 +18,9 @@ else()
 endif()
 
 # A file is in the core unless it is named here.
-set(beyond_core "^(import|export|render)/" "^world/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
-  "^scene/(accessor|document|load|model|webp)[.]" "^recording/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
+set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
+  "^scene/(accessor|document|load|model|webp)[.]"
+  "^formats/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
 list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal|^import/program_main")
@@ -69,7 +70,7 @@ spraybake_strict(spraybake_parts)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
 target_link_libraries(spraybake PRIVATE spraybake_parts)
-set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SPRAYBAKE_SOVERSION})
 spraybake_publish(spraybake spraybake PUBLIC)
 
 # The library runs assimp in this program, and looks for it in its own folder.

@@ -12,13 +12,15 @@ declare -A may_use=(
     [engine/scene]="base geometry animation unwrap"
     [engine/import]="base geometry animation unwrap scene"
     [engine/export]="base geometry animation unwrap scene"
-    [engine/recording]="base"
+    [engine/events]="base"
+    [engine/painting]="base geometry animation scene events shaders/paint/constants.glsl"
     [engine/gpu]="base glad shaders"
     [engine/canvas]="base geometry scene gpu glad shaders"
-    [engine/paint]="base geometry scene gpu canvas glad shaders"
-    [engine/history]="base geometry scene gpu canvas paint"
-    [engine/render]="base geometry scene gpu canvas/view.h paint/ray.h glad shaders"
-    [engine/world]="base geometry animation scene import export recording gpu canvas history render glad shaders"
+    [engine/paint]="base geometry scene painting gpu canvas glad shaders"
+    [engine/bake]="base scene painting canvas paint"
+    [engine/formats]="base scene events painting canvas bake"
+    [engine/render]="base geometry scene painting gpu canvas glad shaders"
+    [engine/api]="base scene import export events gpu canvas bake formats render shaders"
     [engine/can]="base geometry"
     [game/base]="common glad SDL"
     [game/input]="game/base SDL"
@@ -62,11 +64,11 @@ judge() {
 
 grep -rE --include='*.[ch]' '^#\s*include' engine game tools docs |
     sed -E 's/:#\s*include\s*[<"]([^">]*).*/ \1/' >"$scratch/includes"
-contains "$(<"$scratch/includes")" "engine/recording/reader.c base/error.h"
+contains "$(<"$scratch/includes")" "engine/formats/reader.c base/error.h"
 same "$(judge <"$scratch/includes")" ""
 
 # The rules do catch what they are for.
-for wrong in "engine/base/a.c world/world.h" "engine/recording/a.c glad/gl.h" "engine/render/a.c SDL.h" \
+for wrong in "engine/base/a.c api/world.h" "engine/painting/a.c glad/gl.h" "engine/render/a.c SDL.h" \
     "game/app/a.c base/array.h" "game/ui/a.c gpu/state.h" "game/play/a.c session/level.h" \
     "game/session/a.c play/hand.h" "game/screens/a.c app/state.h" "tools/cli/a.c ../../engine/base/array.h"; do
     contains "$(judge <<<"$wrong")" includes

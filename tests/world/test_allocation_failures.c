@@ -6,6 +6,7 @@
 // It fails every STRIDE-th allocation, and so with 1 all of them. With no arguments it takes a sample.
 #include "support/histories.h"
 
+#include "api/world.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/platform.h"
@@ -13,7 +14,6 @@
 #include "scene/source.h"
 #include "support/models.h"
 #include "support/props.h"
-#include "world/world.h"
 
 #include <dirent.h>
 
@@ -86,7 +86,7 @@ static uint64_t load(const void *path) {
     begin_faults();
     FAULTS_RETRY(sb_world_create(&def, &world, &error));
     FAULTS_RETRY(sb_world_load(world, path, &error));
-    const scene *scene = &world->scene;
+    const scene *scene = &world->painting.scene;
     const document *document = &scene->source->document;
     char *text = cJSON_PrintUnformatted(document->json.root);
     uint64_t hash = hash_bytes(scene->fingerprint, text, strlen(text));

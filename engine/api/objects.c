@@ -1,0 +1,56 @@
+// The public calls that ask about objects.
+#include "api/world.h"
+
+#include "scene/search.h"
+
+object *world_object(const sb_world *world, sb_object handle) {
+    object *found = NULL;
+    if (world)
+        painting_find_object(&world->painting, handle, &found, NULL);
+    return found;
+}
+
+uint32_t sb_object_count(const sb_world *world) {
+    return world ? (uint32_t)world->painting.scene.objects.count : 0;
+}
+
+sb_object sb_object_at(const sb_world *world, uint32_t index) {
+    bool there = index < sb_object_count(world) && !world->painting.scene.objects.items[index]->removed;
+    return there ? painting_handle(&world->painting, world->painting.scene.objects.items[index]) : (sb_object){0};
+}
+
+sb_object sb_object_find(const sb_world *world, const char *name) {
+    return sb_object_at(world, world && name ? scene_find(&world->painting.scene, name) : SCENE_NONE);
+}
+
+const sb_object_info *sb_object_get_info(const sb_world *world, sb_object handle) {
+    const object *object = world_object(world, handle);
+    return object ? &object->info : NULL;
+}
+
+const sb_geometry *sb_object_get_bent_geometry(const sb_world *world, sb_object handle) {
+    const object *object = world_object(world, handle);
+    if (!object || !bend_clusters(object, object->bend))
+        return NULL;
+    return object->bend ? &object->bent->geometry : &object->shape->geometry;
+}
+
+const char *sb_object_get_property(const sb_world *world, sb_object handle, const char *key) {
+    const object *object = world_object(world, handle);
+    return object && key ? model_property(&object->properties, key) : NULL;
+}
+
+sb_hit sb_raycast(const sb_world *world, sb_vec3 from, sb_vec3 dir, float range, sb_object ignore) {
+    sb_hit hit = {0};
+    if (!world || !v3_finite(v3_in(from)) || !v3_finite(v3_in(dir)) || !(range >= 0))
+        return hit;
+    const object *ignored = world_object(world, ignore);
+    uint32_t index = search_line(&world->painting.scene, v3_in(from), v3_unit(v3_in(dir)), range,
+                                 (line_filter){ignored ? ignored->info.index : SCENE_NONE, 0}, &hit);
+    hit.object = sb_object_at(world, index);
+    return hit;
+}
+
+uint32_t sb_triangles_near(const sb_world *world, sb_vec3 center, float radius, sb_vec3 *corners, uint32_t capacity) {
+    return world && corners ? search_ball(&world->painting.scene, v3_in(center), radius, corners, capacity) : 0;
+}

@@ -1,0 +1,410 @@
+#include "bake/page_logs.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+// When catching up, only this many of the last strokes get snapshots.
+enum { QUICK_UNDOS = 32 };
+// How far back a log is searched for an earlier entry of the same stroke. Missing one costs only a snapshot.
+enum { LOOK_BACK = 16 };
+
+static page_log *log_of(const page_logs *logs, const page *page) {
+    return &logs->logs.items[page->log - 1];
+}
+
+const page_log *page_logs_find(const page_logs *logs, const page *page) {
+    return page->log ? log_of(logs, page) : NULL;
+}
+
+// The place of the first entry that is not before this one.
+static uint32_t place_of(const page_log *log, uint32_t entry) {
+    uint32_t low = 0, high = (uint32_t)log->entries.count;
+    if (high == 0 || log->entries.items[high - 1] < entry)
+        return high;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (log->entries.items[middle] < entry)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static uint64_t snapshot_bytes(bool has_finish) {
+    return (uint64_t)PAGE_TEXELS *
+           (uint64_t)(page_format(CHANNEL_PAINT).texel_bytes + has_finish * page_format(CHANNEL_FINISH).texel_bytes);
+}
+
+static void pin(page_logs *logs, snapshot *snapshot) {
+    if (snapshot->pinned)
+        return;
+    *(snapshot->older ? &snapshot->older->newer : &logs->oldest) = snapshot->newer;
+    *(snapshot->newer ? &snapshot->newer->older : &logs->newest) = snapshot->older;
+    snapshot->pinned = true;
+}
+
+static void drop_snapshot(page_logs *logs, snapshot *dropped) {
+    page_log *log = &logs->logs.items[dropped->log];
+    size_t kept = 0;
+    for (size_t i = 0; i < log->snapshots.count; i++)
+        if (log->snapshots.items[i] != dropped)
+            log->snapshots.items[kept++] = log->snapshots.items[i];
+    log->snapshots.count = kept;
+    pin(logs, dropped);
+    logs->bytes -= dropped->texels.slot.bank ? snapshot_bytes(dropped->texels.has_finish) : 0;
+    canvas_drop_snapshot(log->page->canvas->memory, &dropped->texels);
+    memory_free(dropped);
+}
+
+static snapshot *last_snapshot(const page_log *log) {
+    return log->snapshots.count > 0 ? log->snapshots.items[log->snapshots.count - 1] : NULL;
+}
+
+static void drop_snapshots_from(page_logs *logs, page_log *log, uint32_t entry) {
+    for (snapshot *last; (last = last_snapshot(log)) && last->entry >= entry;)
+        drop_snapshot(logs, last);
+}
+
+// False if it finds no room.
+static bool take_snapshot(page_logs *logs, page_log *log, uint32_t entry, bool pinned) {
+    uint64_t bytes = log->page->slot.bank ? snapshot_bytes(log->page->has_finish) : 0;
+    while (logs->bytes + bytes > logs->budget && logs->oldest)
+        drop_snapshot(logs, logs->oldest);
+    bool room = (pinned || logs->bytes + bytes <= logs->budget) && array_reserve(&log->snapshots, 1);
+    snapshot *made = room ? memory_calloc(1, sizeof *made) : NULL;
+    if (!made || !canvas_save(log->page, &made->texels)) {
+        memory_free(made);
+        return false;
+    }
+    *made = (snapshot){entry, log->page->log - 1, pinned, made->texels, logs->newest, NULL};
+    if (!pinned) {
+        *(logs->newest ? &logs->newest->newer : &logs->oldest) = made;
+        logs->newest = made;
+    }
+    log->snapshots.items[log->snapshots.count++] = made;
+    logs->bytes += bytes;
+    return true;
+}
+
+static void queue_missing(page_logs *logs, const page_log *log) {
+    for (size_t i = log->applied; i < log->entries.count && !log->waiting; i++)
+        bit_queue_add(&logs->queue, log->entries.items[i]);
+}
+
+// The list of waiting logs keeps room for all of them.
+static void start_waiting(page_logs *logs, page_log *log) {
+    if (!log->waiting)
+        logs->waiting.items[logs->waiting.count++] = log->page->log - 1;
+    log->waiting = true;
+}
+
+static void stop_waiting(page_logs *logs, page_log *log) {
+    for (size_t i = logs->waiting.count; log->waiting && i-- > 0;)
+        if (logs->waiting.items[i] == log->page->log - 1) {
+            logs->waiting.items[i] = logs->waiting.items[--logs->waiting.count];
+            log->waiting = false;
+        }
+}
+
+static bool is_clear(const page_logs *logs, uint32_t entry) {
+    return logs->history->entries.items[entry].ray.kind == RAY_CLEAR;
+}
+
+// Gives the page texels from before `entry`, where its log has changed. The log before that point is as it was.
+// With no room for that, the page waits.
+static void rewind_page(page_logs *logs, page_log *log, uint32_t entry) {
+    sb_result result = log->page->batched ? painter_flush(logs->painter, NULL) : SB_OK;
+    drop_snapshots_from(logs, log, entry + 1);
+    const snapshot *snapshot = last_snapshot(log);
+    uint32_t earliest = snapshot ? place_of(log, snapshot->entry) : 0;
+    log->applied = place_of(log, entry);
+    while (log->applied > earliest && !is_clear(logs, log->entries.items[log->applied - 1]))
+        log->applied--;
+    bool cleared = log->applied > earliest;
+    if (result == SB_OK)
+        result = canvas_restore(log->page, cleared || !snapshot ? NULL : &snapshot->texels, NULL);
+    stop_waiting(logs, log);
+    log->must_rewind = result != SB_OK;
+    if (log->must_rewind)
+        start_waiting(logs, log);
+    else
+        queue_missing(logs, log);
+}
+
+static bool need_log(page_logs *logs, page *page) {
+    if (page->log)
+        return true;
+    size_t count = logs->logs.count + 1;
+    if (logs->free_logs.count == 0) {
+        if (!array_reserve(&logs->logs, 1) || !array_reserve(&logs->free_logs, count) ||
+            !array_reserve(&logs->waiting, count - logs->waiting.count))
+            return false;
+        logs->logs.items[logs->logs.count] = (page_log){0};
+        logs->free_logs.items[logs->free_logs.count++] = (uint32_t)logs->logs.count++;
+    }
+    page->log = logs->free_logs.items[--logs->free_logs.count] + 1;
+    log_of(logs, page)->page = page;
+    return true;
+}
+
+// True unless the log is known to have an entry of the same stroke before this place.
+static bool starts_stroke(const page_logs *logs, const page_log *log, uint32_t place, uint32_t stroke) {
+    const history *history = logs->history;
+    if (stroke == HISTORY_NONE)
+        return false;
+    for (uint32_t i = place;
+         i-- > 0 && place - i <= LOOK_BACK && log->entries.items[i] >= history->strokes.items[stroke].first;)
+        if (history->entries.items[log->entries.items[i]].stroke == stroke)
+            return false;
+    return true;
+}
+
+static bool insert(page_logs *logs, page_log *log, uint32_t place, uint32_t entry) {
+    uint32_t stroke = logs->history->entries.items[entry].stroke;
+    while (stroke != HISTORY_NONE && logs->strokes.count <= stroke)
+        if (!array_push(&logs->strokes, (log_list){0}))
+            return false;
+    if (!log->active && !(log->active = array_push(&logs->active, log->page->log - 1)))
+        return false;
+    if (!array_reserve(&log->entries, 1) ||
+        (starts_stroke(logs, log, place, stroke) && !array_push(&logs->strokes.items[stroke], log->page->log - 1)))
+        return false;
+    uint32_t *at = &log->entries.items[place];
+    if (place < log->entries.count)
+        memmove(at + 1, at, (log->entries.count - place) * sizeof *at);
+    log->entries.count++;
+    *at = entry;
+    return true;
+}
+
+sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now, sb_error *error) {
+    *now = false;
+    if (!need_log(logs, page))
+        return error_memory(error);
+    page_log *log = log_of(logs, page);
+    uint32_t place = place_of(log, entry);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a log with no items has a count of 0
+    if (place == log->entries.count || log->entries.items[place] != entry) {
+        if (!insert(logs, log, place, entry))
+            return error_memory(error);
+        if (place < log->applied) {
+            rewind_page(logs, log, entry);
+            return SB_OK;
+        }
+        drop_snapshots_from(logs, log, entry + 1);
+    }
+    // An earlier entry that is not queued has been baked without reaching the page, as can happen to a save's logs on
+    // another machine.
+    while (!log->waiting && log->applied < place && !bit_queue_has(&logs->queue, log->entries.items[log->applied]))
+        log->applied++;
+    *now = is_clear(logs, entry) ? place >= log->applied : place == log->applied && !log->waiting;
+    if (!*now && place > log->applied && !log->waiting)
+        bit_queue_add(&logs->queue, entry);
+    return SB_OK;
+}
+
+// The history may be trimmed between any two runs of entries, and the page's texels from there are then its base.
+static bool needs_pin(const page_logs *logs, const page_log *log) {
+    const uint32_t *next = &log->entries.items[log->applied], depth = logs->history->depth;
+    if (log->applied == 0)
+        return depth > 0 && log->page->slot.bank;
+    return depth > 0 && depth != HISTORY_UNLIMITED && next[0] / HISTORY_RUN != next[-1] / HISTORY_RUN;
+}
+
+static bool speeds_undo(const page_logs *logs, const page_log *log, uint32_t entry) {
+    uint32_t stroke = logs->history->entries.items[entry].stroke, place = log->applied;
+    return place > 0 && log->entries.items[place] == entry && starts_stroke(logs, log, place, stroke) &&
+           stroke + QUICK_UNDOS >= logs->history->strokes.count;
+}
+
+sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_error *error) {
+    page_log *log = log_of(logs, page);
+    bool pinned = needs_pin(logs, log);
+    if (log->must_rewind || !(pinned || speeds_undo(logs, log, entry)))
+        return SB_OK;
+    snapshot *last = last_snapshot(log);
+    uint32_t before = !pinned             ? entry
+                      : log->applied == 0 ? 0
+                                          : log->entries.items[log->applied] / HISTORY_RUN * HISTORY_RUN;
+    if (last && place_of(log, last->entry) >= log->applied) {
+        if (pinned && place_of(log, last->entry) == log->applied)
+            pin(logs, last);
+        return SB_OK;
+    }
+    if (page->batched)
+        TRY(painter_flush(logs->painter, error));
+    return take_snapshot(logs, log, before, pinned) || !pinned ? SB_OK : error_memory(error);
+}
+
+// A clear may have overtaken entries that the page lacked.
+void page_logs_done(page_logs *logs, const page *page, uint32_t entry) {
+    page_log *log = log_of(logs, page);
+    bool in_turn = log->entries.items[log->applied] == entry;
+    log->applied = in_turn ? log->applied + 1 : place_of(log, entry) + 1;
+    if (!log->waiting)
+        return;
+    log->must_rewind = false;
+    stop_waiting(logs, log);
+    queue_missing(logs, log);
+}
+
+void page_logs_wait(page_logs *logs, const page *page) {
+    start_waiting(logs, log_of(logs, page));
+}
+
+// The entry that the page takes next, or one after all of its entries.
+static uint32_t next_entry(const page_log *log) {
+    if (log->applied < log->entries.count)
+        return log->entries.items[log->applied];
+    return log->entries.count ? log->entries.items[log->entries.count - 1] + 1 : 0;
+}
+
+void page_logs_retry(page_logs *logs) {
+    for (size_t i = logs->waiting.count; i-- > 0;) {
+        page_log *log = &logs->logs.items[logs->waiting.items[i]];
+        stop_waiting(logs, log);
+        if (log->must_rewind)
+            rewind_page(logs, log, next_entry(log));
+        else
+            queue_missing(logs, log);
+    }
+}
+
+// Takes out every undone entry from this one on.
+static void filter(page_logs *logs, page_log *log, uint32_t from) {
+    uint32_t *entries = log->entries.items, kept = place_of(log, from);
+    while (kept < log->entries.count && !history_is_undone(logs->history, entries[kept]))
+        kept++;
+    if (kept == log->entries.count)
+        return;
+    uint32_t first = entries[kept];
+    bool applied = kept < log->applied;
+    for (uint32_t i = kept; i < log->entries.count; i++)
+        if (!history_is_undone(logs->history, entries[i]))
+            entries[kept++] = entries[i];
+    log->entries.count = kept;
+    drop_snapshots_from(logs, log, first + 1);
+    if (applied)
+        rewind_page(logs, log, first);
+    if (log->must_rewind)
+        return;
+    if (place_of(log, first) == kept)
+        drop_snapshots_from(logs, log, first);
+    if (log->applied == kept)
+        stop_waiting(logs, log);
+}
+
+void page_logs_undo(page_logs *logs, uint32_t stroke) {
+    if (stroke >= logs->strokes.count)
+        return;
+    log_list *list = &logs->strokes.items[stroke];
+    for (size_t i = 0; i < list->count; i++)
+        filter(logs, &logs->logs.items[list->items[i]], logs->history->strokes.items[stroke].first);
+    memory_free(list->items);
+    *list = (log_list){0};
+}
+
+// The snapshot that is to be the log's base once its first `count` entries are gone, or NULL.
+static snapshot *find_base(const page_log *log, uint32_t count) {
+    for (size_t i = 0; i < log->snapshots.count; i++)
+        if (place_of(log, log->snapshots.items[i]->entry) == count)
+            return log->snapshots.items[i];
+    return NULL;
+}
+
+const page_snapshot *page_logs_base(const page_log *log) {
+    const snapshot *base = log->entries.count > 0 ? find_base(log, 0) : NULL;
+    return base && base->texels.slot.bank ? &base->texels : NULL;
+}
+
+static void trim_log(page_logs *logs, page_log *log, uint32_t cut) {
+    uint32_t count = place_of(log, cut);
+    snapshot *base = count < log->applied ? find_base(log, count) : NULL;
+    for (size_t i = log->snapshots.count; i-- > 0;) {
+        snapshot *snapshot = log->snapshots.items[i];
+        if (snapshot == base)
+            pin(logs, snapshot);
+        if (snapshot == base || place_of(log, snapshot->entry) > count)
+            snapshot->entry = snapshot == base ? 0 : snapshot->entry - cut;
+        else
+            drop_snapshot(logs, snapshot);
+    }
+    array_drop_first(&log->entries, count);
+    log->applied -= count;
+    for (size_t i = 0; i < log->entries.count; i++)
+        log->entries.items[i] -= cut;
+}
+
+// Without strokes no page is ever rewound, so none needs a base.
+bool page_logs_trim(page_logs *logs, history_cut cut) {
+    for (size_t i = 0; i < logs->active.count && logs->history->depth > 0; i++) {
+        const page_log *log = &logs->logs.items[logs->active.items[i]];
+        uint32_t count = place_of(log, cut.entries);
+        if (count > log->applied || (count > 0 && count < log->applied && !find_base(log, count)))
+            return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < logs->active.count; i++) {
+        page_log *log = &logs->logs.items[logs->active.items[i]];
+        trim_log(logs, log, cut.entries);
+        if ((log->active = log->entries.count > 0))
+            logs->active.items[kept++] = logs->active.items[i];
+    }
+    logs->active.count = kept;
+    size_t strokes = cut.strokes < logs->strokes.count ? cut.strokes : logs->strokes.count;
+    for (size_t i = 0; i < strokes; i++)
+        memory_free(logs->strokes.items[i].items);
+    array_drop_first(&logs->strokes, strokes);
+    return true;
+}
+
+void page_logs_drop_canvas(page_logs *logs, const canvas *canvas) {
+    for (size_t i = 0; canvas && i < canvas->pages.count; i++) {
+        page *page = canvas->pages.items[i];
+        if (!page->log)
+            continue;
+        page_log *log = log_of(logs, page);
+        drop_snapshots_from(logs, log, 0);
+        stop_waiting(logs, log);
+        memory_free(log->entries.items);
+        memory_free(log->snapshots.items);
+        *log = (page_log){.active = log->active};
+        logs->free_logs.items[logs->free_logs.count++] = page->log - 1;
+        page->log = 0;
+    }
+}
+
+void page_logs_reset(page_logs *logs) {
+    while (logs->strokes.count > 0)
+        memory_free(logs->strokes.items[--logs->strokes.count].items);
+    logs->logs.count = logs->free_logs.count = logs->active.count = 0;
+    bit_queue_clear(&logs->queue);
+}
+
+void page_logs_free(page_logs *logs) {
+    page_logs_reset(logs);
+    memory_free(logs->logs.items);
+    memory_free(logs->free_logs.items);
+    memory_free(logs->waiting.items);
+    memory_free(logs->strokes.items);
+    memory_free(logs->active.items);
+    memory_free(logs->queue.words.items);
+}
+
+bool page_logs_adopt_base(page_logs *logs, page *page) {
+    return need_log(logs, page) && take_snapshot(logs, log_of(logs, page), 0, true);
+}
+
+bool page_logs_adopt(page_logs *logs, page *page, const uint8_t *entries, size_t count) {
+    if (!need_log(logs, page))
+        return false;
+    for (page_log *log = log_of(logs, page); log->applied < count; log->applied++) {
+        uint32_t entry;
+        memcpy(&entry, entries + log->applied * sizeof entry, sizeof entry);
+        if (!insert(logs, log, log->applied, entry))
+            return false;
+    }
+    return true;
+}
