@@ -6,7 +6,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 source tools/packages.sh
 
 stages=(build test format shell python shaders tidy sanitize sanitize-all threads allocations kills properties fuzz limits
-    zink debian-13 assimp windows)
+    zink debian-13 drivers assimp windows)
 cores=$(nproc)
 
 files_named() {
@@ -133,11 +133,27 @@ stage_zink() {
     unset LIBGL_ALWAYS_SOFTWARE GALLIUM_DRIVER MESA_LOADER_DRIVER_OVERRIDE SPRAYBAKE_TEST_DRIVER
 }
 
-stage_debian-13() {
+in_debian_13() {
     local as_root=()
     ((EUID == 0)) || as_root=(sudo --preserve-env=SPRAYBAKE_DEBIAN_13)
     install_missing debootstrap rsync
-    "${as_root[@]}" tools/debian_13.sh tools/test.sh test zink
+    "${as_root[@]}" tools/debian_13.sh tools/test.sh "$@"
+}
+
+stage_debian-13() {
+    in_debian_13 test zink
+}
+
+# Debian 12 has no stand-in device for AMD's driver.
+stage_drivers() {
+    if [[ $(</etc/debian_version) == 12* ]]; then
+        in_debian_13 drivers
+        return
+    fi
+    install_missing mesa-drm-shim
+    configure dev build
+    cmake --build build --parallel "$cores" --target spraybake-cli
+    tools/drivers.sh build/spraybake-cli
 }
 
 # Each target keeps its corpus, and leaves a finding beside it. Leaks are looked for at exit, which is much quicker.

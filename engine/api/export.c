@@ -20,7 +20,7 @@ static const canvas *canvas_of(const sb_world *world, uint32_t object, int layer
 
 static void find_canvas(void *user, uint32_t object, int layer, bool *paint, bool *finish) {
     const canvas *canvas = canvas_of(user, object, layer);
-    *paint = canvas && canvas->resident > 0;
+    *paint = canvas && canvas->painted > 0;
     *finish = canvas && canvas->finished > 0;
 }
 
@@ -28,9 +28,7 @@ static void find_canvas(void *user, uint32_t object, int layer, bool *paint, boo
 static sb_result read_canvas(void *user, const canvas_request *request, sb_error *error) {
     const canvas *canvas = canvas_of(user, request->object, request->layer);
     texel_rect rect = {request->x, request->y, request->width, request->height};
-    TRY(readback_rect(canvas, CHANNEL_PAINT, request->level, rect, request->paint, error));
-    return request->finish ? readback_rect(canvas, CHANNEL_FINISH, request->level, rect, request->finish, error)
-                           : SB_OK;
+    return page_reader_copy(canvas, request->level, rect, request->paint, request->finish, error);
 }
 
 static sb_result check_def(const sb_export_def *def, sb_error *error) {
@@ -56,7 +54,7 @@ sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_exp
                         &world->inputs};
     TRY(check_def(&def.options, error));
     TRY(world_need_gl(world, error));
-    TRY(world_update_for_reading(world, SCENE_NONE, error));
+    TRY(world_update_for_reading(world, NULL, BAKER_ALL_PAGES, error));
     sb_export *made = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);

@@ -6,10 +6,12 @@
 
 static sb_result read_texels(sb_world *world, const object *object, texel_rect rect, uint16_t *texels,
                              sb_error *error) {
-    TRY(world_update_for_reading(world, object->info.index, error));
+    bool one_texel = rect.width * rect.height == 1;
+    uint32_t page = (uint32_t)(rect.y / PAGE_SIDE * texel_map_tiles(object->info.width) + rect.x / PAGE_SIDE);
+    TRY(world_update_for_reading(world, object, one_texel ? page : BAKER_ALL_PAGES, error));
     const canvas *canvas = canvas_store_find(&world->baker->store, object->info.index, LAYERS_COMBINED);
     sb_result result;
-    WITH_GL(&world->gl, result, readback_rect(canvas, CHANNEL_PAINT, 0, rect, texels, error));
+    WITH_GL(&world->gl, result, page_reader_copy(canvas, 0, rect, texels, NULL, error));
     return result;
 }
 

@@ -34,7 +34,7 @@ sb_result sb_renderer_create(sb_world *world, sb_renderer **renderer, sb_error *
         return error_memory(error);
     sb_result result;
     WITH_GL(&world->gl, result,
-            renderer_start(made, &(render_source){&world->gl, &world->painting, &world->baker->store}, error));
+            renderer_start(made, &(render_source){&world->gl, &world->painting, &world->baker->store, world}, error));
     if (result == SB_OK)
         *renderer = made;
     else
@@ -86,6 +86,9 @@ static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *erro
 
 // Without `rgb` it draws into the view's framebuffer.
 static sb_result draw(sb_renderer *renderer, sb_view view, uint8_t *rgb, sb_error *error) {
+    sb_viewpoint seen = {view.eye, v3_out(glms_vec3_sub(v3_in(view.target), v3_in(view.eye))), view.fov,
+                         (int)ceilf((float)view.width * view.scale), (int)ceilf((float)view.height * view.scale)};
+    TRY(sb_stream(renderer->context.source.world, &seen, 1, rgb != NULL, error));
     view.unlit |= view.paint_only;
     view.mode = view.paint_only ? SB_MODE_BAKED : view.mode;
     sb_result result;

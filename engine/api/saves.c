@@ -9,15 +9,12 @@
 typedef enum content { SAVE, SAVE_WITH_HISTORY, CACHE } content;
 
 static sb_result write_stream(sb_world *world, content content, byte_stream *stream, sb_error *error) {
-    sb_result result = world_update_for_reading(world, SCENE_NONE, error);
-    if (result != SB_OK) {
-        error_prefix(error, "not saved, as the canvases lack some of the paint");
-        return result;
-    }
+    TRY(world_update_for_reading(world, NULL, BAKER_ALL_PAGES, error));
+    sb_result result;
     WITH_GL(&world->gl, result,
             content == CACHE ? cache_write(world->baker, stream, error)
                              : save_write(world->baker, content == SAVE_WITH_HISTORY, stream, error));
-    return result;
+    return world_changed(world, result);
 }
 
 sb_result sb_save_to_memory(sb_world *world, bool history, void **bytes, size_t *size, sb_error *error) {
@@ -104,7 +101,7 @@ sb_result sb_load_from_memory(sb_world *world, const void *bytes, size_t size, s
     if (result == SB_OK)
         WITH_GL(&world->gl, result, adopt(world, &save, error));
     save_free(&save);
-    return result == SB_OK ? sb_update(world, error) : result;
+    return result == SB_OK ? world_update_for_reading(world, NULL, BAKER_ALL_PAGES, error) : result;
 }
 
 sb_result sb_load_from_file(sb_world *world, const char *path, sb_error *error) {

@@ -3,38 +3,48 @@
 #include "api/world.h"
 
 #include "bake/coverage.h"
+#include "bake/page_feed.h"
 #include "base/memory.h"
-#include "canvas/page_reader.h"
-
-// The most pages that are on their way from the GPU at once. More changes than this take several updates.
-enum { MOST_PAGES = 512 };
-
-typedef struct page_areas {
-    int64_t areas[SB_MAX_SCORE_COLORS];
-} page_areas;
 
 typedef struct object_score {
-    uint64_t canvas;   // when the canvas that it counts was created, or 0
-    uint64_t revision; // no page that changed later has been asked for
-    page_areas sum;
-    ARRAY(page_areas) pages; // by their place in the canvas's list
+    uint64_t canvas;     // when the canvas that it counts was created, or 0
+    uint32_t background; // 1 + the colour that covers what the pages do not, or 0
+    coverage_areas sum;
+    ARRAY(coverage_areas) pages; // by their place in the canvas's list
 } object_score;
-
-typedef struct asked_page {
-    uint32_t object, place;
-    uint64_t canvas;
-} asked_page;
 
 struct sb_score {
     sb_world *world;
     coverage_colors colors;
     ARRAY(object_score) objects; // by index
-    readback readback;
-    asked_page asked[MOST_PAGES]; // those of the readback
-    uint32_t first_object;        // to ask for next time, so that each gets its turn
-    bool only_one;                // it is asked about one object at a time, so its buffer can fit that one's pages
-    sb_tally whole;
+    page_feed feed;
+    sb_tally all;
 };
+
+static void restart(void *user, const object *object, const canvas *canvas, bool had_paint) {
+    object_score *counted = &((sb_score *)user)->objects.items[object->info.index];
+    memory_free(counted->pages.items);
+    *counted = (object_score){.canvas = canvas ? canvas->created : 0};
+}
+
+static bool count_page(void *user, const page *page, page_view texels) {
+    const sb_score *score = user;
+    const object *object = page->canvas->object;
+    const uint16_t *paint = texels.channels[CHANNEL_PAINT];
+    object_score *counted = &score->objects.items[object->info.index];
+    if (page == page->canvas->background) {
+        counted->background = paint ? (coverage_match(&score->colors, paint) + 1) % (score->colors.count + 1) : 0;
+        return true;
+    }
+    while (counted->pages.count <= page->place)
+        if (!array_push(&counted->pages, (coverage_areas){0}))
+            return false;
+    coverage_areas now = coverage_count(object->shape, page->number, paint, &score->colors);
+    for (size_t i = 0; i < COUNT_OF(now.areas); i++)
+        counted->sum.areas[i] += now.areas[i] - counted->pages.items[page->place].areas[i];
+    counted->pages.items[page->place] = now;
+    return true;
+}
 
 sb_result sb_score_create(sb_world *world, const sb_color *colors, uint32_t count, float tolerance, sb_score **score,
                           sb_error *error) {
@@ -51,6 +61,8 @@ sb_result sb_score_create(sb_world *world, const sb_color *colors, uint32_t coun
     if (!made)
         return error_memory(error);
     made->world = world;
+    made->feed = (page_feed){
+        .store = &world->baker->store, .scene = &world->painting.scene, .listener = {restart, count_page, made}};
     for (; made->colors.count < count; made->colors.count++)
         made->colors.ranges[made->colors.count] = coverage_range(colors[made->colors.count], tolerance);
     return SB_OK;
@@ -62,110 +74,28 @@ void sb_score_destroy(sb_score *score) {
     for (size_t i = 0; i < score->objects.count; i++)
         memory_free(score->objects.items[i].pages.items);
     memory_free(score->objects.items);
-    readback_free(&score->readback, &score->world->gl);
+    page_feed_free(&score->feed);
     memory_free(score);
 }
 
-static const canvas *canvas_of(const sb_score *score, uint32_t object) {
-    return canvas_store_find(&score->world->baker->store, object, LAYERS_COMBINED);
-}
-
-static void set_page(object_score *counted, uint32_t place, page_areas now) {
-    for (int i = 0; i < SB_MAX_SCORE_COLORS; i++)
-        counted->sum.areas[i] += now.areas[i] - counted->pages.items[place].areas[i];
-    counted->pages.items[place] = now;
-}
-
-// Pages that cannot be counted make their object start again.
-static sb_result collect(sb_score *score, sb_error *error) {
-    const gpu *gl = &score->world->gl;
-    if (score->readback.count == 0)
-        return SB_OK;
-    const uint16_t *texels = readback_map(&score->readback, gl);
-    bool whole = true;
-    for (size_t i = 0; i < score->readback.count; i++) {
-        asked_page asked = score->asked[i];
-        const canvas *canvas = canvas_of(score, asked.object);
-        object_score *counted = &score->objects.items[asked.object];
-        page_areas now;
-        if (!canvas || canvas->created != asked.canvas)
-            continue;
-        if (!texels) {
-            counted->revision = 0, whole = false;
-            continue;
-        }
-        coverage_count(canvas->object->shape, canvas->pages.items[asked.place]->number,
-                       texels + i * READBACK_PAGE_VALUES, &score->colors, now.areas);
-        set_page(counted, asked.place, now);
-    }
-    if (texels)
-        readback_unmap(&score->readback, gl);
-    score->readback.count = 0;
-    return whole ? SB_OK : error_memory(error);
-}
-
-// Asks for the object's changed pages, oldest first, as far as there is room.
-static bool ask(sb_score *score, uint32_t object) {
-    const canvas *canvas = canvas_of(score, object);
-    object_score *counted = &score->objects.items[object];
-    if (counted->canvas != (canvas ? canvas->created : 0)) {
-        memory_free(counted->pages.items);
-        *counted = (object_score){.canvas = canvas ? canvas->created : 0};
-    }
-    if (!canvas || !canvas->newest || canvas->newest->revision <= counted->revision ||
-        score->readback.count == MOST_PAGES)
-        return true;
-    while (counted->pages.count < canvas->pages.count)
-        if (!array_push(&counted->pages, (page_areas){0}))
-            return false;
-    const page *page = canvas_first_change(canvas, counted->revision);
-    size_t wanted = score->readback.count;
-    for (const struct page *next = page; next && wanted < MOST_PAGES; next = next->newer)
-        wanted += next->slot.bank != NULL;
-    if (score->readback.count == 0 &&
-        !readback_begin(&score->readback, &score->world->gl, score->only_one ? wanted : MOST_PAGES))
-        return false;
-    for (; page && (!page->slot.bank || score->readback.count < MOST_PAGES); page = page->newer) {
-        counted->revision = page->revision;
-        if (!page->slot.bank) {
-            set_page(counted, page->place, (page_areas){0});
-            continue;
-        }
-        score->asked[score->readback.count] = (asked_page){object, page->place, canvas->created};
-        readback_add(&score->readback, &score->world->gl, page->slot, CHANNEL_PAINT);
-    }
-    return true;
-}
-
-// For `count` objects from `first` on, going round to the start.
-static sb_result update(sb_score *score, uint32_t first, uint32_t count, bool wait, sb_error *error) {
-    const gpu *gl = &score->world->gl;
-    size_t all = score->world->painting.scene.objects.count;
-    while (score->objects.count < all)
+static sb_result update(sb_score *score, uint32_t object, bool wait, sb_error *error) {
+    while (score->objects.count < score->world->painting.scene.objects.count)
         if (!array_push(&score->objects, (object_score){0}))
             return error_memory(error);
-    if (!wait && !readback_is_ready(&score->readback, gl))
-        return SB_OK;
-    do {
-        TRY(collect(score, error));
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t object = (uint32_t)((first + i) % all);
-            score->first_object = score->readback.count < MOST_PAGES ? object + 1 : score->first_object;
-            if (!ask(score, object))
-                return error_memory(error);
-        }
-    } while (wait && score->readback.count > 0);
-    if (score->readback.count > 0)
-        readback_fence(&score->readback, gl);
-    return SB_OK;
+    sb_result result;
+    WITH_GL(&score->world->gl, result, page_feed_update(&score->feed, object, wait, error));
+    return result;
 }
 
 static double share_of(const sb_score *score, uint32_t object, int color) {
-    const canvas *canvas = canvas_of(score, object);
+    const canvas *canvas = canvas_store_find(&score->world->baker->store, object, LAYERS_COMBINED);
     const object_score *counted = object < score->objects.count ? &score->objects.items[object] : NULL;
-    return canvas && counted && counted->canvas == canvas->created
-               ? fmin((double)counted->sum.areas[color] / COVERAGE_WHOLE, 1)
-               : 0;
+    if (!canvas || !counted || counted->canvas != canvas->created)
+        return 0;
+    double rest = counted->background == (uint32_t)color + 1
+                      ? fmax(1 - (double)counted->sum.areas[SB_MAX_SCORE_COLORS] / COVERAGE_WHOLE, 0)
+                      : 0;
+    return fmin((double)counted->sum.areas[color] / COVERAGE_WHOLE + rest, 1);
 }
 
 sb_result sb_score_update(sb_score *score, bool wait, sb_error *error) {
@@ -173,10 +103,8 @@ sb_result sb_score_update(sb_score *score, bool wait, sb_error *error) {
         return error_set(error, SB_ERROR_ARGUMENT, "there is no score");
     const scene *scene = &score->world->painting.scene;
     if (wait)
-        TRY(world_update_for_reading(score->world, SCENE_NONE, error));
-    sb_result result;
-    WITH_GL(&score->world->gl, result, update(score, score->first_object, (uint32_t)scene->objects.count, wait, error));
-    TRY(result);
+        TRY(world_update_for_reading(score->world, NULL, BAKER_ALL_PAGES, error));
+    TRY(update(score, SCENE_NONE, wait, error));
     double areas[SB_MAX_SCORE_COLORS] = {0}, total = 0;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         const object *object = scene->objects.items[i];
@@ -186,16 +114,16 @@ sb_result sb_score_update(sb_score *score, bool wait, sb_error *error) {
         for (uint32_t color = 0; color < score->colors.count && score->objects.items[i].canvas; color++)
             areas[color] += share_of(score, i, (int)color) * object->info.area;
     }
-    score->whole.total = (float)total;
+    score->all.total = (float)total;
     for (int color = 0; color < SB_MAX_SCORE_COLORS; color++)
-        score->whole.areas[color] = (float)areas[color];
+        score->all.areas[color] = (float)areas[color];
     return SB_OK;
 }
 
 sb_tally sb_score_get(const sb_score *score, sb_object handle) {
     const object *object = score ? world_object(score->world, handle) : NULL;
     if (!object)
-        return score && handle.id == 0 ? score->whole : (sb_tally){0};
+        return score && handle.id == 0 ? score->all : (sb_tally){0};
     sb_tally tally = {.total = object->info.area};
     for (int color = 0; color < SB_MAX_SCORE_COLORS; color++)
         tally.areas[color] = (float)(share_of(score, object->info.index, color) * object->info.area);
@@ -220,7 +148,6 @@ static sb_result find_score(sb_world *world, sb_color color, float tolerance, sb
     sb_score *found = scores[place];
     if (!found || !is_same_range(&found->colors.ranges[0], &range)) {
         TRY(sb_score_create(world, &color, 1, tolerance, &found, error));
-        found->only_one = true;
         sb_score_destroy(scores[place]);
     }
     memmove(scores + 1, scores, (size_t)place * sizeof *scores);
@@ -237,14 +164,10 @@ sb_result sb_coverage(sb_world *world, sb_object handle, sb_color color, float t
     TRY(painting_find_object(&world->painting, handle, &object, error));
     if (!share)
         return error_set(error, SB_ERROR_ARGUMENT, "there is no place for the result");
-    TRY(world_update_for_reading(world, object->info.index, error));
+    TRY(world_update_for_reading(world, object, BAKER_ALL_PAGES, error));
     TRY(find_score(world, color, tolerance, error));
     sb_score *score = world->coverage_scores[0];
-    sb_result result;
-    WITH_GL(&world->gl, result, update(score, object->info.index, 1, true, error));
-    TRY(result);
+    TRY(update(score, object->info.index, true, error));
     *share = (float)share_of(score, object->info.index, 0);
-    if (score->readback.capacity > MOST_PAGES / 8)
-        readback_free(&score->readback, &world->gl);
     return SB_OK;
 }

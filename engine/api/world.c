@@ -13,7 +13,12 @@ static sb_result start_gl(sb_world *world, sb_error *error) {
     TRY(gpu_load(&world->gl, world->def.gl_loader, error));
     world->info.gl_renderer = (const char *)world->gl.GetString(GL_RENDERER);
     world->info.software = gpu_is_software(&world->gl);
-    world->baker = baker_create(&world->painting, &world->gl, world->def.paint_budget);
+    uint64_t budget = world->def.paint_budget;
+    if (budget < SB_MIN_PAINT_BUDGET)
+        error_warn(&world->painting.rules.warner, "the paint budget is raised to the least that there can be, %d MB",
+                   SB_MIN_PAINT_BUDGET >> 20);
+    world->baker = baker_create(&world->painting, &world->gl,
+                                budget < SB_MIN_PAINT_BUDGET ? SB_MIN_PAINT_BUDGET : budget, world->def.stored_budget);
     return world->baker ? SB_OK : error_memory(error);
 }
 
@@ -57,6 +62,21 @@ static void let_go(painting *painting) {
     spawn_collect(painting, NULL);
 }
 
+static void describe_baker(sb_world_info *info, const baker *baker) {
+    const canvas_store *store = &baker->store;
+    const tiles *tiles = &store->memory.tiles;
+    const uint32_t *used = tiles->pool.slot_counts;
+    uint64_t others = store->memory.table_bytes + store->copy_bytes;
+    info->unbaked = baker_waiting(baker);
+    info->paint_bytes = (uint64_t)(used[0] + used[1] + used[2] + used[3]) * POOL_SLOT_BYTES + others;
+    info->video_bytes = tiles->pool.slots.count * POOL_SLOT_BYTES + tiles->download.capacity + store->painter_bytes +
+                        others + painter_fixed_bytes(baker->painter);
+    info->undo_bytes = baker->logs.bytes;
+    info->stored_bytes = tiles->archive.memory_bytes;
+    info->scratch_bytes = tiles->archive.file_bytes;
+    info->streaming = streaming_is_busy(&baker->streaming);
+}
+
 sb_result world_changed(sb_world *world, sb_result result) {
     sb_world_info *info = &world->info;
     painting *painting = &world->painting;
@@ -73,9 +93,8 @@ sb_result world_changed(sb_world *world, sb_result result) {
     info->last_image = painting->last_image;
     info->rays = painting->history.rays;
     info->live_rays = painting->live_rays.count;
-    info->unbaked = baker ? baker_waiting(baker) : 0;
-    info->paint_bytes = baker ? baker_paint_bytes(baker) : 0;
-    info->undo_bytes = baker ? baker->logs.bytes : 0;
+    if (baker)
+        describe_baker(info, baker);
     const author *first = history_find_author(&painting->history, 0);
     sb_author_info author = sb_author_get_info(world, 0);
     stencil stencil = first && first->stencil ? *first->stencil : (struct stencil){0};

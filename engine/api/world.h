@@ -38,5 +38,5 @@ sb_result world_changed(sb_world *world, sb_result result);
 object *world_object(const sb_world *world, sb_object handle);
 // Fails if the world has no GL.
 sb_result world_need_gl(const sb_world *world, sb_error *error);
-// Bakes all that waits. It fails only if this object, or with SCENE_NONE any, lacks some of its paint.
-sb_result world_update_for_reading(sb_world *world, uint32_t object, sb_error *error);
+// Bakes all that waits for a page of an object, or with NULL for every object. A full disk does not fail it.
+sb_result world_update_for_reading(sb_world *world, const object *object, uint32_t page, sb_error *error);

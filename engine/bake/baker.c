@@ -3,14 +3,16 @@
 #include "base/memory.h"
 #include "base/platform.h"
 
-// Seconds for one cell of one ray. A GPU's time cannot be measured without waiting for it, so a slow one's is assumed.
+// Seconds for one cell of one ray, until they have been measured: on a software renderer, and on a slow GPU.
 #define FIRST_SOFTWARE_CELL 2e-5
-#define LEAST_CELL 1e-7
+#define FIRST_GPU_CELL 6e-7
 
+// An update with a deadline writes back this many tiles at a time, as compressing each takes a part of a millisecond.
+enum { TIMED_WRITE_BACK = 8 };
 // Even with no time, an update takes this many steps, or paints this many cells.
 enum { LEAST_STEPS = 4, LEAST_CELLS = 48 };
 
-baker *baker_create(painting *painting, const gpu *gl, uint64_t budget) {
+baker *baker_create(painting *painting, const gpu *gl, uint64_t budget, uint64_t archive_budget) {
     baker *made = memory_calloc(1, sizeof *made);
     if (!made)
         return NULL;
@@ -18,11 +20,13 @@ baker *baker_create(painting *painting, const gpu *gl, uint64_t budget) {
     made->history = &painting->history;
     made->current = HISTORY_NONE;
     made->software = gpu_is_software(gl);
-    made->cell_seconds = made->software ? FIRST_SOFTWARE_CELL : LEAST_CELL;
-    if (canvas_store_start(&made->store, gl, budget))
+    made->cell_seconds = made->software ? FIRST_SOFTWARE_CELL : FIRST_GPU_CELL;
+    made->gpu_cell_seconds = made->software ? 0 : FIRST_GPU_CELL;
+    if (canvas_store_start(&made->store, gl, budget, archive_budget))
         made->painter = painter_create(&made->store, &painting->scene);
-    made->copies = (texture_copies){.store = &made->store, .budget = budget / 4};
-    made->logs = (page_logs){.history = made->history, .painter = made->painter, .budget = budget / 16};
+    made->copies = (texture_copies){.store = &made->store};
+    made->logs = (page_logs){
+        .history = made->history, .painter = made->painter, .tiles = &made->store.memory.tiles, .budget = budget / 4};
     if (made->painter)
         return made;
     baker_destroy(made);
@@ -53,6 +57,8 @@ void baker_destroy(baker *baker) {
     page_logs_free(&baker->logs);
     painter_destroy(baker->painter);
     texture_copies_free(&baker->copies);
+    baker->store.memory.tiles.pool.gl->DeleteQueries(2, baker->timestamps);
+    memory_free(baker->streaming.loads.items);
     canvas_store_free(&baker->store);
     poses_free(&baker->poses);
     memory_free(baker);
@@ -108,8 +114,7 @@ static void follow_freed_shape(void *user, uint32_t shape) {
 
 uint64_t baker_waiting(const baker *baker) {
     return baker->history->entries.count - baker->cursor + baker->logs.queue.count + baker->history->switched.count +
-           (baker->current != HISTORY_NONE) + (baker->must_reset || baker->logs.waiting.count > 0) +
-           painter_flush_failed(baker->painter);
+           (baker->current != HISTORY_NONE) + baker->must_reset + painter_flush_failed(baker->painter);
 }
 
 bool baker_is_idle(const baker *baker) {
@@ -117,19 +122,7 @@ bool baker_is_idle(const baker *baker) {
         if (baker->store.opacities[i] != opacity_of(&baker->painting->layers[i]))
             return false;
     return baker_waiting(baker) == 0 && canvas_store_is_settled(&baker->store) && !baker->copies.must_balance &&
-           !baker->painting->must_collect;
-}
-
-uint64_t baker_paint_bytes(const baker *baker) {
-    return baker->store.memory.bytes + painter_bytes(baker->painter) + baker->copies.bytes;
-}
-
-bool baker_has_all_paint(const baker *baker, uint32_t object) {
-    const page_logs *logs = &baker->logs;
-    for (size_t i = 0; i < logs->waiting.count; i++)
-        if (object == SCENE_NONE || logs->logs.items[logs->waiting.items[i]].page->canvas->object->info.index == object)
-            return false;
-    return true;
+           !baker->painting->must_collect && tiles_are_tidy(&baker->store.memory.tiles);
 }
 
 static void queue_redone(baker *baker, uint32_t index) {
@@ -150,8 +143,9 @@ static void queue_erasures_after(baker *baker, uint32_t entry) {
 
 static void follow_switches(baker *baker) {
     history *history = baker->history;
-    if (history->switched.count > 0)
-        interrupt(baker);
+    if (history->switched.count == 0)
+        return;
+    interrupt(baker);
     uint32_t earliest_redone = HISTORY_NONE;
     for (size_t i = 0; i < history->switched.count; i++) {
         uint32_t stroke = history->switched.items[i];
@@ -166,18 +160,25 @@ static void follow_switches(baker *baker) {
     history->switched.count = 0;
 }
 
+static bool is_in_focus(const baker *baker, const canvas *canvas, uint32_t number) {
+    return !baker->focus ||
+           (canvas->object == baker->focus && (baker->focus_page == BAKER_ALL_PAGES || baker->focus_page == number));
+}
+
 static sb_result clear_canvas(baker *baker, const canvas *canvas, uint32_t entry, sb_error *error) {
     for (size_t i = 0; canvas && i < canvas->pages.count; i++) {
         page *page = canvas->pages.items[i];
-        bool now;
-        TRY(page_logs_admit(&baker->logs, page, entry, &now, error));
+        bool now = false;
+        if (is_in_focus(baker, canvas, page->number))
+            TRY(page_logs_admit(&baker->logs, page, entry, &now, error));
         if (!now)
             continue;
         if (page->batched)
             TRY(painter_flush(baker->painter, error));
-        TRY(page_logs_prepare(&baker->logs, page, entry, error));
-        canvas_release(page);
-        page_logs_done(&baker->logs, page, entry);
+        TRY(page_logs_prepare(&baker->logs, page, error));
+        if (page->tile)
+            canvas_set_tile(page, NULL);
+        page_logs_done(&baker->logs, page);
     }
     return SB_OK;
 }
@@ -191,10 +192,9 @@ static sb_result clear(baker *baker, uint32_t entry, sb_error *error) {
     return SB_OK;
 }
 
-// Takes the earliest entry that waits, and makes it the current one if it has pages to paint.
-static sb_result begin_entry(baker *baker, sb_error *error) {
+// Makes the entry the current one, if it has pages to paint.
+static sb_result begin_entry(baker *baker, uint32_t index, sb_error *error) {
     const history *history = baker->history;
-    uint32_t index = baker->logs.queue.count > 0 ? (uint32_t)bit_queue_take(&baker->logs.queue) : baker->cursor++;
     const entry *entry = &history->entries.items[index];
     if (entry->generation == HISTORY_NONE)
         return SB_OK;
@@ -212,96 +212,113 @@ static sb_result begin_entry(baker *baker, sb_error *error) {
     }
     if (has_cone)
         poses_seek(&baker->poses, &history->states, entry->changes);
-    return painter_begin(baker->painter, entry, &baker->poses, error);
+    TRY(painter_begin(baker->painter, entry, &baker->poses, error));
+    baker->current = painter_is_finished(baker->painter) ? HISTORY_NONE : index;
+    return SB_OK;
 }
 
-// A page with no room is left for later, and the rest of the ray goes on.
-static sb_result paint_next_page(baker *baker, sb_error *error) {
-    page *page;
-    bool now;
-    TRY(painter_next_page(baker->painter, &page, error));
+// A background that is new to an entry in the past has missed the clears and fades that came after it.
+static sb_result paint_page(baker *baker, canvas *canvas, uint32_t number, sb_error *error) {
+    bool now, had_background = canvas->background;
+    page *page = page_logs_need_page(&baker->logs, canvas, number);
     if (!page)
-        return SB_OK;
+        return error_memory(error);
+    if (canvas->background && !had_background)
+        queue_erasures_after(baker, baker->current);
     TRY(page_logs_admit(&baker->logs, page, baker->current, &now, error));
     if (now)
         TRY(painter_prepare_page(baker->painter, page, &now, error));
     if (!now)
         return SB_OK;
-    TRY(page_logs_prepare(&baker->logs, page, baker->current, error));
-    bool first_shortage = baker->logs.waiting.count == 0;
-    if (painter_allocate_page(baker->painter, page, first_shortage ? &baker->shortage : NULL) != SB_OK) {
-        page_logs_wait(&baker->logs, page);
-        baker->bytes_at_shortage = baker->store.memory.bytes;
-        return SB_OK;
-    }
+    TRY(page_logs_prepare(&baker->logs, page, error));
     TRY(painter_paint_page(baker->painter, page, error));
-    page_logs_done(&baker->logs, page, baker->current);
+    page_logs_done(&baker->logs, page);
     return SB_OK;
 }
 
+// A fill reaches the page in focus through the background, if that page is not there yet.
+static sb_result paint_next_page(baker *baker, sb_error *error) {
+    canvas *canvas;
+    uint32_t number;
+    TRY(painter_next_page(baker->painter, &canvas, &number, error));
+    if (canvas && baker->focus && baker->focus_page != BAKER_ALL_PAGES && number == canvas_background_number(canvas) &&
+        !canvas_find_page(canvas, baker->focus_page))
+        number = baker->focus_page;
+    if (canvas && is_in_focus(baker, canvas, number))
+        TRY(paint_page(baker, canvas, number, error));
+    baker->current = painter_is_finished(baker->painter) ? HISTORY_NONE : baker->current;
+    return SB_OK;
+}
+
+// It takes the earliest entry that waits.
 static sb_result step(baker *baker, sb_error *error) {
-    TRY(baker->current == HISTORY_NONE ? begin_entry(baker, error) : paint_next_page(baker, error));
-    if (painter_is_finished(baker->painter))
-        baker->current = HISTORY_NONE;
-    return SB_OK;
+    if (baker->current != HISTORY_NONE)
+        return paint_next_page(baker, error);
+    return begin_entry(
+        baker, baker->logs.queue.count > 0 ? (uint32_t)bit_queue_take(&baker->logs.queue) : baker->cursor++, error);
 }
 
-static bool has_entries(const baker *baker) {
-    return baker->current != HISTORY_NONE || baker->logs.queue.count > 0 ||
-           baker->cursor < baker->history->entries.count;
+static bool has_begun_entries(const baker *baker) {
+    return baker->current != HISTORY_NONE || baker->logs.queue.count > 0;
 }
 
-// Sends the batch and builds its mipmaps, and learns from that what a cell costs. A software renderer draws on threads
-// that share the processor, so their time counts.
+static double learn(double earlier, double measured) {
+    return fmin(fmax(measured, 0.8 * earlier), 2 * FIRST_SOFTWARE_CELL);
+}
+
+static void read_timestamps(baker *baker, const gpu *gl) {
+    GLuint64 ready = 0, times[2];
+    if (baker->timed_cells > 0)
+        gl->GetQueryObjectui64v(baker->timestamps[1], GL_QUERY_RESULT_AVAILABLE, &ready);
+    for (int i = 0; i < 2 && ready; i++)
+        gl->GetQueryObjectui64v(baker->timestamps[i], GL_QUERY_RESULT, &times[i]);
+    if (!ready)
+        return;
+    baker->gpu_cell_seconds =
+        learn(baker->gpu_cell_seconds, 1e-9 * (double)(times[1] - times[0]) / (double)baker->timed_cells);
+    baker->timed_cells = 0;
+}
+
+// Sends the batch and makes it ready to draw, and learns from that what a cell costs. A software renderer draws on
+// threads that share the processor, so their time counts.
 static sb_result finish_batch(baker *baker, bool timed, sb_error *error) {
+    const gpu *gl = baker->store.memory.tiles.pool.gl;
     uint64_t cells = painter_waiting_cells(baker->painter);
+    read_timestamps(baker, gl);
+    bool stamped = timed && !baker->software && cells >= LEAST_CELLS && baker->timed_cells == 0;
+    if (stamped && !baker->timestamps[0])
+        gl->CreateQueries(GL_TIMESTAMP, 2, baker->timestamps);
+    if (stamped)
+        gl->QueryCounter(baker->timestamps[0], GL_TIMESTAMP);
     double start = platform_seconds();
     TRY(painter_flush(baker->painter, error));
     sb_result result = canvas_store_settle(&baker->store, error);
-    if (timed && baker->software && cells > 0)
-        baker->store.memory.pool.gl->Finish();
-    if (cells >= 16) {
-        double measured = (platform_seconds() - start) / (double)cells;
-        baker->cell_seconds =
-            fmax(fmin(fmax(measured, 0.8 * baker->cell_seconds), 2 * FIRST_SOFTWARE_CELL), LEAST_CELL);
+    if (stamped) {
+        gl->QueryCounter(baker->timestamps[1], GL_TIMESTAMP);
+        baker->timed_cells = cells;
     }
+    if (timed && baker->software && cells > 0)
+        gl->Finish();
+    if (cells >= 16)
+        baker->cell_seconds = learn(baker->cell_seconds, (platform_seconds() - start) / (double)cells);
     return result;
 }
 
 // With a deadline, a batch ends when it would take most of the time that is left. A GPU works on after that, so the
-// time that its work is taken to need comes off the deadline.
+// time that it needs comes off the deadline.
 static sb_result bake_until(baker *baker, double deadline, sb_error *error) {
-    for (int steps = 1; has_entries(baker); steps++) {
+    for (int steps = 1; has_begun_entries(baker) || baker->cursor < baker->history->entries.count; steps++) {
         TRY(step(baker, error));
         if (isinf(deadline) || (steps < LEAST_STEPS && painter_waiting_cells(baker->painter) < LEAST_CELLS))
             continue;
-        double due = (double)painter_waiting_cells(baker->painter) * baker->cell_seconds;
+        double cells = (double)painter_waiting_cells(baker->painter), on_gpu = cells * baker->gpu_cell_seconds;
+        double due = fmax(cells * baker->cell_seconds, on_gpu);
         if (platform_seconds() + 1.25 * due < deadline)
             continue;
         TRY(finish_batch(baker, true, error));
-        deadline -= baker->software ? 0 : due;
+        deadline -= on_gpu;
         if (platform_seconds() + 0.5 * due >= deadline)
             break;
-    }
-    return SB_OK;
-}
-
-// Below a limit, trying again is of use only once some memory has been freed. The driver may have room at any time.
-static bool may_have_room(const baker *baker, bool first_try) {
-    const canvas_memory *memory = &baker->store.memory;
-    return baker->logs.waiting.count > 0 && !has_entries(baker) &&
-           (memory->bytes < baker->bytes_at_shortage || (first_try && !memory->at_limit));
-}
-
-static sb_result bake(baker *baker, double deadline, sb_error *error) {
-    follow_switches(baker);
-    if (baker->current != HISTORY_NONE)
-        TRY(painter_resume(baker->painter, error));
-    TRY(bake_until(baker, deadline, error));
-    for (bool first_try = true; may_have_room(baker, first_try); first_try = false) {
-        baker->bytes_at_shortage = baker->store.memory.bytes;
-        page_logs_retry(&baker->logs);
-        TRY(bake_until(baker, deadline, error));
     }
     return SB_OK;
 }
@@ -320,32 +337,108 @@ static void trim_history(baker *baker) {
     painting_trim(baker->painting, cut);
 }
 
-// Removed objects go first, so that their room can be used, and again once the history has let go of them. A batch
-// that failed may still use them.
-sb_result baker_run(baker *baker, double seconds, sb_error *error) {
-    double deadline = platform_seconds() + seconds;
-    spawn_follower follower = {follow_removal, follow_freed_shape, baker};
-    if (baker->must_reset)
+static void collect(baker *baker) {
+    spawn_collect(baker->painting, &(spawn_follower){follow_removal, follow_freed_shape, baker});
+}
+
+// Follows all but the new entries. A batch that failed goes first, as it may use removed objects.
+static sb_result catch_up(baker *baker, sb_error *error) {
+    if (baker->must_reset) {
         empty_canvases(baker);
-    if (painter_flush_failed(baker->painter))
-        TRY(painter_flush(baker->painter, error));
-    spawn_collect(baker->painting, &follower);
+        pool_clear_if_empty(&baker->store.memory.tiles.pool);
+    }
+    TRY(painter_flush(baker->painter, error));
+    collect(baker);
     follow_layers(baker);
     if (!poses_grow(&baker->poses, baker->painting->scene.objects.count) ||
         !bit_queue_reserve(&baker->logs.queue, baker->history->entries.count))
         return error_memory(error);
-    sb_result result = bake(baker, deadline, error);
-    result = error_first(result, finish_batch(baker, !isinf(seconds), result == SB_OK ? error : NULL));
+    follow_switches(baker);
+    return baker->current != HISTORY_NONE ? painter_resume(baker->painter, error) : SB_OK;
+}
+
+static sb_result finish_run(baker *baker, bool timed, sb_result result, sb_error *error) {
+    result = error_first(result, finish_batch(baker, timed, result == SB_OK ? error : NULL));
+    if (result == SB_OK)
+        result = tiles_tidy(&baker->store.memory.tiles, timed ? TIMED_WRITE_BACK : TILES_MOST_COPYING / 4, error);
+    page_tables_upload(&baker->store.memory);
     if (result != SB_OK) {
         interrupt(baker);
         baker->copies.must_balance = true;
         return result;
     }
     TRY(texture_copies_update(&baker->copies, error));
-    if (baker->logs.waiting.count > 0)
-        return error_set(error, SB_ERROR_MEMORY, "%s",
-                         baker->shortage.code ? baker->shortage.message : "some paint waits for room");
     trim_history(baker);
-    spawn_collect(baker->painting, &follower);
+    collect(baker);
     return SB_OK;
+}
+
+sb_result baker_run(baker *baker, double seconds, sb_error *error) {
+    double deadline = platform_seconds() + seconds;
+    TRY(catch_up(baker, error));
+    return finish_run(baker, !isinf(seconds), bake_until(baker, deadline, error), error);
+}
+
+// It errs only towards true.
+static bool may_reach_focus(baker *baker, const entry *entry, texel_bounds page) {
+    const object *object = baker->focus;
+    if (!ray_has_cone(&entry->ray))
+        return entry->object == object->info.index || entry->object == SCENE_NONE;
+    poses_seek(&baker->poses, &baker->history->states, entry->changes);
+    const object_pose *posed = &baker->poses.objects.items[object->info.index];
+    box bounds = baker->poses.bvh.boxes.items[object->info.index];
+    if (box_is_empty(bounds))
+        return false;
+    if (baker->focus_page != BAKER_ALL_PAGES && !posed->bend) {
+        vec3s center = pose_point(&posed->pose, page.center);
+        bounds = (box){glms_vec3_subs(center, 2 * page.radius), glms_vec3_adds(center, 2 * page.radius)};
+    }
+    cone cone = ray_cone(&entry->ray);
+    pyramid pyramid = pyramid_around(&cone);
+    return pyramid_touches(&pyramid, &bounds);
+}
+
+// The entries stay where they are. When their turn comes, they pass over the pages that have them.
+static sb_result bake_focus(baker *baker, sb_error *error) {
+    const object *object = baker->focus;
+    texel_bounds bounds = {0};
+    for (uint32_t layer = 0; layer < SB_MAX_LAYERS && baker->focus_page != BAKER_ALL_PAGES; layer++) {
+        canvas *canvas = canvas_store_find(&baker->store, object->info.index, layer);
+        if (canvas && canvas->background && !page_logs_need_page(&baker->logs, canvas, baker->focus_page))
+            return error_memory(error);
+    }
+    if (baker->focus_page != BAKER_ALL_PAGES)
+        bounds = texel_map_bounds(&object->shape->texel_map, baker->focus_page);
+    for (uint32_t index = baker->cursor; index < baker->history->entries.count; index++) {
+        if (may_reach_focus(baker, &baker->history->entries.items[index], bounds))
+            TRY(begin_entry(baker, index, error));
+        while (baker->current != HISTORY_NONE)
+            TRY(paint_next_page(baker, error));
+    }
+    return SB_OK;
+}
+
+static sb_result bake_begun_entries(baker *baker, sb_error *error) {
+    while (has_begun_entries(baker))
+        TRY(step(baker, error));
+    return SB_OK;
+}
+
+// As much time again goes to the other entries, so that a host that only asks questions does not build up a backlog.
+sb_result baker_run_for(baker *baker, const object *object, uint32_t page, sb_error *error) {
+    double start = platform_seconds();
+    TRY(catch_up(baker, error));
+    sb_result result = bake_begun_entries(baker, error);
+    if (result == SB_OK) {
+        baker->focus = object, baker->focus_page = page;
+        result = bake_focus(baker, error);
+        baker->focus = NULL;
+        baker->current = HISTORY_NONE;
+    }
+    if (result == SB_OK)
+        result = bake_until(baker, 2 * platform_seconds() - start, error);
+    // An earlier clear may just have rewound a page in focus.
+    if (result == SB_OK)
+        result = bake_begun_entries(baker, error);
+    return finish_run(baker, false, result, error);
 }

@@ -3,14 +3,18 @@
 #pragma once
 
 #include "bake/page_logs.h"
+#include "canvas/streaming.h"
 #include "canvas/texture_copies.h"
 #include "painting/painting.h"
+
+#define BAKER_ALL_PAGES UINT32_MAX
 
 typedef struct baker {
     painting *painting;
     history *history; // its
     canvas_store store;
     texture_copies copies;
+    streaming streaming;
     painter *painter;
     page_logs logs;
     poses poses;
@@ -18,30 +22,32 @@ typedef struct baker {
     uint32_t current; // the entry whose pages are being painted, or HISTORY_NONE
     bool must_reset;  // the canvases have yet to be emptied
     bool has_bases;   // some pages were loaded with paint that no entry made
-    // While pages wait for room: why, and how many bytes were in use when they last tried.
-    sb_error shortage;
-    uint64_t bytes_at_shortage;
+    // While this is set, only that object's pages are painted, or only one of them.
+    const object *focus;
+    uint32_t focus_page;
     bool software;
-    double cell_seconds; // what one cell of one ray has lately cost, for updates with a deadline
+    // What one cell of one ray has lately cost, for updates with a deadline. On a GPU, a pair of timestamps measures
+    // it.
+    double cell_seconds, gpu_cell_seconds;
+    GLuint timestamps[2];
+    uint64_t timed_cells; // between those, or 0 if none are on their way
 } baker;
 
 // NULL when out of memory. It changes no GL state, and neither does its end.
-baker *baker_create(painting *painting, const gpu *gl, uint64_t budget);
+baker *baker_create(painting *painting, const gpu *gl, uint64_t budget, uint64_t archive_budget);
 void baker_destroy(baker *baker);
 
 // These make no GL call. Call the first when the painting is reset.
 void baker_reset(baker *baker);
-// Entries and undos that wait, 1 if paint waits for room, and 1 for a batch that failed.
+// Entries and undos that wait, and 1 for a reset or for a batch that failed.
 uint64_t baker_waiting(const baker *baker);
 // True if a run would have nothing to do.
 bool baker_is_idle(const baker *baker);
-// As sb_world_info has it.
-uint64_t baker_paint_bytes(const baker *baker);
-// False if some of the object's paint waits for room. SCENE_NONE asks about every object.
-bool baker_has_all_paint(const baker *baker, uint32_t object);
 
 // The rest need borrowed GL state.
 sb_result baker_run(baker *baker, double seconds, sb_error *error);
+// Bakes all that waits for one object, or for one of its pages, ahead of the rest.
+sb_result baker_run_for(baker *baker, const object *object, uint32_t page, sb_error *error);
 // Empties the canvases, so that every entry waits.
 void baker_start_over(baker *baker);
 // After starting over: takes it that the canvases were given the first `count` entries as they stand.

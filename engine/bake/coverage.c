@@ -23,15 +23,12 @@ typedef struct counter {
     const coverage_colors *colors;
     vec2s origin, last; // the page's first texel in the canvas, and its last in the page
     vec2s low, high;    // its sides, from its origin; those on the canvas's edge are far away, for UVs that leave it
-    double areas[SB_MAX_SCORE_COLORS + 1];
+    double areas[SB_MAX_SCORE_COLORS + 1], total;
 } counter;
 
-// The first colour that covers the texel at a point, or the number of colours.
-static uint32_t color_at(const counter *counter, vec2s at) {
-    const uint16_t *texel = counter->texels + 4 * ((int)glm_clamp(at.y, 0, counter->last.y) * PAGE_SIDE +
-                                                   (int)glm_clamp(at.x, 0, counter->last.x));
-    for (uint32_t i = 0; i < counter->colors->count && texel[3] > UINT16_MAX / 2; i++) {
-        const color_range *range = &counter->colors->ranges[i];
+uint32_t coverage_match(const coverage_colors *colors, const uint16_t texel[4]) {
+    for (uint32_t i = 0; i < colors->count && texel[3] > UINT16_MAX / 2; i++) {
+        const color_range *range = &colors->ranges[i];
         bool within = true;
         for (int c = 0; c < 3; c++)
             within &= (float)texel[c] >= range->low[c] * (float)texel[3] &&
@@ -39,7 +36,12 @@ static uint32_t color_at(const counter *counter, vec2s at) {
         if (within)
             return i;
     }
-    return counter->colors->count;
+    return colors->count;
+}
+
+static uint32_t color_at(const counter *counter, vec2s at) {
+    int texel = (int)glm_clamp(at.y, 0, counter->last.y) * PAGE_SIDE + (int)glm_clamp(at.x, 0, counter->last.x);
+    return counter->texels ? coverage_match(counter->colors, counter->texels + 4 * texel) : counter->colors->count;
 }
 
 // One step of Sutherland-Hodgman clipping: it keeps what has `sign` × (coordinate − `limit`) at 0 or more.
@@ -64,13 +66,14 @@ static void sample(counter *counter, vec2s first, vec2s a, vec2s b, double area)
     int points = 1 + (int)(glm_min(fabsf(glms_vec2_cross(a, b)), 2 * PAGE_TEXELS) / 8),
         hits[SB_MAX_SCORE_COLORS + 1] = {0};
     double s = 1.0 / 3, t = 1.0 / 3;
-    for (int i = 0; i < points; i++) {
+    for (int i = 0; i < points && counter->texels; i++) {
         float along_a = (float)(s + t > 1 ? 1 - s : s), along_b = (float)(s + t > 1 ? 1 - t : t);
         hits[color_at(counter,
                       (vec2s){{first.x + a.x * along_a + b.x * along_b, first.y + a.y * along_a + b.y * along_b}})]++;
         s += s < 1 - 0.7548776662 ? 0.7548776662 : 0.7548776662 - 1;
         t += t < 1 - 0.5698402910 ? 0.5698402910 : 0.5698402910 - 1;
     }
+    counter->total += area;
     for (uint32_t i = 0; i < counter->colors->count; i++)
         counter->areas[i] += area * hits[i] / points;
 }
@@ -92,8 +95,10 @@ static void count_triangle(void *user, uint32_t triangle) {
     // A triangle with no area on the canvas belongs to the page of its first corner.
     if (twice < 1e-4) {
         if (c[0].x >= counter->low.x && c[0].y >= counter->low.y && c[0].x < counter->high.x &&
-            c[0].y < counter->high.y)
+            c[0].y < counter->high.y) {
             counter->areas[color_at(counter, c[0])] += area;
+            counter->total += area;
+        }
         return;
     }
     int count = 3;
@@ -105,8 +110,8 @@ static void count_triangle(void *user, uint32_t triangle) {
     }
 }
 
-void coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors,
-                    int64_t areas[SB_MAX_SCORE_COLORS]) {
+coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t *texels,
+                              const coverage_colors *colors) {
     const texel_map *map = &shape->texel_map;
     const float far = 1e9f;
     const surface *surface = &shape->surface;
@@ -120,6 +125,9 @@ void coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, c
     counter.last = (vec2s){{glm_min((float)surface->width - counter.origin.x, PAGE_SIDE) - 1,
                             glm_min((float)surface->height - counter.origin.y, PAGE_SIDE) - 1}};
     texel_map_visit(map, x, y, count_triangle, &counter);
-    for (uint32_t i = 0; i < SB_MAX_SCORE_COLORS; i++)
-        areas[i] = i < colors->count ? (int64_t)(fmin(counter.areas[i] / surface->area, 2) * COVERAGE_WHOLE) : 0;
+    coverage_areas found = {.areas[SB_MAX_SCORE_COLORS] =
+                                (int64_t)(fmin(counter.total / surface->area, 2) * COVERAGE_WHOLE)};
+    for (uint32_t i = 0; i < colors->count; i++)
+        found.areas[i] = (int64_t)(fmin(counter.areas[i] / surface->area, 2) * COVERAGE_WHOLE);
+    return found;
 }

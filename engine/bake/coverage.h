@@ -20,6 +20,12 @@ color_range coverage_range(sb_color color, float tolerance);
 // Areas are whole numbers, in which the surface's own is this. Their sums then do not depend on the order of the pages.
 #define COVERAGE_WHOLE ((double)((int64_t)1 << 50))
 
-// Takes texels as canvas/page_reader.h gives them.
-void coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors,
-                    int64_t areas[SB_MAX_SCORE_COLORS]);
+// Each colour's, and last the area in all.
+typedef struct coverage_areas {
+    int64_t areas[SB_MAX_SCORE_COLORS + 1];
+} coverage_areas;
+
+// The first colour that covers a texel, or the number of colours.
+uint32_t coverage_match(const coverage_colors *colors, const uint16_t texel[4]);
+// `texels` is NULL for a bare page.
+coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors);

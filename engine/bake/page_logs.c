@@ -32,9 +32,8 @@ static uint32_t place_of(const page_log *log, uint32_t entry) {
     return low;
 }
 
-static uint64_t snapshot_bytes(bool has_finish) {
-    return (uint64_t)PAGE_TEXELS *
-           (uint64_t)(page_format(CHANNEL_PAINT).texel_bytes + has_finish * page_format(CHANNEL_FINISH).texel_bytes);
+static uint64_t snapshot_bytes(const tile *tile) {
+    return tile ? sizeof(uint16_t[PAGE_VALUES]) * (1 + tile->has_finish) : 0;
 }
 
 static void pin(page_logs *logs, snapshot *snapshot) {
@@ -53,8 +52,8 @@ static void drop_snapshot(page_logs *logs, snapshot *dropped) {
             log->snapshots.items[kept++] = log->snapshots.items[i];
     log->snapshots.count = kept;
     pin(logs, dropped);
-    logs->bytes -= dropped->texels.slot.bank ? snapshot_bytes(dropped->texels.has_finish) : 0;
-    canvas_drop_snapshot(log->page->canvas->memory, &dropped->texels);
+    logs->bytes -= snapshot_bytes(dropped->tile);
+    tile_release(logs->tiles, dropped->tile);
     memory_free(dropped);
 }
 
@@ -68,17 +67,15 @@ static void drop_snapshots_from(page_logs *logs, page_log *log, uint32_t entry) 
 }
 
 // False if it finds no room.
-static bool take_snapshot(page_logs *logs, page_log *log, uint32_t entry, bool pinned) {
-    uint64_t bytes = log->page->slot.bank ? snapshot_bytes(log->page->has_finish) : 0;
-    while (logs->bytes + bytes > logs->budget && logs->oldest)
+static bool take_snapshot(page_logs *logs, page_log *log, uint32_t entry, tile *tile, bool pinned) {
+    uint64_t bytes = snapshot_bytes(tile);
+    while (!pinned && logs->bytes + bytes > logs->budget && logs->oldest)
         drop_snapshot(logs, logs->oldest);
     bool room = (pinned || logs->bytes + bytes <= logs->budget) && array_reserve(&log->snapshots, 1);
-    snapshot *made = room ? memory_calloc(1, sizeof *made) : NULL;
-    if (!made || !canvas_save(log->page, &made->texels)) {
-        memory_free(made);
+    snapshot *made = room ? memory_alloc(sizeof *made) : NULL;
+    if (!made)
         return false;
-    }
-    *made = (snapshot){entry, log->page->log - 1, pinned, made->texels, logs->newest, NULL};
+    *made = (snapshot){entry, (uint32_t)(log - logs->logs.items), pinned, tile_retain(tile), logs->newest, NULL};
     if (!pinned) {
         *(logs->newest ? &logs->newest->newer : &logs->oldest) = made;
         logs->newest = made;
@@ -88,65 +85,50 @@ static bool take_snapshot(page_logs *logs, page_log *log, uint32_t entry, bool p
     return true;
 }
 
-static void queue_missing(page_logs *logs, const page_log *log) {
-    for (size_t i = log->applied; i < log->entries.count && !log->waiting; i++)
-        bit_queue_add(&logs->queue, log->entries.items[i]);
-}
-
-// The list of waiting logs keeps room for all of them.
-static void start_waiting(page_logs *logs, page_log *log) {
-    if (!log->waiting)
-        logs->waiting.items[logs->waiting.count++] = log->page->log - 1;
-    log->waiting = true;
-}
-
-static void stop_waiting(page_logs *logs, page_log *log) {
-    for (size_t i = logs->waiting.count; log->waiting && i-- > 0;)
-        if (logs->waiting.items[i] == log->page->log - 1) {
-            logs->waiting.items[i] = logs->waiting.items[--logs->waiting.count];
-            log->waiting = false;
-        }
-}
-
 static bool is_clear(const page_logs *logs, uint32_t entry) {
     return logs->history->entries.items[entry].ray.kind == RAY_CLEAR;
 }
 
 // Gives the page texels from before `entry`, where its log has changed. The log before that point is as it was.
-// With no room for that, the page waits.
 static void rewind_page(page_logs *logs, page_log *log, uint32_t entry) {
-    sb_result result = log->page->batched ? painter_flush(logs->painter, NULL) : SB_OK;
     drop_snapshots_from(logs, log, entry + 1);
     const snapshot *snapshot = last_snapshot(log);
     uint32_t earliest = snapshot ? place_of(log, snapshot->entry) : 0;
     log->applied = place_of(log, entry);
     while (log->applied > earliest && !is_clear(logs, log->entries.items[log->applied - 1]))
         log->applied--;
-    bool cleared = log->applied > earliest;
-    if (result == SB_OK)
-        result = canvas_restore(log->page, cleared || !snapshot ? NULL : &snapshot->texels, NULL);
-    stop_waiting(logs, log);
-    log->must_rewind = result != SB_OK;
-    if (log->must_rewind)
-        start_waiting(logs, log);
-    else
-        queue_missing(logs, log);
+    canvas_set_tile(log->page, log->applied > earliest || !snapshot ? NULL : tile_retain(snapshot->tile));
+    for (size_t i = log->applied; i < log->entries.count; i++)
+        bit_queue_add(&logs->queue, log->entries.items[i]);
+}
+
+// One that has no page yet. NULL when out of memory.
+static page_log *take_log(page_logs *logs) {
+    if (logs->free_logs.count > 0)
+        return &logs->logs.items[logs->free_logs.items[--logs->free_logs.count]];
+    if (!array_reserve(&logs->free_logs, logs->logs.count + 1) || !array_push(&logs->logs, (page_log){0}))
+        return NULL;
+    return &logs->logs.items[logs->logs.count - 1];
+}
+
+static void free_log(page_logs *logs, page_log *log) {
+    drop_snapshots_from(logs, log, 0);
+    memory_free(log->entries.items);
+    memory_free(log->snapshots.items);
+    *log = (page_log){.active = log->active};
+    logs->free_logs.items[logs->free_logs.count++] = (uint32_t)(log - logs->logs.items);
+}
+
+static void give_log(page_logs *logs, page_log *log, page *page) {
+    log->page = page;
+    page->log = (uint32_t)(log - logs->logs.items) + 1;
 }
 
 static bool need_log(page_logs *logs, page *page) {
-    if (page->log)
-        return true;
-    size_t count = logs->logs.count + 1;
-    if (logs->free_logs.count == 0) {
-        if (!array_reserve(&logs->logs, 1) || !array_reserve(&logs->free_logs, count) ||
-            !array_reserve(&logs->waiting, count - logs->waiting.count))
-            return false;
-        logs->logs.items[logs->logs.count] = (page_log){0};
-        logs->free_logs.items[logs->free_logs.count++] = (uint32_t)logs->logs.count++;
-    }
-    page->log = logs->free_logs.items[--logs->free_logs.count] + 1;
-    log_of(logs, page)->page = page;
-    return true;
+    page_log *log = page->log ? NULL : take_log(logs);
+    if (log)
+        give_log(logs, log, page);
+    return page->log != 0;
 }
 
 // True unless the log is known to have an entry of the same stroke before this place.
@@ -162,14 +144,14 @@ static bool starts_stroke(const page_logs *logs, const page_log *log, uint32_t p
 }
 
 static bool insert(page_logs *logs, page_log *log, uint32_t place, uint32_t entry) {
-    uint32_t stroke = logs->history->entries.items[entry].stroke;
+    uint32_t stroke = logs->history->entries.items[entry].stroke, number = (uint32_t)(log - logs->logs.items);
     while (stroke != HISTORY_NONE && logs->strokes.count <= stroke)
         if (!array_push(&logs->strokes, (log_list){0}))
             return false;
-    if (!log->active && !(log->active = array_push(&logs->active, log->page->log - 1)))
+    if (!log->active && !(log->active = array_push(&logs->active, number)))
         return false;
     if (!array_reserve(&log->entries, 1) ||
-        (starts_stroke(logs, log, place, stroke) && !array_push(&logs->strokes.items[stroke], log->page->log - 1)))
+        (starts_stroke(logs, log, place, stroke) && !array_push(&logs->strokes.items[stroke], number)))
         return false;
     uint32_t *at = &log->entries.items[place];
     if (place < log->entries.count)
@@ -177,6 +159,36 @@ static bool insert(page_logs *logs, page_log *log, uint32_t place, uint32_t entr
     log->entries.count++;
     *at = entry;
     return true;
+}
+
+static bool copy_log(page_logs *logs, const page_log *from, page_log *to) {
+    bool room = true;
+    for (uint32_t i = 0; i < from->entries.count && room; i++)
+        room = insert(logs, to, i, from->entries.items[i]);
+    for (size_t i = 0; i < from->snapshots.count && room; i++)
+        room = !from->snapshots.items[i]->pinned ||
+               take_snapshot(logs, to, from->snapshots.items[i]->entry, from->snapshots.items[i]->tile, true);
+    to->applied = from->applied;
+    return room;
+}
+
+// The page is added last, so that no failure leaves one that lacks the background's past.
+page *page_logs_need_page(page_logs *logs, canvas *canvas, uint32_t number) {
+    const page *background = canvas->background;
+    page *page = background ? canvas_find_page(canvas, number) : canvas_need_page(canvas, number);
+    if (page || !background)
+        return page;
+    page_log *log = take_log(logs);
+    if (!log)
+        return NULL;
+    if ((background->log && !copy_log(logs, log_of(logs, background), log)) ||
+        !(page = canvas_need_page(canvas, number))) {
+        free_log(logs, log);
+        return NULL;
+    }
+    give_log(logs, log, page);
+    canvas_set_tile(page, tile_retain(background->tile));
+    return page;
 }
 
 sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now, sb_error *error) {
@@ -187,6 +199,8 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
     uint32_t place = place_of(log, entry);
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a log with no items has a count of 0
     if (place == log->entries.count || log->entries.items[place] != entry) {
+        if (place < log->applied && page->batched)
+            TRY(painter_flush(logs->painter, error));
         if (!insert(logs, log, place, entry))
             return error_memory(error);
         if (place < log->applied) {
@@ -197,10 +211,10 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
     }
     // An earlier entry that is not queued has been baked without reaching the page, as can happen to a save's logs on
     // another machine.
-    while (!log->waiting && log->applied < place && !bit_queue_has(&logs->queue, log->entries.items[log->applied]))
+    while (log->applied < place && !bit_queue_has(&logs->queue, log->entries.items[log->applied]))
         log->applied++;
-    *now = is_clear(logs, entry) ? place >= log->applied : place == log->applied && !log->waiting;
-    if (!*now && place > log->applied && !log->waiting)
+    *now = place == log->applied;
+    if (place > log->applied)
         bit_queue_add(&logs->queue, entry);
     return SB_OK;
 }
@@ -209,25 +223,21 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
 static bool needs_pin(const page_logs *logs, const page_log *log) {
     const uint32_t *next = &log->entries.items[log->applied], depth = logs->history->depth;
     if (log->applied == 0)
-        return depth > 0 && log->page->slot.bank;
+        return depth > 0 && (log->page->tile || log->page->batched);
     return depth > 0 && depth != HISTORY_UNLIMITED && next[0] / HISTORY_RUN != next[-1] / HISTORY_RUN;
 }
 
-static bool speeds_undo(const page_logs *logs, const page_log *log, uint32_t entry) {
-    uint32_t stroke = logs->history->entries.items[entry].stroke, place = log->applied;
-    return place > 0 && log->entries.items[place] == entry && starts_stroke(logs, log, place, stroke) &&
-           stroke + QUICK_UNDOS >= logs->history->strokes.count;
+static bool speeds_undo(const page_logs *logs, const page_log *log) {
+    uint32_t place = log->applied, stroke = logs->history->entries.items[log->entries.items[place]].stroke;
+    return place > 0 && stroke + QUICK_UNDOS >= logs->history->strokes.count && starts_stroke(logs, log, place, stroke);
 }
 
-sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_error *error) {
+sb_result page_logs_prepare(page_logs *logs, page *page, sb_error *error) {
     page_log *log = log_of(logs, page);
     bool pinned = needs_pin(logs, log);
-    if (log->must_rewind || !(pinned || speeds_undo(logs, log, entry)))
+    if (!pinned && !speeds_undo(logs, log))
         return SB_OK;
     snapshot *last = last_snapshot(log);
-    uint32_t before = !pinned             ? entry
-                      : log->applied == 0 ? 0
-                                          : log->entries.items[log->applied] / HISTORY_RUN * HISTORY_RUN;
     if (last && place_of(log, last->entry) >= log->applied) {
         if (pinned && place_of(log, last->entry) == log->applied)
             pin(logs, last);
@@ -235,41 +245,13 @@ sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_erro
     }
     if (page->batched)
         TRY(painter_flush(logs->painter, error));
-    return take_snapshot(logs, log, before, pinned) || !pinned ? SB_OK : error_memory(error);
+    uint32_t entry = log->entries.items[log->applied];
+    entry = !pinned ? entry : log->applied == 0 ? 0 : entry - entry % HISTORY_RUN;
+    return take_snapshot(logs, log, entry, page->tile, pinned) || !pinned ? SB_OK : error_memory(error);
 }
 
-// A clear may have overtaken entries that the page lacked.
-void page_logs_done(page_logs *logs, const page *page, uint32_t entry) {
-    page_log *log = log_of(logs, page);
-    bool in_turn = log->entries.items[log->applied] == entry;
-    log->applied = in_turn ? log->applied + 1 : place_of(log, entry) + 1;
-    if (!log->waiting)
-        return;
-    log->must_rewind = false;
-    stop_waiting(logs, log);
-    queue_missing(logs, log);
-}
-
-void page_logs_wait(page_logs *logs, const page *page) {
-    start_waiting(logs, log_of(logs, page));
-}
-
-// The entry that the page takes next, or one after all of its entries.
-static uint32_t next_entry(const page_log *log) {
-    if (log->applied < log->entries.count)
-        return log->entries.items[log->applied];
-    return log->entries.count ? log->entries.items[log->entries.count - 1] + 1 : 0;
-}
-
-void page_logs_retry(page_logs *logs) {
-    for (size_t i = logs->waiting.count; i-- > 0;) {
-        page_log *log = &logs->logs.items[logs->waiting.items[i]];
-        stop_waiting(logs, log);
-        if (log->must_rewind)
-            rewind_page(logs, log, next_entry(log));
-        else
-            queue_missing(logs, log);
-    }
+void page_logs_done(page_logs *logs, const page *page) {
+    log_of(logs, page)->applied++;
 }
 
 // Takes out every undone entry from this one on.
@@ -288,12 +270,8 @@ static void filter(page_logs *logs, page_log *log, uint32_t from) {
     drop_snapshots_from(logs, log, first + 1);
     if (applied)
         rewind_page(logs, log, first);
-    if (log->must_rewind)
-        return;
     if (place_of(log, first) == kept)
         drop_snapshots_from(logs, log, first);
-    if (log->applied == kept)
-        stop_waiting(logs, log);
 }
 
 void page_logs_undo(page_logs *logs, uint32_t stroke) {
@@ -314,9 +292,9 @@ static snapshot *find_base(const page_log *log, uint32_t count) {
     return NULL;
 }
 
-const page_snapshot *page_logs_base(const page_log *log) {
+tile *page_logs_base(const page_log *log) {
     const snapshot *base = log->entries.count > 0 ? find_base(log, 0) : NULL;
-    return base && base->texels.slot.bank ? &base->texels : NULL;
+    return base ? base->tile : NULL;
 }
 
 static void trim_log(page_logs *logs, page_log *log, uint32_t cut) {
@@ -361,19 +339,9 @@ bool page_logs_trim(page_logs *logs, history_cut cut) {
 }
 
 void page_logs_drop_canvas(page_logs *logs, const canvas *canvas) {
-    for (size_t i = 0; canvas && i < canvas->pages.count; i++) {
-        page *page = canvas->pages.items[i];
-        if (!page->log)
-            continue;
-        page_log *log = log_of(logs, page);
-        drop_snapshots_from(logs, log, 0);
-        stop_waiting(logs, log);
-        memory_free(log->entries.items);
-        memory_free(log->snapshots.items);
-        *log = (page_log){.active = log->active};
-        logs->free_logs.items[logs->free_logs.count++] = page->log - 1;
-        page->log = 0;
-    }
+    for (size_t i = 0; canvas && i < canvas->pages.count; i++)
+        if (canvas->pages.items[i]->log)
+            free_log(logs, log_of(logs, canvas->pages.items[i]));
 }
 
 void page_logs_reset(page_logs *logs) {
@@ -387,14 +355,13 @@ void page_logs_free(page_logs *logs) {
     page_logs_reset(logs);
     memory_free(logs->logs.items);
     memory_free(logs->free_logs.items);
-    memory_free(logs->waiting.items);
     memory_free(logs->strokes.items);
     memory_free(logs->active.items);
     memory_free(logs->queue.words.items);
 }
 
 bool page_logs_adopt_base(page_logs *logs, page *page) {
-    return need_log(logs, page) && take_snapshot(logs, log_of(logs, page), 0, true);
+    return need_log(logs, page) && take_snapshot(logs, log_of(logs, page), 0, page->tile, true);
 }
 
 bool page_logs_adopt(page_logs *logs, page *page, const uint8_t *entries, size_t count) {

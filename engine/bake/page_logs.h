@@ -13,7 +13,7 @@ typedef struct snapshot {
     uint32_t entry, log;
     // It cannot be baked again, now or once the history is trimmed. The others only save time.
     bool pinned;
-    page_snapshot texels;
+    tile *tile;                     // NULL if the page was bare
     struct snapshot *older, *newer; // among those that are not pinned
 } snapshot;
 
@@ -23,21 +23,20 @@ typedef struct page_log {
     page *page;              // NULL where the log is free
     ARRAY(uint32_t) entries; // in order
     uint32_t applied;
-    bool waiting;     // the next entry found no room
-    bool must_rewind; // so did a rewind, and the texels are not yet those that `applied` says
-    bool active;      // it is in the list of those that may have entries
+    bool active; // it is in the list of those that may have entries
     ARRAY(snapshot *) snapshots;
 } page_log;
 
 typedef ARRAY(uint32_t) log_list;
 
-// A zeroed one with the first three set is empty.
+// A zeroed one with the first four set is empty.
 typedef struct page_logs {
     const history *history;
     painter *painter;
-    uint64_t budget, bytes; // of snapshots
+    tiles *tiles;
+    uint64_t budget, bytes; // of snapshots, as they would be unpacked
     ARRAY(page_log) logs;
-    log_list free_logs, waiting, active;
+    log_list free_logs, active;
     ARRAY(log_list) strokes; // the logs that each stroke is in
     snapshot *oldest, *newest;
     bit_queue queue; // entries that are to be baked again. It must have room for all of the history's
@@ -46,16 +45,15 @@ typedef struct page_logs {
 // After every canvas has been dropped.
 void page_logs_free(page_logs *logs);
 
+// Finds the page, or adds it with the texels and the past of the canvas's background. NULL when out of memory.
+page *page_logs_need_page(page_logs *logs, canvas *canvas, uint32_t number);
 // Adds the entry to the page's log, unless it is there, and tells whether it is now the page's turn to take it.
 sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now, sb_error *error);
-// After admitting it. The first may take a snapshot, and comes just before the page changes.
-sb_result page_logs_prepare(page_logs *logs, page *page, uint32_t entry, sb_error *error);
-void page_logs_done(page_logs *logs, const page *page, uint32_t entry);
-void page_logs_wait(page_logs *logs, const page *page);
-// Queues the entries that waiting pages lack.
-void page_logs_retry(page_logs *logs);
+// When it is. The first may take a snapshot, and comes just before the page changes.
+sb_result page_logs_prepare(page_logs *logs, page *page, sb_error *error);
+void page_logs_done(page_logs *logs, const page *page);
 
-// Takes an undone stroke out of the logs that have it.
+// Takes an undone stroke out of the logs that have it. The painter's batch must be empty.
 void page_logs_undo(page_logs *logs, uint32_t stroke);
 // No page may lack an entry before the cut. False, with nothing changed, if some page has no snapshot from there.
 bool page_logs_trim(page_logs *logs, history_cut cut);
@@ -66,8 +64,8 @@ void page_logs_reset(page_logs *logs);
 
 // NULL if the page has none.
 const page_log *page_logs_find(const page_logs *logs, const page *page);
-// The snapshot of the log's base, or NULL.
-const page_snapshot *page_logs_base(const page_log *log);
+// The log's base, unless that is bare or is the page's own tile.
+tile *page_logs_base(const page_log *log);
 // These two are for a page that is being loaded, and are false when out of memory. The first takes its texels as its
 // base, and the second takes it that they now hold these entries.
 bool page_logs_adopt_base(page_logs *logs, page *page);

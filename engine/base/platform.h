@@ -18,6 +18,8 @@ sb_result platform_error(sb_error *error, const char *path);
 // When one of these fails, errno tells why. Other programs that the host starts do not inherit the files.
 FILE *platform_open(const char *path);   // to read bytes
 FILE *platform_create(const char *path); // to write bytes; it fails if the file exists
+FILE *platform_create_scratch(void);     // to write and read; no other program sees it, and it goes when it is closed
+bool platform_seek(FILE *stream, uint64_t offset);
 bool platform_sync(FILE *stream);
 // Renames a file over another, in a way that survives a power cut.
 bool platform_replace(const char *from, const char *to);

@@ -165,6 +165,18 @@ bool platform_open_scratch(locked_file *file) {
     return file->open;
 }
 
+FILE *platform_create_scratch(void) {
+    locked_file file;
+    FILE *stream = platform_open_scratch(&file) ? fdopen(file.descriptor, "w+b") : NULL;
+    if (!stream)
+        platform_close(&file);
+    return stream;
+}
+
+bool platform_seek(FILE *stream, uint64_t offset) {
+    return fseeko(stream, (off_t)offset, SEEK_SET) == 0;
+}
+
 static file_stamp stamp_of(const struct stat *status) {
     uint64_t changed = (uint64_t)status->st_ctim.tv_sec * 1000000000u + (uint64_t)status->st_ctim.tv_nsec;
     return (file_stamp){status->st_dev, status->st_ino, (uint64_t)status->st_size, changed};

@@ -54,6 +54,18 @@ FILE *platform_create(const char *path) {
     return open_stream(path, _O_WRONLY | _O_CREAT | _O_EXCL, "wb");
 }
 
+FILE *platform_create_scratch(void) {
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH + 1];
+    errno = EACCES;
+    if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"spb", 0, path))
+        return NULL;
+    return _wfopen(path, L"w+bDN");
+}
+
+bool platform_seek(FILE *stream, uint64_t offset) {
+    return _fseeki64(stream, (int64_t)offset, SEEK_SET) == 0;
+}
+
 sb_result platform_measure(FILE *stream, const char *path, uint64_t *size, sb_error *error) {
     struct _stat64 status;
     if (_fstat64(_fileno(stream), &status) != 0)

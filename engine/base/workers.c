@@ -97,3 +97,35 @@ task *workers_stop(workers *workers) {
         push(&workers->done, task);
     return workers->done.first;
 }
+
+typedef struct share {
+    task task;
+    workers_run *run;
+    void *user;
+    size_t first, end;
+} share;
+
+static sb_result run_share(task *task, sb_error *error) {
+    const share *given = (share *)task;
+    return given->run(given->user, given->first, given->end, error);
+}
+
+sb_result workers_share(size_t count, int threads, workers_run *run, void *user, sb_error *error) {
+    if (threads <= 1 || workers_allowed() == 1)
+        return run(user, 0, count, error);
+    size_t parts = (size_t)(threads < WORKERS_MOST ? threads : WORKERS_MOST);
+    workers helpers;
+    share shares[WORKERS_MOST];
+    sb_result result = workers_start(&helpers, true, error);
+    for (size_t i = 0; i < parts && result == SB_OK; i++) {
+        shares[i] = (share){{.run = run_share}, run, user, count * i / parts, count * (i + 1) / parts};
+        workers_give(&helpers, &shares[i].task);
+    }
+    for (const task *done; (done = workers_take(&helpers, true));) {
+        if (result == SB_OK && done->error.code != SB_OK && error)
+            *error = done->error;
+        result = error_first(result, done->error.code);
+    }
+    workers_stop(&helpers);
+    return result;
+}

@@ -29,8 +29,12 @@ typedef struct workers {
 
 // How many threads may work at once: one for each core, within the host's limit.
 int workers_allowed(void);
-// Starts that many. If they are `helped`, the owner counts as one and runs tasks while it waits, so this cannot fail.
-// Always stop them.
+// Divides the numbers below `count` into runs, for at most `threads` threads, and waits for them all.
+typedef sb_result workers_run(void *user, size_t first, size_t end, sb_error *error);
+sb_result workers_share(size_t count, int threads, workers_run *run, void *user, sb_error *error);
+
+// Starts as many as are allowed. If they are `helped`, the owner counts as one and runs tasks while it waits, so this
+// cannot fail. Always stop them.
 sb_result workers_start(workers *workers, bool helped, sb_error *error);
 void workers_give(workers *workers, task *task);
 // A finished task, or NULL. With `wait`, NULL means that none is out.

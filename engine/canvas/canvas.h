@@ -1,46 +1,43 @@
-// A canvas is the paint of one object in one layer: a page table over the pool, which holds only the pages that paint
-// has reached. All of a canvas's pages lie in one bank, so that drawing it binds one texture.
-//
-// Whenever a page is added, the bank may get new textures and the pages may move, so read either only when it is about
-// to be used.
+// A canvas is the paint of one object in one layer. It holds only the pages that paint has reached, and a background:
+// one more page, always flat, which stands for all the others. So a fill costs nothing until it is painted on.
 #pragma once
 
 #include "base/hash_table.h"
-#include "canvas/page_codec.h"
+#include "canvas/tile.h"
 #include "scene/scene.h"
-
-#define PAGE_ALL_CELLS 0xffff
-
-// A copy of a page's texels.
-typedef struct page_snapshot {
-    page_slot slot; // none if the page was bare
-    bool has_finish;
-} page_snapshot;
 
 // Its address never changes. It lasts as long as its canvas, with or without texels.
 typedef struct page {
     struct canvas *canvas;
-    uint32_t number; // in the canvas, row by row
-    uint32_t place;  // in the canvas's list
-    page_slot slot;  // none while it is bare
-    bool has_finish;
-    uint16_t changed_cells;     // since the mipmaps were built
-    bool level_1_stale;         // some of them changed other than by the UV pass, which builds that level itself
-    uint32_t batched;           // for the painter: 1 + its place in the batch, or 0
-    uint32_t log;               // for the history: 1 + the number of its log, or 0
+    tile *tile;                 // NULL while it is bare
+    struct page *older, *newer; // in the order of their revisions
     uint64_t revision;          // the store's, when it last changed
-    struct page *older, *newer; // in the order of those revisions
+    uint32_t number;            // in the canvas, row by row
+    uint32_t place;             // in the canvas's list
+    uint32_t batched;           // for the painter: 1 + its place in the batch, or 0
+    uint32_t log;               // for the baker: 1 + the number of its log, or 0
+    texel_bounds bounds;        // for streaming, which works them out when it first needs them
+    uint8_t wanted_level;       // the coarsest that looks right in every view
+    bool requested;             // streaming is to load it
+    bool changed;               // it is in its canvas's list of those
 } page;
 
-// What the canvases of a world share: their pool, and the count of its memory.
+// What the canvases of a world share.
 typedef struct canvas_memory {
-    page_pool pool;
-    uint64_t bytes;    // of pages in use, and their tables
-    uint64_t limit;    // on `bytes`
-    bool at_limit;     // that, and not the driver, last refused a page
+    tiles tiles;
+    uint64_t table_bytes;
     uint64_t revision; // rises with each change to a canvas
-    ARRAY(struct canvas *) changed;
+    // The canvases that have changed pages, and those whose tables have changed. Both keep room for all.
+    ARRAY(struct canvas *) changed, changed_tables;
 } canvas_memory;
+
+// The GL texture that shaders/lib/pages.glsl reads, and a copy of it.
+typedef struct page_table {
+    GLuint texture;
+    uint32_t (*entries)[2];
+    int width, height;
+    texel_rect changed; // since the texture was written
+} page_table;
 
 typedef struct canvas {
     canvas_memory *memory;
@@ -48,51 +45,49 @@ typedef struct canvas {
     uint32_t layer; // SB_MAX_LAYERS for the layers combined
     int pages_x, pages_y;
     ARRAY(page *) pages;
-    hash_table numbers;          // of those pages
-    uint32_t resident, finished; // how many of them have texels, and a finish
-    bank *bank;                  // NULL while none has texels
-    GLuint table;                // R32UI, as shaders/lib/pages.glsl reads it; 0 likewise
-    bool lost_pages;             // since its bank last grew. Until then, free slots may be meant for a ray in progress
-    uint64_t bytes;              // what it counts now
-    ARRAY(page *) changed;       // those with changed cells
-    bool listed;                 // in the memory's list of changed canvases
-    bool drawn;                  // for the store: it is the one that shows, and so needs mipmaps
+    hash_table numbers;         // of those pages
+    page *background;           // one of them, or NULL
+    uint32_t painted, finished; // how many of them have a tile, and a finish
+    ARRAY(page *) changed;
     page *newest;
+    bool drawn; // it is the one that shows, and so has mipmaps and a table
+    page_table table;
     uint64_t created; // a revision that tells it from any earlier canvas of its object
     float dry_at;     // when its last wet paint is dry
 } canvas;
 
 // With no pages. NULL when out of memory.
 canvas *canvas_create(canvas_memory *memory, const object *object, uint32_t layer);
+// No snapshot may have any of its tiles. It changes no GL state, and nor does any other call here.
 void canvas_destroy(canvas *canvas);
+
+static inline uint32_t canvas_background_number(const canvas *canvas) {
+    return (uint32_t)canvas->pages_x * (uint32_t)canvas->pages_y;
+}
 
 // NULL if nothing has ever reached the page.
 page *canvas_find_page(const canvas *canvas, uint32_t number);
-// Adds it, bare, if need be. NULL when out of memory.
+// Adds it if need be, bare whatever the background. NULL when out of memory.
 page *canvas_need_page(canvas *canvas, uint32_t number);
+// The page's, or else the background's. NULL if that is bare, or if the canvas is NULL.
+tile *canvas_tile_at(const canvas *canvas, uint32_t number);
 // The first page to change after this revision, or NULL. The later ones follow through `newer`.
 const page *canvas_first_change(const canvas *canvas, uint64_t revision);
-// The page's texels within the canvas.
+// The page's texels within the canvas. The background has a whole page's.
 texel_rect canvas_page_rect(const canvas *canvas, uint32_t number);
 
-// A hint that this many pages are about to get texels, which spares moving the canvas several times.
-void canvas_expect_pages(canvas *canvas, uint32_t more);
-// Gives the page clear texels, and with `finish` a finish, unless it has them. The error names what ran out.
-sb_result canvas_allocate(page *page, bool finish, sb_error *error);
-// Makes it bare.
-void canvas_release(page *page);
-// The first notes that the UV pass is about to paint these cells, and the second that the page changed some other way.
-void canvas_touch_cells(page *page, uint16_t cells);
+// Notes that the page's texels have changed.
 void canvas_touch(page *page);
+// Both take the reference, and NULL makes the page bare. The first is for a tile with the same texels.
+void canvas_replace_tile(page *page, tile *tile);
+void canvas_set_tile(page *page, tile *tile);
+// Gives the page these texels. `packed` holds the same ones, or is NULL.
+sb_result canvas_write(page *page, const page_texels *texels, const uint8_t *packed, size_t size, sb_error *error);
 
-// Moves a canvas that has lost most of its pages to a smaller bank.
-void canvas_shrink(canvas *canvas);
-
-// False when out of memory.
-bool canvas_save(const page *page, page_snapshot *snapshot);
-// NULL makes the page bare.
-sb_result canvas_restore(page *page, const page_snapshot *snapshot, sb_error *error);
-void canvas_drop_snapshot(canvas_memory *memory, page_snapshot *snapshot);
-
-// Replaces the page's texels.
-sb_result canvas_write(page *page, const page_texels *texels, sb_error *error);
+// Brings one page's entry up to date in the copy of its canvas's table, if that has one. It makes no GL call.
+void page_table_write(const page *page);
+// Makes the table if need be, and then writes all of its entries. False when out of memory.
+bool page_table_rewrite(canvas *canvas);
+void page_table_free(canvas *canvas);
+// Sends every table's changes to the GPU.
+void page_tables_upload(canvas_memory *memory);

@@ -1,68 +1,28 @@
 #include "canvas/page_reader.h"
 
-#include "base/memory.h"
+enum { MOST_DOWNLOADS = TILES_MOST_COPYING };
 
-#include <string.h>
-
-enum { PAGE_BYTES = READBACK_PAGE_VALUES * sizeof(uint16_t), PAGES_AT_ONCE = 256 };
-
-bool readback_begin(readback *readback, const gpu *gl, size_t pages) {
-    readback->count = 0;
-    if (pages <= readback->capacity)
-        return true;
-    gl->DeleteBuffers(1, &readback->buffer);
-    readback->buffer = gpu_buffer(gl, NULL, pages * PAGE_BYTES, GL_STREAM_READ);
-    readback->capacity = readback->buffer ? pages : 0;
-    return readback->buffer != 0;
+void page_reader_download(download *download, const pool *pool, const tile *tile) {
+    for (page_channel channel = 0; channel <= (page_channel)tile->has_finish; channel++) {
+        texel_rect rect = pool_rect(pool, tile->places[channel]);
+        download_add(download, pool->gl, pool->texture, rect.x, rect.y, PAGE_SIDE);
+    }
 }
 
-void readback_add(readback *readback, const gpu *gl, page_slot slot, page_channel channel) {
-    texel_rect rect = page_slot_rect(slot);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, PAGE_SIDE);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
-    void *offset = (void *)(readback->count++ * PAGE_BYTES);
-    gl->GetTextureSubImage(slot.bank->textures[channel], 0, rect.x, rect.y, 0, rect.width, rect.height, 1, GL_RGBA,
-                           GL_UNSIGNED_SHORT, PAGE_BYTES, offset);
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-}
-
-void readback_fence(readback *readback, const gpu *gl) {
-    gl->DeleteSync(readback->fence);
-    readback->fence = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-}
-
-bool readback_is_ready(const readback *readback, const gpu *gl) {
-    return !readback->fence || gl->ClientWaitSync(readback->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) != GL_TIMEOUT_EXPIRED;
-}
-
-const uint16_t *readback_map(const readback *readback, const gpu *gl) {
-    return gl->MapNamedBufferRange(readback->buffer, 0, (GLsizeiptr)(readback->count * PAGE_BYTES), GL_MAP_READ_BIT);
-}
-
-void readback_unmap(const readback *readback, const gpu *gl) {
-    gl->UnmapNamedBuffer(readback->buffer);
-}
-
-void readback_free(readback *readback, const gpu *gl) {
-    gl->DeleteBuffers(1, &readback->buffer);
-    gl->DeleteSync(readback->fence);
-    *readback = (struct readback){0};
-}
-
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
-static int most(int a, int b) {
-    return a > b ? a : b;
+page_view page_reader_next(const uint16_t **texels, bool has_finish) {
+    page_view view = {{*texels, has_finish ? *texels + PAGE_VALUES : NULL}};
+    *texels += (size_t)PAGE_VALUES * (1 + has_finish);
+    return view;
 }
 
 typedef struct rect_copy {
+    const canvas *canvas;
     int level;
     texel_rect rect;
-    uint16_t *texels;
+    uint16_t *channels[CHANNELS];
+    download download;
+    uint32_t numbers[MOST_DOWNLOADS]; // of the pages that are to be downloaded
+    size_t count, downloaded_channels;
 } rect_copy;
 
 static void average(const uint16_t *page, texel_rect area, uint16_t *mean) {
@@ -75,58 +35,81 @@ static void average(const uint16_t *page, texel_rect area, uint16_t *mean) {
         mean[c] = (uint16_t)((sums[c] + count / 2) / count);
 }
 
-static void copy_page(const rect_copy *copy, const page *page, const uint16_t *texels) {
-    texel_rect own = canvas_page_rect(page->canvas, page->number), to = copy->rect;
+static void copy_channel(const rect_copy *copy, uint32_t number, const uint16_t *texels, uint16_t *to_texels) {
+    texel_rect own = canvas_page_rect(copy->canvas, number), to = copy->rect;
     int level = copy->level, step = 1 << level;
-    int left = most(own.x >> level, to.x), right = least((own.x + own.width + step - 1) >> level, to.x + to.width);
-    int bottom = least((own.y + own.height + step - 1) >> level, to.y + to.height);
-    for (int y = most(own.y >> level, to.y); y < bottom; y++) {
-        uint16_t *row = copy->texels + 4 * ((size_t)(y - to.y) * (size_t)to.width + (size_t)(left - to.x));
+    int left = int_max(own.x >> level, to.x), right = int_min((own.x + own.width + step - 1) >> level, to.x + to.width);
+    int bottom = int_min((own.y + own.height + step - 1) >> level, to.y + to.height);
+    for (int y = int_max(own.y >> level, to.y); y < bottom; y++) {
+        uint16_t *row = to_texels + 4 * ((size_t)(y - to.y) * (size_t)to.width + (size_t)(left - to.x));
         if (level == 0)
             memcpy(row, texels + 4 * ((y - own.y) * PAGE_SIDE + left - own.x),
                    (size_t)(right - left) * 4 * sizeof *row);
         for (int x = left; x < right && level > 0; x++, row += 4) {
             texel_rect area = {x * step - own.x, y * step - own.y, 0, 0};
-            area.width = least(step, own.width - area.x);
-            area.height = least(step, own.height - area.y);
+            area.width = int_min(step, own.width - area.x);
+            area.height = int_min(step, own.height - area.y);
             average(texels, area, row);
         }
     }
 }
 
-static bool copy_pages(const rect_copy *copy, page *const *pages, size_t count, page_channel channel) {
-    const gpu *gl = pages[0]->canvas->memory->pool.gl;
-    readback readback = {0};
-    bool room = readback_begin(&readback, gl, count);
-    for (size_t i = 0; i < count && room; i++)
-        readback_add(&readback, gl, pages[i]->slot, channel);
-    const uint16_t *texels = room ? readback_map(&readback, gl) : NULL;
-    for (size_t i = 0; i < count && texels; i++)
-        copy_page(copy, pages[i], texels + i * READBACK_PAGE_VALUES);
-    readback_free(&readback, gl);
-    return texels;
+static void copy_page(const rect_copy *copy, uint32_t number, page_view texels) {
+    for (page_channel channel = 0; channel < CHANNELS && texels.channels[channel] && copy->channels[channel]; channel++)
+        copy_channel(copy, number, texels.channels[channel], copy->channels[channel]);
 }
 
-sb_result readback_rect(const canvas *canvas, page_channel channel, int level, texel_rect rect, uint16_t *texels,
-                        sb_error *error) {
-    memset(texels, 0, (size_t)rect.width * (size_t)rect.height * 4 * sizeof *texels);
-    if (!canvas || !canvas->bank)
+static sb_result copy_from_pool(rect_copy *copy, sb_error *error) {
+    const pool *pool = &copy->canvas->memory->tiles.pool;
+    const uint16_t *texels;
+    if (copy->count == 0)
         return SB_OK;
-    ARRAY(page *) pages = {0};
-    int side = PAGE_SIDE >> level;
-    bool room = true;
+    TRY(download_begin(&copy->download, pool->gl, copy->downloaded_channels * sizeof(uint16_t[PAGE_VALUES]), error));
+    for (size_t i = 0; i < copy->count; i++)
+        page_reader_download(&copy->download, pool, canvas_tile_at(copy->canvas, copy->numbers[i]));
+    TRY(download_map(&copy->download, pool->gl, &texels, error));
+    for (size_t i = 0; i < copy->count; i++)
+        copy_page(copy, copy->numbers[i],
+                  page_reader_next(&texels, canvas_tile_at(copy->canvas, copy->numbers[i])->has_finish));
+    download_unmap(&copy->download, pool->gl);
+    copy->count = copy->downloaded_channels = 0;
+    return SB_OK;
+}
+
+static sb_result copy_all(rect_copy *copy, sb_error *error) {
+    const canvas *canvas = copy->canvas;
+    tiles *tiles = &canvas->memory->tiles;
+    texel_rect rect = copy->rect;
+    int side = PAGE_SIDE >> copy->level;
+    page_texels texels;
+    const tile *unpacked = NULL;
     for (int y = rect.y / side; y <= (rect.y + rect.height - 1) / side && y < canvas->pages_y; y++)
-        for (int x = rect.x / side; x <= (rect.x + rect.width - 1) / side && x < canvas->pages_x && room; x++) {
-            page *page = canvas_find_page(canvas, (uint32_t)(y * canvas->pages_x + x));
-            if (page && page->slot.bank && (channel == CHANNEL_PAINT || page->has_finish))
-                room = array_push(&pages, page);
+        for (int x = rect.x / side; x <= (rect.x + rect.width - 1) / side && x < canvas->pages_x; x++) {
+            uint32_t number = (uint32_t)(y * canvas->pages_x + x);
+            const tile *tile = canvas_tile_at(canvas, number);
+            if (tile && tile->level == 0) {
+                copy->numbers[copy->count++] = number;
+                if ((copy->downloaded_channels += 1u + tile->has_finish) + CHANNELS > tiles->transfer_size)
+                    TRY(copy_from_pool(copy, error));
+            } else if (tile) {
+                if (tile != unpacked)
+                    TRY(tile_unpack(tiles, unpacked = tile, &texels, error));
+                copy_page(copy, number, page_view_of(&texels));
+            }
         }
-    rect_copy copy = {level, rect, texels};
-    for (size_t first = 0; first < pages.count && room; first += PAGES_AT_ONCE)
-        room =
-            copy_pages(&copy, pages.items + first, (size_t)least((int)(pages.count - first), PAGES_AT_ONCE), channel);
-    memory_free(pages.items);
-    return room ? SB_OK
-                : error_set(error, SB_ERROR_MEMORY, "%s: out of memory while reading its paint",
-                            canvas->object->info.name);
+    return copy_from_pool(copy, error);
+}
+
+sb_result page_reader_copy(const canvas *canvas, int level, texel_rect rect, uint16_t *paint, uint16_t *finish,
+                           sb_error *error) {
+    rect_copy copy = {.canvas = canvas, .level = level, .rect = rect, .channels = {paint, finish}};
+    for (page_channel channel = 0; channel < CHANNELS && copy.channels[channel]; channel++)
+        memset(copy.channels[channel], 0, (size_t)rect.width * (size_t)rect.height * sizeof(uint16_t[4]));
+    if (!canvas || canvas->painted == 0)
+        return SB_OK;
+    sb_result result = copy_all(&copy, error);
+    download_free(&copy.download, canvas->memory->tiles.pool.gl);
+    if (result != SB_OK)
+        error_prefix(error, "%s", canvas->object->info.name);
+    return result;
 }

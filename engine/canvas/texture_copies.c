@@ -23,7 +23,7 @@ static int side_at(int side, int level) {
 }
 
 static int levels_of(int width, int height) {
-    return (int)glm_min((float)(1 + ilogb(width > height ? width : height)), MOST_LEVELS);
+    return int_min(1 + ilogb(int_max(width, height)), MOST_LEVELS);
 }
 
 // The first and last block of `level` that read the square of this size at `index` of the level before.
@@ -63,7 +63,7 @@ static bool list_blocks(int width, int height, int level, int size, const square
 
 static sb_result shrink(const texture_copies *copies, const texture_copy *copy, int level, const square_list *blocks,
                         sb_error *error) {
-    const gpu *gl = copies->store->memory.pool.gl;
+    const gpu *gl = copies->store->memory.tiles.pool.gl;
     for (size_t first = 0; first < blocks->count; first += MOST_GROUPS) {
         size_t count = blocks->count - first < MOST_GROUPS ? blocks->count - first : MOST_GROUPS;
         TRY(gpu_stream(gl, copies->buffer, &blocks->items[first], count * sizeof(uint32_t), error));
@@ -72,8 +72,7 @@ static sb_result shrink(const texture_copies *copies, const texture_copy *copy, 
         gl->Uniform1i(1, copy->level + level >= FIRST_COARSE ? 4 : 1);
         for (page_channel channel = 0; channel < CHANNELS && copy->textures[channel]; channel++) {
             gl->BindTextureUnit(0, copy->textures[channel]);
-            gl->BindImageTexture(0, copy->textures[channel], level, GL_FALSE, 0, GL_WRITE_ONLY,
-                                 page_format(channel).internal);
+            gl->BindImageTexture(0, copy->textures[channel], level, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16);
             gl->DispatchCompute((GLuint)count, 1, 1);
         }
     }
@@ -113,7 +112,7 @@ static GLuint make_live_cells(const gpu *gl, const surface *surface) {
 // cells that are on no chart. The first list of squares holds the pages that have changed.
 static sb_result build_mipmaps(texture_copies *copies, const texture_copy *copy, int width, int height,
                                sb_error *error) {
-    const gpu *gl = copies->store->memory.pool.gl;
+    const gpu *gl = copies->store->memory.tiles.pool.gl;
     if (!copies->program) {
         program_def def = {.name = "mipmap", .compute = shader_paint_texture_mipmap_comp};
         TRY(program_build(gl, &def, &copies->program, error));
@@ -135,13 +134,12 @@ static sb_result build_mipmaps(texture_copies *copies, const texture_copy *copy,
 // NULL unless the object has a copy and some paint.
 static const canvas *source_of(const texture_copies *copies, uint32_t object) {
     const canvas *canvas = canvas_store_find(copies->store, object, LAYERS_COMBINED);
-    return copies->copies.items[object].wanted && canvas && canvas->resident > 0 ? canvas : NULL;
+    return copies->copies.items[object].wanted && canvas && canvas->painted > 0 ? canvas : NULL;
 }
 
 static uint64_t bytes_at(const canvas *canvas, int level) {
     const sb_object_info *info = &canvas->object->info;
-    return scene_canvas_bytes(reduced(info->width, level), reduced(info->height, level)) * (canvas->finished ? 3 : 2) /
-           2;
+    return scene_canvas_bytes(reduced(info->width, level), reduced(info->height, level)) * (canvas->finished ? 2 : 1);
 }
 
 // The finest level that takes no more than this many bytes, or else the coarsest.
@@ -156,26 +154,22 @@ static int level_within(const canvas *canvas, uint64_t bytes) {
 }
 
 static void drop_textures(texture_copies *copies, texture_copy *copy) {
-    const gpu *gl = copies->store->memory.pool.gl;
+    const gpu *gl = copies->store->memory.tiles.pool.gl;
     for (page_channel channel = 0; channel < CHANNELS; channel++)
         gpu_drop_texture(gl, &copy->textures[channel]);
     gpu_drop_texture(gl, &copy->live_cells);
-    copies->bytes -= copy->bytes;
+    copies->store->copy_bytes -= copy->bytes;
     copies->must_balance |= copy->bytes > 0;
     *copy = (texture_copy){.wanted = copy->wanted};
 }
 
 static sb_result make_textures(texture_copies *copies, texture_copy *copy, const canvas *canvas, int level,
                                sb_error *error) {
-    const gpu *gl = copies->store->memory.pool.gl;
+    const gpu *gl = copies->store->memory.tiles.pool.gl;
     int width = reduced(canvas->object->info.width, level), height = reduced(canvas->object->info.height, level);
     bool made = (copy->live_cells = make_live_cells(gl, &canvas->object->shape->surface));
-    for (page_channel channel = 0; made && channel <= (page_channel)(canvas->finished > 0); channel++) {
-        channel_format format = page_format(channel);
-        made = (copy->textures[channel] = gpu_texture(gl, format.internal, width, height, levels_of(width, height)));
-        for (int i = 0; made && i < levels_of(width, height); i++)
-            gl->ClearTexImage(copy->textures[channel], i, format.components, GL_UNSIGNED_SHORT, NULL);
-    }
+    for (page_channel channel = 0; made && channel <= (page_channel)(canvas->finished > 0); channel++)
+        made = (copy->textures[channel] = gpu_texture(gl, GL_RGBA16, width, height, levels_of(width, height)));
     if (!made) {
         drop_textures(copies, copy);
         return error_set(error, SB_ERROR_MEMORY, "%s: out of GPU memory for a copy of its paint",
@@ -183,39 +177,70 @@ static sb_result make_textures(texture_copies *copies, texture_copy *copy, const
     }
     copy->level = level;
     copy->canvas = canvas->created;
-    copies->bytes += copy->bytes = bytes_at(canvas, level);
+    copies->store->copy_bytes += copy->bytes = bytes_at(canvas, level);
     return SB_OK;
 }
 
-static void copy_page(const gpu *gl, const texture_copy *copy, const page *page) {
+static void copy_page(const pool *pool, const texture_copy *copy, const page *page) {
     texel_rect to = canvas_page_rect(page->canvas, page->number);
+    const tile *tile = page->tile;
     int level = copy->level, width = reduced(to.width, level), height = reduced(to.height, level);
     for (page_channel channel = 0; channel < CHANNELS && copy->textures[channel]; channel++) {
-        if (page->slot.bank)
-            gl->CopyImageSubData(page->slot.bank->textures[channel], GL_TEXTURE_2D, level,
-                                 page_slot_rect(page->slot).x >> level, page_slot_rect(page->slot).y >> level, 0,
-                                 copy->textures[channel], GL_TEXTURE_2D, 0, to.x >> level, to.y >> level, 0, width,
-                                 height, 1);
-        else
-            gl->ClearTexSubImage(copy->textures[channel], 0, to.x >> level, to.y >> level, 0, width, height, 1,
-                                 page_format(channel).components, GL_UNSIGNED_SHORT, NULL);
+        if (tile && !tile->flat) {
+            texel_rect from = pool_rect(pool, tile->places[channel]);
+            int finer = level - tile->level;
+            pool->gl->CopyImageSubData(pool->texture, GL_TEXTURE_2D, finer, from.x >> finer, from.y >> finer, 0,
+                                       copy->textures[channel], GL_TEXTURE_2D, 0, to.x >> level, to.y >> level, 0,
+                                       width, height, 1);
+        } else {
+            pool->gl->ClearTexSubImage(copy->textures[channel], 0, to.x >> level, to.y >> level, 0, width, height, 1,
+                                       GL_RGBA, GL_UNSIGNED_SHORT, tile ? tile->values[channel] : NULL);
+        }
     }
 }
 
-static sb_result refresh(texture_copies *copies, texture_copy *copy, const canvas *canvas, int level, sb_error *error) {
-    if (!copy->bytes)
-        TRY(make_textures(copies, copy, canvas, level, error));
-    square_list *changed = &copies->squares[0];
-    changed->count = 0;
-    for (const page *page = canvas_first_change(canvas, copy->revision); page; page = page->newer) {
-        copy_page(copies->store->memory.pool.gl, copy, page);
-        if (!array_push(changed,
-                        page->number % (uint32_t)canvas->pages_x | page->number / (uint32_t)canvas->pages_x << 16))
+// Copies as many of the changed pages from `*next` on as fit the pool together, and lists them for the mipmaps.
+static sb_result copy_pages(texture_copies *copies, const texture_copy *copy, const page **next, sb_error *error) {
+    canvas_store *store = copies->store;
+    tiles *tiles = &store->memory.tiles;
+    const page *first = *next;
+    store->requests.count = 0;
+    for (; *next && store->requests.count < tiles_most_pinned(tiles) / CHANNELS; *next = (*next)->newer)
+        if ((*next)->tile &&
+            !array_push(&store->requests, (tile_request){(*next)->tile, int_min(copy->level, POOL_LEVELS - 1)}))
+            return error_memory(error);
+    tiles_unpin(tiles);
+    sb_result result = tiles_load(tiles, store->requests.items, store->requests.count, true, true, error);
+    TRY(error_first(result, canvas_store_show_moves(store, result == SB_OK ? error : NULL)));
+    for (const page *page = first; page != *next; page = page->newer) {
+        uint32_t columns = (uint32_t)page->canvas->pages_x;
+        if (page == page->canvas->background)
+            continue;
+        copy_page(&tiles->pool, copy, page);
+        if (!array_push(&copies->squares[0], page->number % columns | page->number / columns << 16))
             return error_memory(error);
     }
-    if (changed->count > 0)
-        TRY(build_mipmaps(copies, copy, reduced(canvas->object->info.width, copy->level),
-                          reduced(canvas->object->info.height, copy->level), error));
+    return SB_OK;
+}
+
+// A new copy starts as the background, and so does one whose background has changed.
+static sb_result refresh(texture_copies *copies, texture_copy *copy, const canvas *canvas, int level, sb_error *error) {
+    const gpu *gl = copies->store->memory.tiles.pool.gl;
+    if (!copy->bytes)
+        TRY(make_textures(copies, copy, canvas, level, error));
+    int width = reduced(canvas->object->info.width, copy->level),
+        height = reduced(canvas->object->info.height, copy->level);
+    const page *background = canvas->background;
+    copy->revision = background && background->revision > copy->revision ? 0 : copy->revision;
+    for (page_channel channel = 0; channel < CHANNELS && copy->textures[channel] && copy->revision == 0; channel++)
+        for (int i = 0; i < levels_of(width, height); i++)
+            gl->ClearTexImage(copy->textures[channel], i, GL_RGBA, GL_UNSIGNED_SHORT,
+                              background && background->tile ? background->tile->values[channel] : NULL);
+    copies->squares[0].count = 0;
+    for (const page *next = canvas_first_change(canvas, copy->revision); next;)
+        TRY(copy_pages(copies, copy, &next, error));
+    if (copies->squares[0].count > 0)
+        TRY(build_mipmaps(copies, copy, width, height, error));
     copy->revision = canvas->newest->revision;
     return SB_OK;
 }
@@ -230,19 +255,21 @@ sb_result texture_copies_add(texture_copies *copies, uint32_t object, sb_error *
             return error_memory(error);
     copies->copies.items[object].wanted = copies->must_balance = true;
     const canvas *canvas = source_of(copies, object);
-    uint64_t room = copies->bytes < copies->budget ? copies->budget - copies->bytes : 0;
+    uint64_t budget = canvas_store_balance(copies->store), bytes = copies->store->copy_bytes,
+             room = bytes < budget ? budget - bytes : 0;
     return canvas ? refresh(copies, &copies->copies.items[object], canvas, level_within(canvas, room), error) : SB_OK;
 }
 
 // The most that one copy may take, so that all fit.
 static uint64_t fair_share(const texture_copies *copies) {
-    for (uint64_t share = copies->budget;; share /= 2) {
+    uint64_t budget = canvas_store_balance(copies->store);
+    for (uint64_t share = budget;; share /= 2) {
         uint64_t total = 0;
         for (uint32_t i = 0; i < copies->copies.count; i++) {
             const canvas *canvas = source_of(copies, i);
             total += canvas ? bytes_at(canvas, level_within(canvas, share)) : 0;
         }
-        if (total <= copies->budget || share == 0)
+        if (total <= budget || share == 0)
             return share;
     }
 }
@@ -275,7 +302,7 @@ void texture_copies_drop(texture_copies *copies, uint32_t object) {
 }
 
 void texture_copies_free(texture_copies *copies) {
-    const gpu *gl = copies->store->memory.pool.gl;
+    const gpu *gl = copies->store->memory.tiles.pool.gl;
     for (uint32_t i = 0; i < copies->copies.count; i++)
         texture_copies_drop(copies, i);
     gl->DeleteProgram(copies->program);

@@ -1,5 +1,5 @@
-// Plain textures that follow the canvases, for a host whose shader cannot sample pages. They share a budget, and the
-// largest are made from a coarser level of their pages until all fit.
+// Plain textures that follow the canvases, for a host whose shader cannot sample pages. They share part of the budget,
+// and the largest are made from a coarser level of their pages until all fit.
 #pragma once
 
 #include "canvas/canvas_store.h"
@@ -17,10 +17,9 @@ typedef struct texture_copy {
 // Squares of a texture, each with its column in the lower half and its row in the upper.
 typedef ARRAY(uint32_t) square_list;
 
-// A zeroed one with the first two set is empty.
+// A zeroed one with `store` set is empty.
 typedef struct texture_copies {
     canvas_store *store;
-    uint64_t budget, bytes;
     ARRAY(texture_copy) copies; // by object
     bool must_balance;          // some copy may not have the size that it should
     GLuint program, buffer;

@@ -29,7 +29,7 @@ static uint64_t hash_cutouts(uint64_t hash, const model_look *look) {
 static header header_for(const baker *baker, uint64_t entries) {
     const scene *scene = &baker->painting->scene;
     const history *history = baker->history;
-    const gpu *gl = baker->store.memory.pool.gl;
+    const gpu *gl = baker->store.memory.tiles.pool.gl;
     uint64_t hash = hash_text(hash_mix(painter_fingerprint(), history->depth), sb_version());
     hash =
         hash_text(hash_text(hash, (const char *)gl->GetString(GL_RENDERER)), (const char *)gl->GetString(GL_VERSION));
@@ -46,7 +46,7 @@ static sb_result check_depth(const history *history, sb_error *error) {
                : error_set(error, SB_ERROR_ARGUMENT, "a world with an undo_depth cannot have a cache");
 }
 
-sb_result cache_write(const baker *baker, byte_stream *stream, sb_error *error) {
+sb_result cache_write(baker *baker, byte_stream *stream, sb_error *error) {
     TRY(check_depth(baker->history, error));
     header header = header_for(baker, baker->history->trimmed + baker->history->entries.count);
     STREAM_WRITE(stream, header);

@@ -1,79 +1,57 @@
 #include "formats/page_file.h"
 
 #include "base/memory.h"
-#include "canvas/page_reader.h"
 
-enum { PAGES_AT_ONCE = 64, RECORD_NUMBERS = offsetof(page_record, entry_count) + sizeof(uint32_t) };
+enum { PAGES_AT_ONCE = 1024, RECORD_NUMBERS = offsetof(page_record, entry_count) + sizeof(uint32_t) };
 
 typedef struct writer {
-    const baker *baker;
+    baker *baker;
     byte_stream *stream;
     bool logs;
     const uint32_t *numbers;
     deflater *compressor;
-    readback readback;
     const page *pages[PAGES_AT_ONCE];
+    tile *tiles[PAGES_AT_ONCE][2]; // each one's own and its base
     size_t count;
     uint8_t packed[2][PAGE_CODEC_MOST_BYTES];
 } writer;
 
-// Gives the page's texels and its base, either of which may have no slot, and returns its log.
-static const page_log *find_parts(const writer *writer, const page *page, page_snapshot parts[2]) {
+static const page_log *log_of(const writer *writer, const page *page) {
     static const page_log no_log = {0};
-    const page_log *log = writer->logs && page->log ? page_logs_find(&writer->baker->logs, page) : &no_log;
-    const page_snapshot *base = page_logs_base(log);
-    parts[0] = (page_snapshot){page->slot, page->has_finish};
-    parts[1] = base ? *base : (page_snapshot){0};
-    return log;
+    return writer->logs && page->log ? page_logs_find(&writer->baker->logs, page) : &no_log;
 }
 
-// Returns the texels that follow the page's.
-static const uint16_t *write_page(writer *writer, const page *page, const uint16_t *texels) {
-    page_snapshot parts[2];
-    const page_log *log = find_parts(writer, page, parts);
-    uint32_t object = page->canvas->object->info.index, sizes[2] = {0};
-    for (int i = 0; i < 2; i++) {
-        if (!parts[i].slot.bank)
-            continue;
-        sizes[i] =
-            (uint32_t)page_codec_pack(writer->compressor, canvas_page_rect(page->canvas, page->number), texels,
-                                      parts[i].has_finish ? texels + READBACK_PAGE_VALUES : NULL, writer->packed[i]);
-        texels += (size_t)READBACK_PAGE_VALUES * (1 + parts[i].has_finish);
-    }
+static sb_result write_page(writer *writer, const page *page, tile *const tiles[2], sb_error *error) {
+    const page_log *log = log_of(writer, page);
+    uint32_t object = page->canvas->object->info.index;
+    size_t sizes[2] = {0};
+    for (int i = 0; i < 2; i++)
+        if (tiles[i])
+            TRY(tile_pack(&page->canvas->memory->tiles, tiles[i], canvas_page_rect(page->canvas, page->number),
+                          writer->compressor, writer->packed[i], &sizes[i], error));
     uint32_t record[] = {writer->numbers ? writer->numbers[object] : object,
                          page->canvas->layer,
                          page->number,
-                         sizes[0],
-                         sizes[1],
+                         (uint32_t)sizes[0],
+                         (uint32_t)sizes[1],
                          (uint32_t)log->entries.count};
     STREAM_WRITE(writer->stream, record);
     stream_write(writer->stream, writer->packed[0], sizes[0]);
     stream_write(writer->stream, writer->packed[1], sizes[1]);
     stream_write(writer->stream, log->entries.items, log->entries.count * sizeof(uint32_t));
     stream_write_checksum(writer->stream);
-    return texels;
+    return SB_OK;
 }
 
+// The pages stay in the archive, so the next save compresses only those that have changed.
 static sb_result write_waiting(writer *writer, sb_error *error) {
-    const gpu *gl = writer->baker->store.memory.pool.gl;
-    bool room = writer->count == 0 || readback_begin(&writer->readback, gl, (size_t)2 * CHANNELS * writer->count);
-    for (size_t i = 0; i < writer->count && room; i++) {
-        page_snapshot parts[2];
-        find_parts(writer, writer->pages[i], parts);
-        for (const page_snapshot *part = parts; part < parts + 2; part++)
-            for (page_channel channel = 0; part->slot.bank && channel <= (page_channel)part->has_finish; channel++)
-                readback_add(&writer->readback, gl, part->slot, channel);
-    }
-    bool mapped = room && writer->readback.count > 0;
-    const uint16_t *texels = mapped ? readback_map(&writer->readback, gl) : NULL;
-    if (!room || (mapped && !texels))
-        return error_set(error, SB_ERROR_MEMORY, "out of GPU memory while reading the paint");
-    for (size_t i = 0; i < writer->count; i++)
-        texels = write_page(writer, writer->pages[i], texels);
-    if (mapped)
-        readback_unmap(&writer->readback, gl);
-    writer->count = writer->readback.count = 0;
-    return SB_OK;
+    canvas_store *store = &writer->baker->store;
+    sb_result result = tiles_write_back(&store->memory.tiles, writer->tiles[0], 2 * writer->count, error);
+    page_tables_upload(&store->memory);
+    for (size_t i = 0; i < writer->count && result == SB_OK; i++)
+        result = write_page(writer, writer->pages[i], writer->tiles[i], error);
+    writer->count = 0;
+    return result;
 }
 
 static sb_result write_all(writer *writer, sb_error *error) {
@@ -81,8 +59,10 @@ static sb_result write_all(writer *writer, sb_error *error) {
     for (uint32_t i = 0; i < store->objects.count * SB_MAX_LAYERS && !writer->stream->failed; i++) {
         const canvas *canvas = canvas_store_find(store, i / SB_MAX_LAYERS, i % SB_MAX_LAYERS);
         for (size_t k = 0; canvas && !canvas->object->removed && k < canvas->pages.count; k++) {
-            if (canvas->pages.items[k]->slot.bank || writer->logs)
-                writer->pages[writer->count++] = canvas->pages.items[k];
+            const page *page = writer->pages[writer->count] = canvas->pages.items[k];
+            writer->tiles[writer->count][0] = page->tile;
+            writer->tiles[writer->count][1] = page_logs_base(log_of(writer, page));
+            writer->count += page->tile || writer->logs || canvas->background;
             if (writer->count == PAGES_AT_ONCE)
                 TRY(write_waiting(writer, error));
         }
@@ -93,8 +73,7 @@ static sb_result write_all(writer *writer, sb_error *error) {
     return SB_OK;
 }
 
-sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, const uint32_t *numbers,
-                          sb_error *error) {
+sb_result page_file_write(baker *baker, byte_stream *stream, bool logs, const uint32_t *numbers, sb_error *error) {
     writer *made = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
@@ -104,7 +83,6 @@ sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, co
     made->numbers = numbers;
     made->compressor = deflate_create();
     sb_result result = made->compressor ? write_all(made, error) : error_memory(error);
-    readback_free(&made->readback, baker->store.memory.pool.gl);
     deflate_destroy(made->compressor);
     memory_free(made);
     return result;
@@ -130,19 +108,18 @@ bool page_file_read(byte_stream *stream, const history *history, uint32_t entrie
 }
 
 static sb_result load_texels(page *page, const uint8_t *bytes, size_t size, sb_error *error) {
-    page_texels texels = {0};
+    page_texels texels;
     if (size == 0) {
-        canvas_release(page);
+        canvas_set_tile(page, NULL);
         return SB_OK;
     }
     TRY(page_codec_unpack(bytes, size, &texels, error));
-    return canvas_write(page, &texels, error);
+    return canvas_write(page, &texels, bytes, size, error);
 }
 
 sb_result page_file_load(baker *baker, const object *object, const page_record *record, sb_error *error) {
     canvas *canvas = canvas_store_need(&baker->store, object, record->layer);
-    if (canvas &&
-        (record->number >= (uint32_t)(canvas->pages_x * canvas->pages_y) || canvas_find_page(canvas, record->number)))
+    if (canvas && (record->number > canvas_background_number(canvas) || canvas_find_page(canvas, record->number)))
         return error_set(error, SB_ERROR_FORMAT, "it is damaged");
     page *page = canvas ? canvas_need_page(canvas, record->number) : NULL;
     if (!page)

@@ -1,7 +1,8 @@
 // The pages of every canvas, with their logs, as part of a cache or a save.
 //
 // Each page starts with the six numbers of a page_record. Its packed texels, its packed base and its log follow, and
-// then the stream's checksum. A record whose object is 0xffffffff ends the list.
+// then the stream's checksum. The number after a canvas's last page is its background. A record whose object is
+// 0xffffffff ends the list.
 #pragma once
 
 #include "bake/baker.h"
@@ -12,9 +13,9 @@ typedef struct page_record {
     const uint8_t *texels, *base, *entries;
 } page_record;
 
-// The baker has baked everything. Without `logs`, only the pages that have texels are written. `numbers` gives each
-// object's number in the stream, and is NULL if that is its index.
-sb_result page_file_write(const baker *baker, byte_stream *stream, bool logs, const uint32_t *numbers, sb_error *error);
+// The baker has baked everything. Without `logs`, bare pages are left out unless there is a background. `numbers` gives
+// each object's number in the stream, and is NULL if that is its index.
+sb_result page_file_write(baker *baker, byte_stream *stream, bool logs, const uint32_t *numbers, sb_error *error);
 
 // Reads a record whose log may name the history's first `entries`. False if it is damaged. It points into a stream in
 // memory, or else into `room`, which holds page_file_room bytes.
@@ -29,5 +30,5 @@ sb_result page_file_load(baker *baker, const object *object, const page_record *
 
 // A cache file is a header that says which painting it is of, and then the pages. Both calls need borrowed GL state.
 // The baker has baked everything.
-sb_result cache_write(const baker *baker, byte_stream *stream, sb_error *error);
+sb_result cache_write(baker *baker, byte_stream *stream, sb_error *error);
 sb_result cache_read(baker *baker, byte_stream *stream, sb_error *error);

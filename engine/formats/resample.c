@@ -8,7 +8,7 @@ enum { CACHED_SIDE = 8 }; // the cache holds a square of this many old pages a s
 
 typedef struct resampler {
     const surface *old, *now;
-    const page_record *pages;
+    const page_record *pages, *background; // the second may be NULL
     size_t count;
     texel_map old_map;
     uint32_t *old_triangles, *new_triangles;            // by the number in the mesh, plus 1
@@ -64,6 +64,7 @@ static const page_texels *old_page(resampler *resampler, int x, int y) {
     page_texels *texels = &resampler->cached[place];
     if (resampler->cached_numbers[place] != number + 1) {
         const page_record *page = bsearch(&number, resampler->pages, resampler->count, sizeof *page, compare_number);
+        page = page ? page : resampler->background;
         memset(texels, 0, sizeof *texels);
         if (page && page->texel_bytes > 0)
             resampler->result =
@@ -92,10 +93,10 @@ static void sample(resampler *resampler, vec2s at, int texel) {
         resampler->made.channels[c / 4][4 * texel + c % 4] = (uint16_t)fminf(sums[c / 4][c % 4] + 0.5f, UINT16_MAX);
 }
 
-// False if the page is bare.
+// False if the page is bare, and would be without it.
 static bool make_page(resampler *resampler, const texel_map *map, int page_x, int page_y) {
     uint32_t owners[PAGE_TEXELS];
-    bool painted = false;
+    bool painted = resampler->background;
     texel_map_tile(map, page_x, page_y, owners);
     texel_map_fill_cells(owners);
     memset(&resampler->made, 0, sizeof resampler->made);
@@ -116,6 +117,14 @@ static bool make_page(resampler *resampler, const texel_map *map, int page_x, in
 
 static sb_result run(resampler *resampler, canvas *canvas, sb_error *error) {
     const texel_map *map = &canvas->object->shape->texel_map;
+    const page_record *last = &resampler->pages[resampler->count - 1];
+    if (last->number == (uint32_t)(resampler->old_map.tiles_x * resampler->old_map.tiles_y) && last->texel_bytes > 0) {
+        page *background = canvas_need_page(canvas, canvas_background_number(canvas));
+        resampler->background = last;
+        TRY(background ? page_codec_unpack(last->texels, last->texel_bytes, &resampler->made, error)
+                       : error_memory(error));
+        TRY(canvas_write(background, &resampler->made, NULL, 0, error));
+    }
     for (uint32_t i = 0; i < resampler->old->mesh.triangle_count; i++)
         resampler->old_triangles[resampler->old->source_triangles[i]] = i + 1;
     for (uint32_t i = 0; i < resampler->now->mesh.triangle_count; i++)
@@ -123,14 +132,14 @@ static sb_result run(resampler *resampler, canvas *canvas, sb_error *error) {
     for (const page_record *page = resampler->pages; page < resampler->pages + resampler->count; page++) {
         int x = (int)page->number % resampler->old_map.tiles_x, y = (int)page->number / resampler->old_map.tiles_x;
         resampler->corner = (vec2s){{(float)(x * PAGE_SIDE), (float)(y * PAGE_SIDE)}};
-        if (page->texel_bytes > 0)
+        if (y < resampler->old_map.tiles_y && (page->texel_bytes > 0 || resampler->background))
             texel_map_visit(&resampler->old_map, x, y, mark_reached, resampler);
     }
     for (int number = 0; number < map->tiles_x * map->tiles_y && resampler->result == SB_OK; number++) {
         if (!resampler->reached[number] || !make_page(resampler, map, number % map->tiles_x, number / map->tiles_x))
             continue;
         page *page = canvas_need_page(canvas, (uint32_t)number);
-        TRY(page ? canvas_write(page, &resampler->made, error) : error_memory(error));
+        TRY(page ? canvas_write(page, &resampler->made, NULL, 0, error) : error_memory(error));
     }
     return resampler->result == SB_OK ? SB_OK : error_memory(error);
 }

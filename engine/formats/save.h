@@ -66,7 +66,7 @@ typedef struct save_reader {
 } save_reader;
 
 // The baker has baked everything, and the GL state is borrowed.
-sb_result save_write(const baker *baker, bool history, byte_stream *stream, sb_error *error);
+sb_result save_write(baker *baker, bool history, byte_stream *stream, sb_error *error);
 // `places` gives each object's place in the save, or SCENE_NONE. Both are false when out of memory.
 bool save_write_history(const history *history, bool entries, const uint32_t *places, byte_stream *stream);
 bool save_write_layout(const surface *surface, byte_stream *stream);

@@ -167,7 +167,7 @@ static sb_result list_pages(save_reader *save, sb_error *error) {
     while ((good = page_file_read(&save->stream, history, (uint32_t)history->entries.count, NULL, &page)) &&
            page.object < save->records.count) {
         const object_record *record = &save->records.items[page.object];
-        if (page.number >= (uint32_t)(texel_map_tiles((int)record->width) * texel_map_tiles((int)record->height)))
+        if (page.number > (uint32_t)(texel_map_tiles((int)record->width) * texel_map_tiles((int)record->height)))
             return save_damaged(error);
         if (page.texel_bytes > 0)
             TRY(page_codec_unpack(page.texels, page.texel_bytes, &texels, error));

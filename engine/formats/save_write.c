@@ -10,7 +10,7 @@ typedef struct numbering {
 } numbering;
 
 typedef struct writer {
-    const baker *baker;
+    baker *baker;
     const scene *scene;
     byte_stream *stream;
     bool history;
@@ -159,7 +159,7 @@ static sb_result write_all(writer *writer, sb_error *error) {
     return page_file_write(writer->baker, stream, writer->history, writer->objects.places, error);
 }
 
-sb_result save_write(const baker *baker, bool history, byte_stream *stream, sb_error *error) {
+sb_result save_write(baker *baker, bool history, byte_stream *stream, sb_error *error) {
     const scene *scene = &baker->painting->scene;
     uint32_t *places =
         memory_calloc(scene->objects.count + scene->meshes.count + scene->shapes.count + 1, sizeof *places);

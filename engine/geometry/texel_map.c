@@ -218,3 +218,55 @@ void texel_map_fill_cells(uint32_t owners[TEXEL_TILE * TEXEL_TILE]) {
                           line < TEXEL_CELL ? 1 : TEXEL_TILE);
         }
 }
+
+typedef struct bounds_search {
+    const surface *surface;
+    vec2s middle; // of the tile
+    box bounds;
+    float texel_size;
+} bounds_search;
+
+// A texel shows a point of its triangle that is within a gutter of the tile.
+static void add_to_bounds(void *user, uint32_t triangle) {
+    const float half_side = 0.5f * TEXEL_TILE + TEXEL_GUTTER;
+    bounds_search *search = user;
+    const mesh *mesh = &search->surface->mesh;
+    vec2s texels[3];
+    vec3s points[3];
+    texel_map_corners(search->surface, triangle, texels);
+    vec3s weights = texel_map_weights(texels, search->middle);
+    vec2s nearest = {{0}};
+    box own = box_empty();
+    for (int i = 0; i < 3; i++) {
+        own = box_add(own, points[i] = mesh->positions[mesh->triangles[triangle][i]]);
+        nearest = glms_vec2_muladds(texels[i], weights.raw[i], nearest);
+    }
+    if (glms_vec2_distance(nearest, search->middle) > GLM_SQRT2f * half_side)
+        return;
+    vec2s a = glms_vec2_sub(texels[1], texels[0]), b = glms_vec2_sub(texels[2], texels[0]);
+    vec3s along_a = glms_vec3_sub(points[1], points[0]), along_b = glms_vec3_sub(points[2], points[0]);
+    float twice = glms_vec2_cross(a, b);
+    if (fabsf(twice) > 1) {
+        vec3s x = v3_step(glms_vec3_scale(along_a, b.y / twice), along_b, -a.y / twice);
+        vec3s y = v3_step(glms_vec3_scale(along_a, -b.x / twice), along_b, a.x / twice);
+        vec2s offset = glms_vec2_sub(search->middle, texels[0]);
+        vec3s middle = v3_step(v3_step(points[0], x, offset.x), y, offset.y);
+        vec3s reach = glms_vec3_scale(glms_vec3_add(glms_vec3_abs(x), glms_vec3_abs(y)), half_side);
+        own = (box){glms_vec3_minv(own.high, glms_vec3_maxv(own.low, glms_vec3_sub(middle, reach))),
+                    glms_vec3_maxv(own.low, glms_vec3_minv(own.high, glms_vec3_add(middle, reach)))};
+        search->texel_size = fmaxf(search->texel_size, fmaxf(glms_vec3_norm(x), glms_vec3_norm(y)));
+    }
+    search->bounds = box_join(search->bounds, own);
+}
+
+texel_bounds texel_map_bounds(const texel_map *map, uint32_t tile) {
+    int x = (int)tile % map->tiles_x, y = (int)tile / map->tiles_x;
+    bounds_search search = {
+        map->surface, {{((float)x + 0.5f) * TEXEL_TILE, ((float)y + 0.5f) * TEXEL_TILE}}, box_empty(), 0};
+    texel_map_visit(map, x, y, add_to_bounds, &search);
+    float size = search.texel_size > 0 ? search.texel_size : surface_texel_size(map->surface);
+    if (box_is_empty(search.bounds))
+        return (texel_bounds){.texel_size = size};
+    return (texel_bounds){box_center(search.bounds), glms_vec3_distance(search.bounds.low, search.bounds.high) / 2,
+                          size};
+}

@@ -35,6 +35,14 @@ void texel_map_fill_cells(uint32_t owners[TEXEL_TILE * TEXEL_TILE]);
 void texel_map_visit(const texel_map *map, int tile_x, int tile_y, void (*visit)(void *user, uint32_t triangle),
                      void *user);
 
+// A sphere around the part of the surface that a tile shows, and the longest side of a texel there, in metres.
+typedef struct texel_bounds {
+    vec3s center;
+    float radius, texel_size;
+} texel_bounds;
+
+texel_bounds texel_map_bounds(const texel_map *map, uint32_t tile);
+
 // Squares of `step` texels.
 typedef struct texel_grid {
     int step, columns, rows;

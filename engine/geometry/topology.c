@@ -106,7 +106,7 @@ static uint32_t group_of(uint32_t *groups, uint32_t triangle) {
     return triangle;
 }
 
-static void texel_bounds(const surface *surface, uint32_t triangle, vec2s *low, vec2s *high) {
+static void triangle_texel_box(const surface *surface, uint32_t triangle, vec2s *low, vec2s *high) {
     vec2s c[3];
     texel_map_corners(surface, triangle, c);
     *low = glms_vec2_minv(c[0], glms_vec2_minv(c[1], c[2]));
@@ -118,7 +118,7 @@ static void flag_triangles(builder *builder, const uint8_t *part_flags) {
     for (uint32_t part = 0; part < mesh->part_count; part++)
         for (uint32_t t = mesh->parts[part].first; t < mesh->parts[part].first + mesh->parts[part].count; t++) {
             vec2s low, high;
-            texel_bounds(builder->surface, t, &low, &high);
+            triangle_texel_box(builder->surface, t, &low, &high);
             bool large = glm_max(high.x - low.x, high.y - low.y) >= LARGE_EXTENT;
             builder->flags[t] = (uint8_t)(part_flags[part] | (large ? TRIANGLE_LARGE : 0));
             builder->groups[t] = t;
@@ -151,7 +151,7 @@ static triangle_info describe(builder *builder, uint32_t triangle) {
     }
     info.flags |= reach > 0 ? TRIANGLE_ON_SEAM : 0;
     vec2s low, high;
-    texel_bounds(surface, triangle, &low, &high);
+    triangle_texel_box(surface, triangle, &low, &high);
     enum { ACROSS = TEXEL_TILE / TEXEL_CELL };
     int left = texel_map_cell(low.x - reach, surface->width), right = texel_map_cell(high.x + reach, surface->width);
     int top = texel_map_cell(low.y - reach, surface->height), bottom = texel_map_cell(high.y + reach, surface->height);

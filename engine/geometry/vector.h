@@ -43,6 +43,14 @@ typedef struct pose {
     vec3s position;
 } pose;
 
+static inline int int_min(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int int_max(int a, int b) {
+    return a > b ? a : b;
+}
+
 static inline pose pose_in(sb_pose given) {
     sb_quat q = given.rotation;
     double x = q.x, y = q.y, z = q.z, w = q.w, length = sqrt(x * x + y * y + z * z + w * w);

@@ -102,6 +102,10 @@ bool texture_heap_stream(texture_heap *heap, const gpu *gl, const void *texels, 
            (count == 0 || texture_heap_write(heap, gl, (heap_block){0, count}, texels));
 }
 
+uint64_t texture_heap_bytes(const texture_heap *heap) {
+    return (uint64_t)heap->rows * ROW * (uint64_t)heap->words * sizeof(uint32_t);
+}
+
 void texture_heap_free(texture_heap *heap, const gpu *gl) {
     gpu_drop_texture(gl, &heap->texture);
     memory_free(heap->gaps.items);

@@ -29,4 +29,5 @@ bool texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, 
 // For a heap that has no blocks, and is written anew from address 0 each time. False when out of memory.
 bool texture_heap_stream(texture_heap *heap, const gpu *gl, const void *texels, uint32_t count);
 // The heap is empty afterwards, and can be used again.
+uint64_t texture_heap_bytes(const texture_heap *heap);
 void texture_heap_free(texture_heap *heap, const gpu *gl);

@@ -4,14 +4,19 @@
 
 #include <string.h>
 
-// These bound the time that one flush takes. A cell is read and written once a batch, so larger batches are cheaper.
+// These bound the time that one flush takes, to about a sixth of a second on a slow GPU. A cell is read and written
+// once a batch, so larger batches are cheaper.
 enum { MOST_RAYS = 4096, MOST_CELLS = 250000 };
 _Static_assert((MOST_CELLS + PAGE_CELLS) * sizeof(uv_job[2]) <= 1 << 24,
                "a job for each cell's paint and finish must fit the 16 MB that OpenGL guarantees");
 enum { TRIANGLE_UNIT = 1, VERTEX_UNIT = 2, RAY_UNIT = 6, CELL_UNIT = 7 };
 
-void batch_start(batch *batch, const gpu *gl) {
-    *batch = (struct batch){.gl = gl, .serial = 1, .ray_heap.words = 4, .uv_pass.mark_heap.words = 1};
+void batch_start(batch *batch, tiles *tiles) {
+    *batch = (struct batch){.gl = tiles->pool.gl,
+                            .tiles = tiles,
+                            .serial = 1,
+                            .ray_heap.words = 4,
+                            .uv_pass = {.software = gpu_is_software(tiles->pool.gl), .mark_heap.words = 1}};
 }
 
 void batch_free(batch *batch) {
@@ -19,6 +24,8 @@ void batch_free(batch *batch) {
     picture_cache_free(&batch->pictures, batch->gl);
     texture_heap_free(&batch->ray_heap, batch->gl);
     uv_pass_free(&batch->uv_pass, batch->gl);
+    memory_free(batch->group.items);
+    memory_free(batch->requests.items);
     memory_free(batch->lists.rays.items);
     memory_free(batch->lists.pages.items);
     memory_free(batch->lists.marks.items);
@@ -32,21 +39,75 @@ bool batch_is_full(const batch *batch) {
     return batch->lists.rays.count >= MOST_RAYS || batch->lists.cells >= MOST_CELLS;
 }
 
-bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t ray, uint16_t cells) {
+bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t number, uint16_t cells,
+               const ray *ray) {
     batch_lists *lists = &batch->lists;
     if (!array_reserve(&lists->marks, 1) || !array_reserve(&lists->pages, 1))
         return false;
     if (!page->batched) {
         batch_page *added = &lists->pages.items[lists->pages.count++];
-        added->page = page;
-        added->mark_count = 0;
+        *added = (batch_page){.page = page};
         memcpy(added->cells, triangles->cells, sizeof added->cells);
         page->batched = (uint32_t)lists->pages.count;
     }
-    lists->pages.items[page->batched - 1].mark_count++;
-    lists->marks.items[lists->marks.count++] = (batch_mark){page->batched - 1, ray, cells};
+    batch_page *batched = &lists->pages.items[page->batched - 1];
+    batched->mark_count++;
+    batched->reached |= cells;
+    batched->finish |= ray_has_finish(ray);
+    batched->erased |= ray_erases(ray) || ray->kind == RAY_PICTURE;
+    lists->marks.items[lists->marks.count++] = (batch_mark){page->batched - 1, number, cells};
     lists->cells += (size_t)__builtin_popcount(cells);
     return true;
+}
+
+static sb_result paint_group(batch *batch, sb_error *error) {
+    tiles *tiles = batch->tiles;
+    tiles_unpin(tiles);
+    TRY(tiles_make_writable(tiles, batch->requests.items, batch->requests.count, error));
+    TRY(uv_pass_run(&batch->uv_pass, &tiles->pool, &batch->lists, batch->group.items, batch->group.count,
+                    &batch->pictures, error));
+    for (size_t i = 0; i < batch->group.count; i++) {
+        batch_page *batched = batch->group.items[i];
+        tile *tile = batched->page->tile;
+        for (page_channel channel = 0; channel <= (page_channel)tile->has_finish; channel++) {
+            pool_slot_of(&tiles->pool, tile->places[channel])->wet = true;
+            if (batched->page->canvas->drawn)
+                pool_mark_painted(&tiles->pool, tile->places[channel], batched->reached);
+        }
+        if (batched->erased)
+            tile_mark_erased(tiles, tile);
+        canvas_touch(batched->page);
+        batched->reached = 0;
+    }
+    return SB_OK;
+}
+
+// A batch may reach more pages than the pool holds. Those that are in the pool then go first, so that each of the
+// others is loaded once, and none is evicted before its turn.
+static sb_result paint_pages(batch *batch, sb_error *error) {
+    batch_lists *lists = &batch->lists;
+    uint32_t most = tiles_most_pinned(batch->tiles), channels = 0;
+    batch->group.count = batch->requests.count = 0;
+    if (!array_reserve(&batch->group, lists->pages.count) || !array_reserve(&batch->requests, lists->pages.count) ||
+        !uv_pass_sort_marks(&batch->uv_pass, lists))
+        return error_memory(error);
+    for (size_t i = 0; i < lists->pages.count; i++)
+        lists->pages.items[i].resident =
+            lists->pages.items[i].page->tile && lists->pages.items[i].page->tile->level == 0;
+    for (size_t i = 0; i < 2 * lists->pages.count; i++) {
+        bool first_round = i < lists->pages.count;
+        batch_page *batched = &lists->pages.items[first_round ? i : i - lists->pages.count];
+        if (!batched->reached || batched->resident != first_round)
+            continue;
+        const tile *tile = batched->page->tile;
+        batch->group.items[batch->group.count++] = batched;
+        batch->requests.items[batch->requests.count++] = (page_request){batched->page, batched->finish};
+        if ((channels += 1u + (batched->finish || (tile && tile->has_finish))) < most)
+            continue;
+        TRY(paint_group(batch, error));
+        batch->group.count = batch->requests.count = channels = 0;
+    }
+    return batch->group.count > 0 ? paint_group(batch, error) : SB_OK;
 }
 
 static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
@@ -59,8 +120,7 @@ static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     gl->BindTextureUnit(RAY_UNIT, batch->ray_heap.texture);
     gl->BindTextureUnit(CELL_UNIT, meshes->cells.texture);
     TRY(atlas_draw(&batch->atlas, gl, error));
-    return batch->lists.marks.count == 0 ? SB_OK
-                                         : uv_pass_run(&batch->uv_pass, gl, &batch->lists, &batch->pictures, error);
+    return paint_pages(batch, error);
 }
 
 void batch_drop(batch *batch) {
@@ -75,9 +135,6 @@ void batch_drop(batch *batch) {
 sb_result batch_flush(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     if (batch_is_empty(batch))
         return SB_OK;
-    // The mipmaps may have been built since the failure, without this paint.
-    for (size_t i = 0; batch->failed && i < batch->lists.pages.count; i++)
-        canvas_touch(batch->lists.pages.items[i].page);
     sb_result result = run(batch, meshes, error);
     batch->failed = result != SB_OK;
     if (result == SB_OK)

@@ -5,6 +5,7 @@
 
 typedef struct batch {
     const gpu *gl;
+    tiles *tiles;
     uint64_t serial; // rises with each flush, from 1
     bool failed;     // the last flush did
     batch_lists lists;
@@ -12,18 +13,22 @@ typedef struct batch {
     picture_cache pictures;
     texture_heap ray_heap;
     uv_pass uv_pass;
+    // The pages that are being painted together.
+    ARRAY(batch_page *) group;
+    ARRAY(page_request) requests;
 } batch;
 
-void batch_start(batch *batch, const gpu *gl);
+void batch_start(batch *batch, tiles *tiles);
 void batch_free(batch *batch);
 
 bool batch_is_empty(const batch *batch);
 // True once it should be flushed. It can still take more.
 bool batch_is_full(const batch *batch);
-// Says that the ray, which is in the batch, paints these cells of a page that has texels. False when out of memory.
-bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t ray, uint16_t cells);
-// The lists are empty afterwards. The atlas keeps its squares, for a ray that is not finished. After a failure no page
-// has changed, and the next flush tries it all again.
+// Says that a ray paints these cells of a page. `number` is its place in the batch. False when out of memory.
+bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t number, uint16_t cells,
+               const ray *ray);
+// The lists are empty afterwards. The atlas keeps its squares, for a ray that is not finished. After a failure, the
+// next flush tries again on the pages that are left.
 sb_result batch_flush(batch *batch, const gpu_meshes *meshes, sb_error *error);
 // Forgets all that waits.
 void batch_drop(batch *batch);

@@ -90,6 +90,8 @@ sb_result cell_blocks_build(cell_blocks *blocks, gpu_meshes *meshes, const shape
         for (int row = 0; row < TEXEL_CELL; row++)
             memcpy(owners + row * TEXEL_CELL, blocks->owners + (top + row) * TEXEL_TILE + left,
                    TEXEL_CELL * sizeof *owners);
+        // A fill covers such a cell too, with any triangle.
+        page->cells[cell] = JOB_INTERIOR;
         if (x >= surface->width || y >= surface->height || owners[0] == TEXEL_VOID)
             continue;
         if (shape->has_cutouts)

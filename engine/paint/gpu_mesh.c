@@ -151,7 +151,6 @@ static sb_result map_page(gpu_meshes *meshes, const shape *shape, page_triangles
     }
     for (int cell = 0; cell < PAGE_CELLS; cell++)
         made->cells[cell] += made->cells[cell] & JOB_INTERIOR ? 0 : made->block.address;
-    meshes->cell_bytes += made->block.size * sizeof(uint32_t);
     memory_free(blocks);
     return result;
 }
@@ -172,8 +171,18 @@ sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t 
     *made = (page_triangles){.page = page};
     TRY(map_page(meshes, shape, made, error));
     hash_table_add(&mesh->numbers, hash, (uint32_t)mesh->pages.count++);
+    meshes->page_count++;
     *found = made;
     return SB_OK;
+}
+
+void gpu_meshes_forget_pages(gpu_meshes *meshes) {
+    for (size_t i = 0; i < meshes->shapes.count; i++)
+        if (meshes->shapes.items[i]) {
+            meshes->shapes.items[i]->pages.count = 0;
+            hash_table_clear(&meshes->shapes.items[i]->numbers);
+        }
+    meshes->page_count = meshes->cells.gaps.count = meshes->cells.end = 0;
 }
 
 void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
@@ -182,10 +191,9 @@ void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
         return;
     texture_heap_release(&meshes->triangles, &mesh->triangles);
     texture_heap_release(&meshes->vertices, &mesh->vertices);
-    for (size_t i = 0; i < mesh->pages.count; i++) {
-        meshes->cell_bytes -= mesh->pages.items[i].block.size * sizeof(uint32_t);
+    for (size_t i = 0; i < mesh->pages.count; i++)
         texture_heap_release(&meshes->cells, &mesh->pages.items[i].block);
-    }
+    meshes->page_count -= mesh->pages.count;
     hash_table_free(&mesh->numbers);
     memory_free(mesh->pages.items);
     memory_free(mesh);

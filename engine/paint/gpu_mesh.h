@@ -56,7 +56,7 @@ typedef struct gpu_meshes {
     ARRAY(gpu_mesh *) shapes;     // by index; NULL until it is needed
     ARRAY(bent_vertices) objects; // by index
     cutout_list cutouts;
-    uint64_t cell_bytes; // in use
+    size_t page_count; // in all the shapes
 } gpu_meshes;
 
 void gpu_meshes_start(gpu_meshes *meshes, const gpu *gl, const scene *scene);
@@ -82,5 +82,6 @@ sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t 
                                sb_error *error);
 
 // These make no GL call.
+void gpu_meshes_forget_pages(gpu_meshes *meshes);
 void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape);
 void gpu_meshes_drop_object(gpu_meshes *meshes, uint32_t object);

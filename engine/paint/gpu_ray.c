@@ -55,32 +55,47 @@ static void add_shape(gpu_ray *made, const ray_setting *setting, const cull_targ
         made->shape[0] = picture_shape(made, setting, &target->object->info);
 }
 
+// Paint is rounded to 16 bits after each ray. Steps of the golden ratio spread the rounding evenly, so that coats too
+// thin to change a texel still add up.
+static float dither_of(const ray *ray) {
+    return ((float)(ray->ordinal * 0x9e3779b9u >> 25) + 0.5f) / 128;
+}
+
+static vec4s ink_of(const ray *ray, page_channel channel) {
+    vec2s finish = ray_finish(ray);
+    return glms_vec4_scale(channel == CHANNEL_PAINT ? ray_color(ray) : (vec4s){{finish.x, finish.y}}, UINT16_MAX);
+}
+
+void gpu_ray_coat(const ray *ray, uint16_t values[CHANNELS][4]) {
+    for (page_channel channel = 0; channel < CHANNELS; channel++)
+        for (int c = 0; c < 4; c++) {
+            float value = values[channel][c], ink = ink_of(ray, channel).raw[c];
+            values[channel][c] =
+                (uint16_t)glm_clamp(floorf(value + (ray->amount * (ink - value) + dither_of(ray))), 0, UINT16_MAX);
+        }
+}
+
 void gpu_ray_make(gpu_ray *made, const ray_setting *setting, const cull_target *target) {
     const ray *ray = setting->ray;
     const cone *cone = &target->cone;
-    vec2s finish = ray_finish(ray);
-    // Paint is rounded to 16 bits after each ray. Steps of the golden ratio spread the rounding evenly, so that coats
-    // too thin to change a texel still add up.
-    uint32_t phase = ray->ordinal * 0x9e3779b9u >> 25;
-    *made = (gpu_ray){
-        .origin = cone->origin,
-        .range = cone->range,
-        .axis = cone->axis,
-        .amount = ray->amount / (1 - ray->fan),
-        .right = cone->right,
-        .dither = ((float)phase + 0.5f) / 128,
-        .spread = cone->spread,
-        .farthest = setting->farthest + target->slack,
-        .dry_at = ray_is_wet(ray) ? ray->time + WET_SECONDS : 0,
-        .inks = {glms_vec4_scale(ray_color(ray), UINT16_MAX), {{finish.x * UINT16_MAX, finish.y * UINT16_MAX}}},
-        .edge = ray->edge,
-        .grain = ray->grain,
-        .seed = ray->seed * 0x9e3779b9u,
-        .slack = target->slack,
-        .depth_square = square_of(setting->depth_square),
-        .spit = ray->spit,
-        .texel_size = surface_texel_size(&target->object->shape->surface),
-        .kind = ray->kind};
+    *made = (gpu_ray){.origin = cone->origin,
+                      .range = cone->range,
+                      .axis = cone->axis,
+                      .amount = ray->amount / (1 - ray->fan),
+                      .right = cone->right,
+                      .dither = dither_of(ray),
+                      .spread = cone->spread,
+                      .farthest = setting->farthest + target->slack,
+                      .dry_at = ray_is_wet(ray) ? ray->time + WET_SECONDS : 0,
+                      .inks = {ink_of(ray, CHANNEL_PAINT), ink_of(ray, CHANNEL_FINISH)},
+                      .edge = ray->edge,
+                      .grain = ray->grain,
+                      .seed = ray->seed * 0x9e3779b9u,
+                      .slack = target->slack,
+                      .depth_square = square_of(setting->depth_square),
+                      .spit = ray->spit,
+                      .texel_size = surface_texel_size(&target->object->shape->surface),
+                      .kind = ray->kind};
     if (setting->stencil)
         add_stencil(made, ray, setting->stencil, &target->pose.pose);
     add_shape(made, setting, target);

@@ -1,6 +1,7 @@
 // One ray as it meets one object: what the GPU reads, in that object's space.
 #pragma once
 
+#include "canvas/pool.h"
 #include "paint/atlas.h"
 #include "paint/picture_cache.h"
 
@@ -13,20 +14,20 @@ typedef enum gpu_ray_variant {
     UV_PASS_CAP_SHADOWED,
     UV_PASS_MASK, // splats and drips
     UV_PASS_MASK_SHADOWED,
-    UV_PASS_ANY,  // all of those, with spit and stencils as well
+    UV_PASS_ANY,  // sprays and splats, with spit and stencils as well
     UV_PASS_AREA, // balls, decals, and what covers a whole object
     UV_PASS_VARIANTS,
 } gpu_ray_variant;
 
-// The layout of shaders/paint/gpu_ray.glsl. Each line is one texel.
+// The layout of shaders/paint/gpu_ray.glsl. Each line is one texel, of fields that are needed at about the same time.
 typedef struct gpu_ray {
     // clang-format off
     vec3s origin; float range;
-    vec3s axis; float amount;
-    vec3s right; float dither;
-    vec2s spread; float farthest, dry_at;
+    vec3s axis; float farthest;
+    vec3s right; uint32_t vertices; // an address in the heap
+    vec2s spread; float amount, dither;
     vec4s inks[2]; // for the paint and the finish
-    float edge, grain; uint32_t seed, vertices; // the last is an address in the heap
+    float edge, grain; uint32_t seed; float dry_at;
     vec3s depth_square; float slack;
     float spit, texel_size, stencil_pixel; uint32_t kind; // the stencil's pixel is in metres, and 0 with no stencil
     vec4s stencil[3]; // planes that give its picture's u and v, and the distance from its card
@@ -48,3 +49,5 @@ typedef struct ray_setting {
 gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting);
 // It leaves `vertices`, `triangles` and `pass` for the caller.
 void gpu_ray_make(gpu_ray *made, const ray_setting *setting, const cull_target *target);
+// Lays a fill or a fade on one texel, to the bit as the UV pass does.
+void gpu_ray_coat(const ray *ray, uint16_t values[CHANNELS][4]);

@@ -38,20 +38,25 @@ bool page_search_step(page_search *search) {
     return room;
 }
 
-// What only takes paint off reaches the pages that the canvas has. The others reach all.
+// What only takes paint off reaches the pages that the canvas has, and a fill reaches the rest through its background.
+// A picture reaches every page, and so does a fill that has to leave holes out.
 bool page_search_object(page_search *search, const ray *ray, const object *object, const canvas *canvas) {
     page_search_clear(search);
     footprint *footprint = &search->footprint;
     cull_target target = {
         .object = object, .clusters = &object->shape->clusters, .cone = {.spread = {{1, 1}}, .range = 1}};
     const texel_map *map = &object->shape->texel_map;
-    bool erases = ray_erases(ray);
-    size_t count = !erases ? (size_t)map->tiles_x * (size_t)map->tiles_y : canvas ? canvas->pages.count : 0;
-    if (!array_push(&search->cull.targets, target) || !array_reserve(&footprint->marks, count))
+    uint32_t all = (uint32_t)map->tiles_x * (uint32_t)map->tiles_y;
+    bool fills = ray->kind == RAY_FILL && !object->shape->has_cutouts,
+         existing = fills || (ray_erases(ray) && ray->kind != RAY_PICTURE);
+    size_t count = !existing ? all : canvas ? canvas->pages.count : 0;
+    if (!array_push(&search->cull.targets, target) || !array_reserve(&footprint->marks, count + 1))
         return false;
     for (uint32_t i = 0; i < count; i++)
         footprint->marks.items[i] =
-            (page_mark){0, erases ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
+            (page_mark){0, existing ? canvas->pages.items[i]->number : i, UINT32_MAX, PAGE_ALL_CELLS};
+    if (fills && !(canvas && canvas->background))
+        footprint->marks.items[count++] = (page_mark){0, all, UINT32_MAX, PAGE_ALL_CELLS};
     footprint->marks.count = footprint->finished_marks = count;
     return true;
 }

@@ -10,6 +10,11 @@
 #define SPLAT_PIXELS_A_TEXEL 1.2f
 enum { MOST_SPLAT = 512 };
 
+// Past this many pages, or a thirty-second of the budget, the triangles that their texels show are worked out again.
+enum { MOST_MAPPED_PAGES = 1 << 16 };
+// Meshes that are dropped again within this many rays do not fit their share of the budget, and so get a larger one.
+enum { LEAST_RAYS_BETWEEN_DROPS = 64 };
+
 // A target's ray in the batch.
 typedef struct batched_ray {
     uint64_t batch; // the serial number that it holds for, or 0
@@ -21,6 +26,7 @@ struct painter {
     const scene *scene;
     gpu_meshes meshes;
     batch batch;
+    uint64_t mesh_budget, rays_since_drop;
 
     // The ray in progress.
     entry task;
@@ -31,7 +37,6 @@ struct painter {
     bool in_atlas;      // it has its squares and pictures
     size_t depth_items; // how many of the cull's are in its depth map
     uint32_t pass;
-    uint32_t hinted_target; // the last whose canvas was told how many pages to expect
     // The page that was given last.
     page_mark mark;
     const page_triangles *triangles;
@@ -43,8 +48,11 @@ painter *painter_create(canvas_store *store, const scene *scene) {
         return NULL;
     made->store = store;
     made->scene = scene;
-    gpu_meshes_start(&made->meshes, store->memory.pool.gl, scene);
-    batch_start(&made->batch, store->memory.pool.gl);
+    gpu_meshes_start(&made->meshes, store->memory.tiles.pool.gl, scene);
+    batch_start(&made->batch, &store->memory.tiles);
+    made->batch.pictures.budget = store->budget / 16;
+    made->mesh_budget = store->budget / 12;
+    made->rays_since_drop = LEAST_RAYS_BETWEEN_DROPS;
     return made;
 }
 
@@ -62,13 +70,31 @@ void painter_set_options(painter *painter, occlusion_options options) {
     painter->search.occlusion.options = options;
 }
 
+void painter_use_gpu_shaders(painter *painter) {
+    painter->batch.uv_pass.software = false;
+}
+
+static sb_result keep_meshes_in_budget(painter *painter, sb_error *error) {
+    gpu_meshes *meshes = &painter->meshes;
+    painter->rays_since_drop++;
+    if (texture_heap_bytes(&meshes->triangles) + texture_heap_bytes(&meshes->vertices) <= painter->mesh_budget)
+        return SB_OK;
+    TRY(painter_flush(painter, error));
+    if (painter->rays_since_drop < LEAST_RAYS_BETWEEN_DROPS)
+        painter->mesh_budget = texture_heap_bytes(&meshes->triangles) + texture_heap_bytes(&meshes->vertices);
+    else
+        gpu_meshes_free(meshes);
+    painter->rays_since_drop = 0;
+    return SB_OK;
+}
+
 sb_result painter_begin(painter *painter, const entry *task, const poses *poses, sb_error *error) {
+    TRY(keep_meshes_in_budget(painter, error));
     const ray *ray = &painter->task.ray;
     page_search *search = &painter->search;
     painter->task = *task;
     painter->rays.count = painter->next_mark = 0;
     painter->in_atlas = false;
-    painter->hinted_target = UINT32_MAX;
     if (ray->kind == RAY_SPRAY && ray->amount == 0) {
         page_search_clear(search);
         return SB_OK;
@@ -94,7 +120,30 @@ bool painter_is_finished(const painter *painter) {
     return painter->search.phase == SEARCH_DONE && painter->next_mark == painter->search.footprint.marks.count;
 }
 
-sb_result painter_next_page(painter *painter, page **found, sb_error *error) {
+// Such a ray gives every texel of a flat page the same value.
+static bool coats_evenly(const painter *painter) {
+    const ray *ray = &painter->task.ray;
+    return ray->kind == RAY_FADE ||
+           (ray->kind == RAY_FILL && !painter->search.cull.targets.items[0].object->shape->has_cutouts);
+}
+
+static bool stays_flat(const painter *painter, const page *page) {
+    return coats_evenly(painter) && (!page || (!page->batched && (!page->tile || page->tile->flat)));
+}
+
+static sb_result map_page(painter *painter, const shape *shape, sb_error *error) {
+    gpu_meshes *meshes = &painter->meshes;
+    if (meshes->page_count >= MOST_MAPPED_PAGES || meshes->cells.end * sizeof(uint32_t) > painter->store->budget / 32) {
+        TRY(painter_flush(painter, error));
+        gpu_meshes_forget_pages(meshes);
+    }
+    TRY(gpu_meshes_need_page(meshes, shape, painter->mark.page, &painter->triangles, error));
+    if (!coats_evenly(painter))
+        painter->mark.cells &= page_cells_showing(painter->triangles, painter->mark.triangles);
+    return SB_OK;
+}
+
+sb_result painter_next_page(painter *painter, canvas **found, uint32_t *number, sb_error *error) {
     page_search *search = &painter->search;
     *found = NULL;
     if (search->phase != SEARCH_DONE)
@@ -102,36 +151,18 @@ sb_result painter_next_page(painter *painter, page **found, sb_error *error) {
     page_mark *mark = &painter->mark;
     *mark = search->footprint.marks.items[painter->next_mark];
     const object *object = search->cull.targets.items[mark->target].object;
-    if (!object->removed && !gpu_meshes_find(&painter->meshes, object->shape))
+    const canvas *canvas =
+        coats_evenly(painter) ? canvas_store_find(painter->store, object->info.index, painter->task.layer) : NULL;
+    bool on_gpu = !object->removed && !stays_flat(painter, canvas ? canvas_find_page(canvas, mark->page) : NULL);
+    if (on_gpu && !gpu_meshes_find(&painter->meshes, object->shape))
         return gpu_meshes_upload(&painter->meshes, object->shape, error);
     painter->next_mark++;
-    if (object->removed)
+    if (on_gpu)
+        TRY(map_page(painter, object->shape, error));
+    if (object->removed || !mark->cells)
         return SB_OK;
-    TRY(gpu_meshes_need_page(&painter->meshes, object->shape, mark->page, &painter->triangles, error));
-    if (!(mark->cells &= page_cells_showing(painter->triangles, mark->triangles)))
-        return SB_OK;
-    canvas *canvas = canvas_store_need(painter->store, object, painter->task.layer);
-    return canvas && (*found = canvas_need_page(canvas, mark->page)) ? SB_OK : error_memory(error);
-}
-
-static void expect_pages(painter *painter, canvas *canvas) {
-    const page_mark *marks = painter->search.footprint.marks.items;
-    uint32_t bare = 0;
-    for (size_t i = painter->next_mark - 1;
-         i < painter->search.footprint.marks.count && marks[i].target == painter->mark.target; i++) {
-        const page *page = canvas_find_page(canvas, marks[i].page);
-        bare += !page || !page->slot.bank;
-    }
-    painter->hinted_target = painter->mark.target;
-    canvas_expect_pages(canvas, bare);
-}
-
-sb_result painter_allocate_page(painter *painter, page *page, sb_error *error) {
-    if (ray_erases(&painter->task.ray))
-        return SB_OK;
-    if (!page->slot.bank && page->canvas->bank && painter->hinted_target != painter->mark.target)
-        expect_pages(painter, page->canvas);
-    return canvas_allocate(page, ray_has_finish(&painter->task.ray), error);
+    *number = mark->page;
+    return (*found = canvas_store_need(painter->store, object, painter->task.layer)) ? SB_OK : error_memory(error);
 }
 
 static sb_result batch_target(void *user, uint32_t index, atlas_triangle *first, sb_error *error) {
@@ -208,8 +239,12 @@ static bool has_depth_map(const painter *painter) {
     return painter->in_atlas && painter->depth_items == painter->search.cull.items.count;
 }
 
+static bool has_nothing_to_erase(const painter *painter, const page *page) {
+    return !page->tile && !page->batched && ray_erases(&painter->task.ray);
+}
+
 sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, sb_error *error) {
-    *ready = has_depth_map(painter) || (!page->slot.bank && ray_erases(&painter->task.ray));
+    *ready = has_depth_map(painter) || has_nothing_to_erase(painter, page) || stays_flat(painter, page);
     if (*ready)
         return SB_OK;
     if (!painter->in_atlas)
@@ -228,23 +263,39 @@ static void keep_pictures(painter *painter) {
     pictures->slots[PICTURE_COLORS][painter->pass >> 7 & 15].batch = painter->batch.serial;
 }
 
+static sb_result coat(const ray *ray, page *page, sb_error *error) {
+    const tile *old = page->tile;
+    tile *made = tile_create_flat(old ? old->values : NULL, ray_has_finish(ray) || (old && old->has_finish));
+    if (!made)
+        return error_memory(error);
+    gpu_ray_coat(ray, made->values);
+    canvas_set_tile(page, made);
+    return SB_OK;
+}
+
 sb_result painter_paint_page(painter *painter, page *page, sb_error *error) {
-    if (!page->slot.bank)
+    const ray *ray = &painter->task.ray;
+    if (has_nothing_to_erase(painter, page))
         return SB_OK;
+    if (stays_flat(painter, page))
+        return coat(ray, page, error);
     if (batch_is_full(&painter->batch))
         TRY(painter_flush(painter, error));
     keep_pictures(painter);
     atlas_triangle batched;
     TRY(batch_target(painter, painter->mark.target, &batched, error));
-    if (!batch_add(&painter->batch, page, painter->triangles, batched.ray, painter->mark.cells))
+    if (!batch_add(&painter->batch, page, painter->triangles, batched.ray, painter->mark.cells, ray))
         return error_memory(error);
-    canvas_touch_cells(page, painter->mark.cells);
     page->canvas->dry_at = glm_max(page->canvas->dry_at, painter->batch.lists.rays.items[batched.ray].dry_at);
     return SB_OK;
 }
 
 sb_result painter_flush(painter *painter, sb_error *error) {
-    return batch_flush(&painter->batch, &painter->meshes, error);
+    const gpu_meshes *meshes = &painter->meshes;
+    painter->store->painter_bytes = texture_heap_bytes(&meshes->triangles) + texture_heap_bytes(&meshes->vertices) +
+                                    texture_heap_bytes(&meshes->cells) + painter->batch.pictures.bytes;
+    canvas_store_balance(painter->store);
+    return batch_flush(&painter->batch, meshes, error);
 }
 
 bool painter_flush_failed(const painter *painter) {
@@ -259,11 +310,14 @@ uint64_t painter_waiting_cells(const painter *painter) {
 sb_result painter_warm_up(painter *painter, sb_error *error) {
     TRY(painter_flush(painter, error));
     painter->in_atlas = false;
-    return warm_up_shaders(&painter->batch, &painter->store->page_mipmaps, error);
+    sb_result result = warm_up_shaders(&painter->batch, &painter->store->memory, error);
+    return error_first(result, canvas_store_show_moves(painter->store, NULL));
 }
 
-uint64_t painter_bytes(const painter *painter) {
-    return painter->meshes.cell_bytes;
+uint64_t painter_fixed_bytes(const painter *painter) {
+    const batch *batch = &painter->batch;
+    return (batch->atlas.texture ? ATLAS_SIZE * ATLAS_SIZE * sizeof(float) : 0) + texture_heap_bytes(&batch->ray_heap) +
+           texture_heap_bytes(&batch->uv_pass.mark_heap) + batch->uv_pass.jobs.count * sizeof(uv_job);
 }
 
 uint64_t painter_fingerprint(void) {

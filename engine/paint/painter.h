@@ -2,8 +2,8 @@
 // whether each is to be painted. Each call does little work, so the caller may stop inside any ray. Call it only while
 // the GL state is borrowed.
 //
-// After painter_begin, call painter_next_page until painter_is_finished. To paint a page, call painter_prepare_page,
-// painter_allocate_page and painter_paint_page. Call painter_flush at any time.
+// After painter_begin, call painter_next_page until painter_is_finished. To paint a page, call painter_prepare_page
+// and painter_paint_page. Call painter_flush at any time.
 #pragma once
 
 #include "canvas/canvas_store.h"
@@ -15,21 +15,21 @@ typedef struct painter painter;
 // NULL when out of memory. It changes no GL state, and neither does its end.
 painter *painter_create(canvas_store *store, const scene *scene);
 void painter_destroy(painter *painter);
+// These two are for tests, and come before any ray. The second uses the UV pass that GPUs get.
 void painter_set_options(painter *painter, occlusion_options options);
+void painter_use_gpu_shaders(painter *painter);
 
 // The poses, the objects and the pictures must stay as they are until the ray is finished or another begins. After any
-// error but that of painter_allocate_page, the ray must begin again.
+// error, the ray must begin again.
 sb_result painter_begin(painter *painter, const entry *entry, const poses *poses, sb_error *error);
 // Call it before going on with a ray in a later update.
 sb_result painter_resume(painter *painter, sb_error *error);
 bool painter_is_finished(const painter *painter);
-// Gives NULL if the call went on other work.
-sb_result painter_next_page(painter *painter, page **found, sb_error *error);
+// Gives a page by its canvas and its number. The canvas is NULL if the call went on other work.
+sb_result painter_next_page(painter *painter, canvas **found, uint32_t *number, sb_error *error);
 // Works on the depth map. If that is not ready yet, the next page will be this one again.
 sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, sb_error *error);
-// Gives that page the texels that the ray needs. If this fails, the ray can still go on to its other pages.
-sb_result painter_allocate_page(painter *painter, page *page, sb_error *error);
-// Adds it to the batch.
+// Adds it to the batch, or coats it at once if it stays flat.
 sb_result painter_paint_page(painter *painter, page *page, sb_error *error);
 
 // Sends the batch to the GPU. Do so before a page that is in it is read or released.
@@ -39,8 +39,8 @@ bool painter_flush_failed(const painter *painter);
 // The cells that wait in the batch, once for each ray, and the depth pass as a number of cells. Each takes the GPU
 // about the same time.
 uint64_t painter_waiting_cells(const painter *painter);
-// GPU memory that tells texels their triangles.
-uint64_t painter_bytes(const painter *painter);
+// Video memory for the depth maps and the batch. The store has the rest of the painter's as its `painter_bytes`.
+uint64_t painter_fixed_bytes(const painter *painter);
 // Runs the shaders once on a scrap of canvas, as drivers finish building a shader only then.
 sb_result painter_warm_up(painter *painter, sb_error *error);
 // Changes when the paint of a ray may.

@@ -57,9 +57,27 @@ static uint32_t choose_slot(const picture_slot *slots, const picture *picture) {
     return oldest;
 }
 
+static uint64_t bytes_of(const picture *picture, picture_use use) {
+    return (uint64_t)picture->width * (uint64_t)picture->height * (use == PICTURE_COLORS ? 8 : 1) * 4 / 3;
+}
+
 bool picture_cache_has_room(const picture_cache *cache, const picture *picture, picture_use use, uint64_t batch) {
     const picture_slot *slot = picture ? &cache->slots[use][choose_slot(cache->slots[use], picture)] : NULL;
-    return !slot || slot->hash == picture->hash || slot->batch != batch;
+    return !slot || slot->hash == picture->hash ||
+           (slot->batch != batch && cache->bytes + bytes_of(picture, use) <= cache->budget);
+}
+
+static void empty_slot(picture_cache *cache, const gpu *gl, picture_slot *slot) {
+    gpu_drop_texture(gl, &slot->texture);
+    cache->bytes -= slot->bytes;
+    *slot = (picture_slot){0};
+}
+
+// Drops the pictures that this batch does not use, until that many more bytes fit.
+static void make_room(picture_cache *cache, const gpu *gl, uint64_t bytes, uint64_t batch) {
+    for (int i = 0; i < 2 * PICTURE_SLOTS && cache->bytes + bytes > cache->budget; i++)
+        if (i / 2 > 0 && cache->slots[i % 2][i / 2].batch != batch)
+            empty_slot(cache, gl, &cache->slots[i % 2][i / 2]);
 }
 
 sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture *picture, picture_use use,
@@ -70,8 +88,11 @@ sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture 
         int width, height;
         uint8_t *pixels;
         TRY(image_decode(picture->file, picture->size, &pixels, &width, &height, error));
-        gpu_drop_texture(gl, &slot->texture);
-        *slot = (picture_slot){upload(gl, pixels, width, height, use), picture->hash, 0};
+        empty_slot(cache, gl, slot);
+        make_room(cache, gl, bytes_of(picture, use), batch);
+        if ((slot->texture = upload(gl, pixels, width, height, use)))
+            *slot = (picture_slot){slot->texture, picture->hash, bytes_of(picture, use), 0};
+        cache->bytes += slot->bytes;
         memory_free(pixels);
     } else if (!slot->texture) {
         slot->texture = upload(gl, (uint8_t[3 * 3 * 4]){0}, 3, 3, use);

@@ -8,12 +8,13 @@
 #include "shaders/paint/small_triangles.comp.h"
 #include "shaders/paint/uv_pass.comp.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-// Jobs are dealt in turn to this many rows of work groups. A software renderer gives each thread one stretch of the
-// groups, and would leave a thread idle if the busy cells lay together.
+// On a software renderer, jobs are dealt in turn to this many rows of work groups. It gives each thread one stretch of
+// the groups, and would leave a thread idle if the busy cells lay together.
 enum { ROWS = 2, MOST_GROUPS = 65535 };
-enum { PASS_BITS = 11, ROUND_SHIFT = 33, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8 };
+enum { PASS_BITS = 11, ROUND_SHIFT = 1, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8 };
 
 static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant variant, sb_error *error) {
     static const char *const defines[UV_PASS_VARIANTS] = {
@@ -26,15 +27,20 @@ static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant varia
         [UV_PASS_ANY] = "#define CAP\n#define ANY\n",
         [UV_PASS_AREA] = "#define CAP\n#define ANY\n#define AREA\n",
     };
-    program_def def = {.name = "paint", .compute = shader_paint_uv_pass_comp, .defines = defines[variant]};
-    if (!pass->programs[variant])
+    if (!pass->programs[variant]) {
+        char all[100];
+        snprintf(all, sizeof all, "%s%s", defines[variant], pass->software ? "#define FOUR_TEXELS\n" : "");
+        program_def def = {.name = "paint", .compute = shader_paint_uv_pass_comp, .defines = all};
         TRY(program_build(gl, &def, &pass->programs[variant], error));
+    }
     gl->UseProgram(pass->programs[variant]);
     return SB_OK;
 }
 
 // A counting sort by page, which keeps the order of painting.
-static void sort_marks(uv_pass *pass, batch_lists *lists) {
+bool uv_pass_sort_marks(uv_pass *pass, batch_lists *lists) {
+    if (!array_reserve(&pass->sorted_marks, lists->marks.count))
+        return false;
     uint32_t start = 0;
     for (batch_page *page = lists->pages.items; page < lists->pages.items + lists->pages.count; page++) {
         page->mark_end = start;
@@ -42,9 +48,10 @@ static void sort_marks(uv_pass *pass, batch_lists *lists) {
     }
     for (const batch_mark *mark = lists->marks.items; mark < lists->marks.items + lists->marks.count; mark++)
         pass->sorted_marks.items[lists->pages.items[mark->page].mark_end++] = *mark;
+    return true;
 }
 
-static bool find_group(uv_pass *pass, uint64_t key, bank *bank, uint32_t *index) {
+static bool find_group(uv_pass *pass, uint64_t key, uint32_t *index) {
     *index = pass->groups_of_jobs.count > 0 ? pass->groups_of_jobs.items[pass->groups_of_jobs.count - 1] : 0;
     if (pass->groups.count > 0 && pass->groups.items[*index].key == key)
         return true;
@@ -53,16 +60,17 @@ static bool find_group(uv_pass *pass, uint64_t key, bank *bank, uint32_t *index)
         if (pass->groups.items[*index].key == key)
             return true;
     *index = (uint32_t)pass->groups.count;
-    return array_push(&pass->groups, (job_group){.key = key, .bank = bank}) &&
+    return array_push(&pass->groups, (job_group){.key = key}) &&
            hash_table_add(&pass->group_keys, hash_mix(0, key), *index);
 }
 
-static bool add_job(uv_pass *pass, const page *page, uint32_t round, uv_job job) {
-    bank *bank = page->slot.bank;
-    for (page_channel channel = 0; channel <= (page_channel)page->has_finish; channel++) {
+// The job's `place` starts as the cell's within its page.
+static bool add_job(uv_pass *pass, const uint32_t places[CHANNELS], uint32_t round, uv_job job) {
+    for (uint32_t channel = 0, within = job.place; channel < CHANNELS && places[channel]; channel++) {
         uint32_t group;
-        if (!find_group(pass, (uint64_t)round << ROUND_SHIFT | (uint64_t)bank->serial << 1 | channel, bank, &group) ||
-            !array_push(&pass->jobs, job) || !array_push(&pass->groups_of_jobs, group))
+        job.place = places[channel] + within;
+        if (!find_group(pass, (uint64_t)round << ROUND_SHIFT | channel, &group) || !array_push(&pass->jobs, job) ||
+            !array_push(&pass->groups_of_jobs, group))
             return false;
         pass->groups.items[group].count++;
     }
@@ -71,7 +79,7 @@ static bool add_job(uv_pass *pass, const page *page, uint32_t round, uv_job job)
 
 // Makes a job of each run of rays that share a pass and their vertices. A round's low bits are its pass, so the jobs of
 // many cells fall into few rounds.
-static bool add_cell(uv_pass *pass, const gpu_ray *rays, const page *page, uv_job job, bool uniform) {
+static bool add_cell(uv_pass *pass, const gpu_ray *rays, const uint32_t places[CHANNELS], uv_job job, bool uniform) {
     const uint32_t *marks = pass->cell_marks.items, end = (uint32_t)pass->cell_marks.count;
     for (uint32_t round = 0, least = 0; job.first_mark < end; job.first_mark = job.end_mark, least = round + 1) {
         const gpu_ray *first = &rays[marks[job.first_mark]];
@@ -82,26 +90,29 @@ static bool add_cell(uv_pass *pass, const gpu_ray *rays, const page *page, uv_jo
         job.triangles = first->triangles;
         job.vertices = first->vertices;
         round = least + (first->pass - least) % (1u << PASS_BITS);
-        if (!add_job(pass, page, round, job))
+        if (!add_job(pass, places, round, job))
             return false;
     }
     return true;
 }
 
-static bool add_page(uv_pass *pass, const gpu_ray *rays, const batch_page *batched, const batch_mark *marks,
-                     size_t count) {
+static bool add_page(uv_pass *pass, const pool *pool, const gpu_ray *rays, const batch_page *batched) {
     const page *page = batched->page;
-    unsigned reached = 0;
+    size_t count = batched->mark_count;
+    const batch_mark *marks = pass->sorted_marks.items + batched->mark_end - count;
     bool uniform = true;
-    for (size_t i = 0; i < count; i++) {
-        reached |= marks[i].cells;
+    for (size_t i = 1; i < count; i++)
         uniform &= rays[marks[i].ray].pass == rays[marks[0].ray].pass &&
                    rays[marks[i].ray].vertices == rays[marks[0].ray].vertices;
+    uint32_t places[CHANNELS];
+    for (page_channel channel = 0; channel < CHANNELS; channel++) {
+        texel_rect rect = pool_rect(pool, page->tile->places[channel]);
+        places[channel] = (uint32_t)rect.x | (uint32_t)rect.y << 16;
     }
-    texel_rect place = page_slot_rect(page->slot), texel = canvas_page_rect(page->canvas, page->number);
-    for (; reached; reached &= reached - 1) {
+    texel_rect texel = canvas_page_rect(page->canvas, page->number);
+    for (unsigned reached = batched->reached; reached; reached &= reached - 1) {
         int cell = __builtin_ctz(reached), within = cell % 4 * TEXEL_CELL | cell / 4 * TEXEL_CELL << 16;
-        uv_job job = {.place = ((uint32_t)place.x | (uint32_t)place.y << 16) + (uint32_t)within,
+        uv_job job = {.place = (uint32_t)within,
                       .texel = ((uint32_t)texel.x | (uint32_t)texel.y << 16) + (uint32_t)within,
                       .first_mark = (uint32_t)pass->cell_marks.count,
                       .block = batched->cells[cell]};
@@ -111,7 +122,7 @@ static bool add_page(uv_pass *pass, const gpu_ray *rays, const batch_page *batch
             next += marks[i].cells >> cell & 1;
         }
         pass->cell_marks.count = (size_t)(next - pass->cell_marks.items);
-        if (!add_cell(pass, rays, page, job, uniform))
+        if (!add_cell(pass, rays, places, job, uniform))
             return false;
     }
     return true;
@@ -123,16 +134,15 @@ static int compare_groups(const void *one, const void *other) {
 }
 
 // Leaves the jobs in `sorted_jobs`, group by group, and the groups in the order that they must run.
-static bool make_jobs(uv_pass *pass, batch_lists *lists) {
-    pass->sorted_marks.count = pass->cell_marks.count = pass->jobs.count = pass->sorted_jobs.count = 0;
+static bool make_jobs(uv_pass *pass, const pool *pool, const batch_lists *lists, batch_page *const *pages,
+                      size_t count) {
+    pass->cell_marks.count = pass->jobs.count = pass->sorted_jobs.count = 0;
     pass->groups.count = pass->groups_of_jobs.count = 0;
     hash_table_clear(&pass->group_keys);
-    if (!array_reserve(&pass->sorted_marks, lists->marks.count) || !array_reserve(&pass->cell_marks, lists->cells + 1))
+    if (!array_reserve(&pass->cell_marks, lists->cells + 1))
         return false;
-    sort_marks(pass, lists);
-    for (size_t i = 0, first = 0; i < lists->pages.count; first = lists->pages.items[i++].mark_end)
-        if (!add_page(pass, lists->rays.items, &lists->pages.items[i], pass->sorted_marks.items + first,
-                      lists->pages.items[i].mark_count))
+    for (size_t i = 0; i < count; i++)
+        if (!add_page(pass, pool, lists->rays.items, pages[i]))
             return false;
     if (!array_reserve(&pass->sorted_jobs, pass->jobs.count))
         return false;
@@ -153,25 +163,19 @@ static sb_result start_round(uv_pass *pass, const gpu *gl, uint64_t round, const
     return use_program(pass, gl, round & 7, error);
 }
 
-static void run_group(const gpu *gl, const job_group *group) {
-    page_channel channel = group->key & 1;
-    GLuint texture = group->bank->textures[channel];
-    gl->Uniform1ui(1, channel);
-    gl->BindTextureUnit(0, texture);
-    gl->BindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, page_format(channel).internal);
-    gl->BindImageTexture(1, group->bank->wetness, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
-    gl->BindImageTexture(2, texture, group->bank->levels > 1, GL_FALSE, 0, GL_WRITE_ONLY,
-                         page_format(channel).internal);
+static void run_group(const gpu *gl, const job_group *group, uint32_t rows) {
+    gl->Uniform1ui(1, group->key & 1);
     for (uint32_t done = 0, count; done < group->count; done += count) {
-        count = group->count - done < ROWS * MOST_GROUPS ? group->count - done : ROWS * MOST_GROUPS;
+        count = group->count - done < rows * MOST_GROUPS ? group->count - done : rows * MOST_GROUPS;
         gl->Uniform2ui(0, group->first + done, group->first + done + count);
-        gl->DispatchCompute((count + ROWS - 1) / ROWS, ROWS, 1);
+        gl->DispatchCompute((count + rows - 1) / rows, rows, 1);
     }
 }
 
-sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const picture_cache *pictures,
-                      sb_error *error) {
-    if (!make_jobs(pass, lists))
+sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists, batch_page *const *pages, size_t count,
+                      const picture_cache *pictures, sb_error *error) {
+    const gpu *gl = pool->gl;
+    if (!make_jobs(pass, pool, lists, pages, count))
         return error_memory(error);
     if (!pass->job_buffer)
         gl->CreateBuffers(1, &pass->job_buffer);
@@ -183,6 +187,10 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
         if (!pass->programs[pass->groups.items[i].key >> ROUND_SHIFT & 7])
             TRY(use_program(pass, gl, pass->groups.items[i].key >> ROUND_SHIFT & 7, error));
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, pass->job_buffer);
+    gl->BindTextureUnit(0, pool->texture);
+    gl->BindImageTexture(0, pool->texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16);
+    gl->BindImageTexture(1, pool->wetness, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+    gl->BindImageTexture(2, pool->texture, 1, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16);
     gl->BindTextureUnit(MARK_UNIT, pass->mark_heap.texture);
     gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     const job_group *groups = pass->groups.items;
@@ -190,7 +198,7 @@ sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const pi
         uint64_t round = groups[i].key >> ROUND_SHIFT;
         TRY(start_round(pass, gl, round, pictures, error));
         for (; i < pass->groups.count && groups[i].key >> ROUND_SHIFT == round; i++)
-            run_group(gl, &groups[i]);
+            run_group(gl, &groups[i], pass->software ? ROWS : 1);
         gl->MemoryBarrier(GPU_TEXTURE_BARRIERS);
     }
     return SB_OK;

@@ -1,5 +1,5 @@
 // The UV pass: it lays a batch's rays into their pages. A work group takes one cell, and goes through the rays that
-// reach it in their order, so a batch reads and writes each texel once. All the canvases of a bank share a dispatch.
+// reach it in their order, so a batch reads and writes each texel once. All canvases share a dispatch.
 #pragma once
 
 #include "canvas/canvas.h"
@@ -15,7 +15,10 @@ typedef struct batch_page {
     page *page;
     uint32_t cells[PAGE_CELLS]; // as page_triangles has them
     uint32_t mark_count;
-    uint32_t mark_end; // among the sorted marks
+    uint32_t mark_end;   // among the sorted marks
+    uint16_t reached;    // the cells that are still to be painted
+    bool finish, erased; // some ray lays a finish, or takes paint off
+    bool resident;
 } batch_page;
 
 // Says that a ray reaches some cells of a page. Both numbers are places in the batch.
@@ -33,20 +36,20 @@ typedef struct batch_lists {
 
 // One work group's task, as shaders/paint/uv_pass.comp reads it.
 typedef struct uv_job {
-    uint32_t place, texel; // the cell's first texel in its bank and in its canvas, with y in the upper half
+    uint32_t place, texel; // the cell's first texel in the pool and in its canvas, with y in the upper half
     uint32_t first_mark, end_mark;
     uint32_t block, triangles, vertices; // addresses in the heaps
 } uv_job;
 
 // Jobs that run together. Where one cell has rays of several passes, each change of pass starts a later round.
 typedef struct job_group {
-    uint64_t key; // the round, the bank and the channel
-    bank *bank;
+    uint64_t key; // the round and the channel
     uint32_t first, count;
 } job_group;
 
 // A zeroed one is ready once `mark_heap.words` is 1. Its GL objects are made on first use.
 typedef struct uv_pass {
+    bool software; // the shaders are those for a software renderer
     GLuint programs[UV_PASS_VARIANTS];
     GLuint job_buffer;
     texture_heap mark_heap; // `cell_marks` on the GPU
@@ -58,8 +61,12 @@ typedef struct uv_pass {
     hash_table group_keys;
 } uv_pass;
 
-// The heaps and the atlas must be bound.
-sb_result uv_pass_run(uv_pass *pass, const gpu *gl, batch_lists *lists, const picture_cache *pictures, sb_error *error);
+// Call it once for a batch, before it is run. False when out of memory.
+bool uv_pass_sort_marks(uv_pass *pass, batch_lists *lists);
+// Paints some of the batch's pages, whose tiles are writable. The heaps and the atlas must be bound. After a failure
+// none of them has changed.
+sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists, batch_page *const *pages, size_t count,
+                      const picture_cache *pictures, sb_error *error);
 // Changes when the shaders do.
 uint64_t uv_pass_fingerprint(void);
 void uv_pass_free(uv_pass *pass, const gpu *gl);

@@ -1,8 +1,7 @@
 // Drivers finish building a shader when it first runs. This runs the painter's on a scrap of canvas.
 #pragma once
 
-#include "canvas/page_mipmaps.h"
 #include "paint/batch.h"
 
 // The batch is empty before and after.
-sb_result warm_up_shaders(batch *batch, page_mipmaps *mipmaps, sb_error *error);
+sb_result warm_up_shaders(batch *batch, canvas_memory *memory, sb_error *error);

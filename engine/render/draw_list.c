@@ -78,7 +78,7 @@ static void set_uniforms(const render_context *context, const camera *camera, co
         glms_vec4(glms_vec3_scale(material->emission, material->emission_strength), material->alpha_cutoff),
         {{material->transmission, reflectance * reflectance, material->occlusion_strength}},
         {{(float)(lamps & 0xffff), (float)(lamps >> 16), material->double_sided}},
-        {{(float)item->object->info.width, (float)item->object->info.height}},
+        {{(float)item->object->info.width, (float)item->object->info.height, context->paint_taps}},
     };
     gl->Uniform4fv(0, sizeof uniforms / sizeof(vec4s), (const float *)&uniforms);
 }
@@ -142,12 +142,12 @@ static unsigned variant_of(const render_context *context, const draw_item *item,
         variant |= VARIANT_OCCLUSION_MAP;
     if (material->emission_map.image >= 0)
         variant |= VARIANT_EMISSION;
-    if (canvas->finish)
+    if (canvas->has_finish)
         variant |= VARIANT_FINISH | VARIANT_WET;
     if (canvas->wetness && context->time < canvas->dry_at)
         variant |= VARIANT_WET;
     // Outdoors a finish shows mostly made-up reflections, so the low preset does without the true ones.
-    if (variant & VARIANT_FAST && !uploaded->shiny && (!canvas->finish || context->environment.outdoors))
+    if (variant & VARIANT_FAST && !uploaded->shiny && (!canvas->has_finish || context->environment.outdoors))
         variant &= ~(unsigned)VARIANT_REFLECT;
     if (!(variant & VARIANT_REFLECT) && context->environment.dusk > 0.5f)
         variant |= VARIANT_DUSK;
@@ -211,12 +211,11 @@ static void draw_surfaces(render_context *context, const camera *camera, const d
             bind_material(context, bound_material = uploaded);
         if (options->light_count > 0)
             bind_light(context, item->object, options, &bound_light);
-        const GLuint textures[] = {canvas.paint, canvas.finish, canvas.wetness};
-        for (GLuint slot = 0; slot < COUNT_OF(textures); slot++)
-            if (textures[slot])
-                gl->BindTextureUnit(UNIT_PAINT + slot, textures[slot]);
-        if (canvas.table)
+        if (canvas.table) {
+            gl->BindTextureUnit(UNIT_PAINT, canvas.paint);
+            gl->BindTextureUnit(UNIT_WETNESS, canvas.wetness);
             gl->BindTextureUnit(UNIT_PAGE_TABLE, canvas.table);
+        }
         set_uniforms(context, camera, item, lamps_on(item, options));
         if (blended)
             submit_transparent(context, item, variant);

@@ -11,6 +11,7 @@ typedef struct preset {
     int samples;      // for each pixel; with 1, a post-process smooths the edges
     int shadow_size;  // the shadow map's width and height in texels
     float anisotropy; // of texture filtering
+    float paint_taps; // the same for paint, which has a filter of its own
 } preset;
 
 // The automatic quality also gives up multisampling when the host has lowered the render scale to keep up.
@@ -21,8 +22,12 @@ static inline preset preset_for(sb_quality quality, gpu_class driver, float scal
     if (quality == SB_QUALITY_AUTO)
         quality = automatic[driver];
     if (quality == SB_QUALITY_LOW)
-        return (preset){.fast = true, .samples = 1, .shadow_size = 2048, .anisotropy = 1};
+        return (preset){.fast = true, .samples = 1, .shadow_size = 2048, .anisotropy = 1, .paint_taps = 1};
     if (quality == SB_QUALITY_MEDIUM)
-        return (preset){.ssao = true, .samples = 1, .shadow_size = 2048, .anisotropy = driver == GPU_SOFTWARE ? 1 : 4};
-    return (preset){.ssao = true, .samples = samples, .shadow_size = 4096, .anisotropy = 16};
+        return (preset){.ssao = true,
+                        .samples = 1,
+                        .shadow_size = 2048,
+                        .anisotropy = driver == GPU_SOFTWARE ? 1 : 4,
+                        .paint_taps = 8};
+    return (preset){.ssao = true, .samples = samples, .shadow_size = 4096, .anisotropy = 16, .paint_taps = 16};
 }

@@ -12,8 +12,7 @@
 // Texture units, after those of a material. Passes over the whole picture use the first two for their inputs.
 enum {
     UNIT_PAINT = MAP_COMMON,
-    UNIT_FINISH,
-    UNIT_WETNESS,
+    UNIT_WETNESS = UNIT_PAINT + 2,
     UNIT_SHADOW,
     UNIT_PROBES,
     UNIT_REFLECTION_MAP,
@@ -31,6 +30,7 @@ typedef struct render_source {
     const gpu *gl;
     const painting *painting;
     const canvas_store *store;
+    sb_world *world; // for the API alone
 } render_source;
 
 // One part of one object, as draw_list.c sorts them.
@@ -54,6 +54,7 @@ typedef struct render_context {
     size_t part_count;
     GLuint frame_buffer, empty_array, clouds;
     const canvas_view *placeholder_canvas; // if not NULL, it is drawn in place of every canvas
+    float paint_taps;                      // the most samples that anisotropic filtering takes of the paint
 
     // These go into the frame's uniforms at the next render_context_set_camera.
     double time;

@@ -3,6 +3,9 @@
 #include "gpu/state.h"
 #include "render/ray_bins.h"
 
+// Pixels times live rays. A slow GPU takes about a quarter of a second for this many.
+#define MOST_LIVE_WORK 5e8
+
 // What one picture needs.
 typedef struct frame_plan {
     const sb_view *view;
@@ -48,7 +51,7 @@ static frame_plan plan_frame(const sb_renderer *renderer, const sb_view *view) {
     if (view->mode != SB_MODE_BAKED)
         plan.preset.samples = 1;
     if (view->unlit)
-        plan.preset = (preset){.samples = 1, .anisotropy = 1};
+        plan.preset = (preset){.samples = 1, .anisotropy = 1, .paint_taps = 16};
     unsigned common = view->unlit ? VARIANT_UNLIT : VARIANT_REFLECT;
     common |= view->paint_only ? VARIANT_PAINT_ONLY : 0u;
     common |= (plan.preset.fast ? VARIANT_FAST : 0u) | (plan.preset.ssao ? VARIANT_SSAO : 0u);
@@ -105,16 +108,23 @@ static sb_result draw_depth_prepass(sb_renderer *renderer, const frame_plan *pla
     return SB_OK;
 }
 
+// The live side is drawn in bands that are sent to the GPU one by one, so that none comes near a driver's watchdog.
 static void draw_sides(render_context *context, const frame_plan *plan, draw_list_pass *draw) {
-    const int edges[] = {0, plan->split, plan->camera.width};
-    if (plan->view->mode == SB_MODE_SPLIT)
-        context->gl->Enablei(GL_SCISSOR_TEST, 0);
+    const gpu *gl = context->gl;
+    const int edges[] = {0, plan->split, plan->camera.width}, height = plan->camera.height;
+    gl->Enablei(GL_SCISSOR_TEST, 0);
     for (int side = 0; side < 2; side++) {
-        context->gl->ScissorIndexed(0, edges[side], 0, edges[side + 1] - edges[side], plan->camera.height);
-        if (edges[side + 1] > edges[side])
+        int width = edges[side + 1] - edges[side];
+        int bands = side ? 1 + (int)((double)width * height * context->ring.count / MOST_LIVE_WORK) : 1;
+        for (int band = 0; band < bands && width > 0; band++) {
+            gl->ScissorIndexed(0, edges[side], height * band / bands, width,
+                               height * (band + 1) / bands - height * band / bands);
             draw(context, &plan->camera, side ? &plan->live : &plan->baked);
+            if (bands > 1)
+                gl->Flush();
+        }
     }
-    context->gl->Disablei(GL_SCISSOR_TEST, 0);
+    gl->Disablei(GL_SCISSOR_TEST, 0);
 }
 
 // In the studio, an animated model casts its shadow on an invisible floor, which shows where its feet are.
@@ -217,6 +227,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
         TRY(live_ring_sync(&context->ring, gl, context->source.painting, error));
     context->time = view->time;
     context->torch = view->torch;
+    context->paint_taps = plan.preset.paint_taps;
     context->programs.in_use = 0;
     context->programs.failure.code = SB_OK;
     gpu_materials_set_filtering(&context->materials, gl, &plan.preset);

@@ -18,15 +18,15 @@ sb_result shader_warm_up_step(sb_renderer *renderer, const sb_view *view, sb_err
     const struct warm_up_case *next = &warm_up_cases[renderer->warm_up_steps - 2];
     if (next->torch && renderer->context.environment.dusk == 0)
         return SB_OK;
-    canvas_view canvas = {gpu_texture(gl, GL_R32UI, 3, 3, 1), gpu_texture(gl, GL_RGBA16, WIDTH, HEIGHT, 2),
-                          next->finish ? gpu_texture(gl, GL_RG16, WIDTH, HEIGHT, 2) : 0,
-                          next->wet ? gpu_texture(gl, GL_R32F, WIDTH, HEIGHT, 1) : 0, INFINITY};
-    const GLuint textures[] = {canvas.table, canvas.paint, canvas.finish, canvas.wetness};
-    for (int i = 0; i < 3; i++)
-        if (textures[i])
-            gl->TextureParameteri(textures[i], GL_TEXTURE_MIN_FILTER, i ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST);
-    if (canvas.table)
+    const GLuint textures[] = {gpu_texture(gl, GL_RG32UI, 3, 3, 1), gpu_texture(gl, GL_RGBA16, WIDTH, HEIGHT, 2),
+                               gpu_texture(gl, GL_R32F, WIDTH, HEIGHT, 1)};
+    canvas_view canvas = {textures[0], textures[1],  textures[1],
+                          textures[2], next->finish, next->wet ? INFINITY : -INFINITY};
+    if (canvas.table && canvas.paint) {
+        gl->TextureParameteri(canvas.paint, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+        gl->TextureParameteri(canvas.table, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         gl->TextureParameteri(canvas.table, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
     sb_view tiny = *view;
     tiny.width = WIDTH;
     tiny.height = HEIGHT;

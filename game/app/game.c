@@ -25,6 +25,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     RETURN_IF_FAILED(window_open(&game->window, options->width, options->height, options->gl_debug, error));
     RETURN_IF_FAILED(draw_create(&game->window.gl, &game->interface.draw, error));
     settings_load(&game->settings, &game->notices);
+    game->followed_memory = game->settings.video_memory;
     game->player.hand = hand_make();
     game->player.palette = palette_make();
     game->interface.images.gl = &game->window.gl;
@@ -76,7 +77,8 @@ static bool may_have_changed(const game *game, double time_before) {
     bool drying = game->level.info->rays && game->level.gate.time != time_before;
     bool reporting =
         game->notices.count || game->painting.unsaved || jobs_running(game) || game->jobs.thumbnail.process;
-    return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting;
+    return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting ||
+           game->level.info->streaming;
 }
 
 bool game_is_asleep(const game *game) {
@@ -121,6 +123,7 @@ bool game_frame(game *game, float seconds) {
     controls_update(game, step);
     game->file = game->input.frame.dropped;
     command navigation = commands_run(game, game->input.frame.command);
+    opening_follow_settings(game);
     if (game->player.tool->advance)
         game->player.tool->advance(game, step);
     painting_autosave(&game->painting, seconds);

@@ -40,6 +40,12 @@ static void add_level(arguments *arguments, const game *game) {
         add(arguments, "--double-sided");
 }
 
+// The tool runs beside the game, so it gets only a share of the game's video memory.
+static void add_memory(arguments *arguments, const game *game, double share) {
+    add(arguments, "--video-memory=%.0f",
+        fmax(SCENE_OPTIONS_LEAST_MB, share * (double)(game->level.def.paint_budget >> 20)));
+}
+
 static void start(game *game, cli_job *job, arguments *arguments, vec3s direction, const char *ending) {
     vec3s eye = game->player.camera.eye, target = vec_along(eye, direction, 10 * camera_scale(&game->player.camera));
     add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
@@ -71,6 +77,7 @@ static void start_photo(game *game, int paint_only) {
     }
     arguments arguments = {0};
     add(&arguments, "photo");
+    add_memory(&arguments, game, 0.5);
     add(&arguments, "--longest=%.0f", game->settings.photo_size);
     if (game->settings.quality != SB_QUALITY_AUTO || level->info->software)
         add(&arguments, "--quality=%s",
@@ -89,6 +96,7 @@ static void start_time_lapse(game *game, int unused) {
     float scale = fminf(1, TIME_LAPSE_SIDE / fmaxf(width, height));
     arguments arguments = {0};
     add(&arguments, "time-lapse");
+    add_memory(&arguments, game, 0.25);
     add(&arguments, "--size=%.0fx%.0f", fmaxf(1, width * scale), fmaxf(1, height * scale));
     add(&arguments, "--fov=%.9g", game->player.camera.fov);
     add(&arguments, "--quality=%s", settings_qualities[game->settings.quality]);
@@ -122,9 +130,9 @@ static void start_missing_thumbnail(game *game) {
         jobs->thumbnails_tried[jobs->tries++ % GAME_THUMBNAIL_TRIES] = entry->file;
         path size = path_format("--size=%dx%d", THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
         sb_error error;
-        cli_job_start(&jobs->thumbnail, (const char *const[]){"photo", size.text, "--quality=low", NULL},
-                      entry->scene.text, entry->file.text, painting_extra(entry->file.text, PAINTING_THUMBNAIL).text,
-                      &error);
+        cli_job_start(
+            &jobs->thumbnail, (const char *const[]){"photo", size.text, "--quality=low", "--video-memory=64", NULL},
+            entry->scene.text, entry->file.text, painting_extra(entry->file.text, PAINTING_THUMBNAIL).text, &error);
         return;
     }
 }

@@ -82,6 +82,7 @@ static void show_loading(void *user, const char *scene) {
 // The unit, the up axis and the sidedness describe the first scene's file, and no other.
 static scene_options options_for(const game *game, const char *scene) {
     scene_options options = game->options.level;
+    options.video_memory = options.video_memory > 0 ? options.video_memory : game->settings.video_memory;
     if (game->first_scene.text[0] && strcmp(game->first_scene.text, scene) != 0) {
         options.unit = 0;
         options.up_axis = SB_UP_FILE;
@@ -160,7 +161,8 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     level_host host = {&game->window.gl, &game->notices, scene_options_resolve(&options, source->replay), show_loading,
                        game};
     host.def.gl_loader = window_load_gl;
-    if (asked_for && !strcmp(name.text, game->level.scene.text) && same_settings(&host.def, &game->level.def)) {
+    if (asked_for && !strcmp(name.text, game->level.scene.text) && same_settings(&host.def, &game->level.def) &&
+        host.def.paint_budget == game->level.def.paint_budget) {
         RETURN_IF_FAILED(check_scene(game, &game->level, source, true, error));
         opening_close_painting(game);
         start_painting(game, source);
@@ -261,6 +263,16 @@ static void start_new_painting(game *game, int unused) {
     panels_show(game, SCREEN_PLAY);
     kept &= new_painting(game);
     notices_add(&game->notices, NOTICE_INFO, "New painting%s", kept ? ". The last one is in the gallery" : "");
+}
+
+void opening_follow_settings(game *game) {
+    if (game->interface.screen != SCREEN_PLAY || game->settings.video_memory == game->followed_memory ||
+        !painting_flush(&game->painting))
+        return;
+    path scene = game->level.scene, file = game->painting.file;
+    game->followed_memory = game->settings.video_memory;
+    game->options.level.video_memory = 0;
+    NOTICES_TRY(&game->notices, opening_open(game, scene.text, file.text, &cause));
 }
 
 bool opening_recover(game *game) {

@@ -4,6 +4,8 @@
 #include "app/state.h"
 
 #define OPENING_RECORDINGS ".jsonl.ndjson.json."
+// Once the menu is closed, opens the painting again if the setting for video memory has changed.
+void opening_follow_settings(game *game);
 
 extern const binding opening_bindings[];
 

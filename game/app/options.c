@@ -24,6 +24,7 @@ const char options_usage[] =
     "  --up AXIS         the model's up axis: x, y or z\n"
     "  --double-sided    every face takes paint from both sides\n"
     "                    (a new recording remembers these six)\n"
+    "  --video-memory MB the most that paint may take (default: the menu's setting, 512)\n"
     "  --gl-debug        print OpenGL errors, and exit with status 1 if there were any\n"
     "  --help            print this\n"
     "  --version         print the version\n";
@@ -77,6 +78,12 @@ static sb_result take_option(options *options, int letter, const char *given, sb
     case 'b':
         level->double_sided = true;
         return SB_OK;
+    case 'M':
+        return check_value(
+            read_number(SCENE_OPTIONS_LEAST_MB, SCENE_OPTIONS_MOST_MB, &level->video_memory) &&
+                fmod(level->video_memory, 1) == 0,
+            "--video-memory",
+            path_format("a whole number from %d to %d", SCENE_OPTIONS_LEAST_MB, SCENE_OPTIONS_MOST_MB).text, error);
     case 'g':
         options->gl_debug = true;
         return SB_OK;
@@ -108,6 +115,7 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         {"unit", required_argument, NULL, 'n'},
         {"up", required_argument, NULL, 'p'},
         {"double-sided", no_argument, NULL, 'b'},
+        {"video-memory", required_argument, NULL, 'M'},
         {0},
     };
     *options = (struct options){.width = 1280, .height = 720};

@@ -133,6 +133,7 @@ typedef struct game {
     options options;
     path first_scene; // which the options' unit and up axis are for
     settings settings;
+    float followed_memory; // the setting for video memory, when it was last acted on
     window window;
     input input;
     path file; // that came with the command that is being run

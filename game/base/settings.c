@@ -1,6 +1,7 @@
 #include "base/settings.h"
 
 #include "base/basics.h"
+#include "common/scene_options.h"
 
 const char *const settings_qualities[4] = {"auto", "low", "medium", "high"};
 
@@ -12,12 +13,17 @@ static cJSON *transfer(store_cursor json, settings *settings) {
     settings->quality = (sb_quality)store_choice(json, "quality", settings_qualities, LENGTH(settings_qualities),
                                                  (int)settings->quality);
     store_number(json, "photo_size", 64, SETTINGS_MAX_PHOTO_SIZE, &settings->photo_size);
+    store_number(json, "video_memory", SCENE_OPTIONS_LEAST_MB, SCENE_OPTIONS_MOST_MB, &settings->video_memory);
     return json.node;
 }
 
 void settings_load(settings *settings, notices *notices) {
-    *settings =
-        (struct settings){.sensitivity = 1, .fov = 60, .volume = 0.8f, .quality = SB_QUALITY_AUTO, .photo_size = 3840};
+    *settings = (struct settings){.sensitivity = 1,
+                                  .fov = 60,
+                                  .volume = 0.8f,
+                                  .quality = SB_QUALITY_AUTO,
+                                  .photo_size = 3840,
+                                  .video_memory = 512};
     cJSON_Delete(transfer(
         (store_cursor){store_read(folders_file(FOLDERS_CONFIG, "settings.json").text, notices), false}, settings));
     settings->known = transfer((store_cursor){cJSON_CreateObject(), true}, settings);

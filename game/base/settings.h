@@ -17,8 +17,9 @@ typedef struct settings {
     float fov;    // vertical, in degrees
     float volume; // 0 to 1
     sb_quality quality;
-    float photo_size; // pixels along a photo's longer side
-    cJSON *known;     // as last read or written; free it with cJSON_Delete
+    float photo_size;   // pixels along a photo's longer side
+    float video_memory; // MB, for paint
+    cJSON *known;       // as last read or written; free it with cJSON_Delete
 } settings;
 
 // Gives the default for whatever is missing. Errors become notices.

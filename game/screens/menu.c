@@ -3,6 +3,7 @@
 #include "base/basics.h"
 
 #define ITEM_HEIGHT 25.0f
+#define LEAST_MEMORY 128.0f // MB; each further choice doubles it
 
 static command show_items(widgets *widgets, rect room, const painting *painting) {
     int warning_count = painting->level->warnings->count;
@@ -36,6 +37,7 @@ static command show_items(widgets *widgets, rect room, const painting *painting)
 
 static void show_settings(widgets *widgets, rect *room, settings *settings) {
     static const char *const qualities[] = {"Auto", "Low", "Medium", "High"};
+    static const char *const memories[] = {"128 MB", "256 MB", "512 MB", "1 GB"};
     static const float photo_sizes[] = {1920, 3840, SETTINGS_MAX_PHOTO_SIZE};
     draw_text(widgets->draw, room->x + 10, rect_middle(widgets_row(room, WIDGETS_ROW)), THEME_HEADING, "SETTINGS");
     settings->sensitivity = widgets_slider(widgets, widgets_row(room, WIDGETS_ROW), "Sensitivity",
@@ -53,11 +55,14 @@ static void show_settings(widgets *widgets, rect *room, settings *settings) {
                                       path_format("%.0f%%", settings->volume * 100).text, settings->volume, 0, 1);
     settings->quality = (sb_quality)widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Quality", qualities,
                                                    LENGTH(qualities), (int)settings->quality);
+    int step = (int)glm_clamp(roundf(log2f(settings->video_memory / LEAST_MEMORY)), 0, LENGTH(memories) - 1);
+    chosen = widgets_choice(widgets, widgets_row(room, WIDGETS_ROW), "Video memory", memories, LENGTH(memories), step);
+    settings->video_memory = chosen == step ? settings->video_memory : ldexpf(LEAST_MEMORY, chosen);
 }
 
 command menu_show(widgets *widgets, image_cache *images, settings *settings, const painting *painting, path *scene) {
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 690, 434);
+    rect room = theme_panel(draw, 690, 462);
     theme_logo(draw, room.x + 8, room.y + 12, 26);
     command chosen = show_items(widgets, (rect){room.x, room.y + 46, 230, room.height}, painting);
 

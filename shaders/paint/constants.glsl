@@ -19,7 +19,7 @@
 // In a job, this marks a cell that lies inside one triangle, and so has no block.
 #define JOB_INTERIOR 0x80000000u
 
-// One texel of a bank's wetness texture stands for this many of its paint, each way.
+// One texel of the pool's wetness texture stands for this many of its paint, each way.
 #define WET_STEP 4
 // Paint is wet for this many seconds. The texture holds the time at which it is dry, so 0 is always dry.
 #define WET_SECONDS 6.0f

@@ -5,15 +5,15 @@ struct Ray {
     vec3 origin;
     float range;
     vec3 axis;
-    float amount;
+    float farthest;
     vec3 right;
-    float dither;
+    uint vertices;
     vec2 spread;
-    float farthest, dry_at;
+    float amount, dither;
     vec4 ink;
     float edge, grain;
     uint seed;
-    uint vertices;
+    float dry_at;
     vec3 depth_square;
     float slack;
     float spit, texel_size, stencil_pixel;
@@ -22,6 +22,7 @@ struct Ray {
     vec2 stencil_size;
     vec4 shape[2];
     vec3 up;
+    uint index, channel; // that it was read with
 };
 
 vec4 ray_texel(uint index, uint texel) {
@@ -30,17 +31,17 @@ vec4 ray_texel(uint index, uint texel) {
 
 // `channel` is 0 for the paint's ink and 1 for the finish's.
 Ray ray_read(uint index, uint channel) {
-    vec4 origin = ray_texel(index, 0u), axis = ray_texel(index, 1u), right = ray_texel(index, 2u);
-    vec4 spread = ray_texel(index, 3u);
+    vec4 origin = ray_texel(index, 0u), axis = ray_texel(index, 1u), spread = ray_texel(index, 3u);
+    uvec4 side = heap_read(ray_heap, index * GPU_RAY_TEXELS + 2u);
     uvec4 cap = heap_read(ray_heap, index * GPU_RAY_TEXELS + 6u);
-    uvec4 depth = heap_read(ray_heap, index * GPU_RAY_TEXELS + 7u);
     uvec4 more = heap_read(ray_heap, index * GPU_RAY_TEXELS + 8u);
-    vec3 sizes = uintBitsToFloat(more.xyz);
-    return Ray(origin.xyz, origin.w, axis.xyz, axis.w, right.xyz, right.w, spread.xy, spread.z, spread.w,
+    vec4 depth = ray_texel(index, 7u);
+    vec3 right = uintBitsToFloat(side.xyz), sizes = uintBitsToFloat(more.xyz);
+    return Ray(origin.xyz, origin.w, axis.xyz, axis.w, right, side.w, spread.xy, spread.z, spread.w,
                ray_texel(index, 4u + channel), uintBitsToFloat(cap.x), uintBitsToFloat(cap.y), cap.z,
-               cap.w, uintBitsToFloat(depth.xyz), uintBitsToFloat(depth.w), sizes.x, sizes.y, sizes.z, more.w,
+               uintBitsToFloat(cap.w), depth.xyz, depth.w, sizes.x, sizes.y, sizes.z, more.w,
                vec4[3](ray_texel(index, 9u), ray_texel(index, 10u), ray_texel(index, 11u)), ray_texel(index, 12u).xy,
-               vec4[2](ray_texel(index, 13u), ray_texel(index, 14u)), cross(axis.xyz, right.xyz));
+               vec4[2](ray_texel(index, 13u), ray_texel(index, 14u)), cross(axis.xyz, right), index, channel);
 }
 
 // Where a point lies as the nozzle sees it. The cone is the unit circle.

@@ -8,13 +8,13 @@ layout(std430, binding = 0) readonly buffer Blocks {
 };
 layout(location = 0) uniform uvec2 block_range;
 layout(location = 1) uniform int source_level;
-layout(binding = 0) uniform sampler2D bank;
+layout(binding = 0) uniform sampler2D pool;
 layout(binding = 0) writeonly uniform image2D half_size;
 layout(binding = 1) writeonly uniform image2D quarter_size;
 layout(binding = 2) writeonly uniform image2D eighth_size;
 
 vec4 texel(ivec2 at, int x, int y) {
-    return floor(texelFetch(bank, at + ivec2(x, y), source_level) * 65535.0 + 0.5);
+    return floor(texelFetch(pool, at + ivec2(x, y), source_level) * 65535.0 + 0.5);
 }
 
 void main() {

@@ -16,17 +16,22 @@ float atlas_blend(vec4 pixels, vec2 within) {
     return mix(rows.x, rows.y, within.y);
 }
 
+// A point's plane as the nozzle sees it: its normal along the ray's right, up and axis, and its distance.
+vec4 ray_plane(Ray ray, vec3 offset, vec3 face) {
+    return vec4(dot(face, ray.right), dot(face, ray.up), dot(face, ray.axis), dot(face, offset));
+}
+
 // How much of the nozzle a point sees, 0 to 1. `seen_at` is its place in the cone's unit circle. This is percentage-
 // closer filtering with a receiver-plane bias: each of the four nearest pixels is compared with the point's own plane
 // at that pixel, so a slant needs no larger bias.
-float visibility(Ray ray, vec3 offset, vec3 face, vec2 seen_at) {
+float visibility(Ray ray, vec4 plane, vec2 seen_at) {
     float scale = ray.depth_square.z * (0.5 / CONE_WINDOW);
     vec2 within, pixel = clamp(seen_at, -1.0, 1.0) * scale + (0.5 * ray.depth_square.z - 0.5);
     vec4 stored = atlas_gather(ray.depth_square.xy, pixel, within);
 
-    float per_distance = (1.0 + DEPTH_BIAS) / min(dot(face, offset) + ray.slack, -1e-20);
-    vec2 slope = vec2(dot(face, ray.right), dot(face, ray.up)) * ray.spread * per_distance;
-    float first = dot(face, ray.axis) * per_distance + dot(slope, seen_at - within * (1.0 / scale));
+    float per_distance = (1.0 + DEPTH_BIAS) / min(plane.w + ray.slack, -1e-20);
+    vec2 slope = plane.xy * ray.spread * per_distance;
+    float first = plane.z * per_distance + dot(slope, seen_at - within * (1.0 / scale));
     slope *= 1.0 / scale;
     vec4 passed = step(stored, max(first + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
     // A plane that is seen nearly edge-on comes out from far behind a blocker within one pixel. So a point is hidden if

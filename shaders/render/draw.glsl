@@ -11,3 +11,4 @@ layout(location = 0) uniform vec4 draw[10];
 #define lamps_reaching (uint(draw[8].x) | uint(draw[8].y) << 16) // a bit for each
 #define double_sided (draw[8].z > 0.0)
 #define canvas_size draw[9].xy
+#define paint_taps draw[9].z

@@ -35,8 +35,7 @@ layout(location = 5) in vec4 map_uvs[2];
 layout(binding = 0) uniform sampler2D color_map;
 layout(binding = 1) uniform sampler2D detail_map; // the normal's x and y, roughness, metalness
 layout(binding = 2) uniform sampler2D emission_map;
-layout(binding = 3) uniform sampler2D paint_map;
-layout(binding = 4) uniform sampler2D finish_map;
+layout(binding = 3) uniform sampler2D pool;
 layout(binding = 5) uniform sampler2D wetness;
 layout(binding = 15) uniform usampler2D page_table;
 layout(binding = 9) uniform sampler2D occlusion;
@@ -52,37 +51,25 @@ vec2 paint_uv() {
     return vec2(offset_paint_u.w, normal_paint_v.w);
 }
 
-// With several samples a pixel's middle may lie outside the triangle, and far off its chart. A driver's anisotropic
-// filter would stray from the chart too, so this has its own, which stays within the padding. Its four taps lie along
-// the pixel's longer side, and take two mip levels in turn.
-vec4 read_canvas(sampler2D pages) {
+// With several samples a pixel's middle may lie outside the triangle, and far off its chart.
+vec4 read_canvas(bool finish) {
     vec2 x = dFdx(paint_uv()), y = dFdy(paint_uv());
-    float across = length(x * canvas_size), down = length(y * canvas_size), longest = max(across, down);
 #ifdef FAST
-    float level = floor(sb_pages_level(page_table, canvas_size, paint_uv(), log2(longest + 1e-6) - 0.7) + 0.5);
-    return sb_sample_pages_level(page_table, pages, canvas_size, paint_uv(), level);
+    vec2 levels = sb_pages_levels(page_table, canvas_size, paint_uv());
+    float longest = max(length(x * canvas_size), length(y * canvas_size));
+    float mip = floor(sb_pages_mip(levels, log2(longest + 1e-6) - 0.7) + 0.5);
+    return sb_pages_tap(page_table, pool, canvas_size, paint_uv(), mip, levels.y, finish);
 #else
     vec2 inside = vec2(interpolateAtCentroid(offset_paint_u).w, interpolateAtCentroid(normal_paint_v).w);
-    float lod = log2(max(max(min(across, down), longest * 0.4), 1e-3)) - 0.25;
-    float level = sb_pages_level(page_table, canvas_size, inside, lod), finer = floor(level + 1e-3);
-    vec2 aside = (across > down ? x : y) * (0.25 - 0.25 * min(across, down) / max(longest, 1e-9));
-    aside *= min(1.0, 1.5 * exp2(level) / max(longest, 1e-9) + step(lod, level + 0.01));
-    vec4 sum = vec4(0.0);
-    int tap = 0;
-    do {
-        float coarser = float(tap >> 1), weight = abs(1.0 - coarser - (level - finer));
-        vec2 uv = inside + ((tap & 1) == 0 ? aside : -aside);
-        sum += 0.5 * weight * sb_sample_pages_level(page_table, pages, canvas_size, uv, finer + coarser);
-    } while (++tap < (level > finer + 1e-3 ? 4 : 2));
-    return sum;
+    return sb_pages_filter(page_table, pool, canvas_size, inside, x, y, paint_taps, -0.25, finish);
 #endif
 }
 
-// The time at which the paint here is dry. It is read from the pixel's own page alone.
+// The time at which the paint here is dry. It is read from the pixel's own page alone, if that is at level 0.
 float read_wetness() {
     vec2 at = clamp(paint_uv() * canvas_size, vec2(0.5), canvas_size - 0.5), page = floor(at / 64.0);
-    uint entry = texelFetch(page_table, ivec2(page), 0).r;
-    vec2 place = 64.0 * vec2(ivec2(entry & 255u, entry >> 8 & 255u)) + at - 64.0 * page;
+    uvec2 entry = texelFetch(page_table, ivec2(page), 0).rg;
+    vec2 place = (entry.x & 0x7000u) == 0u ? sb_pages_position(entry, false) + at - 64.0 * page : vec2(0.0);
     return texelFetch(wetness, ivec2(place) / WET_STEP, 0).r;
 }
 
@@ -95,7 +82,7 @@ vec4 find_paint(vec3 normal) {
 #if defined(LIVE)
     return live_paint(offset_paint_u.xyz + eye.xyz, normal, face_normal() * (gl_FrontFacing ? 1.0 : -1.0));
 #elif defined(PAINT)
-    return read_canvas(paint_map);
+    return read_canvas(false);
 #else
     return vec4(0.0);
 #endif
@@ -104,7 +91,7 @@ vec4 find_paint(vec3 normal) {
 vec4 find_finish(vec4 paint) {
     vec4 finish = vec4(0.0);
 #ifdef FINISH
-    finish = read_canvas(finish_map);
+    finish = read_canvas(true);
 #endif
 #ifdef WET
     // Wet paint is satin. A higher gloss would break up into white streaks on a rough wall.

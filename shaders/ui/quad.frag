@@ -39,7 +39,9 @@ vec3 image_color() {
 
 vec3 canvas_color() {
     ivec2 square = ivec2(gl_FragCoord.xy) / 8;
-    vec4 film = sb_sample_pages_level(page_table, paint, form.yz, at, min(floor(form.x + 0.5), 6.0));
+    float finest = sb_pages_levels(page_table, form.yz, at).y;
+    float mip = floor(sb_pages_mip(vec2(6.0, finest), form.x) + 0.5);
+    vec4 film = sb_pages_tap(page_table, paint, form.yz, at, mip, finest, false);
     vec3 bare = vec3((square.x + square.y) % 2 == 0 ? 0.04 : 0.055);
     vec3 painted = pow(bare * (1 - film.a) + film.rgb, vec3(1 / 2.2));
     return mix(painted, tint.rgb, textureLod(edges, at, 0).r * tint.a);

@@ -1,4 +1,4 @@
-// Paged canvases: what they cost, how large they may be, a full budget, and sampling them in a host's shader.
+// Paged canvases: what they cost, how large they may be, and sampling them in a host's shader.
 #include "support/props.h"
 
 #include "base/array.h"
@@ -64,57 +64,11 @@ static void the_largest_canvas_takes_paint_at_its_corners(void **state) {
     assert_int_equal(paint_on_wall(world, 31.98f, -31.98f).color, 0x2040e0);
     assert_true(paint_on_wall(world, -31.98f, -31.98f).cover == 0);
     assert_true(paint_on_wall(world, 31.92f, 31.98f).cover == 0);
-    assert_between(baked_bytes(world), 1, 8 * MEGABYTE);
+    assert_between(baked_bytes(world), 8 * MEGABYTE, 9 * MEGABYTE); // the page table takes 8
     sb_world_destroy(world);
 
     sb_world_def def = paged_def(512, SB_MAX_PAGED_SIZE + 1);
     assert_refused(sb_world_create(&def, &world, &error), SB_ERROR_LIMIT, "65536");
-}
-
-static sb_world *two_walls(uint64_t budget, bool keep_history) {
-    sb_world_def def = paged_def(512, 256);
-    def.paint_budget = budget, def.keep_history = keep_history;
-    sb_world *world = props_world_from(def);
-    sb_mesh sheet = props_sheet(world, 1, 1, 1);
-    props_place(world, sheet, "first", props_at(-4, 0, 0));
-    props_place(world, sheet, "second", props_at(0, 0, 0));
-    dab(world, -4, 0, 1.9f, 0xffffff);
-    return world;
-}
-
-// Room is made by removing the first wall, by clearing it, or by undoing its paint.
-static void paint_waits_for_room_in_the_budget_and_then_arrives(void **state) {
-    const struct {
-        sb_op op;
-        bool keep_history;
-    } cases[] = {{SB_OP_REMOVE, true}, {SB_OP_REMOVE, false}, {SB_OP_CLEAR, true}, {SB_OP_UNDO, true}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        uint64_t hashes[2];
-        for (int tight = 0; tight < 2; tight++) {
-            sb_world *world = two_walls(tight ? MEGABYTE : 64 * MEGABYTE, cases[i].keep_history);
-            assert_between(baked_bytes(world), 0.6 * MEGABYTE, MEGABYTE);
-            for (int k = 0; k < 3; k++) {
-                sb_event ray = props_ray((sb_vec3){0.1f * (float)k, 0, 1}, (sb_vec3){0}, 0xff0000 >> 8 * k, 40, 1);
-                ray.author = 1;
-                props_apply(world, ray);
-                if (tight)
-                    assert_refused(sb_update(world, &error), SB_ERROR_MEMORY, "budget of 1 MB");
-            }
-            if (tight) {
-                assert_refused(sb_update(world, &error), SB_ERROR_MEMORY, "second");
-                assert_between(sb_world_get_info(world)->unbaked, 1, 3);
-            }
-            sb_event event = sb_make_event(cases[i].op);
-            event.name = "first";
-            props_apply(world, event);
-            assert_ok(sb_update(world, &error));
-            assert_int_equal(sb_world_get_info(world)->unbaked, 0);
-            assert_between(paint_on_wall(world, 0, 0).cover, 0.9, 1);
-            hashes[tight] = props_hash(world);
-            sb_world_destroy(world);
-        }
-        assert_int_equal(hashes[0], hashes[1]);
-    }
 }
 
 static void count_lowerings(void *user, const char *message) {
@@ -202,7 +156,7 @@ static void a_hosts_shader_samples_pages_as_it_would_one_texture(void **state) {
             sb_event ray = props_ray((sb_vec3){x, y, 0.2f + out}, (sb_vec3){x, y, 0}, sb_random_color(i), 7, 1.5f);
             ray.grain = 0.5f, ray.seed = i, ray.finish = i % 2 ? SB_FINISH_CHROME : SB_FINISH_MATTE;
             props_apply(worlds[paged], ray);
-            assert_ok(sb_update(worlds[paged], &error)); // so that the bank grows with paint and mipmaps in it
+            assert_ok(sb_update(worlds[paged], &error)); // so that the pool grows with paint and mipmaps in it
         }
     }
     GLuint program = host_program(), target, framebuffer, vertices;
@@ -244,7 +198,6 @@ int main(void) {
         cmocka_unit_test(a_dab_on_a_large_wall_takes_under_a_megabyte),
         cmocka_unit_test(matte_paint_takes_at_most_sixteen_bytes_a_texel),
         cmocka_unit_test(the_largest_canvas_takes_paint_at_its_corners),
-        cmocka_unit_test(paint_waits_for_room_in_the_budget_and_then_arrives),
         cmocka_unit_test(a_small_budget_lowers_no_density),
         cmocka_unit_test(a_hosts_shader_samples_pages_as_it_would_one_texture),
     };

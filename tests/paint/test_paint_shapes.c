@@ -219,7 +219,7 @@ static void finishes_cover_each_other_and_cost_memory_only_where_used(void **sta
         props_apply(scene->world, ray);
         assert_finish(scene, wanted[i][0], wanted[i][1]);
     }
-    assert_between((double)info->paint_bytes / (double)bytes, 1.3, 1.5);
+    assert_between((double)info->paint_bytes / (double)bytes, 1.9, 2.3); // with the pages that undo keeps
     props_apply(scene->world, sb_make_event(SB_OP_UNDO));
     assert_ok(sb_update(scene->world, &error));
     assert_int_equal(info->paint_bytes, bytes);

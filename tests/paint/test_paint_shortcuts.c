@@ -289,9 +289,42 @@ static void merged_cells_are_those_of_their_triangles(void **state) {
     sb_world_destroy(world);
 }
 
+// Software renderers take four texels at a time, and GPUs one.
+static void both_forms_of_the_uv_pass_lay_the_same_paint(void **state) {
+    sb_world *worlds[] = {make_world(true), make_world(true)};
+    painter_use_gpu_shaders(worlds[1]->baker->painter);
+    static const sb_op ops[] = {SB_OP_SPRAY, SB_OP_SPLAT, SB_OP_STENCIL, SB_OP_SPRAY, SB_OP_DECAL, SB_OP_BALL};
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        for (int k = 0; k < 2; k++) {
+            paint(worlds[k], (dice){seed, false});
+            props_add_picture(worlds[k]);
+            for (uint32_t i = 0; i < COUNT_OF(ops); i++) {
+                sb_event ray = props_ray((sb_vec3){0.1f * (float)i, 0, 1.3f}, (sb_vec3){0}, sb_random_color(i), 25, 1);
+                ray.op = ops[i], ray.grain = ray.edge = 0.5f, ray.finish = (sb_finish)(i % 2);
+                ray.image = 1, ray.width = ray.height = 0.8f, ray.radius = 1.4f;
+                props_apply(worlds[k], ray);
+            }
+        }
+        for (uint32_t i = 0; i < OBJECTS; i++) {
+            props_canvas four = props_read(worlds[0], sb_object_at(worlds[0], i)),
+                         one = props_read(worlds[1], sb_object_at(worlds[1], i));
+            int most = 0;
+            for (int at = 0; at < SIZE * SIZE * 4; at++)
+                most = int_max(most, abs(four.texels[at] - one.texels[at]));
+            assert_between(most, 0, 4);
+            free(four.texels);
+            free(one.texels);
+        }
+        assert_true(props_film(worlds[1], sb_object_at(worlds[1], 0), 4) > 0.01);
+    }
+    sb_world_destroy(worlds[0]);
+    sb_world_destroy(worlds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shortcuts_change_no_paint),
+        cmocka_unit_test(both_forms_of_the_uv_pass_lay_the_same_paint),
         cmocka_unit_test(a_centred_card_leaves_a_ring_at_every_turn),
         cmocka_unit_test(a_ball_spares_the_pages_in_its_shadow),
         cmocka_unit_test(a_step_seen_end_on_hides_nothing),

@@ -30,7 +30,8 @@ static void a_removed_shield_leaves_the_wall_bare(void **state) {
         const char *path = testing_path("shield.save");
         assert_ok(sb_save_to_file(worlds[0], history, path, &error));
         assert_ok(sb_load_from_file(worlds[1], path, &error));
-        saves_apply(worlds[1], SB_OP_UNDO, 0);
+        sb_event undo = sb_make_event(SB_OP_UNDO);
+        assert_int_equal(sb_apply(worlds[1], &undo, NULL), kept && history ? SB_OK : SB_ERROR_HISTORY);
         assert_int_equal(saves_hash(worlds[1]) != saves_hash(worlds[0]), kept && history);
         saves_apply(worlds[1], SB_OP_REDO, 0);
         assert_int_equal(saves_hash(worlds[1]), saves_hash(worlds[0]));

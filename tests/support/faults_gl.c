@@ -49,7 +49,7 @@ static void count_deleted(GLsizei count, const GLuint *names) {
 // clang-format off
 #define WRAPPED(X)                                                                                                     \
     CREATE(X, CreateBuffers) CREATE(X, CreateFramebuffers) CREATE(X, CreateRenderbuffers) CREATE(X, CreateSamplers)    \
-    CREATE(X, CreateVertexArrays) CREATE_FOR(X, CreateTextures) CREATE_FOR(X, CreateQueries)                           \
+    CREATE(X, CreateVertexArrays) CREATE(X, GenTextures) CREATE_FOR(X, CreateTextures) CREATE_FOR(X, CreateQueries)    \
     DELETE(X, DeleteBuffers) DELETE(X, DeleteFramebuffers) DELETE(X, DeleteRenderbuffers) DELETE(X, DeleteSamplers)    \
     DELETE(X, DeleteVertexArrays) DELETE(X, DeleteTextures) DELETE(X, DeleteQueries)                                   \
     X(void, DeleteProgram, (GLuint p), count_deleted(1, &p))                                                           \

@@ -282,31 +282,47 @@ histories_step histories_pick_step(uint64_t *stream) {
     return pick < STEP_KINDS ? (histories_step)pick : commoner[pick - STEP_KINDS];
 }
 
+// The first texel of mip level 4 is the mean of the first cell.
+static void check_mipmaps(const pool *pool, pool_place place) {
+    uint16_t texels[16 * 16][4], mip[4];
+    texel_rect slot = pool_rect(pool, place);
+    testing_gl()->GetTextureSubImage(pool->texture, 0, slot.x, slot.y, 0, 16, 16, 1, GL_RGBA, GL_UNSIGNED_SHORT,
+                                     sizeof texels, texels);
+    testing_gl()->GetTextureSubImage(pool->texture, 4, slot.x / 16, slot.y / 16, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_SHORT,
+                                     sizeof mip, mip);
+    for (int c = 0; c < 4; c++) {
+        double sum = 0;
+        for (size_t i = 0; i < COUNT_OF(texels); i++)
+            sum += texels[i][c];
+        assert_near(mip[c], sum / 256, 3);
+    }
+}
+
 // A page with nothing on it adds nothing, whether it has texels or not.
-static uint64_t hash_page(const page *page, page_channel channel, int level) {
-    static const uint16_t zeros[READBACK_PAGE_VALUES] = {0};
-    static uint16_t texels[READBACK_PAGE_VALUES];
-    if (!page->slot.bank || (channel == CHANNEL_FINISH && !page->has_finish))
+static uint64_t hash_page(const canvas *canvas, uint32_t number) {
+    static const uint16_t zeros[PAGE_VALUES] = {0};
+    static uint16_t texels[CHANNELS][PAGE_VALUES];
+    const tile *tile = canvas_tile_at(canvas, number);
+    if (!tile)
         return 0;
-    texel_rect own = canvas_page_rect(page->canvas, page->number), slot = page_slot_rect(page->slot);
-    int width = own.width >> level, height = own.height >> level;
-    size_t size = (size_t)(width * height) * (channel == CHANNEL_PAINT ? 8 : 4);
-    if (size > 0)
-        testing_gl()->GetTextureSubImage(page->slot.bank->textures[channel], level, slot.x >> level, slot.y >> level, 0,
-                                         width, height, 1, channel == CHANNEL_PAINT ? GL_RGBA : GL_RG,
-                                         GL_UNSIGNED_SHORT, sizeof texels, texels);
-    return memcmp(texels, zeros, size) ? hash_bytes(hash_mix(page->number, 2u * level + channel), texels, size) : 0;
+    texel_rect own = canvas_page_rect(canvas, number);
+    size_t size = (size_t)(own.width * own.height) * sizeof(uint16_t[4]);
+    FAULTS_RETRY(page_reader_copy(canvas, 0, own, texels[CHANNEL_PAINT], texels[CHANNEL_FINISH], &error));
+    uint64_t sum = 0;
+    for (page_channel channel = 0; channel <= (page_channel)tile->has_finish; channel++) {
+        sum += memcmp(texels[channel], zeros, size) ? hash_bytes(hash_mix(number, channel), texels[channel], size) : 0;
+        if (canvas->drawn && tile->level == 0)
+            check_mipmaps(&canvas->memory->tiles.pool, tile->places[channel]);
+    }
+    return sum;
 }
 
 static uint64_t hash_paint(const sb_world *world, const object *object) {
     uint64_t sum = 0;
     for (uint32_t layer = 0; layer <= LAYERS_COMBINED; layer++) {
         const canvas *canvas = canvas_store_find(&world->baker->store, object->info.index, layer);
-        for (size_t i = 0; canvas && i < canvas->pages.count; i++)
-            for (page_channel channel = 0; channel < CHANNELS; channel++)
-                sum +=
-                    (2 * layer + 1) * (hash_page(canvas->pages.items[i], channel, 0) +
-                                       (layer == LAYERS_COMBINED ? hash_page(canvas->pages.items[i], channel, 4) : 0));
+        for (uint32_t number = 0; canvas && number < canvas_background_number(canvas); number++)
+            sum += (2 * layer + 1) * hash_page(canvas, number);
     }
     return sum;
 }

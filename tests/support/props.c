@@ -22,6 +22,10 @@ void props_set_undo_budget(sb_world *world, uint64_t bytes) {
     world->baker->logs.budget = bytes;
 }
 
+void props_set_pool(sb_world *world, uint32_t slots) {
+    world->baker->store.memory.tiles.pool.most_slots = slots;
+}
+
 sb_pose props_at(float x, float y, float z) {
     return (sb_pose){{x, y, z}, {0, 0, 0, 1}};
 }

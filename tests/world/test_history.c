@@ -120,6 +120,15 @@ static uint64_t hash_plain(sb_world *world, const script *given, int count) {
     return hash_all(world);
 }
 
+static uint32_t painted_pages(const sb_world *world) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sb_object_count(world); i++) {
+        const canvas *canvas = canvas_store_find(&world->baker->store, i, LAYERS_COMBINED);
+        count += canvas ? canvas->painted : 0;
+    }
+    return count;
+}
+
 static void undone_strokes_leave_no_trace_at_any_pace_or_budget(void **state) {
     const uint64_t budgets[] = {1 << 30, 8 * 32768, 0};
     sb_world *reference = make_scene(0, true), *worlds[3];
@@ -141,7 +150,7 @@ static void undone_strokes_leave_no_trace_at_any_pace_or_budget(void **state) {
                 assert_int_equal(hash_all(world), hash_plain(reference, &script, i + 1));
         }
         assert_int_equal(sb_world_get_info(world)->rays, sb_world_get_info(reference)->rays);
-        assert_int_equal(world->baker->store.memory.bytes, reference->baker->store.memory.bytes);
+        assert_int_equal(painted_pages(world), painted_pages(reference));
     }
     for (int i = 0; i < 3; i++)
         sb_world_destroy(worlds[i]);

@@ -28,11 +28,15 @@ static void assert_state(sb_world *world, histories_state wanted, const char *wh
     histories_assert_same(histories_state_of(world), wanted, text);
 }
 
-// None of these settings may change a byte.
+// None of these settings may change a byte. These paintings would fit the smallest budget, so most get a smaller pool.
 static sb_world *some_level(uint64_t *stream, bool keep_history) {
     sb_world_def def = histories_def();
     def.keep_history = keep_history;
+    def.paint_budget = SB_MIN_PAINT_BUDGET;
+    def.stored_budget = hash_random(stream, 0, 1) < 0.5f ? 20000 : def.stored_budget;
     sb_world *world = histories_level(def);
+    if (hash_random(stream, 0, 1) < 0.7f)
+        props_set_pool(world, 30);
     props_set_undo_budget(world, (const uint64_t[]){0, 4 * 32768, 1 << 30}[(int)hash_random(stream, 0, 2.99f)]);
     return world;
 }

@@ -1,8 +1,6 @@
 // sb_update_for may stop anywhere inside a ray, and whatever happens before it goes on changes no paint.
 #include "world/strip.h"
 
-#include "api/world.h"
-
 enum { SIZE = 128, CARDS = 20 };
 
 // A dense wall, cards in front of it, and in front of those a strip that bends.
@@ -63,23 +61,10 @@ static void a_ray_that_is_undone_halfway_leaves_no_trace(void **state) {
     sb_world_destroy(world);
 }
 
-// The room that a wide ray asks for must not be given back, as unused, by the update that stops inside it.
-static void a_wide_ray_takes_its_room_once(void **state) {
-    sb_world *world = props_world(1536);
-    props_wall(world, 3);
-    spray_widely(world, 0xff0000);
-    while (sb_world_get_info(world)->unbaked > 0)
-        assert_ok(sb_update_for(world, 0, &error));
-    assert_between(canvas_store_find(&world->baker->store, 0, 0)->resident, 400, 576);
-    assert_between(world->baker->store.memory.pool.serials, 1, 2);
-    sb_world_destroy(world);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_in_steps_gives_the_same_bytes),
         cmocka_unit_test(a_ray_that_is_undone_halfway_leaves_no_trace),
-        cmocka_unit_test(a_wide_ray_takes_its_room_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

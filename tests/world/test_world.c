@@ -102,24 +102,6 @@ static void two_worlds_keep_apart(void **state) {
     sb_world_destroy(worlds[1]);
 }
 
-static void running_out_of_paint_memory_is_survived(void **state) {
-    sb_world_def def = testing_world_def();
-    def.texture_size = 80, def.paint_budget = 200000;
-    sb_world *world = props_world_from(def);
-    sb_mesh sheet = props_sheet(world, 1, 1, 1);
-    sb_object left = props_place(world, sheet, "left", props_at(-0.5f, 0, 0));
-    props_place(world, sheet, "right", props_at(0.5f, 0, 0));
-    props_apply(world, props_ray(nozzle, middle, 0xff0000, 20, 30));
-    assert_refused(sb_update(world, &error), SB_ERROR_MEMORY, "right");
-    assert_int_equal(props_look(world, nozzle, (sb_vec3){-0.1f, 0, 0}).color, 0xff0000);
-    assert_refused(sb_cache_save(world, testing_path("cache"), &error), SB_ERROR_MEMORY, "lack");
-    assert_ok(sb_object_remove(world, left, &error));
-    assert_ok(sb_update(world, &error));
-    props_apply(world, props_ray(nozzle, middle, 0x00ff00, 20, 30));
-    assert_int_equal(props_look(world, nozzle, (sb_vec3){0.1f, 0, 0}).color, 0x00ff00);
-    sb_world_destroy(world);
-}
-
 static void coverage_is_by_area_and_colour(void **state) {
     sb_world *world = props_world(240);
     sb_object crate = props_place(world, props_box(world, 0.4f), "crate", props_at(0, 0, 0));
@@ -161,7 +143,7 @@ static void keep_warning(void *user, const char *message) {
     strncpy(user, message, 199);
 }
 
-static void a_scenes_density_follows_its_budget(void **state) {
+static void a_scenes_density_is_lowered_only_at_the_limit(void **state) {
     static const char quad[] = "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nf 1 2 3 4\n";
     const char *path = testing_write("quad.obj", quad, strlen(quad));
     for (int i = 0; i < 3; i++) {
@@ -174,7 +156,7 @@ static void a_scenes_density_follows_its_budget(void **state) {
         sb_world *world = props_world_from(def);
         assert_ok(sb_world_load(world, path, &error));
         const sb_object_info *info = sb_object_get_info(world, sb_object_at(world, 0));
-        const double sides[][2] = {{2048, 2100}, {3400, 4200}, {60000, SB_MAX_PAGED_SIZE}};
+        const double sides[][2] = {{2048, 2100}, {3400, 4200}, {0.85 * SB_MAX_PAGED_SIZE, SB_MAX_PAGED_SIZE}};
         assert_between(info->width, sides[i][0], sides[i][1]);
         assert_int_equal(strstr(warning, "lowered") != NULL, i == 2);
         assert_refused(sb_world_load(world, path, &error), SB_ERROR_ARGUMENT, "empty world");
@@ -202,10 +184,9 @@ int main(void) {
         cmocka_unit_test(extreme_rays_do_no_harm),
         cmocka_unit_test(a_definition_of_another_size_is_refused),
         cmocka_unit_test(two_worlds_keep_apart),
-        cmocka_unit_test(running_out_of_paint_memory_is_survived),
         cmocka_unit_test(coverage_is_by_area_and_colour),
         cmocka_unit_test(searches_follow_a_crowd_that_moves),
-        cmocka_unit_test(a_scenes_density_follows_its_budget),
+        cmocka_unit_test(a_scenes_density_is_lowered_only_at_the_limit),
         cmocka_unit_test(random_colours_have_one_saturation_and_lightness),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,6 +74,8 @@ static const option_def defs[] = {
     {"preset", "none|unreal|urp|hdrp", OPTIONS_EXPORT, CHOICE, AT(preset), 0, 0, "also pack maps for an engine (none)"},
     {"max-size", "N", OPTIONS_EXPORT, WHOLE, AT(max_size), 1, SB_MAX_IMAGE_SIZE, "pixels a side, at most (8192)"},
     {"layers", "", OPTIONS_EXPORT, FLAG, AT(layers), 0, 0, "also write each paint layer alone"},
+    {"video-memory", "MB", OPTIONS_PAINTING, WHOLE, AT(level.video_memory), SCENE_OPTIONS_LEAST_MB,
+     SCENE_OPTIONS_MOST_MB, "the most that paint may take (512)"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "skip events that no longer fit the scene"},
     {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0,
      "memory, rays, anywhere, growth, caps, frames, files, yard or bodies"},

@@ -46,7 +46,6 @@ char *assets_scene_name(const char *scene) {
 
 // The alley's file never changes, and gives its upper floors and fittings factors of 0.08 or more.
 void assets_world_def(const char *scene, sb_world_def *def) {
-    def->paint_budget = (uint64_t)8 << 30;
     if (strcmp(scene, "alley") == 0 || strcmp(scene, "alley-1") == 0)
         def->backdrop_density = 0.05f;
 }

@@ -10,8 +10,7 @@ char *assets_path(const char *name);
 // is a path. Free it.
 char *assets_scene_path(const char *scene);
 
-// Sets what both programs want of every world: its budget, and for the alley the full density on all but its
-// backdrop.
+// Gives the alley the full density on all but its backdrop.
 void assets_world_def(const char *scene, sb_world_def *def);
 
 // What a recording's first line calls that SCENE: `alley-1`, `yard-1`, or the model's absolute path. Free it.

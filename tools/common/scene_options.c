@@ -15,6 +15,7 @@ sb_world_def scene_options_resolve(const scene_options *options, const sb_replay
     def.unit = options->unit > 0 ? options->unit : def.unit;
     def.up_axis = options->up_axis != SB_UP_FILE ? options->up_axis : def.up_axis;
     def.double_sided |= options->double_sided;
+    def.paint_budget = options->video_memory > 0 ? (uint64_t)options->video_memory << 20 : def.paint_budget;
     return def;
 }
 

@@ -5,6 +5,8 @@
 
 // The game's `min_scene_texels` when it chooses the density, so that a model the size of a coin gets a real canvas.
 #define SCENE_OPTIONS_GAME_TEXELS (4 << 20)
+#define SCENE_OPTIONS_LEAST_MB 64
+#define SCENE_OPTIONS_MOST_MB 65536
 
 // What the command line asks for. A field is 0 where it says nothing.
 typedef struct scene_options {
@@ -14,6 +16,7 @@ typedef struct scene_options {
     float unit;
     sb_up_axis up_axis;
     bool double_sided;
+    double video_memory; // MB. No recording remembers this one
 } scene_options;
 
 // The default definition, overruled by what `replay` remembers and then by the options. `replay` may be NULL.

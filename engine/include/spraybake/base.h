@@ -22,15 +22,16 @@
 // Input past a limit is refused with SB_ERROR_LIMIT.
 #define SB_MAX_TRIANGLES 16000000 // in one scene; instances that share a scale count once
 #define SB_MAX_OBJECTS 100000
-#define SB_MAX_IMAGE_SIZE 16384  // pixels a side, of a material's texture
-#define SB_MAX_STENCIL_SIZE 4096 // pixels a side, of a stencil's or a decal's picture
-#define SB_MAX_TEXTURE_SIZE 8192 // texels a side, of a copy from sb_paint_texture
-#define SB_MAX_PAGED_SIZE 65536  // texels a side, of a canvas
+#define SB_MAX_IMAGE_SIZE 16384        // pixels a side, of a material's texture
+#define SB_MAX_STENCIL_SIZE 4096       // pixels a side, of a stencil's or a decal's picture
+#define SB_MAX_TEXTURE_SIZE 8192       // texels a side, of a copy from sb_paint_texture
+#define SB_MAX_PAGED_SIZE 65536        // texels a side, of a canvas
+#define SB_MIN_PAINT_BUDGET (64 << 20) // bytes
 #define SB_MAX_LAYERS 16
 #define SB_MAX_AUTHORS 65536       // different ones in one painting
 #define SB_MAX_JOINTS 65535        // of one mesh
 #define SB_MAX_MORPHS 1024         // likewise
-#define SB_MAX_UNDO_RAYS 250000 // how far back a stroke may start and still be undone, if undo has a depth
+#define SB_MAX_UNDO_RAYS 250000    // how far back a stroke may start and still be undone, if undo has a depth
 #define SB_MAX_LINE_BYTES 16777216 // one line of a recording
 
 typedef struct sb_vec3 {

@@ -7,14 +7,29 @@
 #include <spraybake/base.h>
 
 // GL. Bakes every waiting event and brings the mipmaps up to date; call it once a frame, before you draw.
-// It reads nothing back from the GPU. SB_ERROR_MEMORY says that some paint found no room: the rest is painted, no event
-// is lost, and each later call tries again and says so until the paint has arrived.
+// It waits for the GPU only if the rays need more pages than the budget has ready. After a failure no event is lost,
+// and the next call tries again. SB_ERROR_IO says that the scratch file cannot be written: all is baked even so, and
+// the pages stay in system memory.
 SB_API sb_result sb_update(sb_world *world, sb_error *error);
 // GL. The same, but it stops after about `seconds`, inside a ray if need be. sb_world_info.unbaked tells what is left.
 // It cannot stop while the driver builds a shader or allocates a texture, or while an undo or a clear resets pages.
 SB_API sb_result sb_update_for(sb_world *world, double seconds, sb_error *error);
 // GL. Builds now the shaders that would otherwise be built when the first ray needs them.
 SB_API sb_result sb_warm_up(sb_world *world, sb_error *error);
+
+#define SB_MAX_VIEWPOINTS 8
+
+typedef struct sb_viewpoint {
+    sb_vec3 eye, forward;
+    float fov;         // vertical
+    int width, height; // pixels
+} sb_viewpoint;
+
+// GL. Call it once a frame, after sb_update, with every view that you draw; sb_render does so itself. When the paint
+// does not all fit the budget, it brings in the detail that those views need, over several frames and without waiting
+// for the GPU. With `wait` it brings in all of it, for a still picture. Without this call, the oldest paint is drawn
+// coarser.
+SB_API sb_result sb_stream(sb_world *world, const sb_viewpoint *viewpoints, uint32_t count, bool wait, sb_error *error);
 
 // The GL textures of a canvas, for sb_sample_pages. They change as paint arrives, so ask again each frame. Bind
 // them with no sampler object. An unpainted object gives shared blank textures, and a bad handle all zeros.
@@ -39,7 +54,8 @@ SB_API uint32_t sb_finish_texture(sb_world *world, sb_object object);
 //     vec3 sb_paint_over(vec3 base_color, vec4 paint)
 //     vec2 sb_finish_over(vec2 roughness_and_metalness, vec4 paint, vec4 finish)
 // and, in a fragment shader of GLSL 1.30 or later that has `#define SB_PAGES` before it, this one.
-// Pass it the paint or the finish of sb_paint_pages.
+// Pass it the paint or the finish of sb_paint_pages. It filters anisotropically, with up to SB_ANISOTROPY taps, which
+// is 8 unless you define it.
 //     vec4 sb_sample_pages(usampler2D table, sampler2D pages, vec2 size, vec2 paint_uv)
 SB_API const char *sb_glsl(void);
 

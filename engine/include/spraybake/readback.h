@@ -30,8 +30,9 @@ SB_API sb_result sb_readback_create(sb_world *world, sb_page_listener *listener,
 SB_API void sb_readback_destroy(sb_readback *readback);
 
 // GL. Call it after sb_update, in every frame. The listener gets the pages that the GPU has finished copying, and then
-// up to 256 that have changed since are asked for, so your copy lags by a frame or two and nothing waits. With `wait`
-// it bakes and tells everything first. Nothing is told of a removed object. After a failure, later calls catch up.
+// up to 256 that have changed since are asked for (fewer below a budget of 512 MB, and all that a fill covers), so your
+// copy lags by a frame or two and nothing waits. With `wait` it bakes and tells everything first. Nothing is told of a
+// removed object. After a failure, later calls catch up.
 SB_API sb_result sb_readback_update(sb_readback *readback, bool wait, sb_error *error);
 
 #endif

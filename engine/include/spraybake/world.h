@@ -36,8 +36,10 @@ typedef struct sb_world_def {
     // Above 1, `density` is only the least that is wanted. A loaded scene that would have fewer texels than this gets a
     // higher density, and so does an object whose textures are finer.
     uint64_t min_scene_texels;
-    uint64_t paint_budget; // bytes of video memory for the canvases, undo and sb_paint_texture's copies
-    bool keep_history;     // false frees events once they are baked: no undo or redo
+    // Bytes of video memory for all paint, from SB_MIN_PAINT_BUDGET up. Pages that do not fit are kept compressed in
+    // system memory, up to `stored_budget`, and then in a scratch file. Neither budget changes any paint.
+    uint64_t paint_budget, stored_budget;
+    bool keep_history; // false frees events once they are baked: no undo or redo
     // Above 0: each author can take back this many strokes at most, within SB_MAX_UNDO_RAYS. Older events are freed.
     uint32_t undo_depth;
     void (*warn)(void *user, const char *message); // gets what went wrong without failing a call; may be NULL
@@ -56,7 +58,7 @@ static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
     def.size = sizeof def;
     def.gl_loader = gl_loader;
     def.density = 512;
-    def.paint_budget = (uint64_t)2 << 30;
+    def.paint_budget = def.stored_budget = (uint64_t)512 << 20;
     def.keep_history = true;
     def.backdrop_density = 1;
     return def;
@@ -189,17 +191,20 @@ typedef struct sb_world_info {
     bool level_ended;
     bool has_camera; // the scene file has one: a place to start walking from
     sb_vec3 camera_position, camera_forward;
-    double time;             // the latest event's
-    uint64_t rays;           // events that lay paint, apart from clears, not counting undone ones
-    uint32_t live_rays;      // how many rays live mode shows, as of the last sb_update
-    uint32_t undos, redos;   // author 0's strokes that could be taken back, and restored
-    uint64_t unbaked;        // events that wait for sb_update
-    uint64_t paint_bytes;    // video memory for the canvases and their copies
-    uint64_t undo_bytes;     // copied pages
-    const char *gl_renderer; // the driver's name for itself, or ""
-    bool software;           // that driver runs on the CPU
-    uint32_t last_image;     // the highest number given to a stencil's picture
-    uint32_t stencil_image;  // author 0's stencil, or 0
+    double time;                          // the latest event's
+    uint64_t rays;                        // events that lay paint, apart from clears, not counting undone ones
+    uint32_t live_rays;                   // how many rays live mode shows, as of the last sb_update
+    uint32_t undos, redos;                // author 0's strokes that could be taken back, and restored
+    uint64_t unbaked;                     // events that wait for sb_update
+    uint64_t video_bytes;                 // all that counts against the paint budget now
+    uint64_t paint_bytes;                 // of those, what pages, their tables and sb_paint_texture's copies are using
+    uint64_t undo_bytes;                  // the earlier states of pages that undo keeps, as they would be unpacked
+    uint64_t stored_bytes, scratch_bytes; // compressed pages, in system memory and in the scratch file
+    bool streaming;                       // sb_stream has more detail to bring in
+    const char *gl_renderer;              // the driver's name for itself, or ""
+    bool software;                        // that driver runs on the CPU
+    uint32_t last_image;                  // the highest number given to a stencil's picture
+    uint32_t stencil_image;               // author 0's stencil, or 0
     sb_pose stencil_pose;
     float stencil_width, stencil_height;
 } sb_world_info;

@@ -15,7 +15,7 @@ Pose = c_float * 7
 
 class WorldDef(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("gl_loader", c_void_p), ("density", c_float), ("texture_size", c_int),
-                ("uv_policy", c_int), ("min_scene_texels", c_uint64), ("paint_budget", c_uint64),
+                ("uv_policy", c_int), ("min_scene_texels", c_uint64), ("budgets", c_uint64 * 2),
                 ("keep_history", c_bool), ("undo_depth", c_uint32), ("warn", c_void_p), ("user", c_void_p),
                 ("unit", c_float), ("up_axis", c_int), ("double_sided", c_bool), ("backdrop_density", c_float)]
 
