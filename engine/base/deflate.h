@@ -12,6 +12,8 @@ typedef struct deflater deflater;
 // It compresses at the quickest level. NULL when out of memory; destroying NULL is allowed.
 deflater *deflate_create(void);
 void deflate_destroy(deflater *deflater);
+// Room that is always enough to pack that many bytes.
+size_t deflate_bound(size_t size);
 // Returns how many bytes it wrote, or 0 if they would not fit. Each size is below 4 GB.
 size_t deflate_pack(deflater *deflater, const void *bytes, size_t size, void *packed, size_t room);
 

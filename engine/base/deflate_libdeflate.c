@@ -29,6 +29,10 @@ void deflate_destroy(deflater *deflater) {
     libdeflate_free_compressor((struct libdeflate_compressor *)deflater);
 }
 
+size_t deflate_bound(size_t size) {
+    return libdeflate_zlib_compress_bound(NULL, size);
+}
+
 size_t deflate_pack(deflater *deflater, const void *bytes, size_t size, void *packed, size_t room) {
     return libdeflate_zlib_compress((struct libdeflate_compressor *)deflater, bytes, size, packed, room);
 }

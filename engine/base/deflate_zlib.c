@@ -45,6 +45,10 @@ static void set_buffers(z_stream *stream, const void *in, size_t in_size, void *
     stream->avail_out = (uInt)out_size;
 }
 
+size_t deflate_bound(size_t size) {
+    return compressBound((uLong)size);
+}
+
 size_t deflate_pack(deflater *deflater, const void *bytes, size_t size, void *packed, size_t room) {
     deflateReset(&deflater->stream);
     set_buffers(&deflater->stream, bytes, size, packed, room);

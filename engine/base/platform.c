@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 
@@ -38,6 +39,27 @@ sb_result platform_read_file(const char *path, size_t limit, uint8_t **bytes, si
     sb_result result = read_stream(stream, path, limit, bytes, size, error);
     fclose(stream);
     return result;
+}
+
+typedef struct entry_search {
+    const char *folder, *name;
+    char *path;
+} entry_search;
+
+// An entry of just that name wins over the others.
+static void consider_entry(void *user, const char *name) {
+    entry_search *search = user;
+    if (!text_equal_any_case(name, search->name) || (search->path && strcmp(name, search->name) != 0))
+        return;
+    memory_free(search->path);
+    if (memory_asprintf(&search->path, "%s/%s", search->folder, name) < 0)
+        search->path = NULL;
+}
+
+char *platform_find_entry(const char *folder, const char *name) {
+    entry_search search = {folder, name, NULL};
+    platform_list(folder, consider_entry, &search);
+    return search.path;
 }
 
 sb_result platform_stage(staged_file *file, const char *path, sb_error *error) {

@@ -1,5 +1,5 @@
-// Everything that the engine asks of the operating system beyond ISO C and POSIX threads. platform_posix.c has it all,
-// and platform_windows.c has what the core needs. Paths are UTF-8 on Windows too.
+// Everything that the engine asks of the operating system beyond ISO C and POSIX threads. platform_posix.c and
+// platform_windows.c each have it all. Paths are UTF-8 on Windows too, and those that come from here use '/'.
 #pragma once
 
 #include <pthread.h>
@@ -11,6 +11,9 @@ double platform_seconds(void);
 int platform_core_count(void);
 // The thread gets no signals, which are the host's to handle.
 bool platform_start_thread(pthread_t *thread, void *(*run)(void *user), void *user);
+// Between these, the calling thread reads and writes numbers with a decimal point, whatever the host has chosen.
+void *platform_enter_c_locale(void);
+void platform_leave_c_locale(void *previous);
 
 // Fails with the path and errno's text, and the sb_result that fits errno.
 sb_result platform_error(sb_error *error, const char *path);
@@ -18,10 +21,12 @@ sb_result platform_error(sb_error *error, const char *path);
 // When one of these fails, errno tells why. Other programs that the host starts do not inherit the files.
 FILE *platform_open(const char *path);   // to read bytes
 FILE *platform_create(const char *path); // to write bytes; it fails if the file exists
+// getc, without the lock that it takes for each byte.
+int platform_read_byte(FILE *stream);
 bool platform_sync(FILE *stream);
 // Renames a file over another, in a way that survives a power cut.
 bool platform_replace(const char *from, const char *to);
-void platform_remove(const char *path);
+bool platform_remove(const char *path);
 // The size of an open file. It fails unless that is a plain file.
 sb_result platform_measure(FILE *stream, const char *path, uint64_t *size, sb_error *error);
 
@@ -42,7 +47,18 @@ sb_result platform_commit(staged_file *file, sb_error *error);
 // Frees the file, deleting it unless it was committed. Always call it; a zeroed one is allowed.
 void platform_discard(staged_file *file);
 
-// The rest is not for the core, as it has not been written for Windows.
+typedef enum path_kind { PATH_KIND_NOTHING, PATH_KIND_FILE, PATH_KIND_FOLDER, PATH_KIND_OTHER } path_kind;
+
+// A link that is not followed is PATH_KIND_OTHER. With PATH_KIND_NOTHING, errno tells why.
+path_kind platform_kind(const char *path, bool follow_links);
+
+// Calls `visit` with the name of each entry, in no particular order.
+void platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+
+// The last part of a path.
+const char *platform_file_name(const char *path);
+// Whether the path starts from a root of this machine. On Windows, a path on another machine does not.
+bool platform_is_absolute(const char *path);
 
 // Makes the folder and any missing above it.
 sb_result platform_make_folder(const char *path, sb_error *error);
@@ -55,7 +71,7 @@ sb_result platform_absolute_path(const char *path, char **absolute, sb_error *er
 
 // A file that one program at a time appends to. A zeroed one is closed.
 typedef struct locked_file {
-    int descriptor;
+    int descriptor; // on Windows a handle, which has 32 bits that matter
     bool open;
     bool created; // opening it made it
 } locked_file;

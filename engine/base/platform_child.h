@@ -1,5 +1,4 @@
-// A program of ours that runs as a child process, with a stream each way. It has not been written for Windows, where
-// CreateProcess and two pipes will do.
+// A program of ours that runs as a child process, with a stream each way.
 #pragma once
 
 #include <spraybake/base.h>
@@ -7,7 +6,7 @@
 
 typedef struct child_process {
     FILE *input, *output; // the child's. Writing to a child that has ended only fails
-    intptr_t handle;
+    intptr_t handle, job; // only Windows has a job
 } child_process;
 
 // Starts the program of this name in the folder of the library, or of the program that holds the library's code.
@@ -21,6 +20,8 @@ child_end platform_child_finish(child_process *child);
 
 // The rest is for the child, which talks through stdin and stdout.
 
+// Call it first. It makes those streams carry plain bytes, and a crash leave no dump or dialog.
+void platform_child_begin(void);
 // From now on the child ends when its parent does, or when it has used more processor time or memory than this.
 bool platform_child_watch(double seconds, double bytes);
 // Allows that much more, but never most of the machine's memory.

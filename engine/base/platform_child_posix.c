@@ -156,9 +156,11 @@ static void *watch(void *unused) {
     _Exit(EXIT_FAILURE);
 }
 
-bool platform_child_watch(double seconds, double bytes) {
-    // A crash is an answer here, so it leaves no core file.
+void platform_child_begin(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
+bool platform_child_watch(double seconds, double bytes) {
     platform_child_allow(seconds, bytes);
     pthread_t thread;
     return platform_start_thread(&thread, watch, NULL);

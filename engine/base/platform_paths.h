@@ -1,4 +1,4 @@
-// What the operating system knows of a path, whatever its spelling. It has not been written for Windows.
+// What the operating system knows of a path, whatever its spelling.
 #pragma once
 
 #include <stdbool.h>

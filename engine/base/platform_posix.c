@@ -2,13 +2,13 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +38,16 @@ bool platform_start_thread(pthread_t *thread, void *(*run)(void *user), void *us
     return started;
 }
 
+void *platform_enter_c_locale(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+void platform_leave_c_locale(void *previous) {
+    locale_t ours = uselocale(previous);
+    if (ours != previous)
+        freelocale(ours);
+}
+
 sb_result platform_make_folder(const char *path, sb_error *error) {
     char *partial = NULL;
     if (memory_asprintf(&partial, "%s/", path) < 0)
@@ -54,19 +64,28 @@ sb_result platform_make_folder(const char *path, sb_error *error) {
     return result;
 }
 
-char *platform_find_entry(const char *folder, const char *name) {
+path_kind platform_kind(const char *path, bool follow_links) {
+    struct stat status;
+    if ((follow_links ? stat : lstat)(path, &status) != 0)
+        return PATH_KIND_NOTHING;
+    return S_ISREG(status.st_mode) ? PATH_KIND_FILE : S_ISDIR(status.st_mode) ? PATH_KIND_FOLDER : PATH_KIND_OTHER;
+}
+
+void platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user) {
     DIR *listing = opendir(folder);
-    char *path = NULL;
-    for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (!text_equal_any_case(entry->d_name, name) || (path && strcmp(entry->d_name, name) != 0))
-            continue;
-        memory_free(path);
-        if (memory_asprintf(&path, "%s/%s", folder, entry->d_name) < 0)
-            path = NULL;
-    }
+    for (struct dirent *entry; listing && (entry = readdir(listing));)
+        visit(user, entry->d_name);
     if (listing)
         closedir(listing);
-    return path;
+}
+
+const char *platform_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool platform_is_absolute(const char *path) {
+    return *path == '/';
 }
 
 // Some file systems cannot sync at all, which is not a failure to write.
@@ -101,6 +120,10 @@ sb_result platform_measure(FILE *stream, const char *path, uint64_t *size, sb_er
     return S_ISREG(status.st_mode) ? SB_OK : error_set(error, SB_ERROR_IO, "%s: not a file", path);
 }
 
+int platform_read_byte(FILE *stream) {
+    return getc_unlocked(stream);
+}
+
 bool platform_sync(FILE *stream) {
     return sync_file(fileno(stream));
 }
@@ -112,8 +135,8 @@ bool platform_replace(const char *from, const char *to) {
     return true;
 }
 
-void platform_remove(const char *path) {
-    remove(path);
+bool platform_remove(const char *path) {
+    return remove(path) == 0;
 }
 
 sb_result platform_absolute_path(const char *path, char **absolute, sb_error *error) {

@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "base/platform.h"
 
-#include <libdeflate.h>
-
 // stb_image_write is not used, as it leaks the compressed image when its last allocation fails.
 
 enum { FILTER_UP = 2, CHUNK_FRAME = 12, HEADER_BYTES = 13 };
@@ -20,7 +18,7 @@ static uint8_t *put_number(uint8_t *to, uint32_t number) {
 // The chunk's data is in place already, after the room for its length and its type. Returns its end.
 static uint8_t *frame_chunk(uint8_t *chunk, const char type[4], size_t size) {
     memcpy(put_number(chunk, (uint32_t)size), type, 4);
-    return put_number(chunk + 8 + size, libdeflate_crc32(0, chunk + 4, size + 4));
+    return put_number(chunk + 8 + size, deflate_crc32(0, chunk + 4, size + 4));
 }
 
 // Each row is stored as its difference from the one above. Trying the other filters costs more than it saves.
@@ -38,7 +36,7 @@ static void filter_rows(uint8_t *restrict to, const uint8_t *restrict pixels, si
 uint8_t *png_encode(const uint8_t *pixels, int width, int height, int channels, size_t *size) {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'}, color_types[] = {0, 4, 2, 6};
     size_t row_bytes = (size_t)width * (size_t)channels, filtered_size = (row_bytes + 1) * (size_t)height;
-    size_t room = libdeflate_zlib_compress_bound(NULL, filtered_size);
+    size_t room = deflate_bound(filtered_size);
     deflater *compressor = deflate_create();
     uint8_t *filtered = compressor ? memory_alloc(filtered_size) : NULL;
     uint8_t *bytes = filtered ? memory_alloc(sizeof signature + HEADER_BYTES + 3 * (size_t)CHUNK_FRAME + room) : NULL;

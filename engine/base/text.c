@@ -30,6 +30,14 @@ bool text_contains(const char *text, const char *part) {
     return *text || length == 0;
 }
 
+const char *text_find(const char *bytes, size_t size, const char *part) {
+    size_t length = strlen(part);
+    for (size_t at = 0; at + length <= size; at++)
+        if (bytes[at] == *part && memcmp(bytes + at, part, length) == 0)
+            return bytes + at;
+    return NULL;
+}
+
 // The length of the UTF-8 sequence that starts here, or 0 if it is not a valid one.
 static size_t sequence_length(const uint8_t *text) {
     static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};

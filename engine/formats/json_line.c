@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,17 +53,6 @@ bool json_line_is_open(const char *text, size_t length) {
     return text[0] == '{' && !outline_of(text, text + length).closed;
 }
 
-// The host may have chosen a decimal comma. This affects the calling thread alone.
-static locale_t enter_c_locale(void) {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_c_locale(locale_t previous) {
-    locale_t ours = uselocale(previous);
-    if (ours != previous)
-        freelocale(ours);
-}
-
 static sb_result refuse_syntax(const char *text, size_t length, const char *stop, sb_error *error) {
     if (json_line_is_open(text, length))
         return error_set(error, SB_ERROR_FORMAT, "not valid JSON: a bracket or quote is not closed");
@@ -99,9 +88,9 @@ sb_result json_line_parse(const char *text, size_t length, cJSON **json, sb_erro
     if (length > 512) // spares ordinary lines a second pass
         TRY(check_bulk(text, length, error));
     const char *stop;
-    locale_t previous = enter_c_locale();
+    void *previous = platform_enter_c_locale();
     *json = json_parse(text, length + 1, true, &stop);
-    leave_c_locale(previous);
+    platform_leave_c_locale(previous);
     return *json ? SB_OK : stop ? refuse_syntax(text, length, stop, error) : error_memory(error);
 }
 
@@ -109,7 +98,7 @@ cJSON *json_line_number(double value, bool single) {
     // A subnormal float's shortest form is too far from it to be scaled up as part of a direction.
     single = single && fabs(value) >= FLT_MIN;
     char text[40];
-    locale_t previous = enter_c_locale();
+    void *previous = platform_enter_c_locale();
     // %g drops trailing zeros, so the first try covers every shorter form.
     for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
@@ -117,6 +106,6 @@ cJSON *json_line_number(double value, bool single) {
         if ((single ? (float)back : back) == value)
             break;
     }
-    leave_c_locale(previous);
+    platform_leave_c_locale(previous);
     return cJSON_CreateRaw(text);
 }

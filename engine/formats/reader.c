@@ -29,14 +29,14 @@ static sb_result locate(const reader *reader, sb_result result, sb_error *error)
 static sb_result read_bytes(reader *reader, size_t *ending, sb_error *error) {
     reader->text.count = 0;
     int c;
-    while ((c = getc_unlocked(reader->stream)) != EOF && c != '\n' && c != '\r') {
+    while ((c = platform_read_byte(reader->stream)) != EOF && c != '\n' && c != '\r') {
         if (reader->text.count == SB_MAX_LINE_BYTES)
             return error_set(error, SB_ERROR_LIMIT, "longer than the limit of %d bytes", SB_MAX_LINE_BYTES);
         if (!array_push(&reader->text, (char)c))
             return error_memory(error);
     }
     *ending = c != EOF;
-    if (c == '\r' && (c = getc_unlocked(reader->stream)) == '\n')
+    if (c == '\r' && (c = platform_read_byte(reader->stream)) == '\n')
         *ending = 2;
     else if (c != '\n')
         ungetc(c, reader->stream);
