@@ -67,7 +67,8 @@ static void close_file(struct aiFileIO *io, struct aiFile *calls) {
 static bool read_other_file(file_system *system, const char *path, open_file *opened) {
     const char *folder = system->file->folder;
     size_t length = strlen(folder);
-    const char *name = strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+    const char *name =
+        strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\\') ? path + length + 1 : path;
     named_file named;
     sb_error cause;
     sb_result result = named_file_read(system->file, name, &named, &cause);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/hash_table.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "import/words.h"
 
 #include <libxml/parser.h>
@@ -234,14 +235,14 @@ static sb_result restate(dae_editor *editor, xmlDoc *xml, char **text, size_t *s
 }
 
 sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error *error) {
-    if (*size > INT_MAX || !memmem(*text, *size, "<controller", strlen("<controller")))
+    if (*size > INT_MAX || !text_find(*text, *size, "<controller"))
         return SB_OK;
     // XML_PARSE_HUGE, which long arrays need, also lifts the limits on entities. COLLADA uses none.
-    if (memmem(*text, *size, "<!ENTITY", strlen("<!ENTITY")))
+    if (text_find(*text, *size, "<!ENTITY"))
         return SB_OK;
     xmlDoc *xml = xmlReadMemory(*text, (int)*size, NULL, "UTF-8",
                                 XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    if (!xml && memmem(*text, *size, "<morph", strlen("<morph")))
+    if (!xml && text_find(*text, *size, "<morph"))
         return error_set(error, SB_ERROR_FORMAT, "its XML is damaged or cut short on line %d",
                          xmlGetLastError() ? xmlGetLastError()->line : 1);
     if (!xml)

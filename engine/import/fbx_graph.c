@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 static fbx_object *find_object(const fbx_graph *graph, uint64_t id) {
     uint32_t at;
@@ -15,7 +16,7 @@ static fbx_object *find_object(const fbx_graph *graph, uint64_t id) {
 static words plain_name(const fbx_record *record, words name) {
     if (record->offset_size)
         return (words){name.at, name.at + strnlen(name.at, words_length(name))};
-    const char *colons = memmem(name.at, words_length(name), "::", 2);
+    const char *colons = text_find(name.at, words_length(name), "::");
     return (words){colons ? colons + 2 : name.at, name.end};
 }
 

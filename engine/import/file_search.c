@@ -10,12 +10,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 const char *file_search_base_name(const char *path) {
     const char *name = path;
@@ -33,7 +27,7 @@ bool file_search_is_inside(const char *folder, const char *path) {
 // The real path, if that is a plain file in a place that is allowed.
 static char *accept_path(const char *folder, const char *path, bool only_inside) {
     char *real = path ? platform_real_path(path) : NULL;
-    if (real && is_file(real) && (!only_inside || file_search_is_inside(folder, real)))
+    if (real && platform_kind(real, true) == PATH_KIND_FILE && (!only_inside || file_search_is_inside(folder, real)))
         return real;
     memory_free(real);
     return NULL;
@@ -61,7 +55,7 @@ static char *search(const char *folder, const char *name, bool only_inside) {
     char *path = NULL;
     for (const char *rest = name; !path && rest; rest = strpbrk(rest + 1, "/\\"))
         path = follow(folder, rest, only_inside);
-    if (!path && *name == '/')
+    if (!path && platform_is_absolute(name))
         path = accept_path(folder, name, only_inside);
     for (size_t i = 0; !path && i < COUNT_OF(usual); i++) {
         char relative[1024];
@@ -103,18 +97,23 @@ char *file_search_find(const char *folder, const char *name, bool only_inside) {
 }
 
 sb_result file_search_open(file_content *file, const char *path, sb_error *error) {
-    struct stat status;
-    file->stream = NULL;
-    if (stat(path, &status) == 0) {
-        errno = S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
-        file->stream = S_ISREG(status.st_mode) ? platform_open(path) : NULL;
-    }
+    path_kind kind = platform_kind(path, true);
+    if (kind != PATH_KIND_NOTHING)
+        errno = kind == PATH_KIND_FOLDER ? EISDIR : ESPIPE;
+    file->stream = kind == PATH_KIND_FILE ? platform_open(path) : NULL;
     if (!file->stream)
         return errno == ENOENT ? error_set(error, SB_ERROR_NOT_FOUND, "%s", strerror(errno))
                                : error_set(error, SB_ERROR_IO, "%s", strerror(errno));
+    uint64_t size;
+    sb_result result = platform_measure(file->stream, path, &size, error);
+    if (result != SB_OK) {
+        fclose(file->stream);
+        file->stream = NULL;
+        return result;
+    }
     char mark[3];
     file->start = fread(mark, 3, 1, file->stream) == 1 && memcmp(mark, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    file->size = (size_t)(status.st_size - file->start);
+    file->size = (size_t)size - (size_t)file->start;
     fseek(file->stream, file->start, SEEK_SET);
     return SB_OK;
 }

@@ -1,6 +1,7 @@
 #include "import/model_file.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "import/file_search.h"
 
@@ -28,9 +29,9 @@ static sb_result find_format(model_file *file, sb_error *error) {
 
 sb_result model_file_open(model_file *file, const char *path, const import_options *options, const warner *warner,
                           sb_error *error) {
-    const char *slash = strrchr(path, '/');
+    const char *name = platform_file_name(path);
     *file = (model_file){.path = path, .options = options ? *options : (import_options){0}, .warner = warner};
-    file->folder = slash ? memory_strndup(path, (size_t)(slash - path)) : memory_strdup(".");
+    file->folder = name > path ? memory_strndup(path, (size_t)(name - 1 - path)) : memory_strdup(".");
     if (!file->folder)
         return error_memory(error);
     TRY(find_format(file, error));

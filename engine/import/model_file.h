@@ -55,7 +55,7 @@ sb_result model_file_open(model_file *file, const char *path, const import_optio
 void model_file_close(model_file *file);
 
 // A repeated warning is given once, and after many of one kind the rest are only counted.
-__attribute__((format(printf, 2, 3))) void model_file_warn(model_file *file, const char *format, ...);
+PRINTF_LIKE(2, 3) void model_file_warn(model_file *file, const char *format, ...);
 
 // The file's name without its folder and ending, as UTF-8. Free it.
 char *model_file_stem(const model_file *file);

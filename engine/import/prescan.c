@@ -1,5 +1,6 @@
 #include "import/prescan.h"
 
+#include "base/platform.h"
 #include "import/file_search.h"
 
 #include <string.h>
@@ -18,15 +19,15 @@ static bool ends_line(int c) {
 static bool read_line(FILE *stream, line *read) {
     *read = (line){.count = 1};
     int c;
-    while ((c = getc_unlocked(stream)) != EOF && c <= ' ')
+    while ((c = platform_read_byte(stream)) != EOF && c <= ' ')
         continue;
-    for (size_t length = 0; c > ' '; c = getc_unlocked(stream))
+    for (size_t length = 0; c > ' '; c = platform_read_byte(stream))
         if (length + 1 < sizeof read->first)
             read->first[length++] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
     while (*read->first == 'v' && !ends_line(c))
-        c = getc_unlocked(stream);
+        c = platform_read_byte(stream);
     for (int before = c; !ends_line(c); before = c)
-        read->count += (c = getc_unlocked(stream)) > ' ' && before <= ' ';
+        read->count += (c = platform_read_byte(stream)) > ' ' && before <= ' ';
     return *read->first != '\0';
 }
 
