@@ -2,19 +2,16 @@
 
 #include "base/memory.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <search.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define GENERATOR "Spraybake"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789-_"
 
-enum { STEM_LENGTH = 48, NAME_SIZE = 160 };
+enum { STEM_LENGTH = 48, NAME_SIZE = 160, PATH_SIZE = 4096 };
 
 typedef struct file_path {
-    char text[PATH_MAX];
+    char text[PATH_SIZE];
 } file_path;
 
 // folder_open has made sure that it fits.
@@ -24,12 +21,9 @@ static file_path path_of(const folder *folder, const char *name) {
     return path;
 }
 
-typedef enum file_kind { KIND_NOTHING, KIND_FILE, KIND_OTHER } file_kind;
-
 // A link is never ours, wherever it leads.
-static file_kind kind_of(const char *path) {
-    struct stat status;
-    return lstat(path, &status) != 0 ? KIND_NOTHING : S_ISREG(status.st_mode) ? KIND_FILE : KIND_OTHER;
+static path_kind kind_of(const char *path) {
+    return platform_kind(path, false);
 }
 
 static int compare_text(const void *a, const void *b) {
@@ -77,9 +71,9 @@ static sb_result refuse(const char *path, sb_error *error) {
 
 static sb_result read_earlier(folder *folder, sb_error *error) {
     file_path manifest = path_of(folder, "manifest.json");
-    file_kind manifest_kind = kind_of(manifest.text);
-    if (manifest_kind != KIND_FILE)
-        return manifest_kind == KIND_NOTHING ? SB_OK : refuse(manifest.text, error);
+    path_kind manifest_kind = kind_of(manifest.text);
+    if (manifest_kind != PATH_KIND_FILE)
+        return manifest_kind == PATH_KIND_NOTHING ? SB_OK : refuse(manifest.text, error);
     uint8_t *text;
     size_t size;
     TRY(platform_read_file(manifest.text, (size_t)1 << 28, &text, &size, error));
@@ -99,7 +93,7 @@ static sb_result read_earlier(folder *folder, sb_error *error) {
 static sb_result check_inputs(const folder *folder, sb_error *error) {
     for (size_t i = 0; i <= folder->own.count; i++) {
         file_path path = path_of(folder, i < folder->own.count ? folder->own.items[i] : "manifest.json");
-        if (kind_of(path.text) == KIND_FILE)
+        if (kind_of(path.text) == PATH_KIND_FILE)
             TRY(inputs_check_output(folder->inputs, path.text, error));
     }
     return SB_OK;
@@ -121,39 +115,45 @@ static bool is_manifest(const char *name) {
     return strcmp(name, "manifest.json") == 0;
 }
 
-static void remove_staged(const folder *folder, DIR *listing, bool (*wanted)(const char *name)) {
+typedef struct left_overs {
+    const folder *folder;
+    bool (*wanted)(const char *name);
+    bool remove, found;
+} left_overs;
+
+static void visit_staged(void *user, const char *entry) {
+    left_overs *search = user;
     char name[NAME_SIZE];
-    rewinddir(listing);
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (name_before_staging(entry->d_name, name) && wanted(name) &&
-            kind_of(path_of(folder, entry->d_name).text) == KIND_FILE &&
-            inputs_check_output(folder->inputs, path_of(folder, entry->d_name).text, NULL) == SB_OK)
-            platform_remove(path_of(folder, entry->d_name).text);
+    if (!name_before_staging(entry, name) || !search->wanted(name))
+        return;
+    search->found = true;
+    file_path path = path_of(search->folder, entry);
+    if (search->remove && kind_of(path.text) == PATH_KIND_FILE &&
+        inputs_check_output(search->folder->inputs, path.text, NULL) == SB_OK)
+        platform_remove(path.text);
+}
+
+static bool find_staged(const folder *folder, bool (*wanted)(const char *name), bool remove) {
+    left_overs search = {folder, wanted, remove, false};
+    platform_list(folder->path, visit_staged, &search);
+    return search.found;
 }
 
 // An export stages its manifest first and renames it last. So in a locked folder, a staged manifest shows that an
 // export was killed, and only then are the other staged files taken for ours. It is removed after them, since this
 // export may be killed too.
 static void remove_left_overs(const folder *folder) {
-    DIR *listing = opendir(folder->path);
-    if (!listing)
-        return;
-    char name[NAME_SIZE];
-    bool killed = false;
-    for (const struct dirent *entry; !killed && (entry = readdir(listing));)
-        killed = name_before_staging(entry->d_name, name) && is_manifest(name);
-    if (killed) {
-        remove_staged(folder, listing, could_be_ours);
-        remove_staged(folder, listing, is_manifest);
+    if (find_staged(folder, is_manifest, false)) {
+        find_staged(folder, could_be_ours, true);
+        find_staged(folder, is_manifest, true);
     }
-    closedir(listing);
 }
 
 sb_result folder_open(folder *folder, const char *path, const inputs *inputs, sb_error *error) {
     *folder = (struct folder){.path = memory_strdup(path), .inputs = inputs};
     if (!folder->path)
         return error_memory(error);
-    if (strlen(path) + 2 * (size_t)NAME_SIZE > PATH_MAX)
+    if (strlen(path) + 2 * (size_t)NAME_SIZE > PATH_SIZE)
         return error_set(error, SB_ERROR_LIMIT, "%.100s...: the path is too long", path);
     TRY(platform_make_folder(path, error));
     TRY(platform_lock_folder(&folder->lock, path, error));
@@ -170,7 +170,11 @@ void folder_close(folder *folder) {
     if (folder->locked)
         platform_unlock(&folder->lock);
     memory_free(folder->files.items);
-    tdestroy(folder->stems, memory_free);
+    while (folder->stems) {
+        char *stem = *(char **)folder->stems;
+        tdelete(stem, &folder->stems, compare_text);
+        memory_free(stem);
+    }
     cJSON_Delete(folder->earlier);
     memory_free(folder->own.items);
     memory_free(folder->path);
@@ -197,14 +201,14 @@ static void make_stem(const char *name, const char *otherwise, char stem[STEM_LE
 // Whether the folder has nothing of this name, or only a file of the earlier export.
 static bool folder_is_free(const folder *folder, const char *name) {
     file_path path = path_of(folder, name);
-    file_kind kind = kind_of(path.text);
-    return kind == KIND_NOTHING || (kind == KIND_FILE && find_own(folder, name));
+    path_kind kind = kind_of(path.text);
+    return kind == PATH_KIND_NOTHING || (kind == PATH_KIND_FILE && find_own(folder, name));
 }
 
 bool folder_has_paint(const folder *folder) {
     for (size_t i = 0; i < folder->own.count; i++) {
         file_path path = path_of(folder, folder->own.items[i]);
-        if (strstr(folder->own.items[i], ".png") && kind_of(path.text) == KIND_FILE)
+        if (strstr(folder->own.items[i], ".png") && kind_of(path.text) == PATH_KIND_FILE)
             return true;
     }
     return false;
@@ -332,7 +336,8 @@ static sb_result replace_files(folder *folder, bool *reused, sb_error *error) {
         // Looking the name up again copes with one that is listed twice.
         const char **own = find_own(folder, folder->own.items[i]);
         file_path path = path_of(folder, folder->own.items[i]);
-        if (own && !reused[own - folder->own.items] && kind_of(path.text) == KIND_FILE && remove(path.text) != 0)
+        if (own && !reused[own - folder->own.items] && kind_of(path.text) == PATH_KIND_FILE &&
+            !platform_remove(path.text))
             return platform_error(error, path.text);
     }
     return platform_commit(&folder->manifest, error);
