@@ -6,16 +6,21 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 if(WIN32)
-  set(system_sources base/platform_windows.c base/deflate_zlib.c)
+  set(system windows)
+  set(system_sources base/deflate_zlib.c)
+  set(system_libraries opengl32 gdi32)
   set(deflate_name z)
   find_path(DEFLATE_INCLUDE zlib.h REQUIRED)
   find_library(DEFLATE_LIBRARY NAMES libz.a z REQUIRED)
 else()
-  set(system_sources base/platform_posix.c base/deflate_libdeflate.c)
+  set(system posix)
+  set(system_sources base/deflate_libdeflate.c)
+  set(system_libraries ${CMAKE_DL_LIBS})
   set(deflate_name deflate)
   find_path(DEFLATE_INCLUDE libdeflate.h REQUIRED)
   find_library(DEFLATE_LIBRARY deflate REQUIRED)
 endif()
+list(APPEND system_sources base/platform_${system}.c base/platform_context_${system}.c)
 
 # A file is in the core unless it is named here.
 set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
@@ -41,7 +46,8 @@ set_source_files_properties(scene/image.c PROPERTIES COMPILE_OPTIONS $<$<BOOL:${
 add_library(spraybake_core_objects OBJECT ${core_sources} ${system_sources})
 target_include_directories(spraybake_core_objects PUBLIC . include)
 target_include_directories(spraybake_core_objects SYSTEM PUBLIC ${CGLM_INCLUDE} ${STB_INCLUDE} ${DEFLATE_INCLUDE})
-target_link_libraries(spraybake_core_objects PUBLIC spraybake_glad spraybake_shaders ${DEFLATE_LIBRARY} Threads::Threads m)
+target_link_libraries(spraybake_core_objects PUBLIC spraybake_glad spraybake_shaders ${DEFLATE_LIBRARY} Threads::Threads
+  ${system_libraries} m)
 spraybake_strict(spraybake_core_objects)
 
 # Gives a library its public name and its headers.
@@ -62,7 +68,7 @@ find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources} base/platform_child_posix.c base/platform_paths_posix.c)
+add_library(spraybake_parts STATIC ${other_sources} base/platform_child_${system}.c base/platform_paths_${system}.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
   ${MESHOPT_LIBRARY})

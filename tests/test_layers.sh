@@ -5,7 +5,7 @@ source tests/support/testing.sh
 
 declare -A may_use=(
     [engine/include]=""
-    [engine/base]=""
+    [engine/base]="EGL"
     [engine/geometry]="base"
     [engine/animation]="base geometry"
     [engine/unwrap]="base geometry"
@@ -34,7 +34,7 @@ declare -A may_use=(
     [game/app]="game/base game/input game/ui game/sound game/effects game/physics game/play game/session game/screens
         common glad SDL"
     [game/main.c]="game/app"
-    [tools]="common headless cli bench glad EGL"
+    [tools]="common cli bench glad"
     [docs]="SDL"
 )
 

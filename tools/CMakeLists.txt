@@ -1,11 +1,3 @@
-pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-
-add_library(spraybake_headless STATIC headless/headless.c)
-target_include_directories(spraybake_headless PUBLIC .)
-target_link_libraries(spraybake_headless PUBLIC spraybake_glad PkgConfig::EGL ${CMAKE_DL_LIBS})
-target_include_directories(spraybake_headless PUBLIC ${PROJECT_SOURCE_DIR}/engine/include)
-spraybake_strict(spraybake_headless)
-
 # What the game and the command-line tool share.
 file(GLOB sources CONFIGURE_DEPENDS common/*.c)
 add_library(spraybake_common STATIC ${sources})
@@ -20,6 +12,6 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-as
 pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson libwebp libwebpmux)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
-target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_headless spraybake_stb
+target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_glad spraybake_stb
   PkgConfig::CLI_LIBS m)
 spraybake_strict(spraybake-cli)

@@ -1,7 +1,5 @@
 // A host of the core library alone, for Linux and Windows. It sprays a wall past a board, checks the texels, sends the
 // events to a second world, and saves and loads in the current folder.
-#include "context.h"
-
 #include <spraybake/spraybake.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -133,9 +131,9 @@ static void check_saving(sb_world *world, sb_world *peer) {
 
 int main(void) {
     MUST(sb_set_allocator(&(sb_allocator){allocate, reallocate, release, NULL}, &error));
-    sb_gl_loader loader = context_open();
-    CHECK(loader != NULL);
-    sb_world *world = build_level(loader), *peer = build_level(loader);
+    sb_context *context;
+    MUST(sb_context_create(false, &context, &error));
+    sb_world *world = build_level(sb_context_loader), *peer = build_level(sb_context_loader);
     CHECK(live_blocks > 0 && sb_set_allocator(NULL, NULL) == SB_ERROR_BUSY);
 
     sb_listen(world, send_event, peer);
@@ -148,6 +146,7 @@ int main(void) {
     printf("The wall is red around the board's shadow, on %s.\n", sb_world_get_info(world)->gl_renderer);
     sb_world_destroy(world);
     sb_world_destroy(peer);
+    sb_context_destroy(context);
     CHECK(live_blocks == 0);
     return 0;
 }

@@ -6,14 +6,14 @@
 static uint64_t tidy_result;
 
 static int work_out_in_a_tidy_context(void **state) {
-    tidy_result = workout(headless_loader);
+    tidy_result = workout(sb_context_loader);
     return 0;
 }
 
 static void the_hosts_state_neither_matters_nor_changes(void **state) {
     gl_state_upset();
     char *before = gl_state_read();
-    assert_int_equal(workout(headless_loader), tidy_result);
+    assert_int_equal(workout(sb_context_loader), tidy_result);
     gl_state_assert_unchanged(before);
     gl_state_tidy();
 }
@@ -81,7 +81,7 @@ static GLenum GLAD_API_PTR never_asked(void) {
 }
 
 static sb_gl_function loader_without_errors(const char *name) {
-    return strcmp(name, "glGetError") == 0 ? (sb_gl_function)never_asked : headless_loader(name);
+    return strcmp(name, "glGetError") == 0 ? (sb_gl_function)never_asked : sb_context_loader(name);
 }
 
 static void the_hosts_errors_stay_the_hosts(void **state) {

@@ -96,5 +96,5 @@ sb_gl_function faults_gl_loader(const char *name) {
     for (size_t i = 0; i < COUNT_OF(must_be_wrapped); i++)
         if (strncmp(name, must_be_wrapped[i], strlen(must_be_wrapped[i])) == 0)
             return unchecked;
-    return headless_loader(name);
+    return sb_context_loader(name);
 }

@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include "common/driver.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,23 +30,26 @@ static void GLAD_API_PTR on_debug(GLenum source, GLenum type, GLuint id, GLenum 
 }
 
 const GladGLContext *testing_gl(void) {
-    static headless context;
-    if (!context.context) {
-        assert_ok(headless_open(&context, true, &error));
-        context.gl.Enable(GL_DEBUG_OUTPUT);
-        context.gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        context.gl.DebugMessageCallback(on_debug, NULL);
+    static sb_context *context;
+    static GladGLContext gl;
+    if (!context) {
+        driver_avoid_hangs();
+        assert_ok(sb_context_create(true, &context, &error));
+        assert_true(gladLoadGLContext(&gl, sb_context_loader));
+        gl.Enable(GL_DEBUG_OUTPUT);
+        gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        gl.DebugMessageCallback(on_debug, NULL);
         // A run that is meant for another driver must not pass on the usual one.
-        const char *wanted = getenv("SPRAYBAKE_TEST_DRIVER"), *found = (const char *)context.gl.GetString(GL_RENDERER);
+        const char *wanted = getenv("SPRAYBAKE_TEST_DRIVER"), *found = (const char *)gl.GetString(GL_RENDERER);
         if (wanted && !strstr(found, wanted))
             testing_fail(__FILE__, __LINE__, "the driver is %s, not %s", found, wanted);
     }
-    return &context.gl;
+    return &gl;
 }
 
 sb_world_def testing_world_def(void) {
     testing_gl();
-    return sb_make_world_def(headless_loader);
+    return sb_make_world_def(sb_context_loader);
 }
 
 static char folder[] = "/tmp/spraybake-test-XXXXXX";

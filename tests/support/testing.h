@@ -6,9 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "headless/headless.h"
-
 #include <cmocka.h>
+#include <glad/gl.h>
 #include <spraybake/spraybake.h>
 
 // Runs a call that takes `&error` last, and fails the test with its message.

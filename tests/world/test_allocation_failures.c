@@ -375,6 +375,7 @@ int main(int count, char **arguments) {
     scratch_file = testing_path("scratch");
     export_folder = testing_path("export");
     faults_install();
+    testing_gl(); // the context outlives every scenario
     stride = count > 1 ? strtol(arguments[1], NULL, 10) : 0;
     first_number = count > 3 ? strtol(arguments[3], NULL, 10) : 1;
     scenario scenarios[] = {{"load_gltf", load, gltf, 5},

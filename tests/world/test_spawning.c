@@ -48,6 +48,7 @@ static sb_object spawn(sb_world *world, int number) {
 // A kept history must remember whatever its rays came near, so with one the bots are not painted.
 static void spawn_many(bool keep_history) {
     sb_world_def def = testing_world_def();
+    size_t for_context = held;
     def.density = 64, def.keep_history = keep_history;
     sb_world *world = props_world_from(def);
     props_wall(world, 1);
@@ -74,7 +75,7 @@ static void spawn_many(bool keep_history) {
     assert_ok(sb_coverage(world, bots[0], 0x0000ff, 0.1f, &share, &error));
     assert_int_equal(share > 0, !keep_history);
     sb_world_destroy(world);
-    assert_int_equal(held, 0);
+    assert_int_equal(held, for_context);
 }
 
 static void painted_spawns_leave_memory_flat_without_a_history(void **state) {

@@ -49,14 +49,14 @@ static double now(void) {
 }
 
 void bench_start(bench *bench) {
-    bench->context.gl.Finish();
+    bench->gl.Finish();
     if (!bench->software)
-        bench->context.gl.BeginQuery(GL_TIME_ELAPSED, bench->timer);
+        bench->gl.BeginQuery(GL_TIME_ELAPSED, bench->timer);
     bench->started = now();
 }
 
 timing bench_stop(bench *bench) {
-    const GladGLContext *gl = &bench->context.gl;
+    const GladGLContext *gl = &bench->gl;
     GLuint64 nanoseconds = 0;
     if (!bench->software) {
         gl->EndQuery(GL_TIME_ELAPSED);
@@ -67,7 +67,7 @@ timing bench_stop(bench *bench) {
 }
 
 static void name_renderer(bench *bench, cJSON *report, bool print) {
-    sb_world_def def = sb_make_world_def(headless_loader);
+    sb_world_def def = sb_make_world_def(sb_context_loader);
     sb_world *world;
     bench_check(bench, sb_world_create(&def, &world, &bench->error));
     const sb_world_info *info = sb_world_get_info(world);
@@ -83,14 +83,16 @@ static void name_renderer(bench *bench, cJSON *report, bool print) {
 static cJSON *run_group(int group, bool print_table, bool first) {
     bench bench = {.print_table = print_table};
     cJSON *report = bench_have(cJSON_CreateObject());
-    bench_check(&bench, headless_open(&bench.context, false, &bench.error));
-    bench.context.gl.GenQueries(1, &bench.timer);
+    sb_context *context;
+    bench_check(&bench, sb_context_create(false, &context, &bench.error));
+    gladLoadGLContext(&bench.gl, sb_context_loader);
+    bench.gl.GenQueries(1, &bench.timer);
     name_renderer(&bench, report, print_table && first);
     if (print_table)
         printf("\n%s\n", bench_groups[group]);
     bench.figures = bench_have(cJSON_AddObjectToObject(report, bench_groups[group]));
     runs[group](&bench);
-    headless_close(&bench.context);
+    sb_context_destroy(context);
     return report;
 }
 

@@ -1,13 +1,12 @@
 // The benchmark: groups of measurements, and what they share. It uses the public API alone.
 #pragma once
 
-#include "headless/headless.h"
-
 #include <cjson/cJSON.h>
+#include <glad/gl.h>
 #include <spraybake/spraybake.h>
 
 typedef struct bench {
-    headless context;
+    GladGLContext gl;
     bool software, print_table;
     cJSON *figures; // of the group that is running
     GLuint timer;

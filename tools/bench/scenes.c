@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 sb_world *scenes_empty(bench *bench, int size) {
-    sb_world_def def = sb_make_world_def(headless_loader);
+    sb_world_def def = sb_make_world_def(sb_context_loader);
     def.texture_size = size;
     assets_world_def("alley", &def);
     sb_world *world;
@@ -71,7 +71,7 @@ timing scenes_bake(bench *bench, sb_world *world, const sb_event *events, int co
 }
 
 screen scenes_open_screen(bench *bench, sb_world *world) {
-    const GladGLContext *gl = &bench->context.gl;
+    const GladGLContext *gl = &bench->gl;
     screen made = {.view = bench->software ? sb_make_view(640, 360) : sb_make_view(1920, 1080)};
     sb_view_frame(&made.view, world);
     gl->CreateTextures(GL_TEXTURE_2D, 1, &made.texture);
@@ -85,8 +85,8 @@ screen scenes_open_screen(bench *bench, sb_world *world) {
 
 void scenes_close_screen(bench *bench, screen *screen) {
     sb_renderer_destroy(screen->renderer);
-    bench->context.gl.DeleteFramebuffers(1, &screen->view.framebuffer);
-    bench->context.gl.DeleteTextures(1, &screen->texture);
+    bench->gl.DeleteFramebuffers(1, &screen->view.framebuffer);
+    bench->gl.DeleteTextures(1, &screen->texture);
 }
 
 sb_grip scenes_scribble(double time, float along) {

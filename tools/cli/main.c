@@ -2,6 +2,7 @@
 #include "bench/bench.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "common/driver.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -50,6 +51,7 @@ static int run_command(const command *command, int count, char **arguments) {
         options_print_help(command);
         return STATUS_DONE;
     }
+    driver_avoid_hangs();
     console_catch_interrupts();
     console_print_progress_lines(options.progress);
     return command->run(&options) ? STATUS_DONE : STATUS_FAILED;

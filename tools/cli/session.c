@@ -35,7 +35,7 @@ static void hear_warning(void *user, const char *message) {
 static bool load_scene(session *session) {
     const options *options = session->options;
     sb_world_def def = scene_options_resolve(&options->level, session->replay);
-    def.gl_loader = options->recording ? headless_loader : NULL;
+    def.gl_loader = options->recording ? sb_context_loader : NULL;
     def.warn = hear_warning;
     def.user = session;
     raise_default_density(session, &def);
@@ -99,15 +99,15 @@ bool session_open(session *session, const options *options) {
     if (!options->recording)
         return load_scene(session);
     return session_check(session, sb_replay_open(options->recording, &session->replay, &session->error)) &&
-           session_check(session, headless_open(&session->context, false, &session->error)) && load_scene(session) &&
-           apply_recording(session);
+           session_check(session, sb_context_create(false, &session->context, &session->error)) &&
+           load_scene(session) && apply_recording(session);
 }
 
 void session_close(session *session) {
     sb_replay_close(session->replay);
     sb_world_destroy(session->world);
     cJSON_Delete(session->warnings);
-    headless_close(&session->context);
+    sb_context_destroy(session->context);
 }
 
 bool session_bake(session *session, double time, bool show_progress) {

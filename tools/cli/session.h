@@ -2,13 +2,13 @@
 #pragma once
 
 #include "cli/options.h"
-#include "headless/headless.h"
 
 #include <cJSON.h>
+#include <spraybake/context.h>
 
 typedef struct session {
     const options *options;
-    headless context;
+    sb_context *context;
     sb_world *world;
     sb_replay *replay;
     sb_error error;

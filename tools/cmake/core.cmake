@@ -28,7 +28,7 @@ add_custom_command(OUTPUT ${joined}
 add_library(spraybake_core_static STATIC ${joined})
 set_target_properties(spraybake_core_static PROPERTIES OUTPUT_NAME spraybake-core LINKER_LANGUAGE C)
 target_link_libraries(spraybake_core_static INTERFACE $<BUILD_INTERFACE:${DEFLATE_LIBRARY}>
-  $<INSTALL_INTERFACE:${deflate_name}> pthread m)
+  $<INSTALL_INTERFACE:${deflate_name}> ${system_libraries} pthread m)
 spraybake_publish(spraybake_core_static core_static INTERFACE)
 
 add_library(spraybake_core INTERFACE)
@@ -38,4 +38,5 @@ else()
   target_link_libraries(spraybake_core INTERFACE spraybake_core_shared)
 endif()
 spraybake_publish(spraybake_core core INTERFACE)
-set(SPRAYBAKE_DEFLATE_NAME ${deflate_name} PARENT_SCOPE)
+list(JOIN system_libraries " -l" flags)
+set(SPRAYBAKE_CORE_FLAGS "-l${deflate_name} -l${flags}" PARENT_SCOPE)

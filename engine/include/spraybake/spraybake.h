@@ -14,6 +14,7 @@
 
 #include <spraybake/base.h>
 #include <spraybake/can.h>
+#include <spraybake/context.h>
 #include <spraybake/event.h>
 #include <spraybake/files.h>
 #include <spraybake/paint.h>
