@@ -12,9 +12,10 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(game_parts STATIC ${sources} ${PROJECT_SOURCE_DIR}/engine/gpu/program.c)
 target_include_directories(game_parts PUBLIC . ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
-target_compile_definitions(game_parts PRIVATE FONT_FOLDER="${GAME_FONTS}")
-target_link_libraries(game_parts PUBLIC spraybake spraybake_glad spraybake_shaders spraybake_stb
-  $<TARGET_NAME_IF_EXISTS:spraybake_common> PkgConfig::GAME_LIBS m)
+# On Windows the fonts are among the assets.
+target_compile_definitions(game_parts PRIVATE FONT_FOLDER="$<IF:$<BOOL:${WIN32}>,fonts,${GAME_FONTS}>")
+target_link_libraries(game_parts PUBLIC $<TARGET_NAME_IF_EXISTS:spraybake_common> spraybake spraybake_glad
+  spraybake_shaders spraybake_stb PkgConfig::GAME_LIBS m)
 spraybake_strict(game_parts)
 
 add_executable(spraybake_game main.c)

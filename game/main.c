@@ -1,14 +1,12 @@
 // The game's entry point.
 #include "app/game.h"
 
-#include <signal.h>
-
 #define SLEEP_MS 250 // between the frames of a sleeping game, which still watches its recording
 
 static void report(const sb_error *error) {
     fprintf(stderr, "spraybake: %s\n", error->message);
     // Started from a desktop's menu, the game has no terminal for that line to be seen in.
-    if (getenv("GIO_LAUNCHED_DESKTOP_FILE") || getenv("DESKTOP_STARTUP_ID"))
+    if (system_from_desktop())
         SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Spraybake", error->message, NULL);
 }
 
@@ -24,12 +22,8 @@ static void run(game *game) {
     }
 }
 
-// SDL turns SIGTERM into an orderly quit, which closing the terminal deserves too.
-static void hang_up(int number) {
-    raise(SIGTERM);
-}
-
 int main(int count, char **arguments) {
+    system_start();
     options options;
     sb_error error;
     if (options_parse(&options, count, arguments, &error) != SB_OK) {
@@ -40,9 +34,8 @@ int main(int count, char **arguments) {
         fputs(options.help ? options_usage : "spraybake " SPRAYBAKE_VERSION "\n", stdout);
         return 0;
     }
-    // Past a limit on file size a write should fail, as on a full disk, rather than end the game.
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGHUP, hang_up);
+    // SDL turns SIGTERM into an orderly quit, which closing the terminal deserves too.
+    system_end_on_hang_up();
     game game;
     bool opened = game_open(&game, &options, &error) == SB_OK;
     if (opened)

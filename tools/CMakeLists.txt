@@ -1,5 +1,7 @@
 # What the game and the command-line tool share.
 file(GLOB sources CONFIGURE_DEPENDS common/*.c)
+list(FILTER sources EXCLUDE REGEX "_(posix|windows)[.]c$")
+list(APPEND sources common/system_${SPRAYBAKE_SYSTEM}.c common/process_${SPRAYBAKE_SYSTEM}.c)
 add_library(spraybake_common STATIC ${sources})
 target_include_directories(spraybake_common PUBLIC . ${PROJECT_SOURCE_DIR}/engine/include)
 target_include_directories(spraybake_common SYSTEM PRIVATE ${CGLM_INCLUDE})
@@ -7,11 +9,13 @@ spraybake_strict(spraybake_common)
 file(RELATIVE_PATH installed_assets ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/spraybake)
 target_compile_definitions(spraybake_common PRIVATE ASSETS_IN_BUILD="spraybake-assets"
   ASSETS_INSTALLED="${installed_assets}")
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)
+if(NOT WIN32)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)
+endif()
 
 pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson libwebp libwebpmux)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
-target_link_libraries(spraybake-cli PRIVATE spraybake spraybake_common spraybake_glad spraybake_stb
+target_link_libraries(spraybake-cli PRIVATE spraybake_common spraybake spraybake_glad spraybake_stb
   PkgConfig::CLI_LIBS m)
 spraybake_strict(spraybake-cli)

@@ -96,7 +96,7 @@ static void draw_overlay(game *game, float scale) {
 }
 
 static void draw_job(draw *draw, const cli_job *job, const char *name, float *y) {
-    if (job->process)
+    if (job->process.handle)
         messages_show_progress(draw, path_format("%s: %c%s", name, SDL_tolower(job->task[0]), job->task + 1).text,
                                job->progress, y);
 }

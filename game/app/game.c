@@ -75,7 +75,7 @@ static bool is_still(const game *game) {
 static bool may_have_changed(const game *game, double time_before) {
     bool drying = game->level.info->rays && game->level.gate.time != time_before;
     bool reporting =
-        game->notices.count || game->painting.unsaved || jobs_running(game) || game->jobs.thumbnail.process;
+        game->notices.count || game->painting.unsaved || jobs_running(game) || game->jobs.thumbnail.process.handle;
     return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting;
 }
 

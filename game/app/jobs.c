@@ -49,7 +49,7 @@ static void start(game *game, cli_job *job, arguments *arguments, vec3s directio
     bool saved = painting_flush(&game->painting);
     const char *file = game->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
-    if (job->process)
+    if (job->process.handle)
         notices_add(&game->notices, NOTICE_HINT, "The last one is still being made");
     else if (!saved)
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
@@ -190,14 +190,17 @@ void jobs_update(game *game) {
 
 const char *jobs_running(const game *game) {
     const game_jobs *jobs = &game->jobs;
-    return jobs->exporter ? "export" : jobs->photo.process ? "photo" : jobs->time_lapse.process ? "time-lapse" : NULL;
+    return jobs->exporter                    ? "export"
+           : jobs->photo.process.handle      ? "photo"
+           : jobs->time_lapse.process.handle ? "time-lapse"
+                                             : NULL;
 }
 
 bool jobs_abandon_cli(game *game) {
-    bool busy = game->jobs.photo.process || game->jobs.time_lapse.process;
+    bool busy = game->jobs.photo.process.handle || game->jobs.time_lapse.process.handle;
     if (busy)
         notices_add(&game->notices, NOTICE_ERROR, "The %s was interrupted",
-                    game->jobs.photo.process ? "photo" : "time-lapse");
+                    game->jobs.photo.process.handle ? "photo" : "time-lapse");
     cli_job_stop(&game->jobs.photo);
     cli_job_stop(&game->jobs.time_lapse);
     cli_job_stop(&game->jobs.thumbnail);

@@ -30,11 +30,11 @@ static bool make_context(window *window, int major, int minor, int profile) {
 
 static sb_result explain_missing_gl(window *window, sb_error *error) {
     if (!window->handle || !(make_context(window, 3, 2, SDL_GL_CONTEXT_PROFILE_CORE) || make_context(window, 1, 0, 0)))
-        return FAIL(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but no OpenGL was found: %s", SDL_GetError());
-    return FAIL(error, SB_ERROR_GL,
-                "OpenGL 4.5 is needed, but this is %s on %s. Update the graphics driver, or set "
-                "LIBGL_ALWAYS_SOFTWARE=1 to draw on the processor",
-                (const char *)window->gl.GetString(GL_VERSION), (const char *)window->gl.GetString(GL_RENDERER));
+        return FAIL(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but no OpenGL was found: %s. %s", SDL_GetError(),
+                    system_gl_advice);
+    return FAIL(error, SB_ERROR_GL, "OpenGL 4.5 is needed, but this is %s on %s. %s",
+                (const char *)window->gl.GetString(GL_VERSION), (const char *)window->gl.GetString(GL_RENDERER),
+                system_gl_advice);
 }
 
 static void set_icon(const window *window) {
@@ -53,6 +53,8 @@ static sb_result start_sdl(sb_error *error) {
     driver_avoid_hangs();
     SDL_SetHint(SDL_HINT_APP_NAME, "Spraybake");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    // Otherwise Windows stretches the picture on a display that is scaled.
+    SDL_SetHint(SDL_HINT_WINDOWS_DPI_AWARENESS, "permonitorv2");
     SDL_SetHint(SDL_HINT_QUIT_ON_LAST_WINDOW_CLOSE, "0");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return FAIL(error, SB_ERROR_GL, "there is no display to open a window on: %s", SDL_GetError());

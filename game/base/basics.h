@@ -42,6 +42,14 @@ static inline vec3s vec_turn_back(sb_quat turn, vec3s given) {
     return glms_quat_rotatev(glms_quat_init(-turn.x, -turn.y, -turn.z, turn.w), given);
 }
 
+// From 0 up to 1, for looks and sounds. Any `state` will do to start with.
+static inline float random_share(unsigned *state) {
+    unsigned bits = *state += 0x9e3779b9U;
+    bits = (bits ^ bits >> 16) * 0x85ebca6bU;
+    bits = (bits ^ bits >> 13) * 0xc2b2ae35U;
+    return (float)(bits >> 8) / (1 << 24);
+}
+
 // `value` moved by `step` round a circle of `count` values.
 static inline int cycle(int value, int step, int count) {
     return (value + step + count) % count;

@@ -5,16 +5,9 @@
 
 #include <SDL_error.h>
 #include <SDL_misc.h>
-#include <SDL_rwops.h>
 #include <SDL_timer.h>
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <time.h>
-#include <unistd.h>
 
 #define LOCK_TRIES 200 // 10 ms apart
 
@@ -34,63 +27,76 @@ path path_take(char *text) {
 }
 
 const char *path_name(const char *file) {
-    const char *slash = strrchr(file, '/');
-    return slash ? slash + 1 : file;
+    return system_file_name(file);
 }
 
 path path_stem(const char *file) {
     const char *name = path_name(file), *dot = strrchr(name, '.');
-    return path_format("%.*s", dot && dot != name ? (int)(dot - name) : PATH_MAX, name);
+    return path_format("%.*s", dot && dot != name ? (int)(dot - name) : SYSTEM_PATH_SIZE, name);
+}
+
+// Without the slashes at its end, unless they are the root's.
+static path trim(path file) {
+    size_t root = system_root_length(file.text);
+    for (size_t end = strlen(file.text); end > root && !*path_name(file.text);)
+        file.text[--end] = 0;
+    return file;
 }
 
 path path_parent(const char *file) {
-    path copy = path_format("%s", file);
-    return path_format("%s", dirname(copy.text));
+    path whole = trim(path_format("%s", file));
+    size_t root = system_root_length(file), end = (size_t)(path_name(whole.text) - whole.text);
+    whole.text[SDL_max(root, end)] = 0;
+    return whole.text[0] ? trim(whole) : (path){"."};
+}
+
+path path_join(const char *folder, const char *name) {
+    return system_is_absolute(name) ? path_format("%s", name)
+                                    : path_format("%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }
 
 path path_resolved(const char *file) {
     path real, parent = path_parent(file);
-    if (realpath(file, real.text))
+    if (system_real_path(file, real.text))
         return real;
     if (!*path_name(file) || !strcmp(parent.text, file))
         return path_format("%s", file);
-    parent = path_resolved(parent.text);
-    return path_format("%s/%s", strcmp(parent.text, "/") ? parent.text : "", path_name(file));
+    return path_join(path_resolved(parent.text).text, path_name(file));
 }
 
 const char *path_within(const char *file, const char *folder) {
-    size_t length = strcmp(folder, "/") ? strlen(folder) : 0;
+    size_t length = strlen(folder) - (*folder && !*path_name(folder));
     if (strncmp(file, folder, length) != 0 || (file[length] && file[length] != '/'))
         return NULL;
     return file + length + (file[length] == '/');
 }
 
 path path_short(const char *file) {
-    const char *home = folders_home();
-    return home[1] && path_within(file, home) ? path_format("~%s", file + strlen(home)) : path_format("%s", file);
+    path home = folders_home();
+    return home.text[1] && path_within(file, home.text) ? path_format("~%s", file + strlen(home.text))
+                                                        : path_format("%s", file);
 }
 
 bool path_has_extension(const char *file, const char *extensions) {
     const char *dot = strrchr(path_name(file), '.');
-    return dot && strcasestr(extensions, path_format("%s.", dot).text);
+    path wanted = path_format("%s.", dot ? dot : "");
+    return dot && strstr(extensions, SDL_strlwr(wanted.text));
 }
 
 path path_tag(const char *file) {
     return path_format("%.100s-%08x", path_stem(file).text, SDL_crc32(0, file, strlen(file)));
 }
 
-const char *folders_home(void) {
-    const char *home = getenv("HOME");
-    return home && *home ? home : "/";
+path folders_home(void) {
+    path home;
+    system_user_folder(SYSTEM_HOME, home.text);
+    return home;
 }
 
 path folders_get(folders_kind kind) {
-    static const char *const variables[] = {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"};
-    static const char *const defaults[] = {".local/share", ".config", ".cache"};
-    const char *chosen = getenv(variables[kind]), *home = getenv("HOME");
-    if (chosen && chosen[0] == '/')
-        return path_format("%s/spraybake", chosen);
-    return path_format("%s/%s/spraybake", home ? home : ".", defaults[kind]);
+    path folder;
+    system_user_folder((system_folder)kind, folder.text);
+    return path_format("%s/spraybake", folder.text);
 }
 
 path folders_file(folders_kind kind, const char *name) {
@@ -101,29 +107,28 @@ path folders_asset(const char *name) {
     return path_take(assets_path(name));
 }
 
-static mode_t mode_for(const char *folder) {
+static bool is_private(const char *folder) {
     for (folders_kind kind = FOLDERS_DATA; kind <= FOLDERS_CACHE; kind++) {
         path own = folders_get(kind);
         if (path_within(folder, own.text) || path_within(own.text, folder))
-            return 0700;
+            return true;
     }
-    return 0777;
+    return false;
 }
 
 sb_result folders_make(const char *folder, sb_error *error) {
     path parent = path_parent(folder);
     if (strcmp(parent.text, folder) != 0 && !folders_is_folder(parent.text))
         RETURN_IF_FAILED(folders_make(parent.text, error));
-    if (folders_is_folder(folder) || mkdir(folder, mode_for(folder)) == 0 || errno == EEXIST)
+    if (folders_is_folder(folder) || system_make_folder(folder, is_private(folder)) || errno == EEXIST)
         return SB_OK;
     return FAIL(error, SB_ERROR_IO, "%s: %s", folder, strerror(errno));
 }
 
 path folders_new_file(const char *folder, const char *extension) {
     char stamp[32];
-    struct tm parts;
     time_t now = time(NULL);
-    strftime(stamp, sizeof stamp, "%Y-%m-%d_%H-%M-%S", localtime_r(&now, &parts));
+    strftime(stamp, sizeof stamp, "%Y-%m-%d_%H-%M-%S", localtime(&now));
     path file = path_format("%s/%s%s", folder, stamp, extension);
     for (int copy = 2; folders_file_size(file.text) >= 0 && copy < 1000; copy++)
         file = path_format("%s/%s_%d%s", folder, stamp, copy, extension);
@@ -131,80 +136,48 @@ path folders_new_file(const char *folder, const char *extension) {
 }
 
 path folders_make_temporary(void) {
-    const char *chosen = getenv("TMPDIR");
-    path folder = path_format("%s/spraybake-XXXXXX", chosen && *chosen ? chosen : "/var/tmp");
-    return mkdtemp(folder.text) ? folder : (path){""};
+    path folder;
+    return system_make_temporary_folder(folder.text) ? folder : (path){""};
 }
 
 int folders_lock(const char *folder) {
-    int lock = open(folder, O_RDONLY | O_CLOEXEC);
-    // A file system that has no locks is used without one.
-    for (int tries = 0; lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; tries++) {
-        if (tries == LOCK_TRIES) {
-            close(lock);
-            return -1;
-        }
+    int lock;
+    for (int tries = 0; (lock = system_lock_folder(folder)) < 0 && errno == EWOULDBLOCK && tries < LOCK_TRIES; tries++)
         SDL_Delay(10);
-    }
     return lock;
 }
 
-void folders_unlock(int lock) {
-    if (lock >= 0)
-        close(lock);
-}
-
-bool folders_is_locked(const char *file) {
-    int lock = open(file, O_RDONLY | O_CLOEXEC);
-    bool locked = lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    folders_unlock(lock);
-    return locked;
-}
-
 bool folders_is_folder(const char *file) {
-    struct stat status;
-    return stat(file, &status) == 0 && S_ISDIR(status.st_mode);
+    return system_describe(file).is_folder;
 }
 
 int64_t folders_file_size(const char *file) {
-    struct stat status;
-    return stat(file, &status) == 0 ? status.st_size : -1;
+    return system_describe(file).size;
 }
 
 double folders_modified(const char *file) {
-    struct stat status;
-    return stat(file, &status) == 0 ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 : 0;
-}
-
-static bool write_and_sync(const char *file, const void *bytes, size_t size) {
-    FILE *stream = fopen(file, "wbe");
-    if (!stream)
-        return false;
-    bool written = fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
-    return fclose(stream) == 0 && written;
+    return system_describe(file).modified;
 }
 
 sb_result folders_write(const char *file, const void *bytes, size_t size, sb_error *error) {
-    path folder = path_parent(file), draft = path_format("%s.%d.new", file, getpid());
-    RETURN_IF_FAILED(folders_make(folder.text, error));
-    if (!write_and_sync(draft.text, bytes, size) || rename(draft.text, file) != 0) {
-        FAIL(error, SB_ERROR_IO, "%s: %s", file, strerror(errno));
-        remove(draft.text);
-        return SB_ERROR_IO;
-    }
-    // The new name is on the disk only when its folder is.
-    int descriptor = open(folder.text, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
-    return SB_OK;
+    RETURN_IF_FAILED(folders_make(path_parent(file).text, error));
+    return system_write_file(file, bytes, size) ? SB_OK : FAIL(error, SB_ERROR_IO, "%s: %s", file, strerror(errno));
 }
 
+// On Windows, SDL_LoadFile cannot read a file that a recorder has open.
 sb_result folders_read(const char *file, int64_t limit, uint8_t **bytes, size_t *size, sb_error *error) {
-    if (folders_file_size(file) > limit)
+    system_file found = system_describe(file);
+    if (found.size > limit)
         return FAIL(error, SB_ERROR_LIMIT, "%s is over the limit of %d MB", file, (int)(limit / 1000000));
-    *bytes = SDL_LoadFile(file, size);
+    FILE *stream = found.size >= 0 && !found.is_folder ? fopen(file, "rb") : NULL;
+    *bytes = stream ? SDL_calloc((size_t)found.size + 1, 1) : NULL;
+    *size = *bytes ? fread(*bytes, 1, (size_t)found.size, stream) : 0;
+    if (*bytes && ferror(stream)) {
+        SDL_free(*bytes);
+        *bytes = NULL;
+    }
+    if (stream)
+        fclose(stream);
     return *bytes ? SB_OK : FAIL(error, SB_ERROR_IO, "%s cannot be read", file);
 }
 
@@ -217,30 +190,29 @@ sb_result folders_copy(const char *from, const char *to, sb_error *error) {
     return result;
 }
 
-bool folders_link(const char *link, const char *target) {
-    // If the game is killed, the old link or the new one is there.
-    path draft = path_format("%s.%d.new", link, getpid());
-    unlink(draft.text);
-    bool made = symlink(target, draft.text) == 0 && rename(draft.text, link) == 0;
-    unlink(draft.text);
-    return made;
+path folders_follow(const char *link) {
+    path target;
+    if (!system_read_link(link, target.text))
+        return (path){""};
+    return path_resolved(system_root_length(target.text) ? target.text
+                                                         : path_join(path_parent(link).text, target.text).text);
 }
 
 typedef struct file_count {
     const char *extensions;
     int count;
     path oldest;
-    time_t oldest_time;
+    double oldest_time;
 } file_count;
 
 static void count_file(void *user, const char *file) {
     file_count *file_count = user;
-    struct stat status;
-    if (!path_has_extension(file, file_count->extensions) || stat(file, &status) != 0)
+    system_file found = system_describe(file);
+    if (!path_has_extension(file, file_count->extensions) || found.size < 0)
         return;
-    if (file_count->count++ == 0 || status.st_mtime < file_count->oldest_time) {
+    if (file_count->count++ == 0 || found.modified < file_count->oldest_time) {
         file_count->oldest = path_format("%s", file);
-        file_count->oldest_time = status.st_mtime;
+        file_count->oldest_time = found.modified;
     }
 }
 
@@ -250,30 +222,55 @@ void folders_prune(const char *folder, const char *extension, int keep) {
     do {
         file_count = (struct file_count){.extensions = extensions.text};
         folders_list(folder, count_file, &file_count);
-    } while (file_count.count > keep && unlink(file_count.oldest.text) == 0);
+    } while (file_count.count > keep && system_remove(file_count.oldest.text));
 }
 
 sb_result folders_reveal(const char *folder, sb_error *error) {
-    char url[3 * PATH_MAX + 8] = "file://";
+    char url[3 * SYSTEM_PATH_SIZE + 8];
     path absolute = path_resolved(folder);
+    SDL_strlcpy(url, absolute.text[0] == '/' ? "file://" : "file:///", sizeof url);
     for (const unsigned char *c = (const unsigned char *)absolute.text; *c; c++)
         SDL_strlcat(url,
-                    (SDL_isalnum(*c) || strchr("/.-_", *c) ? path_format("%c", *c) : path_format("%%%02X", *c)).text,
+                    (SDL_isalnum(*c) || strchr("/.-_:", *c) ? path_format("%c", *c) : path_format("%%%02X", *c)).text,
                     sizeof url);
     return SDL_OpenURL(url) == 0 ? SB_OK
                                  : FAIL(error, SB_ERROR_IO, "%s cannot be shown: %s", absolute.text, SDL_GetError());
 }
 
+typedef struct name_list {
+    char **names;
+    size_t count;
+} name_list;
+
+static void add_name(void *user, const char *name) {
+    name_list *list = user;
+    char **names = realloc(list->names, (list->count + 1) * sizeof *names);
+    if (names && ((list->names = names)[list->count] = strdup(name)))
+        list->count++;
+}
+
+// Where two names part within a run of digits, the shorter run comes first.
+static int natural_order(const void *first, const void *second) {
+    const char *a = *(char *const *)first, *b = *(char *const *)second;
+    size_t same = 0;
+    while (a[same] && a[same] == b[same])
+        same++;
+    int digits_a = (int)strspn(a + same, "0123456789"), digits_b = (int)strspn(b + same, "0123456789");
+    bool in_number = (digits_a && digits_b) || (same > 0 && SDL_isdigit(a[same - 1]));
+    return in_number && digits_a != digits_b ? digits_a - digits_b : strcmp(a, b);
+}
+
 bool folders_list(const char *folder, void (*visit)(void *user, const char *file), void *user) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, versionsort);
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            visit(user, path_format("%s/%s", folder, entries[i]->d_name).text);
-        free(entries[i]);
+    name_list list = {0};
+    bool read = system_list(folder, add_name, &list);
+    if (list.count)
+        qsort(list.names, list.count, sizeof *list.names, natural_order);
+    for (size_t i = 0; i < list.count; i++) {
+        visit(user, path_join(folder, list.names[i]).text);
+        free(list.names[i]);
     }
-    free(entries);
-    return count >= 0;
+    free(list.names);
+    return read;
 }
 
 void folders_add_recent(folders_recent *recent, const char *folder) {

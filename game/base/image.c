@@ -19,7 +19,9 @@ static uint32_t read_integer(const uint8_t *bytes, int count, bool big_endian) {
 
 // Exif's code from 1 to 8, of which 1 is upright. It is an entry in the first directory of a TIFF block.
 static uint32_t find_orientation(const uint8_t *file, size_t size) {
-    const uint8_t *tiff = size > 2 && file[0] == 0xff ? memmem(file, SDL_min(size, 65536), "Exif\0\0", 6) : NULL;
+    const uint8_t *tiff = NULL;
+    for (size_t at = 0; !tiff && at + 6 <= SDL_min(size, 65536) && file[0] == 0xff; at++)
+        tiff = memcmp(file + at, "Exif\0\0", 6) == 0 ? file + at : NULL;
     if (!tiff || file + size - tiff < 14)
         return 1;
     tiff += 6;

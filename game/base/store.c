@@ -39,7 +39,7 @@ cJSON *store_read(const char *file, notices *notices) {
     path real = path_resolved(file);
     int lock = notices ? folders_lock(path_parent(real.text).text) : -1;
     sb_result result = load(real.text, &root, lock >= 0 ? notices : NULL, &error);
-    folders_unlock(lock);
+    system_unlock(lock);
     if (notices)
         notices_check(notices, result, &error);
     return root;
@@ -110,7 +110,7 @@ sb_result store_write(const char *file, cJSON **known, cJSON *root, notices *not
     if (result == SB_OK)
         result = lock >= 0 ? update(real.text, known ? *known : NULL, root, notices, error)
                            : FAIL(error, SB_ERROR_BUSY, "%s cannot be locked", folder.text);
-    folders_unlock(lock);
+    system_unlock(lock);
     bool kept = known && result == SB_OK;
     cJSON_Delete(kept ? *known : root);
     if (kept)

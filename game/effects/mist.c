@@ -140,7 +140,7 @@ void mist_draw(const mist *mist, const GladGLContext *gl, const projection_camer
 }
 
 static float between(unsigned *random, float low, float high) {
-    return glm_lerp(low, high, (float)rand_r(random) / (float)RAND_MAX);
+    return glm_lerp(low, high, random_share(random));
 }
 
 // Heads for a random place in the cone, widened by `stray` as a share of the flight.

@@ -58,6 +58,6 @@ typedef struct mist_emitter {
     float fineness;       // 1 or more: how many times the fewest particles share the work
 } mist_emitter;
 
-// `random` is the state of rand_r. The particle leaves at some time within the next `seconds`.
+// `random` is the state of random_share. The particle leaves at some time within the next `seconds`.
 mist_particle mist_emit_spray(const mist_emitter *emitter, float seconds, unsigned *random);
 mist_particle mist_emit_burst(const mist_emitter *emitter, unsigned *random);

@@ -24,7 +24,7 @@ static void clean_face(stencil_card *card, const GladGLContext *gl) {
     for (int y = 0; y < SIZE; y++)
         for (int x = 0; x < SIZE; x++) {
             float edge = SIZE / 2.0f - fmaxf(fabsf((float)x - (SIZE - 1) / 2.0f), fabsf((float)y - (SIZE - 1) / 2.0f));
-            float fibres = 0.05f * (float)rand_r(&random) / (float)RAND_MAX, flutes = x % 3 ? 0.03f : 0;
+            float fibres = 0.05f * random_share(&random), flutes = x % 3 ? 0.03f : 0;
             float shade = 0.94f + fibres + flutes - 0.25f * expf(-edge) - 0.08f * expf(-edge / 10);
             card->stains[y * SIZE + x] = glms_vec3_scale((vec3s){{0.78f, 0.63f, 0.44f}}, shade);
         }

@@ -88,7 +88,7 @@ static void add_triangle(const gathering *into, const vec3s corners[3]) {
     static_geometry_cache *nearby = into->nearby;
     if (nearby->count == nearby->capacity) {
         size_t capacity = 2 * nearby->capacity + 64;
-        static_triangle *grown = reallocarray(nearby->triangles, capacity, sizeof *grown);
+        static_triangle *grown = realloc(nearby->triangles, capacity * sizeof *grown);
         if (!grown) {
             into->statics->out_of_memory = true;
             return;

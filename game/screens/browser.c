@@ -56,6 +56,11 @@ static void enter(browser *browser, const char *folder) {
     browser->folder = path_resolved(folder);
     browser_free(browser);
     add_entry(browser, "..", true);
+    // The other drives are listed at each drive's root.
+    bool at_root = !browser->folder.text[system_root_length(browser->folder.text)];
+    for (char drive[] = "A:/"; at_root && drive[0] <= 'Z'; drive[0]++)
+        if (system_drives() >> (drive[0] - 'A') & 1 && drive[0] != browser->folder.text[0])
+            add_entry(browser, drive, true);
     browser->unreadable = !folders_list(browser->folder.text, add_if_folder, browser);
     folders_list(browser->folder.text, add_if_usable, browser);
 }
@@ -63,7 +68,8 @@ static void enter(browser *browser, const char *folder) {
 void browser_open(browser *browser, const folders_recent *recent, command purpose) {
     browser->recent = recent;
     browser->purpose = purpose;
-    enter(browser, recent->count && folders_is_folder(recent->items[0].text) ? recent->items[0].text : folders_home());
+    enter(browser,
+          recent->count && folders_is_folder(recent->items[0].text) ? recent->items[0].text : folders_home().text);
 }
 
 // The rows are the first widgets, so the list slides when the focus would leave them.
@@ -90,7 +96,8 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
     const browser_entry *chosen = NULL;
     for (int i = browser->first; i < SDL_min(browser->count, browser->first + ROWS); i++) {
         const browser_entry *entry = &browser->entries[i];
-        path label = i ? path_format("%s%s", entry->name, entry->folder ? "/" : "") : path_format("↑ Up one folder");
+        path label = i ? path_format("%s%s", entry->name, entry->folder && *path_name(entry->name) ? "/" : "")
+                       : path_format("↑ Up one folder");
         if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), label.text,
                            entry->folder ? "" : kind_of(browser, entry->name)))
             chosen = entry;
@@ -103,9 +110,8 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
 
 // Returns the place that was chosen, or an empty path.
 static path show_places(const browser *browser, widgets *widgets, rect room) {
-    path paintings = folders_file(FOLDERS_DATA, "paintings"), chosen = {""};
-    const char *const places[][2] = {
-        {"Home", folders_home()}, {"Working folder", "."}, {"My paintings", paintings.text}};
+    path paintings = folders_file(FOLDERS_DATA, "paintings"), home = folders_home(), chosen = {""};
+    const char *const places[][2] = {{"Home", home.text}, {"Working folder", "."}, {"My paintings", paintings.text}};
     for (int i = 0; i < LENGTH(places) - (browser->purpose != COMMAND_OPEN); i++)
         if (widgets_button(widgets, widgets_row(&room, ROW_HEIGHT), places[i][0], ""))
             chosen = path_format("%s", places[i][1]);
@@ -151,7 +157,7 @@ bool browser_show(browser *browser, widgets *widgets, path *chosen) {
     if (widgets->navigation == COMMAND_LEFT || widgets->navigation == COMMAND_RIGHT)
         widgets->focus = widgets->navigation == COMMAND_LEFT ? rows : 0;
     if (entry)
-        *chosen = path_format("%s/%s", browser->folder.text, entry->name);
+        *chosen = path_join(browser->folder.text, entry->name);
     if (widgets->navigation == COMMAND_ERASE)
         *chosen = path_parent(browser->folder.text);
     if (!folders_is_folder(chosen->text))

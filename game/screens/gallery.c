@@ -76,9 +76,8 @@ static void restore(gallery *gallery, const char *recording) {
 
 static path describe(const library_entry *entry) {
     char date[32];
-    struct tm parts;
     time_t modified = (time_t)entry->modified;
-    strftime(date, sizeof date, "%d %b %Y, %H:%M", localtime_r(&modified, &parts));
+    strftime(date, sizeof date, "%d %b %Y, %H:%M", localtime(&modified));
     const place *place = places_find(entry->scene.text);
     return path_format("%s · %s", date,
                        place                  ? place->title

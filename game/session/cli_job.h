@@ -3,13 +3,11 @@
 #pragma once
 
 #include "base/folders.h"
-
-#include <sys/types.h>
+#include "common/process.h"
 
 // A zeroed one is idle.
 typedef struct cli_job {
-    pid_t process; // 0 when idle
-    int pipe;
+    process process;
     path out;
     char task[32];                  // what spraybake-cli is doing, such as "Baking"
     float progress;                 // of that task, 0 to 1

@@ -6,13 +6,13 @@
 #include "session/scene_link.h"
 
 #include <errno.h>
-#include <time.h>
 
 #define TRASH ".deleted"
 
 void library_get_name(const char *recording, char name[LIBRARY_NAME_SIZE]) {
     path stem = path_stem(recording);
-    bool stamped = strptime(stem.text, "%Y-%m-%d_%H-%M-%S", &(struct tm){0}) != NULL;
+    char second[3];
+    bool stamped = sscanf(stem.text, "%*4[0-9]-%*2[0-9]-%*2[0-9]_%*2[0-9]-%*2[0-9]-%2[0-9]", second) == 1;
     SDL_utf8strlcpy(name, stamped ? LIBRARY_UNTITLED : stem.text, LIBRARY_NAME_SIZE);
     cJSON *root = store_read(painting_extra(recording, PAINTING_NAME).text, NULL);
     store_text((store_cursor){root, false}, "name", name, LIBRARY_NAME_SIZE);
@@ -33,13 +33,29 @@ static path find_scene(const char *file, cJSON *header) {
     return scene_link_find(file, name.text, strtoull(fingerprint, NULL, 16));
 }
 
+// Grows `line` to fit. False at the file's end.
+static bool read_line(FILE *stream, char **line, size_t *room) {
+    size_t length = 0;
+    for (int byte = 0; byte != '\n' && (byte = getc(stream)) != EOF;) {
+        if (length + 2 > *room) {
+            char *grown = realloc(*line, *room = 2 * *room + 256);
+            if (!grown)
+                return false;
+            *line = grown;
+        }
+        (*line)[length++] = (char)byte;
+        (*line)[length] = 0;
+    }
+    return length > 0;
+}
+
 // Reads only as far as the first paint. False if the file is no recording, or has none.
 static bool read_start(const char *file, path *scene) {
-    FILE *stream = fopen(file, "re");
+    FILE *stream = fopen(file, "rb");
     char *line = NULL;
     size_t size = 0;
     bool started = false, painted = false;
-    while (stream && !painted && getline(&line, &size, stream) > 0) {
+    while (stream && !painted && read_line(stream, &line, &size)) {
         cJSON *json = cJSON_Parse(line);
         bool header = cJSON_GetObjectItem(json, "spraybake") != NULL, foreign = json && !header && !started;
         if (header && !started)
@@ -127,7 +143,7 @@ static sb_result move_into(const char *folder, const char *recording, path *resu
 }
 
 sb_result library_delete(const char *recording, path *result, sb_error *error) {
-    if (folders_is_locked(recording))
+    if (system_is_locked(recording))
         return FAIL(error, SB_ERROR_BUSY, "%s is open in a game, so it cannot be deleted", recording);
     return move_into(path_format("%s/" TRASH, path_parent(recording).text).text, recording, result, error);
 }

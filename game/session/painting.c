@@ -42,8 +42,8 @@ path painting_new_file(const char *scene) {
 }
 
 path painting_current(const char *scene) {
-    path link = current_link(scene);
-    return folders_file_size(link.text) >= 0 ? path_resolved(link.text) : painting_new_file(scene);
+    path file = folders_follow(current_link(scene).text);
+    return folders_file_size(file.text) >= 0 ? file : painting_new_file(scene);
 }
 
 static bool is_in_gallery(const painting *painting) {
@@ -52,8 +52,8 @@ static bool is_in_gallery(const painting *painting) {
 
 static void make_current(const painting *painting) {
     const char *file = painting->file.text;
-    if (!painting->locked &&
-        !folders_link(current_link(painting->level->scene.text).text, is_in_gallery(painting) ? path_name(file) : file))
+    if (!painting->locked && !system_write_link(current_link(painting->level->scene.text).text,
+                                                is_in_gallery(painting) ? path_name(file) : file))
         notices_add(painting->notices, NOTICE_ERROR, "%s cannot be marked as the painting to continue", file);
 }
 
@@ -274,7 +274,7 @@ static sb_result move_to(painting *painting, const char *file, sb_error *error) 
     painting->has_paint |= painting->level->info->rays > 0;
     painting->rescue_file.text[0] = 0;
     scene_link_remember(file, scene_link_name(file, scene).text, painting->fingerprint, scene, painting->notices);
-    if (is_in_gallery(painting) || !strcmp(path_resolved(current_link(scene).text).text, old.text))
+    if (is_in_gallery(painting) || !strcmp(folders_follow(current_link(scene).text).text, old.text))
         make_current(painting);
     if (strcmp(old.text, painting->file.text) != 0)
         notices_check(painting->notices, painting_copy_extras(old.text, file, error), error);
@@ -354,7 +354,7 @@ static bool write_rescue_file(painting *painting) {
     path folder = folders_make_temporary(), file = path_format("%s/%s", folder.text, path_name(painting->file.text));
     sb_error error;
     if (!folder.text[0] || write_copy(painting, file.text, &error) != SB_OK) {
-        remove(folder.text);
+        system_remove(folder.text);
         return false;
     }
     painting->rescue_file = file;

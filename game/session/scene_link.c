@@ -19,9 +19,9 @@ bool scene_link_exists(const char *scene) {
 
 // The relative path from the folder to the model. Empty if it would reveal folders outside their project.
 static path way_to(const char *model, path folder) {
-    path way = {""}, home = path_resolved(folders_home());
+    path way = {""}, home = path_resolved(folders_home().text);
     int steps = 0;
-    for (; !path_within(model, folder.text) && folder.text[1]; steps++) {
+    for (; !path_within(model, folder.text) && folder.text[system_root_length(folder.text)]; steps++) {
         folder = path_parent(folder.text);
         SDL_strlcat(way.text, "../", sizeof way.text);
     }
@@ -41,7 +41,7 @@ path scene_link_name(const char *recording, const char *scene) {
 }
 
 static path literal_path(const char *recording, const char *name) {
-    return path_resolved(*name == '/' ? name : path_format("%s/%s", folder_of(recording).text, name).text);
+    return path_resolved(path_join(folder_of(recording).text, name).text);
 }
 
 static path key(const char *name, uint64_t fingerprint) {
@@ -77,7 +77,7 @@ void scene_link_remember(const char *recording, const char *name, uint64_t finge
         return;
     cJSON *added = cJSON_CreateObject(), *none = cJSON_CreateObject();
     cJSON_AddStringToObject(added, key(literal.text, fingerprint).text, scene);
-    if (fingerprint && *name != '/')
+    if (fingerprint && !system_is_absolute(name))
         cJSON_AddStringToObject(added, key(name, fingerprint).text, scene);
     sb_error error;
     if (store_write(folders_file(FOLDERS_DATA, "models.json").text, &none, added, notices, &error) != SB_OK)

@@ -1,5 +1,6 @@
 #include "sound/sound.h"
 
+#include "base/basics.h"
 #include "base/folders.h"
 
 #include <SDL.h>
@@ -198,7 +199,8 @@ void sound_play(sound *sound, sound_effect effect, sb_vec3 position, float stren
     float distance, pan = locate(sound, position, &distance);
     float loudness = (0.2f + 0.8f * strength) * unit_range(FULL_VOLUME_METRES / fmaxf(distance, 0.3f));
     // Any take but the last one.
-    int take = sound->last_take[effect] = (sound->last_take[effect] + 1 + rand_r(&sound->random) % (TAKES - 1)) % TAKES;
+    int step = 1 + (int)(random_share(&sound->random) * (TAKES - 1));
+    int take = sound->last_take[effect] = cycle(sound->last_take[effect], step, TAKES);
     play_panned(sound->effects[effect][strength > 0.5f][take], loudness, pan);
 }
 

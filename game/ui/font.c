@@ -1,6 +1,7 @@
 #include "ui/font.h"
 
 #include "base/basics.h"
+#include "base/folders.h"
 #include "base/image.h"
 
 #include <SDL_rwops.h>
@@ -29,9 +30,10 @@ sb_result font_create(const GladGLContext *gl, font **made, sb_error *error) {
     font->gl = gl;
     font->texture = image_make_texture(gl, GL_R8, ATLAS_SIZE, ATLAS_SIZE, GL_NEAREST);
     for (int i = 0; i < LENGTH(files); i++) {
-        font->files[i] = SDL_LoadFile(files[i], NULL);
+        path file = path_join(folders_asset("").text, files[i]);
+        font->files[i] = SDL_LoadFile(file.text, NULL);
         if (!font->files[i] || !stbtt_InitFont(&font->faces[i], font->files[i], 0))
-            return FAIL(error, SB_ERROR_NOT_FOUND, "%s cannot be read; install the DejaVu fonts", files[i]);
+            return FAIL(error, SB_ERROR_NOT_FOUND, "%s cannot be read; install the DejaVu fonts", file.text);
     }
     return SB_OK;
 }

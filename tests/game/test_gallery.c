@@ -96,7 +96,7 @@ static void a_folder_is_remembered_and_its_old_paintings_get_thumbnails(void **s
     do {
         SDL_Delay(20);
         player_frames(game, 1);
-    } while (game->jobs.thumbnail.process);
+    } while (game->jobs.thumbnail.process.handle);
     assert_between(thumbnail_redness(testing_path("sketchbook/two.jsonl")), 60, 255);
 }
 

@@ -1,15 +1,11 @@
 #include "bench/bench.h"
 
 #include "cli/console.h"
+#include "common/process.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 const char *const bench_groups[] = {"memory", "rays",  "anywhere", "growth", "caps",
                                     "frames", "files", "yard",     "bodies", NULL};
@@ -96,27 +92,25 @@ static cJSON *run_group(int group, bool print_table, bool first) {
     return report;
 }
 
+typedef struct group_run {
+    int group;
+    bool print_table, first;
+} group_run;
+
+static bool print_group(void *user, char *text, size_t size) {
+    const group_run *run = user;
+    cJSON *report = run_group(run->group, run->print_table, run->first);
+    bool printed = cJSON_PrintPreallocated(report, text, (int)size, false);
+    cJSON_Delete(report);
+    return printed;
+}
+
 // A driver keeps memory that it once needed, so each group gets a process of its own, whose peak is its own too.
 static cJSON *run_group_in_child(int group, bool print_table, bool first) {
     static char text[1 << 16];
-    int ends[2], status = 0;
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) {
-        console_say("cannot start a process: %s", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        cJSON *report = run_group(group, print_table, first);
-        bool sent = cJSON_PrintPreallocated(report, text, sizeof text, false) && dprintf(ends[1], "%s", text) > 0;
-        cJSON_Delete(report);
-        exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
-    }
-    close(ends[1]);
-    FILE *from_child = bench_have(fdopen(ends[0], "r"));
-    cJSON *report = cJSON_ParseWithLength(text, fread(text, 1, sizeof text, from_child));
-    fclose(from_child);
-    if (waitpid(child, &status, 0) != child || status != 0 || !report) {
+    group_run run = {group, print_table, first};
+    cJSON *report = process_run_apart(print_group, &run, text, sizeof text) ? cJSON_Parse(text) : NULL;
+    if (!report) {
         console_say("the group %s did not finish", bench_groups[group]);
         exit(EXIT_FAILURE);
     }

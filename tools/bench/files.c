@@ -1,7 +1,8 @@
 // Writing PNGs, exporting, and opening a long painting again. Its files go to a temporary folder.
 #include "bench/scenes.h"
 
-#include <ftw.h>
+#include "common/system.h"
+
 #include <math.h>
 #include <stb_image_write.h>
 #include <stdio.h>
@@ -113,19 +114,22 @@ static void report_png(bench *bench, sb_world *world, const char *folder) {
     free(pixels);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    return remove(path);
+static void remove_entry(void *folder, const char *name) {
+    path entry = path_in(folder, name);
+    system_list(entry.text, remove_entry, entry.text);
+    system_remove(entry.text);
 }
 
 void bench_files(bench *bench) {
-    path folder = path_in(P_tmpdir, "spraybake-bench-XXXXXX");
-    if (!mkdtemp(folder.text)) {
-        snprintf(bench->error.message, sizeof bench->error.message, "%s: no folder can be made there", P_tmpdir);
+    path folder;
+    if (!system_make_temporary_folder(folder.text)) {
+        snprintf(bench->error.message, sizeof bench->error.message, "no temporary folder can be made");
         bench_check(bench, SB_ERROR_IO);
     }
     sb_world *world = report_reopening(bench, folder.text);
     report_export(bench, world, folder.text);
     report_png(bench, world, folder.text);
     sb_world_destroy(world);
-    nftw(folder.text, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    system_list(folder.text, remove_entry, folder.text);
+    system_remove(folder.text);
 }

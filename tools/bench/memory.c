@@ -2,15 +2,14 @@
 // in the process's own memory.
 #include "bench/scenes.h"
 
+#include "common/system.h"
+
 #include <math.h>
-#include <sys/resource.h>
 
 #define MEGABYTE 1e6
 
 double bench_peak_megabytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss * 1024 / MEGABYTE;
+    return system_peak_memory() / MEGABYTE;
 }
 
 static void stroke(bench *bench, sb_world *world, sb_vec3 from, sb_vec3 dir) {

@@ -1,12 +1,12 @@
 #include "cli/animated_webp.h"
 
 #include "cli/console.h"
+#include "common/system.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <webp/encode.h>
 #include <webp/mux.h>
 
@@ -91,18 +91,9 @@ bool animated_webp_add(animated_webp *film, int milliseconds, bool key_frame) {
 }
 
 static bool write_file(const char *out, const WebPData *data) {
-    char *draft = NULL;
-    if (asprintf(&draft, "%s.%d.new", out, getpid()) < 0)
-        return false;
-    FILE *stream = fopen(draft, "wbe");
-    bool written = stream && fwrite(data->bytes, 1, data->size, stream) == data->size && fflush(stream) == 0 &&
-                   fsync(fileno(stream)) == 0;
-    written = stream && fclose(stream) == 0 && written && rename(draft, out) == 0;
-    if (!written) {
+    bool written = system_write_file(out, data->bytes, data->size);
+    if (!written)
         console_say("%s: %s", out, strerror(errno));
-        remove(draft);
-    }
-    free(draft);
     return written;
 }
 

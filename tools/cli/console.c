@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
-#include <signal.h>
+#include "common/system.h"
+
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -25,7 +26,7 @@ void console_say(const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     console_tame(line);
-    fprintf(stderr, "%sspraybake-cli: %s\n", isatty(STDERR_FILENO) ? WIPE_LINE : "", line);
+    fprintf(stderr, "%sspraybake-cli: %s\n", system_has_terminal() ? WIPE_LINE : "", line);
 }
 
 void console_warn(void *user, const char *message) {
@@ -39,7 +40,7 @@ void console_print_progress_lines(bool lines) {
 void console_progress(const char *task, double share) {
     if (progress_lines)
         fprintf(stderr, "%s: %d%%\n", task, (int)(share * 100));
-    if (progress_lines || !isatty(STDERR_FILENO))
+    if (progress_lines || !system_has_terminal())
         return;
     if (share < 1)
         fprintf(stderr, WIPE_LINE "%s: %d%%", task, (int)(share * 100));
@@ -58,11 +59,7 @@ static void on_interrupt(int number) {
 }
 
 void console_catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    // A file-size limit then fails the write, which is reported and cleaned up.
-    signal(SIGXFSZ, SIG_IGN);
+    system_on_interrupt(on_interrupt);
 }
 
 void console_defer_interrupts(bool defer) {

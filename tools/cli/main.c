@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "common/driver.h"
+#include "common/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -76,6 +77,7 @@ static int run(int count, char **arguments) {
 }
 
 int main(int argc, char **argv) {
+    system_start();
     if (argc < 2) {
         print_usage(stderr);
         return STATUS_WRONG_CALL;

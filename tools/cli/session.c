@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "common/assets.h"
+#include "common/system.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -50,7 +51,7 @@ static bool load_scene(session *session) {
 // Folders differ from one machine to the next.
 static bool same_file_name(const char *scene, const char *other_scene) {
     char *path = assets_scene_path(scene), *other = assets_scene_path(other_scene);
-    bool same = path && other && strcasecmp(basename(path), basename(other)) == 0;
+    bool same = path && other && strcasecmp(system_file_name(path), system_file_name(other)) == 0;
     free(path);
     free(other);
     return same;

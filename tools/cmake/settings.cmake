@@ -6,6 +6,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 
+# The ending of the platform layers' files.
+if(WIN32)
+  set(SPRAYBAKE_SYSTEM windows)
+else()
+  set(SPRAYBAKE_SYSTEM posix)
+endif()
+
 if(NOT SPRAYBAKE_CORE_ONLY)
   find_package(PkgConfig REQUIRED)
 endif()

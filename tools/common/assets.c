@@ -1,11 +1,10 @@
 #include "common/assets.h"
 
-#include <libgen.h>
-#include <limits.h>
+#include "common/system.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // The scenes that are built in: what a user calls each, and what its file and its recordings do.
 static const struct {
@@ -13,14 +12,13 @@ static const struct {
 } built_in[] = {{"alley", "alley-1", "alley-1.glb"}, {"yard", "yard-1", "yard-1.glb"}};
 
 char *assets_path(const char *name) {
-    char program[PATH_MAX] = "";
-    const char *folder = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? dirname(program) : ".";
-    // The build tree links its programs' folder to the assets; an installed tree has them under share/.
-    char linked[PATH_MAX + sizeof ASSETS_IN_BUILD];
-    snprintf(linked, sizeof linked, "%s/" ASSETS_IN_BUILD, folder);
-    const char *place = access(linked, F_OK) == 0 ? ASSETS_IN_BUILD : ASSETS_INSTALLED;
-    char *path;
-    return asprintf(&path, "%s/%s/%s", folder, place, name) < 0 ? NULL : path;
+    char program[SYSTEM_PATH_SIZE], *path;
+    int folder = system_program_path(program) ? (int)(system_file_name(program) - program) : 0;
+    // The build tree has the assets in its programs' folder; an installed tree has them under share/.
+    char beside[SYSTEM_PATH_SIZE + sizeof ASSETS_IN_BUILD];
+    snprintf(beside, sizeof beside, "%.*s" ASSETS_IN_BUILD, folder, program);
+    const char *place = system_describe(beside).is_folder ? ASSETS_IN_BUILD : ASSETS_INSTALLED;
+    return asprintf(&path, "%.*s%s/%s", folder, program, place, name) < 0 ? NULL : path;
 }
 
 // -1 for a path.
@@ -40,8 +38,8 @@ char *assets_scene_name(const char *scene) {
     int found = find_built_in(scene);
     if (found >= 0)
         return strdup(built_in[found].versioned);
-    char *absolute = realpath(scene, NULL);
-    return absolute ? absolute : strdup(scene);
+    char absolute[SYSTEM_PATH_SIZE];
+    return strdup(system_real_path(scene, absolute) ? absolute : scene);
 }
 
 // The alley's file never changes, and gives its upper floors and fittings factors of 0.08 or more.
