@@ -3,24 +3,23 @@ if(CMAKE_CROSSCOMPILING)
   # cglm is headers alone, and may lie among this machine's own, which the cross compiler must not see.
   file(COPY ${CGLM_INCLUDE}/cglm DESTINATION borrowed)
   set(CGLM_INCLUDE ${CMAKE_CURRENT_BINARY_DIR}/borrowed)
+  set(CGLM_INCLUDE ${CGLM_INCLUDE} PARENT_SCOPE)
 endif()
 
 if(WIN32)
-  set(system windows)
   set(system_sources base/deflate_zlib.c)
   set(system_libraries opengl32 gdi32)
   set(deflate_name z)
   find_path(DEFLATE_INCLUDE zlib.h REQUIRED)
   find_library(DEFLATE_LIBRARY NAMES libz.a z REQUIRED)
 else()
-  set(system posix)
   set(system_sources base/deflate_libdeflate.c)
   set(system_libraries ${CMAKE_DL_LIBS})
   set(deflate_name deflate)
   find_path(DEFLATE_INCLUDE libdeflate.h REQUIRED)
   find_library(DEFLATE_LIBRARY deflate REQUIRED)
 endif()
-list(APPEND system_sources base/platform_${system}.c base/platform_context_${system}.c)
+list(APPEND system_sources base/platform_${SPRAYBAKE_SYSTEM}.c base/platform_context_${SPRAYBAKE_SYSTEM}.c)
 
 # A file is in the core unless it is named here.
 set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
@@ -68,7 +67,8 @@ find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources} base/platform_child_${system}.c base/platform_paths_${system}.c)
+add_library(spraybake_parts STATIC ${other_sources} base/platform_child_${SPRAYBAKE_SYSTEM}.c
+  base/platform_paths_${SPRAYBAKE_SYSTEM}.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
   ${MESHOPT_LIBRARY})
@@ -78,6 +78,10 @@ add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:
 target_link_libraries(spraybake PRIVATE spraybake_parts)
 set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SPRAYBAKE_SOVERSION})
 spraybake_publish(spraybake spraybake PUBLIC)
+if(WIN32)
+  target_link_options(spraybake PRIVATE
+    LINKER:--export-all-symbols,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+endif()
 
 # The library runs assimp in this program, and looks for it in its own folder.
 add_executable(spraybake-import import/program_main.c)

@@ -13,7 +13,9 @@ test_packages=(
     xvfb xauth xdotool x11-apps imagemagick sox python3-pil
 )
 
-windows_packages=(gcc-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64)
+windows_packages=(
+    g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev make meson patch nsis unzip wine wine64
+)
 
 lint_packages=(clang-format clang-tidy glslang-tools shellcheck flake8 mypy python3-numpy)
 

@@ -164,6 +164,8 @@ stage_limits() {
 
 stage_windows() {
     install_missing "${windows_packages[@]}"
+    configure dev build
+    cmake --build build --parallel "$cores" --target spraybake_game
     tools/windows.sh
 }
 

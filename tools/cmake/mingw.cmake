@@ -1,11 +1,21 @@
-# A toolchain file: builds for 64-bit Windows with Debian's MinGW.
+# A toolchain file: builds for 64-bit Windows with Debian's MinGW, on the libraries that windows_libraries.sh made.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
-set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+
+set(store "$ENV{SPRAYBAKE_WINDOWS}")
+if(NOT store)
+  set(store /var/tmp/spraybake/windows)
+endif()
+set(CMAKE_FIND_ROOT_PATH ${store}/installed /usr/x86_64-w64-mingw32)
+set(ENV{PKG_CONFIG_LIBDIR} ${store}/installed/lib/pkgconfig)
+set(SPRAYBAKE_BUNDLE ${store}/installed CACHE PATH "")
 set(CMAKE_SYSTEM_PREFIX_PATH /)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
-# cglm and stb are headers alone, so this machine's copies serve.
+# cglm and stb are headers alone, so this machine's copies serve, as do its fonts.
+set(GAME_FONTS /usr/share/fonts/truetype/dejavu CACHE PATH "")
 set(CGLM_INCLUDE /usr/include CACHE PATH "")
 set(STB_INCLUDE /usr/include/stb CACHE PATH "")

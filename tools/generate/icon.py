@@ -56,7 +56,7 @@ def can() -> Image.Image:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Generate the application icon.")
-    parser.add_argument("output", type=Path, help="the PNG file to write")
+    parser.add_argument("output", type=Path, help="the PNG or ICO file to write")
     output = parser.parse_args().output
     image = Image.alpha_composite(Image.alpha_composite(wall(), spray()), can())
     outline = Image.new("L", image.size)
