@@ -41,8 +41,12 @@ GLuint gpu_texture_of(const gpu *gl, GLenum target, GLenum format, int width, in
         gl->TextureStorage3D(texture, levels, format, width, height, depth);
     else
         gl->TextureStorage2D(texture, levels, format, width, height);
-    gl->GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &made);
-    if (made != width) {
+    // Intel's driver for Windows cannot be asked this way about a cube map's levels.
+    if (target == GL_TEXTURE_CUBE_MAP)
+        gl->GetTextureParameteriv(texture, GL_TEXTURE_IMMUTABLE_FORMAT, &made);
+    else
+        gl->GetTextureLevelParameteriv(texture, 0, GL_TEXTURE_WIDTH, &made);
+    if (!made) {
         gpu_drop_texture(gl, &texture);
         return 0;
     }
@@ -65,8 +69,9 @@ void gpu_drop_texture(const gpu *gl, GLuint *texture) {
 
 static bool fill_buffer(const gpu *gl, GLuint buffer, const void *bytes, size_t size, GLenum usage) {
     GLint64 made = 0;
-    gl->NamedBufferData(buffer, (GLsizeiptr)size, bytes, usage);
-    gl->GetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &made);
+    gl->BindBuffer(GL_ARRAY_BUFFER, buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, usage);
+    gl->GetBufferParameteri64v(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &made);
     return (size_t)made == size;
 }
 

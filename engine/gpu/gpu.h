@@ -27,7 +27,8 @@ GLuint gpu_texture_of(const gpu *gl, GLenum target, GLenum format, int width, in
 // Deletes the texture, if any, and zeroes its name.
 void gpu_drop_texture(const gpu *gl, GLuint *texture);
 
-// A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory.
+// A buffer that holds a copy of `bytes`, or nothing yet if that is NULL; 0 when out of memory. This call and the next
+// two bind their buffer to GL_ARRAY_BUFFER.
 GLuint gpu_buffer(const gpu *gl, const void *bytes, size_t size, GLenum usage);
 // Binds a new unpack buffer with these bytes, or gives 0 when out of memory. Delete it after the upload, which unbinds
 // it. Use it for a texture that is in use: Zink in Mesa 25.0 lets an upload from the process's memory overtake earlier

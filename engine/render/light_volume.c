@@ -153,7 +153,8 @@ sb_result light_volume_create(light_volume *volume, render_context *context, box
     gl->TextureParameteri(volume->light.shadow, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     gl->CreateFramebuffers(1, &volume->framebuffer);
     gl->NamedFramebufferTexture(volume->framebuffer, GL_DEPTH_ATTACHMENT, volume->light.shadow, 0);
-    gl->ClearNamedFramebufferfv(volume->framebuffer, GL_DEPTH, 0, &(float){1});
+    gl->BindFramebuffer(GL_FRAMEBUFFER, volume->framebuffer);
+    gl->ClearBufferfv(GL_DEPTH, 0, &(float){1});
     draw_shadows(volume, context, tracked);
 
     block.shadow_from_world = camera_map_from_world(&volume->sun);

@@ -216,13 +216,14 @@ sb_result lighting_bind_reflection_map(lighting *lighting, render_context *conte
         gl->NamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, depth, 0);
         gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         for (int face = 0; face < 6; face++) {
-            gl->NamedFramebufferTextureLayer(framebuffer, GL_COLOR_ATTACHMENT0, lighting->reflection_map, 0, face);
+            gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                     GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face, lighting->reflection_map, 0);
             draw_face(lighting, context, face, size);
         }
         gl->DeleteFramebuffers(1, &framebuffer);
         gpu_drop_texture(gl, &depth);
         gl->GenerateTextureMipmap(lighting->reflection_map);
     }
-    gl->BindTextureUnit(UNIT_REFLECTION_MAP, lighting->reflection_map);
+    gl->BindTextures(UNIT_REFLECTION_MAP, 1, &lighting->reflection_map);
     return SB_OK;
 }

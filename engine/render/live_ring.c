@@ -10,7 +10,8 @@ typedef struct live_slot {
 } live_slot;
 
 static void clear(live_ring *ring, const gpu *gl) {
-    gl->ClearNamedBufferData(ring->buffer, GL_RGBA32F, GL_RGBA, GL_FLOAT, (const float[]){0, 0, 0, -1});
+    gl->BindBuffer(GL_ARRAY_BUFFER, ring->buffer);
+    gl->ClearBufferData(GL_ARRAY_BUFFER, GL_RGBA32F, GL_RGBA, GL_FLOAT, (const float[]){0, 0, 0, -1});
     ring->next = ring->count = 0;
 }
 
@@ -19,7 +20,8 @@ static void push(live_ring *ring, const gpu *gl, const ray *ray) {
     float spread = tanf(glm_rad(ray->angle)) * (1 - 0.45f * ray->edge) * sqrtf(1 - ray->fan);
     live_slot slot = {glms_vec4(glms_vec3(ray_color(ray)), ray->amount), glms_vec4(ray->from, spread),
                       glms_vec4(ray->axis, ray->time)};
-    gl->NamedBufferSubData(ring->buffer, (GLintptr)(ring->next * sizeof slot), sizeof slot, &slot);
+    gl->BindBuffer(GL_ARRAY_BUFFER, ring->buffer);
+    gl->BufferSubData(GL_ARRAY_BUFFER, (GLintptr)(ring->next * sizeof slot), sizeof slot, &slot);
     ring->next = (ring->next + 1) % SB_LIVE_RAYS;
     ring->count += ring->count < SB_LIVE_RAYS;
 }

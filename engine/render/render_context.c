@@ -87,14 +87,15 @@ void render_context_set_camera(render_context *context, const camera *camera) {
         .binning = {context->tile_shift, context->tiles_across, (int32_t)context->ring.next,
                     (int32_t)context->ring.count},
     };
-    context->gl->NamedBufferSubData(context->frame_buffer, 0, sizeof block, &block);
+    context->gl->BindBuffer(GL_ARRAY_BUFFER, context->frame_buffer);
+    context->gl->BufferSubData(GL_ARRAY_BUFFER, 0, sizeof block, &block);
     context->gl->BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_FRAME, context->frame_buffer);
     context->gl->ViewportIndexedf(0, 0, 0, (float)camera->width, (float)camera->height);
 }
 
 void render_context_bind(const render_context *context, GLuint unit, GLuint texture) {
     context->gl->BindSampler(unit, 0);
-    context->gl->BindTextureUnit(unit, texture);
+    context->gl->BindTextures(unit, 1, &texture);
 }
 
 void render_context_draw_fullscreen(render_context *context, program_kind kind, unsigned variant) {

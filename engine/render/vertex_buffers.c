@@ -45,11 +45,11 @@ static void write_map_uvs(char *bytes, const mesh *mesh) {
 
 static void attach_map_uvs(const vertex_buffer *set, const gpu *gl, size_t start) {
     enum { FIRST_INPUT = 6 };
-    gl->VertexArrayVertexBuffer(set->array, 1, set->buffer, (GLintptr)start, sizeof(vec2s[MESH_MAPS]));
+    gl->BindVertexBuffer(1, set->buffer, (GLintptr)start, sizeof(vec2s[MESH_MAPS]));
     for (GLuint pair = 0; pair < MESH_MAPS / 2; pair++) {
-        gl->VertexArrayAttribFormat(set->array, FIRST_INPUT + pair, 4, GL_FLOAT, GL_FALSE, pair * sizeof(vec4s));
-        gl->VertexArrayAttribBinding(set->array, FIRST_INPUT + pair, 1);
-        gl->EnableVertexArrayAttrib(set->array, FIRST_INPUT + pair);
+        gl->VertexAttribFormat(FIRST_INPUT + pair, 4, GL_FLOAT, GL_FALSE, pair * sizeof(vec4s));
+        gl->VertexAttribBinding(FIRST_INPUT + pair, 1);
+        gl->EnableVertexAttribArray(FIRST_INPUT + pair);
     }
 }
 
@@ -61,7 +61,7 @@ static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
         set->has_map_uvs |= mesh->map_uvs[map] != NULL;
     size_t uv_bytes = set->has_map_uvs ? mesh->vertex_count * sizeof(vec2s[MESH_MAPS]) : 0;
     set->buffer = gpu_buffer(gl, NULL, uvs_start + uv_bytes, GL_STATIC_DRAW);
-    char *bytes = set->buffer ? gl->MapNamedBuffer(set->buffer, GL_WRITE_ONLY) : NULL;
+    char *bytes = set->buffer ? gl->MapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY) : NULL;
     if (!bytes) {
         gl->DeleteBuffers(1, &set->buffer);
         return false;
@@ -73,17 +73,18 @@ static bool upload(vertex_buffer *set, const gpu *gl, const surface *surface) {
     }
     if (set->has_map_uvs)
         write_map_uvs(bytes + uvs_start, mesh);
-    gl->UnmapNamedBuffer(set->buffer);
+    gl->UnmapBuffer(GL_ARRAY_BUFFER);
 
     gl->CreateVertexArrays(1, &set->array);
-    gl->VertexArrayElementBuffer(set->array, set->buffer);
-    gl->VertexArrayVertexBuffer(set->array, 0, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
-    gl->VertexArrayVertexBuffer(set->array, BENDING_BINDING, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
+    gl->BindVertexArray(set->array);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, set->buffer);
+    gl->BindVertexBuffer(0, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
+    gl->BindVertexBuffer(BENDING_BINDING, set->buffer, (GLintptr)index_bytes, sizeof(vertex));
     const GLuint widths[] = {3, 3, 2, 2, 2, 4};
     for (GLuint i = 0, floats = 0; i < COUNT_OF(widths); floats += widths[i++]) {
-        gl->VertexArrayAttribFormat(set->array, i, (GLint)widths[i], GL_FLOAT, GL_FALSE, floats * sizeof(float));
-        gl->VertexArrayAttribBinding(set->array, i, i < 2 ? BENDING_BINDING : 0);
-        gl->EnableVertexArrayAttrib(set->array, i);
+        gl->VertexAttribFormat(i, (GLint)widths[i], GL_FLOAT, GL_FALSE, floats * sizeof(float));
+        gl->VertexAttribBinding(i, i < 2 ? BENDING_BINDING : 0);
+        gl->EnableVertexAttribArray(i);
     }
     if (set->has_map_uvs)
         attach_map_uvs(set, gl, uvs_start);
@@ -152,10 +153,10 @@ void vertex_buffers_bind(const vertex_buffers *sets, const gpu *gl, const object
     const vertex_buffer *set = &sets->shapes.items[object->shape->index];
     GLuint bent = sets->objects.items[object->info.index].buffer;
     GLintptr still = (GLintptr)(object->shape->surface.mesh.triangle_count * sizeof(uint32_t[3]));
-    if (object->info.bends)
-        gl->VertexArrayVertexBuffer(set->array, BENDING_BINDING, bent ? bent : set->buffer, bent ? 0 : still,
-                                    bent ? sizeof(vec3s[2]) : sizeof(vertex));
     gl->BindVertexArray(set->array);
+    if (object->info.bends)
+        gl->BindVertexBuffer(BENDING_BINDING, bent ? bent : set->buffer, bent ? 0 : still,
+                             bent ? sizeof(vec3s[2]) : sizeof(vertex));
 }
 
 void vertex_buffers_free(vertex_buffers *sets, const gpu *gl) {

@@ -84,15 +84,18 @@ static can_model_part turn_outline(mesh *mesh, const outline_point *outline, int
 
 static void upload_mesh(can_model *model, const GladGLContext *gl, const mesh *mesh) {
     gl->CreateBuffers(2, model->buffers);
-    gl->NamedBufferStorage(model->buffers[0], sizeof mesh->vertices, mesh->vertices, 0);
-    gl->NamedBufferStorage(model->buffers[1], sizeof mesh->indices, mesh->indices, 0);
+    gl->BindBuffer(GL_ARRAY_BUFFER, model->buffers[0]);
+    gl->BufferStorage(GL_ARRAY_BUFFER, sizeof mesh->vertices, mesh->vertices, 0);
+    gl->BindBuffer(GL_ARRAY_BUFFER, model->buffers[1]);
+    gl->BufferStorage(GL_ARRAY_BUFFER, sizeof mesh->indices, mesh->indices, 0);
     gl->CreateVertexArrays(1, &model->vertices);
-    gl->VertexArrayVertexBuffer(model->vertices, 0, model->buffers[0], 0, sizeof(vertex));
-    gl->VertexArrayElementBuffer(model->vertices, model->buffers[1]);
+    gl->BindVertexArray(model->vertices);
+    gl->BindVertexBuffer(0, model->buffers[0], 0, sizeof(vertex));
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, model->buffers[1]);
     for (GLuint i = 0; i < 3; i++) {
-        gl->EnableVertexArrayAttrib(model->vertices, i);
-        gl->VertexArrayAttribFormat(model->vertices, i, 3, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec3s));
-        gl->VertexArrayAttribBinding(model->vertices, i, 0);
+        gl->EnableVertexAttribArray(i);
+        gl->VertexAttribFormat(i, 3, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec3s));
+        gl->VertexAttribBinding(i, 0);
     }
 }
 

@@ -212,7 +212,7 @@ static void draw_sketch(const effects *effects, const projection_camera *camera)
     effects->gl->Uniform1f(2, sketch->opacity);
     effects->gl->BindTextureUnit(0, sketch->texture);
     surface_grid_mesh_draw(&effects->mesh, effects->gl, camera, sketch->grid, SKETCH_DEPTH_BIAS * sketch->grid->width);
-    effects->gl->BindTextureUnit(0, 0);
+    effects->gl->BindTextures(0, 1, NULL);
 }
 
 // Each part starts from this state, and turns the depth test on or off for itself.

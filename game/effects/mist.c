@@ -48,16 +48,19 @@ static GLuint make_sprites(const GladGLContext *gl) {
 
 static void make_buffers(mist *mist, const GladGLContext *gl) {
     gl->CreateBuffers(1, &mist->particles);
-    gl->NamedBufferData(mist->particles, MIST_MAX * sizeof(mist_particle), NULL, GL_DYNAMIC_DRAW);
-    gl->ClearNamedBufferData(mist->particles, GL_R32F, GL_RED, GL_FLOAT, NULL);
+    gl->BindBuffer(GL_ARRAY_BUFFER, mist->particles);
+    gl->BufferData(GL_ARRAY_BUFFER, MIST_MAX * sizeof(mist_particle), NULL, GL_DYNAMIC_DRAW);
+    gl->ClearBufferData(GL_ARRAY_BUFFER, GL_R32F, GL_RED, GL_FLOAT, NULL);
     gl->CreateBuffers(1, &mist->triangles);
-    gl->NamedBufferData(mist->triangles, MIST_COLLIDERS_MAX * sizeof(mist_collider), NULL, GL_DYNAMIC_DRAW);
+    gl->BindBuffer(GL_ARRAY_BUFFER, mist->triangles);
+    gl->BufferData(GL_ARRAY_BUFFER, MIST_COLLIDERS_MAX * sizeof(mist_collider), NULL, GL_DYNAMIC_DRAW);
     gl->CreateVertexArrays(1, &mist->vertices);
-    gl->VertexArrayVertexBuffer(mist->vertices, 0, mist->particles, 0, sizeof(mist_particle));
+    gl->BindVertexArray(mist->vertices);
+    gl->BindVertexBuffer(0, mist->particles, 0, sizeof(mist_particle));
     for (GLuint i = 0; i < sizeof(mist_particle) / sizeof(vec4s); i++) {
-        gl->EnableVertexArrayAttrib(mist->vertices, i);
-        gl->VertexArrayAttribFormat(mist->vertices, i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s));
-        gl->VertexArrayAttribBinding(mist->vertices, i, 0);
+        gl->EnableVertexAttribArray(i);
+        gl->VertexAttribFormat(i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s));
+        gl->VertexAttribBinding(i, 0);
     }
 }
 
@@ -89,8 +92,9 @@ void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particle
     while (count > 0) {
         mist->next %= mist->slots;
         int run = count < mist->slots - mist->next ? count : mist->slots - mist->next;
-        gl->NamedBufferSubData(mist->particles, mist->next * (GLintptr)sizeof *particles,
-                               run * (GLsizeiptr)sizeof *particles, particles);
+        gl->BindBuffer(GL_ARRAY_BUFFER, mist->particles);
+        gl->BufferSubData(GL_ARRAY_BUFFER, mist->next * (GLintptr)sizeof *particles,
+                          run * (GLsizeiptr)sizeof *particles, particles);
         mist->next += run;
         particles += run;
         count -= run;
@@ -99,7 +103,8 @@ void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particle
 
 void mist_move(mist *mist, const GladGLContext *gl, const mist_colliders *colliders, float seconds, float scale) {
     mist->seconds_left -= seconds;
-    gl->NamedBufferSubData(mist->triangles, 0, colliders->count * (GLsizeiptr)sizeof(mist_collider), colliders->items);
+    gl->BindBuffer(GL_ARRAY_BUFFER, mist->triangles);
+    gl->BufferSubData(GL_ARRAY_BUFFER, 0, colliders->count * (GLsizeiptr)sizeof(mist_collider), colliders->items);
     gl->UseProgram(mist->update_program);
     gl->Uniform4fv(0, 1, glms_vec4(colliders->center, colliders->radius).raw);
     gl->Uniform1i(1, colliders->count);

@@ -123,13 +123,16 @@ void surface_grid_mesh_create(surface_grid_mesh *mesh, const GladGLContext *gl) 
         for (int i = 0; i < 6; i++)
             indices[cell][i] = (GLushort)(cell + cell / (SIDE - 1) + corners[i]);
     gl->CreateBuffers(2, mesh->buffers);
-    gl->NamedBufferStorage(mesh->buffers[0], sizeof(vec3s[SIDE][SIDE]), NULL, GL_DYNAMIC_STORAGE_BIT);
-    gl->NamedBufferStorage(mesh->buffers[1], sizeof indices, indices, 0);
+    gl->BindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
+    gl->BufferStorage(GL_ARRAY_BUFFER, sizeof(vec3s[SIDE][SIDE]), NULL, GL_DYNAMIC_STORAGE_BIT);
+    gl->BindBuffer(GL_ARRAY_BUFFER, mesh->buffers[1]);
+    gl->BufferStorage(GL_ARRAY_BUFFER, sizeof indices, indices, 0);
     gl->CreateVertexArrays(1, &mesh->layout);
-    gl->VertexArrayVertexBuffer(mesh->layout, 0, mesh->buffers[0], 0, sizeof(vec3s));
-    gl->VertexArrayElementBuffer(mesh->layout, mesh->buffers[1]);
-    gl->VertexArrayAttribFormat(mesh->layout, 0, 3, GL_FLOAT, GL_FALSE, 0);
-    gl->EnableVertexArrayAttrib(mesh->layout, 0);
+    gl->BindVertexArray(mesh->layout);
+    gl->BindVertexBuffer(0, mesh->buffers[0], 0, sizeof(vec3s));
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffers[1]);
+    gl->VertexAttribFormat(0, 3, GL_FLOAT, GL_FALSE, 0);
+    gl->EnableVertexAttribArray(0);
 }
 
 void surface_grid_mesh_destroy(surface_grid_mesh *mesh, const GladGLContext *gl) {
@@ -139,7 +142,8 @@ void surface_grid_mesh_destroy(surface_grid_mesh *mesh, const GladGLContext *gl)
 
 void surface_grid_mesh_draw(const surface_grid_mesh *mesh, const GladGLContext *gl, const projection_camera *camera,
                             const surface_grid *grid, float depth_bias) {
-    gl->NamedBufferSubData(mesh->buffers[0], 0, sizeof grid->points, grid->points);
+    gl->BindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
+    gl->BufferSubData(GL_ARRAY_BUFFER, 0, sizeof grid->points, grid->points);
     gl->Enable(GL_DEPTH_TEST);
     gl->Enable(GL_POLYGON_OFFSET_FILL); // it may lie flush on a wall
     gl->PolygonOffset(-1, -4);

@@ -52,14 +52,15 @@ static void lay_out_vertices(draw *draw) {
     const GladGLContext *gl = draw->gl;
     gl->CreateBuffers(1, &draw->buffer);
     gl->CreateVertexArrays(1, &draw->layout);
-    gl->VertexArrayVertexBuffer(draw->layout, 0, draw->buffer, 0, sizeof(vertex));
-    gl->VertexArrayAttribFormat(draw->layout, 0, 4, GL_FLOAT, GL_FALSE, offsetof(vertex, place));
-    gl->VertexArrayAttribFormat(draw->layout, 1, 4, GL_FLOAT, GL_FALSE, offsetof(vertex, shape));
-    gl->VertexArrayAttribFormat(draw->layout, 2, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(vertex, color));
-    gl->VertexArrayAttribIFormat(draw->layout, 3, 1, GL_UNSIGNED_INT, offsetof(vertex, kind));
+    gl->BindVertexArray(draw->layout);
+    gl->BindVertexBuffer(0, draw->buffer, 0, sizeof(vertex));
+    gl->VertexAttribFormat(0, 4, GL_FLOAT, GL_FALSE, offsetof(vertex, place));
+    gl->VertexAttribFormat(1, 4, GL_FLOAT, GL_FALSE, offsetof(vertex, shape));
+    gl->VertexAttribFormat(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(vertex, color));
+    gl->VertexAttribIFormat(3, 1, GL_UNSIGNED_INT, offsetof(vertex, kind));
     for (GLuint attribute = 0; attribute < 4; attribute++) {
-        gl->VertexArrayAttribBinding(draw->layout, attribute, 0);
-        gl->EnableVertexArrayAttrib(draw->layout, attribute);
+        gl->VertexAttribBinding(attribute, 0);
+        gl->EnableVertexAttribArray(attribute);
     }
 }
 
@@ -112,14 +113,15 @@ void draw_end(draw *draw) {
     gl->UseProgram(program);
     gl->Uniform2f(0, (float)draw->width, (float)draw->height);
     gl->BindTextures(0, 4, (GLuint[]){font_texture(draw->font), draw->paint, draw->edges, draw->page_table});
-    gl->NamedBufferData(draw->buffer, draw->count * (GLsizeiptr)sizeof(vertex), draw->vertices, GL_STREAM_DRAW);
+    gl->BindBuffer(GL_ARRAY_BUFFER, draw->buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, draw->count * (GLsizeiptr)sizeof(vertex), draw->vertices, GL_STREAM_DRAW);
     gl->BindVertexArray(draw->layout);
     for (int i = 0; i < draw->batch_count; i++) {
         int end = i + 1 < draw->batch_count ? draw->batches[i + 1].first : draw->count;
         gl->BindTextureUnit(IMAGE_UNIT, draw->batches[i].image);
         gl->DrawArrays(GL_TRIANGLES, draw->batches[i].first, end - draw->batches[i].first);
     }
-    gl->BindTextureUnit(IMAGE_UNIT, 0);
+    gl->BindTextures(IMAGE_UNIT, 1, NULL);
     // The engine puts back what was bound, and a canvas may be gone by then.
     gl->BindTextures(0, 3, NULL);
 }

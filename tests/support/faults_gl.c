@@ -61,9 +61,9 @@ static void count_deleted(GLsizei count, const GLuint *names) {
       if (!REFUSED) gl->TextureStorage3D(t, l, f, w, h, d))                                                            \
     X(void, NamedRenderbufferStorageMultisample, (GLuint r, GLsizei s, GLenum f, GLsizei w, GLsizei h),                \
       if (!REFUSED) gl->NamedRenderbufferStorageMultisample(r, s, f, w, h))                                            \
-    X(void, NamedBufferData, (GLuint b, GLsizeiptr s, const void *d, GLenum u),                                        \
-      gl->NamedBufferData(b, REFUSED ? 0 : s, d, u))                                                                   \
-    X(void *, MapNamedBuffer, (GLuint b, GLenum a), return REFUSED ? NULL : gl->MapNamedBuffer(b, a))                  \
+    X(void, BufferData, (GLenum b, GLsizeiptr s, const void *d, GLenum u),                                        \
+      gl->BufferData(b, REFUSED ? 0 : s, d, u))                                                                   \
+    X(void *, MapBuffer, (GLenum b, GLenum a), return REFUSED ? NULL : gl->MapBuffer(b, a))                  \
     X(void *, MapNamedBufferRange, (GLuint b, GLintptr o, GLsizeiptr s, GLbitfield a),                                 \
       return REFUSED ? NULL : gl->MapNamedBufferRange(b, o, s, a))
 // clang-format on
@@ -87,7 +87,8 @@ sb_gl_function faults_gl_loader(const char *name) {
                                      "glTexImage",
                                      "glTexStorage",
                                      "glTextureStorage",
-                                     "glBufferData",
+                                     "glNamedBufferData",
+                                     "glMapNamedBuffer",
                                      "glBufferStorage",
                                      "glNamedBufferStorage",
                                      "glRenderbufferStorage",
