@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "import/assimp_morphs.h"
 #include "import/fbx_nodes.h"
+#include "import/fbx_shapes.h"
 #include "import/skinning.h"
 
 #include <assimp/version.h>
@@ -156,8 +157,8 @@ static void read_morph(const assimp_piece *piece, assimp_morph target, size_t at
     }
 }
 
-static sb_result read_morphs(const assimp_scene *scene, const struct aiNode *node, const char *name,
-                             const assimp_piece *pieces, size_t count, mesh *to, sb_error *error) {
+static sb_result read_morphs(const assimp_scene *scene, uint32_t node, const char *name, const assimp_piece *pieces,
+                             size_t count, mesh *to, sb_error *error) {
     deform *deform = to->deform;
     size_t total = (size_t)deform->morph_count * to->vertex_count;
     if (deform->morph_count > DEFORM_MAX_MORPHS || total > SKINNING_MAX_DELTAS)
@@ -167,9 +168,11 @@ static sb_result read_morphs(const assimp_scene *scene, const struct aiNode *nod
     deform->morph_normals = memory_calloc(total, sizeof(vec3s));
     if (!deform->morph_positions || !deform->morph_normals)
         return error_memory(error);
+    if (scene->file->format == FORMAT_FBX)
+        return fbx_shapes_read(scene, node, pieces, count, to, error);
     for (size_t p = 0; p < count; p++)
-        for (unsigned m = 0; m < assimp_morphs_count(scene->scene, node, pieces[p].slot); m++) {
-            assimp_morph target = assimp_morphs_at(scene->scene, node, pieces[p].slot, m);
+        for (unsigned m = 0; m < deform->morph_count; m++) {
+            assimp_morph target = assimp_morphs_at(scene->scene, scene->nodes.items[node].node, pieces[p].slot, m);
             if (!target.vertices)
                 model_file_warn(scene->file, "object '%s': morph target %u does not match its mesh, and is left out",
                                 name, m);
@@ -180,14 +183,13 @@ static sb_result read_morphs(const assimp_scene *scene, const struct aiNode *nod
 
 sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const assimp_piece *pieces, size_t count,
                              mesh *to, sb_error *error) {
-    const struct aiNode *own = scene->nodes.items[node].node;
-    deform made = {.influences = 4};
+    deform made = {.influences = 4,
+                   .morph_count = scene->file->format == FORMAT_FBX
+                                      ? fbx_shapes_count(scene, node)
+                                      : assimp_morphs_count(scene->nodes.items[node].node)};
     bool skinned = false;
-    for (size_t p = 0; p < count; p++) {
+    for (size_t p = 0; p < count; p++)
         skinned |= pieces[p].mesh->mNumBones > 0;
-        unsigned morphs = assimp_morphs_count(scene->scene, own, pieces[p].slot);
-        made.morph_count = morphs > made.morph_count ? morphs : made.morph_count;
-    }
     if (!skinned && made.morph_count == 0)
         return SB_OK;
     if (!(to->deform = memory_alloc(sizeof *to->deform)))
@@ -196,7 +198,7 @@ sb_result assimp_deform_read(const assimp_scene *scene, uint32_t node, const ass
     skin_writer writer = {.scene = scene, .node = node, .to = to->deform};
     writer.name = document_text(assimp_scene_json(scene, node), "name");
     if (made.morph_count > 0)
-        TRY(read_morphs(scene, own, writer.name, pieces, count, to, error));
+        TRY(read_morphs(scene, node, writer.name, pieces, count, to, error));
     sb_result result = skinned ? add_skin(&writer, pieces, count, to->vertex_count, error) : SB_OK;
     memory_free(writer.bones.items);
     memory_free(writer.joints.items);
@@ -212,6 +214,10 @@ void assimp_deform_describe_morphs(const assimp_scene *scene, uint32_t node, con
     json *json = &scene->document->json;
     cJSON *weights = json_array(json, item, "weights");
     cJSON *names = json_array(json, json_object(json, item, "extras"), "targetNames");
+    if (scene->file->format == FORMAT_FBX) {
+        fbx_shapes_describe(scene, node, weights, names);
+        return;
+    }
     for (unsigned m = 0; m < count; m++) {
         assimp_morph target = assimp_morphs_at(scene->scene, scene->nodes.items[node].node, piece->slot, m);
         json_number(json, weights, NULL, target.weight);

@@ -15,32 +15,21 @@ const struct aiNode *assimp_morphs_child(const struct aiNode *node, unsigned tar
     return NULL;
 }
 
-unsigned assimp_morphs_count(const struct aiScene *scene, const struct aiNode *node, unsigned slot) {
+unsigned assimp_morphs_count(const struct aiNode *node) {
     unsigned count = 0;
     for (unsigned i = 0; i < node->mNumChildren; i++)
         count += assimp_morphs_is_target(node->mChildren[i]->mName.data);
-    return count > 0 ? count : scene->mMeshes[node->mMeshes[slot]]->mNumAnimMeshes;
+    return count;
 }
 
 assimp_morph assimp_morphs_at(const struct aiScene *scene, const struct aiNode *node, unsigned slot, unsigned target) {
-    const struct aiMesh *base = scene->mMeshes[node->mMeshes[slot]];
     const struct aiNode *child = assimp_morphs_child(node, target);
-    assimp_morph morph = {.name = ""};
-    if (child) {
-        const char *name = child->mName.data;
-        const struct aiMesh *shape =
-            child->mNumMeshes == node->mNumMeshes ? scene->mMeshes[child->mMeshes[slot]] : NULL;
-        morph.name = strchr(name, ' ') ? strchr(name, ' ') + 1 : "";
-        morph.weight = isfinite(child->mTransformation.a4) ? child->mTransformation.a4 : 0;
-        morph.relative = name[strlen(DAE_TEXT_MORPH_PREFIX)] == 'R';
-        morph.vertices = shape && shape->mNumVertices == base->mNumVertices ? shape->mVertices : NULL;
-        morph.normals = morph.vertices ? shape->mNormals : NULL;
-    } else if (target < base->mNumAnimMeshes && base->mAnimMeshes[target]) {
-        // Its own weight is not used: assimp makes that 1 for every plain FBX blend shape, whatever the file says.
-        const struct aiAnimMesh *shape = base->mAnimMeshes[target];
-        morph.name = shape->mName.data;
-        morph.vertices = shape->mNumVertices == base->mNumVertices ? shape->mVertices : NULL;
-        morph.normals = morph.vertices ? shape->mNormals : NULL;
-    }
-    return morph;
+    const char *name = child->mName.data;
+    const struct aiMesh *base = scene->mMeshes[node->mMeshes[slot]];
+    const struct aiMesh *shape = child->mNumMeshes == node->mNumMeshes ? scene->mMeshes[child->mMeshes[slot]] : NULL;
+    bool matches = shape && shape->mNumVertices == base->mNumVertices;
+    return (assimp_morph){strchr(name, ' ') ? strchr(name, ' ') + 1 : "",
+                          isfinite(child->mTransformation.a4) ? child->mTransformation.a4 : 0,
+                          name[strlen(DAE_TEXT_MORPH_PREFIX)] == 'R', matches ? shape->mVertices : NULL,
+                          matches ? shape->mNormals : NULL};
 }

@@ -1,4 +1,4 @@
-// A node's morph targets, whether assimp gives them with its meshes or as the children that dae_text.h describes.
+// The morph targets of a DAE file's node, which assimp gives as the children that dae_text.h describes.
 #pragma once
 
 #include "import/assimp_scene.h"
@@ -16,6 +16,6 @@ bool assimp_morphs_is_target(const char *node_name);
 // The child that stands for this target, or NULL.
 const struct aiNode *assimp_morphs_child(const struct aiNode *node, unsigned target);
 
+unsigned assimp_morphs_count(const struct aiNode *node);
 // `slot` is a place in the node's list of meshes.
-unsigned assimp_morphs_count(const struct aiScene *scene, const struct aiNode *node, unsigned slot);
 assimp_morph assimp_morphs_at(const struct aiScene *scene, const struct aiNode *node, unsigned slot, unsigned target);

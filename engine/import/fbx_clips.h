@@ -1,4 +1,4 @@
-// An FBX file's animation stacks in the document. Their curves are sampled into linear tracks.
+// An FBX file's poses in the document: the one at rest, and a clip of linear tracks for each take.
 #pragma once
 
 #include "import/assimp_scene.h"

@@ -38,8 +38,22 @@ static bool add_connection(fbx_graph *graph, fbx_object *object, fbx_direction d
     return true;
 }
 
+// Files since 2019 may count time in a coarser unit, and then say so.
+static double read_ticks(fbx_record root) {
+    enum { FIRST_WITH_CHOICE = 1004, OLD_UNIT = 127 };
+    fbx_record header = fbx_records_find(root, "FBXHeaderExtension");
+    fbx_record unit = fbx_records_find(fbx_records_find(header, "OtherFlags"), "TCDefinition");
+    bool chosen = fbx_records_value(header, "FBXHeaderVersion").number >= FIRST_WITH_CHOICE &&
+                  words_length(unit.values) > 0 && fbx_records_take(&unit).number != OLD_UNIT;
+    return chosen ? 141120000.0 : 46186158000.0;
+}
+
 bool fbx_graph_read(fbx_graph *graph, const char *bytes, size_t size) {
     fbx_record root = fbx_records_root(bytes, size), record;
+    graph->ticks_a_second = read_ticks(root);
+    for (fbx_record types = fbx_records_find(root, "Definitions"); fbx_records_next(&types, &record);)
+        if (words_equal(fbx_records_take(&record).text, "Model"))
+            graph->model_template = fbx_records_find(record, "PropertyTemplate");
     if (!add_object(graph, root))
         return false;
     for (fbx_record objects = fbx_records_find(root, "Objects"); fbx_records_next(&objects, &record);)
@@ -64,13 +78,24 @@ void fbx_graph_free(fbx_graph *graph) {
     hash_table_free(&graph->by_id);
 }
 
+void fbx_graph_model_property(const fbx_graph *graph, const fbx_object *model, const char *name, double *values,
+                              int count) {
+    if (!fbx_records_property(model->record, name, values, count))
+        fbx_records_property(graph->model_template, name, values, count);
+}
+
+double fbx_graph_model_number(const fbx_graph *graph, const fbx_object *model, const char *name, double otherwise) {
+    fbx_graph_model_property(graph, model, name, &otherwise, 1);
+    return otherwise;
+}
+
 bool fbx_graph_step(fbx_walk *walk) {
     while (walk->next) {
         const fbx_connection *connection = &walk->graph->connections.items[walk->next - 1];
         walk->next = connection->next;
         walk->object = &walk->graph->objects.items[connection->other];
         walk->property = connection->property;
-        if (words_equal(walk->object->record.key, walk->key))
+        if (!walk->key || words_equal(walk->object->record.key, walk->key))
             return true;
     }
     return false;

@@ -29,13 +29,20 @@ typedef struct fbx_graph {
     ARRAY(fbx_object) objects;
     ARRAY(fbx_connection) connections;
     hash_table by_id;
+    fbx_record model_template; // the properties that a Model has unless it gives its own
+    double ticks_a_second;
 } fbx_graph;
 
 // False when out of memory. Always free the graph.
 bool fbx_graph_read(fbx_graph *graph, const char *bytes, size_t size);
 void fbx_graph_free(fbx_graph *graph);
 
-// A walk over an object's children or parents that have one key, such as "Model", in the file's order.
+// As fbx_records_property, with the template to fall back on.
+void fbx_graph_model_property(const fbx_graph *graph, const fbx_object *model, const char *name, double *values,
+                              int count);
+double fbx_graph_model_number(const fbx_graph *graph, const fbx_object *model, const char *name, double otherwise);
+
+// A walk over an object's children or parents that have one key, such as "Model", or any for NULL, in the file's order.
 typedef struct fbx_walk {
     const fbx_graph *graph;
     const char *key;

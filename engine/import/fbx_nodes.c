@@ -20,6 +20,14 @@ bool fbx_nodes_is_geometric(const struct aiNode *node) {
     return strstr(node->mName.data, HELPER_MARK "Geometric");
 }
 
+void fbx_nodes_product(const struct aiNode *node, bool geometric, mat4s *matrix) {
+    do {
+        if (fbx_nodes_is_geometric(node) == geometric)
+            *matrix = glms_mat4_mul(assimp_matrix(&node->mTransformation), *matrix);
+        node = node->mParent;
+    } while (node && fbx_nodes_is_helper(node));
+}
+
 // assimp may add digits to a name, to make it unique.
 static bool starts_with(const char *text, words start) {
     return strncmp(text, start.at, words_length(start)) == 0;
@@ -60,19 +68,35 @@ static bool read_transform(const fbx_object *cluster, mat4s *transform) {
     return whole;
 }
 
+static bool has_geometric(const struct aiNode *node) {
+    return fbx_nodes_is_helper(node->mParent) && fbx_nodes_is_geometric(node->mParent);
+}
+
+// A cluster leads from the mesh's Model to the bone's. Their nodes have the geometric transforms too.
+static mat4s between_nodes(const struct aiNode *mesh, const struct aiNode *bone, mat4s transform) {
+    mat4s of_mesh = glms_mat4_identity(), of_bone = glms_mat4_identity();
+    if (!has_geometric(mesh) && !has_geometric(bone))
+        return transform;
+    fbx_nodes_product(mesh, true, &of_mesh);
+    fbx_nodes_product(bone, true, &of_bone);
+    return glms_mat4_det(of_bone) == 0 ? transform
+                                       : glms_mat4_mul(glms_mat4_inv(of_bone), glms_mat4_mul(transform, of_mesh));
+}
+
 bool fbx_nodes_find_bone(const assimp_scene *scene, uint32_t mesh_node, const char *name, int *node,
                          mat4s *inverse_bind) {
     const fbx_graph *graph = &scene->extras.fbx;
-    const fbx_object *geometry = fbx_graph_first(graph, scene->nodes.items[mesh_node].model, FBX_CHILDREN, "Geometry");
+    const assimp_node *own = &scene->nodes.items[mesh_node];
+    const fbx_object *geometry = fbx_graph_first(graph, mesh_node > 0 ? own->model : NULL, FBX_CHILDREN, "Geometry");
     for (fbx_walk skins = fbx_graph_walk(graph, geometry, FBX_CHILDREN, "Deformer"); fbx_graph_step(&skins);)
         for (fbx_walk clusters = fbx_graph_walk(graph, skins.object, FBX_CHILDREN, "Deformer");
              fbx_graph_step(&clusters);) {
             const fbx_object *bone = fbx_graph_first(graph, clusters.object, FBX_CHILDREN, "Model");
             mat4s transform;
-            if (bone && bone->node >= 0 && strlen(name) == words_length(bone->name) && starts_with(name, bone->name) &&
+            if (bone && bone->node > 0 && strlen(name) == words_length(bone->name) && starts_with(name, bone->name) &&
                 read_transform(clusters.object, &transform)) {
                 *node = bone->node;
-                *inverse_bind = transform;
+                *inverse_bind = between_nodes(own->node, scene->nodes.items[*node].node, transform);
                 return true;
             }
         }

@@ -9,10 +9,12 @@
 bool fbx_nodes_is_helper(const struct aiNode *node);
 // A helper for the geometric transform, which moves the mesh alone and is never animated.
 bool fbx_nodes_is_geometric(const struct aiNode *node);
+// Multiplies `matrix` from the left by the parts of a Model's chain: the geometric ones, or else the others.
+void fbx_nodes_product(const struct aiNode *node, bool geometric, mat4s *matrix);
 
 // Gives each Model its node, and each node its Model. The tree decides, since names may repeat.
 void fbx_nodes_match(assimp_scene *scene);
 
-// The node and the inverse bind matrix of a mesh's bone, as the file has them. False if they are not found.
+// The node and the inverse bind matrix of a mesh's bone, from the file itself. False if they are not found.
 bool fbx_nodes_find_bone(const assimp_scene *scene, uint32_t mesh_node, const char *name, int *node,
                          mat4s *inverse_bind);

@@ -119,9 +119,14 @@ fbx_value fbx_records_take(fbx_record *record) {
     if (words_length(word) >= 2 && *word.at == '"')
         value.text = (words){word.at + 1, word.end - 1};
     else if (!words_number(word, false, &value.number))
-        value.number = 0;
+        value = (fbx_value){.text = word};
     value.id = value.number == 0 ? 0 : hash_bytes(0, word.at, words_length(word));
     return value;
+}
+
+fbx_value fbx_records_value(fbx_record parent, const char *key) {
+    fbx_record child = fbx_records_find(parent, key);
+    return fbx_records_take(&child);
 }
 
 // Such as "*3 { a: 1,2,3 }".

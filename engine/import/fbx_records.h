@@ -28,6 +28,8 @@ bool fbx_records_next(fbx_record *parent, fbx_record *child);
 fbx_record fbx_records_find(fbx_record parent, const char *key);
 // Takes the next value. It is zero after the last.
 fbx_value fbx_records_take(fbx_record *record);
+// The first value of the first child with this key.
+fbx_value fbx_records_value(fbx_record parent, const char *key);
 
 // The array that a record holds, which the caller frees. NULL, with a count of 0, if it has none or memory runs out.
 double *fbx_records_array(fbx_record record, size_t *count);
