@@ -3,6 +3,9 @@
 
 #include "scene/document.h"
 
+#define CLIP_SAMPLE_RATE 120   // a second, where a straight line will not do. It meets every frame at 24, 30 and 60
+#define CLIP_STEP_SECONDS 1e-3 // a step becomes a ramp this long
+
 typedef struct weight_key {
     double time;
     unsigned target;

@@ -1,9 +1,8 @@
 #include "import/fbx_take.h"
 
 #include "base/memory.h"
+#include "import/clip_writer.h"
 
-#define SAMPLE_RATE 120        // a second, where a straight line will not do. It meets every frame at 24, 30 and 60
-#define STEP_SECONDS 1e-3      // a step becomes a ramp this long
 #define MOST_SAMPLES (1 << 24) // in a whole file
 
 typedef struct fbx_layer {
@@ -213,10 +212,10 @@ static void add_time(fbx_take *take, double time) {
 }
 
 static void add_samples(fbx_take *take, double from, double to) {
-    double first = ceil(fmax(from - take->start, 0) * SAMPLE_RATE + 0.1);
-    double end = (fmin(to, take->stop) - take->start) * SAMPLE_RATE - 0.1;
+    double first = ceil(fmax(from - take->start, 0) * CLIP_SAMPLE_RATE + 0.1);
+    double end = (fmin(to, take->stop) - take->start) * CLIP_SAMPLE_RATE - 0.1;
     for (int i = 0; first + i < end && isfinite(end) && !take->failed; i++)
-        add_time(take, take->start + (first + i) / SAMPLE_RATE);
+        add_time(take, take->start + (first + i) / CLIP_SAMPLE_RATE);
 }
 
 static void add_curve_times(fbx_take *take, const fbx_curve *curve, bool curved) {
@@ -230,9 +229,9 @@ static void add_curve_times(fbx_take *take, const fbx_curve *curve, bool curved)
         } else if (key->value == key[1].value && key->slopes[1] == 0 && key[1].slopes[0] == 0) {
             continue;
         } else if (key->join == FBX_STEP) {
-            add_time(take, fmax(key->time, key[1].time - STEP_SECONDS));
+            add_time(take, fmax(key->time, key[1].time - CLIP_STEP_SECONDS));
         } else if (key->join == FBX_EARLY_STEP) {
-            add_time(take, fmin(key->time + STEP_SECONDS, key[1].time));
+            add_time(take, fmin(key->time + CLIP_STEP_SECONDS, key[1].time));
         } else if ((curved || key->join == FBX_CUBIC) && (key[1].time - key->time) * 23 > 1) {
             // Keys at 24 frames a second or more are taken as baked.
             add_samples(take, key->time, key[1].time);

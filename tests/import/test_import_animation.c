@@ -1,4 +1,6 @@
 // Clips, skins and morph targets: where a clip puts each vertex.
+#include "base/memory.h"
+#include "import/file_search.h"
 #include "import/gltf_fixture.h"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -148,6 +150,44 @@ static void dae_keeps_its_skin_morph_and_clip(void **state) {
     model_free(&read);
 }
 
+#define DAE_SOURCE(id, kind, count, stride, values, params)                                                            \
+    "<source id='" id "'><" kind "_array id='" id "-a' count='" #count "'>" values "</" kind "_array>"                 \
+    "<technique_common><accessor source='#" id "-a' count='2' stride='" #stride "'>" params "</accessor>"              \
+    "</technique_common></source>"
+#define DAE_INPUT(semantic, id) "<input semantic='" semantic "' source='#" id "'/>"
+#define DAE_X "<param name='X' type='float'/>"
+
+// The flag's own animation gets two others beside it: one eases its tip along y, and one steps it along z.
+static void dae_animations_play_together_along_their_curves(void **state) {
+    uint8_t *flag;
+    size_t size;
+    assert_ok(file_search_read(SOURCE_DIR "/tests/import/flag.dae", &flag, &size, &error));
+    char *end = strstr((char *)flag, "</library_animations>"), *text;
+    const char *parts[] = {
+        "<animation>" DAE_SOURCE("eased", "float", 2, 1, "0 800", DAE_X),
+        DAE_SOURCE("cubic", "Name", 2, 1, "BEZIER\nBEZIER", ""),
+        DAE_SOURCE("handles", "float", 4, 2, "0.666667 0 1.333333 800", DAE_X DAE_X),
+        "<sampler id='easing'>" DAE_INPUT("INPUT", "times") DAE_INPUT("OUTPUT", "eased"),
+        DAE_INPUT("INTERPOLATION", "cubic") DAE_INPUT("IN_TANGENT", "handles") DAE_INPUT("OUT_TANGENT", "handles"),
+        "</sampler><channel source='#easing' target='tip/place.Y'/></animation><animation><animation>",
+        DAE_SOURCE("raised", "float", 2, 1, "100 300", DAE_X) DAE_SOURCE("steps", "Name", 2, 1, "STEP STEP", ""),
+        "<sampler id='stepping'>" DAE_INPUT("INPUT", "times") DAE_INPUT("OUTPUT", "raised"),
+        DAE_INPUT("INTERPOLATION", "steps") "</sampler><channel source='#stepping' target='tip/place.Z'/>",
+        "</animation></animation>"};
+    char added[3000] = "";
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        FIXTURE_APPEND(added, "%s", parts[i]);
+    assert_true(asprintf(&text, "%.*s%s%s", (int)(end - (char *)flag), (char *)flag, added, end) > 0);
+    model read = posing_load(models_text("three.dae", text));
+    assert_int_equal(read.animation.clips.count, 1);
+    assert_point(posing_point(&read, 0, 0.5f, 0, 2), 1, 1, -8 * 5 / 32.f);
+    assert_point(posing_point(&read, 0, 2, 0, 2), 4, 3, -8);
+    assert_point(posing_point(&read, 0, 0.5f, 1, 2), 0, 2, 0);
+    model_free(&read);
+    memory_free(flag);
+    free(text);
+}
+
 // The size is the one that release 1.0 gave. Some versions of assimp bind FBX skins wrongly.
 static void fbx_keeps_its_skin_and_clip(void **state) {
     model read = posing_load("/usr/share/assimp/models/FBX/huesitos.fbx");
@@ -193,6 +233,7 @@ int main(void) {
         cmocka_unit_test(vertices_that_part_later_are_not_welded),
         cmocka_unit_test(channels_that_cannot_be_played_are_named),
         cmocka_unit_test(dae_keeps_its_skin_morph_and_clip),
+        cmocka_unit_test(dae_animations_play_together_along_their_curves),
         cmocka_unit_test(fbx_keeps_its_skin_and_clip),
         cmocka_unit_test(fbx_curves_turn_about_pivots_and_bend_skins),
     };
