@@ -11,6 +11,9 @@ option(SPRAYBAKE_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
 
 if(SPRAYBAKE_CORE_ONLY)
   set(SPRAYBAKE_PROGRAMS OFF)
+else()
+  # One file calls libdraco, which has only a C++ interface.
+  enable_language(CXX)
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -57,12 +57,13 @@ if(SPRAYBAKE_CORE_ONLY)
   return()
 endif()
 
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libwebp libxml-2.0)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp draco libcjson libwebp libxml-2.0)
 find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources} base/platform_child_posix.c base/platform_paths_posix.c)
+add_library(spraybake_parts STATIC ${other_sources} import/draco_mesh.cpp base/platform_child_posix.c
+  base/platform_paths_posix.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
   ${MESHOPT_LIBRARY})
@@ -70,6 +71,8 @@ spraybake_strict(spraybake_parts)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
 target_link_libraries(spraybake PRIVATE spraybake_parts)
+# C++ templates would be exported whatever their visibility.
+target_link_options(spraybake PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SPRAYBAKE_SOVERSION})
 spraybake_publish(spraybake spraybake PUBLIC)
 

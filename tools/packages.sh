@@ -2,14 +2,15 @@
 # The packages of Debian 12 and 13 that play.sh and test.sh need, and how they get them.
 
 play_packages=(
-    gcc libc6-dev cmake ninja-build pkg-config python3-glad
+    gcc g++ libc6-dev cmake ninja-build pkg-config python3-glad
     libcglm-dev libassimp-dev libstb-dev libcjson-dev libdeflate-dev libwebp-dev libmeshoptimizer-dev libxml2-dev
+    libdraco-dev
     libsdl2-dev libsdl2-mixer-dev libode-dev fonts-dejavu-core
     libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri
 )
 
 test_packages=(
-    libcmocka-dev g++ git jq locales procps dpkg-dev file groff-base assimp-testmodels
+    libcmocka-dev git jq locales procps dpkg-dev file groff-base assimp-testmodels
     xvfb xauth xdotool x11-apps imagemagick sox python3-pil
 )
 

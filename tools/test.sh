@@ -31,7 +31,7 @@ run_tests() {
 }
 
 stage_format() {
-    files_named '*.[ch]' | xargs -0 -n 50 -P "$cores" clang-format --dry-run --Werror
+    { files_named '*.[ch]' && files_named '*.cpp'; } | xargs -0 -n 50 -P "$cores" clang-format --dry-run --Werror
 }
 
 stage_shell() {

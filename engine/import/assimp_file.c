@@ -110,7 +110,7 @@ static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, con
     return NULL;
 }
 
-sb_result assimp_file_failure(sb_error *error) {
+static sb_result explain_failure(sb_error *error) {
     if (strstr(aiGetErrorString(), "bad_alloc"))
         return error_memory(error);
     char *reason = text_as_utf8(aiGetErrorString());
@@ -120,7 +120,8 @@ sb_result assimp_file_failure(sb_error *error) {
     return SB_ERROR_FORMAT;
 }
 
-sb_result assimp_file_check_meshes(const struct aiScene *scene, sb_error *error) {
+// assimp's own validation refuses a whole file for one empty mesh.
+static sb_result check_meshes(const struct aiScene *scene, sb_error *error) {
     for (unsigned m = 0; m < scene->mNumMeshes; m++) {
         const struct aiMesh *mesh = scene->mMeshes[m];
         bool whole = mesh && (mesh->mNumFaces == 0 || (mesh->mFaces && mesh->mVertices));
@@ -177,10 +178,10 @@ sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct
     if (!*scene && system.refusal.code != SB_OK)
         return error_set(error, system.refusal.code, "%s", system.refusal.message);
     if (!*scene)
-        return assimp_file_failure(error);
+        return explain_failure(error);
     if (!(*scene)->mRootNode)
         return error_set(error, SB_ERROR_FORMAT, "no surface to paint: it holds no scene");
     if (*system.missing && system.refusal.code == SB_OK)
         model_file_warn(file, "the material library %s is missing", system.missing);
-    return assimp_file_check_meshes(*scene, error);
+    return check_meshes(*scene, error);
 }

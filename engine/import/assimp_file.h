@@ -15,9 +15,3 @@ typedef struct assimp_extras {
 
 // Whatever the result, free the extras, and release the scene with aiReleaseImport if it is not NULL.
 sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct aiScene **scene, sb_error *error);
-
-// Fails with the reason for assimp's last failure.
-sb_result assimp_file_failure(sb_error *error);
-
-// Refuses faces whose vertices are not there. assimp's own validation refuses a whole file for one empty mesh.
-sb_result assimp_file_check_meshes(const struct aiScene *scene, sb_error *error);

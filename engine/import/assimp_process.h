@@ -1,4 +1,4 @@
-// assimp can crash, loop or take all memory on a damaged file, so it runs in a child process: the program
+// assimp and libdraco can crash, loop or take all memory on a damaged file, so they run in a child process: the program
 // spraybake-import, which lies beside the library.
 #pragma once
 

@@ -1,4 +1,4 @@
-// Primitives that are compressed with Draco. The Draco library has no C interface, so assimp does the decoding.
+// Primitives that are compressed with Draco.
 #pragma once
 
 #include "import/model_file.h"

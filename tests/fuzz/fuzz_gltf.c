@@ -10,7 +10,7 @@ void fuzz_make_seeds(void) {
     fuzz_add_seed_files("tests/fuzz/seeds/*.glb");
 }
 
-// Version 1 and Draco data go to assimp, whose faults are not looked for here.
+// Version 1 goes to assimp and Draco data to libdraco, whose faults are not looked for here.
 static bool needs_assimp(const char *path, const uint8_t *bytes, size_t size) {
     if (memmem(bytes, size, "draco", 5))
         return true;

@@ -41,9 +41,6 @@ static void each_loads_or_says_why_not(void **state) {
 static void draco_gives_the_same_surface(void **state) {
     double plain = load(MODELS "/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb");
     double packed = load(MODELS "/glTF2/draco/2CylinderEngine.gltf");
-    // Debian's assimp has Draco, and conda-forge's does not.
-    if (strstr(refusal.message, "was built without Draco"))
-        skip();
     assert_near(packed / plain, 1, 0.01);
 }
 

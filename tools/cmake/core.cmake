@@ -8,9 +8,9 @@ add_library(spraybake_core_shared SHARED $<TARGET_OBJECTS:spraybake_core_extras>
 target_link_libraries(spraybake_core_shared PRIVATE spraybake_core_objects)
 set_target_properties(spraybake_core_shared PROPERTIES OUTPUT_NAME spraybake-core VERSION ${PROJECT_VERSION}
   SOVERSION ${SPRAYBAKE_SOVERSION})
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")
 if(WIN32)
   # With MinGW's own libraries inside it, the DLL needs only Windows.
-  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")
   target_link_options(spraybake_core_shared PRIVATE -static
     LINKER:--export-all-symbols,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 elseif(NOT SPRAYBAKE_SANITIZE)

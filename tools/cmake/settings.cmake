@@ -33,8 +33,9 @@ if(SPRAYBAKE_FUZZ)
 endif()
 
 function(spraybake_strict target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+    -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
     $<$<C_COMPILER_ID:GNU>:-Wshadow=local>
     $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
   # MinGW's isfinite and isinf set this warning off for any double.
