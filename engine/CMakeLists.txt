@@ -19,11 +19,11 @@ endif()
 
 # A file is in the core unless it is named here.
 set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
-  "^scene/(accessor|document|load|model|webp)[.]"
+  "^scene/(accessor|document|load|model|codecs)[.]"
   "^formats/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
-list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal|^import/program_main")
+list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/codecs_core|^import/program_main")
 set(other_sources ${core_sources})
 list(FILTER core_sources EXCLUDE REGEX ${beyond_core})
 list(FILTER other_sources INCLUDE REGEX ${beyond_core})
@@ -57,7 +57,7 @@ if(SPRAYBAKE_CORE_ONLY)
   return()
 endif()
 
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp draco libcjson libwebp libxml-2.0)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp draco lcms2 libavif libcjson libwebp libxml-2.0)
 find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 

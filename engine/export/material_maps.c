@@ -94,7 +94,8 @@ static wrap_mode read_wrap(const cJSON *sampler, const char *key) {
 
 // -1 if the texture has no image that was found and can be decoded. The importer has warned of those.
 static int find_image(const document *document, const cJSON *texture) {
-    const cJSON *owners[] = {document_extension(texture, "EXT_texture_webp"), texture};
+    const cJSON *owners[] = {document_extension(texture, "EXT_texture_webp"), texture,
+                             document_extension(texture, "EXT_texture_avif")};
     for (size_t i = 0; i < COUNT_OF(owners); i++) {
         const cJSON *image = document_follow(document, DOCUMENT_IMAGES, owners[i], "source");
         if (document_follow(document, DOCUMENT_VIEWS, image, "bufferView") &&

@@ -57,6 +57,10 @@ static sb_result find_image(material_writer *writer, const char *name, int *inde
     } else {
         result = textures_attach_file(writer->file, document, read, name, error);
     }
+    // glTF has these kinds only through extensions, so without a type they are exported as PNG.
+    if (!strcmp(document_text(read, "mimeType"), "image/webp") ||
+        !strcmp(document_text(read, "mimeType"), "image/avif"))
+        cJSON_DeleteItemFromObjectCaseSensitive(read, "mimeType");
     if (document_member(read, "bufferView") && (*index = document_add(document, DOCUMENT_IMAGES, &image)) >= 0) {
         image->child = read->child;
         read->child = NULL;
@@ -77,6 +81,20 @@ static sb_result combine(material_writer *writer, const textures_channel channel
     }
     TRY(textures_combine(writer->file, writer->document, channels, index, error));
     return name_image(writer, name, *index, error);
+}
+
+// Each step is taken once for a source. Without an image, `result` stays.
+static sb_result take_step(material_writer *writer, textures_step *step, const char *step_name, textures_channel source,
+                           int *result, sb_error *error) {
+    char name[100];
+    snprintf(name, sizeof name, "\n%s %d.%d", step_name, source.image, source.channel);
+    const named_image *known = find_named(writer, name);
+    if (known)
+        *result = known->image;
+    if (known || source.image < 0)
+        return SB_OK;
+    TRY(step(writer->file, writer->document, source, result, error));
+    return name_image(writer, name, *result, error);
 }
 
 static bool same_mapping(const classic_map *a, const classic_map *b) {
@@ -197,6 +215,9 @@ sb_result classic_material_add(material_writer *writer, const classic_material *
     int images[CLASSIC_BUMP];
     for (int kind = 0; kind < CLASSIC_BUMP; kind++)
         TRY(find_image(writer, from.maps[kind].file, &images[kind], error));
+    for (int kind = 0; kind < CLASSIC_BUMP; kind++)
+        if (kind == CLASSIC_COLOR || kind == CLASSIC_EMISSION)
+            TRY(take_step(writer, textures_to_srgb, "sRGB", (textures_channel){images[kind], 0}, &images[kind], error));
     document *document = writer->document;
     json *json = &document->json;
     cJSON *item;

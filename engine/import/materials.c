@@ -63,7 +63,7 @@ static sb_result add_image(material_table *table, int64_t index, sb_error *error
 }
 
 int64_t materials_find_source(const cJSON *texture) {
-    static const char *const extensions[] = {"EXT_texture_webp", "KHR_texture_basisu", "EXT_texture_avif",
+    static const char *const extensions[] = {"EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu",
                                              "MSFT_texture_dds"};
     const cJSON *source = document_member(texture, "source");
     for (size_t i = 0; !source && i < COUNT_OF(extensions); i++)

@@ -94,6 +94,39 @@ static void copy_channel(const bitmap *source, int from, bitmap *target, int to)
         }
 }
 
+// Gives a bitmap with no pixels for an image that is missing, or after a warning if it cannot be decoded.
+static sb_result decode(model_file *file, const document *document, int image, bitmap *to, sb_error *error) {
+    document_view content = textures_content(document, image);
+    sb_error cause;
+    *to = (bitmap){0};
+    sb_result result =
+        content.bytes ? image_decode(content.bytes, content.size, &to->pixels, &to->width, &to->height, &cause) : SB_OK;
+    model_file_expect(file, (double)to->width * to->height);
+    if (result == SB_OK)
+        return SB_OK;
+    error_prefix(&cause, "texture %s", document_text(document_at(document, DOCUMENT_IMAGES, image), "name"));
+    if (result == SB_ERROR_FORMAT)
+        model_file_warn(file, "%s", cause.message);
+    return result == SB_ERROR_FORMAT ? SB_OK : error_set(error, result, "%s", cause.message);
+}
+
+// Frees the pixels. The new image counts as one from outside the model's folder if any of its sources does.
+static sb_result add_image(document *document, bitmap made, const textures_channel *sources, int count, int *added,
+                           sb_error *error) {
+    size_t size;
+    uint8_t *bytes = png_encode(made.pixels, made.width, made.height, 4, &size);
+    memory_free(made.pixels);
+    cJSON *image;
+    *added = document_add(document, DOCUMENT_IMAGES, &image);
+    textures_attach(document, image, bytes, size);
+    for (int i = 0; i < count && !document_member(image, TEXTURES_OUTSIDE); i++) {
+        const char *name = document_text(document_at(document, DOCUMENT_IMAGES, sources[i].image), TEXTURES_OUTSIDE);
+        if (*name)
+            json_text(&document->json, image, TEXTURES_OUTSIDE, name);
+    }
+    return document->json.failed ? error_memory(error) : SB_OK;
+}
+
 // `sources` has a bitmap at the first channel that uses each image.
 static sb_result add_combined(document *document, const textures_channel channels[4], const bitmap sources[4],
                               int *combined, sb_error *error) {
@@ -111,40 +144,37 @@ static sb_result add_combined(document *document, const textures_channel channel
         if (sources[first].pixels)
             copy_channel(&sources[first], channels[i].channel, &target, i);
     }
-    uint8_t *bytes = png_encode(target.pixels, target.width, target.height, 4, &size);
-    memory_free(target.pixels);
-    cJSON *image;
-    *combined = document_add(document, DOCUMENT_IMAGES, &image);
-    textures_attach(document, image, bytes, size);
-    for (int i = 0; i < 4 && !document_member(image, TEXTURES_OUTSIDE); i++) {
-        const char *name = document_text(document_at(document, DOCUMENT_IMAGES, channels[i].image), TEXTURES_OUTSIDE);
-        if (*name)
-            json_text(&document->json, image, TEXTURES_OUTSIDE, name);
-    }
-    return document->json.failed ? error_memory(error) : SB_OK;
+    return add_image(document, target, channels, 4, combined, error);
 }
 
 sb_result textures_combine(model_file *file, document *document, const textures_channel channels[4], int *combined,
                            sb_error *error) {
     bitmap sources[4] = {0};
     sb_result result = SB_OK;
-    sb_error cause;
+    bool whole = true;
     *combined = -1;
-    for (int i = 0; i < 4 && result == SB_OK; i++) {
-        document_view content = textures_content(document, channels[i].image);
-        if (content.bytes && (i == 0 || channels[i].image != channels[i - 1].image))
-            result = image_decode(content.bytes, content.size, &sources[i].pixels, &sources[i].width,
-                                  &sources[i].height, &cause);
-        model_file_expect(file, (double)sources[i].width * sources[i].height);
-        if (result != SB_OK)
-            error_prefix(&cause, "texture %s",
-                         document_text(document_at(document, DOCUMENT_IMAGES, channels[i].image), "name"));
-    }
-    if (result == SB_OK)
-        result = add_combined(document, channels, sources, combined, &cause);
+    for (int i = 0; i < 4 && result == SB_OK && whole; i++)
+        if (channels[i].image >= 0 && (i == 0 || channels[i].image != channels[i - 1].image)) {
+            result = decode(file, document, channels[i].image, &sources[i], error);
+            whole = sources[i].pixels;
+        }
+    if (result == SB_OK && whole)
+        result = add_combined(document, channels, sources, combined, error);
     for (int i = 0; i < 4; i++)
         memory_free(sources[i].pixels);
-    if (result == SB_ERROR_FORMAT)
-        model_file_warn(file, "%s", cause.message);
-    return result == SB_OK || result == SB_ERROR_FORMAT ? SB_OK : error_set(error, result, "%s", cause.message);
+    return result;
+}
+
+sb_result textures_to_srgb(model_file *file, document *document, textures_channel source, int *image, sb_error *error) {
+    document_view content = textures_content(document, *image = source.image);
+    bool changes;
+    bitmap read = {0};
+    TRY(image_to_srgb(content.bytes, content.size, (uint8_t[4]){0}, 1, &changes, error));
+    if (changes)
+        TRY(decode(file, document, source.image, &read, error));
+    if (!read.pixels)
+        return SB_OK;
+    size_t count = (size_t)read.width * (size_t)read.height;
+    sb_result result = image_to_srgb(content.bytes, content.size, read.pixels, count, NULL, error);
+    return error_first(result, add_image(document, read, &source, 1, image, error));
 }

@@ -1,4 +1,4 @@
-// Putting the bytes of a model's images into its document, and combining images where glTF wants one in place of two.
+// Putting the bytes of a model's images into its document, and making new images where glTF wants another form.
 #pragma once
 
 #include "import/model_file.h"
@@ -30,3 +30,10 @@ typedef struct textures_channel {
 // Adds an RGBA image as large as the largest source. `combined` is -1, after a warning, if a source cannot be decoded.
 sb_result textures_combine(model_file *file, document *document, const textures_channel channels[4], int *combined,
                            sb_error *error);
+
+// These work out something from one image. They share a form, so that their results can be remembered together.
+typedef sb_result textures_step(model_file *file, document *document, textures_channel source, int *result,
+                                sb_error *error);
+
+// Gives an image that needs no colour profile, which glTF's viewers ignore: the same one, or a new one.
+textures_step textures_to_srgb;

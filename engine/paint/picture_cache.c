@@ -70,9 +70,15 @@ sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture 
         int width, height;
         uint8_t *pixels;
         TRY(image_decode(picture->file, picture->size, &pixels, &width, &height, error));
-        gpu_drop_texture(gl, &slot->texture);
-        *slot = (picture_slot){upload(gl, pixels, width, height, use), picture->hash, 0};
+        size_t count = (size_t)width * (size_t)height;
+        sb_result result =
+            use == PICTURE_COLORS ? image_to_srgb(picture->file, picture->size, pixels, count, NULL, error) : SB_OK;
+        if (result == SB_OK) {
+            gpu_drop_texture(gl, &slot->texture);
+            *slot = (picture_slot){upload(gl, pixels, width, height, use), picture->hash, 0};
+        }
         memory_free(pixels);
+        TRY(result);
     } else if (!slot->texture) {
         slot->texture = upload(gl, (uint8_t[3 * 3 * 4]){0}, 3, 3, use);
     }

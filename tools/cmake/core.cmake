@@ -1,5 +1,5 @@
 # The core library, shared and static, from engine/'s objects. Each form shows only the sb_ symbols.
-add_library(spraybake_core_extras OBJECT scene/webp_refusal.c)
+add_library(spraybake_core_extras OBJECT scene/codecs_core.c)
 target_link_libraries(spraybake_core_extras PRIVATE spraybake_core_objects)
 spraybake_strict(spraybake_core_extras)
 set(core_objects $<TARGET_OBJECTS:spraybake_core_objects> $<TARGET_OBJECTS:spraybake_core_extras>)

@@ -19,8 +19,8 @@ typedef struct sb_allocator {
 //
 // It covers the library's own memory, stb's, zlib's, and libdeflate's from its release 1.19. It does not cover the GL
 // driver, threads' stacks, or the C library's buffers for open files and sorting. In the whole library it does not
-// cover cJSON, libxml2, assimp or libwebp, whose hooks are missing or are shared with the host's own use of them,
-// nor the child process that converts a model.
+// cover cJSON, libxml2 or the decoders' libraries, whose hooks are missing or are shared with the host's own use of
+// them, nor the child process that converts a model.
 SB_API sb_result sb_set_allocator(const sb_allocator *allocator, sb_error *error);
 
 // The most threads that one call keeps busy, counting the caller's. With 1 the core starts none, and an export starts
