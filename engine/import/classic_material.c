@@ -1,7 +1,6 @@
 #include "import/classic_material.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "import/file_search.h"
 #include "import/textures.h"
 
@@ -162,8 +161,11 @@ static sb_result add_base_color(material_writer *writer, const classic_material 
                 shared_mapping(writer, from, images, CLASSIC_COLOR, CLASSIC_OPACITY));
     float opacity = from->opacity > 0.01f && from->opacity < 0.99f ? from->opacity : 1;
     json_floats(json, pbr, "baseColorFactor", glms_vec4(color < 0 ? from->color : glms_vec3_one(), opacity).raw, 4);
-    if (opacity < 1 || (from->maps[CLASSIC_OPACITY].file && image >= 0))
-        json_text(json, item, "alphaMode", opacity < 1 ? "BLEND" : "MASK");
+    int shaded = 0;
+    textures_channel alpha = {from->maps[CLASSIC_OPACITY].file ? image : -1, 3};
+    TRY(take_step(writer, textures_has_shades, "shades", alpha, &shaded, error));
+    if (opacity < 1 || alpha.image >= 0)
+        json_text(json, item, "alphaMode", opacity < 1 || shaded ? "BLEND" : "MASK");
     return SB_OK;
 }
 
@@ -185,13 +187,6 @@ static sb_result add_finish(material_writer *writer, const classic_material *fro
     return SB_OK;
 }
 
-// Some formats have one statement for bump maps and normal maps; only the file's name tells them apart.
-static bool names_normal_map(const char *path) {
-    const char *name = file_search_base_name(path);
-    return text_contains(name, "norm") || text_contains(name, "nrm") || text_contains(name, "_nor") ||
-           text_contains(name, "_n.");
-}
-
 // Writers often repeat the colour map in other places, which loses nothing.
 static void warn_of_dropped_maps(const material_writer *writer, const classic_material *from) {
     for (int kind = CLASSIC_BUMP; kind < CLASSIC_MAP_KINDS; kind++) {
@@ -208,9 +203,12 @@ static void warn_of_dropped_maps(const material_writer *writer, const classic_ma
 sb_result classic_material_add(material_writer *writer, const classic_material *material, uint32_t *index,
                                sb_error *error) {
     classic_material from = *material;
-    if (!from.maps[CLASSIC_NORMAL].file && from.maps[CLASSIC_BUMP].file &&
-        names_normal_map(from.maps[CLASSIC_BUMP].file))
+    // Files and their writers mix up bump maps and normal maps, so the pixels tell them apart.
+    textures_channel relief = {.channel = -1};
+    if (!from.maps[CLASSIC_NORMAL].file) {
         from.maps[CLASSIC_NORMAL] = from.maps[CLASSIC_BUMP];
+        relief.channel = from.maps[CLASSIC_BUMP].channel < 0 ? TEXTURES_LUMINANCE : from.maps[CLASSIC_BUMP].channel;
+    }
     warn_of_dropped_maps(writer, &from);
     int images[CLASSIC_BUMP];
     for (int kind = 0; kind < CLASSIC_BUMP; kind++)
@@ -218,6 +216,8 @@ sb_result classic_material_add(material_writer *writer, const classic_material *
     for (int kind = 0; kind < CLASSIC_BUMP; kind++)
         if (kind == CLASSIC_COLOR || kind == CLASSIC_EMISSION)
             TRY(take_step(writer, textures_to_srgb, "sRGB", (textures_channel){images[kind], 0}, &images[kind], error));
+    relief.image = images[CLASSIC_NORMAL];
+    TRY(take_step(writer, textures_to_normals, "normals", relief, &images[CLASSIC_NORMAL], error));
     document *document = writer->document;
     json *json = &document->json;
     cJSON *item;

@@ -11,7 +11,7 @@ typedef enum classic_map_kind {
     CLASSIC_ROUGHNESS,
     CLASSIC_METALNESS,
     CLASSIC_OCCLUSION,
-    // glTF has no place for the rest, so they are warnings.
+    // glTF has no place for the rest, so they are warnings. A bump map can stand in for a normal map.
     CLASSIC_BUMP,
     CLASSIC_SPECULAR,
     CLASSIC_SHININESS,

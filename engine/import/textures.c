@@ -178,3 +178,59 @@ sb_result textures_to_srgb(model_file *file, document *document, textures_channe
     sb_result result = image_to_srgb(content.bytes, content.size, read.pixels, count, NULL, error);
     return error_first(result, add_image(document, read, &source, 1, image, error));
 }
+
+// A cut-out's edges have middling values too, but those change from one pixel to the next.
+sb_result textures_has_shades(model_file *file, document *document, textures_channel source, int *shaded,
+                              sb_error *error) {
+    bitmap read;
+    TRY(decode(file, document, source.image, &read, error));
+    int channel = source.channel;
+    size_t shown = 0, shades = 0;
+    for (int y = 0; read.pixels && y < read.height; y++)
+        for (int x = 0; x < read.width; x++) {
+            float own = read_channel(&read, x, y, channel);
+            shown += own > 15;
+            shades += own > 15 && own < 240 && fabsf(read_channel(&read, x + 1, y, channel) - own) < 24 &&
+                      fabsf(read_channel(&read, x, y + 1, channel) - own) < 24;
+        }
+    memory_free(read.pixels);
+    *shaded = shades > shown / 50;
+    return SB_OK;
+}
+
+// Normals in tangent space are mostly blue, with red and green about the middle.
+static bool holds_heights(const bitmap *read, bool called_normals) {
+    size_t count = (size_t)read->width * (size_t)read->height, grey = 0, upright = 0;
+    for (const uint8_t *pixel = read->pixels; pixel < read->pixels + 4 * count; pixel += 4) {
+        bool is_grey = abs(pixel[0] - pixel[1]) < 8 && abs(pixel[1] - pixel[2]) < 8;
+        float length = glms_vec3_norm(glms_vec3_subs(v3(pixel[0], pixel[1], pixel[2]), 127.5f)) / 127.5f;
+        grey += is_grey;
+        upright += !is_grey && pixel[2] > 180 && length > 0.7f && length < 1.3f;
+    }
+    return called_normals ? grey >= count - count / 100 : upright <= count / 2;
+}
+
+sb_result textures_to_normals(model_file *file, document *document, textures_channel source, int *image,
+                              sb_error *error) {
+    const float depth = 0.01f / 255; // no format says how high white is, so it is a hundredth of the image's side
+    bitmap read;
+    TRY(decode(file, document, source.image, &read, error));
+    *image = read.pixels || source.channel < 0 ? source.image : -1;
+    if (!read.pixels || !holds_heights(&read, source.channel < 0)) {
+        memory_free(read.pixels);
+        return SB_OK;
+    }
+    int channel = source.channel < 0 ? TEXTURES_LUMINANCE : source.channel;
+    bitmap made = {memory_alloc((size_t)read.width * (size_t)read.height * 4), read.width, read.height};
+    uint8_t *pixel = made.pixels;
+    for (int y = 0; pixel && y < read.height; y++)
+        for (int x = 0; x < read.width; x++, pixel += 4) {
+            float right = read_channel(&read, x + 1, y, channel) - read_channel(&read, x - 1, y, channel);
+            float up = read_channel(&read, x, y - 1, channel) - read_channel(&read, x, y + 1, channel);
+            vec3s normal = v3_unit(v3(-right * depth * (float)read.width, -up * depth * (float)read.height, 2));
+            for (int i = 0; i < 4; i++)
+                pixel[i] = i < 3 ? (uint8_t)(normal.raw[i] * 127.5f + 128) : 255;
+        }
+    memory_free(read.pixels);
+    return made.pixels ? add_image(document, made, &source, 1, image, error) : error_memory(error);
+}

@@ -37,3 +37,8 @@ typedef sb_result textures_step(model_file *file, document *document, textures_c
 
 // Gives an image that needs no colour profile, which glTF's viewers ignore: the same one, or a new one.
 textures_step textures_to_srgb;
+// Gives 1 if a channel has areas that are neither clear nor opaque, and 0 if it is a cut-out.
+textures_step textures_has_shades;
+// Gives a normal map: the same image if it is one, and otherwise one for its heights. With a channel of -1 the file
+// calls it a normal map, and only a grey one is taken for heights. The result is -1 for heights that cannot be decoded.
+textures_step textures_to_normals;

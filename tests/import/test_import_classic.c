@@ -192,6 +192,29 @@ static void many_warnings_of_a_kind_are_counted(void **state) {
     model_free(&read);
 }
 
+static void an_opacity_map_with_shades_is_see_through(void **state) {
+    write_grey("tint.png", 90, 100);
+    model read = load_with_material("map_Kd four colours.png\nmap_d tint.png");
+    assert_int_equal(read.look.materials.items[0].alpha, ALPHA_BLEND);
+    expect_top_row(&read, read.look.materials.items[0].color_map, (uint8_t[]){255, 0, 0, 90, 0, 255, 0, 100});
+    model_free(&read);
+}
+
+// The slope rises to the right by 1 in 100, so its normal leans left.
+static void heights_become_normals_whatever_they_are_called(void **state) {
+    write_grey("slope_normal.png", 0, 255);
+    const uint8_t leaning[] = {100, 128, 250, 255, 128, 128, 255, 255};
+    assert_ok(sb_write_png(testing_path("dents.png"), leaning, 2, 1, 4, &error));
+    for (int i = 0; i < 3; i++) {
+        model read =
+            load_with_material((const char *[]){"bump slope_normal.png", "norm slope_normal.png", "bump dents.png"}[i]);
+        assert_string_equal(posing_warnings(), "");
+        expect_top_row(&read, read.look.materials.items[0].normal_map,
+                       i < 2 ? (const uint8_t[]){126, 128, 255, 255, 126, 128, 255, 255} : leaning);
+        model_free(&read);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(concave_polygons_keep_their_outline),
@@ -203,6 +226,8 @@ int main(void) {
         cmocka_unit_test(map_coordinates_are_a_warning),
         cmocka_unit_test(unknown_materials_and_properties_are_named),
         cmocka_unit_test(many_warnings_of_a_kind_are_counted),
+        cmocka_unit_test(an_opacity_map_with_shades_is_see_through),
+        cmocka_unit_test(heights_become_normals_whatever_they_are_called),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
