@@ -8,7 +8,9 @@
 typedef struct obj_writer {
     model_file *file;
     ARRAY(char) text;
-    ARRAY(char) joined; // a statement that goes on over several lines
+    ARRAY(char) joined;        // a statement that goes on over several lines
+    ARRAY(uint32_t) polypaint; // by vertex, as 0xRRGGBB; empty if the file has none
+    size_t vertices;
     size_t line, names; // the second counts the statements that name an object, a group or a material
 } obj_writer;
 
@@ -32,6 +34,34 @@ static void put_number(obj_writer *writer, words word) {
     put(writer, word.at + sign, words_length(word) - sign);
 }
 
+// ZBrush follows each run of vertices with comments that give eight hex digits for each: a mask, and then its colour.
+static bool read_polypaint(obj_writer *writer, words text) {
+    size_t vertices = 0, first_of_run = 0;
+    for (words line; words_next_line(&text, &line);) {
+        words key = words_next(&line), digits = words_equal(key, "#MRGB") ? words_trim(line) : (words){key.at, key.at};
+        vertices += words_equal(key, "v");
+        first_of_run = words_equal(key, "f") ? vertices : first_of_run;
+        while (words_length(digits) >= 8) {
+            char color[7];
+            bool skipped = writer->polypaint.count < first_of_run && first_of_run < vertices;
+            snprintf(color, sizeof color, "%.6s", skipped ? "ffffff" : digits.at + 2);
+            digits.at += skipped ? 0 : 8;
+            if (!array_push(&writer->polypaint, (uint32_t)strtoul(color, NULL, 16)))
+                return false;
+        }
+    }
+    return true;
+}
+
+// assimp wants a colour for every vertex or for none.
+static void put_polypaint(obj_writer *writer) {
+    uint32_t color = writer->vertices < writer->polypaint.count ? writer->polypaint.items[writer->vertices] : 0xffffff;
+    for (int shift = 16; shift >= 0; shift -= 8) {
+        char number[16];
+        put(writer, number, (size_t)snprintf(number, sizeof number, " %ue-5", (color >> shift & 255) * 100000 / 255));
+    }
+}
+
 // A position has 3 numbers, or 4 with a weight, or 6 with a colour. A normal has 3, and a UV has 2.
 static sb_result put_vertex(obj_writer *writer, words key, words line, sb_error *error) {
     words numbers[6];
@@ -53,12 +83,15 @@ static sb_result put_vertex(obj_writer *writer, words key, words line, sb_error 
                              words_print_length(numbers[i]), numbers[i].at);
         put_number(writer, numbers[i]);
     }
+    if (position && count == 3 && writer->polypaint.count > 0)
+        put_polypaint(writer);
+    writer->vertices += position;
     return SB_OK;
 }
 
 static sb_result put_statement(obj_writer *writer, words line, sb_error *error) {
     static const char *const kept[] = {"f", "l", "p", "o", "g", "s", "usemtl", "mtllib"};
-    if (!array_reserve(&writer->text, words_length(line) + 16))
+    if (!array_reserve(&writer->text, words_length(line) + 64))
         return error_memory(error);
     words key = words_next(&line);
     size_t start = writer->text.count;
@@ -103,7 +136,8 @@ sb_result obj_text_restate(model_file *file, const char *text, size_t size, char
     if (!array_grow(&writer.text.items, &writer.text.capacity, size + sizeof heading + 1024, 1))
         return error_memory(error);
     put(&writer, heading, sizeof heading - 1);
-    sb_result result = SB_OK;
+    bool painted = memmem(text, size, "#MRGB", strlen("#MRGB"));
+    sb_result result = !painted || read_polypaint(&writer, (words){text, text + size}) ? SB_OK : error_memory(error);
     for (words rest = {text, text + size}, line; result == SB_OK && words_next_line(&rest, &line);) {
         writer.line++;
         result = take_line(&writer, line, error);
@@ -111,6 +145,7 @@ sb_result obj_text_restate(model_file *file, const char *text, size_t size, char
     if (result == SB_OK)
         result = take_line(&writer, (words){text, text}, error);
     memory_free(writer.joined.items);
+    memory_free(writer.polypaint.items);
     if (result != SB_OK) {
         memory_free(writer.text.items);
         return result;

@@ -215,6 +215,17 @@ static void heights_become_normals_whatever_they_are_called(void **state) {
     }
 }
 
+static void polypaint_colours_its_own_vertices(void **state) {
+    model read = posing_load(models_text("zbrush.obj", "o bare\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no painted\n"
+                                                       "v 0 0 1\nv 1 0 1\nv 0 1 1\n# The following MRGB block\n"
+                                                       "#MRGB ffff00000000ff00\n#MRGB ff0000bc\nf 4 5 6\n"));
+    assert_point(glms_vec3(read.meshes.items[0].colors[0]), 1, 1, 1);
+    assert_point(glms_vec3(read.meshes.items[1].colors[0]), 1, 0, 0);
+    assert_point(glms_vec3(read.meshes.items[1].colors[1]), 0, 1, 0);
+    assert_point(glms_vec3(read.meshes.items[1].colors[2]), 0, 0, 0.50289f);
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(concave_polygons_keep_their_outline),
@@ -228,6 +239,7 @@ int main(void) {
         cmocka_unit_test(many_warnings_of_a_kind_are_counted),
         cmocka_unit_test(an_opacity_map_with_shades_is_see_through),
         cmocka_unit_test(heights_become_normals_whatever_they_are_called),
+        cmocka_unit_test(polypaint_colours_its_own_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
