@@ -102,6 +102,8 @@ static sb_result convert(assimp_scene *scene, sb_error *error) {
 sb_result assimp_convert(model_file *file, document *document, sb_error *error) {
     assimp_scene scene = {.file = file, .document = document, .writer = {.file = file, .document = document}};
     sb_result result = convert(&scene, error);
+    for (unsigned i = 0; scene.materials && i < scene.scene->mNumMaterials; i++)
+        memory_free(scene.materials[i].tiles);
     if (scene.scene)
         aiReleaseImport(scene.scene);
     mtl_free(&scene.extras.library);

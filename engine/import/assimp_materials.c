@@ -1,7 +1,8 @@
 #include "import/assimp_materials.h"
 
-#include "geometry/mesh.h"
+#include "base/memory.h"
 #include "import/file_search.h"
+#include "import/udim.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,13 +99,14 @@ static void read_maps(model_file *file, const struct aiMaterial *from, struct ai
         }
 }
 
-static sb_result convert(assimp_scene *scene, const struct aiMaterial *from, const struct aiMesh *user, uint32_t *index,
-                         sb_error *error) {
-    struct aiString name = {0}, names[CLASSIC_MAP_KINDS] = {0};
-    aiGetMaterialString(from, AI_MATKEY_NAME, &name);
-    const classic_material *listed = mtl_find(&scene->extras.library, name.data);
+// The material points at `names`, of which the last is its own.
+static classic_material read_material(assimp_scene *scene, const struct aiMaterial *from, const struct aiMesh *user,
+                                      struct aiString names[CLASSIC_MAP_KINDS + 1]) {
+    struct aiString *name = &names[CLASSIC_MAP_KINDS];
+    aiGetMaterialString(from, AI_MATKEY_NAME, name);
+    const classic_material *listed = mtl_find(&scene->extras.library, name->data);
     classic_material to = listed ? *listed : classic_material_plain();
-    to.name = name.data;
+    to.name = name->data;
     if (!listed)
         read_maps(scene->file, from, names, &to);
     // assimp numbers a mesh's UV sets from 0, and passes on a DAE material's own numbers.
@@ -112,7 +114,7 @@ static sb_result convert(assimp_scene *scene, const struct aiMaterial *from, con
         if (!user->mTextureCoords[to.maps[kind].uv_set])
             to.maps[kind].uv_set = 0;
     // assimp makes up a material for meshes that have none.
-    if (scene->file->format != FORMAT_STL && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0) {
+    if (scene->file->format != FORMAT_STL && strcmp(name->data, AI_DEFAULT_MATERIAL_NAME) != 0) {
         if (scene->extras.library.found && !listed)
             model_file_warn(scene->file, "material '%s' is not in its material library", to.name);
         to.color = color(from, AI_MATKEY_COLOR_DIFFUSE, to.color);
@@ -121,19 +123,60 @@ static sb_result convert(assimp_scene *scene, const struct aiMaterial *from, con
         to.shininess = number(from, AI_MATKEY_SHININESS, 0);
         to.opacity = number(from, AI_MATKEY_OPACITY, 1);
     }
-    scene->writer.find_embedded = find_embedded;
-    scene->writer.user = scene->scene;
-    return classic_material_add(&scene->writer, &to, index, error);
+    return to;
 }
 
-sb_result assimp_materials_use(assimp_scene *scene, const struct aiMesh *user, uint32_t *index, sb_error *error) {
-    unsigned number = user->mMaterialIndex;
-    if (number >= scene->scene->mNumMaterials)
-        return error_set(error, SB_ERROR_FORMAT, "material %u is not in the file", number);
-    if (!scene->materials[number]) {
-        TRY(convert(scene, scene->scene->mMaterials[number], user, index, error));
-        scene->materials[number] = *index + 1;
+// `tiled` has a bit for each map that is.
+static sb_result add_tile(assimp_scene *scene, classic_material from, unsigned tiled, int tile, uint32_t *index,
+                          sb_error *error) {
+    char names[CLASSIC_MAP_KINDS + 1][UDIM_NAME_SIZE];
+    for (int kind = 0; kind < CLASSIC_MAP_KINDS; kind++)
+        if (tiled >> kind & 1) {
+            udim_name(from.maps[kind].file, tile, names[kind]);
+            from.maps[kind].file = names[kind];
+            from.maps[kind].wrap_u = from.maps[kind].wrap_v = WRAP_REPEAT;
+        }
+    snprintf(names[CLASSIC_MAP_KINDS], UDIM_NAME_SIZE, "%s.%d", from.name, tile);
+    from.name = names[CLASSIC_MAP_KINDS];
+    return classic_material_add(&scene->writer, &from, index, error);
+}
+
+static sb_result use_tiles(assimp_scene *scene, const classic_material *from, assimp_material *known, mesh *to,
+                           sb_error *error) {
+    uint32_t counts[UDIM_TILES];
+    mesh_part *parts = memory_realloc(to->parts, (to->part_count + UDIM_TILES) * sizeof *parts);
+    to->parts = parts ? parts : to->parts;
+    known->tiles = known->tiles ? known->tiles : memory_calloc(UDIM_TILES, sizeof *known->tiles);
+    if (!parts || !known->tiles || !udim_sort(to, from->maps[__builtin_ctz(known->tiled)].uv_set, counts))
+        return error_memory(error);
+    for (uint32_t tile = 0, first = parts[--to->part_count].first, index; tile < UDIM_TILES; first += counts[tile++]) {
+        if (counts[tile] == 0)
+            continue;
+        if (!known->tiles[tile]) {
+            TRY(add_tile(scene, *from, known->tiled, UDIM_FIRST + (int)tile, &index, error));
+            known->tiles[tile] = index + 1;
+        }
+        parts[to->part_count++] = (mesh_part){first, counts[tile], known->tiles[tile] - 1};
     }
-    *index = scene->materials[number] - 1;
+    return SB_OK;
+}
+
+sb_result assimp_materials_use(assimp_scene *scene, const struct aiMesh *user, mesh *to, sb_error *error) {
+    if (user->mMaterialIndex >= scene->scene->mNumMaterials)
+        return error_set(error, SB_ERROR_FORMAT, "material %u is not in the file", user->mMaterialIndex);
+    assimp_material *known = &scene->materials[user->mMaterialIndex];
+    if (!known->index) {
+        struct aiString names[CLASSIC_MAP_KINDS + 1] = {0};
+        classic_material from = read_material(scene, scene->scene->mMaterials[user->mMaterialIndex], user, names);
+        scene->writer.find_embedded = find_embedded;
+        scene->writer.user = scene->scene;
+        for (int kind = 0; kind < CLASSIC_MAP_KINDS && !known->tiles; kind++)
+            known->tiled |= from.maps[kind].file && udim_is_tiled(scene->file, from.maps[kind].file) ? 1u << kind : 0;
+        if (known->tiled)
+            return use_tiles(scene, &from, known, to, error);
+        TRY(classic_material_add(&scene->writer, &from, &known->index, error));
+        known->index++;
+    }
+    to->parts[to->part_count - 1].material = known->index - 1;
     return SB_OK;
 }

@@ -1,7 +1,9 @@
 // assimp's materials in the document.
 #pragma once
 
+#include "geometry/mesh.h"
 #include "import/assimp_scene.h"
 
-// Gives the index in the document of a mesh's material, adding it if this is its first use.
-sb_result assimp_materials_use(assimp_scene *scene, const struct aiMesh *user, uint32_t *index, sb_error *error);
+// Gives the last part of `to` the material of `user`, which is added to the document if this is its first use. With
+// UDIM textures, that part becomes one for each tile.
+sb_result assimp_materials_use(assimp_scene *scene, const struct aiMesh *user, mesh *to, sb_error *error);

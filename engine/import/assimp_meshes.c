@@ -69,7 +69,11 @@ static sb_result add_triangles(model_file *file, const char *name, const struct 
     triangulator state = {.positions = to->positions + first};
     for (unsigned f = 0; f < from->mNumFaces; f++)
         state.has_polygons |= from->mFaces[f].mNumIndices > 3;
-    mesh_part *part = &to->parts[to->part_count++];
+    mesh_part *parts = memory_realloc(to->parts, (to->part_count + 1) * sizeof *parts);
+    if (!parts)
+        return error_memory(error);
+    to->parts = parts;
+    mesh_part *part = &parts[to->part_count++];
     part->first = to->triangle_count;
     sb_result result = SB_OK;
     for (unsigned f = 0; f < from->mNumFaces && result == SB_OK; f++) {
@@ -119,8 +123,7 @@ static sb_result list_pieces(mesh_converter *converter, const struct aiNode *nod
     to->positions = memory_calloc(vertices + 1, sizeof *to->positions);
     to->normals = memory_calloc(vertices + 1, sizeof *to->normals);
     to->triangles = memory_calloc(triangles + 1, sizeof *to->triangles);
-    to->parts = memory_calloc(*count + 1, sizeof *to->parts);
-    return to->positions && to->normals && to->triangles && to->parts ? SB_OK : error_memory(error);
+    return to->positions && to->normals && to->triangles ? SB_OK : error_memory(error);
 }
 
 static sb_result join(mesh_converter *converter, uint32_t node, assimp_piece *pieces, mesh *to, int *index,
@@ -135,7 +138,7 @@ static sb_result join(mesh_converter *converter, uint32_t node, assimp_piece *pi
         if (!add_vertices(pieces[p].mesh, scene->file->format, pieces[p].first, to))
             return error_memory(error);
         TRY(add_triangles(scene->file, name, pieces[p].mesh, pieces[p].first, to, error));
-        TRY(assimp_materials_use(scene, pieces[p].mesh, &to->parts[p].material, error));
+        TRY(assimp_materials_use(scene, pieces[p].mesh, to, error));
     }
     TRY(assimp_deform_read(scene, node, pieces, count, to, error));
     if ((*index = mesh_writer_add(scene->document, name, to)) < 0)

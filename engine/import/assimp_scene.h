@@ -10,13 +10,20 @@ typedef struct assimp_node {
     const fbx_object *model; // in an FBX file, or NULL
 } assimp_node;
 
+// Each number is an index in the document plus 1, or 0 until it is used.
+typedef struct assimp_material {
+    uint32_t index;
+    unsigned tiled;  // a bit for each kind of map that has UDIM tiles
+    uint32_t *tiles; // if any has, these stand in for `index`
+} assimp_material;
+
 typedef struct assimp_scene {
     model_file *file;
     document *document;
     const struct aiScene *scene;
     assimp_extras extras;
     material_writer writer;
-    uint32_t *materials; // by assimp's number: the index in the document plus 1, or 0 until it is used
+    assimp_material *materials; // by assimp's number
     ARRAY(assimp_node) nodes;
     const assimp_node **by_name;
     bool has_bones;

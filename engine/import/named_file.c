@@ -24,6 +24,13 @@ static sb_result find(model_file *file, const char *name, bool prefer_inside, ch
     return inputs_add_path(&file->inputs, *path) ? SB_OK : error_memory(error);
 }
 
+bool named_file_exists(const model_file *file, const char *name) {
+    char *path = file_search_find(file->real_folder, name, false);
+    bool found = path;
+    memory_free(path);
+    return found;
+}
+
 static sb_result read_bytes(model_file *file, const char *path, size_t limit, named_file *read, sb_error *error) {
     TRY(platform_read_file(path, limit, &read->bytes, &read->size, error));
     model_file_expect(file, (double)read->size);

@@ -10,6 +10,8 @@ typedef struct named_file {
     bool outside; // the file lies outside the model's folder. It is set after a failure too
 } named_file;
 
+bool named_file_exists(const model_file *file, const char *name);
+
 // Errors do not give the name.
 sb_result named_file_read(model_file *file, const char *name, named_file *read, sb_error *error);
 // Refuses what is no picture. One from outside must decode, and comes as a new PNG of its pixels.

@@ -226,6 +226,34 @@ static void polypaint_colours_its_own_vertices(void **state) {
     model_free(&read);
 }
 
+// The first and the last triangle lie in tile 1011, and the second in tile 1001.
+static void each_udim_tile_gets_its_picture(void **state) {
+    static const char *const names[][3] = {{"skin.<UDIM>.png", "skin.1001.png", "skin.1011.png"},
+                                           {"fur_<UVTILE>.png", "fur_u1_v1.png", "fur_u1_v2.png"},
+                                           {"hide_1001.png", "hide_1001.png", "hide_1011.png"},
+                                           {"wood_1001.png", "wood_1001.png", "unrelated.png"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char text[100] = "";
+        APPEND(text, "newmtl skin\nmap_Kd %s\n", names[i][0]);
+        models_text("tiles.mtl", text);
+        write_grey(names[i][1], 10, 10);
+        write_grey(names[i][2], 20, 20);
+        model read = posing_load(models_text("tiles.obj", "mtllib tiles.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                                          "vt 0 0\nvt 1 1\nvt 0 1\nvt 0 2\n"
+                                                          "f 1/3 2/2 3/4\nf 1/1 2/2 3/3\nf 1/3 3/2 2/4\n"));
+        const mesh *mesh = read.meshes.items;
+        assert_string_equal(posing_warnings(), "");
+        assert_int_equal(mesh->part_count, i < 3 ? 2 : 1);
+        for (uint32_t part = 0; part < mesh->part_count; part++) {
+            uint8_t grey = part ? 20 : 10;
+            assert_int_equal(mesh->parts[part].count, i < 3 ? part + 1 : 3);
+            expect_top_row(&read, read.look.materials.items[mesh->parts[part].material].color_map,
+                           (uint8_t[]){grey, grey, grey, 255, grey, grey, grey, 255});
+        }
+        model_free(&read);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(concave_polygons_keep_their_outline),
@@ -240,6 +268,7 @@ int main(void) {
         cmocka_unit_test(an_opacity_map_with_shades_is_see_through),
         cmocka_unit_test(heights_become_normals_whatever_they_are_called),
         cmocka_unit_test(polypaint_colours_its_own_vertices),
+        cmocka_unit_test(each_udim_tile_gets_its_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
