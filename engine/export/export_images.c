@@ -63,7 +63,7 @@ static uint32_t plan_primitive(export_images *images, uint32_t number, const sb_
         const map_slot *slot = &images->slots->items[map];
         map_input *input = &baked->inputs[map];
         *input = material_maps_read(images->mesh.document, primitive->material, slot, images->has_finish);
-        if (map == MAP_FINISH && !primitive->json) {
+        if (map == MAP_FINISH && !primitive->material) {
             input->factor = (vec4s){{1, model_plain_material().roughness, 0, 1}};
             input->wanted = images->has_finish;
         }

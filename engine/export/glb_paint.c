@@ -110,6 +110,12 @@ static void add_material(const mesh_painter *painter, const bake_primitive *bake
     }
     glb_set(glb, material, "name", cJSON_CreateString(name));
     memory_free(name);
+    // Editors show a mesh that has no material as plain white, but an empty material is all metal.
+    if (!made->original) {
+        cJSON *pbr = glb_member(glb, material, "pbrMetallicRoughness");
+        glb_set_number(glb, pbr, "metallicFactor", 0);
+        glb_set_number(glb, pbr, "roughnessFactor", model_plain_material().roughness);
+    }
     int64_t first_baked = (int64_t)glb->document.lists[DOCUMENT_TEXTURES].count;
     for (int map = 0; map < images->slots->count; map++) {
         const map_slot *slot = &images->slots->items[map];
