@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/hash_table.h"
 #include "base/memory.h"
+#include "export/glb_overlay.h"
 #include "export/glb_vertices.h"
 
 #include <stdio.h>
@@ -22,6 +23,7 @@ typedef struct painted_material {
 typedef struct mesh_painter {
     glb *glb;
     const export_images *images;
+    cJSON *primitives;
     ARRAY(painted_material) materials;
     hash_table by_original;
     bool has_variants;
@@ -124,7 +126,7 @@ static void add_material(const mesh_painter *painter, const bake_primitive *bake
         set_map(glb, material, slot, glb_add_baked_texture(glb, images, made->set, map, made->wrap));
         made->needs_tangents |= material_maps_is_directional(slot);
     }
-    // What could not be redrawn, such as a KTX2 texture, goes on using the old UVs.
+    // What could not be redrawn, such as a KTX2 normal map, goes on using the old UVs.
     made->uses_old_uvs = made->old_uv_set > 0 && move_to_uv_set(glb, material, first_baked, made->old_uv_set);
 }
 
@@ -147,11 +149,14 @@ static sb_result choose_wrap(const export_images *images, const source_primitive
     return result;
 }
 
+static uint32_t set_of(const export_images *images, const source_primitive *primitive) {
+    return images->set_count > 1 ? 1 + primitive->texture_set : 0;
+}
+
 static sb_result find_material(mesh_painter *painter, uint32_t number, painted_material *found, sb_error *error) {
     const export_images *images = painter->images;
     const source_primitive *primitive = &images->mesh.primitives[number];
-    *found = (painted_material){.original = primitive->material,
-                                .set = images->set_count > 1 ? 1 + primitive->texture_set : 0};
+    *found = (painted_material){.original = primitive->material, .set = set_of(images, primitive)};
     while (!export_images_keep_layout(images) &&
            source_mesh_numbered(primitive->json, "TEXCOORD", found->old_uv_set) >= 0)
         found->old_uv_set++;
@@ -194,6 +199,11 @@ static void update_variants(mesh_painter *painter, cJSON *edited, painted_materi
 static sb_result paint_primitive(mesh_painter *painter, uint32_t number, cJSON *edited, sb_error *error) {
     const export_images *images = painter->images;
     painted_material painted;
+    if (glb_overlay_is_needed(images, number)) {
+        TRY(choose_wrap(images, &images->mesh.primitives[number], &painted.wrap, error));
+        return glb_overlay_add(painter->glb, images, number, set_of(images, &images->mesh.primitives[number]),
+                               painted.wrap, edited, painter->primitives, error);
+    }
     TRY(find_material(painter, number, &painted, error));
     glb_set_number(painter->glb, edited, "material", painted.index);
     update_variants(painter, edited, &painted);
@@ -205,8 +215,8 @@ static sb_result paint_primitive(mesh_painter *painter, uint32_t number, cJSON *
 }
 
 sb_result glb_paint_mesh(glb *glb, const export_images *images, cJSON *mesh, const warner *warner, sb_error *error) {
-    mesh_painter painter = {.glb = glb, .images = images};
-    cJSON *primitives = document_member(mesh, "primitives"), *edited = primitives ? primitives->child : NULL;
+    mesh_painter painter = {.glb = glb, .images = images, .primitives = document_member(mesh, "primitives")};
+    cJSON *edited = painter.primitives ? painter.primitives->child : NULL;
     sb_result result = SB_OK;
     for (uint32_t i = 0, number = 0; i < images->mesh.count && result == SB_OK; i++) {
         for (; edited && number < images->mesh.primitives[i].run.primitive; number++)

@@ -1,5 +1,8 @@
 #include "export/material_maps.h"
 
+#include "scene/image.h"
+
+#include <limits.h>
 #include <string.h>
 
 // Matte paint shows as a dull spot on anything smoother than this.
@@ -92,17 +95,35 @@ static wrap_mode read_wrap(const cJSON *sampler, const char *key) {
     return mode == TEXTURE_CLAMP ? WRAP_CLAMP : mode == TEXTURE_MIRROR ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
+// The file of the image that a texture, or one of its extensions, names. It has no bytes if that is missing.
+static document_view find_file(const document *document, const cJSON *owner) {
+    const cJSON *image = document_follow(document, DOCUMENT_IMAGES, owner, "source");
+    int64_t view = document_index(document_member(image, "bufferView"));
+    return document_at(document, DOCUMENT_VIEWS, view) ? document->views.items[view] : (document_view){0};
+}
+
 // -1 if the texture has no image that was found and can be decoded. The importer has warned of those.
 static int find_image(const document *document, const cJSON *texture) {
     const cJSON *owners[] = {document_extension(texture, "EXT_texture_webp"), texture,
                              document_extension(texture, "EXT_texture_avif")};
     for (size_t i = 0; i < COUNT_OF(owners); i++) {
-        const cJSON *image = document_follow(document, DOCUMENT_IMAGES, owners[i], "source");
-        if (document_follow(document, DOCUMENT_VIEWS, image, "bufferView") &&
-            strcmp(document_text(image, "mimeType"), "image/ktx2") != 0)
+        document_view file = find_file(document, owners[i]);
+        int width, height;
+        if (file.bytes && image_measure(file.bytes, file.size, INT_MAX, &width, &height, NULL) != SB_ERROR_FORMAT)
             return (int)document_index(document_member(owners[i], "source"));
     }
     return -1;
+}
+
+bool material_maps_is_undecodable(const document *document, const cJSON *material, const map_slot *slot) {
+    const cJSON *older = slot->rule == MAP_RULE_COLOR ? document_extension(material, GLOSSINESS) : NULL;
+    const cJSON *reference = older ? document_member(older, "diffuseTexture")
+                                   : document_member(material_maps_holder(material, slot), slot->key);
+    const cJSON *texture = document_follow(document, DOCUMENT_TEXTURES, reference, "index");
+    const cJSON *extensions = document_member(texture, "extensions"), *extension;
+    bool found = find_file(document, texture).bytes;
+    cJSON_ArrayForEach(extension, extensions) found |= find_file(document, extension).bytes != NULL;
+    return found && find_image(document, texture) < 0;
 }
 
 static texture_slot read_texture(const document *document, const cJSON *reference) {

@@ -66,6 +66,8 @@ bool material_maps_is_reference(const cJSON *member);
 int material_maps_uv_set(const cJSON *reference);
 // The object that holds a slot's reference, or NULL.
 cJSON *material_maps_holder(const cJSON *material, const map_slot *slot);
+// Whether the material has an image there, of a kind that cannot be decoded. The slot must have a key.
+bool material_maps_is_undecodable(const document *document, const cJSON *material, const map_slot *slot);
 
 // What one material has in a slot. Its value is the factor times the texture.
 typedef struct map_input {
