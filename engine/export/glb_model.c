@@ -4,6 +4,7 @@
 #include "export/glb_nodes.h"
 #include "export/glb_paint.h"
 #include "export/glb_scene.h"
+#include "export/glb_vrm.h"
 
 typedef struct model_writer {
     glb glb;
@@ -196,6 +197,7 @@ static sb_result edit_and_write(model_writer *w, staged_file *file, sb_error *er
     warn_of_animated_materials(w);
     TRY(move_nodes(w, error));
     TRY(add_host_objects(w, error));
+    glb_vrm_finish(&w->glb);
     return glb_write(&w->glb, file, error);
 }
 

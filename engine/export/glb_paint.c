@@ -66,7 +66,7 @@ static void set_reference(glb *glb, cJSON *holder, const char *key, int texture)
 }
 
 // The factors that a baked map holds go back to their neutral values.
-static void set_map(glb *glb, cJSON *material, const map_slot *slot, int texture) {
+static void set_map(glb *glb, cJSON *material, const map_slot *slot, const map_input *input, int texture) {
     bool in_pbr = slot->rule == MAP_RULE_COLOR || slot->rule == MAP_RULE_FINISH;
     cJSON *holder = in_pbr ? glb_member(glb, material, "pbrMetallicRoughness") : material_maps_holder(material, slot);
     cJSON *older = document_extension(material, GLOSSINESS);
@@ -76,6 +76,8 @@ static void set_map(glb *glb, cJSON *material, const map_slot *slot, int texture
         delete_member(older, "diffuseFactor");
         if (older)
             set_reference(glb, older, "diffuseTexture", texture);
+    } else if (slot->rule == MAP_RULE_SHADE && input->amount > 0) {
+        glb_set(glb, holder, slot->factor, cJSON_CreateFloatArray(glms_vec3_fill(input->amount).raw, 3));
     } else if (slot->rule == MAP_RULE_FINISH) {
         delete_member(holder, "roughnessFactor");
         delete_member(holder, "metallicFactor");
@@ -123,7 +125,8 @@ static void add_material(const mesh_painter *painter, const bake_primitive *bake
         const map_slot *slot = &images->slots->items[map];
         if (!is_replaced(images, slot, &baked->inputs[map]))
             continue;
-        set_map(glb, material, slot, glb_add_baked_texture(glb, images, made->set, map, made->wrap));
+        set_map(glb, material, slot, &baked->inputs[map],
+                glb_add_baked_texture(glb, images, made->set, map, made->wrap));
         made->needs_tangents |= material_maps_is_directional(slot);
     }
     // What could not be redrawn, such as a KTX2 normal map, goes on using the old UVs.

@@ -205,6 +205,14 @@ static void paint_color(const material_baker *baker, span_values *to) {
     }
 }
 
+static void paint_shade(span_values *to) {
+    for (int i = 0; i < to->count; i++) {
+        const uint16_t *paint = to->span.paint + i * 4;
+        for (int c = 0; c < 3; c++)
+            to->values[i][c] = to->values[i][c] * (1 - (float)paint[3] * UNIT) + (float)paint[c] * UNIT;
+    }
+}
+
 static void paint_finish(const map_input *input, map_rule rule, span_values *to) {
     static const uint16_t matte[4];
     for (int i = 0; i < to->count; i++) {
@@ -272,6 +280,8 @@ static void apply_rule(const material_baker *baker, int map, span_values *to) {
     map_rule rule = baker->slots->items[map].rule;
     if (rule == MAP_RULE_COLOR)
         paint_color(baker, to);
+    else if (rule == MAP_RULE_SHADE)
+        paint_shade(to);
     else if (rule == MAP_RULE_FINISH || rule == MAP_RULE_SPECULAR_GLOSSINESS)
         paint_finish(input, rule, to);
     else if (rule == MAP_RULE_ANISOTROPY || (rule == MAP_RULE_NORMAL && baker->textures[map].image))

@@ -31,6 +31,8 @@ static const map_slot changed_slots[] = {
     {"KHR_materials_iridescence", "iridescenceTexture", MAP_RULE_HIDDEN, 1, false, "iridescenceFactor"},
     {"KHR_materials_anisotropy", "anisotropyTexture", MAP_RULE_ANISOTROPY, 3, false, "anisotropyStrength"},
     {GLOSSINESS, "specularGlossinessTexture", MAP_RULE_SPECULAR_GLOSSINESS, 4, true, NULL},
+    {"VRMC_materials_mtoon", "shadeMultiplyTexture", MAP_RULE_SHADE, 3, true, "shadeColorFactor"},
+    {DOCUMENT_TOON_MAPS, "_ShadeTexture", MAP_RULE_SHADE, 3, true, NULL},
 };
 
 const char *material_maps_name(int map) {
@@ -65,8 +67,9 @@ void material_maps_add(map_slots *slots, const cJSON *material) {
     const cJSON *extensions = document_member(material, "extensions"), *extension, *member;
     cJSON_ArrayForEach(extension, extensions) {
         cJSON_ArrayForEach(member, extension) {
-            // The older model's diffuse map is the colour map.
+            // The older model's diffuse map is the colour map, and a matcap is not read through UVs.
             if (!extension->string || !material_maps_is_reference(member) ||
+                strcmp(member->string, "matcapTexture") == 0 ||
                 (strcmp(extension->string, GLOSSINESS) == 0 && strcmp(member->string, "diffuseTexture") == 0))
                 continue;
             // Khronos names its maps by what they hold.
@@ -174,6 +177,14 @@ map_input material_maps_read(const document *document, const cJSON *material, co
         document_floats(older ? older : holder, older ? "diffuseFactor" : "baseColorFactor", input.factor.raw, 4);
         if (older)
             input.texture = read_texture(document, document_member(older, "diffuseTexture"));
+        break;
+    case MAP_RULE_SHADE:
+        input.wanted = holder != NULL;
+        // The factor shades the paint too. Where it is the only colour, its hue moves into the map.
+        if (!reference && slot->factor && document_floats(holder, slot->factor, input.factor.raw, 3)) {
+            input.amount = glms_vec3_max(glms_vec3(input.factor));
+            input.factor = glms_vec4_divs(input.factor, fmaxf(input.amount, 1e-6f));
+        }
         break;
     case MAP_RULE_FINISH:
         read_finish(document, material, has_finish, &input);

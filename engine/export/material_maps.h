@@ -21,6 +21,7 @@ enum {
 typedef enum map_rule {
     MAP_RULE_DERIVED,             // it is made from the paint alone, or from other maps
     MAP_RULE_COLOR,               // paint lies over it
+    MAP_RULE_SHADE,               // likewise: the colour of a toon material's shaded side
     MAP_RULE_FINISH,              // paint has a roughness and a metalness of its own
     MAP_RULE_SPECULAR_GLOSSINESS, // the same, in the older material model
     MAP_RULE_HIDDEN,              // paint hides the effect: glow, transparency, varnish
@@ -74,7 +75,7 @@ typedef struct map_input {
     bool wanted;          // the painted material needs this map
     texture_slot texture; // its image is one of the document's
     vec4s factor;
-    float amount;    // a normal map's scale, occlusion's strength or anisotropy's rotation
+    float amount;    // a normal map's scale, occlusion's strength, anisotropy's rotation or a shade's brightness
     bool glossiness; // the finish comes from the older model, whose alpha is 1 less the roughness
 } map_input;
 

@@ -9,6 +9,7 @@
 #include "import/meshopt.h"
 #include "import/named_file.h"
 #include "import/textures.h"
+#include "import/vrm.h"
 #include "scene/accessor.h"
 
 #include <string.h>
@@ -333,6 +334,7 @@ static sb_result read_parts(gltf_reader *reader, sb_error *error) {
         TRY(assimp_process_run(reader->file, document, error));
     for (size_t i = 0; i < document->lists[DOCUMENT_IMAGES].count; i++)
         TRY(read_image(reader, i, error));
+    vrm_attach_maps(document);
     return document->json.failed ? error_memory(error) : SB_OK;
 }
 

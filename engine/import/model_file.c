@@ -14,8 +14,9 @@ static sb_result find_format(model_file *file, sb_error *error) {
     static const struct {
         const char *ending;
         model_format format;
-    } formats[] = {{".gltf", FORMAT_GLTF}, {".glb", FORMAT_GLTF}, {".obj", FORMAT_OBJ}, {".fbx", FORMAT_FBX},
-                   {".dae", FORMAT_DAE},   {".ply", FORMAT_PLY},  {".stl", FORMAT_STL}, {".3ds", FORMAT_3DS}};
+    } formats[] = {{".gltf", FORMAT_GLTF}, {".glb", FORMAT_GLTF}, {".vrm", FORMAT_GLTF},
+                   {".obj", FORMAT_OBJ},   {".fbx", FORMAT_FBX},  {".dae", FORMAT_DAE},
+                   {".ply", FORMAT_PLY},   {".stl", FORMAT_STL},  {".3ds", FORMAT_3DS}};
     const char *ending = strrchr(file->path, '.');
     for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
         if (text_equal_any_case(ending, formats[i].ending)) {
@@ -23,7 +24,7 @@ static sb_result find_format(model_file *file, sb_error *error) {
             return SB_OK;
         }
     return error_set(error, SB_ERROR_FORMAT,
-                     "not a model file: its name must end in .gltf, .glb, .obj, .fbx, .dae, .ply, .stl or .3ds");
+                     "not a model file: its name must end in .gltf, .glb, .vrm, .obj, .fbx, .dae, .ply, .stl or .3ds");
 }
 
 sb_result model_file_open(model_file *file, const char *path, const import_options *options, const warner *warner,

@@ -19,7 +19,7 @@ static void note_use(const document *document, const cJSON *texture, picture_use
         uses[image] = (uint8_t)use;
 }
 
-// Only the maps that Khronos defines count, since no viewer shows another.
+// Only the maps that Khronos and VRM define count, since no viewer shows another.
 static void note_maps(const document *document, const cJSON *material, uint8_t *uses) {
     static const struct {
         const char *extension, *keys[4];
@@ -34,6 +34,7 @@ static void note_maps(const document *document, const cJSON *material, uint8_t *
         {"KHR_materials_specular", {"specularTexture", "specularColorTexture"}},
         {"KHR_materials_transmission", {"transmissionTexture"}},
         {"KHR_materials_volume", {"thicknessTexture"}},
+        {"VRMC_materials_mtoon", {"shadeMultiplyTexture", "matcapTexture", "rimMultiplyTexture"}},
         {NULL, {"baseColorTexture", "metallicRoughnessTexture"}}};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         const cJSON *holder = maps[i].extension ? document_extension(material, maps[i].extension)

@@ -8,11 +8,15 @@
 // - Each image that was found has a `bufferView` and no `uri`. It has a `mimeType` if image_mime_type knows it;
 //   a writer must encode any other kind, such as TGA, as PNG. An image that is missing keeps its `uri`, less the
 //   folders. One from outside the model's folder is a new PNG of its pixels, or a blank one if no material shows it.
+// - The materials of a VRM 0 avatar have the extension DOCUMENT_TOON_MAPS, which a writer must take out.
 #pragma once
 
 #include "base/array.h"
 #include "base/error.h"
 #include "base/json.h"
+
+// It has the number of the material's `entry` in VRM's own list, and a texture reference for each toon map there.
+#define DOCUMENT_TOON_MAPS "spraybake toon maps"
 
 enum {
     GLTF_BYTE = 5120,

@@ -5,9 +5,9 @@
 #include <spraybake/base.h>
 #include <string.h>
 
-// Fills an empty world from a glTF, GLB, OBJ, FBX, DAE, PLY, STL or 3DS file. It makes no GL call. A missing texture
-// is a warning. After a failure the world is empty. For all but PLY and glTF 2 without Draco, it starts and waits for
-// the program spraybake-import, from the library's folder, so a damaged file cannot crash the host.
+// Fills an empty world from a glTF, GLB, VRM, OBJ, FBX, DAE, PLY, STL or 3DS file. It makes no GL call. A missing
+// texture is a warning. After a failure the world is empty. For all but PLY and glTF 2 without Draco, it starts and
+// waits for the program spraybake-import, from the library's folder, so a damaged file cannot crash the host.
 SB_API sb_result sb_world_load(sb_world *world, const char *path, sb_error *error);
 
 // An animation clip of the file that was loaded.
