@@ -47,6 +47,7 @@ bool export_images_take_bend(export_images *images, const object *object) {
         images->bent[v] = posed->positions[v];
         images->bent[count + v] = glms_vec3_eq(posed->normals[v], 0) ? v3(0, 1, 0) : posed->normals[v];
     }
+    images->mirrored = object->bend->mirrored;
     images->positions = images->bent;
     images->normals = images->bent + count;
     return true;

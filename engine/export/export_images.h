@@ -29,6 +29,7 @@ typedef struct export_images {
     sb_pose pose;                     // for scene.glb
     const vec3s *positions, *normals; // of the surface's vertices, for scene.glb
     vec3s *bent;                      // holds both of those if the object is bent; the exporter frees it
+    bool mirrored;                    // by that bend, so scene.glb turns its triangles
     bool moved;                       // by a `move` event, from its first pose to `moved_to`; for model.glb
     sb_pose moved_to;
 

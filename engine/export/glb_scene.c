@@ -11,7 +11,7 @@ enum { POSITION, NORMAL, TANGENT, COLOR, PAINT_UVS, ATTRIBUTES = PAINT_UVS + 1 +
 typedef struct shared_shape {
     const vec3s *positions; // an instance that is bent has others, and shares less
     int attributes[ATTRIBUTES];
-    int first_indices; // each part's accessor follows the last
+    int first_indices[2]; // as they are, and turned for a mirror
     int bare_mesh;
 } shared_shape;
 
@@ -78,15 +78,26 @@ static void add_attributes(glb *glb, cJSON *to, const export_images *images, sha
     }
 }
 
+// Returns the accessor of the first part. Those of the others follow it.
+static int add_indices(glb *glb, const mesh *mesh, bool mirrored) {
+    uint32_t(*triangles)[3] = mirrored ? memory_alloc(mesh->triangle_count * sizeof *triangles) : mesh->triangles;
+    if (mirrored && !document_own(&glb->document, triangles))
+        return 0;
+    for (size_t c = 0; mirrored && c < (size_t)mesh->triangle_count * 3; c++)
+        triangles[c / 3][c % 3] = mesh->triangles[c / 3][2 - c % 3];
+    int first = (int)glb->document.lists[DOCUMENT_ACCESSORS].count;
+    for (uint32_t p = 0; p < mesh->part_count; p++)
+        glb_add_accessor(glb, triangles[mesh->parts[p].first], (size_t)mesh->parts[p].count * 3, 1);
+    return first;
+}
+
 static int add_mesh(glb_scene *writer, const export_images *images, shared_shape *shared) {
     glb *glb = writer->glb;
     json *json = &glb->document.json;
     const mesh *mesh = &images->object->shape->surface.mesh;
-    if (!shared->first_indices) {
-        shared->first_indices = 1 + (int)glb->document.lists[DOCUMENT_ACCESSORS].count;
-        for (uint32_t p = 0; p < mesh->part_count; p++)
-            glb_add_accessor(glb, mesh->triangles[mesh->parts[p].first], (size_t)mesh->parts[p].count * 3, 1);
-    }
+    int *first_indices = &shared->first_indices[images->mirrored];
+    if (!*first_indices)
+        *first_indices = 1 + add_indices(glb, mesh, images->mirrored);
     cJSON *item;
     int index = document_add(&glb->document, DOCUMENT_MESHES, &item);
     json_text(json, item, "name", images->object->info.name);
@@ -94,7 +105,7 @@ static int add_mesh(glb_scene *writer, const export_images *images, shared_shape
     for (uint32_t p = 0; p < mesh->part_count; p++) {
         cJSON *primitive = json_object(json, primitives, NULL);
         add_attributes(glb, json_object(json, primitive, "attributes"), images, shared);
-        json_number(json, primitive, "indices", shared->first_indices - 1 + (int)p);
+        json_number(json, primitive, "indices", *first_indices - 1 + (int)p);
         json_number(json, primitive, "material", glb_materials_find(&writer->materials, images, &mesh->parts[p]));
     }
     return index;

@@ -17,7 +17,7 @@ static void fill_columns(const clusters *clusters, uint32_t item) {
     double ex = (double)b.x - a.x, ey = (double)b.y - a.y, ez = (double)b.z - a.z;
     double fx = (double)c.x - a.x, fy = (double)c.y - a.y, fz = (double)c.z - a.z;
     double nx = ey * fz - ez * fy, ny = ez * fx - ex * fz, nz = ex * fy - ey * fx;
-    double scale = 1 / (sqrt(nx * nx + ny * ny + nz * nz) + 1e-300);
+    double scale = (clusters->mirrored ? -1 : 1) / (sqrt(nx * nx + ny * ny + nz * nz) + 1e-300);
     vec3s center = v3((float)(a.x + (ex + fx) / 3), (float)(a.y + (ey + fy) / 3), (float)(a.z + (ez + fz) / 3));
     float reach = glm_max(glms_vec3_distance2(center, a),
                           glm_max(glms_vec3_distance2(center, b), glms_vec3_distance2(center, c)));

@@ -25,6 +25,7 @@ typedef struct clusters {
     bvh tree;
     float *columns[CLUSTER_COLUMNS]; // in the order of the tree's items, with CLUSTER_SIZE zeros after the last
     bool *stale;                     // for each node: its columns are of an earlier pose. NULL if it never bends
+    bool mirrored;                   // the triangles' fronts are on the other side from that which their winding gives
 } clusters;
 
 // The mesh must outlast the clusters. Free them whatever the result; false is out of memory.

@@ -19,6 +19,7 @@ typedef struct deform {
     float *weights;         // `influences` for each vertex; they add up to 1
     vec3s *morph_positions; // deltas, at [morph × vertex_count + vertex]; NULL without morph targets
     vec3s *morph_normals;   // likewise; NULL if no target has normals
+    bool reversed;          // the still pose mirrors the bind pose, and the triangles were turned to suit it
 } deform;
 
 // Frees the arrays and the block itself. NULL is allowed.

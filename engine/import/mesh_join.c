@@ -203,6 +203,8 @@ static sb_result join(joiner *joiner, source *source, sb_error *error) {
         if (!array_push(&source->runs, run))
             return error_memory(error);
         add_triangles(from, run.reversed, to);
+        if (to->deform)
+            to->deform->reversed = run.reversed;
     }
     if (def->bends) {
         skinning_normalize(to);

@@ -77,7 +77,7 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
                       .least_w = FLT_MAX,
                       .is_polygon = true,
                       .blocks = target->pose.flags & OBJECT_BLOCKS};
-    int side = cone_plane(points, &made.slope);
+    int side = cone_plane(points, &made.slope) * (target->clusters->mirrored ? -1 : 1);
     made.facing = (uint8_t)((side >= 0 ? FACING_FRONT : 0) | (side <= 0 ? FACING_BACK : 0));
     unsigned ends = info->open_edges | 1u << EDGE_OF_DEPTH;
     float nearest = FLT_MAX;

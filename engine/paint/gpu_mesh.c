@@ -52,8 +52,10 @@ static bool write_vertices(gpu_meshes *meshes, const shape *shape, const cluster
     return true;
 }
 
-static bool write_triangles(gpu_meshes *meshes, const shape *shape, uint32_t address, uint32_t first, uint32_t end) {
+static bool write_triangles(gpu_meshes *meshes, const shape *shape, unsigned variant, uint32_t address, uint32_t first,
+                            uint32_t end) {
     const mesh *mesh = &shape->surface.mesh;
+    int second = variant & GPU_MESH_MIRRORED ? 2 : 1, third = 3 - second;
     triangle_record records[CHUNK];
     for (uint32_t count; first < end; first += count) {
         count = end - first < CHUNK ? end - first : CHUNK;
@@ -62,8 +64,11 @@ static bool write_triangles(gpu_meshes *meshes, const shape *shape, uint32_t add
             uint32_t sides = shape->part_flags[mesh_part_of(mesh, first + i)] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
             vec2s c[3];
             texel_map_corners(&shape->surface, first + i, c);
-            records[i] = (triangle_record){
-                {v[0], v[1], v[2]}, sides, {glms_vec2_sub(c[1], c[0]), glms_vec2_sub(c[2], c[0])}, c[0], {0}};
+            records[i] = (triangle_record){{v[0], v[second], v[third]},
+                                           sides,
+                                           {glms_vec2_sub(c[second], c[0]), glms_vec2_sub(c[third], c[0])},
+                                           c[0],
+                                           {0}};
         }
         if (!texture_heap_write(&meshes->triangles, meshes->gl,
                                 (heap_block){address + first * TRIANGLE_TEXELS, count * TRIANGLE_TEXELS}, records))
@@ -83,7 +88,7 @@ static sb_result allocate(gpu_meshes *meshes, const shape *shape, sb_error *erro
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
     if (texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
-                              &made->triangles) &&
+                              made->triangles) &&
         texture_heap_allocate(&meshes->vertices, meshes->gl, mesh->vertex_count, &made->vertices) &&
         texture_heap_reserve(&meshes->cells, meshes->gl, 1))
         return SB_OK;
@@ -100,11 +105,24 @@ sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *er
     gpu_mesh *made = meshes->shapes.items[shape->index];
     const mesh *mesh = &shape->surface.mesh;
     uint32_t first = made->uploaded, end = first + STEP;
-    if (!write_triangles(meshes, shape, made->triangles.address, first, least(end, mesh->triangle_count)) ||
+    if (!write_triangles(meshes, shape, 0, made->triangles->address, first, least(end, mesh->triangle_count)) ||
         !write_vertices(meshes, shape, &shape->clusters, made->vertices.address, first, least(end, mesh->vertex_count)))
         return out_of_memory(shape, error);
     made->uploaded = end;
     made->complete = end >= mesh->triangle_count && end >= mesh->vertex_count;
+    return SB_OK;
+}
+
+sb_result gpu_meshes_triangles(gpu_meshes *meshes, const shape *shape, unsigned variant, uint32_t *address,
+                               sb_error *error) {
+    heap_block *all = meshes->shapes.items[shape->index]->triangles, *block = &all[variant];
+    if (block->size == 0 &&
+        !(texture_heap_allocate(&meshes->triangles, meshes->gl, all->size, block) &&
+          write_triangles(meshes, shape, variant, block->address, 0, shape->surface.mesh.triangle_count))) {
+        texture_heap_release(&meshes->triangles, block);
+        return out_of_memory(shape, error);
+    }
+    *address = block->address;
     return SB_OK;
 }
 
@@ -180,7 +198,8 @@ void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
     gpu_mesh *mesh = shape < meshes->shapes.count ? meshes->shapes.items[shape] : NULL;
     if (!mesh)
         return;
-    texture_heap_release(&meshes->triangles, &mesh->triangles);
+    for (int variant = 0; variant < GPU_MESH_VARIANTS; variant++)
+        texture_heap_release(&meshes->triangles, &mesh->triangles[variant]);
     texture_heap_release(&meshes->vertices, &mesh->vertices);
     for (size_t i = 0; i < mesh->pages.count; i++) {
         meshes->cell_bytes -= mesh->pages.items[i].block.size * sizeof(uint32_t);

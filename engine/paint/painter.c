@@ -141,7 +141,9 @@ static sb_result batch_target(void *user, uint32_t index, atlas_triangle *first,
     if (batched->batch != batch->serial) {
         const cull_target *target = &painter->search.cull.targets.items[index];
         const gpu_mesh *mesh = gpu_meshes_find(&painter->meshes, target->object->shape);
-        uint32_t vertices = mesh->vertices.address;
+        uint32_t vertices = mesh->vertices.address, triangles;
+        unsigned variant = target->pose.bend && target->pose.bend->mirrored ? GPU_MESH_MIRRORED : 0;
+        TRY(gpu_meshes_triangles(&painter->meshes, target->object->shape, variant, &triangles, error));
         if (target->pose.bend)
             TRY(gpu_meshes_bend(&painter->meshes, target->object, target->pose.bend, batch->serial, &vertices, error));
         if (!array_reserve(&batch->lists.rays, 1))
@@ -150,7 +152,7 @@ static sb_result batch_target(void *user, uint32_t index, atlas_triangle *first,
         gpu_ray *made = &batch->lists.rays.items[batched->index];
         gpu_ray_make(made, &painter->setting, target);
         made->vertices = vertices;
-        made->triangles = mesh->triangles.address;
+        made->triangles = triangles;
         made->pass = painter->pass;
     }
     *first = (atlas_triangle){batch->lists.rays.items[batched->index].triangles, batched->index};

@@ -89,7 +89,12 @@ static void submit(const render_context *context, const draw_item *item, bool bo
     vertex_buffers_bind(&context->vertices, gl, item->object);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
     const void *first = (const void *)(item->part->first * sizeof(uint32_t[3]));
+    bool mirrored = item->object->bend && item->object->bend->mirrored;
+    if (mirrored)
+        gl->FrontFace(GL_CW);
     gl->DrawElements(GL_TRIANGLES, (GLsizei)item->part->count * 3, GL_UNSIGNED_INT, first);
+    if (mirrored)
+        gl->FrontFace(GL_CCW);
 }
 
 void draw_list_depth(render_context *context, const camera *camera, bool shadows) {

@@ -88,6 +88,18 @@ static box skinned_bounds(const bend_basis *basis, const float *values) {
     return all;
 }
 
+// Where only some joints mirror, those that move the most of the mesh decide.
+static bool mirrors(const bend_basis *basis, const float *values) {
+    double sum = 0;
+    for (uint32_t joint = 0; joint < basis->deform->joint_count; joint++, values += 16) {
+        box bound = basis->joint_bounds[joint];
+        if (!box_is_empty(bound))
+            sum += (double)glms_vec3_distance2(bound.low, bound.high) *
+                   glms_vec3_dot(glms_vec3_cross(column_of(values, 0), column_of(values, 1)), column_of(values, 2));
+    }
+    return basis->deform->reversed ? sum > 0 : sum < 0;
+}
+
 static box find_bounds(const bend_basis *basis, const float *values) {
     box all = basis->cloth ? box_empty() : skinned_bounds(basis, values);
     for (size_t v = 0; basis->cloth && v < basis->mesh_vertices; v++)
@@ -111,6 +123,7 @@ sb_result bend_create(const bend_basis *basis, const void *values, uint64_t seri
     if (good == count)
         created->bounds = find_bounds(basis, created->values);
     if (good == count && glms_vec3_distance(created->bounds.low, created->bounds.high) < 1e15f) {
+        created->mirrored = !basis->cloth && mirrors(basis, created->values);
         *made = created;
         return SB_OK;
     }
@@ -180,7 +193,7 @@ static bool apply_joints(const shape *shape, const float *matrices, bent_mesh *m
         vec3s x = column_of(m, 0), y = column_of(m, 1), z = column_of(m, 2), n = mesh->normals[v];
         n = v3_step(v3_step(glms_vec3_scale(glms_vec3_cross(y, z), n.x), glms_vec3_cross(z, x), n.y),
                     glms_vec3_cross(x, y), n.z);
-        n = glms_vec3_mul(n, per_scale);
+        n = glms_vec3_mul(glms_vec3_dot(glms_vec3_cross(x, y), z) < 0 ? glms_vec3_negate(n) : n, per_scale);
         float length2 = glms_vec3_norm2(n);
         bool usable = length2 > 1e-30f && length2 < 1e30f;
         mesh->normals[v] = usable ? glms_vec3_scale(n, 1 / sqrtf(length2)) : glms_vec3_zero();
@@ -202,7 +215,7 @@ static bool fill_normals(const shape *shape, bool smooth, bent_mesh *mesh) {
         vec3s face = v3_face(mesh->positions[v[0]], mesh->positions[v[1]], mesh->positions[v[2]]);
         for (int i = 0; i < 3; i++) {
             vec3s *sum = &sums[smooth ? surface->sources[v[i]] : v[i]];
-            *sum = glms_vec3_add(*sum, face);
+            *sum = v3_step(*sum, face, mesh->clusters.mirrored ? -1 : 1);
         }
     }
     for (uint32_t v = 0; v < surface->mesh.vertex_count; v++)
@@ -250,6 +263,7 @@ const clusters *bend_clusters(const object *object, const bend *bend) {
         return NULL;
     bent_mesh *mesh = object->bent;
     if (mesh->serial != bend->serial) {
+        mesh->clusters.mirrored = bend->mirrored;
         mesh->serial = pose_vertices(object->shape, bend, mesh) ? bend->serial : 0;
         clusters_refit(&mesh->clusters);
     }

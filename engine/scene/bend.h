@@ -27,6 +27,7 @@ typedef struct bend_basis {
 typedef struct bend {
     uint64_t serial; // no other bend of the scene has had it
     uint32_t references;
+    bool mirrored;  // against the still pose, so the winding no longer gives the triangles' fronts
     box bounds;     // in the object's space
     size_t count;   // of the values
     float values[]; // 16 for each joint and then one for each morph target, or 3 for each vertex of cloth

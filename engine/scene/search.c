@@ -90,6 +90,7 @@ uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float rang
     const vec3s *positions = bend_clusters(object, object->bend)->positions;
     const uint32_t *corners = surface->mesh.triangles[cast.triangle];
     vec3s face = v3_face(positions[corners[0]], positions[corners[1]], positions[corners[2]]);
+    face = object->bend && object->bend->mirrored ? glms_vec3_negate(face) : face;
     *hit = (sb_hit){.distance = cast.line.range,
                     .point = v3_out(v3_step(from, direction, cast.line.range)),
                     .normal = v3_out(pose_direction(&object->pose, v3_unit(face))),

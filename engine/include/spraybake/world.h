@@ -175,7 +175,8 @@ typedef struct sb_object_info {
 // NULL for a bad handle. The world owns it and keeps it current.
 SB_API const sb_object_info *sb_object_get_info(const sb_world *world, sb_object object);
 // Its geometry as it is bent now, which lasts until the next call that changes or updates the world. The vertices and
-// triangles are those of its info's `geometry`. NULL for a bad handle, or when out of memory.
+// triangles are those of its info's `geometry`, so their fronts are clockwise if the bend mirrors it. NULL for a bad
+// handle, or when out of memory.
 SB_API const sb_geometry *sb_object_get_bent_geometry(const sb_world *world, sb_object object);
 // A value from the node's custom properties (glTF's `extras`) as text, or NULL.
 SB_API const char *sb_object_get_property(const sb_world *world, sb_object object, const char *key);
