@@ -79,7 +79,10 @@ void clusters_refit(clusters *clusters) {
         for (uint32_t i = node->first; i < node->first + node->count; i++)
             bounds = box_join(bounds, triangle_bounds(clusters, tree->items[i]));
         node->bounds = bounds;
-        clusters->stale[index] = true;
+        if (clusters->stale)
+            clusters->stale[index] = true;
+        for (uint32_t i = node->first; !clusters->stale && i < node->first + node->count; i++)
+            fill_columns(clusters, i);
     }
 }
 

@@ -34,7 +34,7 @@ bool clusters_build(clusters *clusters, const mesh *mesh);
 bool clusters_copy(clusters *copy, const clusters *original, const vec3s *positions, const vec3s *normals);
 void clusters_free(clusters *clusters);
 
-// Brings a copy's boxes up to date with its positions. Its columns wait for clusters_refresh.
+// Brings it up to date with its positions. A copy's columns wait for clusters_refresh.
 void clusters_refit(clusters *clusters);
 // Call it before reading a leaf's columns.
 void clusters_refresh(const clusters *clusters, const bvh_node *leaf);

@@ -11,5 +11,8 @@ void deform_free(deform *deform) {
     memory_free(deform->weights);
     memory_free(deform->morph_positions);
     memory_free(deform->morph_normals);
+    memory_free(deform->rest);
+    memory_free(deform->layout_positions);
+    memory_free(deform->layout_normals);
     memory_free(deform);
 }

@@ -2,7 +2,8 @@
 //
 // A posed vertex, in the mesh's own space, is
 //     sum(weight × joint matrix × (bind position + sum(morph weight × delta)))
-// The object's scale and pose then place it. The mesh's own positions and normals are its still pose.
+// The object's scale and pose then place it. The mesh's own positions and normals are its still pose, unless it
+// has `rest` values. Then they only identify it: saves and fingerprints hold their hash, so they have no morph weights.
 #pragma once
 
 #include "geometry/vector.h"
@@ -20,6 +21,10 @@ typedef struct deform {
     vec3s *morph_positions; // deltas, at [morph × vertex_count + vertex]; NULL without morph targets
     vec3s *morph_normals;   // likewise; NULL if no target has normals
     bool reversed;          // the still pose mirrors the bind pose, and the triangles were turned to suit it
+    float *rest;            // NULL, or the bend that gives the still pose: a matrix for each joint, then the weights
+    // NULL, or the vertices that paint UVs and the canvas are made for, because some pose is far larger than the mesh's
+    // own. It then has `rest` values too.
+    vec3s *layout_positions, *layout_normals;
 } deform;
 
 // Frees the arrays and the block itself. NULL is allowed.

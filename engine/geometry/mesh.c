@@ -76,8 +76,9 @@ sb_result mesh_check(const mesh *mesh, sb_error *error) {
 
 double mesh_area(const mesh *mesh, vec3s scale) {
     double sx = scale.x, sy = scale.y, sz = scale.z, twice = 0;
+    struct mesh layout = mesh_layout(mesh);
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        vec3s face = mesh_face(mesh, t);
+        vec3s face = mesh_face(&layout, t);
         double x = face.x * sy * sz, y = face.y * sx * sz, z = face.z * sx * sy;
         twice += sqrt(x * x + y * y + z * z);
     }

@@ -38,6 +38,16 @@ static inline const vec2s *mesh_map_uvs(const mesh *mesh, mesh_map map) {
     return map >= MESH_FINISH && mesh->detail_uvs ? mesh->detail_uvs : mesh->color_uvs;
 }
 
+// The mesh as its paint UVs are made for it. This borrows its arrays.
+static inline mesh mesh_layout(const mesh *own) {
+    mesh layout = *own;
+    if (own->deform && own->deform->layout_positions) {
+        layout.positions = own->deform->layout_positions;
+        layout.normals = own->deform->layout_normals;
+    }
+    return layout;
+}
+
 // The number of the part that holds a triangle.
 uint32_t mesh_part_of(const mesh *mesh, uint32_t triangle);
 // The same among any consecutive ranges of triangles, whose first triangles are stored `stride` bytes apart.
@@ -49,7 +59,7 @@ void mesh_free(mesh *mesh);
 // Refuses numbers that are not finite, indices out of range and a mesh past SB_MAX_TRIANGLES.
 sb_result mesh_check(const mesh *mesh, sb_error *error);
 
-// Square metres, at this scale.
+// Square metres, at this scale, in its layout.
 double mesh_area(const mesh *mesh, vec3s scale);
 
 // Twice the triangle's area, towards its front.

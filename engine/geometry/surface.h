@@ -14,7 +14,7 @@ typedef struct surface_texture_set {
 
 typedef struct surface {
     // The scale is applied, with the winding turned if it mirrors. Every vertex has a unit normal, every triangle has
-    // an area, every part has a triangle, and `uv_sets` is empty.
+    // an area in the mesh's layout, every part has a triangle, and `uv_sets` is empty.
     mesh mesh;
     vec2s *paint_uvs;
     uint32_t *sources; // for each vertex, its number in the mesh that this was made from

@@ -4,6 +4,7 @@
 #include "import/assimp_process.h"
 #include "import/clips.h"
 #include "import/gltf_file.h"
+#include "import/layout.h"
 #include "import/lights.h"
 #include "import/objects.h"
 #include "import/outside_pictures.h"
@@ -32,6 +33,8 @@ static sb_result read_model(model_file *file, node_tree *tree, model *model, sb_
     TRY(read_source(file, &model->source, error));
     TRY(nodes_flatten(file, model, tree, error));
     TRY(clips_read(file, model, tree, error));
+    if (!layout_measure_clips(&model->animation, tree))
+        return error_memory(error);
     TRY(objects_read(file, tree, model, error));
     TRY(outside_pictures_review(file, model, error));
     model->inputs = file->inputs;

@@ -163,6 +163,7 @@ sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_erro
 void nodes_free(node_tree *tree) {
     memory_free(tree->nodes.items);
     memory_free(tree->numbers);
+    memory_free(tree->largest_weights);
 }
 
 uint32_t nodes_find(const node_tree *tree, const cJSON *index) {

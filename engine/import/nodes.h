@@ -9,6 +9,7 @@ typedef struct tree_node {
     cJSON *json;
     uint32_t index; // in the document
     mat4s world;
+    mat4s largest; // the same, in the pose that makes it largest
     bool prop;
     bool moves;    // a clip drives its transform, or that of a node above it
     bool distorts; // that changes the scale or shear of its world transform
@@ -20,6 +21,7 @@ typedef struct node_tree {
     ARRAY(tree_node) nodes;
     uint32_t *numbers; // by index in the document; ANIMATION_NONE for a node that is not in the scene
     size_t number_count;
+    float *largest_weights; // each morph weight where it is farthest from 0, in the order of the animation's
 } node_tree;
 
 // Also fills in the nodes of the model's animation. Always free the tree.

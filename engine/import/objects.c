@@ -3,6 +3,7 @@
 #include "animation/transform.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "import/layout.h"
 #include "import/mesh_join.h"
 
 #define NO_SURFACE UINT32_MAX
@@ -14,6 +15,7 @@ typedef struct made_mesh {
     uint32_t index; // or NO_SURFACE
     uint32_t first_run, run_count;
     box bounds;
+    bool flat; // it has an area only in its layout
 } made_mesh;
 
 typedef struct object_reader {
@@ -44,6 +46,9 @@ static sb_result keep_mesh(model *model, mesh *joined, made_mesh *made, sb_error
         made->bounds = box_add(made->bounds, joined->positions[v]);
     if (mesh_area(joined, glms_vec3_one()) == 0)
         return SB_OK;
+    mesh own = *joined;
+    own.deform = NULL;
+    made->flat = joined->deform && mesh_area(&own, glms_vec3_one()) == 0;
     made->index = (uint32_t)model->meshes.count;
     if (!array_push(&model->meshes, *joined))
         return error_memory(error);
@@ -51,16 +56,19 @@ static sb_result keep_mesh(model *model, mesh *joined, made_mesh *made, sb_error
     return SB_OK;
 }
 
-static sb_result make_mesh(object_reader *reader, const mesh_join_def *def, made_mesh *made, sb_error *error) {
+static sb_result make_mesh(object_reader *reader, const mesh_join_def *def, const layout_def *layout, made_mesh *made,
+                           sb_error *error) {
     source *source = &reader->model->source;
     const cJSON *primitives = document_member(def->mesh, "primitives"), *primitive;
     cJSON_ArrayForEach(primitive, primitives) reader->triangles +=
         accessor_count_triangles(&source->document, primitive);
     TRY(model_file_limit_triangles((double)reader->triangles, error));
-    *made = (made_mesh){true, NO_SURFACE, (uint32_t)source->runs.count, 0, box_empty()};
+    *made = (made_mesh){true, NO_SURFACE, (uint32_t)source->runs.count, 0, box_empty(), false};
     mesh joined = {0};
     sb_result result = mesh_join(&reader->materials, def, source, &joined, error);
     made->run_count = (uint32_t)source->runs.count - made->first_run;
+    if (result == SB_OK && joined.deform && !layout_add(layout, &joined))
+        result = error_memory(error);
     if (result == SB_OK && joined.triangle_count > 0)
         result = keep_mesh(reader->model, &joined, made, error);
     mesh_free(&joined);
@@ -86,16 +94,15 @@ static void warn_of_changes(const object_reader *reader, const placement *place,
     warn_of_precision(reader->file, place->name, node, mesh->bounds);
     if (mesh->index == NO_SURFACE)
         model_file_warn(reader->file, "object '%s' is left out, since none of its triangles has an area", place->name);
-    const animation *animation = &reader->model->animation;
-    const animation_node *own = &animation->nodes.items[place->node];
-    for (uint32_t i = 0; i < own->weight_count; i++)
-        if (animation->weights.items[own->first_weight + i] != 0) {
-            model_file_warn(reader->file,
-                            "object '%s': its still pose has its morph targets at 0, not at their default "
-                            "weights; model.glb keeps those",
-                            place->name);
-            break;
-        }
+}
+
+// NULL if they are all 0.
+static const float *still_weights(const object_reader *reader, const animation_node *node) {
+    const float *weights = reader->model->animation.weights.items;
+    for (uint32_t i = 0; i < node->weight_count; i++)
+        if (weights[node->first_weight + i] != 0)
+            return weights + node->first_weight;
+    return NULL;
 }
 
 // False when out of memory.
@@ -139,18 +146,23 @@ static sb_result add_object(object_reader *reader, const placement *place, const
     model_node made = {.prop = node->prop};
     bool shares = transform_decompose(world, &made.pose, &made.scale) && !skin->weighted;
     bool animated = skin->moves || node->morphs;
-    def.bends = animated && (!shares || node->distorts || model->animation.nodes.items[place->node].weight_count > 0);
+    const animation_node *posed = &model->animation.nodes.items[place->node];
+    const float *weights = still_weights(reader, posed);
+    def.bends = weights || (animated && (!shares || node->distorts || posed->weight_count > 0));
     if (!shares) {
         made.scale = glms_vec3_one();
         def.frame = &made.pose;
     }
-    made_mesh own = {0}, *mesh = shares ? &reader->shared[index][def.bends] : &own;
+    made_mesh own = {0},
+              *mesh = shares && !weights && !layout_skin_grows(skin) ? &reader->shared[index][def.bends] : &own;
+    layout_def layout = {skin, made.scale, def.frame, weights, reader->tree->largest_weights + posed->first_weight};
     if (!mesh->made)
-        TRY(make_mesh(reader, &def, mesh, error));
+        TRY(make_mesh(reader, &def, &layout, mesh, error));
     warn_of_changes(reader, place, &made, mesh);
     if (mesh->index == NO_SURFACE)
         return SB_OK;
     made.mesh = mesh->index;
+    made.late = mesh->flat;
     made.source = (source_link){true,
                                 node->index,
                                 place->instance,
@@ -251,6 +263,11 @@ static sb_result place_nodes(object_reader *reader, bool later, sb_error *error)
     return SB_OK;
 }
 
+static int compare_order(const void *a, const void *b) {
+    const model_node *one = a, *other = b;
+    return one->late != other->late ? one->late - other->late : (int)one->source.binding - (int)other->source.binding;
+}
+
 static sb_result read_all(object_reader *reader, sb_error *error) {
     size_t meshes = reader->model->source.document.lists[DOCUMENT_MESHES].count;
     reader->shared = memory_calloc(meshes + 1, sizeof *reader->shared);
@@ -258,8 +275,10 @@ static sb_result read_all(object_reader *reader, sb_error *error) {
         return error_memory(error);
     TRY(place_nodes(reader, false, error));
     TRY(place_nodes(reader, true, error));
-    if (reader->model->nodes.count > 0)
+    if (reader->model->nodes.count > 0) {
+        qsort(reader->model->nodes.items, reader->model->nodes.count, sizeof(model_node), compare_order);
         return SB_OK;
+    }
     return error_set(error, SB_ERROR_FORMAT, "no surface to paint: %s",
                      reader->model->source.runs.count > 0 ? "none of its triangles has an area"
                      : reader->objects > 0                ? "it shows only points, lines or empty meshes"

@@ -8,8 +8,9 @@
 typedef enum picture_use { USE_NONE, USE_IN_TEXTURE, USE_SHOWN } picture_use;
 
 static bool has_area(const mesh *whole, const mesh_part *part) {
-    mesh own = {
-        .positions = whole->positions, .triangles = whole->triangles + part->first, .triangle_count = part->count};
+    mesh own = {.positions = mesh_layout(whole).positions,
+                .triangles = whole->triangles + part->first,
+                .triangle_count = part->count};
     return mesh_area(&own, glms_vec3_one()) > 0;
 }
 

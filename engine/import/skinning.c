@@ -66,10 +66,12 @@ sb_result skinning_read_skin(model_file *file, const document *document, const n
     for (size_t j = 0; j < read->joints.count; j++) {
         skin_joint *joint = &read->joints.items[j];
         joint->at_rest = glms_mat4_mul(tree->nodes.items[joint->joint.node].world, joint->joint.inverse_bind);
+        joint->largest = glms_mat4_mul(tree->nodes.items[joint->joint.node].largest, joint->joint.inverse_bind);
         read->moves |= tree->nodes.items[joint->joint.node].moves;
     }
     skin_joint last = {{node, offset ? *offset : glms_mat4_identity()},
                        offset ? glms_mat4_mul(own->world, *offset) : own->world,
+                       offset ? glms_mat4_mul(own->largest, *offset) : own->largest,
                        true};
     return array_push(&read->joints, last) ? SB_OK : error_memory(error);
 }

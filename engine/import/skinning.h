@@ -9,6 +9,7 @@
 typedef struct skin_joint {
     animation_joint joint;
     mat4s at_rest; // from the bind pose to the world
+    mat4s largest; // the same, in the pose that makes it largest
     bool in_scene; // if not, its weights are dropped
 } skin_joint;
 

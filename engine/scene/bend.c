@@ -225,18 +225,38 @@ static bool fill_normals(const shape *shape, bool smooth, bent_mesh *mesh) {
     return true;
 }
 
-static bool pose_vertices(const shape *shape, const bend *bend, bent_mesh *mesh) {
+static bool pose_vertices(const shape *shape, const float *values, bent_mesh *mesh) {
     const bend_basis *basis = &shape->basis;
     if (!basis->cloth) {
-        apply_morphs(shape, bend->values + 16 * (size_t)basis->deform->joint_count, mesh);
-        return apply_joints(shape, bend->values, mesh) || fill_normals(shape, false, mesh);
+        apply_morphs(shape, values + 16 * (size_t)basis->deform->joint_count, mesh);
+        return apply_joints(shape, values, mesh) || fill_normals(shape, false, mesh);
     }
     for (uint32_t v = 0; v < shape->surface.mesh.vertex_count; v++) {
-        const float *given = bend->values + 3 * (size_t)shape->surface.sources[v];
+        const float *given = values + 3 * (size_t)shape->surface.sources[v];
         mesh->positions[v] = glms_vec3_mul(v3(given[0], given[1], given[2]), basis->scale);
         mesh->normals[v] = glms_vec3_zero();
     }
     return fill_normals(shape, basis->smooth, mesh);
+}
+
+bool bend_to_rest(shape *shape) {
+    if (!shape->basis.deform || !shape->basis.deform->rest)
+        return true;
+    // Values that no bend may have leave it as it is.
+    bend *checked;
+    sb_result result = bend_create(&shape->basis, shape->basis.deform->rest, 0, &checked, NULL);
+    if (result != SB_OK)
+        return result != SB_ERROR_MEMORY;
+    bend_release(checked);
+    mesh *own = &shape->surface.mesh;
+    bent_mesh posed = {.positions = own->positions, .normals = own->normals};
+    if (!pose_vertices(shape, shape->basis.deform->rest, &posed))
+        return false;
+    for (uint32_t v = 0; v < own->vertex_count; v++)
+        own->normals[v] = glms_vec3_eq(own->normals[v], 0) ? v3(0, 1, 0) : own->normals[v];
+    clusters_refit(&shape->clusters);
+    shape->bounds = clusters_bounds(&shape->clusters);
+    return true;
 }
 
 static bent_mesh *create_mesh(const shape *shape) {
@@ -264,7 +284,7 @@ const clusters *bend_clusters(const object *object, const bend *bend) {
     bent_mesh *mesh = object->bent;
     if (mesh->serial != bend->serial) {
         mesh->clusters.mirrored = bend->mirrored;
-        mesh->serial = pose_vertices(object->shape, bend, mesh) ? bend->serial : 0;
+        mesh->serial = pose_vertices(object->shape, bend->values, mesh) ? bend->serial : 0;
         clusters_refit(&mesh->clusters);
     }
     return mesh->serial ? &mesh->clusters : NULL;

@@ -55,6 +55,10 @@ sb_result bend_create(const bend_basis *basis, const void *values, uint64_t seri
 bend *bend_retain(bend *bend);
 void bend_release(bend *bend);
 
+// Moves the vertices of a shape that is being made to the still pose that its `rest` values give, if it has any. False
+// when out of memory.
+bool bend_to_rest(struct shape *shape);
+
 // The object's triangles in this bend, or in its still pose for NULL. They last until it is asked for another bend.
 // NULL when out of memory.
 const clusters *bend_clusters(const struct object *object, const bend *bend);

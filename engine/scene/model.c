@@ -2,6 +2,14 @@
 
 #include "base/memory.h"
 
+void model_drop_default_weights(model *model) {
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const deform *deform = model->meshes.items[i].deform;
+        if (deform && deform->rest)
+            memset(deform->rest + 16 * (size_t)deform->joint_count, 0, deform->morph_count * sizeof *deform->rest);
+    }
+}
+
 void model_free_source(source *source) {
     document_free(&source->document);
     memory_free(source->runs.items);

@@ -20,5 +20,8 @@ typedef struct model {
     vec3s camera_position, camera_forward;
 } model;
 
+// Puts every morph target of the still pose at 0. Releases 1.0 and 1.1 had them so, and their rays were aimed at that.
+void model_drop_default_weights(model *model);
+
 void model_free_source(source *source);
 void model_free(model *model);

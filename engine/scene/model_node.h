@@ -26,6 +26,7 @@ typedef struct model_node {
     sb_pose pose;
     vec3s scale; // a mirror is a negative x
     bool prop;
+    bool late; // releases 1.0 and 1.1 left it out
     property_list properties;
     source_link source;
 } model_node;

@@ -104,6 +104,7 @@ static uint64_t hash_deform(uint64_t hash, const deform *deform, size_t vertices
     hash = hash_array(hash, deform->joints, influences, sizeof *deform->joints);
     hash = hash_array(hash, deform->weights, influences, sizeof *deform->weights);
     hash = hash_array(hash, deform->morph_positions, deltas, sizeof(vec3s));
+    hash = hash_array(hash, deform->rest, 16 * (size_t)deform->joint_count + deform->morph_count, sizeof(float));
     return hash_array(hash, deform->morph_normals, deltas, sizeof(vec3s));
 }
 
@@ -134,7 +135,8 @@ sb_result shape_unwrap(const scene_mesh *source, vec3s scale, float density, con
                       rules->max_size,
                       match_textures ? texture_sizes : NULL,
                       look};
-    TRY(unwrap_surface(&source->mesh, &def, made, error));
+    mesh layout = mesh_layout(&source->mesh);
+    TRY(unwrap_surface(&layout, &def, made, error));
     *uv_hash = hash_bytes(0, made->paint_uvs, made->mesh.vertex_count * sizeof(vec2s));
     *uv_hash = hash_bytes(*uv_hash, made->mesh.normals, made->mesh.vertex_count * sizeof(vec3s));
     return SB_OK;
@@ -159,7 +161,7 @@ static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const
     shape->hash = hash_bytes(shape->hash, source->positions, source->vertex_count * sizeof *source->positions);
     shape->hash = hash_bytes(shape->hash, source->triangles, source->triangle_count * sizeof *source->triangles);
     shape->bake_hash = hash_for_baking(shape);
-    return SB_OK;
+    return bend_to_rest(shape) ? SB_OK : error_memory(error);
 }
 
 sb_result shape_create(const scene_mesh *source, vec3s scale, float density, const scene_rules *rules,

@@ -214,7 +214,6 @@ static void whatever_is_not_shown_is_named(void **state) {
     assert_warned("('spare') is not in the default scene");
     assert_warned("'hut': its points and lines");
     assert_warned("'hut': 1 triangles are left out");
-    assert_warned("'hut': its still pose has its morph targets at 0");
     model_free(&read);
 }
 

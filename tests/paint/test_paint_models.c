@@ -2,6 +2,7 @@
 #include "export/exports.h"
 #include "import/gltf_fixture.h"
 #include "render/gallery.h"
+#include "scene/load.h"
 #include "support/props.h"
 
 #define RED 0xff0000
@@ -72,9 +73,77 @@ static void a_clip_that_mirrors_a_part_keeps_its_outside(void **state) {
     }
 }
 
+// The target pulls the right edge from x = 0.5 to 1.4.
+static void default_morph_weights_shape_the_still_pose(void **state) {
+    fixture file = start_fixture();
+    fixture_floats(&file, "VEC3", 3, 0, 0, 0, 0.9f, 0, 0, 0.9f, 0, 0, 0, 0, 0);
+    uint64_t fingerprints[2];
+    for (int weight = 0; weight < 2; weight++) {
+        char text[400];
+        snprintf(text, sizeof text,
+                 "'meshes': [{'primitives': [{" MODELS_SQUARE ", 'targets': [{'POSITION': 4}]}], 'weights': [%d]}],"
+                 "'nodes': [{'mesh': 0}, {'mesh': 0, 'weights': [0], 'translation': [0, 2, 0]}]",
+                 weight);
+        gallery shown = open_fixture(&file, text);
+        fingerprints[weight] = sb_world_get_info(shown.world)->fingerprint;
+        assert_near(sb_object_get_info(shown.world, sb_object_at(shown.world, 0))->high.x, weight ? 1.4 : 0.5, 1e-5);
+        assert_near(sb_object_get_info(shown.world, sb_object_at(shown.world, 1))->high.x, 0.5, 1e-5);
+        gallery_coat(&shown, 0.9f, 0, RED, SB_FINISH_MATTE, 0);
+        assert_near(cover_at(&shown, 0, 1.4f / 1.9f, 0.5f), weight, 0.01);
+        picture shot = gallery_shoot(&shown);
+        assert_color(picture_at(&shot, 0.9f, 0), weight ? RED : BACKGROUND, 1);
+        gallery_close(&shown);
+    }
+    assert_int_equal(fingerprints[0], fingerprints[1]);
+    model old = posing_load(testing_path("fixture.gltf"));
+    model_drop_default_weights(&old);
+    scene loaded = {0};
+    assert_ok(load_scene(&loaded, &old, &(scene_rules){.density = 16, .max_size = 256, .texture_size = 64}, &error));
+    assert_near(loaded.objects.items[0]->info.high.x, 0.5, 0);
+    scene_free(&loaded);
+    model_free(&old);
+}
+
+static void a_canvas_suits_the_largest_that_its_part_gets(void **state) {
+    static const char *const rests[] = {"0, 0, 0", "0.001, 0.001, 0.001", "1, 0.001, 1"};
+    for (size_t i = 0; i <= COUNT_OF(rests); i++) {
+        fixture file = start_fixture();
+        char text[600] = "";
+        if (i < COUNT_OF(rests)) {
+            fixture_floats(&file, "VEC3", 3, 0, 0, 0, 1, 1, 1);
+            FIXTURE_APPEND(text,
+                           "'meshes': [" SQUARE_MESH "], 'nodes': [{'name': 'sign', 'mesh': 0, 'scale': [%s]},"
+                           "{'mesh': 0, 'translation': [0, 0, -1]}]," CLIP_OF(0, "scale"),
+                           rests[i]);
+        } else { // a morph target opens a mesh that is one point
+            fixture_floats(&file, "SCALAR", 1, 0, 1);
+            fixture_floats(&file, "VEC3", 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+            FIXTURE_APPEND(
+                text, "'meshes': [" SQUARE_MESH ", {'primitives': [{'attributes': {'POSITION': 5, 'TEXCOORD_0': 1},"
+                      "'indices': 2, 'targets': [{'POSITION': 0}]}]}], 'nodes': [{'name': 'sign', 'mesh': 1},"
+                      "{'mesh': 0, 'translation': [0, 0, -1]}]," CLIP_OF(0, "weights"));
+        }
+        gallery shown = open_fixture(&file, text);
+        assert_string_equal(posing_warnings(), "");
+        const sb_object_info *sign = sb_object_get_info(shown.world, sb_object_find(shown.world, "sign"));
+        const sb_object_info *plain = sb_object_get_info(shown.world, sb_object_at(shown.world, !sign->index));
+        assert_int_equal(sign->index, i == 0 || i == COUNT_OF(rests));
+        assert_true(sign->width == plain->width && sign->height == plain->height && sign->high.y < 0.001f);
+        shown.view.unlit = false;
+        gallery_shoot(&shown);
+        animate(&shown, 1);
+        gallery_coat(&shown, 0.2f, 0.2f, RED, SB_FINISH_MATTE, 0);
+        assert_near(cover_at(&shown, sign->index, 0.7f, 0.3f), 1, 0.01);
+        assert_near(cover_at(&shown, sign->index, 0.7f, 0.6f), 0, 0);
+        gallery_close(&shown);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clip_that_mirrors_a_part_keeps_its_outside),
+        cmocka_unit_test(default_morph_weights_shape_the_still_pose),
+        cmocka_unit_test(a_canvas_suits_the_largest_that_its_part_gets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
