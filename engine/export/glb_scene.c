@@ -145,6 +145,8 @@ cJSON *glb_scene_add(glb_scene *writer, const export_images *images) {
     const cJSON *extras = images->source.loaded ? document_member(original, "extras") : NULL;
     if (extras)
         json_add(json, node, "extras", cJSON_Duplicate(extras, true));
+    if (*images->object->info.hidden_note)
+        document_hide_node(&glb->document, node);
     return node;
 }
 

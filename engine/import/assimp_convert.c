@@ -89,7 +89,7 @@ static sb_result convert(assimp_scene *scene, sb_error *error) {
     fbx_nodes_match(scene);
     TRY(assimp_meshes_add(scene, error));
     if (scene->file->format == FORMAT_FBX)
-        TRY(fbx_clips_add(scene, error));
+        TRY(fbx_nodes_hide(scene) ? fbx_clips_add(scene, error) : error_memory(error));
     else
         assimp_clips_add(scene);
     for (unsigned i = 0; i < scene->scene->mNumCameras; i++)

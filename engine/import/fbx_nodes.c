@@ -57,6 +57,44 @@ void fbx_nodes_match(assimp_scene *scene) {
         match(scene, scene->extras.fbx.objects.items, 0);
 }
 
+static bool is_switched_off(const fbx_graph *graph, const fbx_object *model) {
+    double shown = fbx_graph_model_number(graph, model, "Show", 1);
+    for (fbx_walk layers = fbx_graph_walk(graph, model, FBX_PARENTS, "CollectionExclusive");
+         shown != 0 && fbx_graph_step(&layers);)
+        fbx_records_property(layers.object->record, "Show", &shown, 1);
+    return shown == 0;
+}
+
+// A Model's Visibility reaches those below it, except in Blender's files. Its Show, and that of its display layer, do
+// not. glTF's always does, so a mesh with a visible one below it stays visible.
+bool fbx_nodes_hide(const assimp_scene *scene) {
+    enum { INVISIBLE = 1, ABOVE_VISIBLE = 2 };
+    const fbx_graph *graph = &scene->extras.fbx;
+    const assimp_node *nodes = scene->nodes.items;
+    fbx_record header = fbx_records_find(graph->objects.items[0].record, "FBXHeaderExtension");
+    words creator = fbx_records_value(header, "Creator").text;
+    bool inherits = !words_equal(words_next(&creator), "Blender");
+    uint8_t *states = memory_calloc(scene->nodes.count, 1);
+    if (!states)
+        return false;
+    for (size_t n = 1; n < scene->nodes.count; n++) {
+        const fbx_object *model = nodes[n].model;
+        if (inherits && (!model || fbx_graph_model_number(graph, model, "Visibility Inheritance", 1) != 0))
+            states[n] = states[nodes[n].parent];
+        states[n] |= model && fbx_graph_model_number(graph, model, "Visibility", 1) == 0 ? INVISIBLE : 0;
+    }
+    for (size_t n = scene->nodes.count; n-- > 1;) {
+        bool has_mesh = nodes[n].model && nodes[n].node->mNumMeshes > 0;
+        if (has_mesh && !(states[n] & ABOVE_VISIBLE) &&
+            (states[n] & INVISIBLE || is_switched_off(graph, nodes[n].model)))
+            document_hide_node(scene->document, assimp_scene_json(scene, (int64_t)n));
+        else if (has_mesh || states[n] & ABOVE_VISIBLE)
+            states[nodes[n].parent] |= ABOVE_VISIBLE;
+    }
+    memory_free(states);
+    return true;
+}
+
 static bool read_transform(const fbx_object *cluster, mat4s *transform) {
     size_t count;
     double *values = fbx_records_array(fbx_records_find(cluster->record, "Transform"), &count);

@@ -285,6 +285,7 @@ static bool is_understood(const char *name) {
                                         "KHR_materials_transmission",
                                         "KHR_materials_unlit",
                                         "KHR_mesh_quantization",
+                                        "KHR_node_visibility",
                                         "KHR_texture_basisu",
                                         "KHR_texture_transform",
                                         "KHR_xmp",

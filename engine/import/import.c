@@ -4,6 +4,7 @@
 #include "import/assimp_process.h"
 #include "import/clips.h"
 #include "import/gltf_file.h"
+#include "import/hidden.h"
 #include "import/layout.h"
 #include "import/lights.h"
 #include "import/objects.h"
@@ -36,6 +37,7 @@ static sb_result read_model(model_file *file, node_tree *tree, model *model, sb_
     if (!layout_measure_clips(&model->animation, tree))
         return error_memory(error);
     TRY(objects_read(file, tree, model, error));
+    hidden_mark(file, tree, model);
     TRY(outside_pictures_review(file, model, error));
     model->inputs = file->inputs;
     file->inputs = (inputs){0};

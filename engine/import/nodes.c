@@ -89,6 +89,8 @@ static sb_result visit(const tree_walk *walk, int64_t index, uint32_t parent, in
     entry.world = !above && walk->lone_root ? node.local
                                             : glms_mat4_mul(above ? above->world : walk->animation->root, node.local);
     entry.prop = (above && above->prop) || strncmp(document_text(entry.json, "name"), "prop_", 5) == 0;
+    entry.hidden = (above && above->hidden) ||
+                   cJSON_IsFalse(document_member(document_extension(entry.json, "KHR_node_visibility"), "visible"));
     uint32_t number = (uint32_t)tree->nodes.count;
     if (tree->numbers[index] == ANIMATION_NONE)
         tree->numbers[index] = number;

@@ -11,6 +11,7 @@ typedef struct tree_node {
     mat4s world;
     mat4s largest; // the same, in the pose that makes it largest
     bool prop;
+    bool hidden;   // by KHR_node_visibility, on it or on a node above it
     bool moves;    // a clip drives its transform, or that of a node above it
     bool distorts; // that changes the scale or shear of its world transform
     bool morphs;   // a clip drives its morph weights

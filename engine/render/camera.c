@@ -10,7 +10,7 @@ static box scene_bounds(const scene *scene, vec3s eye, float *gap) {
     box all = box_empty();
     *gap = FLT_MAX;
     for (size_t i = 0; i < scene->objects.count; i++) {
-        if (scene->objects.items[i]->removed)
+        if (!scene_object_is_shown(scene->objects.items[i]))
             continue;
         box bounds = camera_bounds_of(scene->objects.items[i]);
         all = box_join(all, bounds);
@@ -79,7 +79,7 @@ void camera_frame(sb_view *view, const scene *scene) {
     for (size_t i = 0; i < scene->objects.count; i++) {
         const object *object = scene->objects.items[i];
         const mesh *mesh = &object->shape->surface.mesh;
-        for (uint32_t vertex = 0; vertex < mesh->vertex_count && !object->removed; vertex++) {
+        for (uint32_t vertex = 0; vertex < mesh->vertex_count && scene_object_is_shown(object); vertex++) {
             vec3s at = glms_vec3_sub(pose_point(&object->pose, mesh->positions[vertex]), center);
             float room = glm_max(fabsf(glms_vec3_dot(at, right)) / wide, fabsf(glms_vec3_dot(at, up)) / tall);
             distance = glm_max(distance, glms_vec3_dot(at, back) + room);

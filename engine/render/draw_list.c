@@ -43,7 +43,7 @@ void draw_list_build(render_context *context, const camera *camera, box window) 
         box bounds = camera_bounds_of(object);
         vec3s center = glms_vec3_sub(box_center(bounds), camera->eye);
         vec3s half = glms_vec3_sub(bounds.high, box_center(bounds));
-        if (object->removed || outside(planes, center, half))
+        if (!scene_object_is_shown(object) || outside(planes, center, half))
             continue;
         // A large object tends to lie behind the small ones around it.
         float distance = glms_vec3_norm(center) + glms_vec3_norm(half) + FLT_MIN;

@@ -129,7 +129,7 @@ static bool bake(light_volume *volume, const render_context *context, int probe_
         context->gl->GetTextureImage(volume->light.shadow, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, (GLsizei)bytes,
                                      shadows.depths);
         for (size_t i = 0; i < context->scene->objects.count; i++)
-            if (tracked[i].baked)
+            if (tracked[i].baked && scene_object_is_shown(context->scene->objects.items[i]))
                 add_object(&probes, context, context->scene->objects.items[i], &shadows);
         done = probes_light(&probes, &context->environment) && upload_probes(volume, context->gl, &probes);
     }

@@ -32,7 +32,7 @@ static box bounds_from(const lighting *lighting, const scene *scene, float least
             float radius = glms_vec3_distance(object->shape->bounds.low, object->shape->bounds.high) / 2;
             bounds = (box){glms_vec3_subs(box_center(bounds), radius), glms_vec3_adds(box_center(bounds), radius)};
         }
-        if (!object->removed && object->shape->density >= least_density)
+        if (scene_object_is_shown(object) && object->shape->density >= least_density)
             all = box_join(all, bounds);
     }
     return all.low.x <= all.high.x ? all : (box){v3(-1, -1, -1), v3(1, 1, 1)};

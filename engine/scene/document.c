@@ -130,6 +130,13 @@ void document_use_extension(document *document, const char *name) {
     json_text(&document->json, used, NULL, name);
 }
 
+void document_hide_node(document *document, cJSON *node) {
+    json *json = &document->json;
+    json_add(json, json_object(json, json_object(json, node, "extensions"), "KHR_node_visibility"), "visible",
+             cJSON_CreateFalse());
+    document_use_extension(document, "KHR_node_visibility");
+}
+
 void document_remove_extension(cJSON *object, const char *name) {
     cJSON *extensions = document_member(object, "extensions");
     cJSON_DeleteItemFromObjectCaseSensitive(extensions, name);

@@ -94,5 +94,7 @@ bool document_own(document *document, void *block);
 int document_add_view(document *document, void *bytes, size_t size);
 // Adds a name to `extensionsUsed`, unless it is there.
 void document_use_extension(document *document, const char *name);
+// Gives a node that has no extensions KHR_node_visibility, which hides it and all below it.
+void document_hide_node(document *document, cJSON *node);
 // Deletes an extension from an object, and its `extensions` too if that leaves them empty.
 void document_remove_extension(cJSON *object, const char *name);

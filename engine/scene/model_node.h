@@ -26,7 +26,8 @@ typedef struct model_node {
     sb_pose pose;
     vec3s scale; // a mirror is a negative x
     bool prop;
-    bool late; // releases 1.0 and 1.1 left it out
+    const char *hidden_note; // a string literal: why it is not shown and takes no paint; or NULL
+    bool late;               // releases 1.0 and 1.1 left it out
     property_list properties;
     source_link source;
 } model_node;

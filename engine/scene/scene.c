@@ -182,7 +182,8 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
     node->properties = (property_list){0};
     made->info.name = name;
     made->info.index = index;
-    made->info.prop = node->prop;
+    made->info.prop = node->prop && !node->hidden_note;
+    made->info.hidden_note = node->hidden_note ? node->hidden_note : "";
     scene_restore(scene, index);
     scene->shapes.items[shape->index]->objects++;
     scene->revision++;
@@ -228,7 +229,7 @@ void scene_restore(scene *scene, uint32_t index) {
         object->removed = false;
         count_present(scene, object);
     }
-    object->info.blocks = object->info.takes_paint = true;
+    object->info.blocks = object->info.takes_paint = !*object->info.hidden_note;
     bend_release(object->bend);
     object->bend = NULL;
     object->moved_pose = object->first_pose;

@@ -157,6 +157,10 @@ static inline box scene_object_bounds(const object *object) {
     return object->bend ? object->bend->bounds : object->shape->bounds;
 }
 
+static inline bool scene_object_is_shown(const object *object) {
+    return !object->removed && !*object->info.hidden_note;
+}
+
 static inline uint32_t scene_object_flags(const object *object) {
     const sb_object_info *info = &object->info;
     return object->removed

@@ -63,7 +63,8 @@ static bool meet(line *line, const clusters *mesh, uint32_t triangle, vec3s *wei
 static void cast_at_object(void *query, uint32_t index) {
     cast *cast = query;
     const object *object = cast->scene->objects.items[index];
-    if (index == cast->filter.ignored || ~scene_object_flags(object) & cast->filter.flags)
+    if (index == cast->filter.ignored || !scene_object_is_shown(object) ||
+        ~scene_object_flags(object) & cast->filter.flags)
         return;
     const clusters *posed = bend_clusters(object, object->bend);
     if (!posed)
@@ -124,7 +125,7 @@ static inline bool ball_touches(const void *query, const box *bounds) {
 static void collect_triangles(void *query, uint32_t index) {
     ball_search *search = query;
     const object *object = search->scene->objects.items[index];
-    const clusters *mesh = bend_clusters(object, object->bend);
+    const clusters *mesh = scene_object_is_shown(object) ? bend_clusters(object, object->bend) : NULL;
     if (!mesh)
         return;
     ball local = {pose_local_point(&object->pose, search->ball.center), search->ball.radius};

@@ -141,6 +141,23 @@ static void blend_shapes_have_defaults_in_betweens_and_vertex_weights(void **sta
     model_free(&read);
 }
 
+static void visibility_is_inherited_and_show_is_not(void **state) {
+    fbx_fixture file = fbx_fixture_start();
+    fbx_fixture_model(&file, 10, 0, "Null", FBX_PROPERTY("Visibility", "0"));
+    fbx_fixture_mesh(&file, 20, 10, "");
+    fbx_fixture_mesh(&file, 30, 10, FBX_PROPERTY("Visibility Inheritance", "0"));
+    fbx_fixture_model(&file, 40, 0, "Null", FBX_PROPERTY("Show", "0"));
+    fbx_fixture_mesh(&file, 50, 40, "");
+    fbx_fixture_mesh(&file, 60, 0, "");
+    fbx_fixture_object(&file, "CollectionExclusive", 70, -1, "DisplayLayer",
+                       "Properties70: {\n" FBX_PROPERTY("Show", "0") "}\n");
+    fbx_fixture_connect(&file, 60, 70, NULL);
+    model read = fbx_fixture_load(&file);
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(read.nodes.items[i].hidden_note != NULL, i == 0 || i == 3);
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(curves_go_on_beyond_their_keys),
@@ -150,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_rotation_space_that_is_off_is_ignored),
         cmocka_unit_test(a_skin_keeps_the_geometric_transforms_apart),
         cmocka_unit_test(blend_shapes_have_defaults_in_betweens_and_vertex_weights),
+        cmocka_unit_test(visibility_is_inherited_and_show_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

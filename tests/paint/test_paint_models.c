@@ -139,11 +139,39 @@ static void a_canvas_suits_the_largest_that_its_part_gets(void **state) {
     }
 }
 
+static void what_is_hidden_neither_shows_nor_blocks(void **state) {
+    fixture file = start_fixture();
+    gallery shown = open_fixture(
+        &file,
+        "'meshes': [" SQUARE_MESH "], 'nodes': [{'name': 'colonly', 'mesh': 0}, {'name': 'UCX_wall_00', 'mesh': 0,"
+        "'translation': [0, 0, 0.1]}, {'name': 'wall-colonly.001', 'mesh': 0, 'translation': [0, 0, 0.2]},"
+        "{'extensions': {'KHR_node_visibility': {'visible': false}}, 'children': [4]},"
+        "{'name': 'prop_spare', 'mesh': 0, 'translation': [0, 0, 0.3]}]");
+    assert_warned("object 'UCX_wall_00' is not shown or painted: its name makes it a collision mesh");
+    assert_warned("object 'prop_spare' is not shown or painted: its file hides it");
+    sb_reset(shown.world);
+    gallery_coat(&shown, 0, 0, RED, SB_FINISH_MATTE, 0);
+    for (uint32_t i = 0; i < 4; i++)
+        assert_near(cover_at(&shown, i, 0.5f, 0.5f), i == 0, 0.01);
+    picture shot = gallery_shoot(&shown);
+    assert_color(picture_at(&shot, 0, 0), RED, 1);
+    assert_int_equal(props_look(shown.world, (sb_vec3){0, 0, 1}, (sb_vec3){0}).color, RED);
+    sb_renderer_destroy(shown.renderer);
+    model after = exports_model(shown.world, "hidden");
+    assert_true(after.nodes.count == 4 && after.nodes.items[3].hidden_note);
+    model_free(&after);
+
+    after = posing_load(fixture_write(&file, "'meshes': [" SQUARE_MESH "], 'nodes': [{'name': 'UCX_box', 'mesh': 0}]"));
+    assert_null(after.nodes.items[0].hidden_note);
+    model_free(&after);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clip_that_mirrors_a_part_keeps_its_outside),
         cmocka_unit_test(default_morph_weights_shape_the_still_pose),
         cmocka_unit_test(a_canvas_suits_the_largest_that_its_part_gets),
+        cmocka_unit_test(what_is_hidden_neither_shows_nor_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -170,6 +170,8 @@ typedef struct sb_object_info {
     bool blocks, takes_paint;
     bool in_level; // sb_reset keeps it
     bool bends;    // its mesh has joints or morph targets, or is cloth
+    // Why it is not shown, such as "its file hides it", or "" if it is. Do not draw such an object, or collide with it.
+    const char *hidden_note;
 } sb_object_info;
 
 // NULL for a bad handle. The world owns it and keeps it current.
