@@ -215,11 +215,49 @@ static bool find_deviations(const builder *builder, uint8_t *deviations) {
     return true;
 }
 
+// It uses up the groups. A piece is the triangles that are joined by their edges, and its sums are at its root.
+static bool find_shells(builder *builder, uint32_t **shells) {
+    const mesh *mesh = &builder->surface->mesh;
+    uint32_t *pieces = builder->groups;
+    struct piece_sums {
+        double volume, area; // six times and twice; the volume is NaN if the piece is not closed and single-sided
+    } *sums = memory_calloc(mesh->triangle_count, sizeof *sums);
+    if (!sums)
+        return false;
+    for (uint32_t t = 0; t < mesh->triangle_count; t++)
+        pieces[t] = t;
+    for (uint32_t edge = 0; edge < 3 * mesh->triangle_count; edge++)
+        if (builder->twins[edge] < edge) {
+            uint32_t root = group_of(pieces, builder->twins[edge] / 3);
+            pieces[group_of(pieces, edge / 3)] = root;
+        }
+    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t *twins = builder->twins + 3 * (size_t)t, piece = group_of(pieces, t);
+        bool closed = twins[0] < MANY_TWINS && twins[1] < MANY_TWINS && twins[2] < MANY_TWINS &&
+                      !(builder->flags[t] & TRIANGLE_DOUBLE_SIDED);
+        vec3s face = mesh_face(mesh, t);
+        vec3s offset =
+            glms_vec3_sub(mesh->positions[mesh->triangles[t][0]], mesh->positions[mesh->triangles[piece][0]]);
+        sums[piece].volume += closed ? glms_vec3_dot(offset, face) : NAN;
+        sums[piece].area += glms_vec3_norm(face);
+    }
+    bool room = true;
+    for (uint32_t t = 0; room && t < mesh->triangle_count; t++) {
+        uint32_t piece = group_of(pieces, t);
+        if (sums[piece].volume < -1e-5 * sums[piece].area * sqrt(sums[piece].area) &&
+            (room = *shells || (*shells = memory_calloc(mesh->triangle_count, sizeof **shells))))
+            (*shells)[t] = piece + 1;
+    }
+    memory_free(sums);
+    return room;
+}
+
 bool topology_build(topology *topology, const surface *surface, const bvh *tree, const uint8_t *part_flags,
                     const uint64_t *motions) {
     size_t vertices = surface->mesh.vertex_count, triangles = surface->mesh.triangle_count;
-    *topology = (struct topology){memory_alloc(triangles * sizeof(triangle_info)),
-                                  memory_alloc(tree->node_count * sizeof(cluster_info)), memory_calloc(vertices, 1)};
+    *topology =
+        (struct topology){memory_alloc(triangles * sizeof(triangle_info)),
+                          memory_alloc(tree->node_count * sizeof(cluster_info)), memory_calloc(vertices, 1), NULL};
     builder builder = {.surface = surface,
                        .vertices = (const uint32_t *)surface->mesh.triangles,
                        .points = memory_calloc(vertices, sizeof(uint32_t)),
@@ -237,6 +275,7 @@ bool topology_build(topology *topology, const surface *surface, const bvh *tree,
             topology->triangles[i] = describe(&builder, tree->items[i]);
         for (uint32_t i = 0; i < tree->node_count; i++)
             topology->clusters[i] = describe_cluster(surface, topology->triangles, &tree->nodes[i]);
+        built = find_shells(&builder, &topology->shells);
     }
     memory_free(builder.points);
     memory_free(builder.twins);
@@ -250,5 +289,6 @@ void topology_free(topology *topology) {
     memory_free(topology->triangles);
     memory_free(topology->clusters);
     memory_free(topology->deviations);
+    memory_free(topology->shells);
     *topology = (struct topology){0};
 }

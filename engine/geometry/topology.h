@@ -38,7 +38,15 @@ typedef struct topology {
     // For each vertex, the sine of the widest angle between its normal and a triangle around it, in steps of
     // TOPOLOGY_DEVIATION_STEP. It is 0 where the shading is flat.
     uint8_t *deviations;
+    // A shell is a closed, single-sided surface that faces inwards, such as a room or a toon outline. For each of the
+    // mesh's triangles, a number for its shell, or 0 if it is in none. NULL if the mesh has no shell.
+    uint32_t *shells;
 } topology;
+
+// From outside, paint passes through a shell. `enclosing` is the one that the nozzle is in, or 0.
+static inline bool topology_is_passed(const topology *topology, uint32_t triangle, uint32_t enclosing) {
+    return topology->shells && topology->shells[triangle] && topology->shells[triangle] != enclosing;
+}
 
 #define TOPOLOGY_DEVIATION_STEP (1.0f / 1024)
 

@@ -2,6 +2,7 @@
 
 #include "base/avx2_clone.h"
 #include "base/memory.h"
+#include "scene/search.h"
 
 #include <stdlib.h>
 
@@ -106,6 +107,10 @@ static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_no
     sphere_results found;
     clusters_refresh(target->clusters, leaf);
     sphere_cull(&search->spheres, target->clusters, leaf, info->large, &found);
+    for (uint32_t member = 0; target->passes_shells && member < leaf->count; member++) {
+        uint32_t kept = ~((uint32_t)cull_triangle_is_passed(target, leaf->first + member) << member);
+        found.polygons &= kept, found.small &= kept, found.in_cone &= kept, found.near_probe &= kept;
+    }
     uint32_t missed = 0;
     for (uint32_t left = found.polygons; left; left &= left - 1) {
         uint32_t member = (uint32_t)__builtin_ctz(left);
@@ -147,6 +152,8 @@ static bool start_target(cone_cull *cull, cull_target *target) {
     target->slack = 4 * FLT_EPSILON *
                     (glms_vec3_norm(target->cone.origin) + glms_vec3_norm(cull->query.cone.origin) +
                      glm_min(extent, target->cone.range));
+    target->passes_shells = target->object->shape->topology.shells && !cull->query.any_side;
+    target->enclosing_shell = search_enclosing_shell(target->object->shape, target->clusters, target->cone.origin);
     target->first_item = (uint32_t)cull->items.count;
     target_search *search = &cull->search;
     search->pyramid = pyramid_around(&target->cone);

@@ -46,6 +46,8 @@ typedef struct cull_target {
     const clusters *clusters; // in that pose, or NULL until the search comes to it
     cone cone;                // in the object's space
     float slack;              // metres: what rounding may have moved a point by
+    bool passes_shells;       // all but `enclosing_shell` are left out
+    uint32_t enclosing_shell;
     uint32_t first_item, item_count;
 } cull_target;
 
@@ -89,6 +91,11 @@ void cone_cull_free(cone_cull *cull);
 
 static inline const triangle_info *cull_triangle_info(const cull_target *target, uint32_t place) {
     return &target->object->shape->topology.triangles[place];
+}
+
+static inline bool cull_triangle_is_passed(const cull_target *target, uint32_t place) {
+    return target->passes_shells && topology_is_passed(&target->object->shape->topology,
+                                                       target->clusters->tree.items[place], target->enclosing_shell);
 }
 
 // The place of a cluster's first triangle.

@@ -62,6 +62,7 @@ static bool write_triangles(gpu_meshes *meshes, const shape *shape, unsigned var
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t *v = mesh->triangles[first + i];
             uint32_t sides = shape->part_flags[mesh_part_of(mesh, first + i)] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
+            sides = variant & GPU_MESH_BARE_SHELLS && shape->topology.shells[first + i] ? 0 : sides;
             vec2s c[3];
             texel_map_corners(&shape->surface, first + i, c);
             records[i] = (triangle_record){{v[0], v[second], v[third]},

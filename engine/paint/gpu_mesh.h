@@ -35,7 +35,7 @@ static inline uint16_t page_cells_showing(const page_triangles *page, uint32_t t
 }
 
 // The ways in which a ray may need a mesh's triangles to differ.
-enum { GPU_MESH_MIRRORED = 1, GPU_MESH_VARIANTS = 2 };
+enum { GPU_MESH_MIRRORED = 1, GPU_MESH_BARE_SHELLS = 2, GPU_MESH_VARIANTS = 4 };
 
 typedef struct gpu_mesh {
     heap_block triangles[GPU_MESH_VARIANTS], vertices; // a variant other than 0 is empty until a ray needs it

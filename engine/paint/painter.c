@@ -143,6 +143,7 @@ static sb_result batch_target(void *user, uint32_t index, atlas_triangle *first,
         const gpu_mesh *mesh = gpu_meshes_find(&painter->meshes, target->object->shape);
         uint32_t vertices = mesh->vertices.address, triangles;
         unsigned variant = target->pose.bend && target->pose.bend->mirrored ? GPU_MESH_MIRRORED : 0;
+        variant |= target->passes_shells && !target->enclosing_shell ? GPU_MESH_BARE_SHELLS : 0;
         TRY(gpu_meshes_triangles(&painter->meshes, target->object->shape, variant, &triangles, error));
         if (target->pose.bend)
             TRY(gpu_meshes_bend(&painter->meshes, target->object, target->pose.bend, batch->serial, &vertices, error));

@@ -5,7 +5,7 @@
 
 // A triangle that is left out only makes a border of its neighbours' edges.
 static bool add_triangle(sheets *sheets, const cull_target *target, uint32_t place) {
-    if (cull_triangle_info(target, place)->flags & TRIANGLE_CUTOUT)
+    if (cull_triangle_info(target, place)->flags & TRIANGLE_CUTOUT || cull_triangle_is_passed(target, place))
         return true;
     if (!array_reserve(&sheets->corners, POLYGON_MOST_CORNERS))
         return false;

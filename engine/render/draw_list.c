@@ -97,6 +97,34 @@ static void submit(const render_context *context, const draw_item *item, bool bo
         gl->FrontFace(GL_CCW);
 }
 
+static bool has_shell(const draw_item *item) {
+    const shape *shape = item->object->shape;
+    return shape->part_shells && shape->part_shells[item->part - shape->surface.mesh.parts];
+}
+
+// The backs of single-sided faces are pushed away a little, so that a twin that faces the eye shows in their place.
+static void submit_backs(const render_context *context, const draw_item *item) {
+    const gpu *gl = context->gl;
+    const gpu_material *uploaded = gpu_materials_get(&context->materials, item->part);
+    if (!draw_list_two_sided(context, uploaded) || has_shell(item))
+        return;
+    if (!uploaded->material.double_sided) {
+        gl->Enable(GL_POLYGON_OFFSET_FILL);
+        gl->PolygonOffset(0.25f, 16);
+    }
+    gl->CullFace(GL_FRONT);
+    submit(context, item, false);
+    gl->CullFace(GL_BACK);
+    gl->Disable(GL_POLYGON_OFFSET_FILL);
+}
+
+static void submit_opaque(const render_context *context, const draw_item *item) {
+    bool double_sided = gpu_materials_get(&context->materials, item->part)->material.double_sided;
+    submit(context, item, double_sided);
+    if (!double_sided)
+        submit_backs(context, item);
+}
+
 void draw_list_depth(render_context *context, const camera *camera, bool shadows) {
     for (size_t i = 0; i < context->items.count && !is_transparent(context, &context->items.items[i]); i++) {
         const gpu_material *uploaded = gpu_materials_get(&context->materials, context->items.items[i].part);
@@ -106,7 +134,12 @@ void draw_list_depth(render_context *context, const camera *camera, bool shadows
         if (!programs_use(&context->programs, context->gl, PROGRAM_DEPTH, masked ? VARIANT_MASK : 0))
             break;
         set_uniforms(context, camera, &context->items.items[i], 0);
-        submit(context, &context->items.items[i], shadows || draw_list_two_sided(context, uploaded));
+        // An outline must not shade what it surrounds, but outdoors a shell may be a room that keeps the sun out.
+        if (shadows)
+            submit(context, &context->items.items[i],
+                   !has_shell(&context->items.items[i]) || context->environment.outdoors);
+        else
+            submit_opaque(context, &context->items.items[i]);
     }
     context->gl->Disable(GL_CULL_FACE);
 }
@@ -187,11 +220,7 @@ static void bind_light(const render_context *context, const object *object, cons
 static void submit_transparent(const render_context *context, const draw_item *item, unsigned variant) {
     const gpu *gl = context->gl;
     gl->BlendFunci(0, GL_SRC_ALPHA, variant & VARIANT_GLASS ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
-    if (draw_list_two_sided(context, gpu_materials_get(&context->materials, item->part))) {
-        gl->CullFace(GL_FRONT);
-        submit(context, item, false);
-        gl->CullFace(GL_BACK);
-    }
+    submit_backs(context, item);
     submit(context, item, false);
 }
 
@@ -226,7 +255,7 @@ static void draw_surfaces(render_context *context, const camera *camera, const d
         if (blended)
             submit_transparent(context, item, variant);
         else
-            submit(context, item, draw_list_two_sided(context, uploaded));
+            submit_opaque(context, item);
     }
     gl->Disable(GL_CULL_FACE);
 }

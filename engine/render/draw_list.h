@@ -39,7 +39,8 @@ static inline bool draw_list_box_within(box inner, box outer) {
     return glms_vec3_eqv(both.low, outer.low) && glms_vec3_eqv(both.high, outer.high);
 }
 
-// Whether this material's back faces are drawn. In the studio they always are, because they block paint too.
+// Whether this material's back faces are drawn. In the studio they are, because they block paint too, except on a
+// shell.
 static inline bool draw_list_two_sided(const render_context *context, const gpu_material *uploaded) {
     return uploaded->material.double_sided || !context->environment.outdoors;
 }

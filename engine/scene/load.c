@@ -103,6 +103,19 @@ static void warn_of_limited(const scene *scene, const scene_rules *rules) {
                    first->info.name, count - 1, rules->max_size);
 }
 
+static void warn_of_shells(const scene *scene, const warner *warner) {
+    const object *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < scene->objects.count; i++)
+        if (scene->objects.items[i]->shape->topology.shells && count++ == 0)
+            first = scene->objects.items[i];
+    if (first)
+        error_warn(
+            warner,
+            "%s%s: a closed surface faces inwards, as a toon outline does, so from outside paint passes through it",
+            first->info.name, count > 1 ? " and others" : "");
+}
+
 static sb_result fill(const loader *loader, sb_error *error) {
     scene *scene = loader->scene;
     model *model = loader->model;
@@ -121,6 +134,7 @@ static sb_result fill(const loader *loader, sb_error *error) {
     scene->animation = model->animation;
     model->animation = (animation){0};
     warn_of_limited(scene, loader->rules);
+    warn_of_shells(scene, &loader->rules->warner);
     return SB_OK;
 }
 

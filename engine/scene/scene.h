@@ -37,6 +37,7 @@ typedef struct shape {
     clusters clusters; // in the still pose
     topology topology;
     uint8_t *part_flags; // TRIANGLE_DOUBLE_SIDED and TRIANGLE_CUTOUT for each part
+    bool *part_shells;   // for each part, whether it has triangles of a shell. NULL if none has
     bool has_cutouts;
     box bounds;
     sb_geometry geometry;

@@ -60,6 +60,45 @@ static bool meet(line *line, const clusters *mesh, uint32_t triangle, vec3s *wei
     return true;
 }
 
+// Along any line, the point's own shell is met first from its front, and the others first from their backs.
+uint32_t search_enclosing_shell(const shape *shape, const clusters *posed, vec3s point) {
+    enum { MOST_MET = 64 };
+    struct {
+        uint32_t shell;
+        float distance; // where it is first met
+        bool front;
+    } met[MOST_MET];
+    const uint32_t *shells = shape->topology.shells;
+    if (!shells)
+        return 0;
+    const line whole = line_make(point, v3(0.2673f, 0.8018f, 0.5345f), FLT_MAX);
+    size_t count = 0;
+    bvh_walk walk;
+    bvh_start(&walk, &posed->tree, line_touches, &whole);
+    for (const bvh_node *leaf; (leaf = bvh_next(&walk, line_touches, &whole));)
+        for (const uint32_t *t = posed->tree.items + leaf->first; t < posed->tree.items + leaf->first + leaf->count;
+             t++) {
+            line cut = whole;
+            if (!shells[*t] || !meet(&cut, posed, *t, &(vec3s){0}))
+                continue;
+            size_t at = 0;
+            while (at < count && met[at].shell != shells[*t])
+                at++;
+            if (at == MOST_MET || (at < count && met[at].distance <= cut.range))
+                continue;
+            const uint32_t *v = posed->triangles[*t];
+            vec3s face = v3_face(posed->positions[v[0]], posed->positions[v[1]], posed->positions[v[2]]);
+            met[at].shell = shells[*t];
+            met[at].distance = cut.range;
+            met[at].front = (glms_vec3_dot(face, whole.direction) < 0) != posed->mirrored;
+            count += at == count;
+        }
+    size_t nearest = count;
+    for (size_t i = 0; i < count; i++)
+        nearest = met[i].front && (nearest == count || met[i].distance < met[nearest].distance) ? i : nearest;
+    return nearest < count ? met[nearest].shell : 0;
+}
+
 static void cast_at_object(void *query, uint32_t index) {
     cast *cast = query;
     const object *object = cast->scene->objects.items[index];
@@ -72,11 +111,13 @@ static void cast_at_object(void *query, uint32_t index) {
     const bvh *tree = &posed->tree;
     line local = line_make(pose_local_point(&object->pose, cast->line.from),
                            pose_local_direction(&object->pose, cast->line.direction), cast->line.range);
+    uint32_t enclosing = search_enclosing_shell(object->shape, posed, local.from);
     bvh_walk walk;
     bvh_start(&walk, tree, line_touches, &local);
     for (const bvh_node *leaf; (leaf = bvh_next(&walk, line_touches, &local));)
         for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++)
-            if (meet(&local, posed, tree->items[i], &cast->weights))
+            if (!topology_is_passed(&object->shape->topology, tree->items[i], enclosing) &&
+                meet(&local, posed, tree->items[i], &cast->weights))
                 cast->object = index, cast->triangle = tree->items[i];
     cast->line.range = local.range;
 }

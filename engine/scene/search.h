@@ -13,3 +13,6 @@ uint32_t search_line(const scene *scene, vec3s from, vec3s direction, float rang
 
 // As sb_triangles_near.
 uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity);
+
+// The innermost shell of the shape that holds a point of its own space, or 0. See topology.h.
+uint32_t search_enclosing_shell(const shape *shape, const clusters *posed, vec3s point);

@@ -27,6 +27,7 @@ void shape_destroy(shape *shape) {
     bend_basis_free(&shape->basis);
     texel_map_free(&shape->texel_map);
     memory_free(shape->part_flags);
+    memory_free(shape->part_shells);
     memory_free(shape->mip_limits);
     memory_free(shape);
 }
@@ -50,6 +51,16 @@ static bool flag_parts(shape *shape, const scene_mesh *source, const model_look 
         shape->has_cutouts |= cutout;
     }
     return shape->part_flags != NULL;
+}
+
+static bool find_part_shells(shape *shape) {
+    const mesh *mesh = &shape->surface.mesh;
+    if (!shape->topology.shells)
+        return true;
+    shape->part_shells = memory_calloc(mesh->part_count, sizeof *shape->part_shells);
+    for (uint32_t t = 0; shape->part_shells && t < mesh->triangle_count; t++)
+        shape->part_shells[mesh_part_of(mesh, t)] |= shape->topology.shells[t] != 0;
+    return shape->part_shells != NULL;
 }
 
 // A sheet that is flat in its still pose is curved once it bends, if it has normals of its own.
@@ -76,7 +87,7 @@ static bool index_triangles(shape *shape, const scene_mesh *source, vec3s scale,
     if (built && bends)
         smooth_where_it_bends(shape);
     memory_free(motions);
-    return built && texel_map_build(&shape->texel_map, surface) &&
+    return built && find_part_shells(shape) && texel_map_build(&shape->texel_map, surface) &&
            (shape->mip_limits = mip_limits_find(surface, &shape->clusters.tree, &shape->topology));
 }
 

@@ -166,12 +166,74 @@ static void what_is_hidden_neither_shows_nor_blocks(void **state) {
     model_free(&after);
 }
 
+// Adds a cube of this half-width to an OBJ file's text, with `cuts` squares along each edge.
+static void add_cube(char *text, size_t room, float half, int cuts, bool inwards) {
+    for (int square = 0; square < 6 * cuts * cuts; square++) {
+        int face = square / (cuts * cuts), column = square % cuts, row = square / cuts % cuts;
+        for (int corner = 0; corner < 4; corner++) {
+            float at[3];
+            at[face / 2] = face % 2 ? half : -half;
+            at[(face / 2 + 1) % 3] = half * (float)(2 * (column + (corner == 1 || corner == 2)) - cuts) / (float)cuts;
+            at[(face / 2 + 2) % 3] = half * (float)(2 * (row + (corner >= 2)) - cuts) / (float)cuts;
+            snprintf(text + strlen(text), room - strlen(text), "v %g %g %g\n", at[0], at[1], at[2]);
+        }
+        snprintf(text + strlen(text), room - strlen(text), "f %s\n",
+                 face % 2 != inwards ? "-4 -3 -2 -1" : "-1 -2 -3 -4");
+    }
+}
+
+// A cube with an outline, in one mesh, and a wall behind it. With many cuts its triangles are small on the canvas.
+static void paint_passes_through_an_outline_from_outside(void **state) {
+    static char text[200000];
+    models_text("toy.mtl", "newmtl body\nKd 1 1 1\nnewmtl ink\nKd 0 0 0\n");
+    for (int cuts = 1; cuts <= 8; cuts += 7) {
+        strcpy(text, "mtllib toy.mtl\no toy\nusemtl body\n");
+        add_cube(text, sizeof text, 0.1f, cuts, false);
+        FIXTURE_APPEND(text, "usemtl ink\n");
+        add_cube(text, sizeof text, 0.15f, cuts, true);
+        FIXTURE_APPEND(text, "o wall\nusemtl body\nv -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nf -4 -3 -2 -1\n");
+        gallery shown = gallery_open(models_text("toy.obj", text));
+        shown.view.unlit = true;
+        gallery_coat(&shown, 0, 0, RED, SB_FINISH_MATTE, 0);
+        picture shot = gallery_shoot(&shown);
+        assert_color(picture_at(&shot, 0, 0), RED, 1);
+        assert_color(picture_at(&shot, 0.13f, 0), 0x000000, 1);
+        sb_vec3 outside = {0, 0, 1}, inside = {0.125f, 0, 0};
+        assert_int_equal(props_look(shown.world, outside, (sb_vec3){0}).color, RED);
+        assert_near(props_look(shown.world, outside, (sb_vec3){0.25f, 0, -1}).cover, 1, 0.01);
+        for (int i = -14; i < 15; i++)
+            assert_near(props_look(shown.world, inside, (sb_vec3){0.125f, (float)i / 100, -0.15f}).cover, 0, 0);
+        props_apply(shown.world, props_ray(inside, (sb_vec3){0.125f, 0, -0.15f}, RED, 8, 9));
+        assert_near(props_look(shown.world, inside, (sb_vec3){0.125f, 0, -0.15f}).cover, 1, 0.02);
+        gallery_close(&shown);
+    }
+}
+
+// The twin is cut along the other diagonal, and is listed before and after the face.
+static void a_back_face_does_not_hide_its_twin(void **state) {
+    models_text("twin.mtl", "newmtl front\nKd 1 1 1\nnewmtl back\nKd 0 0 0\n");
+    gallery shown =
+        gallery_open(models_text("twin.obj", "mtllib twin.mtl\nv -.5 -.5 -.1\nv .5 -.5 .1\nv .5 .5 .1\n"
+                                             "v -.5 .5 -.1\no a\nusemtl back\nf 4 3 2\nf 4 2 1\no b\n"
+                                             "usemtl front\nf 1 2 3\nf 1 3 4\no c\nusemtl back\nf 3 2 1\n"));
+    shown.view.unlit = true;
+    gallery_coat(&shown, 0, 0, RED, SB_FINISH_MATTE, 0);
+    picture shot = gallery_shoot(&shown);
+    assert_color(picture_at(&shot, 0, 0), RED, 1);
+    for (int x = -20; x < 20; x++)
+        for (int y = -20; y < 20; y++)
+            assert_int_equal(picture_at(&shot, (float)x / 50, (float)y / 50)[0], 255);
+    gallery_close(&shown);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clip_that_mirrors_a_part_keeps_its_outside),
         cmocka_unit_test(default_morph_weights_shape_the_still_pose),
         cmocka_unit_test(a_canvas_suits_the_largest_that_its_part_gets),
         cmocka_unit_test(what_is_hidden_neither_shows_nor_blocks),
+        cmocka_unit_test(paint_passes_through_an_outline_from_outside),
+        cmocka_unit_test(a_back_face_does_not_hide_its_twin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
