@@ -16,19 +16,31 @@ static bool same_pose(sb_pose a, sb_pose b) {
            a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z && a.rotation.w == b.rotation.w;
 }
 
-export_images export_images_start(const object *object, int layer, int max_size) {
+// A lower level of detail goes where its leader was moved.
+static sb_pose moved_pose_of(const scene *scene, const object *own) {
+    const object *leader = own->lod.leader ? scene->objects.items[own->lod.leader - 1] : NULL;
+    if (!leader || same_pose(leader->moved_pose, leader->first_pose))
+        return own->moved_pose;
+    pose moved = pose_in(leader->moved_pose);
+    moved = scene_follower_pose(scene, own, &moved);
+    versors turn = glms_mat3_quat(moved.turn);
+    return (sb_pose){v3_out(moved.position), {turn.x, turn.y, turn.z, turn.w}};
+}
+
+export_images export_images_start(const scene *scene, const object *object, int layer, int max_size) {
     if (object->removed)
         return (export_images){.source = object->source, .removed = true, .layer = layer};
     const surface *surface = &object->shape->surface;
     double reduction = reduction_of(surface, max_size);
-    sb_pose now = object->info.pose;
+    sb_pose moved_to = moved_pose_of(scene, object),
+            now = same_pose(moved_to, object->moved_pose) ? object->info.pose : moved_to;
     return (export_images){.object = object,
                            .source = object->source,
                            .pose = now,
                            .positions = surface->mesh.positions,
                            .normals = surface->mesh.normals,
-                           .moved = !same_pose(object->moved_pose, object->first_pose),
-                           .moved_to = object->moved_pose,
+                           .moved = !same_pose(moved_to, object->first_pose),
+                           .moved_to = moved_to,
                            .layer = layer,
                            .width = (int)fmax(round(surface->width / reduction), 1),
                            .height = (int)fmax(round(surface->height / reduction), 1)};

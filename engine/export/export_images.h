@@ -50,7 +50,7 @@ typedef struct export_images {
 } export_images;
 
 // Takes the object as it is now.
-export_images export_images_start(const object *object, int layer, int max_size);
+export_images export_images_start(const scene *scene, const object *object, int layer, int max_size);
 // Gives scene.glb the object as it is bent now. False when out of memory.
 bool export_images_take_bend(export_images *images, const object *object);
 // Chooses the maps that an object with a canvas needs. False when out of memory.

@@ -377,7 +377,7 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
         def->source.find(def->source.user, object->info.index, layer, &has_paint, &has_finish);
     if (!has_paint && layer != CANVAS_COMBINED)
         return true;
-    if (!array_push(&exporter->objects, export_images_start(object, layer, def->options.max_size)))
+    if (!array_push(&exporter->objects, export_images_start(exporter->scene, object, layer, def->options.max_size)))
         return false;
     size_t index = exporter->objects.count - 1, place = 0;
     export_images *images = &exporter->objects.items[index];

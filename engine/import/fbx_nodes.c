@@ -79,9 +79,16 @@ bool fbx_nodes_hide(const assimp_scene *scene) {
         return false;
     for (size_t n = 1; n < scene->nodes.count; n++) {
         const fbx_object *model = nodes[n].model;
+        const fbx_object *parent = fbx_graph_first(graph, model, FBX_PARENTS, "Model");
+        if (model && words_equal(model->kind, "LodGroup"))
+            json_add(&scene->document->json,
+                     json_object(&scene->document->json, assimp_scene_json(scene, (int64_t)n), "extras"), "lod_group",
+                     cJSON_CreateTrue());
+        // A LOD group switches the visibility of its levels itself.
+        bool switched = parent && words_equal(parent->kind, "LodGroup");
         if (inherits && (!model || fbx_graph_model_number(graph, model, "Visibility Inheritance", 1) != 0))
             states[n] = states[nodes[n].parent];
-        states[n] |= model && fbx_graph_model_number(graph, model, "Visibility", 1) == 0 ? INVISIBLE : 0;
+        states[n] |= model && !switched && fbx_graph_model_number(graph, model, "Visibility", 1) == 0 ? INVISIBLE : 0;
     }
     for (size_t n = scene->nodes.count; n-- > 1;) {
         bool has_mesh = nodes[n].model && nodes[n].node->mNumMeshes > 0;

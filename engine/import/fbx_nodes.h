@@ -15,7 +15,7 @@ void fbx_nodes_product(const struct aiNode *node, bool geometric, mat4s *matrix)
 // Gives each Model its node, and each node its Model. The tree decides, since names may repeat.
 void fbx_nodes_match(assimp_scene *scene);
 
-// Hides the nodes of the meshes that the file hides. False when out of memory.
+// Marks the LOD groups, and hides the nodes of the meshes that the file hides. False when out of memory.
 bool fbx_nodes_hide(const assimp_scene *scene);
 
 // The node and the inverse bind matrix of a mesh's bone, from the file itself. False if they are not found.

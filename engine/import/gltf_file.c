@@ -290,6 +290,7 @@ static bool is_understood(const char *name) {
                                         "KHR_texture_transform",
                                         "KHR_xmp",
                                         "KHR_xmp_json_ld",
+                                        "MSFT_lod",
                                         "MSFT_texture_dds"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)

@@ -7,6 +7,7 @@
 #include "import/hidden.h"
 #include "import/layout.h"
 #include "import/lights.h"
+#include "import/lods.h"
 #include "import/objects.h"
 #include "import/outside_pictures.h"
 #include "import/ply.h"
@@ -38,6 +39,8 @@ static sb_result read_model(model_file *file, node_tree *tree, model *model, sb_
         return error_memory(error);
     TRY(objects_read(file, tree, model, error));
     hidden_mark(file, tree, model);
+    if (!lods_link(file, tree, model))
+        return error_memory(error);
     TRY(outside_pictures_review(file, model, error));
     model->inputs = file->inputs;
     file->inputs = (inputs){0};

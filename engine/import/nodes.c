@@ -135,6 +135,24 @@ static sb_result visit_scene(tree_walk *walk, bool transformed, sb_error *error)
     return SB_OK;
 }
 
+// MSFT_lod names nodes outside the scene, each of which can take its node's place.
+static sb_result visit_lower_levels(const tree_walk *walk, sb_error *error) {
+    node_tree *tree = walk->tree;
+    for (uint32_t n = 0, count = (uint32_t)tree->nodes.count; n < count; n++) {
+        const cJSON *ids = document_member(document_extension(tree->nodes.items[n].json, "MSFT_lod"), "ids"), *id;
+        uint32_t level = 0;
+        cJSON_ArrayForEach(id, ids) {
+            if (!document_at(walk->document, DOCUMENT_NODES, document_index(id)))
+                continue;
+            if (nodes_find(tree, id) == ANIMATION_NONE)
+                TRY(visit(walk, document_index(id), walk->animation->nodes.items[n].parent, 1, error));
+            tree->nodes.items[nodes_find(tree, id)].stands_for = n + 1;
+            tree->nodes.items[nodes_find(tree, id)].level = ++level;
+        }
+    }
+    return SB_OK;
+}
+
 sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_error *error) {
     const document *document = &model->source.document;
     *tree = (node_tree){.number_count = document->lists[DOCUMENT_NODES].count};
@@ -151,6 +169,8 @@ sb_result nodes_flatten(model_file *file, model *model, node_tree *tree, sb_erro
         walk.morph_counts[m] = nodes_count_morphs(document->lists[DOCUMENT_MESHES].items[m]);
     sb_result result =
         visit_scene(&walk, !model->source.converted && (file->options.unit > 0 || file->options.up_axis), error);
+    tree->scene_count = tree->nodes.count;
+    result = result == SB_OK ? visit_lower_levels(&walk, error) : result;
     memory_free(walk.morph_counts);
     TRY(result);
     for (size_t n = 0; n < tree->number_count; n++) {

@@ -11,7 +11,9 @@ typedef struct tree_node {
     mat4s world;
     mat4s largest; // the same, in the pose that makes it largest
     bool prop;
-    bool hidden;   // by KHR_node_visibility, on it or on a node above it
+    bool hidden; // by KHR_node_visibility, on it or on a node above it
+    uint32_t stands_for,
+        level;     // for a lower level of MSFT_lod: the node whose place it takes, plus 1; and from 1, its level
     bool moves;    // a clip drives its transform, or that of a node above it
     bool distorts; // that changes the scale or shear of its world transform
     bool morphs;   // a clip drives its morph weights
@@ -22,6 +24,7 @@ typedef struct node_tree {
     ARRAY(tree_node) nodes;
     uint32_t *numbers; // by index in the document; ANIMATION_NONE for a node that is not in the scene
     size_t number_count;
+    size_t scene_count;     // the nodes that the scene itself holds. Those of MSFT_lod follow them
     float *largest_weights; // each morph weight where it is farthest from 0, in the order of the animation's
 } node_tree;
 

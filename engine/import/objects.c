@@ -162,7 +162,7 @@ static sb_result add_object(object_reader *reader, const placement *place, const
     if (mesh->index == NO_SURFACE)
         return SB_OK;
     made.mesh = mesh->index;
-    made.late = mesh->flat;
+    made.late = mesh->flat || place->node >= reader->tree->scene_count;
     made.source = (source_link){true,
                                 node->index,
                                 place->instance,

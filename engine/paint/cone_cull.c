@@ -16,13 +16,36 @@ typedef struct object_search {
     bool failed;
 } object_search;
 
+static void add_posed(object_search *search, const object *object, object_pose posed) {
+    if (posed.flags & (OBJECT_BLOCKS | OBJECT_TAKES_PAINT))
+        search->failed |= !array_push(&search->cull->targets, (cull_target){.object = object, .pose = posed});
+}
+
+static void add_follower(object_search *search, const object *follower) {
+    const object_pose *leader = &search->poses->objects.items[follower->lod.leader - 1];
+    object_pose posed = search->poses->objects.items[follower->info.index];
+    posed.flags &= follower->lod.leader - 1 == search->cull->query.ignored ? 0 : leader->flags;
+    posed.pose = scene_follower_pose(search->scene, follower, &leader->pose);
+    if (follower->lod.level == search->cull->query.level)
+        add_posed(search, follower, posed);
+}
+
+// A follower's own box stays behind when its leader moves, so it is found through either.
 static void add_target(void *user, uint32_t index) {
     object_search *search = user;
-    const object_pose *posed = &search->poses->objects.items[index];
-    if (index == search->cull->query.ignored || !(posed->flags & (OBJECT_BLOCKS | OBJECT_TAKES_PAINT)))
-        return;
-    cull_target found = {.object = search->scene->objects.items[index], .pose = *posed};
-    search->failed |= !array_push(&search->cull->targets, found);
+    object *const *objects = search->scene->objects.items;
+    const lod_link *lod = &objects[index]->lod;
+    uint32_t level = search->cull->query.level;
+    object_pose posed = search->poses->objects.items[index];
+    search->cull->levels |= lod->levels;
+    posed.flags &= level > 0 ? OBJECT_BLOCKS : UINT32_MAX;
+    if (lod->level > 0)
+        add_follower(search, objects[index]);
+    else if (level > 0 && lod->levels >> level & 1)
+        for (uint32_t next = lod->next; next; next = objects[next - 1]->lod.next)
+            add_follower(search, objects[next - 1]);
+    else if (index != search->cull->query.ignored)
+        add_posed(search, objects[index], posed);
 }
 
 static int compare_targets(const void *a, const void *b) {
@@ -166,11 +189,18 @@ static bool start_target(cone_cull *cull, cull_target *target) {
 bool cone_cull_begin(cone_cull *cull, const scene *scene, const poses *poses, const cull_query *query) {
     cull->targets.count = cull->items.count = cull->corners.count = cull->searched = 0;
     cull->touches_nozzle = false;
+    cull->levels = 0;
     cull->query = *query;
     object_search search = {pyramid_around(&query->cone), cull, scene, poses, false};
     dynamic_bvh_search(&poses->bvh, pyramid_touches, add_target, &search);
     if (cull->targets.count > 1)
         qsort(cull->targets.items, cull->targets.count, sizeof(cull_target), compare_targets);
+    cull_target *targets = cull->targets.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < cull->targets.count; i++)
+        if (kept == 0 || targets[i].object != targets[kept - 1].object)
+            targets[kept++] = targets[i];
+    cull->targets.count = kept;
     return !search.failed;
 }
 

@@ -55,6 +55,7 @@ typedef struct cull_query {
     cone cone;
     uint32_t ignored; // an object, or SCENE_NONE
     bool any_side;    // triangles take paint whichever way they face
+    uint32_t level;   // of detail. Above 0 only that level takes paint, and it stands in for level 0
 } cull_query;
 
 // The search of one target's tree.
@@ -71,6 +72,7 @@ typedef struct cone_cull {
     ARRAY(cull_item) items;
     ARRAY(polygon_corner) corners;
     bool touches_nozzle; // a triangle does, and was left out, so no surface is known to be closed
+    uint32_t levels;     // a bit for each level of detail that the things near the cone have
     cull_query query;
     size_t searched; // how many targets have all their items
     target_search search;

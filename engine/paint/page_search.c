@@ -2,17 +2,17 @@
 
 void page_search_clear(page_search *search) {
     search->phase = SEARCH_DONE;
-    search->cull.targets.count = 0;
+    search->cull.targets.count = search->cull.levels = 0;
     occlusion_cull_skip(&search->occlusion);
     footprint_begin(&search->footprint);
 }
 
-bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, const scene *scene,
+bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, uint32_t level, const scene *scene,
                             const poses *poses) {
     page_search_clear(search);
     search->ray = ray;
     search->phase = SEARCH_CONE;
-    cull_query query = {ray_cone(ray), ignored, ray->kind == RAY_BALL};
+    cull_query query = {ray_cone(ray), ignored, ray->kind == RAY_BALL, level};
     return cone_cull_begin(&search->cull, scene, poses, &query);
 }
 

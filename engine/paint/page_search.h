@@ -22,8 +22,8 @@ typedef struct page_search {
 void page_search_clear(page_search *search);
 
 // These are false when out of memory.
-// `ignored` is an object, or SCENE_NONE. The ray must outlast the search.
-bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, const scene *scene,
+// `ignored` is an object, or SCENE_NONE, and `level` is one of detail. The ray must outlast the search.
+bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignored, uint32_t level, const scene *scene,
                             const poses *poses);
 bool page_search_step(page_search *search);
 // For a ray with no cone, in one step. `canvas` is the object's, or NULL if it has none yet.

@@ -24,6 +24,8 @@ struct painter {
 
     // The ray in progress.
     entry task;
+    const poses *poses;
+    uint32_t level; // of detail. The ray goes through each in turn; without a cone it goes through the followers
     ray_setting setting;
     page_search search;
     ARRAY(batched_ray) rays; // by target
@@ -62,10 +64,10 @@ void painter_set_options(painter *painter, occlusion_options options) {
     painter->search.occlusion.options = options;
 }
 
-sb_result painter_begin(painter *painter, const entry *task, const poses *poses, sb_error *error) {
+static sb_result begin_level(painter *painter, sb_error *error) {
+    const entry *task = &painter->task;
     const ray *ray = &painter->task.ray;
     page_search *search = &painter->search;
-    painter->task = *task;
     painter->rays.count = painter->next_mark = 0;
     painter->in_atlas = false;
     painter->hinted_target = UINT32_MAX;
@@ -73,9 +75,10 @@ sb_result painter_begin(painter *painter, const entry *task, const poses *poses,
         page_search_clear(search);
         return SB_OK;
     }
-    bool begun = ray_has_cone(ray) ? page_search_begin_cone(search, ray, task->object, painter->scene, poses)
-                                   : page_search_object(search, ray, painter->scene->objects.items[task->object],
-                                                        canvas_store_find(painter->store, task->object, task->layer));
+    bool begun = ray_has_cone(ray)
+                     ? page_search_begin_cone(search, ray, task->object, painter->level, painter->scene, painter->poses)
+                     : page_search_object(search, ray, painter->scene->objects.items[task->object],
+                                          canvas_store_find(painter->store, task->object, task->layer));
     if (!begun || !array_reserve(&painter->rays, search->cull.targets.count))
         return error_memory(error);
     while (painter->rays.count < search->cull.targets.count)
@@ -86,17 +89,45 @@ sb_result painter_begin(painter *painter, const entry *task, const poses *poses,
     return SB_OK;
 }
 
+sb_result painter_begin(painter *painter, const entry *entry, const poses *poses, sb_error *error) {
+    painter->task = *entry;
+    painter->poses = poses;
+    painter->level = 0;
+    return begin_level(painter, error);
+}
+
+// The next level of detail that the cone may reach, or for a ray with none, the next follower's index plus 1. Else 0.
+static uint32_t next_level(const painter *painter) {
+    if (ray_has_cone(&painter->task.ray)) {
+        uint32_t above = painter->search.cull.levels >> painter->level >> 1;
+        return above ? painter->level + 1 + (uint32_t)__builtin_ctz(above) : 0;
+    }
+    const lod_link *lod =
+        painter->search.cull.targets.count > 0 ? &painter->search.cull.targets.items->object->lod : NULL;
+    return lod && (painter->level > 0 || lod->level == 0) ? lod->next : 0;
+}
+
+static bool is_level_finished(const painter *painter) {
+    return painter->search.phase == SEARCH_DONE && painter->next_mark == painter->search.footprint.marks.count;
+}
+
 sb_result painter_resume(painter *painter, sb_error *error) {
     return cone_cull_restore_bends(&painter->search.cull) ? SB_OK : error_memory(error);
 }
 
 bool painter_is_finished(const painter *painter) {
-    return painter->search.phase == SEARCH_DONE && painter->next_mark == painter->search.footprint.marks.count;
+    return is_level_finished(painter) && !next_level(painter);
 }
 
 sb_result painter_next_page(painter *painter, page **found, sb_error *error) {
     page_search *search = &painter->search;
     *found = NULL;
+    if (is_level_finished(painter)) {
+        painter->level = next_level(painter);
+        if (!ray_has_cone(&painter->task.ray))
+            painter->task.object = painter->level - 1;
+        return begin_level(painter, error);
+    }
     if (search->phase != SEARCH_DONE)
         return page_search_step(search) ? SB_OK : error_memory(error);
     page_mark *mark = &painter->mark;

@@ -8,8 +8,9 @@
 #define LIKELY_USE 0.75
 
 typedef struct plan {
-    float factor; // on the density
-    double area;  // square metres, times the factor squared; 0 for a node that is left out
+    float factor;    // on the density
+    double area;     // square metres, times the factor squared; 0 for a node that is left out
+    uint32_t number; // its object's index plus 1, or 0
 } plan;
 
 typedef struct loader {
@@ -55,7 +56,7 @@ static sb_result make_plans(const loader *loader, sb_error *error) {
         float factor;
         result = read_density(node, &loader->rules->warner, &factor, error);
         float used = scene_density_factor(loader->rules, factor);
-        loader->plans[i] = (plan){factor, use->area * used * used};
+        loader->plans[i] = (plan){factor, use->area * used * used, 0};
     }
     memory_free(uses);
     return result;
@@ -81,12 +82,14 @@ static sb_result add_objects(const loader *loader, sb_error *error) {
                                                      : SB_ERROR_FORMAT;
         if (result == SB_OK) {
             scene_add_to_level(loader->scene, added);
+            loader->plans[i].number = added->info.index + 1;
         } else if (result != SB_ERROR_FORMAT) {
             error_prefix(error, "%s", node->name);
             return result;
         }
     }
-    return loader->scene->present ? SB_OK : error_set(error, SB_ERROR_FORMAT, "there is no surface: no triangle has an area");
+    return loader->scene->present ? SB_OK
+                                  : error_set(error, SB_ERROR_FORMAT, "there is no surface: no triangle has an area");
 }
 
 static void warn_of_limited(const scene *scene, const scene_rules *rules) {
@@ -116,6 +119,21 @@ static void warn_of_shells(const scene *scene, const warner *warner) {
             first->info.name, count > 1 ? " and others" : "");
 }
 
+// Levels of detail are linked by the nodes' numbers, and a node that is left out makes no object.
+static void renumber_lods(const loader *loader) {
+    const plan *plans = loader->plans;
+    for (size_t i = 0; i < loader->scene->objects.count; i++) {
+        lod_link *lod = &loader->scene->objects.items[i]->lod;
+        while (lod->next && !plans[lod->next - 1].number)
+            lod->next = loader->model->nodes.items[lod->next - 1].lod.next;
+        lod->next = lod->next ? plans[lod->next - 1].number : 0;
+        if (lod->leader && !(lod->leader = plans[lod->leader - 1].number)) {
+            *lod = (lod_link){0};
+            scene_restore(loader->scene, (uint32_t)i);
+        }
+    }
+}
+
 static sb_result fill(const loader *loader, sb_error *error) {
     scene *scene = loader->scene;
     model *model = loader->model;
@@ -129,6 +147,7 @@ static sb_result fill(const loader *loader, sb_error *error) {
     TRY(make_plans(loader, error));
     raise_density(loader);
     TRY(add_objects(loader, error));
+    renumber_lods(loader);
     *scene->source = model->source;
     model->source = (source){0};
     scene->animation = model->animation;

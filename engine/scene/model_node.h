@@ -19,6 +19,17 @@ typedef struct property {
 
 typedef ARRAY(property) property_list;
 
+enum { LOD_LEVELS = 32 };
+
+// An object's place among the levels of detail of one thing. Level 0 is shown, and the others take the same paint
+// unseen. Objects are given by their index plus 1. All zero is an object with no such levels.
+typedef struct lod_link {
+    uint32_t level;
+    uint32_t levels; // a bit for each that the thing has
+    uint32_t leader; // above level 0: the object of level 0 whose moves and settings this one follows
+    uint32_t next;   // a leader's first follower, or a follower's next
+} lod_link;
+
 // One object to be. A sheared node gets a mesh of its own with the shear applied.
 typedef struct model_node {
     char *name; // valid UTF-8; it may be empty or repeated
@@ -30,6 +41,7 @@ typedef struct model_node {
     bool late;               // releases 1.0 and 1.1 left it out
     property_list properties;
     source_link source;
+    lod_link lod;
 } model_node;
 
 // The value of this key, or NULL.

@@ -178,7 +178,8 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
                      .removed = true,
                      .generation = made->generation,
                      .properties = node->properties,
-                     .source = node->source};
+                     .source = node->source,
+                     .lod = node->lod};
     node->properties = (property_list){0};
     made->info.name = name;
     made->info.index = index;
@@ -229,7 +230,7 @@ void scene_restore(scene *scene, uint32_t index) {
         object->removed = false;
         count_present(scene, object);
     }
-    object->info.blocks = object->info.takes_paint = !*object->info.hidden_note;
+    object->info.blocks = object->info.takes_paint = !*object->info.hidden_note || object->lod.level > 0;
     bend_release(object->bend);
     object->bend = NULL;
     object->moved_pose = object->first_pose;
@@ -278,6 +279,13 @@ void scene_move(scene *scene, uint32_t index, sb_pose to) {
     object->pose = pose_in(to);
     object->posed_by_clip = false;
     place(scene, object);
+}
+
+pose scene_follower_pose(const scene *scene, const object *follower, const pose *leader) {
+    pose first = pose_in(scene->objects.items[follower->lod.leader - 1]->first_pose),
+         own = pose_in(follower->first_pose);
+    return (pose){glms_mat3_mul(leader->turn, glms_mat3_mul(glms_mat3_transpose(first.turn), own.turn)),
+                  pose_point(leader, pose_local_point(&first, own.position))};
 }
 
 void scene_bend(scene *scene, uint32_t index, bend *bend) {

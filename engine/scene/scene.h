@@ -80,6 +80,7 @@ typedef struct object {
     uint32_t generation; // how many objects had this index before it
     property_list properties;
     source_link source;
+    lod_link lod;
     uint32_t name_repeats; // how many later objects asked for this one's name
 } object;
 
@@ -152,6 +153,9 @@ void scene_move(scene *scene, uint32_t index, sb_pose to);
 void scene_bend(scene *scene, uint32_t index, bend *bend);
 // Takes it that the object's pose and bend have been announced.
 void scene_announce_pose(object *object);
+
+// Where a lower level of detail stands when its leader stands at `leader`.
+pose scene_follower_pose(const scene *scene, const object *follower, const pose *leader);
 
 // In its own space, as it is bent now.
 static inline box scene_object_bounds(const object *object) {

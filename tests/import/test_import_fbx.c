@@ -158,6 +158,16 @@ static void visibility_is_inherited_and_show_is_not(void **state) {
     model_free(&read);
 }
 
+static void a_lod_group_shows_its_first_child(void **state) {
+    fbx_fixture file = fbx_fixture_start();
+    fbx_fixture_model(&file, 10, 0, "LodGroup", "");
+    fbx_fixture_mesh(&file, 20, 10, "");
+    fbx_fixture_mesh(&file, 30, 10, FBX_PROPERTY("Visibility", "0") FBX_VECTOR("RotationPivot", "1,0,0"));
+    model read = fbx_fixture_load(&file);
+    assert_true(read.nodes.items[0].lod.next == 2 && read.nodes.items[1].lod.level == 1);
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(curves_go_on_beyond_their_keys),
@@ -168,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_skin_keeps_the_geometric_transforms_apart),
         cmocka_unit_test(blend_shapes_have_defaults_in_betweens_and_vertex_weights),
         cmocka_unit_test(visibility_is_inherited_and_show_is_not),
+        cmocka_unit_test(a_lod_group_shows_its_first_child),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -226,6 +226,63 @@ static void a_back_face_does_not_hide_its_twin(void **state) {
     gallery_close(&shown);
 }
 
+// Level 1 lies before level 0, and level 2 behind it. A card at the left shields all three.
+static void each_level_of_detail_takes_all_the_paint(void **state) {
+    static const char *const forms[][4] = {
+        {"'name': 'rock_LOD0'", "'name': 'rock_LOD1'", "'name': 'rock_LOD2'", "'scenes': [{'nodes': [0, 1, 2, 3]}]"},
+        {"'extensions': {'MSFT_lod': {'ids': [2, 3]}}", "'name': 'a'", "'name': 'b'", "'scenes': [{'nodes': [0, 1]}]"},
+        {"'name': 'a'", "'name': 'b'", "'name': 'c'", "'scenes': [{'nodes': [0, 4]}]"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        fixture file = start_fixture();
+        char text[800] = "";
+        FIXTURE_APPEND(
+            text,
+            "'meshes': [" SQUARE_MESH "], 'nodes': [{'mesh': 0, 'translation': [-0.55, 0, 0.3]}, {'mesh': 0, %s},"
+            "{'mesh': 0, 'translation': [0, 0, 0.05], %s}, {'mesh': 0, 'translation': [0, 0, -0.05], %s}%s], %s",
+            forms[i][0], forms[i][1], forms[i][2],
+            i == 2 ? ", {'extras': {'lod_group': true}, 'children': [1, 2, 3]}" : "", forms[i][3]);
+        gallery shown = open_fixture(&file, text);
+        assert_warned("is the one that is shown of 3 levels of detail");
+        gallery_coat(&shown, 0, 0, RED, SB_FINISH_MATTE, 0);
+        sb_event event = sb_make_event(SB_OP_MOVE);
+        event.object = sb_object_at(shown.world, 1);
+        event.pose = props_at(5, 0, 0);
+        props_apply(shown.world, event);
+        gallery_coat(&shown, 5.3f, 0.3f, RED, SB_FINISH_MATTE, 0);
+        for (uint32_t level = 1; level <= 3; level++) {
+            assert_near(cover_at(&shown, level, 0.55f, 0.5f), 1, 0.01);
+            assert_near(cover_at(&shown, level, 0.37f, 0.5f), 0, 0);
+            assert_near(cover_at(&shown, level, 0.8f, 0.2f), 1, 0.01);
+        }
+        picture shot = gallery_shoot(&shown);
+        assert_color(picture_at(&shot, 0.3f, 0), BACKGROUND, 1);
+        props_apply(shown.world, sb_make_event(SB_OP_STROKE));
+        event.op = SB_OP_FILL;
+        props_apply(shown.world, event);
+        for (uint32_t level = 1; level <= 3; level++)
+            assert_near(cover_at(&shown, level, 0.1f, 0.9f), 1, 0.01);
+        props_apply(shown.world, sb_make_event(SB_OP_UNDO));
+        assert_near(cover_at(&shown, 3, 0.1f, 0.9f), 0, 0);
+        assert_near(cover_at(&shown, 3, 0.55f, 0.5f), 1, 0.01);
+        sb_renderer_destroy(shown.renderer);
+        model after = exports_model(shown.world, "levels");
+        assert_point(v3_in(after.nodes.items[3].pose.position), 5, 0, -0.05f);
+        assert_int_equal(after.nodes.items[3].lod.level, 2);
+        model_free(&after);
+    }
+}
+
+static void levels_that_stand_side_by_side_are_all_shown(void **state) {
+    fixture file = start_fixture();
+    model read =
+        posing_load(fixture_write(&file, "'meshes': [" SQUARE_MESH "], 'nodes': [{'name': 'a_LOD0', 'mesh': 0},"
+                                         "{'name': 'a_LOD1', 'mesh': 0, 'translation': [1, 0, 0]},"
+                                         "{'name': 'b_LOD1', 'mesh': 0}, {'name': 'a_clod2', 'mesh': 0}]"));
+    for (size_t i = 0; i < read.nodes.count; i++)
+        assert_null(read.nodes.items[i].hidden_note);
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clip_that_mirrors_a_part_keeps_its_outside),
@@ -234,6 +291,8 @@ int main(void) {
         cmocka_unit_test(what_is_hidden_neither_shows_nor_blocks),
         cmocka_unit_test(paint_passes_through_an_outline_from_outside),
         cmocka_unit_test(a_back_face_does_not_hide_its_twin),
+        cmocka_unit_test(each_level_of_detail_takes_all_the_paint),
+        cmocka_unit_test(levels_that_stand_side_by_side_are_all_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
