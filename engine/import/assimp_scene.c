@@ -58,6 +58,11 @@ int assimp_scene_add_child(const assimp_scene *scene, int parent, const char *na
     return index;
 }
 
+void assimp_scene_mark_corrected(const assimp_scene *scene, int node) {
+    if (!document_member(assimp_scene_json(scene, node), NODES_CORRECTED))
+        json_number(&scene->document->json, assimp_scene_json(scene, node), NODES_CORRECTED, 1);
+}
+
 // Where the file gives no name, assimp makes one up, such as "<STL_BINARY>"; the file's own serves better.
 static bool is_nameless(model_format format, const struct aiNode *node) {
     const char *name = node->mName.data;

@@ -42,6 +42,9 @@ static inline cJSON *assimp_scene_json(const assimp_scene *scene, int64_t node) 
     return document_at(scene->document, DOCUMENT_NODES, node);
 }
 
+// Gives a node NODES_CORRECTED.
+void assimp_scene_mark_corrected(const assimp_scene *scene, int node);
+
 mat4s assimp_matrix(const struct aiMatrix4x4 *matrix);
 
 static inline vec3s assimp_vector(struct aiVector3D v) {

@@ -120,8 +120,6 @@ static bool has_geometric(const struct aiNode *node) {
 // A cluster leads from the mesh's Model to the bone's. Their nodes have the geometric transforms too.
 static mat4s between_nodes(const struct aiNode *mesh, const struct aiNode *bone, mat4s transform) {
     mat4s of_mesh = glms_mat4_identity(), of_bone = glms_mat4_identity();
-    if (!has_geometric(mesh) && !has_geometric(bone))
-        return transform;
     fbx_nodes_product(mesh, true, &of_mesh);
     fbx_nodes_product(bone, true, &of_bone);
     return glms_mat4_det(of_bone) == 0 ? transform
@@ -141,7 +139,11 @@ bool fbx_nodes_find_bone(const assimp_scene *scene, uint32_t mesh_node, const ch
             if (bone && bone->node > 0 && strlen(name) == words_length(bone->name) && starts_with(name, bone->name) &&
                 read_transform(clusters.object, &transform)) {
                 *node = bone->node;
-                *inverse_bind = between_nodes(own->node, scene->nodes.items[*node].node, transform);
+                *inverse_bind = transform;
+                if (has_geometric(own->node) || has_geometric(scene->nodes.items[*node].node)) {
+                    *inverse_bind = between_nodes(own->node, scene->nodes.items[*node].node, transform);
+                    assimp_scene_mark_corrected(scene, (int)mesh_node);
+                }
                 return true;
             }
         }

@@ -156,6 +156,8 @@ static void place_model(const assimp_scene *scene, uint32_t node, cJSON **entrie
                        : (int)model->top;
     if (compensates)
         model->compensator = insert_above(scene, entries[model->top], model->object, "compensator");
+    if (wrong || compensates)
+        assimp_scene_mark_corrected(scene, (int)node);
     if (!wrong)
         return;
     for (uint32_t n = model->top; n <= node; n++)

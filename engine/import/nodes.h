@@ -3,6 +3,9 @@
 
 #include "import/model_file.h"
 
+// A member of a converted document's node that releases 1.0 and 1.1 misplaced. nodes_flatten removes it.
+#define NODES_CORRECTED "spraybake corrected"
+
 enum { NODES_MAX_DEPTH = 1000, NODES_MAX_COUNT = 1000000 };
 
 typedef struct tree_node {
@@ -11,7 +14,8 @@ typedef struct tree_node {
     mat4s world;
     mat4s largest; // the same, in the pose that makes it largest
     bool prop;
-    bool hidden; // by KHR_node_visibility, on it or on a node above it
+    bool corrected; // it, or a node above it, had NODES_CORRECTED
+    bool hidden;    // by KHR_node_visibility, on it or on a node above it
     uint32_t stands_for,
         level;     // for a lower level of MSFT_lod: the node whose place it takes, plus 1; and from 1, its level
     bool moves;    // a clip drives its transform, or that of a node above it

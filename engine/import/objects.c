@@ -144,6 +144,8 @@ static sb_result add_object(object_reader *reader, const placement *place, const
         if (!v3_finite(glms_vec3(world.col[i])))
             return error_set(error, SB_ERROR_FORMAT, "its transform is not finite (NaN or infinity)");
     model_node made = {.prop = node->prop};
+    for (size_t j = 0; j < skin->joints.count; j++)
+        made.corrected |= reader->tree->nodes.items[skin->joints.items[j].joint.node].corrected;
     bool shares = transform_decompose(world, &made.pose, &made.scale) && !skin->weighted;
     bool animated = skin->moves || node->morphs;
     const animation_node *posed = &model->animation.nodes.items[place->node];

@@ -38,6 +38,7 @@ typedef struct model_node {
     vec3s scale; // a mirror is a negative x
     bool prop;
     const char *hidden_note; // a string literal: why it is not shown and takes no paint; or NULL
+    bool corrected;          // releases 1.0 and 1.1 misplaced it
     bool late;               // releases 1.0 and 1.1 left it out
     property_list properties;
     source_link source;

@@ -184,6 +184,8 @@ sb_result scene_add_object(scene *scene, model_node *node, float density, const 
     made->info.name = name;
     made->info.index = index;
     made->info.prop = node->prop && !node->hidden_note;
+    made->info.corrected = node->corrected || node->late;
+    made->late = node->late;
     made->info.hidden_note = node->hidden_note ? node->hidden_note : "";
     scene_restore(scene, index);
     scene->shapes.items[shape->index]->objects++;

@@ -81,6 +81,7 @@ typedef struct object {
     property_list properties;
     source_link source;
     lod_link lod;
+    bool late;             // as in model_node, so a save of those releases does not list it
     uint32_t name_repeats; // how many later objects asked for this one's name
 } object;
 

@@ -85,6 +85,7 @@ static void scale_is_inherited_in_three_ways(void **state) {
         fbx_fixture_ramp(&file, FBX_FIXTURE_LAYER, 10, "Lcl Scaling", "X", 2, 4);
         model read = fbx_fixture_load(&file);
         float x = widths[type][0], y = widths[type][1];
+        assert_int_equal(read.nodes.items[1].corrected, type != 1);
         assert_point(posing_still(&read, 0, 1), 2, x, 5);
         assert_point(posing_still(&read, 1, 2), 2 - y, 0, 0);
         assert_point(posing_point(&read, 0, 0.5f, 0, 1), 3, 2 * x - 1, 5);
@@ -113,6 +114,7 @@ static void a_skin_keeps_the_geometric_transforms_apart(void **state) {
     fbx_fixture_ramp(&file, FBX_FIXTURE_LAYER, 20, "Lcl Rotation", "X", 0, 90);
     model read = fbx_fixture_load(&file);
     assert_warned("object 'n10': glTF has no dual quaternion skinning");
+    assert_true(read.nodes.items[0].corrected);
     assert_point(posing_still(&read, 0, 1), 1, 0, 5);
     assert_point(posing_point(&read, 0, 1, 0, 1), 1, -5, 0);
     model_free(&read);

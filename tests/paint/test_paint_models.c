@@ -127,6 +127,7 @@ static void a_canvas_suits_the_largest_that_its_part_gets(void **state) {
         assert_string_equal(posing_warnings(), "");
         const sb_object_info *sign = sb_object_get_info(shown.world, sb_object_find(shown.world, "sign"));
         const sb_object_info *plain = sb_object_get_info(shown.world, sb_object_at(shown.world, !sign->index));
+        assert_int_equal(sign->corrected, sign->index);
         assert_int_equal(sign->index, i == 0 || i == COUNT_OF(rests));
         assert_true(sign->width == plain->width && sign->height == plain->height && sign->high.y < 0.001f);
         shown.view.unlit = false;

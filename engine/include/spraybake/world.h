@@ -172,6 +172,7 @@ typedef struct sb_object_info {
     bool bends;    // its mesh has joints or morph targets, or is cloth
     // Why it is not shown, such as "its file hides it", or "" if it is. Do not draw such an object, or collide with it.
     const char *hidden_note;
+    bool corrected; // releases 1.0 and 1.1 misplaced it or left it out, so their paintings may not fit it
 } sb_object_info;
 
 // NULL for a bad handle. The world owns it and keeps it current.
