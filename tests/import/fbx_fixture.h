@@ -6,6 +6,10 @@
 #define FBX_PROPERTY(name, value) "P: \"" name "\", \"Number\", \"\", \"A\"," value "\n"
 #define FBX_VECTOR(name, values) "P: \"" name "\", \"Vector3D\", \"\", \"A\"," values "\n"
 #define FBX_ARRAY(name, count, values) name ": *" #count " {\na: " values "\n}\n"
+#define FBX_ONE_MATERIAL                                                                                               \
+    "LayerElementMaterial: 0 {\nMappingInformationType: \"AllSame\"\nReferenceInformationType: "                       \
+    "\"IndexToDirect\"\n" FBX_ARRAY(                                                                                   \
+        "Materials", 1, "0") "}\nLayer: 0 {\nLayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}\n}\n"
 #define FBX_IDENTITY "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1"
 
 enum { FBX_FIXTURE_TAKE = 1, FBX_FIXTURE_LAYER };
@@ -41,7 +45,8 @@ static inline void fbx_fixture_model(fbx_fixture *file, int id, int parent, cons
 static inline void fbx_fixture_mesh(fbx_fixture *file, int id, int parent, const char *properties) {
     fbx_fixture_model(file, id, parent, "Mesh", properties);
     fbx_fixture_object(file, "Geometry", id + 1, id, "Mesh",
-                       FBX_ARRAY("Vertices", 9, "0,0,0,1,0,0,0,1,0") FBX_ARRAY("PolygonVertexIndex", 3, "0,1,-3"));
+                       FBX_ARRAY("Vertices", 9, "0,0,0,1,0,0,0,1,0") FBX_ARRAY("PolygonVertexIndex", 3, "0,1,-3")
+                           FBX_ONE_MATERIAL);
 }
 
 static inline void fbx_fixture_layer(fbx_fixture *file, int id, const char *properties) {

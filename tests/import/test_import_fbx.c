@@ -1,5 +1,6 @@
 // FBX's rules for transforms, curves, layers and blend shapes, each held to a value that is worked out by hand.
 #include "import/fbx_fixture.h"
+#include "scene/image.h"
 
 #define LINE 4
 #define CUBIC 8
@@ -170,6 +171,25 @@ static void a_lod_group_shows_its_first_child(void **state) {
     model_free(&read);
 }
 
+// The picture's first pixel is red, which as a normal would lie flat along the surface.
+static void a_3ds_max_bump_map_holds_heights(void **state) {
+    fbx_fixture file = fbx_fixture_start();
+    fbx_fixture_mesh(&file, 10, 0, "");
+    fbx_fixture_object(&file, "Material", 20, 10, "", "ShadingModel: \"unknown\"\nProperties70: {\n}\n");
+    fbx_fixture_object(&file, "Texture", 21, -1, "", "RelativeFilename: \"bricks.png\"\nProperties70: {\n}\n");
+    fbx_fixture_connect(&file, 21, 20, "3dsMax|Parameters|bump_map");
+    models_picture("bricks.png");
+    model read = fbx_fixture_load(&file);
+    assert_true(read.look.materials.items[0].normal_map.image >= 0);
+    const image *map = &read.look.images.items[read.look.materials.items[0].normal_map.image];
+    uint8_t *pixels;
+    int width, height;
+    assert_ok(image_decode(map->bytes, map->size, &pixels, &width, &height, &error));
+    assert_true(pixels[0] == 127 && pixels[2] == 255);
+    free(pixels);
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(curves_go_on_beyond_their_keys),
@@ -181,6 +201,7 @@ int main(void) {
         cmocka_unit_test(blend_shapes_have_defaults_in_betweens_and_vertex_weights),
         cmocka_unit_test(visibility_is_inherited_and_show_is_not),
         cmocka_unit_test(a_lod_group_shows_its_first_child),
+        cmocka_unit_test(a_3ds_max_bump_map_holds_heights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
