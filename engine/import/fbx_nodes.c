@@ -1,6 +1,7 @@
 #include "import/fbx_nodes.h"
 
 #include "base/memory.h"
+#include "import/fbx_take.h"
 
 #include <string.h>
 
@@ -57,6 +58,15 @@ void fbx_nodes_match(assimp_scene *scene) {
         match(scene, scene->extras.fbx.objects.items, 0);
 }
 
+// One that a take reveals is shown throughout, since visibility is not played.
+static bool is_invisible(const fbx_graph *graph, const fbx_object *model) {
+    bool invisible = fbx_graph_model_number(graph, model, "Visibility", 1) == 0;
+    for (fbx_walk walk = fbx_graph_walk(graph, model, FBX_CHILDREN, "AnimationCurveNode");
+         invisible && fbx_graph_step(&walk);)
+        invisible = !words_equal(walk.property, "Visibility") || !fbx_take_changes(graph, walk.object);
+    return invisible;
+}
+
 static bool is_switched_off(const fbx_graph *graph, const fbx_object *model) {
     double shown = fbx_graph_model_number(graph, model, "Show", 1);
     for (fbx_walk layers = fbx_graph_walk(graph, model, FBX_PARENTS, "CollectionExclusive");
@@ -88,7 +98,7 @@ bool fbx_nodes_hide(const assimp_scene *scene) {
         bool switched = parent && words_equal(parent->kind, "LodGroup");
         if (inherits && (!model || fbx_graph_model_number(graph, model, "Visibility Inheritance", 1) != 0))
             states[n] = states[nodes[n].parent];
-        states[n] |= model && !switched && fbx_graph_model_number(graph, model, "Visibility", 1) == 0 ? INVISIBLE : 0;
+        states[n] |= model && !switched && is_invisible(graph, model) ? INVISIBLE : 0;
     }
     for (size_t n = scene->nodes.count; n-- > 1;) {
         bool has_mesh = nodes[n].model && nodes[n].node->mNumMeshes > 0;

@@ -34,8 +34,7 @@ static double read_number(const fbx_object *object, const char *name, double oth
     return otherwise;
 }
 
-// Exporters often key every property, with one value throughout.
-static bool changes(const fbx_graph *graph, const fbx_object *curve_node) {
+bool fbx_take_changes(const fbx_graph *graph, const fbx_object *curve_node) {
     fbx_curve curve = {0};
     bool changed = false;
     for (fbx_walk walk = fbx_graph_walk(graph, curve_node, FBX_CHILDREN, "AnimationCurve"); fbx_graph_step(&walk);) {
@@ -55,7 +54,7 @@ static bool add_track(fbx_take *take, model_file *file, const fbx_object *curve_
         property++;
     if (property == FBX_PROPERTIES) {
         // Blender repeats a blend shape's curve on its mesh.
-        if (!words_equal(owner->record.key, "Geometry") && changes(take->graph, curve_node))
+        if (!words_equal(owner->record.key, "Geometry") && fbx_take_changes(take->graph, curve_node))
             model_file_warn(file, "the animation of '%.*s' on '%.*s' is not played", words_print_length(name), name.at,
                             words_print_length(owner->name), owner->name.at);
         return true;

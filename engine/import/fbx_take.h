@@ -24,6 +24,9 @@ typedef enum fbx_property {
 
 const char *fbx_take_property_name(fbx_property property);
 
+// Whether a curve node has more than one value. Exporters often key every property, with one value throughout.
+bool fbx_take_changes(const fbx_graph *graph, const fbx_object *curve_node);
+
 // All zero is a take that animates nothing.
 typedef struct fbx_take {
     const fbx_graph *graph;

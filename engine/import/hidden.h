@@ -5,4 +5,4 @@
 #include "import/nodes.h"
 
 // Gives each its note, with a warning. If that would leave nothing to paint, all are shown.
-void hidden_mark(model_file *file, const node_tree *tree, model *model);
+void hidden_mark(model_file *file, node_tree *tree, model *model);

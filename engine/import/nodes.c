@@ -89,8 +89,6 @@ static sb_result visit(const tree_walk *walk, int64_t index, uint32_t parent, in
     entry.world = !above && walk->lone_root ? node.local
                                             : glms_mat4_mul(above ? above->world : walk->animation->root, node.local);
     entry.prop = (above && above->prop) || strncmp(document_text(entry.json, "name"), "prop_", 5) == 0;
-    entry.hidden = (above && above->hidden) ||
-                   cJSON_IsFalse(document_member(document_extension(entry.json, "KHR_node_visibility"), "visible"));
     entry.corrected = (above && above->corrected) || document_member(entry.json, NODES_CORRECTED);
     cJSON_DeleteItemFromObjectCaseSensitive(entry.json, NODES_CORRECTED);
     uint32_t number = (uint32_t)tree->nodes.count;

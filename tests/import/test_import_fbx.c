@@ -155,8 +155,11 @@ static void visibility_is_inherited_and_show_is_not(void **state) {
     fbx_fixture_object(&file, "CollectionExclusive", 70, -1, "DisplayLayer",
                        "Properties70: {\n" FBX_PROPERTY("Show", "0") "}\n");
     fbx_fixture_connect(&file, 60, 70, NULL);
+    fbx_fixture_mesh(&file, 80, 0, FBX_PROPERTY("Visibility", "0"));
+    fbx_fixture_ramp(&file, FBX_FIXTURE_LAYER, 80, "Visibility", "Visibility", 0, 1);
     model read = fbx_fixture_load(&file);
-    for (int i = 0; i < 4; i++)
+    assert_warned("the animation of 'Visibility' on 'n80' is not played");
+    for (int i = 0; i < 5; i++)
         assert_int_equal(read.nodes.items[i].hidden_note != NULL, i == 0 || i == 3);
     model_free(&read);
 }

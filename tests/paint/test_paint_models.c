@@ -165,6 +165,14 @@ static void what_is_hidden_neither_shows_nor_blocks(void **state) {
     after = posing_load(fixture_write(&file, "'meshes': [" SQUARE_MESH "], 'nodes': [{'name': 'UCX_box', 'mesh': 0}]"));
     assert_null(after.nodes.items[0].hidden_note);
     model_free(&after);
+    after = posing_load(fixture_write(
+        &file,
+        "'meshes': [" SQUARE_MESH "], 'nodes': [{'mesh': 0}, {'mesh': 0, 'extensions':"
+        "{'KHR_node_visibility': {'visible': false}}}], 'animations': [{'channels': [{'target': {'path': 'pointer',"
+        "'extensions': {'KHR_animation_pointer': {'pointer': "
+        "'/nodes/1/extensions/KHR_node_visibility/visible'}}}}]}]"));
+    assert_null(after.nodes.items[1].hidden_note);
+    model_free(&after);
 }
 
 // Adds a cube of this half-width to an OBJ file's text, with `cuts` squares along each edge.
