@@ -23,11 +23,11 @@ list(APPEND system_sources base/platform_${SPRAYBAKE_SYSTEM}.c base/platform_con
 
 # A file is in the core unless it is named here.
 set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
-  "^scene/(accessor|document|load|model|webp)[.]"
+  "^scene/(accessor|document|load|model|codecs)[.]"
   "^formats/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
-list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal|^import/program_main")
+list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/codecs_core|^import/program_main")
 set(other_sources ${core_sources})
 list(FILTER core_sources EXCLUDE REGEX ${beyond_core})
 list(FILTER other_sources INCLUDE REGEX ${beyond_core})
@@ -62,12 +62,12 @@ if(SPRAYBAKE_CORE_ONLY)
   return()
 endif()
 
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libwebp libxml-2.0)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp draco lcms2 libavif libcjson libwebp libxml-2.0)
 find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources} base/platform_child_${SPRAYBAKE_SYSTEM}.c
+add_library(spraybake_parts STATIC ${other_sources} import/draco_mesh.cpp base/platform_child_${SPRAYBAKE_SYSTEM}.c
   base/platform_paths_${SPRAYBAKE_SYSTEM}.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
@@ -76,11 +76,12 @@ spraybake_strict(spraybake_parts)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
 target_link_libraries(spraybake PRIVATE spraybake_parts)
+# C++ templates would be exported whatever their visibility.
+target_link_options(spraybake PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SPRAYBAKE_SOVERSION})
 spraybake_publish(spraybake spraybake PUBLIC)
 if(WIN32)
-  target_link_options(spraybake PRIVATE
-    LINKER:--export-all-symbols,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+  target_link_options(spraybake PRIVATE LINKER:--export-all-symbols)
 endif()
 
 # The library runs assimp in this program, and looks for it in its own folder.

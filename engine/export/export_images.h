@@ -29,6 +29,7 @@ typedef struct export_images {
     sb_pose pose;                     // for scene.glb
     const vec3s *positions, *normals; // of the surface's vertices, for scene.glb
     vec3s *bent;                      // holds both of those if the object is bent; the exporter frees it
+    bool mirrored;                    // by that bend, so scene.glb turns its triangles
     bool moved;                       // by a `move` event, from its first pose to `moved_to`; for model.glb
     sb_pose moved_to;
 
@@ -49,7 +50,7 @@ typedef struct export_images {
 } export_images;
 
 // Takes the object as it is now.
-export_images export_images_start(const object *object, int layer, int max_size);
+export_images export_images_start(const scene *scene, const object *object, int layer, int max_size);
 // Gives scene.glb the object as it is bent now. False when out of memory.
 bool export_images_take_bend(export_images *images, const object *object);
 // Chooses the maps that an object with a canvas needs. False when out of memory.

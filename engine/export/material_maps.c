@@ -1,5 +1,8 @@
 #include "export/material_maps.h"
 
+#include "scene/image.h"
+
+#include <limits.h>
 #include <string.h>
 
 // Matte paint shows as a dull spot on anything smoother than this.
@@ -28,6 +31,8 @@ static const map_slot changed_slots[] = {
     {"KHR_materials_iridescence", "iridescenceTexture", MAP_RULE_HIDDEN, 1, false, "iridescenceFactor"},
     {"KHR_materials_anisotropy", "anisotropyTexture", MAP_RULE_ANISOTROPY, 3, false, "anisotropyStrength"},
     {GLOSSINESS, "specularGlossinessTexture", MAP_RULE_SPECULAR_GLOSSINESS, 4, true, NULL},
+    {"VRMC_materials_mtoon", "shadeMultiplyTexture", MAP_RULE_SHADE, 3, true, "shadeColorFactor"},
+    {DOCUMENT_TOON_MAPS, "_ShadeTexture", MAP_RULE_SHADE, 3, true, NULL},
 };
 
 const char *material_maps_name(int map) {
@@ -62,8 +67,9 @@ void material_maps_add(map_slots *slots, const cJSON *material) {
     const cJSON *extensions = document_member(material, "extensions"), *extension, *member;
     cJSON_ArrayForEach(extension, extensions) {
         cJSON_ArrayForEach(member, extension) {
-            // The older model's diffuse map is the colour map.
+            // The older model's diffuse map is the colour map, and a matcap is not read through UVs.
             if (!extension->string || !material_maps_is_reference(member) ||
+                strcmp(member->string, "matcapTexture") == 0 ||
                 (strcmp(extension->string, GLOSSINESS) == 0 && strcmp(member->string, "diffuseTexture") == 0))
                 continue;
             // Khronos names its maps by what they hold.
@@ -92,16 +98,35 @@ static wrap_mode read_wrap(const cJSON *sampler, const char *key) {
     return mode == TEXTURE_CLAMP ? WRAP_CLAMP : mode == TEXTURE_MIRROR ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
+// The file of the image that a texture, or one of its extensions, names. It has no bytes if that is missing.
+static document_view find_file(const document *document, const cJSON *owner) {
+    const cJSON *image = document_follow(document, DOCUMENT_IMAGES, owner, "source");
+    int64_t view = document_index(document_member(image, "bufferView"));
+    return document_at(document, DOCUMENT_VIEWS, view) ? document->views.items[view] : (document_view){0};
+}
+
 // -1 if the texture has no image that was found and can be decoded. The importer has warned of those.
 static int find_image(const document *document, const cJSON *texture) {
-    const cJSON *owners[] = {document_extension(texture, "EXT_texture_webp"), texture};
+    const cJSON *owners[] = {document_extension(texture, "EXT_texture_webp"), texture,
+                             document_extension(texture, "EXT_texture_avif")};
     for (size_t i = 0; i < COUNT_OF(owners); i++) {
-        const cJSON *image = document_follow(document, DOCUMENT_IMAGES, owners[i], "source");
-        if (document_follow(document, DOCUMENT_VIEWS, image, "bufferView") &&
-            strcmp(document_text(image, "mimeType"), "image/ktx2") != 0)
+        document_view file = find_file(document, owners[i]);
+        int width, height;
+        if (file.bytes && image_measure(file.bytes, file.size, INT_MAX, &width, &height, NULL) != SB_ERROR_FORMAT)
             return (int)document_index(document_member(owners[i], "source"));
     }
     return -1;
+}
+
+bool material_maps_is_undecodable(const document *document, const cJSON *material, const map_slot *slot) {
+    const cJSON *older = slot->rule == MAP_RULE_COLOR ? document_extension(material, GLOSSINESS) : NULL;
+    const cJSON *reference = older ? document_member(older, "diffuseTexture")
+                                   : document_member(material_maps_holder(material, slot), slot->key);
+    const cJSON *texture = document_follow(document, DOCUMENT_TEXTURES, reference, "index");
+    const cJSON *extensions = document_member(texture, "extensions"), *extension;
+    bool found = find_file(document, texture).bytes;
+    cJSON_ArrayForEach(extension, extensions) found |= find_file(document, extension).bytes != NULL;
+    return found && find_image(document, texture) < 0;
 }
 
 static texture_slot read_texture(const document *document, const cJSON *reference) {
@@ -152,6 +177,14 @@ map_input material_maps_read(const document *document, const cJSON *material, co
         document_floats(older ? older : holder, older ? "diffuseFactor" : "baseColorFactor", input.factor.raw, 4);
         if (older)
             input.texture = read_texture(document, document_member(older, "diffuseTexture"));
+        break;
+    case MAP_RULE_SHADE:
+        input.wanted = holder != NULL;
+        // The factor shades the paint too. Where it is the only colour, its hue moves into the map.
+        if (!reference && slot->factor && document_floats(holder, slot->factor, input.factor.raw, 3)) {
+            input.amount = glms_vec3_max(glms_vec3(input.factor));
+            input.factor = glms_vec4_divs(input.factor, fmaxf(input.amount, 1e-6f));
+        }
         break;
     case MAP_RULE_FINISH:
         read_finish(document, material, has_finish, &input);

@@ -25,6 +25,7 @@ typedef struct clusters {
     bvh tree;
     float *columns[CLUSTER_COLUMNS]; // in the order of the tree's items, with CLUSTER_SIZE zeros after the last
     bool *stale;                     // for each node: its columns are of an earlier pose. NULL if it never bends
+    bool mirrored;                   // the triangles' fronts are on the other side from that which their winding gives
 } clusters;
 
 // The mesh must outlast the clusters. Free them whatever the result; false is out of memory.
@@ -33,7 +34,7 @@ bool clusters_build(clusters *clusters, const mesh *mesh);
 bool clusters_copy(clusters *copy, const clusters *original, const vec3s *positions, const vec3s *normals);
 void clusters_free(clusters *clusters);
 
-// Brings a copy's boxes up to date with its positions. Its columns wait for clusters_refresh.
+// Brings it up to date with its positions. A copy's columns wait for clusters_refresh.
 void clusters_refit(clusters *clusters);
 // Call it before reading a leaf's columns.
 void clusters_refresh(const clusters *clusters, const bvh_node *leaf);

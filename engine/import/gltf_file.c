@@ -9,6 +9,7 @@
 #include "import/meshopt.h"
 #include "import/named_file.h"
 #include "import/textures.h"
+#include "import/vrm.h"
 #include "scene/accessor.h"
 
 #include <string.h>
@@ -284,10 +285,12 @@ static bool is_understood(const char *name) {
                                         "KHR_materials_transmission",
                                         "KHR_materials_unlit",
                                         "KHR_mesh_quantization",
+                                        "KHR_node_visibility",
                                         "KHR_texture_basisu",
                                         "KHR_texture_transform",
                                         "KHR_xmp",
                                         "KHR_xmp_json_ld",
+                                        "MSFT_lod",
                                         "MSFT_texture_dds"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
@@ -333,6 +336,7 @@ static sb_result read_parts(gltf_reader *reader, sb_error *error) {
         TRY(assimp_process_run(reader->file, document, error));
     for (size_t i = 0; i < document->lists[DOCUMENT_IMAGES].count; i++)
         TRY(read_image(reader, i, error));
+    vrm_attach_maps(document);
     return document->json.failed ? error_memory(error) : SB_OK;
 }
 

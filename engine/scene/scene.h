@@ -37,6 +37,7 @@ typedef struct shape {
     clusters clusters; // in the still pose
     topology topology;
     uint8_t *part_flags; // TRIANGLE_DOUBLE_SIDED and TRIANGLE_CUTOUT for each part
+    bool *part_shells;   // for each part, whether it has triangles of a shell. NULL if none has
     bool has_cutouts;
     box bounds;
     sb_geometry geometry;
@@ -79,6 +80,8 @@ typedef struct object {
     uint32_t generation; // how many objects had this index before it
     property_list properties;
     source_link source;
+    lod_link lod;
+    bool late;             // as in model_node, so a save of those releases does not list it
     uint32_t name_repeats; // how many later objects asked for this one's name
 } object;
 
@@ -152,9 +155,16 @@ void scene_bend(scene *scene, uint32_t index, bend *bend);
 // Takes it that the object's pose and bend have been announced.
 void scene_announce_pose(object *object);
 
+// Where a lower level of detail stands when its leader stands at `leader`.
+pose scene_follower_pose(const scene *scene, const object *follower, const pose *leader);
+
 // In its own space, as it is bent now.
 static inline box scene_object_bounds(const object *object) {
     return object->bend ? object->bend->bounds : object->shape->bounds;
+}
+
+static inline bool scene_object_is_shown(const object *object) {
+    return !object->removed && !*object->info.hidden_note;
 }
 
 static inline uint32_t scene_object_flags(const object *object) {

@@ -1,5 +1,5 @@
 # The core library, shared and static, from engine/'s objects. Each form shows only the sb_ symbols.
-add_library(spraybake_core_extras OBJECT scene/webp_refusal.c)
+add_library(spraybake_core_extras OBJECT scene/codecs_core.c)
 target_link_libraries(spraybake_core_extras PRIVATE spraybake_core_objects)
 spraybake_strict(spraybake_core_extras)
 set(core_objects $<TARGET_OBJECTS:spraybake_core_objects> $<TARGET_OBJECTS:spraybake_core_extras>)
@@ -8,9 +8,9 @@ add_library(spraybake_core_shared SHARED $<TARGET_OBJECTS:spraybake_core_extras>
 target_link_libraries(spraybake_core_shared PRIVATE spraybake_core_objects)
 set_target_properties(spraybake_core_shared PROPERTIES OUTPUT_NAME spraybake-core VERSION ${PROJECT_VERSION}
   SOVERSION ${SPRAYBAKE_SOVERSION})
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")
 if(WIN32)
   # With MinGW's own libraries inside it, the DLL needs only Windows.
-  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")
   target_link_options(spraybake_core_shared PRIVATE -static
     LINKER:--export-all-symbols,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 elseif(NOT SPRAYBAKE_SANITIZE)
