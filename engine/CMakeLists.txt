@@ -3,27 +3,31 @@ if(CMAKE_CROSSCOMPILING)
   # cglm is headers alone, and may lie among this machine's own, which the cross compiler must not see.
   file(COPY ${CGLM_INCLUDE}/cglm DESTINATION borrowed)
   set(CGLM_INCLUDE ${CMAKE_CURRENT_BINARY_DIR}/borrowed)
+  set(CGLM_INCLUDE ${CGLM_INCLUDE} PARENT_SCOPE)
 endif()
 
 if(WIN32)
-  set(system_sources base/platform_windows.c base/deflate_zlib.c)
+  set(system_sources base/deflate_zlib.c)
+  set(system_libraries opengl32 gdi32)
   set(deflate_name z)
   find_path(DEFLATE_INCLUDE zlib.h REQUIRED)
   find_library(DEFLATE_LIBRARY NAMES libz.a z REQUIRED)
 else()
-  set(system_sources base/platform_posix.c base/deflate_libdeflate.c)
+  set(system_sources base/deflate_libdeflate.c)
+  set(system_libraries ${CMAKE_DL_LIBS})
   set(deflate_name deflate)
   find_path(DEFLATE_INCLUDE libdeflate.h REQUIRED)
   find_library(DEFLATE_LIBRARY deflate REQUIRED)
 endif()
+list(APPEND system_sources base/platform_${SPRAYBAKE_SYSTEM}.c base/platform_context_${SPRAYBAKE_SYSTEM}.c)
 
 # A file is in the core unless it is named here.
 set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
-  "^scene/(accessor|document|load|model|webp)[.]"
+  "^scene/(accessor|document|load|model|codecs)[.]"
   "^formats/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)
-list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/webp_refusal|^import/program_main")
+list(FILTER core_sources EXCLUDE REGEX "^base/(platform|deflate)_|^scene/codecs_core|^import/program_main")
 set(other_sources ${core_sources})
 list(FILTER core_sources EXCLUDE REGEX ${beyond_core})
 list(FILTER other_sources INCLUDE REGEX ${beyond_core})
@@ -41,7 +45,8 @@ set_source_files_properties(scene/image.c PROPERTIES COMPILE_OPTIONS $<$<BOOL:${
 add_library(spraybake_core_objects OBJECT ${core_sources} ${system_sources})
 target_include_directories(spraybake_core_objects PUBLIC . include)
 target_include_directories(spraybake_core_objects SYSTEM PUBLIC ${CGLM_INCLUDE} ${STB_INCLUDE} ${DEFLATE_INCLUDE})
-target_link_libraries(spraybake_core_objects PUBLIC spraybake_glad spraybake_shaders ${DEFLATE_LIBRARY} Threads::Threads m)
+target_link_libraries(spraybake_core_objects PUBLIC spraybake_glad spraybake_shaders ${DEFLATE_LIBRARY} Threads::Threads
+  ${system_libraries} m)
 spraybake_strict(spraybake_core_objects)
 
 # Gives a library its public name and its headers.
@@ -57,12 +62,13 @@ if(SPRAYBAKE_CORE_ONLY)
   return()
 endif()
 
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp libcjson libwebp libxml-2.0)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp draco lcms2 libavif libcjson libwebp libxml-2.0)
 find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # The engine's insides, which the unit tests link too.
-add_library(spraybake_parts STATIC ${other_sources} base/platform_child_posix.c base/platform_paths_posix.c)
+add_library(spraybake_parts STATIC ${other_sources} import/draco_mesh.cpp base/platform_child_${SPRAYBAKE_SYSTEM}.c
+  base/platform_paths_${SPRAYBAKE_SYSTEM}.c)
 target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
   ${MESHOPT_LIBRARY})
@@ -70,8 +76,13 @@ spraybake_strict(spraybake_parts)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
 target_link_libraries(spraybake PRIVATE spraybake_parts)
+# C++ templates would be exported whatever their visibility.
+target_link_options(spraybake PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 set_target_properties(spraybake PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SPRAYBAKE_SOVERSION})
 spraybake_publish(spraybake spraybake PUBLIC)
+if(WIN32)
+  target_link_options(spraybake PRIVATE LINKER:--export-all-symbols)
+endif()
 
 # The library runs assimp in this program, and looks for it in its own folder.
 add_executable(spraybake-import import/program_main.c)

@@ -183,12 +183,20 @@ static sb_result clear_canvas(baker *baker, const canvas *canvas, uint32_t entry
     return SB_OK;
 }
 
+static sb_result clear_object(baker *baker, uint32_t object, uint32_t entry, sb_error *error) {
+    for (uint32_t layer = 0; layer < SB_MAX_LAYERS; layer++)
+        TRY(clear_canvas(baker, canvas_store_find(&baker->store, object, layer), entry, error));
+    return SB_OK;
+}
+
+// An object's lower levels of detail are cleared with it.
 static sb_result clear(baker *baker, uint32_t entry, sb_error *error) {
+    object *const *objects = baker->painting->scene.objects.items;
     uint32_t only = baker->history->entries.items[entry].object;
-    size_t end = only == SCENE_NONE ? baker->store.objects.count : (size_t)only + 1;
-    for (uint32_t object = only == SCENE_NONE ? 0 : only; object < end; object++)
-        for (uint32_t layer = 0; layer < SB_MAX_LAYERS; layer++)
-            TRY(clear_canvas(baker, canvas_store_find(&baker->store, object, layer), entry, error));
+    for (uint32_t object = 0; only == SCENE_NONE && object < baker->store.objects.count; object++)
+        TRY(clear_object(baker, object, entry, error));
+    for (uint32_t next = only + 1; next; next = objects[only]->lod.leader ? 0 : objects[next - 1]->lod.next)
+        TRY(clear_object(baker, next - 1, entry, error));
     return SB_OK;
 }
 
@@ -382,6 +390,8 @@ sb_result baker_run(baker *baker, double seconds, sb_error *error) {
 // It errs only towards true.
 static bool may_reach_focus(baker *baker, const entry *entry, texel_bounds page) {
     const object *object = baker->focus;
+    if (object->lod.leader)
+        return true;
     if (!ray_has_cone(&entry->ray))
         return entry->object == object->info.index || entry->object == SCENE_NONE;
     poses_seek(&baker->poses, &baker->history->states, entry->changes);

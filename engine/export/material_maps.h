@@ -21,6 +21,7 @@ enum {
 typedef enum map_rule {
     MAP_RULE_DERIVED,             // it is made from the paint alone, or from other maps
     MAP_RULE_COLOR,               // paint lies over it
+    MAP_RULE_SHADE,               // likewise: the colour of a toon material's shaded side
     MAP_RULE_FINISH,              // paint has a roughness and a metalness of its own
     MAP_RULE_SPECULAR_GLOSSINESS, // the same, in the older material model
     MAP_RULE_HIDDEN,              // paint hides the effect: glow, transparency, varnish
@@ -66,13 +67,15 @@ bool material_maps_is_reference(const cJSON *member);
 int material_maps_uv_set(const cJSON *reference);
 // The object that holds a slot's reference, or NULL.
 cJSON *material_maps_holder(const cJSON *material, const map_slot *slot);
+// Whether the material has an image there, of a kind that cannot be decoded. The slot must have a key.
+bool material_maps_is_undecodable(const document *document, const cJSON *material, const map_slot *slot);
 
 // What one material has in a slot. Its value is the factor times the texture.
 typedef struct map_input {
     bool wanted;          // the painted material needs this map
     texture_slot texture; // its image is one of the document's
     vec4s factor;
-    float amount;    // a normal map's scale, occlusion's strength or anisotropy's rotation
+    float amount;    // a normal map's scale, occlusion's strength, anisotropy's rotation or a shade's brightness
     bool glossiness; // the finish comes from the older model, whose alpha is 1 less the roughness
 } map_input;
 

@@ -67,7 +67,8 @@ static void close_file(struct aiFileIO *io, struct aiFile *calls) {
 static bool read_other_file(file_system *system, const char *path, open_file *opened) {
     const char *folder = system->file->folder;
     size_t length = strlen(folder);
-    const char *name = strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+    const char *name =
+        strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\\') ? path + length + 1 : path;
     named_file named;
     sb_error cause;
     sb_result result = named_file_read(system->file, name, &named, &cause);
@@ -110,7 +111,7 @@ static struct aiFile *open_for_assimp(struct aiFileIO *io, const char *path, con
     return NULL;
 }
 
-sb_result assimp_file_failure(sb_error *error) {
+static sb_result explain_failure(sb_error *error) {
     if (strstr(aiGetErrorString(), "bad_alloc"))
         return error_memory(error);
     char *reason = text_as_utf8(aiGetErrorString());
@@ -120,7 +121,8 @@ sb_result assimp_file_failure(sb_error *error) {
     return SB_ERROR_FORMAT;
 }
 
-sb_result assimp_file_check_meshes(const struct aiScene *scene, sb_error *error) {
+// assimp's own validation refuses a whole file for one empty mesh.
+static sb_result check_meshes(const struct aiScene *scene, sb_error *error) {
     for (unsigned m = 0; m < scene->mNumMeshes; m++) {
         const struct aiMesh *mesh = scene->mMeshes[m];
         bool whole = mesh && (mesh->mNumFaces == 0 || (mesh->mFaces && mesh->mVertices));
@@ -177,10 +179,10 @@ sb_result assimp_file_read(model_file *file, assimp_extras *extras, const struct
     if (!*scene && system.refusal.code != SB_OK)
         return error_set(error, system.refusal.code, "%s", system.refusal.message);
     if (!*scene)
-        return assimp_file_failure(error);
+        return explain_failure(error);
     if (!(*scene)->mRootNode)
         return error_set(error, SB_ERROR_FORMAT, "no surface to paint: it holds no scene");
     if (*system.missing && system.refusal.code == SB_OK)
         model_file_warn(file, "the material library %s is missing", system.missing);
-    return assimp_file_check_meshes(*scene, error);
+    return check_meshes(*scene, error);
 }

@@ -46,6 +46,8 @@ typedef struct cull_target {
     const clusters *clusters; // in that pose, or NULL until the search comes to it
     cone cone;                // in the object's space
     float slack;              // metres: what rounding may have moved a point by
+    bool passes_shells;       // all but `enclosing_shell` are left out
+    uint32_t enclosing_shell;
     uint32_t first_item, item_count;
 } cull_target;
 
@@ -53,6 +55,7 @@ typedef struct cull_query {
     cone cone;
     uint32_t ignored; // an object, or SCENE_NONE
     bool any_side;    // triangles take paint whichever way they face
+    uint32_t level;   // of detail. Above 0 only that level takes paint, and it stands in for level 0
 } cull_query;
 
 // The search of one target's tree.
@@ -69,6 +72,7 @@ typedef struct cone_cull {
     ARRAY(cull_item) items;
     ARRAY(polygon_corner) corners;
     bool touches_nozzle; // a triangle does, and was left out, so no surface is known to be closed
+    uint32_t levels;     // a bit for each level of detail that the things near the cone have
     cull_query query;
     size_t searched; // how many targets have all their items
     target_search search;
@@ -89,6 +93,11 @@ void cone_cull_free(cone_cull *cull);
 
 static inline const triangle_info *cull_triangle_info(const cull_target *target, uint32_t place) {
     return &target->object->shape->topology.triangles[place];
+}
+
+static inline bool cull_triangle_is_passed(const cull_target *target, uint32_t place) {
+    return target->passes_shells && topology_is_passed(&target->object->shape->topology,
+                                                       target->clusters->tree.items[place], target->enclosing_shell);
 }
 
 // The place of a cluster's first triangle.

@@ -88,12 +88,18 @@ sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture 
         int width, height;
         uint8_t *pixels;
         TRY(image_decode(picture->file, picture->size, &pixels, &width, &height, error));
+        size_t count = (size_t)width * (size_t)height;
+        sb_result result =
+            use == PICTURE_COLORS ? image_to_srgb(picture->file, picture->size, pixels, count, NULL, error) : SB_OK;
+        if (result == SB_OK) {
         empty_slot(cache, gl, slot);
         make_room(cache, gl, bytes_of(picture, use), batch);
         if ((slot->texture = upload(gl, pixels, width, height, use)))
             *slot = (picture_slot){slot->texture, picture->hash, bytes_of(picture, use), 0};
         cache->bytes += slot->bytes;
+        }
         memory_free(pixels);
+        TRY(result);
     } else if (!slot->texture) {
         slot->texture = upload(gl, (uint8_t[3 * 3 * 4]){0}, 3, 3, use);
     }

@@ -77,15 +77,18 @@ static bool add_job(uv_pass *pass, const uint32_t places[CHANNELS], uint32_t rou
     return true;
 }
 
-// Makes a job of each run of rays that share a pass and their vertices. A round's low bits are its pass, so the jobs of
+static bool share_a_job(const gpu_ray *a, const gpu_ray *b) {
+    return a->pass == b->pass && a->vertices == b->vertices && a->triangles == b->triangles;
+}
+
+// Makes a job of each run of rays that can share one. A round's low bits are its pass, so the jobs of
 // many cells fall into few rounds.
 static bool add_cell(uv_pass *pass, const gpu_ray *rays, const uint32_t places[CHANNELS], uv_job job, bool uniform) {
     const uint32_t *marks = pass->cell_marks.items, end = (uint32_t)pass->cell_marks.count;
     for (uint32_t round = 0, least = 0; job.first_mark < end; job.first_mark = job.end_mark, least = round + 1) {
         const gpu_ray *first = &rays[marks[job.first_mark]];
         job.end_mark = uniform ? end : job.first_mark + 1;
-        while (job.end_mark < end && rays[marks[job.end_mark]].pass == first->pass &&
-               rays[marks[job.end_mark]].vertices == first->vertices)
+        while (job.end_mark < end && share_a_job(&rays[marks[job.end_mark]], first))
             job.end_mark++;
         job.triangles = first->triangles;
         job.vertices = first->vertices;
@@ -102,8 +105,7 @@ static bool add_page(uv_pass *pass, const pool *pool, const gpu_ray *rays, const
     const batch_mark *marks = pass->sorted_marks.items + batched->mark_end - count;
     bool uniform = true;
     for (size_t i = 1; i < count; i++)
-        uniform &= rays[marks[i].ray].pass == rays[marks[0].ray].pass &&
-                   rays[marks[i].ray].vertices == rays[marks[0].ray].vertices;
+        uniform &= share_a_job(&rays[marks[i].ray], &rays[marks[0].ray]);
     uint32_t places[CHANNELS];
     for (page_channel channel = 0; channel < CHANNELS; channel++) {
         texel_rect rect = pool_rect(pool, page->tile->places[channel]);

@@ -129,7 +129,7 @@ static bool bake(light_volume *volume, const render_context *context, int probe_
         context->gl->GetTextureImage(volume->light.shadow, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, (GLsizei)bytes,
                                      shadows.depths);
         for (size_t i = 0; i < context->scene->objects.count; i++)
-            if (tracked[i].baked)
+            if (tracked[i].baked && scene_object_is_shown(context->scene->objects.items[i]))
                 add_object(&probes, context, context->scene->objects.items[i], &shadows);
         done = probes_light(&probes, &context->environment) && upload_probes(volume, context->gl, &probes);
     }
@@ -153,7 +153,8 @@ sb_result light_volume_create(light_volume *volume, render_context *context, box
     gl->TextureParameteri(volume->light.shadow, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     gl->CreateFramebuffers(1, &volume->framebuffer);
     gl->NamedFramebufferTexture(volume->framebuffer, GL_DEPTH_ATTACHMENT, volume->light.shadow, 0);
-    gl->ClearNamedFramebufferfv(volume->framebuffer, GL_DEPTH, 0, &(float){1});
+    gl->BindFramebuffer(GL_FRAMEBUFFER, volume->framebuffer);
+    gl->ClearBufferfv(GL_DEPTH, 0, &(float){1});
     draw_shadows(volume, context, tracked);
 
     block.shadow_from_world = camera_map_from_world(&volume->sun);

@@ -27,6 +27,7 @@ typedef struct bend_basis {
 typedef struct bend {
     uint64_t serial; // no other bend of the scene has had it
     uint32_t references;
+    bool mirrored;  // against the still pose, so the winding no longer gives the triangles' fronts
     box bounds;     // in the object's space
     size_t count;   // of the values
     float values[]; // 16 for each joint and then one for each morph target, or 3 for each vertex of cloth
@@ -53,6 +54,10 @@ sb_result bend_create(const bend_basis *basis, const void *values, uint64_t seri
 // Both allow NULL.
 bend *bend_retain(bend *bend);
 void bend_release(bend *bend);
+
+// Moves the vertices of a shape that is being made to the still pose that its `rest` values give, if it has any. False
+// when out of memory.
+bool bend_to_rest(struct shape *shape);
 
 // The object's triangles in this bend, or in its still pose for NULL. They last until it is asked for another bend.
 // NULL when out of memory.

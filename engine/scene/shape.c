@@ -27,6 +27,7 @@ void shape_destroy(shape *shape) {
     bend_basis_free(&shape->basis);
     texel_map_free(&shape->texel_map);
     memory_free(shape->part_flags);
+    memory_free(shape->part_shells);
     memory_free(shape->mip_limits);
     memory_free(shape);
 }
@@ -50,6 +51,16 @@ static bool flag_parts(shape *shape, const scene_mesh *source, const model_look 
         shape->has_cutouts |= cutout;
     }
     return shape->part_flags != NULL;
+}
+
+static bool find_part_shells(shape *shape) {
+    const mesh *mesh = &shape->surface.mesh;
+    if (!shape->topology.shells)
+        return true;
+    shape->part_shells = memory_calloc(mesh->part_count, sizeof *shape->part_shells);
+    for (uint32_t t = 0; shape->part_shells && t < mesh->triangle_count; t++)
+        shape->part_shells[mesh_part_of(mesh, t)] |= shape->topology.shells[t] != 0;
+    return shape->part_shells != NULL;
 }
 
 // A sheet that is flat in its still pose is curved once it bends, if it has normals of its own.
@@ -76,7 +87,7 @@ static bool index_triangles(shape *shape, const scene_mesh *source, vec3s scale,
     if (built && bends)
         smooth_where_it_bends(shape);
     memory_free(motions);
-    return built && texel_map_build(&shape->texel_map, surface) &&
+    return built && find_part_shells(shape) && texel_map_build(&shape->texel_map, surface) &&
            (shape->mip_limits = mip_limits_find(surface, &shape->clusters.tree, &shape->topology));
 }
 
@@ -104,6 +115,7 @@ static uint64_t hash_deform(uint64_t hash, const deform *deform, size_t vertices
     hash = hash_array(hash, deform->joints, influences, sizeof *deform->joints);
     hash = hash_array(hash, deform->weights, influences, sizeof *deform->weights);
     hash = hash_array(hash, deform->morph_positions, deltas, sizeof(vec3s));
+    hash = hash_array(hash, deform->rest, 16 * (size_t)deform->joint_count + deform->morph_count, sizeof(float));
     return hash_array(hash, deform->morph_normals, deltas, sizeof(vec3s));
 }
 
@@ -134,7 +146,8 @@ sb_result shape_unwrap(const scene_mesh *source, vec3s scale, float density, con
                       rules->max_size,
                       match_textures ? texture_sizes : NULL,
                       look};
-    TRY(unwrap_surface(&source->mesh, &def, made, error));
+    mesh layout = mesh_layout(&source->mesh);
+    TRY(unwrap_surface(&layout, &def, made, error));
     *uv_hash = hash_bytes(0, made->paint_uvs, made->mesh.vertex_count * sizeof(vec2s));
     *uv_hash = hash_bytes(*uv_hash, made->mesh.normals, made->mesh.vertex_count * sizeof(vec3s));
     return SB_OK;
@@ -159,7 +172,7 @@ static sb_result build(shape *shape, const scene_mesh *added, vec3s scale, const
     shape->hash = hash_bytes(shape->hash, source->positions, source->vertex_count * sizeof *source->positions);
     shape->hash = hash_bytes(shape->hash, source->triangles, source->triangle_count * sizeof *source->triangles);
     shape->bake_hash = hash_for_baking(shape);
-    return SB_OK;
+    return bend_to_rest(shape) ? SB_OK : error_memory(error);
 }
 
 sb_result shape_create(const scene_mesh *source, vec3s scale, float density, const scene_rules *rules,

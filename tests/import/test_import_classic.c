@@ -192,6 +192,68 @@ static void many_warnings_of_a_kind_are_counted(void **state) {
     model_free(&read);
 }
 
+static void an_opacity_map_with_shades_is_see_through(void **state) {
+    write_grey("tint.png", 90, 100);
+    model read = load_with_material("map_Kd four colours.png\nmap_d tint.png");
+    assert_int_equal(read.look.materials.items[0].alpha, ALPHA_BLEND);
+    expect_top_row(&read, read.look.materials.items[0].color_map, (uint8_t[]){255, 0, 0, 90, 0, 255, 0, 100});
+    model_free(&read);
+}
+
+// The slope rises to the right by 1 in 100, so its normal leans left.
+static void heights_become_normals_whatever_they_are_called(void **state) {
+    write_grey("slope_normal.png", 0, 255);
+    const uint8_t leaning[] = {100, 128, 250, 255, 128, 128, 255, 255};
+    assert_ok(sb_write_png(testing_path("dents.png"), leaning, 2, 1, 4, &error));
+    for (int i = 0; i < 3; i++) {
+        model read =
+            load_with_material((const char *[]){"bump slope_normal.png", "norm slope_normal.png", "bump dents.png"}[i]);
+        assert_string_equal(posing_warnings(), "");
+        expect_top_row(&read, read.look.materials.items[0].normal_map,
+                       i < 2 ? (const uint8_t[]){126, 128, 255, 255, 126, 128, 255, 255} : leaning);
+        model_free(&read);
+    }
+}
+
+static void polypaint_colours_its_own_vertices(void **state) {
+    model read = posing_load(models_text("zbrush.obj", "o bare\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no painted\n"
+                                                       "v 0 0 1\nv 1 0 1\nv 0 1 1\n# The following MRGB block\n"
+                                                       "#MRGB ffff00000000ff00\n#MRGB ff0000bc\nf 4 5 6\n"));
+    assert_point(glms_vec3(read.meshes.items[0].colors[0]), 1, 1, 1);
+    assert_point(glms_vec3(read.meshes.items[1].colors[0]), 1, 0, 0);
+    assert_point(glms_vec3(read.meshes.items[1].colors[1]), 0, 1, 0);
+    assert_point(glms_vec3(read.meshes.items[1].colors[2]), 0, 0, 0.50289f);
+    model_free(&read);
+}
+
+// The first and the last triangle lie in tile 1011, and the second in tile 1001.
+static void each_udim_tile_gets_its_picture(void **state) {
+    static const char *const names[][3] = {{"skin.<UDIM>.png", "skin.1001.png", "skin.1011.png"},
+                                           {"fur_<UVTILE>.png", "fur_u1_v1.png", "fur_u1_v2.png"},
+                                           {"hide_1001.png", "hide_1001.png", "hide_1011.png"},
+                                           {"wood_1001.png", "wood_1001.png", "unrelated.png"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char text[100] = "";
+        APPEND(text, "newmtl skin\nmap_Kd %s\n", names[i][0]);
+        models_text("tiles.mtl", text);
+        write_grey(names[i][1], 10, 10);
+        write_grey(names[i][2], 20, 20);
+        model read = posing_load(models_text("tiles.obj", "mtllib tiles.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                                                          "vt 0 0\nvt 1 1\nvt 0 1\nvt 0 2\n"
+                                                          "f 1/3 2/2 3/4\nf 1/1 2/2 3/3\nf 1/3 3/2 2/4\n"));
+        const mesh *mesh = read.meshes.items;
+        assert_string_equal(posing_warnings(), "");
+        assert_int_equal(mesh->part_count, i < 3 ? 2 : 1);
+        for (uint32_t part = 0; part < mesh->part_count; part++) {
+            uint8_t grey = part ? 20 : 10;
+            assert_int_equal(mesh->parts[part].count, i < 3 ? part + 1 : 3);
+            expect_top_row(&read, read.look.materials.items[mesh->parts[part].material].color_map,
+                           (uint8_t[]){grey, grey, grey, 255, grey, grey, grey, 255});
+        }
+        model_free(&read);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(concave_polygons_keep_their_outline),
@@ -203,6 +265,10 @@ int main(void) {
         cmocka_unit_test(map_coordinates_are_a_warning),
         cmocka_unit_test(unknown_materials_and_properties_are_named),
         cmocka_unit_test(many_warnings_of_a_kind_are_counted),
+        cmocka_unit_test(an_opacity_map_with_shades_is_see_through),
+        cmocka_unit_test(heights_become_normals_whatever_they_are_called),
+        cmocka_unit_test(polypaint_colours_its_own_vertices),
+        cmocka_unit_test(each_udim_tile_gets_its_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

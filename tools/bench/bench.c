@@ -1,15 +1,11 @@
 #include "bench/bench.h"
 
 #include "cli/console.h"
+#include "common/process.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 const char *const bench_groups[] = {"memory", "rays",  "anywhere", "growth", "caps",
                                     "frames", "files", "yard",     "bodies", NULL};
@@ -49,14 +45,14 @@ static double now(void) {
 }
 
 void bench_start(bench *bench) {
-    bench->context.gl.Finish();
+    bench->gl.Finish();
     if (!bench->software)
-        bench->context.gl.BeginQuery(GL_TIME_ELAPSED, bench->timer);
+        bench->gl.BeginQuery(GL_TIME_ELAPSED, bench->timer);
     bench->started = now();
 }
 
 timing bench_stop(bench *bench) {
-    const GladGLContext *gl = &bench->context.gl;
+    const GladGLContext *gl = &bench->gl;
     GLuint64 nanoseconds = 0;
     if (!bench->software) {
         gl->EndQuery(GL_TIME_ELAPSED);
@@ -67,7 +63,7 @@ timing bench_stop(bench *bench) {
 }
 
 static void name_renderer(bench *bench, cJSON *report, bool print) {
-    sb_world_def def = sb_make_world_def(headless_loader);
+    sb_world_def def = sb_make_world_def(sb_context_loader);
     sb_world *world;
     bench_check(bench, sb_world_create(&def, &world, &bench->error));
     const sb_world_info *info = sb_world_get_info(world);
@@ -83,38 +79,38 @@ static void name_renderer(bench *bench, cJSON *report, bool print) {
 static cJSON *run_group(int group, bool print_table, bool first) {
     bench bench = {.print_table = print_table};
     cJSON *report = bench_have(cJSON_CreateObject());
-    bench_check(&bench, headless_open(&bench.context, false, &bench.error));
-    bench.context.gl.GenQueries(1, &bench.timer);
+    sb_context *context;
+    bench_check(&bench, sb_context_create(false, &context, &bench.error));
+    gladLoadGLContext(&bench.gl, sb_context_loader);
+    bench.gl.GenQueries(1, &bench.timer);
     name_renderer(&bench, report, print_table && first);
     if (print_table)
         printf("\n%s\n", bench_groups[group]);
     bench.figures = bench_have(cJSON_AddObjectToObject(report, bench_groups[group]));
     runs[group](&bench);
-    headless_close(&bench.context);
+    sb_context_destroy(context);
     return report;
+}
+
+typedef struct group_run {
+    int group;
+    bool print_table, first;
+} group_run;
+
+static bool print_group(void *user, char *text, size_t size) {
+    const group_run *run = user;
+    cJSON *report = run_group(run->group, run->print_table, run->first);
+    bool printed = cJSON_PrintPreallocated(report, text, (int)size, false);
+    cJSON_Delete(report);
+    return printed;
 }
 
 // A driver keeps memory that it once needed, so each group gets a process of its own, whose peak is its own too.
 static cJSON *run_group_in_child(int group, bool print_table, bool first) {
     static char text[1 << 16];
-    int ends[2], status = 0;
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) {
-        console_say("cannot start a process: %s", strerror(errno));
-        exit(EXIT_FAILURE);
-    }
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        cJSON *report = run_group(group, print_table, first);
-        bool sent = cJSON_PrintPreallocated(report, text, sizeof text, false) && dprintf(ends[1], "%s", text) > 0;
-        cJSON_Delete(report);
-        exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
-    }
-    close(ends[1]);
-    FILE *from_child = bench_have(fdopen(ends[0], "r"));
-    cJSON *report = cJSON_ParseWithLength(text, fread(text, 1, sizeof text, from_child));
-    fclose(from_child);
-    if (waitpid(child, &status, 0) != child || status != 0 || !report) {
+    group_run run = {group, print_table, first};
+    cJSON *report = process_run_apart(print_group, &run, text, sizeof text) ? cJSON_Parse(text) : NULL;
+    if (!report) {
         console_say("the group %s did not finish", bench_groups[group]);
         exit(EXIT_FAILURE);
     }

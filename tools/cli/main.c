@@ -2,6 +2,8 @@
 #include "bench/bench.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "common/driver.h"
+#include "common/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -50,6 +52,7 @@ static int run_command(const command *command, int count, char **arguments) {
         options_print_help(command);
         return STATUS_DONE;
     }
+    driver_avoid_hangs();
     console_catch_interrupts();
     console_print_progress_lines(options.progress);
     return command->run(&options) ? STATUS_DONE : STATUS_FAILED;
@@ -74,6 +77,7 @@ static int run(int count, char **arguments) {
 }
 
 int main(int argc, char **argv) {
+    system_start();
     if (argc < 2) {
         print_usage(stderr);
         return STATUS_WRONG_CALL;

@@ -1,5 +1,5 @@
 # The core library, shared and static, from engine/'s objects. Each form shows only the sb_ symbols.
-add_library(spraybake_core_extras OBJECT scene/webp_refusal.c)
+add_library(spraybake_core_extras OBJECT scene/codecs_core.c)
 target_link_libraries(spraybake_core_extras PRIVATE spraybake_core_objects)
 spraybake_strict(spraybake_core_extras)
 set(core_objects $<TARGET_OBJECTS:spraybake_core_objects> $<TARGET_OBJECTS:spraybake_core_extras>)
@@ -8,9 +8,9 @@ add_library(spraybake_core_shared SHARED $<TARGET_OBJECTS:spraybake_core_extras>
 target_link_libraries(spraybake_core_shared PRIVATE spraybake_core_objects)
 set_target_properties(spraybake_core_shared PROPERTIES OUTPUT_NAME spraybake-core VERSION ${PROJECT_VERSION}
   SOVERSION ${SPRAYBAKE_SOVERSION})
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")
 if(WIN32)
   # With MinGW's own libraries inside it, the DLL needs only Windows.
-  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: sb_*; local: *; };\n")
   target_link_options(spraybake_core_shared PRIVATE -static
     LINKER:--export-all-symbols,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 elseif(NOT SPRAYBAKE_SANITIZE)
@@ -28,7 +28,7 @@ add_custom_command(OUTPUT ${joined}
 add_library(spraybake_core_static STATIC ${joined})
 set_target_properties(spraybake_core_static PROPERTIES OUTPUT_NAME spraybake-core LINKER_LANGUAGE C)
 target_link_libraries(spraybake_core_static INTERFACE $<BUILD_INTERFACE:${DEFLATE_LIBRARY}>
-  $<INSTALL_INTERFACE:${deflate_name}> pthread m)
+  $<INSTALL_INTERFACE:${deflate_name}> ${system_libraries} pthread m)
 spraybake_publish(spraybake_core_static core_static INTERFACE)
 
 add_library(spraybake_core INTERFACE)
@@ -38,4 +38,5 @@ else()
   target_link_libraries(spraybake_core INTERFACE spraybake_core_shared)
 endif()
 spraybake_publish(spraybake_core core INTERFACE)
-set(SPRAYBAKE_DEFLATE_NAME ${deflate_name} PARENT_SCOPE)
+list(JOIN system_libraries " -l" flags)
+set(SPRAYBAKE_CORE_FLAGS "-l${deflate_name} -l${flags}" PARENT_SCOPE)

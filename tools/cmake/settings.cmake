@@ -6,6 +6,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 
+# The ending of the platform layers' files.
+if(WIN32)
+  set(SPRAYBAKE_SYSTEM windows)
+else()
+  set(SPRAYBAKE_SYSTEM posix)
+endif()
+
 if(NOT SPRAYBAKE_CORE_ONLY)
   find_package(PkgConfig REQUIRED)
 endif()
@@ -33,8 +40,9 @@ if(SPRAYBAKE_FUZZ)
 endif()
 
 function(spraybake_strict target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+    -Wformat=2 -Wundef -Wvla -Wno-overlength-strings -Wno-unused-parameter
     $<$<C_COMPILER_ID:GNU>:-Wshadow=local>
     $<$<BOOL:${SPRAYBAKE_WERROR}>:-Werror>)
   # MinGW's isfinite and isinf set this warning off for any double.
