@@ -267,7 +267,8 @@ static sb_result fit_objects(save_reader *save, sb_error *error) {
         if (objects[i].flags & SAVED_IN_LEVEL)
             TRY(find_level_object(save, &objects[i], save->records.items[i].shape_hash, error));
     for (size_t i = 0; i < save->level_names.capacity; i++)
-        if (save->level_names.slots[i].value_after && !scene->objects.items[save->level_names.slots[i].value_after - 1]->late)
+        if (save->level_names.slots[i].value_after &&
+            !scene->objects.items[save->level_names.slots[i].value_after - 1]->late)
             return save_does_not_fit(error, "it has no object named \"%s\"",
                                      scene->objects.items[save->level_names.slots[i].value_after - 1]->info.name);
     hash_table table = {0};

@@ -10,7 +10,7 @@
 #define SPLAT_PIXELS_A_TEXEL 1.2f
 enum { MOST_SPLAT = 512 };
 
-// Past this many pages, or a thirty-second of the budget, the triangles that their texels show are worked out again.
+// Past this many pages, or a sixteenth of the budget, the triangles that their texels show are worked out again.
 enum { MOST_MAPPED_PAGES = 1 << 16 };
 // Meshes that are dropped again within this many rays do not fit their share of the budget, and so get a larger one.
 enum { LEAST_RAYS_BETWEEN_DROPS = 64 };
@@ -158,7 +158,7 @@ static bool stays_flat(const painter *painter, const page *page) {
 
 static sb_result map_page(painter *painter, const shape *shape, sb_error *error) {
     gpu_meshes *meshes = &painter->meshes;
-    if (meshes->page_count >= MOST_MAPPED_PAGES || meshes->cells.end * sizeof(uint32_t) > painter->store->budget / 32) {
+    if (meshes->page_count >= MOST_MAPPED_PAGES || meshes->cells.end * sizeof(uint32_t) > painter->store->budget / 16) {
         TRY(painter_flush(painter, error));
         gpu_meshes_forget_pages(meshes);
     }

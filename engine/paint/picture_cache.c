@@ -92,11 +92,11 @@ sb_result picture_cache_need(picture_cache *cache, const gpu *gl, const picture 
         sb_result result =
             use == PICTURE_COLORS ? image_to_srgb(picture->file, picture->size, pixels, count, NULL, error) : SB_OK;
         if (result == SB_OK) {
-        empty_slot(cache, gl, slot);
-        make_room(cache, gl, bytes_of(picture, use), batch);
-        if ((slot->texture = upload(gl, pixels, width, height, use)))
-            *slot = (picture_slot){slot->texture, picture->hash, bytes_of(picture, use), 0};
-        cache->bytes += slot->bytes;
+            empty_slot(cache, gl, slot);
+            make_room(cache, gl, bytes_of(picture, use), batch);
+            if ((slot->texture = upload(gl, pixels, width, height, use)))
+                *slot = (picture_slot){slot->texture, picture->hash, bytes_of(picture, use), 0};
+            cache->bytes += slot->bytes;
         }
         memory_free(pixels);
         TRY(result);
