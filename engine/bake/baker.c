@@ -201,7 +201,7 @@ static sb_result clear(baker *baker, uint32_t entry, sb_error *error) {
 }
 
 // Makes the entry the current one, if it has pages to paint.
-static sb_result begin_entry(baker *baker, uint32_t index, sb_error *error) {
+static sb_result begin_entry(baker *baker, uint32_t index, bool in_order, sb_error *error) {
     const history *history = baker->history;
     const entry *entry = &history->entries.items[index];
     if (entry->generation == HISTORY_NONE)
@@ -218,9 +218,7 @@ static sb_result begin_entry(baker *baker, uint32_t index, sb_error *error) {
         baker->current = HISTORY_NONE;
         return SB_OK;
     }
-    if (has_cone)
-        poses_seek(&baker->poses, &history->states, entry->changes);
-    TRY(painter_begin(baker->painter, entry, &baker->poses, error));
+    TRY(painter_begin(baker->painter, history, index, in_order, &baker->poses, error));
     baker->current = painter_is_finished(baker->painter) ? HISTORY_NONE : index;
     return SB_OK;
 }
@@ -262,8 +260,9 @@ static sb_result paint_next_page(baker *baker, sb_error *error) {
 static sb_result step(baker *baker, sb_error *error) {
     if (baker->current != HISTORY_NONE)
         return paint_next_page(baker, error);
-    return begin_entry(
-        baker, baker->logs.queue.count > 0 ? (uint32_t)bit_queue_take(&baker->logs.queue) : baker->cursor++, error);
+    bool in_order = baker->logs.queue.count == 0;
+    return begin_entry(baker, in_order ? baker->cursor++ : (uint32_t)bit_queue_take(&baker->logs.queue), in_order,
+                       error);
 }
 
 static bool has_begun_entries(const baker *baker) {
@@ -366,6 +365,7 @@ static sb_result catch_up(baker *baker, sb_error *error) {
 }
 
 static sb_result finish_run(baker *baker, bool timed, sb_result result, sb_error *error) {
+    painter_pause(baker->painter);
     result = error_first(result, finish_batch(baker, timed, result == SB_OK ? error : NULL));
     if (result == SB_OK)
         result = tiles_tidy(&baker->store.memory.tiles, timed ? TIMED_WRITE_BACK : TILES_MOST_COPYING / 4, error);
@@ -421,7 +421,7 @@ static sb_result bake_focus(baker *baker, sb_error *error) {
         bounds = texel_map_bounds(&object->shape->texel_map, baker->focus_page);
     for (uint32_t index = baker->cursor; index < baker->history->entries.count; index++) {
         if (may_reach_focus(baker, &baker->history->entries.items[index], bounds))
-            TRY(begin_entry(baker, index, error));
+            TRY(begin_entry(baker, index, false, error));
         while (baker->current != HISTORY_NONE)
             TRY(paint_next_page(baker, error));
     }

@@ -183,9 +183,10 @@ static sb_result make_objects(atlas *atlas, const gpu *gl, sb_error *error) {
     gl->NamedFramebufferTexture(atlas->framebuffer, GL_COLOR_ATTACHMENT0, atlas->texture, 0);
     gl->CreateBuffers(1, &atlas->buffer);
     gl->CreateVertexArrays(1, &atlas->vertex_array);
+    gl->BindVertexArray(atlas->vertex_array);
     for (GLuint i = 0; i < 4; i++) {
-        gl->EnableVertexArrayAttrib(atlas->vertex_array, i);
-        gl->VertexArrayAttribBinding(atlas->vertex_array, i, 0);
+        gl->EnableVertexAttribArray(i);
+        gl->VertexAttribBinding(i, 0);
     }
     return SB_OK;
 }
@@ -198,9 +199,9 @@ static sb_result draw(atlas *atlas, const gpu *gl, atlas_program program, const 
     GLuint size = program == ATLAS_CUTOUTS ? sizeof(cutout_vertex) : sizeof(atlas_vertex);
     TRY(use_program(atlas, gl, program, error));
     TRY(gpu_stream(gl, atlas->buffer, vertices, count * size, error));
-    gl->VertexArrayVertexBuffer(atlas->vertex_array, 0, atlas->buffer, 0, (GLsizei)size);
+    gl->BindVertexBuffer(0, atlas->buffer, 0, (GLsizei)size);
     for (GLuint i = 0; i < 4; i++)
-        gl->VertexArrayAttribFormat(atlas->vertex_array, i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s) % size);
+        gl->VertexAttribFormat(i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s) % size);
     gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
     return SB_OK;
 }

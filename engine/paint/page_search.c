@@ -27,8 +27,10 @@ bool page_search_step(page_search *search) {
             search->phase = cull->items.count > 0 ? SEARCH_OCCLUSION : SEARCH_DONE;
     } else if (search->phase == SEARCH_OCCLUSION) {
         room = ray->kind == RAY_BALL || occlusion_cull_run(&search->occlusion, cull);
-        if (splat)
+        if (splat) {
             splat_make(splat, ray->seed);
+            search->window_texels = occlusion_window_texels(cull);
+        }
         search->phase = SEARCH_FOOTPRINT;
     } else {
         room = footprint_step(&search->footprint, cull, &search->occlusion.coarse, splat);

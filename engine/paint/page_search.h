@@ -15,6 +15,7 @@ typedef struct page_search {
     cone_cull cull;
     occlusion_cull occlusion;
     splat splat;
+    float window_texels; // for a splat; see occlusion_window_texels
     footprint footprint;
 } page_search;
 

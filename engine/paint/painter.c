@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "paint/batch.h"
 #include "paint/depth_map.h"
-#include "paint/page_search.h"
+#include "paint/look_ahead.h"
 #include "paint/warm_up.h"
 
 // A splat's square has about this many pixels for each texel that it covers, within these sizes.
@@ -34,6 +34,7 @@ struct painter {
     uint32_t level; // of detail. The ray goes through each in turn; without a cone it goes through the followers
     ray_setting setting;
     page_search search;
+    look_ahead ahead;
     ARRAY(batched_ray) rays; // by target
     size_t next_mark;
     bool in_atlas;      // it has its squares and pictures
@@ -90,7 +91,7 @@ static sb_result keep_meshes_in_budget(painter *painter, sb_error *error) {
     return SB_OK;
 }
 
-static sb_result begin_level(painter *painter, sb_error *error) {
+static sb_result begin_level(painter *painter, bool searched, sb_error *error) {
     const entry *task = &painter->task;
     const ray *ray = &painter->task.ray;
     page_search *search = &painter->search;
@@ -100,10 +101,12 @@ static sb_result begin_level(painter *painter, sb_error *error) {
         page_search_clear(search);
         return SB_OK;
     }
-    bool begun = ray_has_cone(ray)
-                     ? page_search_begin_cone(search, ray, task->object, painter->level, painter->scene, painter->poses)
-                     : page_search_object(search, ray, painter->scene->objects.items[task->object],
-                                          canvas_store_find(painter->store, task->object, task->layer));
+    search->ray = ray;
+    bool begun = searched ||
+                 (ray_has_cone(ray) ? page_search_begin_cone(search, ray, task->object, painter->level, painter->scene,
+                                                             painter->poses)
+                                    : page_search_object(search, ray, painter->scene->objects.items[task->object],
+                                                         canvas_store_find(painter->store, task->object, task->layer)));
     if (!begun || !array_reserve(&painter->rays, search->cull.targets.count))
         return error_memory(error);
     while (painter->rays.count < search->cull.targets.count)
@@ -114,12 +117,26 @@ static sb_result begin_level(painter *painter, sb_error *error) {
     return SB_OK;
 }
 
-sb_result painter_begin(painter *painter, const entry *entry, const poses *poses, sb_error *error) {
+// Threads may be reading the poses, so they change only after those have stopped.
+sb_result painter_begin(painter *painter, const history *history, uint32_t index, bool in_order, poses *poses,
+                        sb_error *error) {
     TRY(keep_meshes_in_budget(painter, error));
+    const entry *entry = &history->entries.items[index];
+    bool has_cone = ray_has_cone(&entry->ray);
+    if (has_cone && (entry->changes != poses->changes || painter->ahead.given == 0)) {
+        look_ahead_empty(&painter->ahead);
+        poses_seek(poses, &history->states, entry->changes);
+    }
     painter->task = *entry;
     painter->poses = poses;
     painter->level = 0;
-    return begin_level(painter, error);
+    return begin_level(
+        painter, has_cone && in_order && look_ahead_take(&painter->ahead, history, poses, index, &painter->search),
+        error);
+}
+
+void painter_pause(painter *painter) {
+    look_ahead_stop(&painter->ahead);
 }
 
 // The next level of detail that the cone may reach, or for a ray with none, the next follower's index plus 1. Else 0.
@@ -175,7 +192,7 @@ sb_result painter_next_page(painter *painter, canvas **found, uint32_t *number, 
         painter->level = next_level(painter);
         if (!ray_has_cone(&painter->task.ray))
             painter->task.object = painter->level - 1;
-        return begin_level(painter, error);
+        return begin_level(painter, false, error);
     }
     if (search->phase != SEARCH_DONE)
         return page_search_step(search) ? SB_OK : error_memory(error);
@@ -240,8 +257,7 @@ static int splat_size_for(const painter *painter) {
         return 0;
     if (painter->search.occlusion.options.depth_size > 0)
         return MOST_SPLAT;
-    return (int)glm_clamp(occlusion_window_texels(&painter->search.cull) * SPLAT_PIXELS_A_TEXEL, SPLAT_LEAST_PIXELS,
-                          MOST_SPLAT);
+    return (int)glm_clamp(painter->search.window_texels * SPLAT_PIXELS_A_TEXEL, SPLAT_LEAST_PIXELS, MOST_SPLAT);
 }
 
 // A ray joins the batch only when its first page turns out to take paint.

@@ -21,7 +21,11 @@ void painter_use_gpu_shaders(painter *painter);
 
 // The poses, the objects and the pictures must stay as they are until the ray is finished or another begins. After any
 // error, the ray must begin again.
-sb_result painter_begin(painter *painter, const entry *entry, const poses *poses, sb_error *error);
+// It brings the poses to the entry's. `in_order` says that the entries after it will follow, so it may look ahead.
+sb_result painter_begin(painter *painter, const history *history, uint32_t index, bool in_order, poses *poses,
+                        sb_error *error);
+// Ends the looking ahead. Call it before anything else changes the history or the poses.
+void painter_pause(painter *painter);
 // Call it before going on with a ray in a later update.
 sb_result painter_resume(painter *painter, sb_error *error);
 bool painter_is_finished(const painter *painter);
