@@ -29,7 +29,7 @@ static sb_result collect(page_feed *feed, sb_error *error) {
 
 // The buffer is no larger than the changes of the first canvas need, unless others may follow.
 static sb_result ask_for(page_feed *feed, const page *page, bool alone, sb_error *error) {
-    const pool *pool = &feed->store->memory.tiles.pool;
+    pool *pool = &feed->store->memory.tiles.pool;
     if (feed->asked_count == 0) {
         uint32_t channels = alone ? 0 : feed->left;
         for (const struct page *next = page; next && channels < feed->left; next = next->newer)
@@ -71,7 +71,7 @@ static sb_result follow(page_feed *feed, const object *object, bool alone, sb_er
 }
 
 sb_result page_feed_update(page_feed *feed, uint32_t only, bool wait, sb_error *error) {
-    const tiles *tiles = &feed->store->memory.tiles;
+    tiles *tiles = &feed->store->memory.tiles;
     size_t count = feed->scene->objects.count;
     while (feed->objects.count < count)
         if (!array_push(&feed->objects, (feed_object){0}))
@@ -81,11 +81,14 @@ sb_result page_feed_update(page_feed *feed, uint32_t only, bool wait, sb_error *
     do {
         TRY(collect(feed, error));
         feed->left = tiles->transfer_size;
-        for (size_t i = 0; i < (only == SCENE_NONE ? count : 1) && feed->left >= CHANNELS; i++) {
+        sb_result result = SB_OK;
+        for (size_t i = 0; i < (only == SCENE_NONE ? count : 1) && feed->left >= CHANNELS && result == SB_OK; i++) {
             const object *object = feed->scene->objects.items[only == SCENE_NONE ? feed->first_object++ % count : only];
             if (!object->removed)
-                TRY(follow(feed, object, only != SCENE_NONE, error));
+                result = follow(feed, object, only != SCENE_NONE, error);
         }
+        pool_flush(&tiles->pool);
+        TRY(result);
     } while (wait && feed->left < tiles->transfer_size);
     if (feed->asked_count > 0)
         download_fence(&feed->download, tiles->pool.gl);

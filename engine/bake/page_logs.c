@@ -20,7 +20,7 @@ const page_log *page_logs_find(const page_logs *logs, const page *page) {
 // The place of the first entry that is not before this one.
 static uint32_t place_of(const page_log *log, uint32_t entry) {
     uint32_t low = 0, high = (uint32_t)log->entries.count;
-    if (high == 0 || log->entries.items[high - 1] < entry)
+    if (high == 0 || log->end <= entry)
         return high;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -134,7 +134,7 @@ static bool need_log(page_logs *logs, page *page) {
 // True unless the log is known to have an entry of the same stroke before this place.
 static bool starts_stroke(const page_logs *logs, const page_log *log, uint32_t place, uint32_t stroke) {
     const history *history = logs->history;
-    if (stroke == HISTORY_NONE)
+    if (stroke == HISTORY_NONE || (place > 0 && place == log->entries.count && log->last_stroke == stroke))
         return false;
     for (uint32_t i = place;
          i-- > 0 && place - i <= LOOK_BACK && log->entries.items[i] >= history->strokes.items[stroke].first;)
@@ -156,7 +156,8 @@ static bool insert(page_logs *logs, page_log *log, uint32_t place, uint32_t entr
     uint32_t *at = &log->entries.items[place];
     if (place < log->entries.count)
         memmove(at + 1, at, (log->entries.count - place) * sizeof *at);
-    log->entries.count++;
+    log->last_stroke = place == log->entries.count++ ? stroke : log->last_stroke;
+    log->end = entry >= log->end ? entry + 1 : log->end;
     *at = entry;
     return true;
 }
@@ -267,6 +268,7 @@ static void filter(page_logs *logs, page_log *log, uint32_t from) {
         if (!history_is_undone(logs->history, entries[i]))
             entries[kept++] = entries[i];
     log->entries.count = kept;
+    log->last_stroke = HISTORY_NONE;
     drop_snapshots_from(logs, log, first + 1);
     if (applied)
         rewind_page(logs, log, first);
@@ -311,6 +313,8 @@ static void trim_log(page_logs *logs, page_log *log, uint32_t cut) {
     }
     array_drop_first(&log->entries, count);
     log->applied -= count;
+    log->end = log->end > cut ? log->end - cut : 0;
+    log->last_stroke = HISTORY_NONE;
     for (size_t i = 0; i < log->entries.count; i++)
         log->entries.items[i] -= cut;
 }

@@ -23,6 +23,8 @@ typedef struct page_log {
     page *page;              // NULL where the log is free
     ARRAY(uint32_t) entries; // in order
     uint32_t applied;
+    // No entry is this late or later, and the last one's stroke if that is known. These spare reading the entries.
+    uint32_t end, last_stroke;
     bool active; // it is in the list of those that may have entries
     ARRAY(snapshot *) snapshots;
 } page_log;

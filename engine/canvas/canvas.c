@@ -1,18 +1,21 @@
 #include "canvas/canvas.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 
 canvas *canvas_create(canvas_memory *memory, const object *object, uint32_t layer) {
     canvas *made = memory_alloc(sizeof *made);
-    if (made)
-        *made = (canvas){.memory = memory,
-                         .object = object,
-                         .layer = layer,
-                         .pages_x = texel_map_tiles(object->info.width),
-                         .pages_y = texel_map_tiles(object->info.height),
-                         .created = ++memory->revision};
-    return made;
+    if (!made)
+        return NULL;
+    *made = (canvas){.memory = memory,
+                     .object = object,
+                     .layer = layer,
+                     .pages_x = texel_map_tiles(object->info.width),
+                     .pages_y = texel_map_tiles(object->info.height),
+                     .created = ++memory->revision};
+    if ((made->by_number = memory_calloc(canvas_background_number(made) + 1, sizeof(page *))))
+        return made;
+    memory_free(made);
+    return NULL;
 }
 
 void canvas_destroy(canvas *canvas) {
@@ -27,18 +30,10 @@ void canvas_destroy(canvas *canvas) {
     for (size_t i = 0; i < memory->changed.count && canvas->changed.count > 0; i++)
         if (memory->changed.items[i] == canvas)
             memory->changed.items[i] = memory->changed.items[--memory->changed.count];
-    hash_table_free(&canvas->numbers);
+    memory_free(canvas->by_number);
     memory_free(canvas->pages.items);
     memory_free(canvas->changed.items);
     memory_free(canvas);
-}
-
-page *canvas_find_page(const canvas *canvas, uint32_t number) {
-    hash_search search = hash_table_search(&canvas->numbers, hash_mix(0, number));
-    for (uint32_t index; hash_table_next(&search, &index);)
-        if (canvas->pages.items[index]->number == number)
-            return canvas->pages.items[index];
-    return NULL;
 }
 
 // Room to list the page as changed is made here, so that canvas_touch cannot fail.
@@ -46,13 +41,13 @@ page *canvas_need_page(canvas *canvas, uint32_t number) {
     page *found = canvas_find_page(canvas, number);
     if (found)
         return found;
-    if (!array_reserve(&canvas->pages, 1) || !hash_table_reserve(&canvas->numbers, 1) ||
+    if (!array_reserve(&canvas->pages, 1) ||
         !array_reserve(&canvas->changed, canvas->pages.count + 1 - canvas->changed.count) ||
         !(found = memory_alloc(sizeof *found)))
         return NULL;
     *found = (page){.canvas = canvas, .number = number, .place = (uint32_t)canvas->pages.count};
     canvas->background = number == canvas_background_number(canvas) ? found : canvas->background;
-    hash_table_add(&canvas->numbers, hash_mix(0, number), (uint32_t)canvas->pages.count);
+    canvas->by_number[number] = found;
     return canvas->pages.items[canvas->pages.count++] = found;
 }
 

@@ -2,7 +2,6 @@
 // one more page, always flat, which stands for all the others. So a fill costs nothing until it is painted on.
 #pragma once
 
-#include "base/hash_table.h"
 #include "canvas/tile.h"
 #include "scene/scene.h"
 
@@ -45,7 +44,7 @@ typedef struct canvas {
     uint32_t layer; // SB_MAX_LAYERS for the layers combined
     int pages_x, pages_y;
     ARRAY(page *) pages;
-    hash_table numbers;         // of those pages
+    page **by_number;           // NULL where there is none
     page *background;           // one of them, or NULL
     uint32_t painted, finished; // how many of them have a tile, and a finish
     ARRAY(page *) changed;
@@ -66,7 +65,10 @@ static inline uint32_t canvas_background_number(const canvas *canvas) {
 }
 
 // NULL if nothing has ever reached the page.
-page *canvas_find_page(const canvas *canvas, uint32_t number);
+static inline page *canvas_find_page(const canvas *canvas, uint32_t number) {
+    return canvas->by_number[number];
+}
+
 // Adds it if need be, bare whatever the background. NULL when out of memory.
 page *canvas_need_page(canvas *canvas, uint32_t number);
 // The page's, or else the background's. NULL if that is bare, or if the canvas is NULL.

@@ -9,6 +9,7 @@ bool canvas_store_start(canvas_store *store, const gpu *gl, uint64_t budget, uin
     uint64_t transfer = budget / 64 / sizeof(uint16_t[PAGE_VALUES]);
     *store = (canvas_store){
         .memory.tiles = {.pool = {.gl = gl,
+                                  .dispatches = !gpu_is_software(gl),
                                   .most_slots = pool_slots_within(budget / 4 * 3 - FIXED_BYTES - 2 * budget / 64)},
                          .archive.budget = archive_budget,
                          .pin = 1,

@@ -105,11 +105,14 @@ static sb_result run(compositor *compositor, const layers *layers, tiles *tiles,
     TRY(tiles_load(tiles, compositor->loads.items, compositor->loads.count, true, true, error));
     TRY(tiles_make_writable(tiles, compositor->pages.items, compositor->pages.count, error));
     compositor->sources.count = compositor->jobs.count = 0;
+    bool room = true;
     for (const page_request *request = compositor->pages.items;
          request < compositor->pages.items + compositor->pages.count; request++)
         for (page_channel channel = 0; channel <= (page_channel)request->finish; channel++)
-            if (!add_job(compositor, layers, request->page, channel))
-                return error_memory(error);
+            room = room && add_job(compositor, layers, request->page, channel);
+    pool_flush(&tiles->pool);
+    if (!room)
+        return error_memory(error);
     TRY(gpu_stream(gl, compositor->buffers[0], compositor->jobs.items, compositor->jobs.count * sizeof(composite_job),
                    error));
     TRY(gpu_stream(gl, compositor->buffers[1], compositor->sources.items,

@@ -41,6 +41,7 @@ static sb_result collect(tiles *tiles, bool compress, sb_error *error) {
     const uint16_t *texels;
     if (tiles->copying_count == 0)
         return SB_OK;
+    pool_flush(&tiles->pool);
     TRY(download_map(&tiles->download, gl, &texels, error));
     for (uint32_t i = 0; i < tiles->copying_count; i++)
         all.texels[i] = page_reader_next(&texels, tiles->copied_finishes[i]);
@@ -88,6 +89,7 @@ static sb_result start_write_back(tiles *tiles, uint32_t looked_at, uint32_t mos
         if (tile_is_dirty(tile) && tile->pin != tiles->pin &&
             (place < looked_at || (tile->erased && tile->painted_at != tiles->clock)))
             result = start_copying(tiles, tile, error);
+    pool_flush(&tiles->pool);
     if (tiles->copying_count > 0)
         download_fence(&tiles->download, tiles->pool.gl);
     return result;
@@ -195,7 +197,7 @@ static sb_result grow(pool *pool, uint32_t slots, sb_error *error) {
     return SB_OK;
 }
 
-sb_result tiles_make_room(tiles *tiles, uint32_t slots, bool evict, bool wait, bool *made, sb_error *error) {
+static sb_result make_room(tiles *tiles, uint32_t slots, bool evict, bool wait, bool *made, sb_error *error) {
     pool *pool = &tiles->pool;
     *made = false;
     TRY(grow(pool, slots, error));
@@ -217,4 +219,10 @@ sb_result tiles_make_room(tiles *tiles, uint32_t slots, bool evict, bool wait, b
     }
     *made = true;
     return SB_OK;
+}
+
+sb_result tiles_make_room(tiles *tiles, uint32_t slots, bool evict, bool wait, bool *made, sb_error *error) {
+    sb_result result = make_room(tiles, slots, evict, wait, made, error);
+    pool_flush(&tiles->pool);
+    return result;
 }

@@ -2,10 +2,10 @@
 
 enum { MOST_DOWNLOADS = TILES_MOST_COPYING };
 
-void page_reader_download(download *download, const pool *pool, const tile *tile) {
+void page_reader_download(download *download, pool *pool, const tile *tile) {
     for (page_channel channel = 0; channel <= (page_channel)tile->has_finish; channel++) {
-        texel_rect rect = pool_rect(pool, tile->places[channel]);
-        download_add(download, pool->gl, pool->texture, rect.x, rect.y, PAGE_SIDE);
+        pool_download(pool, tile->places[channel], download->buffer, download->size);
+        download->size += sizeof(uint16_t[PAGE_VALUES]);
     }
 }
 
@@ -60,13 +60,14 @@ static void copy_page(const rect_copy *copy, uint32_t number, page_view texels) 
 }
 
 static sb_result copy_from_pool(rect_copy *copy, sb_error *error) {
-    const pool *pool = &copy->canvas->memory->tiles.pool;
+    pool *pool = &copy->canvas->memory->tiles.pool;
     const uint16_t *texels;
     if (copy->count == 0)
         return SB_OK;
     TRY(download_begin(&copy->download, pool->gl, copy->downloaded_channels * sizeof(uint16_t[PAGE_VALUES]), error));
     for (size_t i = 0; i < copy->count; i++)
         page_reader_download(&copy->download, pool, canvas_tile_at(copy->canvas, copy->numbers[i]));
+    pool_flush(pool);
     TRY(download_map(&copy->download, pool->gl, &texels, error));
     for (size_t i = 0; i < copy->count; i++)
         copy_page(copy, copy->numbers[i],

@@ -9,6 +9,6 @@ sb_result page_reader_copy(const canvas *canvas, int level, texel_rect rect, uin
                            sb_error *error);
 
 // A tile that is in the pool at level 0 is read from there, as that is quicker than unpacking it. The first of these
-// queues its copy, and the second moves past that in the mapped download.
-void page_reader_download(download *download, const pool *pool, const tile *tile);
+// queues its transfer, and the second moves past that in the mapped download.
+void page_reader_download(download *download, pool *pool, const tile *tile);
 page_view page_reader_next(const uint16_t **texels, bool has_finish);

@@ -72,6 +72,7 @@ static bool reserve_lists(pool *pool, size_t slots) {
 }
 
 bool pool_grow(pool *pool, uint32_t more) {
+    pool_flush(pool);
     uint32_t wanted = next_size(pool, more);
     struct pool made = {.gl = pool->gl, .columns = side_within((int)sqrt(wanted))};
     made.columns = made.columns > pool->columns ? made.columns : pool->columns;
@@ -104,6 +105,7 @@ bool pool_grow(pool *pool, uint32_t more) {
 void pool_free(pool *pool) {
     drop_textures(pool);
     pool->gl->DeleteProgram(pool->program);
+    pool->gl->DeleteProgram(pool->transfer_program);
     pool->gl->DeleteBuffers(1, &pool->buffer);
     for (int level = 0; level < POOL_LEVELS; level++)
         memory_free(pool->open[level].items);
@@ -137,6 +139,14 @@ pool_place pool_take(pool *pool, int level, struct tile *owner) {
     const slot_list *open = &pool->open[level];
     if (open->count == 0 && pool->free_slots.count == 0)
         return 0;
+    // The slot that was freed last may yet be read by a transfer, which would then have to be flushed.
+    uint32_t *free_slots = pool->free_slots.items;
+    for (size_t i = 0, last = pool->free_slots.count - 1;
+         open->count == 0 && i < last && i < 16 && pool->slots.items[free_slots[last]].read_at[0] > pool->flushes;
+         i++) {
+        uint32_t swapped = free_slots[i];
+        free_slots[i] = free_slots[last], free_slots[last] = swapped;
+    }
     uint32_t number = open->count > 0 ? open->items[open->count - 1] : pool->free_slots.items[--pool->free_slots.count];
     pool_slot *slot = &pool->slots.items[number];
     int index = __builtin_ctzll(~slot->used);
@@ -155,6 +165,7 @@ void pool_release(pool *pool, pool_place *place) {
     uint32_t number = *place / 64;
     pool_slot *slot = &pool->slots.items[number];
     bool was_full = is_full(slot);
+    slot->freed_at = slot->written_at[0];
     slot->used &= ~((uint64_t)1 << *place % 64);
     pool->place_counts[slot->level]--;
     *place = 0;
@@ -195,46 +206,4 @@ const pool_slot *pool_close_sparse_slot(pool *pool, int level) {
             sparsest = open->items[i];
     close_slot(pool, sparsest);
     return &pool->slots.items[sparsest];
-}
-
-void pool_copy_wetness(pool *pool, pool_place from, pool_place to) {
-    texel_rect a = pool_rect(pool, from), b = pool_rect(pool, to);
-    bool wet = pool_slot_of(pool, from)->wet;
-    if (pool_slot_of(pool, to)->level > 0 || (!wet && !pool_slot_of(pool, to)->wet))
-        return;
-    pool->gl->CopyImageSubData(pool->wetness, GL_TEXTURE_2D, 0, a.x / WET_STEP, a.y / WET_STEP, 0, pool->wetness,
-                               GL_TEXTURE_2D, 0, b.x / WET_STEP, b.y / WET_STEP, 0, WET_SIDE, WET_SIDE, 1);
-    pool_slot_of(pool, to)->wet = wet;
-}
-
-static texel_rect start_writing(pool *pool, pool_place place) {
-    pool_copy_wetness(pool, 0, place);
-    pool_slot_of(pool, place)->written = true;
-    return pool_rect(pool, place);
-}
-
-bool pool_fill(pool *pool, pool_place place, const uint16_t value[4]) {
-    bool changes = pool_slot_of(pool, place)->written || (value[0] | value[1] | value[2] | value[3]);
-    texel_rect to = start_writing(pool, place);
-    if (changes)
-        pool->gl->ClearTexSubImage(pool->texture, 0, to.x, to.y, 0, to.width, to.height, 1, GL_RGBA, GL_UNSIGNED_SHORT,
-                                   value);
-    return changes;
-}
-
-sb_result pool_copy(pool *pool, pool_place from, pool_place to, sb_error *error) {
-    int level = pool_slot_of(pool, to)->level - pool_slot_of(pool, from)->level;
-    if (level > 0 && pool_is_marked(pool, from))
-        TRY(pool_build_mipmaps(pool, error));
-    texel_rect a = pool_rect(pool, from), b = start_writing(pool, to);
-    pool->gl->CopyImageSubData(pool->texture, GL_TEXTURE_2D, level, a.x >> level, a.y >> level, 0, pool->texture,
-                               GL_TEXTURE_2D, 0, b.x, b.y, 0, b.width, b.height, 1);
-    return SB_OK;
-}
-
-void pool_upload(pool *pool, pool_place place, size_t offset) {
-    texel_rect to = start_writing(pool, place);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
-    pool->gl->TextureSubImage2D(pool->texture, 0, to.x, to.y, to.width, to.height, GL_RGBA, GL_UNSIGNED_SHORT,
-                                (void *)offset);
 }

@@ -16,6 +16,7 @@ enum {
     PAGE_ALL_CELLS = 0xffff,
     PAGE_LEVELS = 7,
     POOL_LEVELS = 4,
+    POOL_MOST_TRANSFERS = 1024,
     // With its mipmaps and its wetness.
     POOL_SLOT_BYTES = PAGE_TEXELS * 8 * 4 / 3 + PAGE_TEXELS * 4 / (WET_STEP * WET_STEP),
 };
@@ -37,11 +38,20 @@ typedef struct pool_slot {
     bool open;              // it is in the list of its level's slots that may have a free place
     uint16_t changed_cells; // since its mipmaps were built
     uint16_t stale_cells;   // those that the UV pass did not change, as that builds level 1 itself
-    uint64_t used;          // a bit for each place
+    // 1 + the pool's flushes when a transfer last read or wrote its paint and its wetness, and when a place that one
+    // had written was last freed.
+    uint32_t read_at[2], written_at[2], freed_at;
+    uint64_t used; // a bit for each place
     struct tile *owners[64];
 } pool_slot;
 
 typedef ARRAY(uint32_t) slot_list;
+
+// A square's place has y in its upper half. In a buffer, it is a number of texels.
+typedef struct pool_transfer {
+    uint32_t kind, side, level, from, to;
+    uint16_t value[4];
+} pool_transfer;
 
 // A zeroed one with the first three set is empty.
 typedef struct pool {
@@ -55,7 +65,11 @@ typedef struct pool {
     ARRAY(pool_slot) slots;
     slot_list free_slots, changed, open[POOL_LEVELS];
     uint32_t slot_counts[POOL_LEVELS], place_counts[POOL_LEVELS]; // in use
-    GLuint program, buffer;
+    bool dispatches; // transfers go through a shader, which suits a GPU and not a software renderer
+    pool_transfer transfers[POOL_MOST_TRANSFERS];
+    uint32_t transfer_count, flushes;
+    GLuint staged; // the buffer of those transfers
+    GLuint program, transfer_program, buffer;
     ARRAY(uint32_t) blocks;
 } pool;
 
@@ -89,14 +103,16 @@ static inline texel_rect pool_rect(const pool *pool, pool_place place) {
                         slot->y * PAGE_SIDE + (number >> slot->level) * side, side, side};
 }
 
-// These three write a place's texels but not its mipmaps, and leave it dry. The first is false if it had those texels
-// already. The second reads a coarser mip level if the place that it writes is smaller. The third reads the bound
-// unpack buffer.
+// These queue transfers. The first three write a place's texels but not its mipmaps, and leave it dry. The first is
+// false if it had those texels already. The second reads a coarser mip level if the place that it writes is smaller.
 bool pool_fill(pool *pool, pool_place place, const uint16_t value[4]);
 sb_result pool_copy(pool *pool, pool_place from, pool_place to, sb_error *error);
-void pool_upload(pool *pool, pool_place place, size_t offset);
+void pool_upload(pool *pool, pool_place place, GLuint buffer, size_t offset);
+void pool_download(pool *pool, pool_place place, GLuint buffer, size_t offset);
 // 0 as `from` dries it.
 void pool_copy_wetness(pool *pool, pool_place from, pool_place to);
+// Sends them to the GPU. Call it before anything else uses those places or buffers.
+void pool_flush(pool *pool);
 
 // These ask for mipmaps: of the cells that the UV pass has painted, and of a place that changed in any other way.
 void pool_mark_painted(pool *pool, pool_place place, uint16_t cells);

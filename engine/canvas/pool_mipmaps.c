@@ -67,13 +67,15 @@ static sb_result dispatch(pool *pool, int source_level, sb_error *error) {
 
 sb_result pool_build_mipmaps(pool *pool, sb_error *error) {
     const gpu *gl = pool->gl;
+    pool_flush(pool);
     if (pool->changed.count == 0)
         return SB_OK;
     if (!pool->program) {
         program_def def = {.name = "page mipmap", .compute = shader_paint_page_mipmap_comp};
         TRY(program_build(gl, &def, &pool->program, error));
-        gl->CreateBuffers(1, &pool->buffer);
     }
+    if (!pool->buffer)
+        gl->CreateBuffers(1, &pool->buffer);
     gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     gl->UseProgram(pool->program);
     gl->BindTextureUnit(0, pool->texture);

@@ -65,16 +65,17 @@ static sb_result send(tiles *tiles, uploads *uploads, sb_error *error) {
         slow += upload->level < PREVIEW_LEVEL;
     }
     TRY(workers_share(uploads->count, (int)(slow / LEAST_FOR_A_THREAD), decode, uploads, error));
-    GLuint buffer = gpu_stage(gl, uploads->targets, uploads->target_size);
+    GLuint buffer = gpu_buffer(gl, uploads->targets, uploads->target_size, GL_STREAM_DRAW);
     if (!buffer)
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory while loading paint");
     for (const upload *upload = uploads->items; upload < uploads->items + uploads->count; upload++) {
         give_places(tiles, upload->tile, upload->level);
         for (page_channel channel = 0; channel <= (page_channel)upload->tile->has_finish; channel++)
-            pool_upload(&tiles->pool, upload->tile->places[channel],
+            pool_upload(&tiles->pool, upload->tile->places[channel], buffer,
                         upload->target + channel * bytes_at(upload->level));
         tile_mark(tiles, upload->tile);
     }
+    pool_flush(&tiles->pool);
     gl->DeleteBuffers(1, &buffer);
     return SB_OK;
 }
@@ -201,11 +202,13 @@ sb_result tiles_make_writable(tiles *tiles, const page_request *requests, size_t
     TRY(result);
     if (slots > 0)
         TRY(tiles_make_room(tiles, slots, true, true, &room, error));
-    for (const page_request *request = requests; request < requests + count; request++) {
+    for (const page_request *request = requests; request < requests + count && result == SB_OK; request++) {
         const tile *tile = request->page->tile;
         if (!tile || tile->flat || tile->references > 1)
-            TRY(make_private(tiles, request->page, error));
-        make_dirty(tiles, request->page, request->finish);
+            result = make_private(tiles, request->page, error);
+        if (result == SB_OK)
+            make_dirty(tiles, request->page, request->finish);
     }
-    return SB_OK;
+    pool_flush(&tiles->pool);
+    return result;
 }

@@ -12,16 +12,6 @@ sb_result download_begin(download *download, const gpu *gl, size_t bytes, sb_err
     return download->buffer ? SB_OK : no_room(error);
 }
 
-void download_add(download *download, const gpu *gl, GLuint texture, int x, int y, int side) {
-    GLsizei bytes = side * side * (GLsizei)sizeof(uint16_t[4]);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, download->buffer);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer
-    gl->GetTextureSubImage(texture, 0, x, y, 0, side, side, 1, GL_RGBA, GL_UNSIGNED_SHORT, bytes,
-                           (void *)download->size);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    download->size += (size_t)bytes;
-}
-
 void download_fence(download *download, const gpu *gl) {
     gl->DeleteSync(download->fence);
     download->fence = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -33,17 +23,18 @@ bool download_is_ready(const download *download, const gpu *gl) {
 
 // After a reset the texels would be blank, and must not be taken for the paint.
 sb_result download_map(const download *download, const gpu *gl, const uint16_t **texels, sb_error *error) {
-    *texels = download->size > 0
-                  ? gl->MapNamedBufferRange(download->buffer, 0, (GLsizeiptr)download->size, GL_MAP_READ_BIT)
-                  : NULL;
+    gl->BindBuffer(GL_ARRAY_BUFFER, download->buffer);
+    *texels =
+        download->size > 0 ? gl->MapBufferRange(GL_ARRAY_BUFFER, 0, (GLsizeiptr)download->size, GL_MAP_READ_BIT) : NULL;
     if (gl->GetGraphicsResetStatus() != GL_NO_ERROR)
         return error_set(error, SB_ERROR_GL, "the driver has reset the GPU, and the paint in its memory is gone");
     return *texels || download->size == 0 ? SB_OK : no_room(error);
 }
 
 void download_unmap(const download *download, const gpu *gl) {
+    gl->BindBuffer(GL_ARRAY_BUFFER, download->buffer);
     if (download->size > 0)
-        gl->UnmapNamedBuffer(download->buffer);
+        gl->UnmapBuffer(GL_ARRAY_BUFFER);
 }
 
 void download_free(download *download, const gpu *gl) {

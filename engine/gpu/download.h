@@ -1,4 +1,4 @@
-// Copying squares of a texture to the CPU through a pixel buffer. The copies are queued together, so there is one wait
+// A buffer through which squares of a texture go to the CPU. The copies are queued together, so there is one wait
 // for all of them, and none if they are collected later.
 #pragma once
 
@@ -14,8 +14,6 @@ typedef struct download {
 
 // Forgets earlier squares, and makes room for this many bytes.
 sb_result download_begin(download *download, const gpu *gl, size_t bytes, sb_error *error);
-// It takes four 16-bit values for each texel.
-void download_add(download *download, const gpu *gl, GLuint texture, int x, int y, int side);
 // Call it after the last square if download_is_ready is to be asked.
 void download_fence(download *download, const gpu *gl);
 bool download_is_ready(const download *download, const gpu *gl);

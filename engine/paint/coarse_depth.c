@@ -1,5 +1,6 @@
 #include "paint/coarse_depth.h"
 
+#include "base/avx2_clone.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -28,29 +29,56 @@ static inline int square_at(float squares) {
     return (int)glm_clamp(squares, 0, SIDE - 1);
 }
 
-static inline uint32_t span_bits(int first, int last) {
-    return UINT32_MAX << first & UINT32_MAX >> (SIDE - 1 - last);
+// All ones or all zeros. The loops that use it go over every row or column with no branch, and are vectorised.
+static inline uint32_t mask_of(bool condition) {
+    return -(uint32_t)condition;
+}
+
+static inline float pick(uint32_t mask, float chosen, float otherwise) {
+    uint32_t bits[2];
+    memcpy(&bits[0], &chosen, sizeof chosen);
+    memcpy(&bits[1], &otherwise, sizeof otherwise);
+    bits[0] = (bits[0] & mask) | (bits[1] & ~mask);
+    memcpy(&chosen, &bits[0], sizeof chosen);
+    return chosen;
+}
+
+static inline float least_of(float a, float b) {
+    return pick(mask_of(a < b), a, b);
+}
+
+static inline float most_of(float a, float b) {
+    return pick(mask_of(a > b), a, b);
+}
+
+static inline float within(float value, float low, float high) {
+    return least_of(most_of(value, low), high);
+}
+
+static inline uint32_t span_of(float first, float last) {
+    return UINT32_MAX << (int)within(first, 0, SIDE - 1) & UINT32_MAX >> (SIDE - 1 - (int)within(last, 0, SIDE - 1));
 }
 
 // Conservative rasterisation of a line, given in squares.
-static void mark_edge(square_mask *mask, vec2s a, vec2s b) {
+static inline void mark_edge(square_mask *restrict mask, vec2s a, vec2s b) {
     if (a.y > b.y) {
         vec2s swapped = a;
         a = b, b = swapped;
     }
-    bool level = b.y - a.y < MARGIN;
+    uint32_t level = mask_of(b.y - a.y < MARGIN);
     float slope = level ? 0 : (b.x - a.x) / (b.y - a.y);
-    for (int y = square_at(a.y - MARGIN); y <= square_at(b.y + MARGIN); y++) {
-        float enter = a.x + slope * (glm_clamp((float)y - MARGIN, a.y, b.y) - a.y);
-        float leave = level ? b.x : a.x + slope * (glm_clamp((float)y + 1 + MARGIN, a.y, b.y) - a.y);
-        mask->rows[y] |=
-            span_bits(square_at(glm_min(enter, leave) - MARGIN), square_at(glm_max(enter, leave) + MARGIN));
+    int top = square_at(a.y - MARGIN), bottom = square_at(b.y + MARGIN);
+    for (int y = top & ~7; y <= (bottom | 7); y++) {
+        float enter = a.x + slope * (within((float)y - MARGIN, a.y, b.y) - a.y);
+        float leave = pick(level, b.x, a.x + slope * (within((float)y + 1 + MARGIN, a.y, b.y) - a.y));
+        mask->rows[y] |= span_of(least_of(enter, leave) - MARGIN, most_of(enter, leave) + MARGIN) &
+                         mask_of((y >= top) & (y <= bottom));
     }
 }
 
 // Marks the squares whose centres a convex polygon covers, and those that the group's border touches.
-static void mark_polygon(const polygon_corner *corners, int count, unsigned border_edges, square_mask *covered,
-                         square_mask *border) {
+AVX2_CLONE static void mark_polygon(const polygon_corner *corners, int count, unsigned border_edges,
+                                    square_mask *restrict covered, square_mask *restrict border) {
     float lefts[SIDE], rights[SIDE];
     for (int y = 0; y < SIDE; y++)
         lefts[y] = FLT_MAX, rights[y] = -FLT_MAX;
@@ -59,22 +87,25 @@ static void mark_polygon(const polygon_corner *corners, int count, unsigned bord
         if (border_edges >> from->edge & 1)
             mark_edge(border, a, b);
         float top = glm_min(a.y, b.y), bottom = glm_max(a.y, b.y), slope = (b.x - a.x) / (b.y - a.y);
-        for (int y = square_at(top + 0.5f); y < SIDE && (float)y + 0.5f <= bottom && top < bottom; y++) {
-            float x = glm_clamp(a.x + slope * ((float)y + 0.5f - a.y), glm_min(a.x, b.x), glm_max(a.x, b.x));
-            if ((float)y + 0.5f >= top)
-                lefts[y] = glm_min(lefts[y], x), rights[y] = glm_max(rights[y], x);
+        float left = glm_min(a.x, b.x), right = glm_max(a.x, b.x);
+        int first = top < bottom ? square_at(top + 0.5f) : SIDE;
+        for (int y = 0; y < SIDE; y++) {
+            float middle = (float)y + 0.5f, x = within(a.x + slope * (middle - a.y), left, right);
+            uint32_t crosses = mask_of((y >= first) & (middle >= top) & (middle <= bottom));
+            lefts[y] = pick(crosses, least_of(lefts[y], x), lefts[y]);
+            rights[y] = pick(crosses, most_of(rights[y], x), rights[y]);
         }
     }
     for (int y = 0; y < SIDE; y++) {
         // The span is a little too wide, so that a centre on an inner edge is not lost. Beside a border, the square is
         // marked as such.
-        float first = glm_max(lefts[y] + (0.5f - MARGIN / 2), 0), last = rights[y] - (0.5f - MARGIN / 2);
-        if (last >= 0 && first < SIDE && (int)first <= square_at(last))
-            covered->rows[y] |= span_bits((int)first, square_at(last));
+        float first = lefts[y] + (0.5f - MARGIN / 2), last = rights[y] - (0.5f - MARGIN / 2);
+        covered->rows[y] |= span_of(first, last) & mask_of((last >= 0) & (first < SIDE));
     }
 }
 
-static void draw_group(coarse_depth *depth, const cone_cull *cull, const coarse_occluder *members, size_t count) {
+AVX2_CLONE static void draw_group(coarse_depth *restrict depth, const cone_cull *cull, const coarse_occluder *members,
+                                  size_t count) {
     square_mask covered = {0}, border = {0};
     const cull_item *first = &cull->items.items[members[0].item];
     float below_plane = 0, least_w = FLT_MAX; // how far any corner lies behind the first member's plane
@@ -90,15 +121,19 @@ static void draw_group(coarse_depth *depth, const cone_cull *cull, const coarse_
         least_w = glm_min(least_w, item->least_w);
     }
     below_plane += 0.51f * SQUARE * (fabsf(first->slope.x) + fabsf(first->slope.y));
+    float step = first->slope.x * SQUARE, nearest = depth->nearest;
     for (int y = 0; y < SIDE; y++) {
+        uint32_t bits = covered.rows[y] & ~border.rows[y];
+        if (!bits)
+            continue;
         float at_left = cull_plane_w(cull, first, center_of(0), center_of(y)) - below_plane;
-        for (uint32_t bits = covered.rows[y] & ~border.rows[y]; bits; bits &= bits - 1) {
-            int x = __builtin_ctz(bits);
-            float w = glm_max(at_left + first->slope.x * SQUARE * (float)x, least_w);
-            depth->nearness[y][x] = glm_max(depth->nearness[y][x], w);
-            depth->nearest = glm_max(depth->nearest, w);
-        }
+        for (int x = 0; x < SIDE; x++)
+            depth->nearness[y][x] = most_of(
+                depth->nearness[y][x], pick(mask_of(bits >> x & 1), most_of(at_left + step * (float)x, least_w), 0));
+        float nearest_x = (float)(step > 0 ? SIDE - 1 - __builtin_clz(bits) : __builtin_ctz(bits));
+        nearest = glm_max(nearest, glm_max(at_left + step * nearest_x, least_w));
     }
+    depth->nearest = nearest;
 }
 
 static int compare_occluders(const void *one, const void *other) {
@@ -125,7 +160,7 @@ static bool is_worth_drawing(const cone_cull *cull, const coarse_occluder *membe
 }
 
 // Squares that are wholly outside the view hide everything.
-static void clear(coarse_depth *depth) {
+AVX2_CLONE static void clear(coarse_depth *depth) {
     depth->nearest = 0;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++) {
@@ -248,13 +283,21 @@ void coarse_depth_free(coarse_depth *depth) {
     sheets_free(&depth->sheets);
 }
 
+AVX2_CLONE static bool are_all_nearer(const coarse_depth *depth, square_rect rect, float limit) {
+    uint32_t open[SIDE] = {0}, any = 0;
+    for (int y = rect.top; y <= rect.bottom; y++)
+        for (int x = 0; x < SIDE; x++)
+            open[x] |= mask_of(depth->nearness[y][x] <= limit);
+    for (int x = 0; x < SIDE; x++)
+        any |= open[x] & mask_of((x >= rect.left) & (x <= rect.right));
+    return !any;
+}
+
 bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w) {
     const float filter = CONE_VIEW - 1, limit = most_w * (1 + CONE_SURELY_BEHIND);
-    int left = square_at(in_squares(low.x - filter)), right = square_at(in_squares(high.x + filter));
-    int top = square_at(in_squares(low.y - filter)), bottom = square_at(in_squares(high.y + filter));
-    for (int y = top; y <= bottom; y++)
-        for (int x = left; x <= right; x++)
-            if (depth->nearness[y][x] <= limit)
-                return false;
-    return true;
+    square_rect rect = {
+        (int)within(in_squares(low.x - filter), 0, SIDE - 1), (int)within(in_squares(low.y - filter), 0, SIDE - 1),
+        (int)within(in_squares(high.x + filter), 0, SIDE - 1), (int)within(in_squares(high.y + filter), 0, SIDE - 1)};
+    return depth->nearness[(rect.top + rect.bottom) / 2][(rect.left + rect.right) / 2] > limit &&
+           are_all_nearer(depth, rect, limit);
 }

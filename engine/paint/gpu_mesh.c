@@ -1,6 +1,5 @@
 #include "paint/gpu_mesh.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "paint/cell_blocks.h"
 #include "scene/shape.h"
@@ -88,7 +87,10 @@ static sb_result allocate(gpu_meshes *meshes, const shape *shape, sb_error *erro
     if (!made)
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
-    if (texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
+    made->places =
+        memory_calloc((size_t)shape->texel_map.tiles_x * (size_t)shape->texel_map.tiles_y, sizeof *made->places);
+    if (made->places &&
+        texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
                               made->triangles) &&
         texture_heap_allocate(&meshes->vertices, meshes->gl, mesh->vertex_count, &made->vertices) &&
         texture_heap_reserve(&meshes->cells, meshes->gl, 1))
@@ -179,17 +181,16 @@ sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t 
     gpu_mesh *mesh = gpu_meshes_find(meshes, shape);
     if (!mesh)
         return error_set(error, SB_ERROR_ARGUMENT, "a page was asked for before its mesh was uploaded");
-    uint64_t hash = hash_mix(0, page);
-    hash_search search = hash_table_search(&mesh->numbers, hash);
-    for (uint32_t index; hash_table_next(&search, &index);)
-        if ((*found = &mesh->pages.items[index])->page == page)
-            return SB_OK;
-    if (!array_reserve(&mesh->pages, 1) || !hash_table_reserve(&mesh->numbers, 1))
+    if (mesh->places[page]) {
+        *found = &mesh->pages.items[mesh->places[page] - 1];
+        return SB_OK;
+    }
+    if (!array_reserve(&mesh->pages, 1))
         return error_memory(error);
     page_triangles *made = &mesh->pages.items[mesh->pages.count];
     *made = (page_triangles){.page = page};
     TRY(map_page(meshes, shape, made, error));
-    hash_table_add(&mesh->numbers, hash, (uint32_t)mesh->pages.count++);
+    mesh->places[page] = (uint32_t)++mesh->pages.count;
     meshes->page_count++;
     *found = made;
     return SB_OK;
@@ -197,10 +198,8 @@ sb_result gpu_meshes_need_page(gpu_meshes *meshes, const shape *shape, uint32_t 
 
 void gpu_meshes_forget_pages(gpu_meshes *meshes) {
     for (size_t i = 0; i < meshes->shapes.count; i++)
-        if (meshes->shapes.items[i]) {
-            meshes->shapes.items[i]->pages.count = 0;
-            hash_table_clear(&meshes->shapes.items[i]->numbers);
-        }
+        for (gpu_mesh *mesh = meshes->shapes.items[i]; mesh && mesh->pages.count > 0;)
+            mesh->places[mesh->pages.items[--mesh->pages.count].page] = 0;
     meshes->page_count = meshes->cells.gaps.count = meshes->cells.end = 0;
 }
 
@@ -214,7 +213,7 @@ void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
     for (size_t i = 0; i < mesh->pages.count; i++)
         texture_heap_release(&meshes->cells, &mesh->pages.items[i].block);
     meshes->page_count -= mesh->pages.count;
-    hash_table_free(&mesh->numbers);
+    memory_free(mesh->places);
     memory_free(mesh->pages.items);
     memory_free(mesh);
     meshes->shapes.items[shape] = NULL;
@@ -232,7 +231,7 @@ void gpu_meshes_free(gpu_meshes *meshes) {
         gpu_mesh *mesh = meshes->shapes.items[i];
         if (!mesh)
             continue;
-        hash_table_free(&mesh->numbers);
+        memory_free(mesh->places);
         memory_free(mesh->pages.items);
         memory_free(mesh);
     }

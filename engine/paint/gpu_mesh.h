@@ -4,7 +4,6 @@
 // A texel knows its triangle and not its position, so a mesh that bends replaces only its vertices.
 #pragma once
 
-#include "base/hash_table.h"
 #include "geometry/texel_map.h"
 #include "gpu/texture_heap.h"
 #include "paint/cutouts.h"
@@ -42,7 +41,7 @@ typedef struct gpu_mesh {
     uint32_t uploaded;                                 // this many of each, or all that it has
     bool complete;
     ARRAY(page_triangles) pages;
-    hash_table numbers; // of those pages
+    uint32_t *places; // by a page's number: 1 + its place among those, or 0
 } gpu_mesh;
 
 // The vertices of one object as it is bent.

@@ -196,6 +196,10 @@ void look_ahead_stop(look_ahead *ahead) {
         return;
     look_ahead_empty(ahead);
     workers_stop(&ahead->workers);
+    ahead->started = false;
+}
+
+void look_ahead_free(look_ahead *ahead) {
     for (size_t i = 0; i < LOOK_AHEAD_STRETCHES; i++)
         memory_free(ahead->stretches[i].found.items);
     for (size_t i = 0; i < COUNT_OF(ahead->scratch); i++)

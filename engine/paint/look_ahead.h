@@ -44,5 +44,7 @@ bool look_ahead_take(look_ahead *ahead, const history *history, const poses *pos
                      page_search *search);
 // Forgets what it has found, and waits until no thread reads the poses.
 void look_ahead_empty(look_ahead *ahead);
-// Also ends its threads, and frees its memory.
+// Also ends its threads.
 void look_ahead_stop(look_ahead *ahead);
+// It is stopped, and can be used again.
+void look_ahead_free(look_ahead *ahead);

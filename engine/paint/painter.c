@@ -65,6 +65,7 @@ void painter_destroy(painter *painter) {
     batch_free(&painter->batch);
     gpu_meshes_free(&painter->meshes);
     page_search_free(&painter->search);
+    look_ahead_free(&painter->ahead);
     memory_free(painter->rays.items);
     memory_free(painter);
 }

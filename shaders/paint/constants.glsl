@@ -19,6 +19,13 @@
 // In a job, this marks a cell that lies inside one triangle, and so has no block.
 #define JOB_INTERIOR 0x80000000u
 
+// What a transfer of the pool does.
+#define TRANSFER_FILL 0u
+#define TRANSFER_COPY 1u
+#define TRANSFER_UPLOAD 2u
+#define TRANSFER_DOWNLOAD 3u
+#define TRANSFER_WETNESS 4u
+
 // One texel of the pool's wetness texture stands for this many of its paint, each way.
 #define WET_STEP 4
 // Paint is wet for this many seconds. The texture holds the time at which it is dry, so 0 is always dry.

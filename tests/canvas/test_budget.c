@@ -89,16 +89,17 @@ static void the_smallest_budget_gives_the_same_bytes_as_a_large_one(void **state
 }
 
 static void one_ray_may_reach_more_pages_than_the_pool_holds(void **state) {
-    uint64_t hashes[2];
-    for (int small = 0; small < 2; small++) {
+    uint64_t hashes[3];
+    for (int small = 0; small < 3; small++) {
         sb_world *world = wall_world(2, 900, SB_MIN_PAINT_BUDGET, MEGABYTE);
         if (small)
-            props_set_pool(world, 36);
+            props_set_pool(world, 80 + (uint32_t)small);
         spray(world, 0, 0, 55, 0xe02010, SB_FINISH_CHROME, 2);
         spray(world, 0.2f, 0, 50, 0x2040e0, SB_FINISH_MATTE, 1);
         hashes[small] = hash_save(world);
         sb_world_destroy(world);
     }
+    assert_int_equal(hashes[0], hashes[2]);
     assert_int_equal(hashes[0], hashes[1]);
 }
 

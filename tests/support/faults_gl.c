@@ -64,8 +64,8 @@ static void count_deleted(GLsizei count, const GLuint *names) {
     X(void, BufferData, (GLenum b, GLsizeiptr s, const void *d, GLenum u),                                        \
       gl->BufferData(b, REFUSED ? 0 : s, d, u))                                                                   \
     X(void *, MapBuffer, (GLenum b, GLenum a), return REFUSED ? NULL : gl->MapBuffer(b, a))                  \
-    X(void *, MapNamedBufferRange, (GLuint b, GLintptr o, GLsizeiptr s, GLbitfield a),                                 \
-      return REFUSED ? NULL : gl->MapNamedBufferRange(b, o, s, a))
+    X(void *, MapBufferRange, (GLenum b, GLintptr o, GLsizeiptr s, GLbitfield a),                                 \
+      return REFUSED ? NULL : gl->MapBufferRange(b, o, s, a))
 // clang-format on
 
 #define DEFINE(type, name, parameters, ...)                                                                            \

@@ -24,6 +24,7 @@ void props_set_undo_budget(sb_world *world, uint64_t bytes) {
 
 void props_set_pool(sb_world *world, uint32_t slots) {
     world->baker->store.memory.tiles.pool.most_slots = slots;
+    world->baker->store.memory.tiles.pool.dispatches = slots % 2;
 }
 
 sb_pose props_at(float x, float y, float z) {

@@ -15,6 +15,7 @@ sb_world *props_world_from(sb_world_def def);
 // The bytes that undo's snapshots may take, which otherwise follow the budget.
 void props_set_undo_budget(sb_world *world, uint64_t bytes);
 // Gives the pool fewer slots than any budget does, so that a small painting does not fit it. Call it before any paint.
+// With an odd number, transfers go through the shader that GPUs use.
 void props_set_pool(sb_world *world, uint32_t slots);
 
 sb_pose props_at(float x, float y, float z);

@@ -36,7 +36,7 @@ static sb_world *some_level(uint64_t *stream, bool keep_history) {
     def.stored_budget = hash_random(stream, 0, 1) < 0.5f ? 20000 : def.stored_budget;
     sb_world *world = histories_level(def);
     if (hash_random(stream, 0, 1) < 0.7f)
-        props_set_pool(world, 30);
+        props_set_pool(world, (uint32_t)hash_random(stream, 30, 32));
     props_set_undo_budget(world, (const uint64_t[]){0, 4 * 32768, 1 << 30}[(int)hash_random(stream, 0, 2.99f)]);
     return world;
 }
