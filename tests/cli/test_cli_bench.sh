@@ -8,4 +8,4 @@ echo "$stdout" >"$scratch/caps.json"
 holds '(.renderer | length > 0) and (keys == ["caps", "renderer", "software"])' "$scratch/caps.json"
 holds '.caps | has("skinny") and has("calligraphy") and all(.value > 0 and .unit != "")' "$scratch/caps.json"
 expect 2 "$build/spraybake-cli" bench --only speed
-contains "$stderr" "memory, rays"
+contains "$stderr" "memory, paging"

@@ -21,6 +21,7 @@ extern const char *const bench_groups[];
 void bench_run(int only, bool json);
 
 void bench_memory(bench *bench);
+void bench_paging(bench *bench);
 void bench_rays(bench *bench);
 void bench_anywhere(bench *bench);
 void bench_growth(bench *bench);

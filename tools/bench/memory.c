@@ -1,5 +1,5 @@
-// The alley's memory, bare and with paint on every object and all along the street. A software renderer's textures are
-// in the process's own memory.
+// The alley's memory at the density that the game gives a GPU, bare and with paint on every object and all along the
+// street. A software renderer's textures are in the process's own memory.
 #include "bench/scenes.h"
 
 #include "common/system.h"
@@ -39,7 +39,7 @@ static void reach_object(bench *bench, sb_world *world, sb_object object) {
 
 void bench_memory(bench *bench) {
     bench_start(bench);
-    sb_world *world = scenes_alley(bench);
+    sb_world *world = scenes_built_in(bench, "alley", 2 * SCENES_DENSITY);
     screen screen = scenes_open_screen(bench, world);
     bench_report(bench, "loading the alley and drawing a frame", bench_stop(bench).seconds, "s", "3 or less");
     bench_check(bench, sb_warm_up(world, &bench->error));
@@ -52,9 +52,10 @@ void bench_memory(bench *bench) {
             stroke(bench, world, (sb_vec3){0, 1.7f, (float)z}, (sb_vec3){(float)side, side ? 0 : -1, 0});
     bench_check(bench, sb_render(screen.renderer, &screen.view, &bench->error));
     const sb_world_info *info = sb_world_get_info(world);
-    bench_report(bench, "painted all over: canvases", (double)info->paint_bytes / MEGABYTE, "MB", "");
-    bench_report(bench, "painted all over: undo tiles", (double)info->undo_bytes / MEGABYTE, "MB", "");
-    bench_report(bench, "painted all over: the process", bench_peak_megabytes(), "MB", "");
+    bench_report(bench, "painted all over: video memory", (double)info->video_bytes / MEGABYTE, "MB", "537 or less");
+    bench_report(bench, "painted all over: compressed pages", (double)info->stored_bytes / MEGABYTE, "MB", "");
+    bench_report(bench, "painted all over: the scratch file", (double)info->scratch_bytes / MEGABYTE, "MB", "");
+    bench_report(bench, "painted all over: the process", bench_peak_megabytes(), "MB", "2000 or less");
     scenes_close_screen(bench, &screen);
     sb_world_destroy(world);
 }

@@ -5,17 +5,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-sb_world *scenes_empty(bench *bench, int size) {
+static sb_world *create(bench *bench, int size, float density) {
     sb_world_def def = sb_make_world_def(sb_context_loader);
     def.texture_size = size;
+    def.density = density;
     assets_world_def("alley", &def);
     sb_world *world;
     bench_check(bench, sb_world_create(&def, &world, &bench->error));
     return world;
 }
 
-sb_world *scenes_built_in(bench *bench, const char *scene) {
-    sb_world *world = scenes_empty(bench, 0);
+sb_world *scenes_empty(bench *bench, int size) {
+    return create(bench, size, SCENES_DENSITY);
+}
+
+sb_world *scenes_built_in(bench *bench, const char *scene, float density) {
+    sb_world *world = create(bench, 0, density);
     char *path = bench_have(assets_scene_path(scene));
     bench_check(bench, sb_world_load(world, path, &bench->error));
     free(path);
@@ -23,7 +28,7 @@ sb_world *scenes_built_in(bench *bench, const char *scene) {
 }
 
 sb_world *scenes_alley(bench *bench) {
-    return scenes_built_in(bench, "alley");
+    return scenes_built_in(bench, "alley", SCENES_DENSITY);
 }
 
 sb_mesh scenes_sheet(bench *bench, sb_world *world, float side, uint32_t cells, float bulge) {

@@ -3,9 +3,11 @@
 
 #include "bench/bench.h"
 
+#define SCENES_DENSITY 512
+
 // With every canvas `size` texels square, or at the usual density if that is 0.
 sb_world *scenes_empty(bench *bench, int size);
-sb_world *scenes_built_in(bench *bench, const char *scene);
+sb_world *scenes_built_in(bench *bench, const char *scene, float density);
 sb_world *scenes_alley(bench *bench);
 
 // A square of 2 × cells² triangles that faces +Z, with UVs that are kept. It may bulge, in smooth waves this high.

@@ -11,7 +11,7 @@ enum { OPENINGS = 3, FRAMES = 21 };
 
 static double open_scene(bench *bench, const char *scene, sb_world **world, screen *screen) {
     bench_start(bench);
-    *world = scenes_built_in(bench, scene);
+    *world = scenes_built_in(bench, scene, SCENES_DENSITY);
     *screen = scenes_open_screen(bench, *world);
     return bench_stop(bench).seconds;
 }
