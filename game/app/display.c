@@ -74,11 +74,12 @@ static void draw_hud(game *game, float scale) {
     const game_player *player = &game->player;
     draw *draw = game->interface.draw;
     player->tool->overlay(game);
-    hud_show_mode(draw, game->mode, game->level.info, game->frame_seconds, scale, game->session.mode_seconds);
+    if (game->mode != SB_MODE_BAKED || game->interface.figures_shown)
+        hud_show_mode(draw, game->mode, game->level.info, game->frame_seconds, scale, game->session.mode_seconds);
     if (player->tool == &replay_tool)
         return;
-    hud_show_can(draw, &player->hand, &player->palette);
-    hud_show_layer(draw, game->level.world, player->hand.grip.layer);
+    hud_show_can(draw, &game->interface.can_card, &player->hand, &player->palette);
+    hud_show_layer(draw, &game->interface.can_card, game->level.world, player->hand.grip.layer);
     hud_show_crosshair(draw, player->aim_x, player->aim_y);
 }
 
@@ -165,6 +166,7 @@ command display_frame(game *game, command navigation, float seconds) {
     window_timer_end(&window->timer, &window->gl);
 
     command chosen = COMMAND_NONE;
+    hud_follow_can(&interface->can_card, &game->player.hand, &game->player.palette, seconds);
     draw_begin(interface->draw, window->width, window->height);
     if (interface->screen == SCREEN_PLAY)
         draw_overlay(game, scale);
@@ -196,6 +198,10 @@ static void toggle_overlay(game *game, int unused) {
     game->interface.overlay_hidden = !game->interface.overlay_hidden;
 }
 
+static void toggle_figures(game *game, int unused) {
+    game->interface.figures_shown = !game->interface.figures_shown;
+}
+
 static void toggle_canvas(game *game, int unused) {
     game->interface.canvas.open = !game->interface.canvas.open;
 }
@@ -213,6 +219,7 @@ const binding display_bindings[] = {
     {COMMAND_MODE, next_mode, 0, BINDING_IN_REPLAY},
     {COMMAND_TORCH, toggle_torch, 0, BINDING_IN_REPLAY},
     {COMMAND_OVERLAY, toggle_overlay, 0, BINDING_IN_REPLAY},
+    {COMMAND_FIGURES, toggle_figures, 0, BINDING_IN_REPLAY},
     {COMMAND_CANVAS, toggle_canvas, 0, BINDING_IN_REPLAY},
     {COMMAND_FULL_SCREEN, toggle_full_screen, 0, BINDING_ANYWHERE},
     {COMMAND_SCREENSHOT, want_screenshot, 0, BINDING_ANYWHERE},

@@ -8,6 +8,7 @@
 #include "app/opening.h"
 #include "app/panels.h"
 #include "app/saved_state.h"
+#include "app/toolbox.h"
 #include "app/tools.h"
 
 #define LONGEST_STEP 0.5f // seconds of play in one frame; a longer stall is a pause
@@ -119,6 +120,7 @@ bool game_frame(game *game, float seconds) {
     sound_set_volume(game->sound, game->settings.volume);
 
     double time_before = game->level.gate.time;
+    toolbox_take_input(game);
     clips_update(game, step);
     controls_update(game, step);
     game->file = game->input.frame.dropped;

@@ -1,6 +1,7 @@
 #include "app/panels.h"
 
 #include "app/jobs.h"
+#include "app/toolbox.h"
 #include "screens/menu.h"
 #include "screens/pages.h"
 
@@ -18,6 +19,8 @@ void panels_show(game *game, game_screen screen) {
     interface->screen = screen;
     memset(interface->can_panel.typed, 0, sizeof interface->can_panel.typed);
     widgets_reset(&interface->widgets);
+    if (screen == SCREEN_CAN)
+        toolbox_open(game);
     if (screen == SCREEN_LAYERS)
         interface->widgets.focus = layers_panel_first_focus(game->player.hand.grip.layer);
     input_consume_press(&game->input);
@@ -31,7 +34,7 @@ void panels_browse(game *game, int purpose) {
 // A click turns the page, and closes the last one.
 static command draw_help(game *game) {
     game_interface *interface = &game->interface;
-    int last = game->input.using_pad ? 0 : HELP_PAGES - 1;
+    int last = pages_count_help(game->input.using_pad) - 1;
     widget_use use = widgets_use(&interface->widgets, draw_screen(interface->draw));
     bool closed = use.activated && interface->page >= last;
     interface->page = SDL_clamp(interface->page + use.step + use.activated, 0, last);
@@ -46,7 +49,7 @@ static command draw_screen_in_front(game *game, widgets *widgets) {
     case SCREEN_MENU:
         return menu_show(widgets, &interface->images, &game->settings, &game->painting, &game->file);
     case SCREEN_CAN:
-        return can_panel_show(&interface->can_panel, widgets, &player->hand, &player->palette, player->sketch.hidden);
+        return toolbox_show(game, widgets);
     case SCREEN_BROWSER:
         return browser_show(&interface->browser, widgets, &game->file) ? interface->browser.purpose : COMMAND_NONE;
     case SCREEN_UNSAVED:

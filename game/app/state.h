@@ -11,7 +11,9 @@
 #include "screens/canvas_view.h"
 #include "screens/clip_bar.h"
 #include "screens/gallery.h"
+#include "screens/hud.h"
 #include "screens/layers_panel.h"
+#include "screens/toolbar.h"
 #include "session/cli_job.h"
 #include "sound/sound.h"
 
@@ -109,6 +111,9 @@ typedef struct game_interface {
     gallery gallery;
     image_cache images;
     int page; // of the help, or the first warning shown
+    hud_can can_card;
+    bool figures_shown;
+    toolbar toolbar;
     can_panel can_panel;
     layers_panel layers_panel;
     canvas_view canvas;

@@ -39,6 +39,7 @@ typedef enum command {
 
     COMMAND_MODE,
     COMMAND_OVERLAY,
+    COMMAND_FIGURES, // ray counts and times
     COMMAND_TORCH,
     COMMAND_CANVAS,
     COMMAND_VIEW,
@@ -58,6 +59,7 @@ typedef enum command {
     COMMAND_LIGHTER,
     COMMAND_SMOOTH_LESS,
     COMMAND_SMOOTH_MORE,
+    COMMAND_STRAIGHT,
     COMMAND_PREVIOUS_CAP,
     COMMAND_NEXT_CAP,
     COMMAND_FINISH,

@@ -176,6 +176,8 @@ static void press_button(input *input, const SDL_MouseButtonEvent *button, bool 
         input->middle = down;
         if (down && !free_pointer)
             frame->command = COMMAND_EYEDROPPER;
+    } else if (button->button > SDL_BUTTON_RIGHT && down) {
+        frame->command = COMMAND_CAN_PANEL;
     } else if (button->button == SDL_BUTTON_RIGHT) {
         if (free_pointer ? !down && input->right && input->right_travel < CLICK_TRAVEL : down)
             frame->command = COMMAND_SPLAT;

@@ -4,8 +4,10 @@
 #include "input/keys.h"
 #include "screens/hud.h"
 
-#define WHEEL_RADIUS 96.0f
-#define SETTING_HEIGHT 24.5f
+#define WHEEL_RADIUS 75.0f
+#define SETTING_HEIGHT 28.0f
+#define WIDTH 784.0f
+#define HEIGHT 352.0f
 
 static sb_color hsv_to_color(hsv given) {
     sb_color color = 0;
@@ -128,7 +130,6 @@ static void show_recent(can_panel *panel, widgets *widgets, rect area, const pal
 }
 
 static void show_color(can_panel *panel, widgets *widgets, rect room, palette *palette, sb_color *color) {
-    show_heading(widgets, &room, "COLOUR", "");
     take_digits(panel, widgets, color);
     if (*color != hsv_to_color(panel->color))
         panel->color = hsv_from_color(*color);
@@ -137,12 +138,12 @@ static void show_color(can_panel *panel, widgets *widgets, rect room, palette *p
     *color = hsv_to_color(panel->color);
     widgets_row(&room, 4);
     show_hex(panel, widgets->draw, widgets_row(&room, WIDGETS_ROW), *color);
-    widgets_row(&room, 9);
+    widgets_row(&room, 6);
     char keys[32];
     keys_label("{-} and {=}", keys, sizeof keys);
     show_heading(widgets, &room, "SHADES", keys);
     show_shades(panel, widgets, widgets_row(&room, 27), palette, color);
-    widgets_row(&room, 6);
+    widgets_row(&room, 2);
     show_heading(widgets, &room, "RECENT", "");
     show_recent(panel, widgets, widgets_row(&room, 25), palette, color);
 }
@@ -175,7 +176,6 @@ static rect next_row(rect *room) {
 
 static void show_can(widgets *widgets, rect *room, hand *hand) {
     sb_grip *grip = &hand->grip;
-    grip->cap = (sb_cap)widgets_choice(widgets, next_row(room), "Cap", hand_cap_names, HAND_CAPS, (int)grip->cap);
     grip->finish = (sb_finish)widgets_choice(widgets, next_row(room), "Finish", hand_finish_names, HAND_FINISHES,
                                              (int)grip->finish);
     hand->pressure =
@@ -192,43 +192,18 @@ static void show_can(widgets *widgets, rect *room, hand *hand) {
                        hand->splat_size, HAND_MIN_SPLAT, HAND_MAX_SPLAT);
     hand->random_splats = widgets_choice(widgets, next_row(room), "Splat colour",
                                          (const char *const[]){"The can's", "Random"}, 2, hand->random_splats);
-    rect switches = next_row(room);
-    grip->drips = widgets_switch(widgets, widgets_column(switches, 0, 2), "Drips", grip->drips);
-    hand->straight = widgets_switch(widgets, widgets_column(switches, 1, 2), "Straight lines", hand->straight);
+    grip->drips = widgets_switch(widgets, next_row(room), "Drips", grip->drips);
 }
 
-static command show_tools(widgets *widgets, rect room, bool sketch_hidden) {
-    const struct {
-        const char *label;
-        command command;
-    } tools[] = {{"Project a sketch", COMMAND_PROJECTOR},
-                 {sketch_hidden ? "Show the sketch" : "Hide the sketch", COMMAND_HIDE_SKETCH},
-                 {"Layers…", COMMAND_LAYERS},
-                 {"Place a stencil", COMMAND_STENCIL},
-                 {"Take the stencil down", COMMAND_REMOVE_STENCIL},
-                 {"Pick a colour", COMMAND_EYEDROPPER},
-                 {"Show the canvas", COMMAND_CANVAS},
-                 {"Clear this object", COMMAND_CLEAR},
-                 {"Clear everything", COMMAND_CLEAR_ALL},
-                 {"Torch on, off", COMMAND_TORCH}};
-    command chosen = COMMAND_NONE;
-    rect row = room;
-    for (int i = 0; i < LENGTH(tools); i++) {
-        row = i % 3 ? row : widgets_row(&room, SETTING_HEIGHT + 1);
-        if (widgets_boxed_button(widgets, widgets_column(row, i % 3, 3), tools[i].label))
-            chosen = tools[i].command;
-    }
-    return chosen;
-}
-
-command can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, bool sketch_hidden) {
-    rect room = theme_panel(widgets->draw, 784, 452);
+void can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, float bar_height) {
+    rect screen = draw_screen(widgets->draw);
+    rect area = {(screen.width - WIDTH) / 2, screen.height - bar_height - HEIGHT - 4, WIDTH, HEIGHT};
+    draw_box(widgets->draw, area, 12, THEME_PANEL);
+    rect room = rect_inset(area, 14);
     show_color(panel, widgets, (rect){room.x, room.y, 240, room.height}, palette, &hand->grip.color);
     draw_box(widgets->draw, (rect){room.x + 254, room.y, 1, room.height}, 0, THEME_WELL);
     rect side = {room.x + 266, room.y, room.width - 266, room.height};
     show_slots(panel, widgets, &side, palette, &hand->grip);
-    widgets_row(&side, 4);
+    widgets_row(&side, 16);
     show_can(widgets, &side, hand);
-    widgets_row(&side, 6);
-    return show_tools(widgets, side, sketch_hidden);
 }

@@ -1,4 +1,4 @@
-// The panel that sets the can: a colour wheel with hex entry, shades, my cans, caps, finishes and the rest.
+// The panel that sets the can: a colour wheel with hex entry, shades, my cans, finishes and the rest.
 #pragma once
 
 #include "play/hand.h"
@@ -16,5 +16,5 @@ typedef struct can_panel {
     int shade_cursor, recent_cursor, slot_cursor;
 } can_panel;
 
-// Returns the command of a button that was chosen, or none.
-command can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, bool sketch_hidden);
+// It stands on the toolbar, which takes `bar_height` at the bottom of the screen.
+void can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *palette, float bar_height);

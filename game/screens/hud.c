@@ -4,27 +4,31 @@
 #include "screens/layers_panel.h"
 
 #define CARD_WIDTH 250.0f
+#define NAME_WIDTH 176.0f
+#define NAME_HEIGHT 34.0f
+#define SLOTS_HEIGHT 54.0f
+#define OPEN_SECONDS 2.5f
 #define SHADOW 0x00000070U
 #define DASHES 9
 #define HINT_HEIGHT 19.0f
 #define KEYS_WIDTH 66.0f
 
 void hud_show_hints(draw *draw, const hud_hint *hints, int count, bool gamepad) {
+    key_hint lines[HUD_MAX_HINTS];
+    int shown = 0;
     rect panel = {0, THEME_MARGIN, 0, 12};
-    for (const hud_hint *hint = hints; hint < hints + count; hint++) {
+    for (const hud_hint *hint = hints; hint < hints + count && shown < HUD_MAX_HINTS; hint++) {
         if (!hint->shown || !(gamepad ? hint->button : hint->key))
             continue;
+        lines[shown++] = (key_hint){gamepad ? hint->button : hint->key, hint->action};
         panel.width = fmaxf(panel.width, KEYS_WIDTH + 18 + draw_text_width(draw, THEME_SMALL, hint->action));
         panel.height += HINT_HEIGHT;
     }
     panel.x = draw_screen(draw).width - panel.width - THEME_MARGIN;
     draw_box(draw, panel, THEME_RADIUS, THEME_GLASS);
     panel.y += 6;
-    for (const hud_hint *hint = hints; hint < hints + count; hint++) {
-        key_hint line = {gamepad ? hint->button : hint->key, hint->action};
-        if (hint->shown && line.keys)
-            theme_key_hint(draw, panel.x + KEYS_WIDTH, rect_middle(widgets_row(&panel, HINT_HEIGHT)), line);
-    }
+    for (int i = 0; i < shown; i++)
+        theme_key_hint(draw, panel.x + KEYS_WIDTH, rect_middle(widgets_row(&panel, HINT_HEIGHT)), lines[i]);
 }
 
 // The two methods' times, each with a bar.
@@ -42,15 +46,15 @@ static void show_mode_times(draw *draw, rect area, const float seconds[2]) {
 
 path hud_explain_mode(sb_mode mode, const sb_world_info *world) {
     const char *what = mode == SB_MODE_SPLIT ? "Left: baked into textures. Right: live, which" : "Live mode";
+    bool full = world->live_rays == SB_LIVE_RAYS;
     uint64_t missing = world->rays > world->live_rays ? world->rays - world->live_rays : 0;
-    if (missing)
-        return path_format(
-            "%s redraws only the newest %d sprays, every frame. Older rays, splats and drips missing: %" PRIu64
-            ". They are safe in baked mode.",
-            what, SB_LIVE_RAYS, missing);
-    return path_format(
-        "%s redraws the newest %d sprays every frame. They pass through things, and stay behind when one moves.", what,
-        SB_LIVE_RAYS);
+    path held = path_format("%s redraws %s %u spray%s in every frame", what, full ? "only the newest" : "its",
+                            world->live_rays, world->live_rays == 1 ? "" : "s");
+    if (!missing)
+        return path_format("%s. They pass through things, and stay behind when one moves.", held.text);
+    return path_format("%s. It cannot show %s, of which there %s %" PRIu64 ". Baked mode has them all.", held.text,
+                       full ? "older ones, splats or drips" : "splats, drips or other marks",
+                       missing == 1 ? "is" : "are", missing);
 }
 
 static void show_split_labels(draw *draw) {
@@ -88,39 +92,72 @@ void hud_show_mode(draw *draw, sb_mode mode, const sb_world_info *world, float f
 
 static void show_gauge(draw *draw, float x, float y, const char *text, float share) {
     draw_text(draw, x, y, THEME_SMALL, text);
-    theme_bar(draw, (rect){x + 46, y - 2, 38, 4}, share, THEME_TEXT);
+    theme_bar(draw, (rect){x + 46, y - 2, 62, 4}, share, THEME_TEXT);
+}
+
+// A little can in the slot's colour, with a band of its finish and a spot as wide as its cap's.
+static void show_kept_can(draw *draw, rect cell, const palette_slot *slot, const char *label, bool current) {
+    static const rgba bands[HAND_FINISHES] = {[SB_FINISH_GLOSS] = 0xffffff90,
+                                              [SB_FINISH_CHROME] = 0xe4ecf6ff,
+                                              [SB_FINISH_GOLD] = 0xf0c040ff,
+                                              [SB_FINISH_BUFF] = THEME_DANGER};
+    float middle = cell.x + cell.width / 2, cap = 3 + fminf((float)slot->cap, 4);
+    rect body = {middle - 7, cell.y + 7, 14, cell.height - 9};
+    draw_box(draw, (rect){middle - cap / 2, cell.y + 1, cap, 4}, 1, THEME_TEXT);
+    draw_box(draw, (rect){middle - 5, cell.y + 4, 10, 6}, 3, THEME_QUIET);
+    theme_swatch(draw, rect_inset(body, -3), slot->color, label, false);
+    draw_gradient(draw, (rect){body.x, body.y + body.height - 3, body.width, 3}, 1, bands[slot->finish] & 0xffffff60,
+                  bands[slot->finish]);
+    if (current)
+        draw_outline(draw, rect_inset(cell, -1), 7, 2, THEME_TEXT);
 }
 
 void hud_show_slots(draw *draw, rect row, const palette *palette, const sb_grip *grip) {
     for (int i = 0; i < PALETTE_SLOTS; i++) {
         rect cell = widgets_column(row, i, PALETTE_SLOTS);
-        theme_swatch(draw, cell, palette->slots[i].color, path_format("%d", (i + 1) % 10).text,
-                     palette_is_held(palette, i, grip));
+        path label = path_format("%d", (i + 1) % 10);
         if (palette->slots[i].kept)
-            draw_box(draw, (rect){cell.x + cell.width / 2 - 4, cell.y - 1, 8, 4}, 1, THEME_ACCENT);
+            show_kept_can(draw, cell, &palette->slots[i], label.text, palette_is_held(palette, i, grip));
+        else
+            theme_swatch(draw, cell, palette->slots[i].color, label.text, palette_is_held(palette, i, grip));
     }
 }
 
-void hud_show_can(draw *draw, const hand *hand, const palette *palette) {
+void hud_follow_can(hud_can *card, const hand *hand, const palette *palette, float seconds) {
     const sb_grip *grip = &hand->grip;
-    rect card = {THEME_MARGIN, draw_screen(draw).height - 82 - THEME_MARGIN, CARD_WIDTH, 82};
-    draw_box(draw, card, THEME_RADIUS, THEME_GLASS);
-    rect blob = {card.x + 9, card.y + 9, 36, 36};
-    if (grip->finish != SB_FINISH_BUFF)
-        draw_box(draw, blob, 18, rgba_solid(grip->color));
-    draw_outline(draw, blob, 18, 2, THEME_TEXT);
-    float x = card.x + 55;
-    path name = path_format("%s · %s", hand_cap_names[grip->cap], hand_finish_names[grip->finish]);
-    draw_text(draw, x, card.y + 18, THEME_STRONG, name.text);
-    if (hand->straight || !grip->drips)
-        draw_text(draw, card.x + card.width - 9, card.y + 18, (text_style){10, THEME_QUIET, false, 1},
-                  hand->straight ? "straight" : "no drips");
-    show_gauge(draw, x, card.y + 37, path_format("%.0f cm", hand->gap * 100).text, hand->gap / HAND_MAX_GAP);
-    show_gauge(draw, x + 100, card.y + 37, path_format("%.0f%%", hand->pressure * 100).text, hand->pressure);
-    hud_show_slots(draw, (rect){card.x + 5, card.y + 52, card.width - 10, 24}, palette, grip);
+    int kept = 0;
+    for (int i = 0; i < PALETTE_SLOTS; i++)
+        kept += palette->slots[i].kept;
+    bool changed = card->color != grip->color || card->cap != grip->cap || card->finish != grip->finish ||
+                   card->gap != hand->gap || card->pressure != hand->pressure || card->kept != kept;
+    float open_for = changed ? OPEN_SECONDS : fmaxf(0, card->open_for - seconds);
+    *card = (hud_can){grip->color, grip->cap, grip->finish, hand->gap, hand->pressure, kept, open_for};
 }
 
-void hud_show_layer(draw *draw, const sb_world *world, uint32_t layer) {
+rect hud_can_area(const draw *draw) {
+    return (rect){THEME_MARGIN, draw_screen(draw).height - THEME_MARGIN - NAME_HEIGHT, NAME_WIDTH, NAME_HEIGHT};
+}
+
+void hud_show_can(draw *draw, const hud_can *card, const hand *hand, const palette *palette) {
+    const sb_grip *grip = &hand->grip;
+    rect name = hud_can_area(draw), whole = {name.x, name.y - SLOTS_HEIGHT, CARD_WIDTH, name.height + SLOTS_HEIGHT};
+    draw_box(draw, card->open_for > 0 ? whole : name, THEME_RADIUS, THEME_GLASS);
+    rect blob = rect_around(name.x + 18, rect_middle(name), 11);
+    if (grip->finish != SB_FINISH_BUFF)
+        draw_box(draw, blob, 11, rgba_solid(grip->color));
+    draw_outline(draw, blob, 11, 2, THEME_TEXT);
+    const char *note = hand->straight ? "straight lines" : grip->drips ? "" : "no drips";
+    draw_text(draw, name.x + 37, rect_middle(name) - (*note ? 6.0f : 0), THEME_STRONG,
+              path_format("%s · %s", hand_cap_names[grip->cap], hand_finish_names[grip->finish]).text);
+    draw_text(draw, name.x + 37, rect_middle(name) + 8, (text_style){10, THEME_QUIET, false, 0}, note);
+    if (card->open_for <= 0)
+        return;
+    hud_show_slots(draw, (rect){whole.x + 5, whole.y + 6, whole.width - 10, 28}, palette, grip);
+    show_gauge(draw, whole.x + 9, whole.y + 46, path_format("%.0f cm", hand->gap * 100).text, hand->gap / HAND_MAX_GAP);
+    show_gauge(draw, whole.x + 130, whole.y + 46, path_format("%.0f%%", hand->pressure * 100).text, hand->pressure);
+}
+
+void hud_show_layer(draw *draw, const hud_can *card, const sb_world *world, uint32_t layer) {
     bool several = layers_panel_count(world, layer) > 1;
     bool hidden = !sb_layer_get_info(world, layer).visible || sb_layer_get_info(world, layer).opacity == 0;
     if (!several && !hidden)
@@ -129,7 +166,7 @@ void hud_show_layer(draw *draw, const sb_world *world, uint32_t layer) {
         path_format("%s %s", hidden ? "Hidden:" : "On", several ? layers_panel_name(world, layer).text : "this layer");
     text_style style = {11, hidden ? THEME_INK : THEME_TEXT, true, 0};
     float width = fminf(draw_text_width(draw, style, text.text) + 20, CARD_WIDTH);
-    rect tab = {THEME_MARGIN, draw_screen(draw).height - THEME_MARGIN - 108, width, 22};
+    rect tab = {THEME_MARGIN, hud_can_area(draw).y - 26 - (card->open_for > 0 ? SLOTS_HEIGHT : 0), width, 22};
     draw_box(draw, tab, 6, hidden ? THEME_DANGER : THEME_GLASS);
     theme_clipped_text(draw, tab.x + 9, rect_middle(tab), style, text.text, width - 16);
 }

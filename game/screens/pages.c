@@ -7,6 +7,21 @@
 #define LINE_HEIGHT 19.5f
 #define WARNING_HEIGHT 17.0f
 
+static const struct {
+    const char *keys, *buttons, *action;
+} first_steps[] = {
+    {"{W}{A}{S}{D}", "Left stick", "walk"},
+    {"Left click", "RT", "spray"},
+    {"Right click", "LT", "throw a splat"},
+    {"Wheel", "LB RB", "a wider or a thinner line"},
+    {"{Q}", "Y", "colours, caps and all other tools"},
+    {"{F}", "R3", "hold the view still, for a steady hand"},
+    {"{E}", "X", "pick things up, pull levers, open doors"},
+    {"Ctrl+Z", NULL, "undo"},
+    {"F3", NULL, "take a photo"},
+    {"Esc", "Start", "other places, and settings"},
+};
+
 // A line with no keys is a heading.
 static const key_hint keyboard[COLUMNS][LINES] = {
     {{NULL, "PAINT"},
@@ -14,7 +29,7 @@ static const key_hint keyboard[COLUMNS][LINES] = {
      {"Right click", "splat"},
      {"Wheel", "can nearer, farther"},
      {"1 … 0", "my cans"},
-     {"{Q}", "colour wheel, can"},
+     {"{Q}", "colours and tools"},
      {"{I}", "eyedropper"},
      {"{X}", "next cap"},
      {"{G}", "next finish"},
@@ -55,6 +70,7 @@ static const key_hint keyboard[COLUMNS][LINES] = {
      {NULL, "SEE"},
      {"Tab", "baked, live, split"},
      {"{U}", "canvas and UVs"},
+     {"{`}", "statistics"},
      {"{P}", "replay"},
      {"F2", "hide the overlay"},
      {"F11", "full screen"},
@@ -124,7 +140,7 @@ static const key_hint pad[COLUMNS][LINES] = {
      {"RT", "spray, by pressure"},
      {"LT", "splat"},
      {"LB RB", "can farther, nearer"},
-     {"Y", "can, sketch, layers"},
+     {"Y", "colours and tools"},
      {"↑ ↓", "pressure"},
      {"← →", "turn the fan cap"},
      {NULL, "SEE"},
@@ -167,13 +183,35 @@ static const key_hint pad[COLUMNS][LINES] = {
      {"A", "pin it"}},
 };
 
+int pages_count_help(bool gamepad) {
+    return gamepad ? 2 : 3;
+}
+
+static void show_first_steps(draw *draw, bool gamepad) {
+    rect room = theme_panel(draw, 420, gamepad ? 322 : 370);
+    draw_text(draw, room.x + room.width / 2, room.y + 12, theme_aligned(THEME_TITLE, 0.5f), "How to paint");
+    draw_text(draw, room.x + room.width / 2, room.y + room.height - 28, theme_aligned(THEME_SMALL, 0.5f),
+              "Your painting is saved as you go.");
+    draw_text(draw, room.x + room.width / 2, room.y + room.height - 4, theme_aligned(THEME_HEADING, 0.5f),
+              gamepad ? "All buttons  →" : "All keys  →");
+    widgets_row(&room, 38);
+    for (int i = 0; i < LENGTH(first_steps); i++) {
+        key_hint line = {gamepad ? first_steps[i].buttons : first_steps[i].keys, first_steps[i].action};
+        if (line.keys)
+            theme_key_hint(draw, room.x + 108, rect_middle(widgets_row(&room, 24)), line);
+    }
+}
+
 void pages_show_help(draw *draw, bool gamepad, int page) {
-    rect room = theme_panel(draw, 784, gamepad ? 336 : 434);
-    if (!gamepad)
-        draw_text(draw, room.x + room.width / 2, room.y + room.height - 4, theme_aligned(THEME_HEADING, 0.5f),
-                  page ? "←  2 of 2" : "1 of 2     More tools  →");
+    if (!page) {
+        show_first_steps(draw, gamepad);
+        return;
+    }
+    rect room = theme_panel(draw, 784, gamepad ? 356 : 434);
+    draw_text(draw, room.x + room.width / 2, room.y + room.height - 4, theme_aligned(THEME_HEADING, 0.5f),
+              page + 1 < pages_count_help(gamepad) ? "←  First steps     More keys  →" : "←  Back");
     for (int column = 0; column < COLUMNS; column++) {
-        const key_hint *lines = gamepad ? pad[column] : page ? keyboard_tools[column] : keyboard[column];
+        const key_hint *lines = gamepad ? pad[column] : page > 1 ? keyboard_tools[column] : keyboard[column];
         float x = room.x + 86 + room.width / COLUMNS * (float)column;
         for (int line = 0; line < LINES && lines[line].action; line++) {
             float y = room.y + 8 + LINE_HEIGHT * (float)line;

@@ -4,8 +4,8 @@
 #include "session/level.h"
 #include "ui/widgets.h"
 
-#define HELP_PAGES 2 // for the keyboard; the gamepad has one
-
+// The first page has what a newcomer needs, and the others have every key.
+int pages_count_help(bool gamepad);
 void pages_show_help(draw *draw, bool gamepad, int page);
 
 // Returns COMMAND_BACK, COMMAND_SAVE_ELSEWHERE, COMMAND_LEAVE or none.

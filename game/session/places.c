@@ -4,8 +4,8 @@
 #include "session/level.h"
 
 const place places[] = {
-    {"alley", "The alley", "places/alley.jpg", "city.ogg", false},
-    {"yard", "The train yard", "places/yard.jpg", "yard.ogg", true},
+    {"alley", "The alley", "places/alley.jpg", "city.ogg"},
+    {"yard", "The train yard", "places/yard.jpg", "yard.ogg"},
 };
 const int places_count = LENGTH(places);
 

@@ -8,7 +8,6 @@ typedef struct place {
     const char *title;
     const char *picture;  // 16:9, in the assets folder
     const char *ambience; // in its sounds folder
-    bool dark;            // the hints offer the torch there
 } place;
 
 extern const place places[];

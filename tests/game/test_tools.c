@@ -290,7 +290,10 @@ static void live_mode_times_both_methods_and_says_what_is_missing(void **state) 
     player_key(game, SDL_SCANCODE_TAB, KMOD_NONE);
     player_frames(game, 2);
     assert_true(game->session.mode_seconds[SB_MODE_BAKED] > 0 && game->session.mode_seconds[SB_MODE_LIVE] > 0);
-    assert_non_null(strstr(hud_explain_mode(game->mode, game->level.info).text, "missing: 1."));
+    assert_non_null(strstr(hud_explain_mode(game->mode, game->level.info).text, "its 0 sprays"));
+    assert_non_null(strstr(hud_explain_mode(game->mode, game->level.info).text, "other marks, of which there is 1."));
+    sb_world_info full = {.rays = SB_LIVE_RAYS + 60, .live_rays = SB_LIVE_RAYS};
+    assert_non_null(strstr(hud_explain_mode(game->mode, &full).text, "only the newest 2048 sprays"));
     game->mode = SB_MODE_BAKED;
 }
 
@@ -345,12 +348,12 @@ static void the_new_tools_work_from_a_gamepad(void **state) {
     assert_true(game->player.camera.mode == CAMERA_STEADY);
     game->player.hand.grip.color = 0x123456;
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_Y, 1);
-    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 5);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 7);
     game->interface.can_panel.slot_cursor = 0;
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 1);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
     assert_int_equal(game->player.palette.slots[9].color, 0x123456);
-    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_DOWN, 11);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, 1);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
     assert_true(game->interface.screen == SCREEN_BROWSER && game->interface.browser.purpose == COMMAND_OPEN_SKETCH);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);

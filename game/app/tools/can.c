@@ -1,7 +1,6 @@
 // The spray can: moving it through a frame, and the commands that set it.
 #include "app/clips.h"
 #include "app/tools.h"
-#include "session/places.h"
 
 #define TURN_STEP 15.0f // degrees
 #define PRESSURE_STEP 0.1f
@@ -192,6 +191,11 @@ static void step_layer(game *game, int step) {
     notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_panel_name(world, *layer).text);
 }
 
+static void toggle_straight(game *game, int unused) {
+    bool on = game->player.hand.straight ^= true;
+    notices_add(&game->notices, NOTICE_HINT, on ? "Press where a line starts, and let go where it ends" : "Freehand");
+}
+
 static void toggle_drips(game *game, int unused) {
     bool on = game->player.hand.grip.drips ^= true;
     notices_add(&game->notices, NOTICE_HINT, "Drips %s", on ? "on" : "off");
@@ -229,41 +233,23 @@ static void adjust(game *game, float notches, float right, float up) {
 static void overlay(game *game) {
     const game_player *player = &game->player;
     const level *level = &game->level;
-    const place *place = places_find(level->scene.text);
     camera_mode mode = player->camera.mode;
     bool walking = mode == CAMERA_WALKING, steady = mode == CAMERA_STEADY, orbit = mode == CAMERA_ORBIT;
     bool painted = level->info->rays > 0, clips = clips_offered(game), pinned = player->sketch.place.pinned;
+    // Until there is paint, they teach the first steps.
     const hud_hint hints[] = {
-        {true, "Click", "RT", "spray"},
-        {walking, "Right", "LT", "splat"},
-        {orbit, "Right", NULL, "splat; drag to turn"},
-        {orbit, NULL, "LT", "splat"},
-        {walking, "{W}{A}{S}{D}", NULL, "walk"},
-        {walking, "Wheel", "LB RB", "can distance"},
-        {walking, "{F}", "R3", "steady hand"},
-        {steady, "Right", NULL, "drag to pan"},
-        {steady, NULL, "L stick", "pan"},
-        {!walking, "Wheel", NULL, "zoom; Ctrl: distance"},
-        {!walking, NULL, "LB RB", "zoom"},
-        {!walking, "{R}", "A", "hold: straight line"},
-        {steady, "{,} {.}", NULL, "smoothing"},
+        {true, "{Q}", "Y", "colours and tools"},
+        {!painted, "Click", "RT", "spray"},
+        {walking && !painted, "{W}{A}{S}{D}", NULL, "walk"},
+        {orbit, "Right", NULL, "drag to turn"},
         {steady, "{F}", "R3", "look round again"},
         {clips, "Enter", "X", "play, pause"},
-        {clips, "{;} {'}", "B+← →", "scrub"},
-        {clips, "{/}", "B+↑ ↓", "another clip"},
-        {true, "{Q}", NULL, "colour and can"},
-        {true, NULL, "Y", "can, sketch, layers"},
-        {true, "{J}", NULL, pinned ? "adjust the sketch" : "project a sketch"},
-        {pinned, "{K}", NULL, player->sketch.hidden ? "show the sketch" : "hide the sketch"},
-        {walking && place && place->dark, "Ctrl+T", NULL, "torch"},
-        {painted, "{L}", NULL, "layers"},
-        {painted, "F3 F4", NULL, "photo, time-lapse"},
-        {painted && !steady, "Ctrl+O", NULL, "gallery"},
-        {orbit, "{U}", NULL, "canvas"},
-        {!steady, "Tab", NULL, "mode"},
-        {!steady, "Ctrl+E", NULL, "export"},
-        {true, "F1", NULL, "all keys"},
-        {true, NULL, "Start", "menu, photo"},
+        {pinned && !clips, "{K}", NULL, player->sketch.hidden ? "show the sketch" : "hide the sketch"},
+        {walking && painted, "{F}", "R3", "steady hand"},
+        {walking && !(painted && pinned), "Wheel", "LB RB", "wider, thinner"},
+        {!walking && !clips && !pinned, "Wheel", "LB RB", "zoom"},
+        {painted, "F3", NULL, "photo"},
+        {true, "F1", "Start", game->input.using_pad ? "menu" : "help"},
     };
     tools_show_hints(game, hints, LENGTH(hints));
     if (!walking || player->press > 0)
@@ -289,6 +275,7 @@ static const binding bindings[] = {
     {COMMAND_SMOOTH_MORE, step_smoothing, 1, 0},
     {COMMAND_LAYER_BELOW, step_layer, -1, 0},
     {COMMAND_LAYER_ABOVE, step_layer, 1, 0},
+    {COMMAND_STRAIGHT, toggle_straight, 0, 0},
     {COMMAND_DRIPS, toggle_drips, 0, 0},
     {COMMAND_RANDOM_SPLATS, toggle_random_splats, 0, 0},
     {COMMAND_SHAKE, shake, 0, 0},

@@ -110,11 +110,15 @@ static void update(game *game, const input_frame *input) {
 }
 
 static void overlay(game *game) {
+    bool following = game->player.sketch.following;
     const hud_hint hints[] = {
-        {true, "Click", "A", "pin it"},           {!game->player.sketch.following, "{E}", "X", "move it"},
-        {true, "Wheel", "LB RB", "size"},         {true, "← →", "← →", "turn"},
-        {true, "↑ ↓", "↑ ↓", "brighter, dimmer"}, {true, "{J}", "Y", "another picture"},
-        {true, "Del", "R3", "take it away"},      {true, "Right", "B", "cancel"},
+        {true, "Click", "A", "pin it"},
+        {!following, "{E}", "X", "move it"},
+        {true, "Wheel", "LB RB", "size"},
+        {true, "Arrows", "D-pad", "turn, dim"},
+        {following, "{J}", "Y", "another picture"},
+        {!following, "Del", "R3", "take it away"},
+        {true, "Right", "B", "cancel"},
     };
     tools_show_hints(game, hints, LENGTH(hints));
 }

@@ -169,10 +169,8 @@ static void update(game *game, const input_frame *input) {
 
 static void overlay(game *game) {
     static const hud_hint hints[] = {
-        {true, "Click", "A", "put it up"},   {true, "{T}", "X", "next stencil"},
-        {true, "Wheel", "LB RB", "size"},    {true, "← →", "← →", "turn"},
-        {true, "↑ ↓", "↑ ↓", "lift, lower"}, {true, "{J}", NULL, "project it instead"},
-        {true, "Right", "B", "cancel"},
+        {true, "Click", "A", "put it up"},       {true, "{T}", "X", "next stencil"}, {true, "Wheel", "LB RB", "size"},
+        {true, "Arrows", "D-pad", "turn, lift"}, {true, "Right", "B", "cancel"},
     };
     tools_show_hints(game, hints, LENGTH(hints));
 }
