@@ -51,6 +51,14 @@ sb_hit sb_raycast(const sb_world *world, sb_vec3 from, sb_vec3 dir, float range,
     return hit;
 }
 
+float sb_groove_depth(sb_world *world, const sb_hit *hit, float reach) {
+    const object *object = hit ? world_object(world, hit->object) : NULL;
+    if (!object || hit->triangle >= object->shape->surface.mesh.triangle_count || !(reach > 0) ||
+        !isfinite(reach + hit->u + hit->v))
+        return 0;
+    return relief_groove_depth(&world->relief, &world->painting.scene, object->shape, hit, reach);
+}
+
 uint32_t sb_triangles_near(const sb_world *world, sb_vec3 center, float radius, sb_vec3 *corners, uint32_t capacity) {
     return world && corners ? search_ball(&world->painting.scene, v3_in(center), radius, corners, capacity) : 0;
 }

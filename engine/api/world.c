@@ -50,6 +50,7 @@ void sb_world_destroy(sb_world *world) {
     baker_destroy(world->baker);
     painting_free(&world->painting);
     inputs_free(&world->inputs);
+    relief_free(&world->relief);
     memory_free(world);
 }
 

@@ -5,6 +5,7 @@
 #include "bake/baker.h"
 #include "base/inputs.h"
 #include "gpu/state.h"
+#include "scene/relief.h"
 
 #include <spraybake/spraybake.h>
 
@@ -18,6 +19,7 @@ struct sb_world {
     baker *baker;                                     // NULL likewise
     sb_score *coverage_scores[WORLD_COVERAGE_SCORES]; // for sb_coverage, the last used first
     inputs inputs;                                    // the model's files, and the recordings that were played
+    relief relief;
 };
 
 // Sets `result` to that of a call that is made with the host's GL state borrowed.

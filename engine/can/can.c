@@ -4,8 +4,10 @@
 #include "base/memory.h"
 #include "can/caps.h"
 #include "can/drips.h"
+#include "can/roller.h"
 
-#define SPACING 0.22f // between rays, in radii of the cone's narrow side
+#define SPACING 0.22f    // between rays, in radii of the cone's narrow side
+#define PEN_SPACING 0.5f // the same for a marker or a mop, whose film is thick enough to hide the beat
 #define LEAST_RAYS_A_SECOND 50
 #define MOST_RAYS_A_SECOND 6000
 #define SHORTEST_PUFF 0.03 // seconds
@@ -19,6 +21,7 @@ struct sb_can {
     float progress; // towards the next ray, 0 to 1
     uint64_t stream;
     drips drips;
+    roller roller;
 };
 
 sb_result sb_can_create(sb_world *world, sb_can **can, sb_error *error) {
@@ -58,15 +61,24 @@ static sb_grip between(const sb_grip *from, const sb_grip *to, float share) {
     return grip;
 }
 
+static bool has_nap(const sb_grip *grip) {
+    return grip->cap == SB_CAP_ROLLER && grip->nap > 0;
+}
+
 static sb_result emit_ray(sb_can *can, const sb_grip *grip, sb_error *error) {
     if (can->pending <= 0)
         return SB_OK;
-    sb_event ray = caps_ray(grip, distance_to_surface(can, grip));
+    float distance = distance_to_surface(can, grip);
+    sb_event ray = caps_ray(grip, distance);
     ray.amount *= can->pending / (grip->pressure * grip->flow);
     ray.seed = (uint32_t)((can->stream = hash_mix(can->stream, 0)) >> 40);
     can->pending = 0;
+    if (has_nap(grip))
+        return roller_lay(&can->roller, can->world, grip, &ray, distance, error);
     TRY(sb_apply(can->world, &ray, error));
-    if (grip->drips && grip->cap != SB_CAP_ROLLER)
+    if (grip->drips && grip->cap == SB_CAP_MOP)
+        drips_shed(&can->drips, can->world, &ray, grip->scale);
+    else if (grip->drips && !sb_cap_touches(grip->cap))
         drips_wet(&can->drips, can->world, &ray, grip->scale);
     return SB_OK;
 }
@@ -78,7 +90,11 @@ static float rays_needed(const sb_can *can, const sb_grip *from, const sb_grip *
     float distance = fminf(distance_to_surface(can, from), distance_to_surface(can, to));
     vec3s turned = glms_vec3_sub(v3_in(to->aim), aim);
     vec3s aside = v3_step(turned, v3_step(moved, aim, -glms_vec3_dot(moved, aim)), 1 / distance);
-    float rays = glms_vec3_norm(aside) / (SPACING * tanf(glm_rad(ray.angle)) * (1 - ray.fan));
+    float spacing = (from->cap > SB_CAP_ROLLER ? PEN_SPACING : SPACING) * tanf(glm_rad(ray.angle)) * (1 - ray.fan);
+    float rays = glms_vec3_norm(aside) / (has_nap(from) ? ROLLER_SPACING * from->scale / distance : spacing);
+    // The ends of a roller that turns go further than its middle.
+    float swept = fabsf(glm_rad(remainderf(to->roll - from->roll, 180))) * distance * tanf(glm_rad(ray.angle));
+    rays += has_nap(from) ? swept / (ROLLER_SPACING * from->scale) : 0;
     return fminf(fmaxf(rays, seconds * LEAST_RAYS_A_SECOND), seconds * MOST_RAYS_A_SECOND);
 }
 
@@ -107,6 +123,7 @@ static sb_result start_stroke(sb_can *can, uint32_t author, double time, sb_erro
     stroke.time = can->stroke_start = time;
     can->pending = 0;
     can->progress = 0.8f;
+    can->roller = (roller){0};
     can->stream = hash_mix(sb_world_get_info(can->world)->rays, (uint64_t)(time * 1000));
     return sb_apply(can->world, &stroke, error);
 }
@@ -119,11 +136,13 @@ static sb_result check_grip(const sb_grip *grip, sb_error *error) {
         return error_set(error, SB_ERROR_ARGUMENT, "pressure: %g is not from 0 to 1", grip->pressure);
     if (!(grip->flow > 0 && grip->flow <= 100))
         return error_set(error, SB_ERROR_ARGUMENT, "flow: %g is not above 0 and up to 100", grip->flow);
+    if (!(grip->nap >= 0 && grip->nap <= 1))
+        return error_set(error, SB_ERROR_ARGUMENT, "nap: %g is not from 0 to 1", grip->nap);
     if (!(grip->scale >= 1e-6f && grip->scale <= 1e9f))
         return error_set(error, SB_ERROR_ARGUMENT, "scale: %g is not from 1e-6 to 1e9", grip->scale);
     if (!(grip->time >= 0 && grip->time <= 1e15))
         return error_set(error, SB_ERROR_ARGUMENT, "time: %g is not from 0 to 1e15", grip->time);
-    if (grip->cap > SB_CAP_ROLLER || grip->finish > SB_FINISH_BUFF || grip->color > 0xffffff)
+    if (grip->cap > SB_CAP_MOP || grip->finish > SB_FINISH_BUFF || grip->color > 0xffffff)
         return error_set(error, SB_ERROR_ARGUMENT, "the cap, the finish or the colour is out of range");
     if (grip->layer >= SB_MAX_LAYERS)
         return error_set(error, SB_ERROR_ARGUMENT, "layer: %u is not below %d", grip->layer, SB_MAX_LAYERS);

@@ -3,9 +3,9 @@
 #include "base/array.h"
 #include "base/error.h"
 
-#define REACH 2.0f        // metres
-#define ROLLER_REACH 1.6f // times the distance to the surface
-#define SPITS_BELOW 0.4f  // pressure
+#define REACH 2.0f       // metres
+#define TOUCH_REACH 1.6f // times the distance to the surface
+#define SPITS_BELOW 0.4f // pressure
 
 typedef struct cap {
     float angle, flow; // degrees; square metres of film a second
@@ -20,6 +20,8 @@ static const cap caps[] = {
     [SB_CAP_SUPER_FAT] = {34, 1.3f, 0.66f, 0, 0.6f},
     // So thick a film is opaque right out to the cone's rim, which makes the soft profile a hard edge.
     [SB_CAP_ROLLER] = {32, 3000, 0, 0.72f, 0},
+    [SB_CAP_MARKER] = {3.8f, 1.6f, 0, 0.74f, 0},
+    [SB_CAP_MOP] = {5, 2.4f, 0, 0, 0},
 };
 
 sb_event caps_ray(const sb_grip *grip, float distance) {
@@ -38,9 +40,9 @@ sb_event caps_ray(const sb_grip *grip, float distance) {
     ray.edge = cap->edge;
     ray.fan = cap->fan;
     ray.roll = cap->fan > 0 ? grip->roll : 0;
-    if (grip->cap == SB_CAP_ROLLER) {
-        // A roller paints only what it touches, and nothing that lies beyond the wall's edge.
-        ray.range = distance > 0 ? fminf(ray.range, ROLLER_REACH * distance) : ray.range;
+    if (sb_cap_touches(grip->cap)) {
+        // It paints only what it touches, and nothing that lies beyond the wall's edge.
+        ray.range = distance > 0 ? fminf(ray.range, TOUCH_REACH * distance) : ray.range;
         return ray;
     }
     // Two decimals keep a recording's lines short.

@@ -14,6 +14,8 @@
 #define LEAST_VOLUME 0.0012f // less than this does not start to move
 #define FULL_VOLUME 0.012f
 #define LEAST_SLOPE 0.2f
+#define MOP_CHANCE 0.09f // that a ray starts a run: about eight a metre
+#define MOP_VOLUME 0.05f
 
 // The mask is not known here, so paint that meets a stencil's card is taken not to run.
 static bool meets_stencil(const sb_world *world, vec3s from, vec3s to) {
@@ -95,6 +97,24 @@ void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float s
                              .threshold = THRESHOLD * hash_random(&stream, 0.8f, 2.2f),
                              .area = fminf(area / (scale * scale), SAMPLE_SPACING * SAMPLE_SPACING),
                              .time = ray->time};
+}
+
+void drips_shed(drips *drips, const sb_world *world, const sb_event *ray, float scale) {
+    uint64_t stream = ray->seed;
+    if (ray->finish == SB_FINISH_BUFF || hash_random(&stream, 0, 1) > MOP_CHANCE)
+        return;
+    vec3s from = v3_in(ray->from), point, normal;
+    vec3s line = scatter(v3_unit(v3_in(ray->dir)), 0.8f * tanf(glm_rad(ray->angle)), &stream);
+    wetness_sample source = {.at = surface_walk_cast(world, from, line, 0.75f * ray->range)};
+    if (!surface_walk_locate(world, &source.at, &point, &normal) || meets_stencil(world, from, point))
+        return;
+    run *run = run_for(drips, &source, ray, scale);
+    if (!run)
+        return;
+    run->width_factor *= 1.3f;
+    // Most are short.
+    run->volume = glm_lerp(4 * LEAST_VOLUME, MOP_VOLUME, glm_pow2(hash_random(&stream, 0, 1)));
+    run->fed = ray->time;
 }
 
 static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s normal, double time, sb_error *error) {

@@ -41,5 +41,7 @@ typedef struct drips {
 
 // Call it with each spray that the can applied.
 void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float scale);
+// Call it instead with each ray of a mop. Its thin ink runs by chance, without having to pile up.
+void drips_shed(drips *drips, const sb_world *world, const sb_event *ray, float scale);
 // Applies the drip events that fall due by `time`.
 sb_result drips_run(drips *drips, sb_world *world, double time, sb_error *error);

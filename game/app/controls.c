@@ -101,7 +101,11 @@ static void play_sounds(game *game) {
     sound_set_train(game->sound, state->train.nearest, state->train.speed);
     if (state->train.cue != PHYSICS_CUE_NONE)
         sound_signal_train(game->sound, state->train.cue == PHYSICS_CUE_HORN ? TRAIN_SIGNAL_HORN : TRAIN_SIGNAL_DOORS);
-    sound_spray(game->sound, player->hand.grip.cap, player->press * player->hand.pressure);
+    // What touches the wall is heard as it moves.
+    const hand *hand = &player->hand;
+    float rubbing = hand->swing.press > 0 ? glm_clamp(3 * hand->swing.speed, 0.01f, 1) : 1;
+    sound_spray(game->sound, hand->grip.cap,
+                player->press * (sb_cap_touches(hand->grip.cap) ? rubbing : hand->pressure));
 }
 
 void controls_update(game *game, float seconds) {

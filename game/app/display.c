@@ -17,12 +17,14 @@ static void update_effects(game *game, float seconds) {
     game_player *player = &game->player;
     const level *level = &game->level;
     bool shown = !game->interface.overlay_hidden, in_hand = player->tool == &can_tool;
+    bool pressed = player->hand.grip.pressure > 0;
+    bool rolling = pressed && player->hand.grip.cap == SB_CAP_ROLLER && player->camera.mode == CAMERA_STEADY;
     sb_vec3 velocity = level->physics ? physics_get_state(level->physics)->velocity : (sb_vec3){0};
     effects_state state = {
         .grip = player->hand.grip,
         .seconds = seconds,
         .quality = dynamic_resolution_quality(&game->resolution),
-        .show_can = shown && player->camera.mode == CAMERA_WALKING && (in_hand || player->hand.grip.pressure > 0),
+        .show_can = shown && (player->camera.mode == CAMERA_WALKING ? in_hand || pressed : rolling),
         .show_ring = shown && in_hand && player->sight.hit.object.id,
         .shaking = sound_is_rattling(game->sound),
         .walk_speed = hypotf(velocity.x, velocity.z),

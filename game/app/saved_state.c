@@ -36,6 +36,7 @@ static void transfer_hand(store_cursor json, hand *hand) {
     store_number(json, "pressure", HAND_MIN_PRESSURE, 1, &hand->pressure);
     store_number(json, "fan_angle", -90, 90, &hand->fan_angle);
     store_number(json, "smoothing", 0, 1, &hand->smoothing);
+    store_number(json, "style", 0, 1, &hand->style);
     store_number(json, "splat_size", HAND_MIN_SPLAT, HAND_MAX_SPLAT, &hand->splat_size);
     store_flag(json, "drips", &hand->grip.drips);
     store_flag(json, "straight", &hand->straight);

@@ -50,8 +50,8 @@ void aim_ring_draw(const aim_ring *ring, const GladGLContext *gl, const projecti
     gl->UseProgram(ring->program);
     gl->Uniform2fv(0, 1, camera->half_size.raw);
     gl->Uniform1f(1, line_pixels);
-    gl->Uniform1f(2, opacity);
-    gl->Uniform2fv(3, POINTS, rim[0].raw);
+    gl->Uniform2fv(2, POINTS, rim[0].raw);
+    gl->Uniform1f(2 + POINTS, opacity);
     gl->BindVertexArray(ring->vertices);
     gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 2 * (POINTS + 1));
 }

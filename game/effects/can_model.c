@@ -1,66 +1,67 @@
 #include "effects/can_model.h"
 
-#include <cglm/struct.h>
-#include <stddef.h>
-
-// As in can.frag.
-typedef enum material { STEEL, LABEL, COLLAR, PLASTIC } material;
+#include "base/basics.h"
 
 // A point of the outline that is turned about Y.
 typedef struct outline_point {
     float radius, height;
-    float slope;       // of the normal, in degrees above level
-    float light;       // the share that reaches it: creases are dark
-    material material; // from here to the next point; give the point twice for a sharp edge
+    float slope;           // of the normal, in degrees above level
+    float light;           // the share that reaches it: creases are dark
+    can_material material; // from here to the next point; give the point twice for a sharp edge
 } outline_point;
-
-typedef struct vertex {
-    vec3s position, normal;
-    float around, light, material;
-} vertex;
 
 // In millimetres.
 static const outline_point body[] = {
-    {31.5f, 0, -70, 0.6f, STEEL},
-    {34, 2, 0, 1, STEEL},
-    {33, 5, 50, 0.7f, STEEL},
-    {33, 5, 0, 0.9f, LABEL},
-    {33, 158, 0, 1, LABEL},
-    {31.2f, 163, 25, 0.55f, LABEL},
-    {31.2f, 163, -60, 0.4f, STEEL},
-    {33, 165.5f, 0, 1, STEEL},
-    {31.6f, 168, 80, 1, STEEL},
-    {29.5f, 165.5f, 150, 0.25f, STEEL},
-    {29.5f, 165.5f, 20, 0.3f, STEEL},
-    {27, 172, 32, 0.9f, STEEL},
-    {22, 177.5f, 50, 0.7f, STEEL},
-    {23, 177, 10, 0.7f, COLLAR},
-    {22.3f, 181.5f, 45, 1, COLLAR},
-    {16, 184.5f, 75, 0.8f, COLLAR},
-    {15.5f, 184.5f, -30, 0.4f, STEEL},
-    {16, 187.5f, 35, 1, STEEL},
-    {13.5f, 188.5f, 115, 1, STEEL},
-    {12, 185, 140, 0.2f, STEEL},
-    {3, 186, 80, 0.35f, STEEL},
-    {2.2f, 194, 0, 0.4f, STEEL},
+    {31.5f, 0, -70, 0.6f, CAN_STEEL},
+    {34, 2, 0, 1, CAN_STEEL},
+    {33, 5, 50, 0.7f, CAN_STEEL},
+    {33, 5, 0, 0.9f, CAN_LABEL},
+    {33, 158, 0, 1, CAN_LABEL},
+    {31.2f, 163, 25, 0.55f, CAN_LABEL},
+    {31.2f, 163, -60, 0.4f, CAN_STEEL},
+    {33, 165.5f, 0, 1, CAN_STEEL},
+    {31.6f, 168, 80, 1, CAN_STEEL},
+    {29.5f, 165.5f, 150, 0.25f, CAN_STEEL},
+    {29.5f, 165.5f, 20, 0.3f, CAN_STEEL},
+    {27, 172, 32, 0.9f, CAN_STEEL},
+    {22, 177.5f, 50, 0.7f, CAN_STEEL},
+    {23, 177, 10, 0.7f, CAN_COLLAR},
+    {22.3f, 181.5f, 45, 1, CAN_COLLAR},
+    {16, 184.5f, 75, 0.8f, CAN_COLLAR},
+    {15.5f, 184.5f, -30, 0.4f, CAN_STEEL},
+    {16, 187.5f, 35, 1, CAN_STEEL},
+    {13.5f, 188.5f, 115, 1, CAN_STEEL},
+    {12, 185, 140, 0.2f, CAN_STEEL},
+    {3, 186, 80, 0.35f, CAN_STEEL},
+    {2.2f, 194, 0, 0.4f, CAN_STEEL},
 };
 
 static const outline_point cap[] = {
-    {1, 0, 0, 0.55f, PLASTIC},  {1, 0.3f, 5, 0.9f, PLASTIC},        {0.93f, 0.88f, 12, 1, PLASTIC},
-    {0.76f, 1, 80, 1, PLASTIC}, {0.5f, 0.97f, 100, 0.85f, PLASTIC}, {0, 0.95f, 90, 0.8f, PLASTIC},
+    {1, 0, 0, 0.55f, CAN_PLASTIC},  {1, 0.3f, 5, 0.9f, CAN_PLASTIC},        {0.93f, 0.88f, 12, 1, CAN_PLASTIC},
+    {0.76f, 1, 80, 1, CAN_PLASTIC}, {0.5f, 0.97f, 100, 0.85f, CAN_PLASTIC}, {0, 0.95f, 90, 0.8f, CAN_PLASTIC},
 };
 
-enum { BODY_POINTS = sizeof body / sizeof *body, CAP_POINTS = sizeof cap / sizeof *cap };
+static const outline_point rod[] = {
+    {0, 0, -90, 0.8f, CAN_PLASTIC}, {0.85f, 0, -80, 0.9f, CAN_PLASTIC}, {1, 0.02f, 0, 1, CAN_PLASTIC},
+    {1, 0.98f, 0, 1, CAN_PLASTIC},  {0.85f, 1, 80, 0.9f, CAN_PLASTIC},  {0, 1, 90, 0.8f, CAN_PLASTIC},
+};
+
+static const outline_point fleece[] = {
+    {0, 0.01f, -90, 0.2f, CAN_FLEECE}, {0.75f, 0, -70, 0.7f, CAN_FLEECE}, {1, 0.025f, 0, 1, CAN_FLEECE},
+    {1, 0.975f, 0, 1, CAN_FLEECE},     {0.75f, 1, 70, 0.7f, CAN_FLEECE},  {0, 0.99f, 90, 0.2f, CAN_FLEECE},
+};
+
+// In millimetres: a ribbed cuff, and the folds above it.
+static const outline_point sleeve[] = {
+    {20, 2, -90, 0.2f, CAN_CLOTH},  {27, 0, -50, 0.8f, CAN_CLOTH},  {29, 5, 0, 1, CAN_CLOTH},
+    {30, 34, 0, 0.45f, CAN_CLOTH},  {38, 42, -45, 0.9f, CAN_CLOTH}, {42, 60, 0, 1, CAN_CLOTH},
+    {39, 80, 15, 0.55f, CAN_CLOTH}, {46, 104, -10, 1, CAN_CLOTH},   {43, 135, 10, 0.6f, CAN_CLOTH},
+    {51, 175, -5, 1, CAN_CLOTH},    {55, 520, 0, 0.8f, CAN_CLOTH},
+};
+
 enum { BODY_SIDES = 28, CAP_SIDES = 14 };
-enum { VERTICES = BODY_POINTS * (BODY_SIDES + 1) + CAP_POINTS * (CAP_SIDES + 1) };
 
-typedef struct mesh {
-    vertex vertices[VERTICES];
-    GLushort indices[6 * VERTICES];
-    int vertex_count, index_count;
-} mesh;
-
-static can_model_part turn_outline(mesh *mesh, const outline_point *outline, int count, int sides, float unit) {
+static can_model_part turn_outline(can_mesh *mesh, const outline_point *outline, int count, int sides, float unit) {
     GLsizei first = mesh->index_count;
     for (const outline_point *point = outline; point < outline + count; point++)
         for (int side = 0; side <= sides; side++) {
@@ -68,11 +69,11 @@ static can_model_part turn_outline(mesh *mesh, const outline_point *outline, int
             float around = (float)side / (float)sides - 0.5f, slope = glm_rad(point->slope);
             float x = sinf(2 * GLM_PIf * around), z = cosf(2 * GLM_PIf * around), radius = point->radius * unit;
             int here = mesh->vertex_count++, below = here - sides - 1;
-            mesh->vertices[here] = (vertex){{{x * radius, point->height * unit, z * radius}},
-                                            {{x * cosf(slope), sinf(slope), z * cosf(slope)}},
-                                            around,
-                                            point->light,
-                                            (float)point->material};
+            mesh->vertices[here] = (can_vertex){{{x * radius, point->height * unit, z * radius}},
+                                                {{x * cosf(slope), sinf(slope), z * cosf(slope)}},
+                                                around,
+                                                point->light,
+                                                (float)point->material};
             if (side == 0 || point == outline || point->material != point[-1].material)
                 continue;
             const int corners[] = {below - 1, below, here, below - 1, here, here - 1};
@@ -82,15 +83,15 @@ static can_model_part turn_outline(mesh *mesh, const outline_point *outline, int
     return (can_model_part){first, mesh->index_count - first};
 }
 
-static void upload_mesh(can_model *model, const GladGLContext *gl, const mesh *mesh) {
+static void upload_mesh(can_model *model, const GladGLContext *gl, const can_mesh *mesh) {
     gl->CreateBuffers(2, model->buffers);
     gl->BindBuffer(GL_ARRAY_BUFFER, model->buffers[0]);
-    gl->BufferStorage(GL_ARRAY_BUFFER, sizeof mesh->vertices, mesh->vertices, 0);
+    gl->BufferStorage(GL_ARRAY_BUFFER, mesh->vertex_count * (GLsizeiptr)sizeof *mesh->vertices, mesh->vertices, 0);
     gl->BindBuffer(GL_ARRAY_BUFFER, model->buffers[1]);
-    gl->BufferStorage(GL_ARRAY_BUFFER, sizeof mesh->indices, mesh->indices, 0);
+    gl->BufferStorage(GL_ARRAY_BUFFER, mesh->index_count * (GLsizeiptr)sizeof *mesh->indices, mesh->indices, 0);
     gl->CreateVertexArrays(1, &model->vertices);
     gl->BindVertexArray(model->vertices);
-    gl->BindVertexBuffer(0, model->buffers[0], 0, sizeof(vertex));
+    gl->BindVertexBuffer(0, model->buffers[0], 0, sizeof(can_vertex));
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, model->buffers[1]);
     for (GLuint i = 0; i < 3; i++) {
         gl->EnableVertexAttribArray(i);
@@ -146,12 +147,25 @@ static GLuint make_label(const GladGLContext *gl) {
     return label;
 }
 
-void can_model_create(can_model *model, const GladGLContext *gl) {
-    mesh mesh = {0};
-    model->body = turn_outline(&mesh, body, BODY_POINTS, BODY_SIDES, 0.001f);
-    model->cap = turn_outline(&mesh, cap, CAP_POINTS, CAP_SIDES, 1);
-    upload_mesh(model, gl, &mesh);
-    model->label = make_label(gl);
+sb_result can_model_create(can_model *model, const GladGLContext *gl, sb_error *error) {
+    can_mesh *mesh = calloc(1, sizeof *mesh);
+    bool built = mesh;
+    for (glove_pose pose = 0; built && pose < GLOVE_POSES; pose++) {
+        GLsizei first = mesh->index_count;
+        built = glove_build(mesh, pose);
+        model->gloves[pose] = (can_model_part){first, mesh->index_count - first};
+    }
+    if (built) {
+        model->body = turn_outline(mesh, body, LENGTH(body), BODY_SIDES, 0.001f);
+        model->sleeve = turn_outline(mesh, sleeve, LENGTH(sleeve), BODY_SIDES, 0.001f);
+        model->cap = turn_outline(mesh, cap, LENGTH(cap), CAP_SIDES, 1);
+        model->rod = turn_outline(mesh, rod, LENGTH(rod), CAP_SIDES, 1);
+        model->fleece = turn_outline(mesh, fleece, LENGTH(fleece), CAP_SIDES, 1);
+        upload_mesh(model, gl, mesh);
+        model->label = make_label(gl);
+    }
+    free(mesh);
+    return built ? SB_OK : FAIL(error, SB_ERROR_MEMORY, "out of memory for the can and the hand");
 }
 
 void can_model_destroy(can_model *model, const GladGLContext *gl) {

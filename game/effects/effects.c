@@ -159,7 +159,7 @@ static void emit_mist(effects *effects, const projection_camera *camera) {
             effects->fresh[count++] = mist_emit_burst(&effects->emitter, &effects->random);
         effects->splat_waits = false;
     }
-    if (grip->pressure > 0 && grip->cap != SB_CAP_ROLLER) {
+    if (grip->pressure > 0 && !sb_cap_touches(grip->cap)) {
         aim_jet(effects, camera, &effects->cone, paint_color(grip->color, grip->finish));
         // At this rate a slot is free again just as its turn comes round.
         effects->pending += effects->mist_seconds * (float)effects->mist.slots / MIST_LONGEST_LIFE;
@@ -208,8 +208,8 @@ static void draw_stencil(effects *effects, const projection_camera *camera) {
 static void draw_sketch(const effects *effects, const projection_camera *camera) {
     const effects_sketch *sketch = &effects->state.sketch;
     effects->gl->UseProgram(effects->sketch_program);
-    effects->gl->Uniform1f(1, sketch->framed);
-    effects->gl->Uniform1f(2, sketch->opacity);
+    effects->gl->Uniform1f(2, sketch->framed);
+    effects->gl->Uniform1f(3, sketch->opacity);
     effects->gl->BindTextureUnit(0, sketch->texture);
     surface_grid_mesh_draw(&effects->mesh, effects->gl, camera, sketch->grid, SKETCH_DEPTH_BIAS * sketch->grid->width);
     effects->gl->BindTextures(0, 1, NULL);

@@ -137,8 +137,8 @@ void mist_draw(const mist *mist, const GladGLContext *gl, const projection_camer
     gl->UniformMatrix4fv(0, 1, GL_FALSE, camera->view.raw[0]);
     gl->UniformMatrix4fv(1, 1, GL_FALSE, camera->projection.raw[0]);
     gl->Uniform1f(2, camera->half_size.y);
-    gl->Uniform3f(3, center.x, center.y, clear_pixels);
-    gl->Uniform2fv(4, MIST_TRAIL, trail[0].raw);
+    gl->Uniform2fv(3, MIST_TRAIL, trail[0].raw);
+    gl->Uniform3f(3 + MIST_TRAIL, center.x, center.y, clear_pixels);
     gl->BindTextureUnit(0, mist->sprites);
     gl->BindVertexArray(mist->vertices);
     gl->DrawArrays(GL_POINTS, 0, mist->slots);

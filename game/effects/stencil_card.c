@@ -119,8 +119,8 @@ void stencil_card_draw(const stencil_card *card, const GladGLContext *gl, const 
     if (glms_vec3_dot(normal, glms_vec3_sub(camera->eye, vec_in(grid->pose.position))) < 0)
         normal = glms_vec3_negate(normal);
     gl->UseProgram(card->program);
-    gl->Uniform1f(1, light * (0.85f + 0.3f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun))));
-    gl->Uniform1f(2, opacity);
+    gl->Uniform1f(2, light * (0.85f + 0.3f * fmaxf(0, glms_vec3_dot(normal, camera->to_sun))));
+    gl->Uniform1f(3, opacity);
     gl->BindTextureUnit(0, card->holes);
     gl->BindTextureUnit(1, card->face);
     surface_grid_mesh_draw(mesh, gl, camera, grid, grid->curved ? CURVED_DEPTH_BIAS * grid->width : 0);

@@ -148,7 +148,7 @@ void surface_grid_mesh_draw(const surface_grid_mesh *mesh, const GladGLContext *
     gl->Enable(GL_POLYGON_OFFSET_FILL); // it may lie flush on a wall
     gl->PolygonOffset(-1, -4);
     gl->UniformMatrix4fv(0, 1, GL_FALSE, camera->to_clip.raw[0]);
-    gl->Uniform4fv(3, 1, glms_vec4(camera->eye, depth_bias).raw);
+    gl->Uniform4fv(1, 1, glms_vec4(camera->eye, depth_bias).raw);
     gl->BindVertexArray(mesh->layout);
     gl->DrawElements(GL_TRIANGLES, 6 * CELLS, GL_UNSIGNED_SHORT, NULL);
     gl->Disable(GL_POLYGON_OFFSET_FILL);

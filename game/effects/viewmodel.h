@@ -1,5 +1,5 @@
-// The can in the player's hand. It has a projection and a slice of the depth range to itself, so that it looks the same
-// at any field of view or scale, and no wall cuts into it.
+// The player's gloved hand, and the can, the pen or the roller in it. It has a projection and a slice of the depth
+// range to itself, so that it looks the same at any field of view or scale, and no wall cuts into it.
 #pragma once
 
 #include "effects/can_model.h"
@@ -14,10 +14,12 @@ typedef struct viewmodel {
     // Each eases towards the player's input.
     float reach;    // 0 drawn back, 1 stretched towards the surface
     float press;    // 0 to 1
+    float touch;    // 0 at rest, 1 reaching out to paint
     float shake;    // 0 to 1
     float stride;   // 0 standing, 1 walking
     vec3s lagging;  // the aim of a moment ago
     double seconds; // drives the sway
+    projection_cone cone;
     // The can turns see-through while the line that is being drawn passes behind it.
     vec3s line[VIEWMODEL_LINE_POINTS]; // a ring of the latest points
     int line_count;

@@ -76,7 +76,7 @@ typedef enum command {
     COMMAND_CLIP_ON,
     COMMAND_CLEAR,
     COMMAND_CLEAR_ALL,
-    COMMAND_CAP,                              // the first of six
-    COMMAND_SLOT = COMMAND_CAP + 6,           // the first of ten
+    COMMAND_CAP,                              // the first of eight
+    COMMAND_SLOT = COMMAND_CAP + 8,           // the first of ten
     COMMAND_KEEP_IN_SLOT = COMMAND_SLOT + 10, // the first of ten
 } command;

@@ -2,6 +2,8 @@
 
 #include "base/basics.h"
 
+#include <spraybake/can.h>
+
 static const struct {
     SDL_Scancode place;
     command plain, shifted;
@@ -90,6 +92,8 @@ command keys_command(const SDL_Keysym *key, bool typing) {
     // On AZERTY the key that closes the can's panel is A, which a hex code needs.
     if (SDL_IsTextInputActive() && key->sym >= SDLK_a && key->sym <= SDLK_f)
         return COMMAND_NONE;
+    if (key->mod & KMOD_SHIFT && (key->scancode == SDL_SCANCODE_F5 || key->scancode == SDL_SCANCODE_F6))
+        return (command)(COMMAND_CAP + SB_CAP_MARKER + key->scancode - SDL_SCANCODE_F5);
     if (key->scancode >= SDL_SCANCODE_F5 && key->scancode <= SDL_SCANCODE_F10)
         return (command)(COMMAND_CAP + key->scancode - SDL_SCANCODE_F5);
     for (int i = 0; i < LENGTH(plain_keys); i++)

@@ -212,7 +212,7 @@ static void walk(character_controller *character, solver *solver) {
     character->since_footstep += glms_vec3_norm(spatial_level(glms_vec3_sub(slide.feet, character->feet)));
     character->feet = slide.feet;
     if (character->since_footstep > STEP_LENGTH) {
-        solver_sound(solver, SOUND_STEP, character->feet, 0.8f * glms_vec3_norm(character->velocity) / RUN_SPEED);
+        solver_sound(solver, SOUND_STEP, character->feet, 0.95f * glms_vec3_norm(character->velocity) / RUN_SPEED);
         character->since_footstep = 0;
     }
 }

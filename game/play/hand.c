@@ -12,14 +12,17 @@
 #define USUAL_GAP 0.25f
 #define FIRST_COLOR 0x12c4c0 // turquoise, which stands out on brick
 #define SPLAT_GAP 1.0f
-#define SPLAT_SPAN 0.9f     // a splat's usual width, as a share of its cone's radius
-#define ROLLER_SWIVEL 0.03f // metres of travel in which the roller turns across its path
+#define SPLAT_SPAN 0.9f       // a splat's usual width, as a share of its cone's radius
+#define FARTHEST_FLARE 0.95f  // metres
+#define CHISEL_ANGLE (-40.0f) // degrees, as a right-handed writer holds it
+#define ROLLER_SWIVEL 0.03f   // metres of travel in which the roller turns across its path
 
-const char *const hand_cap_names[HAND_CAPS] = {"Skinny", "Medium", "Fat", "Fan", "Super-fat", "Roller"};
+const char *const hand_cap_names[HAND_CAPS] = {"Skinny",    "Medium", "Fat",    "Fan",
+                                               "Super-fat", "Roller", "Marker", "Mop"};
 const char *const hand_finish_names[HAND_FINISHES] = {"Matte", "Gloss", "Chrome", "Gold", "Buff"};
 
 hand hand_make(void) {
-    hand hand = {.grip = sb_make_grip(), .gap = USUAL_GAP, .pressure = 1, .splat_size = 0.36f};
+    hand hand = {.grip = sb_make_grip(), .gap = USUAL_GAP, .pressure = 1, .style = 0.8f, .splat_size = 0.36f};
     hand.grip.color = FIRST_COLOR;
     hand.grip.cap = SB_CAP_FAT;
     return hand;
@@ -60,11 +63,21 @@ static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
     return !sb_raycast(world, vec_out(from), vec_out(way), glms_vec3_norm(way) * 0.98f, (sb_object){0}).object.id;
 }
 
+float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds) {
+    // A flare would spray round the edges of a wrapped stencil.
+    hand->swings = hand->grip.cap != SB_CAP_ROLLER && !hand->perpendicular;
+    float travel = glms_vec3_norm2(hand->smoothed) > 0 ? glms_vec3_distance(line, hand->smoothed) : 0;
+    hand->smoothed = line;
+    return swing_step(&hand->swing, press, travel / glm_rad(camera->fov), seconds, hand->swings ? hand->style : 0);
+}
+
 static void place_nozzle(hand *hand, const sb_world *world, const camera *camera, const sight *sight) {
-    float gap = fminf(hand->gap * hand->grip.scale + hand->lag, hand->depth * 0.9f);
+    bool touches = sb_cap_touches(hand->grip.cap);
+    float swung = fminf(hand->gap * (hand->swings ? swing_width(&hand->swing, touches) : 1), FARTHEST_FLARE);
+    float gap = fminf(swung * hand->grip.scale + (touches ? 0 : hand->lag), hand->depth * 0.9f);
     vec3s aim = sight->dir;
-    if ((hand->perpendicular || hand->grip.cap == SB_CAP_ROLLER) && sight->hit.object.id) {
-        // A roller, too, is pressed flat to the wall, however the player looks at it.
+    if ((hand->perpendicular || touches) && sight->hit.object.id) {
+        // A roller or a pen, too, is pressed flat to the wall, however the player looks at it.
         vec3s normal = vec_in(piece_wall_normal(world, vec_out(sight->from), sight->hit,
                                                 (hand->perpendicular ? 0.01f : 0.1f) * hand->grip.scale));
         if (is_clear(world, vec_along(hand->target, normal, gap), hand->target))
@@ -95,7 +108,7 @@ static float flow_for(const hand *hand, const sight *sight, vec3s last_target, f
 static float roll_for(const hand *hand, vec3s last_target) {
     const sb_grip *grip = &hand->grip;
     if (grip->cap != SB_CAP_ROLLER)
-        return hand->fan_angle;
+        return hand->fan_angle + (grip->cap == SB_CAP_MARKER ? CHISEL_ANGLE : 0);
     vec3s aim = vec_in(grip->aim), level = glms_vec3_cross(aim, GLMS_YUP),
           moved = glms_vec3_sub(hand->target, last_target);
     level = glms_vec3_normalize(glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(aim, (vec3s){{0, 0, -1}}));
@@ -113,6 +126,7 @@ void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight
     }
 
     grip->scale = camera_scale(camera);
+    grip->nap = hand->style;
     vec3s last_target = hand->target;
     float seconds = (float)fmax(0, gate->time - grip->time);
     bool jumped = follow_surface(hand, gate->world, sight, seconds);
@@ -120,6 +134,7 @@ void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight
     // so the previous grip is given again with the right flow.
     if (was_down && seconds > 0) {
         grip->flow = flow_for(hand, sight, last_target, seconds);
+        grip->flow *= hand->swings ? swing_flow(&hand->swing, sb_cap_touches(grip->cap)) : 1;
         gate_spray(gate, grip);
     }
     vec3s last_aim = vec_in(grip->aim);
@@ -149,6 +164,7 @@ void hand_shift(hand *hand, gate *gate, vec3s shift) {
 void hand_dry(hand *hand, gate *gate) {
     hand->grip.pressure = 0;
     hand->dragging_line = false;
+    hand->swing = (swing){0};
     gate_dry(gate);
 }
 

@@ -6,13 +6,14 @@
 
 #include "base/gate.h"
 #include "play/camera.h"
+#include "play/swing.h"
 
 #define HAND_MIN_GAP 0.08f
 #define HAND_MAX_GAP 0.6f
 #define HAND_MIN_PRESSURE 0.1f
 #define HAND_MIN_SPLAT 0.1f
 #define HAND_MAX_SPLAT 1.5f
-#define HAND_CAPS (SB_CAP_ROLLER + 1)
+#define HAND_CAPS (SB_CAP_MOP + 1)
 #define HAND_FINISHES 5
 
 extern const char *const hand_cap_names[HAND_CAPS];
@@ -24,6 +25,7 @@ typedef struct hand {
     float pressure;     // of a full press
     float fan_angle;    // degrees
     float smoothing;    // 0 to 1: how far the aim trails behind the pointer
+    float style;        // 0 to 1: how much a line flares and tapers, and how much nap the roller has
     float splat_size;   // metres across, at the usual gap
     bool straight;      // every line is a straight one
     bool random_splats; // each splat takes a colour of its own
@@ -32,13 +34,17 @@ typedef struct hand {
     float depth;        // its distance from the eye
     float lag;          // how far the nozzle trails behind after the surface fell away
     double pressed_at;
-    vec3s smoothed;     // the direction of that aim
+    swing swing;
+    bool swings;        // the swing shapes the line; it does not while a straight one is ruled
+    vec3s smoothed;     // the direction of the aim, after smoothing
     bool dragging_line; // a straight line is being dragged out, from `anchor`
     vec3s anchor;
 } hand;
 
 hand hand_make(void);
 
+// Follows the aim to `line`, and returns how far down the cap is when the player holds it `press` of the way down.
+float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds);
 // Aims along `sight` with the cap `press` of the way down. A press too short to leave a mark is drawn
 // out, which moves the gate's clock on.
 void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight, float press);

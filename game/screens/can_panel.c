@@ -5,7 +5,7 @@
 #include "screens/hud.h"
 
 #define WHEEL_RADIUS 75.0f
-#define SETTING_HEIGHT 28.0f
+#define SETTING_HEIGHT 26.5f
 #define WIDTH 784.0f
 #define HEIGHT 352.0f
 
@@ -183,6 +183,8 @@ static void show_can(widgets *widgets, rect *room, hand *hand) {
                        hand->pressure, HAND_MIN_PRESSURE, 1);
     hand->gap = widgets_slider(widgets, next_row(room), "Distance", path_format("%.0f cm", hand->gap * 100).text,
                                hand->gap, HAND_MIN_GAP, HAND_MAX_GAP);
+    hand->style = widgets_slider(widgets, next_row(room), grip->cap == SB_CAP_ROLLER ? "Nap" : "Flare",
+                                 path_format("%.0f%%", hand->style * 100).text, hand->style, 0, 1);
     hand->smoothing = widgets_slider(widgets, next_row(room), "Smoothing",
                                      path_format("%.0f%%", hand->smoothing * 100).text, hand->smoothing, 0, 1);
     hand->fan_angle = widgets_slider(widgets, next_row(room), "Fan angle", path_format("%.0f°", hand->fan_angle).text,
@@ -204,6 +206,6 @@ void can_panel_show(can_panel *panel, widgets *widgets, hand *hand, palette *pal
     draw_box(widgets->draw, (rect){room.x + 254, room.y, 1, room.height}, 0, THEME_WELL);
     rect side = {room.x + 266, room.y, room.width - 266, room.height};
     show_slots(panel, widgets, &side, palette, &hand->grip);
-    widgets_row(&side, 16);
+    widgets_row(&side, 12);
     show_can(widgets, &side, hand);
 }

@@ -96,6 +96,7 @@ static const key_hint keyboard_tools[COLUMNS][LINES] = {
      {"F8", "fan"},
      {"F9", "super-fat"},
      {"F10", "roller"},
+     {"Shift+F5, F6", "marker, mop"},
      {NULL, "LAYERS"},
      {"{L}", "the panel"},
      {"PgUp PgDn", "layer above, below"},

@@ -73,7 +73,8 @@ static voices_sample load_sample(sound *sound, const char *name) {
 }
 
 static void load_all(sound *sound) {
-    static const char *const hisses[HISS_CAPS] = {"hiss_skinny", "hiss_medium", "hiss_fat", "hiss_calligraphy"};
+    static const char *const hisses[HISS_CAPS] = {"hiss_skinny",    "hiss_medium", "hiss_fat", "hiss_calligraphy",
+                                                  "hiss_super_fat", "roller",      "marker",   "mop"};
     static const char *const signals[TRAIN_SIGNAL_COUNT] = {"train_horn", "train_doors", "train_lever"};
     static const char *const effects[SOUND_EFFECT_COUNT] = {"splat", "step", "wood", "metal", "plastic"};
     for (int i = 0; i < HISS_CAPS; i++)
@@ -168,7 +169,7 @@ void sound_spray(sound *sound, sb_cap cap, float pressure) {
     if (!sound)
         return;
     pressure = unit_range(pressure);
-    if ((pressure > 0) != (sound->pressure > 0))
+    if ((pressure > 0) != (sound->pressure > 0) && !sb_cap_touches(cap))
         play_panned(pressure > 0 ? sound->press : sound->release, 0.5f + 0.5f * pressure, 0.15f);
     sound->cap = cap;
     sound->pressure = pressure;

@@ -5,7 +5,6 @@
 // The share of the way that a glide covers each sample.
 #define OPENING (1 / (0.006f * HISS_RATE))
 #define CLOSING (1 / (0.022f * HISS_RATE))
-#define ROLLER_LEVEL 0.22f // the fat cap's noise, this soft and dull, passes for a wet sleeve on a wall
 #define EASING (1 / (0.12f * HISS_RATE))
 #define LOOP_SPEED 9.0f // metres a second at which the loop plays as it was made
 #define SPEED_OF_SOUND 343.0f
@@ -13,7 +12,6 @@
 #define ROLLING_NEAR 7.0f
 
 static float blend_loops(hiss *hiss, sb_cap cap) {
-    cap = (int)cap < HISS_CAPS ? cap : SB_CAP_FAT;
     float sum = 0;
     for (int i = 0; i < HISS_CAPS; i++) {
         hiss_loop *loop = &hiss->loops[i];
@@ -28,8 +26,7 @@ static float blend_loops(hiss *hiss, sb_cap cap) {
 }
 
 float hiss_next(hiss *hiss, sb_cap cap, float pressure) {
-    float wanted = pressure > 0 ? 0.3f + 0.7f * pressure : 0;
-    wanted *= cap == SB_CAP_ROLLER ? ROLLER_LEVEL : 1;
+    float wanted = pressure > 0 && !sb_cap_touches(cap) ? 0.3f + 0.7f * pressure : pressure;
     if (wanted == 0 && hiss->level < 1e-5f)
         return 0;
     hiss->level += (wanted - hiss->level) * (wanted > hiss->level ? OPENING : CLOSING);

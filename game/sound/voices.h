@@ -4,7 +4,7 @@
 
 #include <spraybake/can.h>
 
-enum { HISS_RATE = 44100, HISS_CAPS = SB_CAP_CALLIGRAPHY + 1 };
+enum { HISS_RATE = 44100, HISS_CAPS = SB_CAP_MOP + 1 };
 
 // Stereo frames whose two sides are the same. One of no frames is silent.
 typedef struct voices_sample {

@@ -1,6 +1,6 @@
 #version 450 core
 
-layout(location = 2) uniform float opacity;
+layout(location = 50) uniform float opacity;
 
 in float across;
 out vec4 result;

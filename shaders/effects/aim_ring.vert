@@ -6,7 +6,7 @@ const float HALF_WIDTH = 2.0; // in line widths
 
 layout(location = 0) uniform vec2 half_size;
 layout(location = 1) uniform float line_pixels;
-layout(location = 3) uniform vec2 rim[POINTS];
+layout(location = 2) uniform vec2 rim[POINTS];
 
 out float across; // in line widths
 

@@ -1,17 +1,18 @@
 #version 450 core
-// The can's print and its shine. Light is worked out on squared colours, which is near enough to linear.
+// The can's print and its shine, and the hand that holds it. Light is worked out on squared colours, which is near enough to linear.
 
-const int STEEL = 0, LABEL = 1, COLLAR = 2, PLASTIC = 3;
+const int STEEL = 0, LABEL = 1, COLLAR = 2, PLASTIC = 3, GLOVE = 4, CLOTH = 5, FLEECE = 6;
 const vec3 KEY_LIGHT = vec3(-0.64, 0.56, 0.53); // in the view's space, so that the paint's colour always shows
 
-layout(location = 2) uniform mat3 to_world;
-layout(location = 3) uniform vec3 to_sun;
-layout(location = 4) uniform vec3 color;
-layout(location = 5) uniform vec3 finish; // gloss, metalness, and whether the label is printed
+layout(location = 3) uniform mat3 to_world;
+layout(location = 4) uniform vec3 to_sun;
+layout(location = 5) uniform vec3 color;
+layout(location = 6) uniform vec3 finish; // gloss, metalness, and whether the label is printed
 layout(binding = 0) uniform sampler2D lettering;
 
 in vec3 view_normal, from_eye;
 in vec2 on_label;
+in vec4 on_part;
 in float light;
 flat in int material;
 out vec4 result;
@@ -43,6 +44,12 @@ vec3 surroundings(vec3 mirrored) {
     return glow + vec3(1.0, 0.93, 0.82) * (strips + sun * sun);
 }
 
+// Blotches about one unit wide, from -1 to 1.
+float blotches(vec3 at) {
+    at += 1.3 * abs(fract(at.yzx * 0.37 + at.zxy * 0.21) - 0.5) * 4.0;
+    return dot(abs(fract(at) - 0.5), vec3(4.0 / 3.0)) - 1.0;
+}
+
 void main() {
     float pixel = max(fwidth(on_label.y), 1e-3);
     vec2 on_print = (on_label - vec2(0.0, 93.0)) / 56.0;
@@ -52,6 +59,20 @@ void main() {
     vec3 base = material == STEEL ? vec3(0.5) : mix(mix(vec3(0.016), vec3(0.9), ink), color * color, paint);
     float metal = material == STEEL ? 1.0 : material == PLASTIC ? 0.0 : finish.y * paint;
     float gloss = material == PLASTIC ? 0.35 : mix(0.5, finish.x, paint);
+
+    if (material == GLOVE) {
+        // The fingertip is coated in the paint, which thins out into spots.
+        float stain = smoothstep(0.98, 1.08, 0.62 * on_part.w * on_part.w + 0.38 + 0.62 * blotches(on_part.xyz * 170.0) * (0.75 + 0.25 * on_part.w));
+        base = mix(vec3(0.035, 0.04, 0.055), base, 0.85 * stain);
+        gloss = 0.62 - 0.4 * stain;
+    } else if (material == CLOTH) {
+        float ribs = on_label.y < 35.0 ? abs(fract(on_label.x / 5.75) - 0.5) : 0.3;
+        base *= 0.7 + ribs + 0.08 * blotches(on_part.xyz * 500.0);
+    } else if (material == FLEECE) {
+        base *= 0.85 + 0.4 * blotches(on_part.xyz * vec3(3.5, 40.0, 3.5));
+    }
+    metal = material >= GLOVE ? 0.0 : metal;
+    gloss = material >= CLOTH ? 0.06 : gloss;
 
     vec3 normal = normalize(view_normal), sight = normalize(from_eye);
     float grazing = 1.0 - abs(dot(normal, sight));

@@ -5,7 +5,7 @@ const int SIDE = 25;
 
 layout(location = 0) in vec3 point;
 layout(location = 0) uniform mat4 to_clip;
-layout(location = 3) uniform vec4 eye; // w is the depth bias, in metres
+layout(location = 1) uniform vec4 eye; // w is the depth bias, in metres
 
 out vec2 uv;
 

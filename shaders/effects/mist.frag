@@ -1,7 +1,7 @@
 #version 450 core
 
 layout(location = 2) uniform float half_height;
-layout(location = 3) uniform vec3 clearing; // where the line is being drawn: its centre and radius, in pixels
+layout(location = 12) uniform vec3 clearing; // where the line is being drawn: its centre and radius, in pixels
 layout(binding = 0) uniform sampler2D sprites;
 
 noperspective in vec2 uv;

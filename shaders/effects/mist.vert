@@ -9,7 +9,7 @@ const float WIDEST = 0.16; // radius, in half-heights of the screen: it bounds t
 layout(location = 0) uniform mat4 view;
 layout(location = 1) uniform mat4 projection;
 layout(location = 2) uniform float half_height; // pixels
-layout(location = 4) uniform vec2 trail[TRAIL]; // the line's last stretch, in pixels from the screen's centre
+layout(location = 3) uniform vec2 trail[TRAIL]; // the line's last stretch, in pixels from the screen's centre
 
 layout(location = 0) in vec4 position_age;
 layout(location = 1) in vec4 velocity_life;

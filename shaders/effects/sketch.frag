@@ -1,8 +1,8 @@
 #version 450 core
 // The projector's picture. White paper is fainter than the drawing on it, or it would wash out the paint.
 
-layout(location = 1) uniform float frame; // the opacity of a line round the picture, while it is being placed
-layout(location = 2) uniform float opacity;
+layout(location = 2) uniform float frame; // the opacity of a line round the picture, while it is being placed
+layout(location = 3) uniform float opacity;
 layout(binding = 0) uniform sampler2D picture; // top row first
 
 in vec2 uv;

@@ -1,7 +1,7 @@
 #version 450 core
 
-layout(location = 1) uniform float light;
-layout(location = 2) uniform float opacity;
+layout(location = 2) uniform float light;
+layout(location = 3) uniform float opacity;
 layout(binding = 0) uniform sampler2D holes; // top row first
 layout(binding = 1) uniform sampler2D face;
 

@@ -113,6 +113,23 @@ static void spraying_is_louder_than_the_city_and_volume_scales_both(void **state
     sound_close(sound);
 }
 
+static void the_roller_the_pens_and_a_footstep_stand_out_from_the_city(void **state) {
+    sound *sound = open_on_disk(ASSETS);
+    double city = listen_from(wait_for(SECOND / 2), 2 * SECOND).rms;
+    for (sb_cap cap = SB_CAP_ROLLER; cap <= SB_CAP_MOP; cap++) {
+        sound_spray(sound, cap, 1);
+        assert_between(20 * log10(listen_once_steady().rms / city), 8, 20);
+    }
+    sound_close(sound);
+    // A walker's foot is 1.6 m from their ears, and comes down every 0.44 seconds.
+    sound = open_without_city();
+    long start = mixed_frames();
+    sound_play(sound, SOUND_STEP, (sb_vec3){0, -1.6f, 0}, 0.49f);
+    double step = sqrt(listen_from(start, SECOND).energy[RIGHT] / (0.44 * SECOND));
+    assert_between(20 * log10(step / city), 5, 14);
+    sound_close(sound);
+}
+
 static void the_hiss_follows_cap_and_pressure_and_stops(void **state) {
     sound *sound = open_without_city();
     sound_spray(sound, SB_CAP_SKINNY, 1);
@@ -221,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spraying_is_louder_than_the_city_and_volume_scales_both),
         cmocka_unit_test(the_hiss_follows_cap_and_pressure_and_stops),
+        cmocka_unit_test(the_roller_the_pens_and_a_footstep_stand_out_from_the_city),
         cmocka_unit_test(the_hiss_never_jumps),
         cmocka_unit_test(every_effect_is_heard_from_its_side),
         cmocka_unit_test(the_rattle_is_heard_and_ends),

@@ -26,6 +26,7 @@ CAPS = {
     "medium": (2300, 11000, 5600, 0.07, 0.095),
     "fat": (800, 8500, 3500, 0.14, 0.120),
     "calligraphy": (1700, 10000, 4400, 0.10, 0.100),
+    "super_fat": (500, 7500, 2700, 0.18, 0.130),
 }
 
 
@@ -105,6 +106,24 @@ def hiss(random: Generator, low: float, high: float, resonance: float, rough: fl
     return at_rms((air + body) * (1 + rough * noise(random, seconds, 25, 140)), level)
 
 
+def roller(random: Generator) -> Wave:
+    """A wet sleeve peeling off the wall, once louder in each turn, over the rumble of its cage."""
+    turn = 1 + 0.3 * np.sin(2 * np.pi * 5 * clock(2))
+    tack = at_rms(grit(random, 2, 5000, 1200, 7000), 1) + 0.5 * noise(random, 2, 600, 3000)
+    return at_rms(tack * turn + 0.7 * noise(random, 2, 120, 420) * turn ** 2, 0.095)
+
+
+def marker(random: Generator) -> Wave:
+    """Felt dragged over a wall: a dry rub, with a squeak that comes and goes."""
+    squeak = noise(random, 2, 1850, 2050, 8) * np.maximum(noise(random, 2, 2, 7), 0)
+    return at_rms(noise(random, 2, 900, 4500) * (1 + 0.25 * noise(random, 2, 30, 200)) + 0.9 * squeak, 0.065)
+
+
+def mop(random: Generator) -> Wave:
+    """A soaked pad: duller than felt, and wet."""
+    return at_rms(noise(random, 2, 300, 1700) + 0.5 * at_rms(grit(random, 2, 700, 700, 3500), 1), 0.065)
+
+
 def valve(random: Generator, puff: float) -> Wave:
     """The cap's tick, and the gas that comes with it."""
     tick = ring(random, 0.12, np.array([1150.0, 2300, 3900]), 0.005, 4000)
@@ -145,7 +164,7 @@ def step(random: Generator, hard: float) -> Wave:
         scuff = burst(random, 0.2, 350, 1800 + 1800 * hard, 0.002, 0.016)
         crunch = grit(random, 0.2, 1500, 1800, 8000) * swell(0.2, 0.004, 0.03)
         add(track, thump + 0.4 * scuff + 0.5 * crunch, start, force)
-    return one_shot(in_alley(random, track, 0.4), 0.3)
+    return one_shot(np.tanh(1.5 * at_peak(in_alley(random, track, 0.4), 1)), 0.68)
 
 
 def impact(random: Generator, hard: float, seconds: float, modes: Wave, decay: float, bright: float) -> Wave:
@@ -321,7 +340,7 @@ def main() -> None:
 
     make("city.ogg", city)
     make("yard.ogg", yard)
-    for sound in (train_rolling, train_horn, train_doors, train_lever):
+    for sound in (roller, marker, mop, train_rolling, train_horn, train_doors, train_lever):
         make(f"{sound.__name__}.wav", sound)
     make("rattle.wav", rattle)
     make("press.wav", valve, 1)

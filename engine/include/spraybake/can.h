@@ -11,6 +11,8 @@ typedef enum sb_cap {
     SB_CAP_CALLIGRAPHY, // a flat fan
     SB_CAP_SUPER_FAT,
     SB_CAP_ROLLER, // an opaque band with a hard edge, 1.25 times as wide as the nozzle is far; it never drips
+    SB_CAP_MARKER, // an opaque chisel, an eighth as wide as the nozzle is far; it never drips
+    SB_CAP_MOP,    // an opaque round line, a sixth as wide as the nozzle is far, that drips at any speed
 } sb_cap;
 
 // How the can is held at one moment.
@@ -21,14 +23,20 @@ typedef struct sb_grip {
     sb_vec3 aim;
     float pressure; // 0 is released, 1 is fully down
     sb_cap cap;
-    float roll; // turns the fan
+    float roll; // turns the fan, the chisel or the roller
     sb_color color;
     sb_finish finish;
     bool drips;
     float scale;            // enlarges the can, its reach and its drips, for models that are not life-sized
     float flow;             // a factor on the cap's, above 0 and up to 100: a mouse moves faster than an arm
     uint32_t author, layer; // of the events that the can applies
+    float nap;              // 0 to 1: above 0 a roller leaves streaks, and misses some of the surface's grooves
 } sb_grip;
+
+// The roller, the marker and the mop touch what they paint. Hold them square to the surface.
+static inline bool sb_cap_touches(sb_cap cap) {
+    return cap >= SB_CAP_ROLLER;
+}
 
 static inline sb_grip sb_make_grip(void) {
     sb_grip grip;

@@ -244,6 +244,10 @@ typedef struct sb_hit {
 
 // The first surface, seen from either side, within `range` metres along `dir`, passing through `ignore`.
 SB_API sb_hit sb_raycast(const sb_world *world, sb_vec3 from, sb_vec3 dir, float range, sb_object ignore);
+// How many metres a ray cast's hit lies below the surface on both sides of it, within `reach` metres, as its material's
+// normal map has it: above 0 in the joints between bricks. It is 0 with no such map, or one of over 16 megapixels.
+// The world keeps the last four maps that it read in memory.
+SB_API float sb_groove_depth(sb_world *world, const sb_hit *hit, float reach);
 
 // Writes the world-space corners of the triangles that may touch a ball, three each, and returns how many triangles
 // it wrote: `capacity` at most.

@@ -9,6 +9,7 @@
 #define LINE_STEP 0.02f  // metres between the points of a straight line
 #define LINE_SPEED 0.7f  // metres a second, at which every cap draws a solid line that does not drip
 #define MAX_LINE_STEPS 1000
+#define FIRST_STROKES 8 // of a painting, during which the hints tell of flares
 
 _Static_assert(COMMAND_SLOT - COMMAND_CAP == HAND_CAPS, "each cap has a command");
 
@@ -43,6 +44,7 @@ static void spray_straight_line(game *game, const camera *camera) {
     vec3s start = player->hand.anchor, end = player->hand.target;
     float length = fminf(glms_vec3_distance(start, end) / camera_scale(camera), LINE_STEP * MAX_LINE_STEPS);
     int steps = 1 + (int)(length / LINE_STEP);
+    player->hand.swings = false;
     for (int i = 0; i <= steps; i++) {
         vec3s way = glms_vec3_sub(glms_vec3_lerp(start, end, (float)i / (float)steps), camera->eye);
         player->sight = camera_sight_along(camera, game->level.world, glms_vec3_normalize(way));
@@ -60,14 +62,13 @@ static void follow_aim(game *game, const can_aim *aim, float press, bool straigh
     if (was_down && hand->smoothing > 0)
         line =
             glms_vec3_normalize(glms_vec3_lerp(line, hand->smoothed, expf(-seconds / (hand->smoothing * LONGEST_LAG))));
-    hand->smoothed = line;
     press = press > 0 && may_paint(game) ? press : 0;
     player->sight = camera_sight_along(&aim->camera, game->level.world, line);
     if (press > 0 && straight && !was_down && !hand->dragging_line && player->sight.hit.object.id) {
         hand->dragging_line = true;
         hand->anchor = vec_in(player->sight.hit.point);
     }
-    player->press = hand->dragging_line ? 0 : press;
+    player->press = hand_swing(hand, &aim->camera, line, hand->dragging_line ? 0 : press, seconds);
     if (player->tool != &replay_tool)
         step_can(game, &aim->camera, player->press, seconds);
     if (hand->dragging_line && press == 0)
@@ -236,18 +237,20 @@ static void overlay(game *game) {
     camera_mode mode = player->camera.mode;
     bool walking = mode == CAMERA_WALKING, steady = mode == CAMERA_STEADY, orbit = mode == CAMERA_ORBIT;
     bool painted = level->info->rays > 0, clips = clips_offered(game), pinned = player->sketch.place.pinned;
+    bool flares = painted && !orbit && level->info->undos < FIRST_STROKES && !sb_cap_touches(player->hand.grip.cap);
     // Until there is paint, they teach the first steps.
     const hud_hint hints[] = {
         {true, "{Q}", "Y", "colours and tools"},
         {!painted, "Click", "RT", "spray"},
+        {flares, "Flick", NULL, "and let go: a flare"},
         {walking && !painted, "{W}{A}{S}{D}", NULL, "walk"},
         {orbit, "Right", NULL, "drag to turn"},
         {steady, "{F}", "R3", "look round again"},
         {clips, "Enter", "X", "play, pause"},
         {pinned && !clips, "{K}", NULL, player->sketch.hidden ? "show the sketch" : "hide the sketch"},
         {walking && painted, "{F}", "R3", "steady hand"},
-        {walking && !(painted && pinned), "Wheel", "LB RB", "wider, thinner"},
-        {!walking && !clips && !pinned, "Wheel", "LB RB", "zoom"},
+        {walking && !flares && !(painted && pinned), "Wheel", "LB RB", "wider, thinner"},
+        {!walking && !clips && !pinned && !flares, "Wheel", "LB RB", "zoom"},
         {painted, "F3", NULL, "photo"},
         {true, "F1", "Start", game->input.using_pad ? "menu" : "help"},
     };

@@ -27,7 +27,7 @@ class Error(ctypes.Structure):
 class Grip(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("time", c_double), ("nozzle", Vec3), ("aim", Vec3), ("pressure", c_float),
                 ("cap", c_int), ("roll", c_float), ("color", c_uint32), ("finish", c_int), ("drips", c_bool),
-                ("scale", c_float), ("flow", c_float), ("author", c_uint32), ("layer", c_uint32)]
+                ("scale", c_float), ("flow", c_float), ("author", c_uint32), ("layer", c_uint32), ("nap", c_float)]
 
 
 class Event(ctypes.Structure):
