@@ -66,9 +66,10 @@ static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
 float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds) {
     // A flare would spray round the edges of a wrapped stencil.
     hand->swings = hand->grip.cap != SB_CAP_ROLLER && !hand->perpendicular;
-    float travel = glms_vec3_norm2(hand->smoothed) > 0 ? glms_vec3_distance(line, hand->smoothed) : 0;
+    vec3s moved = glms_vec3_norm2(hand->smoothed) > 0 ? glms_vec3_sub(line, hand->smoothed) : GLMS_VEC3_ZERO;
     hand->smoothed = line;
-    return swing_step(&hand->swing, press, travel / glm_rad(camera->fov), seconds, hand->swings ? hand->style : 0);
+    return swing_step(&hand->swing, press, glms_vec3_divs(moved, glm_rad(camera->fov)), seconds,
+                      hand->swings ? hand->style : 0);
 }
 
 static void place_nozzle(hand *hand, const sb_world *world, const camera *camera, const sight *sight) {
@@ -119,6 +120,10 @@ static float roll_for(const hand *hand, vec3s last_target) {
 
 void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight, float press) {
     sb_grip *grip = &hand->grip;
+    if (hand->swings && hand->swing.cut && grip->pressure > 0) {
+        grip->pressure = 0;
+        gate_spray(gate, grip);
+    }
     bool was_down = grip->pressure > 0, down = press > 0;
     if (down && !was_down) {
         hand->pressed_at = gate->time;

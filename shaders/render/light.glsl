@@ -81,21 +81,22 @@ float light_on_varnish(vec3 direction) {
 }
 
 // What metal paint mirrors: the landscape that airbrush artists paint on chrome. A white horizon fades up into blue,
-// and meets a dark, uneven skyline above pale ground, with slanting streaks of light. The eye reads those hard edges as
-// a mirror.
+// and meets a thin, dark skyline above pale ground, and broad bands of light slant across them all. The eye reads those
+// smooth sweeps from near white to near black as metal, and fine glitter as something wet.
 vec3 light_on_metal(Point point) {
     // The paint's flakes lie flatter than the wall's grain.
-    vec3 direction = reflect(-point.to_eye, normalize(point.normal + 1.5 * point.smooth_normal));
+    vec3 direction = reflect(-point.to_eye, normalize(point.normal + 3.0 * point.smooth_normal));
     float around = direction.x + direction.z;
-    vec3 waves = abs(fract(around * vec3(1.3, 3.7, 2.9) - vec3(0.0, 0.0, 2.2 * direction.y)) - 0.5);
-    float height = direction.y + 0.2 * waves.x + 0.09 * waves.y - 0.04;
-    float blur = 0.15 * point.roughness * point.roughness + 0.006;
-    float rise = smoothstep(-0.03, 0.26, height), depth = smoothstep(0.02, 0.24, -height);
-    float sky = smoothstep(-blur, blur, height), streaks = smoothstep(0.3, 0.42, waves.z);
-    float level = mix(0.03 + 0.85 * depth, 1.5 - 1.2 * rise, sky) * (0.8 + 0.8 * streaks);
-    level += 0.7 * light_glint(direction);
+    vec4 waves = abs(fract(around * vec4(1.3, 3.7, 2.3, 5.9) - direction.y * vec4(0.0, 0.0, 1.5, 3.85)) - 0.5);
+    float height = direction.y + 0.12 * waves.x + 0.04 * waves.y;
+    float blur = 0.15 * point.roughness * point.roughness + 0.012;
+    float rise = smoothstep(-0.03, 0.4, height), depth = smoothstep(0.0, 0.17, -height);
+    float sky = smoothstep(-blur, blur, height);
+    float bands = smoothstep(0.1, 0.42, waves.z) * (0.7 + 0.3 * smoothstep(0.12, 0.24, waves.w));
+    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.34 + 1.75 * bands * bands);
+    level += 0.5 * light_glint(direction);
     // Only a white metal shows the sky's blue, which would turn gold green.
-    vec3 hue = mix(vec3(1.0), mix(vec3(1.0, 0.96, 0.92), vec3(0.62, 0.86, 1.3), sky * (0.25 + 0.75 * rise)),
+    vec3 hue = mix(vec3(1.0), mix(vec3(1.0, 0.96, 0.92), vec3(0.76, 0.92, 1.2), sky * (0.25 + 0.75 * rise)),
                    point.color.b * point.color.b);
     // A coloured metal's dark parts have been reflected twice, and so are deeper in colour. That keeps gold amber in
     // the shade, where one reflection would make it mustard.
@@ -173,9 +174,12 @@ vec3 light_point(Point point, vec4 ambient, float ambient_visibility) {
     ambient.rgb *= max(flatness * flatness + 0.75 * tilt, 0.15);
     Incoming sum = Incoming((ambient.rgb + headlight * n_v) * ambient_visibility, vec3(0.0));
     float sunlit = shadow * (0.6 + 0.4 * ambient_visibility) * flatness * flatness;
-    light_add(sum, point, n_v, to_sun.xyz, sun_color.rgb * sunlit, point.roughness);
+    // Flakes of metal spread a lamp's highlight into a sheen.
+    Point lit = point;
+    lit.roughness = max(point.roughness, 0.42 * point.metal_paint);
+    light_add(sum, lit, n_v, to_sun.xyz, sun_color.rgb * sunlit, lit.roughness);
 #ifdef LAMPS
-    light_add_lamps(sum, point, n_v, ambient_visibility);
+    light_add_lamps(sum, lit, n_v, ambient_visibility);
 #endif
 #ifdef TORCH
     light_add_torch(sum, point, n_v);
@@ -198,8 +202,9 @@ vec3 light_point(Point point, vec4 ambient, float ambient_visibility) {
 #ifdef FINISH
     // Metal in the shade still mirrors the bright surroundings, so it dims far less than matte paint does. The studio's
     // true reflections have enough contrast to keep a larger share.
-    float made_up = point.metal_paint * mix(0.35, 0.8, reflection_origin.w);
+    float made_up = point.metal_paint * mix(0.35, 0.92, reflection_origin.w);
     float surroundings = 0.3 * level + 0.5 * ground.w * ambient_visibility;
+    surroundings *= max(1.0 - 4.0 * (1.0 - flatness), 0.45); // a groove mirrors its own sides
     light += made_up * (surroundings * light_on_metal(point) - reflected);
 #endif
     return light;
