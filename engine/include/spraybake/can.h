@@ -58,6 +58,8 @@ SB_API void sb_can_destroy(sb_can *can);
 // last grip to this one, and what the drips laid meanwhile. A grip's pressure holds until the next, so the paint
 // does not depend on how often it is called.
 SB_API sb_result sb_can_update(sb_can *can, const sb_grip *grip, sb_error *error);
+// From now on the can gives its events to `listener`, and does not apply them. NULL makes it apply them again.
+SB_API void sb_can_listen(sb_can *can, sb_listener *listener, void *user);
 // Ends the stroke and dries all paint at once. Call it before an undo, a clear or a reset, so that no drip runs on.
 SB_API void sb_can_dry(sb_can *can);
 

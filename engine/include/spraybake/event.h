@@ -2,6 +2,7 @@
 #ifndef SPRAYBAKE_EVENT_H
 #define SPRAYBAKE_EVENT_H
 
+#include <math.h>
 #include <spraybake/base.h>
 #include <string.h>
 
@@ -23,13 +24,15 @@ typedef enum sb_op {
     // These need version 2 of the recording format.
     SB_OP_BALL,    // * from, radius, color, opacity, edge, finish, ignore, dir: paints all within `radius` of a point,
                    // with no depth test. A `dir` that is not zero spares the faces that look along it
-    SB_OP_DECAL,   // * from, dir, angle, roll, range, image, opacity, finish, ignore: projects the picture's colours
-                   // through the depth test. Its corners touch the cone
+    SB_OP_DECAL,   // * from, dir, angle, roll, range, image, flip, opacity, finish, ignore: projects the picture's
+                   // colours through the depth test. Its corners touch the cone
     SB_OP_FILL,    // * object or name, color, opacity, finish: covers the whole object, hidden parts too
     SB_OP_PICTURE, // * object or name, image, opacity, finish: replaces its paint with a picture in its paint UVs
     SB_OP_FADE,    // * object or name, opacity: takes that share of its paint off
-    SB_OP_LAYER,   // layer, visible, opacity, text: sets those that are given; the text is the layer's name
-    SB_OP_SET,     // object or name, blocks, takes_paint: sets those that are given
+    SB_OP_LAYER,   // layer, visible, opacity, order, alpha_lock, text: sets those that are given; the text is the
+                   // layer's name. With `undoable`, all but the name is part of `author`'s stroke
+    SB_OP_SET,     // object or name, blocks, takes_paint, visible, group: sets those that are given. With `material`,
+                   // `takes_paint` is for the object's faces of that material alone
     SB_OP_REMOVE,  // object or name. Earlier rays stay blocked by it
     SB_OP_ANIMATE, // clip or text, at, partial: poses the scene as a clip of its file has it; the text is the clip's
                    // name
@@ -38,6 +41,15 @@ typedef enum sb_op {
     SB_OP_MESH,        // mesh, data
     SB_OP_ADD,         // mesh, name, pose, scale, density
     SB_OP_REMOVE_MESH, // mesh
+
+    // These need version 3.
+    SB_OP_REST,         // object or name, pose, data, from_start: later rays meet the object there; see sb_record_rests
+    SB_OP_SYMMETRY,     // author, from, dir, readable: the author's later rays each get a twin, mirrored in the plane
+                        // through `from` that faces `dir`. A `dir` of zero ends that
+    SB_OP_DELETE_LAYER, // * clears the layer on every object, and gives it back the settings that it started with
+    SB_OP_MERGE,        // * into: combines the layer with that one, as they lie and at their opacities, and deletes it
+    SB_OP_PAGES,        // * object or name, data: what sb_paint_restore and sb_paint_copy apply
+    SB_OP_REMOVE_IMAGE, // image: frees the picture, once no stencil and no stroke that can be undone needs it
 } sb_op;
 
 // A setting that an event may leave as it is.
@@ -85,8 +97,8 @@ typedef struct sb_event {
     size_t png_size;     // if it has transparent parts, where it is opaque
 
     uint32_t author;         // any number; each has its own stroke, stencil, undo and redo
-    uint32_t layer;          // below SB_MAX_LAYERS; a higher one lies over a lower one
-    sb_object ignore;        // an object that the ray neither paints nor is blocked by; used if its id is not 0
+    uint32_t layer;          // below SB_MAX_LAYERS
+    sb_object ignore;        // the ray passes through this object and its group; used if its id is not 0
     const char *ignore_name; // otherwise its name, or NULL
     float opacity;           // 0 to 1. For SB_OP_LAYER it starts at -1, which keeps the layer's
     float splat_size; // above 0: about how many metres across a splat is where it lands. A listener gets it as an angle
@@ -101,10 +113,23 @@ typedef struct sb_event {
     const void *data; // it is copied
     size_t data_size;
 
+    const char *material; // a material's name, or NULL
+    uint32_t group;       // up to SB_MAX_GROUP; 0 is none. It starts as SB_KEEP_GROUP
+    float order;          // a layer with a higher one lies over the others. It starts as NaN, which keeps the layer's
+    sb_switch alpha_lock; // paint on the layer then changes only the colour of what is there, and none comes off
+    sb_switch undoable;
+    uint32_t into;        // a layer
+    sb_switch flip;       // mirrors a decal's picture, left for right
+    sb_switch readable;   // the twins of decals and stencils are not mirrored, so their lettering reads on both sides
+    sb_switch from_start; // in a recording, the rest holds for the events before it too
+
     // Set on the events that a listener gets or a replay applies, and kept by sb_event_encode. Such a ray meets the
     // poses that came with it, and not those that this world holds back.
     bool relayed;
 } sb_event;
+
+#define SB_MAX_GROUP 0xffffffu
+#define SB_KEEP_GROUP 0xffffffffu
 
 static inline sb_event sb_make_event(sb_op op) {
     sb_event event;
@@ -117,6 +142,8 @@ static inline sb_event sb_make_event(sb_op op) {
     event.pose.rotation.w = 1;
     event.opacity = op == SB_OP_LAYER ? -1.0f : 1.0f;
     event.scale.x = event.scale.y = event.scale.z = event.density = 1;
+    event.group = SB_KEEP_GROUP;
+    event.order = NAN;
     return event;
 }
 
@@ -139,6 +166,23 @@ SB_API sb_result sb_bend(sb_world *world, sb_object object, const float *joints,
 // The same for an object whose mesh is cloth: x, y, z for each of the mesh's vertices.
 SB_API sb_result sb_set_vertices(sb_world *world, sb_object object, const float *positions, uint32_t vertex_count,
                                  sb_error *error);
+
+// A group is several objects that are one thing, such as a character. A ray or a ray cast that ignores one of them
+// ignores them all, and any one of them stands for the group in the calls below and in sb_score_get_group.
+// Takes these objects out of any groups, and makes a new one of them.
+SB_API sb_result sb_group(sb_world *world, const sb_object *objects, uint32_t count, sb_error *error);
+// Moves the object, and carries the rest of its group along, each in the place beside it that it was added in.
+SB_API sb_result sb_group_move(sb_world *world, sb_object object, sb_pose pose, sb_error *error);
+// Bends each of the group's objects that has joints by the first of these, as many as its mesh has. They keep their
+// morph weights.
+SB_API sb_result sb_group_bend(sb_world *world, sb_object object, const float *joints, uint32_t joint_count,
+                               sb_error *error);
+
+// Makes paint follow its part when the model is edited. It applies an SB_OP_REST for each object of the level that has
+// none, or that the model has moved since its last. A replay on the edited model then meets each object where it was.
+// Call it when a recording starts, or after replaying one that has no rests on the very model that it was made on.
+// Once a painting has rests, the next ray or move that is not `relayed` renews them by itself.
+SB_API sb_result sb_record_rests(sb_world *world, sb_error *error);
 
 // Gets each accepted event, with the names of its objects and its clip filled in. The event lasts until it returns,
 // and the listener must not change the world. NULL stops listening.

@@ -6,7 +6,7 @@
 #include <spraybake/world.h>
 
 // The version that a recorder writes, and the newest that can be read.
-#define SB_RECORDING_VERSION 2
+#define SB_RECORDING_VERSION 3
 
 // A recording, read whole and checked, with a place in it.
 typedef struct sb_replay sb_replay;
@@ -18,12 +18,17 @@ typedef struct sb_replay_info {
     double duration;    // the highest time
     uint64_t torn_line; // the number of a last line that was cut short and dropped, or 0
     uint64_t skipped;   // events passed over because they do not fit the scene
+    bool has_rests;       // see sb_record_rests
+    uint32_t gone;        // objects that have a rest, and that the scene has lost. Their events are always passed over
 } sb_replay_info;
 
 // A bad line is refused with the file, its number and the field at fault.
 SB_API sb_result sb_replay_open(const char *path, sb_replay **replay, sb_error *error);
 SB_API void sb_replay_close(sb_replay *replay);
 SB_API const sb_replay_info *sb_replay_get_info(const sb_replay *replay);
+
+// The name of one of the info's `gone` objects, as of the last seek. NULL past the last.
+SB_API const char *sb_replay_get_gone(const sb_replay *replay, uint32_t index);
 
 // Puts the settings that the first line remembers into `def`, and leaves its other fields. A world made from it bakes
 // the painting as it was made. They are the density, `min_scene_texels`, the texture size, the UV policy, the unit, the

@@ -18,6 +18,7 @@
 #include <spraybake/event.h>
 #include <spraybake/files.h>
 #include <spraybake/paint.h>
+#include <spraybake/peer.h>
 #include <spraybake/process.h>
 #include <spraybake/readback.h>
 #include <spraybake/recording.h>

@@ -50,6 +50,9 @@ typedef struct sb_world_def {
     bool double_sided; // every face shows and takes paint from both sides, which suits a scan with mixed winding
     // A loaded node whose paint_density is above this, but below 1, gets the full density all the same.
     float backdrop_density;
+    // Meshes stand with no morph target applied, whatever weights the file gives them, as recordings of releases 1.0
+    // and 1.1 had them. sb_replay_get_settings sets this.
+    bool no_default_weights;
 } sb_world_def;
 
 static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
@@ -156,6 +159,14 @@ typedef struct sb_geometry {
     const uint32_t *indices;
 } sb_geometry;
 
+// How an object differs from its last SB_OP_REST.
+typedef enum sb_change {
+    SB_CHANGE_NONE,
+    SB_CHANGE_MOVED,    // its pose or all of its vertices
+    SB_CHANGE_RESHAPED, // it has other triangles, and may have moved too
+    SB_CHANGE_NEW,      // the painting has rests, and none for this object
+} sb_change;
+
 typedef struct sb_object_info {
     const char *name;
     uint32_t index;
@@ -170,6 +181,9 @@ typedef struct sb_object_info {
     bool uvs_kept;
     const char *uv_note; // why its own UVs are not fit for painting, or "" if they are
     bool blocks, takes_paint;
+    bool visible;   // false while an SB_OP_SET hides it. Do not draw it then; it neither takes nor blocks paint
+    uint32_t group; // 0 if it is in none
+    sb_change change;
     bool in_level; // sb_reset keeps it
     bool bends;    // its mesh has joints or morph targets, or is cloth
     // Why it is not shown, such as "its file hides it", or "" if it is. Do not draw such an object, or collide with it.
@@ -185,6 +199,16 @@ SB_API const sb_object_info *sb_object_get_info(const sb_world *world, sb_object
 SB_API const sb_geometry *sb_object_get_bent_geometry(const sb_world *world, sb_object object);
 // A value from the node's custom properties (glTF's `extras`) as text, or NULL.
 SB_API const char *sb_object_get_property(const sb_world *world, sb_object object, const char *key);
+
+typedef struct sb_material_info {
+    const char *name; // the world owns it
+    bool takes_paint; // false while an SB_OP_SET locks it on this object
+} sb_material_info;
+
+// The materials of a loaded object's faces, numbered from 0. One past the last has a NULL name.
+SB_API sb_material_info sb_object_material_at(const sb_world *world, sb_object object, uint32_t index);
+// That of one triangle of its geometry, such as a hit's.
+SB_API sb_material_info sb_object_material_of(const sb_world *world, sb_object object, uint32_t triangle);
 
 typedef struct sb_world_info {
     sb_vec3 low, high;    // bounds of the level's objects as they were added; see sb_end_level
@@ -219,6 +243,9 @@ SB_API const sb_world_info *sb_world_get_info(const sb_world *world);
 typedef struct sb_author_info {
     uint32_t undos, redos;  // strokes that could be taken back, and restored
     uint32_t stencil_image; // the stencil that is up, or 0
+    // The plane of symmetry, whose normal is zero if there is none.
+    sb_vec3 mirror_point, mirror_normal;
+    bool mirror_readable;
 } sb_author_info;
 
 SB_API sb_author_info sb_author_get_info(const sb_world *world, uint32_t author);
@@ -226,8 +253,10 @@ SB_API sb_author_info sb_author_get_info(const sb_world *world, uint32_t author)
 typedef struct sb_layer_info {
     const char *name; // "" until it is given one; it lasts until the layer is next set
     bool visible;
-    bool used; // some event has laid paint on it, undone or not
+    bool used; // some event has laid paint on it, undone or not, since it was last deleted or merged away
     float opacity;
+    float order; // at first its number. Of two with the same order, that with the higher number is on top
+    bool alpha_lock;
 } sb_layer_info;
 
 // All zero for a layer that is not below SB_MAX_LAYERS.
