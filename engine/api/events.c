@@ -96,6 +96,11 @@ sb_result sb_flush_poses(sb_world *world, sb_error *error) {
     return world_changed(world, SB_OK);
 }
 
+sb_result sb_record_rests(sb_world *world, sb_error *error) {
+    return world ? world_changed(world, rests_renew(&world->painting, world->painting.time, error))
+                 : world_missing(error);
+}
+
 void sb_listen(sb_world *world, sb_listener *listener, void *user) {
     if (!world)
         return;

@@ -26,6 +26,8 @@ sb_result sb_world_load(sb_world *world, const char *path, sb_error *error) {
     import_options options = {world->def.unit, world->def.up_axis, world->def.double_sided};
     model model;
     TRY(import_model(path, &options, &world->painting.rules.warner, &model, error));
+    if (world->def.no_default_weights)
+        model_drop_default_weights(&model);
     sb_result result = take_model(world, &model, error);
     model_free(&model);
     if (result != SB_OK) {

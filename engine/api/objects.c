@@ -40,6 +40,32 @@ const char *sb_object_get_property(const sb_world *world, sb_object handle, cons
     return object && key ? model_property(&object->properties, key) : NULL;
 }
 
+static sb_material_info describe_part(const sb_world *world, const object *object, uint32_t part) {
+    return (sb_material_info){scene_material_name(&world->painting.scene, object, part),
+                              part >= SCENE_LOCKABLE_PARTS || !(object->locks >> part & 1)};
+}
+
+// Events name a material, so parts whose materials have one name count once.
+sb_material_info sb_object_material_at(const sb_world *world, sb_object handle, uint32_t index) {
+    const object *object = world_object(world, handle);
+    for (uint32_t part = 0; object && object->source.loaded && part < object->shape->surface.mesh.part_count; part++) {
+        sb_material_info info = describe_part(world, object, part);
+        uint32_t first = 0;
+        while (strcmp(describe_part(world, object, first).name, info.name) != 0)
+            first++;
+        if (first == part && index-- == 0)
+            return info;
+    }
+    return (sb_material_info){0};
+}
+
+sb_material_info sb_object_material_of(const sb_world *world, sb_object handle, uint32_t triangle) {
+    const object *object = world_object(world, handle);
+    return object && triangle < object->shape->surface.mesh.triangle_count
+               ? describe_part(world, object, mesh_part_of(&object->shape->surface.mesh, triangle))
+               : (sb_material_info){0};
+}
+
 sb_hit sb_raycast(const sb_world *world, sb_vec3 from, sb_vec3 dir, float range, sb_object ignore) {
     sb_hit hit = {0};
     if (!world || !v3_finite(v3_in(from)) || !v3_finite(v3_in(dir)) || !(range >= 0))

@@ -17,10 +17,14 @@ struct sb_replay {
     char *path, *scene;
     inputs file;
     sb_world_def settings;
-    ARRAY(uint8_t) packets; // each follows the 64-bit number of its line
-    size_t next;            // after the last event that was applied
-    double reached;         // the highest time among those
-    uint64_t causes[8];     // hashes of the first reasons for skipping an event, each of which is told once
+    ARRAY(uint8_t) packets;  // each follows the 64-bit number of its line
+    size_t next;             // after the last event that was applied
+    double reached;          // the highest time among those
+    uint64_t causes[8];      // hashes of the first reasons for skipping an event, each of which is told once
+    size_t first_early_rest; // the packet of the first rest that holds from the start
+    uint64_t early_rests;
+    ARRAY(const char *) gone; // names, within the packets
+    hash_table gone_names;
 };
 
 static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error) {
@@ -35,6 +39,9 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
             return reader_locate(replay->path, reader->line, error_memory(error), error);
         uint8_t *place = memcpy(replay->packets.items + replay->packets.count, &reader->line, sizeof reader->line);
         packet_write(&event, place + sizeof reader->line);
+        if (event.op == SB_OP_REST && event.from_start == SB_ON && replay->early_rests++ == 0)
+            replay->first_early_rest = replay->packets.count;
+        replay->info.has_rests |= event.op == SB_OP_REST;
         replay->packets.count += size;
         replay->info.events++;
         replay->info.duration = fmax(replay->info.duration, event.time);
@@ -81,6 +88,8 @@ void sb_replay_close(sb_replay *replay) {
     if (!replay)
         return;
     memory_free(replay->packets.items);
+    memory_free(replay->gone.items);
+    hash_table_free(&replay->gone_names);
     memory_free(replay->scene);
     memory_free(replay->path);
     inputs_free(&replay->file);
@@ -89,6 +98,10 @@ void sb_replay_close(sb_replay *replay) {
 
 const sb_replay_info *sb_replay_get_info(const sb_replay *replay) {
     return replay ? &replay->info : NULL;
+}
+
+const char *sb_replay_get_gone(const sb_replay *replay, uint32_t index) {
+    return replay && index < replay->gone.count ? replay->gone.items[index] : NULL;
 }
 
 sb_result sb_replay_get_settings(const sb_replay *replay, sb_world_def *def, sb_error *error) {
@@ -156,11 +169,57 @@ static sb_result keep_stroke(sb_world *world, const sb_event *skipped, sb_error 
     return sb_apply(world, &nothing, error) == SB_ERROR_MEMORY ? SB_ERROR_MEMORY : SB_OK;
 }
 
-// With `skip_unknown`, a ray that was to ignore an unknown object is still painted.
+static bool is_gone(const sb_replay *replay, const char *name) {
+    hash_search search = hash_table_search(&replay->gone_names, hash_text(0, name));
+    for (uint32_t index; hash_table_next(&search, &index);)
+        if (strcmp(replay->gone.items[index], name) == 0)
+            return true;
+    return false;
+}
+
+static sb_result note_gone(sb_replay *replay, sb_world *world, const char *name, sb_error *error) {
+    rests_begin(&world->painting);
+    if (is_gone(replay, name))
+        return SB_OK;
+    if (!array_reserve(&replay->gone, 1) ||
+        !hash_table_add(&replay->gone_names, hash_text(0, name), (uint32_t)replay->gone.count))
+        return error_memory(error);
+    replay->gone.items[replay->gone.count++] = name;
+    if (++replay->info.gone <= COUNT_OF(replay->causes))
+        error_warn(&world->painting.rules.warner, "%s: the model no longer has %s", replay->path, name);
+    return SB_OK;
+}
+
+// They count as events only when their turn comes, so the checksum is that of the world that recorded them.
+static sb_result apply_early_rests(sb_replay *replay, sb_world *world, sb_error *error) {
+    size_t at = replay->first_early_rest;
+    for (uint64_t left = replay->early_rests, line; left > 0;) {
+        sb_event event;
+        TRY(read_packet(replay, &at, &line, &event, error));
+        if (event.op != SB_OP_REST || event.from_start != SB_ON)
+            continue;
+        left--;
+        object *object = world_object(world, sb_object_find(world, event.name));
+        sb_result result =
+            object ? rests_apply(&world->painting, object, &event, error) : note_gone(replay, world, event.name, error);
+        TRY(reader_locate(replay->path, line, result, error));
+    }
+    return SB_OK;
+}
+
+// An edited model may have lost an object that has a rest, or one of its materials. A ray that was to ignore an unknown
+// object is still painted.
 static sb_result play(sb_replay *replay, sb_world *world, uint64_t line, sb_event *event, bool skip_unknown,
                       sb_error *error) {
-    if (skip_unknown && event->ignore_name && sb_object_find(world, event->ignore_name).id == 0)
+    bool missing = schema_names_object(event->op) && event->name && sb_object_find(world, event->name).id == 0;
+    if (missing && event->op == SB_OP_REST)
+        return note_gone(replay, world, event->name, error);
+    if (missing && is_gone(replay, event->name))
+        return schema_lays_paint(event->op) ? keep_stroke(world, event, error) : SB_OK;
+    if (event->ignore_name && (skip_unknown || is_gone(replay, event->ignore_name)) &&
+        sb_object_find(world, event->ignore_name).id == 0)
         event->ignore_name = NULL;
+    skip_unknown |= replay->info.has_rests && event->material && !missing;
     event->relayed = true;
     sb_error cause;
     sb_result result = sb_apply(world, event, &cause);
@@ -190,6 +249,11 @@ sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bo
         replay->next = 0;
         replay->info.applied = replay->info.skipped = 0;
         replay->reached = 0;
+    }
+    if (replay->next == 0) {
+        replay->gone.count = replay->info.gone = 0;
+        hash_table_clear(&replay->gone_names);
+        TRY(apply_early_rests(replay, world, error));
     }
     while (replay->next < replay->packets.count) {
         uint64_t line;

@@ -87,7 +87,7 @@ static sb_result adopt(sb_world *world, save_reader *save, sb_error *error) {
         sb_reset(world);
     else if (loses_strokes)
         error_warn(&world->painting.rules.warner, "the save's history is left out, as %s",
-                   world->def.keep_history ? "it covers an object with a picture in other paint UVs"
+                   world->def.keep_history ? "it gives an object a picture or pages in other paint UVs"
                                            : "this world does not keep one");
     return result;
 }

@@ -116,8 +116,12 @@ sb_author_info sb_author_get_info(const sb_world *world, uint32_t id) {
     const author *author = world ? history_find_author(&world->painting.history, id) : NULL;
     if (!author)
         return (sb_author_info){0};
-    return (sb_author_info){author->undos, (uint32_t)author->strokes.count - author->undos,
-                            author->stencil ? author->stencil->picture->number : 0};
+    return (sb_author_info){author->undos,
+                            (uint32_t)author->strokes.count - author->undos,
+                            author->stencil ? author->stencil->picture->number : 0,
+                            v3_out(author->mirror.point),
+                            v3_out(author->mirror.normal),
+                            author->mirror.readable};
 }
 
 bool sb_stroke_get_event(const sb_world *world, uint32_t id, uint32_t index, sb_event *event) {
@@ -142,7 +146,9 @@ sb_layer_info sb_layer_get_info(const sb_world *world, uint32_t index) {
     if (!world || index >= SB_MAX_LAYERS)
         return (sb_layer_info){0};
     const layer *layer = &world->painting.layers[index];
-    return (sb_layer_info){layer->name ? layer->name : "", layer->visible, layer->used, layer->opacity};
+    return (sb_layer_info){layer->name ? layer->name : "", layer_is(layer, LAYER_VISIBLE),
+                           layer_is(layer, LAYER_USED),    layer->settings[LAYER_OPACITY],
+                           layer->settings[LAYER_ORDER],   layer_is(layer, LAYER_ALPHA_LOCK)};
 }
 
 sb_result world_need_gl(const sb_world *world, sb_error *error) {

@@ -73,13 +73,17 @@ void baker_reset(baker *baker) {
     baker->has_bases = false;
 }
 
-static float opacity_of(const layer *layer) {
-    return layer->visible ? layer->opacity : 0;
+static layer_stack stack_of(const layer *layers) {
+    layer_stack stack;
+    layers_stack(layers, stack.layers);
+    for (int i = 0; i < SB_MAX_LAYERS; i++)
+        stack.opacities[i] = layers[i].settings[LAYER_VISIBLE] * layers[i].settings[LAYER_OPACITY];
+    return stack;
 }
 
 static void follow_layers(baker *baker) {
-    for (uint32_t i = 0; i < SB_MAX_LAYERS; i++)
-        canvas_store_set_opacity(&baker->store, i, opacity_of(&baker->painting->layers[i]));
+    layer_stack stack = stack_of(baker->painting->layers);
+    canvas_store_set_stack(&baker->store, &stack);
 }
 
 void baker_start_over(baker *baker) {
@@ -118,8 +122,9 @@ uint64_t baker_waiting(const baker *baker) {
 }
 
 bool baker_is_idle(const baker *baker) {
+    layer_stack stack = stack_of(baker->painting->layers);
     for (int i = 0; i < SB_MAX_LAYERS; i++)
-        if (baker->store.opacities[i] != opacity_of(&baker->painting->layers[i]))
+        if (baker->store.stack.opacities[i] != stack.opacities[i] || baker->store.stack.layers[i] != stack.layers[i])
             return false;
     return baker_waiting(baker) == 0 && canvas_store_is_settled(&baker->store) && !baker->copies.must_balance &&
            !baker->painting->must_collect && tiles_are_tidy(&baker->store.memory.tiles);
@@ -131,14 +136,6 @@ static void queue_redone(baker *baker, uint32_t index) {
     for (uint32_t entry = stroke->first; entry < stroke->end && entry < baker->cursor; entry++)
         if (history->entries.items[entry].stroke == index)
             bit_queue_add(&baker->logs.queue, entry);
-}
-
-// A clear or a fade that came later has not been logged on the pages that only a redone stroke reaches.
-static void queue_erasures_after(baker *baker, uint32_t entry) {
-    const history *history = baker->history;
-    for (size_t i = history->erasures.count; i-- > 0 && history->erasures.items[i] > entry;)
-        if (history->erasures.items[i] < baker->cursor)
-            bit_queue_add(&baker->logs.queue, history->erasures.items[i]);
 }
 
 static void follow_switches(baker *baker) {
@@ -156,55 +153,16 @@ static void follow_switches(baker *baker) {
         else
             queue_redone(baker, stroke);
     }
-    queue_erasures_after(baker, earliest_redone);
+    baker_queue_erasures(baker, earliest_redone);
     history->switched.count = 0;
-}
-
-static bool is_in_focus(const baker *baker, const canvas *canvas, uint32_t number) {
-    return !baker->focus ||
-           (canvas->object == baker->focus && (baker->focus_page == BAKER_ALL_PAGES || baker->focus_page == number));
-}
-
-static sb_result clear_canvas(baker *baker, const canvas *canvas, uint32_t entry, sb_error *error) {
-    for (size_t i = 0; canvas && i < canvas->pages.count; i++) {
-        page *page = canvas->pages.items[i];
-        bool now = false;
-        if (is_in_focus(baker, canvas, page->number))
-            TRY(page_logs_admit(&baker->logs, page, entry, &now, error));
-        if (!now)
-            continue;
-        if (page->batched)
-            TRY(painter_flush(baker->painter, error));
-        TRY(page_logs_prepare(&baker->logs, page, error));
-        if (page->tile)
-            canvas_set_tile(page, NULL);
-        page_logs_done(&baker->logs, page);
-    }
-    return SB_OK;
-}
-
-static sb_result clear_object(baker *baker, uint32_t object, uint32_t entry, sb_error *error) {
-    for (uint32_t layer = 0; layer < SB_MAX_LAYERS; layer++)
-        TRY(clear_canvas(baker, canvas_store_find(&baker->store, object, layer), entry, error));
-    return SB_OK;
-}
-
-// An object's lower levels of detail are cleared with it.
-static sb_result clear(baker *baker, uint32_t entry, sb_error *error) {
-    object *const *objects = baker->painting->scene.objects.items;
-    uint32_t only = baker->history->entries.items[entry].object;
-    for (uint32_t object = 0; only == SCENE_NONE && object < baker->store.objects.count; object++)
-        TRY(clear_object(baker, object, entry, error));
-    for (uint32_t next = only + 1; next; next = objects[only]->lod.leader ? 0 : objects[next - 1]->lod.next)
-        TRY(clear_object(baker, next - 1, entry, error));
-    return SB_OK;
 }
 
 // Makes the entry the current one, if it has pages to paint.
 static sb_result begin_entry(baker *baker, uint32_t index, bool in_order, sb_error *error) {
     const history *history = baker->history;
     const entry *entry = &history->entries.items[index];
-    if (entry->generation == HISTORY_NONE)
+    if (entry->generation == HISTORY_NONE || entry->ray.kind == RAY_LAYER ||
+        (ray_erases(&entry->ray) && entry->ray.flags & RAY_ALPHA_LOCKED))
         return SB_OK;
     bool has_cone = ray_has_cone(&entry->ray);
     const object *subject =
@@ -213,8 +171,8 @@ static sb_result begin_entry(baker *baker, uint32_t index, bool in_order, sb_err
         (subject && (subject->removed || subject->generation != entry->generation)))
         return SB_OK;
     baker->current = index;
-    if (entry->ray.kind == RAY_CLEAR) {
-        TRY(clear(baker, index, error));
+    if (!ray_is_drawn(&entry->ray)) {
+        TRY(page_ops_run(baker, error));
         baker->current = HISTORY_NONE;
         return SB_OK;
     }
@@ -223,14 +181,27 @@ static sb_result begin_entry(baker *baker, uint32_t index, bool in_order, sb_err
     return SB_OK;
 }
 
-// A background that is new to an entry in the past has missed the clears and fades that came after it.
-static sb_result paint_page(baker *baker, canvas *canvas, uint32_t number, sb_error *error) {
-    bool now, had_background = canvas->background;
+void baker_queue_erasures(baker *baker, uint32_t entry) {
+    const history *history = baker->history;
+    for (size_t i = history->erasures.count; i-- > 0 && history->erasures.items[i] > entry;)
+        if (history->erasures.items[i] < baker->cursor)
+            bit_queue_add(&baker->logs.queue, history->erasures.items[i]);
+}
+
+// A background that is new to an entry in the past has missed the erasures that came after it.
+page *baker_need_page(baker *baker, canvas *canvas, uint32_t number) {
+    bool had_background = canvas->background;
     page *page = page_logs_need_page(&baker->logs, canvas, number);
+    if (canvas->background && !had_background)
+        baker_queue_erasures(baker, baker->current);
+    return page;
+}
+
+static sb_result paint_page(baker *baker, canvas *canvas, uint32_t number, sb_error *error) {
+    bool now;
+    page *page = baker_need_page(baker, canvas, number);
     if (!page)
         return error_memory(error);
-    if (canvas->background && !had_background)
-        queue_erasures_after(baker, baker->current);
     TRY(page_logs_admit(&baker->logs, page, baker->current, &now, error));
     if (now)
         TRY(painter_prepare_page(baker->painter, page, &now, error));
@@ -250,7 +221,7 @@ static sb_result paint_next_page(baker *baker, sb_error *error) {
     if (canvas && baker->focus && baker->focus_page != BAKER_ALL_PAGES && number == canvas_background_number(canvas) &&
         !canvas_find_page(canvas, baker->focus_page))
         number = baker->focus_page;
-    if (canvas && is_in_focus(baker, canvas, number))
+    if (canvas && baker_is_in_focus(baker, canvas, number))
         TRY(paint_page(baker, canvas, number, error));
     baker->current = painter_is_finished(baker->painter) ? HISTORY_NONE : baker->current;
     return SB_OK;

@@ -52,3 +52,17 @@ sb_result baker_run_for(baker *baker, const object *object, uint32_t page, sb_er
 void baker_start_over(baker *baker);
 // After starting over: takes it that the canvases were given the first `count` entries as they stand.
 void baker_skip(baker *baker, uint32_t count);
+
+// For page_ops.c.
+
+static inline bool baker_is_in_focus(const baker *baker, const canvas *canvas, uint32_t number) {
+    return !baker->focus ||
+           (canvas->object == baker->focus && (baker->focus_page == BAKER_ALL_PAGES || baker->focus_page == number));
+}
+
+// As page_logs_need_page, for the current entry.
+page *baker_need_page(baker *baker, canvas *canvas, uint32_t number);
+// Queues the erasures after this entry, as they have not been logged on pages that it is the first to reach.
+void baker_queue_erasures(baker *baker, uint32_t entry);
+// Carries out the current entry, which no shader draws.
+sb_result page_ops_run(baker *baker, sb_error *error);

@@ -255,6 +255,12 @@ void page_logs_done(page_logs *logs, const page *page) {
     log_of(logs, page)->applied++;
 }
 
+void page_logs_repeat(page_logs *logs, const page *page, uint32_t entry) {
+    page_log *log = log_of(logs, page);
+    if (place_of(log, entry) < log->applied)
+        rewind_page(logs, log, entry);
+}
+
 // Takes out every undone entry from this one on.
 static void filter(page_logs *logs, page_log *log, uint32_t from) {
     uint32_t *entries = log->entries.items, kept = place_of(log, from);

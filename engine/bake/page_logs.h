@@ -55,6 +55,9 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
 sb_result page_logs_prepare(page_logs *logs, page *page, sb_error *error);
 void page_logs_done(page_logs *logs, const page *page);
 
+// Makes the page take an entry of its log again, if it has taken it. It must not be in the painter's batch.
+void page_logs_repeat(page_logs *logs, const page *page, uint32_t entry);
+
 // Takes an undone stroke out of the logs that have it. The painter's batch must be empty.
 void page_logs_undo(page_logs *logs, uint32_t stroke);
 // No page may lack an entry before the cut. False, with nothing changed, if some page has no snapshot from there.

@@ -19,7 +19,7 @@ bool canvas_store_start(canvas_store *store, const gpu *gl, uint64_t budget, uin
         .clear_finish = gpu_texture(gl, GL_RG16, 1, 1, 1),
         .clear_table = gpu_texture(gl, GL_RG32UI, 1, 1, 1)};
     for (int layer = 0; layer < SB_MAX_LAYERS; layer++)
-        store->opacities[layer] = 1;
+        store->stack.layers[layer] = (uint8_t)layer, store->stack.opacities[layer] = 1;
     canvas_store_balance(store);
     if (!store->clear_paint || !store->clear_finish || !store->clear_table)
         return false;
@@ -106,7 +106,7 @@ static canvas *add_canvas(canvas_store *store, object_canvases *all, const objec
 
 canvas *canvas_store_need(canvas_store *store, const object *object, uint32_t layer) {
     object_canvases *all = need_object(store, object->info.index);
-    if (!all || ((layer > 0 || store->opacities[0] < 1) && !add_canvas(store, all, object, LAYERS_COMBINED)))
+    if (!all || ((layer > 0 || store->stack.opacities[0] < 1) && !add_canvas(store, all, object, LAYERS_COMBINED)))
         return NULL;
     return add_canvas(store, all, object, layer);
 }
@@ -124,13 +124,18 @@ canvas_view canvas_store_view(const canvas_store *store, uint32_t object) {
                          canvas->dry_at};
 }
 
-void canvas_store_set_opacity(canvas_store *store, uint32_t layer, float opacity) {
-    if (store->opacities[layer] == opacity)
-        return;
-    store->opacities[layer] = opacity;
-    store->must_check_all = true;
-    for (uint32_t i = 0; i < store->objects.count; i++)
-        touch_all(canvas_store_find(store, i, layer));
+// The order does not matter to an object that has no combined canvas.
+void canvas_store_set_stack(canvas_store *store, const layer_stack *stack) {
+    for (uint32_t place = 0; place < SB_MAX_LAYERS; place++) {
+        uint32_t layer = stack->layers[place];
+        bool faded = store->stack.opacities[layer] != stack->opacities[layer];
+        store->must_check_all |= faded;
+        for (uint32_t i = 0; i < store->objects.count && (faded || store->stack.layers[place] != layer); i++) {
+            canvas *canvas = canvas_store_find(store, i, layer);
+            touch_all(canvas && (faded || !canvas->drawn) ? canvas : NULL);
+        }
+    }
+    store->stack = *stack;
 }
 
 // Combining lists more canvases as changed, and the loop comes to those too.
@@ -148,8 +153,7 @@ static sb_result combine_changed(canvas_store *store, sb_error *error) {
         while (lowest < canvas->layer && !(all->layers[lowest] && all->layers[lowest]->changed.count > 0))
             lowest++;
         if (!canvas->drawn && lowest == canvas->layer)
-            TRY(composite_update(&store->compositor, all->layers, store->opacities, all->layers[LAYERS_COMBINED],
-                                 error));
+            TRY(composite_update(&store->compositor, all->layers, &store->stack, all->layers[LAYERS_COMBINED], error));
     }
     return SB_OK;
 }

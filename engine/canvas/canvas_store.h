@@ -28,8 +28,8 @@ typedef struct canvas_store {
     uint64_t painter_bytes, copy_bytes;
     ARRAY(object_canvases *) objects; // by index; NULL until paint reaches the object
     size_t canvas_count;
-    float opacities[SB_MAX_LAYERS]; // 0 for a hidden layer
-    bool must_check_all;            // a change of opacity is still to be carried out
+    layer_stack stack;
+    bool must_check_all; // a change of opacity is still to be carried out
     compositor compositor;
     ARRAY(tile_request) requests;
     GLuint clear_paint, clear_finish, clear_table;
@@ -44,7 +44,7 @@ canvas *canvas_store_find(const canvas_store *store, uint32_t object, uint32_t l
 canvas *canvas_store_need(canvas_store *store, const object *object, uint32_t layer);
 canvas_view canvas_store_view(const canvas_store *store, uint32_t object);
 // It takes effect at the next canvas_store_settle.
-void canvas_store_set_opacity(canvas_store *store, uint32_t layer, float opacity);
+void canvas_store_set_stack(canvas_store *store, const layer_stack *stack);
 // Call it when `painter_bytes` or `copy_bytes` has changed. It returns what is left of the budget for copies.
 uint64_t canvas_store_balance(canvas_store *store);
 

@@ -4,8 +4,9 @@
 #include "gpu/program.h"
 #include "shaders/paint/composite.comp.h"
 
+// From the lowest up.
 typedef struct layers {
-    canvas *const *canvases;
+    const canvas *canvases[SB_MAX_LAYERS];
     uint32_t opacities[SB_MAX_LAYERS]; // 0 to 65,535
 } layers;
 
@@ -16,6 +17,13 @@ static tile *visible_tile(const layers *layers, int layer, uint32_t number) {
 static uint32_t times(uint32_t a, uint32_t b) {
     uint32_t product = a * b + 32768;
     return (product + (product >> 16)) >> 16;
+}
+
+void composite_over(const uint16_t upper[CHANNELS][4], uint32_t opacity, uint16_t lower[CHANNELS][4]) {
+    uint32_t through = UINT16_MAX - times(upper[CHANNEL_PAINT][3], opacity);
+    for (int i = 0; i < 4 * CHANNELS; i++)
+        lower[i / 4][i % 4] = (uint16_t)int_min(
+            (int)(times(upper[i / 4][i % 4], opacity) + times(lower[i / 4][i % 4], through)), UINT16_MAX);
 }
 
 // A changed background shows through every page of the other layers.
@@ -43,11 +51,7 @@ static bool plan_page(compositor *compositor, const layers *layers, page *page, 
             continue;
         painted = true;
         finished |= tile->has_finish;
-        uint32_t opacity = layers->opacities[layer],
-                 through = UINT16_MAX - times(tile->values[CHANNEL_PAINT][3], opacity);
-        for (int i = 0; i < 4 * CHANNELS; i++)
-            values[i / 4][i % 4] = (uint16_t)int_min(
-                (int)(times(tile->values[i / 4][i % 4], opacity) + times(values[i / 4][i % 4], through)), UINT16_MAX);
+        composite_over((const uint16_t(*)[4])tile->values, layers->opacities[layer], values);
         if (!tile->flat) {
             compositor->loads.items[compositor->loads.count++] = (tile_request){tile, 0};
             *channels += 1u + tile->has_finish;
@@ -134,13 +138,14 @@ static sb_result run(compositor *compositor, const layers *layers, tiles *tiles,
     return SB_OK;
 }
 
-sb_result composite_update(compositor *compositor, canvas *const canvases[SB_MAX_LAYERS],
-                           const float opacities[SB_MAX_LAYERS], canvas *combined, sb_error *error) {
+sb_result composite_update(compositor *compositor, canvas *const canvases[SB_MAX_LAYERS], const layer_stack *stack,
+                           canvas *combined, sb_error *error) {
     tiles *tiles = &combined->memory->tiles;
-    layers layers = {.canvases = canvases};
-    for (int layer = 0; layer < SB_MAX_LAYERS; layer++) {
-        layers.opacities[layer] = (uint32_t)lroundf(opacities[layer] * UINT16_MAX);
-        if (canvases[layer] && !touch_combined(canvases[layer], combined))
+    layers layers;
+    for (int place = 0; place < SB_MAX_LAYERS; place++) {
+        layers.canvases[place] = canvases[stack->layers[place]];
+        layers.opacities[place] = (uint32_t)lroundf(stack->opacities[stack->layers[place]] * UINT16_MAX);
+        if (layers.canvases[place] && !touch_combined(layers.canvases[place], combined))
             return error_memory(error);
     }
     for (size_t next = 0; next < combined->changed.count;) {

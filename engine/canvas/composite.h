@@ -23,8 +23,17 @@ typedef struct compositor {
     ARRAY(composite_job) jobs;
 } compositor;
 
-// Rebuilds the combined pages that have changed in any layer. A layer's canvas may be NULL, and a hidden layer has an
-// opacity of 0. After a failure, call it again with the same changes.
-sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_LAYERS],
-                           const float opacities[SB_MAX_LAYERS], canvas *combined, sb_error *error);
+// How the layers lie, from the lowest up.
+typedef struct layer_stack {
+    uint8_t layers[SB_MAX_LAYERS];
+    float opacities[SB_MAX_LAYERS]; // by layer; 0 for a hidden one
+} layer_stack;
+
+// Lays one texel over another, at an opacity from 0 to 65,535.
+void composite_over(const uint16_t upper[CHANNELS][4], uint32_t opacity, uint16_t lower[CHANNELS][4]);
+
+// Rebuilds the combined pages that have changed in any layer. A layer's canvas may be NULL.
+// After a failure, call it again with the same changes.
+sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_LAYERS], const layer_stack *stack,
+                           canvas *combined, sb_error *error);
 void composite_free(compositor *compositor, const gpu *gl);

@@ -15,7 +15,11 @@ static sb_result check_number(const schema_field *field, double value, sb_error 
     if (field->kind == SCHEMA_COLOR)
         return refuse("0x%x is not 0xRRGGBB", (uint32_t)value);
     if (isinf(field->high) || field->high == UINT32_MAX)
-        return refuse("must be %s, not %g", field->low == 0 ? "0 or more" : field->low == 1 ? "1 or more" : "above 0", value);
+        return refuse("must be %s, not %g",
+                      field->low == 0   ? "0 or more"
+                      : field->low == 1 ? "1 or more"
+                                        : "above 0",
+                      value);
     return refuse("%g is not from %g to %g", value, field->low, field->high);
 }
 
@@ -39,7 +43,8 @@ static sb_result check_field(const schema_field *field, const sb_event *event, s
     if (field->kind != SCHEMA_TEXT && field->kind != SCHEMA_BYTES)
         return check_number(field, *(const uint32_t *)value.bytes, error);
     if ((double)value.size > field->high)
-        return error_set(error, SB_ERROR_LIMIT, "%s: %zu bytes; the limit is %.0f", field->name, value.size, field->high);
+        return error_set(error, SB_ERROR_LIMIT, "%s: %zu bytes; the limit is %.0f", field->name, value.size,
+                         field->high);
     bool needed = field->kind == SCHEMA_BYTES && (value.size > 0 || field->needed >> event->op & 1);
     return needed && (!value.bytes || (double)value.size < field->low) ? refuse("%s", "is empty") : SB_OK;
 }
@@ -47,8 +52,9 @@ static sb_result check_field(const schema_field *field, const sb_event *event, s
 // A field that may be left out may have its default, even where that is out of its range.
 static bool is_left_out(const schema_field *field, const sb_event *event) {
     sb_event defaults = sb_make_event(event->op);
-    bool zero_dir = field->offset == offsetof(sb_event, dir) && event->dir.x == 0 && event->dir.y == 0 && event->dir.z == 0;
-    return !schema_is_given(field, event, &defaults) || (zero_dir && event->op == SB_OP_BALL);
+    bool zero_dir =
+        field->offset == offsetof(sb_event, dir) && event->dir.x == 0 && event->dir.y == 0 && event->dir.z == 0;
+    return !schema_is_given(field, event, &defaults) || (zero_dir && schema_use_of(field, event) == SCHEMA_OPTIONAL);
 }
 
 sb_result schema_check(const sb_event *event, sb_error *error) {
@@ -61,6 +67,8 @@ sb_result schema_check(const sb_event *event, sb_error *error) {
         return error_set(error, SB_ERROR_ARGUMENT, "object: is missing");
     if (op == SB_OP_IMAGE && event->image == 0)
         return error_set(error, SB_ERROR_ARGUMENT, "image: must be 1 or more");
+    if (op == SB_OP_MERGE && event->into == event->layer)
+        return error_set(error, SB_ERROR_ARGUMENT, "into: a layer cannot be merged into itself");
     for (const schema_field *field = schema_fields; field < schema_fields + SCHEMA_FIELD_COUNT; field++)
         if (schema_use_of(field, event) != SCHEMA_IGNORED && check_field(field, event, NULL) != SB_OK &&
             !is_left_out(field, event))

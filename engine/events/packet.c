@@ -7,7 +7,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
 
-enum { MASK_BYTES = 5, HEADER_BYTES = 2 + MASK_BYTES, RELAYED = 0x80 };
+enum { MASK_BYTES = 7, VERSION_2_MASK_BYTES = 5, HEADER_BYTES = 2 + MASK_BYTES, RELAYED = 0x80 };
 _Static_assert(SCHEMA_FIELD_COUNT <= 8 * MASK_BYTES, "the mask needs a bit for each field");
 
 #define refuse(...) error_set(error, SB_ERROR_FORMAT, __VA_ARGS__)
@@ -59,7 +59,8 @@ static sb_result read_field(const schema_field *field, const uint8_t *bytes, siz
 }
 
 sb_result packet_read(const uint8_t *bytes, size_t size, sb_event *event, size_t *used, sb_error *error) {
-    if (size < HEADER_BYTES)
+    size_t mask_bytes = size > 0 && bytes[0] == 2 ? VERSION_2_MASK_BYTES : MASK_BYTES;
+    if (size < 2 + mask_bytes)
         return refuse("the event is cut short");
     if (bytes[0] > SB_RECORDING_VERSION)
         return error_set(error, SB_ERROR_VERSION,
@@ -70,8 +71,10 @@ sb_result packet_read(const uint8_t *bytes, size_t size, sb_event *event, size_t
     *event = sb_make_event((sb_op)(bytes[1] & ~RELAYED));
     event->relayed = bytes[1] & RELAYED;
     uint64_t mask = 0;
-    memcpy(&mask, bytes + 2, MASK_BYTES);
-    *used = HEADER_BYTES;
+    memcpy(&mask, bytes + 2, mask_bytes);
+    if (mask >> SCHEMA_FIELD_COUNT)
+        return refuse("the bytes are not an event");
+    *used = 2 + mask_bytes;
     for (; mask; mask &= mask - 1) {
         const schema_field *field = &schema_fields[__builtin_ctzll(mask)];
         if (schema_use_of(field, event) == SCHEMA_IGNORED)

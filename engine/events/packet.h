@@ -1,8 +1,8 @@
 // Events packed as bytes: for a host's network, for saves, and for a recording that is held in memory.
 //
-// A packet starts with the format's version and the op, a byte each; the op's top bit is `relayed`. Then 40 bits say
-// which fields of the schema follow. Those come in the schema's order, and numbers are little-endian. Text and bytes start with their length in
-// 32 bits, and text ends with a zero byte that this counts.
+// A packet starts with the format's version and the op, a byte each; the op's top bit is `relayed`. Then 56 bits, or
+// 40 in version 2, say which fields of the schema follow. Those come in the schema's order, and numbers are
+// little-endian. Text and bytes start with their length in 32 bits, and text ends with a zero byte that this counts.
 #pragma once
 
 #include <spraybake/event.h>

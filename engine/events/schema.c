@@ -8,7 +8,7 @@
 #define AT(member) offsetof(sb_event, member), sizeof(((sb_event *)0)->member)
 #define BYTES_AT(member) offsetof(sb_event, member), sizeof(schema_bytes)
 
-#define LONGEST 1e15 // the product of two such lengths fits a float
+#define LONGEST 1e15            // the product of two such lengths fits a float
 #define PLACE -LONGEST, LONGEST // NOLINT(bugprone-macro-parentheses): these are two columns
 #define ANY -INFINITY, INFINITY // NOLINT(bugprone-macro-parentheses)
 #define POSITIVE FLT_TRUE_MIN, INFINITY
@@ -42,19 +42,26 @@ enum {
     MESH = 1 << SB_OP_MESH,
     ADD = 1 << SB_OP_ADD,
     REMOVE_MESH = 1 << SB_OP_REMOVE_MESH,
+    REST = 1 << SB_OP_REST,
+    SYMMETRY = 1 << SB_OP_SYMMETRY,
+    DELETE_LAYER = 1 << SB_OP_DELETE_LAYER,
+    MERGE = 1 << SB_OP_MERGE,
+    PAGES = 1 << SB_OP_PAGES,
+    REMOVE_IMAGE = 1 << SB_OP_REMOVE_IMAGE,
     RAYS = SPRAY | SPLAT | DRIP,
     CONES = RAYS | BALL | DECAL,
     COVERS = FILL | PICTURE | FADE,
-    ON_OBJECT = MOVE | COVERS | SET | REMOVE | BEND,
+    ON_OBJECT = MOVE | COVERS | SET | REMOVE | BEND | REST | PAGES,
+    PAINT = CONES | COVERS | CLEAR | DELETE_LAYER | MERGE | PAGES,
 };
 
 const schema_field schema_fields[] = {
     {"t", SCHEMA_TIME, AT(time), 0, ~0u, 1, 0, LONGEST},
-    {"author", SCHEMA_INDEX, AT(author), 0, CONES | COVERS | CLEAR | STROKE | STENCIL | UNDO_OR_REDO, 2, WHOLE},
-    {"layer", SCHEMA_INDEX, AT(layer), LAYER, CONES | COVERS, 2, 0, SB_MAX_LAYERS - 1},
-    {"from", SCHEMA_NUMBERS, AT(from), CONES, 0, 1, PLACE},
+    {"author", SCHEMA_INDEX, AT(author), 0, PAINT | STROKE | STENCIL | UNDO_OR_REDO | LAYER | SYMMETRY, 2, WHOLE},
+    {"layer", SCHEMA_INDEX, AT(layer), LAYER | DELETE_LAYER | MERGE, CONES | COVERS | PAGES, 2, 0, SB_MAX_LAYERS - 1},
+    {"from", SCHEMA_NUMBERS, AT(from), CONES, SYMMETRY, 1, PLACE},
     {"to", SCHEMA_NUMBERS, AT(to), DRIP, 0, 1, PLACE},
-    {"dir", SCHEMA_DIRECTION, AT(dir), RAYS | DECAL, BALL, 1, ANY},
+    {"dir", SCHEMA_DIRECTION, AT(dir), RAYS | DECAL, BALL | SYMMETRY, 1, ANY},
     {"color", SCHEMA_COLOR, AT(color), RAYS | BALL | FILL, 0, 1, 0, 0xffffff},
     {"size", SCHEMA_NUMBERS, AT(splat_size), 0, SPLAT, 2, 1e-9, 1e9},
     {"angle", SCHEMA_NUMBERS, AT(angle), SPRAY | SPLAT | DECAL, 0, 1, 0.05f, 60},
@@ -69,15 +76,15 @@ const schema_field schema_fields[] = {
     {"spit", SCHEMA_NUMBERS, AT(spit), 0, SPRAY, 1, 0, 1},
     {"seed", SCHEMA_SEED, AT(seed), SPLAT, SPRAY, 1, WHOLE},
     {"object", SCHEMA_TEXT, AT(name), ON_OBJECT | ADD, CLEAR, 1, 0, SB_MAX_LINE_BYTES},
-    {"image", SCHEMA_INDEX, AT(image), IMAGE | STENCIL | DECAL | PICTURE, 0, 1, WHOLE},
+    {"image", SCHEMA_INDEX, AT(image), IMAGE | STENCIL | DECAL | PICTURE | REMOVE_IMAGE, 0, 1, WHOLE},
     {"png", SCHEMA_BYTES, BYTES_AT(png), IMAGE, 0, 1, 1, MOST_PNG_BYTES},
-    {"position", SCHEMA_NUMBERS, AT(pose.position), MOVE | STENCIL, ADD, 1, PLACE},
-    {"rotation", SCHEMA_DIRECTION, AT(pose.rotation), MOVE | STENCIL, ADD, 1, ANY},
+    {"position", SCHEMA_NUMBERS, AT(pose.position), MOVE | STENCIL | REST, ADD, 1, PLACE},
+    {"rotation", SCHEMA_DIRECTION, AT(pose.rotation), MOVE | STENCIL | REST, ADD, 1, ANY},
     {"width", SCHEMA_NUMBERS, AT(width), STENCIL, 0, 1, 1e-9, LONGEST},
     {"height", SCHEMA_NUMBERS, AT(height), STENCIL, 0, 1, 1e-9, LONGEST},
     {"ignore", SCHEMA_TEXT, AT(ignore_name), 0, CONES, 2, 0, SB_MAX_LINE_BYTES},
     {"opacity", SCHEMA_NUMBERS, AT(opacity), 0, BALL | DECAL | COVERS | LAYER, 2, 0, 1},
-    {"visible", SCHEMA_SWITCH, AT(visible), 0, LAYER, 2, 0, SB_ON},
+    {"visible", SCHEMA_SWITCH, AT(visible), 0, LAYER | SET, 2, 0, SB_ON},
     {"name", SCHEMA_TEXT, AT(text), 0, LAYER, 2, 0, SB_MAX_LINE_BYTES},
     {"blocks", SCHEMA_SWITCH, AT(blocks), 0, SET, 2, 0, SB_ON},
     {"takes_paint", SCHEMA_SWITCH, AT(takes_paint), 0, SET, 2, 0, SB_ON},
@@ -88,13 +95,30 @@ const schema_field schema_fields[] = {
     {"mesh", SCHEMA_INDEX, AT(mesh), MESH | ADD | REMOVE_MESH, 0, 2, 1, UINT32_MAX},
     {"scale", SCHEMA_NUMBERS, AT(scale), 0, ADD, 2, ANY},
     {"density", SCHEMA_NUMBERS, AT(density), 0, ADD, 2, POSITIVE},
-    {"data", SCHEMA_BYTES, BYTES_AT(data), MESH, BEND, 2, WHOLE},
+    {"data", SCHEMA_BYTES, BYTES_AT(data), MESH | PAGES, BEND | REST, 2, WHOLE},
+    {"material", SCHEMA_TEXT, AT(material), 0, SET, 3, 0, SB_MAX_LINE_BYTES},
+    {"group", SCHEMA_INDEX, AT(group), 0, SET, 3, 0, SB_MAX_GROUP},
+    {"order", SCHEMA_NUMBERS, AT(order), 0, LAYER, 3, -1e6, 1e6},
+    {"alpha_lock", SCHEMA_SWITCH, AT(alpha_lock), 0, LAYER, 3, 0, SB_ON},
+    {"undoable", SCHEMA_SWITCH, AT(undoable), 0, LAYER, 3, 0, SB_ON},
+    {"into", SCHEMA_INDEX, AT(into), MERGE, 0, 3, 0, SB_MAX_LAYERS - 1},
+    {"flip", SCHEMA_SWITCH, AT(flip), 0, DECAL, 3, 0, SB_ON},
+    {"readable", SCHEMA_SWITCH, AT(readable), 0, SYMMETRY, 3, 0, SB_ON},
+    {"from_start", SCHEMA_SWITCH, AT(from_start), 0, REST, 3, 0, SB_ON},
 };
 
-const char *const schema_ops[] = {"stroke", "spray",  "splat",   "drip",  "move", "image",   "stencil",     "clear",
-                                  "undo",   "redo",   "ball",    "decal", "fill", "picture", "fade",        "layer",
-                                  "set",    "remove", "animate", "bend",  "mesh", "add",     "remove_mesh", NULL};
+const char *const schema_ops[] = {"stroke",   "spray",        "splat", "drip",  "move",         "image",
+                                  "stencil",  "clear",        "undo",  "redo",  "ball",         "decal",
+                                  "fill",     "picture",      "fade",  "layer", "set",          "remove",
+                                  "animate",  "bend",         "mesh",  "add",   "remove_mesh",  "rest",
+                                  "symmetry", "delete_layer", "merge", "pages", "remove_image", NULL};
 const char *const schema_finishes[] = {"matte", "gloss", "chrome", "gold", "buff", NULL};
+
+int schema_field_version(const schema_field *field, sb_op op) {
+    bool later = (op == SB_OP_LAYER && field->offset == offsetof(sb_event, author)) ||
+                 (op == SB_OP_SET && field->offset == offsetof(sb_event, visible));
+    return later ? 3 : field->version;
+}
 
 bool schema_is_given(const schema_field *field, const sb_event *event, const sb_event *defaults) {
     schema_use use = schema_use_of(field, event);
@@ -125,5 +149,5 @@ bool schema_ignores_object(sb_op op) {
 }
 
 bool schema_lays_paint(sb_op op) {
-    return (CONES | COVERS | CLEAR) >> op & 1;
+    return PAINT >> op & 1;
 }

@@ -25,13 +25,13 @@ typedef struct schema_field {
     size_t offset, size;       // in an sb_event
     uint32_t needed, optional; // a bit for each op
     int version;               // the first that has it
-    double low, high; // the range of a number, or the most bytes
+    double low, high;          // the range of a number, or the most bytes
 } schema_field;
 
 typedef enum schema_use { SCHEMA_IGNORED, SCHEMA_OPTIONAL, SCHEMA_NEEDED } schema_use;
 
-#define SCHEMA_FIELD_COUNT 40
-#define SCHEMA_OP_COUNT (SB_OP_REMOVE_MESH + 1)
+#define SCHEMA_FIELD_COUNT 49
+#define SCHEMA_OP_COUNT (SB_OP_REMOVE_IMAGE + 1)
 
 // In the order that they are read and written. Packed events hold places in this table, so it only grows at its end.
 extern const schema_field schema_fields[SCHEMA_FIELD_COUNT];
@@ -52,8 +52,11 @@ static inline schema_use schema_use_of(const schema_field *field, const sb_event
 bool schema_is_given(const schema_field *field, const sb_event *event, const sb_event *defaults);
 
 static inline int schema_op_version(sb_op op) {
-    return op <= SB_OP_REDO ? 1 : 2;
+    return op <= SB_OP_REDO ? 1 : op <= SB_OP_REMOVE_MESH ? 2 : 3;
 }
+
+// The first version in which this op has the field.
+int schema_field_version(const schema_field *field, sb_op op);
 
 // Whether the op reads `object` and `name` as an object that is there, and whether it reads `ignore`.
 bool schema_names_object(sb_op op);

@@ -54,6 +54,8 @@ sb_result decode_header(const cJSON *json, schema_header *header, sb_error *erro
     if (fingerprint && !(cJSON_IsString(fingerprint) && is_hex(fingerprint->valuestring, 1, 16)))
         return refuse("fingerprint: must be text of up to 16 hex digits");
     TRY(settings_decode(json, &header->settings, error));
+    // Only the releases that ignored default morph weights wrote a fingerprint into these versions.
+    header->settings.no_default_weights |= fingerprint && header->version < 3;
     header->fingerprint = fingerprint ? strtoull(fingerprint->valuestring, NULL, 16) : 0;
     header->scene = memory_strdup(scene ? scene->valuestring : "");
     return header->scene ? SB_OK : error_memory(error);
@@ -189,13 +191,18 @@ sb_result decode_event(cJSON *json, int version, double time, sb_event *event, s
     event->time = time;
     for (size_t i = 0; i < SCHEMA_FIELD_COUNT; i++) {
         const schema_field *field = &schema_fields[i];
-        schema_use use = field->version > version ? SCHEMA_IGNORED : schema_use_of(field, event);
+        schema_use use =
+            schema_field_version(field, event->op) > version ? SCHEMA_IGNORED : schema_use_of(field, event);
         if (use == SCHEMA_NEEDED && !values[i])
             return refuse("%s: is missing", field->name);
         if (use != SCHEMA_IGNORED && values[i])
             TRY(blame(field->name, read_field(values[i], field, event, error), error));
     }
-    // In a line, an opacity of -1 is no way to leave it out.
+    // In a line, the value that keeps a setting is no way to leave it out.
+    if (event->op == SB_OP_LAYER && version > 2 && event->order == SB_KEEP_ORDER && member(json, "order"))
+        return refuse("order: %g is not from -1e+06 to 1e+06", event->order);
+    if (event->op == SB_OP_SET && version > 2 && event->group == SB_KEEP_GROUP && member(json, "group"))
+        return refuse("group: %u is not from 0 to %u", event->group, SB_MAX_GROUP);
     if (event->op == SB_OP_LAYER && event->opacity < 0 && member(json, "opacity"))
         return refuse("opacity: %g is not from 0 to 1", event->opacity);
     return schema_check_read(event, error);

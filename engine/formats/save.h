@@ -5,8 +5,8 @@
 // is not in version 1. In order, a save holds:
 //
 //   header    SAVE_MAGIC, the version, 1 if it has history, the time (a double), the last image's number, and then the
-//             checksum's two 64-bit numbers, where version 1 has one number that is not read
-//   layers    for each of SB_MAX_LAYERS: its name, visible, used, its opacity
+//             checksum's two 64-bit numbers, where version 1 has one number that is not read; 1 if it has rests*
+//   layers    for each of SB_MAX_LAYERS: its name, visible, used, its opacity, its order*, alpha lock*
 //   clips*    a list of those that are held back: the clip, the time in it, `partial`
 //   meshes    a list: the number; SAVED_ flags; if it is of the level, its place there* and its 64-bit hash; if it is
 //             not or is carried, its data as in scene/mesh_def.h
@@ -14,7 +14,8 @@
 //   objects   a list: the name; SAVED_ flags; if it is of the level, its 64-bit hash; if it is not or is carried, its
 //             mesh, first pose, scale and density; the canvas's width and height; the 64-bit hash of its UVs and
 //             normals; its layout* or SCENE_NONE; how often its name was repeated; the pose of its last move; its pose
-//             and bend; if those are held back, the announced ones
+//             and bend; if those are held back, the announced ones; its group*, sb_change* and 64 bits of locks*; if
+//             it has a rest, that pose and its shift
 //   history   see save_history.c
 //   pages     see page_file.h
 //
@@ -42,7 +43,7 @@ typedef struct object_record {
     uint32_t width, height, layout;
     byte_run bends[2];   // the present one and the announced one
     bend *logged_bend;   // that of its last change that was read, which holds it
-    bool other_layout;   // it has pages, and this world gives it another canvas or other UVs
+    bool other_layout;   // this world gives it another canvas or other UVs
     surface *old_layout; // then the one that it had, if paint is to be resampled
 } object_record;
 
@@ -59,6 +60,7 @@ typedef struct save_reader {
     ARRAY(byte_run) layouts;
     ARRAY(picture *) pictures; // the last two hold references
     ARRAY(stencil *) stencils;
+    uint32_t unnumbered_pictures;
     ARRAY(page_record) pages;
     hash_table level_meshes, level_names; // of those that the save has yet to name
     float old_density;                    // that of the world that made a version 1 save, as far as is known

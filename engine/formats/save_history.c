@@ -1,30 +1,43 @@
-// The history's part of a save, written and read. Without history the last four lists are empty.
+// The history's part of a save, written and read. Without history the last four lists are empty. What is marked * is
+// not in version 1.
 //
-//   counts    64 bits each: the rays that are not undone, and from version 2 on the entries that come before the list
-//   pictures  a list: the number, the file as a run of bytes. A later one takes the number from an earlier one
-//   authors   a list: the id, the count of rays, the flags below, the stencil
+//   counts    64 bits each: the rays that are not undone, and the entries that come before the list*
+//   pictures  how many of the first have lost their numbers*; a list: the number, the file as a run of bytes. A later
+//             one takes the number from an earlier one
+//   authors   a list: the id, the count of rays, the flags below, the stencil, a mirror's point and normal*
 //   stencils  a list. Each is its picture's place or HISTORY_NONE, its pose, its width and its height
 //   strokes   a list: its author's place, or HISTORY_NONE if it can never be switched; 1 if it is undone
-//   changes   a list: the object, flags such as OBJECT_BLOCKS, and unless those are 0 the pose, and 1 if the bend is
-//             that of the object's last change or else 0 and the bend
-//   entries   a list: the numbers of entry_record, then the ray as an event of events/packet.h in a run of bytes
+//   changes   a list: the object, flags such as OBJECT_BLOCKS, and unless those are 0 the pose, the group*, 64 bits of
+//             locks*, and 1 if the bend is that of the object's last change or else 0 and the bend
+//   entries   a list: the numbers of entry_record; the ray as an event of events/packet.h in a run of bytes; a run*
+//   that
+//             is a ray_details or is empty; for a RAY_PAGES, its data as a run
 #include "formats/save.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
 #include "events/packet.h"
 #include "events/schema.h"
+#include "painting/page_list.h"
 
 // In place of an entry's object: it covered one that has since been freed.
 #define OBJECT_GONE (SCENE_NONE - 1)
 
-enum { IN_STROKE = 1, LACKS_UNDOS = 2, LACKS_REDOS = 4 };
+enum { IN_STROKE = 1, LACKS_UNDOS = 2, LACKS_REDOS = 4, READABLE = 8 };
 
 _Static_assert(OBJECT_PRESENT == 1 && OBJECT_BLOCKS == 2 && OBJECT_TAKES_PAINT == 4, "saves hold these values");
 
 typedef struct entry_record {
     uint32_t stroke, changes, object, stencil, picture, ordinal;
 } entry_record;
+
+// What a ray has and its event does not. The last three count only where no shader draws the ray.
+typedef struct ray_details {
+    uint64_t locks;
+    uint32_t flags, ignored_group, seed;
+    float amount, radius;
+    uint32_t zero;
+} ray_details;
 
 // Pictures or stencils, in the order that they are written.
 typedef struct shared_list {
@@ -74,11 +87,12 @@ static void write_pictures(writer *writer) {
     for (size_t i = 0; i < writer->entries; i++) {
         const entry *entry = &history->entries.items[i];
         place_in(&writer->stencils, entry->stencil);
-        list_if_replaced(writer, entry->picture);
+        list_if_replaced(writer, entry->ray.kind == RAY_PAGES ? NULL : entry->picture);
         list_if_replaced(writer, entry->stencil ? entry->stencil->picture : NULL);
     }
     for (size_t i = 0; i < history->authors.count; i++)
         list_if_replaced(writer, history->authors.items[i].stencil ? history->authors.items[i].stencil->picture : NULL);
+    stream_write_number(writer->stream, (uint32_t)writer->pictures.items.count);
     for (size_t i = 0; i < history->pictures.count; i++)
         place_in(&writer->pictures, history->pictures.items[i]);
     stream_write_number(writer->stream, (uint32_t)writer->pictures.items.count);
@@ -99,8 +113,11 @@ static void write_authors(writer *writer, bool strokes) {
         STREAM_WRITE(writer->stream, author->id);
         STREAM_WRITE(writer->stream, author->rays);
         stream_write_number(writer->stream, (author->in_stroke ? IN_STROKE : 0u) | (lacks_undos ? LACKS_UNDOS : 0u) |
-                                                (lacks_redos ? LACKS_REDOS : 0u));
+                                                (lacks_redos ? LACKS_REDOS : 0u) |
+                                                (author->mirror.readable ? READABLE : 0u));
         write_stencil(writer, author->stencil);
+        STREAM_WRITE(writer->stream, author->mirror.point.raw);
+        STREAM_WRITE(writer->stream, author->mirror.normal.raw);
     }
     stream_write_number(writer->stream, (uint32_t)writer->stencils.items.count);
     for (size_t i = 0; i < writer->stencils.items.count; i++)
@@ -129,6 +146,8 @@ static void write_change(const writer *writer, const state_change *change) {
     if (!change->after.flags)
         return;
     STREAM_WRITE(writer->stream, change->after.pose);
+    STREAM_WRITE(writer->stream, change->after.group);
+    STREAM_WRITE(writer->stream, change->after.locks);
     stream_write_number(writer->stream, change->after.bend == change->before.bend);
     if (change->after.bend != change->before.bend)
         save_write_bend(writer->stream, change->after.bend);
@@ -156,11 +175,12 @@ static bool write_changes(const writer *writer, const state_log *log, uint32_t *
 }
 
 static void write_entry(writer *writer, const entry *entry, uint32_t added_changes) {
+    const ray *ray = &entry->ray;
     entry_record record = {entry->stroke,
                            entry->changes + added_changes,
                            SCENE_NONE,
                            place_in(&writer->stencils, entry->stencil),
-                           place_in(&writer->pictures, entry->picture),
+                           place_in(&writer->pictures, ray->kind == RAY_PAGES ? NULL : entry->picture),
                            entry->ray.ordinal};
     if (entry->object != SCENE_NONE) {
         if (entry->generation != HISTORY_NONE &&
@@ -171,9 +191,15 @@ static void write_entry(writer *writer, const entry *entry, uint32_t added_chang
     }
     sb_event event = history_event_of(entry);
     event.name = "";
+    event.data = "", event.data_size = 1;
     uint8_t packet[sizeof event];
     STREAM_WRITE(writer->stream, record);
     stream_write_run(writer->stream, packet, packet_write(&event, packet));
+    ray_details details = {ray->locks, ray->flags, ray->ignored_group, ray->seed, ray->amount, ray->radius, 0};
+    bool has_details = ray->locks || ray->flags || ray->ignored_group || !ray_is_drawn(ray);
+    stream_write_run(writer->stream, &details, has_details ? sizeof details : 0);
+    if (ray->kind == RAY_PAGES)
+        stream_write_run(writer->stream, entry->picture->file, entry->picture->size);
 }
 
 bool save_write_history(const history *history, bool entries, const uint32_t *places, byte_stream *stream) {
@@ -209,7 +235,10 @@ static sb_result read_picture(save_reader *save, sb_error *error) {
     if (result != SB_OK)
         return result == SB_ERROR_MEMORY ? error_memory(error) : save_damaged(error);
     save->pictures.items[save->pictures.count++] = made;
-    return history_add_picture(&save->saved.history, picture_retain(made)) ? SB_OK : error_memory(error);
+    return save->pictures.count <= save->unnumbered_pictures ||
+                   history_add_picture(&save->saved.history, picture_retain(made))
+               ? SB_OK
+               : error_memory(error);
 }
 
 static sb_result read_stencil(save_reader *save, stencil **made, sb_error *error) {
@@ -227,6 +256,10 @@ static sb_result read_stencil(save_reader *save, stencil **made, sb_error *error
     return *made ? SB_OK : error_memory(error);
 }
 
+static bool is_unit(vec3s vector) {
+    return fabsf(glms_vec3_norm2(vector) - 1) < 1e-5f;
+}
+
 // A version 1 save without history does not tell what could be undone or redone, so both are taken to be lost.
 static sb_result read_author(save_reader *save, sb_error *error) {
     history *history = &save->saved.history;
@@ -241,7 +274,15 @@ static sb_result read_author(save_reader *save, sb_error *error) {
     author->in_stroke = flags & IN_STROKE;
     author->lacks_undos = flags & LACKS_UNDOS;
     author->lacks_redos = flags & LACKS_REDOS;
-    return read_stencil(save, &author->stencil, error);
+    TRY(read_stencil(save, &author->stencil, error));
+    mirror *mirror = &author->mirror;
+    mirror->readable = flags & READABLE;
+    if (save->version > 1 && STREAM_READ(&save->stream, mirror->point.raw))
+        STREAM_READ(&save->stream, mirror->normal.raw);
+    sb_pose place = {.position = v3_out(mirror->point), .rotation.w = 1};
+    return schema_check_pose(place, NULL) == SB_OK && (glms_vec3_norm2(mirror->normal) == 0 || is_unit(mirror->normal))
+               ? SB_OK
+               : save_damaged(error);
 }
 
 static sb_result read_listed_stencil(save_reader *save, sb_error *error) {
@@ -275,6 +316,8 @@ static sb_result read_change(save_reader *save, sb_error *error) {
         (after->flags && !(after->flags & OBJECT_PRESENT && STREAM_READ(stream, after->pose) &&
                            schema_check_pose(after->pose, NULL) == SB_OK)))
         return save_damaged(error);
+    if (after->flags && save->version > 1 && STREAM_READ(stream, after->group))
+        STREAM_READ(stream, after->locks);
     if (!array_reserve(&saved->changes, 1))
         return error_memory(error);
     object_record *record = &save->records.items[made.object];
@@ -293,18 +336,37 @@ static bool read_ray(save_reader *save, uint32_t ordinal, entry *made) {
     size_t used;
     sb_event event;
     if (packet_read(packet.bytes, packet.size, &event, &used, NULL) != SB_OK || used != packet.size ||
-        !schema_lays_paint(event.op) || event.splat_size != 0 || schema_check(&event, NULL) != SB_OK)
+        !(schema_lays_paint(event.op) || event.op == SB_OP_LAYER) || event.splat_size != 0 ||
+        schema_check(&event, NULL) != SB_OK)
         return false;
     made->layer = event.layer;
     made->ray = ray_from_event(&event, ordinal);
-    if (ray_has_cone(&made->ray) && fabsf(glms_vec3_norm2(v3_in(event.dir)) - 1) < 1e-5f)
+    if (ray_has_cone(&made->ray) && is_unit(v3_in(event.dir)))
         made->ray.axis = v3_in(event.dir);
     return true;
 }
 
+static bool read_details(save_reader *save, ray *ray) {
+    byte_run run = save->version > 1 ? save_take_run(save) : (byte_run){0};
+    ray_details details;
+    if (run.size != sizeof details)
+        return run.size == 0 && (ray_is_drawn(ray) || ray->kind == RAY_CLEAR);
+    memcpy(&details, run.bytes, sizeof details);
+    if (details.flags > RAY_ALL_FLAGS || (details.flags ^ ray->flags) & RAY_ONE_LAYER)
+        return false;
+    ray->locks = details.locks, ray->flags = details.flags, ray->ignored_group = details.ignored_group;
+    if (ray->kind != RAY_MERGE && ray->kind != RAY_LAYER)
+        return true;
+    ray->amount = details.amount, ray->radius = details.radius;
+    ray->seed = ray->kind == RAY_LAYER ? details.seed : ray->seed;
+    uint32_t setting = ray->kind == RAY_MERGE || ray->seed == LAYER_SETTINGS ? LAYER_OPACITY : ray->seed;
+    return layer_setting_is_good(setting, ray->amount) && layer_setting_is_good(setting, ray->radius);
+}
+
 static bool is_good_entry(const save_reader *save, const entry_record *record, const ray *ray) {
     const history *history = &save->saved.history;
-    bool good_object = record->object == SCENE_NONE    ? ray_has_cone(ray) || ray->kind == RAY_CLEAR
+    bool good_object = record->object == SCENE_NONE
+                           ? ray_has_cone(ray) || !(ray_is_drawn(ray) || ray->kind == RAY_PAGES)
                        : record->object == OBJECT_GONE ? !ray_has_cone(ray)
                                                        : record->object < save->saved.objects.count;
     bool good_picture = ray->kind == RAY_DECAL || ray->kind == RAY_PICTURE ? record->picture < save->pictures.count
@@ -320,13 +382,25 @@ static sb_result read_entry(save_reader *save, sb_error *error) {
     entry_record record = {0};
     STREAM_READ(&save->stream, record);
     entry made = {.stroke = record.stroke, .changes = record.changes, .object = record.object};
-    if (!read_ray(save, record.ordinal, &made) || !is_good_entry(save, &record, &made.ray))
+    if (!read_ray(save, record.ordinal, &made) || !read_details(save, &made.ray) ||
+        !is_good_entry(save, &record, &made.ray))
         return save_damaged(error);
     if (made.object == OBJECT_GONE)
         made.object = 0, made.generation = HISTORY_NONE;
     made.stencil = record.stencil == HISTORY_NONE ? NULL : save->stencils.items[record.stencil];
     made.picture = record.picture == HISTORY_NONE ? NULL : save->pictures.items[record.picture];
-    return history_push(&save->saved.history, made) ? SB_OK : error_memory(error);
+    if (made.ray.kind != RAY_PAGES)
+        return history_push(&save->saved.history, made) ? SB_OK : error_memory(error);
+    byte_run data = save_take_run(save);
+    if (made.generation != HISTORY_NONE) {
+        const object_record *saved = &save->records.items[made.object];
+        if (!page_list_is_whole(data.bytes, data.size, (int)saved->width, (int)saved->height))
+            return save_damaged(error);
+    }
+    bool room = (made.picture = picture_hold(data.size ? data.bytes : (const uint8_t *)"", data.size)) &&
+                history_push(&save->saved.history, made);
+    picture_release(made.picture);
+    return room ? SB_OK : error_memory(error);
 }
 
 // Each of an author's strokes has entries, and starts after the one before it.
@@ -337,6 +411,7 @@ sb_result save_read_history(save_reader *save, sb_error *error) {
     STREAM_READ(&save->stream, history->rays);
     if (save->version > 1 && STREAM_READ(&save->stream, history->trimmed) && history->trimmed > INT64_MAX)
         return save_damaged(error);
+    save->unnumbered_pictures = save->version > 1 ? stream_read_number(&save->stream) : 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         TRY(save_read_list(save, lists[i], error));
     for (const author *author = history->authors.items; author < history->authors.items + history->authors.count;

@@ -183,23 +183,24 @@ static sb_result list_pages(save_reader *save, sb_error *error) {
     return good && page.object == SCENE_NONE && save->stream.at == save->stream.size ? SB_OK : save_damaged(error);
 }
 
-// Rays can be baked again on any layout, but a picture that covers an object is in its paint UVs. Each page is left
-// with only what is to be loaded.
+// Rays can be baked again on any layout, but pages, and a picture that covers an object, are in its paint UVs. Each
+// page is left with only what is to be loaded.
 sb_result save_read_paint(save_reader *save, sb_error *error) {
     TRY(list_pages(save, error));
     const history *history = &save->saved.history;
     page_record *pages = save->pages.items;
-    for (size_t i = 0; i < save->pages.count; i++) {
-        object_record *record = &save->records.items[pages[i].object];
-        const shape *shape = save->saved.objects.items[pages[i].object].shape;
+    for (size_t i = 0; i < save->records.count; i++) {
+        object_record *record = &save->records.items[i];
+        const shape *shape = save->saved.objects.items[i].shape;
         record->other_layout = record->uv_hash != shape->uv_hash || record->width != (uint32_t)shape->surface.width ||
                                record->height != (uint32_t)shape->surface.height;
-        save->rebake |= record->other_layout;
     }
+    for (size_t i = 0; i < save->pages.count; i++)
+        save->rebake |= save->records.items[pages[i].object].other_layout;
     save->strokes = save->has_history && save->level->history.depth > 0;
     for (const entry *entry = history->entries.items; entry < history->entries.items + history->entries.count; entry++)
-        save->strokes &= entry->ray.kind != RAY_PICTURE || entry->generation == HISTORY_NONE ||
-                         !save->records.items[entry->object].other_layout;
+        save->strokes &= (entry->ray.kind != RAY_PICTURE && entry->ray.kind != RAY_PAGES) ||
+                         entry->generation == HISTORY_NONE || !save->records.items[entry->object].other_layout;
     save->rebake &= save->strokes;
     for (page_record *page = pages; page < pages + save->pages.count; page++) {
         if (save->rebake && page->entry_count > 0)

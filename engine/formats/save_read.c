@@ -71,11 +71,18 @@ static sb_result read_header(save_reader *save, sb_error *error) {
         stream_read_number(stream);
     else
         STREAM_READ(stream, saved->checksum);
+    saved->has_rests = save->version > 1 && stream_read_number(stream);
     for (layer *layer = saved->layers; layer < saved->layers + SB_MAX_LAYERS; layer++) {
         const char *name = take_text(save);
-        layer->visible = stream_read_number(stream);
-        layer->used = stream_read_number(stream);
-        if (!STREAM_READ(stream, layer->opacity) || !name || !(layer->opacity >= 0 && layer->opacity <= 1))
+        float *settings = layer->settings;
+        settings[LAYER_VISIBLE] = stream_read_number(stream) ? 1 : 0;
+        settings[LAYER_USED] = stream_read_number(stream) ? 1 : 0;
+        STREAM_READ(stream, settings[LAYER_OPACITY]);
+        settings[LAYER_ORDER] = (float)(layer - saved->layers);
+        if (save->version > 1 && STREAM_READ(stream, settings[LAYER_ORDER]))
+            settings[LAYER_ALPHA_LOCK] = stream_read_number(stream) ? 1 : 0;
+        if (stream->failed || !name || !layer_setting_is_good(LAYER_OPACITY, settings[LAYER_OPACITY]) ||
+            !layer_setting_is_good(LAYER_ORDER, settings[LAYER_ORDER]))
             return save_damaged(error);
         if (*name && !(layer->name = memory_strdup(name)))
             return error_memory(error);
@@ -162,6 +169,11 @@ static sb_result read_object(save_reader *save, sb_error *error) {
         good = good && take_pose(save, i ? &made.announced.pose : &made.present.pose);
         record.bends[i] = save_take_run(save);
     }
+    if (save->version > 1)
+        good = good && STREAM_READ(stream, made.group) && made.group <= SB_MAX_GROUP &&
+               STREAM_READ(stream, made.change) && made.change <= SB_CHANGE_NEW && STREAM_READ(stream, made.locks);
+    if (made.flags & SAVED_RESTED)
+        good = good && take_pose(save, &made.rest_pose) && take_pose(save, &made.rest_shift);
     if (!good)
         return save_damaged(error);
     return array_push(&save->records, record) && array_push(&save->saved.objects, made) ? SB_OK : error_memory(error);

@@ -72,11 +72,14 @@ static void write_header(const painting *painting, bool history, byte_stream *st
     STREAM_WRITE(stream, painting->time);
     STREAM_WRITE(stream, painting->last_image);
     STREAM_WRITE(stream, painting->checksum);
+    stream_write_number(stream, painting->has_rests);
     for (const layer *layer = painting->layers; layer < painting->layers + SB_MAX_LAYERS; layer++) {
         write_text(stream, layer->name ? layer->name : "");
-        stream_write_number(stream, layer->visible);
-        stream_write_number(stream, layer->used);
-        STREAM_WRITE(stream, layer->opacity);
+        stream_write_number(stream, layer_is(layer, LAYER_VISIBLE));
+        stream_write_number(stream, layer_is(layer, LAYER_USED));
+        STREAM_WRITE(stream, layer->settings[LAYER_OPACITY]);
+        STREAM_WRITE(stream, layer->settings[LAYER_ORDER]);
+        stream_write_number(stream, layer_is(layer, LAYER_ALPHA_LOCK));
     }
     stream_write_number(stream, (uint32_t)painting->posing.held.count);
     stream_write(stream, painting->posing.held.items, painting->posing.held.count * sizeof(held_clip));
@@ -112,7 +115,9 @@ static void write_object(const writer *writer, const object *object) {
     const shape *shape = object->shape;
     uint32_t flags = level_flags(writer, info->in_level, object->removed, &writer->scene->meshes.items[shape->mesh]) |
                      (info->blocks ? SAVED_BLOCKS : 0u) | (info->takes_paint ? SAVED_TAKES_PAINT : 0u) |
-                     (object->posed_by_clip ? SAVED_POSED_BY_CLIP : 0u) | (object->held ? SAVED_HELD : 0u);
+                     (object->posed_by_clip ? SAVED_POSED_BY_CLIP : 0u) | (object->held ? SAVED_HELD : 0u) |
+                     (info->visible ? 0u : SAVED_HIDDEN) | (object->placed_by_move ? SAVED_PLACED_BY_MOVE : 0u) |
+                     (object->rest.given ? SAVED_RESTED : 0u);
     write_text(stream, info->name);
     STREAM_WRITE(stream, flags);
     if (info->in_level)
@@ -134,6 +139,13 @@ static void write_object(const writer *writer, const object *object) {
     if (object->held) {
         STREAM_WRITE(stream, object->announced_pose);
         save_write_bend(stream, object->announced_bend);
+    }
+    STREAM_WRITE(stream, info->group);
+    stream_write_number(stream, info->change);
+    STREAM_WRITE(stream, object->locks);
+    if (object->rest.given) {
+        STREAM_WRITE(stream, object->rest.pose);
+        STREAM_WRITE(stream, object->rest.shift);
     }
 }
 

@@ -25,7 +25,8 @@ bool settings_encode(cJSON *header, const sb_world_def *def) {
            (!def->uv_policy || add(header, "uv", cJSON_CreateString(uv_words[def->uv_policy]))) &&
            (def->unit == 0 || add(header, "unit", json_line_number(def->unit, true))) &&
            (!def->up_axis || add(header, "up", cJSON_CreateString(up_words[def->up_axis]))) &&
-           (!def->double_sided || add(header, "double_sided", cJSON_CreateTrue()));
+           (!def->double_sided || add(header, "double_sided", cJSON_CreateTrue())) &&
+           (!def->no_default_weights || add(header, "default_weights", cJSON_CreateFalse()));
 }
 
 // A null counts as left out.
@@ -59,7 +60,7 @@ static sb_result read_word(const cJSON *header, const char *name, const char *co
 sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *error) {
     double density = def->density, texels = (double)def->min_scene_texels, size = def->texture_size, unit = def->unit;
     int uv = (int)def->uv_policy, up = (int)def->up_axis;
-    const cJSON *double_sided = member(header, "double_sided");
+    const cJSON *double_sided = member(header, "double_sided"), *weights = member(header, "default_weights");
     TRY(read_number(header, "density", 1e-38, 1e38, &density, error));
     TRY(read_number(header, "min_texels", 0, 1e18, &texels, error));
     TRY(read_number(header, "texture_size", 0, SB_MAX_PAGED_SIZE, &size, error));
@@ -68,6 +69,9 @@ sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *erro
     TRY(read_word(header, "up", up_words, "\"x\", \"y\", \"z\" or \"file\"", &up, error));
     if (double_sided && !cJSON_IsBool(double_sided))
         return error_set(error, SB_ERROR_FORMAT, "double_sided: must be true or false");
+    if (weights && !cJSON_IsBool(weights))
+        return error_set(error, SB_ERROR_FORMAT, "default_weights: must be true or false");
+    def->no_default_weights |= cJSON_IsFalse(weights) != 0;
     def->density = (float)density;
     def->min_scene_texels = (uint64_t)texels;
     def->texture_size = (int)size;
@@ -91,5 +95,6 @@ sb_result settings_apply(const sb_world_def *remembered, sb_world_def *def, sb_e
     def->unit = remembered->unit != 0 ? remembered->unit : def->unit;
     def->up_axis = remembered->up_axis ? remembered->up_axis : def->up_axis;
     def->double_sided |= remembered->double_sided;
+    def->no_default_weights |= remembered->no_default_weights;
     return SB_OK;
 }

@@ -21,10 +21,17 @@ static void add_posed(object_search *search, const object *object, object_pose p
         search->failed |= !array_push(&search->cull->targets, (cull_target){.object = object, .pose = posed});
 }
 
+static bool is_ignored(const object_search *search, uint32_t index) {
+    const cull_query *query = &search->cull->query;
+    return index == query->ignored ||
+           (query->ignored_group && search->poses->objects.items[index].group == query->ignored_group);
+}
+
 static void add_follower(object_search *search, const object *follower) {
     const object_pose *leader = &search->poses->objects.items[follower->lod.leader - 1];
     object_pose posed = search->poses->objects.items[follower->info.index];
-    posed.flags &= follower->lod.leader - 1 == search->cull->query.ignored ? 0 : leader->flags;
+    posed.flags &= is_ignored(search, follower->lod.leader - 1) ? 0 : leader->flags;
+    posed.locks |= scene_share_locks(search->scene->objects.items[follower->lod.leader - 1], leader->locks, follower);
     posed.pose = scene_follower_pose(search->scene, follower, &leader->pose);
     if (follower->lod.level == search->cull->query.level)
         add_posed(search, follower, posed);
@@ -44,7 +51,7 @@ static void add_target(void *user, uint32_t index) {
     else if (level > 0 && lod->levels >> level & 1)
         for (uint32_t next = lod->next; next; next = objects[next - 1]->lod.next)
             add_follower(search, objects[next - 1]);
-    else if (index != search->cull->query.ignored)
+    else if (!is_ignored(search, index))
         add_posed(search, objects[index], posed);
 }
 

@@ -53,9 +53,10 @@ typedef struct cull_target {
 
 typedef struct cull_query {
     cone cone;
-    uint32_t ignored; // an object, or SCENE_NONE
-    bool any_side;    // triangles take paint whichever way they face
-    uint32_t level;   // of detail. Above 0 only that level takes paint, and it stands in for level 0
+    uint32_t ignored;       // an object, or SCENE_NONE
+    uint32_t ignored_group; // or 0
+    bool any_side;          // triangles take paint whichever way they face
+    uint32_t level;         // of detail. Above 0 only that level takes paint, and it stands in for level 0
 } cull_query;
 
 // The search of one target's tree.

@@ -9,7 +9,8 @@
 enum { CHUNK = 512, STEP = 16 * CHUNK };
 
 typedef struct triangle_record {
-    uint32_t corners[3], sides;
+    uint32_t corners[3];
+    int32_t sides;         // as in a Point of shaders/paint/surface_point.glsl
     vec2s edges[2], first; // in texels
     uint32_t unused[2];
 } triangle_record;
@@ -51,17 +52,19 @@ static bool write_vertices(gpu_meshes *meshes, const shape *shape, const cluster
     return true;
 }
 
-static bool write_triangles(gpu_meshes *meshes, const shape *shape, unsigned variant, uint32_t address, uint32_t first,
+static bool write_triangles(gpu_meshes *meshes, const shape *shape, triangle_variant variant, uint32_t first,
                             uint32_t end) {
     const mesh *mesh = &shape->surface.mesh;
-    int second = variant & GPU_MESH_MIRRORED ? 2 : 1, third = 3 - second;
+    int second = variant.flags & GPU_MESH_MIRRORED ? 2 : 1, third = 3 - second;
     triangle_record records[CHUNK];
     for (uint32_t count; first < end; first += count) {
         count = end - first < CHUNK ? end - first : CHUNK;
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t *v = mesh->triangles[first + i];
-            uint32_t sides = shape->part_flags[mesh_part_of(mesh, first + i)] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
-            sides = variant & GPU_MESH_BARE_SHELLS && shape->topology.shells[first + i] ? 0 : sides;
+            uint32_t part = mesh_part_of(mesh, first + i);
+            int32_t sides = shape->part_flags[part] & TRIANGLE_DOUBLE_SIDED ? 2 : 1;
+            sides = variant.flags & GPU_MESH_BARE_SHELLS && shape->topology.shells[first + i] ? 0 : sides;
+            sides = part < SCENE_LOCKABLE_PARTS && variant.locks >> part & 1 ? -1 : sides;
             vec2s c[3];
             texel_map_corners(&shape->surface, first + i, c);
             records[i] = (triangle_record){{v[0], v[second], v[third]},
@@ -71,7 +74,8 @@ static bool write_triangles(gpu_meshes *meshes, const shape *shape, unsigned var
                                            {0}};
         }
         if (!texture_heap_write(&meshes->triangles, meshes->gl,
-                                (heap_block){address + first * TRIANGLE_TEXELS, count * TRIANGLE_TEXELS}, records))
+                                (heap_block){variant.block.address + first * TRIANGLE_TEXELS, count * TRIANGLE_TEXELS},
+                                records))
             return false;
     }
     return true;
@@ -91,7 +95,7 @@ static sb_result allocate(gpu_meshes *meshes, const shape *shape, sb_error *erro
         memory_calloc((size_t)shape->texel_map.tiles_x * (size_t)shape->texel_map.tiles_y, sizeof *made->places);
     if (made->places &&
         texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
-                              made->triangles) &&
+                              &made->triangles) &&
         texture_heap_allocate(&meshes->vertices, meshes->gl, mesh->vertex_count, &made->vertices) &&
         texture_heap_reserve(&meshes->cells, meshes->gl, 1))
         return SB_OK;
@@ -108,7 +112,8 @@ sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *er
     gpu_mesh *made = meshes->shapes.items[shape->index];
     const mesh *mesh = &shape->surface.mesh;
     uint32_t first = made->uploaded, end = first + STEP;
-    if (!write_triangles(meshes, shape, 0, made->triangles->address, first, least(end, mesh->triangle_count)) ||
+    if (!write_triangles(meshes, shape, (triangle_variant){.block = made->triangles}, first,
+                         least(end, mesh->triangle_count)) ||
         !write_vertices(meshes, shape, &shape->clusters, made->vertices.address, first, least(end, mesh->vertex_count)))
         return out_of_memory(shape, error);
     made->uploaded = end;
@@ -116,16 +121,21 @@ sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *er
     return SB_OK;
 }
 
-sb_result gpu_meshes_triangles(gpu_meshes *meshes, const shape *shape, unsigned variant, uint32_t *address,
-                               sb_error *error) {
-    heap_block *all = meshes->shapes.items[shape->index]->triangles, *block = &all[variant];
-    if (block->size == 0 &&
-        !(texture_heap_allocate(&meshes->triangles, meshes->gl, all->size, block) &&
-          write_triangles(meshes, shape, variant, block->address, 0, shape->surface.mesh.triangle_count))) {
-        texture_heap_release(&meshes->triangles, block);
+sb_result gpu_meshes_triangles(gpu_meshes *meshes, const shape *shape, unsigned flags, uint64_t locks,
+                               uint32_t *address, sb_error *error) {
+    gpu_mesh *mesh = meshes->shapes.items[shape->index];
+    triangle_variant wanted = {flags, locks, flags || locks ? (heap_block){0} : mesh->triangles};
+    for (size_t i = 0; i < mesh->variants.count; i++)
+        if (mesh->variants.items[i].flags == flags && mesh->variants.items[i].locks == locks)
+            wanted = mesh->variants.items[i];
+    if (wanted.block.size == 0 &&
+        !(texture_heap_allocate(&meshes->triangles, meshes->gl, mesh->triangles.size, &wanted.block) &&
+          write_triangles(meshes, shape, wanted, 0, shape->surface.mesh.triangle_count) &&
+          array_push(&mesh->variants, wanted))) {
+        texture_heap_release(&meshes->triangles, &wanted.block);
         return out_of_memory(shape, error);
     }
-    *address = block->address;
+    *address = wanted.block.address;
     return SB_OK;
 }
 
@@ -203,19 +213,25 @@ void gpu_meshes_forget_pages(gpu_meshes *meshes) {
     meshes->page_count = meshes->cells.gaps.count = meshes->cells.end = 0;
 }
 
+static void free_mesh(gpu_mesh *mesh) {
+    memory_free(mesh->places);
+    memory_free(mesh->pages.items);
+    memory_free(mesh->variants.items);
+    memory_free(mesh);
+}
+
 void gpu_meshes_drop_shape(gpu_meshes *meshes, uint32_t shape) {
     gpu_mesh *mesh = shape < meshes->shapes.count ? meshes->shapes.items[shape] : NULL;
     if (!mesh)
         return;
-    for (int variant = 0; variant < GPU_MESH_VARIANTS; variant++)
-        texture_heap_release(&meshes->triangles, &mesh->triangles[variant]);
+    for (size_t i = 0; i < mesh->variants.count; i++)
+        texture_heap_release(&meshes->triangles, &mesh->variants.items[i].block);
+    texture_heap_release(&meshes->triangles, &mesh->triangles);
     texture_heap_release(&meshes->vertices, &mesh->vertices);
     for (size_t i = 0; i < mesh->pages.count; i++)
         texture_heap_release(&meshes->cells, &mesh->pages.items[i].block);
     meshes->page_count -= mesh->pages.count;
-    memory_free(mesh->places);
-    memory_free(mesh->pages.items);
-    memory_free(mesh);
+    free_mesh(mesh);
     meshes->shapes.items[shape] = NULL;
 }
 
@@ -227,14 +243,9 @@ void gpu_meshes_drop_object(gpu_meshes *meshes, uint32_t object) {
 }
 
 void gpu_meshes_free(gpu_meshes *meshes) {
-    for (size_t i = 0; i < meshes->shapes.count; i++) {
-        gpu_mesh *mesh = meshes->shapes.items[i];
-        if (!mesh)
-            continue;
-        memory_free(mesh->places);
-        memory_free(mesh->pages.items);
-        memory_free(mesh);
-    }
+    for (size_t i = 0; i < meshes->shapes.count; i++)
+        if (meshes->shapes.items[i])
+            free_mesh(meshes->shapes.items[i]);
     texture_heap_free(&meshes->triangles, meshes->gl);
     texture_heap_free(&meshes->vertices, meshes->gl);
     texture_heap_free(&meshes->cells, meshes->gl);

@@ -34,12 +34,19 @@ static inline uint16_t page_cells_showing(const page_triangles *page, uint32_t t
 }
 
 // The ways in which a ray may need a mesh's triangles to differ.
-enum { GPU_MESH_MIRRORED = 1, GPU_MESH_BARE_SHELLS = 2, GPU_MESH_VARIANTS = 4 };
+enum { GPU_MESH_MIRRORED = 1, GPU_MESH_BARE_SHELLS = 2 };
+
+typedef struct triangle_variant {
+    unsigned flags;
+    uint64_t locks; // as an object has them
+    heap_block block;
+} triangle_variant;
 
 typedef struct gpu_mesh {
-    heap_block triangles[GPU_MESH_VARIANTS], vertices; // a variant other than 0 is empty until a ray needs it
-    uint32_t uploaded;                                 // this many of each, or all that it has
+    heap_block triangles, vertices;
+    uint32_t uploaded; // this many of each, or all that it has
     bool complete;
+    ARRAY(triangle_variant) variants; // that rays have needed
     ARRAY(page_triangles) pages;
     uint32_t *places; // by a page's number: 1 + its place among those, or 0
 } gpu_mesh;
@@ -74,8 +81,8 @@ static inline gpu_mesh *gpu_meshes_find(const gpu_meshes *meshes, const shape *s
 // Uploads the next few thousand of its triangles and vertices.
 sb_result gpu_meshes_upload(gpu_meshes *meshes, const shape *shape, sb_error *error);
 // Gives the address of a variant of an uploaded shape's triangles, which it uploads if they are not there.
-sb_result gpu_meshes_triangles(gpu_meshes *meshes, const shape *shape, unsigned variant, uint32_t *address,
-                               sb_error *error);
+sb_result gpu_meshes_triangles(gpu_meshes *meshes, const shape *shape, unsigned flags, uint64_t locks,
+                               uint32_t *address, sb_error *error);
 // True if uploading this bend would overwrite vertices that the batch has yet to read.
 bool gpu_meshes_bend_clashes(const gpu_meshes *meshes, uint32_t object, const bend *bend, uint64_t batch);
 // Uploads the object's vertices in this bend, unless they are there.

@@ -19,7 +19,8 @@ gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting) {
 static void add_stencil(gpu_ray *made, const ray *ray, const stencil *stencil, const pose *pose) {
     struct pose card = pose_in(stencil->pose);
     vec3s nozzle = pose_local_point(&card, ray->from);
-    const float scales[] = {1 / stencil->width, -1 / stencil->height, 1}, middles[] = {0.5f, 0.5f, 0};
+    const float scales[] = {(ray->flags & RAY_MIRRORED ? -1 : 1) / stencil->width, -1 / stencil->height, 1},
+                middles[] = {0.5f, 0.5f, 0};
     for (int i = 0; i < 3; i++)
         made->stencil[i] = glms_vec4(glms_vec3_scale(pose_local_direction(pose, card.turn.col[i]), scales[i]),
                                      nozzle.raw[i] * scales[i] + middles[i]);
@@ -38,7 +39,8 @@ static vec4s picture_shape(const gpu_ray *made, const ray_setting *setting, cons
         return (vec4s){{1 / (float)info->width, 1 / (float)info->height,
                         glm_max(width / (float)info->width, height / (float)info->height)}};
     float radius = hypotf(width, height) / 2;
-    return (vec4s){{radius / width, radius / height, radius * made->texel_size / made->spread.x}};
+    bool flipped = !(setting->ray->flags & RAY_FLIPPED) != !(setting->ray->flags & RAY_MIRRORED);
+    return (vec4s){{(flipped ? -radius : radius) / width, radius / height, radius * made->texel_size / made->spread.x}};
 }
 
 static void add_shape(gpu_ray *made, const ray_setting *setting, const cull_target *target) {
@@ -67,9 +69,11 @@ static vec4s ink_of(const ray *ray, page_channel channel) {
 }
 
 void gpu_ray_coat(const ray *ray, uint16_t values[CHANNELS][4]) {
+    bool locked = ray->flags & RAY_ALPHA_LOCKED;
+    float held = locked ? (float)values[CHANNEL_PAINT][3] * (1.0f / UINT16_MAX) : 1;
     for (page_channel channel = 0; channel < CHANNELS; channel++)
-        for (int c = 0; c < 4; c++) {
-            float value = values[channel][c], ink = ink_of(ray, channel).raw[c];
+        for (int c = 0; c < (locked ? 3 : 4); c++) {
+            float value = values[channel][c], ink = ink_of(ray, channel).raw[c] * held;
             values[channel][c] =
                 (uint16_t)glm_clamp(floorf(value + (ray->amount * (ink - value) + dither_of(ray))), 0, UINT16_MAX);
         }

@@ -12,7 +12,7 @@ bool page_search_begin_cone(page_search *search, const ray *ray, uint32_t ignore
     page_search_clear(search);
     search->ray = ray;
     search->phase = SEARCH_CONE;
-    cull_query query = {ray_cone(ray), ignored, ray->kind == RAY_BALL, level};
+    cull_query query = {ray_cone(ray), ignored, ray->ignored_group, ray->kind == RAY_BALL, level};
     return cone_cull_begin(&search->cull, scene, poses, &query);
 }
 
@@ -41,16 +41,18 @@ bool page_search_step(page_search *search) {
 }
 
 // What only takes paint off reaches the pages that the canvas has, and a fill reaches the rest through its background.
-// A picture reaches every page, and so does a fill that has to leave holes out.
+// A picture reaches every page, and so does whatever has to leave holes or locked parts out.
 bool page_search_object(page_search *search, const ray *ray, const object *object, const canvas *canvas) {
     page_search_clear(search);
     footprint *footprint = &search->footprint;
-    cull_target target = {
-        .object = object, .clusters = &object->shape->clusters, .cone = {.spread = {{1, 1}}, .range = 1}};
+    cull_target target = {.object = object,
+                          .pose.locks = ray->locks,
+                          .clusters = &object->shape->clusters,
+                          .cone = {.spread = {{1, 1}}, .range = 1}};
     const texel_map *map = &object->shape->texel_map;
     uint32_t all = (uint32_t)map->tiles_x * (uint32_t)map->tiles_y;
-    bool fills = ray->kind == RAY_FILL && !object->shape->has_cutouts,
-         existing = fills || (ray_erases(ray) && ray->kind != RAY_PICTURE);
+    bool fills = ray->kind == RAY_FILL && !object->shape->has_cutouts && !ray->locks,
+         existing = fills || (ray_erases(ray) && ray->kind != RAY_PICTURE && !ray->locks);
     size_t count = !existing ? all : canvas ? canvas->pages.count : 0;
     if (!array_push(&search->cull.targets, target) || !array_reserve(&footprint->marks, count + 1))
         return false;

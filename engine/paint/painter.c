@@ -30,6 +30,7 @@ struct painter {
 
     // The ray in progress.
     entry task;
+    uint64_t leader_locks; // its own, before it went on to a follower
     const poses *poses;
     uint32_t level; // of detail. The ray goes through each in turn; without a cone it goes through the followers
     ray_setting setting;
@@ -129,6 +130,7 @@ sb_result painter_begin(painter *painter, const history *history, uint32_t index
         poses_seek(poses, &history->states, entry->changes);
     }
     painter->task = *entry;
+    painter->leader_locks = entry->ray.locks;
     painter->poses = poses;
     painter->level = 0;
     return begin_level(
@@ -166,8 +168,9 @@ bool painter_is_finished(const painter *painter) {
 // Such a ray gives every texel of a flat page the same value.
 static bool coats_evenly(const painter *painter) {
     const ray *ray = &painter->task.ray;
-    return ray->kind == RAY_FADE ||
-           (ray->kind == RAY_FILL && !painter->search.cull.targets.items[0].object->shape->has_cutouts);
+    return !ray->locks &&
+           (ray->kind == RAY_FADE ||
+            (ray->kind == RAY_FILL && !painter->search.cull.targets.items[0].object->shape->has_cutouts));
 }
 
 static bool stays_flat(const painter *painter, const page *page) {
@@ -191,8 +194,12 @@ sb_result painter_next_page(painter *painter, canvas **found, uint32_t *number, 
     *found = NULL;
     if (is_level_finished(painter)) {
         painter->level = next_level(painter);
-        if (!ray_has_cone(&painter->task.ray))
+        if (!ray_has_cone(&painter->task.ray)) {
+            object *const *objects = painter->scene->objects.items;
             painter->task.object = painter->level - 1;
+            painter->task.ray.locks = scene_share_locks(objects[objects[painter->task.object]->lod.leader - 1],
+                                                        painter->leader_locks, objects[painter->task.object]);
+        }
         return begin_level(painter, false, error);
     }
     if (search->phase != SEARCH_DONE)
@@ -224,7 +231,8 @@ static sb_result batch_target(void *user, uint32_t index, atlas_triangle *first,
         uint32_t vertices = mesh->vertices.address, triangles;
         unsigned variant = target->pose.bend && target->pose.bend->mirrored ? GPU_MESH_MIRRORED : 0;
         variant |= target->passes_shells && !target->enclosing_shell ? GPU_MESH_BARE_SHELLS : 0;
-        TRY(gpu_meshes_triangles(&painter->meshes, target->object->shape, variant, &triangles, error));
+        TRY(gpu_meshes_triangles(&painter->meshes, target->object->shape, variant, target->pose.locks, &triangles,
+                                 error));
         if (target->pose.bend)
             TRY(gpu_meshes_bend(&painter->meshes, target->object, target->pose.bend, batch->serial, &vertices, error));
         if (!array_reserve(&batch->lists.rays, 1))
@@ -279,7 +287,7 @@ static sb_result enter_batch(painter *painter, sb_error *error) {
         !atlas_add_square(&batch->atlas, splat_size, &setting->splat_square) ||
         (splat_size > 0 && !atlas_add_splat(&batch->atlas, setting->splat_square, &painter->search.splat)))
         return error_memory(error);
-    painter->pass = uv_pass_of(gpu_ray_variant_of(setting), mask, colors);
+    painter->pass = uv_pass_of(gpu_ray_variant_of(setting), mask, colors, setting->ray->flags & RAY_ALPHA_LOCKED);
     setting->farthest = painter->search.occlusion.farthest;
     painter->depth_items = setting->depth_square.size > 0 ? 0 : painter->search.cull.items.count;
     painter->in_atlas = true;
@@ -290,12 +298,13 @@ static bool has_depth_map(const painter *painter) {
     return painter->in_atlas && painter->depth_items == painter->search.cull.items.count;
 }
 
-static bool has_nothing_to_erase(const painter *painter, const page *page) {
-    return !page->tile && !page->batched && ray_erases(&painter->task.ray);
+static bool stays_bare(const painter *painter, const page *page) {
+    return !page->tile && !page->batched &&
+           (ray_erases(&painter->task.ray) || painter->task.ray.flags & RAY_ALPHA_LOCKED);
 }
 
 sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, sb_error *error) {
-    *ready = has_depth_map(painter) || has_nothing_to_erase(painter, page) || stays_flat(painter, page);
+    *ready = has_depth_map(painter) || stays_bare(painter, page) || stays_flat(painter, page);
     if (*ready)
         return SB_OK;
     if (!painter->in_atlas)
@@ -326,7 +335,7 @@ static sb_result coat(const ray *ray, page *page, sb_error *error) {
 
 sb_result painter_paint_page(painter *painter, page *page, sb_error *error) {
     const ray *ray = &painter->task.ray;
-    if (has_nothing_to_erase(painter, page))
+    if (stays_bare(painter, page))
         return SB_OK;
     if (stays_flat(painter, page))
         return coat(ray, page, error);

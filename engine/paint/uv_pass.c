@@ -14,9 +14,13 @@
 // On a software renderer, jobs are dealt in turn to this many rows of work groups. It gives each thread one stretch of
 // the groups, and would leave a thread idle if the busy cells lay together.
 enum { ROWS = 2, MOST_GROUPS = 65535 };
-enum { PASS_BITS = 11, ROUND_SHIFT = 1, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8 };
+enum { PASS_BITS = 12, ROUND_SHIFT = 1, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8 };
 
-static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant variant, sb_error *error) {
+static unsigned program_of(uint64_t round) {
+    return (unsigned)((round & 7) + (round >> 11 & 1) * UV_PASS_VARIANTS);
+}
+
+static sb_result use_program(uv_pass *pass, const gpu *gl, unsigned variant, sb_error *error) {
     static const char *const defines[UV_PASS_VARIANTS] = {
         [UV_PASS_PLAIN] = "",
         [UV_PASS_PLAIN_SHADOWED] = "#define SHADOWS\n",
@@ -29,7 +33,9 @@ static sb_result use_program(uv_pass *pass, const gpu *gl, gpu_ray_variant varia
     };
     if (!pass->programs[variant]) {
         char all[100];
-        snprintf(all, sizeof all, "%s%s", defines[variant], pass->software ? "#define FOUR_TEXELS\n" : "");
+        snprintf(all, sizeof all, "%s%s%s", defines[variant % UV_PASS_VARIANTS],
+                 variant >= UV_PASS_VARIANTS ? "#define ALPHA_LOCK\n" : "",
+                 pass->software ? "#define FOUR_TEXELS\n" : "");
         program_def def = {.name = "paint", .compute = shader_paint_uv_pass_comp, .defines = all};
         TRY(program_build(gl, &def, &pass->programs[variant], error));
     }
@@ -69,6 +75,7 @@ static bool add_job(uv_pass *pass, const uint32_t places[CHANNELS], uint32_t rou
     for (uint32_t channel = 0, within = job.place; channel < CHANNELS && places[channel]; channel++) {
         uint32_t group;
         job.place = places[channel] + within;
+        job.paint_place = places[CHANNEL_PAINT] + within;
         if (!find_group(pass, (uint64_t)round << ROUND_SHIFT | channel, &group) || !array_push(&pass->jobs, job) ||
             !array_push(&pass->groups_of_jobs, group))
             return false;
@@ -162,7 +169,7 @@ static sb_result start_round(uv_pass *pass, const gpu *gl, uint64_t round, const
                              sb_error *error) {
     gl->BindTextureUnit(MASK_UNIT, pictures->slots[PICTURE_MASK][round >> 3 & 15].texture);
     gl->BindTextureUnit(COLORS_UNIT, pictures->slots[PICTURE_COLORS][round >> 7 & 15].texture);
-    return use_program(pass, gl, round & 7, error);
+    return use_program(pass, gl, program_of(round), error);
 }
 
 static void run_group(const gpu *gl, const job_group *group, uint32_t rows) {
@@ -186,8 +193,8 @@ sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists,
         return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
     // No failure may come after the first dispatch, as a batch that failed is run again.
     for (size_t i = 0; i < pass->groups.count; i++)
-        if (!pass->programs[pass->groups.items[i].key >> ROUND_SHIFT & 7])
-            TRY(use_program(pass, gl, pass->groups.items[i].key >> ROUND_SHIFT & 7, error));
+        if (!pass->programs[program_of(pass->groups.items[i].key >> ROUND_SHIFT)])
+            TRY(use_program(pass, gl, program_of(pass->groups.items[i].key >> ROUND_SHIFT), error));
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, pass->job_buffer);
     gl->BindTextureUnit(0, pool->texture);
     gl->BindImageTexture(0, pool->texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16);
@@ -216,7 +223,7 @@ uint64_t uv_pass_fingerprint(void) {
 }
 
 void uv_pass_free(uv_pass *pass, const gpu *gl) {
-    for (int variant = 0; variant < UV_PASS_VARIANTS; variant++)
+    for (int variant = 0; variant < 2 * UV_PASS_VARIANTS; variant++)
         gl->DeleteProgram(pass->programs[variant]);
     gl->DeleteBuffers(1, &pass->job_buffer);
     texture_heap_free(&pass->mark_heap, gl);

@@ -6,9 +6,10 @@
 #include "paint/gpu_mesh.h"
 #include "paint/gpu_ray.h"
 
-// A ray's `pass` packs what must be bound to paint it: the shader's variant, and its two slots in the picture cache.
-static inline uint32_t uv_pass_of(gpu_ray_variant variant, uint32_t mask_slot, uint32_t colors_slot) {
-    return variant | mask_slot << 3 | colors_slot << 7;
+// A ray's `pass` packs what must be bound to paint it: the shader's variant, its two slots in the picture cache, and
+// whether it has an alpha lock.
+static inline uint32_t uv_pass_of(gpu_ray_variant variant, uint32_t mask_slot, uint32_t colors_slot, bool locked) {
+    return variant | mask_slot << 3 | colors_slot << 7 | (uint32_t)locked << 11;
 }
 
 typedef struct batch_page {
@@ -39,6 +40,7 @@ typedef struct uv_job {
     uint32_t place, texel; // the cell's first texel in the pool and in its canvas, with y in the upper half
     uint32_t first_mark, end_mark;
     uint32_t block, triangles, vertices; // addresses in the heaps
+    uint32_t paint_place;                // that of the cell's paint, even if this job lays its finish
 } uv_job;
 
 // Jobs that run together. Where one cell has rays of several passes, each change of pass starts a later round.
@@ -49,8 +51,8 @@ typedef struct job_group {
 
 // A zeroed one is ready once `mark_heap.words` is 1. Its GL objects are made on first use.
 typedef struct uv_pass {
-    bool software; // the shaders are those for a software renderer
-    GLuint programs[UV_PASS_VARIANTS];
+    bool software;                         // the shaders are those for a software renderer
+    GLuint programs[2 * UV_PASS_VARIANTS]; // the second half have an alpha lock
     GLuint job_buffer;
     texture_heap mark_heap; // `cell_marks` on the GPU
     ARRAY(batch_mark) sorted_marks;

@@ -23,7 +23,7 @@ static sb_result run_shaders(batch *batch, gpu_meshes *meshes, page *page, sb_er
                 array_push(&batch->atlas.triangles, (atlas_triangle){0});
     for (gpu_ray_variant variant = UV_PASS_CAP; room && variant < UV_PASS_AREA; variant++)
         room = array_push(&batch->lists.rays,
-                          (gpu_ray){.spread = {{1, 1}}, .range = 1, .pass = uv_pass_of(variant, 0, 0)}) &&
+                          (gpu_ray){.spread = {{1, 1}}, .range = 1, .pass = uv_pass_of(variant, 0, 0, false)}) &&
                batch_add(batch, page, triangles, variant - UV_PASS_CAP, 1, &(ray){0});
     return room ? batch_flush(batch, meshes, error) : error_memory(error);
 }

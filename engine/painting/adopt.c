@@ -43,13 +43,20 @@ static sb_result add_object(painting *painting, const saved_painting *saved, sav
 
 static void restore_object(scene *scene, const saved_object *saved) {
     object *object = scene->objects.items[saved->index];
-    for (int held = 0; held <= (saved->flags & SAVED_HELD ? 1 : 0); held++) {
-        const saved_pose *pose = saved->flags & SAVED_HELD && !held ? &saved->announced : &saved->present;
-        scene_move(scene, saved->index, pose->pose);
-        scene_bend(scene, saved->index, bend_retain(pose->bend));
-        if (!(object->held = held))
-            scene_announce_pose(object);
-    }
+    const saved_pose *announced = saved->flags & SAVED_HELD ? &saved->announced : &saved->present;
+    scene_move(scene, saved->index, saved->present.pose);
+    scene_bend(scene, saved->index, bend_retain(announced->bend));
+    scene_announce_pose(object);
+    scene_bend(scene, saved->index, bend_retain(saved->present.bend));
+    object->announced_pose = announced->pose;
+    object->held = saved->flags & SAVED_HELD;
+    object->placed_by_move = saved->flags & SAVED_PLACED_BY_MOVE;
+    if (saved->flags & SAVED_RESTED)
+        object->rest = (rest){saved->rest_pose, saved->rest_shift, true};
+    object->locks = saved->locks;
+    object->info.group = saved->group;
+    object->info.change = (sb_change)saved->change;
+    object->info.visible = !(saved->flags & SAVED_HIDDEN);
     object->moved_pose = saved->moved_pose;
     object->name_repeats = saved->name_repeats;
     object->posed_by_clip = saved->flags & SAVED_POSED_BY_CLIP;
@@ -128,6 +135,7 @@ sb_result painting_adopt(painting *painting, saved_painting *saved, bool strokes
     }
     for (size_t i = 0; i < saved->clips.count; i++)
         painting->posing.held.items[painting->posing.held.count++] = saved->clips.items[i];
+    painting->has_rests = painting->rests_stale = saved->has_rests;
     painting->time = saved->time;
     painting->last_image = saved->last_image;
     painting->checksum = saved->checksum;

@@ -12,6 +12,9 @@ enum {
     SAVED_POSED_BY_CLIP = 16,
     SAVED_HELD = 32,
     SAVED_CARRIED = 64, // it is of the level, but can be added to one that lacks it
+    SAVED_HIDDEN = 128,
+    SAVED_PLACED_BY_MOVE = 256,
+    SAVED_RESTED = 512,
 };
 
 typedef struct saved_mesh {
@@ -39,6 +42,9 @@ typedef struct saved_object {
     uint32_t name_repeats;
     sb_pose first_pose, moved_pose;
     saved_pose present, announced;
+    uint32_t group, change;
+    uint64_t locks;
+    sb_pose rest_pose, rest_shift;
 } saved_object;
 
 // It owns all but its objects' names. A zeroed one is empty.
@@ -46,6 +52,7 @@ typedef struct saved_painting {
     double time;
     uint32_t last_image;
     checksum checksum;
+    bool has_rests;
     layer layers[SB_MAX_LAYERS];
     ARRAY(held_clip) clips;
     ARRAY(saved_mesh) meshes;

@@ -18,6 +18,7 @@ void history_clear(history *history) {
         picture_release(history->pictures.items[i]);
     for (size_t i = 0; i < history->authors.count; i++) {
         stencil_release(history->authors.items[i].stencil);
+        stencil_release(history->authors.items[i].twin_stencil);
         memory_free(history->authors.items[i].strokes.items);
     }
     hash_table_free(&history->author_ids);
@@ -83,22 +84,52 @@ bool history_add_picture(history *history, picture *added) {
     return room;
 }
 
-static sb_result need_picture(const history *history, uint32_t number, picture **found, sb_error *error) {
+sb_result history_need_picture(const history *history, uint32_t number, picture **found, sb_error *error) {
     *found = history_find_picture(history, number);
     return *found ? SB_OK : error_set(error, SB_ERROR_NOT_FOUND, "image: no picture has the number %u", number);
+}
+
+// The last picture takes its place in the list.
+sb_result history_remove_picture(history *history, uint32_t number, sb_error *error) {
+    picture *removed;
+    TRY(history_need_picture(history, number, &removed, error));
+    uint32_t place = (uint32_t)(find_picture(history, number) - history->pictures.items);
+    uint32_t last = (uint32_t)--history->pictures.count;
+    hash_table_remove(&history->picture_numbers, hash_mix(0, number), place);
+    if (place != last) {
+        const picture *moved = history->pictures.items[place] = history->pictures.items[last];
+        hash_table_remove(&history->picture_numbers, hash_mix(0, moved->number), last);
+        hash_table_add(&history->picture_numbers, hash_mix(0, moved->number), place);
+    }
+    picture_release(removed);
+    return SB_OK;
+}
+
+static void drop_twin_stencil(author *author) {
+    stencil_release(author->twin_stencil);
+    author->twin_stencil = NULL;
+}
+
+sb_result history_set_mirror(history *history, const sb_event *event, sb_error *error) {
+    author *author;
+    TRY(history_need_author(history, event->author, &author, error));
+    author->mirror = (mirror){v3_in(event->from), v3_unit(v3_in(event->dir)), event->readable == SB_ON};
+    drop_twin_stencil(author);
+    return SB_OK;
 }
 
 sb_result history_set_stencil(history *history, const sb_event *event, sb_error *error) {
     picture *picture = NULL;
     author *author;
     if (event->image)
-        TRY(need_picture(history, event->image, &picture, error));
+        TRY(history_need_picture(history, event->image, &picture, error));
     TRY(history_need_author(history, event->author, &author, error));
     stencil *made = picture ? stencil_create(picture, event->pose, event->width, event->height) : NULL;
     if (picture && !made)
         return error_memory(error);
     stencil_release(author->stencil);
     author->stencil = made;
+    drop_twin_stencil(author);
     return SB_OK;
 }
 
@@ -140,7 +171,7 @@ static void start_stroke(history *history, author *author) {
 
 bool history_push(history *history, entry entry) {
     uint32_t index = (uint32_t)history->entries.count;
-    bool erasure = entry.ray.kind == RAY_CLEAR || entry.ray.kind == RAY_FADE;
+    bool erasure = entry.ray.kind == RAY_CLEAR || entry.ray.kind == RAY_FADE || entry.ray.kind == RAY_MERGE;
     if (!array_reserve(&history->entries, 1) || (erasure && !array_push(&history->erasures, index)))
         return false;
     stencil_retain(entry.stencil);
@@ -150,37 +181,42 @@ bool history_push(history *history, entry entry) {
         stroke *stroke = &history->strokes.items[entry.stroke];
         stroke->first = stroke->end == 0 ? index : stroke->first;
         stroke->end = index + 1;
-        stroke->rays += entry.ray.kind != RAY_CLEAR;
+        stroke->rays += ray_is_drawn(&entry.ray);
+        stroke->has_others |= !ray_has_cone(&entry.ray);
     }
     return true;
 }
 
-// A ray's ordinal counts its own author's rays alone, so undoing one author's stroke changes no byte of another's.
-sb_result history_add_paint(history *history, const sb_event *event, const object *object, sb_error *error) {
-    if (history->entries.count + 1 >= HISTORY_NONE)
+sb_result history_begin_paint(history *history, uint32_t id, size_t count, author **found, sb_error *error) {
+    if (history->entries.count + count >= HISTORY_NONE)
         return error_set(error, SB_ERROR_LIMIT, "the painting has reached the limit of %u events", HISTORY_NONE);
-    entry made = {.changes = (uint32_t)history->states.changes.count,
-                  .layer = event->op == SB_OP_CLEAR ? 0 : event->layer,
-                  .object = object ? object->info.index : SCENE_NONE,
-                  .generation = object ? object->generation : 0};
-    author *author;
-    if (event->op == SB_OP_DECAL || event->op == SB_OP_PICTURE)
-        TRY(need_picture(history, event->image, &made.picture, error));
-    TRY(history_need_author(history, event->author, &author, error));
-    if (!array_reserve(&history->entries, 1) || !array_reserve(&history->erasures, 1) ||
-        !array_reserve(&history->strokes, 1) || !array_reserve(&author->strokes, 1))
+    TRY(history_need_author(history, id, found, error));
+    if (!array_reserve(&history->entries, count) || !array_reserve(&history->erasures, count) ||
+        !array_reserve(&history->strokes, 1) || !array_reserve(&(*found)->strokes, 1))
         return error_memory(error);
-    if (!author->in_stroke)
-        start_stroke(history, author);
-    made.stroke = author->undos > 0 ? author->strokes.items[author->undos - 1] : HISTORY_NONE;
-    made.stencil = author->stencil;
-    made.ray = ray_from_event(event, author->rays + 37 * author->id);
-    history_push(history, made);
-    author->rays += made.ray.kind != RAY_CLEAR;
-    history->rays += made.ray.kind != RAY_CLEAR;
+    if (!(*found)->in_stroke)
+        start_stroke(history, *found);
+    return SB_OK;
+}
+
+// A ray's ordinal counts its own author's rays alone, so another author's paint changes no byte of it, wherever that
+// comes in the order.
+void history_add(history *history, author *author, entry entry) {
+    bool drawn = ray_is_drawn(&entry.ray);
+    entry.stroke = author->undos > 0 ? author->strokes.items[author->undos - 1] : HISTORY_NONE;
+    entry.changes = (uint32_t)history->states.changes.count;
+    entry.ray.ordinal = drawn ? author->rays + 37 * author->id : 0;
+    history_push(history, entry);
+    author->rays += drawn;
+    history->rays += drawn;
     if (history->depth != HISTORY_UNLIMITED && (history->trimmed + history->entries.count) % HISTORY_RUN == 0)
         expire_old_strokes(history);
-    return SB_OK;
+}
+
+stroke *history_find_switch(const history *history, uint32_t id, bool undo) {
+    const author *author = history_find_author(history, id);
+    bool has_one = author && author->undos != (undo ? 0 : author->strokes.count);
+    return has_one ? &history->strokes.items[author->strokes.items[author->undos - undo]] : NULL;
 }
 
 sb_result history_switch(history *history, uint32_t id, bool undo, sb_error *error) {

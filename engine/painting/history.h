@@ -5,7 +5,7 @@
 // switched again. The entries of expired strokes are trimmed off the front once they are baked.
 #pragma once
 
-#include "painting/picture.h"
+#include "painting/mirror.h"
 #include "painting/state_log.h"
 
 #define HISTORY_NONE UINT32_MAX
@@ -20,15 +20,16 @@ typedef struct entry {
     uint32_t changes; // how many of the state log's come before it
     uint32_t layer;
     uint32_t object;     // the one that a ray with no cone covers, or else one that the ray ignores, or SCENE_NONE
-    uint32_t generation; // that object's, or HISTORY_NONE if it came from a save that no longer had the object
+    uint32_t generation; // that object's, or HISTORY_NONE if it was hidden, or a save no longer had it
     stencil *stencil;    // either may be NULL
-    picture *picture;
+    picture *picture;    // for a RAY_PAGES, its data
 } entry;
 
 typedef struct stroke {
     uint32_t first, end; // all of its entries lie between these, among those of other authors
     uint32_t rays;
     bool undone;
+    bool has_others; // some of its entries have no cone
 } stroke;
 
 typedef struct author {
@@ -40,6 +41,8 @@ typedef struct author {
     // A world that kept the whole history could undo, or redo, a stroke that this one does not have.
     bool lacks_undos, lacks_redos;
     stencil *stencil; // NULL when none is up
+    mirror mirror;
+    stencil *twin_stencil; // NULL until a twin has needed it
 } author;
 
 typedef struct history {
@@ -47,7 +50,7 @@ typedef struct history {
     ARRAY(entry) entries;
     ARRAY(stroke) strokes;
     ARRAY(uint32_t) switched; // strokes that were undone or redone since the baker last looked
-    ARRAY(uint32_t) erasures; // clears and fades: the entries that act on whatever pages an object has
+    ARRAY(uint32_t) erasures; // clears, fades and merges: the entries that act on whatever pages an object has
     ARRAY(author) authors;
     hash_table author_ids;
     ARRAY(picture *) pictures; // that have a number now
@@ -71,14 +74,21 @@ void history_clear(history *history);
 author *history_find_author(const history *history, uint32_t id);
 sb_result history_need_author(history *history, uint32_t id, author **found, sb_error *error);
 picture *history_find_picture(const history *history, uint32_t number);
+sb_result history_need_picture(const history *history, uint32_t number, picture **found, sb_error *error);
 // Takes the reference, whatever the result. False when out of memory.
 bool history_add_picture(history *history, picture *picture);
 sb_result history_set_stencil(history *history, const sb_event *event, sb_error *error);
-// An event that lays paint. `object` is the one that it covers or ignores, or NULL. The objects that it may reach must
-// have been committed to the state log.
-sb_result history_add_paint(history *history, const sb_event *event, const object *object, sb_error *error);
+sb_result history_remove_picture(history *history, uint32_t number, sb_error *error);
+sb_result history_set_mirror(history *history, const sb_event *event, sb_error *error);
+// Makes room for this many entries in the author's open stroke, which it starts if need be.
+sb_result history_begin_paint(history *history, uint32_t id, size_t count, author **found, sb_error *error);
+// Adds one of those, and gives it its stroke, its place in the state log and its ordinal. The objects that it may reach
+// must have been committed to that log.
+void history_add(history *history, author *author, entry entry);
 // Appends an entry to the lists and to its stroke, and retains what it points to. False when out of memory.
 bool history_push(history *history, entry entry);
+// The stroke that an undo or a redo would switch, or NULL.
+stroke *history_find_switch(const history *history, uint32_t id, bool undo);
 sb_result history_switch(history *history, uint32_t id, bool undo, sb_error *error);
 // Expires the author's oldest strokes, until `kept` are left.
 void history_expire(author *author, size_t kept);

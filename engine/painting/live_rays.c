@@ -9,7 +9,8 @@ static bool is_live(const history *history, size_t index) {
 
 static bool clears_all(const history *history, size_t index) {
     const entry *entry = &history->entries.items[index];
-    return entry->ray.kind == RAY_CLEAR && entry->object == SCENE_NONE && !history_is_undone(history, (uint32_t)index);
+    return entry->ray.kind == RAY_CLEAR && entry->object == SCENE_NONE && !(entry->ray.flags & RAY_ONE_LAYER) &&
+           !history_is_undone(history, (uint32_t)index);
 }
 
 bool live_rays_update(live_rays *live, const history *history) {

@@ -4,17 +4,11 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "events/schema.h"
+#include "painting/page_list.h"
 #include "scene/search.h"
 
 // A splat's paint spans about this share of its cone's width, not counting its long, thin streaks.
 #define SPLAT_SHARE 0.45f
-
-static void reset_layers(painting *painting) {
-    for (int i = 0; i < SB_MAX_LAYERS; i++) {
-        memory_free(painting->layers[i].name);
-        painting->layers[i] = (layer){.visible = true, .opacity = 1};
-    }
-}
 
 void painting_start(painting *painting, const sb_world_def *def) {
     *painting = (struct painting){.rules = {.policy = def->uv_policy,
@@ -28,18 +22,20 @@ void painting_start(painting *painting, const sb_world_def *def) {
                                                    : def->undo_depth  ? def->undo_depth
                                                                       : HISTORY_UNLIMITED,
                                   .history.states.scene = &painting->scene,
+                                  .paintless = !def->gl_loader,
                                   // A later painting may get the same address.
                                   .tag = (uint32_t)hash_mix((uintptr_t)painting, (uint64_t)(platform_seconds() * 1e9))};
-    reset_layers(painting);
+    layers_reset(painting->layers);
 }
 
 void painting_free(painting *painting) {
-    reset_layers(painting);
+    layers_reset(painting->layers);
     live_rays_free(&painting->live_rays);
     history_clear(&painting->history);
     state_log_free(&painting->history.states);
     posing_free(&painting->posing);
     memory_free(painting->removed.items);
+    hash_table_free(&painting->groups);
     scene_free(&painting->scene);
 }
 
@@ -65,11 +61,13 @@ void painting_trim(painting *painting, history_cut cut) {
 void painting_reset(painting *painting) {
     painting->events = 0;
     spawn_reset(painting);
-    reset_layers(painting);
+    layers_reset(painting->layers);
     history_clear(&painting->history);
     state_log_reset(&painting->history.states);
     painting->posing.held.count = 0;
     painting->level_ended = painting->level_ended_by_host;
+    painting->has_rests = painting->rests_stale = painting->groups_indexed = false;
+    painting->last_group = 0;
     painting->time = 0;
     painting->last_image = 0;
     painting->checksum = (checksum){painting->level_additions, 0};
@@ -141,10 +139,11 @@ static void size_splat(const scene *scene, sb_event *event, const object *ignore
 }
 
 // Logs how the objects near a ray stand. False when out of memory.
-static bool commit_reached(painting *painting, const sb_event *event) {
+static bool commit_reached(painting *painting, const ray *ray, const sb_event *event) {
     state_log *states = &painting->history.states;
-    ray ray = ray_from_event(event, 0);
-    cone cone = ray_cone(&ray);
+    if (states->pending_count == 0)
+        return true;
+    cone cone = ray_cone(ray);
     state_log_find_reached(states, &cone);
     if (!posing_reserve(painting, states->reached.count))
         return false;
@@ -156,35 +155,112 @@ static bool commit_reached(painting *painting, const sb_event *event) {
     return true;
 }
 
-static sb_result add_paint(painting *painting, sb_event *event, const object *subject, sb_error *error) {
-    bool has_cone = schema_ignores_object(event->op);
-    if (subject && !has_cone && event->op != SB_OP_CLEAR && !subject->info.takes_paint)
-        return error_set(error, SB_ERROR_ARGUMENT, "object: %s is set not to take paint", subject->info.name);
-    if (event->op == SB_OP_SPLAT && event->splat_size > 0)
-        size_splat(&painting->scene, event, subject);
-    if (has_cone && painting->history.states.pending_count > 0 && !commit_reached(painting, event))
+// What the entry needs of the painting as it stands. `subject` is the object that it covers or ignores, or NULL.
+static entry make_entry(const painting *painting, const sb_event *event, const object *subject) {
+    entry made = {.ray = ray_from_event(event, 0),
+                  .layer = event->op == SB_OP_CLEAR ? 0 : event->layer,
+                  .object = subject ? subject->info.index : SCENE_NONE,
+                  .generation = subject ? subject->generation : 0};
+    bool drawn = ray_is_drawn(&made.ray);
+    if (drawn && made.ray.kind != RAY_PICTURE && layer_is(&painting->layers[made.layer], LAYER_ALPHA_LOCK))
+        made.ray.flags |= RAY_ALPHA_LOCKED;
+    if (subject && ray_has_cone(&made.ray)) {
+        made.ray.ignored_group = subject->info.group;
+    } else if (subject && drawn) {
+        made.ray.locks = subject->locks;
+        made.generation = scene_object_is_met(subject) ? made.generation : HISTORY_NONE;
+    }
+    return made;
+}
+
+static sb_result add_entries(painting *painting, const sb_event *event, entry made, sb_error *error) {
+    history *history = &painting->history;
+    author *author = history_find_author(history, event->author);
+    bool has_cone = ray_has_cone(&made.ray), twinned = has_cone && author && mirror_is_up(&author->mirror);
+    entry twin = made;
+    twin.ray = twinned ? mirror_ray(&author->mirror, &made.ray) : made.ray;
+    if (twinned && author->stencil && !author->twin_stencil &&
+        !(author->twin_stencil = mirror_stencil(&author->mirror, author->stencil)))
         return error_memory(error);
-    TRY(history_add_paint(&painting->history, event, subject, error));
+    if ((has_cone && !commit_reached(painting, &made.ray, event)) ||
+        (twinned && !commit_reached(painting, &twin.ray, event)))
+        return error_memory(error);
+    TRY(history_begin_paint(history, event->author, 2, &author, error));
+    made.stencil = author->stencil, twin.stencil = author->twin_stencil;
+    history_add(history, author, made);
+    if (twinned)
+        history_add(history, author, twin);
     if (event->op != SB_OP_CLEAR)
-        painting->layers[event->layer].used = true;
+        painting->layers[event->layer].settings[LAYER_USED] = 1;
     painting->level_ended |= has_cone;
     return SB_OK;
+}
+
+static sb_result add_paint(painting *painting, sb_event *event, const object *subject, sb_error *error) {
+    if (event->op == SB_OP_SPLAT && event->splat_size > 0)
+        size_splat(&painting->scene, event, subject);
+    entry made = make_entry(painting, event, subject);
+    if (subject && ray_is_drawn(&made.ray) && !ray_has_cone(&made.ray) && !subject->info.takes_paint)
+        return error_set(error, SB_ERROR_ARGUMENT, "object: %s is set not to take paint", subject->info.name);
+    if (event->op == SB_OP_DECAL || event->op == SB_OP_PICTURE)
+        TRY(history_need_picture(&painting->history, event->image, &made.picture, error));
+    if (event->op != SB_OP_PAGES)
+        return add_entries(painting, event, made, error);
+    TRY(page_list_check(event->data, event->data_size, subject, error));
+    made.picture = picture_hold(event->data, event->data_size);
+    sb_result result = made.picture ? add_entries(painting, event, made, error) : error_memory(error);
+    picture_release(made.picture);
+    return result;
 }
 
 static bool switched(sb_switch setting, bool was) {
     return setting == SB_KEEP ? was : setting == SB_ON;
 }
 
-static sb_result set_layer(layer *layer, const sb_event *event, sb_error *error) {
-    if (event->text) {
-        char *name = memory_strdup(event->text);
-        if (!name)
-            return error_memory(error);
-        memory_free(layer->name);
-        layer->name = name;
+// The object's parts that have a material of this name, as bits.
+static sb_result find_parts(const scene *scene, const object *object, const char *name, uint64_t *parts,
+                            sb_error *error) {
+    const mesh *mesh = &object->shape->surface.mesh;
+    for (uint32_t i = 0; i < mesh->part_count; i++) {
+        const char *own = scene_material_name(scene, object, i);
+        if (!own || strcmp(own, name) != 0)
+            continue;
+        if (i >= SCENE_LOCKABLE_PARTS)
+            return error_set(error, SB_ERROR_LIMIT,
+                             "material: only those of an object's first %d primitives can be locked",
+                             SCENE_LOCKABLE_PARTS);
+        *parts |= (uint64_t)1 << i;
     }
-    layer->visible = switched(event->visible, layer->visible);
-    layer->opacity = event->opacity < 0 ? layer->opacity : event->opacity;
+    return *parts ? SB_OK
+                  : error_set(error, SB_ERROR_NOT_FOUND, "material: %s has none named \"%s\"", object->info.name, name);
+}
+
+static sb_result set_object(painting *painting, object *object, const sb_event *event, sb_error *error) {
+    sb_object_info *info = &object->info;
+    uint64_t parts = 0;
+    if (event->material)
+        TRY(find_parts(&painting->scene, object, event->material, &parts, error));
+    if (event->takes_paint != SB_KEEP)
+        object->locks = event->takes_paint == SB_ON ? object->locks & ~parts : object->locks | parts;
+    info->takes_paint = switched(event->material ? SB_KEEP : event->takes_paint, info->takes_paint);
+    info->blocks = switched(event->blocks, info->blocks);
+    info->visible = switched(event->visible, info->visible);
+    if (event->group != SB_KEEP_GROUP) {
+        painting->last_group = info->group = event->group;
+        painting->groups_indexed = false;
+    }
+    state_log_note(&painting->history.states, info->index);
+    return SB_OK;
+}
+
+static sb_result switch_stroke(painting *painting, const sb_event *event, sb_error *error) {
+    bool undo = event->op == SB_OP_UNDO;
+    const stroke *stroke = history_find_switch(&painting->history, event->author, undo);
+    if (!stroke && painting->paintless && painting->history.depth == 0)
+        return SB_OK;
+    TRY(history_switch(&painting->history, event->author, undo, error));
+    if (stroke)
+        layers_follow_switch(painting->layers, &painting->history, stroke);
     return SB_OK;
 }
 
@@ -230,15 +306,24 @@ static sb_result carry_out(painting *painting, sb_event *event, object *object, 
         break;
     case SB_OP_UNDO:
     case SB_OP_REDO:
-        TRY(history_switch(history, event->author, event->op == SB_OP_UNDO, error));
+        TRY(switch_stroke(painting, event, error));
+        break;
+    case SB_OP_REMOVE_IMAGE:
+        TRY(history_remove_picture(history, event->image, error));
+        break;
+    case SB_OP_SYMMETRY:
+        TRY(history_set_mirror(history, event, error));
+        break;
+    case SB_OP_REST:
+        TRY(rests_apply(painting, object, event, error));
         break;
     case SB_OP_SET:
-        object->info.blocks = switched(event->blocks, object->info.blocks);
-        object->info.takes_paint = switched(event->takes_paint, object->info.takes_paint);
-        state_log_note(&history->states, object->info.index);
+        TRY(set_object(painting, object, event, error));
         break;
     case SB_OP_LAYER:
-        TRY(set_layer(&painting->layers[event->layer], event, error));
+    case SB_OP_DELETE_LAYER:
+    case SB_OP_MERGE:
+        TRY(layers_apply(painting->layers, history, event, error));
         break;
     default:
         TRY(add_paint(painting, event, object, error));
@@ -254,6 +339,8 @@ sb_result painting_apply(painting *painting, const sb_event *given, sb_error *er
     TRY(resolve_objects(painting, &event, &object, error));
     if (!posing_reserve(painting, 1))
         return error_memory(error);
+    if (painting->rests_stale && !event.relayed && (schema_lays_paint(event.op) || event.op == SB_OP_MOVE))
+        TRY(rests_renew(painting, event.time, error));
     TRY(carry_out(painting, &event, object, error));
     painting->time = event.time;
     return SB_OK;

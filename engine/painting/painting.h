@@ -2,13 +2,8 @@
 // a server is this alone; a baker follows its history to make the paint.
 #pragma once
 
+#include "painting/layers.h"
 #include "painting/live_rays.h"
-
-typedef struct layer {
-    char *name; // may be NULL
-    bool visible, used;
-    float opacity;
-} layer;
 
 // An animate event that is held back.
 typedef struct held_clip {
@@ -49,9 +44,14 @@ typedef struct painting {
     uint64_t level_additions; // the level's part of that
     uint32_t level_meshes;    // how many a host has added to the level
     bool level_ended, level_ended_by_host;
-    ARRAY(uint32_t) removed; // objects whose paint, or who themselves, are still to be freed
-    bool must_collect;       // some of those, or a shape, may be ready for that
-    int exports;             // in progress; they keep removed objects from being freed
+    ARRAY(uint32_t) removed;     // objects whose paint, or who themselves, are still to be freed
+    bool must_collect;           // some of those, or a shape, may be ready for that
+    int exports;                 // in progress; they keep removed objects from being freed
+    bool has_rests, rests_stale; // with the second, some object's may not be as the model has it
+    hash_table groups;           // from a group's number to each of its objects, if the next is set
+    bool groups_indexed;
+    uint32_t last_group; // that an event gave an object
+    bool paintless;      // it has no baker, so it can take any undo
     sb_listener *listener;
     void *listener_user;
 } painting;
@@ -109,6 +109,23 @@ typedef struct spawn_follower {
 
 // Frees the removed objects that nothing needs any longer. `follower` may be NULL.
 void spawn_collect(painting *painting, const spawn_follower *follower);
+
+// rests.c keeps where the model had each object.
+
+// The painting has rests from now on, so the level's objects that have none are new.
+void rests_begin(painting *painting);
+void rests_follow_addition(painting *painting, object *object);
+// Carries out SB_OP_REST, and announces nothing.
+sb_result rests_apply(painting *painting, object *object, const sb_event *event, sb_error *error);
+// As sb_record_rests.
+sb_result rests_renew(painting *painting, double time, sb_error *error);
+
+// groups.c. The first is false when out of memory, and the others need it to have been called.
+
+bool groups_index(painting *painting);
+// The objects of the member's group in their order, starting from NULL. One that is in no group is alone.
+object *groups_next(const painting *painting, const object *member, const object *previous);
+uint32_t groups_free_number(const painting *painting);
 
 // posing.c bends objects and plays clips, and holds those events back until they matter to some paint.
 

@@ -11,12 +11,19 @@ sb_result picture_create(uint32_t number, const uint8_t *file, size_t size, pict
     TRY(image_measure(file, size, SB_MAX_STENCIL_SIZE, &width, &height, error));
     TRY(image_decode(file, size, &pixels, &width, &height, error));
     memory_free(pixels);
-    *made = memory_alloc(sizeof **made + size);
-    if (!*made)
+    if (!(*made = picture_hold(file, size)))
         return error_memory(error);
-    **made = (picture){1, number, hash_bytes(0, file, size), width, height, size};
-    memcpy((*made)->file, file, size);
+    (*made)->number = number, (*made)->width = width, (*made)->height = height;
     return SB_OK;
+}
+
+picture *picture_hold(const uint8_t *bytes, size_t size) {
+    picture *made = memory_alloc(sizeof *made + size);
+    if (!made)
+        return NULL;
+    *made = (picture){.references = 1, .hash = hash_bytes(0, bytes, size), .size = size};
+    memcpy(made->file, bytes, size);
+    return made;
 }
 
 stencil *stencil_create(picture *picture, sb_pose pose, float width, float height) {

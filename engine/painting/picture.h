@@ -23,6 +23,8 @@ typedef struct stencil {
 
 // Copies the file, if it decodes.
 sb_result picture_create(uint32_t number, const uint8_t *file, size_t size, picture **made, sb_error *error);
+// Holds the data of an SB_OP_PAGES in the same way, with no number and no size. NULL when out of memory.
+picture *picture_hold(const uint8_t *bytes, size_t size);
 // NULL when out of memory.
 stencil *stencil_create(picture *picture, sb_pose pose, float width, float height);
 

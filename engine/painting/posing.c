@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "events/schema.h"
+#include "geometry/rigid.h"
 
 static const animation_binding *binding_of(const scene *scene, const object *object) {
     const animation *animation = &scene->animation;
@@ -133,8 +134,9 @@ void posing_announce(painting *painting, object *object, double time) {
 
 void posing_move(painting *painting, object *object, const sb_event *event) {
     settle_clips(painting, object, event);
-    scene_move(&painting->scene, object->info.index, event->pose);
-    object->moved_pose = object->announced_pose = event->pose;
+    object->moved_pose = object->announced_pose = rigid_compose(event->pose, object->rest.shift);
+    object->placed_by_move = true;
+    scene_move(&painting->scene, object->info.index, object->moved_pose);
     state_log_note(&painting->history.states, object->info.index);
     painting_announce(painting, event);
 }

@@ -2,9 +2,10 @@
 
 #include "base/color.h"
 
-static const sb_op ops[] = {[RAY_SPRAY] = SB_OP_SPRAY,     [RAY_SPLAT] = SB_OP_SPLAT, [RAY_DRIP] = SB_OP_DRIP,
-                            [RAY_BALL] = SB_OP_BALL,       [RAY_DECAL] = SB_OP_DECAL, [RAY_FILL] = SB_OP_FILL,
-                            [RAY_PICTURE] = SB_OP_PICTURE, [RAY_FADE] = SB_OP_FADE,   [RAY_CLEAR] = SB_OP_CLEAR};
+static const sb_op ops[] = {
+    [RAY_SPRAY] = SB_OP_SPRAY, [RAY_SPLAT] = SB_OP_SPLAT, [RAY_DRIP] = SB_OP_DRIP,       [RAY_BALL] = SB_OP_BALL,
+    [RAY_DECAL] = SB_OP_DECAL, [RAY_FILL] = SB_OP_FILL,   [RAY_PICTURE] = SB_OP_PICTURE, [RAY_FADE] = SB_OP_FADE,
+    [RAY_CLEAR] = SB_OP_CLEAR, [RAY_MERGE] = SB_OP_MERGE, [RAY_PAGES] = SB_OP_PAGES,     [RAY_LAYER] = SB_OP_LAYER};
 
 static void read_cone(ray *made, const sb_event *event) {
     made->angle = event->angle;
@@ -22,16 +23,19 @@ static void read_cone(ray *made, const sb_event *event) {
 
 ray ray_from_event(const sb_event *event, uint32_t ordinal) {
     uint32_t kind = 0;
-    while (kind < RAY_CLEAR && ops[kind] != event->op)
+    if (event->op == SB_OP_DELETE_LAYER)
+        return (ray){.kind = RAY_CLEAR, .flags = RAY_ONE_LAYER};
+    while (kind < RAY_LAYER && ops[kind] != event->op)
         kind++;
-    if (kind == RAY_CLEAR)
-        return (ray){.kind = kind};
+    if (kind >= RAY_CLEAR)
+        return (ray){.kind = kind, .seed = kind == RAY_MERGE ? event->into : 0};
     ray made = {.kind = kind,
                 .finish = kind == RAY_FADE ? SB_FINISH_BUFF : event->finish,
                 .color = kind == RAY_DECAL || kind == RAY_PICTURE || kind == RAY_FADE ? 0xffffff : event->color,
                 .ordinal = ordinal,
                 .time = (float)event->time,
-                .amount = kind >= RAY_BALL ? event->opacity : 0};
+                .amount = kind >= RAY_BALL ? event->opacity : 0,
+                .flags = kind == RAY_DECAL && event->flip == SB_ON ? RAY_FLIPPED : 0};
     if (!ray_has_cone(&made))
         return made;
     made.from = v3_in(event->from);
@@ -48,7 +52,11 @@ ray ray_from_event(const sb_event *event, uint32_t ordinal) {
 }
 
 sb_event ray_to_event(const ray *ray) {
-    sb_event event = sb_make_event(ops[ray->kind]);
+    sb_event event = sb_make_event(ray->flags & RAY_ONE_LAYER ? SB_OP_DELETE_LAYER : ops[ray->kind]);
+    event.into = ray->kind == RAY_MERGE ? ray->seed : 0;
+    if (!ray_is_drawn(ray))
+        return event;
+    event.flip = ray->flags & RAY_FLIPPED ? SB_ON : SB_KEEP;
     event.time = ray->time;
     event.finish = ray->finish;
     event.color = ray->color;

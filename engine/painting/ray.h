@@ -6,7 +6,20 @@
 
 #include <spraybake/event.h>
 
+// Saves hold these values.
+enum {
+    RAY_FLIPPED = 1,      // a decal's picture is mirrored
+    RAY_MIRRORED = 2,     // so is its stencil, and a decal's picture once more
+    RAY_ALPHA_LOCKED = 4, // it changes no texel's cover
+    RAY_ONE_LAYER = 8,    // a clear spares the other layers
+    RAY_UNDER = 16,       // a merged layer lies under the one that it goes into
+    RAY_ALL_FLAGS = 31,
+};
+
 // The fields of an event that lays paint; those that its op does not read are 0. It has no padding, so it hashes.
+//
+// A RAY_MERGE has the other layer as its `seed`, its own layer's opacity as `amount` and the other's as `radius`. A
+// RAY_LAYER has a layer_setting as its `seed`, which it changes from `radius` to `amount`.
 typedef struct ray {
     uint32_t kind; // such as RAY_SPRAY
     sb_finish finish;
@@ -16,6 +29,9 @@ typedef struct ray {
     vec3s from, to;
     vec3s axis; // unit; zero for a ball that paints every side
     float time, angle, amount, range, edge, fan, roll, grain, spit, radius;
+    uint32_t flags;
+    uint32_t ignored_group; // or 0
+    uint64_t locks;         // for one that covers an object, the parts that it spares
 } ray;
 
 ray ray_from_event(const sb_event *event, uint32_t ordinal);
@@ -24,6 +40,11 @@ sb_event ray_to_event(const ray *ray);
 // The others cover one whole object.
 static inline bool ray_has_cone(const ray *ray) {
     return ray->kind < RAY_FILL;
+}
+
+// It is drawn by a shader, and counts as a ray to users.
+static inline bool ray_is_drawn(const ray *ray) {
+    return ray->kind < RAY_CLEAR;
 }
 
 // It only takes paint off, so it has nothing to do on a bare page.

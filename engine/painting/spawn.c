@@ -102,6 +102,7 @@ static sb_result add_object(painting *painting, sb_event *event, uint32_t mesh, 
     TRY(spawn_place(painting, event, mesh, &added, error));
     if (in_level)
         scene_add_to_level(&painting->scene, added);
+    rests_follow_addition(painting, added);
     const scene_rules *rules = &painting->rules;
     if (added->shape->surface.limited)
         error_warn(&rules->warner,

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "geometry/rigid.h"
 
 #include <stdlib.h>
 
@@ -65,8 +66,8 @@ void state_log_note(state_log *log, uint32_t index) {
     box bounds = log->scene->bvh.boxes.items[index];
     if (logged->flags)
         bounds = box_join(bounds, bounds_at(object, logged->pose, logged->bend));
-    if (object->held && !object->removed)
-        bounds = box_join(bounds, bounds_at(object, object->announced_pose, object->announced_bend));
+    if (!object->removed && (object->held || !rigid_is_same(scene_met_pose(object), object->info.pose)))
+        bounds = box_join(bounds, bounds_at(object, scene_met_pose(object), object->announced_bend));
     set_pending(log, index, bounds);
 }
 
@@ -111,15 +112,29 @@ bool state_log_commit(state_log *log, uint32_t index) {
     const object_state *logged = &log->objects.items[index].state;
     object_state now = {0};
     if (!object->removed)
-        now = (object_state){object->announced_pose, scene_object_flags(object), object->announced_bend};
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a pose with other bits is logged, whatever its values
-    bool same =
-        now.flags == logged->flags && now.bend == logged->bend && !memcmp(&now.pose, &logged->pose, sizeof now.pose);
+        now = (object_state){scene_met_pose(object),
+                             scene_object_is_met(object) ? scene_object_flags(object) : OBJECT_PRESENT,
+                             object->announced_bend, object->info.group, object->locks};
+    bool same = now.flags == logged->flags && now.bend == logged->bend && rigid_is_same(now.pose, logged->pose) &&
+                now.group == logged->group && now.locks == logged->locks;
     if (!same && !state_log_add(log, index, now))
         return false;
     if (!object->held || object->removed)
         set_pending(log, index, box_empty());
     return true;
+}
+
+bool state_log_touches(const state_log *log, uint32_t first, uint32_t end, const cone *cone) {
+    pyramid pyramid = pyramid_around(cone);
+    for (uint32_t i = 2 * first; i < 2 * end; i++) {
+        const state_change *change = &log->changes.items[i / 2];
+        const object_state *state = i % 2 ? &change->after : &change->before;
+        const object *object = log->scene->objects.items[change->object];
+        box bounds = state->flags ? bounds_at(object, state->pose, state->bend) : box_empty();
+        if (state->flags && (object->lod.levels || pyramid_touches(&pyramid, &bounds)))
+            return true;
+    }
+    return false;
 }
 
 static uint64_t hash_state(const state_log *log, uint32_t index, const object_state *state) {
@@ -128,7 +143,7 @@ static uint64_t hash_state(const state_log *log, uint32_t index, const object_st
     const object *object = log->scene->objects.items[index];
     uint64_t hash =
         hash_mix(hash_bytes(state->flags, object->info.name, strlen(object->info.name)), object->shape->bake_hash);
-    hash = hash_bytes(hash, &state->pose, sizeof state->pose);
+    hash = hash_bytes(hash_mix(hash_mix(hash, state->group), state->locks), &state->pose, sizeof state->pose);
     return state->bend ? hash_bytes(hash, state->bend->values, state->bend->count * sizeof(float)) : hash;
 }
 
@@ -150,7 +165,8 @@ bool poses_grow(poses *poses, size_t count) {
 static void set_pose(poses *poses, const scene *scene, uint32_t object, const object_state *state) {
     const shape *shape = state->flags ? scene->objects.items[object]->shape : NULL;
     object_pose *posed = &poses->objects.items[object];
-    *posed = shape ? (object_pose){pose_in(state->pose), state->flags, state->bend} : (object_pose){0};
+    *posed = shape ? (object_pose){pose_in(state->pose), state->flags, state->bend, state->group, state->locks}
+                   : (object_pose){0};
     dynamic_bvh_set(&poses->bvh, object,
                     shape ? box_placed(posed->bend ? posed->bend->bounds : shape->bounds, &posed->pose) : box_empty());
 }

@@ -12,6 +12,8 @@ typedef struct object_state {
     sb_pose pose;
     uint32_t flags; // such as OBJECT_BLOCKS; 0 where the object is absent
     bend *bend;     // NULL is its still pose
+    uint32_t group;
+    uint64_t locks;
 } object_state;
 
 // It holds references to both bends.
@@ -52,6 +54,8 @@ void state_log_find_reached(state_log *log, const cone *cone);
 bool state_log_add(state_log *log, uint32_t object, object_state state);
 // Logs the object as it was announced. False when out of memory.
 bool state_log_commit(state_log *log, uint32_t index);
+// True if any of the changes from `first` up to `end` may matter to a ray with this cone.
+bool state_log_touches(const state_log *log, uint32_t first, uint32_t end, const cone *cone);
 // A hash of one change, with its object's name and shape. The sum over a run of changes depends only on how the objects
 // stand before and after the run, so it does not matter at which moment between two rays a pose was logged.
 uint64_t state_log_hash(const state_log *log, uint32_t index);
@@ -60,6 +64,8 @@ typedef struct object_pose {
     pose pose;
     uint32_t flags;
     const bend *bend;
+    uint32_t group;
+    uint64_t locks;
 } object_pose;
 
 // How the objects stand at one point of the log, which may be long before the scene's present. A zeroed one is at the

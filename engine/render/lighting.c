@@ -129,16 +129,16 @@ static bool same_pose(const pose *a, const pose *b) {
 static void track_object(lighting *lighting, const object *object) {
     tracked_object *last = &lighting->tracked.items[object->info.index];
     uint64_t bend = object->bend ? object->bend->serial : 0;
+    bool removed = object->removed || !object->info.visible;
     if (object->info.index == lighting->tracked.count) {
-        *last = (tracked_object){object->pose,    camera_bounds_of(object),  bend,
-                                 object->removed, object->info.prop || bend, false};
+        *last =
+            (tracked_object){object->pose, camera_bounds_of(object), bend, removed, object->info.prop || bend, false};
         lighting->tracked.count++;
         lighting->stale = true;
-    } else if (last->removed != object->removed || last->bend != bend ||
-               (!object->removed && !same_pose(&last->pose, &object->pose))) {
+    } else if (last->removed != removed || last->bend != bend || (!removed && !same_pose(&last->pose, &object->pose))) {
         invalidate_shadows(lighting, last->bounds);
         lighting->stale |= last->baked;
-        *last = (tracked_object){object->pose, camera_bounds_of(object), bend, object->removed, true, false};
+        *last = (tracked_object){object->pose, camera_bounds_of(object), bend, removed, true, false};
     } else {
         return;
     }

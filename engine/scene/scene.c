@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "geometry/rigid.h"
 #include "scene/shape.h"
 
 #include <stdio.h>
@@ -233,9 +234,15 @@ void scene_restore(scene *scene, uint32_t index) {
         count_present(scene, object);
     }
     object->info.blocks = object->info.takes_paint = !*object->info.hidden_note || object->lod.level > 0;
+    object->info.visible = true;
+    object->info.group = 0;
+    object->info.change = SB_CHANGE_NONE;
+    object->rest = (rest){object->first_pose, RIGID_NONE, false};
+    object->locks = 0;
+    object->placed_by_move = false;
     bend_release(object->bend);
     object->bend = NULL;
-    object->moved_pose = object->first_pose;
+    object->moved_pose = object->announced_pose = object->first_pose;
     scene_move(scene, index, object->first_pose);
     scene_announce_pose(object);
 }
@@ -283,6 +290,29 @@ void scene_move(scene *scene, uint32_t index, sb_pose to) {
     place(scene, object);
 }
 
+const char *scene_material_name(const scene *scene, const object *object, uint32_t part) {
+    uint32_t material = object->shape->surface.mesh.parts[part].material;
+    if (!object->source.loaded)
+        return NULL;
+    const char *name = material < scene->look.materials.count ? scene->look.materials.items[material].name : NULL;
+    return name ? name : "";
+}
+
+sb_pose scene_met_pose(const object *object) {
+    return object->placed_by_move ? object->announced_pose
+                                  : rigid_carry(object->first_pose, object->rest.pose, object->announced_pose);
+}
+
+uint64_t scene_share_locks(const object *from, uint64_t locks, const object *to) {
+    const mesh *locked = &from->shape->surface.mesh, *mesh = &to->shape->surface.mesh;
+    uint64_t shared = 0;
+    for (; locks; locks &= locks - 1)
+        for (uint32_t i = 0, part = (uint32_t)__builtin_ctzll(locks);
+             part < locked->part_count && i < mesh->part_count && i < SCENE_LOCKABLE_PARTS; i++)
+            shared |= (uint64_t)(mesh->parts[i].material == locked->parts[part].material) << i;
+    return shared;
+}
+
 pose scene_follower_pose(const scene *scene, const object *follower, const pose *leader) {
     pose first = pose_in(scene->objects.items[follower->lod.leader - 1]->first_pose),
          own = pose_in(follower->first_pose);
@@ -301,6 +331,7 @@ void scene_announce_pose(object *object) {
     bend_retain(object->bend);
     bend_release(object->announced_bend);
     object->announced_bend = object->bend;
-    object->announced_pose = object->info.pose;
+    object->announced_pose = object->posed_by_clip ? object->info.pose : object->announced_pose;
+    object->placed_by_move &= !object->posed_by_clip;
     object->held = false;
 }

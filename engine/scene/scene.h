@@ -61,6 +61,16 @@ typedef struct shape {
 
 enum { OBJECT_PRESENT = 1, OBJECT_BLOCKS = 2, OBJECT_TAKES_PAINT = 4 };
 
+// Only this many of an object's parts can be locked against paint, as each has a bit.
+enum { SCENE_LOCKABLE_PARTS = 64 };
+
+// What an object's last SB_OP_REST said.
+typedef struct rest {
+    sb_pose pose;  // where rays meet it, in place of its first pose
+    sb_pose shift; // within the pose that an event gives it, as its vertices have been moved since
+    bool given;
+} rest;
+
 // Its address never changes. Once it is freed it has an empty shape and no name, until another takes its place.
 typedef struct object {
     sb_object_info info; // its name, its index, and its pose as it was given
@@ -73,7 +83,11 @@ typedef struct object {
     sb_pose announced_pose;
     bend *announced_bend;
     bool held;
-    bool posed_by_clip; // an animate event posed it last, and not a move or a bend
+    bool posed_by_clip;  // an animate event posed it last, and not a move or a bend
+    bool placed_by_move; // its announced pose is a move's, and not its first or a clip's
+    bool sent;           // a peer has sent the bend that is held back
+    rest rest;
+    uint64_t locks; // a bit for each part that takes no paint
     bool removed;
     bool listed;         // among the removed objects that the painting has yet to free
     uint64_t added_at;   // how many events the painting had
@@ -152,8 +166,15 @@ uint32_t scene_find(const scene *scene, const char *name);
 void scene_move(scene *scene, uint32_t index, sb_pose to);
 // Takes the reference to the bend, which may be NULL.
 void scene_bend(scene *scene, uint32_t index, bend *bend);
-// Takes it that the object's pose and bend have been announced.
+// Takes it that the object's bend has been announced, and its pose too if a clip gave it that.
 void scene_announce_pose(object *object);
+
+// NULL for an object that a host added.
+const char *scene_material_name(const scene *scene, const object *object, uint32_t part);
+// The pose in which rays meet it: the announced one, carried to its rest.
+sb_pose scene_met_pose(const object *object);
+// Those of an object's parts that have the material of one of the `locks` of another.
+uint64_t scene_share_locks(const object *from, uint64_t locks, const object *to);
 
 // Where a lower level of detail stands when its leader stands at `leader`.
 pose scene_follower_pose(const scene *scene, const object *follower, const pose *leader);
@@ -164,7 +185,7 @@ static inline box scene_object_bounds(const object *object) {
 }
 
 static inline bool scene_object_is_shown(const object *object) {
-    return !object->removed && !*object->info.hidden_note;
+    return !object->removed && object->info.visible && !*object->info.hidden_note;
 }
 
 static inline uint32_t scene_object_flags(const object *object) {
@@ -172,6 +193,11 @@ static inline uint32_t scene_object_flags(const object *object) {
     return object->removed
                ? 0u
                : OBJECT_PRESENT | (info->blocks ? OBJECT_BLOCKS : 0u) | (info->takes_paint ? OBJECT_TAKES_PAINT : 0u);
+}
+
+// It is neither hidden, nor newer than the painting's rests.
+static inline bool scene_object_is_met(const object *object) {
+    return object->info.visible && object->info.change != SB_CHANGE_NEW;
 }
 
 // Where a material's alpha is below this, it has a hole. 0 for an opaque one.

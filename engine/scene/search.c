@@ -102,7 +102,9 @@ uint32_t search_enclosing_shell(const shape *shape, const clusters *posed, vec3s
 static void cast_at_object(void *query, uint32_t index) {
     cast *cast = query;
     const object *object = cast->scene->objects.items[index];
-    if (index == cast->filter.ignored || !scene_object_is_shown(object) ||
+    uint32_t group =
+        cast->filter.ignored == SCENE_NONE ? 0 : cast->scene->objects.items[cast->filter.ignored]->info.group;
+    if (index == cast->filter.ignored || (group && object->info.group == group) || !scene_object_is_shown(object) ||
         ~scene_object_flags(object) & cast->filter.flags)
         return;
     const clusters *posed = bend_clusters(object, object->bend);

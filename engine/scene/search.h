@@ -3,7 +3,8 @@
 
 #include "scene/scene.h"
 
-// A line passes through one object, which may be SCENE_NONE, and through those that lack any of these flags.
+// A line passes through one object, which may be SCENE_NONE, through the rest of its group, and through those that lack
+// any of these flags.
 typedef struct line_filter {
     uint32_t ignored, flags;
 } line_filter;

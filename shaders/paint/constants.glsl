@@ -40,5 +40,8 @@
 #define RAY_FILL 5u
 #define RAY_PICTURE 6u
 #define RAY_FADE 7u
-// This makes pages bare in every layer, and needs no shader.
+// These need no shader: engine/bake/page_ops.c carries out the first three, and the last changes no page.
 #define RAY_CLEAR 8u
+#define RAY_MERGE 9u
+#define RAY_PAGES 10u
+#define RAY_LAYER 11u

@@ -80,7 +80,7 @@ float area_cover(Ray ray, Point point, ivec2 texel, out vec4 tint) {
     float share = ray.kind == RAY_DECAL ? cone_cover(ray, point, texel) : 0.0;
     ray = ray_again(ray), point = point_again(point);
     vec3 offset = point.position - ray.origin;
-    float solid = min(point.sides, 1.0), z = dot(offset, ray.axis);
+    float solid = clamp(point.sides, 0.0, 1.0), z = dot(offset, ray.axis);
     tint = vec4(1.0);
     if (ray.kind == RAY_BALL)
         return solid * ball_cover(ray, offset, point.sides > 1.5 ? vec3(0.0) : point.face);
@@ -91,5 +91,5 @@ float area_cover(Ray ray, Point point, ivec2 texel, out vec4 tint) {
     }
     if (ray.kind == RAY_PICTURE)
         tint = (ray.channel == 0u ? color : color.aaaa) * solid;
-    return ray.kind == RAY_FILL ? solid * ray.amount : ray.amount;
+    return ray.kind == RAY_FILL || point.sides < 0.0 ? solid * ray.amount : ray.amount;
 }

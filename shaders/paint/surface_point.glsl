@@ -4,7 +4,7 @@
 struct Point {
     vec3 position, normal, face;
     float deviation; // how far the normal may lean from the triangles here, as a sine; 0 where the shading is flat
-    float sides;     // how many sides take paint: 0 in a hole, 1 or 2
+    float sides;     // how many sides take paint: 1 or 2, 0 in a hole, or -1 if the part is locked
 };
 
 // A triangle as its first corner, and the steps from there to the other two.

@@ -17,7 +17,7 @@ shared vec4 cell[256];
 
 // As uv_job in engine/paint/uv_pass.h.
 struct Job {
-    uint place, texel, first_mark, end_mark, block, triangles, vertices;
+    uint place, texel, first_mark, end_mark, block, triangles, vertices, paint_place;
 };
 
 layout(std430, binding = 0) readonly buffer Jobs {
@@ -35,6 +35,7 @@ layout(binding = 2) writeonly uniform image2D half_size;
 Point points[SIDE * SIDE];
 vec4 paints[SIDE * SIDE]; // 0 to 65,535
 float dry_at = 0.0;
+uint paint_place;
 
 ivec2 unpack_place(uint bits) {
     return ivec2(bits & 0xffffu, bits >> 16);
@@ -61,7 +62,7 @@ void find_points(Job job, ivec2 within) {
     do {
         uint owner = interior ? job.block & ~JOB_INTERIOR : heap_read(cell_heap, block + CELL_INDEX_WORDS + index).r;
         Triangle triangle = triangle_read(job.triangles + (owner & ~CELL_HOLE) * TRIANGLE_TEXELS, job.vertices);
-        triangle.sides = (owner & CELL_HOLE) != 0u ? 0.0 : triangle.sides;
+        triangle.sides = (owner & CELL_HOLE) != 0u ? min(triangle.sides, 0.0) : triangle.sides;
 #ifndef FOUR_TEXELS
         points[0] = triangle_point(triangle, center);
         return;
@@ -82,6 +83,11 @@ void lay(Ray ray, Point point, ivec2 texel, inout vec4 paint, bool wets) {
 #endif
     ray = ray_again(ray);
     vec4 ink = ray.ink * tint;
+#ifdef ALPHA_LOCK
+    // No job of this round changes the paint's alpha, so it does not matter whether the paint's own has run.
+    float alpha = texelFetch(pool, unpack_place(paint_place) + (texel_again(texel) & 15), 0).a;
+    ink *= floor(alpha * 65535.0 + 0.5) * (1.0 / 65535.0);
+#endif
 #ifdef PARKED
     paint = cell[gl_LocalInvocationIndex];
 #endif
@@ -89,6 +95,9 @@ void lay(Ray ray, Point point, ivec2 texel, inout vec4 paint, bool wets) {
     precise // as gpu_ray_coat in engine/paint/gpu_ray.c must come to the same bits
 #endif
     vec4 laid = floor(paint + (cover * (ink - paint) + ray.dither));
+#ifdef ALPHA_LOCK
+    laid.a = paint.a;
+#endif
 #ifdef PARKED
     cell[gl_LocalInvocationIndex] = laid;
 #else
@@ -110,6 +119,7 @@ void main() {
         return;
 #endif
     Job job = jobs[dealt];
+    paint_place = job.paint_place;
     ivec2 within = SIDE * ivec2(gl_LocalInvocationID.xy);
     ivec2 place = unpack_place(job.place) + within, texel = unpack_place(job.texel) + within;
     find_points(job, within);

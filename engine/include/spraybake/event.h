@@ -2,7 +2,6 @@
 #ifndef SPRAYBAKE_EVENT_H
 #define SPRAYBAKE_EVENT_H
 
-#include <math.h>
 #include <spraybake/base.h>
 #include <string.h>
 
@@ -115,7 +114,7 @@ typedef struct sb_event {
 
     const char *material; // a material's name, or NULL
     uint32_t group;       // up to SB_MAX_GROUP; 0 is none. It starts as SB_KEEP_GROUP
-    float order;          // a layer with a higher one lies over the others. It starts as NaN, which keeps the layer's
+    float order;          // a layer with a higher one lies over the others. It starts as SB_KEEP_ORDER
     sb_switch alpha_lock; // paint on the layer then changes only the colour of what is there, and none comes off
     sb_switch undoable;
     uint32_t into;        // a layer
@@ -130,6 +129,7 @@ typedef struct sb_event {
 
 #define SB_MAX_GROUP 0xffffffu
 #define SB_KEEP_GROUP 0xffffffffu
+#define SB_KEEP_ORDER (-1e30f)
 
 static inline sb_event sb_make_event(sb_op op) {
     sb_event event;
@@ -143,7 +143,7 @@ static inline sb_event sb_make_event(sb_op op) {
     event.opacity = op == SB_OP_LAYER ? -1.0f : 1.0f;
     event.scale.x = event.scale.y = event.scale.z = event.density = 1;
     event.group = SB_KEEP_GROUP;
-    event.order = NAN;
+    event.order = SB_KEEP_ORDER;
     return event;
 }
 

@@ -18,8 +18,8 @@ typedef struct sb_replay_info {
     double duration;    // the highest time
     uint64_t torn_line; // the number of a last line that was cut short and dropped, or 0
     uint64_t skipped;   // events passed over because they do not fit the scene
-    bool has_rests;       // see sb_record_rests
-    uint32_t gone;        // objects that have a rest, and that the scene has lost. Their events are always passed over
+    bool has_rests;     // see sb_record_rests
+    uint32_t gone;      // objects that have a rest, and that the scene has lost. Their events are always passed over
 } sb_replay_info;
 
 // A bad line is refused with the file, its number and the field at fault.
@@ -32,7 +32,7 @@ SB_API const char *sb_replay_get_gone(const sb_replay *replay, uint32_t index);
 
 // Puts the settings that the first line remembers into `def`, and leaves its other fields. A world made from it bakes
 // the painting as it was made. They are the density, `min_scene_texels`, the texture size, the UV policy, the unit, the
-// up axis and `double_sided`, where those were not the defaults.
+// up axis, `double_sided` and `no_default_weights`, where those were not the defaults.
 SB_API sb_result sb_replay_get_settings(const sb_replay *replay, sb_world_def *def, sb_error *error);
 // The same from a file, of which only the first line is read. SB_ERROR_NOT_FOUND if there is no such file.
 SB_API sb_result sb_recording_get_settings(const char *path, sb_world_def *def, sb_error *error);

@@ -8,7 +8,7 @@
 
 #include <spraybake/base.h>
 
-#define SB_SAVE_VERSION 3
+#define SB_SAVE_VERSION 2
 
 // GL. Updates, then saves. With `history`, what could be undone and redone now still can be after loading; a world
 // without `keep_history` has none to save. Pass `*bytes` to sb_save_free.
