@@ -31,6 +31,7 @@ add_dependencies(test_export_kills spraybake-cli)
 target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build,--wrap=platform_child_start)
 target_link_options(test_context PRIVATE LINKER:--wrap=dlsym)
 target_link_options(test_properties PRIVATE LINKER:--wrap=program_build)
+target_link_options(test_together PRIVATE LINKER:--wrap=program_build)
 target_link_options(test_import_process PRIVATE LINKER:--wrap=platform_child_start)
 
 add_subdirectory(fuzz)

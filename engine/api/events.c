@@ -3,9 +3,14 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "painting/peer.h"
 
 sb_result sb_apply(sb_world *world, const sb_event *event, sb_error *error) {
-    return world ? world_changed(world, painting_apply(&world->painting, event, error)) : world_missing(error);
+    if (!world)
+        return world_missing(error);
+    painting *painting = &world->painting;
+    return world_changed(world, painting->peer ? peer_apply(painting->peer, event, error)
+                                               : painting_apply(painting, event, error));
 }
 
 static sb_event event_now(const sb_world *world, sb_op op) {
@@ -89,6 +94,8 @@ sb_result sb_flush_poses(sb_world *world, sb_error *error) {
     if (!world)
         return world_missing(error);
     painting *painting = &world->painting;
+    if (painting->peer)
+        return peer_flush_poses(painting->peer, error);
     if (!posing_reserve(painting, painting->scene.objects.count))
         return error_memory(error);
     for (size_t i = 0; i < painting->scene.objects.count; i++)
@@ -97,6 +104,8 @@ sb_result sb_flush_poses(sb_world *world, sb_error *error) {
 }
 
 sb_result sb_record_rests(sb_world *world, sb_error *error) {
+    if (world && world->painting.peer)
+        return error_set(error, SB_ERROR_ARGUMENT, "rests must be recorded before the world has a peer");
     return world ? world_changed(world, rests_renew(&world->painting, world->painting.time, error))
                  : world_missing(error);
 }

@@ -71,8 +71,8 @@ sb_hit sb_raycast(const sb_world *world, sb_vec3 from, sb_vec3 dir, float range,
     if (!world || !v3_finite(v3_in(from)) || !v3_finite(v3_in(dir)) || !(range >= 0))
         return hit;
     const object *ignored = world_object(world, ignore);
-    uint32_t index = search_line(&world->painting.scene, v3_in(from), v3_unit(v3_in(dir)), range,
-                                 (line_filter){ignored ? ignored->info.index : SCENE_NONE, 0}, &hit);
+    uint32_t index =
+        search_line(&world->painting.scene, v3_in(from), v3_unit(v3_in(dir)), range, search_ignoring(ignored, 0), &hit);
     hit.object = sb_object_at(world, index);
     return hit;
 }
@@ -86,5 +86,6 @@ float sb_groove_depth(sb_world *world, const sb_hit *hit, float reach) {
 }
 
 uint32_t sb_triangles_near(const sb_world *world, sb_vec3 center, float radius, sb_vec3 *corners, uint32_t capacity) {
-    return world && corners ? search_ball(&world->painting.scene, v3_in(center), radius, corners, capacity) : 0;
+    return world && corners ? search_ball(&world->painting.scene, v3_in(center), radius, SCENE_NONE, corners, capacity)
+                            : 0;
 }

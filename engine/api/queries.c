@@ -21,8 +21,16 @@ static sb_result check_call(sb_world *world, sb_object handle, const void *resul
     return result ? SB_OK : error_set(error, SB_ERROR_ARGUMENT, "there is no place for the result");
 }
 
-static int texel_at(float coordinate, int size) {
+int world_texel_at(float coordinate, int size) {
     return (int)glm_clamp(coordinate * (float)size, 0, (float)size - 1);
+}
+
+sb_paint world_paint_of(const uint16_t texel[4]) {
+    sb_paint paint = {.cover = (float)texel[3] / UINT16_MAX};
+    for (int c = 0; c < 3 && texel[3] > 0; c++)
+        paint.color =
+            paint.color << 8 | (sb_color)lroundf(255 * color_to_srgb(fminf((float)texel[c] / (float)texel[3], 1)));
+    return paint;
 }
 
 sb_result sb_read_canvas(sb_world *world, sb_object handle, uint16_t *texels, sb_error *error) {
@@ -37,11 +45,8 @@ sb_result sb_paint_at(sb_world *world, sb_object handle, float u, float v, sb_pa
         return error_set(error, SB_ERROR_ARGUMENT, "the paint UVs must be finite");
     TRY(check_call(world, handle, paint, &object, error));
     uint16_t texel[4];
-    texel_rect rect = {texel_at(u, object->info.width), texel_at(v, object->info.height), 1, 1};
+    texel_rect rect = {world_texel_at(u, object->info.width), world_texel_at(v, object->info.height), 1, 1};
     TRY(read_texels(world, object, rect, texel, error));
-    *paint = (sb_paint){.cover = (float)texel[3] / UINT16_MAX};
-    for (int c = 0; c < 3 && texel[3] > 0; c++)
-        paint->color =
-            paint->color << 8 | (sb_color)lroundf(255 * color_to_srgb(fminf((float)texel[c] / (float)texel[3], 1)));
+    *paint = world_paint_of(texel);
     return SB_OK;
 }

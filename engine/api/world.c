@@ -96,15 +96,13 @@ sb_result world_changed(sb_world *world, sb_result result) {
     info->live_rays = painting->live_rays.count;
     if (baker)
         describe_baker(info, baker);
-    const author *first = history_find_author(&painting->history, 0);
     sb_author_info author = sb_author_get_info(world, 0);
-    stencil stencil = first && first->stencil ? *first->stencil : (struct stencil){0};
     info->undos = author.undos;
     info->redos = author.redos;
     info->stencil_image = author.stencil_image;
-    info->stencil_pose = stencil.pose;
-    info->stencil_width = stencil.width;
-    info->stencil_height = stencil.height;
+    info->stencil_pose = author.stencil_pose;
+    info->stencil_width = author.stencil_width;
+    info->stencil_height = author.stencil_height;
     return result;
 }
 
@@ -116,9 +114,13 @@ sb_author_info sb_author_get_info(const sb_world *world, uint32_t id) {
     const author *author = world ? history_find_author(&world->painting.history, id) : NULL;
     if (!author)
         return (sb_author_info){0};
+    stencil stencil = author->stencil ? *author->stencil : (struct stencil){0};
     return (sb_author_info){author->undos,
                             (uint32_t)author->strokes.count - author->undos,
-                            author->stencil ? author->stencil->picture->number : 0,
+                            stencil.picture ? stencil.picture->number : 0,
+                            stencil.pose,
+                            stencil.width,
+                            stencil.height,
                             v3_out(author->mirror.point),
                             v3_out(author->mirror.normal),
                             author->mirror.readable};

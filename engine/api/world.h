@@ -38,6 +38,9 @@ sb_result world_changed(sb_world *world, sb_result result);
 
 // NULL for a bad handle or no world.
 object *world_object(const sb_world *world, sb_object handle);
+// The texel that a paint UV falls in, within a side of this size.
+int world_texel_at(float coordinate, int size);
+sb_paint world_paint_of(const uint16_t texel[4]);
 // Fails if the world has no GL.
 sb_result world_need_gl(const sb_world *world, sb_error *error);
 // Bakes all that waits for a page of an object, or with NULL for every object. A full disk does not fail it.

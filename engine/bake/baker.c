@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
+#include "painting/peer.h"
 
 // Seconds for one cell of one ray, until they have been measured: on a software renderer, and on a slow GPU.
 #define FIRST_SOFTWARE_CELL 2e-5
@@ -117,8 +118,10 @@ static void follow_freed_shape(void *user, uint32_t shape) {
 }
 
 uint64_t baker_waiting(const baker *baker) {
-    return baker->history->entries.count - baker->cursor + baker->logs.queue.count + baker->history->switched.count +
-           (baker->current != HISTORY_NONE) + baker->must_reset + painter_flush_failed(baker->painter);
+    const peer *peer = baker->painting->peer;
+    return (peer && peer->unsettled) + baker->history->entries.count - baker->cursor + baker->logs.queue.count +
+           baker->history->switched.count + (baker->current != HISTORY_NONE) + baker->must_reset +
+           painter_flush_failed(baker->painter);
 }
 
 bool baker_is_idle(const baker *baker) {
@@ -136,6 +139,40 @@ static void queue_redone(baker *baker, uint32_t index) {
     for (uint32_t entry = stroke->first; entry < stroke->end && entry < baker->cursor; entry++)
         if (history->entries.items[entry].stroke == index)
             bit_queue_add(&baker->logs.queue, entry);
+}
+
+// The entries that now come before one that has been baked are baked in the past. The queue has room for them.
+static void follow_order(baker *baker, const reordering *order) {
+    bit_queue *queue = &baker->logs.queue;
+    uint32_t seen = baker->cursor;
+    interrupt(baker);
+    for (uint32_t i = order->first; i < seen; i++)
+        baker->cursor = reordering_place(order, i) + 1 > baker->cursor ? reordering_place(order, i) + 1 : baker->cursor;
+    // No entry that the baker has seen moves forward, so the last go first.
+    for (uint32_t i = seen; i-- > order->first;) {
+        bool waits = bit_queue_has(queue, i) || bit_queue_has(&order->changed, i);
+        bit_queue_remove(queue, i);
+        if (waits)
+            bit_queue_add(queue, reordering_place(order, i));
+    }
+    for (uint32_t i = seen > order->first ? seen : order->first; i < baker->history->entries.count; i++)
+        if (reordering_place(order, i) < baker->cursor)
+            bit_queue_add(queue, reordering_place(order, i));
+    page_logs_reorder(&baker->logs, order);
+}
+
+bool baker_follow_peer(baker *baker) {
+    peer *peer = baker->painting->peer;
+    if (!peer || !peer->unsettled)
+        return true;
+    if (painter_flush_failed(baker->painter) || !peer_find_order(peer) ||
+        !bit_queue_reserve(&baker->logs.queue, baker->history->entries.count) || !peer_settle(peer))
+        return false;
+    if (!baker->must_reset)
+        follow_order(baker, &peer->order);
+    while (peer->order.changed.count > 0)
+        bit_queue_take(&peer->order.changed);
+    return true;
 }
 
 static void follow_switches(baker *baker) {
@@ -328,7 +365,7 @@ static sb_result catch_up(baker *baker, sb_error *error) {
     TRY(painter_flush(baker->painter, error));
     collect(baker);
     follow_layers(baker);
-    if (!poses_grow(&baker->poses, baker->painting->scene.objects.count) ||
+    if (!baker_follow_peer(baker) || !poses_grow(&baker->poses, baker->painting->scene.objects.count) ||
         !bit_queue_reserve(&baker->logs.queue, baker->history->entries.count))
         return error_memory(error);
     follow_switches(baker);

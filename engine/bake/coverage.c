@@ -20,14 +20,15 @@ color_range coverage_range(sb_color color, float tolerance) {
 typedef struct counter {
     const surface *surface;
     const uint16_t *texels;
+    const reach_mask *unreached;
     const coverage_colors *colors;
     vec2s origin, last; // the page's first texel in the canvas, and its last in the page
     vec2s low, high;    // its sides, from its origin; those on the canvas's edge are far away, for UVs that leave it
-    double areas[SB_MAX_SCORE_COLORS + 1], total;
+    double areas[COVERAGE_AREAS], total;
 } counter;
 
 uint32_t coverage_match(const coverage_colors *colors, const uint16_t texel[4]) {
-    for (uint32_t i = 0; i < colors->count && texel[3] > UINT16_MAX / 2; i++) {
+    for (uint32_t i = 0; i < colors->count && texel[3] >= colors->least_cover; i++) {
         const color_range *range = &colors->ranges[i];
         bool within = true;
         for (int c = 0; c < 3; c++)
@@ -39,9 +40,13 @@ uint32_t coverage_match(const coverage_colors *colors, const uint16_t texel[4]) 
     return colors->count;
 }
 
+// A colour, the number of colours, or COVERAGE_UNREACHED.
 static uint32_t color_at(const counter *counter, vec2s at) {
-    int texel = (int)glm_clamp(at.y, 0, counter->last.y) * PAGE_SIDE + (int)glm_clamp(at.x, 0, counter->last.x);
-    return counter->texels ? coverage_match(counter->colors, counter->texels + 4 * texel) : counter->colors->count;
+    int x = (int)glm_clamp(at.x, 0, counter->last.x), y = (int)glm_clamp(at.y, 0, counter->last.y);
+    if (counter->unreached && reach_mask_has(counter->unreached, x, y))
+        return COVERAGE_UNREACHED;
+    return counter->texels ? coverage_match(counter->colors, counter->texels + 4 * (y * PAGE_SIDE + x))
+                           : counter->colors->count;
 }
 
 // One step of Sutherland-Hodgman clipping: it keeps what has `sign` × (coordinate − `limit`) at 0 or more.
@@ -63,10 +68,9 @@ static int clip(vec2s *corners, int count, int axis, float limit, float sign) {
 
 // Tries points that are spread evenly over a triangle of the page, about one to four texels.
 static void sample(counter *counter, vec2s first, vec2s a, vec2s b, double area) {
-    int points = 1 + (int)(glm_min(fabsf(glms_vec2_cross(a, b)), 2 * PAGE_TEXELS) / 8),
-        hits[SB_MAX_SCORE_COLORS + 1] = {0};
+    int points = 1 + (int)(glm_min(fabsf(glms_vec2_cross(a, b)), 2 * PAGE_TEXELS) / 8), hits[COVERAGE_AREAS] = {0};
     double s = 1.0 / 3, t = 1.0 / 3;
-    for (int i = 0; i < points && counter->texels; i++) {
+    for (int i = 0; i < points && (counter->texels || counter->unreached); i++) {
         float along_a = (float)(s + t > 1 ? 1 - s : s), along_b = (float)(s + t > 1 ? 1 - t : t);
         hits[color_at(counter,
                       (vec2s){{first.x + a.x * along_a + b.x * along_b, first.y + a.y * along_a + b.y * along_b}})]++;
@@ -74,7 +78,7 @@ static void sample(counter *counter, vec2s first, vec2s a, vec2s b, double area)
         t += t < 1 - 0.5698402910 ? 0.5698402910 : 0.5698402910 - 1;
     }
     counter->total += area;
-    for (uint32_t i = 0; i < counter->colors->count; i++)
+    for (uint32_t i = 0; i < COVERAGE_AREAS; i++)
         counter->areas[i] += area * hits[i] / points;
 }
 
@@ -110,7 +114,7 @@ static void count_triangle(void *user, uint32_t triangle) {
     }
 }
 
-coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t *texels,
+coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const reach_mask *unreached,
                               const coverage_colors *colors) {
     const texel_map *map = &shape->texel_map;
     const float far = 1e9f;
@@ -118,6 +122,7 @@ coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t 
     int x = (int)page % map->tiles_x, y = (int)page / map->tiles_x;
     counter counter = {.surface = surface,
                        .texels = texels,
+                       .unreached = unreached,
                        .colors = colors,
                        .origin = {{(float)(x * PAGE_SIDE), (float)(y * PAGE_SIDE)}},
                        .low = {{x == 0 ? -far : 0, y == 0 ? -far : 0}},
@@ -125,9 +130,10 @@ coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t 
     counter.last = (vec2s){{glm_min((float)surface->width - counter.origin.x, PAGE_SIDE) - 1,
                             glm_min((float)surface->height - counter.origin.y, PAGE_SIDE) - 1}};
     texel_map_visit(map, x, y, count_triangle, &counter);
-    coverage_areas found = {.areas[SB_MAX_SCORE_COLORS] =
-                                (int64_t)(fmin(counter.total / surface->area, 2) * COVERAGE_WHOLE)};
-    for (uint32_t i = 0; i < colors->count; i++)
-        found.areas[i] = (int64_t)(fmin(counter.areas[i] / surface->area, 2) * COVERAGE_WHOLE);
+    coverage_areas found = {0};
+    counter.areas[COVERAGE_REACHED] = fmax(counter.total - counter.areas[COVERAGE_UNREACHED], 0);
+    for (uint32_t i = 0; i < COVERAGE_AREAS; i++)
+        if (i < colors->count || i >= COVERAGE_REACHED)
+            found.areas[i] = (int64_t)(fmin(counter.areas[i] / surface->area, 2) * COVERAGE_WHOLE);
     return found;
 }

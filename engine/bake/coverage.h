@@ -1,7 +1,7 @@
 // How much of a surface each of several colours covers within one page. No GL.
 #pragma once
 
-#include "canvas/canvas.h"
+#include "bake/reach.h"
 
 #include <spraybake/score.h>
 
@@ -13,6 +13,7 @@ typedef struct color_range {
 typedef struct coverage_colors {
     color_range ranges[SB_MAX_SCORE_COLORS];
     uint32_t count;
+    uint16_t least_cover;
 } coverage_colors;
 
 color_range coverage_range(sb_color color, float tolerance);
@@ -20,12 +21,15 @@ color_range coverage_range(sb_color color, float tolerance);
 // Areas are whole numbers, in which the surface's own is this. Their sums then do not depend on the order of the pages.
 #define COVERAGE_WHOLE ((double)((int64_t)1 << 50))
 
-// Each colour's, and last the area in all.
+enum { COVERAGE_REACHED = SB_MAX_SCORE_COLORS, COVERAGE_UNREACHED, COVERAGE_AREAS };
+
+// Each colour's, then all that paint can reach, and all that it cannot.
 typedef struct coverage_areas {
-    int64_t areas[SB_MAX_SCORE_COLORS + 1];
+    int64_t areas[COVERAGE_AREAS];
 } coverage_areas;
 
 // The first colour that covers a texel, or the number of colours.
 uint32_t coverage_match(const coverage_colors *colors, const uint16_t texel[4]);
-// `texels` is NULL for a bare page.
-coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const coverage_colors *colors);
+// `texels` is NULL for a bare page, and `unreached` for one that paint can reach all over.
+coverage_areas coverage_count(const shape *shape, uint32_t page, const uint16_t *texels, const reach_mask *unreached,
+                              const coverage_colors *colors);

@@ -8,6 +8,8 @@
 enum { QUICK_UNDOS = 32 };
 // How far back a log is searched for an earlier entry of the same stroke. Missing one costs only a snapshot.
 enum { LOOK_BACK = 16 };
+// A contested page gets another snapshot once it has taken this many confirmed entries since its last.
+enum { CONTESTED_RUN = 12 };
 
 static page_log *log_of(const page_logs *logs, const page *page) {
     return &logs->logs.items[page->log - 1];
@@ -205,6 +207,7 @@ sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now
         if (!insert(logs, log, place, entry))
             return error_memory(error);
         if (place < log->applied) {
+            log->contested |= logs->history->predicted > 0;
             rewind_page(logs, log, entry);
             return SB_OK;
         }
@@ -233,10 +236,19 @@ static bool speeds_undo(const page_logs *logs, const page_log *log) {
     return place > 0 && stroke + QUICK_UNDOS >= logs->history->strokes.count && starts_stroke(logs, log, place, stroke);
 }
 
+// Other painters' entries will go in just before the first that is predicted.
+static bool speeds_reordering(const page_logs *logs, const page_log *log) {
+    size_t confirmed = logs->history->entries.count - logs->history->predicted;
+    const uint32_t *next = &log->entries.items[log->applied];
+    const snapshot *last = last_snapshot(log);
+    return log->contested && log->applied >= CONTESTED_RUN && next[0] >= confirmed && next[-1] < confirmed &&
+           (!last || last->entry <= next[-CONTESTED_RUN]);
+}
+
 sb_result page_logs_prepare(page_logs *logs, page *page, sb_error *error) {
     page_log *log = log_of(logs, page);
     bool pinned = needs_pin(logs, log);
-    if (!pinned && !speeds_undo(logs, log))
+    if (!pinned && !speeds_undo(logs, log) && !speeds_reordering(logs, log))
         return SB_OK;
     snapshot *last = last_snapshot(log);
     if (last && place_of(log, last->entry) >= log->applied) {
@@ -290,6 +302,48 @@ void page_logs_undo(page_logs *logs, uint32_t stroke) {
         filter(logs, &logs->logs.items[list->items[i]], logs->history->strokes.items[stroke].first);
     memory_free(list->items);
     *list = (log_list){0};
+}
+
+// A snapshot is renumbered to just after the last entry that it holds, so that it outlasts others that go in later.
+static void reorder_log(page_logs *logs, page_log *log, const reordering *order) {
+    uint32_t *entries = log->entries.items, kept = place_of(log, order->first), changed = HISTORY_NONE;
+    for (size_t i = log->snapshots.count; i-- > 0 && log->snapshots.items[i]->entry > order->first;) {
+        uint32_t held = place_of(log, log->snapshots.items[i]->entry);
+        log->snapshots.items[i]->entry = held > kept ? reordering_place(order, entries[held - 1]) + 1 : order->first;
+    }
+    bool applied = false;
+    for (uint32_t i = kept; i < log->entries.count; i++) {
+        bool gone = bit_queue_has(&order->changed, entries[i]);
+        applied |= gone && i < log->applied;
+        entries[kept] = reordering_place(order, entries[i]);
+        log->end = entries[kept] + 1;
+        changed = gone && changed == HISTORY_NONE ? entries[kept] : changed;
+        kept += !gone;
+    }
+    log->entries.count = kept;
+    log->revision = logs->history->revision;
+    if (changed == HISTORY_NONE)
+        return;
+    log->last_stroke = HISTORY_NONE;
+    drop_snapshots_from(logs, log, changed + 1);
+    if (applied)
+        rewind_page(logs, log, changed);
+    if (place_of(log, changed) == kept)
+        drop_snapshots_from(logs, log, changed);
+}
+
+void page_logs_reorder(page_logs *logs, const reordering *order) {
+    uint32_t last = HISTORY_NONE;
+    for (size_t i = 0; i < order->places.count; i++) {
+        uint32_t stroke = logs->history->entries.items[order->places.items[i]].stroke;
+        for (size_t k = 0; stroke != last && stroke < logs->strokes.count && k < logs->strokes.items[stroke].count;
+             k++) {
+            page_log *log = &logs->logs.items[logs->strokes.items[stroke].items[k]];
+            if (log->end > order->first && log->revision != logs->history->revision)
+                reorder_log(logs, log, order);
+        }
+        last = stroke;
+    }
 }
 
 // The snapshot that is to be the log's base once its first `count` entries are gone, or NULL.

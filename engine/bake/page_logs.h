@@ -25,7 +25,9 @@ typedef struct page_log {
     uint32_t applied;
     // No entry is this late or later, and the last one's stroke if that is known. These spare reading the entries.
     uint32_t end, last_stroke;
-    bool active; // it is in the list of those that may have entries
+    bool active;       // it is in the list of those that may have entries
+    bool contested;    // another painter's entry has had to go in under predicted ones
+    uint64_t revision; // the history's, when its entries were last renumbered
     ARRAY(snapshot *) snapshots;
 } page_log;
 
@@ -60,6 +62,9 @@ void page_logs_repeat(page_logs *logs, const page *page, uint32_t entry);
 
 // Takes an undone stroke out of the logs that have it. The painter's batch must be empty.
 void page_logs_undo(page_logs *logs, uint32_t stroke);
+// Follows a reordering that the history has just had, in which no logged entry passes another. It takes out the entries
+// that have changed. The painter's batch must be empty.
+void page_logs_reorder(page_logs *logs, const reordering *order);
 // No page may lack an entry before the cut. False, with nothing changed, if some page has no snapshot from there.
 bool page_logs_trim(page_logs *logs, history_cut cut);
 // The canvas, which may be NULL, is about to be destroyed.

@@ -31,6 +31,13 @@ static inline void bit_queue_add(bit_queue *queue, size_t number) {
     queue->words.items[number / 64] |= (uint64_t)1 << number % 64;
 }
 
+static inline void bit_queue_remove(bit_queue *queue, size_t number) {
+    if (!bit_queue_has(queue, number))
+        return;
+    queue->words.items[number / 64] &= ~((uint64_t)1 << number % 64);
+    queue->count--;
+}
+
 // It is not empty.
 static inline size_t bit_queue_take(bit_queue *queue) {
     while (queue->words.items[queue->first_word] == 0)

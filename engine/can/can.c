@@ -14,12 +14,11 @@
 #define LONGEST_STEP 1.0   // seconds; a longer gap between grips is a stall, and is not sprayed in full
 
 struct sb_can {
-    sb_world *world;
+    outlet outlet;
     sb_grip last;
     double stroke_start;
     float pending;  // seconds at full pressure and a flow of 1 that no ray has carried yet
     float progress; // towards the next ray, 0 to 1
-    uint64_t stream;
     drips drips;
     roller roller;
 };
@@ -30,7 +29,7 @@ sb_result sb_can_create(sb_world *world, sb_can **can, sb_error *error) {
     *can = memory_calloc(1, sizeof **can);
     if (!*can)
         return error_memory(error);
-    (*can)->world = world;
+    (*can)->outlet.world = world;
     return SB_OK;
 }
 
@@ -38,13 +37,18 @@ void sb_can_destroy(sb_can *can) {
     memory_free(can);
 }
 
+void sb_can_listen(sb_can *can, sb_listener *listener, void *user) {
+    if (can)
+        can->outlet.listener = listener, can->outlet.user = user;
+}
+
 void sb_can_dry(sb_can *can) {
     if (can)
-        *can = (sb_can){.world = can->world};
+        *can = (sb_can){.outlet = can->outlet};
 }
 
 static float distance_to_surface(const sb_can *can, const sb_grip *grip) {
-    sb_hit hit = sb_raycast(can->world, grip->nozzle, grip->aim, grip->scale, (sb_object){0});
+    sb_hit hit = sb_raycast(can->outlet.world, grip->nozzle, grip->aim, grip->scale, (sb_object){0});
     return hit.object.id ? fmaxf(hit.distance, 0.02f * grip->scale) : grip->scale;
 }
 
@@ -71,15 +75,14 @@ static sb_result emit_ray(sb_can *can, const sb_grip *grip, sb_error *error) {
     float distance = distance_to_surface(can, grip);
     sb_event ray = caps_ray(grip, distance);
     ray.amount *= can->pending / (grip->pressure * grip->flow);
-    ray.seed = (uint32_t)((can->stream = hash_mix(can->stream, 0)) >> 40);
     can->pending = 0;
     if (has_nap(grip))
-        return roller_lay(&can->roller, can->world, grip, &ray, distance, error);
-    TRY(sb_apply(can->world, &ray, error));
+        return roller_lay(&can->roller, &can->outlet, grip, &ray, distance, error);
+    TRY(outlet_emit(&can->outlet, &ray, grip->scale, error));
     if (grip->drips && grip->cap == SB_CAP_MOP)
-        drips_shed(&can->drips, can->world, &ray, grip->scale);
+        drips_shed(&can->drips, can->outlet.world, &ray, grip->scale);
     else if (grip->drips && !sb_cap_touches(grip->cap))
-        drips_wet(&can->drips, can->world, &ray, grip->scale);
+        drips_wet(&can->drips, can->outlet.world, &ray, grip->scale);
     return SB_OK;
 }
 
@@ -124,8 +127,8 @@ static sb_result start_stroke(sb_can *can, uint32_t author, double time, sb_erro
     can->pending = 0;
     can->progress = 0.8f;
     can->roller = (roller){0};
-    can->stream = hash_mix(sb_world_get_info(can->world)->rays, (uint64_t)(time * 1000));
-    return sb_apply(can->world, &stroke, error);
+    can->outlet.seed = (uint32_t)(hash_mix(sb_world_get_info(can->outlet.world)->rays, (uint64_t)(time * 1000)) >> 40);
+    return outlet_emit(&can->outlet, &stroke, 1, error);
 }
 
 static sb_result check_grip(const sb_grip *grip, sb_error *error) {
@@ -162,6 +165,6 @@ sb_result sb_can_update(sb_can *can, const sb_grip *given, sb_error *error) {
     can->last = grip;
     if (last.pressure > 0)
         TRY(sweep(can, &last, &grip, error));
-    TRY(drips_run(&can->drips, can->world, grip.time, error));
+    TRY(drips_run(&can->drips, &can->outlet, grip.time, error));
     return grip.pressure > 0 && last.pressure == 0 ? start_stroke(can, grip.author, grip.time, error) : SB_OK;
 }

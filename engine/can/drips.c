@@ -18,15 +18,15 @@
 #define MOP_VOLUME 0.05f
 
 // The mask is not known here, so paint that meets a stencil's card is taken not to run.
-static bool meets_stencil(const sb_world *world, vec3s from, vec3s to) {
-    const sb_world_info *info = sb_world_get_info(world);
-    if (!info->stencil_image)
+static bool meets_stencil(const sb_world *world, uint32_t author, vec3s from, vec3s to) {
+    sb_author_info info = sb_author_get_info(world, author);
+    if (!info.stencil_image)
         return false;
-    pose card = pose_in(info->stencil_pose);
+    pose card = pose_in(info.stencil_pose);
     vec3s a = pose_local_point(&card, from), b = pose_local_point(&card, to);
     float along = a.z / (a.z - b.z);
     vec3s at = v3_step(a, glms_vec3_sub(b, a), along);
-    return along > 0 && along < 1.1f && fabsf(at.x) < info->stencil_width / 2 && fabsf(at.y) < info->stencil_height / 2;
+    return along > 0 && along < 1.1f && fabsf(at.x) < info.stencil_width / 2 && fabsf(at.y) < info.stencil_height / 2;
 }
 
 static run *run_for(drips *drips, wetness_sample *sample, const sb_event *ray, float scale) {
@@ -71,7 +71,7 @@ void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float s
     float spread = CORE * tanf(glm_rad(ray->angle)) * (1 - ray->fan);
     uint64_t stream = ray->seed;
     surface_anchor hit = surface_walk_cast(world, from, scatter(axis, spread, &stream), 0.75f * ray->range);
-    if (!surface_walk_locate(world, &hit, &point, &normal) || meets_stencil(world, from, point))
+    if (!surface_walk_locate(world, &hit, &point, &normal) || meets_stencil(world, ray->author, from, point))
         return;
     float radius = spread * glms_vec3_distance(from, point) + 1e-4f * scale, area = GLM_PIf * radius * radius;
     float film = 0.8f * ray->amount * (1 - ray->fan) / area * fmaxf(-glms_vec3_dot(axis, normal), 0);
@@ -106,7 +106,7 @@ void drips_shed(drips *drips, const sb_world *world, const sb_event *ray, float 
     vec3s from = v3_in(ray->from), point, normal;
     vec3s line = scatter(v3_unit(v3_in(ray->dir)), 0.8f * tanf(glm_rad(ray->angle)), &stream);
     wetness_sample source = {.at = surface_walk_cast(world, from, line, 0.75f * ray->range)};
-    if (!surface_walk_locate(world, &source.at, &point, &normal) || meets_stencil(world, from, point))
+    if (!surface_walk_locate(world, &source.at, &point, &normal) || meets_stencil(world, ray->author, from, point))
         return;
     run *run = run_for(drips, &source, ray, scale);
     if (!run)
@@ -117,7 +117,7 @@ void drips_shed(drips *drips, const sb_world *world, const sb_event *ray, float 
     run->fed = ray->time;
 }
 
-static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s normal, double time, sb_error *error) {
+static sb_result lay(const run *run, outlet *outlet, const vec3s ends[2], vec3s normal, double time, sb_error *error) {
     sb_event drip = sb_make_event(SB_OP_DRIP);
     drip.time = time;
     drip.from = v3_out(ends[0]);
@@ -128,13 +128,13 @@ static sb_result lay(const run *run, sb_world *world, const vec3s ends[2], vec3s
     drip.color = run->color;
     drip.finish = run->finish;
     drip.radius = fmaxf(run->radius * run->scale, 1e-9f);
-    return sb_apply(world, &drip, error);
+    return outlet_emit(outlet, &drip, run->scale, error);
 }
 
-static sb_result end_in_bead(run *run, sb_world *world, vec3s point, vec3s normal, double time, sb_error *error) {
+static sb_result end_in_bead(run *run, outlet *outlet, vec3s point, vec3s normal, double time, sb_error *error) {
     run->at = (surface_anchor){0};
     run->radius = 0.0009f + 1.35f * run->radius;
-    return lay(run, world, (vec3s[]){point, point}, normal, time, error);
+    return lay(run, outlet, (vec3s[]){point, point}, normal, time, error);
 }
 
 // Flow grows with the cube of the thickness, so speed grows with its square.
@@ -143,13 +143,13 @@ static double seconds_a_step(const run *run, float slope) {
     return STEP / (slope * (0.008f + 0.13f * thickness * thickness));
 }
 
-static sb_result advance(run *run, sb_world *world, double time, sb_error *error) {
-    for (vec3s ends[2], normal, next_normal; surface_walk_locate(world, &run->at, &ends[0], &normal);) {
+static sb_result advance(run *run, outlet *outlet, double time, sb_error *error) {
+    for (vec3s ends[2], normal, next_normal; surface_walk_locate(outlet->world, &run->at, &ends[0], &normal);) {
         vec3s down = v3_step(v3(0, -1, 0), normal, normal.y);
         float slope = glms_vec3_norm(down);
         double due = slope > LEAST_SLOPE && run->volume > 0 ? run->stepped + seconds_a_step(run, slope) : time;
         if (run->radius > 0 && (run->volume <= 0 || fmin(due, time) > run->fed + RUN_LIFE))
-            return end_in_bead(run, world, ends[0], normal, time, error);
+            return end_in_bead(run, outlet, ends[0], normal, time, error);
         if (due > time)
             return SB_OK;
         run->stepped = due;
@@ -160,22 +160,22 @@ static sb_result advance(run *run, sb_world *world, double time, sb_error *error
             return SB_OK;
         run->drift = 0.8f * run->drift + hash_random(&run->stream, -0.035f, 0.035f);
         vec3s way = v3_unit(v3_step(down, glms_vec3_cross(down, normal), run->drift));
-        surface_anchor next = surface_walk_step(world, ends[0], normal, way, STEP * run->scale);
-        if (!surface_walk_locate(world, &next, &ends[1], &next_normal))
-            return end_in_bead(run, world, ends[0], normal, time, error);
+        surface_anchor next = surface_walk_step(outlet->world, ends[0], normal, way, STEP * run->scale);
+        if (!surface_walk_locate(outlet->world, &next, &ends[1], &next_normal))
+            return end_in_bead(run, outlet, ends[0], normal, time, error);
         run->at = next;
         run->radius = run->width_factor * (0.0016f + 0.0017f * sqrtf(run->volume / FULL_VOLUME));
         run->volume -= TRAIL * 2 * run->radius * STEP;
         // The length is laid on from between the two faces, unless they are back to back.
-        TRY(lay(run, world, ends, v3_step(normal, next_normal, 0.9f), time, error));
+        TRY(lay(run, outlet, ends, v3_step(normal, next_normal, 0.9f), time, error));
     }
     run->at = (surface_anchor){0};
     return SB_OK;
 }
 
-sb_result drips_run(drips *drips, sb_world *world, double time, sb_error *error) {
+sb_result drips_run(drips *drips, outlet *outlet, double time, sb_error *error) {
     for (run *run = drips->runs; run < drips->runs + DRIPS_RUNS; run++)
         if (run->at.object.id)
-            TRY(advance(run, world, time, error));
+            TRY(advance(run, outlet, time, error));
     return SB_OK;
 }

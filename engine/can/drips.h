@@ -3,6 +3,7 @@
 // which is one drip on its way down.
 #pragma once
 
+#include "can/outlet.h"
 #include "can/surface_walk.h"
 
 #include <spraybake/event.h>
@@ -43,5 +44,5 @@ typedef struct drips {
 void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float scale);
 // Call it instead with each ray of a mop. Its thin ink runs by chance, without having to pile up.
 void drips_shed(drips *drips, const sb_world *world, const sb_event *ray, float scale);
-// Applies the drip events that fall due by `time`.
-sb_result drips_run(drips *drips, sb_world *world, double time, sb_error *error);
+// Emits the drip events that fall due by `time`.
+sb_result drips_run(drips *drips, outlet *outlet, double time, sb_error *error);

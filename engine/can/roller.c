@@ -58,7 +58,7 @@ static bool leaves_paint(const roller *roller, sb_world *world, const contact *c
     return noise(roller->pattern + 2, x / 0.06f, y / 0.09f) > 0.62f * dry || !bridges_groove(world, contact, aside);
 }
 
-static sb_result lay_stretch(sb_world *world, const contact *contact, sb_event ray, float from, float to,
+static sb_result lay_stretch(outlet *outlet, const contact *contact, sb_event ray, float from, float to,
                              sb_error *error) {
     float half_length = (to - from) / 2 / SOLID_SHARE;
     float half_thickness = glm_clamp(HALF_THICKNESS * contact->scale, 0.05f * half_length, half_length);
@@ -67,15 +67,15 @@ static sb_result lay_stretch(sb_world *world, const contact *contact, sb_event r
     ray.fan = floorf(100 * (1 - half_thickness / half_length)) / 100;
     ray.amount = FILM * GLM_PIf / 3 * half_length * half_thickness;
     ray.grain = 1;
-    return sb_apply(world, &ray, error);
+    return outlet_emit(outlet, &ray, contact->scale, error);
 }
 
-sb_result roller_lay(roller *roller, sb_world *world, const sb_grip *grip, const sb_event *ray, float distance,
+sb_result roller_lay(roller *roller, outlet *outlet, const sb_grip *grip, const sb_event *ray, float distance,
                      sb_error *error) {
     float moved = roller->lines ? glms_vec3_distance(v3_in(roller->nozzle), v3_in(grip->nozzle)) / grip->scale : 0;
     if (roller->lines && moved < 0.1f * ROLLER_SPACING && fabsf(grip->roll - roller->roll) < 0.2f)
         return SB_OK;
-    roller->pattern = roller->lines++ ? roller->pattern : hash_mix(ray->seed, 0);
+    roller->pattern = roller->lines++ ? roller->pattern : hash_mix(outlet->seed, 0);
     roller->travel += moved;
     roller->nozzle = grip->nozzle;
     roller->roll = grip->roll;
@@ -89,10 +89,10 @@ sb_result roller_lay(roller *roller, sb_world *world, const sb_grip *grip, const
     float lane = 2 * half_width / (float)lanes;
     for (int i = 0; i <= lanes; i++) {
         float edge = (float)i * lane - half_width, aside = edge + lane / 2;
-        if (i < lanes && leaves_paint(roller, world, &contact, aside / half_width, aside))
+        if (i < lanes && leaves_paint(roller, outlet->world, &contact, aside / half_width, aside))
             continue;
         if (i > start)
-            TRY(lay_stretch(world, &contact, *ray, (float)start * lane - half_width, edge, error));
+            TRY(lay_stretch(outlet, &contact, *ray, (float)start * lane - half_width, edge, error));
         start = i + 1;
     }
     return SB_OK;

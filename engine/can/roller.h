@@ -2,6 +2,8 @@
 // one thin ray. The line breaks where the sleeve has run dry, and over some of the wall's grooves.
 #pragma once
 
+#include "can/outlet.h"
+
 #include <spraybake/can.h>
 
 #define ROLLER_SPACING 0.007f // metres between the lines, for a life-sized roller
@@ -16,5 +18,5 @@ typedef struct roller {
 } roller;
 
 // `ray` is the one that a roller with no nap would apply, at `distance` from the surface.
-sb_result roller_lay(roller *roller, sb_world *world, const sb_grip *grip, const sb_event *ray, float distance,
+sb_result roller_lay(roller *roller, outlet *outlet, const sb_grip *grip, const sb_event *ray, float distance,
                      sb_error *error);

@@ -53,11 +53,12 @@ enum {
     COVERS = FILL | PICTURE | FADE,
     ON_OBJECT = MOVE | COVERS | SET | REMOVE | BEND | REST | PAGES,
     PAINT = CONES | COVERS | CLEAR | DELETE_LAYER | MERGE | PAGES,
+    AUTHORED = PAINT | STROKE | STENCIL | UNDO_OR_REDO | SYMMETRY,
 };
 
 const schema_field schema_fields[] = {
     {"t", SCHEMA_TIME, AT(time), 0, ~0u, 1, 0, LONGEST},
-    {"author", SCHEMA_INDEX, AT(author), 0, PAINT | STROKE | STENCIL | UNDO_OR_REDO | LAYER | SYMMETRY, 2, WHOLE},
+    {"author", SCHEMA_INDEX, AT(author), 0, AUTHORED | LAYER, 2, WHOLE},
     {"layer", SCHEMA_INDEX, AT(layer), LAYER | DELETE_LAYER | MERGE, CONES | COVERS | PAGES, 2, 0, SB_MAX_LAYERS - 1},
     {"from", SCHEMA_NUMBERS, AT(from), CONES, SYMMETRY, 1, PLACE},
     {"to", SCHEMA_NUMBERS, AT(to), DRIP, 0, 1, PLACE},
@@ -146,6 +147,10 @@ bool schema_names_object(sb_op op) {
 
 bool schema_ignores_object(sb_op op) {
     return CONES >> op & 1;
+}
+
+bool schema_has_author(const sb_event *event) {
+    return event->op == SB_OP_LAYER ? event->undoable == SB_ON : AUTHORED >> event->op & 1;
 }
 
 bool schema_lays_paint(sb_op op) {

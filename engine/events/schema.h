@@ -62,6 +62,8 @@ int schema_field_version(const schema_field *field, sb_op op);
 bool schema_names_object(sb_op op);
 bool schema_ignores_object(sb_op op);
 bool schema_lays_paint(sb_op op);
+// It changes something of its author's.
+bool schema_has_author(const sb_event *event);
 // Adds the fields that the event's op reads to a hash, in the same way on every machine. It names its objects.
 uint64_t schema_hash(uint64_t hash, const sb_event *event);
 

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 enum { PAGES_AT_ONCE = 1024, RECORD_NUMBERS = offsetof(page_record, entry_count) + sizeof(uint32_t) };
 
 typedef struct writer {
@@ -58,7 +60,9 @@ static sb_result write_all(writer *writer, sb_error *error) {
     const canvas_store *store = &writer->baker->store;
     for (uint32_t i = 0; i < store->objects.count * SB_MAX_LAYERS && !writer->stream->failed; i++) {
         const canvas *canvas = canvas_store_find(store, i / SB_MAX_LAYERS, i % SB_MAX_LAYERS);
-        for (size_t k = 0; canvas && !canvas->object->removed && k < canvas->pages.count; k++) {
+        bool wanted = canvas && !canvas->object->removed &&
+                      (!writer->numbers || writer->numbers[i / SB_MAX_LAYERS] != SCENE_NONE);
+        for (size_t k = 0; wanted && k < canvas->pages.count; k++) {
             const page *page = writer->pages[writer->count] = canvas->pages.items[k];
             writer->tiles[writer->count][0] = page->tile;
             writer->tiles[writer->count][1] = page_logs_base(log_of(writer, page));
@@ -105,6 +109,32 @@ bool page_file_read(byte_stream *stream, const history *history, uint32_t entrie
             return false;
     }
     return true;
+}
+
+sb_result page_file_check(const page_record *record, int width, int height, sb_error *error) {
+    page_texels texels;
+    if (record->number > (uint32_t)(texel_map_tiles(width) * texel_map_tiles(height)))
+        return error_set(error, SB_ERROR_FORMAT, "a page of its paint is damaged");
+    if (record->texel_bytes > 0)
+        TRY(page_codec_unpack(record->texels, record->texel_bytes, &texels, error));
+    return record->base_bytes > 0 ? page_codec_unpack(record->base, record->base_bytes, &texels, error) : SB_OK;
+}
+
+static int compare_records(const void *a, const void *b) {
+    const uint32_t *first = a, *second = b;
+    int i = 0;
+    while (i < 2 && first[i] == second[i])
+        i++;
+    return (first[i] > second[i]) - (first[i] < second[i]);
+}
+
+bool page_file_sort(page_record *records, size_t count) {
+    bool distinct = true;
+    if (count > 1)
+        qsort(records, count, sizeof *records, compare_records);
+    for (size_t i = 1; i < count; i++)
+        distinct &= compare_records(&records[i - 1], &records[i]) != 0;
+    return distinct;
 }
 
 static sb_result load_texels(page *page, const uint8_t *bytes, size_t size, sb_error *error) {

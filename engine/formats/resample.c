@@ -1,13 +1,18 @@
 #include "formats/resample.h"
 
 #include "base/memory.h"
+#include "geometry/nearest.h"
+#include "geometry/rigid.h"
 
 #include <stdlib.h>
 
 enum { CACHED_SIDE = 8 }; // the cache holds a square of this many old pages a side
 
 typedef struct resampler {
+    const resampling *task;
     const surface *old, *now;
+    pose to_old;                           // by position: from the new surface's space to the old one's
+    uint32_t guess;                        // likewise: the old triangle that was found last
     const page_record *pages, *background; // the second may be NULL
     size_t count;
     texel_map old_map;
@@ -93,37 +98,56 @@ static void sample(resampler *resampler, vec2s at, int texel) {
         resampler->made.channels[c / 4][4 * texel + c % 4] = (uint16_t)fminf(sums[c / 4][c % 4] + 0.5f, UINT16_MAX);
 }
 
+// Where the old canvas shows the point that has these weights in a new triangle. False if it shows none.
+static bool find_old(resampler *resampler, uint32_t triangle, vec3s weights, vec2s *at) {
+    const object *from = resampler->task->from;
+    const mesh *mesh = &resampler->now->mesh;
+    uint32_t old = resampler->old_triangles[resampler->now->source_triangles[triangle]] - 1;
+    if (from) {
+        vec3s point = v3(0, 0, 0), facing = pose_direction(&resampler->to_old, v3_unit(mesh_face(mesh, triangle)));
+        for (int i = 0; i < 3; i++)
+            point = v3_step(point, mesh->positions[mesh->triangles[triangle][i]], weights.raw[i]);
+        nearest found = nearest_point(&from->shape->clusters, pose_point(&resampler->to_old, point), facing,
+                                      resampler->task->reach, resampler->guess);
+        old = resampler->guess = found.triangle;
+        weights = found.weights;
+    }
+    vec2s corners[3];
+    if (old == NEAREST_NONE)
+        return false;
+    texel_map_corners(resampler->old, old, corners);
+    *at = point_at(corners, weights);
+    return true;
+}
+
 // False if the page is bare, and would be without it.
 static bool make_page(resampler *resampler, const texel_map *map, int page_x, int page_y) {
     uint32_t owners[PAGE_TEXELS];
-    bool painted = resampler->background;
+    bool painted = resampler->background && !resampler->task->from;
     texel_map_tile(map, page_x, page_y, owners);
     texel_map_fill_cells(owners);
     memset(&resampler->made, 0, sizeof resampler->made);
     for (int i = 0; i < PAGE_TEXELS; i++) {
-        uint32_t old =
-            owners[i] == TEXEL_VOID ? 0 : resampler->old_triangles[resampler->now->source_triangles[owners[i]]];
-        if (old == 0)
+        if (owners[i] == TEXEL_VOID)
             continue;
         int x = page_x * PAGE_SIDE + i % PAGE_SIDE, y = page_y * PAGE_SIDE + i / PAGE_SIDE;
-        vec2s from[3], to[3];
-        texel_map_corners(resampler->old, old - 1, from);
-        texel_map_corners(resampler->now, owners[i], to);
-        sample(resampler, point_at(from, texel_map_weights(to, (vec2s){{(float)x + 0.5f, (float)y + 0.5f}})), i);
+        vec2s corners[3], at;
+        texel_map_corners(resampler->now, owners[i], corners);
+        if (find_old(resampler, owners[i], texel_map_weights(corners, (vec2s){{(float)x + 0.5f, (float)y + 0.5f}}),
+                     &at))
+            sample(resampler, at, i);
         painted |= resampler->made.channels[CHANNEL_PAINT][4 * i + 3] > 0;
     }
     return painted;
 }
 
-static sb_result run(resampler *resampler, canvas *canvas, sb_error *error) {
-    const texel_map *map = &canvas->object->shape->texel_map;
-    const page_record *last = &resampler->pages[resampler->count - 1];
-    if (last->number == (uint32_t)(resampler->old_map.tiles_x * resampler->old_map.tiles_y) && last->texel_bytes > 0) {
-        page *background = canvas_need_page(canvas, canvas_background_number(canvas));
-        resampler->background = last;
-        TRY(background ? page_codec_unpack(last->texels, last->texel_bytes, &resampler->made, error)
-                       : error_memory(error));
-        TRY(canvas_write(background, &resampler->made, NULL, 0, error));
+static sb_result reach_by_triangle(resampler *resampler, sb_error *error) {
+    const texel_map *map = &resampler->task->to->shape->texel_map;
+    const page_record *background = resampler->background;
+    if (background) {
+        TRY(page_codec_unpack(background->texels, background->texel_bytes, &resampler->made, error));
+        TRY(resampler->task->sink(resampler->task->user, (uint32_t)(map->tiles_x * map->tiles_y), &resampler->made,
+                                  error));
     }
     for (uint32_t i = 0; i < resampler->old->mesh.triangle_count; i++)
         resampler->old_triangles[resampler->old->source_triangles[i]] = i + 1;
@@ -132,33 +156,78 @@ static sb_result run(resampler *resampler, canvas *canvas, sb_error *error) {
     for (const page_record *page = resampler->pages; page < resampler->pages + resampler->count; page++) {
         int x = (int)page->number % resampler->old_map.tiles_x, y = (int)page->number / resampler->old_map.tiles_x;
         resampler->corner = (vec2s){{(float)(x * PAGE_SIDE), (float)(y * PAGE_SIDE)}};
-        if (y < resampler->old_map.tiles_y && (page->texel_bytes > 0 || resampler->background))
+        if (y < resampler->old_map.tiles_y && (page->texel_bytes > 0 || background))
             texel_map_visit(&resampler->old_map, x, y, mark_reached, resampler);
     }
-    for (int number = 0; number < map->tiles_x * map->tiles_y && resampler->result == SB_OK; number++) {
-        if (!resampler->reached[number] || !make_page(resampler, map, number % map->tiles_x, number / map->tiles_x))
-            continue;
-        page *page = canvas_need_page(canvas, (uint32_t)number);
-        TRY(page ? canvas_write(page, &resampler->made, NULL, 0, error) : error_memory(error));
+    return SB_OK;
+}
+
+static box box_around(vec3s center, float radius) {
+    return (box){glms_vec3_subs(center, radius), glms_vec3_adds(center, radius)};
+}
+
+static inline bool boxes_touch(const void *query, const box *bounds) {
+    const box *other = query;
+    return glms_vec3_min(
+               glms_vec3_minv(glms_vec3_sub(other->high, bounds->low), glms_vec3_sub(bounds->high, other->low))) >= 0;
+}
+
+// Marks the new pages that are within reach of an old one, or of any of the old surface if that has a background.
+static sb_result reach_by_position(resampler *resampler, sb_error *error) {
+    const resampling *task = resampler->task;
+    const texel_map *map = &task->to->shape->texel_map, *old_map = &task->from->shape->texel_map;
+    box *boxes = memory_alloc(resampler->count * sizeof *boxes);
+    bvh tree = {0};
+    for (size_t i = 0; boxes && i < resampler->count; i++) {
+        const page_record *page = &resampler->pages[i];
+        texel_bounds old = page->number < (uint32_t)(old_map->tiles_x * old_map->tiles_y)
+                               ? texel_map_bounds(old_map, page->number)
+                               : (texel_bounds){0};
+        boxes[i] = page == resampler->background ? task->from->shape->bounds
+                   : page->texel_bytes > 0       ? box_around(old.center, old.radius + old.texel_size)
+                                                 : box_empty();
     }
+    bool room = boxes && bvh_build(&tree, boxes, (uint32_t)resampler->count, 1);
+    resampler->to_old = pose_in(rigid_compose(rigid_invert(task->from->info.pose), task->to->info.pose));
+    for (int number = 0; room && number < map->tiles_x * map->tiles_y; number++) {
+        texel_bounds page = texel_map_bounds(map, (uint32_t)number);
+        box near = box_around(pose_point(&resampler->to_old, page.center), page.radius + task->reach);
+        bvh_walk walk;
+        bvh_start(&walk, &tree, boxes_touch, &near);
+        resampler->reached[number] = bvh_next(&walk, boxes_touch, &near);
+    }
+    bvh_free(&tree);
+    memory_free(boxes);
+    return room ? SB_OK : error_memory(error);
+}
+
+static sb_result run(resampler *resampler, sb_error *error) {
+    const resampling *task = resampler->task;
+    const texel_map *map = &task->to->shape->texel_map;
+    const page_record *last = &resampler->pages[resampler->count - 1];
+    if (last->number == (uint32_t)(texel_map_tiles(task->old->width) * texel_map_tiles(task->old->height)) &&
+        last->texel_bytes > 0)
+        resampler->background = last;
+    TRY(task->from ? reach_by_position(resampler, error) : reach_by_triangle(resampler, error));
+    for (int number = 0; number < map->tiles_x * map->tiles_y && resampler->result == SB_OK; number++)
+        if (resampler->reached[number] && make_page(resampler, map, number % map->tiles_x, number / map->tiles_x))
+            TRY(task->sink(task->user, (uint32_t)number, &resampler->made, error));
     return resampler->result == SB_OK ? SB_OK : error_memory(error);
 }
 
-sb_result resample_canvas(canvas_store *store, const object *object, const surface *old, const page_record *pages,
-                          size_t count, sb_error *error) {
-    const shape *shape = object->shape;
-    canvas *canvas = canvas_store_need(store, object, pages->layer);
-    resampler *made = canvas ? memory_calloc(1, sizeof *made) : NULL;
+sb_result resample_layer(const resampling *task, const page_record *pages, size_t count, sb_error *error) {
+    const shape *shape = task->to->shape;
+    resampler *made = memory_calloc(1, sizeof *made);
     if (!made)
         return error_memory(error);
-    made->old = old, made->now = &shape->surface, made->pages = pages, made->count = count;
+    made->task = task, made->old = task->old, made->now = &shape->surface, made->pages = pages, made->count = count;
+    made->guess = NEAREST_NONE;
     made->old_triangles = memory_calloc(shape->source_triangles, sizeof(uint32_t));
     made->new_triangles = memory_calloc(shape->source_triangles, sizeof(uint32_t));
-    made->reached = memory_calloc((size_t)canvas->pages_x, (size_t)canvas->pages_y);
-    sb_result result =
-        made->old_triangles && made->new_triangles && made->reached && texel_map_build(&made->old_map, old)
-            ? run(made, canvas, error)
-            : error_memory(error);
+    made->reached = memory_calloc((size_t)shape->texel_map.tiles_x, (size_t)shape->texel_map.tiles_y);
+    bool room = made->old_triangles && made->new_triangles && made->reached &&
+                (task->from || texel_map_build(&made->old_map, task->old));
+    sb_result result = room ? run(made, error) : error_memory(error);
     texel_map_free(&made->old_map);
     memory_free(made->old_triangles);
     memory_free(made->new_triangles);

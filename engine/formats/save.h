@@ -85,6 +85,8 @@ typedef sb_result save_item_reader(save_reader *save, sb_error *error);
 sb_result save_read_list(save_reader *save, save_item_reader *read_item, sb_error *error);
 // No values give NULL.
 sb_result save_make_bend(save_reader *save, byte_run values, const shape *shape, bend **made, sb_error *error);
+// The layout is of a mesh with this many triangles. Free `made` whatever the result.
+sb_result save_read_layout(byte_run run, uint32_t source_triangles, surface *made, sb_error *error);
 sb_result save_read_history(save_reader *save, sb_error *error);
 sb_result save_read_paint(save_reader *save, sb_error *error);
 

@@ -47,7 +47,7 @@ static void *copy_next(const uint8_t **next, size_t size) {
     return copy ? memcpy(copy, *next - size, size) : NULL;
 }
 
-static sb_result read_layout(byte_run run, uint32_t source_triangles, surface *made, sb_error *error) {
+sb_result save_read_layout(byte_run run, uint32_t source_triangles, surface *made, sb_error *error) {
     mesh *mesh = &made->mesh;
     byte_stream stream = {.source = run.bytes, .size = run.size};
     mesh->vertex_count = stream_read_number(&stream);
@@ -145,41 +145,24 @@ static sb_result need_old_layout(save_reader *save, size_t place, sb_error *erro
     record->old_layout->width = (int)record->width;
     record->old_layout->height = (int)record->height;
     return record->layout < save->layouts.count
-               ? read_layout(save->layouts.items[record->layout],
-                             save->saved.objects.items[place].shape->source_triangles, record->old_layout, error)
+               ? save_read_layout(save->layouts.items[record->layout],
+                                  save->saved.objects.items[place].shape->source_triangles, record->old_layout, error)
                : save_damaged(error);
-}
-
-static int compare_pages(const void *a, const void *b) {
-    const uint32_t *first = a, *second = b;
-    int i = 0;
-    while (i < 2 && first[i] == second[i])
-        i++;
-    return (first[i] > second[i]) - (first[i] < second[i]);
 }
 
 // Lists the pages, in the order of their objects, layers and numbers.
 static sb_result list_pages(save_reader *save, sb_error *error) {
     const history *history = &save->saved.history;
     page_record page;
-    page_texels texels;
     bool good;
     while ((good = page_file_read(&save->stream, history, (uint32_t)history->entries.count, NULL, &page)) &&
            page.object < save->records.count) {
         const object_record *record = &save->records.items[page.object];
-        if (page.number > (uint32_t)(texel_map_tiles((int)record->width) * texel_map_tiles((int)record->height)))
-            return save_damaged(error);
-        if (page.texel_bytes > 0)
-            TRY(page_codec_unpack(page.texels, page.texel_bytes, &texels, error));
-        if (page.base_bytes > 0)
-            TRY(page_codec_unpack(page.base, page.base_bytes, &texels, error));
+        TRY(page_file_check(&page, (int)record->width, (int)record->height, error));
         if (!array_push(&save->pages, page))
             return error_memory(error);
     }
-    if (save->pages.count > 1)
-        qsort(save->pages.items, save->pages.count, sizeof page, compare_pages);
-    for (size_t i = 1; i < save->pages.count; i++)
-        good &= compare_pages(&save->pages.items[i - 1], &save->pages.items[i]) != 0;
+    good &= page_file_sort(save->pages.items, save->pages.count);
     return good && page.object == SCENE_NONE && save->stream.at == save->stream.size ? SB_OK : save_damaged(error);
 }
 
@@ -213,6 +196,17 @@ sb_result save_read_paint(save_reader *save, sb_error *error) {
     return SB_OK;
 }
 
+static sb_result write_page(void *canvas, uint32_t number, const page_texels *texels, sb_error *error) {
+    page *page = canvas_need_page(canvas, number);
+    return page ? canvas_write(page, texels, NULL, 0, error) : error_memory(error);
+}
+
+static sb_result resample_into(baker *baker, const object *object, const surface *old, const page_record *pages,
+                               size_t count, sb_error *error) {
+    resampling task = {old, object, NULL, 0, write_page, canvas_store_need(&baker->store, object, pages->layer)};
+    return task.user ? resample_layer(&task, pages, count, error) : error_memory(error);
+}
+
 sb_result save_load_paint(save_reader *save, baker *baker, sb_error *error) {
     const page_record *pages = save->pages.items;
     for (size_t first = 0, end = 0; first < save->pages.count; first = end) {
@@ -227,7 +221,7 @@ sb_result save_load_paint(save_reader *save, baker *baker, sb_error *error) {
                 TRY(page_file_load(baker, object, &pages[end], error));
         }
         if (!object->removed && record->old_layout)
-            TRY(resample_canvas(&baker->store, object, record->old_layout, pages + first, end - first, error));
+            TRY(resample_into(baker, object, record->old_layout, pages + first, end - first, error));
     }
     baker_skip(baker, save->rebake ? 0 : (uint32_t)baker->history->entries.count);
     return SB_OK;

@@ -242,6 +242,30 @@ sb_result history_switch(history *history, uint32_t id, bool undo, sb_error *err
     return SB_OK;
 }
 
+bool history_reorder(history *history, const reordering *order) {
+    size_t count = order->places.count;
+    entry *entries = history->entries.items, *copies = memory_alloc((count + 1) * sizeof *copies);
+    if (!copies)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = entries[order->first + i];
+        stroke *stroke = &history->strokes.items[copies[i].stroke];
+        stroke->first = stroke->first < order->first ? stroke->first : HISTORY_NONE;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = order->places.items[i];
+        stroke *stroke = &history->strokes.items[copies[i].stroke];
+        entries[place] = copies[i];
+        stroke->first = stroke->first == HISTORY_NONE ? place : stroke->first;
+        stroke->end = place + 1;
+    }
+    for (size_t i = history->erasures.count; i-- > 0 && history->erasures.items[i] >= order->first;)
+        history->erasures.items[i] = reordering_place(order, history->erasures.items[i]);
+    history->revision++;
+    memory_free(copies);
+    return true;
+}
+
 // With strokes, live mode's rays are kept too, and a cut waits until it is worth moving the entries that stay.
 history_cut history_find_cut(const history *history, uint32_t baked) {
     size_t count = history->entries.count, cut = baked;

@@ -5,6 +5,7 @@
 // switched again. The entries of expired strokes are trimmed off the front once they are baked.
 #pragma once
 
+#include "base/bit_queue.h"
 #include "painting/mirror.h"
 #include "painting/state_log.h"
 
@@ -59,13 +60,25 @@ typedef struct history {
     uint64_t rays;                       // that are not undone
     uint64_t trimmed;                    // entries, so far
     uint64_t trimmed_hash, changes_hash; // of those, and of the trimmed changes that came after the last of them
-    uint64_t revision;                   // rises with each undo, redo and reset
+    uint64_t revision;                   // rises with each undo, redo, reordering and reset
+    uint32_t predicted; // how many entries a server has yet to confirm. Once reordered, they are the last
 } history;
 
 // How many items trimming takes off the front of each list.
 typedef struct history_cut {
     uint32_t entries, strokes, changes;
 } history_cut;
+
+// A new order for the entries from `first` on, in which each author's keep theirs.
+typedef struct reordering {
+    uint32_t first;
+    ARRAY(uint32_t) places; // where each goes
+    bit_queue changed;      // by their places before: those that no longer give the paint that they did
+} reordering;
+
+static inline uint32_t reordering_place(const reordering *order, uint32_t entry) {
+    return entry < order->first ? entry : order->places.items[entry - order->first];
+}
 
 // Frees all but the state log, and leaves the history empty.
 void history_clear(history *history);
@@ -92,6 +105,9 @@ stroke *history_find_switch(const history *history, uint32_t id, bool undo);
 sb_result history_switch(history *history, uint32_t id, bool undo, sb_error *error);
 // Expires the author's oldest strokes, until `kept` are left.
 void history_expire(author *author, size_t kept);
+
+// False when out of memory, with nothing changed.
+bool history_reorder(history *history, const reordering *order);
 
 // What could be trimmed if the first `baked` entries are baked. No stroke may be waiting in `switched`.
 history_cut history_find_cut(const history *history, uint32_t baked);

@@ -86,8 +86,9 @@ sb_result layers_apply(layer *layers, history *history, const sb_event *event, s
     }
     add_entry(history, author, event->layer, ray);
     if (event->op == SB_OP_MERGE) {
+        layers[event->into].settings[LAYER_USED] = 1;
         layer merged = layers[event->into];
-        merged.settings[LAYER_OPACITY] = merged.settings[LAYER_USED] = 1;
+        merged.settings[LAYER_OPACITY] = 1;
         change(layers, history, author, event->into, &merged);
     }
     layer plain = plain_layer(event->layer);
@@ -95,22 +96,22 @@ sb_result layers_apply(layer *layers, history *history, const sb_event *event, s
     return SB_OK;
 }
 
-static void mark_used(layer *layers, const entry *entry) {
-    if (ray_is_drawn(&entry->ray) || entry->ray.kind == RAY_PAGES)
-        layers[entry->layer].settings[LAYER_USED] = 1;
-}
-
-// Others may have painted on a layer after the stroke, which leaves it in use whatever the stroke says.
+// Paint that came after the stroke leaves its layer in use, whatever the stroke says.
 void layers_follow_switch(layer *layers, const history *history, const stroke *stroke) {
+    const entry *entries = history->entries.items;
     uint32_t index = (uint32_t)(stroke - history->strokes.items);
-    for (uint32_t i = stroke->first; i < stroke->end && (stroke->has_others || !stroke->undone); i++) {
-        const entry *entry = &history->entries.items[stroke->undone ? stroke->first + stroke->end - 1 - i : i];
-        if (entry->stroke == index && entry->ray.kind == RAY_LAYER && entry->ray.seed < LAYER_SETTINGS)
-            layers[entry->layer].settings[entry->ray.seed] = stroke->undone ? entry->ray.radius : entry->ray.amount;
-        else if (entry->stroke == index && !stroke->undone)
-            mark_used(layers, entry);
+    for (uint32_t i = stroke->first; i < stroke->end && stroke->has_others; i++) {
+        uint32_t at = stroke->undone ? stroke->first + stroke->end - 1 - i : i;
+        const ray *ray = &entries[at].ray;
+        if (entries[at].stroke != index || ray->kind != RAY_LAYER || ray->seed == LAYER_SETTINGS)
+            continue;
+        float *setting = &layers[entries[at].layer].settings[ray->seed];
+        *setting = stroke->undone ? ray->radius : ray->amount;
+        for (const entry *later = entries + at; ray->seed == LAYER_USED && later < entries + history->entries.count;
+             later++)
+            if (later->ray.kind == RAY_MERGE
+                    ? later->ray.seed == entries[at].layer
+                    : later->layer == entries[at].layer && later->ray.kind != RAY_CLEAR && later->ray.kind != RAY_LAYER)
+                *setting = 1;
     }
-    for (uint32_t i = stroke->end; i < history->entries.count && stroke->has_others; i++)
-        if (!history_is_undone(history, i))
-            mark_used(layers, &history->entries.items[i]);
 }

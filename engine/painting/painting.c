@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "events/schema.h"
 #include "painting/page_list.h"
+#include "painting/peer.h"
 #include "scene/search.h"
 
 // A splat's paint spans about this share of its cone's width, not counting its long, thin streaks.
@@ -68,6 +69,8 @@ void painting_reset(painting *painting) {
     painting->level_ended = painting->level_ended_by_host;
     painting->has_rests = painting->rests_stale = painting->groups_indexed = false;
     painting->last_group = 0;
+    if (painting->peer)
+        peer_follow_reset(painting->peer);
     painting->time = 0;
     painting->last_image = 0;
     painting->checksum = (checksum){painting->level_additions, 0};
@@ -97,6 +100,10 @@ void painting_tell_listener(const painting *painting, const sb_event *event) {
 // Paint depends on which objects were there when it was laid.
 void painting_announce(painting *painting, const sb_event *event) {
     checksum *sum = &painting->checksum;
+    if (painting->predicting) {
+        peer_hear(painting->peer, event);
+        return;
+    }
     sum->sequence = schema_hash(sum->sequence + (schema_ignores_object(event->op) ? sum->additions : 0), event);
     painting->events++;
     painting_tell_listener(painting, event);
@@ -133,13 +140,19 @@ static sb_result resolve_objects(const painting *painting, sb_event *event, obje
 static void size_splat(const scene *scene, sb_event *event, const object *ignored) {
     sb_hit hit = {.distance = event->range};
     search_line(scene, v3_in(event->from), v3_unit(v3_in(event->dir)), event->range,
-                (line_filter){ignored ? ignored->info.index : SCENE_NONE, OBJECT_BLOCKS}, &hit);
+                search_ignoring(ignored, OBJECT_BLOCKS), &hit);
     event->angle = glm_clamp(glm_deg(atan2f(event->splat_size / (2 * SPLAT_SHARE), hit.distance)), 0.05f, 60);
     event->splat_size = 0;
 }
 
-// Logs how the objects near a ray stand. False when out of memory.
-static bool commit_reached(painting *painting, const ray *ray, const sb_event *event) {
+sb_result painting_resolve(const painting *painting, sb_event *event, object **found, sb_error *error) {
+    TRY(resolve_objects(painting, event, found, error));
+    if (event->op == SB_OP_SPLAT && event->splat_size > 0)
+        size_splat(&painting->scene, event, *found);
+    return SB_OK;
+}
+
+bool painting_commit_near(painting *painting, const ray *ray, const sb_event *event) {
     state_log *states = &painting->history.states;
     if (states->pending_count == 0)
         return true;
@@ -155,22 +168,19 @@ static bool commit_reached(painting *painting, const ray *ray, const sb_event *e
     return true;
 }
 
-// What the entry needs of the painting as it stands. `subject` is the object that it covers or ignores, or NULL.
-static entry make_entry(const painting *painting, const sb_event *event, const object *subject) {
-    entry made = {.ray = ray_from_event(event, 0),
-                  .layer = event->op == SB_OP_CLEAR ? 0 : event->layer,
-                  .object = subject ? subject->info.index : SCENE_NONE,
-                  .generation = subject ? subject->generation : 0};
-    bool drawn = ray_is_drawn(&made.ray);
-    if (drawn && made.ray.kind != RAY_PICTURE && layer_is(&painting->layers[made.layer], LAYER_ALPHA_LOCK))
-        made.ray.flags |= RAY_ALPHA_LOCKED;
-    if (subject && ray_has_cone(&made.ray)) {
-        made.ray.ignored_group = subject->info.group;
-    } else if (subject && drawn) {
-        made.ray.locks = subject->locks;
-        made.generation = scene_object_is_met(subject) ? made.generation : HISTORY_NONE;
+void painting_fit_entry(const painting *painting, entry *entry) {
+    const object *subject = entry->object == SCENE_NONE ? NULL : painting->scene.objects.items[entry->object];
+    ray *ray = &entry->ray;
+    if (!ray_is_drawn(ray))
+        return;
+    bool locked = ray->kind != RAY_PICTURE && layer_is(&painting->layers[entry->layer], LAYER_ALPHA_LOCK);
+    ray->flags = locked ? ray->flags | RAY_ALPHA_LOCKED : ray->flags & ~(uint32_t)RAY_ALPHA_LOCKED;
+    if (subject && ray_has_cone(ray)) {
+        ray->ignored_group = subject->info.group;
+    } else if (subject) {
+        ray->locks = subject->locks;
+        entry->generation = scene_object_is_met(subject) ? entry->generation : HISTORY_NONE;
     }
-    return made;
 }
 
 static sb_result add_entries(painting *painting, const sb_event *event, entry made, sb_error *error) {
@@ -182,8 +192,8 @@ static sb_result add_entries(painting *painting, const sb_event *event, entry ma
     if (twinned && author->stencil && !author->twin_stencil &&
         !(author->twin_stencil = mirror_stencil(&author->mirror, author->stencil)))
         return error_memory(error);
-    if ((has_cone && !commit_reached(painting, &made.ray, event)) ||
-        (twinned && !commit_reached(painting, &twin.ray, event)))
+    if ((has_cone && !painting_commit_near(painting, &made.ray, event)) ||
+        (twinned && !painting_commit_near(painting, &twin.ray, event)))
         return error_memory(error);
     TRY(history_begin_paint(history, event->author, 2, &author, error));
     made.stencil = author->stencil, twin.stencil = author->twin_stencil;
@@ -196,10 +206,13 @@ static sb_result add_entries(painting *painting, const sb_event *event, entry ma
     return SB_OK;
 }
 
-static sb_result add_paint(painting *painting, sb_event *event, const object *subject, sb_error *error) {
-    if (event->op == SB_OP_SPLAT && event->splat_size > 0)
-        size_splat(&painting->scene, event, subject);
-    entry made = make_entry(painting, event, subject);
+// `subject` is the object that it covers or ignores, or NULL.
+static sb_result add_paint(painting *painting, const sb_event *event, const object *subject, sb_error *error) {
+    entry made = {.ray = ray_from_event(event, 0),
+                  .layer = event->op == SB_OP_CLEAR ? 0 : event->layer,
+                  .object = subject ? subject->info.index : SCENE_NONE,
+                  .generation = subject ? subject->generation : 0};
+    painting_fit_entry(painting, &made);
     if (subject && ray_is_drawn(&made.ray) && !ray_has_cone(&made.ray) && !subject->info.takes_paint)
         return error_set(error, SB_ERROR_ARGUMENT, "object: %s is set not to take paint", subject->info.name);
     if (event->op == SB_OP_DECAL || event->op == SB_OP_PICTURE)
@@ -336,10 +349,11 @@ sb_result painting_apply(painting *painting, const sb_event *given, sb_error *er
     TRY(schema_check(given, error));
     sb_event event = *given;
     object *object;
-    TRY(resolve_objects(painting, &event, &object, error));
+    TRY(painting_resolve(painting, &event, &object, error));
     if (!posing_reserve(painting, 1))
         return error_memory(error);
-    if (painting->rests_stale && !event.relayed && (schema_lays_paint(event.op) || event.op == SB_OP_MOVE))
+    if (painting->rests_stale && !event.relayed && !painting->peer &&
+        (schema_lays_paint(event.op) || event.op == SB_OP_MOVE))
         TRY(rests_renew(painting, event.time, error));
     TRY(carry_out(painting, &event, object, error));
     painting->time = event.time;

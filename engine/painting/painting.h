@@ -54,6 +54,8 @@ typedef struct painting {
     bool paintless;      // it has no baker, so it can take any undo
     sb_listener *listener;
     void *listener_user;
+    struct peer *peer; // or NULL
+    bool predicting;   // that peer is applying an event of its own, so announcements go to it
 } painting;
 
 void painting_start(painting *painting, const sb_world_def *def);
@@ -74,6 +76,13 @@ sb_result painting_find_object(const painting *painting, sb_object handle, objec
 
 // An event with no fields set, at the latest event's time.
 sb_event painting_event_now(const painting *painting, sb_op op);
+// Completes a checked event as a listener would get it. `found` is the object that it acts on or ignores.
+sb_result painting_resolve(const painting *painting, sb_event *event, object **found, sb_error *error);
+// Logs how the objects near a ray stand, after announcing those that are held back unless the event is relayed. False
+// when out of memory.
+bool painting_commit_near(painting *painting, const ray *ray, const sb_event *event);
+// Sets what an entry has from the state of its layer and its object.
+void painting_fit_entry(const painting *painting, entry *entry);
 sb_result painting_apply(painting *painting, const sb_event *given, sb_error *error);
 // Counts an event that has been carried out, and passes it to the listener.
 void painting_announce(painting *painting, const sb_event *event);

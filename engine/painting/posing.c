@@ -69,8 +69,10 @@ bool posing_reserve(painting *painting, size_t objects) {
 }
 
 // It is logged at once, as it is in a world that gets the event. Both then have the same history, and so can share a
-// cache.
+// cache. A peer's own pose counts only when it comes back from the server.
 static void mark_announced(painting *painting, object *object) {
+    if ((object->sent = painting->predicting))
+        return;
     scene_announce_pose(object);
     state_log_commit(&painting->history.states, object->info.index);
 }
@@ -120,7 +122,7 @@ static void settle_clips(painting *painting, const object *object, const sb_even
 void posing_announce(painting *painting, object *object, double time) {
     if (object->held && object->posed_by_clip)
         announce_clips(painting, time);
-    if (!object->held || object->removed)
+    if (!object->held || object->removed || object->sent)
         return;
     sb_event event = sb_make_event(SB_OP_BEND);
     event.time = time;
@@ -159,7 +161,7 @@ sb_result posing_bend(painting *painting, object *object, const sb_event *event,
     }
     settle_clips(painting, object, event);
     scene_bend(&painting->scene, object->info.index, made);
-    object->posed_by_clip = false;
+    object->posed_by_clip = object->sent = false;
     object->held = true;
     if (event->relayed)
         posing_announce(painting, object, event->time);
@@ -221,6 +223,7 @@ static sb_result pose_object(painting *painting, object *object, const animation
     scene_move(&painting->scene, object->info.index, pose);
     scene_bend(&painting->scene, object->info.index, made);
     object->posed_by_clip = true;
+    object->sent = false;
     object->held = true;
     state_log_note(&painting->history.states, object->info.index);
     return SB_OK;

@@ -8,6 +8,8 @@
 #include "geometry/rigid.h"
 #include "scene/signature.h"
 
+#include <stdlib.h>
+
 // As a share of an object's size: a smaller move is only a file's rounding.
 #define LEAST_MOVE 1e-3f
 
@@ -53,19 +55,29 @@ static bool is_stale(const object *object) {
             !rigid_is_same(rest->shift, RIGID_NONE));
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp((*(object *const *)a)->info.name, (*(object *const *)b)->info.name);
+}
+
+// They go in the order of their names, as objects' numbers may differ between worlds that agree.
 sb_result rests_renew(painting *painting, double time, sb_error *error) {
     const scene *scene = &painting->scene;
     signature *signatures = memory_calloc(scene->shapes.count + 1, sizeof *signatures);
-    if (!signatures)
+    object **stale = signatures ? memory_calloc(scene->objects.count + 1, sizeof(object *)) : NULL;
+    size_t count = 0;
+    if (!stale) {
+        memory_free(signatures);
         return error_memory(error);
+    }
+    for (size_t i = 0; i < scene->objects.count; i++)
+        count += is_stale(stale[count] = scene->objects.items[i]);
+    qsort(stale, count, sizeof(object *), compare_names);
     sb_event event = sb_make_event(SB_OP_REST);
     event.time = time;
     event.from_start = !painting->has_rests && painting->events > 0 ? SB_ON : SB_KEEP;
     event.data_size = sizeof(signature);
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        object *object = scene->objects.items[i];
-        if (!is_stale(object))
-            continue;
+    for (size_t i = 0; i < count; i++) {
+        object *object = stale[i];
         signature *known = &signatures[object->shape->index];
         *known = known->triangle_count ? *known : signature_of(object->shape);
         event.object = painting_handle(painting, object);
@@ -77,5 +89,6 @@ sb_result rests_renew(painting *painting, double time, sb_error *error) {
     }
     painting->rests_stale = false;
     memory_free(signatures);
+    memory_free(stale);
     return SB_OK;
 }

@@ -24,6 +24,12 @@ static sb_result find_mesh(const painting *painting, sb_mesh handle, uint32_t *i
     return good ? SB_OK : error_set(error, SB_ERROR_HANDLE, "the mesh was removed, or is not of this world");
 }
 
+static sb_result check_alone(const painting *painting, sb_error *error) {
+    return painting->peer
+               ? error_set(error, SB_ERROR_ARGUMENT, "a world that has a peer adds and removes by events alone")
+               : SB_OK;
+}
+
 // The sum leaves out the time, and has a mesh's hash in place of its number and its data.
 static void announce_addition(painting *painting, const sb_event *event, uint32_t mesh, bool in_level) {
     sb_event timeless = *event;
@@ -46,6 +52,7 @@ sb_result spawn_copy_mesh(const sb_mesh_def *def, scene_mesh *made, void **data,
 
 sb_result spawn_add_mesh(painting *painting, scene_mesh *taken, const void *data, size_t size, sb_mesh *handle,
                          sb_error *error) {
+    TRY(check_alone(painting, error));
     while (scene_find_mesh(&painting->scene, taken->number) != SCENE_NONE)
         taken->number = (taken->number + 1) | DERIVED_NUMBER;
     sb_event event = painting_event_now(painting, SB_OP_MESH);
@@ -117,6 +124,7 @@ static sb_result add_object(painting *painting, sb_event *event, uint32_t mesh, 
 
 sb_result spawn_add_object(painting *painting, const sb_object_def *def, sb_object *handle, sb_error *error) {
     uint32_t mesh;
+    TRY(check_alone(painting, error));
     TRY(error_check_def(def, error));
     TRY(find_mesh(painting, def->mesh, &mesh, error));
     TRY(schema_check_placement(def->pose, def->scale, def->density, error));
@@ -179,6 +187,7 @@ sb_result spawn_apply(painting *painting, sb_event *event, object *subject, sb_e
 static sb_result remove_by_host(painting *painting, const sb_event *event, bool *in_level, uint64_t added_at,
                                 sb_error *error) {
     bool for_good = *in_level && !painting->level_ended && added_at == painting->events;
+    TRY(check_alone(painting, error));
     if (!posing_reserve(painting, 1))
         return error_memory(error);
     *in_level &= !for_good;

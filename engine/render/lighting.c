@@ -51,7 +51,7 @@ static float sky_share(const scene *scene, vec3s from) {
         float height = 1 - 0.85f * (float)i / LINES, aside = sqrtf(1 - height * height), turn = 2.4f * (float)i;
         sb_hit hit;
         open += search_line(scene, from, v3(aside * cosf(turn), height, aside * sinf(turn)), FLT_MAX,
-                            (line_filter){SCENE_NONE, 0}, &hit) == SCENE_NONE;
+                            search_ignoring(NULL, 0), &hit) == SCENE_NONE;
     }
     return (float)open / LINES;
 }

@@ -85,7 +85,7 @@ typedef struct object {
     bool held;
     bool posed_by_clip;  // an animate event posed it last, and not a move or a bend
     bool placed_by_move; // its announced pose is a move's, and not its first or a clip's
-    bool sent;           // a peer has sent the bend that is held back
+    bool sent;           // a peer has sent what is held back to its server
     rest rest;
     uint64_t locks; // a bit for each part that takes no paint
     bool removed;

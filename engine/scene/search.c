@@ -102,8 +102,7 @@ uint32_t search_enclosing_shell(const shape *shape, const clusters *posed, vec3s
 static void cast_at_object(void *query, uint32_t index) {
     cast *cast = query;
     const object *object = cast->scene->objects.items[index];
-    uint32_t group =
-        cast->filter.ignored == SCENE_NONE ? 0 : cast->scene->objects.items[cast->filter.ignored]->info.group;
+    uint32_t group = cast->filter.ignored_group;
     if (index == cast->filter.ignored || (group && object->info.group == group) || !scene_object_is_shown(object) ||
         ~scene_object_flags(object) & cast->filter.flags)
         return;
@@ -156,7 +155,7 @@ typedef struct ball_search {
     ball ball; // first, as above
     const scene *scene;
     sb_vec3 *corners;
-    uint32_t count, capacity;
+    uint32_t count, capacity, ignored;
 } ball_search;
 
 static inline bool ball_touches(const void *query, const box *bounds) {
@@ -168,7 +167,8 @@ static inline bool ball_touches(const void *query, const box *bounds) {
 static void collect_triangles(void *query, uint32_t index) {
     ball_search *search = query;
     const object *object = search->scene->objects.items[index];
-    const clusters *mesh = scene_object_is_shown(object) ? bend_clusters(object, object->bend) : NULL;
+    const clusters *mesh =
+        scene_object_is_shown(object) && index != search->ignored ? bend_clusters(object, object->bend) : NULL;
     if (!mesh)
         return;
     ball local = {pose_local_point(&object->pose, search->ball.center), search->ball.radius};
@@ -189,8 +189,9 @@ static void collect_triangles(void *query, uint32_t index) {
         }
 }
 
-uint32_t search_ball(const scene *scene, vec3s center, float radius, sb_vec3 *corners, uint32_t capacity) {
-    ball_search search = {{center, radius}, scene, corners, 0, capacity};
+uint32_t search_ball(const scene *scene, vec3s center, float radius, uint32_t ignored, sb_vec3 *corners,
+                     uint32_t capacity) {
+    ball_search search = {{center, radius}, scene, corners, 0, capacity, ignored};
     dynamic_bvh_search(&scene->bvh, ball_touches, collect_triangles, &search);
     return search.count;
 }

@@ -169,7 +169,7 @@ static bool is_alike(const float *a, const float *b, int count, float tolerance)
 
 // A shape with the same spread was only remeshed, so its centroid and its axes tell its motion. Any other was edited,
 // and stays unless a slide puts most of the earlier points back on it.
-static sb_pose find_motion(contest *contest, const vec3s *points_now) {
+static sb_pose find_motion(contest *contest) {
     const signature *earlier = contest->earlier, now = signature_of(contest->shape);
     const sb_quat unturned = RIGID_NONE.rotation;
     vec3s spread, spread_now, from = earlier->centroid, to = now.centroid;
@@ -180,8 +180,6 @@ static sb_pose find_motion(contest *contest, const vec3s *points_now) {
     bool turned = !is_alike(earlier->covariance[0], now.covariance[0], 9, 2 * tolerance * contest->size);
     if (!remeshed || (!turned && glms_vec3_distance(from, to) <= tolerance))
         enter(contest, RIGID_NONE);
-    for (int i = 0; points_now && !remeshed && i < SIGNATURE_POINTS; i++)
-        enter(contest, motion_between(unturned, earlier->points[i], points_now[i]));
     if (!remeshed || !turned)
         enter(contest, motion_between(unturned, from, to));
     if (!remeshed)
@@ -203,6 +201,20 @@ static sb_pose find_motion(contest *contest, const vec3s *points_now) {
     return contest->best;
 }
 
+// An edit leaves some triangles as they were. False unless a quarter of the points have slid alike.
+static bool find_slide(const vec3s *from, const vec3s *to, float tolerance, vec3s *slide) {
+    int most = 0;
+    for (int i = 0; i < SIGNATURE_POINTS; i++) {
+        int votes = 0;
+        for (int k = 0; k < SIGNATURE_POINTS; k++)
+            votes += glms_vec3_distance(glms_vec3_sub(to[i], from[i]), glms_vec3_sub(to[k], from[k])) <= tolerance;
+        *slide = votes > most ? glms_vec3_sub(to[i], from[i]) : *slide;
+        most = votes > most ? votes : most;
+    }
+    *slide = glms_vec3_norm(*slide) > tolerance ? *slide : v3(0, 0, 0);
+    return most >= SIGNATURE_POINTS / 4;
+}
+
 // Most programs keep the order of the triangles, and put new ones last.
 signature_match signature_compare(const signature *earlier, const shape *shape) {
     const mesh *mesh = &shape->surface.mesh;
@@ -220,6 +232,11 @@ signature_match signature_compare(const signature *earlier, const shape *shape) 
     sb_pose motion = in_order ? fit_points(earlier->points, points) : RIGID_NONE;
     if (in_order && takes_points_to(motion, earlier->points, points, ROUNDING * size))
         return (signature_match){rigid_invert(motion), grew};
-    motion = find_motion(&(contest){earlier, shape, size, INFINITY, RIGID_NONE}, in_order ? points : NULL);
+    // With few triangles several points share one, and would slide alike if the triangles had only changed places.
+    vec3s slide = v3(0, 0, 0);
+    contest contest = {earlier, shape, size, INFINITY, RIGID_NONE};
+    if (in_order && find_slide(earlier->points, points, ROUNDING * size, &slide))
+        enter(&contest, (sb_pose){.position = v3_out(slide), .rotation.w = 1});
+    motion = find_motion(&contest);
     return (signature_match){rigid_is_same(motion, RIGID_NONE) ? motion : rigid_invert(motion), true};
 }

@@ -41,6 +41,7 @@ static void add_recording(const char *path) {
 
 void fuzz_make_seeds(void) {
     add_recording(SOURCE_DIR "/tests/save/version_2.jsonl");
+    add_recording(SOURCE_DIR "/tests/save/version_3.jsonl");
     add_recording(SOURCE_DIR "/tests/fuzz/seeds/bending.jsonl");
 }
 

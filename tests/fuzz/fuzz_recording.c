@@ -35,7 +35,7 @@ static void check_event(const sb_event *event) {
 }
 
 void fuzz_make_seeds(void) {
-    fuzz_add_seed_files("tests/save/version_2.jsonl");
+    fuzz_add_seed_files("tests/save/version_?.jsonl");
     fuzz_add_seed_files("tests/cli/version_1.jsonl");
     fuzz_add_seed_files("tests/fuzz/seeds/*.jsonl");
 }

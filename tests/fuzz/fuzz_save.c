@@ -23,6 +23,7 @@ static void add_saves(const char *recording) {
 
 void fuzz_make_seeds(void) {
     add_saves(SOURCE_DIR "/tests/save/version_2.jsonl");
+    add_saves(SOURCE_DIR "/tests/save/version_3.jsonl");
     fuzz_add_seed_files("tests/save/every_field*.save");
     add_saves(SOURCE_DIR "/tests/fuzz/seeds/bending.jsonl");
 }

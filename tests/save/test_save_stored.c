@@ -1,5 +1,5 @@
-// Recordings of version 2 and saves of versions 1 and 2, as they were first written. They must always open, so none of
-// the files may be changed or made again. A new event or field needs a new recording.
+// Recordings of versions 2 and 3 and saves of versions 1 and 2, as they were first written. They must always open, so
+// none of the files may be changed or made again. A new event or field needs a new recording.
 #include "save/saves.h"
 
 #include "formats/reader.h"
@@ -57,9 +57,8 @@ static void the_save_opens(void **state) {
     }
 }
 
-static void the_recording_has_every_field_of_every_event(void **state) {
-    const char *path = SOURCE_DIR "/tests/save/every_field.jsonl";
-    uint32_t given[SCHEMA_FIELD_COUNT] = {0}, finishes = 0;
+// Adds a bit for each op that has each field, and for each finish.
+static void find_fields(const char *path, uint32_t given[SCHEMA_FIELD_COUNT], uint32_t *finishes) {
     FILE *stream = fopen(path, "rb");
     reader reader;
     assert_ok(reader_open(&reader, stream, path, &error));
@@ -72,10 +71,16 @@ static void the_recording_has_every_field_of_every_event(void **state) {
         sb_event defaults = sb_make_event(event.op);
         for (int i = 0; i < SCHEMA_FIELD_COUNT; i++)
             given[i] |= (uint32_t)schema_is_given(&schema_fields[i], &event, &defaults) << event.op;
-        finishes |= 1u << event.finish;
+        *finishes |= 1u << event.finish;
     }
     reader_close(&reader);
     fclose(stream);
+}
+
+static void the_recordings_have_every_field_of_every_event(void **state) {
+    uint32_t given[SCHEMA_FIELD_COUNT] = {0}, finishes = 0;
+    find_fields(SOURCE_DIR "/tests/save/every_field.jsonl", given, &finishes);
+    find_fields(SOURCE_DIR "/tests/save/version_3.jsonl", given, &finishes);
     for (int op = 0; op < SCHEMA_OP_COUNT; op++)
         for (int i = 0; i < SCHEMA_FIELD_COUNT; i++)
             if (((schema_fields[i].needed | schema_fields[i].optional) & ~given[i]) >> op & 1)
@@ -128,9 +133,44 @@ static void every_field_opens_as_it_was_saved(void **state) {
     sb_world_destroy(worlds[1]);
 }
 
+static void assert_version_3(sb_world *world) {
+    const struct {
+        float x, y;
+        sb_color color;
+    } points[] = {{-1.5f, 1.5f, 0xff0000},
+                  {1.5f, 1.5f, 0xff0000},
+                  {-0.5f, 1.5f, 0x0000ff},
+                  {0.5f, -1.5f, 0x00ffff},
+                  {-0.5f, -1.5f, 0}};
+    for (size_t i = 0; i < sizeof points / sizeof *points; i++)
+        assert_paint(world, points[i].x, points[i].y, 0.1f, points[i].color);
+    const sb_object_info *door = sb_object_get_info(world, sb_object_find(world, "door"));
+    assert_true(!door->visible && door->group == 12 && door->change == SB_CHANGE_MOVED);
+    assert_false(sb_object_material_at(world, sb_object_find(world, "door"), 0).takes_paint);
+    assert_true(sb_layer_get_info(world, 0).order == 7.5f && sb_layer_get_info(world, 0).alpha_lock);
+    assert_true(sb_author_get_info(world, 5).mirror_readable && sb_author_get_info(world, 5).mirror_normal.x == 1);
+
+    // The last strokes deleted a layer, set one, and merged two.
+    for (int i = 0; i < 3; i++)
+        saves_apply(world, SB_OP_UNDO, 3);
+    assert_paint(world, -0.5f, -1.5f, 0.1f, 0xffff00);
+    assert_paint(world, -0.5f, 1.5f, 0.1f, 0x0000ff);
+    assert_true(sb_layer_get_info(world, 0).order == 0 && sb_layer_get_info(world, 1).used);
+    sb_world_destroy(world);
+}
+
+static void version_3_opens_as_it_was_saved(void **state) {
+    sb_world *replayed = saves_level(true), *loaded = saves_level(true);
+    saves_play(replayed, SOURCE_DIR "/tests/save/version_3.jsonl");
+    assert_version_3(replayed);
+    assert_ok(sb_load_from_file(loaded, SOURCE_DIR "/tests/save/version_3_events.save", &error));
+    assert_version_3(loaded);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_recording_opens), cmocka_unit_test(the_save_opens),
-                                       cmocka_unit_test(the_recording_has_every_field_of_every_event),
+                                       cmocka_unit_test(the_recordings_have_every_field_of_every_event),
+                                       cmocka_unit_test(version_3_opens_as_it_was_saved),
                                        cmocka_unit_test(every_field_opens_as_it_was_saved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

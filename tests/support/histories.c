@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "canvas/page_reader.h"
 #include "import/gltf_fixture.h"
+#include "painting/peer.h"
 #include "support/props.h"
 
 static const uint32_t authors[] = {0, 0, 7, 4000000000}, layers[] = {0, 0, 0, 1, 15};
@@ -206,6 +207,14 @@ static sb_event some_event(const sb_world *world, sb_op op, uint64_t *stream) {
     event.blocks = (sb_switch)below(stream, 3);
     event.takes_paint = (sb_switch)below(stream, 3);
     event.partial = (sb_switch)below(stream, 3);
+    event.alpha_lock = below(stream, 2) ? SB_OFF : (sb_switch)below(stream, 3);
+    event.undoable = (sb_switch)below(stream, 3);
+    event.flip = event.readable = (sb_switch)below(stream, 3);
+    event.order = below(stream, 2) ? (float)below(stream, 3) : SB_KEEP_ORDER;
+    event.group = below(stream, 2) ? below(stream, 2) : SB_KEEP_GROUP;
+    event.into = event.layer == 0   ? 1 + 14 * below(stream, 2)
+                 : event.layer == 1 ? 15 * below(stream, 2)
+                                    : below(stream, 2);
     event.clip = below(stream, 2);
     event.at = hash_random(stream, 0, 1);
     if (below(stream, 2))
@@ -214,7 +223,9 @@ static sb_event some_event(const sb_world *world, sb_op op, uint64_t *stream) {
         event.from = to, event.to = (sb_vec3){to.x, to.y - 0.2f, 0};
     if (op == SB_OP_DRIP)
         event.radius = 0.03f;
-    if (op == SB_OP_BALL && below(stream, 2))
+    if (op == SB_OP_SYMMETRY)
+        event.from = (sb_vec3){0}, event.dir = (sb_vec3){1, to.y, 0};
+    if ((op == SB_OP_BALL || op == SB_OP_SYMMETRY) && below(stream, 2))
         event.dir = (sb_vec3){0};
     if (op == SB_OP_STENCIL && below(stream, 3) == 0)
         event.image = 0;
@@ -229,25 +240,53 @@ static void apply_some(sb_world *world, sb_op op, uint64_t *stream) {
         return;
     event.name = op == SB_OP_CLEAR && below(stream, 4) == 0 ? NULL : object->info.name;
     event.ignore_name = below(stream, 4) == 0 ? ignored->info.name : NULL;
+    event.material = object->source.loaded && below(stream, 3) == 0
+                         ? sb_object_material_at(world, painting_handle(&world->painting, object), 0).name
+                         : NULL;
     if (op == SB_OP_REMOVE && strcmp(event.name, "wall") == 0)
         return;
     const author *author = history_find_author(&world->painting.history, event.author);
     if (author &&
         ((op == SB_OP_UNDO && author->undos == 0 && author->lacks_undos) || (op == SB_OP_REDO && author->lacks_redos)))
         return;
-    while ((op == SB_OP_DECAL || op == SB_OP_PICTURE || op == SB_OP_STENCIL) && world->info.last_image < event.image)
-        add_image(world, world->info.last_image + 1, stream);
+    event.image += world->painting.peer && event.image ? 2 * world->painting.peer->author : 0;
+    if ((op == SB_OP_DECAL || op == SB_OP_PICTURE || op == SB_OP_STENCIL || op == SB_OP_REMOVE_IMAGE) && event.image &&
+        !history_find_picture(&world->painting.history, event.image))
+        add_image(world, event.image, stream);
     FAULTS_RETRY(sb_apply(world, &event, &error));
 }
 
+// A call that fails part of the way has made a stroke, so there are no faults in this one.
+static void copy_paint(sb_world *world, uint64_t *stream) {
+    const object *from = some_object(world, false, stream), *to = some_object(world, false, stream);
+    assert_ok(sb_paint_copy(world, painting_handle(&world->painting, from), painting_handle(&world->painting, to), 0.5f,
+                            authors[below(stream, COUNT_OF(authors))], &error));
+}
+
 void histories_take_step(sb_world *world, histories_step step, uint64_t *stream) {
-    static const sb_op ops[STEP_KINDS] = {
-        [STEP_STROKE] = SB_OP_STROKE, [STEP_SPRAY] = SB_OP_SPRAY,     [STEP_SPLAT] = SB_OP_SPLAT,
-        [STEP_DRIP] = SB_OP_DRIP,     [STEP_BALL] = SB_OP_BALL,       [STEP_DECAL] = SB_OP_DECAL,
-        [STEP_FILL] = SB_OP_FILL,     [STEP_PICTURE] = SB_OP_PICTURE, [STEP_FADE] = SB_OP_FADE,
-        [STEP_CLEAR] = SB_OP_CLEAR,   [STEP_STENCIL] = SB_OP_STENCIL, [STEP_LAYER] = SB_OP_LAYER,
-        [STEP_MOVE] = SB_OP_MOVE,     [STEP_SET] = SB_OP_SET,         [STEP_ANIMATE] = SB_OP_ANIMATE,
-        [STEP_REMOVE] = SB_OP_REMOVE, [STEP_UNDO] = SB_OP_UNDO,       [STEP_REDO] = SB_OP_REDO};
+    static const sb_op ops[STEP_KINDS] = {[STEP_STROKE] = SB_OP_STROKE,
+                                          [STEP_SPRAY] = SB_OP_SPRAY,
+                                          [STEP_SPLAT] = SB_OP_SPLAT,
+                                          [STEP_DRIP] = SB_OP_DRIP,
+                                          [STEP_BALL] = SB_OP_BALL,
+                                          [STEP_DECAL] = SB_OP_DECAL,
+                                          [STEP_FILL] = SB_OP_FILL,
+                                          [STEP_PICTURE] = SB_OP_PICTURE,
+                                          [STEP_FADE] = SB_OP_FADE,
+                                          [STEP_CLEAR] = SB_OP_CLEAR,
+                                          [STEP_STENCIL] = SB_OP_STENCIL,
+                                          [STEP_LAYER] = SB_OP_LAYER,
+                                          [STEP_MOVE] = SB_OP_MOVE,
+                                          [STEP_SET] = SB_OP_SET,
+                                          [STEP_ANIMATE] = SB_OP_ANIMATE,
+                                          [STEP_REMOVE] = SB_OP_REMOVE,
+                                          [STEP_UNDO] = SB_OP_UNDO,
+                                          [STEP_REDO] = SB_OP_REDO,
+                                          [STEP_REST] = SB_OP_REST,
+                                          [STEP_SYMMETRY] = SB_OP_SYMMETRY,
+                                          [STEP_DELETE_LAYER] = SB_OP_DELETE_LAYER,
+                                          [STEP_MERGE] = SB_OP_MERGE,
+                                          [STEP_REMOVE_IMAGE] = SB_OP_REMOVE_IMAGE};
     const object *bending = some_object(world, true, stream);
     sb_mesh mesh = some_mesh(world, stream);
     switch (step) {
@@ -269,15 +308,18 @@ void histories_take_step(sb_world *world, histories_step step, uint64_t *stream)
         if (mesh.id)
             FAULTS_RETRY(sb_mesh_remove(world, mesh, &error));
         break;
+    case STEP_COPY_PAINT:
+        copy_paint(world, stream);
+        break;
     default:
         apply_some(world, ops[step], stream);
     }
 }
 
 histories_step histories_pick_step(uint64_t *stream) {
-    static const histories_step commoner[] = {STEP_SPRAY,  STEP_SPRAY,  STEP_SPRAY,  STEP_SPRAY, STEP_SPRAY,
-                                              STEP_STROKE, STEP_STROKE, STEP_STROKE, STEP_UNDO,  STEP_UNDO,
-                                              STEP_REDO,   STEP_BEND,   STEP_REMOVE};
+    static const histories_step commoner[] = {
+        STEP_SPRAY, STEP_SPRAY, STEP_SPRAY, STEP_SPRAY,  STEP_SPRAY, STEP_STROKE, STEP_STROKE, STEP_STROKE, STEP_UNDO,
+        STEP_UNDO,  STEP_REDO,  STEP_BEND,  STEP_REMOVE, STEP_SPRAY, STEP_STROKE, STEP_UNDO,   STEP_REDO,   STEP_MERGE};
     uint32_t pick = below(stream, STEP_KINDS + COUNT_OF(commoner));
     return pick < STEP_KINDS ? (histories_step)pick : commoner[pick - STEP_KINDS];
 }
@@ -341,6 +383,7 @@ histories_state histories_state_of(sb_world *world) {
             continue;
         const sb_geometry *bent = sb_object_get_bent_geometry(world, painting_handle(&world->painting, object));
         uint64_t hash = hash_bytes(scene_object_flags(object), object->info.name, strlen(object->info.name));
+        hash = hash_mix(hash_mix(hash + object->info.visible, object->info.group), object->locks);
         state.paint += hash_paint(world, object) * (hash | 1);
         state.objects +=
             hash_bytes(HASH_VALUE(hash, object->info.pose), bent->positions, bent->vertex_count * sizeof(sb_vec3));
@@ -351,10 +394,13 @@ histories_state histories_state_of(sb_world *world) {
         sb_layer_info layer = sb_layer_get_info(world, layers[i]);
         state.world = hash_bytes(state.world + layer.visible + 2ull * layer.used, layer.name, strlen(layer.name));
         HASH_VALUE(state.world, layer.opacity);
+        HASH_VALUE(state.world, layer.order);
+        HASH_VALUE(state.world, layer.alpha_lock);
     }
     for (size_t i = 0; i < COUNT_OF(authors); i++) {
         sb_author_info author = sb_author_get_info(world, authors[i]);
         state.world = hash_mix(state.world, author.stencil_image);
+        HASH_VALUE(state.world, author.mirror_normal);
         state.strokes = hash_mix(hash_mix(state.strokes, author.undos), author.redos);
     }
     return state;

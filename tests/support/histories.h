@@ -27,6 +27,12 @@ typedef enum histories_step {
     STEP_REMOVE_MESH,
     STEP_UNDO,
     STEP_REDO,
+    STEP_REST,
+    STEP_SYMMETRY,
+    STEP_DELETE_LAYER,
+    STEP_MERGE,
+    STEP_COPY_PAINT,
+    STEP_REMOVE_IMAGE,
     STEP_KINDS
 } histories_step;
 

@@ -20,12 +20,12 @@ first=("$game" "$window" "$log")
 # The second game opens on top, and has read both files before either game changes them.
 log=$work/second
 start_game "$work/b/wall.obj" --recording "$work/b/my.jsonl" --texture-size 64
-xdotool key F9 ctrl+2 Escape Up Up Left Escape
+xdotool key F9 ctrl+2 Escape Up Up Up Left Escape
 quit_game
 
 game=${first[0]} window=${first[1]} log=${first[2]}
 xdotool windowfocus --sync "$window"
-xdotool key F5 ctrl+7 Escape Up Right Escape
+xdotool key F5 ctrl+7 Escape Up Up Right Escape
 quit_game
 check "each game's can is kept" jq -e '.slots | .[1].cap == "Super-fat" and .[6].cap == "Skinny"' "$player"
 check "each game's folder is kept" jq -e '.folders | map(.[-1:]) | sort == ["a", "b"]' "$player"

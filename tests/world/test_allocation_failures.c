@@ -128,7 +128,8 @@ static uint64_t lay_paint(const void *keep_history) {
     sb_world *world = make_level(keep_history);
     begin_faults();
     TAKE_STEPS(world, 1, STEP_SPRAY, STEP_SPLAT, STEP_DRIP, STEP_STENCIL, STEP_SPRAY, STEP_BALL, STEP_DECAL, STEP_FILL,
-               STEP_LAYER, STEP_PICTURE, STEP_IMAGE, STEP_FADE, STEP_SPRAY, STEP_CLEAR, STEP_SPRAY);
+               STEP_LAYER, STEP_PICTURE, STEP_IMAGE, STEP_FADE, STEP_SPRAY, STEP_CLEAR, STEP_SPRAY, STEP_REST,
+               STEP_SYMMETRY, STEP_SPRAY, STEP_MERGE, STEP_DELETE_LAYER, STEP_REMOVE_IMAGE);
     return finish(world, 0);
 }
 

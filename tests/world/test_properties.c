@@ -11,13 +11,13 @@
 
 enum { STEPS = 70, LATER_STEPS = 25 };
 
-static uint64_t seed_count = 4, first_seed, seed;
+static uint64_t seed_count = 8, first_seed, seed;
 
 // A history as it was first made.
 typedef struct original {
     sb_world *world;
     sb_recorder *recorder;
-    uint8_t packed[1 << 16];
+    uint8_t packed[1 << 22];
     size_t packed_size;
     histories_state level, state;
 } original;

@@ -24,7 +24,8 @@ SB_API sb_result sb_peer_create(sb_world *world, uint32_t author, sb_listener *s
 SB_API void sb_peer_destroy(sb_peer *peer);
 
 // Call one of these for each event in the server's order: the first for another painter's, or for one from before
-// this peer was made, and the second when the server has taken the oldest event that waits.
+// this peer was made, and the second when the server has taken the oldest event that waits. The first gives
+// SB_ERROR_HISTORY for an event of this author's while the world shows others that wait: call sb_peer_restart.
 SB_API sb_result sb_peer_receive(sb_peer *peer, const sb_event *event, sb_error *error);
 SB_API sb_result sb_peer_confirm(sb_peer *peer, sb_error *error);
 // The server has refused the oldest event that waits. If the world has shown it, the result is SB_ERROR_HISTORY: call
@@ -48,7 +49,7 @@ typedef struct sb_codec sb_codec;
 SB_API sb_result sb_codec_create(sb_codec **codec, sb_error *error);
 // NULL is allowed.
 SB_API void sb_codec_destroy(sb_codec *codec);
-// As sb_event_encode, of which it takes at most one byte more. After a failure the codec is as it was.
+// As sb_event_encode, and it never takes more. After a failure the codec is as it was.
 SB_API sb_result sb_codec_encode(sb_codec *codec, const sb_event *event, void *bytes, size_t capacity, size_t *size,
                                  sb_error *error);
 // As sb_event_decode: the bytes may be untrusted. The event's text and data last as long as `bytes`.

@@ -37,9 +37,9 @@ SB_API sb_result sb_paint_save(sb_world *world, sb_object object, void **bytes, 
 // canvas than the saved one had, as at another scale; they are then resampled.
 SB_API sb_result sb_paint_restore(sb_world *world, sb_object object, const void *bytes, size_t size, uint32_t author,
                                   sb_error *error);
-// GL. Gives each point of `to` the paint of the nearest point of `from` that faces the same way, as both stand now, if
-// that is within `reach` metres. This suits a level of detail, or the shards of a broken thing. An object of the same
-// mesh gets the paint triangle for triangle, wherever it stands and whatever its scale.
+// GL. Gives each point of `to` the paint of the nearest point of `from` that faces the same way, as both stand now but
+// unbent, if that is within `reach` metres. This suits a level of detail, or the shards of a broken thing. An object of
+// the same mesh gets the paint triangle for triangle, wherever it stands and whatever its scale.
 SB_API sb_result sb_paint_copy(sb_world *world, sb_object from, sb_object to, float reach, uint32_t author,
                                sb_error *error);
 

@@ -69,7 +69,7 @@ static inline sb_world_def sb_make_world_def(sb_gl_loader gl_loader) {
 
 // GL. Without OpenGL 4.5 the error says what was found.
 SB_API sb_result sb_world_create(const sb_world_def *def, sb_world **world, sb_error *error);
-// GL. End its cans, renderers, replays and exports first. NULL is allowed.
+// GL. End its cans, peer, scores, renderers, replays and exports first. NULL is allowed.
 SB_API void sb_world_destroy(sb_world *world);
 
 // The arrays are copied.
@@ -243,6 +243,8 @@ SB_API const sb_world_info *sb_world_get_info(const sb_world *world);
 typedef struct sb_author_info {
     uint32_t undos, redos;  // strokes that could be taken back, and restored
     uint32_t stencil_image; // the stencil that is up, or 0
+    sb_pose stencil_pose;
+    float stencil_width, stencil_height;
     // The plane of symmetry, whose normal is zero if there is none.
     sb_vec3 mirror_point, mirror_normal;
     bool mirror_readable;
