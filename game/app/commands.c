@@ -109,6 +109,8 @@ static binding find(const game *game, command asked) {
 // What to do with a file, by its kind. One that is dropped on the browser answers the browser's question.
 static command way_to_open(const game *game, const char *file) {
     command purpose = game->interface.screen == SCREEN_BROWSER ? game->interface.browser.purpose : COMMAND_OPEN;
+    purpose =
+        game->interface.screen == SCREEN_BLACKBOOK && path_has_extension(file, ".png.") ? COMMAND_OPEN_SKETCH : purpose;
     if (path_has_extension(file, ".jpg.jpeg."))
         return COMMAND_OPEN_SKETCH;
     if (path_has_extension(file, ".png."))

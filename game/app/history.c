@@ -1,6 +1,7 @@
 #include "app/history.h"
 
 #include "base/basics.h"
+#include "base/names.h"
 
 static const char *describe_direction(const camera *camera, vec3s point) {
     vec2s seen;
@@ -18,14 +19,15 @@ static path describe(const game *game, uint32_t stroke) {
     if (!sb_stroke_get_event(world, 0, stroke, &first))
         return path_format("a stroke");
     if (first.op == SB_OP_CLEAR)
-        return path_format("the clearing of %s", first.name && *first.name ? first.name : "everything");
+        return path_format("the clearing of %s",
+                           first.name && *first.name ? names_object(first.name).text : "everything");
     if (first.op != SB_OP_SPRAY && first.op != SB_OP_SPLAT && first.op != SB_OP_DRIP)
         return path_format("a stroke");
     const char *kind = first.op == SB_OP_SPLAT ? "a splat" : first.finish == SB_FINISH_BUFF ? "a buffing" : "a line";
     sb_hit hit = sb_raycast(world, first.from, first.dir, 1e9f, (sb_object){0});
     if (!hit.object.id)
         return path_format("%s", kind);
-    return path_format("%s on %s%s", kind, sb_object_get_info(world, hit.object)->name,
+    return path_format("%s on %s%s", kind, names_object(sb_object_get_info(world, hit.object)->name).text,
                        describe_direction(&game->player.camera, vec_in(hit.point)));
 }
 
@@ -66,8 +68,8 @@ static void find_rest_of_piece(game *game) {
 }
 
 static path list_names(const sb_world *world, const game_uncleared *uncleared) {
-    const char *first = sb_object_get_info(world, uncleared->objects[0])->name;
-    return uncleared->count > 1 ? path_format("%s and %d more", first, uncleared->count - 1) : path_format("%s", first);
+    path first = names_object(sb_object_get_info(world, uncleared->objects[0])->name);
+    return uncleared->count > 1 ? path_format("%s and %d more", first.text, uncleared->count - 1) : first;
 }
 
 static bool was_just_cleared(const level *level, sb_object object) {
@@ -93,13 +95,13 @@ static void clear_object(game *game, int unused) {
         find_rest_of_piece(game);
         if (!clear(game, &object, 1))
             return;
-        const char *name = sb_object_get_info(world, object)->name;
+        path name = names_object(sb_object_get_info(world, object)->name);
         if (session->uncleared.count)
             notices_add(&game->notices, NOTICE_HINT,
-                        "Cleared %s. The piece goes on over %s: clear again for that too, or undo with Ctrl+Z", name,
-                        list_names(world, &session->uncleared).text);
+                        "Cleared %s. The piece goes on over %s: clear again for that too, or undo with Ctrl+Z",
+                        name.text, list_names(world, &session->uncleared).text);
         else
-            notices_add(&game->notices, NOTICE_HINT, "Cleared %s. Ctrl+Z undoes it", name);
+            notices_add(&game->notices, NOTICE_HINT, "Cleared %s. Ctrl+Z undoes it", name.text);
     }
 }
 

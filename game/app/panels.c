@@ -13,7 +13,7 @@ void panels_show(game *game, game_screen screen) {
         jobs_save_thumbnail(game);
         gallery_open(&interface->gallery, game->painting.file.text, game->level.scene.text);
     }
-    interface->gallery.renaming = interface->layers_panel.renaming = false;
+    interface->gallery.renaming = interface->layers_panel.renaming = interface->blackbook.writing = false;
     interface->page = 0;
     game->player.hand.dragging_line = false;
     interface->screen = screen;
@@ -58,6 +58,8 @@ static command draw_screen_in_front(game *game, widgets *widgets) {
         return gallery_show(&interface->gallery, widgets, &game->file);
     case SCREEN_LAYERS:
         return layers_panel_show(&interface->layers_panel, widgets, &game->level.gate, &player->hand.grip.layer);
+    case SCREEN_BLACKBOOK:
+        return blackbook_show(&interface->blackbook, widgets, &interface->images, &game->notices, &game->file);
     case SCREEN_WARNINGS:
         pages_show_warnings(widgets, game->level.warnings, &interface->page);
         return widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;

@@ -6,6 +6,7 @@
 #include "app/window.h"
 #include "base/settings.h"
 #include "common/piece.h"
+#include "screens/blackbook.h"
 #include "screens/browser.h"
 #include "screens/can_panel.h"
 #include "screens/canvas_view.h"
@@ -30,6 +31,7 @@ typedef enum game_screen {
     SCREEN_BROWSER,
     SCREEN_GALLERY,
     SCREEN_LAYERS,
+    SCREEN_BLACKBOOK,
     SCREEN_WARNINGS,
     SCREEN_UNSAVED,
     SCREEN_COUNT
@@ -116,6 +118,7 @@ typedef struct game_interface {
     toolbar toolbar;
     can_panel can_panel;
     layers_panel layers_panel;
+    blackbook blackbook;
     canvas_view canvas;
     clip_bar clip_bar;
     command waiting; // for the player to say what becomes of unsaved paint

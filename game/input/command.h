@@ -21,6 +21,8 @@ typedef enum command {
     COMMAND_OPEN_SKETCH,  // so does this
     COMMAND_OPEN_STENCIL, // and this
     COMMAND_OPEN_MODEL,   // and this: the model that a recording could not find
+    COMMAND_OPEN_PAGE,    // and this: a sketch from the blackbook
+    COMMAND_BROWSE_SKETCH,
     COMMAND_SAVE_ELSEWHERE,
     COMMAND_SAVE_IN, // comes with a folder
     COMMAND_LEAVE,   // does what had to wait for the painting to be saved, even if it is not

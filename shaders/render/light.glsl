@@ -93,7 +93,7 @@ vec3 light_on_metal(Point point) {
     float rise = smoothstep(-0.03, 0.4, height), depth = smoothstep(0.0, 0.17, -height);
     float sky = smoothstep(-blur, blur, height);
     float bands = smoothstep(0.1, 0.42, waves.z) * (0.7 + 0.3 * smoothstep(0.12, 0.24, waves.w));
-    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.34 + 1.75 * bands * bands);
+    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.24 + 1.85 * bands * bands);
     level += 0.5 * light_glint(direction);
     // Only a white metal shows the sky's blue, which would turn gold green.
     vec3 hue = mix(vec3(1.0), mix(vec3(1.0, 0.96, 0.92), vec3(0.76, 0.92, 1.2), sky * (0.25 + 0.75 * rise)),
@@ -193,6 +193,8 @@ vec3 light_point(Point point, vec4 ambient, float ambient_visibility) {
     fresnel = mix(fresnel, vec3(light_glass_fresnel(point)), point.clear);
 #endif
     vec3 reflected = fresnel * light_reflection(point, direction, ambient) * ambient_visibility;
+    // At its full strength, that sheen would wash the metal's dark bands out.
+    sum.specular = mix(sum.specular, vec3(0.08 * dot(sum.specular, LUMINANCE)), point.metal_paint);
     vec3 light = point.color * (1.0 - point.metalness) * sum.irradiance + f0 * sum.specular + reflected;
 #ifdef WET
     // Shiny paint is also deeper in colour, as a wet stone is.

@@ -276,6 +276,31 @@ static void a_roller_lays_a_base_coat_in_seconds_with_a_hard_edge(void **state) 
     }
 }
 
+static void a_marker_is_a_solid_chisel_and_only_a_mop_drips_on_the_move(void **state) {
+    studio *studio = *state;
+    sb_object wall = props_wall(studio->world, 0.6f);
+    const struct {
+        sb_cap cap;
+        float roll;
+        double least, most; // centimetres
+    } lines[] = {{SB_CAP_MARKER, 90, 2.8, 3.4}, {SB_CAP_MARKER, 0, 0.6, 1.1}, {SB_CAP_MOP, 0, 3.8, 4.5}};
+    for (int i = 0; i < 3; i++) {
+        start_over(studio);
+        studio->grip.cap = lines[i].cap, studio->grip.roll = lines[i].roll;
+        studio->grip.drips = lines[i].cap == SB_CAP_MARKER;
+        sweep(studio, (sb_vec3){-0.25f, 0, 0.25f}, 0.5f, 0.5, 60, 1);
+        sweep(studio, studio->grip.nozzle, 0, 2, 60, 1);
+        rest(studio, 2);
+        assert_between(line_width(studio, wall), lines[i].least, lines[i].most);
+        assert_int_equal(studio->drip_count, 0);
+    }
+    start_over(studio);
+    studio->grip.cap = SB_CAP_MOP;
+    sweep(studio, (sb_vec3){-0.28f, 0.25f, 0.25f}, 0.56f, 0.3, 60, 1);
+    rest(studio, 4);
+    assert_true(studio->drip_count > 30);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(lines_are_as_wide_as_real_caps, set_up, tear_down),
@@ -288,6 +313,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_drip_crosses_a_seam_unbroken, set_up, tear_down),
         cmocka_unit_test_setup_teardown(runs_follow_the_new_down_of_a_turned_crate, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_run_goes_over_an_edge, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_marker_is_a_solid_chisel_and_only_a_mop_drips_on_the_move, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_grips_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_roller_lays_a_base_coat_in_seconds_with_a_hard_edge, set_up, tear_down),
     };

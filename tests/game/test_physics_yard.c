@@ -52,6 +52,17 @@ static void run_to(rig *rig, float x, float z) {
     }
 }
 
+static void nothing_between_the_rails_holds_a_walker_up(void **state) {
+    rig *rig = start_again(state);
+    for (int lane = -5; lane <= 5; lane++)
+        for (int start = 0; start < 4; start++) {
+            stand_at(rig, 0.1f + 0.13f * (float)start, 1.7f, 12 + 0.08f * (float)lane);
+            rig_walk(rig, 1, 0, 3.2);
+            if (rig->state->feet.x < 8)
+                fail_msg("stuck at %g, %g, %g", rig->state->feet.x, rig->state->feet.y, rig->state->feet.z);
+        }
+}
+
 static void use(rig *rig, sb_vec3 point, physics_control expected) {
     rig_look_at(rig, point);
     assert_int_equal(physics_control_target(rig->physics), expected);
@@ -321,6 +332,7 @@ static void a_train_that_was_left_on_its_way_goes_home(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_between_the_rails_holds_a_walker_up),
         cmocka_unit_test(nothing_moves_by_itself_and_every_prop_rests),
         cmocka_unit_test(the_player_walks_all_of_it),
         cmocka_unit_test(the_player_crosses_a_track_anywhere),

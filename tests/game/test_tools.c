@@ -269,17 +269,17 @@ static void undo_and_clearing_say_what_they_did(void **state) {
     drag_shakily(game);
     float level = game->player.hand.target.y;
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
-    assert_true(player_was_told(game, "Cleared right. The piece goes on over left"));
+    assert_true(player_was_told(game, "Cleared the right. The piece goes on over the left"));
     assert_between(cover_on_wall(game, -0.5f, level), 0.8, 1);
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
     assert_near(cover_on_wall(game, -0.5f, level), 0, 0);
 
     game->player.camera.yaw = 180;
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
-    assert_true(player_was_told(game, "Undid the clearing of left"));
+    assert_true(player_was_told(game, "Undid the clearing of the left"));
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
-    assert_true(player_was_told(game, "Undid a line on left, behind you"));
+    assert_true(player_was_told(game, "Undid a line on the left, behind you"));
     player_key(game, SDL_SCANCODE_Y, KMOD_LCTRL);
     assert_true(player_was_told(game, "Redid a line"));
 }
@@ -354,6 +354,8 @@ static void the_new_tools_work_from_a_gamepad(void **state) {
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
     assert_int_equal(game->player.palette.slots[9].color, 0x123456);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, 1);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, 3);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
     assert_true(game->interface.screen == SCREEN_BROWSER && game->interface.browser.purpose == COMMAND_OPEN_SKETCH);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);

@@ -30,7 +30,7 @@ rule() {
 start_game "$work/wall.obj" --density 128
 recording=$(realpath "$XDG_DATA_HOME"/spraybake/paintings/wall-*/current)
 extras=${recording%.jsonl}-extras
-xdotool key F2 j Down Return click 1 key q
+xdotool key F2 j Right Right Right Return Down Return click 1 key q
 catch_up
 xdotool type 20e0d8
 catch_up

@@ -1,5 +1,6 @@
 // A prop that the player carries. The key that picks one up also works the train's lever and doors.
 #include "app/tools.h"
+#include "base/names.h"
 
 #define TURN_STEP 15.0f   // degrees
 #define PUSH_METRES 0.12f // for each notch
@@ -32,8 +33,8 @@ static void send_home(game *game, int unused) {
     const level *level = &game->level;
     sb_object sent = level->physics ? physics_send_home(level->physics, level->start_poses) : (sb_object){0};
     if (sent.id)
-        notices_add(&game->notices, NOTICE_HINT, "%s is back where it started",
-                    sb_object_get_info(level->world, sent)->name);
+        notices_add(&game->notices, NOTICE_HINT, "Put %s back where it started",
+                    names_object(sb_object_get_info(level->world, sent)->name).text);
     else
         notices_add(&game->notices, NOTICE_HINT, "No prop has strayed");
 }

@@ -27,7 +27,7 @@ static void start(game *game, int unused) {
     painting_suspend(painting);
     game->player.playback = (playback){source.replay, 0, sb_replay_get_info(source.replay)->duration, 1, false};
     tools_take(game, &replay_tool);
-    notices_add(&game->notices, NOTICE_INFO, "Replaying %s", path_name(painting->file.text));
+    notices_add(&game->notices, NOTICE_INFO, "Replaying the painting");
 }
 
 static void forget(game *game) {

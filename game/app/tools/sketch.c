@@ -45,12 +45,16 @@ void sketch_open(game *game, int unused) {
     NOTICES_TRY(&game->notices, folders_copy(game->file.text, copy.text, &cause));
 }
 
+static void choose(game *game, int unused) {
+    panels_show(game, SCREEN_BLACKBOOK);
+}
+
 // A pinned sketch stays where it is until the player asks to move it, so that dimming it does not spoil its alignment.
-static void take_or_browse(game *game, int unused) {
+static void take_or_choose(game *game, int unused) {
     if (game->player.sketch.picture.name)
         take(game, !game->player.sketch.place.pinned);
     else
-        panels_browse(game, COMMAND_OPEN_SKETCH);
+        choose(game, 0);
 }
 
 static void follow(game *game, int unused) {
@@ -160,14 +164,16 @@ static const binding overrides[] = {
     {COMMAND_GRAB, follow, 0, 0},
     {COMMAND_CLEAR, take_away, 0, 0},
     {COMMAND_FREEZE, take_away, 0, BINDING_PAD},
-    {COMMAND_PROJECTOR, panels_browse, COMMAND_OPEN_SKETCH, 0},
-    {COMMAND_CAN_PANEL, panels_browse, COMMAND_OPEN_SKETCH, BINDING_PAD},
+    {COMMAND_PROJECTOR, choose, 0, 0},
+    {COMMAND_CAN_PANEL, choose, 0, BINDING_PAD},
     {0},
 };
 
 static const binding bindings[] = {
-    {COMMAND_PROJECTOR, take_or_browse, 0, 0},
+    {COMMAND_PROJECTOR, take_or_choose, 0, 0},
     {COMMAND_HIDE_SKETCH, toggle_hidden, 0, 0},
+    {COMMAND_BROWSE_SKETCH, panels_browse, COMMAND_OPEN_SKETCH, 0},
+    {COMMAND_OPEN_PAGE, sketch_open, 0, 0},
     {COMMAND_OPEN_SKETCH, sketch_open, 0, BINDING_ON_PANELS | BINDING_OPENS},
     {0},
 };

@@ -40,6 +40,9 @@ class Document:
         self.json.setdefault(table, []).append(entry)
         return len(self.json[table]) - 1
 
+    def _use(self, extension: str) -> None:
+        self.json["extensionsUsed"] = sorted({*self.json.get("extensionsUsed", []), extension})
+
     def _view(self, data: bytes, **fields: int) -> int:
         index = self._append("bufferViews", {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data),
                                              **fields})
@@ -62,7 +65,7 @@ class Document:
     def _material(self, name: str) -> int:
         if name not in self.known:
             material = self.materials[name]
-            pbr = {"baseColorTexture": self._texture(material.color), "metallicFactor": material.metallic,
+            pbr: Json = {"baseColorTexture": self._texture(material.color), "metallicFactor": material.metallic,
                    "roughnessFactor": material.roughness}
             entry: Json = {"name": name, "pbrMetallicRoughness": pbr, "emissiveFactor": material.emissive}
             if material.normal:
@@ -70,14 +73,21 @@ class Document:
                 entry["normalTexture"] = self._texture(material.normal)
             if material.emission:
                 entry["emissiveTexture"] = self._texture(material.emission)
+            if material.span:
+                self._use("KHR_texture_transform")
+                transform = {"scale": np.divide(material.tile, material.span).tolist(), "offset": [material.shift, 0]}
+                maps = [pbr["baseColorTexture"], pbr["metallicRoughnessTexture"], entry["normalTexture"]]
+                for texture in maps[:1 if material.color_only else 3]:
+                    texture["extensions"] = {"KHR_texture_transform": transform}
             self.known[name] = self._append("materials", {**entry, **material.fields})
         return self.known[name]
 
     def _primitive(self, mesh: Mesh, material: str, corners: Array) -> Json:
         # Adding zero turns -0.0 into 0.0, so that equal corners weld.
         rows, indices = np.unique(np.round(corners, 5) + 0.0, axis=0, return_inverse=True)
-        tile = self.materials[material].tile
-        columns = {"POSITION": rows[:, :3], "NORMAL": unit(rows[:, 3:6]), "TEXCOORD_0": rows[:, 6:8] / tile,
+        look = self.materials[material]
+        uvs = look.map_vertices(rows) if look.map_vertices else rows[:, 6:8] / look.tile
+        columns = {"POSITION": rows[:, :3], "NORMAL": unit(rows[:, 3:6]), "TEXCOORD_0": uvs,
                    "COLOR_0": np.clip(rows[:, 8:] * mesh.weather(rows[:, :3]), 0, 1)}
         view = self._view(indices.astype("<u2").tobytes(), target=INDICES)
         return {"attributes": {name: self._attribute(values) for name, values in columns.items()},
@@ -118,7 +128,7 @@ class Document:
                                "rotation": _looking(target - eye)})
 
     def _light(self, light: Json, direction: ArrayLike, **node: object) -> None:
-        self.json["extensionsUsed"] = ["KHR_lights_punctual"]
+        self._use("KHR_lights_punctual")
         lights = self.json.setdefault("extensions", {"KHR_lights_punctual": {"lights": []}})["KHR_lights_punctual"]
         self._append("nodes", {"name": light["name"], "rotation": _looking(direction), **node,
                                "extensions": {"KHR_lights_punctual": {"light": len(lights["lights"])}}})

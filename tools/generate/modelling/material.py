@@ -1,6 +1,7 @@
 """A material: its encoded textures, and how many metres one tile of them covers."""
 import io
 from dataclasses import dataclass, field
+from typing import Callable, Optional
 
 import numpy as np
 from PIL import Image
@@ -21,6 +22,11 @@ class Material:
     emissive: tuple[float, float, float] = (0.0, 0.0, 0.0)
     emission: bytes = b""
     fields: dict[str, object] = field(default_factory=dict)  # more of glTF's own, such as alphaMode
+    # Textures that are larger than the tile keep the mesh's UVs as they are, and are read through a transform.
+    span: Optional[tuple[float, float]] = None  # the metres that they cover
+    shift: float = 0.0  # along u, as a share of the span
+    color_only: bool = False  # the other textures still cover one tile
+    map_vertices: Optional[Callable[[Array], Array]] = None  # gives a primitive's UVs from its vertices' rows
 
 
 def jpeg(values: Array, shrink: int = 1) -> bytes:

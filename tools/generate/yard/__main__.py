@@ -5,7 +5,8 @@ To regenerate it, with Debian's python3-numpy, python3-pil and fonts-dejavu inst
     /usr/bin/python3 -m tools.generate.yard assets/yard-1.glb
 
 Every run gives the same file. Recordings name this scene yard-1 and rely on its geometry and object names, so a
-change to either belongs in a new scene with a new name.
+change to either belongs in a new scene with a new name. Materials may change, as long as every canvas keeps its size;
+the tests named stored_yard check that.
 """
 import argparse
 from pathlib import Path

@@ -15,7 +15,7 @@ VAN_TOP = 3.95
 
 def _chassis() -> Pen:
     """Every wagon stands on this: two axles, a frame, and buffers."""
-    pen = movable("wagon_chassis", "steel", "6a5e54")
+    pen = movable("wagon_chassis", "wagon", "6a5e54")
     long_box(pen, (-HALF, HALF), (0.95, DECK_Y), (-1.3, 1.3))
     for turn in (0, 180):
         end = pen.turned(turn)
@@ -32,7 +32,7 @@ def _chassis() -> Pen:
 
 def _van(name: str, color: str) -> Pen:
     """A covered wagon with flat sides and a door in the middle."""
-    pen = movable(name, "steel", color)
+    pen = movable(name, "wagon", color)
     roof = [(SIDE_Z, 3.56), (1.0, 3.82), (0.4, VAN_TOP), (0.0, VAN_TOP)]
     for turn in (0, 180):
         side = pen.turned(turn)
@@ -53,7 +53,7 @@ def _van(name: str, color: str) -> Pen:
 
 
 def _tank() -> Pen:
-    pen = movable("tank_wagon", "steel", "d4d2cc")
+    pen = movable("tank_wagon", "tank", "d4d2cc")
     middle, radius = 2.5, 1.3
     cap = [(0.0, -6.0), (0.6, -5.92), (1.1, -5.68), (radius, -5.3)]
     lathe(pen.at(0, middle, 0).turned(-90, 2), cap + [(radius, -1.8), (radius, 1.8)] + [(r, -x) for r, x in cap[::-1]],
@@ -69,7 +69,7 @@ def _tank() -> Pen:
 
 def _open_wagon() -> Pen:
     """Ribbed sides, with a sheet roped over the load."""
-    pen, top = movable("open_wagon", "steel", "789c80"), 2.7
+    pen, top = movable("open_wagon", "wagon", "789c80"), 2.7
     for turn in (0, 180):
         side = pen.turned(turn)
         sheet(side, (-HALF, HALF), (DECK_Y - 0.1, top), SIDE_Z, 1.6)

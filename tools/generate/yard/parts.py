@@ -100,7 +100,7 @@ def wheelset(pen: Pen, radius: float) -> None:
         lathe(wheel, [(radius - 0.06, 0.82), (0, 0.8)], 14)
         for angle in (0, 120, 240):
             disc(side.tinted("141210" if angle else "e8e4d8").turned(angle, 2), 0.58 * radius, 0, 0.822, 0.065, 6)
-    tube(pen.using("steel", RUST), [(0, 0, -0.69), (0, 0, 0.69)], 0.08, 5)
+    tube(pen.tinted(RUST), [(0, 0, -0.69), (0, 0, 0.69)], 0.08, 5)
 
 
 def bogie_frame(pen: Pen, half: float) -> None:

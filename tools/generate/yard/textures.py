@@ -8,10 +8,6 @@ from ..modelling import masonry
 from ..modelling.masonry import Surface
 from ..modelling.noise import Array, Field, blur, mix, rgb, shade, step
 
-# The colours of a lit saloon, as columns of one texture whose rows run from bright to dark.
-SALOON = {"wall": "ffe2ac", "floor": "7a6a58", "seat": "2f8f9c", "pole": "ffc838", "lamp": "ffffff", "advert": "e8705a",
-          "map": "78a8d8", "door": "c8c0b0"}
-
 
 def ballast() -> Surface:
     """Crushed stone: each texel belongs to the nearest point of a jittered grid, and each stone has a tilt."""
@@ -44,14 +40,6 @@ def wet_asphalt() -> Surface:
     color = shade(dry.color, (0.9 - 0.2 * damp) * (1 - 0.5 * cracks))
     color = mix(color, rgb("303034"), 0.75 * puddle)
     return Surface(color, (0.8 * dry.height - 0.003 * cracks) * (1 - puddle), (0.36 - 0.18 * damp) * (1 - 0.8 * puddle))
-
-
-def coachwork() -> Surface:
-    """Near-white lacquered sheet that the washing plant has left faintly streaked."""
-    field = Field(203, 256)
-    streaks = field.noise(5, 1.3, 22)
-    color = shade(field.fill("f2f2f0"), 0.975 + 0.003 * streaks + 0.007 * field.noise(70, 1.6))
-    return Surface(color, 0.0011 * field.noise(60, 3.4), 0.32 + 0.008 * streaks)
 
 
 def worn_steel() -> Surface:
@@ -118,11 +106,6 @@ def foliage() -> Array:
             x = float(np.clip(x + random.normal() * 1.2, 524, 756))
             leaf(x + random.normal() * 2.5, y, 5, random.uniform(0.55, 1.1))
     return _cut_out(picture)
-
-
-def saloon() -> Array:
-    columns = np.repeat([rgb(code) for code in SALOON.values()], 16, axis=0)
-    return columns[None] * np.linspace(1, 0.3, 32)[:, None, None]
 
 
 def night_storeys() -> tuple[Array, Array]:

@@ -14,7 +14,7 @@ from . import weather
 from .layout import MAIN_Z, RAIL_Y, SIDING_Z, TUNNEL_END, TURNOUT, siding_z
 from .materials import sign
 from .parts import IRON, YELLOW, bogie_frame, disc, movable, put, spans, wheelset
-from .textures import SALOON
+from .saloon import PARTS
 
 HALF_LENGTH, HALF_WIDTH, PITCH = 7.6, 1.4, 15.7
 FLOOR_Y, CEILING_Y, LINING_Z = 1.05, 3.3, 1.3
@@ -59,17 +59,15 @@ def _window(pen: Pen, x: Span, y: Span, z: float, inset: float, back: float) -> 
     _pierced(_lit(pen, "wall"), x, y, back, inner, -1)
 
 
-def _lit(pen: Pen, color: str) -> Pen:
-    """A pen for the inside. Its tint only carries the colour's column until `_light_saloon` reads it."""
-    return Pen(pen.mesh, "saloon", np.full(3, float(list(SALOON).index(color))), pen.axes, pen.origin)
+def _lit(pen: Pen, part: str) -> Pen:
+    """A pen for the inside. Its tint only carries the part's number until `_light_saloon` reads it."""
+    return Pen(pen.mesh, "saloon", np.full(3, float(PARTS.index(part))), pen.axes, pen.origin)
 
 
 def _light_saloon(mesh: Mesh) -> None:
-    """Points each corner at its colour in the saloon's texture, brighter where it is high or faces up."""
+    """Moves each corner's part into its u, from where the material finds its place in the saloon's picture."""
     for triangle in mesh.parts["saloon"]:
-        brightness = 0.2 + 0.27 * (triangle[:, 1] - FLOOR_Y) + 0.25 * np.abs(triangle[:, 4]) + 0.1 * triangle[:, 3] ** 2
-        triangle[:, 6] = (triangle[:, 8] + 0.5) / len(SALOON)
-        triangle[:, 7] = np.clip(1 - brightness, 0.04, 0.96)
+        triangle[:, 6], triangle[:, 7] = triangle[:, 8], 0
         triangle[:, 8:] = 0.5
 
 
@@ -201,7 +199,7 @@ def _body(name: str, cab: bool) -> Pen:
 
 def _leaves() -> Pen:
     """One leaf on each side of the car: they slide together, so they are one object."""
-    pen, x, z = movable("door", "coachwork", RED), (-LEAF / 2 + 0.008, LEAF / 2 - 0.008), HALF_WIDTH - 0.025
+    pen, x, z = movable("door", "sliding_door", RED), (-LEAF / 2 + 0.008, LEAF / 2 - 0.008), HALF_WIDTH - 0.025
     for turn in (0, 180):
         side = pen.turned(turn)
         panel(side, x, (FLOOR_Y, 1.86), z)

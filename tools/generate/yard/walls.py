@@ -18,7 +18,8 @@ ARCH = list(zip(-TUNNEL_HALF_WIDTH * np.cos(_TURNS), SPRING_Y + (CROWN_Y - SPRIN
 def _retaining_wall(scene: Scene) -> None:
     """Each bay between two piers is one object, so that a piece on it exports whole."""
     for index, x in enumerate(spans(grid_lines((-END, END), BAY)), 1):
-        pen = Pen(scene.fixed(f"wall_{index}"), "concrete").at(0, 0, WALL_Z)
+        material = "concrete" if index in (2, 7, 10) else f"buffed_concrete_{index * 3 % 4}"
+        pen = Pen(scene.fixed(f"wall_{index}"), material).at(0, 0, WALL_Z)
         for across in spans(grid_lines(x, 1.25)):
             for up in spans([0, 1.0, 2.8, 4.6, STREET_Y - 0.3]):
                 panel(pen, across, up, 0)
