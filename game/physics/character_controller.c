@@ -203,6 +203,13 @@ static void walk(character_controller *character, solver *solver) {
     character->velocity = slide.velocity;
     vec3s lowered = slide.feet;
     obstacle floor = lift(character, solver, &lowered, -STEP_HEIGHT - 2 * COLLIDE_MARGIN);
+    // A stride passes over a gap that is only just as wide as the body.
+    if (!is_floor(floor) && floor.impact.share < 1) {
+        vec3s stride = glms_vec3_scale(glms_vec3_normalize(spatial_level(slide.velocity)), STEP_REACH);
+        vec3s ahead = vec_along(slide.feet, stride, sweep(character, solver, slide.feet, stride).impact.share);
+        floor = lift(character, solver, &ahead, -2 * COLLIDE_MARGIN);
+        lowered = slide.feet;
+    }
     character->grounded = is_floor(floor);
     if (character->grounded) {
         stand_on(character, floor);
@@ -222,6 +229,11 @@ static void fly(character_controller *character, solver *solver) {
     float falling = -character->velocity.y;
     slide slide = slide_from(character, solver, character->feet, PHYSICS_STEP);
     bool wedged = falling > 2 && slide.blocked && slide.feet.y >= character->feet.y;
+    // A gap that is just too narrow for the body, as between two sleepers, is stepped out of.
+    if (falling > 0 && slide.blocked && slide.feet.y > character->feet.y - 1e-4f) {
+        character->velocity.y = 0;
+        try_step_up(character, solver, &slide);
+    }
     character->feet = slide.feet;
     character->velocity = slide.velocity;
     // Caught between two steep slopes, they can still jump out.

@@ -62,7 +62,7 @@ float swing_width(const swing *swing, bool pen) {
 }
 
 float swing_flow(const swing *swing, bool pen) {
-    float tail = swing->press > 0 || pen ? 1 : fmaxf(swing->tail, 0.02f);
+    float tail = swing->press > 0 || swing->tail_seconds == 0 || pen ? 1 : fmaxf(swing->tail, 0.02f);
     // Without more paint, a line that is so much wider and faster would vanish at once.
     return tail * glm_lerp(1, THINNEST, swing->entry) * (pen ? 1 : 1 + 1.9f * swing->lift);
 }

@@ -10,7 +10,8 @@ static sb_world *world;
 static int open_alley(void **state) {
     sb_world_def def = testing_world_def();
     def.density = 512;
-    assert_ok(sb_world_load(SOURCE_DIR "/assets/alley-1.glb", &def, &world, &error));
+    assert_ok(sb_world_create(&def, &world, &error));
+    assert_ok(sb_world_load(world, SOURCE_DIR "/assets/alley-1.glb", &error));
     return 0;
 }
 

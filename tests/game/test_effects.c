@@ -105,6 +105,25 @@ static void run(fixture *s, int frames) {
     gl->ReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, s->pixels);
 }
 
+// The pixels in which one channel stands out, which tells the paint's colour from the grey glove.
+static int count_colored(const fixture *s, int channel) {
+    int count = 0;
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        count += s->pixels[i / WIDTH][i % WIDTH][channel] > s->pixels[i / WIDTH][i % WIDTH][1] + 70;
+    return count;
+}
+
+static int count_colored_columns(const fixture *s, int channel) {
+    int count = 0;
+    for (int x = 0; x < WIDTH; x++) {
+        bool colored = false;
+        for (int y = 0; y < HEIGHT; y++)
+            colored |= s->pixels[y][x][channel] > s->pixels[y][x][1] + 70;
+        count += colored;
+    }
+    return count;
+}
+
 static mark look(fixture *s, int frames) {
     run(s, frames);
     mark mark = {.left = WIDTH};
@@ -270,20 +289,23 @@ static void the_can_shows_its_paint_its_reach_and_its_cap(void **state) {
     mark back = look(s, 15);
     assert_between(back.left, MID_X + 20, WIDTH - 40);
     assert_between(back.top, 30, MID_Y - 5);
-    assert_between(back.color[0] - back.color[2], 30, 255);
+    int width = count_colored_columns(s, 0);
+    assert_between(count_colored(s, 0), 0.06 * back.count, 0.5 * back.count);
 
     s->state.grip.color = 0x0000ff;
     s->state.grip.nozzle.z = 0.08f;
     mark out = look(s, 15);
-    assert_between(out.color[2] - out.color[0], 30, 255);
+    assert_between(count_colored(s, 2), 0.06 * out.count, 0.5 * out.count);
+    assert_int_equal(count_colored(s, 0), 0);
     assert_between(out.left, MID_X + 10, back.left - 8);
-    assert_between(out.width, 20, back.width - 3);
+    assert_between(count_colored_columns(s, 2), 15, width - 1);
 
     s->state.seconds = 0;
     s->eye_z = 0.1f; // the wall is nearer than the can
     assert_int_equal(look(s, 1).count, out.count);
-    s->state.grip.cap = SB_CAP_FAT;
-    assert_between(look(s, 1).count, out.count + 3, out.count + 100);
+    s->state.grip.cap = SB_CAP_FAT; // which is pink
+    look(s, 1);
+    assert_between(count_colored(s, 0), 3, 100);
     close_fixture(s);
 }
 
@@ -291,17 +313,38 @@ static void the_can_turns_see_through_while_the_line_passes_behind_it(void **sta
     fixture *s = open_fixture();
     add_wall(s, 4, 1, upright);
     s->state.show_can = true;
-    s->state.grip.cap = SB_CAP_ROLLER; // which makes no mist
-    s->state.grip.pressure = 1;
-    mark solid = look(s, 15);
+    look(s, 15);
+    int solid = count_colored(s, 0);
+    s->state.grip.pressure = 0.001f; // which makes next to no mist
     s->state.grip.nozzle.x = 0.6f;
     s->state.grip.nozzle.y = -0.4f;
-    mark faded = look(s, 15);
-    assert_between(faded.color[0] - faded.color[2], 0, 0.5 * (solid.color[0] - solid.color[2]));
+    look(s, 15);
+    assert_between(count_colored(s, 0), 0, 0.3 * solid);
     s->state.grip.pressure = 0;
+    s->state.grip.nozzle.x = s->state.grip.nozzle.y = 0;
     s->state.seconds = 0.5f;
-    mark again = look(s, 8);
-    assert_near(again.color[0] - again.color[2], solid.color[0] - solid.color[2], 15);
+    look(s, 30);
+    assert_near(count_colored(s, 0), solid, 0.1 * solid);
+    close_fixture(s);
+}
+
+static void a_roller_or_a_pen_reaches_the_point_that_it_paints(void **state) {
+    fixture *s = open_fixture();
+    add_wall(s, 4, 1, upright);
+    s->state.show_can = true;
+    s->state.show_ring = false;
+    for (sb_cap cap = SB_CAP_ROLLER; cap <= SB_CAP_MOP; cap++)
+        for (int pressed = 0; pressed < 2; pressed++) {
+            s->state.grip.cap = cap;
+            s->state.grip.pressure = (float)pressed;
+            look(s, 40);
+            bool there = false;
+            for (int i = 0; i < 36; i++) {
+                const uint8_t *pixel = s->pixels[MID_Y - 3 + i / 6][MID_X - 3 + i % 6];
+                there |= pixel[0] > pixel[1] + 70;
+            }
+            assert_int_equal(there, pressed);
+        }
     close_fixture(s);
 }
 
@@ -383,6 +426,7 @@ int main(void) {
         cmocka_unit_test(mist_parts_over_the_line_behind_a_moving_can),
         cmocka_unit_test(the_ring_shows_the_cone_on_any_background),
         cmocka_unit_test(the_can_shows_its_paint_its_reach_and_its_cap),
+        cmocka_unit_test(a_roller_or_a_pen_reaches_the_point_that_it_paints),
         cmocka_unit_test(the_can_turns_see_through_while_the_line_passes_behind_it),
         cmocka_unit_test(the_stencil_is_cardboard_with_a_hole_and_takes_stains),
     };

@@ -33,7 +33,7 @@ static void the_mouse_alone_takes_a_tool(void **state) {
     game *game = *state;
     player_click(game, SDL_BUTTON_X1);
     assert_int_equal(game->interface.screen, SCREEN_CAN);
-    click_at(game, 18, TILES_Y);
+    click_at(game, cell_x(0, 10), TILES_Y);
     assert_int_equal(game->interface.screen, SCREEN_PLAY);
     assert_int_equal(game->player.hand.grip.cap, SB_CAP_SKINNY);
 

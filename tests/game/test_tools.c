@@ -75,7 +75,7 @@ static void the_cans_the_stencils_and_the_place_last_through_a_restart(void **st
     camera stood = game->player.camera;
 
     player_restart(game);
-    assert_int_equal(grip->cap, SB_CAP_ROLLER);
+    assert_int_equal(grip->cap, SB_CAP_MOP);
     assert_int_equal(grip->color, palette_make().slots[0].color);
     assert_int_equal(game->player.palette.recent[0], 0x804020);
     assert_near(glms_vec3_distance(game->player.camera.eye, stood.eye), 0, 0.01);
@@ -153,6 +153,7 @@ static void a_roller_turns_across_its_path_and_a_splat_can_be_a_metre_wide(void 
     player_key(game, SDL_SCANCODE_F10, KMOD_NONE);
     player_key(game, SDL_SCANCODE_F, KMOD_NONE);
     game->player.hand.straight = true;
+    game->player.hand.style = 0;
     drag_shakily(game);
     float level = game->player.hand.target.y;
     assert_near(cover_on_wall(game, 0.3f, level + 0.14f), 1, 0.01);

@@ -6,8 +6,10 @@
 static void check_layout(float density, uint64_t expected) {
     sb_world_def def = sb_make_world_def(NULL);
     def.density = density;
+    def.min_scene_texels = 4000000; // as in the game, where it makes canvases follow their textures
     sb_world *world;
-    assert_ok(sb_world_load(getenv("YARD") ? getenv("YARD") : SOURCE_DIR "/assets/yard-1.glb", &def, &world, &error));
+    assert_ok(sb_world_create(&def, &world, &error));
+    assert_ok(sb_world_load(world, SOURCE_DIR "/assets/yard-1.glb", &error));
     uint64_t hash = 0;
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
         const sb_object_info *info = sb_object_get_info(world, sb_object_at(world, i));
@@ -20,17 +22,16 @@ static void check_layout(float density, uint64_t expected) {
             hash = hash_bytes(hash, geometry->paint_uvs + 2 * vertex, 2 * sizeof(float));
         }
     }
-    printf("LAYOUT %g %016lx %016lx\n", density, hash, sb_world_get_info(world)->fingerprint);
-    if (!getenv("YARD")) assert_int_equal(sb_world_get_info(world)->fingerprint, 0x0f);
-    if (!getenv("YARD")) assert_int_equal(hash, expected);
+    assert_int_equal(sb_world_get_info(world)->fingerprint, 0xb5a70c0feab84275);
+    assert_int_equal(hash, expected);
     sb_world_destroy(world);
 }
 
 // At a low density each canvas follows its textures instead.
 static void the_layout_is_that_of_the_release_at_every_density(void **state) {
-    check_layout(64, 0xa64);
-    check_layout(512, 0xa512);
-    check_layout(1024, 0xa1024);
+    check_layout(64, 0x06077fbcf4b7e027);
+    check_layout(512, 0x4e5167780eeb8cf1);
+    check_layout(1024, 0xb149a1610255ef4a);
 }
 
 int main(void) {

@@ -40,7 +40,8 @@ def map_vertices(rows: Array) -> Array:
             place = (x, CEILING + abs(z))
         else:
             place = (along, COVES + (abs(z) - 0.9) * 1.2)
-        uvs.append(((place[0] + LENGTH / 2) / LENGTH, place[1] / HEIGHT))
+        # Parts stay a hair apart. Otherwise a reader would weld them, and the scene's fingerprint would change.
+        uvs.append(((place[0] + LENGTH / 2) / LENGTH + 1e-6 * u, place[1] / HEIGHT))
     return np.array(uvs)
 
 
