@@ -14,7 +14,7 @@
 #define LEAST_VOLUME 0.0012f // less than this does not start to move
 #define FULL_VOLUME 0.012f
 #define LEAST_SLOPE 0.2f
-#define MOP_CHANCE 0.09f // that a ray starts a run: about eight a metre
+#define MOP_CHANCE 0.065f // that a ray starts a run: about six a metre
 #define MOP_VOLUME 0.05f
 
 // The mask is not known here, so paint that meets a stencil's card is taken not to run.

@@ -2,6 +2,8 @@
 
 #include "input/keys.h"
 
+#include <limits.h>
+
 #define CLICK_TRAVEL 6.0f // mouse counts that a click may wander
 #define MAX_PENDING 0.5f  // seconds
 #define STICK_DEAD_ZONE 0.18f
@@ -134,20 +136,22 @@ static void read_pad(input *input, float seconds) {
     input->using_pad |= right != 0 || back != 0 || frame->stick_x != 0 || frame->stick_y != 0 || frame->trigger > 0;
 }
 
-// Makes room by joining neighbours, keeping the pieces at which the button changes.
+// Makes room by joining the two neighbours with the fewest reports, so that a slow frame's curve is thinned evenly. The
+// pieces at which the button changes are kept.
 static void thin_moves(input_frame *frame) {
-    int kept = 0;
-    for (int i = 0; i < frame->move_count; i++) {
-        input_move move = frame->moves[i];
-        if (i % 2 && frame->moves[kept - 1].spray == move.spray) {
-            kept--;
-            move.dx += frame->moves[kept].dx;
-            move.dy += frame->moves[kept].dy;
-            move.reports += frame->moves[kept].reports;
+    input_move *moves = frame->moves;
+    int joined = 1, fewest = INT_MAX;
+    for (int i = 1; i < frame->move_count; i++) {
+        bool keeps_press = moves[i - 1].spray == moves[i].spray && (i == 1 || moves[i - 2].spray == moves[i].spray);
+        if (keeps_press && moves[i - 1].reports + moves[i].reports < fewest) {
+            fewest = moves[i - 1].reports + moves[i].reports;
+            joined = i;
         }
-        frame->moves[kept++] = move;
     }
-    frame->move_count = SDL_min(kept, INPUT_MAX_MOVES - 1);
+    moves[joined].dx += moves[joined - 1].dx;
+    moves[joined].dy += moves[joined - 1].dy;
+    moves[joined].reports += moves[joined - 1].reports;
+    memmove(moves + joined - 1, moves + joined, (size_t)(frame->move_count-- - joined) * sizeof *moves);
 }
 
 static void add_move(input *input, float dx, float dy, int reports) {

@@ -166,16 +166,15 @@ void painting_resume(painting *painting, sb_replay *replay) {
 }
 
 static void report_reading(const painting *painting, const sb_replay_info *read, uint64_t torn_line) {
-    const char *name = path_name(painting->file.text);
     if (torn_line)
-        notices_add(painting->notices, NOTICE_INFO, "%s: line %" PRIu64 " was cut short, and is dropped", name,
-                    torn_line);
+        notices_add(painting->notices, NOTICE_INFO,
+                    "The painting's last line, %" PRIu64 ", was cut short, and is dropped", torn_line);
     if (read->fingerprint && read->fingerprint != sb_world_get_info(painting->world)->fingerprint)
         notices_add(painting->notices, NOTICE_INFO,
-                    "The scene has changed since %s was started. Its paint lands on what is there now", name);
+                    "The scene has changed since this painting was started. Its paint lands on what is there now");
     if (read->skipped)
         notices_add(painting->notices, NOTICE_INFO,
-                    "Events of %s that no longer fit the scene are skipped, and stay in the file: %" PRIu64, name,
+                    "Events that no longer fit the scene are skipped, and stay in the painting's file: %" PRIu64,
                     read->skipped);
 }
 

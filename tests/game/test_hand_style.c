@@ -46,7 +46,9 @@ static vec2s section(game *game, float x) {
     for (int row = -30; row <= 30; row++) {
         float cover = 0, y = game->player.sight.hit.point.y + 0.008f * (float)row;
         for (int i = 0; i < 12; i++)
-            cover += player_paint_along(game, (sb_vec3){x + 0.002f * (float)i, y, WALL_Z + 0.1f}, (sb_vec3){0, 0, -1}).cover / 12;
+            cover += player_paint_along(game, (sb_vec3){x + 0.002f * (float)i, y, WALL_Z + 0.1f}, (sb_vec3){0, 0, -1})
+                         .cover /
+                     12;
         found = (vec2s){{found.x + (cover > 0.08f ? 0.008f : 0), fmaxf(found.y, cover)}};
     }
     return found;
@@ -106,6 +108,23 @@ static void the_way_back_from_a_flick_is_not_painted(void **state) {
     game->player.camera.pitch = 0;
 }
 
+static void a_curve_keeps_its_start_in_a_slow_frame(void **state) {
+    game *game = *state;
+    begin(game, 0);
+    game->player.camera.yaw = 0;
+    player_button(SDL_BUTTON_LEFT, true);
+    player_frames(game, 1);
+    vec3s start = vec_in(game->player.sight.hit.point);
+    // Up and down again, and then a long way to the right.
+    for (int i = 0; i < 400; i++)
+        player_move(i >= 100, i < 50 ? -2 : i < 100 ? 2 : 0);
+    player_button(SDL_BUTTON_LEFT, false);
+    game_frame(game, 0.5f);
+    player_frames(game, 2);
+    assert_between(player_paint_along(game, (sb_vec3){start.x, start.y + 0.25f, -1.9f}, (sb_vec3){0, 0, -1}).cover, 0.8,
+                   1);
+}
+
 // Writes the word in the blackbook's second alphabet.
 static void write_word(game *game, const char *word) {
     player_key(game, SDL_SCANCODE_J, KMOD_NONE);
@@ -151,6 +170,7 @@ int main(void) {
         cmocka_unit_test(a_flick_widens_and_fades),
         cmocka_unit_test(a_line_ends_sharply_at_rest_and_tapers_on_the_move),
         cmocka_unit_test(the_way_back_from_a_flick_is_not_painted),
+        cmocka_unit_test(a_curve_keeps_its_start_in_a_slow_frame),
         cmocka_unit_test(the_blackbook_sets_a_name_or_shows_a_whole_page),
         cmocka_unit_test(objects_are_called_what_a_player_would_call_them),
     };
