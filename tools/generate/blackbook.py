@@ -22,14 +22,19 @@ INK, SHADE, PAPER = 0.07, 0.55, 1.0
 
 # Each letter's strokes. A point is two digits, x and y, where "a" stands for 10.
 LETTERS = {
-    "A": "00 07 2a 4a 67 60, 03 63", "B": "00 0a, 0a 5a 68 56 25, 25 55 63 51 40 00", "C": "69 5a 1a 08 02 10 50 61",
-    "D": "00 0a, 0a 4a 67 63 40 00", "E": "6a 0a, 0a 00, 00 60, 05 45", "F": "6a 0a, 0a 00, 05 45",
-    "G": "6a 1a 08 02 10 50 61 64, 64 44", "H": "00 0a, 60 6a, 05 65", "I": "20 2a, 0a 4a, 00 40",
-    "J": "3a 6a, 6a 62 50 10 02 03", "K": "00 0a, 6a 57 25 05, 25 54 60", "L": "0a 00, 00 60",
-    "M": "00 0a, 0a 45, 45 8a, 8a 80", "N": "00 0a, 0a 60, 60 6a", "O": "3a 1a 08 02 10 50 62 68 5a 3a",
-    "P": "00 0a, 0a 5a 68 66 54 04", "Q": "3a 1a 08 02 10 50 62 68 5a 3a, 43 80", "R": "00 0a, 0a 5a 68 67 55 05, 35 63 70",
-    "S": "69 5a 1a 08 07 15 55 63 62 50 10 01", "T": "0a 8a, 4a 40", "U": "0a 02 10 50 62 6a", "V": "0a 30, 30 40, 40 7a",
-    "W": "0a 00, 00 45, 45 80, 80 8a", "X": "0a 70, 00 7a", "Y": "0a 07 25 45 67 6a, 35 30", "Z": "0a 6a, 6a 00, 00 60",
+    "A": "00 07 2a 4a 67 60, 03 63", "B": "00 0a, 0a 5a 68 56 25, 25 55 63 51 40 00",
+    "C": "69 5a 1a 08 02 10 50 61", "D": "00 0a, 0a 4a 67 63 40 00",
+    "E": "6a 0a, 0a 00, 00 60, 05 45", "F": "6a 0a, 0a 00, 05 45",
+    "G": "6a 1a 08 02 10 50 61 64, 64 44", "H": "00 0a, 60 6a, 05 65",
+    "I": "20 2a, 0a 4a, 00 40", "J": "3a 6a, 6a 62 50 10 02 03",
+    "K": "00 0a, 6a 57 25 05, 25 54 60", "L": "0a 00, 00 60",
+    "M": "00 0a, 0a 45, 45 8a, 8a 80", "N": "00 0a, 0a 60, 60 6a",
+    "O": "3a 1a 08 02 10 50 62 68 5a 3a", "P": "00 0a, 0a 5a 68 66 54 04",
+    "Q": "3a 1a 08 02 10 50 62 68 5a 3a, 43 80", "R": "00 0a, 0a 5a 68 67 55 05, 35 63 70",
+    "S": "69 5a 1a 08 07 15 55 63 62 50 10 01", "T": "0a 8a, 4a 40",
+    "U": "0a 02 10 50 62 6a", "V": "0a 30, 30 40, 40 7a",
+    "W": "0a 00, 00 45, 45 80, 80 8a", "X": "0a 70, 00 7a",
+    "Y": "0a 07 25 45 67 6a, 35 30", "Z": "0a 6a, 6a 00, 00 60",
 }
 
 
@@ -53,7 +58,8 @@ def to_line(at: Array, points: Array, radii: object = 0.0) -> Array:
     nearest = np.full(at.shape[:2], 1e3)
     for a, b, start, end in zip(points, points[1:], widths, widths[1:]):
         share = np.clip((at - a) @ (b - a) / ((b - a) @ (b - a) + 1e-9), 0, 1)
-        nearest = np.minimum(nearest, np.linalg.norm(at - a - share[..., None] * (b - a), axis=2) - start - share * (end - start))
+        apart = np.linalg.norm(at - a - share[..., None] * (b - a), axis=2)
+        nearest = np.minimum(nearest, apart - start - share * (end - start))
     return nearest
 
 
@@ -127,11 +133,13 @@ def block(page: Page, at: Array, letter: str) -> None:
     for stroke in strokes(letter):
         ways = np.diff(stroke, axis=0) / np.linalg.norm(np.diff(stroke, axis=0), axis=1, keepdims=True)
         # How far each bar runs past a point: to the mitre at a bend, and out to the frame at the top and the foot.
-        past = [half if way[0] * way[1] == 0 or end[1] in (0, 10) else 0.65 for end, way in ((stroke[0], ways[0]), (stroke[-1], ways[-1]))]
+        past = [half if way[0] * way[1] == 0 or end[1] in (0, 10) else 0.65
+                for end, way in ((stroke[0], ways[0]), (stroke[-1], ways[-1]))]
         past[1:1] = half * np.tan(np.arccos(np.clip((ways[:-1] * ways[1:]).sum(axis=1), -1, 1)) / 2)
         for a, b, way, before, after in zip(stroke, stroke[1:], ways, past, past[1:]):
             aside = np.abs((at - a) @ (way[1], -way[0]))
-            distance = np.minimum(distance, np.max([aside - half, (a - at) @ way - before, (at - b) @ way - after], axis=0))
+            distance = np.minimum(distance, np.max([aside - half, (a - at) @ way - before, (at - b) @ way - after],
+                                                   axis=0))
     frame = np.maximum(np.abs(at[..., 0] - right / 2) - right / 2, np.abs(at[..., 1] - 5) - 5) - half
     page.solid(np.maximum(distance, frame), 1.7, SHADE)
 
@@ -142,7 +150,8 @@ def handstyle(page: Page, at: Array, letter: str) -> None:
     for stroke in strokes(letter):
         if len(stroke) == 2:
             way = stroke[1] - stroke[0]
-            stroke = np.array([stroke[0] - 0.09 * way, stroke.mean(axis=0) + 0.09 * np.array([-way[1], way[0]]), stroke[1] + 0.09 * way])
+            stroke = np.array([stroke[0] - 0.09 * way, stroke.mean(axis=0) + 0.09 * np.array([-way[1], way[0]]),
+                               stroke[1] + 0.09 * way])
         for slide in np.linspace(-1, 1, 7):
             page.fill(to_line(at - slide * np.array([0.48, 0.26]), rounded(stroke), (0.12, 0.2, 0.2, 0.1)), INK)
 
@@ -161,13 +170,15 @@ def alphabet(style: Style) -> Array:
 
 def sparkle(page: Page, x: float, y: float, size: float) -> None:
     turns = np.arange(8) * np.pi / 4
-    page.outline(to_polygon(page.at, np.column_stack([np.cos(turns), np.sin(turns)]) * size * np.tile([[1], [0.24]], (4, 1)) + (x, y)), 0.25)
+    star = np.column_stack([np.cos(turns), np.sin(turns)]) * np.tile([[1], [0.24]], (4, 1))
+    page.outline(to_polygon(page.at, size * star + (x, y)), 0.25)
 
 
 def arrow(page: Page, path: object, width: float) -> Array:
     points = rounded(np.asarray(path, float))
     way = (points[-1] - points[-4]) / np.linalg.norm(points[-1] - points[-4])
-    head = points[-1] + width * np.array([[-0.7, 2.3], [3.4, 0], [-0.7, -2.3], [0, 0]]) @ np.array([way, (-way[1], way[0])])
+    axes = np.array([way, (-way[1], way[0])])
+    head = points[-1] + width * np.array([[-0.7, 2.3], [3.4, 0], [-0.7, -2.3], [0, 0]]) @ axes
     return np.minimum(to_line(page.at, points, (0.6 * width, width * 0.85)), to_polygon(page.at, head))
 
 
@@ -175,9 +186,11 @@ def king() -> Array:
     page = Page(1400, 800, 25)
     turns = np.linspace(0, 2 * np.pi, 15)[:-1]
     puffs = [to_disc(page.at, 20.5 * np.cos(turn), 6.3 * np.sin(turn) - 2, 4.4 + np.sin(5 * turn)) for turn in turns]
-    drips = [to_line(page.at, np.array([[x, -9], [x, end]]), (0.4, 0.65)) for x, end in ((-15, -14.2), (3, -14.8), (14, -13.5))]
+    drips = [to_line(page.at, np.array([[x, -9], [x, end]]), (0.4, 0.65))
+             for x, end in ((-15, -14.2), (3, -14.8), (14, -13.5))]
     page.outline(np.min([*puffs, *drips, to_line(page.at, np.array([[-16, -2], [16, -2]]), 6)], axis=0), 0.22)
-    for letter, x, y, degrees in (("G", 14.2, -2.4, -7), ("N", 4, -1.6, 4), ("I", -5.2, -2.6, -4), ("K", -14.4, -1.8, 8)):
+    for letter, x, y, degrees in (("G", 14.2, -2.4, -7), ("N", 4, -1.6, 4), ("I", -5.2, -2.6, -4),
+                                  ("K", -14.4, -1.8, 8)):
         bubble(page, turned(page.at, x, y, degrees, 1.08), letter)
     crown = turned(page.at, -16.5, 7.4, 16)
     tips = ((-5, 5), (0, 6.4), (5, 5))
@@ -201,7 +214,8 @@ def fresh() -> Array:
 def character() -> Array:
     """A spray can with a grin."""
     page = Page(1400, 800, 22)
-    page.outline(np.min([to_disc(page.at, *puff) for puff in ((8, 12.5, 2), (12, 12, 3.4), (17, 13, 4), (22, 10.5, 4.2), (16.5, 8, 3.6))], axis=0), 0.25)
+    puffs = ((8, 12.5, 2), (12, 12, 3.4), (17, 13, 4), (22, 10.5, 4.2), (16.5, 8, 3.6))
+    page.outline(np.min([to_disc(page.at, *puff) for puff in puffs], axis=0), 0.25)
     at = turned(page.at, -6, 0.5, -9)
 
     def line(points: object, radius: float) -> Array:
@@ -212,7 +226,8 @@ def character() -> Array:
         page.solid(line([(3.8 * side, -14), (7.6 * side, -14.3)], 1.35), 0.4, INK)
         hand = np.array([12.5 * side, 1.5 * side - 1])
         page.fill(line([(6 * side, -1), (10 * side, -5), hand], 0.6), INK)
-        page.outline(np.min([to_disc(at, hand[0], hand[1], 1.7), *(line([hand, hand + (x, 2.9 - 0.25 * x * x)], 0.62) for x in (-2, -0.7, 0.8, 2.1))], axis=0))
+        fingers = [line([hand, hand + (x, 2.9 - 0.25 * x * x)], 0.62) for x in (-2, -0.7, 0.8, 2.1)]
+        page.outline(np.min([to_disc(at, hand[0], hand[1], 1.7), *fingers], axis=0))
     page.outline(to_polygon(at, [(-1.4, 11), (-1.3, 14), (1.3, 14), (1.4, 11)]) - 0.4)
     page.fill(to_disc(at, 0.9, 13, 0.5), INK)
     page.outline(np.maximum(to_disc(at, 0, 5.6, 6), 6 - at[..., 1]), grey=0.8)
@@ -223,7 +238,8 @@ def character() -> Array:
         page.outline(line([(x, 1), (x, 2.3)], 1.7), 0.3)
         page.fill(to_disc(at, x + 0.6, 1.4, 0.8), INK)
         page.fill(line([(1.8 * x, 4.9), (0.25 * x, 3.4)], 0.5), INK)
-    grin = to_polygon(at, rounded(np.array([(-4.2, -2), (0, -3), (4.4, -1.4), (3, -6.6), (-2.6, -6.8), (-4.2, -2)]))[:-1])
+    grin = to_polygon(at, rounded(np.array([(-4.2, -2), (0, -3), (4.4, -1.4), (3, -6.6), (-2.6, -6.8),
+                                            (-4.2, -2)]))[:-1])
     page.outline(grin)
     for x in (-2, 0, 2):
         page.fill(np.maximum(grin, np.abs(at[..., 0] - x) - 0.13), INK)
@@ -238,7 +254,8 @@ def extras() -> Array:
                  [(26, -13), (27, -2), (14, -5), (17, -14), (8, -11)]):
         page.solid(arrow(page, path, 1.5), 1.2, SHADE)
     turns = np.linspace(0, 2 * np.pi, 40)
-    page.solid(to_line(page.at, np.column_stack([16 + 8 * np.cos(turns), 10 + 2.6 * np.sin(turns) + np.cos(turns)]), 0.7), 0.5, INK)
+    page.solid(to_line(page.at, np.column_stack([16 + 8 * np.cos(turns), 10 + 2.6 * np.sin(turns) + np.cos(turns)]),
+                       0.7), 0.5, INK)
     for x, y, size in ((1.5, 1, 5), (7, 3.5, 2), (27, 3, 2.6)):
         sparkle(page, x, y, size)
     return page.pixels()

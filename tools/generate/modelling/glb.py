@@ -66,7 +66,7 @@ class Document:
         if name not in self.known:
             material = self.materials[name]
             pbr: Json = {"baseColorTexture": self._texture(material.color), "metallicFactor": material.metallic,
-                   "roughnessFactor": material.roughness}
+                         "roughnessFactor": material.roughness}
             entry: Json = {"name": name, "pbrMetallicRoughness": pbr, "emissiveFactor": material.emissive}
             if material.normal:
                 pbr["metallicRoughnessTexture"] = self._texture(material.metal_rough)

@@ -38,7 +38,8 @@ def build() -> dict[str, Material]:
     facade, rooms = textures.night_storeys()
     inside, zinc, concrete = jpeg(saloon.picture()), finishes.zinc(), masonry.concrete(1024, True)
     coachwork = _spanning(wear.coachwork(), 2.0, wear.CAR_SPAN)
-    wall = replace(textured(concrete, 3.75), color=jpeg(wear.buffed_wall(concrete)), span=wear.WALL_SPAN, color_only=True)
+    wall = replace(textured(concrete, 3.75), color=jpeg(wear.buffed_wall(concrete)), span=wear.WALL_SPAN,
+                   color_only=True)
     cut_out: dict[str, object] = {"alphaMode": "MASK", "alphaCutoff": 0.4, "doubleSided": True}
     return {
         "ballast": textured(textures.ballast(), 1.7),

@@ -16,7 +16,8 @@ COVE = 15.1 / 14  # the length of one of the panels above the windows
 WALL, FLOOR, CEILING, COVES, SEAT, ENDS = 0.05, 2.2, 3.7, 4.8, 5.5, 7.2
 END_X, DOOR_X, POLE_X = -6.0, -3.0, 0.0
 ADVERTS = (("e8503c", "fff4dc", "CITY FLOUR", "Rise earlier"), ("20304c", "ffd040", "NIGHT LINE", "Trains until 3"),
-           ("f0e8d8", "c03428", "NOODLE BAR", "Kiln Road, open late"), ("2c8c78", "ffffff", "NORTH CAPE", "The sea in an hour"))
+           ("f0e8d8", "c03428", "NOODLE BAR", "Kiln Road, open late"),
+           ("2c8c78", "ffffff", "NORTH CAPE", "The sea in an hour"))
 
 
 def map_vertices(rows: Array) -> Array:
@@ -158,11 +159,13 @@ def _ends(strip: Strip) -> None:
 def picture() -> Array:
     size = (round(LENGTH * PIXELS), round(HEIGHT * PIXELS))
     image = Image.new("RGB", (2 * size[0], 2 * size[1]), "#c8b490")
-    for paint, top in ((_wall, WALL), (_floor, FLOOR), (_ceiling, CEILING), (_coves, COVES), (_seats, SEAT), (_ends, ENDS)):
+    for paint, top in ((_wall, WALL), (_floor, FLOOR), (_ceiling, CEILING), (_coves, COVES), (_seats, SEAT),
+                       (_ends, ENDS)):
         paint(Strip(image, top))
     field = Field(212, *size)
     # The lamps are in the ceiling, so each strip is darker towards the floor.
-    light = np.interp(field.y / PIXELS, (WALL, FLOOR - 0.11, FLOOR - 0.1, CEILING - 0.11, CEILING - 0.1, CEILING + 0.6, COVES,
-                                         SEAT - 0.11, SEAT - 0.1, ENDS - 0.11, ENDS - 0.1, HEIGHT),
-                      (0.86, 0.5, 0.8, 0.62, 0.72, 1, 0.98, 0.85, 0.95, 0.55, 0.88, 0.5))
+    rows, levels = zip((WALL, 0.86), (FLOOR - 0.11, 0.5), (FLOOR - 0.1, 0.8), (CEILING - 0.11, 0.62),
+                       (CEILING - 0.1, 0.72), (CEILING + 0.6, 1), (COVES, 0.98), (SEAT - 0.11, 0.85),
+                       (SEAT - 0.1, 0.95), (ENDS - 0.11, 0.55), (ENDS - 0.1, 0.88), (HEIGHT, 0.5))
+    light = np.interp(field.y / PIXELS, rows, levels)
     return shade(np.asarray(image.reduce(2)) / 255.0, light * (0.98 + 0.018 * field.noise(50, 1.2)))

@@ -79,7 +79,8 @@ def coachwork() -> Surface:
     color = mix(color, rgb("8c7660"), 0.55 * dust)
     color = mix(color, rgb("4a443c"), 0.75 * seams + 0.5 * blur(heads, 2.5) + 0.12 * skin * step(0.07, 0, lines))
     color = mix(color, rgb("8a867e"), 0.5 * step(2.7, 3.3, field.noise(40, 1.3, 0.05)) * step(0, 1, cloud))
-    return Surface(shade(color, _relief_shading(0.003 * heads, 0.002)), height, 0.33 + 0.4 * dust + 0.25 * runs + 0.2 * roof)
+    return Surface(shade(color, _relief_shading(0.003 * heads, 0.002)), height,
+                   0.33 + 0.4 * dust + 0.25 * runs + 0.2 * roof)
 
 
 def _riveted_plates(side: Side, columns: Array, rows: Array) -> Surface:
@@ -141,7 +142,8 @@ def buffed_wall(concrete: Surface) -> Array:
                                           (7.0, 8.1, 1.15, 1.8, "868a90"), (9.7, 13.6, 0.4, 2.45, "a8a090"),
                                           (11.2, 12.9, 0.9, 1.9, "8e9498")):
         ghost = Image.new("L", (3072, 1536))
-        _scrawl(field.random, ImageDraw.Draw(ghost), (left * scale, 1536 - top * scale, right * scale, 1536 - foot * scale))
+        _scrawl(field.random, ImageDraw.Draw(ghost),
+                (left * scale, 1536 - top * scale, right * scale, 1536 - foot * scale))
         # The roller goes up and down, and each pass ends at a height of its own.
         ends = field.random.uniform(-0.11, 0.11, (64, 3))[(side.x / 0.24).astype(int)]
         inside = np.minimum(np.minimum(side.x - left, right - side.x) + 0.004 * ragged,
