@@ -19,7 +19,7 @@ static bool read_numbers(const char **text, float *numbers, int count, float uni
 void icon_draw(draw *draw, rect area, const char *icon, rgba color) {
     float unit = area.width / GRID, x = 0, y = 0, numbers[3];
     while (*icon) {
-        char kind = strchr("MOD", *icon) ? *icon++ : 'L';
+        int kind = strchr("MOD", *icon) ? *icon++ : 'L';
         if (!read_numbers(&icon, numbers, kind == 'O' || kind == 'D' ? 3 : 2, unit))
             return;
         float to_x = area.x + numbers[0], to_y = area.y + numbers[1];

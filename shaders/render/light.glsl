@@ -87,13 +87,14 @@ vec3 light_on_metal(Point point) {
     // The paint's flakes lie flatter than the wall's grain.
     vec3 direction = reflect(-point.to_eye, normalize(point.normal + 3.0 * point.smooth_normal));
     float around = direction.x + direction.z;
-    vec4 waves = abs(fract(around * vec4(1.3, 3.7, 2.3, 5.9) - direction.y * vec4(0.0, 0.0, 1.5, 3.85)) - 0.5);
+    vec4 waves = abs(fract(around * vec4(1.3, 3.7, 2.3, 7.3) - direction.y * vec4(0.0, 0.0, 1.5, 4.75)) - 0.5);
     float height = direction.y + 0.12 * waves.x + 0.04 * waves.y;
     float blur = 0.15 * point.roughness * point.roughness + 0.012;
     float rise = smoothstep(-0.03, 0.4, height), depth = smoothstep(0.0, 0.17, -height);
     float sky = smoothstep(-blur, blur, height);
-    float bands = smoothstep(0.1, 0.42, waves.z) * (0.7 + 0.3 * smoothstep(0.12, 0.24, waves.w));
-    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.24 + 1.85 * bands * bands);
+    // The narrow bands show within the dark of a broad one too, so that no patch is a flat grey.
+    float broad = smoothstep(0.0, 0.42, waves.z), narrow = smoothstep(0.08, 0.34, waves.w);
+    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.2 + 1.25 * broad * broad + 0.65 * narrow);
     level += 0.5 * light_glint(direction);
     // Only a white metal shows the sky's blue, which would turn gold green.
     vec3 hue = mix(vec3(1.0), mix(vec3(1.0, 0.96, 0.92), vec3(0.76, 0.92, 1.2), sky * (0.25 + 0.75 * rise)),

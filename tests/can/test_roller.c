@@ -48,7 +48,7 @@ static void roll_up(sb_can *can, sb_grip *grip) {
     for (int frame = 0; frame <= 30; frame++) {
         grip->time += 1.0 / 30;
         grip->nozzle = (sb_vec3){WALL_X + 0.25f, 0.9f + 0.05f * (float)frame, 1};
-        grip->pressure = frame < 30;
+        grip->pressure = frame < 30 ? 1 : 0;
         assert_ok(sb_can_update(can, grip, &error));
     }
 }
