@@ -94,7 +94,7 @@ vec3 light_on_metal(Point point) {
     float sky = smoothstep(-blur, blur, height);
     // The narrow bands show within the dark of a broad one too, so that no patch is a flat grey.
     float broad = smoothstep(0.0, 0.42, waves.z), narrow = smoothstep(0.08, 0.34, waves.w);
-    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.2 + 1.25 * broad * broad + 0.65 * narrow);
+    float level = mix(0.16 + 0.9 * depth, 1.6 - 0.75 * rise, sky) * (0.17 + 0.95 * broad * broad + 0.55 * narrow);
     level += 0.5 * light_glint(direction);
     // Only a white metal shows the sky's blue, which would turn gold green.
     vec3 hue = mix(vec3(1.0), mix(vec3(1.0, 0.96, 0.92), vec3(0.76, 0.92, 1.2), sky * (0.25 + 0.75 * rise)),
