@@ -75,7 +75,7 @@ static void the_cans_the_stencils_and_the_place_last_through_a_restart(void **st
     camera stood = game->player.camera;
 
     player_restart(game);
-    assert_int_equal(grip->cap, SB_CAP_ROLLER);
+    assert_int_equal(grip->cap, SB_CAP_MOP);
     assert_int_equal(grip->color, palette_make().slots[0].color);
     assert_int_equal(game->player.palette.recent[0], 0x804020);
     assert_near(glms_vec3_distance(game->player.camera.eye, stood.eye), 0, 0.01);
@@ -153,6 +153,7 @@ static void a_roller_turns_across_its_path_and_a_splat_can_be_a_metre_wide(void 
     player_key(game, SDL_SCANCODE_F10, KMOD_NONE);
     player_key(game, SDL_SCANCODE_F, KMOD_NONE);
     game->player.hand.straight = true;
+    game->player.hand.style = 0;
     drag_shakily(game);
     float level = game->player.hand.target.y;
     assert_near(cover_on_wall(game, 0.3f, level + 0.14f), 1, 0.01);
@@ -269,17 +270,17 @@ static void undo_and_clearing_say_what_they_did(void **state) {
     drag_shakily(game);
     float level = game->player.hand.target.y;
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
-    assert_true(player_was_told(game, "Cleared right. The piece goes on over left"));
+    assert_true(player_was_told(game, "Cleared the right. The piece goes on over the left"));
     assert_between(cover_on_wall(game, -0.5f, level), 0.8, 1);
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
     assert_near(cover_on_wall(game, -0.5f, level), 0, 0);
 
     game->player.camera.yaw = 180;
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
-    assert_true(player_was_told(game, "Undid the clearing of left"));
+    assert_true(player_was_told(game, "Undid the clearing of the left"));
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
     player_key(game, SDL_SCANCODE_Z, KMOD_LCTRL);
-    assert_true(player_was_told(game, "Undid a line on left, behind you"));
+    assert_true(player_was_told(game, "Undid a line on the left, behind you"));
     player_key(game, SDL_SCANCODE_Y, KMOD_LCTRL);
     assert_true(player_was_told(game, "Redid a line"));
 }
@@ -354,6 +355,8 @@ static void the_new_tools_work_from_a_gamepad(void **state) {
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
     assert_int_equal(game->player.palette.slots[9].color, 0x123456);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER, 1);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, 3);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
     assert_true(game->interface.screen == SCREEN_BROWSER && game->interface.browser.purpose == COMMAND_OPEN_SKETCH);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
