@@ -39,8 +39,10 @@ sb_result world_update_for_reading(sb_world *world, const object *object, uint32
 
 static bool is_good_viewpoint(const sb_viewpoint *view) {
     vec3s forward = v3_in(view->forward);
-    return v3_finite(v3_in(view->eye)) && v3_finite(forward) && !glms_vec3_eq(forward, 0) && view->fov > 0 &&
-           view->fov < 180 && view->width > 0 && view->height > 0;
+    bool has_lens = view->orthographic == 0 ? view->fov > 0 && view->fov < 180
+                                            : view->orthographic > 0 && isfinite(view->orthographic);
+    return v3_finite(v3_in(view->eye)) && v3_finite(forward) && !glms_vec3_eq(forward, 0) && has_lens &&
+           view->width > 0 && view->height > 0;
 }
 
 sb_result sb_stream(sb_world *world, const sb_viewpoint *viewpoints, uint32_t count, bool wait, sb_error *error) {
@@ -50,7 +52,9 @@ sb_result sb_stream(sb_world *world, const sb_viewpoint *viewpoints, uint32_t co
     for (uint32_t i = 0; i < count; i++)
         if (!is_good_viewpoint(&viewpoints[i]))
             return error_set(error, SB_ERROR_ARGUMENT,
-                             "viewpoint %u needs a finite eye, a direction, a size, and a fov between 0 and 180", i);
+                             "viewpoint %u needs a finite eye, a direction, a size, and a fov between 0 and 180 or an "
+                             "orthographic height above 0",
+                             i);
     baker *baker = world->baker;
     sb_result result = SB_OK;
     if (streaming_look(&baker->streaming, &baker->store, viewpoints, count))

@@ -74,6 +74,17 @@ static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_erro
     if (!(view->near_clip >= 0 && view->near_clip <= 1e15f))
         return error_set(error, SB_ERROR_ARGUMENT, "the view's near_clip is %g; it must be 0 to 1e15",
                          (double)view->near_clip);
+    if (!(view->orthographic == 0 || (view->orthographic >= 1e-9f && view->orthographic <= 1e15f)))
+        return error_set(error, SB_ERROR_ARGUMENT,
+                         "the view's orthographic height is %g; it must be 0, or 1e-9 to 1e15",
+                         (double)view->orthographic);
+    if (!(fabsf(view->exposure) <= 8))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's exposure is %g; it must be -8 to 8",
+                         (double)view->exposure);
+    if (!(view->blur >= 0 && view->blur <= 0.1f))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's blur is %g; it must be 0 to 0.1", (double)view->blur);
+    if (!(view->focus >= 0 && view->focus <= 1e15f))
+        return error_set(error, SB_ERROR_ARGUMENT, "the view's focus is %g; it must be 0 to 1e15", (double)view->focus);
     if (isnan(view->time))
         return error_set(error, SB_ERROR_ARGUMENT, "the view's time is not a number");
     return SB_OK;
@@ -81,13 +92,20 @@ static sb_result check(const sb_renderer *renderer, const sb_view *view, sb_erro
 
 static sb_result show(sb_renderer *renderer, const sb_view *view, sb_error *error) {
     TRY(shader_warm_up_step(renderer, view, error));
+    // A photo that was read between two frames may have been far larger than they are.
+    if (renderer->copy.framebuffer)
+        render_target_free(&renderer->copy, renderer->context.gl);
     return renderer_draw(renderer, view, error);
 }
 
 // Without `rgb` it draws into the view's framebuffer.
 static sb_result draw(sb_renderer *renderer, sb_view view, uint8_t *rgb, sb_error *error) {
-    sb_viewpoint seen = {view.eye, v3_out(glms_vec3_sub(v3_in(view.target), v3_in(view.eye))), view.fov,
-                         (int)ceilf((float)view.width * view.scale), (int)ceilf((float)view.height * view.scale)};
+    sb_viewpoint seen = {view.eye,
+                         v3_out(glms_vec3_sub(v3_in(view.target), v3_in(view.eye))),
+                         view.fov,
+                         (int)ceilf((float)view.width * view.scale),
+                         (int)ceilf((float)view.height * view.scale),
+                         view.orthographic};
     TRY(sb_stream(renderer->context.source.world, &seen, 1, rgb != NULL, error));
     view.unlit |= view.paint_only;
     view.mode = view.paint_only ? SB_MODE_BAKED : view.mode;

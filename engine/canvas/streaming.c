@@ -14,14 +14,20 @@ enum {
     RECENTLY_PAINTED = 60, // updates
 };
 
+static streaming_view view_of(const sb_viewpoint *given) {
+    streaming_view view = {.eye = v3_in(given->eye), .forward = v3_unit(v3_in(given->forward))};
+    bool parallel = given->orthographic > 0;
+    view.pixel = (parallel ? given->orthographic : 2 * tanf(glm_rad(given->fov) / 2)) / (float)given->height;
+    float corner = view.pixel * hypotf((float)given->width, (float)given->height) / 2;
+    view.radius = parallel ? corner : 0;
+    view.sine = parallel ? 0 : sinf(atanf(corner));
+    view.cosine = parallel ? 1 : cosf(atanf(corner));
+    return view;
+}
+
 bool streaming_look(streaming *streaming, const canvas_store *store, const sb_viewpoint *viewpoints, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        const sb_viewpoint *given = &viewpoints[i];
-        float pixel = 2 * tanf(glm_rad(given->fov) / 2) / (float)given->height;
-        float corner = atanf(pixel * hypotf((float)given->width, (float)given->height) / 2);
-        streaming->views[i] =
-            (streaming_view){v3_in(given->eye), v3_unit(v3_in(given->forward)), pixel, sinf(corner), cosf(corner)};
-    }
+    for (uint32_t i = 0; i < count; i++)
+        streaming->views[i] = view_of(&viewpoints[i]);
     streaming->view_count = count;
     if (!store->memory.tiles.paging)
         return false;
@@ -48,11 +54,10 @@ static int need_of(const streaming *streaming, page *page, bool *seen) {
         vec3s offset = glms_vec3_sub(center, view->eye);
         float distance = glms_vec3_norm(offset), depth = glms_vec3_dot(offset, view->forward);
         float aside = sqrtf(fmaxf(distance * distance - depth * depth, 0));
-        bool in_view = aside * view->cosine - depth * view->sine < radius;
+        bool in_view = aside * view->cosine - depth * view->sine < radius + view->radius && depth > -radius;
         *seen |= in_view;
-        float pixel =
-            view->pixel *
-            fmaxf(in_view ? fmaxf(depth - radius, (distance - radius) * view->cosine) : distance - radius, 1e-9f);
+        float nearest = in_view ? fmaxf(depth - radius, (distance - radius) * view->cosine) : distance - radius;
+        float pixel = view->pixel * (view->radius > 0 ? 1 : fmaxf(nearest, 1e-9f));
         least = fminf(least, pixel * (in_view ? 1 : exp2f(OUT_OF_VIEW / 4.0f)));
     }
     return (int)glm_clamp(floorf(4 * log2f(least / page->bounds.texel_size)) - 1, STREAMING_LEAST_NEED,

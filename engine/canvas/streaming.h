@@ -14,8 +14,9 @@ enum { STREAMING_LEAST_NEED = -16, STREAMING_NEEDS = 48 };
 
 typedef struct streaming_view {
     vec3s eye, forward;
-    float pixel;        // metres, at a depth of one metre
+    float pixel;        // metres, at a depth of one metre, or in an orthographic view at any depth
     float sine, cosine; // of the angle from `forward` to a corner
+    float radius;       // metres from the middle of an orthographic view to a corner; 0 for perspective
 } streaming_view;
 
 // A page by its place, as its canvas may go before it is loaded.

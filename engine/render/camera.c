@@ -43,13 +43,15 @@ camera camera_of_view(const scene *scene, const sb_view *view, int width, int he
     vec3s eye = v3_in(view->eye), forward = v3_unit(glms_vec3_sub(v3_in(view->target), eye));
     vec3s up = hypotf(forward.x, forward.z) > 1e-6f ? v3(0, 1, 0) : v3(0, 0, forward.y);
     camera made = camera_make(scene, eye, forward, up, tanf(glm_rad(view->fov) / 2), view->width, view->height);
-    if (view->near_clip > made.near) {
-        made.near = view->near_clip;
-        made.far = fmaxf(made.far, made.near * 2);
-        made.projection =
-            glms_perspective(glm_rad(view->fov), (float)view->width / (float)view->height, made.near, made.far);
-        made.clip_from_offset = glms_mat4_mul(made.projection, made.turn);
-    }
+    float aspect = (float)view->width / (float)view->height, half = view->orthographic / 2;
+    made.near = fmaxf(half > 0 ? 0 : made.near, view->near_clip);
+    made.far = fmaxf(made.far, made.near * 2);
+    made.spread = half / glms_vec3_norm(made.up);
+    if (half > 0)
+        made.projection = glms_ortho(-half * aspect, half * aspect, -half, half, made.near, made.far);
+    else if (made.near == view->near_clip)
+        made.projection = glms_perspective(glm_rad(view->fov), aspect, made.near, made.far);
+    made.clip_from_offset = glms_mat4_mul(made.projection, made.turn);
     made.width = width;
     made.height = height;
     return made;

@@ -9,6 +9,7 @@ typedef struct camera {
     vec3s eye, forward;
     vec3s right, up; // scaled so that they reach the picture's edge at a depth of 1
     float near, far;
+    float spread; // if the projection is orthographic, the factor by which `right` and `up` reach the edge; or else 0
     mat4s turn, projection, clip_from_offset;
     int width, height;
 } camera;

@@ -7,6 +7,9 @@
 #include "shaders/render/contact_shadow.frag.h"
 #include "shaders/render/contact_shadow.vert.h"
 #include "shaders/render/copy.frag.h"
+#include "shaders/render/defocus_gather.frag.h"
+#include "shaders/render/defocus_mix.frag.h"
+#include "shaders/render/defocus_shrink.frag.h"
 #include "shaders/render/depth.frag.h"
 #include "shaders/render/fullscreen.vert.h"
 #include "shaders/render/lamp_grid.comp.h"
@@ -40,6 +43,9 @@ static const program_def sources[] = {
     [PROGRAM_LAMP_HALO] = {"lamp halo", .vertex = shader_render_lamp_halo_vert,
                            .fragment = shader_render_lamp_halo_frag},
     [PROGRAM_COPY] = FULLSCREEN("copy", shader_render_copy_frag),
+    [PROGRAM_DEFOCUS_SHRINK] = FULLSCREEN("defocus shrink", shader_render_defocus_shrink_frag),
+    [PROGRAM_DEFOCUS_GATHER] = FULLSCREEN("defocus gather", shader_render_defocus_gather_frag),
+    [PROGRAM_DEFOCUS_MIX] = FULLSCREEN("defocus mix", shader_render_defocus_mix_frag),
 };
 
 // In the order of `variant`'s bits.

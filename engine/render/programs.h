@@ -18,6 +18,9 @@ typedef enum program_kind {
     PROGRAM_COPY,
     PROGRAM_LAMP_GRID,
     PROGRAM_LAMP_HALO,
+    PROGRAM_DEFOCUS_SHRINK,
+    PROGRAM_DEFOCUS_GATHER,
+    PROGRAM_DEFOCUS_MIX,
 } program_kind;
 
 // Each is defined in the shaders under its name without the prefix.

@@ -67,8 +67,8 @@ void render_context_set_camera(render_context *context, const camera *camera) {
     frame_block block = {
         .clip_from_offset = camera->clip_from_offset,
         .eye = glms_vec4(camera->eye, camera->eye.y - context->scene->bounds.low.y),
-        .right = glms_vec4(camera->right, 0),
-        .up = glms_vec4(camera->up, 0),
+        .right = glms_vec4(camera->right, camera->spread),
+        .up = glms_vec4(camera->up, exp2f(context->exposure)),
         .forward = glms_vec4(camera->forward, 0),
         .lens = {{camera->near, camera->far, 1 / (float)camera->width, 1 / (float)camera->height}},
         .to_sun = glms_vec4(environment->to_sun, 0),

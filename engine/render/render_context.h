@@ -59,6 +59,7 @@ typedef struct render_context {
     // These go into the frame's uniforms at the next render_context_set_camera.
     double time;
     float torch;
+    float exposure;     // stops
     box reflection_box; // the proxy box for parallax-corrected reflections
     vec3s reflection_origin;
     int tile_shift, tiles_across;

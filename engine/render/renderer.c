@@ -29,6 +29,7 @@ void renderer_free(sb_renderer *renderer) {
     render_context_free(&renderer->context);
     lighting_free(&renderer->lighting, gl);
     occlusion_free(&renderer->occlusion, gl);
+    defocus_free(&renderer->defocus, gl);
     render_target_free(&renderer->picture, gl);
     render_target_free(&renderer->multisampled, gl);
     render_target_free(&renderer->antialiased, gl);
@@ -188,6 +189,11 @@ static sb_result present(sb_renderer *renderer, const frame_plan *plan, sb_error
     if (plan->preset.samples > 1)
         gl->BlitNamedFramebuffer(plan->target->framebuffer, last->framebuffer, 0, 0, width, height, 0, 0, width, height,
                                  GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (view->blur > 0 && !view->unlit) {
+        render_context_set_camera(context, &plan->camera); // the host's drawing may have unbound the frame's uniforms
+        TRY(defocus_apply(&renderer->defocus, context, view, last, error));
+        last = &renderer->defocus.result;
+    }
     if (kind == PROGRAM_ANTIALIAS && (width != view->width || height != view->height)) {
         TRY(render_target_resize(&renderer->antialiased, gl, (render_target_def){width, height, .color = GL_RGBA8},
                                  error));
@@ -212,12 +218,24 @@ static sb_result program_failure(const render_context *context, sb_error *error)
     return context->programs.failure.code;
 }
 
+// Frees the targets that a picture of another size has left, such as a photo that was taken between two frames.
+static void free_other_sizes(sb_renderer *renderer, int width, int height) {
+    const gpu *gl = renderer->context.gl;
+    if (renderer->picture.def.width == width && renderer->picture.def.height == height)
+        return;
+    render_target_free(&renderer->multisampled, gl);
+    render_target_free(&renderer->antialiased, gl);
+    occlusion_free(&renderer->occlusion, gl);
+    defocus_free(&renderer->defocus, gl);
+}
+
 sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *error) {
     render_context *context = &renderer->context;
     const gpu *gl = context->gl;
     TRY(render_context_sync(context, error));
     frame_plan plan = plan_frame(renderer, view);
     render_target_def def = {plan.camera.width, plan.camera.height, 1, GL_RGBA8, true};
+    free_other_sizes(renderer, def.width, def.height);
     TRY(render_target_resize(&renderer->picture, gl, def, error));
     def.samples = plan.preset.samples;
     if (def.samples > 1)
@@ -227,6 +245,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
         TRY(live_ring_sync(&context->ring, gl, context->source.painting, error));
     context->time = view->time;
     context->torch = view->torch;
+    context->exposure = 0; // for the reflection map, which outlasts this picture
     context->paint_taps = plan.preset.paint_taps;
     context->programs.in_use = 0;
     context->programs.failure.code = SB_OK;
@@ -242,6 +261,7 @@ sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *er
     TRY(lit);
     TRY(program_failure(context, error));
     lamps_bind(&renderer->lighting.lamps, gl, plan.preset.fast);
+    context->exposure = view->exposure;
     render_context_set_camera(context, &plan.camera);
     if (plan.depth_prepass)
         TRY(draw_depth_prepass(renderer, &plan, error));

@@ -1,6 +1,7 @@
 // Drawing one picture, pass by pass. The caller checks the view and borrows the host's GL state.
 #pragma once
 
+#include "render/defocus.h"
 #include "render/lighting.h"
 #include "render/occlusion.h"
 
@@ -8,6 +9,7 @@ struct sb_renderer {
     render_context context;
     lighting lighting;
     occlusion occlusion;
+    defocus defocus;
     render_target picture;      // at the render scale
     render_target multisampled; // likewise; it is resolved into `picture`
     render_target antialiased;  // likewise; it is enlarged from here

@@ -7,7 +7,7 @@ layout(binding = 0) uniform sampler2D depths;
 layout(location = 0) out vec4 ambient_visibility;
 
 void main() {
-    vec3 offset = frame_ray(gl_FragCoord.xy * lens.zw) * frame_depth(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r);
+    vec3 offset = frame_offset(gl_FragCoord.xy * lens.zw, frame_depth(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r));
     vec3 local = (offset - offset_from_box[3].xyz) * mat3(offset_from_box);
     float rounding = rounding_strength_floor.x, reach = half_size_reach.w;
 

@@ -32,10 +32,11 @@ vec4 depth_spans(ivec2 corner, float middle) {
 vec4 bounding_sphere(ivec2 corner, vec2 span) {
     const float slack = 3e-7; // a few steps of the depth buffer
     vec2 reach = vec2(1 << binning.x) * lens.zw;
-    vec3 middle = frame_ray(vec2(corner) * lens.zw + reach * 0.5);
-    float near = frame_depth(span.x - slack), far = frame_depth(min(span.y + slack, 1.0));
-    float radius = length(middle) * (far - near) * 0.5 + length(right.xyz * reach.x + up.xyz * reach.y) * far;
-    return vec4(eye.xyz + middle * (near + far) * 0.5, span.x <= span.y ? radius : -1e30);
+    vec2 middle = vec2(corner) * lens.zw + reach * 0.5;
+    float depth = frame_depth(min(span.y + slack, 1.0));
+    vec3 near = frame_offset(middle, frame_depth(span.x - slack)), far = frame_offset(middle, depth);
+    float radius = distance(near, far) * 0.5 + length(right.xyz * reach.x + up.xyz * reach.y) * frame_spread(depth);
+    return vec4(eye.xyz + (near + far) * 0.5, span.x <= span.y ? radius : -1e30);
 }
 
 bool touches(Ray ray, vec4 sphere) {

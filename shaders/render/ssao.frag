@@ -9,7 +9,7 @@ layout(location = 0) out vec4 ambient_visibility;
 
 vec3 offset_at(vec2 pixels) {
     vec2 place = (floor(pixels) + 0.5) * lens.zw;
-    return frame_ray(place) * frame_depth(textureLod(depths, place, 0.0).r);
+    return frame_offset(place, frame_depth(textureLod(depths, place, 0.0).r));
 }
 
 // The smaller of the steps to either side, which is the one that stays on this surface.
@@ -22,7 +22,7 @@ void main() {
     const int taps = 10;
     vec3 here = offset_at(gl_FragCoord.xy);
     vec3 normal = normalize(cross(slope(here, vec2(1.0, 0.0)), slope(here, vec2(0.0, 1.0))));
-    float reach = min(radius / (dot(here, forward.xyz) * length(up.xyz) * 2.0), 0.15) / lens.w;
+    float reach = min(radius / (frame_spread(dot(here, forward.xyz)) * length(up.xyz) * 2.0), 0.15) / lens.w;
     ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
     float turn = float(cell.x * 4 + cell.y) / 16.0, start = float((cell.y * 4 + cell.x) * 7 & 15) / 16.0;
     float hidden = 0.0;

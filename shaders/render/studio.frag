@@ -12,11 +12,13 @@ layout(location = 0) out vec4 pixel;
 
 layout(binding = 6) uniform sampler2DShadow shadow_map;
 
-// The share of the key light that is blocked where this line of sight meets the floor.
-float floor_shadow(vec3 direction) {
-    vec3 on_floor = eye.xyz + direction * (eye.w / max(-direction.y, 1e-4));
+// The share of the key light that is blocked where this pixel's line of sight meets the floor.
+float floor_shadow() {
+    vec3 start = frame_offset(place, 0.0), direction = frame_sight(frame_ray(place));
+    float height = eye.w + start.y;
+    vec3 on_floor = eye.xyz + start + direction * (height / max(-direction.y, 1e-4));
     vec3 at = (shadow_from_world * vec4(on_floor, 1.0)).xyz;
-    bool in_map = eye.w > 0.0 && direction.y < 0.0 && at.xy == clamp(at.xy, 0.0, 1.0);
+    bool in_map = height > 0.0 && direction.y < 0.0 && at.xy == clamp(at.xy, 0.0, 1.0);
     return in_map ? 1.0 - textureLod(shadow_map, at, 0.0) : 0.0;
 }
 #endif
@@ -33,8 +35,9 @@ void main() {
     vec2 aside = place - vec2(0.5, 0.55);
     float grey = mix(0.27, 0.36, smoothstep(-0.8, 0.1, direction.y)) * (1.15 - 0.95 * dot(aside, aside));
 #ifdef SHADOW_CATCHER
-    grey *= 1.0 - 0.3 * floor_shadow(direction);
+    grey *= 1.0 - 0.3 * floor_shadow();
 #endif
+    grey *= pow(up.w, 1.0 / 2.2);
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
     pixel = vec4(grey * vec3(0.97, 1.0, 1.05) + dither / 255.0, 1.0);
 #endif

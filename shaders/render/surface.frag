@@ -116,7 +116,7 @@ vec3 shade(vec3 color, vec4 paint, vec3 normal, inout float clear) {
     Point point;
     point.offset = offset_paint_u.xyz;
     float nearness = inversesqrt(dot(point.offset, point.offset));
-    point.to_eye = point.offset * -nearness;
+    point.to_eye = frame_is_orthographic() ? -forward.xyz : point.offset * -nearness;
     point.smooth_normal = gl_FrontFacing ? normal : -normal;
     point.color = color;
 

@@ -41,7 +41,7 @@ void main() {
     tint = color * material_color;
 #ifdef FAST
     // A normal that points well away from the eye is that of a surface seen from behind.
-    bool behind = dot(turned, offset) > 0.5 * length(offset);
+    bool behind = dot(turned, frame_sight(offset)) > 0.5;
     vertex_ambient = light_volume_ambient(offset + eye.xyz, behind ? -turned : turned);
 #ifdef LAMPS
     lamp_hue = lamp_grid_read(offset + eye.xyz, vec3(0.0), 1.0).rgb;

@@ -9,6 +9,7 @@ float tone_peak(vec3 color) {
 // several times too bright fades to white.
 vec3 tone_map(vec3 light) {
     const float knee = 0.7;
+    light *= up.w;
     float level = tone_peak(light), peak = max(level, knee), over = peak - knee;
     light *= (level + 0.3 * zenith.w + 1e-9) * (1.0 + zenith.w) / (level + zenith.w + 1e-9);
     float mapped = knee + over * (1.0 - knee) / (over + 1.0 - knee);

@@ -106,11 +106,32 @@ static void a_still_picture_waits_for_its_pages(void **state) {
     close_room(&rooms[1]);
 }
 
+// In perspective, a wall this far away would need almost no detail.
+static void an_orthographic_view_gets_its_detail_from_any_distance(void **state) {
+    room rooms[] = {open_room(0), open_room(SLOTS)};
+    for (int wall = 0; wall < WALLS; wall++) {
+        shot shots[2];
+        sb_view view = view_of(wall, 60);
+        view.eye = towards(wall, -50, 0.5f, 0.3f), view.target = towards(wall, 1, 0.5f, 0.3f);
+        view.near_clip = 50, view.orthographic = 0.3f;
+        for (int k = 0; k < 2; k++)
+            assert_ok(sb_render_pixels(rooms[k].renderer, &view, shots[k].rgb, &error));
+        assert_true(shots[0].rgb[1] < 8);
+        assert_between(difference(&shots[0], &shots[1]), 0, 3);
+    }
+    close_room(&rooms[0]);
+    close_room(&rooms[1]);
+}
+
 static void a_viewpoint_is_checked(void **state) {
     sb_world *world = props_world(64);
-    sb_viewpoint view = {{0, 0, 1}, {0, 0, -1}, 60, 640, 360};
+    sb_viewpoint view = {{0, 0, 1}, {0, 0, -1}, 60, 640, 360, 0};
     assert_ok(sb_stream(world, &view, 1, false, &error));
     assert_refused(sb_stream(world, &view, 0, false, &error), SB_ERROR_ARGUMENT, "viewpoints");
+    view.orthographic = -1;
+    assert_refused(sb_stream(world, &view, 1, true, &error), SB_ERROR_ARGUMENT, "orthographic");
+    view.orthographic = 2, view.fov = 0;
+    assert_ok(sb_stream(world, &view, 1, false, &error));
     view.forward.z = 0;
     assert_refused(sb_stream(world, &view, 1, true, &error), SB_ERROR_ARGUMENT, "viewpoint 0");
     sb_world_destroy(world);
@@ -142,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_a_turn_the_picture_is_sharp_within_thirty_frames),
         cmocka_unit_test(a_still_picture_waits_for_its_pages),
+        cmocka_unit_test(an_orthographic_view_gets_its_detail_from_any_distance),
         cmocka_unit_test(a_viewpoint_is_checked),
         cmocka_unit_test(a_line_that_runs_away_along_a_wall_stays_a_line),
     };

@@ -17,6 +17,12 @@ same "$(hues early.png)" "red neither"
 expect 0 render painting.jsonl --out lit.png --quality low --size 80x48
 same "$(identify -format %wx%h lit.png) $(hue lit.png 28 24)" "80x48 red"
 
+expect 0 "$cli" render wall.obj painting.jsonl --texture-size 64 --size 64x64 --eye 0,0,90 --target 0,0,0 --orthographic 2 \
+    --unlit --out flat.png
+same "$(hues flat.png)" "red blue"
+expect 2 render painting.jsonl --out flat.png --orthographic 2
+contains "$stderr" "--fov or --orthographic"
+
 mkdir frames rate
 expect 0 render painting.jsonl --out frames/f.png --frames 3 --unlit
 same "$(echo frames/*)" "frames/f-0001.png frames/f-0002.png frames/f-0003.png"

@@ -54,6 +54,7 @@ static inline uint64_t workout_draw(sb_world *world, uint64_t hash) {
     for (view.quality = SB_QUALITY_LOW; view.quality <= SB_QUALITY_HIGH; view.quality++) {
         view.mode = view.quality == SB_QUALITY_HIGH ? SB_MODE_BAKED : SB_MODE_SPLIT;
         view.scale = view.quality == SB_QUALITY_LOW ? 0.7f : 1;
+        view.blur = view.quality == SB_QUALITY_MEDIUM ? 0.05f : 0;
         assert_ok(sb_render_pixels(renderer, &view, (uint8_t *)rgb, &error));
         if (view.quality != SB_QUALITY_HIGH)
             hash = hash_bytes(hash, rgb, sizeof rgb);

@@ -54,6 +54,12 @@ static const option_def defs[] = {
     {"target", "X,Y,Z", OPTIONS_ANY_PICTURE, POINT, AT(target), -1e15, 1e15, "what it looks at"},
     {"fov", "DEGREES", OPTIONS_PICTURE | OPTIONS_TIME_LAPSE, NUMBER, AT(fov), 0.01, 179,
      "its vertical field of view (60)"},
+    {"orthographic", "HEIGHT", OPTIONS_PICTURE, NUMBER, AT(orthographic), 1e-6, 1e15,
+     "or no perspective, and this many metres high"},
+    {"exposure", "STOPS", OPTIONS_ANY_PICTURE, NUMBER, AT(exposure), -8, 8, "each one doubles the light (0)"},
+    {"blur", "PERCENT", OPTIONS_ANY_PICTURE, NUMBER, AT(blur), 0, 10, "of far things, for depth of field (0)"},
+    {"focus", "METRES", OPTIONS_ANY_PICTURE, NUMBER, AT(focus), 0, 1e15, "the depth that stays sharp (the target's)"},
+    {"torch", "", OPTIONS_ANY_PICTURE, FLAG, AT(torch), 0, 0, "a spotlight from the camera"},
     {"time", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(time), -LATEST, LATEST, "the painting then (finished and dry)"},
     {"frames", "N", OPTIONS_PICTURE, WHOLE, AT(frames), 1, OPTIONS_MAX_FRAMES, "write FILE-0001.png to FILE-N.png"},
     {"fps", "RATE", OPTIONS_PICTURE, NUMBER, AT(fps), 1e-6, 1e6, "or this many for each recorded second"},
@@ -200,6 +206,8 @@ static bool check_together(const options *options, const command *command) {
         return wrong("give both --eye and --target, or neither");
     if (!isnan(options->longest) && options->width > 0)
         return wrong("give --longest or --size, not both");
+    if (options->orthographic > 0 && !isnan(options->fov))
+        return wrong("give --fov or --orthographic, not both");
     if (options->from > options->until)
         return wrong("--from is later than --until");
     if (eye.x == target.x && eye.y == target.y && eye.z == target.z)
@@ -227,6 +235,14 @@ bool options_read(options *options, const command *command, int count, char **ar
     options->scene = given > 0 ? arguments[optind] : NULL;
     options->recording = given > 1 ? arguments[optind + 1] : NULL;
     return check_together(options, command);
+}
+
+void options_set_lens(const options *options, sb_view *view) {
+    view->orthographic = (float)options->orthographic;
+    view->exposure = (float)options->exposure;
+    view->blur = (float)(options->blur / 100);
+    view->focus = (float)options->focus;
+    view->torch = options->torch;
 }
 
 void options_print_help(const command *command) {

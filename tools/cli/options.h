@@ -20,7 +20,7 @@ enum {
 
 #define OPTIONS_MAX_FRAMES 1000000
 
-// Numbers that were not given are NaN, except in `level`.
+// Numbers that were not given are NaN, except in `level` and the lens, where they are 0.
 typedef struct options {
     const char *scene, *recording, *out;
     scene_options level;
@@ -31,6 +31,8 @@ typedef struct options {
     int group; // of the benchmark, or -1 for all
     sb_vec3 eye, target;
     double fov, time, frames, fps, from, until;
+    double orthographic, exposure, blur, focus; // the lens
+    bool torch;
     const char *clip; // a name or a number, or NULL
     double at;
     double longest, seconds;
@@ -49,4 +51,6 @@ typedef struct command {
 
 // `arguments` starts with the command's name. For a wrong call it says why, and gives false.
 bool options_read(options *options, const command *command, int count, char **arguments);
+// Gives the view the projection, exposure, depth of field and torch that were asked for.
+void options_set_lens(const options *options, sb_view *view);
 void options_print_help(const command *command);

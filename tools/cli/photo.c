@@ -15,6 +15,7 @@ static bool take(session *session, sb_renderer *renderer, const piece *piece) {
                        ? piece_view(piece, options->width, options->height)
                        : piece_fitted_view(piece, isnan(options->longest) ? DEFAULT_LONGEST : (int)options->longest);
     size_t count = (size_t)view.width * (size_t)view.height;
+    options_set_lens(options, &view);
     view.paint_only = options->paint_only;
     view.quality =
         options->quality == SB_QUALITY_HIGH && count > MOST_MULTISAMPLED_PIXELS ? SB_QUALITY_MEDIUM : options->quality;

@@ -21,6 +21,7 @@ static sb_view view_of(const options *options, const sb_world *world) {
     view.mode = options->mode;
     view.quality = options->quality;
     view.unlit = options->unlit;
+    options_set_lens(options, &view);
     if (!isnan(options->fov))
         view.fov = (float)options->fov;
     sb_view_frame(&view, world);

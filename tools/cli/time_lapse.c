@@ -34,6 +34,7 @@ static bool choose_view(time_lapse *lapse) {
     } else {
         return false;
     }
+    options_set_lens(options, &lapse->view);
     lapse->view.quality = options->quality;
     return true;
 }

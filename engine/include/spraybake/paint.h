@@ -21,8 +21,9 @@ SB_API sb_result sb_warm_up(sb_world *world, sb_error *error);
 
 typedef struct sb_viewpoint {
     sb_vec3 eye, forward;
-    float fov;         // vertical
-    int width, height; // pixels
+    float fov;          // vertical
+    int width, height;  // pixels
+    float orthographic; // 0 for perspective; or else the picture's height in metres, and `fov` is not used
 } sb_viewpoint;
 
 // GL. Call it once a frame, after sb_update, with every view that you draw; sb_render does so itself. When the paint

@@ -47,6 +47,16 @@ typedef struct sb_view {
     float near_clip; // whatever is nearer the eye than this is not drawn; 0 leaves the distance to the renderer
     float torch;     // a white spotlight from the eye: 0 is off, and 1 lights a wall 3 m away as daylight would
     bool paint_only; // the baked paint alone, unlit, with its cover as straight alpha; bare surfaces are transparent
+    // Above 0, the projection is orthographic, and this is the picture's height in metres. Lines of sight are then
+    // parallel, and start in the plane of `eye`. To pick at (x, y), each from -1 to 1 rightwards and upwards, cast from
+    //     eye + (right * x * width / height + up * y) * orthographic / 2
+    // along `forward`, the unit vector from `eye` to `target`. `right` is the unit vector along forward × (0, 1, 0), or
+    // +X when looking straight up or down, and `up` is right × forward. `fov` then shapes only the sky.
+    float orthographic;
+    // The lens. A view that is `unlit` ignores these.
+    float exposure; // stops, from -8 to 8: each one doubles the light
+    float blur;     // depth of field: the width of a far point's blur, up to 0.1 of the picture's longer side; 0 is off
+    float focus;    // what is sharp with `blur`, in metres along the view's axis; 0 takes `target`
 } sb_view;
 
 static inline sb_view sb_make_view(int width, int height) {
