@@ -18,4 +18,5 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
 target_link_libraries(spraybake-cli PRIVATE spraybake_common spraybake spraybake_glad spraybake_stb
   PkgConfig::CLI_LIBS m)
+target_include_directories(spraybake-cli SYSTEM PRIVATE ${CGLM_INCLUDE})
 spraybake_strict(spraybake-cli)

@@ -6,7 +6,7 @@ play_packages=(
     libcglm-dev libassimp-dev libstb-dev libcjson-dev libdeflate-dev libwebp-dev libmeshoptimizer-dev libxml2-dev
     libdraco-dev libavif-dev liblcms2-dev
     libsdl2-dev libsdl2-mixer-dev libode-dev fonts-dejavu-core
-    libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri
+    libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
 
 test_packages=(

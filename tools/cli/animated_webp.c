@@ -22,17 +22,16 @@ static bool check_memory(const animated_webp *film, bool enough) {
     return enough;
 }
 
-bool animated_webp_start(animated_webp *film, const char *path, int width, int height) {
-    *film = (animated_webp){.path = path, .width = width, .height = height};
+bool animated_webp_start(animated_webp *film, const char *path, int width, int height, const uint8_t *pixels) {
+    *film = (animated_webp){.path = path, .width = width, .height = height, .pixels = pixels};
     if (width > WEBP_MAX_DIMENSION || height > WEBP_MAX_DIMENSION) {
         console_say("--size: WebP's limit is %d pixels a side", WEBP_MAX_DIMENSION);
         return false;
     }
-    film->pixels = malloc((size_t)width * (size_t)height * 3);
     film->previous = malloc((size_t)width * (size_t)height * 3);
     film->mux = WebPMuxNew();
     return check_memory(film,
-                        film->pixels && film->previous && film->mux &&
+                        film->previous && film->mux &&
                             WebPMuxSetAnimationParams(film->mux, &(WebPMuxAnimParams){0xffffffff, 0}) == WEBP_MUX_OK);
 }
 
@@ -109,5 +108,4 @@ bool animated_webp_save(animated_webp *film) {
 void animated_webp_free(animated_webp *film) {
     WebPMuxDelete(film->mux);
     free(film->previous);
-    free(film->pixels);
 }

@@ -10,13 +10,13 @@
 typedef struct animated_webp {
     const char *path;
     int width, height, frames;
-    uint8_t *pixels; // RGB, top row first; fill it before each animated_webp_add
+    const uint8_t *pixels;
     uint8_t *previous;
     struct WebPMux *mux;
 } animated_webp;
 
-// Free it whatever the result.
-bool animated_webp_start(animated_webp *film, const char *path, int width, int height);
+// Free it whatever the result. `pixels` is RGB, top row first, which the caller fills before each animated_webp_add.
+bool animated_webp_start(animated_webp *film, const char *path, int width, int height, const uint8_t *pixels);
 // Shows `pixels` for this long. A key frame holds the whole picture.
 bool animated_webp_add(animated_webp *film, int milliseconds, bool key_frame);
 // The file is replaced whole or not at all.

@@ -69,3 +69,10 @@ void console_defer_interrupts(bool defer) {
 bool console_interrupted(void) {
     return interrupted;
 }
+
+bool console_check_interrupt(void) {
+    if (!interrupted)
+        return true;
+    console_say("interrupted");
+    return false;
+}

@@ -20,3 +20,5 @@ void console_catch_interrupts(void);
 // While files are being written, an interrupt waits for console_interrupted to be asked.
 void console_defer_interrupts(bool defer);
 bool console_interrupted(void);
+// False after an interrupt, which it then reports.
+bool console_check_interrupt(void);

@@ -2,6 +2,7 @@
 
 #include "bench/bench.h"
 #include "cli/console.h"
+#include "cli/video.h"
 #include "common/parse.h"
 
 #include <getopt.h>
@@ -47,7 +48,8 @@ static const option_def defs[] = {
     {"paint-only", "", OPTIONS_PHOTO, FLAG, AT(paint_only), 0, 0, "the paint alone, on transparency"},
     {"eye", "X,Y,Z", OPTIONS_PHOTO | OPTIONS_TIME_LAPSE, POINT, AT(eye), -1e15, 1e15,
      "where to look from (the last piece painted)"},
-    {"seconds", "N", OPTIONS_TIME_LAPSE, NUMBER, AT(seconds), 0.1, 120, "how long it plays (2 to 12, by the painting)"},
+    {"seconds", "N", OPTIONS_TIME_LAPSE, NUMBER, AT(seconds), 0.1, 120,
+     "for the paint to appear (2 to 12, by its rays)"},
     {"quality", "low|medium|high", OPTIONS_ANY_PICTURE, QUALITY, AT(quality), 0, 0, "of the lighting (high)"},
     {"unlit", "", OPTIONS_PICTURE, FLAG, AT(unlit), 0, 0, "paint over base colour, with no lighting"},
     {"eye", "X,Y,Z", OPTIONS_PICTURE, POINT, AT(eye), -1e15, 1e15, "where the camera stands (the scene's)"},
@@ -62,7 +64,7 @@ static const option_def defs[] = {
     {"torch", "", OPTIONS_ANY_PICTURE, FLAG, AT(torch), 0, 0, "a spotlight from the camera"},
     {"time", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(time), -LATEST, LATEST, "the painting then (finished and dry)"},
     {"frames", "N", OPTIONS_PICTURE, WHOLE, AT(frames), 1, OPTIONS_MAX_FRAMES, "write FILE-0001.png to FILE-N.png"},
-    {"fps", "RATE", OPTIONS_PICTURE, NUMBER, AT(fps), 1e-6, 1e6, "or this many for each recorded second"},
+    {"fps", "RATE", OPTIONS_PICTURE, NUMBER, AT(fps), 1e-6, 1e6, "or this many a recorded second (30 in a video)"},
     {"from", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(from), 0, LATEST, "the first frame's time (0)"},
     {"until", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(until), 0, LATEST, "the last frame's time (the end)"},
     {"clip", "NAME|NUMBER", OPTIONS_PICTURE, PATH, AT(clip), 0, 0, "pose with this clip; frames then play it"},
@@ -187,12 +189,16 @@ static bool read_flags(options *options, const command *command, int count, char
 }
 
 static bool check_together(const options *options, const command *command) {
-    bool sequence = !isnan(options->frames) || !isnan(options->fps);
+    bool video = command->sets & OPTIONS_PICTURE && options->out && video_format_of(options->out);
+    bool sequence = video || !isnan(options->frames) || !isnan(options->fps);
     sb_vec3 eye = options->eye, target = options->target;
     if (command->sets & OPTIONS_PAINTING && !options->out)
         return wrong("%s needs --out", command->name);
     if (options->level.density > 0 && options->level.texture_size > 0)
         return wrong("give --density or --texture-size, not both");
+    if (video && (!isnan(options->frames) || (!isnan(options->time) && !options->clip)))
+        return wrong("a video takes --from, --until and --fps, and not %s",
+                     isnan(options->frames) ? "--time" : "--frames");
     if (!isnan(options->frames) + !isnan(options->fps) + (!isnan(options->time) && !options->clip) > 1)
         return wrong(options->clip ? "give --frames or --fps, not both"
                                    : "give only one of --time, --frames and --fps");
@@ -201,7 +207,7 @@ static bool check_together(const options *options, const command *command) {
     if (!isnan(options->at) && sequence)
         return wrong("--at is for one picture; --from and --until set the times of frames");
     if (!sequence && (!isnan(options->from) || !isnan(options->until)))
-        return wrong("--from and --until need --frames or --fps");
+        return wrong("--from and --until need --frames, --fps or a video");
     if (command->sets & (OPTIONS_PHOTO | OPTIONS_TIME_LAPSE) && isnan(eye.x) != isnan(target.x))
         return wrong("give both --eye and --target, or neither");
     if (!isnan(options->longest) && options->width > 0)

@@ -46,7 +46,7 @@ bool photo_run(const options *options) {
                 paint_log_read(&log, &session) &&
                 session_check(&session, sb_renderer_create(session.world, &renderer, &session.error)) &&
                 paint_log_find_piece(&log, &session, renderer, &piece) && take(&session, renderer, &piece);
-    free(log.times);
+    free(log.rays);
     sb_renderer_destroy(renderer);
     session_close(&session);
     return done;

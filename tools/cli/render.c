@@ -1,7 +1,8 @@
-// `render`: a picture of a painting, or numbered frames of its making or of an animation clip.
+// `render`: a picture of a painting, or a video or numbered frames of its making or of an animation clip.
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/session.h"
+#include "cli/motion.h"
+#include "cli/video.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -131,16 +132,30 @@ static bool go_to(studio *studio, const options *options, double time) {
     return session_bake(&studio->session, time, false);
 }
 
-static bool render_sequence(studio *studio, const options *options) {
+// The times of a sequence, on the recording's clock or the clip's.
+typedef struct span {
+    double from, until;
+} span;
+
+static span span_of(const studio *studio, const options *options) {
     double from = isnan(options->from) ? 0 : options->from;
     double end = options->clip ? sb_clip_at(studio->session.world, studio->clip).duration
                                : sb_replay_get_info(studio->session.replay)->duration;
-    double until = isnan(options->until) ? fmax(from, end) : options->until;
-    double count = isnan(options->fps) ? options->frames : ceil((until - from) * options->fps - 1e-6) + 1;
-    if (count > OPTIONS_MAX_FRAMES) {
+    return (span){from, isnan(options->until) ? fmax(from, end) : options->until};
+}
+
+static bool check_count(double count) {
+    if (count > OPTIONS_MAX_FRAMES)
         console_say("--fps: that makes %.0f frames; the limit is %d", count, OPTIONS_MAX_FRAMES);
+    return count <= OPTIONS_MAX_FRAMES;
+}
+
+static bool render_sequence(studio *studio, const options *options) {
+    span span = span_of(studio, options);
+    double from = span.from, until = span.until;
+    double count = isnan(options->fps) ? options->frames : ceil((until - from) * options->fps - 1e-6) + 1;
+    if (!check_count(count))
         return false;
-    }
     for (int i = 0; i < count; i++)
         if (!with_frame_path(studio, options->out, i + 1, (int)count, check_output))
             return false;
@@ -164,10 +179,48 @@ static bool render_sequence(studio *studio, const options *options) {
     return true;
 }
 
+static bool add_video_frames(studio *studio, video *video, motion *motion, double from, int count) {
+    session *session = &studio->session;
+    const options *options = session->options;
+    if (options->clip ? !bake_moment(studio, options)
+                      : !motion_read(motion, session) || !session_bake(session, from, true))
+        return false;
+    for (int i = 0; i < count; i++) {
+        double time = from + i / video->fps;
+        console_progress("Drawing", (double)i / count);
+        if (!go_to(studio, options, time) || !motion_place(motion, session, time) ||
+            !session_check(session,
+                           sb_render_pixels(studio->renderer, &studio->view, video->pixels, &session->error)) ||
+            !motion_put_back(motion, session, time) || !video_add(video, 1))
+            return false;
+    }
+    console_progress("Drawing", 1);
+    return true;
+}
+
+// It lasts from --from to --until, so it stops a frame short of that. A clip then loops without a hitch.
+static bool render_video(studio *studio, const options *options) {
+    span span = span_of(studio, options);
+    double fps = isnan(options->fps) ? VIDEO_FPS : options->fps, count = fmax(1, round((span.until - span.from) * fps));
+    if (span.until == span.from)
+        console_say("warning: no time passes in %s from %g s on, so the video is one frame long",
+                    options->clip ? options->clip : options->recording, span.from);
+    video video = {0};
+    motion motion = {0};
+    bool done = check_count(count) && check_output(studio, options->out) &&
+                video_start(&video, options->out, options->width, options->height, fps) &&
+                add_video_frames(studio, &video, &motion, span.from, (int)count) && video_save(&video);
+    motion_free(&motion);
+    video_free(&video);
+    return done;
+}
+
 bool render_run(const options *options) {
     studio studio = {0};
     bool still = isnan(options->frames) && isnan(options->fps);
-    bool done = set_up(&studio, options) && (still ? render_still : render_sequence)(&studio, options);
+    bool done = set_up(&studio, options) && (video_format_of(options->out) ? render_video
+                                             : still                       ? render_still
+                                                                           : render_sequence)(&studio, options);
     free(studio.pixels);
     if (studio.renderer)
         sb_renderer_destroy(studio.renderer);

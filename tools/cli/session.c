@@ -72,7 +72,8 @@ static void warn_of_other_scene(const session *session) {
 static bool seek(session *session, double time) {
     const sb_replay_info *info = sb_replay_get_info(session->replay);
     for (bool arrived = false, slow = false; !arrived;) {
-        if (!session_check(session,
+        if (!console_check_interrupt() ||
+            !session_check(session,
                            sb_replay_seek_for(session->replay, session->world, time, session->options->skip_missing,
                                               PROGRESS_SECONDS, &arrived, &session->error)))
             return false;
@@ -111,13 +112,23 @@ void session_close(session *session) {
     sb_context_destroy(session->context);
 }
 
+bool session_listen_again(session *session, sb_listener *listener, void *user) {
+    sb_result result = sb_replay_seek(session->replay, session->world, -1, true, &session->error);
+    sb_listen(session->world, listener, user);
+    if (result == SB_OK)
+        result = sb_replay_seek(session->replay, session->world, INFINITY, true, &session->error);
+    sb_listen(session->world, NULL, NULL);
+    return session_check(session, result);
+}
+
 bool session_bake(session *session, double time, bool show_progress) {
     if (!seek(session, time))
         return false;
     const sb_world_info *info = sb_world_get_info(session->world);
     double total = (double)info->unbaked;
     do {
-        if (!session_check(session, sb_update_for(session->world, PROGRESS_SECONDS, &session->error)))
+        if (!console_check_interrupt() ||
+            !session_check(session, sb_update_for(session->world, PROGRESS_SECONDS, &session->error)))
             return false;
         if (show_progress)
             console_progress("Baking", 1 - (double)info->unbaked / fmax(total, 1));

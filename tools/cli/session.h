@@ -20,6 +20,8 @@ typedef struct session {
 bool session_open(session *session, const options *options);
 void session_close(session *session);
 
+// Goes through the recording again and tells the listener each event, which leaves them all applied and none baked.
+bool session_listen_again(session *session, sb_listener *listener, void *user);
 // Bakes the painting as it stood at `time`.
 bool session_bake(session *session, double time, bool show_progress);
 

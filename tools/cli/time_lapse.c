@@ -1,14 +1,14 @@
-// `time-lapse`: a painting being made, as an animated WebP. Each frame adds as many rays as the last, so pauses vanish.
-#include "cli/animated_webp.h"
+// `time-lapse`: a painting being made, as a video. Each frame adds as many rays in view as the last, so pauses vanish.
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/paint_log.h"
+#include "cli/video.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define FRAME_MS 50
-#define LAST_FRAME_MS 2500 // the finished painting stays for this long before the loop
+#define WEBP_FPS 20.0    // its frames take far more bytes than an MP4's
+#define REST_SECONDS 2.5 // the finished painting stays for this long
 #define RAYS_A_SECOND 1500.0
 #define LEAST_SECONDS 2.0
 #define MOST_SECONDS 12.0
@@ -18,7 +18,7 @@ typedef struct time_lapse {
     paint_log log;
     sb_renderer *renderer;
     sb_view view;
-    animated_webp film;
+    video video;
 } time_lapse;
 
 static bool choose_view(time_lapse *lapse) {
@@ -36,15 +36,16 @@ static bool choose_view(time_lapse *lapse) {
     }
     options_set_lens(options, &lapse->view);
     lapse->view.quality = options->quality;
+    paint_log_keep_seen(&lapse->log, &lapse->view);
     return true;
 }
 
-static bool add_frame(time_lapse *lapse, double time, int milliseconds) {
+static bool add_frame(time_lapse *lapse, double time, int frames) {
     session *session = &lapse->session;
-    return session_bake(session, time, false) &&
+    return session_bake(session, time, lapse->video.frames == 0) &&
            session_check(session,
-                         sb_render_pixels(lapse->renderer, &lapse->view, lapse->film.pixels, &session->error)) &&
-           animated_webp_add(&lapse->film, milliseconds, isinf(time));
+                         sb_render_pixels(lapse->renderer, &lapse->view, lapse->video.pixels, &session->error)) &&
+           video_add(&lapse->video, frames);
 }
 
 static bool add_frames(time_lapse *lapse) {
@@ -52,16 +53,16 @@ static bool add_frames(time_lapse *lapse) {
     double seconds = lapse->session.options->seconds;
     if (isnan(seconds))
         seconds = fmin(fmax((double)log->count / RAYS_A_SECOND, LEAST_SECONDS), MOST_SECONDS);
-    if (log->times[0] == log->times[log->count - 1] && log->count > 1)
+    if (log->rays[0].time == log->rays[log->count - 1].time && log->count > 1)
         console_say("warning: no time passes in %s, so its paint comes all at once", lapse->session.options->recording);
-    int count = (int)ceil(seconds * 1000 / FRAME_MS);
+    int count = (int)ceil(seconds * lapse->video.fps - 1e-6);
     for (int i = 0; i < count; i++) {
         console_progress("Drawing", (double)i / count);
-        double time = i ? log->times[log->count * (size_t)i / (size_t)count] : nextafter(log->times[0], -1);
-        if (!add_frame(lapse, time, FRAME_MS))
+        double time = i ? log->rays[log->count * (size_t)i / (size_t)count].time : nextafter(log->rays[0].time, -1);
+        if (!add_frame(lapse, time, 1))
             return false;
     }
-    bool added = add_frame(lapse, INFINITY, LAST_FRAME_MS);
+    bool added = add_frame(lapse, INFINITY, (int)lround(REST_SECONDS * lapse->video.fps));
     console_progress("Drawing", 1);
     return added;
 }
@@ -71,13 +72,13 @@ bool time_lapse_run(const options *options) {
     session *session = &lapse.session;
     bool done = session_open(session, options) &&
                 session_check(session, sb_world_check_output(session->world, options->out, &session->error)) &&
+                video_start(&lapse.video, options->out, options->width, options->height,
+                            video_format_of(options->out) == VIDEO_WEBP ? WEBP_FPS : VIDEO_FPS) &&
                 paint_log_read(&lapse.log, session) &&
                 session_check(session, sb_renderer_create(session->world, &lapse.renderer, &session->error)) &&
-                choose_view(&lapse) &&
-                animated_webp_start(&lapse.film, options->out, lapse.view.width, lapse.view.height) &&
-                add_frames(&lapse) && animated_webp_save(&lapse.film);
-    animated_webp_free(&lapse.film);
-    free(lapse.log.times);
+                choose_view(&lapse) && add_frames(&lapse) && video_save(&lapse.video);
+    video_free(&lapse.video);
+    free(lapse.log.rays);
     sb_renderer_destroy(lapse.renderer);
     session_close(session);
     return done;

@@ -17,6 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # Drivers and fonts are opened at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, libglx-mesa0, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg) # which writes MP4s
 
 if(WIN32)
   set(CPACK_GENERATOR ZIP NSIS)

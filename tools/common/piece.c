@@ -5,12 +5,15 @@
 #include <stdlib.h>
 
 // Lengths are in metres, for a scene of human scale.
-#define FIRST_WINDOW 8.0f // the side of the square that is searched; it doubles while the piece reaches its edge
-#define LINKING_GAP 0.45f // marks that are nearer than this belong together
+#define FIRST_WINDOW 8.0f       // the side of the square that is searched; it doubles while the piece reaches its edge
+#define TOUCHING_GAP 0.06f      // paint that is nearer than this is one mark
+#define LEAST_LINKING_GAP 0.15f // marks belong together across half the width of the larger, within these two
+#define LINKING_GAP 0.45f
 #define SEARCH_REACH 1.5f // from the point in sight to the nearest mark
 #define NORMAL_REACH 0.35f
 #define SMALLEST_PIECE 0.3f
 
+#define SLIGHT_SHARE 0.05f // of the piece so far; a mark with less paint links no others to it
 #define MOST_DOUBLINGS 4
 #define LEAST_ALPHA 20 // of 255; fainter paint is overspray
 #define SEARCH_FOV 20.0f
@@ -19,15 +22,23 @@
 
 enum { SIDE = 512, PIXELS = SIDE * SIDE, NORMAL_SAMPLES = 7, OBJECT_STRIDE = 7, CLEARANCE_SAMPLES = 33 };
 
+// Pixels of paint that touch, or several such marks together.
+typedef struct mark {
+    int left, top, last_column, last_row;
+    int first, count; // among the search's `members`
+    bool taken;
+} mark;
+
 // A square of the wall, seen straight on.
 typedef struct search {
     vec3s center, normal, right, up;
     float window, scale;
-    float standing;                       // the viewer's distance from the wall
-    int left, top, last_column, last_row; // the bounds of the piece's pixels
-    int count;                            // of them, in `members`
+    float standing; // the viewer's distance from the wall
+    mark whole;     // the piece
+    int count, mark_count;
     uint8_t rgba[PIXELS][4];
-    int members[PIXELS];
+    int members[PIXELS];    // the painted pixels, mark by mark
+    mark marks[PIXELS / 4]; // the first is the one in sight
 } search;
 
 static vec3s to_vector(sb_vec3 v) {
@@ -107,30 +118,83 @@ static int nearest_mark(const search *search) {
     return nearest;
 }
 
-static void add_member(search *search, int column, int row) {
-    search->rgba[row * SIDE + column][3] = 0;
-    search->members[search->count++] = row * SIDE + column;
-    search->left = column < search->left ? column : search->left;
-    search->top = row < search->top ? row : search->top;
-    search->last_column = column > search->last_column ? column : search->last_column;
-    search->last_row = row > search->last_row ? row : search->last_row;
+static int least(int a, int b) {
+    return a < b ? a : b;
 }
 
-// A flood fill that steps over gaps. Returns true if the piece may go on beyond the window.
-static bool gather_marks(search *search, int seed) {
-    int gap = (int)ceilf(LINKING_GAP * search->scale / search->window * SIDE);
-    search->left = search->top = SIDE;
-    search->last_column = search->last_row = search->count = 0;
-    add_member(search, seed % SIDE, seed / SIDE);
-    for (int next = 0; next < search->count; next++) {
+static int most(int a, int b) {
+    return a > b ? a : b;
+}
+
+static void join(mark *into, const mark *added) {
+    into->left = least(into->left, added->left);
+    into->top = least(into->top, added->top);
+    into->last_column = most(into->last_column, added->last_column);
+    into->last_row = most(into->last_row, added->last_row);
+    into->count += added->count;
+}
+
+static int to_pixels(const search *search, float metres) {
+    return (int)ceilf(metres * search->scale / search->window * SIDE);
+}
+
+static void add_member(search *search, mark *into, int column, int row) {
+    search->rgba[row * SIDE + column][3] = 0;
+    search->members[search->count++] = row * SIDE + column;
+    join(into, &(mark){column, row, column, row, .count = 1});
+}
+
+// A flood fill that steps over the smallest gaps.
+static void gather_mark(search *search, int seed) {
+    int gap = to_pixels(search, TOUCHING_GAP);
+    mark *made = &search->marks[search->mark_count++];
+    *made = (mark){.left = SIDE, .top = SIDE, .first = search->count};
+    add_member(search, made, seed % SIDE, seed / SIDE);
+    for (int next = made->first; next < search->count; next++) {
         div_t at = div(search->members[next], SIDE);
-        for (int row = at.quot > gap ? at.quot - gap : 0; row <= at.quot + gap && row < SIDE; row++)
-            for (int column = at.rem > gap ? at.rem - gap : 0; column <= at.rem + gap && column < SIDE; column++)
+        for (int row = most(at.quot - gap, 0); row <= at.quot + gap && row < SIDE; row++)
+            for (int column = most(at.rem - gap, 0); column <= at.rem + gap && column < SIDE; column++)
                 if (is_painted(search, row * SIDE + column))
-                    add_member(search, column, row);
+                    add_member(search, made, column, row);
     }
-    return search->left < gap || search->top < gap || search->last_column >= SIDE - gap ||
-           search->last_row >= SIDE - gap;
+}
+
+static int width_of(const mark *mark) {
+    return least(mark->last_column - mark->left, mark->last_row - mark->top) + 1;
+}
+
+static bool belong_together(const search *search, const mark *a, const mark *b) {
+    int apart = most(most(a->left - b->last_column, b->left - a->last_column),
+                     most(a->top - b->last_row, b->top - a->last_row));
+    int gap = most(to_pixels(search, LEAST_LINKING_GAP), most(width_of(a), width_of(b)) / 2);
+    return apart <= least(gap, to_pixels(search, LINKING_GAP));
+}
+
+// Starts from the mark at `seed`, and takes in those that belong with it. Slight marks do not widen the search, so a
+// trail of scribbles leads nowhere. Returns true if the piece may go on beyond the window.
+static bool gather_piece(search *search, int seed) {
+    search->count = search->mark_count = 0;
+    gather_mark(search, seed);
+    for (int pixel = 0; pixel < PIXELS; pixel++)
+        if (is_painted(search, pixel))
+            gather_mark(search, pixel);
+    search->marks[0].taken = true;
+    mark core = search->whole = search->marks[0];
+    for (bool grown = true; grown;) {
+        grown = false;
+        for (mark *next = search->marks; next < search->marks + search->mark_count; next++) {
+            if (next->taken || !belong_together(search, &core, next))
+                continue;
+            next->taken = true;
+            join(&search->whole, next);
+            if ((float)next->count < SLIGHT_SHARE * (float)core.count && 2 * width_of(next) < width_of(&core))
+                continue;
+            join(&core, next);
+            grown = true;
+        }
+    }
+    int gap = to_pixels(search, LINKING_GAP);
+    return core.left < gap || core.top < gap || core.last_column >= SIDE - gap || core.last_row >= SIDE - gap;
 }
 
 static vec3s point_at(const search *search, float column, float row) {
@@ -138,8 +202,10 @@ static vec3s point_at(const search *search, float column, float row) {
                  (0.5f - row / SIDE) * search->window);
 }
 
-static void list_objects(const search *search, const sb_world *world, const sb_view *view, piece *piece) {
-    for (int i = 0; i < search->count && piece->object_count < PIECE_MAX_OBJECTS; i += OBJECT_STRIDE) {
+static void list_objects(const search *search, const sb_world *world, const sb_view *view, const mark *mark,
+                         piece *piece) {
+    for (int i = mark->first; i < mark->first + mark->count && piece->object_count < PIECE_MAX_OBJECTS;
+         i += OBJECT_STRIDE) {
         div_t at = div(search->members[i], SIDE);
         vec3s eye = to_vector(view->eye);
         vec3s line =
@@ -168,6 +234,12 @@ static float find_clearance(const search *search, const sb_world *world, const p
     return search->standing + 0.8f * clear;
 }
 
+static float find_drop(const search *search, const sb_world *world, const piece *piece) {
+    vec3s front = along(to_vector(piece->center), search->normal, fminf(piece->clearance, search->standing));
+    sb_hit hit = cast(world, front, glms_vec3_negate(search->up));
+    return hit.object.id ? fmaxf(hit.distance, piece->height / 2) : INFINITY;
+}
+
 static sb_result refuse(sb_error *error, sb_result code, const char *cause) {
     snprintf(error->message, sizeof error->message, "%s", cause);
     return error->code = code;
@@ -184,17 +256,21 @@ static sb_result measure(search *search, sb_world *world, sb_renderer *renderer,
         int seed = nearest_mark(search);
         if (seed < 0)
             return refuse(error, SB_ERROR_NOT_FOUND, "there is no paint in sight");
-        if (!gather_marks(search, seed) || doublings == MOST_DOUBLINGS)
+        if (!gather_piece(search, seed) || doublings == MOST_DOUBLINGS)
             break;
     }
     float pixel = search->window / SIDE, smallest = SMALLEST_PIECE * search->scale;
-    *found = (piece){.center = from_vector(point_at(search, (float)(search->left + search->last_column + 1) / 2,
-                                                    (float)(search->top + search->last_row + 1) / 2)),
+    const mark *whole = &search->whole;
+    *found = (piece){.center = from_vector(point_at(search, (float)(whole->left + whole->last_column + 1) / 2,
+                                                    (float)(whole->top + whole->last_row + 1) / 2)),
                      .normal = from_vector(search->normal),
-                     .width = fmaxf(smallest, pixel * (float)(search->last_column + 1 - search->left)),
-                     .height = fmaxf(smallest, pixel * (float)(search->last_row + 1 - search->top))};
+                     .width = fmaxf(smallest, pixel * (float)(whole->last_column + 1 - whole->left)),
+                     .height = fmaxf(smallest, pixel * (float)(whole->last_row + 1 - whole->top))};
     found->clearance = find_clearance(search, world, found);
-    list_objects(search, world, &view, found);
+    found->drop = find_drop(search, world, found);
+    for (int i = 0; i < search->mark_count; i++)
+        if (search->marks[i].taken)
+            list_objects(search, world, &view, &search->marks[i], found);
     return SB_OK;
 }
 
@@ -221,17 +297,25 @@ sb_result piece_find(sb_world *world, sb_renderer *renderer, sb_vec3 eye, sb_vec
     return result;
 }
 
+float piece_margin(const piece *piece) {
+    // A long, low piece would be lost in a margin that followed its length.
+    return MARGIN * fminf(piece->width + piece->height, 8 * fminf(piece->width, piece->height)) / 2;
+}
+
 static vec2s framed_size(const piece *piece) {
-    float margins = MARGIN * (piece->width + piece->height);
-    return (vec2s){{piece->width + margins, piece->height + margins}};
+    return (vec2s){{piece->width + 2 * piece_margin(piece), piece->height + 2 * piece_margin(piece)}};
 }
 
 sb_view piece_view(const piece *piece, int width, int height) {
     vec2s size = framed_size(piece);
     float aspect = (float)width / (float)height;
     float fov = 2 * glm_deg(atanf(tanf(glm_rad(PHOTO_HALF_FOV)) / fmaxf(aspect, 1)));
-    return straight_view(to_vector(piece->center), to_vector(piece->normal), piece->clearance,
-                         fmaxf(size.y, size.x / aspect), fov, width, height);
+    float span = fmaxf(size.y, size.x / aspect), slope = tanf(glm_rad(fov) / 2);
+    // The near plane cuts the ground too. The frame is raised until its lower edge is above the ground there.
+    float lift = fmaxf(0, span / 2 - slope * piece->clearance - 0.9f * piece->drop);
+    vec3s normal = to_vector(piece->normal), up = glms_vec3_cross(normal, glms_vec3_crossn(GLMS_YUP, normal));
+    return straight_view(along(to_vector(piece->center), up, fminf(lift, (span - piece->height) / 2)), normal,
+                         piece->clearance, span, fov, width, height);
 }
 
 sb_view piece_fitted_view(const piece *piece, int longest) {

@@ -10,6 +10,7 @@ typedef struct piece {
     sb_vec3 center, normal; // on the wall; the normal faces the viewer
     float width, height;
     float clearance;                      // from the wall to the first thing that would stand in front of a camera
+    float drop;                           // from its middle down to the ground in front of it, or INFINITY
     sb_object objects[PIECE_MAX_OBJECTS]; // those that carry its paint
     int object_count;
 } piece;
@@ -23,6 +24,8 @@ sb_result piece_find(sb_world *world, sb_renderer *renderer, sb_vec3 eye, sb_vec
 // this averages the surface within `reach`.
 sb_vec3 piece_wall_normal(const sb_world *world, sb_vec3 eye, sb_hit hit, float reach);
 
+// The room to leave on each side of it in a picture.
+float piece_margin(const piece *piece);
 // A view of this size that shows the whole piece, with a margin.
 sb_view piece_view(const piece *piece, int width, int height);
 // The same for a picture of the piece's own shape, whose longer side has this many pixels.

@@ -14,7 +14,8 @@
 
 #define NICENESS 10
 
-bool process_start(process *process, const char *const *arguments) {
+// With an `input` of -1 the program is a path, and shares this one's stdin.
+static bool spawn(process *process, const char *const *arguments, int input) {
     int ends[2];
     pid_t child = 0;
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -22,7 +23,10 @@ bool process_start(process *process, const char *const *arguments) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    int cause = posix_spawn(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    int cause =
+        (input >= 0 ? posix_spawnp : posix_spawn)(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (cause) {
@@ -30,10 +34,46 @@ bool process_start(process *process, const char *const *arguments) {
         errno = cause;
         return false;
     }
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    setpriority(PRIO_PROCESS, (id_t)child, getpriority(PRIO_PROCESS, 0) + NICENESS);
-    *process = (struct process){child, ends[0]};
+    *process = (struct process){child, ends[0], 0, false};
     return true;
+}
+
+bool process_start(process *process, const char *const *arguments) {
+    if (!spawn(process, arguments, -1))
+        return false;
+    fcntl((int)process->pipe, F_SETFL, O_NONBLOCK);
+    setpriority(PRIO_PROCESS, (id_t)process->handle, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    return true;
+}
+
+bool process_start_fed(process *process, const char *const *arguments) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    signal(SIGPIPE, SIG_IGN);
+    bool started = spawn(process, arguments, ends[0]);
+    int cause = errno;
+    close(ends[0]);
+    if (started)
+        *process = (struct process){process->handle, process->pipe, ends[1], true};
+    else
+        close(ends[1]);
+    errno = cause;
+    return started;
+}
+
+bool process_write(const process *process, const void *bytes, size_t size) {
+    for (size_t sent = 0; sent < size;) {
+        ssize_t count = write((int)process->input, (const char *)bytes + sent, size - sent);
+        if (count < 0 && errno != EINTR)
+            return false;
+        sent += count < 0 ? 0 : (size_t)count;
+    }
+    return true;
+}
+
+void process_end_input(const process *process) {
+    close((int)process->input);
 }
 
 process_state process_read(const process *process, char *byte) {

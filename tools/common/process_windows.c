@@ -1,5 +1,7 @@
 #include "common/process.h"
 
+#include "common/system.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <windows.h>
@@ -26,14 +28,15 @@ static bool add_quoted(char *line, const char *argument) {
     return true;
 }
 
-bool process_start(process *process, const char *const *arguments) {
-    char program[LINE_SIZE], line[LINE_SIZE] = "";
-    snprintf(program, sizeof program, "%s.exe", arguments[0]);
+// `input` becomes its stdin, and may be NULL.
+static bool spawn(process *process, const char *program, const char *const *arguments, HANDLE input) {
+    char line[LINE_SIZE] = "";
     errno = E2BIG;
     for (; *arguments; arguments++)
         if (!add_quoted(line, *arguments))
             return false;
-    STARTUPINFOA start = {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK};
+    STARTUPINFOA start = {
+        .cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK, .hStdInput = input};
     PROCESS_INFORMATION child;
     HANDLE pipe;
     errno = EMFILE;
@@ -46,20 +49,75 @@ bool process_start(process *process, const char *const *arguments) {
     CloseHandle(start.hStdError);
     CloseHandle(started ? child.hThread : pipe);
     if (started)
-        *process = (struct process){(intptr_t)child.hProcess, (intptr_t)pipe};
+        *process = (struct process){(intptr_t)child.hProcess, (intptr_t)pipe, 0, false};
     return started;
+}
+
+bool process_start(process *process, const char *const *arguments) {
+    char program[LINE_SIZE];
+    snprintf(program, sizeof program, "%s.exe", arguments[0]);
+    return spawn(process, program, arguments, NULL);
+}
+
+// Windows's own search would also try the working folder, which may be one that was downloaded.
+static bool find_program(const char *name, char program[SYSTEM_PATH_SIZE]) {
+    char folders[LINE_SIZE];
+    const char *listed = getenv("PATH");
+    if (!system_program_path(program))
+        return false;
+    snprintf(folders, sizeof folders, "%.*s;%s", (int)(system_file_name(program) - program), program,
+             listed ? listed : "");
+    DWORD length = SearchPathA(folders, name, ".exe", SYSTEM_PATH_SIZE, program, NULL);
+    errno = ENOENT;
+    return length > 0 && length < SYSTEM_PATH_SIZE;
+}
+
+bool process_start_fed(process *process, const char *const *arguments) {
+    char program[SYSTEM_PATH_SIZE];
+    HANDLE theirs, ours;
+    if (!find_program(arguments[0], program))
+        return false;
+    errno = EMFILE;
+    if (!CreatePipe(&theirs, &ours, NULL, 1 << 20))
+        return false;
+    SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    bool started = spawn(process, program, arguments, theirs);
+    CloseHandle(theirs);
+    if (started)
+        *process = (struct process){process->handle, process->pipe, (intptr_t)ours, true};
+    else
+        CloseHandle(ours);
+    return started;
+}
+
+bool process_write(const process *process, const void *bytes, size_t size) {
+    DWORD count = 0;
+    return WriteFile((HANDLE)process->input, bytes, (DWORD)size, &count, NULL) && count == size;
+}
+
+void process_end_input(const process *process) {
+    CloseHandle((HANDLE)process->input);
 }
 
 process_state process_read(const process *process, char *byte) {
     DWORD count = 0;
     if (!PeekNamedPipe((HANDLE)process->pipe, NULL, 0, NULL, &count, NULL))
         return PROCESS_ENDED;
+    // A fed process is only read while its end is awaited.
+    if (count == 0 && process->fed)
+        Sleep(1);
     return count > 0 && ReadFile((HANDLE)process->pipe, byte, 1, &count, NULL) ? PROCESS_BYTE : PROCESS_SILENT;
 }
 
+// One that has no event yet has only just started, and has written nothing.
 void process_stop(const process *process) {
-    TerminateProcess((HANDLE)process->handle, EXIT_FAILURE);
-    WaitForSingleObject((HANDLE)process->handle, INFINITE);
+    char name[64];
+    snprintf(name, sizeof name, SYSTEM_INTERRUPT_EVENT, (unsigned long)GetProcessId((HANDLE)process->handle));
+    HANDLE event = OpenEventA(EVENT_MODIFY_STATE, FALSE, name);
+    if (!event || !SetEvent(event))
+        TerminateProcess((HANDLE)process->handle, EXIT_FAILURE);
+    if (event)
+        CloseHandle(event);
 }
 
 bool process_finish(process *process, const char **crash) {

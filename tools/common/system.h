@@ -13,6 +13,8 @@
 void system_start(void);
 // The handler is called for Ctrl+C, or a request to end, perhaps on another thread.
 void system_on_interrupt(void (*handler)(int number));
+// Windows has no signals. There a request to end is an event, which has this name with the process's id.
+#define SYSTEM_INTERRUPT_EVENT "Local\\spraybake-interrupt-%lu"
 // Makes the closing of the terminal raise SIGTERM.
 void system_end_on_hang_up(void);
 // Whether stderr is a terminal that takes escape codes.
@@ -21,6 +23,8 @@ bool system_has_terminal(void);
 bool system_from_desktop(void);
 // What to do about a driver that lacks OpenGL 4.5.
 extern const char system_gl_advice[];
+// How to get FFmpeg.
+extern const char system_ffmpeg_advice[];
 // The most memory that the process has had, in bytes.
 double system_peak_memory(void);
 
@@ -57,6 +61,10 @@ system_file system_describe(const char *path);
 bool system_remove(const char *path);
 // Replaces the file whole or not at all, even across a power cut.
 bool system_write_file(const char *path, const void *bytes, size_t size);
+// The same in two steps, for a file that another program writes. The first makes an empty file beside `path`, and the
+// second puts that in its place. Delete the draft if you give up, or if the second fails.
+bool system_make_draft(const char *path, char draft[SYSTEM_PATH_SIZE]);
+bool system_settle_draft(const char *draft, const char *path);
 // Makes `link` lead to `target`, which may be relative to the link's folder. It is a symbolic link, or on Windows a
 // text file that holds the target.
 bool system_write_link(const char *link, const char *target);

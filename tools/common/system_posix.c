@@ -14,6 +14,8 @@
 
 const char system_gl_advice[] = "Update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1 to draw on the processor";
 
+const char system_ffmpeg_advice[] = "Install the package ffmpeg";
+
 void system_start(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
@@ -145,6 +147,20 @@ bool system_write_file(const char *path, const void *bytes, size_t size) {
         close(folder);
     }
     return true;
+}
+
+bool system_make_draft(const char *path, char draft[SYSTEM_PATH_SIZE]) {
+    errno = ENAMETOOLONG;
+    if (snprintf(draft, SYSTEM_PATH_SIZE, "%s.%d.new", path, getpid()) >= SYSTEM_PATH_SIZE)
+        return false;
+    FILE *stream = fopen(draft, "wbe");
+    return stream && fclose(stream) == 0;
+}
+
+bool system_settle_draft(const char *draft, const char *path) {
+    int file = open(draft, O_WRONLY | O_CLOEXEC);
+    bool synced = file >= 0 && fsync(file) == 0;
+    return file >= 0 && settle(close(file) == 0 && synced, draft, path);
 }
 
 // If the program is killed, the old link or the new one is there.

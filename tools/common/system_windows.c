@@ -17,6 +17,8 @@ __declspec(dllexport) DWORD NvOptimusEnablement = 1, AmdPowerXpressRequestHighPe
 
 const char system_gl_advice[] = "Install the newest driver from the maker of the GPU: Intel, AMD or NVIDIA";
 
+const char system_ffmpeg_advice[] = "Put ffmpeg.exe beside spraybake-cli.exe or on the PATH";
+
 // Sets errno from GetLastError, and returns false.
 static bool fail(void) {
     DWORD code = GetLastError();
@@ -57,9 +59,19 @@ static BOOL WINAPI on_control(DWORD kind) {
     return TRUE;
 }
 
+static void CALLBACK on_request(void *user, BOOLEAN timed_out) {
+    interrupt_handler(SIGTERM);
+}
+
+// The event and the wait last as long as the process.
 void system_on_interrupt(void (*handler)(int number)) {
     interrupt_handler = handler;
     SetConsoleCtrlHandler(on_control, TRUE);
+    char name[64];
+    snprintf(name, sizeof name, SYSTEM_INTERRUPT_EVENT, GetCurrentProcessId());
+    HANDLE wait, event = CreateEventA(NULL, FALSE, FALSE, name);
+    if (event && !RegisterWaitForSingleObject(&wait, event, on_request, NULL, INFINITE, WT_EXECUTEONLYONCE))
+        CloseHandle(event);
 }
 
 // Windows ends the process soon after the handler returns, so it gives the main thread time to finish.
@@ -244,6 +256,20 @@ bool system_write_file(const char *path, const void *bytes, size_t size) {
         return true;
     DeleteFileA(draft);
     return false;
+}
+
+bool system_make_draft(const char *path, char draft[SYSTEM_PATH_SIZE]) {
+    errno = ENAMETOOLONG;
+    if (snprintf(draft, SYSTEM_PATH_SIZE, "%s.%lu.new", path, GetCurrentProcessId()) >= SYSTEM_PATH_SIZE)
+        return false;
+    FILE *stream = fopen(draft, "wb");
+    return stream && fclose(stream) == 0;
+}
+
+bool system_settle_draft(const char *draft, const char *path) {
+    FILE *stream = fopen(draft, "r+b");
+    bool synced = stream && _commit(_fileno(stream)) == 0;
+    return stream && fclose(stream) == 0 && synced && replace(draft, path);
 }
 
 bool system_write_link(const char *link, const char *target) {
