@@ -22,4 +22,4 @@ add_executable(spraybake_game main.c)
 set_target_properties(spraybake_game PROPERTIES OUTPUT_NAME spraybake)
 target_link_libraries(spraybake_game PRIVATE game_parts)
 spraybake_strict(spraybake_game)
-add_dependencies(game_parts spraybake-cli) # which takes the photos and time-lapses
+add_dependencies(game_parts spraybake-cli) # which makes the videos

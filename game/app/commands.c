@@ -7,6 +7,7 @@
 #include "app/jobs.h"
 #include "app/opening.h"
 #include "app/panels.h"
+#include "app/photo_mode.h"
 #include "app/tools.h"
 #include "session/places.h"
 
@@ -93,6 +94,7 @@ static binding find(const game *game, command asked) {
         controls_bindings,
         history_bindings,
         jobs_bindings,
+        photo_mode_bindings,
         tools_bindings,
     };
     command first = asked >= COMMAND_KEEP_IN_SLOT ? COMMAND_KEEP_IN_SLOT

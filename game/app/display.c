@@ -1,7 +1,9 @@
 #include "app/display.h"
 
 #include "app/clips.h"
+#include "app/jobs.h"
 #include "app/panels.h"
+#include "app/photo_mode.h"
 #include "app/tools.h"
 #include "screens/messages.h"
 
@@ -48,6 +50,8 @@ static sb_view make_view(const game *game, float scale) {
 static void time_modes(game *game, float scale, float seconds) {
     game_session *session = &game->session;
     session->since_timing += seconds;
+    if (game->interface.screen == SCREEN_PHOTO)
+        return;
     if (game->mode == SB_MODE_BAKED)
         session->timings = 0;
     // The first two may include building shaders, so they are soon made again.
@@ -95,10 +99,18 @@ static void draw_overlay(game *game, float scale) {
         clip_bar_show(&interface->clip_bar, &game->session.clips, interface->draw);
 }
 
-static void draw_job(draw *draw, const cli_job *job, const char *name, float *y) {
-    if (job->process.handle)
-        messages_show_progress(draw, path_format("%s: %c%s", name, SDL_tolower(job->task[0]), job->task + 1).text,
-                               job->progress, y);
+// The gallery fills the screen, so it has one place for the latest notice or a job's progress.
+static void draw_gallery_status(const game *game) {
+    const game_jobs *jobs = &game->jobs;
+    const notices *notices = &game->notices;
+    draw *draw = game->interface.draw;
+    rect area = gallery_status_area(draw);
+    if (notices->count)
+        messages_show_brief_notice(draw, area, &notices->items[notices->count - 1]);
+    else if (jobs->exporter)
+        messages_show_brief_progress(draw, area, "Exporting", jobs->export_progress);
+    else if (jobs->video.process.handle)
+        messages_show_brief_progress(draw, area, jobs_describe_video(game).text, jobs->video.progress);
 }
 
 static void draw_messages(const game *game) {
@@ -114,6 +126,10 @@ static void draw_messages(const game *game) {
     }
     if (game->interface.screenshot_wanted)
         return;
+    if (game->interface.screen == SCREEN_GALLERY) {
+        draw_gallery_status(game);
+        return;
+    }
     if (session->frames < GAME_WARM_FRAMES)
         messages_show_progress(draw, "Shaking the can", (float)(session->frames + 1) / (GAME_WARM_FRAMES + 1), &y);
     if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
@@ -121,8 +137,8 @@ static void draw_messages(const game *game) {
                                1 - (float)game->level.info->unbaked / (float)session->bake_total, &y);
     if (game->jobs.exporter)
         messages_show_progress(draw, "Exporting", game->jobs.export_progress, &y);
-    draw_job(draw, &game->jobs.photo, "Photo", &y);
-    draw_job(draw, &game->jobs.time_lapse, "Time-lapse", &y);
+    if (game->jobs.video.process.handle)
+        messages_show_progress(draw, jobs_describe_video(game).text, game->jobs.video.progress, &y);
     messages_show_notices(draw, &game->notices, game->input.using_pad, &y);
 }
 
@@ -147,12 +163,13 @@ command display_frame(game *game, command navigation, float seconds) {
     bool resting = game->still_seconds > REST_AFTER;
     if (!software && window_timer_poll(&window->timer, &window->gl))
         dynamic_resolution_observe(&game->resolution, window->timer.seconds);
-    dynamic_resolution_job job = {.mode = game->mode,
+    bool in_viewfinder = interface->screen == SCREEN_PHOTO;
+    dynamic_resolution_job job = {.mode = in_viewfinder ? SB_MODE_BAKED : game->mode,
                                   .width = window->width,
                                   .height = window->height,
                                   .software = software,
                                   .resting = resting,
-                                  .quality = game->settings.quality,
+                                  .quality = in_viewfinder ? photo_mode_quality(game) : game->settings.quality,
                                   .forward = camera_forward(&game->player.camera)};
     float scale = dynamic_resolution_scale(&game->resolution, job);
     if (interface->screenshot_wanted && game->mode == SB_MODE_BAKED)
@@ -161,7 +178,7 @@ command display_frame(game *game, command navigation, float seconds) {
     Uint64 start = SDL_GetPerformanceCounter();
     update_effects(game, seconds);
     window_timer_begin(&window->timer, &window->gl);
-    draw_scene(game, scale);
+    (in_viewfinder ? photo_mode_draw_scene : draw_scene)(game, scale);
     window_timer_end(&window->timer, &window->gl);
 
     command chosen = COMMAND_NONE;
@@ -169,7 +186,7 @@ command display_frame(game *game, command navigation, float seconds) {
     if (interface->screen == SCREEN_PLAY)
         draw_overlay(game, scale);
     else
-        chosen = panels_draw(game, navigation);
+        chosen = (in_viewfinder ? photo_mode_draw_panel : panels_draw)(game, navigation);
     draw_messages(game);
     draw_end(interface->draw);
     if (interface->screenshot_wanted)

@@ -7,6 +7,7 @@
 #include "app/jobs.h"
 #include "app/opening.h"
 #include "app/panels.h"
+#include "app/photo_mode.h"
 #include "app/saved_state.h"
 #include "app/tools.h"
 
@@ -69,7 +70,9 @@ static bool is_still(const game *game) {
                                (!physics->grounded && game->player.camera.mode != CAMERA_ORBIT));
     bool playing = game->player.tool == &replay_tool ? !game->player.playback.paused
                                                      : session->clips.playing && !session->clips.place;
-    return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !game->jobs.exporter;
+    bool moving = game->interface.screen == SCREEN_PHOTO ? game->photo.panel.playing || game->input.frame.crouch
+                                                         : falling || playing;
+    return input_is_idle(&game->input.frame) && !moving && !session->bake_total && !game->jobs.exporter;
 }
 
 // `time_before` is the painting's clock at the start of the frame. Paint drips and dries while that clock runs.
@@ -119,11 +122,13 @@ bool game_frame(game *game, float seconds) {
     sound_set_volume(game->sound, game->settings.volume);
 
     double time_before = game->level.gate.time;
-    clips_update(game, step);
-    controls_update(game, step);
+    // The scene holds still for a photo.
+    clips_update(game, game->interface.screen == SCREEN_PHOTO ? 0 : step);
+    controls_update(game, game->interface.screen == SCREEN_PHOTO ? 0 : step);
     game->file = game->input.frame.dropped;
     command navigation = commands_run(game, game->input.frame.command);
     opening_follow_settings(game);
+    photo_mode_update(game, step);
     if (game->player.tool->advance)
         game->player.tool->advance(game, step);
     painting_autosave(&game->painting, seconds);
@@ -154,9 +159,11 @@ bool game_close(game *game) {
         panels_show(game, SCREEN_PLAY);
     game->failed |= !jobs_abandon_cli(game);
     opening_close_painting(game);
+    jobs_finish_photo(game);
     level_close(&game->level);
     if (game->interface.draw)
         canvas_view_clear(&game->interface.canvas, &game->window.gl);
+    album_close(&game->interface.gallery.album);
     image_cache_clear(&game->interface.images);
     library_free(&game->interface.gallery.library);
     browser_free(&game->interface.browser);

@@ -1,10 +1,13 @@
 #include "app/jobs.h"
 
 #include "base/basics.h"
+#include "play/framing.h"
 
 #define THUMBNAIL_WIDTH 480
 #define THUMBNAIL_HEIGHT 270
-#define TIME_LAPSE_SIDE 1280.0f // pixels; a larger window gives a time-lapse this large
+#define POSTER_SIDE 960.0f // pixels along the longer side
+#define VIDEO_MEMORY_SHARE 0.25
+#define TIME_LAPSE_REST 2.5 // seconds for which spraybake-cli shows the finished painting
 #define STROKES_COMPARED 1000
 #define NEAR_METRES 1.5f
 
@@ -40,77 +43,118 @@ static void add_level(arguments *arguments, const game *game) {
         add(arguments, "--double-sided");
 }
 
-// The tool runs beside the game, so it gets only a share of the game's video memory.
-static void add_memory(arguments *arguments, const game *game, double share) {
-    add(arguments, "--video-memory=%.0f",
-        fmax(SCENE_OPTIONS_LEAST_MB, share * (double)(game->level.def.paint_budget >> 20)));
+static void add_view(arguments *arguments, const sb_view *view) {
+    add(arguments, "--size=%dx%d", view->width, view->height);
+    add(arguments, "--eye=%.9g,%.9g,%.9g", view->eye.x, view->eye.y, view->eye.z);
+    add(arguments, "--target=%.9g,%.9g,%.9g", view->target.x, view->target.y, view->target.z);
+    add(arguments, "--fov=%.9g", view->fov);
+    add(arguments, "--quality=%s", settings_qualities[view->quality]);
+    add(arguments, "--exposure=%.9g", view->exposure);
+    add(arguments, "--blur=%.9g", 100 * view->blur);
+    add(arguments, "--focus=%.9g", view->focus);
+    if (view->torch > 0)
+        add(arguments, "--torch");
 }
 
-static void start(game *game, cli_job *job, arguments *arguments, vec3s direction, const char *ending) {
-    vec3s eye = game->player.camera.eye, target = vec_along(eye, direction, 10 * camera_scale(&game->player.camera));
-    add(arguments, "--eye=%.9g,%.9g,%.9g", eye.x, eye.y, eye.z);
-    add(arguments, "--target=%.9g,%.9g,%.9g", target.x, target.y, target.z);
+// For the gallery, which can do without it.
+static void save_small_picture(game *game, const sb_view *view, const char *file) {
+    uint8_t *pixels = malloc(3 * (size_t)view->width * (size_t)view->height);
+    sb_error error;
+    if (pixels && sb_render_pixels(game->level.renderer, view, pixels, &error) == SB_OK &&
+        folders_make(path_parent(file).text, &error) == SB_OK)
+        sb_write_png(file, pixels, view->width, view->height, 3, &error);
+    free(pixels);
+}
+
+static void start_video(game *game, arguments *arguments, const sb_view *view, const char *ending) {
+    cli_job *job = &game->jobs.video;
+    add_view(arguments, view);
     add_level(arguments, game);
+    // The tool runs beside the game, so it gets only a share of the game's video memory.
+    add(arguments, "--video-memory=%.0f",
+        fmax(SCENE_OPTIONS_LEAST_MB, VIDEO_MEMORY_SHARE * (double)(game->level.def.paint_budget >> 20)));
     gate_flush_poses(&game->level.gate);
     bool saved = painting_flush(&game->painting);
     const char *file = game->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
-    if (job->process.handle)
-        notices_add(&game->notices, NOTICE_HINT, "The last one is still being made");
-    else if (!saved)
+    if (job->process.handle) {
+        notices_add(&game->notices, NOTICE_HINT, "The last video is still being made");
+    } else if (!saved) {
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
-    else
-        NOTICES_TRY(&game->notices,
-                    cli_job_start(job, arguments->list, game->level.scene.text, file, out.text, &cause));
-}
-
-static void start_photo(game *game, int paint_only) {
-    const level *level = &game->level;
-    const sight *sight = &game->player.sight;
-    sb_error error;
-    piece piece;
-    // Paint that is still being baked may be what is in sight, so only a sure miss is refused here.
-    if (painting_catch_up(&game->painting) && piece_find(level->world, level->renderer, vec_out(sight->from),
-                                                         vec_out(sight->dir), &piece, &error) == SB_ERROR_NOT_FOUND) {
-        notices_add(&game->notices, NOTICE_HINT, "Point at a piece to take its photo");
-        return;
+    } else if (NOTICES_TRY(&game->notices,
+                           cli_job_start(job, arguments->list, game->level.scene.text, file, out.text, &cause))) {
+        sb_view poster = *view;
+        float scale = POSTER_SIDE / (float)SDL_max(view->width, view->height);
+        poster.width = (int)ceilf((float)view->width * scale);
+        poster.height = (int)ceilf((float)view->height * scale);
+        save_small_picture(game, &poster, library_poster(out.text).text);
+        game->interface.gallery.busy = game->painting.file;
     }
-    arguments arguments = {0};
-    add(&arguments, "photo");
-    add_memory(&arguments, game, 0.5);
-    add(&arguments, "--longest=%.0f", game->settings.photo_size);
-    if (game->settings.quality != SB_QUALITY_AUTO || level->info->software)
-        add(&arguments, "--quality=%s",
-            settings_qualities[game->settings.quality != SB_QUALITY_AUTO ? game->settings.quality : SB_QUALITY_MEDIUM]);
-    if (paint_only)
-        add(&arguments, "--paint-only");
-    start(game, &game->jobs.photo, &arguments, sight->dir, paint_only ? "-paint.png" : "-photo.png");
 }
 
-static void start_time_lapse(game *game, int unused) {
-    if (!game->level.info->rays) {
+void jobs_start_time_lapse(game *game, const sb_view *view, double seconds, const char *ending) {
+    if (!game->level.info->rays && !game->painting.replaying) {
         notices_add(&game->notices, NOTICE_HINT, "There is no paint for a time-lapse yet");
         return;
     }
-    float width = (float)game->window.width, height = (float)game->window.height;
-    float scale = fminf(1, TIME_LAPSE_SIDE / fmaxf(width, height));
     arguments arguments = {0};
     add(&arguments, "time-lapse");
-    add_memory(&arguments, game, 0.25);
-    add(&arguments, "--size=%.0fx%.0f", fmaxf(1, width * scale), fmaxf(1, height * scale));
-    add(&arguments, "--fov=%.9g", game->player.camera.fov);
-    add(&arguments, "--quality=%s", settings_qualities[game->settings.quality]);
-    start(game, &game->jobs.time_lapse, &arguments, camera_forward(&game->player.camera), "-time-lapse.webp");
+    add(&arguments, "--seconds=%.9g", seconds - TIME_LAPSE_REST);
+    start_video(game, &arguments, view, path_format("-time-lapse%s", ending).text);
 }
 
-static void report(game *game, cli_job *job, const char *what) {
-    cli_job_state state = cli_job_poll(job);
-    if (state == CLI_JOB_FAILED)
-        notices_add(&game->notices, NOTICE_ERROR, "The %s failed: %s", what, job->message);
-    if (state != CLI_JOB_DONE)
+void jobs_start_replay(game *game, const sb_view *view, double from, double until, const char *ending) {
+    arguments arguments = {0};
+    add(&arguments, "render");
+    add(&arguments, "--from=%.17g", from);
+    add(&arguments, "--until=%.17g", until);
+    start_video(game, &arguments, view, path_format("-replay%s", ending).text);
+}
+
+path jobs_describe_video(const game *game) {
+    const char *task = game->jobs.video.task;
+    return path_format("Video: %c%s", SDL_tolower(task[0]), task + 1);
+}
+
+static void report_saved(game *game, const char *what, const char *file) {
+    notices_add(&game->notices, NOTICE_INFO, "The %s is saved, and is in the gallery", what);
+    notices_offer_folder(&game->notices, path_parent(file).text);
+    notices_log(file);
+    if (game->interface.screen == SCREEN_GALLERY)
+        gallery_refresh(&game->interface.gallery);
+}
+
+// `state` is how it ended.
+static void end_video(game *game, cli_job_state state) {
+    const cli_job *job = &game->jobs.video;
+    game->interface.gallery.busy.text[0] = 0;
+    if (state == CLI_JOB_DONE)
+        report_saved(game, "video", job->out.text);
+    else
+        system_remove(library_poster(job->out.text).text);
+}
+
+void jobs_finish_photo(game *game) {
+    photo_file *photo = &game->jobs.photo;
+    sb_error error;
+    if (!photo->thread)
         return;
-    notices_add(&game->notices, NOTICE_INFO, "The %s is saved as %s", what, path_short(job->out.text).text);
-    notices_offer_folder(&game->notices, path_parent(job->out.text).text);
+    if (photo_file_finish(photo, &error) == SB_OK) {
+        report_saved(game, "photo", photo->out.text);
+        return;
+    }
+    notices_add(&game->notices, NOTICE_ERROR, "The photo failed: %s", error.message);
+    game->failed |= game->quitting;
+}
+
+void jobs_start_photo(game *game, const sb_view *view) {
+    jobs_finish_photo(game);
+    painting_flush(&game->painting);
+    path out = folders_new_file(painting_extra(game->painting.file.text, PAINTING_PHOTOS).text,
+                                view->paint_only ? "-paint.png" : "-photo.png");
+    sb_error error;
+    if (photo_file_start(&game->jobs.photo, game->level.renderer, view, out.text, &error) != SB_OK)
+        notices_add(&game->notices, NOTICE_ERROR, "The photo failed: %s", error.message);
 }
 
 static bool is_thumbnail_stale(const char *recording) {
@@ -190,29 +234,31 @@ bool jobs_abandon_export(game *game) {
 void jobs_update(game *game) {
     if (game->jobs.exporter)
         step_export(game, false);
-    report(game, &game->jobs.photo, "photo");
-    report(game, &game->jobs.time_lapse, "time-lapse");
+    // In the gallery, the photo's painting could be deleted from under it.
+    if (photo_file_is_written(&game->jobs.photo) || game->interface.screen == SCREEN_GALLERY)
+        jobs_finish_photo(game);
+    cli_job_state video = cli_job_poll(&game->jobs.video);
+    if (video == CLI_JOB_FAILED)
+        notices_add(&game->notices, NOTICE_ERROR, "The video failed: %s", game->jobs.video.message);
+    if (video == CLI_JOB_FAILED || video == CLI_JOB_DONE)
+        end_video(game, video);
     if (cli_job_poll(&game->jobs.thumbnail) != CLI_JOB_RUNNING && game->interface.screen == SCREEN_GALLERY)
         start_missing_thumbnail(game);
 }
 
 const char *jobs_running(const game *game) {
     const game_jobs *jobs = &game->jobs;
-    return jobs->exporter                    ? "export"
-           : jobs->photo.process.handle      ? "photo"
-           : jobs->time_lapse.process.handle ? "time-lapse"
-                                             : NULL;
+    return jobs->exporter ? "export" : jobs->video.process.handle ? "video" : jobs->photo.thread ? "photo" : NULL;
 }
 
 bool jobs_abandon_cli(game *game) {
-    bool busy = game->jobs.photo.process.handle || game->jobs.time_lapse.process.handle;
-    if (busy)
-        notices_add(&game->notices, NOTICE_ERROR, "The %s was interrupted",
-                    game->jobs.photo.process.handle ? "photo" : "time-lapse");
-    cli_job_stop(&game->jobs.photo);
-    cli_job_stop(&game->jobs.time_lapse);
     cli_job_stop(&game->jobs.thumbnail);
-    return !busy;
+    cli_job_state video = cli_job_stop(&game->jobs.video);
+    if (video == CLI_JOB_FAILED)
+        notices_add(&game->notices, NOTICE_ERROR, "The video was interrupted");
+    if (video != CLI_JOB_IDLE)
+        end_video(game, video);
+    return video != CLI_JOB_FAILED;
 }
 
 // False unless the stroke starts with a ray that lays paint.
@@ -240,10 +286,12 @@ static uint32_t find_busiest_stroke(const level *level) {
     return busiest;
 }
 
-// Faces the largest of three pieces: those at the busiest, the last and the first stroke. With none, it is the player's
-// view.
+// Faces the largest of three pieces: those at the busiest, the last and the first stroke. With none, it takes the
+// player's view. A model is shown whole.
 static sb_view thumbnail_view(const game *game) {
     const level *level = &game->level;
+    const float aspect = (float)THUMBNAIL_WIDTH / THUMBNAIL_HEIGHT;
+    viewfinder finder = {0};
     const uint32_t strokes[] = {find_busiest_stroke(level), level->info->undos - 1, 0};
     sb_event ray;
     piece largest = {0}, found;
@@ -257,8 +305,16 @@ static sb_view thumbnail_view(const game *game) {
             found.width * found.height > largest.width * largest.height)
             largest = found;
     }
-    return largest.width > 0 ? piece_view(&largest, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)
-                             : camera_view(&game->player.camera, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+    if (!game->session.clips.place)
+        framing_model(&finder, level->world,
+                      largest.width > 0 ? glms_vec3_negate(vec_in(largest.normal))
+                                        : camera_forward(&game->player.camera),
+                      aspect);
+    else if (largest.width > 0)
+        framing_piece(&finder, level->world, &largest, game->player.camera.eye, aspect);
+    else
+        framing_player(&finder, level->world, &game->player.camera, aspect);
+    return viewfinder_view(&finder, level->world, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
 }
 
 void jobs_save_thumbnail(game *game) {
@@ -268,14 +324,8 @@ void jobs_save_thumbnail(game *game) {
         return;
     sb_view view = thumbnail_view(game);
     view.quality = dynamic_resolution_quality(&game->resolution);
-    path file = painting_extra(painting->file.text, PAINTING_THUMBNAIL);
-    uint8_t *pixels = malloc(3 * THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT);
     // After a failure the gallery has spraybake-cli make it.
-    sb_error error;
-    if (pixels && sb_render_pixels(game->level.renderer, &view, pixels, &error) == SB_OK &&
-        folders_make(path_parent(file.text).text, &error) == SB_OK)
-        sb_write_png(file.text, pixels, view.width, view.height, 3, &error);
-    free(pixels);
+    save_small_picture(game, &view, painting_extra(painting->file.text, PAINTING_THUMBNAIL).text);
 }
 
 // Opens the folder that was last written to, or else that of the painting's photos.
@@ -290,7 +340,7 @@ static void reveal(game *game, int unused) {
 }
 
 const binding jobs_bindings[] = {
-    {COMMAND_PHOTO, start_photo, false, 0},        {COMMAND_PAINT_PHOTO, start_photo, true, 0},
-    {COMMAND_TIME_LAPSE, start_time_lapse, 0, 0},  {COMMAND_EXPORT, start_export, 0, BINDING_ANYWHERE},
-    {COMMAND_REVEAL, reveal, 0, BINDING_ANYWHERE}, {0},
+    {COMMAND_EXPORT, start_export, 0, BINDING_ANYWHERE},
+    {COMMAND_REVEAL, reveal, 0, BINDING_ANYWHERE},
+    {0},
 };

@@ -3,6 +3,7 @@
 #include "app/controls.h"
 #include "app/jobs.h"
 #include "app/panels.h"
+#include "app/photo_mode.h"
 #include "app/saved_state.h"
 #include "app/tools.h"
 #include "screens/messages.h"
@@ -12,6 +13,7 @@
 bool opening_close_painting(game *game) {
     if (!game->level.world)
         return true;
+    photo_mode_close(game);
     jobs_finish_export(game);
     hand_dry(&game->player.hand, &game->level.gate);
     if (game->level.info->rays)
@@ -285,6 +287,7 @@ bool opening_recover(game *game) {
     opening_close_painting(game);
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&game->level);
+    album_close(&game->interface.gallery.album);
     image_cache_clear(&game->interface.images);
     draw_destroy(game->interface.draw);
     game->interface.draw = NULL;

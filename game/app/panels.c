@@ -12,6 +12,7 @@ void panels_show(game *game, game_screen screen) {
         jobs_save_thumbnail(game);
         gallery_open(&interface->gallery, game->painting.file.text, game->level.scene.text);
     }
+    album_close(&interface->gallery.album);
     interface->gallery.renaming = interface->layers_panel.renaming = false;
     interface->page = 0;
     game->player.hand.dragging_line = false;
@@ -73,7 +74,9 @@ command panels_draw(game *game, command navigation) {
 
 // Opens the panel from the scene, and closes any panel that is open. With SCREEN_PLAY it only closes.
 static void open_or_close(game *game, int screen) {
-    if (game->interface.screen != SCREEN_PLAY || screen != SCREEN_PLAY)
+    if (game->interface.screen == SCREEN_GALLERY && album_go_back(&game->interface.gallery.album))
+        widgets_reset(&game->interface.widgets);
+    else if (game->interface.screen != SCREEN_PLAY || screen != SCREEN_PLAY)
         panels_show(game, game->interface.screen == SCREEN_PLAY ? (game_screen)screen : SCREEN_PLAY);
 }
 

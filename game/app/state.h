@@ -12,7 +12,9 @@
 #include "screens/clip_bar.h"
 #include "screens/gallery.h"
 #include "screens/layers_panel.h"
+#include "screens/photo_panel.h"
 #include "session/cli_job.h"
+#include "session/photo_file.h"
 #include "sound/sound.h"
 
 // A scene's first frames build shaders, which takes seconds until the driver has them in its cache.
@@ -30,6 +32,7 @@ typedef enum game_screen {
     SCREEN_LAYERS,
     SCREEN_WARNINGS,
     SCREEN_UNSAVED,
+    SCREEN_PHOTO,
     SCREEN_COUNT
 } game_screen;
 
@@ -119,12 +122,32 @@ typedef struct game_interface {
     bool overlay_hidden, screenshot_wanted;
 } game_interface;
 
+// The photo mode. The lens and the panel's choices last from one use to the next.
+typedef struct game_photo {
+    bool open;
+    viewfinder finder;
+    photo_panel panel;
+    photo_subject subject;
+    piece piece;
+    photo_kind kind; // the panel's, as last acted on; and likewise its aspect and the start of its stretch
+    float aspect;
+    double shown_start;
+    bool started_replay; // the replay ends with the photo mode
+    float held_focus;    // during a preview, as a video keeps one focus whatever passes through its frame
+    bool announced;      // a frame has said that the photo is being taken
+    bool holding;        // the left button went down on the picture
+    float travel;        // mouse counts since then
+    image_texture picture;
+    GLuint framebuffer;
+} game_photo;
+
 // What runs in the background.
 typedef struct game_jobs {
     sb_export *exporter; // NULL when idle
     path export_folder;
     float export_progress;
-    cli_job photo, time_lapse, thumbnail;
+    photo_file photo;
+    cli_job video, thumbnail;
     path thumbnails_tried[GAME_THUMBNAIL_TRIES]; // a ring, so that one that fails is not tried for ever
     int tries;
 } game_jobs;
@@ -143,6 +166,7 @@ typedef struct game {
     painting painting;
     game_session session;
     game_jobs jobs;
+    game_photo photo;
     folders_recent recent;
     game_player player;
     cJSON *known_player; // the can, the slots and the recent folders, as last read or written
@@ -152,7 +176,7 @@ typedef struct game {
     float frame_seconds;     // smoothed, for showing
     float still_seconds;     // since anything last moved
     float unchanged_seconds; // since anything happened that could change the picture
-    bool quitting;           // the game ends once no export, photo or time-lapse is running
+    bool quitting;           // the game ends once no export, photo or video is running
     bool force_quit;         // it ends without asking about unsaved paint
     bool failed;             // something was lost, so the exit status is 1
 } game;

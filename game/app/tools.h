@@ -57,5 +57,8 @@ const surface_grid *stencil_wrapped(const game *game);
 // can is aimed. Call this before spraying at `point` with a cone of radius `reach`.
 void stencil_roll_to(game *game, vec3s point, float reach);
 
+// Takes the replay in hand, or says why it cannot be.
+void replay_start(game *game, int unused);
+
 // Takes the picture in the game's `file` in hand as the sketch. The painting keeps a copy of it.
 void sketch_open(game *game, int unused);

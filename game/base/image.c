@@ -8,6 +8,7 @@
 #define MAX_FILE_BYTES 100000000
 #define MAX_PIXELS 64000000
 #define LONGEST_SIDE 4096 // a larger picture is reduced to this or less
+#define LONGEST_CACHED_SIDE 1024
 #define EXIF_ORIENTATION 0x112
 
 static uint32_t read_integer(const uint8_t *bytes, int count, bool big_endian) {
@@ -42,7 +43,7 @@ static uint8_t *resample(const uint8_t *pixels, int width, int height, int step,
     bool flip_x = orientation == 2 || orientation == 3 || orientation >= 7;
     bool flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
     int across = (width + step - 1) / step, down = (height + step - 1) / step;
-    *made = (image_texture){0, transposed ? down : across, transposed ? across : down};
+    *made = (image_texture){0, transposed ? down : across, transposed ? across : down, false};
     uint8_t *result = malloc((size_t)across * (size_t)down * 4);
     for (int pixel = 0; result && pixel < across * down; pixel++) {
         div_t at = div(pixel, across);
@@ -72,7 +73,7 @@ GLuint image_make_texture(const GladGLContext *gl, GLenum format, int width, int
 }
 
 static sb_result decode(image_texture *texture, const GladGLContext *gl, const char *file, const uint8_t *bytes,
-                        size_t size, sb_error *error) {
+                        size_t size, int longest, sb_error *error) {
     int width = 0, height = 0;
     if (!stbi_info_from_memory(bytes, (int)size, &width, &height, NULL))
         return FAIL(error, SB_ERROR_FORMAT, "%s is not a PNG or JPEG picture", file);
@@ -83,7 +84,7 @@ static sb_result decode(image_texture *texture, const GladGLContext *gl, const c
     if (!pixels)
         return FAIL(error, SB_ERROR_FORMAT, "%s is damaged", file);
     image_texture made;
-    int step = (SDL_max(width, height) + LONGEST_SIDE - 1) / LONGEST_SIDE;
+    int step = (SDL_max(width, height) + longest - 1) / longest;
     uint8_t *upright = resample(pixels, width, height, step, find_orientation(bytes, size), &made);
     stbi_image_free(pixels);
     if (!upright)
@@ -97,19 +98,30 @@ static sb_result decode(image_texture *texture, const GladGLContext *gl, const c
     return SB_OK;
 }
 
-sb_result image_texture_load(image_texture *texture, const GladGLContext *gl, const char *file, sb_error *error) {
+static sb_result load(image_texture *texture, const GladGLContext *gl, const char *file, int longest, sb_error *error) {
     uint8_t *bytes = NULL;
     size_t size = 0;
     RETURN_IF_FAILED(folders_read(file, MAX_FILE_BYTES, &bytes, &size, error));
-    sb_result result = decode(texture, gl, file, bytes, size, error);
+    sb_result result = decode(texture, gl, file, bytes, size, longest, error);
     SDL_free(bytes);
     return result;
+}
+
+sb_result image_texture_load(image_texture *texture, const GladGLContext *gl, const char *file, sb_error *error) {
+    return load(texture, gl, file, LONGEST_SIDE, error);
 }
 
 void image_texture_free(image_texture *texture, const GladGLContext *gl) {
     if (texture->name)
         gl->DeleteTextures(1, &texture->name);
     *texture = (image_texture){0};
+}
+
+bool image_cache_has(const image_cache *cache, const char *file) {
+    for (const image_cache_entry *entry = cache->entries; entry < cache->entries + IMAGE_CACHE_SIZE; entry++)
+        if (!strcmp(entry->file.text, file))
+            return true;
+    return false;
 }
 
 const image_texture *image_cache_get(image_cache *cache, const char *file) {
@@ -123,7 +135,7 @@ const image_texture *image_cache_get(image_cache *cache, const char *file) {
         sb_error error;
         found = found ? found : oldest;
         image_texture_free(&found->texture, cache->gl);
-        image_texture_load(&found->texture, cache->gl, file, &error);
+        load(&found->texture, cache->gl, file, LONGEST_CACHED_SIDE, &error);
         found->file = path_format("%s", file);
         found->modified = modified;
     }

@@ -16,6 +16,7 @@ GLuint image_make_texture(const GladGLContext *gl, GLenum format, int width, int
 typedef struct image_texture {
     GLuint name;
     int width, height;
+    bool bottom_up; // as a picture is that GL has drawn
 } image_texture;
 
 // A photo is turned upright as its Exif data says. After a failure the texture keeps its earlier picture.
@@ -36,6 +37,9 @@ typedef struct image_cache {
     uint64_t uses;
 } image_cache;
 
-// A file that has changed is loaded again. One that cannot be read gives a texture with no picture.
+// Whether image_cache_get has the file at hand.
+bool image_cache_has(const image_cache *cache, const char *file);
+// A large picture is reduced to 1024 pixels a side or less. A file that has changed is loaded again. One that cannot be
+// read gives a texture with no picture.
 const image_texture *image_cache_get(image_cache *cache, const char *file);
 void image_cache_clear(image_cache *cache);

@@ -6,6 +6,8 @@
 
 #include <time.h>
 
+#define PANEL_WIDTH 784.0f
+#define PANEL_HEIGHT 434.0f
 #define SIDE_WIDTH 150.0f
 #define CARD_HEIGHT 160.0f
 #define CAPTION_HEIGHT 42.0f
@@ -32,6 +34,7 @@ const library_entry *gallery_visible(const gallery *gallery, int place) {
 }
 
 static void select_at(gallery *gallery, int index) {
+    gallery->confirming = 0;
     gallery->selected = SDL_max(0, SDL_min(index, count_of(gallery, gallery->showing_deleted) - 1));
 }
 
@@ -51,6 +54,12 @@ void gallery_open(gallery *gallery, const char *current, const char *scene) {
     gallery->showing_deleted = gallery->renaming = false;
     gallery->selected = 0;
     rescan(gallery, current);
+}
+
+void gallery_refresh(gallery *gallery) {
+    const library_entry *entry = entry_at(gallery, gallery->selected);
+    rescan(gallery, entry ? entry->file.text : "");
+    album_refresh(&gallery->album);
 }
 
 void gallery_delete(gallery *gallery, const char *recording) {
@@ -127,7 +136,7 @@ static bool show_card(gallery *gallery, widgets *widgets, rect area, int index) 
     theme_clipped_text(draw, picture.x + 2, caption + 29, (text_style){10.5f, THEME_QUIET, false, 0},
                        describe(entry).text, picture.width - 2);
     if (use.activated)
-        gallery->selected = index;
+        select_at(gallery, index);
     return use.activated && selected;
 }
 
@@ -161,6 +170,38 @@ static void show_rename(gallery *gallery, widgets *widgets, rect row) {
         rescan(gallery, entry->file.text);
 }
 
+static void purge(gallery *gallery, bool all) {
+    bool erased = true;
+    const library_entry *entry;
+    for (int i = 0; (entry = entry_at(gallery, i)); i++)
+        if (all || i == gallery->selected)
+            erased &= NOTICES_TRY(gallery->notices, library_purge(entry, &cause));
+    if (erased)
+        notices_add(gallery->notices, NOTICE_HINT, "Erased for good");
+    if (folders_file_size(gallery->last_deleted.text) < 0)
+        gallery->last_deleted.text[0] = 0;
+    rescan(gallery, "");
+}
+
+// Nothing brings an erased painting back, so its button has to be pressed twice.
+static void show_purge(gallery *gallery, widgets *widgets, rect row) {
+    static const char *const labels[] = {"Erase for good", "Erase all"};
+    for (int button = 1; button <= LENGTH(labels); button++) {
+        bool sure = gallery->confirming == button;
+        rect area = widgets_column(row, button, 5);
+        if (sure)
+            draw_box(widgets->draw, area, 8, THEME_DANGER);
+        if (!widgets_boxed_button(widgets, area, sure ? "Press again" : labels[button - 1]))
+            continue;
+        gallery->confirming = button;
+        if (sure)
+            purge(gallery, button == 2);
+        else
+            notices_add(gallery->notices, NOTICE_HINT, "This erases %s, with photos and videos. It cannot be undone",
+                        button == 2 ? "every deleted painting" : "the selected painting");
+    }
+}
+
 static command show_actions(gallery *gallery, widgets *widgets, rect row, bool opened, path *file) {
     const library_entry *entry = entry_at(gallery, gallery->selected);
     path copy;
@@ -171,6 +212,8 @@ static command show_actions(gallery *gallery, widgets *widgets, rect row, bool o
     if (entry->deleted) {
         if (widgets_boxed_button(widgets, widgets_column(row, 0, 5), "Restore") || opened)
             restore(gallery, file->text);
+        else
+            show_purge(gallery, widgets, row);
         return COMMAND_NONE;
     }
     bool pressed[5];
@@ -186,11 +229,16 @@ static command show_actions(gallery *gallery, widgets *widgets, rect row, bool o
     } else if (pressed[2] && NOTICES_TRY(gallery->notices, library_duplicate(entry, &copy, &cause))) {
         rescan(gallery, copy.text);
     } else if (pressed[3] || widgets->navigation == COMMAND_CLEAR) {
-        if (current)
+        if (!strcmp(file->text, gallery->busy.text))
+            notices_add(gallery->notices, NOTICE_HINT, "That has to wait until its video is made");
+        else if (current)
             return COMMAND_DISCARD;
-        gallery_delete(gallery, file->text);
+        else
+            gallery_delete(gallery, file->text);
     } else if (pressed[4]) {
-        NOTICES_TRY(gallery->notices, folders_reveal(painting_extra(file->text, PAINTING_PHOTOS).text, &cause));
+        album_open(&gallery->album, painting_extra(file->text, PAINTING_PHOTOS).text, gallery->images,
+                   gallery->notices);
+        widgets_reset(widgets);
     }
     return COMMAND_NONE;
 }
@@ -223,7 +271,7 @@ static command show_side(gallery *gallery, widgets *widgets, rect room, path *fi
         if (widgets_button(widgets, row, deleted ? "Deleted" : "Paintings",
                            path_format("%d", count_of(gallery, deleted)).text)) {
             gallery->showing_deleted = deleted;
-            gallery->selected = 0;
+            select_at(gallery, 0);
         }
     }
     if (widgets_button(widgets, widgets_row(&room, WIDGETS_ROW), "New painting", ""))
@@ -238,8 +286,20 @@ static command show_side(gallery *gallery, widgets *widgets, rect room, path *fi
     return chosen;
 }
 
+// It lies between the title and the buttons that turn the page.
+rect gallery_status_area(const draw *draw) {
+    rect screen = draw_screen(draw);
+    return (rect){(screen.width - PANEL_WIDTH) / 2 + 292, (screen.height - PANEL_HEIGHT) / 2 + 14, 326, 30};
+}
+
 command gallery_show(gallery *gallery, widgets *widgets, path *file) {
-    rect room = theme_panel(widgets->draw, 784, 434), side = {room.x, room.y, SIDE_WIDTH, room.height};
+    rect room = theme_panel(widgets->draw, PANEL_WIDTH, PANEL_HEIGHT), side = {room.x, room.y, SIDE_WIDTH, room.height};
+    if (gallery->album.images) {
+        const library_entry *entry = entry_at(gallery, gallery->selected);
+        rect heading = widgets_row(&room, 36);
+        album_show(&gallery->album, widgets, heading, room, entry ? entry->name : "");
+        return COMMAND_NONE;
+    }
     rect page = {room.x + SIDE_WIDTH + 18, room.y, room.width - SIDE_WIDTH - 18, room.height};
     draw_box(widgets->draw, (rect){page.x - 9, room.y, 1, room.height}, 0, THEME_WELL);
     rect title = widgets_row(&page, 36), cards = widgets_row(&page, ROWS * CARD_HEIGHT + 8),

@@ -17,7 +17,7 @@ static command show_items(widgets *widgets, rect room, const painting *painting)
         {"Open the gallery…", "Ctrl+O", COMMAND_GALLERY},
         {"Photo", "F3", COMMAND_PHOTO},
         {"Photo, paint alone", "Shift+F3", COMMAND_PAINT_PHOTO},
-        {"Time-lapse", "F4", COMMAND_TIME_LAPSE},
+        {"Video", "F4", COMMAND_TIME_LAPSE},
         {"Export", "Ctrl+E", COMMAND_EXPORT},
         {painting->unsaved ? NULL : "Open the folder", "", COMMAND_REVEAL},
         {painting->unsaved ? "Save elsewhere…" : NULL, "Ctrl+S", COMMAND_SAVE_ELSEWHERE},

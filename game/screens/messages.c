@@ -10,11 +10,12 @@
 #define MAX_LINES 6
 #define SPACING 6.0f
 
+static const rgba stripes[] = {[NOTICE_HINT] = THEME_QUIET,
+                               [NOTICE_INFO] = THEME_GOOD,
+                               [NOTICE_WARNING] = THEME_ACCENT,
+                               [NOTICE_ERROR] = THEME_DANGER};
+
 static void show_notice(draw *draw, const notice *notice, bool gamepad, float *y) {
-    static const rgba stripes[] = {[NOTICE_HINT] = THEME_QUIET,
-                                   [NOTICE_INFO] = THEME_GOOD,
-                                   [NOTICE_WARNING] = THEME_ACCENT,
-                                   [NOTICE_ERROR] = THEME_DANGER};
     path lines[MAX_LINES];
     int count = 0;
     float width = 0;
@@ -56,6 +57,27 @@ void messages_show_progress(draw *draw, const char *label, float share, float *y
               path_format("%.0f%%", share * 100).text);
     theme_bar(draw, (rect){panel.x + 12, panel.y + 30, panel.width - 24, 5}, share, THEME_ACCENT);
     *y += panel.height + SPACING;
+}
+
+void messages_show_brief_notice(draw *draw, rect area, const notice *notice) {
+    text_style style = {11, THEME_TEXT, false, 0};
+    float width = area.width - 10;
+    size_t first = theme_first_line(draw, style, notice->text, width);
+    // An error's cause comes last, so it is the middle that is left out.
+    const char *rest = notice->text + first, *ending = rest;
+    while (*ending && draw_text_width(draw, style, ending) > width - (ending > rest ? style.size : 0))
+        font_next_character(&ending);
+    float y = rect_middle(area) - (*rest ? 7 : 0);
+    draw_box(draw, (rect){area.x, area.y + 2, 3, area.height - 4}, 2, stripes[notice->kind]);
+    draw_text(draw, area.x + 10, y, style, path_format("%.*s", (int)first, notice->text).text);
+    draw_text(draw, area.x + 10, y + 14, style, path_format("%s%s", ending > rest ? "…" : "", ending).text);
+}
+
+void messages_show_brief_progress(draw *draw, rect area, const char *label, float share) {
+    draw_text(draw, area.x, area.y + 8, THEME_SMALL, label);
+    draw_text(draw, area.x + area.width, area.y + 8, theme_aligned(THEME_SMALL, 1),
+              path_format("%.0f%%", share * 100).text);
+    theme_bar(draw, (rect){area.x, area.y + 19, area.width, 4}, share, THEME_ACCENT);
 }
 
 void messages_show_unsaved(draw *draw, const char *cause, bool gamepad) {

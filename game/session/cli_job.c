@@ -3,6 +3,7 @@
 #include "base/basics.h"
 
 #include <SDL_filesystem.h>
+#include <SDL_timer.h>
 #include <errno.h>
 
 #define TOOL "spraybake-cli"
@@ -58,11 +59,12 @@ cli_job_state cli_job_poll(cli_job *job) {
     return done ? CLI_JOB_DONE : CLI_JOB_FAILED;
 }
 
-void cli_job_stop(cli_job *job) {
-    if (!job->process.handle)
-        return;
-    process_stop(&job->process);
-    // spraybake-cli finishes a file that it is writing, and must be able to report as it does so.
-    while (cli_job_poll(job) == CLI_JOB_RUNNING)
-        continue;
+cli_job_state cli_job_stop(cli_job *job) {
+    if (job->process.handle)
+        process_stop(&job->process);
+    // spraybake-cli finishes or deletes a file that it is writing, and must be able to report as it does so.
+    cli_job_state state;
+    while ((state = cli_job_poll(job)) == CLI_JOB_RUNNING)
+        SDL_Delay(1);
+    return state;
 }

@@ -1,4 +1,4 @@
-// A run of spraybake-cli in the background. A photo or a time-lapse bakes the recording in a world of its own, so in
+// A run of spraybake-cli in the background. A video or a thumbnail bakes the recording in a world of its own, so in
 // another process it can neither stall the game nor disturb the painting.
 #pragma once
 
@@ -23,5 +23,5 @@ sb_result cli_job_start(cli_job *job, const char *const *options, const char *sc
 // Never waits. It returns DONE or FAILED once, with the cause of a failure in `message`, and the job is idle from then
 // on.
 cli_job_state cli_job_poll(cli_job *job);
-// Ends a job that is running, which leaves no file.
-void cli_job_stop(cli_job *job);
+// Ends a job that is running, which leaves no file unless it was done just then. Returns how it ended, or IDLE.
+cli_job_state cli_job_stop(cli_job *job);

@@ -73,7 +73,7 @@ static bool read_start(const char *file, path *scene) {
 }
 
 static void count_photo(void *count, const char *file) {
-    *(int *)count += path_has_extension(file, ".png.webp.");
+    *(int *)count += path_has_extension(file, LIBRARY_PHOTOS);
 }
 
 static void add_file(void *user, const char *file) {
@@ -150,4 +150,37 @@ sb_result library_delete(const char *recording, path *result, sb_error *error) {
 
 sb_result library_restore(const char *recording, path *result, sb_error *error) {
     return move_into(path_parent(path_parent(recording).text).text, recording, result, error);
+}
+
+static bool is_link(const char *file) {
+    return strcmp(path_resolved(file).text,
+                  path_join(path_resolved(path_parent(file).text).text, path_name(file)).text) != 0;
+}
+
+// What a link leads to is left alone.
+static void remove_tree(void *unused, const char *file) {
+    if (!system_remove(file) && folders_is_folder(file) && !is_link(file)) {
+        folders_list(file, remove_tree, NULL);
+        system_remove(file);
+    }
+}
+
+sb_result library_purge(const library_entry *entry, sb_error *error) {
+    const char *recording = entry->file.text;
+    // The entry's path has its links resolved, and may have led out of the folder of deleted paintings.
+    if (strcmp(path_name(path_parent(recording).text), TRASH) != 0)
+        return FAIL(error, SB_ERROR_ARGUMENT, "%s is not among the deleted paintings, so it is not erased", recording);
+    if (system_is_locked(recording))
+        return FAIL(error, SB_ERROR_BUSY, "%s is open in a game, so it cannot be erased", recording);
+    path extras = painting_extra(recording, "");
+    remove_tree(NULL, extras.text);
+    if (!system_remove(recording))
+        return FAIL(error, SB_ERROR_IO, "%s cannot be erased: %s", recording, strerror(errno));
+    if (folders_is_folder(extras.text))
+        return FAIL(error, SB_ERROR_IO, "The painting is erased, but some files in %s could not be", extras.text);
+    return SB_OK;
+}
+
+path library_poster(const char *video) {
+    return path_format("%s/" PAINTING_POSTERS "/%s.png", path_parent(path_parent(video).text).text, path_name(video));
 }

@@ -6,12 +6,13 @@
 
 #include "session/level.h"
 
-// The files and the folder in a painting's extras.
+// The files and the folders in a painting's extras.
 #define PAINTING_NAME "name.json"
 #define PAINTING_STATE "state.json"
 #define PAINTING_SKETCH "sketch"
 #define PAINTING_THUMBNAIL "thumbnail.png"
 #define PAINTING_PHOTOS "photos"
+#define PAINTING_POSTERS "posters"
 
 // Tells whether the canvases have been lost with the video memory.
 typedef struct painting_gpu {

@@ -200,9 +200,9 @@ void draw_image(draw *draw, rect area, float radius, const image_texture *image,
     draw->batches[draw->batch_count++] = (batch){draw->count, image->name};
     int first = draw->count;
     add_shape(draw, QUAD_IMAGE, area, radius, FILLED, tint, tint);
-    // In place of a line's width, the shader gets the image's aspect.
+    // In place of a line's width, the shader gets the image's aspect, which is negative if it is bottom up.
     for (int i = first; i < draw->count; i++)
-        draw->vertices[i].shape[3] = (float)image->width / (float)image->height;
+        draw->vertices[i].shape[3] = (float)(image->bottom_up ? -image->width : image->width) / (float)image->height;
 }
 
 void draw_wheel(draw *draw, rect area, float value) {

@@ -39,7 +39,8 @@ void draw_box(draw *draw, rect area, float radius, rgba color);
 void draw_outline(draw *draw, rect area, float radius, float thickness, rgba color);
 void draw_gradient(draw *draw, rect area, float radius, rgba left, rgba right);
 void draw_line(draw *draw, float x, float y, float to_x, float to_y, float thickness, rgba color);
-// Fills `area`, cropping the image if its shape differs. The image must last until draw_end.
+// Fills `area`, cropping the image if its shape differs. A chequer shows where it is transparent. The image must last
+// until draw_end.
 void draw_image(draw *draw, rect area, float radius, const image_texture *image, rgba tint);
 // Hue runs clockwise from red at the top, and saturation outwards.
 void draw_wheel(draw *draw, rect area, float value);

@@ -32,9 +32,11 @@ vec3 wheel_color() {
 
 #ifdef WITH_PICTURES
 vec3 image_color() {
-    float half_height = max(form.y, form.x / form.w);
+    float aspect = abs(form.w), half_height = max(form.y, form.x / aspect);
     float level = log2(float(textureSize(image, 0).y) / (2 * half_height)) - 0.4;
-    return textureLod(image, 0.5 + 0.5 * at / (half_height * vec2(form.w, 1)), level).rgb;
+    vec4 color = textureLod(image, 0.5 + 0.5 * at / (half_height * vec2(aspect, sign(form.w))), level);
+    ivec2 square = ivec2(gl_FragCoord.xy) / 8;
+    return mix(vec3((square.x + square.y) % 2 == 0 ? 0.27 : 0.33), color.rgb, color.a);
 }
 
 vec3 canvas_color() {

@@ -4,7 +4,7 @@
 
 #define MAX_UNBAKED 1500 // events; the clock waits for the paint beyond this
 
-static void start(game *game, int unused) {
+void replay_start(game *game, int unused) {
     level *level = &game->level;
     painting *painting = &game->painting;
     jobs_finish_export(game);
@@ -116,7 +116,7 @@ static const binding overrides[] = {
     {0},
 };
 
-static const binding bindings[] = {{COMMAND_REPLAY, start, 0, 0}, {0}};
+static const binding bindings[] = {{COMMAND_REPLAY, replay_start, 0, 0}, {0}};
 
 const tool replay_tool = {.overrides = overrides,
                           .adjust = adjust,
