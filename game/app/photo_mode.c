@@ -271,8 +271,10 @@ static void free_picture(game *game) {
 static void shoot(game *game) {
     game_photo *photo = &game->photo;
     sb_view view = make_view(game, photo->panel.width, photo->panel.height);
-    if (NOTICES_TRY(&game->notices, sb_update(game->level.world, &cause)))
+    if (painting_catch_up(&game->painting))
         jobs_start_photo(game, &view);
+    else
+        notices_add(&game->notices, NOTICE_WARNING, "The photo was not taken, as the painting is still being baked");
     photo->panel.taking = photo->announced = false;
 }
 

@@ -28,6 +28,12 @@ run 0 photo --out paint.png --longest 200 --paint-only
 same "$(alpha paint.png 16 25) $(alpha paint.png 184 25) $(alpha paint.png 100 3)" "255 255 0"
 same "$(convert paint.png -crop 1x1+16+25 -format '%[hex:p]' info:)" FF0000FF
 
+# The wall opposite is cut away, and the ground must not go with it: the lowest row of a tall picture is still red.
+printf '%s\n' 'o ground' 'v -9 1.2 30' 'v 9 1.2 30' 'v 9 1.2 0' 'v -9 1.2 0' 'f 13 14 15 16' | cat lane.obj - >ground.obj
+echo '{"op": "fill", "object": "ground", "color": "#ff0000"}' | sed 1d row.jsonl - | sed '1i {"spraybake": 2}' >ground.jsonl
+expect 0 "$build/spraybake-cli" photo ground.obj ground.jsonl --density 16 --quality low --out ground.png --size 100x100
+same "$(hue ground.png 50 98)" red
+
 run 1 photo --out none.png --eye -4,1.5,1 --target -4,1.5,0
 contains "$stderr" "no paint in sight"
 run 2 photo --out none.png --eye 0,0,0

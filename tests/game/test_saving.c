@@ -1,6 +1,8 @@
 // Paint that cannot be saved, and how a recording and its scene find each other.
 #include "game/player.h"
 
+#include "app/jobs.h"
+
 #include "session/scene_link.h"
 
 #include <signal.h>
@@ -139,8 +141,9 @@ static void a_time_lapse_and_a_deletion_follow_the_painting_to_its_copy(void **s
     path file = paint_in(game, "synced/a.jsonl");
     write_file("synced/a.jsonl", "{\"spraybake\": 1}\n");
     player_key(game, SDL_SCANCODE_F4, KMOD_NONE);
-    assert_non_null(strstr(game->jobs.time_lapse.out.text, "synced/a_2-extras"));
-    cli_job_stop(&game->jobs.time_lapse);
+    player_key(game, SDL_SCANCODE_F4, KMOD_NONE);
+    assert_non_null(strstr(game->jobs.video.out.text, "synced/a_2-extras"));
+    jobs_abandon_cli(game);
     player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
     write_file("synced/a_2.jsonl", "{\"spraybake\": 1}\n");
     player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);

@@ -49,13 +49,15 @@ catch_up
 check "the sketch is back" is_true "$(red_share "$picture") > 0.05"
 check "the colours are on two layers" holds 'all_of("spray") | map([.color, .layer // 0]) | unique == [["#20e0d8", 0], ["#f6f4ee", 1]]'
 check "the saved can was used" holds 'all_of("spray") | first | .color == "#20e0d8" and .angle > 30'
-xdotool key F3 F4
+xdotool key F3 F3
 await "the photo was saved" said 'The photo is saved'
-await "the time-lapse was saved" said 'The time-lapse is saved'
+# The arrows shorten the time-lapse to 3 s, and make it a WebP.
+xdotool key F4 Down Down Down Down Down Down Down Down Left Left Left Down Left F4 Escape
+await "the time-lapse was saved" said 'The video is saved'
 photo=$(compgen -G "$extras/photos/*-photo.png")
 check "the photo is filled by the piece" is_true "$(paint_share "$photo") > 0.08"
 check "the photo has no sketch" is_true "$(red_share "$photo") == 0"
-check "the time-lapse has many frames" test "$(grep -aoc ANMF "$extras"/photos/*-time-lapse.webp)" -gt 5
+check "the time-lapse has many frames" test "$(grep -ao ANMF "$extras"/photos/*-time-lapse.webp | wc -l)" -gt 5
 xdotool key m
 await "the folder was opened" grep -qs "file://$extras/photos" "$work/opened"
 

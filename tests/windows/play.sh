@@ -75,7 +75,7 @@ done
 
 xdotool key Tab ctrl+e
 await "the export was done" said 'Exported to'
-xdotool key F3
+xdotool key F3 F3 Escape
 await "the photo was taken" compgen -G "${recording%.jsonl}-extras/photos/*.png" >/dev/null
 check "the photo shows paint" is_true "$(paint_share "${recording%.jsonl}"-extras/photos/*.png) > 0.001"
 quit_game
