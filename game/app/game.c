@@ -18,6 +18,7 @@
 #define LONGEST_FRAME 0.2f
 #define SAVE_AFTER 0.4f  // seconds of stillness; the state is written then, when a wait for the disk is not felt
 #define SLEEP_AFTER 3.0f // seconds, in which the mist settles and the picture returns to full resolution
+#define BAR_STEP 0.02f
 #define HIDDEN_FRAME_MS 50
 #define DISK_WAIT_MS 250
 
@@ -79,13 +80,21 @@ static bool is_still(const game *game) {
 static bool may_have_changed(const game *game, double time_before) {
     bool drying = game->level.info->rays && game->level.gate.time != time_before;
     bool reporting =
-        game->notices.count || game->painting.unsaved || jobs_running(game) || game->jobs.thumbnail.process.handle;
+        game->notices.count || game->painting.unsaved || game->jobs.photo.thread || game->jobs.thumbnail.process.handle;
     return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting ||
            game->level.info->streaming;
 }
 
 bool game_is_asleep(const game *game) {
     return game->unchanged_seconds > SLEEP_AFTER;
+}
+
+// A sleeping game draws a frame only when a video's bar has moved, which leaves the processor and the GPU to the video.
+static bool bar_has_moved(game *game) {
+    game_jobs *jobs = &game->jobs;
+    bool moved = fabsf(jobs->video.progress - jobs->shown_progress) >= BAR_STEP;
+    jobs->shown_progress = moved ? jobs->video.progress : jobs->shown_progress;
+    return moved;
 }
 
 static void poll_input(game *game, float seconds) {
@@ -140,7 +149,7 @@ bool game_frame(game *game, float seconds) {
         saved_state_save(game);
     game->unchanged_seconds = may_have_changed(game, time_before) ? 0 : game->unchanged_seconds + step;
 
-    if (visible && !game_is_asleep(game)) {
+    if (visible && (bar_has_moved(game) || !game_is_asleep(game))) {
         command asked = display_frame(game, navigation, seconds);
         warm_up(game);
         commands_run_chosen(game, asked);

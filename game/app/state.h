@@ -148,6 +148,7 @@ typedef struct game_jobs {
     float export_progress;
     photo_file photo;
     cli_job video, thumbnail;
+    float shown_progress;                        // of the video
     path thumbnails_tried[GAME_THUMBNAIL_TRIES]; // a ring, so that one that fails is not tried for ever
     int tries;
 } game_jobs;

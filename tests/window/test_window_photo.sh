@@ -51,12 +51,12 @@ xdotool key shift+F3
 shoot shift+F3
 check "the paint alone is on transparency" test "$(convert "$photo" -format '%[fx:minima.a] %[fx:maxima.a]' info:)" = "0 1"
 
-# In a replay, F4 offers a stretch of it. The arrows shorten that to 3 s.
-xdotool key Escape p F4 Down Down Down Down Down Down Down Down Left Left Left F4
+# In a replay, F4 offers a stretch of it. The arrows make that square, and 3 s long.
+xdotool key Escape p F4 Down Down Right Right Right Down Down Down Down Down Down Left Left Left F4
 await "the video was saved" said 'The video is saved'
 video=$(compgen -G "$photos/*-replay.mp4")
 check "the video is H.264, and as long as was asked" test \
-    "$(ffprobe -v error -show_entries stream=codec_name,width,height,duration -of csv=p=0 "$video")" = h264,1280,720,3.000000
+    "$(ffprobe -v error -show_entries stream=codec_name,width,height,duration -of csv=p=0 "$video")" = h264,720,720,3.000000
 ffmpeg -v error -i "$video" -vf 'select=not(mod(n\,89))' -fps_mode passthrough "$work/frame-%d.png"
 check "paint is added in it" is_true "$(paint_share "$work/frame-2.png") > 1.5 * $(paint_share "$work/frame-1.png")"
 

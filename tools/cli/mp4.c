@@ -21,7 +21,7 @@ static bool start_encoder(mp4 *video, int width, int height, double fps) {
         // What sites and phones expect: 4:2:0 in BT.709, the High profile, and the index at the start.
         "-vf", "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv",
-        "-c:v", "libx264", "-profile:v", "high", "-crf", "17", "-maxrate", "20M", "-bufsize", "20M",
+        "-c:v", "libx264", "-profile:v", "high", "-preset", "fast", "-crf", "17", "-maxrate", "20M", "-bufsize", "20M",
         "-movflags", "+faststart", "-f", "mp4", "-y", out, NULL};
     // clang-format on
     if (process_start_fed(&video->encoder, arguments))
