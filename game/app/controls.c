@@ -83,7 +83,12 @@ static void walk(game *game, const input_frame *input, float seconds) {
         .jump = input->jump && (game->player.tool->sprays || !game->input.using_pad), // other tools use A to accept
         .player_only = game->player.tool == &replay_tool,
     };
+    // The poses are those of the frame's end, which the clock reaches only as the can moves. With the time of its
+    // start, a video of the train would lurch wherever the frame rate was uneven.
+    double start = game->level.gate.time;
+    game->level.gate.time += seconds;
     NOTICES_TRY(&game->notices, physics_update(physics, &step, seconds, &cause));
+    game->level.gate.time = start;
     const physics_state *state = physics_get_state(physics);
     if (camera->mode == CAMERA_WALKING)
         camera->eye = vec_in(state->eye);

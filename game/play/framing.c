@@ -13,7 +13,7 @@
 #define COST_OF_A_DEGREE 0.02f
 #define COST_OF_A_LENS 0.22f
 
-enum { SAMPLES_ACROSS = 13, SAMPLES_DOWN = 4 };
+enum { SAMPLES_ACROSS = 96, SAMPLES_DOWN = 3 }; // close enough to meet a lamp post
 
 // The tightest frustum round some points, for a given direction and slopes. It is known by its four sides.
 typedef struct fit {
@@ -116,10 +116,10 @@ static float natural_aspect(const piece *piece) {
 }
 
 void framing_piece(viewfinder *finder, const sb_world *world, const piece *piece, vec3s viewer, float aspect) {
-    static const float lenses[] = {40, 30, 23, 18, 14}, angles[] = {0, 20, 35, 50, 60, 68};
+    static const float lenses[] = {40, 30, 23, 18, 14}, angles[] = {0, 10, 20, 35, 45, 52, 58, 63, 68};
     float side = glms_vec3_dot(glms_vec3_sub(viewer, vec_in(piece->center)), right_of(piece)) < 0 ? -1 : 1;
     // A piece that is far longer than the frame, such as a whole train, fills it better from an angle.
-    float thinness = natural_aspect(piece) / (aspect > 0 ? aspect : WIDEST), best_angle = thinness > 2.5f ? 60 : 0;
+    float thinness = natural_aspect(piece) / (aspect > 0 ? aspect : WIDEST), best_angle = thinness > 2.5f ? 58 : 0;
     float least = INFINITY;
     for (int i = 0; i < 2 * LENGTH(angles) * LENGTH(lenses); i++) {
         div_t at = div(i / 2, LENGTH(lenses));
