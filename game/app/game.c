@@ -79,9 +79,12 @@ static bool is_still(const game *game) {
 // `time_before` is the painting's clock at the start of the frame. Paint drips and dries while that clock runs.
 static bool may_have_changed(const game *game, double time_before) {
     bool drying = game->level.info->rays && game->level.gate.time != time_before;
+    // A place's own clips are not worth slowing a video for.
+    bool animated =
+        game->session.clips.playing && game->interface.screen != SCREEN_PHOTO && !game->jobs.video.process.handle;
     bool reporting =
         game->notices.count || game->painting.unsaved || game->jobs.photo.thread || game->jobs.thumbnail.process.handle;
-    return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting ||
+    return game->input.frame.had_events || !is_still(game) || animated || drying || reporting ||
            game->level.info->streaming;
 }
 
