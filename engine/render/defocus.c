@@ -26,7 +26,6 @@ sb_result defocus_apply(defocus *defocus, render_context *context, const sb_view
 
     render_context_bind(context, 0, picture->color);
     render_context_bind(context, 1, picture->depth);
-    render_context_bind(context, 2, 0);
     draw_pass(context, PROGRAM_DEFOCUS_SHRINK, uniform, &defocus->small);
     render_context_bind(context, 0, defocus->small.color);
     draw_pass(context, PROGRAM_DEFOCUS_GATHER, uniform, &defocus->blurred);

@@ -104,7 +104,7 @@ static void draw_gallery_status(const game *game) {
     const game_jobs *jobs = &game->jobs;
     const notices *notices = &game->notices;
     draw *draw = game->interface.draw;
-    rect area = gallery_status_area(draw);
+    rect area = gallery_status_area(&game->interface.gallery, draw);
     if (notices->count)
         messages_show_brief_notice(draw, area, &notices->items[notices->count - 1]);
     else if (jobs->exporter)

@@ -5,7 +5,6 @@
 
 #define THUMBNAIL_WIDTH 480
 #define THUMBNAIL_HEIGHT 270
-#define POSTER_SIDE 960.0f // pixels along the longer side
 #define VIDEO_MEMORY_SHARE 0.25
 #define TIME_LAPSE_REST 2.5 // seconds for which spraybake-cli shows the finished painting
 #define STROKES_COMPARED 1000
@@ -56,16 +55,6 @@ static void add_view(arguments *arguments, const sb_view *view) {
         add(arguments, "--torch");
 }
 
-// For the gallery, which can do without it.
-static void save_small_picture(game *game, const sb_view *view, const char *file) {
-    uint8_t *pixels = malloc(3 * (size_t)view->width * (size_t)view->height);
-    sb_error error;
-    if (pixels && sb_render_pixels(game->level.renderer, view, pixels, &error) == SB_OK &&
-        folders_make(path_parent(file).text, &error) == SB_OK)
-        sb_write_png(file, pixels, view->width, view->height, 3, &error);
-    free(pixels);
-}
-
 static void start_video(game *game, arguments *arguments, const sb_view *view, const char *ending) {
     cli_job *job = &game->jobs.video;
     add_view(arguments, view);
@@ -77,17 +66,16 @@ static void start_video(game *game, arguments *arguments, const sb_view *view, c
     bool saved = painting_flush(&game->painting);
     const char *file = game->painting.file.text;
     path out = folders_new_file(painting_extra(file, PAINTING_PHOTOS).text, ending);
+    path poster = library_poster(out.text), poster_option = path_format("--poster=%s", poster.text);
+    const char *list[LENGTH(arguments->list) + 1] = {0};
+    memcpy(list, arguments->list, sizeof arguments->list);
+    list[arguments->count] = poster_option.text;
     if (job->process.handle) {
         notices_add(&game->notices, NOTICE_HINT, "The last video is still being made");
     } else if (!saved) {
         notices_add(&game->notices, NOTICE_ERROR, "That has to wait until the painting can be saved");
-    } else if (NOTICES_TRY(&game->notices,
-                           cli_job_start(job, arguments->list, game->level.scene.text, file, out.text, &cause))) {
-        sb_view poster = *view;
-        float scale = POSTER_SIDE / (float)SDL_max(view->width, view->height);
-        poster.width = (int)ceilf((float)view->width * scale);
-        poster.height = (int)ceilf((float)view->height * scale);
-        save_small_picture(game, &poster, library_poster(out.text).text);
+    } else if (NOTICES_TRY(&game->notices, folders_make(path_parent(poster.text).text, &cause)) &&
+               NOTICES_TRY(&game->notices, cli_job_start(job, list, game->level.scene.text, file, out.text, &cause))) {
         game->interface.gallery.busy = game->painting.file;
     }
 }
@@ -130,8 +118,6 @@ static void end_video(game *game, cli_job_state state) {
     game->interface.gallery.busy.text[0] = 0;
     if (state == CLI_JOB_DONE)
         report_saved(game, "video", job->out.text);
-    else
-        system_remove(library_poster(job->out.text).text);
 }
 
 void jobs_finish_photo(game *game) {
@@ -324,8 +310,14 @@ void jobs_save_thumbnail(game *game) {
         return;
     sb_view view = thumbnail_view(game);
     view.quality = dynamic_resolution_quality(&game->resolution);
+    path file = painting_extra(painting->file.text, PAINTING_THUMBNAIL);
+    uint8_t *pixels = malloc(3 * THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT);
     // After a failure the gallery has spraybake-cli make it.
-    save_small_picture(game, &view, painting_extra(painting->file.text, PAINTING_THUMBNAIL).text);
+    sb_error error;
+    if (pixels && sb_render_pixels(game->level.renderer, &view, pixels, &error) == SB_OK &&
+        folders_make(path_parent(file.text).text, &error) == SB_OK)
+        sb_write_png(file.text, pixels, view.width, view.height, 3, &error);
+    free(pixels);
 }
 
 // Opens the folder that was last written to, or else that of the painting's photos.

@@ -12,7 +12,7 @@ typedef struct album {
     path folder;
     path *files; // the latest first
     int count, selected;
-    bool enlarged; // the selected one fills the panel
+    bool enlarged; // the selected one fills the screen
     image_texture large;
     path large_file;
 } album;

@@ -286,14 +286,23 @@ static command show_side(gallery *gallery, widgets *widgets, rect room, path *fi
     return chosen;
 }
 
-// It lies between the title and the buttons that turn the page.
-rect gallery_status_area(const draw *draw) {
+// An enlarged photo has nearly the whole screen.
+static rect panel_area(const gallery *gallery, const draw *draw) {
     rect screen = draw_screen(draw);
-    return (rect){(screen.width - PANEL_WIDTH) / 2 + 292, (screen.height - PANEL_HEIGHT) / 2 + 14, 326, 30};
+    return gallery->album.enlarged ? rect_inset(screen, 8)
+                                   : (rect){(screen.width - PANEL_WIDTH) / 2, (screen.height - PANEL_HEIGHT) / 2,
+                                            PANEL_WIDTH, PANEL_HEIGHT};
+}
+
+// It lies between the title and the buttons that turn the page.
+rect gallery_status_area(const gallery *gallery, const draw *draw) {
+    rect panel = panel_area(gallery, draw);
+    return (rect){panel.x + 292, panel.y + 14, 326, 30};
 }
 
 command gallery_show(gallery *gallery, widgets *widgets, path *file) {
-    rect room = theme_panel(widgets->draw, PANEL_WIDTH, PANEL_HEIGHT), side = {room.x, room.y, SIDE_WIDTH, room.height};
+    rect panel = panel_area(gallery, widgets->draw);
+    rect room = theme_panel(widgets->draw, panel.width, panel.height), side = {room.x, room.y, SIDE_WIDTH, room.height};
     if (gallery->album.images) {
         const library_entry *entry = entry_at(gallery, gallery->selected);
         rect heading = widgets_row(&room, 36);

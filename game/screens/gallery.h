@@ -33,7 +33,7 @@ void gallery_delete(gallery *gallery, const char *recording);
 // Reads the disk again.
 void gallery_refresh(gallery *gallery);
 // The room that it leaves for notices and progress.
-rect gallery_status_area(const draw *draw);
+rect gallery_status_area(const gallery *gallery, const draw *draw);
 
 // The painting at this place of the page that is shown, or NULL.
 const library_entry *gallery_visible(const gallery *gallery, int place);

@@ -31,7 +31,8 @@ for x in 16 32 48; do
     ((apart <= 6)) || fail "the video's colour is $apart from the picture's"
 done
 
-expect 0 "$cli" render wall.obj painting.jsonl --out stretch.mp4 --from 0.5 --until 2.5 --fps 10 "${view[@]}"
+expect 0 "$cli" render wall.obj painting.jsonl --out stretch.mp4 --from 0.5 --until 2.5 --fps 10 --poster cover.png "${view[@]}"
+same "$(hues cover.png)" "red neither"
 same "$(probe stretch.mp4 duration,nb_frames)" 2.000000,20
 frames stretch.mp4
 same "$(hues frame-4.png), $(hues frame-6.png), $(hues frame-16.png)" "neither neither, red neither, red blue"
@@ -63,6 +64,8 @@ expect 1 "$cli" render wall.obj painting.jsonl --out absent/a.mp4 "${view[@]}"
 contains "$stderr" "absent/a.mp4: No such file"
 expect 1 "$cli" time-lapse wall.obj painting.jsonl --out a.avi "${view[@]}"
 contains "$stderr" ".mp4 or .webp"
+expect 1 "$cli" render wall.obj painting.jsonl --out a.mp4 --poster painting.jsonl "${view[@]}"
+contains "$stderr" painting.jsonl
 expect 2 "$cli" render wall.obj painting.jsonl --out a.mp4 --frames 3
 # A limit on the size of files stands in for a full disk.
 expect 1 env MESA_SHADER_CACHE_DISABLE=true prlimit --fsize=1500 "$cli" render wall.obj painting.jsonl --out stretch.mp4 "${view[@]}"

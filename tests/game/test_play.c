@@ -199,7 +199,7 @@ static void a_gamepad_sprays_by_pressure_and_works_the_menu(void **state) {
     assert_true(game->level.info->rays > 0);
 
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_START, 1);
-    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_UP, 2);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_UP, 3);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 2);
     player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
     assert_int_equal(game->interface.screen, SCREEN_PLAY);

@@ -59,6 +59,7 @@ check "the video is H.264, and as long as was asked" test \
     "$(ffprobe -v error -show_entries stream=codec_name,width,height,duration -of csv=p=0 "$video")" = h264,720,720,3.000000
 ffmpeg -v error -i "$video" -vf 'select=not(mod(n\,89))' -fps_mode passthrough "$work/frame-%d.png"
 check "paint is added in it" is_true "$(paint_share "$work/frame-2.png") > 1.5 * $(paint_share "$work/frame-1.png")"
+check "the gallery has a poster for it" test -s "${photos%/*}/posters/${video##*/}.png"
 
 # Quitting twice abandons a video.
 xdotool key Escape p F4 F4

@@ -69,6 +69,8 @@ static const option_def defs[] = {
     {"until", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(until), 0, LATEST, "the last frame's time (the end)"},
     {"clip", "NAME|NUMBER", OPTIONS_PICTURE, PATH, AT(clip), 0, 0, "pose with this clip; frames then play it"},
     {"at", "SECONDS", OPTIONS_PICTURE, NUMBER, AT(at), 0, LATEST, "one picture's time in that clip (0)"},
+    {"poster", "FILE.png", OPTIONS_PICTURE | OPTIONS_TIME_LAPSE, PATH, AT(poster), 0, 0,
+     "also save a frame of a video, as its cover"},
     {"density", "TEXELS", OPTIONS_CANVAS, NUMBER, AT(level.density), 1e-6, 1e9, "texels a metre (512)"},
     {"texture-size", "N", OPTIONS_CANVAS, WHOLE, AT(level.texture_size), 1, SB_MAX_PAGED_SIZE,
      "or N x N for each canvas"},
@@ -196,6 +198,8 @@ static bool check_together(const options *options, const command *command) {
         return wrong("%s needs --out", command->name);
     if (options->level.density > 0 && options->level.texture_size > 0)
         return wrong("give --density or --texture-size, not both");
+    if (options->poster && !video && command->sets & OPTIONS_PICTURE)
+        return wrong("--poster needs a video");
     if (video && (!isnan(options->frames) || (!isnan(options->time) && !options->clip)))
         return wrong("a video takes --from, --until and --fps, and not %s",
                      isnan(options->frames) ? "--time" : "--frames");

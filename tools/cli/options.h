@@ -22,7 +22,7 @@ enum {
 
 // Numbers that were not given are NaN, except in `level` and the lens, where they are 0.
 typedef struct options {
-    const char *scene, *recording, *out;
+    const char *scene, *recording, *out, *poster;
     scene_options level;
     bool skip_missing, unlit, json, help;
     sb_mode mode;

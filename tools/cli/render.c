@@ -193,6 +193,8 @@ static bool add_video_frames(studio *studio, video *video, motion *motion, doubl
                            sb_render_pixels(studio->renderer, &studio->view, video->pixels, &session->error)) ||
             !motion_put_back(motion, session, time) || !video_add(video, 1))
             return false;
+        if (i == count / 2)
+            video_keep_poster(video);
     }
     console_progress("Drawing", 1);
     return true;
@@ -207,8 +209,7 @@ static bool render_video(studio *studio, const options *options) {
                     options->clip ? options->clip : options->recording, span.from);
     video video = {0};
     motion motion = {0};
-    bool done = check_count(count) && check_output(studio, options->out) &&
-                video_start(&video, options->out, options->width, options->height, fps) &&
+    bool done = check_count(count) && video_start(&video, &studio->session, fps) &&
                 add_video_frames(studio, &video, &motion, span.from, (int)count) && video_save(&video);
     motion_free(&motion);
     video_free(&video);

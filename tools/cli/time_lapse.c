@@ -63,6 +63,7 @@ static bool add_frames(time_lapse *lapse) {
             return false;
     }
     bool added = add_frame(lapse, INFINITY, (int)lround(REST_SECONDS * lapse->video.fps));
+    video_keep_poster(&lapse->video);
     console_progress("Drawing", 1);
     return added;
 }
@@ -70,13 +71,12 @@ static bool add_frames(time_lapse *lapse) {
 bool time_lapse_run(const options *options) {
     time_lapse lapse = {0};
     session *session = &lapse.session;
-    bool done = session_open(session, options) &&
-                session_check(session, sb_world_check_output(session->world, options->out, &session->error)) &&
-                video_start(&lapse.video, options->out, options->width, options->height,
-                            video_format_of(options->out) == VIDEO_WEBP ? WEBP_FPS : VIDEO_FPS) &&
-                paint_log_read(&lapse.log, session) &&
-                session_check(session, sb_renderer_create(session->world, &lapse.renderer, &session->error)) &&
-                choose_view(&lapse) && add_frames(&lapse) && video_save(&lapse.video);
+    bool done =
+        session_open(session, options) &&
+        video_start(&lapse.video, session, video_format_of(options->out) == VIDEO_WEBP ? WEBP_FPS : VIDEO_FPS) &&
+        paint_log_read(&lapse.log, session) &&
+        session_check(session, sb_renderer_create(session->world, &lapse.renderer, &session->error)) &&
+        choose_view(&lapse) && add_frames(&lapse) && video_save(&lapse.video);
     video_free(&lapse.video);
     free(lapse.log.rays);
     sb_renderer_destroy(lapse.renderer);

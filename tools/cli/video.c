@@ -18,18 +18,34 @@ video_format video_format_of(const char *path) {
                                        : VIDEO_NONE;
 }
 
-bool video_start(video *video, const char *path, int width, int height, double fps) {
-    *video = (struct video){.format = video_format_of(path), .fps = fps};
+static size_t frame_size(const options *options) {
+    return (size_t)options->width * (size_t)options->height * 3;
+}
+
+static bool check_output(session *session, const char *path) {
+    return !path || session_check(session, sb_world_check_output(session->world, path, &session->error));
+}
+
+bool video_start(video *video, session *session, double fps) {
+    const options *options = session->options;
+    const char *path = options->out;
+    *video = (struct video){.format = video_format_of(path), .session = session, .fps = fps};
+    if (!check_output(session, path) || !check_output(session, options->poster))
+        return false;
+    video->pixels = calloc(1, frame_size(options));
+    video->poster = options->poster ? calloc(1, frame_size(options)) : NULL;
     if (video->format == VIDEO_NONE)
         console_say("%s: a video's name must end in .mp4 or .webp", path);
+    else if (options->poster && video_format_of(options->poster))
+        console_say("%s: a poster is a PNG", options->poster);
     else if (fps < LEAST_FPS || fps > MOST_FPS)
         console_say("--fps: a video has from %g to %g frames a second", LEAST_FPS, MOST_FPS);
-    else if (!(video->pixels = calloc((size_t)width * (size_t)height, 3)))
-        console_say("%s: out of memory for pictures of %dx%d", path, width, height);
+    else if (!video->pixels || (options->poster && !video->poster))
+        console_say("%s: out of memory for pictures of %dx%d", path, options->width, options->height);
     else if (video->format == VIDEO_MP4)
-        return mp4_start(&video->mp4, path, width, height, fps);
+        return mp4_start(&video->mp4, path, options->width, options->height, fps);
     else
-        return animated_webp_start(&video->webp, path, width, height, video->pixels);
+        return animated_webp_start(&video->webp, path, options->width, options->height, video->pixels);
     return false;
 }
 
@@ -50,12 +66,24 @@ bool video_add(video *video, int frames) {
     return true;
 }
 
+void video_keep_poster(video *video) {
+    if (video->poster)
+        memcpy(video->poster, video->pixels, frame_size(video->session->options));
+}
+
 bool video_save(video *video) {
-    return video->format == VIDEO_MP4 ? mp4_save(&video->mp4) : animated_webp_save(&video->webp);
+    session *session = video->session;
+    const options *options = session->options;
+    if (!(video->format == VIDEO_MP4 ? mp4_save(&video->mp4) : animated_webp_save(&video->webp)))
+        return false;
+    console_defer_interrupts(true);
+    return !video->poster || session_check(session, sb_write_png(options->poster, video->poster, options->width,
+                                                                 options->height, 3, &session->error));
 }
 
 void video_free(video *video) {
     mp4_free(&video->mp4);
     animated_webp_free(&video->webp);
     free(video->pixels);
+    free(video->poster);
 }
