@@ -246,7 +246,7 @@ static void steer(game *game, const input_frame *input, float seconds) {
         viewfinder_circle(finder, world, -x * STICK_DEGREES, -y * STICK_DEGREES);
     else
         viewfinder_aim(finder, -x * STICK_AIM, -y * STICK_AIM);
-    float step = input->control ? 0 : MOVE_SPEED * seconds * (input->run && !pad ? 3 : 1);
+    float step = input->control ? 0 : MOVE_SPEED * seconds * (input->run && !pad ? 3.0f : 1.0f);
     float up = pad ? (shifted ? input->walk_ahead : 0) : (float)(input->jump - input->crouch);
     viewfinder_move(finder, world, input->walk_right * step, up * step / 2, shifted ? 0 : input->walk_ahead * step);
     if (input->wheel != 0) {

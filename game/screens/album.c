@@ -30,7 +30,7 @@ void album_refresh(album *album) {
 void album_open(album *album, const char *folder, image_cache *images, notices *notices) {
     album_close(album);
     *album = (struct album){.images = images, .notices = notices, .folder = path_format("%s", folder)};
-    album_refresh(album);
+    folders_list(folder, add_file, album);
 }
 
 void album_close(album *album) {

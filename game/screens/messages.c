@@ -67,7 +67,7 @@ void messages_show_brief_notice(draw *draw, rect area, const notice *notice) {
     const char *rest = notice->text + first, *ending = rest;
     while (*ending && draw_text_width(draw, style, ending) > width - (ending > rest ? style.size : 0))
         font_next_character(&ending);
-    float y = rect_middle(area) - (*rest ? 7 : 0);
+    float y = rect_middle(area) - (*rest ? 7.0f : 0.0f);
     draw_box(draw, (rect){area.x, area.y + 2, 3, area.height - 4}, 2, stripes[notice->kind]);
     draw_text(draw, area.x + 10, y, style, path_format("%.*s", (int)first, notice->text).text);
     draw_text(draw, area.x + 10, y + 14, style, path_format("%s%s", ending > rest ? "…" : "", ending).text);
