@@ -89,6 +89,7 @@ static void choose_subject(game *game, photo_subject subject) {
         return;
     }
     game->photo.subject = subject;
+    game->photo.framed_early = false;
     frame_subject(game);
 }
 
@@ -162,6 +163,27 @@ static void toggle_preview(game *game) {
         playback->time = panel->start;
 }
 
+static photo_subject first_subject(game *game, photo_kind kind) {
+    const sight *sight = &game->player.sight;
+    if (game->photo.panel.offers_model)
+        return PHOTO_MODEL;
+    return kind != PHOTO_REPLAY && find_piece(game, sight->from, sight->dir) ? PHOTO_PIECE : PHOTO_PLAYER;
+}
+
+// A piece that was still being baked when it was framed may have grown since.
+static void follow_baking(game *game) {
+    game_photo *photo = &game->photo;
+    if (!photo->framed_early || game->level.info->unbaked > 0)
+        return;
+    photo->framed_early = false;
+    if (photo->finder.moved || photo->kind == PHOTO_REPLAY)
+        return;
+    photo->subject = first_subject(game, photo->kind);
+    photo->announced = false;
+    frame_subject(game);
+    measure_file(game);
+}
+
 static void open_screen(game *game, photo_kind kind) {
     game_photo *photo = &game->photo;
     const game_player *player = &game->player;
@@ -171,9 +193,8 @@ static void open_screen(game *game, photo_kind kind) {
     photo->panel.offers_model = !game->session.clips.place;
     photo->panel.hidden = photo->panel.aiming = photo->panel.playing = photo->holding = false;
     photo->finder.camera = player->camera;
-    photo->subject = photo->panel.offers_model                                                         ? PHOTO_MODEL
-                     : kind != PHOTO_REPLAY && find_piece(game, player->sight.from, player->sight.dir) ? PHOTO_PIECE
-                                                                                                       : PHOTO_PLAYER;
+    photo->subject = first_subject(game, kind);
+    photo->framed_early = photo->subject != PHOTO_MODEL && game->level.info->unbaked > 0;
     photo->panel.kind = kind;
     photo->kind = kind == PHOTO_REPLAY ? PHOTO_TIME_LAPSE : kind;
     photo->open = true;
@@ -294,6 +315,7 @@ void photo_mode_update(game *game, float seconds) {
         photo_mode_close(game);
         return;
     }
+    follow_baking(game);
     // A large photo stalls the game, so a frame says so first.
     if (photo->panel.taking && photo->announced && game->level.info->unbaked == 0)
         shoot(game);

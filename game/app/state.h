@@ -129,7 +129,8 @@ typedef struct game_photo {
     photo_panel panel;
     photo_subject subject;
     piece piece;
-    photo_kind kind; // the panel's, as last acted on; and likewise its aspect and the start of its stretch
+    bool framed_early; // paint was still being baked then
+    photo_kind kind;   // the panel's, as last acted on; and likewise its aspect and the start of its stretch
     float aspect;
     double shown_start;
     bool started_replay; // the replay ends with the photo mode

@@ -85,6 +85,20 @@ static void scribbles_beside_a_piece_are_left_out(void **state) {
     assert_false(is_in_frame(game, 1.9f, 1.6f, -2));
 }
 
+static void a_piece_that_is_still_being_baked_is_framed_again_when_it_is_done(void **state) {
+    game *game = start("baking.obj", lane);
+    face_the_wall(game);
+    for (int i = 0; i < 6000; i++)
+        dab(game, (float)i / 3000 - 0.5f, 1.6f, 0.05f);
+    player_key(game, SDL_SCANCODE_F3, KMOD_NONE);
+    assert_int_equal(game->photo.subject, PHOTO_PLAYER);
+    while (game->level.info->unbaked > 0)
+        player_frames(game, 1);
+    player_frames(game, 1);
+    assert_int_equal(game->photo.subject, PHOTO_PIECE);
+    assert_true(is_in_frame(game, -0.5f, 1.6f, -2) && is_in_frame(game, 1.5f, 1.6f, -2));
+}
+
 static void a_model_is_framed_whole_in_every_shape(void **state) {
     game *game = start("creature.obj", creature);
     player_click(game, SDL_BUTTON_LEFT);
@@ -191,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_long_piece_is_framed_whole_from_where_one_could_stand, finish),
         cmocka_unit_test_teardown(scribbles_beside_a_piece_are_left_out, finish),
+        cmocka_unit_test_teardown(a_piece_that_is_still_being_baked_is_framed_again_when_it_is_done, finish),
         cmocka_unit_test_teardown(a_model_is_framed_whole_in_every_shape, finish),
         cmocka_unit_test_teardown(a_gamepad_moves_the_camera_and_takes_a_photo, finish),
         cmocka_unit_test_teardown(the_replay_ends_with_the_photo_mode_and_all_paint_is_back, finish),
