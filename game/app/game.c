@@ -7,6 +7,7 @@
 #include "app/jobs.h"
 #include "app/opening.h"
 #include "app/panels.h"
+#include "app/photo_mode.h"
 #include "app/saved_state.h"
 #include "app/toolbox.h"
 #include "app/tools.h"
@@ -18,6 +19,7 @@
 #define LONGEST_FRAME 0.2f
 #define SAVE_AFTER 0.4f  // seconds of stillness; the state is written then, when a wait for the disk is not felt
 #define SLEEP_AFTER 3.0f // seconds, in which the mist settles and the picture returns to full resolution
+#define BAR_STEP 0.02f
 #define HIDDEN_FRAME_MS 50
 #define DISK_WAIT_MS 250
 
@@ -70,20 +72,33 @@ static bool is_still(const game *game) {
                                (!physics->grounded && game->player.camera.mode != CAMERA_ORBIT));
     bool playing = game->player.tool == &replay_tool ? !game->player.playback.paused
                                                      : session->clips.playing && !session->clips.place;
-    return input_is_idle(&game->input.frame) && !falling && !playing && !session->bake_total && !game->jobs.exporter;
+    bool moving = game->interface.screen == SCREEN_PHOTO ? game->photo.panel.playing || game->input.frame.crouch
+                                                         : falling || playing;
+    return input_is_idle(&game->input.frame) && !moving && !session->bake_total && !game->jobs.exporter;
 }
 
 // `time_before` is the painting's clock at the start of the frame. Paint drips and dries while that clock runs.
 static bool may_have_changed(const game *game, double time_before) {
     bool drying = game->level.info->rays && game->level.gate.time != time_before;
+    // A place's own clips are not worth slowing a video for.
+    bool animated =
+        game->session.clips.playing && game->interface.screen != SCREEN_PHOTO && !game->jobs.video.process.handle;
     bool reporting =
-        game->notices.count || game->painting.unsaved || jobs_running(game) || game->jobs.thumbnail.process.handle;
-    return game->input.frame.had_events || !is_still(game) || game->session.clips.playing || drying || reporting ||
+        game->notices.count || game->painting.unsaved || game->jobs.photo.thread || game->jobs.thumbnail.process.handle;
+    return game->input.frame.had_events || !is_still(game) || animated || drying || reporting ||
            game->level.info->streaming;
 }
 
 bool game_is_asleep(const game *game) {
     return game->unchanged_seconds > SLEEP_AFTER;
+}
+
+// A sleeping game draws a frame only when a video's bar has moved, which leaves the processor and the GPU to the video.
+static bool bar_has_moved(game *game) {
+    game_jobs *jobs = &game->jobs;
+    bool moved = fabsf(jobs->video.progress - jobs->shown_progress) >= BAR_STEP;
+    jobs->shown_progress = moved ? jobs->video.progress : jobs->shown_progress;
+    return moved;
 }
 
 static void poll_input(game *game, float seconds) {
@@ -122,11 +137,13 @@ bool game_frame(game *game, float seconds) {
 
     double time_before = game->level.gate.time;
     toolbox_take_input(game);
-    clips_update(game, step);
-    controls_update(game, step);
+    // The scene holds still for a photo.
+    clips_update(game, game->interface.screen == SCREEN_PHOTO ? 0 : step);
+    controls_update(game, game->interface.screen == SCREEN_PHOTO ? 0 : step);
     game->file = game->input.frame.dropped;
     command navigation = commands_run(game, game->input.frame.command);
     opening_follow_settings(game);
+    photo_mode_update(game, step);
     if (game->player.tool->advance)
         game->player.tool->advance(game, step);
     painting_autosave(&game->painting, seconds);
@@ -138,7 +155,7 @@ bool game_frame(game *game, float seconds) {
         saved_state_save(game);
     game->unchanged_seconds = may_have_changed(game, time_before) ? 0 : game->unchanged_seconds + step;
 
-    if (visible && !game_is_asleep(game)) {
+    if (visible && (bar_has_moved(game) || !game_is_asleep(game))) {
         command asked = display_frame(game, navigation, seconds);
         warm_up(game);
         commands_run_chosen(game, asked);
@@ -157,9 +174,11 @@ bool game_close(game *game) {
         panels_show(game, SCREEN_PLAY);
     game->failed |= !jobs_abandon_cli(game);
     opening_close_painting(game);
+    jobs_finish_photo(game);
     level_close(&game->level);
     if (game->interface.draw)
         canvas_view_clear(&game->interface.canvas, &game->window.gl);
+    album_close(&game->interface.gallery.album);
     image_cache_clear(&game->interface.images);
     library_free(&game->interface.gallery.library);
     browser_free(&game->interface.browser);
