@@ -74,11 +74,13 @@ static sb_result emit_ray(sb_can *can, const sb_grip *grip, sb_error *error) {
         return SB_OK;
     float distance = distance_to_surface(can, grip);
     sb_event ray = caps_ray(grip, distance);
-    ray.amount *= can->pending / (grip->pressure * grip->flow);
+    float seconds = can->pending, wanted = ray.amount *= seconds / (grip->pressure * grip->flow);
     can->pending = 0;
     if (has_nap(grip))
         return roller_lay(&can->roller, &can->outlet, grip, &ray, distance, error);
     TRY(outlet_emit(&can->outlet, &ray, grip->scale, error));
+    can->pending =
+        wanted > 0 ? seconds * (1 - ray.amount / wanted) : 0; // the next ray makes up for this one's rounding
     if (grip->drips && grip->cap == SB_CAP_MOP)
         drips_shed(&can->drips, can->outlet.world, &ray, grip->scale);
     else if (grip->drips && !sb_cap_touches(grip->cap))

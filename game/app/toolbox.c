@@ -131,7 +131,7 @@ static const entry entries[] = {
 
     {TAB_SHARE, COMMAND_PHOTO, NULL, "Photo", "F3", CAMERA "O 12 13 4.5"},
     {TAB_SHARE, COMMAND_PAINT_PHOTO, NULL, "Paint alone", "Shift+F3", CAMERA "D 12 13 3.5"},
-    {TAB_SHARE, COMMAND_TIME_LAPSE, NULL, "Time-lapse", "F4", "M 2 6 16 6 16 18 2 18 2 6 M 16 11 22 7 22 17 16 13"},
+    {TAB_SHARE, COMMAND_TIME_LAPSE, NULL, "Video", "F4", "M 2 6 16 6 16 18 2 18 2 6 M 16 11 22 7 22 17 16 13"},
     {TAB_SHARE, COMMAND_REPLAY, NULL, "Replay", "{P}", "O 12 12 11 M 9.5 7 17 12 9.5 17 9.5 7"},
     {TAB_SHARE, COMMAND_GALLERY, NULL, "Gallery", "Ctrl+O", CARD "M 3 18 9 11 14 17 17 14 21 18 D 16 8 2"},
     {TAB_SHARE, COMMAND_EXPORT, NULL, "Export", "Ctrl+E", "M 3 14 3 21 21 21 21 14 M 12 16 12 3 M 7 8 12 3 17 8"},

@@ -28,7 +28,7 @@ static void check_event(const sb_event *event) {
 
     cJSON *json = NULL;
     REQUIRE(json_line_parse(text, strlen(text), &json, NULL) == SB_OK &&
-            decode_event(json, 2, 0, &copy, NULL) == SB_OK);
+            decode_event(json, SB_RECORDING_VERSION, 0, &copy, NULL) == SB_OK);
     require_line(&copy, text);
     cJSON_Delete(json);
     cJSON_free(text);

@@ -242,13 +242,13 @@ static void write_added_objects(byte_stream *stream, uint32_t triangles, uint32_
         stream_write(stream, (uint32_t[6]){64, 64}, 24);
         STREAM_WRITE(stream, pose);
         STREAM_WRITE(stream, pose);
-        stream_write_number(stream, 0);
+        stream_write(stream, (uint32_t[5]){0}, 20);
     }
 }
 
 // It takes the header and the layers from an empty world's save.
 static void a_save_cannot_ask_for_endless_unwrapping(void **state) {
-    enum { HEADER = sizeof SAVE_MAGIC + 36, LAYER = 17 };
+    enum { HEADER = sizeof SAVE_MAGIC + 40, LAYER = 25 };
     sb_world *world = props_world(64);
     save empty = saves_make(world, false);
     byte_stream stream = {0};

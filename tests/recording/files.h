@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define HEADER "{\"spraybake\":2}\n"
+#define HEADER "{\"spraybake\":3}\n"
 // A spray that still needs its closing brace. Of two members with one name, the later counts.
 #define SPRAY                                                                                                          \
     "{\"op\":\"spray\",\"from\":[0,1.4,0.3],\"dir\":[0,0,-1],\"color\":\"#e02010\",\"angle\":12,\"amount\":0.002"

@@ -63,7 +63,7 @@ static void other_content_is_kept_and_so_is_the_painting(void **state) {
         remove(copy);
         assert_ok(sb_recorder_save_as(recorder, copy, "../wall.obj", &error));
         assert_ok(sb_recorder_close(recorder, &error));
-        files_assert_text(copy, "{\"spraybake\":2,\"scene\":\"../wall.obj\"}\n" UNDO UNDO);
+        files_assert_text(copy, "{\"spraybake\":3,\"scene\":\"../wall.obj\"}\n" UNDO UNDO);
         files_assert_text(path, others[i / 2]);
     }
 }

@@ -105,8 +105,8 @@ static void a_bad_line_is_named_with_its_field(void **state) {
 
 static void other_files_are_refused(void **state) {
     sb_replay *replay;
-    assert_refused(sb_replay_open(files_write("{\"spraybake\":3,\"scene\":{}}\n?"), &replay, &error), SB_ERROR_VERSION,
-                   "line 1: spraybake: format version 3 is newer");
+    assert_refused(sb_replay_open(files_write("{\"spraybake\":4,\"scene\":{}}\n?"), &replay, &error), SB_ERROR_VERSION,
+                   "line 1: spraybake: format version 4 is newer");
     assert_refused(sb_replay_open(files_write(SPRAY "}\n"), &replay, &error), SB_ERROR_FORMAT, "spraybake: is missing");
     assert_refused(sb_replay_open(files_write("{\"asset\":"), &replay, &error), SB_ERROR_FORMAT, "not a recording");
     assert_refused(sb_replay_open(files_write(HEADER SPRAY "\n" SPRAY "}\n"), &replay, &error), SB_ERROR_FORMAT,

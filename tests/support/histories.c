@@ -256,11 +256,25 @@ static void apply_some(sb_world *world, sb_op op, uint64_t *stream) {
     FAULTS_RETRY(sb_apply(world, &event, &error));
 }
 
-// A call that fails part of the way has made a stroke, so there are no faults in this one.
-static void copy_paint(sb_world *world, uint64_t *stream) {
-    const object *from = some_object(world, false, stream), *to = some_object(world, false, stream);
-    assert_ok(sb_paint_copy(world, painting_handle(&world->painting, from), painting_handle(&world->painting, to), 0.5f,
-                            authors[below(stream, COUNT_OF(authors))], &error));
+// The door's paint, from a world of its own. The wall is of the same mesh, at another scale.
+static void restore_paint(sb_world *world, uint64_t *stream) {
+    static void *bytes;
+    static size_t size;
+    if (!bytes) {
+        sb_world *other = histories_level(histories_def());
+        sb_event fill = sb_make_event(SB_OP_FILL),
+                 ray = props_ray((sb_vec3){0.3f, -0.3f, 0.6f}, (sb_vec3){0.3f, -0.3f, 0}, 0xff8000, 40, 2);
+        fill.name = "door", fill.opacity = 0.5f;
+        props_apply(other, fill);
+        for (ray.layer = 0; ray.layer < 2; ray.layer++, ray.finish = SB_FINISH_GOLD)
+            props_apply(other, ray);
+        assert_ok(sb_paint_save(other, sb_object_find(other, "door"), &bytes, &size, &error));
+        sb_world_destroy(other);
+    }
+    sb_object to = sb_object_find(world, below(stream, 2) ? "door" : "wall");
+    uint32_t author = authors[below(stream, COUNT_OF(authors))];
+    if (to.id && sb_object_get_info(world, to)->in_level)
+        assert_ok(sb_paint_restore(world, to, bytes, size, author, &error));
 }
 
 void histories_take_step(sb_world *world, histories_step step, uint64_t *stream) {
@@ -308,8 +322,8 @@ void histories_take_step(sb_world *world, histories_step step, uint64_t *stream)
         if (mesh.id)
             FAULTS_RETRY(sb_mesh_remove(world, mesh, &error));
         break;
-    case STEP_COPY_PAINT:
-        copy_paint(world, stream);
+    case STEP_RESTORE:
+        restore_paint(world, stream);
         break;
     default:
         apply_some(world, ops[step], stream);

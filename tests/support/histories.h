@@ -31,7 +31,7 @@ typedef enum histories_step {
     STEP_SYMMETRY,
     STEP_DELETE_LAYER,
     STEP_MERGE,
-    STEP_COPY_PAINT,
+    STEP_RESTORE,
     STEP_REMOVE_IMAGE,
     STEP_KINDS
 } histories_step;

@@ -114,7 +114,7 @@ static void fill_rectangle(int x, int y, int width, int height, sb_color color) 
 }
 
 void draw_match(const match *match, int width, int height) {
-    sb_viewpoint seen = {{0, 0.95f * match->side, 1.05f * match->side}, {0, -1, -1}, 38, width, height};
+    sb_viewpoint seen = {{0, 0.95f * match->side, 1.05f * match->side}, {0, -1, -1}, 38, width, height, 0};
     CHECK(sb_stream(match->world, &seen, 1, false, &error));
     glViewport(0, 0, width, height);
     fill_rectangle(0, 0, width, height, 0x181818);
