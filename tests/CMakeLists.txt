@@ -51,12 +51,12 @@ add_subdirectory(core)
 set_property(TEST test_allocation_failures test_gl_limits test_history test_more_paint test_physics_yard test_play_yard
                   test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
                   test_window_writer
-                  test_export_kills test_game_kills test_properties
+                  test_export_kills test_game_kills test_properties test_together test_budget
              APPEND PROPERTY LABELS long)
 
 # In these the library or the game starts threads, so the threads stage runs them under ThreadSanitizer.
 set(threaded test_prepare test_export test_export_faults test_export_maps test_export_model test_render_materials
-             test_session test_sound test_desktop)
+             test_session test_sound test_desktop test_timed_updates test_streaming)
 set_property(TEST ${threaded} APPEND PROPERTY LABELS threads)
 add_custom_target(threaded_tests DEPENDS ${threaded})
 

@@ -163,10 +163,19 @@ static void a_drip_runs_down_thins_and_ends_in_a_bead(void **state) {
         sweep(studio, (sb_vec3){0, 0.4f * s, 0.15f * s}, 0, 0.6, 60, 1);
         rest(studio, 8);
         int count = studio->drip_count;
-        const sb_event *first = &studio->drips[0], *last = &studio->drips[count - 2], *bead = last + 1;
+        // There may be several runs, so this follows the last back from its bead.
+        const sb_event *bead = &studio->drips[count - 1], *first = bead, *last = NULL;
+        float widest = 0;
+        for (const sb_event *length = bead; length-- > studio->drips;)
+            if (hypotf(length->to.x - first->from.x, length->to.y - first->from.y) < 3e-4f * s) {
+                first = length;
+                last = last ? last : length;
+                widest = fmaxf(widest, length->radius);
+            }
+        assert_non_null(last);
         assert_between((first->from.y - bead->to.y) / s, 0.05, 0.6);
         assert_near(bead->to.x / s, 0, 0.02);
-        assert_true(last->radius < 0.8f * studio->drips[count / 3].radius && bead->radius > 1.4f * last->radius);
+        assert_true(last->radius < 0.8f * widest && bead->radius > 1.4f * last->radius);
         if (!scaled)
             assert_between(props_look(studio->world, (sb_vec3){0, 0, 1}, bead->to).cover, 0.9, 1);
         rest(studio, 2);
@@ -296,9 +305,11 @@ static void a_marker_is_a_solid_chisel_and_only_a_mop_drips_on_the_move(void **s
     }
     start_over(studio);
     studio->grip.cap = SB_CAP_MOP;
-    sweep(studio, (sb_vec3){-0.28f, 0.25f, 0.25f}, 0.56f, 0.3, 60, 1);
-    rest(studio, 4);
-    assert_true(studio->drip_count > 30);
+    for (int line = 0; line < 4; line++) {
+        sweep(studio, (sb_vec3){-0.28f, 0.25f, 0.25f}, 0.56f, 0.3, 60, 1);
+        rest(studio, 1);
+    }
+    assert_true(studio->drip_count > 120);
 }
 
 int main(void) {

@@ -2,6 +2,7 @@
 set(runs_fuzz_classic 1000)
 set(runs_fuzz_event 60)
 set(runs_fuzz_gltf 250)
+set(runs_fuzz_paint 300)
 set(runs_fuzz_recording 500)
 set(runs_fuzz_save 100)
 set(runs_fuzz_unwrap 100)

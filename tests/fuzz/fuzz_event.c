@@ -1,5 +1,5 @@
-// Fuzzes sb_event_decode. Whatever it accepts must encode to bytes that decode to the same, and a world must take or
-// refuse it. If all the bytes are events, the painting is baked, and must save and load.
+// Fuzzes sb_codec_decode, which reads packets too. Whatever it accepts must encode to bytes that decode to the same,
+// and a world must take or refuse it. If all the bytes are events, the painting is baked, and must save and load.
 #include "fuzz/fuzz.h"
 
 #include "save/saves.h"
@@ -22,24 +22,48 @@ static void check_round_trip(const sb_event *event) {
     free(second);
 }
 
+static sb_codec *codec;
+
+static void start_codec(void) {
+    sb_codec_destroy(codec);
+    REQUIRE_OK(sb_codec_create(&codec, &error));
+}
+
 static void add_packet(void *user, const sb_event *event) {
     fuzz_input *seed = user;
     size_t size;
-    REQUIRE_OK(sb_event_encode(event, seed->bytes + seed->size, FUZZ_MOST_BYTES - seed->size, &size, &error));
+    REQUIRE_OK(sb_codec_encode(codec, event, seed->bytes + seed->size, FUZZ_MOST_BYTES - seed->size, &size, &error));
     seed->size += size;
 }
 
+static void spray_with_a_can(sb_world *world) {
+    sb_can *can;
+    REQUIRE_OK(sb_can_create(world, &can, &error));
+    for (int frame = 0; frame < 12; frame++) {
+        sb_grip grip = sb_make_grip();
+        grip.time = frame / 30.0, grip.nozzle = (sb_vec3){0.01f * (float)frame, 1.5f, 0.3f}, grip.pressure = 1;
+        REQUIRE_OK(sb_can_update(can, &grip, &error));
+    }
+    sb_can_destroy(can);
+}
+
+// With no path, it is a can's.
 static void add_recording(const char *path) {
     uint8_t bytes[FUZZ_MOST_BYTES];
     fuzz_input seed = {bytes, 0};
     sb_world *world = saves_level(true);
+    start_codec();
     sb_listen(world, add_packet, &seed);
-    saves_play(world, path);
+    if (path)
+        saves_play(world, path);
+    else
+        spray_with_a_can(world);
     sb_world_destroy(world);
     fuzz_add_seed(seed.bytes, seed.size);
 }
 
 void fuzz_make_seeds(void) {
+    add_recording(NULL);
     add_recording(SOURCE_DIR "/tests/save/version_2.jsonl");
     add_recording(SOURCE_DIR "/tests/save/version_3.jsonl");
     add_recording(SOURCE_DIR "/tests/fuzz/seeds/bending.jsonl");
@@ -51,7 +75,8 @@ bool fuzz_run(const uint8_t *bytes, size_t size) {
         world = saves_level(true);
     sb_reset(world);
     sb_event event = sb_make_event(SB_OP_STROKE);
-    for (size_t used; sb_event_decode(bytes, size, &event, &used, NULL) == SB_OK; bytes += used, size -= used) {
+    start_codec();
+    for (size_t used; sb_codec_decode(codec, bytes, size, &event, &used, NULL) == SB_OK; bytes += used, size -= used) {
         REQUIRE(used > 0 && used <= size);
         check_round_trip(&event);
         sb_error error = {0};

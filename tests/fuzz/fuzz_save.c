@@ -35,7 +35,7 @@ void fuzz_make_seeds(void) {
 }
 
 static void use(sb_world *world) {
-    const uint32_t authors[] = {0, 7, 8, 9};
+    const uint32_t authors[] = {3, 7, 8, 9};
     for (int i = 0; i < 8; i++) {
         sb_event event = sb_make_event(i < 4 ? SB_OP_UNDO : SB_OP_REDO);
         event.author = authors[i % 4];

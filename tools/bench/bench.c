@@ -7,10 +7,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-const char *const bench_groups[] = {"memory", "paging", "rays", "anywhere", "growth", "caps",
-                                    "frames", "files",  "yard", "bodies",   NULL};
-static void (*const runs[])(bench *) = {bench_memory, bench_paging, bench_rays,  bench_anywhere, bench_growth,
-                                        bench_caps,   bench_frames, bench_files, bench_yard,     bench_bodies};
+const char *const bench_groups[] = {"memory", "paging", "rays", "anywhere", "growth",   "caps",
+                                    "frames", "files",  "yard", "bodies",   "together", NULL};
+static void (*const runs[])(bench *) = {bench_memory, bench_paging, bench_rays,    bench_anywhere,
+                                        bench_growth, bench_caps,   bench_frames,  bench_files,
+                                        bench_yard,   bench_bodies, bench_together};
 
 void bench_check(const bench *bench, sb_result result) {
     if (result == SB_OK)

@@ -30,6 +30,7 @@ void bench_frames(bench *bench);
 void bench_files(bench *bench);
 void bench_yard(bench *bench);
 void bench_bodies(bench *bench);
+void bench_together(bench *bench);
 
 // The most memory that the process has held.
 double bench_peak_megabytes(void);

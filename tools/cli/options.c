@@ -88,7 +88,7 @@ static const option_def defs[] = {
      SCENE_OPTIONS_MOST_MB, "the most that paint may take (512)"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "skip events that no longer fit the scene"},
     {"only", "GROUP", OPTIONS_BENCH, GROUP, AT(group), 0, 0,
-     "memory, paging, rays, anywhere, growth, caps, frames, files, yard or bodies"},
+     "memory, paging, rays, anywhere, growth, caps, frames, files, yard, bodies or together"},
     {"progress", "", OPTIONS_PAINTING, FLAG, AT(progress), 0, 0, "print progress as lines, even to a pipe"},
     {"json", "", OPTIONS_REPORT, FLAG, AT(json), 0, 0, "print JSON in place of a table"},
     {"help", "", ~0u, FLAG, AT(help), 0, 0, "print this"},
