@@ -33,7 +33,7 @@ list(FILTER core_sources EXCLUDE REGEX ${beyond_core})
 list(FILTER other_sources INCLUDE REGEX ${beyond_core})
 
 # An export's loops over pixels gain from being vectorised.
-set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.c export/material_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(base/png.c export/canvas_strip.c export/image_files.c export/material_bake.c export/shared_bake.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # So do the painter's over triangles and cells.
 set_source_files_properties(paint/sphere_cull.c paint/cone_cull.c paint/cone_clip.c paint/coarse_depth.c paint/footprint.c paint/cell_blocks.c scene/bend.c

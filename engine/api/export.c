@@ -32,11 +32,13 @@ static sb_result read_canvas(void *user, const canvas_request *request, sb_error
 }
 
 static sb_result check_def(const sb_export_def *def, sb_error *error) {
-    if (def->max_size < 1 || def->preset > SB_PRESET_HDRP)
-        return error_set(error, SB_ERROR_ARGUMENT, "an export's largest size or its preset is out of range");
-    if (def->max_size > SB_MAX_IMAGE_SIZE)
-        return error_set(error, SB_ERROR_LIMIT, "images of %d pixels a side; the limit is %d", def->max_size,
-                         SB_MAX_IMAGE_SIZE);
+    if (def->max_size < 1 || def->atlas < 0 || def->preset > SB_PRESET_HDRP)
+        return error_set(error, SB_ERROR_ARGUMENT, "an export's largest size, its atlas or its preset is out of range");
+    if (def->atlas > 0 && !def->model_glb)
+        return error_set(error, SB_ERROR_ARGUMENT, "an atlas needs model.glb, which holds its UVs");
+    if (def->max_size > SB_MAX_IMAGE_SIZE || def->atlas > SB_MAX_IMAGE_SIZE)
+        return error_set(error, SB_ERROR_LIMIT, "images of %d pixels a side; the limit is %d",
+                         def->atlas > def->max_size ? def->atlas : def->max_size, SB_MAX_IMAGE_SIZE);
     return SB_OK;
 }
 
@@ -51,7 +53,8 @@ sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_exp
     exporter_def def = {given ? *given : sb_make_export_def(),
                         {world, find_canvas, read_canvas},
                         world->painting.rules.warner,
-                        &world->inputs};
+                        &world->inputs,
+                        world->painting.rules.texture_size};
     TRY(check_def(&def.options, error));
     TRY(world_need_gl(world, error));
     TRY(world_update_for_reading(world, NULL, BAKER_ALL_PAGES, error));

@@ -35,6 +35,7 @@ export_images export_images_start(const scene *scene, const object *object, int 
     sb_pose moved_to = moved_pose_of(scene, object),
             now = same_pose(moved_to, object->moved_pose) ? object->info.pose : moved_to;
     return (export_images){.object = object,
+                           .name = object->info.name,
                            .source = object->source,
                            .pose = now,
                            .positions = surface->mesh.positions,
@@ -121,15 +122,17 @@ static bool plan_sets(export_images *images) {
 bool export_images_plan(export_images *images, const source *source, const sb_export_def *def) {
     source_mesh *mesh = &images->mesh;
     if (!source_mesh_start(mesh, source, &images->source, &images->object->shape->surface) ||
-        !(images->primitives = memory_calloc(mesh->count, sizeof *images->primitives)) ||
         !(images->slots = memory_alloc(sizeof *images->slots)))
         return false;
-    material_maps_start(images->slots);
+    material_maps_start(images->slots, def->preset);
     for (uint32_t i = 0; i < mesh->count; i++)
         material_maps_add(images->slots, mesh->primitives[i].material);
-    if (def->preset == SB_PRESET_UNREAL)
-        images->slots->items[MAP_PACKED].channels = 3;
-    if (!plan_sets(images))
+    return plan_sets(images) && export_images_plan_primitives(images, def);
+}
+
+bool export_images_plan_primitives(export_images *images, const sb_export_def *def) {
+    const source_mesh *mesh = &images->mesh;
+    if (!(images->primitives = memory_calloc(mesh->count, sizeof *images->primitives)))
         return false;
     for (uint32_t i = 0; i < mesh->count; i++) {
         if (!(images->primitives[i].inputs = memory_calloc((size_t)images->slots->count, sizeof(map_input))))
@@ -147,19 +150,23 @@ bool export_images_plan(export_images *images, const source *source, const sb_ex
     return true;
 }
 
-sb_result export_images_open(export_images *images, sb_error *error) {
-    for (uint32_t i = 0; i < images->mesh.count; i++)
-        TRY(material_bake_open(&images->primitives[i], &images->mesh, i, images->slots, error));
+bool export_images_allocate(export_images *images) {
     size_t texels = export_images_texels(images);
     for (int map = 0; map < images->slots->count; map++)
         if (images->sets[0].maps >> map & 1 &&
             !(images->pixels[map] = memory_calloc(texels, (size_t)images->slots->items[map].channels)))
-            return error_memory(error);
+            return false;
+    return (images->gaps = memory_calloc(texels, 1)) != NULL;
+}
+
+sb_result export_images_open(export_images *images, sb_error *error) {
+    for (uint32_t i = 0; i < images->mesh.count; i++)
+        TRY(material_bake_open(&images->primitives[i], &images->mesh, i, images->slots, error));
     images->target = *images->mesh.surface;
     images->target.width = images->width;
     images->target.height = images->height;
-    images->gaps = memory_calloc(texels, 1);
-    return images->gaps && texel_map_build(&images->map, &images->target) ? SB_OK : error_memory(error);
+    return export_images_allocate(images) && texel_map_build(&images->map, &images->target) ? SB_OK
+                                                                                            : error_memory(error);
 }
 
 // Converts one row of one tile. True if it has paint.

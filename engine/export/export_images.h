@@ -24,6 +24,7 @@ typedef struct image_set {
 typedef struct export_images {
     // The object as it stood when the export began.
     const object *object;
+    const char *name; // what its files and materials are named after
     source_link source;
     bool removed;                     // nothing below is set, and `object` is not to be used
     sb_pose pose;                     // for scene.glb
@@ -55,6 +56,10 @@ export_images export_images_start(const scene *scene, const object *object, int 
 bool export_images_take_bend(export_images *images, const object *object);
 // Chooses the maps that an object with a canvas needs. False when out of memory.
 bool export_images_plan(export_images *images, const source *source, const sb_export_def *def);
+// The part of that which reads the materials, once it has its mesh, slots and sets.
+bool export_images_plan_primitives(export_images *images, const sb_export_def *def);
+// Allocates `pixels` and `gaps`, as zeros. False when out of memory.
+bool export_images_allocate(export_images *images);
 // Maps the texels, reads the vertex data and allocates the images.
 sb_result export_images_open(export_images *images, sb_error *error);
 // Threads may convert different strips together. True if the strip has paint.

@@ -1,44 +1,25 @@
 #include "export/exporter.h"
 
 #include "base/memory.h"
-#include "base/workers.h"
-#include "export/folder.h"
 #include "export/glb_model.h"
 #include "export/glb_scene.h"
-#include "export/image_files.h"
 #include "export/manifest.h"
-#include "scene/image.h"
-
-// All in texels. A single strip or object may pass them alone.
-enum {
-    READ_PER_STEP = 1 << 20,        // bounds a step's time
-    MAX_IN_STRIPS = 1 << 21,        // read, and not yet converted
-    MAX_OPEN = 1 << 23,             // in the objects whose images are in memory
-    MAX_ENCODED_TOGETHER = 1 << 24, // a larger object's maps are encoded one at a time, since each needs a copy
-};
+#include "export/shared_writer.h"
 
 // How far one object has come.
 typedef struct object_state {
     bool opened, painted;
     int rows_read, rows_converted;
-    int next_map, maps_pending;
+    map_writing writing;
 } object_state;
-
-// One of the source document's images.
-typedef struct image_use {
-    size_t users; // inputs of objects that are still to be converted
-    bool asked, decoded;
-} image_use;
 
 struct exporter {
     exporter_def def;
     const scene *scene;
     folder folder;
     staged_file model_file, scene_file;
-    workers workers;
-    bake_library library;
-    image_use *image_uses;
-    size_t image_count;
+    export_jobs jobs;
+    shared_writer shared;
     ARRAY(export_images) objects; // each is followed by its paint layers, if those are wanted
     object_state *states;
     size_t next_to_open, next_to_read;
@@ -47,109 +28,42 @@ struct exporter {
     bool closing, done;
 };
 
-typedef struct job {
-    task task;
-    // Runs on the owner's thread, when the task is back.
-    sb_result (*then)(struct job *job, sb_error *error);
-    exporter *exporter;
-    size_t index; // of an object or an image
-    int map;
-    canvas_strip strip;
-    bool painted;
-    cJSON *warnings; // an array, for the owner's thread to pass on; NULL until there is one
-} job;
-
-static void free_job(job *job) {
-    canvas_strip_free(&job->strip);
-    cJSON_Delete(job->warnings);
-    memory_free(job);
-}
-
-static void keep_warning(void *user, const char *message) {
-    job *job = user;
-    if (job->warnings || (job->warnings = cJSON_CreateArray()))
-        cJSON_AddItemToArray(job->warnings, cJSON_CreateString(message));
-}
-
 // Takes the strip's memory, whatever the result.
-static sb_result give(exporter *exporter, job wanted, sb_error *error) {
-    job *copy = memory_alloc(sizeof *copy);
-    if (!copy) {
-        canvas_strip_free(&wanted.strip);
-        return error_memory(error);
-    }
-    *copy = wanted;
-    copy->exporter = exporter;
-    workers_give(&exporter->workers, &copy->task);
-    return SB_OK;
-}
-
-// Walks the images that an object's maps are drawn from, once for each use: start `place` at 0. -1 is the end.
-static int next_image(const exporter *exporter, size_t index, size_t *place) {
-    const export_images *images = &exporter->objects.items[index];
-    size_t maps = (size_t)images->slots->count;
-    while (*place < images->mesh.count * maps) {
-        int image = images->primitives[*place / maps].inputs[*place % maps].texture.image;
-        ++*place;
-        if (image >= 0)
-            return image;
-    }
-    return -1;
-}
-
-// A damaged image is left out, as it is on the screen.
-static sb_result run_decode(task *task, sb_error *error) {
-    job *job = (struct job *)task;
-    const document *document = &load_source_of(job->exporter->scene)->document;
-    const cJSON *image = document_at(document, DOCUMENT_IMAGES, (int64_t)job->index);
-    document_view file = document->views.items[document_index(document_member(image, "bufferView"))];
-    decoded_image *to = &job->exporter->library.images[job->index];
-    sb_error cause;
-    if (image_decode(file.bytes, file.size, &to->pixels, &to->width, &to->height, &cause) == SB_OK)
-        return SB_OK;
-    if (cause.code == SB_ERROR_MEMORY)
-        return error_memory(error);
-    const char *name = document_text(image, "name");
-    error_warn(&(warner){keep_warning, job}, "the painted maps are drawn without image %zu%s%s: %s", job->index,
-               *name ? ", " : "", name, cause.message);
-    return SB_OK;
-}
-
-static sb_result after_decode(job *job, sb_error *error) {
-    job->exporter->image_uses[job->index].decoded = true;
-    return SB_OK;
+static sb_result give(exporter *exporter, export_job wanted, sb_error *error) {
+    wanted.user = exporter;
+    return export_jobs_give(&exporter->jobs, wanted, error);
 }
 
 static sb_result run_open(task *task, sb_error *error) {
-    job *job = (struct job *)task;
-    export_images *images = &job->exporter->objects.items[job->index];
+    export_images *images = ((export_job *)task)->images;
     sb_result result = export_images_open(images, error);
     if (result != SB_OK)
         error_prefix(error, "%s", images->object->info.name);
     return result;
 }
 
-static sb_result after_open(job *job, sb_error *error) {
-    job->exporter->states[job->index].opened = true;
+static sb_result after_open(export_job *job, sb_error *error) {
+    exporter *exporter = job->user;
+    exporter->states[job->index].opened = true;
     return SB_OK;
 }
 
 static sb_result open_objects(exporter *exporter, sb_error *error) {
     for (; exporter->next_to_open < exporter->objects.count; exporter->next_to_open++) {
-        size_t index = exporter->next_to_open, texels = export_images_texels(&exporter->objects.items[index]),
-               place = 0;
-        if (!export_images_painted(&exporter->objects.items[index]))
+        size_t index = exporter->next_to_open;
+        export_images *images = &exporter->objects.items[index];
+        size_t texels = export_images_texels(images);
+        if (!export_images_painted(images))
             continue;
-        if (exporter->open_texels > 0 && exporter->open_texels + texels > MAX_OPEN)
+        if (exporter->open_texels > 0 && exporter->open_texels + texels > EXPORT_MAX_OPEN)
             break;
         exporter->open_texels += texels;
         // Names are given out in the objects' order, so that they do not depend on which worker finishes first.
-        if (!folder_name_images(&exporter->folder, &exporter->objects.items[index]))
+        if (!folder_name_images(&exporter->folder, images))
             return error_memory(error);
-        TRY(give(exporter, (job){.task.run = run_open, .then = after_open, .index = index}, error));
-        for (int image; (image = next_image(exporter, index, &place)) >= 0; exporter->image_uses[image].asked = true)
-            if (!exporter->image_uses[image].asked)
-                TRY(give(exporter, (job){.task.run = run_decode, .then = after_decode, .index = (size_t)image}, error));
+        TRY(give(exporter, (export_job){.task.run = run_open, .then = after_open, .index = index, .images = images},
+                 error));
+        TRY(export_jobs_decode_images(&exporter->jobs, images, error));
     }
     return SB_OK;
 }
@@ -161,41 +75,35 @@ static void close_object(exporter *exporter, size_t index) {
     exporter->work_done += (double)export_images_texels(images);
 }
 
-static sb_result run_map(task *task, sb_error *error) {
-    job *job = (struct job *)task;
-    return image_files_write(&job->exporter->objects.items[job->index], job->map, job->exporter->folder.path, error);
-}
-
-static sb_result after_map(job *job, sb_error *error);
+static sb_result after_map(export_job *job, sb_error *error);
 
 // Starts as many of an object's maps as may be encoded together, or closes it when none is left.
 static sb_result write_maps(exporter *exporter, size_t index, sb_error *error) {
-    const export_images *images = &exporter->objects.items[index];
     object_state *state = &exporter->states[index];
-    int most = export_images_texels(images) > MAX_ENCODED_TOGETHER ? 1 : MAP_MAX;
-    for (; state->painted && state->next_map < images->slots->count && state->maps_pending < most; state->next_map++) {
-        if (!(images->sets[0].maps >> state->next_map & 1))
-            continue;
-        state->maps_pending++;
-        TRY(give(exporter, (job){.task.run = run_map, .then = after_map, .index = index, .map = state->next_map},
-                 error));
-    }
-    if (state->maps_pending == 0)
+    export_job like = {.then = after_map,
+                       .user = exporter,
+                       .index = index,
+                       .images = &exporter->objects.items[index],
+                       .folder = exporter->folder.path};
+    if (state->painted)
+        TRY(export_jobs_write_maps(&exporter->jobs, &state->writing, like, error));
+    if (state->writing.pending == 0)
         close_object(exporter, index);
     return SB_OK;
 }
 
-static sb_result after_map(job *job, sb_error *error) {
-    job->exporter->states[job->index].maps_pending--;
-    return write_maps(job->exporter, job->index, error);
+static sb_result after_map(export_job *job, sb_error *error) {
+    exporter *exporter = job->user;
+    exporter->states[job->index].writing.pending--;
+    return write_maps(exporter, job->index, error);
 }
 
 static sb_result run_strip(task *task, sb_error *error) {
-    job *job = (struct job *)task;
+    export_job *job = (export_job *)task;
+    exporter *exporter = job->user;
     if (!canvas_strip_resample(&job->strip))
         return error_memory(error);
-    job->painted =
-        export_images_convert(&job->exporter->objects.items[job->index], &job->exporter->library, &job->strip);
+    job->painted = export_images_convert(&exporter->objects.items[job->index], &exporter->jobs.library, &job->strip);
     return SB_OK;
 }
 
@@ -203,8 +111,8 @@ static size_t texels_read(const canvas_strip *strip) {
     return (size_t)strip->request.width * (size_t)strip->request.height;
 }
 
-static sb_result after_strip(job *job, sb_error *error) {
-    exporter *exporter = job->exporter;
+static sb_result after_strip(export_job *job, sb_error *error) {
+    exporter *exporter = job->user;
     object_state *state = &exporter->states[job->index];
     exporter->strip_texels -= texels_read(&job->strip);
     exporter->work_done += (double)job->strip.rows * job->strip.width;
@@ -212,12 +120,7 @@ static sb_result after_strip(job *job, sb_error *error) {
     state->rows_converted += job->strip.rows;
     if (state->rows_converted < job->strip.height)
         return SB_OK;
-    size_t place = 0;
-    for (int image; (image = next_image(exporter, job->index, &place)) >= 0;)
-        if (--exporter->image_uses[image].users == 0) {
-            memory_free(exporter->library.images[image].pixels);
-            exporter->library.images[image].pixels = NULL;
-        }
+    export_jobs_release_images(&exporter->jobs, &exporter->objects.items[job->index]);
     export_images_find_painted(&exporter->objects.items[job->index]);
     return write_maps(exporter, job->index, error);
 }
@@ -243,21 +146,18 @@ static sb_result read_strip(exporter *exporter, size_t index, sb_error *error) {
     state->rows_read += strip.rows;
     exporter->strip_texels += texels_read(&strip);
     exporter->next_to_read += state->rows_read == images->height;
-    return give(exporter, (job){.task.run = run_strip, .then = after_strip, .index = index, .strip = strip}, error);
+    return give(exporter, (export_job){.task.run = run_strip, .then = after_strip, .index = index, .strip = strip},
+                error);
 }
 
 static bool ready_to_read(const exporter *exporter, size_t index) {
-    size_t place = 0;
-    for (int image; (image = next_image(exporter, index, &place)) >= 0;)
-        if (!exporter->image_uses[image].decoded)
-            return false;
-    return exporter->states[index].opened;
+    return exporter->states[index].opened && export_jobs_has_images(&exporter->jobs, &exporter->objects.items[index]);
 }
 
 static sb_result read_strips(exporter *exporter, sb_error *error) {
-    size_t stop = exporter->strip_texels + READ_PER_STEP;
+    size_t stop = exporter->strip_texels + EXPORT_READ_PER_STEP;
     while (exporter->next_to_read < exporter->objects.count && exporter->strip_texels < stop &&
-           exporter->strip_texels < MAX_IN_STRIPS) {
+           exporter->strip_texels < EXPORT_MAX_READ) {
         if (!export_images_painted(&exporter->objects.items[exporter->next_to_read]))
             exporter->next_to_read++;
         else if (ready_to_read(exporter, exporter->next_to_read))
@@ -299,17 +199,21 @@ static void warn_of_coarse(const exporter *exporter, const warner *warner) {
 }
 
 static sb_result run_closing(task *task, sb_error *error) {
-    exporter *exporter = ((job *)task)->exporter;
+    exporter *exporter = ((export_job *)task)->user;
     export_images *objects = exporter->objects.items;
     size_t count = exporter->objects.count;
     folder *folder = &exporter->folder;
-    warner warner = {keep_warning, task};
+    warner warner = export_jobs_warner((export_job *)task);
     bool painted = false;
     for (size_t i = 0; i < count; i++) {
         painted |= export_images_painted(&objects[i]);
         if (export_images_painted(&objects[i]) && !folder_add_images(folder, &objects[i]))
             return error_memory(error);
     }
+    const shared_maps_list *shared = &exporter->shared.sets;
+    for (size_t i = 0; i < shared->count; i++)
+        if (!folder_add_images(folder, &shared->items[i]->images))
+            return error_memory(error);
     if (!painted && exporter->def.options.keep_paint && folder_has_paint(folder))
         return error_set(error, SB_ERROR_ARGUMENT,
                          "%s: there is no paint to export, so the painted export in this folder is left as it is",
@@ -322,32 +226,20 @@ static sb_result run_closing(task *task, sb_error *error) {
         TRY(glb_scene_write(exporter->scene, objects, count, &exporter->scene_file, error));
     json manifest = folder_start_manifest(folder);
     manifest_describe(&manifest, objects, count, exporter->scene, &exporter->def.options);
+    manifest_describe_shared(&manifest, shared, &exporter->def.options);
     return folder_write_manifest(folder, &manifest, error);
 }
 
-static sb_result after_closing(job *job, sb_error *error) {
-    TRY(folder_commit(&job->exporter->folder, error));
-    job->exporter->done = true;
-    return SB_OK;
-}
-
-static sb_result take_back(exporter *exporter, bool wait, sb_error *error) {
-    for (job *back; (back = (job *)workers_take(&exporter->workers, wait)); wait = false) {
-        const cJSON *warning;
-        cJSON_ArrayForEach(warning, back->warnings) error_warn(&exporter->def.warner, "%s", warning->valuestring);
-        sb_result result = back->task.error.code;
-        if (result == SB_OK)
-            result = back->then(back, error);
-        else if (error)
-            *error = back->task.error;
-        free_job(back);
-        TRY(result);
-    }
+static sb_result after_closing(export_job *job, sb_error *error) {
+    exporter *exporter = job->user;
+    TRY(folder_commit(&exporter->folder, error));
+    exporter->done = true;
     return SB_OK;
 }
 
 // Frees what is only needed while the export runs, and lets go of the folder.
 static void release_files(exporter *exporter) {
+    shared_writer_clear(&exporter->shared);
     for (size_t i = 0; i < exporter->objects.count; i++)
         export_images_clear(&exporter->objects.items[i]);
     platform_discard(&exporter->model_file);
@@ -356,16 +248,21 @@ static void release_files(exporter *exporter) {
 }
 
 sb_result exporter_step(exporter *exporter, bool wait, float *progress, sb_error *error) {
-    TRY(take_back(exporter, wait, error));
+    TRY(export_jobs_take_back(&exporter->jobs, wait, &exporter->def.warner, error));
     TRY(open_objects(exporter, error));
     TRY(read_strips(exporter, error));
-    if (!exporter->closing && exporter->workers.out == 0 && exporter->next_to_read == exporter->objects.count) {
+    if (exporter->next_to_read == exporter->objects.count && exporter->open_texels == 0)
+        TRY(shared_writer_step(&exporter->shared, error));
+    if (!exporter->closing && exporter->shared.stage == SHARED_DONE) {
         exporter->closing = true;
-        TRY(give(exporter, (job){.task.run = run_closing, .then = after_closing}, error));
+        TRY(give(exporter, (export_job){.task.run = run_closing, .then = after_closing}, error));
     }
     if (exporter->done)
         release_files(exporter);
-    *progress = exporter->done ? 1 : (float)(0.97 * exporter->work_done / (exporter->work + 1));
+    // Whether there are other shared maps than an atlas is not known at the start.
+    double share = exporter->def.options.atlas > 0 ? 0.4 : 0.1;
+    double own = exporter->work_done / (exporter->work + 1);
+    *progress = exporter->done ? 1 : (float)(0.97 * (own * (1 - share) + exporter->shared.progress * share));
     return SB_OK;
 }
 
@@ -379,8 +276,7 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
         return true;
     if (!array_push(&exporter->objects, export_images_start(exporter->scene, object, layer, def->options.max_size)))
         return false;
-    size_t index = exporter->objects.count - 1, place = 0;
-    export_images *images = &exporter->objects.items[index];
+    export_images *images = &exporter->objects.items[exporter->objects.count - 1];
     images->has_finish = has_finish && layer == CANVAS_COMBINED;
     if (layer == CANVAS_COMBINED && !export_images_take_bend(images, object))
         return false;
@@ -389,8 +285,7 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
     if (!export_images_plan(images, load_source_of(exporter->scene), &def->options))
         return false;
     exporter->work += 2 * (double)export_images_texels(images);
-    for (int image; (image = next_image(exporter, index, &place)) >= 0;)
-        exporter->image_uses[image].users++;
+    export_jobs_reserve_images(&exporter->jobs, images);
     return true;
 }
 
@@ -409,36 +304,25 @@ sb_result exporter_begin(const scene *scene, const char *path, const exporter_de
         return error_memory(error);
     exporter->def = *def;
     exporter->scene = scene;
-    exporter->library.preset = def->options.preset;
-    material_bake_fill_library(&exporter->library);
-    size_t images = load_source_of(scene)->document.lists[DOCUMENT_IMAGES].count;
-    exporter->library.images = memory_calloc(images + 1, sizeof(decoded_image));
-    exporter->image_uses = memory_calloc(images + 1, sizeof(image_use));
-    if (!exporter->library.images || !exporter->image_uses)
+    if (!export_jobs_begin(&exporter->jobs, &load_source_of(scene)->document, def->options.preset))
         return error_memory(error);
-    exporter->image_count = images;
     for (size_t i = 0; i < scene->objects.count; i++)
         for (int layer = CANVAS_COMBINED; layer < (def->options.layers ? CANVAS_SOURCE_LAYERS : 0); layer++)
             if (!add_object(exporter, scene->objects.items[i], layer))
                 return error_memory(error);
     if (!(exporter->states = memory_calloc(exporter->objects.count + 1, sizeof(object_state))))
         return error_memory(error);
+    exporter->shared = (shared_writer){&exporter->def, &exporter->jobs, &exporter->folder, exporter->objects.items,
+                                       .object_count = exporter->objects.count};
     TRY(open_folder(exporter, path, error));
-    return workers_start(&exporter->workers, false, error);
+    return workers_start(&exporter->jobs.workers, false, error);
 }
 
 void exporter_end(exporter *exporter) {
     if (!exporter)
         return;
-    for (task *left = workers_stop(&exporter->workers), *next; left; left = next) {
-        next = left->next;
-        free_job((job *)left);
-    }
+    export_jobs_end(&exporter->jobs);
     release_files(exporter);
-    for (size_t i = 0; i < exporter->image_count; i++)
-        memory_free(exporter->library.images[i].pixels);
-    memory_free(exporter->library.images);
-    memory_free(exporter->image_uses);
     for (size_t i = 0; i < exporter->objects.count; i++)
         memory_free(exporter->objects.items[i].bent);
     memory_free(exporter->objects.items);

@@ -12,6 +12,7 @@ typedef struct exporter_def {
     canvas_source source;
     warner warner;        // it is called on the owner's thread
     const inputs *inputs; // may be NULL; otherwise it must outlast the exporter
+    int texture_size;     // the side that every canvas was given, or 0
 } exporter_def;
 
 typedef struct exporter exporter;

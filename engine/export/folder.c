@@ -241,7 +241,7 @@ static bool try_stem(folder *folder, image_set *set, const map_slots *slots, con
 
 static bool name_set(folder *folder, const export_images *images, image_set *set) {
     char stem[NAME_SIZE], object[STEM_LENGTH + 1], material[STEM_LENGTH + 2] = "", layer[24] = "";
-    make_stem(images->object->info.name, "object", object);
+    make_stem(images->name, "object", object);
     if (set->material) {
         material[0] = '_';
         make_stem(set->material, "material", material + 1);

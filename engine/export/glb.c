@@ -1,5 +1,6 @@
 #include "export/glb.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/png.h"
 #include "scene/accessor.h"
@@ -21,6 +22,7 @@ bool glb_start(glb *glb, const document *from) {
 void glb_free(glb *glb) {
     document_free(&glb->document);
     memory_free(glb->file_views.items);
+    hash_table_free(&glb->by_path);
 }
 
 cJSON *glb_set(glb *glb, cJSON *object, const char *key, cJSON *value) {
@@ -129,20 +131,24 @@ int glb_add_texture(glb *glb, texture_slot slot) {
     return index;
 }
 
+static int find_baked_image(glb *glb, const image_file *file) {
+    const char *path = file->staged.temporary;
+    uint64_t hash = hash_mix(0, (uintptr_t)path);
+    hash_search search = hash_table_search(&glb->by_path, hash);
+    for (uint32_t i; hash_table_next(&search, &i);)
+        if (glb->file_views.items[i].path == path)
+            return glb->file_views.items[i].image;
+    int view = glb_add_view(glb, NULL, file->size, 0), image = add_image(glb, view, "image/png");
+    glb->document.json.failed |= !array_push(&glb->file_views, (glb_file_view){view, image, path}) ||
+                                 !hash_table_add(&glb->by_path, hash, (uint32_t)glb->file_views.count - 1);
+    // Editors name a texture after its image.
+    glb_set(glb, document_at(&glb->document, DOCUMENT_IMAGES, image), "name", cJSON_CreateString(file->name));
+    return image;
+}
+
 int glb_add_baked_texture(glb *glb, const export_images *images, uint32_t set, int map, wrap_mode wrap) {
-    if (glb->images_of != images)
-        memset(glb->images, 0, images->set_count * sizeof *glb->images);
-    glb->images_of = images;
-    int *known = &glb->images[set][map];
-    if (!*known) {
-        const image_file *file = &images->sets[set].files[map];
-        int view = glb_add_view(glb, NULL, file->size, 0);
-        glb->document.json.failed |= !array_push(&glb->file_views, (glb_file_view){view, file->staged.temporary});
-        *known = 1 + add_image(glb, view, "image/png");
-        // Editors name a texture after its image.
-        glb_set(glb, document_at(&glb->document, DOCUMENT_IMAGES, *known - 1), "name", cJSON_CreateString(file->name));
-    }
-    return glb_add_texture(glb, (texture_slot){.image = *known - 1, .wrap_u = wrap, .wrap_v = wrap});
+    int image = find_baked_image(glb, &images->sets[set].files[map]);
+    return glb_add_texture(glb, (texture_slot){.image = image, .wrap_u = wrap, .wrap_v = wrap});
 }
 
 void glb_set_bounds(glb *glb, int index) {

@@ -4,13 +4,14 @@
 // this streams them from where they are.
 #pragma once
 
+#include "base/hash_table.h"
 #include "export/export_images.h"
 
 enum { GLB_VERTICES = 34962, GLB_INDICES = 34963 }; // a buffer view's `target`
 
-// A buffer view whose bytes are a whole file's.
+// A baked image, whose buffer view's bytes are a whole file's.
 typedef struct glb_file_view {
-    int view;
+    int view, image;
     const char *path;
 } glb_file_view;
 
@@ -19,9 +20,7 @@ typedef struct glb {
     document document;
     ARRAY(glb_file_view) file_views; // in the order of the views
     int samplers[3][3][2];           // by wrap in U, wrap in V and `nearest`: an index plus 1, or 0
-    // The baked images of one object that are in the document already, likewise.
-    const export_images *images_of;
-    int images[1 + SURFACE_MAX_TEXTURE_SETS][MAP_MAX];
+    hash_table by_path;              // places in `file_views`, by the address of the path
 } glb;
 
 // Starts as a copy of `from`, which must outlast it, or empty if that is NULL. False when out of memory; always free
@@ -47,7 +46,7 @@ int glb_add_accessor(glb *glb, const void *values, size_t count, int width);
 int glb_add_image(glb *glb, const uint8_t *bytes, size_t size);
 // The slot's image is one of the document's.
 int glb_add_texture(glb *glb, texture_slot slot);
-// A texture of one of an object's baked maps, whose file is written. Add all of an object's in a row.
+// A texture of a baked map, whose file is written. Each file is embedded once.
 int glb_add_baked_texture(glb *glb, const export_images *images, uint32_t set, int map, wrap_mode wrap);
 
 // Sets the `min` and `max` of an accessor of at most 4 components from its data.

@@ -131,8 +131,7 @@ static int add_material(glb_materials *materials, const export_images *images, c
     document *document = &materials->glb->document;
     material_writer w = {materials, &document->json, images, &images->object->shape->surface.mesh, NULL};
     int index = document_add(document, DOCUMENT_MATERIALS, &w.item);
-    const char *own = from->name ? from->name : "",
-               *owner = export_images_painted(images) ? images->object->info.name : "";
+    const char *own = from->name ? from->name : "", *owner = export_images_painted(images) ? images->name : "";
     char *name;
     if (memory_asprintf(&name, "%s%s%s", own, *own && *owner ? "_" : "", owner) < 0) {
         document->json.failed = true;

@@ -8,6 +8,7 @@
 
 typedef struct model_writer {
     glb glb;
+    glb_painter painter;
     const scene *scene;
     const export_images *objects;
     size_t count;
@@ -121,7 +122,7 @@ static sb_result paint_meshes(model_writer *w, sb_error *error) {
             continue;
         if (--users[document_index(document_member(node, "mesh"))] > 0)
             glb_set_number(&w->glb, node, "mesh", glb_add_copy(&w->glb, DOCUMENT_MESHES, mesh, &mesh));
-        TRY(glb_paint_mesh(&w->glb, &w->objects[i], mesh, w->warner, error));
+        TRY(glb_paint_mesh(&w->painter, &w->objects[i], mesh, w->warner, error));
     }
     return SB_OK;
 }
@@ -157,6 +158,11 @@ static sb_result move_nodes(model_writer *w, sb_error *error) {
     return moves ? glb_nodes_move(&w->glb, moves, w->warner, error) : SB_OK;
 }
 
+// An object that came from no file is one primitive.
+static const export_images *on_shared_maps(const export_images *images) {
+    return export_images_painted(images) && images->primitives->shared ? images->primitives->shared : images;
+}
+
 static sb_result add_host_objects(model_writer *w, sb_error *error) {
     glb_scene writer;
     bool ok = glb_scene_start(&writer, &w->glb, w->scene, w->objects, w->count);
@@ -164,7 +170,7 @@ static sb_result add_host_objects(model_writer *w, sb_error *error) {
                                                                      : glms_mat4_identity();
     for (const export_images *images = w->objects; ok && images < w->objects + w->count; images++)
         if (!images->source.loaded && !images->removed && images->layer == CANVAS_COMBINED)
-            glb_nodes_set_transform(&w->glb, glb_scene_add(&writer, images),
+            glb_nodes_set_transform(&w->glb, glb_scene_add(&writer, on_shared_maps(images)),
                                     glms_mat4_mul(to_document, matrix_of(images->pose)));
     glb_scene_free(&writer);
     return ok ? SB_OK : error_memory(error);
@@ -209,8 +215,10 @@ sb_result glb_model_write(const scene *scene, const export_images *objects, size
                       .count = count,
                       .warner = warner,
                       .nodes = memory_calloc(count + 1, sizeof(int))};
+    w.painter.glb = &w.glb;
     bool started = glb_start(&w.glb, source->json.root ? source : NULL) && w.nodes;
     sb_result result = started ? edit_and_write(&w, file, error) : error_memory(error);
+    glb_paint_free(&w.painter);
     glb_free(&w.glb);
     memory_free(w.nodes);
     return result;

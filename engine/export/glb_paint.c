@@ -13,7 +13,7 @@
 // A painted copy of a material. Primitives that agree in all of this share one.
 typedef struct painted_material {
     const cJSON *original;
-    uint32_t set;   // of images
+    const image_set *maps;
     int old_uv_set; // where the former TEXCOORD_0 would go, or 0 if it stays or there was none
     wrap_mode wrap;
     int index;
@@ -22,10 +22,9 @@ typedef struct painted_material {
 
 typedef struct mesh_painter {
     glb *glb;
-    const export_images *images;
+    glb_painter *all;
+    const export_images *images; // the object's, or its member of shared maps: those of the primitive in hand
     cJSON *primitives;
-    ARRAY(painted_material) materials;
-    hash_table by_original;
     bool has_variants;
 } mesh_painter;
 
@@ -108,7 +107,7 @@ static void add_material(const mesh_painter *painter, const bake_primitive *bake
     made->index = glb_add_copy(glb, DOCUMENT_MATERIALS, made->original, &material);
     const char *old_name = document_text(made->original, "name");
     char *name;
-    if (!material || memory_asprintf(&name, "%s%s%s", old_name, *old_name ? "_" : "", images->object->info.name) < 0) {
+    if (!material || memory_asprintf(&name, "%s%s%s", old_name, *old_name ? "_" : "", images->name) < 0) {
         glb->document.json.failed = true;
         return;
     }
@@ -126,7 +125,7 @@ static void add_material(const mesh_painter *painter, const bake_primitive *bake
         if (!is_replaced(images, slot, &baked->inputs[map]))
             continue;
         set_map(glb, material, slot, &baked->inputs[map],
-                glb_add_baked_texture(glb, images, made->set, map, made->wrap));
+                glb_add_baked_texture(glb, images, (uint32_t)(made->maps - images->sets), map, made->wrap));
         made->needs_tangents |= material_maps_is_directional(slot);
     }
     // What could not be redrawn, such as a KTX2 normal map, goes on using the old UVs.
@@ -159,24 +158,24 @@ static uint32_t set_of(const export_images *images, const source_primitive *prim
 static sb_result find_material(mesh_painter *painter, uint32_t number, painted_material *found, sb_error *error) {
     const export_images *images = painter->images;
     const source_primitive *primitive = &images->mesh.primitives[number];
-    *found = (painted_material){.original = primitive->material, .set = set_of(images, primitive)};
+    *found = (painted_material){.original = primitive->material, .maps = &images->sets[set_of(images, primitive)]};
     while (!export_images_keep_layout(images) &&
            source_mesh_numbered(primitive->json, "TEXCOORD", found->old_uv_set) >= 0)
         found->old_uv_set++;
     TRY(choose_wrap(images, primitive, &found->wrap, error));
-    uint64_t hash = hash_mix(0, (uintptr_t)found->original);
-    hash_search search = hash_table_search(&painter->by_original, hash);
+    uint64_t hash = hash_mix(hash_mix(0, (uintptr_t)found->maps), (uintptr_t)found->original);
+    hash_search search = hash_table_search(&painter->all->by_maps, hash);
     for (uint32_t i; hash_table_next(&search, &i);) {
-        const painted_material *known = &painter->materials.items[i];
-        if (known->original == found->original && known->set == found->set && known->old_uv_set == found->old_uv_set &&
-            known->wrap == found->wrap) {
+        const painted_material *known = &painter->all->materials.items[i];
+        if (known->original == found->original && known->maps == found->maps &&
+            known->old_uv_set == found->old_uv_set && known->wrap == found->wrap) {
             *found = *known;
             return SB_OK;
         }
     }
     add_material(painter, &images->primitives[number], found);
-    return array_push(&painter->materials, *found) &&
-                   hash_table_add(&painter->by_original, hash, (uint32_t)painter->materials.count - 1)
+    return array_push(&painter->all->materials, *found) &&
+                   hash_table_add(&painter->all->by_maps, hash, (uint32_t)painter->all->materials.count - 1)
                ? SB_OK
                : error_memory(error);
 }
@@ -217,22 +216,28 @@ static sb_result paint_primitive(mesh_painter *painter, uint32_t number, cJSON *
                                painted.needs_tangents, painted.uses_old_uvs ? painted.old_uv_set : 0, error);
 }
 
-sb_result glb_paint_mesh(glb *glb, const export_images *images, cJSON *mesh, const warner *warner, sb_error *error) {
-    mesh_painter painter = {.glb = glb, .images = images, .primitives = document_member(mesh, "primitives")};
+sb_result glb_paint_mesh(glb_painter *all, const export_images *images, cJSON *mesh, const warner *warner,
+                         sb_error *error) {
+    mesh_painter painter = {.glb = all->glb, .all = all, .primitives = document_member(mesh, "primitives")};
     cJSON *edited = painter.primitives ? painter.primitives->child : NULL;
     sb_result result = SB_OK;
     for (uint32_t i = 0, number = 0; i < images->mesh.count && result == SB_OK; i++) {
         for (; edited && number < images->mesh.primitives[i].run.primitive; number++)
             edited = edited->next;
-        if (edited && images->primitives[i].painted)
-            result = paint_primitive(&painter, i, edited, error);
+        const bake_primitive *baked = &images->primitives[i];
+        painter.images = baked->shared ? baked->shared : images;
+        if (edited && baked->painted)
+            result = paint_primitive(&painter, baked->shared ? baked->shared_number : i, edited, error);
     }
     if (painter.has_variants)
         error_warn(warner, "%s: in model.glb only its default material has the paint, and its other variants do not",
                    images->object->info.name);
     if (result != SB_OK)
         error_prefix(error, "%s", images->object->info.name);
-    memory_free(painter.materials.items);
-    hash_table_free(&painter.by_original);
     return result;
+}
+
+void glb_paint_free(glb_painter *all) {
+    memory_free(all->materials.items);
+    hash_table_free(&all->by_maps);
 }

@@ -29,9 +29,14 @@ void glb_scene_free(glb_scene *writer) {
     memory_free(writer->shapes);
 }
 
+// A member of shared maps has other paint UVs than its shape.
+static const surface *surface_of(const export_images *images) {
+    return export_images_painted(images) ? images->mesh.surface : &images->object->shape->surface;
+}
+
 // The tangents that go with the paint UVs, by vertex. The document owns them. NULL when out of memory.
 static const vec4s *make_tangents(glb *glb, const export_images *images) {
-    const surface *surface = &images->object->shape->surface;
+    const surface *surface = surface_of(images);
     size_t count = (size_t)surface->mesh.triangle_count * 3;
     const uint32_t *vertices = *surface->mesh.triangles;
     vec3s *positions = memory_calloc(count, sizeof *positions), *normals = memory_calloc(count, sizeof *normals);
@@ -55,7 +60,7 @@ static const vec4s *make_tangents(glb *glb, const export_images *images) {
 // A painted object's vertex colours are in its colour map.
 static void add_attributes(glb *glb, cJSON *to, const export_images *images, shared_shape *shared) {
     static const char *const names[PAINT_UVS] = {"POSITION", "NORMAL", "TANGENT", "COLOR_0"};
-    const surface *surface = &images->object->shape->surface;
+    const surface *surface = surface_of(images);
     bool painted = export_images_painted(images), bumpy = painted && images->sets[0].maps >> MAP_NORMAL & 1;
     const void *values[ATTRIBUTES] = {images->positions, images->normals, NULL, painted ? NULL : surface->mesh.colors,
                                       surface->paint_uvs};
@@ -117,6 +122,8 @@ static int find_mesh(glb_scene *writer, const export_images *images) {
         shared->positions = images->positions;
         shared->attributes[POSITION] = shared->attributes[NORMAL] = shared->attributes[TANGENT] = shared->bare_mesh = 0;
     }
+    if (surface_of(images) != &images->object->shape->surface)
+        return add_mesh(writer, images, &(shared_shape){0});
     if (export_images_painted(images))
         return add_mesh(writer, images, shared);
     if (!shared->bare_mesh)

@@ -73,3 +73,21 @@ void manifest_describe(json *json, const export_images *objects, size_t count, c
         }
     }
 }
+
+void manifest_describe_shared(json *json, const shared_maps_list *sets, const sb_export_def *def) {
+    cJSON *list = json_array(json, json->root, "shared_maps");
+    for (size_t i = 0; i < sets->count; i++) {
+        const shared_maps *shared = sets->items[i];
+        cJSON *entry = json_object(json, list, NULL), *objects = json_array(json, entry, "objects");
+        for (uint32_t m = 0; m < shared->member_count; m++)
+            json_text(json, objects, NULL, shared->members[m].images.object->info.name);
+        json_text(json, entry, "material", shared->images.sets->material);
+        if (shared->is_atlas)
+            json_text(json, entry, "uv_set", NULL);
+        else
+            json_number(json, entry, "uv_set", shared->members->canvas->uv_set);
+        json_number(json, entry, "width", shared->images.width);
+        json_number(json, entry, "height", shared->images.height);
+        add_files(json, entry, shared->images.sets, def);
+    }
+}

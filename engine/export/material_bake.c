@@ -135,9 +135,13 @@ static inline vec3s weights_at(const material_baker *baker, float x, float y) {
     return inside ? weights : texel_map_weights(at, (vec2s){{x, y}});
 }
 
+vec2s material_bake_interpolate(const material_baker *baker, const vec2s values[3], int x, int y) {
+    return mix2(values, weights_at(baker, (float)x + 0.5f, (float)y + 0.5f));
+}
+
 float material_bake_distance(const material_baker *baker, int x, int y) {
     vec2s centre = {{(float)x + 0.5f, (float)y + 0.5f}};
-    return glms_vec2_distance(centre, mix2(baker->corners, weights_at(baker, centre.x, centre.y)));
+    return glms_vec2_distance(centre, material_bake_interpolate(baker, baker->corners, x, y));
 }
 
 static vec4s sample_taps(const material_baker *baker, int map, const float decode[256], int x, int y) {

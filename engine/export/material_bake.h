@@ -24,6 +24,9 @@ typedef struct bake_primitive {
     vec2s *uvs[MAP_MAX];  // by map, for each corner, before the transform. Maps on one UV set share an array
     source_frames frames; // empty if tangent space stays as it is
     _Atomic bool painted; // some of its texels have paint that would show
+    // If model.glb has it on shared maps: its object as a member of those, and its number there.
+    const struct export_images *shared;
+    uint32_t shared_number;
 } bake_primitive;
 
 // Reads the vertex data that the inputs need. Always close it.
@@ -58,6 +61,8 @@ typedef struct material_baker {
 
 void material_bake_enter(material_baker *baker, uint32_t triangle);
 
+// Mixes the corners' values for the point of the triangle that is nearest to a texel's centre.
+vec2s material_bake_interpolate(const material_baker *baker, const vec2s values[3], int x, int y);
 // The distance in texels from a texel's centre to the triangle.
 float material_bake_distance(const material_baker *baker, int x, int y);
 

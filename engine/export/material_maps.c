@@ -41,8 +41,10 @@ const char *material_maps_name(int map) {
     return names[map];
 }
 
-void material_maps_start(map_slots *slots) {
+void material_maps_start(map_slots *slots, sb_export_preset preset) {
     memcpy(slots->items, file_slots, sizeof file_slots);
+    if (preset == SB_PRESET_UNREAL)
+        slots->items[MAP_PACKED].channels = 3;
     slots->count = MAP_FIRST_EXTENSION;
 }
 
@@ -98,11 +100,14 @@ static wrap_mode read_wrap(const cJSON *sampler, const char *key) {
     return mode == TEXTURE_CLAMP ? WRAP_CLAMP : mode == TEXTURE_MIRROR ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
-// The file of the image that a texture, or one of its extensions, names. It has no bytes if that is missing.
-static document_view find_file(const document *document, const cJSON *owner) {
-    const cJSON *image = document_follow(document, DOCUMENT_IMAGES, owner, "source");
-    int64_t view = document_index(document_member(image, "bufferView"));
+document_view material_maps_file(const document *document, int64_t image) {
+    int64_t view = document_index(document_member(document_at(document, DOCUMENT_IMAGES, image), "bufferView"));
     return document_at(document, DOCUMENT_VIEWS, view) ? document->views.items[view] : (document_view){0};
+}
+
+// The file of the image that a texture, or one of its extensions, names.
+static document_view find_file(const document *document, const cJSON *owner) {
+    return material_maps_file(document, document_index(document_member(owner, "source")));
 }
 
 // -1 if the texture has no image that was found and can be decoded. The importer has warned of those.

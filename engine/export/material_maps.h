@@ -4,6 +4,8 @@
 #include "export/texture_sample.h"
 #include "scene/document.h"
 
+#include <spraybake/files.h>
+
 // The maps that become files of the export folder. Those of material extensions follow, and are only embedded.
 enum {
     MAP_PAINT,
@@ -49,7 +51,7 @@ typedef struct map_slots {
 const char *material_maps_name(int map);
 
 // Lists the file maps.
-void material_maps_start(map_slots *slots);
+void material_maps_start(map_slots *slots, sb_export_preset preset);
 // Adds the maps of the material's extensions that are not listed yet, as far as there is room. They borrow its keys.
 void material_maps_add(map_slots *slots, const cJSON *material);
 
@@ -69,6 +71,9 @@ int material_maps_uv_set(const cJSON *reference);
 cJSON *material_maps_holder(const cJSON *material, const map_slot *slot);
 // Whether the material has an image there, of a kind that cannot be decoded. The slot must have a key.
 bool material_maps_is_undecodable(const document *document, const cJSON *material, const map_slot *slot);
+
+// The file of one of the document's images. It has no bytes if that is missing.
+document_view material_maps_file(const document *document, int64_t image);
 
 // What one material has in a slot. Its value is the factor times the texture.
 typedef struct map_input {

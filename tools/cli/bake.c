@@ -6,10 +6,9 @@
 #include <math.h>
 
 static sb_export_def make_def(const options *options) {
-    enum { BOTH, MODEL, SCENE };
     sb_export_def def = sb_make_export_def();
-    def.model_glb = options->glb == BOTH || options->glb == MODEL;
-    def.scene_glb = options->glb == BOTH || options->glb == SCENE;
+    def.model_glb = options->glb == OPTIONS_GLB_BOTH || options->glb == OPTIONS_GLB_MODEL;
+    def.scene_glb = options->glb == OPTIONS_GLB_BOTH || options->glb == OPTIONS_GLB_SCENE;
     def.preset = (sb_export_preset)options->preset;
     def.layers = options->layers;
     // A size that was asked for is not reduced unasked, as far as an image can be that large.
@@ -17,6 +16,8 @@ static sb_export_def make_def(const options *options) {
         def.max_size = (int)fmin(options->level.texture_size, SB_MAX_IMAGE_SIZE);
     if (!isnan(options->max_size))
         def.max_size = (int)options->max_size;
+    if (!isnan(options->atlas))
+        def.atlas = (int)options->atlas;
     return def;
 }
 

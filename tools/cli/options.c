@@ -83,6 +83,8 @@ static const option_def defs[] = {
     {"glb", "both|model|scene|none", OPTIONS_EXPORT, CHOICE, AT(glb), 0, 0, "which of the .glb files to write (both)"},
     {"preset", "none|unreal|urp|hdrp", OPTIONS_EXPORT, CHOICE, AT(preset), 0, 0, "also pack maps for an engine (none)"},
     {"max-size", "N", OPTIONS_EXPORT, WHOLE, AT(max_size), 1, SB_MAX_IMAGE_SIZE, "pixels a side, at most (8192)"},
+    {"atlas", "N", OPTIONS_EXPORT, WHOLE, AT(atlas), 1, SB_MAX_IMAGE_SIZE,
+     "pack all painted objects into one N x N set of maps"},
     {"layers", "", OPTIONS_EXPORT, FLAG, AT(layers), 0, 0, "also write each paint layer alone"},
     {"video-memory", "MB", OPTIONS_PAINTING, WHOLE, AT(level.video_memory), SCENE_OPTIONS_LEAST_MB,
      SCENE_OPTIONS_MOST_MB, "the most that paint may take (512)"},
@@ -218,6 +220,8 @@ static bool check_together(const options *options, const command *command) {
         return wrong("give --longest or --size, not both");
     if (options->orthographic > 0 && !isnan(options->fov))
         return wrong("give --fov or --orthographic, not both");
+    if (!isnan(options->atlas) && options->glb != OPTIONS_GLB_BOTH && options->glb != OPTIONS_GLB_MODEL)
+        return wrong("--atlas needs model.glb, which holds its UVs");
     if (options->from > options->until)
         return wrong("--from is later than --until");
     if (eye.x == target.x && eye.y == target.y && eye.z == target.z)
@@ -228,7 +232,7 @@ static bool check_together(const options *options, const command *command) {
 bool options_read(options *options, const command *command, int count, char **arguments) {
     *options = (struct options){.quality = SB_QUALITY_HIGH, .width = 1280, .height = 720, .group = -1};
     options->eye = options->target = (sb_vec3){NAN, NAN, NAN};
-    options->max_size = options->fov = options->time = NAN;
+    options->max_size = options->atlas = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;
     options->longest = options->seconds = options->at = NAN;
     if (command->sets & OPTIONS_PHOTO)

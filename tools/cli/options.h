@@ -20,6 +20,9 @@ enum {
 
 #define OPTIONS_MAX_FRAMES 1000000
 
+// The words of --glb, in their order.
+enum { OPTIONS_GLB_BOTH, OPTIONS_GLB_MODEL, OPTIONS_GLB_SCENE };
+
 // Numbers that were not given are NaN, except in `level` and the lens, where they are 0.
 typedef struct options {
     const char *scene, *recording, *out, *poster;
@@ -37,7 +40,7 @@ typedef struct options {
     double at;
     double longest, seconds;
     bool paint_only, progress;
-    double max_size;
+    double max_size, atlas;
     int glb, preset; // places among the words of their options
     bool layers;
 } options;
