@@ -93,8 +93,8 @@ static vec2s square_of(shared_primitive primitive) {
 }
 
 // The most pixels that the material's textures have to a unit of the kept UVs. Zeros if it has none, or if paint
-// replaces one that is on other UVs.
-static vec2s source_size(shared_primitive primitive) {
+// replaces one that is on other UVs. A tiled texture is followed only as far as the canvases follow it.
+static vec2s source_size(shared_primitive primitive, vec2s canvases) {
     const export_images *object = primitive.object;
     const document *document = object->mesh.document;
     vec2s most = glms_vec2_zero();
@@ -112,8 +112,10 @@ static vec2s source_size(shared_primitive primitive) {
         if (image_measure(file.bytes, file.size, INT_MAX, &width, &height, NULL) != SB_OK)
             continue;
         vec2s size = {{(float)width, (float)height}};
-        most = glms_vec2_maxv(most, (vec2s){{glms_vec2_norm(glms_vec2_mul(texture->along_u, size)),
-                                             glms_vec2_norm(glms_vec2_mul(texture->along_v, size))}});
+        vec2s tiled = {{glms_vec2_norm(glms_vec2_mul(texture->along_u, size)),
+                        glms_vec2_norm(glms_vec2_mul(texture->along_v, size))}};
+        most =
+            glms_vec2_maxv(most, glms_vec2_minv(tiled, glms_vec2_maxv(canvases, glms_vec2_fill(glms_vec2_max(size)))));
     }
     return most;
 }
@@ -124,8 +126,7 @@ static void choose_size(shared_maps *shared, const sb_export_def *def, int textu
         vec2s canvases = glms_vec2_zero();
         for (size_t i = 0; i < shared->primitive_count; i++)
             canvases = glms_vec2_maxv(canvases, square_of(shared->primitives[i]));
-        // A canvas is coarser only than a texture that is tiled too often to follow.
-        size = glms_vec2_minv(source_size(shared->primitives[0]), glms_vec2_scale(canvases, 2));
+        size = source_size(shared->primitives[0], canvases);
         if (!(glms_vec2_max(size) >= LEAST_SOURCE_SIDE - 0.5f && glms_vec2_min(size) >= 1))
             size = canvases;
     }

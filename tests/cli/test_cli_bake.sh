@@ -20,6 +20,11 @@ contains "$stdout" "Exporting: "
 expect 0 bake painting.jsonl --out packed --glb Model --preset urp --max-size 16
 contains "$stderr" "64 x 64 is reduced to 16 x 16"
 holds '.files | index("model.glb") and (index("scene.glb") | not) and index("wall_packed.png")' packed/manifest.json
+expect 0 bake painting.jsonl --out packed --atlas 96 --preset urp
+holds '.shared_maps[0] | .width == 96 and .objects == ["wall"] and .packed == "atlas_packed.png"' packed/manifest.json
+same "$(hues packed/atlas_paint.png)" "red blue"
+expect 0 bake painting.jsonl --out packed
+[[ ! -e packed/atlas_paint.png ]] || fail "the earlier export's atlas was left"
 head -1 painting.jsonl >empty.jsonl
 expect 1 bake empty.jsonl --out packed
 contains "$stderr" "no paint to export"

@@ -25,6 +25,8 @@ needs --out|bake wall.obj painting.jsonl
 unexpected argument 'more'|inspect wall.obj more
 takes no option --unlit|bake wall.obj painting.jsonl --out out --unlit
 not both|bake wall.obj painting.jsonl --out out --density 9 --texture-size 9
+--atlas: '0'|bake wall.obj painting.jsonl --out out --atlas 0
+--atlas needs model.glb|bake wall.obj painting.jsonl --out out --atlas 64 --glb scene
 --density: 'nan'|inspect wall.obj --density nan
 from 1 to 65536|inspect wall.obj --texture-size 65537
 whole number|inspect wall.obj --texture-size 1.5

@@ -275,8 +275,9 @@ static uint64_t draw(const void *path) {
     return finish(world, hash_bytes(0, pixels, sizeof pixels));
 }
 
-static sb_result write_export(sb_world *world, sb_error *error) {
+static sb_result write_export(sb_world *world, int atlas, sb_error *error) {
     sb_export_def def = sb_make_export_def();
+    def.atlas = atlas;
     def.layers = true;
     def.preset = SB_PRESET_UNREAL;
     sb_export *job;
@@ -288,10 +289,9 @@ static sb_result write_export(sb_world *world, sb_error *error) {
 }
 
 // Each run replaces the export of the run before.
-static uint64_t export(const void *path) {
-    sb_world *world = paint_model(path);
+static uint64_t export_world(sb_world *world, int atlas) {
     begin_faults();
-    FAULTS_RETRY(write_export(world, &error));
+    FAULTS_RETRY(write_export(world, atlas, &error));
     uint64_t sum = 0;
     DIR *listing = opendir(export_folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
@@ -301,6 +301,22 @@ static uint64_t export(const void *path) {
     }
     assert_true(listing && closedir(listing) == 0 && sum != 0);
     return finish(world, sum);
+}
+
+static uint64_t export(const void *path) {
+    return export_world(paint_model(path), 0);
+}
+
+static uint64_t export_atlas(const void *path) {
+    return export_world(paint_model(path), 6);
+}
+
+// The model is write_parts's, and the ray reaches all three.
+static uint64_t export_shared(const void *path) {
+    sb_world *world = paint_model(path);
+    props_apply(world, props_ray((sb_vec3){0, 0, 3}, (sb_vec3){0}, 0xff00, 40, 1));
+    assert_ok(sb_update(world, &error));
+    return export_world(world, 0);
 }
 
 typedef struct scenario {
@@ -367,6 +383,13 @@ static const char *write_obj(void) {
                                     "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl brick\nf 1/1 2/2 3/3 4/4\nf 4/4 3/3 5/1\n");
 }
 
+// The first two parts share a material and a UV square. The third overlaps the first there.
+static const char *write_parts(void) {
+    return models_text("parts.obj", "mtllib model.mtl\nusemtl brick\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv 0 2 0\n"
+                                    "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\no low\nf 1/1 2/2 3/3\no high\nf 1/1 3/3 4/4\n"
+                                    "o top\nf 4/1 3/2 5/3\n");
+}
+
 int main(int count, char **arguments) {
     const char *gltf = write_gltf(), *obj = write_obj(), *yes = "yes";
     const char *ply = models_text(
@@ -397,7 +420,9 @@ int main(int count, char **arguments) {
                             {"record", record, NULL, 5},
                             {"draw", draw, gltf, 23},
                             {"export_gltf", export, gltf, 101},
-                            {"export_obj", export, obj, 101}};
+                            {"export_obj", export, obj, 101},
+                            {"export_atlas", export_atlas, gltf, 101},
+                            {"export_shared", export_shared, write_parts(), 101}};
     struct CMUnitTest tests[COUNT_OF(scenarios)];
     for (size_t i = 0; i < COUNT_OF(scenarios); i++)
         tests[i] = (struct CMUnitTest){scenarios[i].name, survives_every_fault, NULL, name_the_fault, &scenarios[i]};
