@@ -23,7 +23,7 @@ list(APPEND system_sources base/platform_${SPRAYBAKE_SYSTEM}.c base/platform_con
 
 # A file is in the core unless it is named here.
 set(beyond_core "^(import|export|render)/" "^api/(load|export|render|replay)[.]" "^base/(inputs|json|png)[.]"
-  "^scene/(accessor|document|load|model|codecs)[.]"
+  "^scene/(accessor|document|load|model|codecs)[.]" "^unwrap/repack[.]"
   "^formats/(decode|encode|journal|json_line|reader|recorder|recording_file|settings)[.]")
 list(JOIN beyond_core | beyond_core)
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.c)

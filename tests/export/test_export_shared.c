@@ -218,7 +218,7 @@ static void only_a_set_without_a_real_texture_follows_the_density(void **state) 
     assert_non_null(strstr(warnings, "panel_0: the maps that it shares keep the model's size of 256 x 256"));
 }
 
-// The canvases are up to 20 times as fine as the atlas, so a filter that left an island would meet bare texels.
+// The canvases are over 30 times as fine as the atlas, so a filter that left an island would meet bare texels.
 static void an_atlas_shares_its_area_and_shows_no_seams(void **state) {
     const panel panels[] = {{1.5f, 0.1f, 0.1f, 0.8f, 0.8f, 0},
                             {0.5f, 0.1f, 0.1f, 0.8f, 0.8f, 0},
@@ -231,13 +231,15 @@ static void an_atlas_shares_its_area_and_shows_no_seams(void **state) {
                                                "Leaf") ", 'doubleSided': true}"),
                               800);
     props_place(world, props_sheet(world, 0.75f, 0.75f, 3), "added", props_at(0, 5, 0));
-    for (uint32_t i = 0; i < 6; i++)
+    for (int i = 0; i < 6; i++) {
+        sb_vec3 middle = {i < 5 ? 2 * (float)i : 0, i < 5 ? 0 : 5, 0};
         if (colors[i])
-            fill(world, i, colors[i]);
-    const struct aiScene *read = export_with(world, 128);
+            props_apply(world, props_ray((sb_vec3){middle.x, middle.y, 2}, middle, colors[i], 30, 2000));
+    }
+    const struct aiScene *read = export_with(world, 64);
     assert_string_equal(warnings, "");
     exports_decoded color = map_of(read, 0, aiTextureType_DIFFUSE);
-    assert_true(color.width == 128 && color.height == 128);
+    assert_true(color.width == 64 && color.height == 64);
     float density = glms_vec2_distance(uv_at(mesh_of(read, 0), 0, 0), uv_at(mesh_of(read, 0), 1, 0));
     assert_between(density, 0.33, 0.67);
     for (int i = 0; i < 6; i++) {
