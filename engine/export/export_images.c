@@ -132,7 +132,7 @@ bool export_images_plan(export_images *images, const source *source, const sb_ex
 
 bool export_images_plan_primitives(export_images *images, const sb_export_def *def) {
     const source_mesh *mesh = &images->mesh;
-    if (!(images->primitives = memory_calloc(mesh->count, sizeof *images->primitives)))
+    if (!(images->primitives = memory_calloc((size_t)mesh->count + 1, sizeof *images->primitives)))
         return false;
     for (uint32_t i = 0; i < mesh->count; i++) {
         if (!(images->primitives[i].inputs = memory_calloc((size_t)images->slots->count, sizeof(map_input))))

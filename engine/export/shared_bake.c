@@ -146,7 +146,7 @@ static shared_patch make_patch(const shared_bake *bake, size_t first) {
     canvas_request *request = &patch.request;
     *request = (canvas_request){member->images.object->info.index, CANVAS_COMBINED, .level = level_for(reduction)};
     // A box of one texel filters bilinearly.
-    patch.footprint = glms_vec2_maxv(glms_vec2_divs(reduction, (float)(1 << request->level)), glms_vec2_one());
+    patch.footprint = glms_vec2_clamp(glms_vec2_divs(reduction, (float)(1 << request->level)), 1, 2 * MAX_FOOTPRINT);
     request_range(in_canvas.low.x, in_canvas.high.x, patch.footprint.x, request->level, member->canvas->width,
                   &request->x, &request->width);
     request_range(in_canvas.low.y, in_canvas.high.y, patch.footprint.y, request->level, member->canvas->height,
@@ -263,17 +263,21 @@ typedef struct block_drawer {
     vec2s corners[3];
 } block_drawer;
 
-static int compare_island(const void *island, const void *patch) {
-    uint32_t wanted = *(const uint32_t *)island, own = ((const shared_patch *)patch)->island;
-    return (wanted > own) - (wanted < own);
-}
-
 static void draw_span(block_drawer *d, uint32_t triangle, int x, int y, int count) {
     shared_maps *shared = d->bake->shared;
     if (triangle != d->triangle) {
+        uint32_t island = island_of(shared, triangle);
+        size_t low = 0;
+        // The block has a patch for every island that owns a texel of it.
+        for (size_t high = d->count - 1; low < high;) {
+            size_t middle = low + (high - low) / 2;
+            if (d->patches[middle].island < island)
+                low = middle + 1;
+            else
+                high = middle;
+        }
         d->triangle = triangle;
-        d->patch =
-            bsearch(&(uint32_t){island_of(shared, triangle)}, d->patches, d->count, sizeof *d->patches, compare_island);
+        d->patch = &d->patches[low];
         patch_corners(d->bake, d->patch, triangle, d->corners);
         material_bake_enter(&d->baker, shared->joined.triangles[triangle]);
     }
@@ -317,7 +321,8 @@ bool shared_bake_block(const shared_bake *bake, const bake_library *library, sha
                       patches,
                       count,
                       {library, &own->mesh, own->slots, own->primitives, own->mesh.surface, .triangle = TEXEL_VOID},
-                      .triangle = TEXEL_VOID};
+                      .triangle = TEXEL_VOID,
+                      .patch = patches};
     memcpy(d.baker.pixels, maps->pixels, sizeof d.baker.pixels);
     ivec2s origin = origin_of(bake, patches->block);
     for (int top = origin.y; top < origin.y + bake->side && top < maps->height; top += TEXEL_TILE)

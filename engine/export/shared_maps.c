@@ -9,6 +9,9 @@
 // Textures that are smaller on both sides are swatches of colour, and could not hold the paint.
 enum { LEAST_SOURCE_SIDE = 256 };
 
+// UVs that were kept though they are unfit may lie anywhere. This keeps sums of them finite.
+#define FARTHEST_UV 1e4f
+
 static const source_primitive *source_of(shared_primitive primitive) {
     return &primitive.object->mesh.primitives[primitive.number];
 }
@@ -34,7 +37,8 @@ static void join_primitive(joined_mesh *joined, shared_primitive primitive, uint
                 // An object that asks for another density counts as that much larger or smaller.
                 to->positions[to->vertex_count] =
                     glms_vec3_scale(from->surface->mesh.positions[vertex], primitive.object->object->shape->density);
-                joined->texels[to->vertex_count] = glms_vec2_mul(from->surface->paint_uvs[vertex], canvas);
+                joined->texels[to->vertex_count] =
+                    glms_vec2_mul(glms_vec2_clamp(from->surface->paint_uvs[vertex], -FARTHEST_UV, FARTHEST_UV), canvas);
                 joined->surface.paint_uvs[to->vertex_count] = source_mesh_paint_uv(from, own, t * 3 + i);
                 numbers[vertex] = ++to->vertex_count;
             }
@@ -120,13 +124,14 @@ static vec2s source_size(shared_primitive primitive, vec2s canvases) {
     return most;
 }
 
-static void choose_size(shared_maps *shared, const sb_export_def *def, int texture_size) {
+static void choose_size(shared_maps *shared, const shared_primitive *primitives, size_t count, const sb_export_def *def,
+                        int texture_size) {
     vec2s size = glms_vec2_fill((float)(shared->is_atlas ? def->atlas : texture_size));
     if (size.x <= 0) {
-        vec2s canvases = glms_vec2_zero();
-        for (size_t i = 0; i < shared->primitive_count; i++)
-            canvases = glms_vec2_maxv(canvases, square_of(shared->primitives[i]));
-        size = source_size(shared->primitives[0], canvases);
+        vec2s canvases = square_of(primitives[0]);
+        for (size_t i = 1; i < count; i++)
+            canvases = glms_vec2_maxv(canvases, square_of(primitives[i]));
+        size = source_size(primitives[0], canvases);
         if (!(glms_vec2_max(size) >= LEAST_SOURCE_SIDE - 0.5f && glms_vec2_min(size) >= 1))
             size = canvases;
     }
@@ -194,7 +199,7 @@ bool shared_maps_make(shared_maps **made, const shared_primitive *primitives, si
         material_maps_add(maps->slots, source_of(primitives[i])->material);
         maps->has_finish |= primitives[i].object->has_finish;
     }
-    choose_size(shared, def, texture_size);
+    choose_size(shared, primitives, count, def, texture_size);
     maps->set_count = 1;
     *maps->sets = (image_set){.width = maps->width,
                               .height = maps->height,

@@ -37,7 +37,7 @@ static const char *write_panels(const panel *panels, int count, const char *mate
             sizeof data, sizeof data.vertices, materials);
     for (int i = 0; i < count; i++) {
         for (int corner = 0; corner < 4; corner++) {
-            float x = corner == 1 || corner == 2, y = corner >= 2;
+            float x = corner == 1 || corner == 2 ? 1 : 0, y = corner >= 2 ? 1 : 0;
             const panel *p = &panels[i];
             memcpy(data.vertices[i][corner],
                    (float[]){(x - 0.5f) * p->side, (y - 0.5f) * p->side, 0, 0, 0, 1, p->u + x * p->width,
@@ -333,13 +333,14 @@ static void the_budget_changes_no_byte(void **state) {
 }
 
 static void a_wrong_atlas_is_refused_and_any_other_works(void **state) {
-    const panel panels[] = {{1, 0.5f, 0.5f, 0, 0, 0}, {1, -3, -3, 7, 7, 0}, {1, 0, 0, 1, 0, 0}};
+    const panel panels[] = {
+        {1, 0.5f, 0.5f, 0, 0, 0}, {1, -3, -3, 7, 7, 0}, {1, 0, 0, 1, 0, 0}, {1, 0, 0, 1e14f, 1e14f, 0}};
     sb_world_def def = testing_world_def();
     def.uv_policy = SB_UV_KEEP;
     def.texture_size = 64;
     sb_world *world = props_world_from(def);
-    assert_ok(sb_world_load(world, write_panels(panels, 3, TEXTURED(0)), &error));
-    for (uint32_t i = 0; i < 3; i++)
+    assert_ok(sb_world_load(world, write_panels(panels, 4, TEXTURED(0)), &error));
+    for (uint32_t i = 0; i < 4; i++)
         fill(world, i, 0xff0000);
     for (int side = 1; side < 100; side *= 9) {
         const struct aiScene *read = export_with(world, side);
