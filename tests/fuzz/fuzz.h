@@ -13,7 +13,7 @@ void fuzz_make_seeds(void);
 // Aborts if a promise is broken. True if the reader accepted the input.
 bool fuzz_run(const uint8_t *bytes, size_t size);
 
-enum { FUZZ_MOST_BYTES = 16384 };
+enum { FUZZ_MOST_BYTES = 32768 };
 
 #define REQUIRE(promise) ((promise) ? (void)0 : fuzz_broken(__FILE__, __LINE__, #promise))
 #define REQUIRE_OK(call)                                                                                               \

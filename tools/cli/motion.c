@@ -63,6 +63,7 @@ static bool move_all(const motion *motion, session *session, double time, bool b
             continue;
         sb_event move = sb_make_event(SB_OP_MOVE);
         move.time = sb_world_get_info(session->world)->time;
+        move.relayed = true; // it is part of the replay, and must not renew the rests
         move.object = sb_object_at(session->world, from->object);
         move.pose =
             back ? from->pose : between(&from->pose, &to->pose, (float)((time - from->time) / (to->time - from->time)));
