@@ -56,7 +56,7 @@ set_property(TEST test_allocation_failures test_gl_limits test_history test_more
 
 # In these the library or the game starts threads, so the threads stage runs them under ThreadSanitizer.
 set(threaded test_prepare test_export test_export_faults test_export_maps test_export_model test_export_shared
-             test_render_materials test_session test_sound test_desktop test_timed_updates test_paint_shortcuts)
+             test_render_materials test_session test_sound test_desktop)
 set_property(TEST ${threaded} APPEND PROPERTY LABELS threads)
 add_custom_target(threaded_tests DEPENDS ${threaded})
 

@@ -122,6 +122,7 @@ stage_kills() {
 
 stage_properties() {
     LP_NUM_THREADS=0 run_long test_properties 300
+    LP_NUM_THREADS=0 run_long test_together 200
 }
 
 # Zink is Mesa's OpenGL on Vulkan, and so a second driver. Debian 12's cannot run without a GPU.
@@ -167,7 +168,7 @@ stage_fuzz() {
         mkdir -p "build-fuzz/corpus/$target"
         ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1 LP_NUM_THREADS=0 \
             "build-fuzz/tests/$target" "build-fuzz/corpus/$target" -max_total_time="${SPRAYBAKE_FUZZ_SECONDS:-600}" \
-            -max_len=16384 -timeout=120 -rss_limit_mb=8000 -detect_leaks=0 -artifact_prefix="build-fuzz/corpus/$target-"
+            -max_len=32768 -timeout=120 -rss_limit_mb=8000 -detect_leaks=0 -artifact_prefix="build-fuzz/corpus/$target-"
     done
 }
 

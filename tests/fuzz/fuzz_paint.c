@@ -3,11 +3,6 @@
 
 #include "save/saves.h"
 
-// This takes the place of libdeflate's, so that every checksum is right and the edits reach what lies behind them.
-uint32_t libdeflate_crc32(uint32_t checksum, const void *bytes, size_t size) {
-    return 0;
-}
-
 void fuzz_make_seeds(void) {
     sb_world *world = saves_painting(true);
     for (int i = 0; i < 2; i++) {
@@ -25,9 +20,8 @@ bool fuzz_run(const uint8_t *bytes, size_t size) {
     world = world ? world : saves_level(true);
     sb_reset(world);
     uint64_t checksum = sb_world_get_info(world)->checksum;
-    bool restored =
-        sb_paint_restore(world, sb_object_find(world, size > 0 && bytes[size / 2] % 4 == 0 ? "door" : "wall"), bytes,
-                         size, 0, NULL) == SB_OK;
+    bool restored = sb_paint_restore(world, sb_object_find(world, "door"), bytes, size, 0, NULL) == SB_OK ||
+                    sb_paint_restore(world, sb_object_find(world, "wall"), bytes, size, 0, NULL) == SB_OK;
     REQUIRE_OK(sb_update(world, &error));
     REQUIRE(restored || sb_world_get_info(world)->checksum == checksum);
     return restored;

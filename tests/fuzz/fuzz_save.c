@@ -5,20 +5,9 @@
 #include "api/world.h"
 #include "save/saves.h"
 
-// This takes the place of libdeflate's, so that every checksum is right and the edits reach what lies behind them.
-uint32_t libdeflate_crc32(uint32_t checksum, const void *bytes, size_t size) {
-    return 0;
-}
-
 static void add_saves(const char *recording) {
     sb_world *world = saves_level(true);
-    sb_replay *replay;
-    // A recording's pages have true checksums, so they are skipped, and others take their place.
-    REQUIRE_OK(sb_replay_open(recording, &replay, &error));
-    REQUIRE_OK(sb_replay_seek(replay, world, INFINITY, true, &error));
-    if (sb_replay_get_info(replay)->skipped > 0)
-        REQUIRE_OK(sb_paint_copy(world, sb_object_find(world, "wall"), sb_object_find(world, "sign"), 9, 0, &error));
-    sb_replay_close(replay);
+    saves_play(world, recording);
     for (int history = 0; history < 2; history++) {
         save made = saves_make(world, history);
         fuzz_add_seed(made.bytes, made.size);

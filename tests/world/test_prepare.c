@@ -89,11 +89,35 @@ static void the_thread_limit_counts_the_caller(void **state) {
     sb_set_thread_limit(0);
 }
 
+// A backlog has its pages found on other threads. The door moves now and then, which ends each run of that.
+static void a_backlog_gives_the_same_paint_on_one_thread(void **state) {
+    uint64_t hashes[2];
+    for (uint32_t limit = 0; limit < 2; limit++) {
+        sb_set_thread_limit((int)limit);
+        sb_world *world = props_world(128);
+        props_wall(world, 2);
+        sb_object door = props_place(world, props_ball(world, 0.3f), "door", props_at(0, 0, 0.4f));
+        for (uint32_t i = 0; i < 900; i++) {
+            sb_vec3 at = {sinf(0.7f * (float)i), sinf(0.31f * (float)i), 0};
+            sb_event ray = props_ray((sb_vec3){0, 0, 1.5f}, at, sb_random_color(i), 5, 1);
+            ray.op = i % 7 ? SB_OP_SPRAY : SB_OP_SPLAT, ray.seed = i;
+            props_apply(world, ray);
+            if (i % 400 == 399)
+                assert_ok(sb_move(world, door, props_at(at.x, 0, 0.4f), &error));
+        }
+        hashes[limit] = props_hash(world);
+        sb_world_destroy(world);
+    }
+    sb_set_thread_limit(0);
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_matches_a_world_that_unwraps_for_itself),
         cmocka_unit_test(bad_input_is_refused_on_the_preparing_thread),
         cmocka_unit_test(the_thread_limit_counts_the_caller),
+        cmocka_unit_test(a_backlog_gives_the_same_paint_on_one_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
