@@ -8,6 +8,7 @@ option(SPRAYBAKE_WERROR "Treat warnings as errors" OFF)
 option(SPRAYBAKE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(SPRAYBAKE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SPRAYBAKE_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
+set(SPRAYBAKE_GODOT_HEADER "" CACHE FILEPATH "Godot's gdextension_interface.h; with it, the Godot add-on is built")
 
 if(SPRAYBAKE_CORE_ONLY)
   set(SPRAYBAKE_PROGRAMS OFF)

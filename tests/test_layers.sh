@@ -22,6 +22,7 @@ declare -A may_use=(
     [engine/render]="base geometry scene painting gpu canvas glad shaders"
     [engine/api]="base geometry scene import export events painting gpu canvas bake formats render shaders"
     [engine/can]="base geometry events/lattice.h"
+    [engine/godot]="base geometry"
     [game/base]="common glad SDL"
     [game/input]="game/base SDL"
     [game/ui]="game/base game/input gpu/program.h glad shaders SDL"

@@ -1,0 +1,38 @@
+# The Godot add-on, as the folder addons/spraybake/ in the build folder. It holds the core, and needs no other library.
+if(NOT EXISTS "${SPRAYBAKE_GODOT_HEADER}")
+  message(FATAL_ERROR "${SPRAYBAKE_GODOT_HEADER} is missing. `godot --headless --dump-gdextension-interface` writes it.")
+endif()
+get_filename_component(header_folder "${SPRAYBAKE_GODOT_HEADER}" DIRECTORY)
+set(addon ${PROJECT_BINARY_DIR}/addons/spraybake)
+
+# These are built in, so that an export of only some resources cannot leave them out.
+set(embedded "")
+foreach(file addon/spraybake.gdshaderinc scene/coat.gdshaderinc nodes/export.gd)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  get_filename_component(name ${file} NAME)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND embedded "#define embedded_${name} \"${bytes}\"\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/embedded.h CONTENT "${embedded}")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(spraybake_godot MODULE ${sources} $<TARGET_OBJECTS:spraybake_core_extras>)
+target_include_directories(spraybake_godot SYSTEM PRIVATE ${header_folder} ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(spraybake_godot PRIVATE spraybake_core_objects)
+set_target_properties(spraybake_godot PROPERTIES OUTPUT_NAME spraybake-godot LIBRARY_OUTPUT_DIRECTORY ${addon}/bin)
+spraybake_strict(spraybake_godot)
+
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: spraybake_godot_start; local: *; };\n")
+target_link_options(spraybake_godot PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+if(WIN32)
+  set_target_properties(spraybake_godot PROPERTIES PREFIX "")
+  target_link_options(spraybake_godot PRIVATE -static LINKER:--export-all-symbols)
+else()
+  target_link_options(spraybake_godot PRIVATE LINKER:--no-undefined)
+endif()
+
+configure_file(addon/spraybake.gdextension ${addon}/spraybake.gdextension COPYONLY)
+configure_file(addon/spraybake.gdshaderinc ${addon}/spraybake.gdshaderinc COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/LICENSE ${addon}/LICENSE COPYONLY)
