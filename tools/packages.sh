@@ -18,6 +18,8 @@ windows_packages=(
     g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev make meson patch nsis unzip wine wine64
 )
 
+godot_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev mesa-vulkan-drivers clang-tidy)
+
 lint_packages=(clang-format clang-tidy glslang-tools shellcheck flake8 mypy python3-numpy)
 
 install_missing() {

@@ -6,7 +6,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 source tools/packages.sh
 
 stages=(build test format shell python shaders tidy sanitize sanitize-all threads allocations kills properties fuzz limits
-    zink debian-13 drivers assimp windows)
+    zink debian-13 drivers assimp windows godot)
 cores=$(nproc)
 
 files_named() {
@@ -68,7 +68,7 @@ declare_cglm() {
 stage_tidy() {
     generate_sources
     declare_cglm
-    files_named '*.c' | grep -zvE '_(windows|zlib)\.c$' | xargs -0 -n 4 -P "$cores" clang-tidy -p build --quiet --extra-arg=-U__SSE__ \
+    files_named '*.c' | grep -zvE '_(windows|zlib)\.c$|^engine/godot/' | xargs -0 -n 4 -P "$cores" clang-tidy -p build --quiet --extra-arg=-U__SSE__ \
         --extra-arg=-U__SSE2__ --extra-arg-before="-isystem$PWD/build/tidy" 2>&1 | sed '/warnings\? generated\.$/d'
 }
 
@@ -183,6 +183,15 @@ stage_windows() {
     configure dev build
     cmake --build build --parallel "$cores" --target spraybake_game
     tools/windows.sh
+}
+
+# The add-on needs Godot's header, so clang-tidy sees it here and not in the tidy stage.
+stage_godot() {
+    install_missing "${godot_packages[@]}"
+    tools/godot.sh
+    tests/godot/run.sh
+    find engine/godot -name '*.c' -print0 | xargs -0 -n 4 -P "$cores" clang-tidy -p build-godot/linux --quiet \
+        --extra-arg=-U__SSE__ --extra-arg=-U__SSE2__ 2>&1 | sed '/warnings\? generated\.$/d'
 }
 
 stage_assimp() {

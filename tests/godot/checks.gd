@@ -31,8 +31,11 @@ func _ready() -> void:
 	print("Drawing with ", RenderingServer.get_current_rendering_method())
 	for argument: String in OS.get_cmdline_user_args():
 		var script: GDScript = load("res://checks/%s.gd" % argument.get_slice(":", 0))
+		var inherited := script.get_base_script().get_script_method_list()
 		for method: Dictionary in script.get_script_method_list():
 			var test: String = method.name
+			if method in inherited:
+				continue
 			if not test.begins_with("test_") or (":" in argument and not argument.ends_with(":" + test)):
 				continue
 			var suite: Suite = script.new()

@@ -14,9 +14,12 @@ var distance := 0.0
 var skeleton := Skeleton3D.new()
 
 var _builder := SurfaceTool.new()
+var _joints: Dictionary[int, Vector3] = {-1: Vector3.ZERO}
 
 
 func _ready() -> void:
+	skeleton.name = "Skeleton"
+	add_child(skeleton)
 	_builder.begin(Mesh.PRIMITIVE_TRIANGLES)
 	var hips := _bone("hips", -1, Vector3(0, 0.92, 0))
 	_limb(hips, Vector3(0, 0.26, 0), 0.19, 0.7, JACKET)
@@ -38,10 +41,8 @@ func _ready() -> void:
 	body.mesh = _builder.commit()
 	body.material_override = material
 	body.skeleton = ^".."
-	skeleton.name = "Skeleton"
 	skeleton.reset_bone_poses()
 	skeleton.add_child(body)
-	add_child(skeleton)
 	_process(0.0)
 
 
@@ -64,6 +65,7 @@ func _bone(title: String, parent: int, offset: Vector3) -> int:
 	var bone := skeleton.add_bone(title)
 	skeleton.set_bone_parent(bone, parent)
 	skeleton.set_bone_rest(bone, Transform3D(Basis.IDENTITY, offset))
+	_joints[bone] = _joints[parent] + offset
 	return bone
 
 
@@ -74,7 +76,7 @@ func _limb(bone: int, offset: Vector3, thickness: float, length: float, color: C
 	capsule.radial_segments = 16
 	capsule.rings = 4
 	var arrays := capsule.get_mesh_arrays()
-	var center := skeleton.get_bone_global_rest(bone) * offset
+	var center := _joints[bone] + offset
 	for index: int in arrays[Mesh.ARRAY_INDEX]:
 		_builder.set_color(color)
 		_builder.set_bones([bone, 0, 0, 0])

@@ -40,7 +40,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 # The dirt has an author of its own, so that the player's undo cannot take it back.
 func _soil(thing: Node) -> void:
-	yard.fill(thing, Color(0.25, 0.21, 0.14), {opacity = 0.93, author = 1})
+	yard.fill(thing, Color(0.29, 0.24, 0.16), {opacity = 0.95, author = 1})
 
 
 func _splash_mud() -> void:
