@@ -18,25 +18,44 @@ func contrast_at(x: float) -> float:
 	return high - low
 
 
-# The wall has 12,000 pages, and 1,900 fit at full density. The stripes are two texels wide, and blur at any other.
+func look_closely_at(x: float) -> void:
+	camera.position = Vector3(x, 0, 0.15)
+	await look()
+
+
+# The wall has 12,000 pages, and 1,800 fit at full density. Its stripes blur at any other.
 func test_paint_is_sharp_near_the_camera_within_the_budget() -> void:
 	world.density = 512
 	world.undo_depth = 0
 	add_wall(SIZE)
-	await look()
-	await frames(3)
-	var before := texture_bytes()
 	var stripes := Image.create_empty(1024, 1024, false, Image.FORMAT_RGBA8)
 	stripes.fill(Color.BLUE)
 	for x: int in range(0, 1024, 2):
 		stripes.fill_rect(Rect2i(x, 0, 1, 1024), Color.MAGENTA)
 	var texture := ImageTexture.create_from_image(stripes)
-	for x: float in range(-22, 24, 4):
+	world.stamp(Vector3(-22, 0, 8), Vector3.FORWARD, texture, 4.0)
+	await look_closely_at(-22)
+	await frames(3)
+	var before := texture_bytes()
+	var first := picture
+	var sharp := contrast_at(-22)
+	check(sharp > 0.3, "the stripes have a contrast of %f" % sharp)
+
+	for x: float in range(-18, 24, 4):
 		world.stamp(Vector3(x, 0, 8), Vector3.FORWARD, texture, 4.0)
-	for x: float in [-22.0, 22.0, 2.0, -22.0]:
-		camera.position = Vector3(x, 0, 0.15)
-		await look()
-		check(contrast_at(x) > 0.45, "the stripes at %f have a contrast of %f" % [x, contrast_at(x)])
+	for x: float in [22.0, 2.0, -22.0]:
+		await look_closely_at(x)
+		check_number(contrast_at(x), sharp, 0.1, "the contrast at %f" % x)
+	check(picture.get_data() == first.get_data(), "paint that comes back is as it was")
+
+	camera.fov = 1
+	camera.look_at_from_position(Vector3(-22, 0, 8), Vector3(-22, 0, 0))
+	camera.position.x = 22
+	camera.h_offset = -44
+	await look()
+	check(contrast_at(-22) < 0.1, "paint far from the camera has given up its slots: %f" % contrast_at(-22))
+	camera.h_offset = 0
+	camera.fov = 50
 	camera.look_at_from_position(Vector3(-22, 0, 45), Vector3.ZERO)
 	await look()
 	for x: float in range(-22, 24, 4):

@@ -19,13 +19,13 @@ func test_paint_stays_on_a_running_figure() -> void:
 	# The shot is fired after the figure has taken this frame's step, and before the frame is drawn.
 	var shoot := func() -> void:
 		world.spray(on_shin.call() - figure.global_basis.z * 0.3, figure.global_basis.z, Color.GREEN, 14, 1.0, {range = 0.6})
-	shoot.call_deferred()
+	figure.skeleton.skeleton_updated.connect(shoot, CONNECT_ONE_SHOT)
 	await frames(2)
 	var start: Vector3 = on_shin.call()
 	for stride: int in 4:
 		figure.speed = 0.0
 		figure.distance += 0.37
-		await frames(1)
+		await frames(2)
 		face_shin.call()
 		await look()
 		check_pixel(on_shin.call(), Color.GREEN, "the shin in stride %d" % stride)

@@ -17,6 +17,7 @@ fi
 rm -rf "$folder/checks"
 mkdir -p "$project/checks" "$folder/checks/game"
 export XDG_DATA_HOME=$folder/checks/data XDG_CONFIG_HOME=$folder/checks/config XDG_CACHE_HOME=$folder/cache
+export MESA_SHADER_CACHE_DIR=$folder/cache
 log=$folder/checks/log
 
 fail() {

@@ -71,7 +71,7 @@ vec4 spraybake_sample(ivec4 canvas, vec2 uv, out vec2 finish) {
 	vec2 down = dFdy(at);
 	finish = vec2(0.75, 0.0);
 	vec4 sum = vec4(0.0);
-	if (canvas.x > 0 && uv.x >= 0.0) {
+	if (canvas.x > 0 && uv.x > -0.5) {
 		vec2 along = dot(across, across) > dot(down, down) ? across : down;
 		float longest = max(length(along), 1.0);
 		float width = max(abs(across.x * down.y - across.y * down.x) / longest, 1.0);
