@@ -15,7 +15,7 @@ typedef struct reading {
     bool flat;            // some surface has no normals
 } reading;
 
-bool form_takes_paint(variant mesh, size_t surface) {
+static bool has_triangles(variant mesh, size_t surface) {
     variant number = gd_int((int64_t)surface);
     if (gd_is(mesh, "ArrayMesh"))
         return gd_to_int(gd_call(mesh, "surface_get_primitive_type", number)) == PRIMITIVE_TRIANGLES;
@@ -27,7 +27,7 @@ static variant read_surfaces(variant mesh) {
     variant surfaces = gd_empty(ARRAY);
     for (int64_t i = 0, count = gd_to_int(gd_ask(mesh, "get_surface_count")); i < count; i++)
         gd_call(surfaces, "append",
-                form_takes_paint(mesh, (size_t)i) ? gd_call(mesh, "surface_get_arrays", gd_int(i)) : GD_NIL);
+                has_triangles(mesh, (size_t)i) ? gd_call(mesh, "surface_get_arrays", gd_int(i)) : GD_NIL);
     return surfaces;
 }
 
@@ -163,6 +163,7 @@ form *form_create(form_key key, variant mesh) {
     variant surfaces = read_surfaces(mesh);
     made->key = key;
     gd_keep(&made->mesh, mesh);
+    gd_keep(&made->surfaces, surfaces);
     made->content = hash_surfaces(surfaces);
     if (gd_is(mesh, "ArrayMesh"))
         made->morph_count = (uint32_t)gd_to_int(gd_ask(mesh, "get_blend_shape_count"));
@@ -172,6 +173,7 @@ form *form_create(form_key key, variant mesh) {
 
 void form_destroy(form *form) {
     gd_keep(&form->mesh, GD_NIL);
+    gd_keep(&form->surfaces, GD_NIL);
     gd_keep(&form->unwrapped, GD_NIL);
     memory_free(form);
 }

@@ -27,6 +27,7 @@ typedef struct form_key {
 typedef struct form {
     form_key key;
     variant mesh;
+    variant surfaces; // their arrays, until it is unwrapped: reading them again would wait for the GPU
     uint64_t content; // from form_hash_content
     bool outdated;    // the mesh has other content now
     uint32_t morph_count;
@@ -42,6 +43,3 @@ void form_destroy(form *form);
 uint64_t form_hash_content(variant mesh);
 // An ArrayMesh with the same surfaces and blend shapes, and with the paint UVs in CUSTOM3. The layout must be ready.
 variant form_unwrap(form *form);
-
-// Whether a surface is a list of triangles, and so takes paint.
-bool form_takes_paint(variant mesh, size_t surface);

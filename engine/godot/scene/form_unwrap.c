@@ -62,9 +62,11 @@ static variant gather(const part *part, variant arrays) {
 
 // Returns how many of the layout's sources are the surface's. One with no part in the layout gets UVs of -1.
 static size_t add_surface(const form *form, size_t surface, size_t first) {
-    variant number = gd_int((int64_t)surface), arrays = gd_call(form->mesh, "surface_get_arrays", number),
-            targets = gd_call(form->mesh, "surface_get_blend_shape_arrays", number);
-    bool from_arrays = gd_is(form->mesh, "ArrayMesh"), takes_paint = form_takes_paint(form->mesh, surface);
+    bool from_arrays = gd_is(form->mesh, "ArrayMesh"), takes_paint = gd_size(gd_at(form->surfaces, surface)) > 0;
+    variant number = gd_int((int64_t)surface);
+    variant arrays = takes_paint ? gd_at(form->surfaces, surface) : gd_call(form->mesh, "surface_get_arrays", number);
+    variant targets =
+        form->morph_count > 0 ? gd_call(form->mesh, "surface_get_blend_shape_arrays", number) : gd_empty(ARRAY);
     part part = {.source_count = gd_size(gd_at(arrays, MESH_VERTEX))};
     if (takes_paint)
         find_part(&part, &form->painted->layout, first, form->key.scale.x < 0);
@@ -102,5 +104,6 @@ variant form_unwrap(form *form) {
     size_t count = (size_t)gd_to_int(gd_ask(form->mesh, "get_surface_count"));
     for (size_t surface = 0, first = 0; surface < count; surface++)
         first += add_surface(form, surface, first);
+    gd_keep(&form->surfaces, GD_NIL);
     return form->unwrapped;
 }

@@ -24,6 +24,9 @@ void screen_init(screen *screen, display *display) {
     screen->display = display;
     gd_keep(&screen->texture, gd_new("Texture2DArray"));
     gd_call(screen->texture, "create_from_images", layers);
+    // The two usual shaders are compiled while the level loads, and not at the first paint.
+    gd_ask(screen_shader(screen, 0), "get_rid");
+    gd_ask(screen_shader(screen, SHADER_CULL_DISABLED), "get_rid");
 }
 
 void screen_free(screen *screen) {
