@@ -184,3 +184,56 @@ func test_surfaces_without_indices_normals_or_triangles() -> void:
 	await look()
 	check_pixel(Vector3.LEFT, Color.RED, "the first triangle")
 	check_pixel(Vector3.RIGHT, Color.BLUE, "the second")
+
+
+func test_paint_survives_a_scene_that_never_rests() -> void:
+	world.density = 64
+	add_wall()
+	mark(Vector3.ZERO, Color.RED)
+	var random := RandomNumberGenerator.new()
+	random.seed = 5
+	var meshes: Array[Mesh] = [BoxMesh.new(), BoxMesh.new(), PrismMesh.new(), ArrayMesh.new(), null]
+	var things: Array[MeshInstance3D] = []
+	var room := Node3D.new()
+	room.position.z = 20
+	world.add_child(room)
+	for step: int in 600:
+		if things.size() < 6:
+			things.append(add(meshes[random.randi() % 3], Vector3(random.randf_range(-2, 2), 0, 0), room))
+		var thing := things[random.randi() % things.size()]
+		var inside := world.is_ancestor_of(thing)
+		match random.randi() % 14:
+			0:
+				things.erase(thing)
+				thing.free()
+			1:
+				thing.mesh = meshes[random.randi() % meshes.size()]
+			2:
+				thing.scale = Vector3(random.randf_range(-3, 3), random.randf_range(0.2, 3), 1)
+			3:
+				thing.visible = not thing.visible
+			4:
+				thing.reparent(self if inside else room)
+			5:
+				(meshes[1] as BoxMesh).size.x = random.randf_range(0.5, 2)
+			6:
+				world.fill(room, Color.BLUE, {author = 1})
+			7:
+				world.undo(1)
+			8:
+				world.get_coverage(room)
+			9:
+				world.get_paint(Vector3(0, 0, 25), Vector3(0, 0, 15), thing)
+			10:
+				check(world.save_paint(room, "user://restless.paint") == OK, "it saves")
+				check(world.load_paint(room, "user://restless.paint") == OK, "it loads")
+			11:
+				await frames(1)
+			_:
+				world.splat(Vector3(thing.position.x, 0, 24), Vector3.FORWARD, Color.GREEN, 0.5, {author = 1, range = 8, ignore = things[0]})
+	for thing: MeshInstance3D in things:
+		thing.free()
+	await frames(4)
+	await look()
+	check(world.get_statistics().meshes == 1, "%d meshes are left" % world.get_statistics().meshes)
+	check_pixel(Vector3.ZERO, Color.RED, "the wall")

@@ -66,9 +66,10 @@ static variant run(const callee *callee, instance *self, variant *arguments) {
     }
     if (callee->kind == CALLEE_SETTER)
         set_property(self, callee->property, arguments[0]);
-    return callee->kind == CALLEE_METHOD   ? callee->method.run(self, arguments)
-           : callee->kind == CALLEE_GETTER ? self->properties[callee->property]
-                                           : GD_NIL;
+    return callee->kind == CALLEE_METHOD ? callee->method.run(self, arguments)
+           : callee->kind == CALLEE_GETTER
+               ? gd_make_with(callee->method.result.type, &self->properties[callee->property], 1)
+               : GD_NIL;
 }
 
 static bool take_arguments(const method_def *method, const void *const *given, size_t count, variant *arguments,

@@ -132,26 +132,32 @@ static void review_mesh(stage *stage, variant mesh) {
 }
 
 void stage_touch(stage *stage, uint64_t id) {
-    if (stage->touched.count == 0 || stage->touched.items[stage->touched.count - 1] != id)
+    if (stage->touched.count == stage->reviewing || stage->touched.items[stage->touched.count - 1] != id)
         gd_need(array_push(&stage->touched, id));
 }
 
-// Meshes come first, so that no node is given a form that is out of date.
-void stage_review(stage *stage) {
-    for (size_t i = 0, count = stage->touched.count; i < count; i++) {
+static void review_some(stage *stage, size_t first, size_t end, bool meshes) {
+    for (size_t i = first; i < end; i++) {
         size_t mark = gd_mark();
         variant touched = gd_object(stage->touched.items[i]);
-        if (gd_is(touched, "Mesh"))
+        bool is_mesh = gd_is(touched, "Mesh");
+        if (is_mesh && meshes)
             review_mesh(stage, touched);
-        gd_release(mark);
-    }
-    for (size_t i = 0; i < stage->touched.count; i++) {
-        size_t mark = gd_mark();
-        if (!gd_is(gd_object(stage->touched.items[i]), "Mesh"))
+        else if (!is_mesh && !meshes)
             review_node(stage, stage->touched.items[i]);
         gd_release(mark);
     }
-    stage->touched.count = 0;
+}
+
+// Meshes come first, so that no node is given a form that is out of date. Reviewing may touch more.
+void stage_review(stage *stage) {
+    while (stage->touched.count > 0) {
+        size_t count = stage->reviewing = stage->touched.count;
+        review_some(stage, 0, count, true);
+        review_some(stage, 0, count, false);
+        array_drop_first(&stage->touched, count);
+    }
+    stage->reviewing = 0;
 }
 
 void stage_patrol(stage *stage) {

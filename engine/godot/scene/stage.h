@@ -42,6 +42,7 @@ typedef struct stage {
     ARRAY(form *) forms;
     ARRAY(rig *) rigs;
     ARRAY(uint64_t) touched; // nodes and meshes that may have changed
+    size_t reviewing;        // how many of those are being reviewed now
     size_t next_review;
     uint64_t placings;
 

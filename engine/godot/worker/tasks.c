@@ -108,13 +108,14 @@ static sb_hit cast(const worker *worker, const task *task) {
     const float step = 1e-4f;
     vec3s from = v3_in(task->event.from), dir = v3_unit(v3_in(task->event.dir));
     sb_hit hit = {0};
-    for (float gone = 0; gone < task->event.range; gone += hit.distance + step * (1 + gone)) {
+    float gone = 0;
+    while (gone < task->event.range) {
         hit = sb_raycast(worker->world, v3_out(v3_step(from, dir, gone)), v3_out(dir), task->event.range - gone,
                          hit.object);
-        if (!hit.object.id || !ignores(task, hit.object)) {
-            hit.distance += gone;
+        hit.distance += gone;
+        if (!hit.object.id || !ignores(task, hit.object))
             return hit;
-        }
+        gone = hit.distance + step * (1 + hit.distance);
     }
     return (sb_hit){0};
 }
