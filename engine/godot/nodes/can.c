@@ -123,8 +123,8 @@ static const property_def properties[] = {
     [SPRAYING] = {CLASS_PROPERTY("spraying", BOOL, NULL, "false"),
                   .about = "Paint comes out while this is true. Each press is one stroke to undo."},
     [COLOR] = {CLASS_PROPERTY("color", COLOR, NULL, "Color(0.9, 0.1, 0.05, 1)"), .about = "The paint's colour."},
-    [CAP] = {CLASS_PROPERTY("cap", INT, "SpraybakeCan.Cap", "2"), 0, SB_CAP_ROLLER,
-             "Skinny,Medium,Fat,Calligraphy,Super Fat,Roller", "The width and the shape of the spray."},
+    [CAP] = {CLASS_PROPERTY("cap", INT, "SpraybakeCan.Cap", "2"), 0, SB_CAP_MOP,
+             "Skinny,Medium,Fat,Calligraphy,Super Fat,Roller,Marker,Mop", "The width and the shape of the spray."},
     [FINISH] = {CLASS_PROPERTY("finish", INT, "SpraybakeWorld.Finish", "0"), 0, SB_FINISH_BUFF,
                 "Matte,Gloss,Chrome,Gold,Wash",
                 "How the paint reflects. [constant SpraybakeWorld.FINISH_WASH] makes the can a washer."},
@@ -152,6 +152,8 @@ static const constant_def constants[] = {
     {"Cap", "CAP_CALLIGRAPHY", SB_CAP_CALLIGRAPHY, "A flat fan along the node's X axis, 24 degrees wide."},
     {"Cap", "CAP_SUPER_FAT", SB_CAP_SUPER_FAT, "68 degrees wide."},
     {"Cap", "CAP_ROLLER", SB_CAP_ROLLER, "An opaque band with a hard edge, which never drips."},
+    {"Cap", "CAP_MARKER", SB_CAP_MARKER, "An opaque chisel, an eighth as wide as the can is far. It never drips."},
+    {"Cap", "CAP_MOP", SB_CAP_MOP, "An opaque round line, a sixth as wide as the can is far, that drips at any speed."},
     {0},
 };
 

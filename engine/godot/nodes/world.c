@@ -222,6 +222,7 @@ variant world_refresh(instance *self, const variant *arguments) {
     for (size_t i = 0; i < known.count; i++)
         known.items[i]->look = 0;
     memory_free(known.items);
+    world->scoring = false;
     variant meshes = stage_meshes_under(arguments[0]);
     for (size_t i = 0; i < gd_size(meshes); i++)
         world_node_changed(self, (variant[]){gd_at(meshes, i)});

@@ -107,7 +107,8 @@ static const method_def methods[] = {
      world_refresh,
      {NODE},
      "Reads again the materials, groups and metadata of the meshes at and under [param node]. Without this, such a "
-     "change is noticed within a frame for every four meshes in the world, and one inside a material is not."},
+     "change is noticed within a frame for every four meshes in the world, and one inside a material is not. Scores "
+     "also judge again what paint can reach."},
     {VALUE("get_statistics", DICTIONARY),
      world_get_statistics,
      {{0}},
@@ -142,9 +143,10 @@ static const property_def properties[] = {
                                .about = "How far paint may be from a score colour, in each channel, and count for it."},
     [WORLD_SCORE_THRESHOLD] = {CLASS_PROPERTY("score_threshold", FLOAT, NULL, "0.5"), 0.01, 1,
                                .about = "The cover from which a point counts as painted."},
-    [WORLD_SCORE_REACHABLE] = {CLASS_PROPERTY("score_reachable_only", BOOL, NULL, "true"),
-                               .about = "Leaves out of the scores what paint cannot reach, such as the underside of a "
-                                        "crate and the floor under it."},
+    [WORLD_SCORE_REACHABLE] =
+        {CLASS_PROPERTY("score_reachable_only", BOOL, NULL, "true"),
+         .about = "Leaves out of the scores what paint cannot reach, such as the underside of a "
+                  "crate and the floor under it. That is judged at the first score, and again after [method refresh]."},
     {.about = NULL},
 };
 
@@ -178,7 +180,7 @@ const class_def world_class = {
         "- [code]roll[/code]: turns a stamp, in degrees.\n"
         "- [code]seed[/code]: fixes a splat's shape.\n"
         "- [code]layer[/code]: from 0 to 15. A higher one lies over a lower one.\n"
-        "- [code]author[/code]: any whole number. Each author has their own undo.\n"
+        "- [code]author[/code]: a whole number from 0. Each author has their own undo.\n"
         "- [code]join[/code]: true makes this part of the author's last stroke. Otherwise each call is a stroke.",
     .size = sizeof(world_node),
     .methods = methods,

@@ -40,7 +40,9 @@ static const char *read_option(order *order, const char *key, variant value) {
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (strcmp(key, counts[i].key) == 0) {
             *counts[i].place = (uint32_t)gd_to_int(value);
-            return is_count(value, UINT32_MAX) ? NULL : "a whole number from 0 to 4294967295";
+            return is_count(value, counts[i].place == &event->seed ? INT64_MAX : INT32_MAX)
+                       ? NULL
+                       : "a whole number from 0 to 2147483647";
         }
     if (strcmp(key, "finish") == 0) {
         event->finish = (sb_finish)gd_to_int(value);
@@ -156,9 +158,15 @@ static uint32_t send_picture(world_node *world, variant texture) {
         return 0;
     }
     variant png = gd_ask(image, "save_png_to_buffer");
-    gd_need(array_push(&world->stamps, gd_id(texture)));
+    // The picture takes the number of one whose texture has been freed, and its memory.
+    size_t at = 0;
+    while (at < world->stamps.count && gd_id(gd_object(world->stamps.items[at])))
+        at++;
+    if (at == world->stamps.count)
+        gd_need(array_push(&world->stamps, 0));
+    world->stamps.items[at] = gd_id(texture);
     task picture = {task_apply, sb_make_event(SB_OP_IMAGE), .data = gd_alloc(gd_size(png), 1)};
-    picture.event.image = (uint32_t)world->stamps.count;
+    picture.event.image = (uint32_t)at + 1;
     picture.event.png_size = gd_size(png);
     picture.event.png = memcpy(picture.data, gd_items(png), gd_size(png));
     stage_queue(&world->stage, picture);

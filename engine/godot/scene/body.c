@@ -166,7 +166,7 @@ void body_review(stage *stage, body *body, variant node, float density) {
         key.double_sided = key.double_sided || coat_is_double_sided(node);
     if (same_mesh ? !same_key(&key, &form->key) : form || key.mesh) {
         placement placed = take_apart(gd_to_matrix(gd_ask(node, "get_global_transform")));
-        key.scale = same_mesh ? key.scale : placed.scale;
+        key.scale = form ? form->key.scale : placed.scale;
         change_form(stage, body, node, key, placed.pose);
     }
     if (look != body->look)
@@ -182,12 +182,15 @@ static void send_move(stage *stage, body *body, variant node, mat4s transform) {
     placement placed = take_apart(transform);
     form_key key = body->form->key;
     if (!(body->flattened = placed.flattened)) {
-        if (is_stretched(placed.scale, key.scale))
+        // Paint follows a change of scale or of joints, but not both at once.
+        if (is_stretched(placed.scale, key.scale)) {
             key.scale = placed.scale;
-        if (key.joint_count == 0 && !is_identity(find_remainder(transform, placed.pose, key.scale)))
-            key.joint_count = 1;
-        if (!same_key(&key, &body->form->key))
             change_form(stage, body, node, key, placed.pose);
+        }
+        if (key.joint_count == 0 && !is_identity(find_remainder(transform, placed.pose, key.scale))) {
+            key.joint_count = 1;
+            change_form(stage, body, node, key, placed.pose);
+        }
         sb_event move = sb_make_event(SB_OP_MOVE);
         move.pose = placed.pose;
         if (body->object)

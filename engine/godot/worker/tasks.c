@@ -4,6 +4,11 @@
 #include "base/memory.h"
 #include "godot/binding/gd.h"
 
+// Copied and loaded paint has an author whose strokes no script can undo.
+#define OWN_AUTHOR UINT32_MAX
+#define COPY_REACH 0.05f // metres
+#define LEAST_GAP 0.05f  // metres; paint cannot reach into a narrower one
+
 static sb_event event_now(const worker *worker, sb_op op) {
     sb_event event = sb_make_event(op);
     event.time = sb_world_get_info(worker->world)->time;
@@ -44,11 +49,29 @@ static sb_result remove_object(worker *worker, worker_object *object, sb_error *
     return sb_object_remove(worker->world, handle, error);
 }
 
+static sb_result start_own_stroke(worker *worker, sb_error *error) {
+    sb_event stroke = event_now(worker, SB_OP_STROKE);
+    stroke.author = OWN_AUTHOR;
+    return sb_apply(worker->world, &stroke, error);
+}
+
+// The two stand in the same place and unbent, so each point takes the paint of the same point of the node.
+static sb_result copy_paint(worker *worker, sb_object from, sb_object to, sb_error *error) {
+    sb_event unbend = event_now(worker, SB_OP_BEND);
+    unbend.object = from;
+    if (sb_object_get_info(worker->world, from)->bends)
+        TRY(sb_apply(worker->world, &unbend, error));
+    TRY(start_own_stroke(worker, error));
+    return sb_paint_copy(worker->world, from, to, COPY_REACH, OWN_AUTHOR, error);
+}
+
 sb_result task_place(worker *worker, const task *task, sb_error *error) {
     worker_object *object = task->object;
+    const sb_object_info *old = sb_object_get_info(worker->world, object->handle);
     sb_object added = {0};
-    sb_result result = add_object(worker, task->mesh, task->event.pose, &added, error);
-    // COPY
+    sb_result result = add_object(worker, task->mesh, old ? old->pose : task->event.pose, &added, error);
+    if (result == SB_OK && object->handle.id && !worker->broken)
+        result = copy_paint(worker, object->handle, added, error);
     result = error_first(result, remove_object(worker, object, result == SB_OK ? error : NULL));
     object->mesh = task->mesh;
     object->placing = task->asker;
@@ -213,13 +236,23 @@ sb_result task_drop_can(worker *worker, const task *task, sb_error *error) {
     return SB_OK;
 }
 
+static sb_result sample(worker *worker, const sb_hit *hit, sb_paint *paint, sb_error *error) {
+    if (!worker->sampler) {
+        TRY(sb_sampler_create(worker->world, &worker->sampler, error));
+        TRY(sb_sampler_update(worker->sampler, true, error));
+    }
+    *paint = sb_sampler_get(worker->sampler, hit->object, hit->u, hit->v);
+    return SB_OK;
+}
+
 sb_result task_probe(worker *worker, const task *task, sb_error *error) {
     sb_hit hit = cast(worker, task);
     finding found = {.asker = task->asker, .point = hit.point, .normal = hit.normal};
     if (hit.object.id)
         found.node = worker_find(worker, hit.object)->node;
     if (hit.object.id && !worker->broken)
-        TRY(sb_paint_at(worker->world, hit.object, hit.u, hit.v, &found.paint, error));
+        TRY(task->answer ? sb_paint_at(worker->world, hit.object, hit.u, hit.v, &found.paint, error)
+                         : sample(worker, &hit, &found.paint, error));
     pthread_mutex_lock(&worker->lock);
     if (task->answer)
         *(finding *)task->answer = found;
@@ -236,16 +269,24 @@ sb_result task_score(worker *worker, const task *task, sb_error *error) {
     worker->cover_score = worker->color_score = NULL;
     if (worker->broken)
         return SB_OK;
-    TRY(sb_score_create(worker->world, &(sb_color){0}, 1, 1, &worker->cover_score, error));
-    if (def->color_count > 0)
-        TRY(sb_score_create(worker->world, def->colors, def->color_count, def->tolerance, &worker->color_score, error));
-    return SB_OK;
+    const sb_color any_color = 0;
+    sb_score_def any = sb_make_score_def(&any_color, 1, 1),
+                 each = sb_make_score_def(def->colors, def->color_count, def->tolerance);
+    any.threshold = each.threshold = def->threshold;
+    any.least_gap = each.least_gap = def->reachable_only ? LEAST_GAP : 0;
+    TRY(sb_score_create_with(worker->world, &any, &worker->cover_score, error));
+    return def->color_count > 0 ? sb_score_create_with(worker->world, &each, &worker->color_score, error) : SB_OK;
 }
 
 sb_result task_save(worker *worker, const task *task, sb_error *error) {
+    paint_bytes *saved = task->answer;
+    sb_paint_save(worker->world, task->object->handle, &saved->bytes, &saved->size, &saved->error);
     return SB_OK;
 }
 
 sb_result task_restore(worker *worker, const task *task, sb_error *error) {
+    paint_bytes *saved = task->answer;
+    if (start_own_stroke(worker, &saved->error) == SB_OK)
+        sb_paint_restore(worker->world, task->object->handle, saved->bytes, saved->size, OWN_AUTHOR, &saved->error);
     return SB_OK;
 }

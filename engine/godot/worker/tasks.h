@@ -5,7 +5,7 @@
 
 typedef sb_result task_function(worker *worker, const task *task, sb_error *error);
 
-// object, mesh, event.pose, asker. An object that had another mesh takes its paint along.
+// object, mesh, event.pose, asker. An object that had another mesh keeps its pose, and takes its paint along.
 task_function task_place;
 // object
 task_function task_remove;

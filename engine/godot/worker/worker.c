@@ -75,6 +75,7 @@ static void close_world(worker *worker) {
         sb_can_destroy(worker->cans.items[i].can);
     sb_score_destroy(worker->cover_score);
     sb_score_destroy(worker->color_score);
+    sb_sampler_destroy(worker->sampler);
     sb_readback_destroy(worker->readback);
     sb_world_destroy(worker->world);
     sb_context_destroy(worker->context);
@@ -106,6 +107,8 @@ static sb_result bake(worker *worker, sb_error *error) {
     TRY(sb_update(worker->world, error));
     if (worker->readback)
         TRY(sb_readback_update(worker->readback, true, error));
+    if (worker->sampler)
+        TRY(sb_sampler_update(worker->sampler, true, error));
     return worker->cover_score ? count_paint(worker, error) : SB_OK;
 }
 

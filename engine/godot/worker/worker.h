@@ -99,6 +99,7 @@ struct worker {
     sb_context *context;
     sb_world *world;
     sb_readback *readback;
+    sb_sampler *sampler; // once a probe has needed it
     sb_score *cover_score, *color_score;
     ARRAY(worker_object *) objects; // by the core's numbers
     ARRAY(worker_can) cans;
