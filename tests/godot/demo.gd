@@ -64,16 +64,33 @@ func test_washing_uncovers_the_wall_but_not_behind_the_barrel() -> void:
 	check(clean_share("Crates") == 0.0, "the crates are still dirty")
 
 
+func blast(from: Vector3, toward: Vector3) -> void:
+	world.spray(from, toward, Color.WHITE, 60, 4000, {finish = SpraybakeWorld.FINISH_WASH, range = 6})
+
+
+# The nozzle is only at heights where the player can hold it.
 func test_each_thing_can_reach_100_percent() -> void:
 	await start()
-	world.get_node("Figure").speed = 0.0
+	get_viewport().disable_3d = true
+	var figure: Node3D = world.get_node("Figure")
+	figure.speed = 0.0
 	for x: float in [-4.1, -2.0, 0.0, 2.0, 4.1]:
 		for z: float in [-3.4, -1.6, 0.5, 3.0]:
-			for height: float in [0.7, 2.0]:
+			for height: float in [0.5, 2.2]:
 				for toward: Vector3 in [Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK, Vector3.DOWN]:
-					world.spray(Vector3(x, height, z), toward, Color.WHITE, 60, 4000, {finish = SpraybakeWorld.FINISH_WASH, range = 6})
+					blast(Vector3(x, height, z), toward)
+	for stride: int in 5:
+		figure.distance += 0.25
+		await look()
+		await frames(1)
+		for side: int in 8:
+			for height: float in [0.5, 1.4, 2.2]:
+				var nozzle := Vector3(0, height, 0.9).rotated(Vector3.UP, side * TAU / 8)
+				blast(figure.position + nozzle, Vector3.UP * 0.9 - nozzle)
+		await look()
 	await look()
 	await look()
 	await frames(2)
+	get_viewport().disable_3d = false
 	for thing: Node in game.bars:
 		check_number(game.bars[thing].value, 100.0, 0.0, thing.name)

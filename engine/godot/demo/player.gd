@@ -12,6 +12,7 @@ const LIMIT := Vector3(4.2, 10.0, 3.4)
 func _process(delta: float) -> void:
 	var step := Vector3(_axis(KEY_A, KEY_D), 0, _axis(KEY_W, KEY_S)).rotated(Vector3.UP, rotation.y)
 	position = (position + step.normalized() * SPEED * delta).clamp(-LIMIT, LIMIT)
+	position.y = move_toward(position.y, 1.6 + 0.9 * _axis(KEY_C, KEY_SPACE), SPEED * delta)
 	water.emitting = washer.spraying
 
 

@@ -55,12 +55,8 @@ static sb_result start_own_stroke(worker *worker, sb_error *error) {
     return sb_apply(worker->world, &stroke, error);
 }
 
-// The two stand in the same place and unbent, so each point takes the paint of the same point of the node.
+// The two stand in the same place, so each point takes the paint of the same point of the node.
 static sb_result copy_paint(worker *worker, sb_object from, sb_object to, sb_error *error) {
-    sb_event unbend = event_now(worker, SB_OP_BEND);
-    unbend.object = from;
-    if (sb_object_get_info(worker->world, from)->bends)
-        TRY(sb_apply(worker->world, &unbend, error));
     TRY(start_own_stroke(worker, error));
     return sb_paint_copy(worker->world, from, to, COPY_REACH, OWN_AUTHOR, error);
 }
