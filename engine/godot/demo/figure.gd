@@ -1,4 +1,4 @@
-## A figure that walks round the yard: one skinned mesh, made of capsules.
+## A figure that walks round the yard: capsules that are skinned to one skeleton.
 extends Node3D
 
 const JACKET := Color(1.0, 0.76, 0.1)
@@ -13,14 +13,11 @@ const BOOTS := Color(0.8, 0.12, 0.1)
 var distance := 0.0
 var skeleton := Skeleton3D.new()
 
-var _builder := SurfaceTool.new()
 var _joints: Dictionary[int, Vector3] = {-1: Vector3.ZERO}
 
 
 func _ready() -> void:
 	skeleton.name = "Skeleton"
-	add_child(skeleton)
-	_builder.begin(Mesh.PRIMITIVE_TRIANGLES)
 	var hips := _bone("hips", -1, Vector3(0, 0.92, 0))
 	_limb(hips, Vector3(0, 0.26, 0), 0.19, 0.7, JACKET)
 	_limb(hips, Vector3(0, 0.72, 0), 0.125, 0.28, SKIN)
@@ -32,17 +29,8 @@ func _ready() -> void:
 		_limb(shin, Vector3(0, -0.21, 0), 0.072, 0.54, BOOTS)
 		_limb(arm, Vector3(0, -0.24, 0), 0.06, 0.6, JACKET)
 		_limb(arm, Vector3(0, -0.57, 0), 0.05, 0.13, SKIN)
-	_builder.index()
-	var material := StandardMaterial3D.new()
-	material.vertex_color_use_as_albedo = true
-	material.vertex_color_is_srgb = true
-	var body := MeshInstance3D.new()
-	body.name = "Body"
-	body.mesh = _builder.commit()
-	body.material_override = material
-	body.skeleton = ^".."
 	skeleton.reset_bone_poses()
-	skeleton.add_child(body)
+	add_child(skeleton)
 	_process(0.0)
 
 
@@ -77,9 +65,18 @@ func _limb(bone: int, offset: Vector3, thickness: float, length: float, color: C
 	capsule.rings = 4
 	var arrays := capsule.get_mesh_arrays()
 	var center := _joints[bone] + offset
+	var builder := SurfaceTool.new()
+	builder.begin(Mesh.PRIMITIVE_TRIANGLES)
 	for index: int in arrays[Mesh.ARRAY_INDEX]:
-		_builder.set_color(color)
-		_builder.set_bones([bone, 0, 0, 0])
-		_builder.set_weights([1.0, 0.0, 0.0, 0.0])
-		_builder.set_normal(arrays[Mesh.ARRAY_NORMAL][index])
-		_builder.add_vertex(center + arrays[Mesh.ARRAY_VERTEX][index])
+		builder.set_bones([bone, 0, 0, 0])
+		builder.set_weights([1.0, 0.0, 0.0, 0.0])
+		builder.set_normal(arrays[Mesh.ARRAY_NORMAL][index])
+		builder.add_vertex(center + arrays[Mesh.ARRAY_VERTEX][index])
+	builder.index()
+	var material := StandardMaterial3D.new()
+	material.albedo_color = color
+	var limb := MeshInstance3D.new()
+	limb.mesh = builder.commit()
+	limb.material_override = material
+	limb.skeleton = ^".."
+	skeleton.add_child(limb, true)

@@ -61,6 +61,8 @@ static void start_scoring(world_node *world) {
         def->colors[i] = gd_to_color(gd_at(properties[WORLD_SCORE_COLORS], i));
     stage_queue(&world->stage, (task){task_score, .data = def});
     stage_finish(&world->stage);
+    for (size_t i = 0; i < world->stage.bodies.count; i++)
+        world->stage.bodies.items[i]->bend = 0;
     world->scoring = true;
 }
 

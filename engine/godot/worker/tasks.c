@@ -258,6 +258,17 @@ sb_result task_probe(worker *worker, const task *task, sb_error *error) {
     return SB_OK;
 }
 
+// The core judges what can be reached on each object's still pose, so the parts of a character must all be in theirs.
+static sb_result unbend_all(worker *worker, sb_error *error) {
+    for (size_t i = 0; i < worker->objects.count; i++) {
+        sb_event unbend = event_now(worker, SB_OP_BEND);
+        unbend.object = worker->objects.items[i] ? worker->objects.items[i]->handle : (sb_object){0};
+        if (unbend.object.id && sb_object_get_info(worker->world, unbend.object)->bends)
+            TRY(sb_apply(worker->world, &unbend, error));
+    }
+    return SB_OK;
+}
+
 sb_result task_score(worker *worker, const task *task, sb_error *error) {
     const score_def *def = task->data;
     sb_score_destroy(worker->cover_score);
@@ -265,6 +276,7 @@ sb_result task_score(worker *worker, const task *task, sb_error *error) {
     worker->cover_score = worker->color_score = NULL;
     if (worker->broken)
         return SB_OK;
+    TRY(unbend_all(worker, error));
     const sb_color any_color = 0;
     sb_score_def any = sb_make_score_def(&any_color, 1, 1),
                  each = sb_make_score_def(def->colors, def->color_count, def->tolerance);

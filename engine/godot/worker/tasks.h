@@ -34,7 +34,7 @@ typedef struct score_def {
     bool reachable_only;
 } score_def;
 
-// data: a score_def. From then on the objects' tallies are kept up to date.
+// data: a score_def. From then on the objects' tallies are kept up to date. It leaves every object unbent.
 task_function task_score;
 
 typedef struct picture {
