@@ -1,4 +1,4 @@
-// The surface that paint cannot reach: what lies inside another object, or closely faces one. No GL.
+// The surface that paint cannot reach: what lies inside something, or closely faces another surface. No GL.
 #pragma once
 
 #include "canvas/canvas.h"
@@ -17,7 +17,7 @@ static inline bool reach_mask_has(const reach_mask *mask, int x, int y) {
     return mask->rows[y / REACH_STEP] >> x / REACH_STEP & 1;
 }
 
-// Lists the pages that have any such square, in order, with the object unbent. False when out of memory.
+// Lists the pages that have any such square, in order. False when out of memory.
 bool reach_find(const scene *scene, const object *object, float gap, reach_masks *masks);
 // NULL if the page is not listed.
 const reach_mask *reach_mask_of(const reach_masks *masks, uint32_t page);

@@ -48,7 +48,7 @@ void sb_can_dry(sb_can *can) {
 }
 
 static float distance_to_surface(const sb_can *can, const sb_grip *grip) {
-    sb_hit hit = sb_raycast(can->outlet.world, grip->nozzle, grip->aim, grip->scale, (sb_object){0});
+    sb_hit hit = sb_raycast(can->outlet.world, grip->nozzle, grip->aim, grip->scale, grip->ignore);
     return hit.object.id ? fmaxf(hit.distance, 0.02f * grip->scale) : grip->scale;
 }
 

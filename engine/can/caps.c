@@ -32,6 +32,7 @@ sb_event caps_ray(const sb_grip *grip, float distance) {
     ray.dir = grip->aim;
     ray.author = grip->author;
     ray.layer = grip->layer;
+    ray.ignore = grip->ignore;
     ray.color = grip->color;
     ray.finish = grip->finish;
     ray.angle = cap->angle;

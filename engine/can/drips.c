@@ -70,7 +70,8 @@ void drips_wet(drips *drips, const sb_world *world, const sb_event *ray, float s
     vec3s from = v3_in(ray->from), axis = v3_unit(v3_in(ray->dir)), point, normal;
     float spread = CORE * tanf(glm_rad(ray->angle)) * (1 - ray->fan);
     uint64_t stream = ray->seed;
-    surface_anchor hit = surface_walk_cast(world, from, scatter(axis, spread, &stream), 0.75f * ray->range);
+    surface_anchor hit =
+        surface_walk_cast(world, from, scatter(axis, spread, &stream), 0.75f * ray->range, ray->ignore);
     if (!surface_walk_locate(world, &hit, &point, &normal) || meets_stencil(world, ray->author, from, point))
         return;
     float radius = spread * glms_vec3_distance(from, point) + 1e-4f * scale, area = GLM_PIf * radius * radius;
@@ -105,7 +106,7 @@ void drips_shed(drips *drips, const sb_world *world, const sb_event *ray, float 
         return;
     vec3s from = v3_in(ray->from), point, normal;
     vec3s line = scatter(v3_unit(v3_in(ray->dir)), 0.8f * tanf(glm_rad(ray->angle)), &stream);
-    wetness_sample source = {.at = surface_walk_cast(world, from, line, 0.75f * ray->range)};
+    wetness_sample source = {.at = surface_walk_cast(world, from, line, 0.75f * ray->range, ray->ignore)};
     if (!surface_walk_locate(world, &source.at, &point, &normal) || meets_stencil(world, ray->author, from, point))
         return;
     run *run = run_for(drips, &source, ray, scale);

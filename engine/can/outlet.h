@@ -14,6 +14,9 @@ typedef struct outlet {
 static inline sb_result outlet_emit(outlet *outlet, sb_event *event, float scale, sb_error *error) {
     lattice_round(event, scale);
     event->seed = event->op == SB_OP_SPRAY ? ++outlet->seed : event->seed;
+    const sb_object_info *ignored = sb_object_get_info(outlet->world, event->ignore);
+    event->ignore = ignored ? event->ignore : (sb_object){0};
+    event->ignore_name = ignored ? ignored->name : NULL;
     if (!outlet->listener)
         return sb_apply(outlet->world, event, error);
     outlet->listener(outlet->user, event);

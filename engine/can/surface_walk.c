@@ -18,8 +18,8 @@ static vec3s barycentric(const vec3s corners[3], vec3s point) {
     return sum > 0 ? glms_vec3_divs(areas, sum) : v3(1, 0, 0);
 }
 
-surface_anchor surface_walk_cast(const sb_world *world, vec3s from, vec3s direction, float range) {
-    sb_hit hit = sb_raycast(world, v3_out(from), v3_out(direction), range, (sb_object){0});
+surface_anchor surface_walk_cast(const sb_world *world, vec3s from, vec3s direction, float range, sb_object ignore) {
+    sb_hit hit = sb_raycast(world, v3_out(from), v3_out(direction), range, ignore);
     if (!hit.object.id || glms_vec3_dot(v3_in(hit.normal), direction) >= 0)
         return (surface_anchor){0};
     const sb_object_info *info = sb_object_get_info(world, hit.object);
@@ -63,10 +63,11 @@ bool surface_walk_locate(const sb_world *world, const surface_anchor *anchor, ve
 surface_anchor surface_walk_step(const sb_world *world, vec3s point, vec3s normal, vec3s way, float length) {
     float lift = 0.4f * length;
     vec3s above = v3_step(point, normal, lift), ahead = v3_step(above, way, length);
-    surface_anchor next = surface_walk_cast(world, above, way, length);
+    surface_anchor next = surface_walk_cast(world, above, way, length, (sb_object){0});
     if (!next.object.id)
-        next = surface_walk_cast(world, ahead, glms_vec3_negate(normal), lift + length);
+        next = surface_walk_cast(world, ahead, glms_vec3_negate(normal), lift + length, (sb_object){0});
     if (!next.object.id)
-        next = surface_walk_cast(world, v3_step(ahead, normal, -2 * lift), glms_vec3_negate(way), 2 * length);
+        next = surface_walk_cast(world, v3_step(ahead, normal, -2 * lift), glms_vec3_negate(way), 2 * length,
+                                 (sb_object){0});
     return next;
 }

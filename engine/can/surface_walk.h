@@ -15,7 +15,7 @@ typedef struct surface_anchor {
 } surface_anchor;
 
 // The first front face along the line, or none.
-surface_anchor surface_walk_cast(const sb_world *world, vec3s from, vec3s direction, float range);
+surface_anchor surface_walk_cast(const sb_world *world, vec3s from, vec3s direction, float range, sb_object ignore);
 
 // Brings `point` and `normal` up to date with how the object is bent now.
 void surface_walk_follow(const sb_world *world, surface_anchor *anchor);

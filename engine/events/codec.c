@@ -43,12 +43,13 @@ static const channel channels[] = {
     {offsetof(sb_event, spit), HUNDREDTHS, false, true, false},
 };
 
-enum { CHANNELS = COUNT_OF(channels), SLOT_BITS = 5, MOST_CODE_BITS = 48, MOST_BYTES = 256 };
+enum { CHANNELS = COUNT_OF(channels), SLOT_BITS = 5, MOST_CODE_BITS = 48, MOST_BYTES = 320 };
 
 // What is known of one author's sprays, or drips.
 typedef struct slot {
     sb_event last; // its size is 0 until there is one
     int place_bits;
+    char ignore_name[64];     // which the last event points to, if it has one
     int64_t steps[CHANNELS];  // from the event before
     uint64_t sizes[CHANNELS]; // four times a running mean of the codes
 } slot;
@@ -152,7 +153,8 @@ static uint32_t code_slot(coder *coder, const sb_codec *codec, uint32_t number) 
 }
 
 static bool has_slot(const sb_event *event) {
-    return (event->op == SB_OP_SPRAY || event->op == SB_OP_DRIP) && !event->ignore_name;
+    return (event->op == SB_OP_SPRAY || event->op == SB_OP_DRIP) &&
+           (!event->ignore_name || strlen(event->ignore_name) < sizeof((slot *)0)->ignore_name);
 }
 
 static uint32_t slot_of(const sb_event *event) {
@@ -169,8 +171,12 @@ static void follow_packet(sb_codec *codec, const sb_event *event) {
     for (int i = 0; i < 3; i++)
         while (bits < 60 && ldexp(coordinates[i], bits) != rint(ldexp(coordinates[i], bits)))
             bits++;
-    *slot = (struct slot){
-        *event, slot->place_bits > bits && slot->place_bits < bits + 5 ? slot->place_bits : bits, {0}, {0}};
+    bits = slot->place_bits > bits && slot->place_bits < bits + 5 ? slot->place_bits : bits;
+    *slot = (struct slot){.last = *event, .place_bits = bits};
+    if (event->ignore_name) {
+        memcpy(slot->ignore_name, event->ignore_name, strlen(event->ignore_name));
+        slot->last.ignore_name = slot->ignore_name;
+    }
 }
 
 sb_result sb_codec_create(sb_codec **codec, sb_error *error) {

@@ -139,6 +139,18 @@ static void the_briefest_click_leaves_a_mark(void **state) {
     assert_between(props_look(studio->world, (sb_vec3){0, 0, 1}, (sb_vec3){0}).cover, 0.9, 1);
 }
 
+static void a_can_paints_and_drips_through_its_holder(void **state) {
+    studio *studio = *state;
+    props_wall(studio->world, 0.6f);
+    studio->grip.ignore =
+        props_place(studio->world, props_sheet(studio->world, 1, 1, 1), "holder", props_at(0, 0, 0.1f));
+    sweep(studio, (sb_vec3){0, 0.2f, 0.15f}, 0, 1, 60, 1);
+    rest(studio, 2);
+    assert_true(props_film(studio->world, studio->grip.ignore, 1) == 0);
+    assert_true(studio->drip_count > 0 && studio->drips[0].from.z == 0);
+    assert_between(props_look(studio->world, (sb_vec3){0, 0.2f, 0.05f}, (sb_vec3){0, 0.2f, 0}).cover, 0.9, 1);
+}
+
 static void only_paint_that_piles_up_drips(void **state) {
     studio *studio = *state;
     props_wall(studio->world, 0.6f);
@@ -319,6 +331,7 @@ int main(void) {
                                         tear_down),
         cmocka_unit_test_setup_teardown(pressure_scales_the_flow_and_a_light_touch_spits, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_briefest_click_leaves_a_mark, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_can_paints_and_drips_through_its_holder, set_up, tear_down),
         cmocka_unit_test_setup_teardown(only_paint_that_piles_up_drips, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_drip_runs_down_thins_and_ends_in_a_bead, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_drip_crosses_a_seam_unbroken, set_up, tear_down),

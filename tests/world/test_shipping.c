@@ -205,6 +205,31 @@ static void a_crate_on_a_floor_can_be_all_clean(void **state) {
     sb_world_destroy(world);
 }
 
+// One mesh has two boxes that overlap by half, and a floor that lies under a sheet with one side.
+static void faces_that_are_buried_in_their_own_mesh_are_left_out(void **state) {
+    sb_world *world = world_at(128);
+    const sb_geometry *box =
+        sb_object_get_info(world, props_place(world, props_box(world, 1), "", props_at(0, 9, 0)))->geometry;
+    vec3s positions[72];
+    uint32_t indices[72];
+    for (uint32_t i = 0; i < 72; i++)
+        positions[indices[i] = i] =
+            glms_vec3_adds(((const vec3s *)box->positions)[box->indices[i % 36]], i < 36 ? 0 : 0.5f);
+    sb_mesh_def def = sb_make_mesh_def(positions->raw, 72, indices, 24);
+    sb_mesh mesh;
+    assert_ok(sb_mesh_add(world, &def, &mesh, &error));
+    sb_object pair = props_place(world, mesh, "pair", props_at(9, 0, 0)), floor = props_wall(world, 1);
+    props_place(world, props_sheet(world, 2, 2, 1), "roof", props_at(0, 0, 0.5f));
+    sb_score_def scored = sb_make_score_def((const sb_color[]){0}, 1, 1);
+    sb_score *score;
+    scored.least_gap = 0.01f;
+    assert_ok(sb_score_create_with(world, &scored, &score, &error));
+    assert_between(dirt_of(score, pair).total, 10.1, 10.5);
+    assert_true(dirt_of(score, floor).total == 1);
+    sb_score_destroy(score);
+    sb_world_destroy(world);
+}
+
 static void a_removed_picture_stays_for_the_strokes_that_need_it(void **state) {
     sb_world *world = props_world(64), *loaded = props_world(64);
     props_wall(world, 2), props_wall(loaded, 2);
@@ -230,6 +255,7 @@ int main(void) {
                                        cmocka_unit_test(a_group_is_moved_ignored_and_scored_as_one),
                                        cmocka_unit_test(a_group_is_bent_as_one),
                                        cmocka_unit_test(a_crate_on_a_floor_can_be_all_clean),
+                                       cmocka_unit_test(faces_that_are_buried_in_their_own_mesh_are_left_out),
                                        cmocka_unit_test(a_removed_picture_stays_for_the_strokes_that_need_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

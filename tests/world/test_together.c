@@ -259,6 +259,9 @@ static void a_cans_rays_take_few_bytes(void **state) {
         sb_world *world = props_world(64);
         sb_can *can;
         props_wall(world, 4 * scale);
+        sb_object holder =
+            i ? props_place(world, props_sheet(world, 3 * scale, 3 * scale, 1), "holder", props_at(0, 0, 0.1f * scale))
+              : (sb_object){0};
         open_wire(&all.stored);
         assert_ok(sb_can_create(world, &can, &error));
         sb_can_listen(can, send_and_compare, &all.stored);
@@ -269,6 +272,7 @@ static void a_cans_rays_take_few_bytes(void **state) {
             grip.nozzle = (sb_vec3){scale * cosf(turn), scale * sinf(turn), scale * (0.25f + 0.05f * sinf(3 * turn))};
             grip.aim.x = 0.2f * sinf(turn);
             grip.cap = SB_CAP_SKINNY, grip.pressure = 1, grip.scale = scale, grip.author = 5;
+            grip.ignore = holder;
             grip.color = frame < 90 ? 0xff0000 : 0x00ff00;
             assert_ok(sb_can_update(can, &grip, &error));
         }

@@ -258,7 +258,7 @@ sb_result task_probe(worker *worker, const task *task, sb_error *error) {
     return SB_OK;
 }
 
-// The core judges what can be reached on each object's still pose, so the parts of a character must all be in theirs.
+// What can be reached is judged once, and a character's still pose hides less of it than a pose in mid-stride.
 static sb_result unbend_all(worker *worker, sb_error *error) {
     for (size_t i = 0; i < worker->objects.count; i++) {
         sb_event unbend = event_now(worker, SB_OP_BEND);

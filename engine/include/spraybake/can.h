@@ -31,6 +31,7 @@ typedef struct sb_grip {
     float flow;             // a factor on the cap's, above 0 and up to 100: a mouse moves faster than an arm
     uint32_t author, layer; // of the events that the can applies
     float nap;              // 0 to 1: above 0 a roller leaves streaks, and misses some of the surface's grooves
+    sb_object ignore;       // the can's paint passes through this object and its group, such as whoever holds it
 } sb_grip;
 
 // The roller, the marker and the mop touch what they paint. Hold them square to the surface.

@@ -52,7 +52,8 @@ SB_API void sb_codec_destroy(sb_codec *codec);
 // As sb_event_encode, and it never takes more. After a failure the codec is as it was.
 SB_API sb_result sb_codec_encode(sb_codec *codec, const sb_event *event, void *bytes, size_t capacity, size_t *size,
                                  sb_error *error);
-// As sb_event_decode: the bytes may be untrusted. The event's text and data last as long as `bytes`.
+// As sb_event_decode: the bytes may be untrusted. The event's text and data last as long as `bytes`, and at most
+// until the codec's next call.
 SB_API sb_result sb_codec_decode(sb_codec *codec, const void *bytes, size_t size, sb_event *event, size_t *used,
                                  sb_error *error);
 

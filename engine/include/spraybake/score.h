@@ -18,7 +18,7 @@ typedef struct sb_score_def {
     float tolerance; // 1 counts every colour
     float threshold; // the least cover that counts, above 0 and up to 1
     // Above 0, the score leaves out the surface that paint cannot reach, as things stand at an object's first update:
-    // what lies inside another object, or faces one across less than this many metres.
+    // what lies inside something, or faces another surface across less than this many metres.
     float least_gap;
 } sb_score_def;
 
