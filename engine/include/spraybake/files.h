@@ -32,6 +32,7 @@ typedef enum sb_export_preset {
 typedef struct sb_export_def {
     uint32_t size;
     int max_size; // pixels a side, up to SB_MAX_IMAGE_SIZE. A larger canvas is reduced to this, with a warning
+    int atlas;    // pixels a side of the one set of maps that all painted objects share in model.glb; 0 for none
     sb_export_preset preset;
     bool model_glb;  // write the model as it came, with the paint added
     bool scene_glb;  // write every object as it stands, with its paint UVs as set 0
