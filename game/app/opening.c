@@ -104,7 +104,8 @@ static bool same_shape(const sb_world_def *a, const sb_world_def *b) {
 
 static bool same_settings(const sb_world_def *a, const sb_world_def *b) {
     return same_shape(a, b) && a->density == b->density && a->min_scene_texels == b->min_scene_texels &&
-           a->texture_size == b->texture_size && a->uv_policy == b->uv_policy && a->double_sided == b->double_sided;
+           a->texture_size == b->texture_size && a->uv_policy == b->uv_policy && a->double_sided == b->double_sided &&
+           a->no_default_weights == b->no_default_weights;
 }
 
 // Reads the scene's current painting. One that is damaged, or was made on the model at another size or turn, stays as

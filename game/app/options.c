@@ -10,7 +10,7 @@ const char options_usage[] =
     "Usage: spraybake [SCENE] [OPTION]...\n"
     "Spray-paint the alley, the train yard or a model of your own. F1 lists the controls.\n"
     "\n"
-    "SCENE is `alley` (the default), `yard`, or a glTF, GLB, OBJ, FBX, DAE, PLY, STL or 3DS file.\n"
+    "SCENE is `alley` (the default), `yard`, or a glTF, GLB, VRM, OBJ, FBX, DAE, PLY, STL or 3DS file.\n"
     "\n"
     "  --recording FILE  continue this recording, or start it (default: the scene's\n"
     "                    current painting, in ~/.local/share/spraybake/paintings)\n"

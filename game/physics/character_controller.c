@@ -29,7 +29,8 @@
 // Whether a body of `radius` whose feet are at `feet` has hold of a ladder. `towards` is then the level way to it.
 static bool find_ladder(const static_geometry *statics, vec3s feet, float radius, vec3s *towards) {
     for (const static_mesh *part = statics->parts; part < statics->parts + statics->count; part++) {
-        if (!part->ladder || feet.y < part->bounds.low.y - LOWEST_REACH || feet.y > part->bounds.high.y)
+        if (!part->ladder || !part->info->visible || feet.y < part->bounds.low.y - LOWEST_REACH ||
+            feet.y > part->bounds.high.y)
             continue;
         vec3s nearest = glms_vec3_minv(glms_vec3_maxv(feet, part->bounds.low), part->bounds.high);
         vec3s gap = spatial_level(glms_vec3_sub(nearest, feet));
@@ -99,7 +100,7 @@ static obstacle sweep_body(character_controller *character, solver *solver, cons
             first = (obstacle){impact, NULL};
     }
     for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++) {
-        if (prop->mode == PROP_CARRIED || !spatial_overlap(&area, &prop->placed.bounds))
+        if (prop->mode == PROP_CARRIED || !prop->info->visible || !spatial_overlap(&area, &prop->placed.bounds))
             continue;
         hull_place(&prop->shape, (rigid_transform){glms_vec3_sub(prop->now.position, feet), prop->now.rotation},
                    &other);

@@ -35,7 +35,7 @@ bool solver_init(solver *solver, const sb_world *world, physics_state *state) {
         return false;
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
         const sb_object_info *info = sb_object_get_info(world, sb_object_at(world, i));
-        if (info && info->prop && info->geometry->triangle_count > 0)
+        if (info && info->prop && !info->hidden_note[0] && info->geometry->triangle_count > 0)
             prop_init(&solver->props[solver->prop_count++], world, sb_object_at(world, i), solver->dynamics);
     }
     return true;
@@ -96,7 +96,7 @@ static void put_to_sleep(solver *solver, prop *prop) {
     contact_set set = {.count = 0};
     touch_static_geometry(solver, prop, 2 * NEAR, &set);
     for (uint32_t i = 0; i < solver->prop_count; i++)
-        if (&solver->props[i] != prop)
+        if (&solver->props[i] != prop && solver->props[i].info->visible)
             touch_hull(prop, &solver->props[i].placed, 2 * NEAR, &set);
     prop->supported = false;
     for (int i = 0; i < set.count; i++)
@@ -197,7 +197,7 @@ static void collide_all(solver *solver, prop *prop, const hull *player) {
         collide_player(solver, prop, player, margin);
     prop->joined = true;
     for (uint32_t i = 0; i < solver->prop_count; i++)
-        if (!solver->props[i].joined)
+        if (!solver->props[i].joined && solver->props[i].info->visible && prop->info->visible)
             collide_pair(solver, prop, &solver->props[i], margin);
 }
 

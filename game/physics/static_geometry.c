@@ -26,7 +26,7 @@ bool static_geometry_init(static_geometry *statics, const sb_world *world) {
     for (uint32_t i = 0; i < sb_object_count(world); i++) {
         sb_object object = sb_object_at(world, i);
         const sb_object_info *info = sb_object_get_info(world, object);
-        if (info && !info->prop && info->geometry->triangle_count > 0 &&
+        if (info && !info->prop && !info->hidden_note[0] && info->geometry->triangle_count > 0 &&
             !static_geometry_has_property(world, object, "collider", "none"))
             statics->parts[statics->count++] =
                 (static_mesh){.info = info, .ladder = static_geometry_has_property(world, object, "ladder", "true")};
@@ -158,7 +158,7 @@ void static_geometry_gather(static_geometry *statics, aabb area, static_geometry
     dGeomSetPosition(statics->query_box, middle.x, middle.y, middle.z);
     dGeomBoxSetLengths(statics->query_box, size.x, size.y, size.z);
     for (uint32_t i = 0; i < statics->count; i++)
-        if (spatial_overlap(&statics->parts[i].bounds, &nearby->covered))
+        if (statics->parts[i].info->visible && spatial_overlap(&statics->parts[i].bounds, &nearby->covered))
             gather_mesh(statics, &statics->parts[i], nearby);
     if (statics->floored)
         gather_floor(statics, nearby);

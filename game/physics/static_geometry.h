@@ -40,10 +40,11 @@ typedef struct static_geometry_cache {
 // Whether the scene gives the object that property, in any case of letters.
 bool static_geometry_has_property(const sb_world *world, sb_object object, const char *key, const char *value);
 
-// Leaves out objects whose "collider" is "none". False when out of memory. Free it either way.
+// Leaves out objects that their file hides, or whose "collider" is "none". False when out of memory. Free it either
+// way.
 bool static_geometry_init(static_geometry *statics, const sb_world *world);
 void static_geometry_free(static_geometry *statics);
-// Takes the poses again, since a recording may move any object.
+// Takes the poses again, since a recording may move any object, and passes over those that are not visible now.
 void static_geometry_sync(static_geometry *statics);
 // Moves one object, such as a part of a train, ahead of the world. One that is not solid is passed over.
 void static_geometry_place(static_geometry *statics, const sb_object_info *info, rigid_transform at);

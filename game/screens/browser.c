@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 
-#define MODELS ".gltf.glb.obj.fbx.dae.ply.stl.3ds."
+#define MODELS ".gltf.glb.vrm.obj.fbx.dae.ply.stl.3ds."
 #define ROWS 11
 #define ROW_HEIGHT 26.0f
 
