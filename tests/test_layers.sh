@@ -82,7 +82,7 @@ same "$(cycles <"$scratch/includes")" ""
 contains "$(cycles <<<$'game/app/a.c app/b.h\ngame/app/b.c app/a.h')" loop
 
 # Only the gate changes the game's painting.
-changing='\bsb_(apply|spray|move|bend|reset|replay_seek(_for)?|can_update|can_dry|flush_poses|set_vertices|load_from_[a-z]+)\('
+changing='\bsb_(apply|spray|move|bend|reset|replay_seek(_for)?|can_update|can_dry|flush_poses|record_rests|set_vertices|load_from_[a-z]+)\('
 same "$(grep -rlE --include='*.[ch]' "$changing" game)" game/base/gate.c
 
 # The engine's memory comes from base/memory.h, so that the host's allocator sees all of it.

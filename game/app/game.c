@@ -8,6 +8,7 @@
 #include "app/opening.h"
 #include "app/panels.h"
 #include "app/photo_mode.h"
+#include "app/reloading.h"
 #include "app/saved_state.h"
 #include "app/toolbox.h"
 #include "app/tools.h"
@@ -144,6 +145,7 @@ bool game_frame(game *game, float seconds) {
     command navigation = commands_run(game, game->input.frame.command);
     opening_follow_settings(game);
     photo_mode_update(game, step);
+    reloading_update(game, step);
     if (game->player.tool->advance)
         game->player.tool->advance(game, step);
     painting_autosave(&game->painting, seconds);

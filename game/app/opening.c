@@ -165,12 +165,13 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
                        game};
     host.def.gl_loader = window_load_gl;
     if (asked_for && !strcmp(name.text, game->level.scene.text) && same_settings(&host.def, &game->level.def) &&
-        host.def.paint_budget == game->level.def.paint_budget) {
+        host.def.paint_budget == game->level.def.paint_budget && !model_watch_is_stale(&game->session.watch)) {
         RETURN_IF_FAILED(check_scene(game, &game->level, source, true, error));
         opening_close_painting(game);
         start_painting(game, source);
         return SB_OK;
     }
+    model_watch watch = model_watch_make(name.text);
     level fresh;
     RETURN_IF_FAILED(level_open(&fresh, scene, &host, error));
     if (check_scene(game, &fresh, source, asked_for, error) != SB_OK) {
@@ -181,7 +182,8 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&game->level);
     game->level = fresh;
-    game->session = (game_session){0};
+    model_watch_add_files(&watch, fresh.world);
+    game->session = (game_session){.watch = watch};
     if (!game->first_scene.text[0])
         game->first_scene = fresh.scene;
     bool walkable = level_is_walkable(fresh.world);

@@ -101,7 +101,22 @@ static void transfer_view(game *game, store_cursor json) {
         controls_place_player(game, &camera);
 }
 
+// The model's changes are told once, when its shape is not the one with which the painting was last open.
+static void transfer_model(game *game, store_cursor json) {
+    const painting *painting = &game->painting;
+    path shape = path_format("%016" PRIx64, game->level.info->fingerprint), stored = json.writing ? shape : (path){""};
+    store_text(json, "model", stored.text, sizeof stored.text);
+    bool changed = stored.text[0] ? strcmp(stored.text, shape.text) != 0 : painting->changes.text[0];
+    if (changed && painting->has_rests)
+        notices_add(&game->notices, painting->changes.unrelated ? NOTICE_WARNING : NOTICE_INFO,
+                    "%s has changed, and %s%s%s", path_name(game->level.scene.text),
+                    painting->changes.unrelated ? "no part has the name that it had. The paint waits for those names"
+                                                : "each part keeps its paint",
+                    painting->changes.text[0] ? ". " : "", painting->changes.text);
+}
+
 static cJSON *transfer_painting(game *game, store_cursor json) {
+    transfer_model(game, json);
     transfer_view(game, store_object(json, "view"));
     float layer = (float)game->player.hand.grip.layer;
     store_number(json, "layer", 0, SB_MAX_LAYERS - 1, &layer);

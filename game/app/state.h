@@ -17,6 +17,7 @@
 #include "screens/photo_panel.h"
 #include "screens/toolbar.h"
 #include "session/cli_job.h"
+#include "session/model_watch.h"
 #include "session/photo_file.h"
 #include "sound/sound.h"
 
@@ -49,6 +50,7 @@ typedef struct game_uncleared {
 // What starts again with each scene, besides its level and its painting.
 typedef struct game_session {
     clip_player clips;
+    model_watch watch;
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
     int frames;          // shown so far, up to GAME_WARM_FRAMES

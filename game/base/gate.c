@@ -24,6 +24,10 @@ bool gate_flush_poses(gate *gate) {
     return NOTICES_TRY(gate->notices, sb_flush_poses(gate->world, &cause));
 }
 
+bool gate_record_rests(gate *gate) {
+    return NOTICES_TRY(gate->notices, sb_record_rests(gate->world, &cause));
+}
+
 void gate_reset(gate *gate) {
     sb_reset(gate->world);
 }

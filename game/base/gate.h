@@ -22,6 +22,9 @@ void gate_dry(gate *gate);
 // Passes on the poses that the world holds back until paint comes near, so that a recording ends as the scene stands.
 bool gate_flush_poses(gate *gate);
 
+// Notes where the model has each object, so that paint follows its part when the model is edited.
+bool gate_record_rests(gate *gate);
+
 // Forgets every event.
 void gate_reset(gate *gate);
 // Brings the world to a time in a recording, skipping the events that no longer fit the scene.

@@ -1,6 +1,7 @@
 #include "session/painting.h"
 
 #include "base/basics.h"
+#include "session/places.h"
 #include "session/scene_link.h"
 
 #define FLUSH_PERIOD 0.25f
@@ -107,10 +108,12 @@ static void record_event(void *user, const sb_event *event) {
         keep_image(&painting->images, event);
     track_clip(painting, event);
     painting->latest = fmax(painting->latest, event->time);
+    painting->rests += event->op == SB_OP_REST;
     if (painting->replaying)
         return;
     painting->cached = false;
-    painting->has_paint |= event->op != SB_OP_MOVE && event->op != SB_OP_ANIMATE && event->op != SB_OP_BEND;
+    painting->has_paint |=
+        event->op != SB_OP_MOVE && event->op != SB_OP_ANIMATE && event->op != SB_OP_BEND && event->op != SB_OP_REST;
     sb_recorder_add(painting->recorder, event);
 }
 
@@ -144,6 +147,7 @@ static void start_copy(painting *painting, const sb_replay *replay) {
 
 // The cache can be loaded only while no event is baked, so this first resets the world.
 static sb_result apply_from_start(painting *painting, sb_replay *replay, sb_error *error) {
+    painting->rests = 0;
     gate_seek(&painting->level->gate, replay, -1, NULL);
     return gate_seek(&painting->level->gate, replay, INFINITY, error);
 }
@@ -169,9 +173,10 @@ static void report_reading(const painting *painting, const sb_replay_info *read,
     if (torn_line)
         notices_add(painting->notices, NOTICE_INFO,
                     "The painting's last line, %" PRIu64 ", was cut short, and is dropped", torn_line);
-    if (read->fingerprint && read->fingerprint != sb_world_get_info(painting->world)->fingerprint)
+    if (!read->has_rests && read->fingerprint && read->fingerprint != sb_world_get_info(painting->world)->fingerprint)
         notices_add(painting->notices, NOTICE_INFO,
-                    "The scene has changed since this painting was started. Its paint lands on what is there now");
+                    "The scene has changed since this painting was started. Its paint lands on what is there now%s%s",
+                    painting->changes.text[0] ? ". " : "", painting->changes.text);
     if (read->skipped)
         notices_add(painting->notices, NOTICE_INFO,
                     "Events that no longer fit the scene are skipped, and stay in the painting's file: %" PRIu64,
@@ -215,6 +220,15 @@ static sb_result take_file(painting *painting, painting_source *source, sb_error
     return SB_OK;
 }
 
+// The rests of a changed model would tie the old paint to the wrong places for good. The game's own places never
+// change.
+static void record_rests(painting *painting, const sb_replay_info *read) {
+    level *level = painting->level;
+    bool fits = !read || !read->events || read->fingerprint == level->info->fingerprint;
+    if (!painting->has_rests && fits && !places_find(level->scene.text))
+        painting->has_rests = gate_record_rests(&level->gate);
+}
+
 void painting_start(painting *painting, level *level, painting_source *source, painting_gpu gpu) {
     *painting = (struct painting){
         .level = level, .world = level->world, .notices = level->gate.notices, .gpu = gpu, .file = source->file};
@@ -226,8 +240,13 @@ void painting_start(painting *painting, level *level, painting_source *source, p
         start_copy(painting, source->replay);
     if (source->replay) {
         painting_resume(painting, source->replay);
-        report_reading(painting, sb_replay_get_info(source->replay), torn_line);
+        const sb_replay_info *read = sb_replay_get_info(source->replay);
+        painting->has_rests = read->has_rests;
+        painting->has_paint &= read->events > painting->rests + read->gone;
+        painting->changes = model_changes_find(level->world, source->replay);
+        report_reading(painting, read, torn_line);
     }
+    record_rests(painting, sb_replay_get_info(source->replay));
     painting_flush(painting);
 }
 

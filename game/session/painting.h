@@ -4,6 +4,7 @@
 // continue.
 #pragma once
 
+#include "common/model_changes.h"
 #include "session/level.h"
 
 // The files and the folders in a painting's extras.
@@ -56,7 +57,10 @@ typedef struct painting {
     sb_error save_error;  // why it is unsaved, or why it needs a new file
     painting_image *images;
     painting_clip last_clip;
-    double latest; // the time of the last event in the recording
+    bool has_rests;        // its paint follows the parts of the model
+    model_changes changes; // of the model since the last paint, as they were when the painting was opened
+    uint64_t rests;        // how many of its events are those
+    double latest;         // the time of the last event in the recording
     float since_flush;
     bool replaying;     // events come from a replay, and are not written
     bool unsaved;       // the file lacks some of the painting

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "common/assets.h"
+#include "common/model_changes.h"
 #include "common/system.h"
 
 #include <inttypes.h>
@@ -68,6 +69,20 @@ static void warn_of_other_scene(const session *session) {
         console_say("warning: %s has changed since %s was painted on it", options->scene, options->recording);
 }
 
+// With rests, the paint follows its parts into an edited model, under any file name.
+static void tell_of_changes(const session *session) {
+    const options *options = session->options;
+    const sb_replay_info *info = sb_replay_get_info(session->replay);
+    model_changes changes = model_changes_find(session->world, session->replay);
+    if (changes.unrelated)
+        console_say("warning: %s has none of the objects that %s was painted on", options->scene, options->recording);
+    else if (changes.text[0] && info->has_rests)
+        console_say("%s has been edited, and each part keeps its paint. %s", options->scene, changes.text);
+    else if (changes.text[0] && info->fingerprint &&
+             info->fingerprint != sb_world_get_info(session->world)->fingerprint)
+        console_say("warning: %s", changes.text);
+}
+
 // Most recordings are played within one step, and show no progress.
 static bool seek(session *session, double time) {
     const sb_replay_info *info = sb_replay_get_info(session->replay);
@@ -86,9 +101,11 @@ static bool seek(session *session, double time) {
 static bool apply_recording(session *session) {
     const char *path = session->options->recording;
     const sb_replay_info *info = sb_replay_get_info(session->replay);
-    warn_of_other_scene(session);
+    if (!info->has_rests)
+        warn_of_other_scene(session);
     if (!seek(session, INFINITY))
         return false;
+    tell_of_changes(session);
     if (info->torn_line)
         console_say("warning: %s: line %" PRIu64 " was cut short, and is dropped", path, info->torn_line);
     if (info->skipped)

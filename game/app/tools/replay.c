@@ -19,7 +19,7 @@ void replay_start(game *game, int unused) {
     painting_source source;
     if (!NOTICES_TRY(&game->notices, painting_read(painting->file.text, &source, &cause)))
         return;
-    if (!source.replay || !sb_replay_get_info(source.replay)->events) {
+    if (!source.replay || sb_replay_get_info(source.replay)->events <= painting->rests) {
         notices_add(&game->notices, NOTICE_HINT, "Nothing to replay yet");
         sb_replay_close(source.replay);
         return;
