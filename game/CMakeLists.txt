@@ -9,6 +9,8 @@ find_path(GAME_FONTS DejaVuSans-Bold.ttf NO_DEFAULT_PATH
 # All of the game but main, which its tests link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+list(FILTER sources EXCLUDE REGEX "_(posix|windows)[.]c$")
+list(APPEND sources input/pen_${SPRAYBAKE_SYSTEM}.c)
 add_library(game_parts STATIC ${sources} ${PROJECT_SOURCE_DIR}/engine/gpu/program.c)
 target_include_directories(game_parts PUBLIC . ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
@@ -16,6 +18,10 @@ target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
 target_compile_definitions(game_parts PRIVATE FONT_FOLDER="$<IF:$<BOOL:${WIN32}>,fonts,${GAME_FONTS}>")
 target_link_libraries(game_parts PUBLIC $<TARGET_NAME_IF_EXISTS:spraybake_common> spraybake spraybake_glad
   spraybake_shaders spraybake_stb PkgConfig::GAME_LIBS m)
+if(NOT WIN32)
+  pkg_check_modules(PEN_LIBS REQUIRED IMPORTED_TARGET x11 xi)
+  target_link_libraries(game_parts PUBLIC PkgConfig::PEN_LIBS)
+endif()
 spraybake_strict(game_parts)
 
 add_executable(spraybake_game main.c)

@@ -5,7 +5,7 @@ play_packages=(
     gcc g++ libc6-dev cmake ninja-build pkg-config python3-glad
     libcglm-dev libassimp-dev libstb-dev libcjson-dev libdeflate-dev libwebp-dev libmeshoptimizer-dev libxml2-dev
     libdraco-dev libavif-dev liblcms2-dev
-    libsdl2-dev libsdl2-mixer-dev libode-dev fonts-dejavu-core
+    libsdl2-dev libsdl2-mixer-dev libode-dev libxi-dev fonts-dejavu-core
     libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
 

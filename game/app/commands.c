@@ -9,6 +9,7 @@
 #include "app/panels.h"
 #include "app/photo_mode.h"
 #include "app/tools.h"
+#include "app/views.h"
 #include "session/places.h"
 
 static void quit(game *game, int forced) {
@@ -95,6 +96,7 @@ static binding find(const game *game, command asked) {
         history_bindings,
         jobs_bindings,
         photo_mode_bindings,
+        views_bindings,
         tools_bindings,
     };
     command first = asked >= COMMAND_KEEP_IN_SLOT ? COMMAND_KEEP_IN_SLOT
@@ -113,12 +115,15 @@ static command way_to_open(const game *game, const char *file) {
     command purpose = game->interface.screen == SCREEN_BROWSER ? game->interface.browser.purpose : COMMAND_OPEN;
     purpose =
         game->interface.screen == SCREEN_BLACKBOOK && path_has_extension(file, ".png.") ? COMMAND_OPEN_SKETCH : purpose;
+    if (path_has_extension(file, IMAGE_TEXTURE_FILES) &&
+        (purpose == COMMAND_OPEN_LOGO || game->player.tool == &logo_tool))
+        return COMMAND_OPEN_LOGO;
     if (path_has_extension(file, ".jpg.jpeg."))
         return COMMAND_OPEN_SKETCH;
     if (path_has_extension(file, ".png."))
         return purpose == COMMAND_OPEN_SKETCH || game->player.tool == &sketch_tool ? COMMAND_OPEN_SKETCH
                                                                                    : COMMAND_OPEN_STENCIL;
-    if (purpose == COMMAND_SAVE_IN && folders_is_folder(file))
+    if ((purpose == COMMAND_SAVE_IN || purpose == COMMAND_EXPORT_IN) && folders_is_folder(file))
         return purpose;
     return purpose == COMMAND_OPEN_MODEL && !path_has_extension(file, OPENING_RECORDINGS) ? purpose : COMMAND_OPEN;
 }

@@ -167,7 +167,7 @@ void controls_set_view(game *game, bool orbit) {
     player->aim_x = player->aim_y = 0.5f;
     player->hand.depth = 0;
     player->camera.aspect = (float)game->window.width / (float)game->window.height;
-    if (player->tool == &prop_tool)
+    if (player->tool == &prop_tool || player->tool->panel)
         tools_take(game, &can_tool);
     // A scene to walk in is too large to see at once, so the player stays where they are and circles what they see.
     if (level->physics && level_is_walkable(level->world)) {

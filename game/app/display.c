@@ -1,6 +1,7 @@
 #include "app/display.h"
 
 #include "app/clips.h"
+#include "app/dock.h"
 #include "app/jobs.h"
 #include "app/panels.h"
 #include "app/photo_mode.h"
@@ -27,7 +28,7 @@ static void update_effects(game *game, float seconds) {
         .seconds = seconds,
         .quality = dynamic_resolution_quality(&game->resolution),
         .show_can = shown && (player->camera.mode == CAMERA_WALKING ? in_hand || pressed : rolling),
-        .show_ring = shown && in_hand && player->sight.hit.object.id,
+        .show_ring = shown && in_hand && player->sight.hit.object.id && !game->interface.dock.pointed_at,
         .shaking = sound_is_rattling(game->sound),
         .walk_speed = hypotf(velocity.x, velocity.z),
     };
@@ -191,6 +192,7 @@ command display_frame(game *game, command navigation, float seconds) {
         draw_overlay(game, scale);
     else
         chosen = (in_viewfinder ? photo_mode_draw_panel : panels_draw)(game, navigation);
+    command docked = dock_show(game);
     draw_messages(game);
     draw_end(interface->draw);
     if (interface->screenshot_wanted)
@@ -199,7 +201,7 @@ command display_frame(game *game, command navigation, float seconds) {
     if (software)
         dynamic_resolution_observe(&game->resolution, seconds_since(start));
     game->frame_seconds += (seconds - game->frame_seconds) * (game->frame_seconds > 0 ? fminf(1, seconds * 3) : 1);
-    return chosen;
+    return chosen ? chosen : docked;
 }
 
 static void next_mode(game *game, int unused) {

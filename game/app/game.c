@@ -4,6 +4,7 @@
 #include "app/commands.h"
 #include "app/controls.h"
 #include "app/display.h"
+#include "app/dock.h"
 #include "app/jobs.h"
 #include "app/opening.h"
 #include "app/panels.h"
@@ -32,6 +33,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     game->followed_memory = game->settings.video_memory;
     game->player.hand = hand_make();
     game->player.palette = palette_make();
+    game->jobs.export_settings = export_settings_make();
     game->interface.images.gl = &game->window.gl;
     game->interface.gallery =
         (gallery){.recent = &game->recent, .notices = &game->notices, .images = &game->interface.images};
@@ -112,7 +114,8 @@ static void poll_input(game *game, float seconds) {
     if (wants_text != (bool)SDL_IsTextInputActive())
         (wants_text ? SDL_StartTextInput : SDL_StopTextInput)();
     window_set_pointer(&game->window, captured,
-                       !playing || game->player.tool == &replay_tool || game->interface.overlay_hidden);
+                       !playing || game->player.tool == &replay_tool || game->interface.overlay_hidden ||
+                           game->interface.dock.pointed_at);
     input_poll(&game->input, game->window.handle, !captured, seconds);
 }
 
@@ -137,6 +140,7 @@ bool game_frame(game *game, float seconds) {
     sound_set_volume(game->sound, game->settings.volume);
 
     double time_before = game->level.gate.time;
+    dock_take_input(game);
     toolbox_take_input(game);
     // The scene holds still for a photo.
     clips_update(game, game->interface.screen == SCREEN_PHOTO ? 0 : step);

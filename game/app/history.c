@@ -21,6 +21,12 @@ static path describe(const game *game, uint32_t stroke) {
     if (first.op == SB_OP_CLEAR)
         return path_format("the clearing of %s",
                            first.name && *first.name ? names_object(first.name).text : "everything");
+    if (first.op == SB_OP_FILL || first.op == SB_OP_DECAL)
+        return path_format("%s", first.op == SB_OP_FILL ? "a fill" : "a logo");
+    if (first.op == SB_OP_DELETE_LAYER || first.op == SB_OP_MERGE || first.op == SB_OP_LAYER)
+        return path_format("the %s of a layer", first.op == SB_OP_MERGE   ? "merging"
+                                                : first.op == SB_OP_LAYER ? "change"
+                                                                          : "deleting");
     if (first.op != SB_OP_SPRAY && first.op != SB_OP_SPLAT && first.op != SB_OP_DRIP)
         return path_format("a stroke");
     const char *kind = first.op == SB_OP_SPLAT ? "a splat" : first.finish == SB_FINISH_BUFF ? "a buffing" : "a line";

@@ -183,12 +183,10 @@ static void start_export(game *game, int unused) {
         return;
     }
     jobs->export_progress = 0;
-    jobs->export_folder = game->options.out
-                              ? path_format("%s", game->options.out)
-                              : path_format("%s/%s-export", path_parent(recording).text, path_stem(recording).text);
+    jobs->export_folder = export_settings_folder(&jobs->export_settings, recording, game->options.out);
     gate_flush_poses(&game->level.gate);
     sb_error error;
-    sb_export_def def = sb_make_export_def();
+    sb_export_def def = export_settings_def(&jobs->export_settings);
     if (sb_export_begin_with(game->level.world, jobs->export_folder.text, &def, &jobs->exporter, &error) != SB_OK)
         end_export(game, error.message);
 }

@@ -2,6 +2,7 @@
 
 #include "app/jobs.h"
 #include "app/toolbox.h"
+#include "screens/export_panel.h"
 #include "screens/menu.h"
 #include "screens/pages.h"
 
@@ -23,7 +24,7 @@ void panels_show(game *game, game_screen screen) {
     if (screen == SCREEN_CAN)
         toolbox_open(game);
     if (screen == SCREEN_LAYERS)
-        interface->widgets.focus = layers_panel_first_focus(game->player.hand.grip.layer);
+        interface->widgets.focus = layers_panel_first_focus(game->level.world, game->player.hand.grip.layer);
     input_consume_press(&game->input);
 }
 
@@ -61,6 +62,10 @@ static command draw_screen_in_front(game *game, widgets *widgets) {
         return layers_panel_show(&interface->layers_panel, widgets, &game->level.gate, &player->hand.grip.layer);
     case SCREEN_BLACKBOOK:
         return blackbook_show(&interface->blackbook, widgets, &interface->images, &game->notices, &game->file);
+    case SCREEN_EXPORT:
+        return export_panel_show(
+            widgets, &game->jobs.export_settings,
+            export_settings_folder(&game->jobs.export_settings, game->painting.file.text, game->options.out).text);
     case SCREEN_WARNINGS:
         pages_show_warnings(widgets, game->level.warnings, &interface->page);
         return widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
@@ -90,6 +95,13 @@ static void toggle(game *game, int screen) {
     panels_show(game, (int)game->interface.screen == screen ? SCREEN_PLAY : (game_screen)screen);
 }
 
+// The choice overrules the command line's folder.
+static void export_in(game *game, int unused) {
+    game->jobs.export_settings.parent = path_resolved(game->file.text);
+    game->options.out = NULL;
+    panels_show(game, SCREEN_EXPORT);
+}
+
 const binding panels_bindings[] = {
     {COMMAND_MENU, open_or_close, SCREEN_MENU, BINDING_ANYWHERE},
     {COMMAND_BACK, open_or_close, SCREEN_PLAY, BINDING_ANYWHERE | BINDING_KEEPS_PANEL},
@@ -99,5 +111,8 @@ const binding panels_bindings[] = {
     {COMMAND_WARNINGS, toggle, SCREEN_WARNINGS, BINDING_ANYWHERE},
     {COMMAND_LAYERS, toggle, SCREEN_LAYERS, BINDING_ON_PANELS},
     {COMMAND_BROWSE, panels_browse, COMMAND_OPEN, BINDING_ANYWHERE},
+    {COMMAND_EXPORT_DIALOG, toggle, SCREEN_EXPORT, BINDING_ANYWHERE},
+    {COMMAND_BROWSE_EXPORT, panels_browse, COMMAND_EXPORT_IN, BINDING_ANYWHERE},
+    {COMMAND_EXPORT_IN, export_in, 0, BINDING_ANYWHERE},
     {0},
 };

@@ -90,11 +90,12 @@ static void transfer_view(game *game, store_cursor json) {
     if (strcmp(stored.text, scene.text) != 0 || !store_numbers(json, "eye", camera.eye.raw, 3))
         return;
     store_number(json, "yaw", -180, 180, &camera.yaw);
-    store_number(json, "pitch", -89, 89, &camera.pitch);
+    store_number(json, "pitch", -90, 90, &camera.pitch);
     if (json.writing && camera.mode != CAMERA_ORBIT)
         return;
     camera.mode = store_numbers(json, "pivot", camera.pivot.raw, 3) ? CAMERA_ORBIT : CAMERA_WALKING;
     camera.distance = fmaxf(glms_vec3_distance(camera.eye, camera.pivot), 1e-6f);
+    store_flag(json, "orthographic", &camera.orthographic);
     store_number(json, "radius", 1e-6f, 1e12f, &camera.radius);
     store_number(json, "fov", SETTINGS_MIN_FOV, SETTINGS_MAX_FOV, &camera.fov);
     if (!json.writing)
@@ -118,6 +119,7 @@ static void transfer_model(game *game, store_cursor json) {
 static cJSON *transfer_painting(game *game, store_cursor json) {
     transfer_model(game, json);
     transfer_view(game, store_object(json, "view"));
+    export_settings_transfer(&game->jobs.export_settings, store_object(json, "export"));
     float layer = (float)game->player.hand.grip.layer;
     store_number(json, "layer", 0, SB_MAX_LAYERS - 1, &layer);
     game->player.hand.grip.layer = (uint32_t)layer;

@@ -3,6 +3,7 @@
 
 #include "app/dynamic_resolution.h"
 #include "app/options.h"
+#include "app/studio.h"
 #include "app/window.h"
 #include "base/settings.h"
 #include "common/piece.h"
@@ -17,6 +18,7 @@
 #include "screens/photo_panel.h"
 #include "screens/toolbar.h"
 #include "session/cli_job.h"
+#include "session/export_settings.h"
 #include "session/model_watch.h"
 #include "session/photo_file.h"
 #include "sound/sound.h"
@@ -35,6 +37,7 @@ typedef enum game_screen {
     SCREEN_GALLERY,
     SCREEN_LAYERS,
     SCREEN_BLACKBOOK,
+    SCREEN_EXPORT,
     SCREEN_WARNINGS,
     SCREEN_UNSAVED,
     SCREEN_PHOTO,
@@ -104,6 +107,7 @@ typedef struct game_player {
     stencil stencil;
     sketch sketch;
     playback playback;
+    studio studio;
     float aim_x, aim_y; // 0 to 1, across and down the window
     sight sight;        // through that place
     float press;        // how far down the cap is
@@ -121,6 +125,7 @@ typedef struct game_interface {
     hud_can can_card;
     bool figures_shown;
     toolbar toolbar;
+    dock dock;
     can_panel can_panel;
     layers_panel layers_panel;
     blackbook blackbook;
@@ -155,6 +160,7 @@ typedef struct game_photo {
 // What runs in the background.
 typedef struct game_jobs {
     sb_export *exporter; // NULL when idle
+    export_settings export_settings;
     path export_folder;
     float export_progress;
     photo_file photo;

@@ -1,13 +1,16 @@
 #include "app/toolbox.h"
 
+#include "app/tools.h"
 #include "base/basics.h"
 #include "screens/hud.h"
+#include "ui/icon.h"
 
 // The can's panel shows above the first. A tab with nothing to offer is left out.
-typedef enum tab { TAB_PAINT, TAB_GUIDES, TAB_EDIT, TAB_VIEW, TAB_SHARE, TAB_COUNT } tab;
+typedef enum tab { TAB_PAINT, TAB_STUDIO, TAB_GUIDES, TAB_EDIT, TAB_VIEW, TAB_SHARE, TAB_COUNT } tab;
 
 static const char *const tab_names[TAB_COUNT] = {
-    [TAB_PAINT] = "PAINT", [TAB_GUIDES] = "GUIDES", [TAB_EDIT] = "EDIT", [TAB_VIEW] = "VIEW", [TAB_SHARE] = "SHARE",
+    [TAB_PAINT] = "PAINT", [TAB_STUDIO] = "STUDIO", [TAB_GUIDES] = "GUIDES",
+    [TAB_EDIT] = "EDIT",   [TAB_VIEW] = "VIEW",     [TAB_SHARE] = "SHARE",
 };
 
 typedef enum presence { ABSENT, OFFERED, IN_USE } presence;
@@ -79,6 +82,21 @@ static presence bare(const game *game, command command) {
     return in_use_if(game->interface.overlay_hidden);
 }
 
+// These belong to the orbit view.
+static presence studio_tool(const game *game, command command) {
+    const tool *tool = game->player.tool;
+    if (game->player.camera.mode != CAMERA_ORBIT)
+        return ABSENT;
+    return in_use_if((command == COMMAND_SPRAY && tool == &can_tool) ||
+                     (command == COMMAND_PARTS && tool == &parts_tool) ||
+                     (command == COMMAND_LOGO && tool == &logo_tool) ||
+                     (command == COMMAND_SYMMETRY && (tool == &symmetry_tool || symmetry_is_on(game))) ||
+                     (command == COMMAND_ORTHOGRAPHIC && game->player.camera.orthographic));
+}
+
+#define CUBE "M 3 8 16 8 16 21 3 21 3 8 8 3 21 3 21 16 16 21 M 16 8 21 3 "
+#define LAYERS "M 12 3 22 8 12 13 2 8 12 3 M 2 12 12 17 22 12 M 2 16 12 21 22 16"
+#define EXPORT "M 3 14 3 21 21 21 21 14 M 12 16 12 3 M 7 8 12 3 17 8"
 #define CAN "M 3 22 3 11 5 8 9 8 11 11 11 22 3 22 M 6 8 6 4 8 4 8 8 "
 #define CAMERA "M 2 7 7 7 9 4 15 4 17 7 22 7 22 20 2 20 2 7 "
 #define CARD "M 3 3 21 3 21 21 3 21 3 3 "
@@ -99,6 +117,20 @@ static const entry entries[] = {
     {TAB_PAINT, COMMAND_EYEDROPPER, NULL, "Pick colour", "{I}",
      "M 3 21 4 17 14 7 17 10 7 20 3 21 M 12 5 19 12 D 18 6 3.5"},
 
+    {TAB_STUDIO, COMMAND_SPRAY, studio_tool, "Spray", "", CAN "D 15 6 1 D 19 3 1 D 19 9 1 D 22 6 1"},
+    {TAB_STUDIO, COMMAND_PARTS, studio_tool, "Parts", "",
+     "M 2 13 11 13 11 22 2 22 2 13 O 18 17.5 5 M 12 1 17 9 7 9 12 1"},
+    {TAB_STUDIO, COMMAND_LOGO, studio_tool, "Logo", "", "M 12 2 21 5 20 14 12 22 4 14 3 5 12 2 D 12 11 3.5"},
+    {TAB_STUDIO, COMMAND_SYMMETRY, studio_tool, "Symmetry", "",
+     "M 12 1 12 23 M 8 5 8 19 1 19 8 5 M 16 5 16 19 23 19 16 5"},
+    {TAB_STUDIO, COMMAND_LAYERS, studio_tool, "Layers", "{L}", LAYERS},
+    {TAB_STUDIO, COMMAND_VIEW_FRONT, studio_tool, "Front", "", CUBE "D 9.5 14.5 3.5"},
+    {TAB_STUDIO, COMMAND_VIEW_SIDE, studio_tool, "Side", "", CUBE "D 18.5 12 3"},
+    {TAB_STUDIO, COMMAND_VIEW_TOP, studio_tool, "Top", "", CUBE "D 12 5.5 3"},
+    {TAB_STUDIO, COMMAND_ORTHOGRAPHIC, studio_tool, "Ortho", "", CARD "M 9 3 9 21 M 15 3 15 21"},
+    {TAB_STUDIO, COMMAND_FRAME_PART, studio_tool, "Frame", "", ICON_FRAME},
+    {TAB_STUDIO, COMMAND_EXPORT_DIALOG, studio_tool, "Export…", "", EXPORT},
+
     {TAB_GUIDES, COMMAND_PROJECTOR, NULL, "Sketch", "{J}",
      "M 5 2 20 2 20 22 5 22 5 2 M 8 2 8 22 M 11 16 14 7 17 16 M 12 13 16 13"},
     {TAB_GUIDES, COMMAND_HIDE_SKETCH, sketch_hidden, "Hide sketch", "{K}", "M 5 2 20 2 20 22 5 22 5 2 M 2 20 23 4"},
@@ -107,8 +139,7 @@ static const entry entries[] = {
     {TAB_GUIDES, COMMAND_FREEZE, steady, "Steady hand", "{F}",
      "O 12 12 8 D 12 12 1.6 M 12 1 12 6 M 12 18 12 23 M 1 12 6 12 M 18 12 23 12"},
     {TAB_GUIDES, COMMAND_STRAIGHT, straight, "Straight lines", "{R}", "M 4 20 20 4 D 4 20 2.5 D 20 4 2.5"},
-    {TAB_GUIDES, COMMAND_LAYERS, NULL, "Layers", "{L}",
-     "M 12 3 22 8 12 13 2 8 12 3 M 2 12 12 17 22 12 M 2 16 12 21 22 16"},
+    {TAB_GUIDES, COMMAND_LAYERS, NULL, "Layers", "{L}", LAYERS},
 
     {TAB_EDIT, COMMAND_UNDO, NULL, "Undo", "Ctrl+Z", "M 8 4 3 9 8 14 M 3 9 16 9 19 10.5 21 14 19 17.5 16 19 9 19"},
     {TAB_EDIT, COMMAND_REDO, NULL, "Redo", "Ctrl+Y", "M 16 4 21 9 16 14 M 21 9 8 9 5 10.5 3 14 5 17.5 8 19 15 19"},
@@ -134,7 +165,8 @@ static const entry entries[] = {
     {TAB_SHARE, COMMAND_TIME_LAPSE, NULL, "Video", "F4", "M 2 6 16 6 16 18 2 18 2 6 M 16 11 22 7 22 17 16 13"},
     {TAB_SHARE, COMMAND_REPLAY, NULL, "Replay", "{P}", "O 12 12 11 M 9.5 7 17 12 9.5 17 9.5 7"},
     {TAB_SHARE, COMMAND_GALLERY, NULL, "Gallery", "Ctrl+O", CARD "M 3 18 9 11 14 17 17 14 21 18 D 16 8 2"},
-    {TAB_SHARE, COMMAND_EXPORT, NULL, "Export", "Ctrl+E", "M 3 14 3 21 21 21 21 14 M 12 16 12 3 M 7 8 12 3 17 8"},
+    {TAB_SHARE, COMMAND_EXPORT, NULL, "Export", "Ctrl+E", EXPORT},
+    {TAB_SHARE, COMMAND_EXPORT_DIALOG, NULL, "Export as…", "", EXPORT " D 18 17 1.5 D 6 17 1.5"},
     {TAB_SHARE, COMMAND_REVEAL, NULL, "Open folder", "{M}", "M 2 4 9 4 11 7 22 7 22 20 2 20 2 4"},
 };
 
@@ -192,6 +224,19 @@ command toolbox_show(game *game, widgets *widgets) {
     // A click that no widget took, above the bar and with no panel in the way, is a click on the scene.
     bool on_scene = tab != TAB_PAINT && widgets->y < draw_screen(widgets->draw).height - TOOLBAR_HEIGHT;
     return widgets->input->clicked && on_scene ? COMMAND_BACK : COMMAND_NONE;
+}
+
+command toolbox_show_studio(const game *game, widgets *widgets, rect *area) {
+    offer offer = {0};
+    for (const entry *entry = entries; entry < entries + LENGTH(entries); entry++) {
+        if (entry->tab != TAB_STUDIO)
+            continue;
+        bool on = entry->presence(game, entry->command) == IN_USE;
+        offer.commands[offer.tile_count] = entry->command;
+        offer.tiles[offer.tile_count++] = (toolbar_tile){entry->label, entry->keys, entry->icon, on};
+    }
+    int chosen = toolbar_show_column(widgets, offer.tiles, offer.tile_count, area);
+    return chosen < 0 ? COMMAND_NONE : offer.commands[chosen];
 }
 
 void toolbox_take_input(game *game) {

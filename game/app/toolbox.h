@@ -9,5 +9,7 @@
 void toolbox_open(game *game);
 // Returns the command that was chosen, or none.
 command toolbox_show(game *game, widgets *widgets);
+// The studio's tab as a bar at the side, which stays open. Returns the command that was chosen, or none.
+command toolbox_show_studio(const game *game, widgets *widgets, rect *area);
 // In a view with a free pointer, a click on the can's card opens the toolbar. Call this before the click can spray.
 void toolbox_take_input(game *game);

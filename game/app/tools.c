@@ -1,7 +1,9 @@
 #include "app/tools.h"
 
+#define VIEW_STEP 15.0f // degrees
+
 const tool *const tools[] = {
-    &can_tool, &prop_tool, &stencil_tool, &sketch_tool, &replay_tool, NULL,
+    &can_tool, &prop_tool, &stencil_tool, &sketch_tool, &replay_tool, &parts_tool, &logo_tool, &symmetry_tool, NULL,
 };
 
 void tools_take(game *game, const tool *taken) {
@@ -13,6 +15,11 @@ void tools_take(game *game, const tool *taken) {
 
 void tools_put_away(game *game, int unused) {
     tools_take(game, &can_tool);
+}
+
+void tools_turn_view(game *game, float notches, float right, float up) {
+    camera_zoom(&game->player.camera, notches);
+    camera_turn(&game->player.camera, -right * VIEW_STEP, -up * VIEW_STEP);
 }
 
 void tools_show_hints(const game *game, const hud_hint *hints, int count) {
@@ -34,5 +41,6 @@ const binding tools_bindings[] = {
     {COMMAND_RIGHT, adjust_right, 1, BINDING_IN_REPLAY},
     {COMMAND_DOWN, adjust_up, -1, BINDING_IN_REPLAY},
     {COMMAND_UP, adjust_up, 1, BINDING_IN_REPLAY},
+    {COMMAND_SPRAY, tools_put_away, 0, 0},
     {0},
 };

@@ -17,6 +17,7 @@ typedef struct tool {
     void (*update)(game *game, const input_frame *input);             // each frame, once the player has aimed
     void (*advance)(game *game, float seconds);                       // each frame, once its command has run
     void (*overlay)(game *game);                                      // draws its hints and guides
+    rect (*panel)(game *game, widgets *widgets); // for one that belongs to the orbit view; it returns the panel's area
     void (*put_away)(game *game);
 
     // These apply whichever tool is in hand, and may be left out.
@@ -26,7 +27,7 @@ typedef struct tool {
     void (*close)(game *game);                        // the painting has been closed
 } tool;
 
-extern const tool can_tool, prop_tool, stencil_tool, sketch_tool, replay_tool;
+extern const tool can_tool, prop_tool, stencil_tool, sketch_tool, replay_tool, parts_tool, logo_tool, symmetry_tool;
 // Ends with NULL.
 extern const tool *const tools[];
 extern const binding tools_bindings[];
@@ -35,6 +36,13 @@ extern const binding tools_bindings[];
 void tools_take(game *game, const tool *taken);
 // Takes the can again. A binding can run it.
 void tools_put_away(game *game, int unused);
+// The bindings that put away a tool with a panel.
+#define TOOLS_WAYS_OUT                                                                                                 \
+    {COMMAND_BACK, tools_put_away, 0, 0}, {COMMAND_MENU, tools_put_away, 0, BINDING_KEYS}, {                           \
+        COMMAND_SPLAT, tools_put_away, 0, 0                                                                            \
+    }
+// The `adjust` of a tool that has nothing to adjust: it turns and zooms the orbit view.
+void tools_turn_view(game *game, float notches, float right, float up);
 void tools_show_hints(const game *game, const hud_hint *hints, int count);
 
 // Where the player looked at the end of one segment of the mouse's path.
@@ -45,6 +53,11 @@ typedef struct can_aim {
 
 // Moves the can through the frame, and sprays if the tool in hand does. `aims` has one for each of the input's moves.
 void can_move(game *game, const input_frame *input, can_aim *aims);
+
+// False, with a notice, if the layer is hidden, as paint on it could not be seen.
+bool can_may_paint(game *game);
+
+bool symmetry_is_on(const game *game);
 
 // Lists the built-in stencils, and those in the player's data folder.
 void stencil_init(stencil *stencil);

@@ -49,7 +49,7 @@ static void set_icon(const window *window) {
     stbi_image_free(pixels);
 }
 
-static sb_result start_sdl(sb_error *error) {
+static sb_result start_sdl(window *window, sb_error *error) {
     driver_avoid_hangs();
     SDL_SetHint(SDL_HINT_APP_NAME, "Spraybake");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
@@ -61,6 +61,7 @@ static sb_result start_sdl(sb_error *error) {
     // SDL falls back on a driver that shows nothing, where the game would run unseen.
     if (!SDL_getenv("SDL_VIDEODRIVER") && !strcmp(SDL_GetCurrentVideoDriver(), "offscreen"))
         return FAIL(error, SB_ERROR_GL, "there is no display to open a window on; spraybake-cli works without one");
+    pen_listen(&window->pen);
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     SDL_StopTextInput();
     return SB_OK;
@@ -111,7 +112,7 @@ bool window_is_lost(window *window) {
 
 sb_result window_open(window *window, int width, int height, bool debug, sb_error *error) {
     *window = (struct window){.debug = debug};
-    RETURN_IF_FAILED(start_sdl(error));
+    RETURN_IF_FAILED(start_sdl(window, error));
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);

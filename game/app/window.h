@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/folders.h"
+#include "input/pen.h"
 
 #include <SDL_video.h>
 #include <glad/gl.h>
@@ -23,6 +24,7 @@ typedef struct window {
     bool debug;
     bool lost; // see window_is_lost
     window_timer timer;
+    pen pen;
 } window;
 
 // Starts SDL. Without OpenGL 4.5 the error says what was found. Close it even then. `window` must not move.

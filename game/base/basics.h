@@ -38,6 +38,11 @@ static inline vec3s vec_along(vec3s from, vec3s direction, float length) {
     return glms_vec3_add(from, glms_vec3_scale(direction, length));
 }
 
+// `normal` is a unit vector.
+static inline vec3s vec_reflect(vec3s given, vec3s normal) {
+    return vec_along(given, normal, -2 * glms_vec3_dot(given, normal));
+}
+
 static inline vec3s vec_turn_back(sb_quat turn, vec3s given) {
     return glms_quat_rotatev(glms_quat_init(-turn.x, -turn.y, -turn.z, turn.w), given);
 }

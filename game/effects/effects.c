@@ -39,6 +39,7 @@ struct effects {
     aim_ring ring;
     mist mist;
     stencil_card card;
+    surface_marks marks;
     surface_grid flat_card;
     surface_grid_mesh mesh;
     GLuint sketch_program;
@@ -56,6 +57,7 @@ sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects
     RETURN_IF_FAILED(viewmodel_create(&effects->can, gl, error));
     RETURN_IF_FAILED(aim_ring_create(&effects->ring, gl, error));
     RETURN_IF_FAILED(mist_create(&effects->mist, gl, error));
+    RETURN_IF_FAILED(surface_marks_create(&effects->marks, gl, error));
     surface_grid_mesh_create(&effects->mesh, gl);
     program_def sketch = {
         .name = "sketch", .vertex = shader_effects_grid_mesh_vert, .fragment = shader_effects_sketch_frag};
@@ -70,6 +72,7 @@ void effects_destroy(effects *effects) {
     aim_ring_destroy(&effects->ring, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
     stencil_card_destroy(&effects->card, effects->gl);
+    surface_marks_destroy(&effects->marks, effects->gl);
     surface_grid_mesh_destroy(&effects->mesh, effects->gl);
     effects->gl->DeleteProgram(effects->sketch_program);
     free(effects);
@@ -215,6 +218,19 @@ static void draw_sketch(const effects *effects, const projection_camera *camera)
     effects->gl->BindTextures(0, 1, NULL);
 }
 
+static void draw_twin_ring(effects *effects, const projection_camera *camera) {
+    sb_event ray = sb_make_event(SB_OP_SPRAY);
+    sb_can_preview(&effects->state.grip, &ray);
+    ray = surface_marks_mirror_ray(&effects->state.marks.mirror, ray);
+    projection_cone cone = projection_make_cone(effects->world, &ray, effects->state.grip.scale);
+    // The ring is drawn over everything, so one on the model's far side would mislead.
+    vec3s way = glms_vec3_sub(cone.point, camera->eye);
+    if (cone.lands && glms_vec3_dot(way, cone.normal) < 0 &&
+        !sb_raycast(effects->world, vec_out(camera->eye), vec_out(way), 0.98f * glms_vec3_norm(way), (sb_object){0})
+             .object.id)
+        aim_ring_draw(&effects->ring, effects->gl, camera, &cone, 0.6f);
+}
+
 // Each part starts from this state, and turns the depth test on or off for itself.
 static void set_state(const GladGLContext *gl) {
     gl->DepthFunc(GL_LEQUAL);
@@ -242,12 +258,15 @@ void effects_draw(void *user, const sb_frame *frame) {
     set_state(effects->gl);
     if (!effects->warm)
         warm_up(effects, &camera);
+    surface_marks_draw(&effects->marks, effects->gl, effects->world, &camera, &effects->state.marks);
     if (effects->state.sketch.grid)
         draw_sketch(effects, &camera);
     draw_stencil(effects, &camera);
     draw_mist(effects, &camera);
     if (effects->state.show_ring && effects->cone.lands)
         aim_ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->can.press);
+    if (effects->state.show_ring && glms_vec3_norm2(effects->state.marks.mirror.normal) > 0)
+        draw_twin_ring(effects, &camera);
     if (effects->state.show_can)
         viewmodel_draw(&effects->can, effects->gl, &camera, grip, paint_color(grip->color, grip->finish));
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "effects/surface_grid.h"
+#include "effects/surface_marks.h"
 
 #include <glad/gl.h>
 #include <spraybake/spraybake.h>
@@ -30,6 +31,7 @@ typedef struct effects_state {
     const surface_grid *stencil; // where the stencil is drawn; NULL draws the world's, if one is up, as a flat card
     bool placing;                // draws it half transparent
     effects_sketch sketch;
+    surface_marks_state marks;
 } effects_state;
 
 // Builds every shader now; the first draw has the driver finish them. `gl` and `world` must outlive it.

@@ -22,7 +22,11 @@ typedef enum command {
     COMMAND_OPEN_STENCIL, // and this
     COMMAND_OPEN_MODEL,   // and this: the model that a recording could not find
     COMMAND_OPEN_PAGE,    // and this: a sketch from the blackbook
+    COMMAND_OPEN_LOGO,    // and this
     COMMAND_BROWSE_SKETCH,
+    COMMAND_EXPORT_DIALOG,
+    COMMAND_BROWSE_EXPORT,
+    COMMAND_EXPORT_IN, // comes with a folder
     COMMAND_SAVE_ELSEWHERE,
     COMMAND_SAVE_IN, // comes with a folder
     COMMAND_LEAVE,   // does what had to wait for the painting to be saved, even if it is not
@@ -76,6 +80,15 @@ typedef enum command {
     COMMAND_NEXT_CLIP,
     COMMAND_CLIP_BACK, // one step through the clip
     COMMAND_CLIP_ON,
+    COMMAND_SPRAY, // takes the can again
+    COMMAND_PARTS,
+    COMMAND_LOGO,
+    COMMAND_SYMMETRY,
+    COMMAND_VIEW_FRONT,
+    COMMAND_VIEW_SIDE,
+    COMMAND_VIEW_TOP,
+    COMMAND_ORTHOGRAPHIC,
+    COMMAND_FRAME_PART,
     COMMAND_CLEAR,
     COMMAND_CLEAR_ALL,
     COMMAND_CAP,                              // the first of eight

@@ -159,7 +159,7 @@ static void add_move(input *input, float dx, float dy, int reports) {
     if (frame->move_count == INPUT_MAX_MOVES)
         thin_moves(frame);
     frame->moves[frame->move_count++] =
-        (input_move){dx, dy, input->mouse.x, input->mouse.y, input->mouse.spray, reports, 0};
+        (input_move){dx, dy, input->mouse.x, input->mouse.y, input->mouse.spray, reports, 0, input->mouse.pen};
 }
 
 static void point_at(input *input, SDL_Window *window, int x, int y) {
@@ -255,6 +255,9 @@ static void take_event(input *input, const SDL_Event *event, SDL_Window *window,
     case SDL_MOUSEBUTTONUP:
         point_at(input, window, event->button.x, event->button.y);
         press_button(input, &event->button, free_pointer);
+        return;
+    case PEN_EVENT:
+        input->mouse.pen = pen_from_event(event);
         return;
     case SDL_MOUSEWHEEL:
         frame->wheel += event->wheel.preciseY;

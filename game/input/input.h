@@ -5,6 +5,7 @@
 
 #include "base/folders.h"
 #include "input/command.h"
+#include "input/pen.h"
 
 #include <SDL.h>
 
@@ -18,6 +19,7 @@ typedef struct input_move {
     bool spray;   // the left button, at the end of the piece
     int reports;  // of motion, from the mouse
     float seconds;
+    pen_reading pen; // at the end of the piece
 } input_move;
 
 typedef struct input_frame {

@@ -182,7 +182,7 @@ static prop *find_target(const physics *physics) {
             break;
         }
         float distance = hull_ray(&prop->placed, eye, look);
-        if (distance < nearest) {
+        if (distance < nearest && prop->info->visible) {
             nearest = distance;
             target = prop;
         }

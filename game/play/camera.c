@@ -33,6 +33,10 @@ static float reach_from(const sb_world *world, vec3s point) {
     return farthest;
 }
 
+static float distance_to_show(const camera *camera, float radius) {
+    return radius / sinf(atanf(tanf(glm_rad(camera->fov / 2)) * fminf(camera->aspect, 1)));
+}
+
 void camera_start_orbit(camera *camera, const sb_world *world) {
     const sb_world_info *info = sb_world_get_info(world);
     vec3s low = vec_in(info->low), high = vec_in(info->high);
@@ -40,7 +44,7 @@ void camera_start_orbit(camera *camera, const sb_world *world) {
     camera->fov = ORBIT_FOV;
     camera->pivot = glms_vec3_center(low, high);
     camera->radius = reach_from(world, camera->pivot);
-    camera->distance = camera->radius / sinf(atanf(tanf(glm_rad(ORBIT_FOV / 2)) * fminf(camera->aspect, 1)));
+    camera->distance = distance_to_show(camera, camera->radius);
     camera->yaw = -25;
     camera->pitch = -20;
     camera_turn(camera, 0, 0);
@@ -53,15 +57,41 @@ void camera_circle_sight(camera *camera, const sb_world *world) {
     camera->pivot = vec_along(camera->eye, camera_forward(camera), camera->distance);
 }
 
+void camera_frame_object(camera *camera, const sb_world *world, sb_object object) {
+    const sb_object_info *info = sb_object_get_info(world, object);
+    const sb_geometry *shape = sb_object_get_bent_geometry(world, object);
+    const sb_world_info *scene = sb_world_get_info(world);
+    camera->pivot = glms_vec3_center(vec_in(scene->low), vec_in(scene->high));
+    float radius = 0;
+    if (shape) {
+        vec3s box[2];
+        glms_aabb_invalidate(box);
+        for (size_t vertex = 0; vertex < shape->vertex_count; vertex++) {
+            const float *at = shape->positions + 3 * vertex;
+            box[0] = glms_vec3_minv(box[0], (vec3s){{at[0], at[1], at[2]}});
+            box[1] = glms_vec3_maxv(box[1], (vec3s){{at[0], at[1], at[2]}});
+        }
+        radius = glms_aabb_radius(box);
+        camera->pivot = glms_vec3_add(vec_in(info->pose.position),
+                                      glms_quat_rotatev(quat_in(info->pose.rotation), glms_aabb_center(box)));
+    }
+    camera->distance = distance_to_show(camera, shape ? radius : reach_from(world, camera->pivot));
+    camera_turn(camera, 0, 0);
+}
+
 void camera_turn(camera *camera, float yaw, float pitch) {
     camera->yaw = remainderf(camera->yaw + yaw, 360);
-    camera->pitch = glm_clamp(camera->pitch + pitch, -89, 89);
+    // The renderer has +X to the right when it looks straight up or down, which fits no other yaw.
+    float steepest = camera->mode == CAMERA_ORBIT && camera->yaw == 0 ? 90 : 89;
+    camera->pitch = glm_clamp(camera->pitch + pitch, -steepest, steepest);
     if (camera->mode == CAMERA_ORBIT)
         camera->eye = vec_along(camera->pivot, camera_forward(camera), -camera->distance);
 }
 
 void camera_zoom(camera *camera, float notches) {
-    camera->distance = glm_clamp(camera->distance * powf(0.88f, notches), camera->radius * 0.05f, camera->radius * 10);
+    // Framing a small part may have come nearer than the wheel does.
+    float nearest = fminf(camera->radius * 0.05f, camera->distance);
+    camera->distance = glm_clamp(camera->distance * powf(0.88f, notches), nearest, camera->radius * 10);
     camera_turn(camera, 0, 0);
 }
 
@@ -89,17 +119,37 @@ float camera_scale(const camera *camera) {
     return camera->mode == CAMERA_ORBIT ? camera->distance / ORBIT_LIFE_SIZE : 1;
 }
 
+static bool is_orthographic(const camera *camera) {
+    return camera->orthographic && camera->mode == CAMERA_ORBIT;
+}
+
+// An orthographic view starts outside the model, however far it is zoomed in.
+static float orthographic_depth(const camera *camera) {
+    return fmaxf(camera->distance, 2 * camera->radius);
+}
+
+// From the eye to where the point would be in perspective, if it is to be seen where it is.
+static vec3s seen_offset(const camera *camera, vec3s point) {
+    vec3s offset = glms_vec3_sub(point, camera->eye), forward = camera_forward(camera);
+    return is_orthographic(camera) ? vec_along(offset, forward, camera->distance - glms_vec3_dot(offset, forward))
+                                   : offset;
+}
+
 sb_view camera_view(const camera *camera, int width, int height) {
     sb_view view = sb_make_view(width, height);
     view.eye = vec_out(camera->eye);
     view.target =
         vec_out(camera->mode == CAMERA_ORBIT ? camera->pivot : vec_along(camera->eye, camera_forward(camera), 10));
     view.fov = camera->fov;
+    if (is_orthographic(camera)) {
+        view.eye = vec_out(vec_along(camera->pivot, camera_forward(camera), -orthographic_depth(camera)));
+        view.orthographic = 2 * camera->distance * tanf(glm_rad(camera->fov / 2));
+    }
     return view;
 }
 
 bool camera_project(const camera *camera, vec3s point, vec2s *seen) {
-    vec3s offset = glms_vec3_sub(point, camera->eye);
+    vec3s offset = seen_offset(camera, point);
     float height = 2 * glms_vec3_dot(offset, camera_forward(camera)) * tanf(glm_rad(camera->fov / 2));
     if (height <= 1e-3f * glms_vec3_norm(offset))
         return false;
@@ -114,10 +164,21 @@ vec3s camera_line(const camera *camera, float x, float y) {
     return glms_vec3_normalize(vec_along(line, camera_up(camera), (1 - 2 * y) * half_height));
 }
 
+vec3s camera_line_to(const camera *camera, vec3s point) {
+    return glms_vec3_normalize(seen_offset(camera, point));
+}
+
 sight camera_sight_along(const camera *camera, const sb_world *world, vec3s direction) {
-    sb_hit hit =
-        sb_raycast(world, vec_out(camera->eye), vec_out(direction), 1000 * camera_scale(camera), (sb_object){0});
-    return (sight){camera->eye, direction, camera_right(camera), camera_up(camera), hit};
+    vec3s from = camera->eye, forward = camera_forward(camera);
+    float range = 1000 * camera_scale(camera);
+    if (is_orthographic(camera)) {
+        vec3s at_pivot = vec_along(from, direction, camera->distance / glms_vec3_dot(direction, forward));
+        from = vec_along(at_pivot, forward, -orthographic_depth(camera));
+        direction = forward;
+        range += 2 * orthographic_depth(camera);
+    }
+    sb_hit hit = sb_raycast(world, vec_out(from), vec_out(direction), range, (sb_object){0});
+    return (sight){from, direction, camera_right(camera), camera_up(camera), hit};
 }
 
 sight camera_sight(const camera *camera, const sb_world *world, float x, float y) {

@@ -18,6 +18,7 @@ typedef struct camera {
     float fov, aspect; // vertical degrees; width over height
     vec3s pivot;       // these three are for the orbit
     float distance, radius;
+    bool orthographic; // in the orbit view alone. It shows as much as the perspective does at the pivot
     vec3s stood;       // where the eye was when it was steadied
     vec3s wall_normal; // with the pivot, the plane that it slides along
 } camera;
@@ -35,6 +36,9 @@ void camera_start_orbit(camera *camera, const sb_world *world);
 // Starts to orbit the point in the middle of the view, from where the eye is.
 void camera_circle_sight(camera *camera, const sb_world *world);
 
+// Orbits the object, at a distance that shows it whole. The id 0 stands for the whole scene.
+void camera_frame_object(camera *camera, const sb_world *world, sb_object object);
+
 void camera_turn(camera *camera, float yaw, float pitch);
 void camera_zoom(camera *camera, float notches);
 // Drags the model by shares of the screen's height.
@@ -48,7 +52,9 @@ float camera_scale(const camera *camera);
 sb_view camera_view(const camera *camera, int width, int height);
 // Where a point is seen, from 0 to 1 across and down. False if it is behind the eye.
 bool camera_project(const camera *camera, vec3s point, vec2s *seen);
-// The unit direction through a place on the screen.
+// The unit direction through a place on the screen, or through where a point is seen. In an orthographic view it only
+// stands for that place, and the sight along it is parallel to the view's axis.
+vec3s camera_line_to(const camera *camera, vec3s point);
 vec3s camera_line(const camera *camera, float x, float y);
 // The sight from the eye along any unit direction.
 sight camera_sight_along(const camera *camera, const sb_world *world, vec3s direction);

@@ -15,6 +15,7 @@
 #define SPLAT_SPAN 0.9f       // a splat's usual width, as a share of its cone's radius
 #define FARTHEST_FLARE 0.95f  // metres
 #define CHISEL_ANGLE (-40.0f) // degrees, as a right-handed writer holds it
+#define MAX_TILT 60.0f        // degrees
 #define ROLLER_SWIVEL 0.03f   // metres of travel in which the roller turns across its path
 
 const char *const hand_cap_names[HAND_CAPS] = {"Skinny",    "Medium", "Fat",    "Fan",
@@ -72,6 +73,16 @@ float hand_swing(hand *hand, const camera *camera, vec3s line, float press, floa
                       hand->swings ? hand->style : 0);
 }
 
+// The can lies as the pen does, with the screen for the tablet, unless that would take it behind something.
+static vec3s tilted_aim(const hand *hand, const sb_world *world, const sight *sight, float gap) {
+    vec2s tilt = glms_vec2_clamp(hand->tilt, -MAX_TILT, MAX_TILT);
+    vec3s aim = vec_along(sight->dir, sight->right, -tanf(glm_rad(tilt.x)));
+    aim = glms_vec3_normalize(vec_along(aim, sight->up, tanf(glm_rad(tilt.y))));
+    vec3s normal = vec_in(sight->hit.normal);
+    bool same_side = glms_vec3_dot(aim, normal) * glms_vec3_dot(sight->dir, normal) >= 0;
+    return same_side && is_clear(world, vec_along(hand->target, aim, -gap), hand->target) ? aim : sight->dir;
+}
+
 static void place_nozzle(hand *hand, const sb_world *world, const camera *camera, const sight *sight) {
     bool touches = sb_cap_touches(hand->grip.cap);
     float swung = fminf(hand->gap * (hand->swings ? swing_width(&hand->swing, touches) : 1), FARTHEST_FLARE);
@@ -83,6 +94,8 @@ static void place_nozzle(hand *hand, const sb_world *world, const camera *camera
                                                 (hand->perpendicular ? 0.01f : 0.1f) * hand->grip.scale));
         if (is_clear(world, vec_along(hand->target, normal, gap), hand->target))
             aim = glms_vec3_negate(normal);
+    } else if (glms_vec2_norm2(hand->tilt) > 0) {
+        aim = tilted_aim(hand, world, sight, gap);
     } else if (camera->mode == CAMERA_WALKING) {
         // Near a wall the hand comes in towards the eye, or the paint would land at a slant.
         float offset = fminf(hand->depth, 1.2f);

@@ -30,6 +30,8 @@ typedef struct hand {
     bool straight;      // every line is a straight one
     bool random_splats; // each splat takes a colour of its own
     bool perpendicular; // the can is held perpendicular to the surface, as it must be to follow a wrapped stencil
+    vec2s tilt;         // degrees by which a pen slants the can: its top leans right, and down the screen
+    bool erasing;       // a pen's eraser end buffs, whatever the finish
     vec3s target;       // the last point in sight
     float depth;        // its distance from the eye
     float lag;          // how far the nozzle trails behind after the surface fell away

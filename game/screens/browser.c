@@ -6,8 +6,12 @@
 #define ROWS 11
 #define ROW_HEIGHT 26.0f
 
+static bool wants_folder(const browser *browser) {
+    return browser->purpose == COMMAND_SAVE_IN || browser->purpose == COMMAND_EXPORT_IN;
+}
+
 static const char *kind_of(const browser *browser, const char *file) {
-    if (browser->purpose == COMMAND_OPEN_SKETCH)
+    if (browser->purpose == COMMAND_OPEN_SKETCH || browser->purpose == COMMAND_OPEN_LOGO)
         return path_has_extension(file, IMAGE_TEXTURE_FILES) ? "picture" : NULL;
     if (browser->purpose != COMMAND_OPEN)
         return browser->purpose == COMMAND_OPEN_MODEL && path_has_extension(file, MODELS) ? "model" : NULL;
@@ -102,7 +106,7 @@ static const browser_entry *show_entries(browser *browser, widgets *widgets, rec
                            entry->folder ? "" : kind_of(browser, entry->name)))
             chosen = entry;
     }
-    if (browser->count <= 1 && (browser->unreadable || browser->purpose != COMMAND_SAVE_IN))
+    if (browser->count <= 1 && (browser->unreadable || !wants_folder(browser)))
         draw_text(widgets->draw, room.x + 10, room.y + 18, THEME_SMALL,
                   browser->unreadable ? "This folder cannot be read." : "There is nothing here to open.");
     return chosen;
@@ -127,6 +131,10 @@ static path advice(const browser *browser) {
     if (browser->purpose == COMMAND_OPEN_MODEL)
         return path_format("The painting needs %s. Choose it, or drop it on the window.",
                            path_name(browser->missing.text));
+    if (browser->purpose == COMMAND_OPEN_LOGO)
+        return path_format("Choose a PNG or JPEG to stamp in its own colours, or drop one on the window.");
+    if (browser->purpose == COMMAND_EXPORT_IN)
+        return path_format("Go to the folder in which the export is to have its own.");
     return path_format("%s", browser->purpose == COMMAND_SAVE_IN ? "Go to the folder that is to keep the painting."
                              : browser->purpose == COMMAND_OPEN
                                  ? "You can also drop a file on the window."
@@ -134,10 +142,9 @@ static path advice(const browser *browser) {
 }
 
 bool browser_show(browser *browser, widgets *widgets, path *chosen) {
-    static const char *const titles[] = {[COMMAND_OPEN] = "Open",
-                                         [COMMAND_OPEN_SKETCH] = "Sketch",
-                                         [COMMAND_OPEN_MODEL] = "Find model",
-                                         [COMMAND_SAVE_IN] = "Save in"};
+    static const char *const titles[] = {
+        [COMMAND_OPEN] = "Open",      [COMMAND_OPEN_SKETCH] = "Sketch",  [COMMAND_OPEN_MODEL] = "Find model",
+        [COMMAND_OPEN_LOGO] = "Logo", [COMMAND_EXPORT_IN] = "Export in", [COMMAND_SAVE_IN] = "Save in"};
     draw *draw = widgets->draw;
     rect room = theme_panel(draw, 700, 400);
     draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, titles[browser->purpose]);
@@ -150,7 +157,9 @@ bool browser_show(browser *browser, widgets *widgets, path *chosen) {
     int rows = widgets->count;
     *chosen = show_places(browser, widgets, (rect){room.x, room.y, 140, 0});
     rect button = {room.x + room.width - 176, room.y + room.height - 22, 176, 32};
-    if (browser->purpose == COMMAND_SAVE_IN && widgets_boxed_button(widgets, button, "Save here (Ctrl+S)")) {
+    if (wants_folder(browser) &&
+        widgets_boxed_button(widgets, button,
+                             browser->purpose == COMMAND_SAVE_IN ? "Save here (Ctrl+S)" : "Use this folder")) {
         *chosen = browser->folder;
         return true;
     }

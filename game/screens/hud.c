@@ -1,7 +1,8 @@
 #include "screens/hud.h"
 
 #include "base/basics.h"
-#include "screens/layers_panel.h"
+#include "session/layers.h"
+#include "ui/widgets.h"
 
 #define CARD_WIDTH 250.0f
 #define NAME_WIDTH 176.0f
@@ -158,12 +159,13 @@ void hud_show_can(draw *draw, const hud_can *card, const hand *hand, const palet
 }
 
 void hud_show_layer(draw *draw, const hud_can *card, const sb_world *world, uint32_t layer) {
-    bool several = layers_panel_count(world, layer) > 1;
+    bool several = layers_list(world, layer).count > 1;
     bool hidden = !sb_layer_get_info(world, layer).visible || sb_layer_get_info(world, layer).opacity == 0;
-    if (!several && !hidden)
+    bool locked = sb_layer_get_info(world, layer).alpha_lock;
+    if (!several && !hidden && !locked)
         return;
-    path text =
-        path_format("%s %s", hidden ? "Hidden:" : "On", several ? layers_panel_name(world, layer).text : "this layer");
+    path text = path_format("%s %s%s", hidden ? "Hidden:" : "On",
+                            several ? layers_name(world, layer).text : "this layer", locked ? ", alpha locked" : "");
     text_style style = {11, hidden ? THEME_INK : THEME_TEXT, true, 0};
     float width = fminf(draw_text_width(draw, style, text.text) + 20, CARD_WIDTH);
     rect tab = {THEME_MARGIN, hud_can_area(draw).y - 26 - (card->open_for > 0 ? SLOTS_HEIGHT : 0), width, 22};
@@ -175,6 +177,16 @@ void hud_show_crosshair(draw *draw, float across, float down) {
     float x = across * draw_screen(draw).width, y = down * draw_screen(draw).height;
     draw_box(draw, rect_around(x, y, 3), 3, 0x00000080);
     draw_box(draw, rect_around(x, y, 2), 2, THEME_TEXT);
+}
+
+void hud_show_label(draw *draw, float across, float down, const char *text) {
+    rect screen = draw_screen(draw);
+    text_style style = {11, THEME_TEXT, false, 0};
+    float width = fminf(draw_text_width(draw, style, text) + 16, CARD_WIDTH);
+    rect box = {fminf(across * screen.width + 12, screen.width - width),
+                fminf(down * screen.height + 12, screen.height - 20), width, 20};
+    draw_box(draw, box, 5, THEME_PANEL);
+    theme_clipped_text(draw, box.x + 7, rect_middle(box), style, text, width - 12);
 }
 
 void hud_show_action(draw *draw, key_hint hint) {

@@ -42,6 +42,8 @@ rect hud_can_area(const draw *draw);
 void hud_show_layer(draw *draw, const hud_can *card, const sb_world *world, uint32_t layer);
 // Both run from 0 to 1.
 void hud_show_crosshair(draw *draw, float across, float down);
+// A few words beside the pointer.
+void hud_show_label(draw *draw, float across, float down, const char *text);
 // What a key would do to the thing in the middle of the view.
 void hud_show_action(draw *draw, key_hint hint);
 // The straight line that letting go would spray.

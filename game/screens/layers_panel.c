@@ -1,25 +1,16 @@
 #include "screens/layers_panel.h"
 
 #include "base/basics.h"
+#include "session/layers.h"
+#include "ui/icon.h"
 
 #define PANEL_WIDTH 270.0f
 #define ROW_HEIGHT 28.0f
-#define ROWS_HEIGHT 310.0f // rows shrink to fit in this
+#define ROWS_HEIGHT 254.0f // rows shrink to fit in this
+#define BUTTON_HEIGHT 29.0f
 #define EYE_WIDTH 28.0f
 #define BAR_WIDTH 62.0f
 #define OPACITY_STEPS 20 // each change is an event, so dragging moves in steps
-
-uint32_t layers_panel_count(const sb_world *world, uint32_t current) {
-    uint32_t top = SB_MAX_LAYERS - 1;
-    while (top > current && !sb_layer_get_info(world, top).used && !sb_layer_get_info(world, top).name[0])
-        top--;
-    return top + 1;
-}
-
-path layers_panel_name(const sb_world *world, uint32_t layer) {
-    const char *name = sb_layer_get_info(world, layer).name;
-    return name[0] ? path_format("%s", name) : path_format("Layer %u", layer + 1);
-}
 
 // The arguments that are SB_KEEP, negative or NULL leave that setting as it is.
 static void set_layer(gate *gate, uint32_t layer, sb_switch visible, float opacity, const char *name) {
@@ -31,8 +22,8 @@ static void set_layer(gate *gate, uint32_t layer, sb_switch visible, float opaci
     gate_apply(gate, event);
 }
 
-int layers_panel_first_focus(uint32_t current) {
-    return SB_MAX_LAYERS - 1 - (int)current;
+int layers_panel_first_focus(const sb_world *world, uint32_t current) {
+    return SB_MAX_LAYERS - 1 - layers_list(world, current).place;
 }
 
 static void show_eye(draw *draw, float x, float y, bool open) {
@@ -68,23 +59,36 @@ static void show_row(widgets *widgets, rect row, gate *gate, uint32_t layer, uin
     show_eye(draw, row.x + EYE_WIDTH / 2 + 2, rect_middle(row), info.visible);
     text_style name =
         theme_colored(layer == *current ? THEME_STRONG : THEME_BODY, info.visible ? THEME_TEXT : THEME_QUIET);
-    theme_clipped_text(draw, row.x + EYE_WIDTH + 4, rect_middle(row), name, layers_panel_name(gate->world, layer).text,
-                       bar.x - row.x - EYE_WIDTH - 14);
+    theme_clipped_text(draw, row.x + EYE_WIDTH + 4, rect_middle(row), name, layers_name(gate->world, layer).text,
+                       bar.x - row.x - EYE_WIDTH - (info.alpha_lock ? 28 : 14));
+    if (info.alpha_lock)
+        icon_draw(draw, rect_around(bar.x - 16, rect_middle(row), 6), ICON_LOCK, THEME_ACCENT);
     theme_bar(draw, bar, info.opacity, THEME_TEXT);
     draw_box(draw, rect_around(bar.x + bar.width * info.opacity, rect_middle(row), 5), 5, THEME_TEXT);
     draw_text(draw, row.x + row.width - 5, rect_middle(row), theme_aligned(THEME_SMALL, 1),
               path_format("%.0f%%", info.opacity * 100).text);
 }
 
+static void show_stack_buttons(widgets *widgets, rect *room, gate *gate, uint32_t *current) {
+    rect row = widgets_row(room, BUTTON_HEIGHT);
+    if (widgets_boxed_button(widgets, widgets_column(row, 0, 3), "Raise"))
+        layers_move(gate, *current, 1);
+    if (widgets_boxed_button(widgets, widgets_column(row, 1, 3), "Lower"))
+        layers_move(gate, *current, -1);
+    if (widgets_boxed_button(widgets, widgets_column(row, 2, 3), "Merge down"))
+        layers_merge_down(gate, current);
+    row = widgets_row(room, BUTTON_HEIGHT);
+    bool locked = sb_layer_get_info(gate->world, *current).alpha_lock;
+    if (widgets_boxed_button(widgets, widgets_column(row, 0, 2), locked ? "Unlock alpha" : "Lock alpha"))
+        layers_toggle_alpha_lock(gate, *current);
+    if (widgets_boxed_button(widgets, widgets_column(row, 1, 2), "Delete"))
+        layers_delete(gate, current);
+}
+
 static void show_buttons(layers_panel *panel, widgets *widgets, rect row, gate *gate, uint32_t *current) {
-    uint32_t count = layers_panel_count(gate->world, *current);
     sb_layer_info info = sb_layer_get_info(gate->world, *current);
-    if (widgets_boxed_button(widgets, widgets_column(row, 0, 3), "Add")) {
-        if (count < SB_MAX_LAYERS)
-            set_layer(gate, *current = count, SB_KEEP, -1, layers_panel_name(gate->world, count).text);
-        else
-            notices_add(gate->notices, NOTICE_HINT, "A painting has %d layers at most", SB_MAX_LAYERS);
-    }
+    if (widgets_boxed_button(widgets, widgets_column(row, 0, 3), "Add"))
+        layers_add(gate, current);
     if (widgets_boxed_button(widgets, widgets_column(row, 1, 3), info.visible ? "Hide" : "Show"))
         set_layer(gate, *current, info.visible ? SB_OFF : SB_ON, -1, NULL);
     if (widgets_boxed_button(widgets, widgets_column(row, 2, 3), "Rename")) {
@@ -95,10 +99,11 @@ static void show_buttons(layers_panel *panel, widgets *widgets, rect row, gate *
 
 command layers_panel_show(layers_panel *panel, widgets *widgets, gate *gate, uint32_t *current) {
     draw *draw = widgets->draw;
-    uint32_t count = layers_panel_count(gate->world, *current);
+    layers_stack stack = layers_list(gate->world, *current);
+    int count = stack.count;
     float pitch = fminf(ROW_HEIGHT, ROWS_HEIGHT / (float)count);
     rect box = {draw_screen(draw).width - PANEL_WIDTH - THEME_MARGIN, THEME_MARGIN, PANEL_WIDTH,
-                pitch * (float)count + 114};
+                pitch * (float)count + 3 * BUTTON_HEIGHT + 84};
     rect room = rect_inset(box, 10);
     draw_box(draw, box, THEME_RADIUS, THEME_PANEL);
     draw_text(draw, room.x + 6, rect_middle(widgets_row(&room, 20)) - 2, THEME_HEADING, "LAYERS");
@@ -107,15 +112,16 @@ command layers_panel_show(layers_panel *panel, widgets *widgets, gate *gate, uin
     struct widgets field = *widgets;
     if (renaming)
         widgets_ignore_input(widgets);
-    for (uint32_t layer = SB_MAX_LAYERS; layer-- > 0;) {
-        if (layer < count)
-            show_row(widgets, widgets_row(&room, pitch), gate, layer, current);
+    for (int place = SB_MAX_LAYERS; place-- > 0;) {
+        if (place < count)
+            show_row(widgets, widgets_row(&room, pitch), gate, stack.layers[place], current);
         else
             widgets_skip(widgets);
     }
     widgets_row(&room, 6);
-    rect buttons = widgets_row(&room, 30);
+    rect buttons = widgets_row(&room, BUTTON_HEIGHT);
     show_buttons(panel, widgets, buttons, gate, current);
+    show_stack_buttons(widgets, &room, gate, current);
     // Left and right change a row's opacity, but move between the buttons.
     widgets->spatial = widgets->focus >= SB_MAX_LAYERS;
     text_style note = {11, THEME_QUIET, false, 0};

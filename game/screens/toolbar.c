@@ -9,6 +9,9 @@
 #define TILE_HEIGHT 56.0f
 #define TAB_WIDTH 84.0f
 #define TAB_HEIGHT 22.0f
+#define COLUMN_TOP 126.0f
+#define COLUMN_WIDTH 94.0f
+#define COLUMN_PITCH 22.0f
 
 static rect centred(rect row, float width) {
     width = fminf(width, row.width);
@@ -72,5 +75,26 @@ int toolbar_show(toolbar *bar, widgets *widgets, const char *const *tabs, int ta
     if (strlen(keys) > 4)
         draw_text(draw, row.x + row.width - 8, rect_middle(row), theme_aligned(THEME_SMALL, 1), keys);
     show_tabs(bar, widgets, row, tabs, tab_count, gamepad);
+    return chosen;
+}
+
+int toolbar_show_column(widgets *widgets, const toolbar_tile *tiles, int count, rect *area) {
+    draw *draw = widgets->draw;
+    *area = (rect){draw_screen(draw).width - COLUMN_WIDTH - THEME_MARGIN, COLUMN_TOP, COLUMN_WIDTH,
+                   COLUMN_PITCH * (float)count + 8};
+    draw_box(draw, *area, THEME_RADIUS, THEME_GLASS);
+    rect room = rect_inset(*area, 4);
+    int chosen = -1;
+    for (int i = 0; i < count; i++) {
+        rect row = widgets_row(&room, COLUMN_PITCH);
+        widget_use use = widgets_use(widgets, row);
+        rgba color = use.focused ? THEME_INK : tiles[i].on ? THEME_ACCENT : THEME_TEXT;
+        if (use.focused)
+            draw_box(draw, row, 5, THEME_ACCENT);
+        icon_draw(draw, rect_around(row.x + 12, rect_middle(row), 7.5f), tiles[i].icon, color);
+        theme_clipped_text(draw, row.x + 25, rect_middle(row), (text_style){11, color, false, 0}, tiles[i].label,
+                           row.width - 25);
+        chosen = use.activated ? i : chosen;
+    }
     return chosen;
 }

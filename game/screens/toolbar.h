@@ -21,3 +21,5 @@ typedef struct toolbar {
 // Returns the tile that was chosen, or -1. The wheel and the shoulder buttons change the tab.
 int toolbar_show(toolbar *bar, widgets *widgets, const char *const *tabs, int tab_count, const toolbar_tile *tiles,
                  int tile_count, bool gamepad);
+// The tiles as a column at the right, under the hints. It sets `area`, and returns the tile that was chosen, or -1.
+int toolbar_show_column(widgets *widgets, const toolbar_tile *tiles, int count, rect *area);

@@ -272,6 +272,17 @@ bool painting_close(painting *painting) {
     return complete;
 }
 
+uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size) {
+    for (const painting_image *known = painting->images; known; known = known->next)
+        if (known->size == size && !memcmp(known->png, png, size))
+            return known->number;
+    sb_event event = sb_make_event(SB_OP_IMAGE);
+    event.image = painting->level->info->last_image + 1;
+    event.png = png;
+    event.png_size = size;
+    return gate_apply(&painting->level->gate, event) ? event.image : 0;
+}
+
 void painting_advance(painting *painting, double seconds) {
     double *time = &painting->level->gate.time;
     *time = fmax(*time, fmin(*time + seconds, painting->latest + LONGEST_PAUSE));

@@ -94,6 +94,9 @@ void painting_start(painting *painting, level *level, painting_source *source, p
 // allowed.
 bool painting_close(painting *painting);
 
+// The number of the picture in the painting, which is given it if need be. 0, with a notice, if that fails.
+uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size);
+
 // Moves the gate's clock on. It stands still through long pauses, so that a replay has no dead time.
 void painting_advance(painting *painting, double seconds);
 // Call it every frame: it writes waiting events a few times a second, and keeps trying after a failure.

@@ -1,20 +1,21 @@
 // The spray can: moving it through a frame, and the commands that set it.
 #include "app/clips.h"
 #include "app/tools.h"
+#include "session/layers.h"
 
 #define TURN_STEP 15.0f // degrees
 #define PRESSURE_STEP 0.1f
 #define SMOOTHING_STEP 0.2f
-#define LONGEST_LAG 0.3f // seconds: the time constant of the low-pass filter, at full smoothing
-#define LINE_STEP 0.02f  // metres between the points of a straight line
-#define LINE_SPEED 0.7f  // metres a second, at which every cap draws a solid line that does not drip
+#define LONGEST_LAG 0.3f     // seconds: the time constant of the low-pass filter, at full smoothing
+#define LINE_STEP 0.02f      // metres between the points of a straight line
+#define LINE_SPEED 0.7f      // metres a second, at which every cap draws a solid line that does not drip
+#define LIGHTEST_TOUCH 0.02f // of a pen that is down, so that its stroke does not break
 #define MAX_LINE_STEPS 1000
 #define FIRST_STROKES 8 // of a painting, during which the hints tell of flares
 
 _Static_assert(COMMAND_SLOT - COMMAND_CAP == HAND_CAPS, "each cap has a command");
 
-// Paint on a hidden layer could not be seen, so it is refused.
-static bool may_paint(game *game) {
+bool can_may_paint(game *game) {
     bool visible = sb_layer_get_info(game->level.world, game->player.hand.grip.layer).visible;
     if (!visible)
         notices_add(&game->notices, NOTICE_HINT, "This layer is hidden. Show it, or choose another, to paint");
@@ -36,7 +37,10 @@ static void step_can(game *game, const camera *camera, float press, float second
         stencil_roll_to(game, point, hand->gap * hand->grip.scale * tanf(glm_rad(ray.angle)));
         palette_add_recent(&player->palette, hand->grip.color);
     }
+    sb_finish finish = hand->grip.finish;
+    hand->grip.finish = hand->erasing ? SB_FINISH_BUFF : finish;
     hand_spray(hand, &game->level.gate, camera, &player->sight, press);
+    hand->grip.finish = finish;
 }
 
 static void spray_straight_line(game *game, const camera *camera) {
@@ -46,8 +50,8 @@ static void spray_straight_line(game *game, const camera *camera) {
     int steps = 1 + (int)(length / LINE_STEP);
     player->hand.swings = false;
     for (int i = 0; i <= steps; i++) {
-        vec3s way = glms_vec3_sub(glms_vec3_lerp(start, end, (float)i / (float)steps), camera->eye);
-        player->sight = camera_sight_along(camera, game->level.world, glms_vec3_normalize(way));
+        vec3s line = camera_line_to(camera, glms_vec3_lerp(start, end, (float)i / (float)steps));
+        player->sight = camera_sight_along(camera, game->level.world, line);
         step_can(game, camera, i < steps ? 1 : 0, i ? length / LINE_SPEED / (float)steps : 0);
     }
     player->hand.dragging_line = false;
@@ -62,7 +66,7 @@ static void follow_aim(game *game, const can_aim *aim, float press, bool straigh
     if (was_down && hand->smoothing > 0)
         line =
             glms_vec3_normalize(glms_vec3_lerp(line, hand->smoothed, expf(-seconds / (hand->smoothing * LONGEST_LAG))));
-    press = press > 0 && may_paint(game) ? press : 0;
+    press = press > 0 && can_may_paint(game) ? press : 0;
     player->sight = camera_sight_along(&aim->camera, game->level.world, line);
     if (press > 0 && straight && !was_down && !hand->dragging_line && player->sight.hit.object.id) {
         hand->dragging_line = true;
@@ -97,18 +101,17 @@ void can_move(game *game, const input_frame *input, can_aim *aims) {
         if (walking)
             aims[i].camera.eye = glms_vec3_lerp(glms_vec3_add(aims[i].camera.eye, shift), player->camera.eye,
                                                 total > 0 ? passed / total : 1);
-        follow_aim(game, &aims[i],
-                   !player->tool->sprays ? 0
-                   : move->spray         ? 1
-                                         : input->trigger,
-                   straight, move->seconds);
+        float press = !move->spray ? input->trigger : move->pen.present ? fmaxf(move->pen.pressure, LIGHTEST_TOUCH) : 1;
+        player->hand.erasing = move->pen.eraser;
+        player->hand.tilt = (vec2s){{move->pen.tilt_x, move->pen.tilt_y}};
+        follow_aim(game, &aims[i], player->tool->sprays ? press : 0, straight, move->seconds);
     }
 }
 
 static void splat(game *game, int unused) {
     game_player *player = &game->player;
     level *level = &game->level;
-    if (!may_paint(game))
+    if (!can_may_paint(game))
         return;
     Uint64 now = SDL_GetPerformanceCounter();
     stencil_roll_to(game, vec_in(player->sight.hit.point), 0);
@@ -166,6 +169,8 @@ static void toggle_buff(game *game, int unused) {
 
 static void set_cap(game *game, int cap) {
     game->player.hand.grip.cap = (sb_cap)cap;
+    if (game->player.tool->panel)
+        tools_take(game, &can_tool);
 }
 
 static void step_cap(game *game, int step) {
@@ -188,8 +193,9 @@ static void step_smoothing(game *game, int step) {
 static void step_layer(game *game, int step) {
     const sb_world *world = game->level.world;
     uint32_t *layer = &game->player.hand.grip.layer;
-    *layer = (uint32_t)SDL_clamp((int)*layer + step, 0, (int)layers_panel_count(world, *layer) - 1);
-    notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_panel_name(world, *layer).text);
+    layers_stack stack = layers_list(world, *layer);
+    *layer = stack.layers[SDL_clamp(stack.place + step, 0, stack.count - 1)];
+    notices_add(&game->notices, NOTICE_HINT, "Painting on %s", layers_name(world, *layer).text);
 }
 
 static void toggle_straight(game *game, int unused) {
@@ -231,6 +237,23 @@ static void adjust(game *game, float notches, float right, float up) {
     hand->pressure = glm_clamp(hand->pressure + up * PRESSURE_STEP, HAND_MIN_PRESSURE, 1);
 }
 
+// Says why paint would not land on what is under the pointer.
+static void show_lock(const game *game) {
+    const game_player *player = &game->player;
+    const sb_hit *hit = &player->sight.hit;
+    const sb_object_info *info = sb_object_get_info(game->level.world, hit->object);
+    if (!info || player->press > 0 || game->interface.dock.pointed_at)
+        return;
+    sb_material_info material = sb_object_material_of(game->level.world, hit->object, hit->triangle);
+    if (!info->takes_paint || (material.name && !material.takes_paint))
+        hud_show_label(game->interface.draw, player->aim_x, player->aim_y, "Locked");
+}
+
+static void show(game *game, effects_state *effects) {
+    if (game->player.hand.erasing)
+        effects->grip.finish = SB_FINISH_BUFF;
+}
+
 static void overlay(game *game) {
     const game_player *player = &game->player;
     const level *level = &game->level;
@@ -255,6 +278,8 @@ static void overlay(game *game) {
         {true, "F1", "Start", game->input.using_pad ? "menu" : "help"},
     };
     tools_show_hints(game, hints, LENGTH(hints));
+    if (orbit)
+        show_lock(game);
     if (!walking || player->press > 0)
         return;
     static const char *const controls[] = {[PHYSICS_CONTROL_LEVER] = "pull", [PHYSICS_CONTROL_DOORS] = "doors"};
@@ -287,4 +312,4 @@ static const binding bindings[] = {
     {0},
 };
 
-const tool can_tool = {.sprays = true, .adjust = adjust, .overlay = overlay, .bindings = bindings};
+const tool can_tool = {.sprays = true, .adjust = adjust, .overlay = overlay, .bindings = bindings, .show = show};

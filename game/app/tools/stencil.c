@@ -7,8 +7,7 @@
 #define FLUSH 0.002f // metres: as near as it lies without sinking in
 #define LIFT_STEP 0.01f
 #define MAX_LIFT 0.15f
-#define TURN_STEP 15.0f                                   // degrees
-#define MAX_FILE_BYTES (SB_MAX_LINE_BYTES / 4 * 3 - 1024) // what fits on a recording's line, as base64
+#define TURN_STEP 15.0f // degrees
 
 static void add_file(void *user, const char *file) {
     stencil *stencil = user;
@@ -41,7 +40,7 @@ static sb_result take(game *game, const char *file, sb_error *error) {
     stencil *stencil = &game->player.stencil;
     uint8_t *png = NULL;
     size_t size = 0;
-    RETURN_IF_FAILED(folders_read(file, MAX_FILE_BYTES, &png, &size, error));
+    RETURN_IF_FAILED(folders_read(file, IMAGE_PNG_MAX_BYTES, &png, &size, error));
     int width = 0, height = 0;
     sb_error cause;
     sb_result result = SB_OK;
@@ -80,6 +79,8 @@ static void open_file(game *game, int unused) {
     const char *file = game->file.text;
     if (!NOTICES_TRY(&game->notices, take(game, file, &cause)))
         return;
+    if (game->player.camera.mode == CAMERA_ORBIT)
+        notices_add(&game->notices, NOTICE_INFO, "This is a stencil. To stamp it in its own colours, choose Logo now");
     // The checksum keeps two pictures of one name apart, and one picture from being kept twice.
     path kept = path_format("%s/%.100s.%04x.png", folders_file(FOLDERS_DATA, "stencils").text, stencil_name(file).text,
                             SDL_crc16(0, stencil->png, stencil->png_size));
@@ -114,17 +115,11 @@ static void put_up(game *game, int unused) {
         return;
     }
     tools_take(game, &can_tool);
-    const painting_image *known = game->painting.images;
-    while (known && (known->size != stencil->png_size || memcmp(known->png, stencil->png, known->size) != 0))
-        known = known->next;
-    sb_event event = sb_make_event(SB_OP_IMAGE);
-    event.image = known ? known->number : level->info->last_image + 1;
-    event.png = stencil->png;
-    event.png_size = stencil->png_size;
-    if (!known && !gate_apply(&level->gate, event))
+    uint32_t image = painting_add_image(&game->painting, stencil->png, stencil->png_size);
+    if (!image)
         return;
     stencil->up_grid = stencil->grid;
-    place_card(&level->gate, event.image, &stencil->grid, stencil->grid.pose);
+    place_card(&level->gate, image, &stencil->grid, stencil->grid.pose);
 }
 
 static void take_down(game *game, int unused) {
