@@ -12,6 +12,7 @@ play_packages=(
 test_packages=(
     libcmocka-dev git jq locales procps dpkg-dev file groff-base assimp-testmodels
     xvfb xauth xdotool x11-apps imagemagick sox python3-pil
+    xserver-xorg-core xserver-xorg-video-dummy
 )
 
 windows_packages=(

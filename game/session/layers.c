@@ -53,9 +53,9 @@ void layers_add(gate *gate, uint32_t *current) {
         return;
     }
     if (!exists(gate->world, *current))
-        keep_listed(gate, *current, NAN);
+        keep_listed(gate, *current, SB_KEEP_ORDER);
     float top = sb_layer_get_info(gate->world, stack.layers[stack.count - 1]).order;
-    if (keep_listed(gate, added, sb_layer_get_info(gate->world, added).order > top ? NAN : top + 1))
+    if (keep_listed(gate, added, sb_layer_get_info(gate->world, added).order > top ? SB_KEEP_ORDER : top + 1))
         *current = added;
 }
 
