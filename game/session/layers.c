@@ -2,9 +2,13 @@
 
 #include "base/basics.h"
 
+// The orders that the game gives are never whole, so they differ from the one that a layer starts with.
+#define ORDER_FRACTION 0.5f
+
+// Deleting a layer resets its order, and undoing that brings it back. Its name stays through both.
 static bool exists(const sb_world *world, uint32_t layer) {
     sb_layer_info info = sb_layer_get_info(world, layer);
-    return info.used || info.name[0];
+    return info.used || info.order != (float)layer;
 }
 
 layers_stack layers_list(const sb_world *world, uint32_t current) {
@@ -34,13 +38,20 @@ static sb_event make_event(sb_op op, uint32_t layer) {
     return event;
 }
 
-// A name keeps a layer in the list while it has no paint.
-static bool keep_listed(gate *gate, uint32_t layer, float order) {
-    path name = layers_name(gate->world, layer);
-    sb_event event = make_event(SB_OP_LAYER, layer);
-    event.text = name.text;
-    event.order = order;
-    return gate_apply(gate, event);
+static bool start_step(gate *gate) {
+    gate_dry(gate);
+    return gate_apply(gate, sb_make_event(SB_OP_STROKE));
+}
+
+static bool set_orders(gate *gate, const layers_stack *stack) {
+    bool applied = true;
+    for (int place = 0; applied && place < stack->count; place++) {
+        sb_event event = make_event(SB_OP_LAYER, stack->layers[place]);
+        event.order = (float)place + ORDER_FRACTION;
+        event.undoable = SB_ON;
+        applied = sb_layer_get_info(gate->world, event.layer).order == event.order || gate_apply(gate, event);
+    }
+    return applied;
 }
 
 void layers_add(gate *gate, uint32_t *current) {
@@ -52,16 +63,12 @@ void layers_add(gate *gate, uint32_t *current) {
         notices_add(gate->notices, NOTICE_HINT, "A painting has %d layers at most", SB_MAX_LAYERS);
         return;
     }
-    if (!exists(gate->world, *current))
-        keep_listed(gate, *current, SB_KEEP_ORDER);
-    float top = sb_layer_get_info(gate->world, stack.layers[stack.count - 1]).order;
-    if (keep_listed(gate, added, sb_layer_get_info(gate->world, added).order > top ? SB_KEEP_ORDER : top + 1))
+    stack.layers[stack.count++] = added;
+    sb_event unname = make_event(SB_OP_LAYER, added);
+    unname.text = "";
+    if (start_step(gate) && set_orders(gate, &stack) &&
+        (!sb_layer_get_info(gate->world, added).name[0] || gate_apply(gate, unname)))
         *current = added;
-}
-
-static bool start_step(gate *gate) {
-    gate_dry(gate);
-    return gate_apply(gate, sb_make_event(SB_OP_STROKE));
 }
 
 void layers_move(gate *gate, uint32_t current, int step) {
@@ -73,14 +80,8 @@ void layers_move(gate *gate, uint32_t current, int step) {
     }
     stack.layers[stack.place] = stack.layers[to];
     stack.layers[to] = current;
-    // A script may have given two layers one order, so a swap would not do.
-    bool applied = start_step(gate);
-    for (int place = 0; applied && place < stack.count; place++) {
-        sb_event event = make_event(SB_OP_LAYER, stack.layers[place]);
-        event.order = (float)place;
-        event.undoable = SB_ON;
-        applied = sb_layer_get_info(gate->world, event.layer).order == event.order || gate_apply(gate, event);
-    }
+    if (start_step(gate))
+        set_orders(gate, &stack);
 }
 
 void layers_delete(gate *gate, uint32_t *current) {

@@ -3,7 +3,7 @@
 
 #include "base/gate.h"
 
-// The layers that have paint or a name, and the one that is painted on.
+// The layers that have paint or a place in the stack, and the one that is painted on.
 typedef struct layers_stack {
     uint32_t layers[SB_MAX_LAYERS]; // from the bottom up
     int count;
@@ -15,8 +15,8 @@ layers_stack layers_list(const sb_world *world, uint32_t current);
 path layers_name(const sb_world *world, uint32_t layer);
 
 // These work on the layer `*current`, and leave there the one to paint on next. One that cannot be done says why.
+// Each is one undo step.
 void layers_add(gate *gate, uint32_t *current);
-// Each of the rest is one undo step.
 void layers_move(gate *gate, uint32_t current, int step);
 void layers_delete(gate *gate, uint32_t *current);
 void layers_merge_down(gate *gate, uint32_t *current);
