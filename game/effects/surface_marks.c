@@ -226,7 +226,8 @@ static void draw_plane(const pass *pass) {
     }
     placed.col[3] = glms_vec4(glms_vec3_center(middle, mirror_point(mirror, middle)), 1);
     mat4s to_clip = glms_mat4_mul(pass->camera->to_clip, placed);
-    set_look(pass->gl, KIND_PLANE, (vec4s){{0.2f, 0.75f, 1, mirror->strong ? 1 : 0.4f}}, GLMS_VEC3_ZERO);
+    set_look(pass->gl, KIND_PLANE, (vec4s){{0.2f, 0.75f, 1, mirror->strong ? 1 : 0.6f}},
+             (vec3s){{mirror->strong ? 0.3f : 0.07f}});
     pass->gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
     pass->gl->UniformMatrix4fv(1, 1, GL_FALSE, unit.raw[0]);
     pass->gl->BindVertexBuffer(0, pass->marks->square, 0, sizeof(float[3]));

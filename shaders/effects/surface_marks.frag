@@ -5,7 +5,8 @@ const int TINT = 0, STRIPES = 1, PICTURE = 2;
 
 layout(location = 2) uniform int kind;
 layout(location = 3) uniform vec4 color;
-// For a picture, the scale from the plane at unit depth to its UVs, and the range. For stripes, x is their period in pixels.
+// For a picture, the scale from the plane at unit depth to its UVs, and the range. For stripes, x is their period in
+// pixels. For the plane, x is its opacity as a share of its edge's.
 layout(location = 4) uniform vec3 shape;
 layout(binding = 0) uniform sampler2D picture; // top row first
 
@@ -26,7 +27,7 @@ vec4 projected() {
 // The square runs from -1 to 1, and has a bright edge.
 float plane() {
     vec2 from_edge = (1.0 - abs(place.xy)) / max(fwidth(place.xy), 1e-9);
-    return mix(0.3, 1.0, clamp(2.5 - min(from_edge.x, from_edge.y), 0.0, 1.0));
+    return mix(shape.x, 1.0, clamp(2.5 - min(from_edge.x, from_edge.y), 0.0, 1.0));
 }
 
 void main() {

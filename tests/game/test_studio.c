@@ -263,6 +263,7 @@ static void a_pen_presses_slants_and_buffs(void **state) {
     game *game = *state;
     choose(game, COMMAND_VIEW_SIDE);
     choose(game, COMMAND_ORTHOGRAPHIC);
+    game->player.hand.gap = HAND_MAX_GAP; // so that no coat is opaque
     spray_with_pen(game, (pen_reading){.present = true, .pressure = 0.1f});
     float light = player_paint_in_sight(game).cover;
     player_key(game, SDL_SCANCODE_Z, KMOD_CTRL);
@@ -272,6 +273,7 @@ static void a_pen_presses_slants_and_buffs(void **state) {
     ray = spray_with_pen(game, (pen_reading){.present = true, .pressure = 1, .tilt_y = 45});
     assert_near(ray.dir.y, -ray.dir.x, 1e-3);
     float heavy = player_paint_in_sight(game).cover;
+    printf("%g %g\n", light, heavy);
     assert_true(light > 0 && light < 0.8f * heavy);
     spray_with_pen(game, (pen_reading){.present = true, .eraser = true, .pressure = 1});
     assert_true(player_paint_in_sight(game).cover < heavy / 2);
@@ -283,6 +285,7 @@ static void layers_are_reordered_merged_locked_and_deleted_and_each_undone(void 
     gate *gate = &game->level.gate;
     sb_grip *grip = &game->player.hand.grip;
     grip->cap = SB_CAP_ROLLER;
+    game->player.hand.style = 0;
     choose(game, COMMAND_VIEW_SIDE);
     click_on(game, 0.5f, 0, 0);
     layers_add(gate, &grip->layer);
