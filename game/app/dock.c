@@ -29,7 +29,10 @@ void dock_take_input(game *game) {
     float x = pointer->x * screen.width, y = pointer->y * screen.height;
     bool inside = is_shown(game) && (rect_holds(dock->bar, x, y) || rect_holds(dock->panel, x, y));
     // A line that is being sprayed passes under them.
-    dock->held = (dock->held || (inside && copy->clicked)) && pointer->spray;
+    dock->held = (copy->clicked ? inside : dock->held) && pointer->spray;
+    // A slow frame may hold one press's end and the next one's start.
+    if (copy->clicked)
+        widgets_reset(&dock->widgets);
     dock->pointed_at = dock->held || (inside && !pointer->spray) || (inside && copy->clicked);
     if (!dock->pointed_at) {
         *copy = (input_frame){.moves = {{.x = -1, .y = -1}}, .move_count = 1};
@@ -46,9 +49,9 @@ void dock_take_input(game *game) {
 command dock_show(game *game) {
     dock *dock = &game->interface.dock;
     const tool *tool = game->player.tool;
-    dock->bar = dock->panel = (rect){0};
     if (!is_shown(game))
         return COMMAND_NONE;
+    dock->bar = dock->panel = (rect){0};
     widgets *widgets = &dock->widgets;
     widgets->focus = widgets->dragging;
     widgets_begin(widgets, game->interface.draw, &dock->input, COMMAND_NONE);

@@ -155,10 +155,15 @@ static void rests_alone_are_no_painting(void **state) {
 
 static void parts_are_locked_filled_hidden_and_isolated(void **state) {
     game *game = *state;
-    click_unit(game, 740, 163);
+    int glass[2];
+    point_at(game, 0, 0, 1, glass);
+    // The bar's click ends in the same frame as the next one starts.
+    player_button_at(148, 32, true);
+    player_frames(game, 1);
+    player_button_at(148, 32, false);
+    press_pixel(game, glass[0], glass[1], 1);
     assert_ptr_equal(game->player.tool, &parts_tool);
     assert_int_equal(game->level.info->rays, 0);
-    click_on(game, 0, 0, 1);
     click_unit(game, 170, 64);
     click_on(game, 0, 0.5f, 0);
     assert_int_equal(paint_on_side(game, -1, 0, 0).color, RED);
@@ -259,24 +264,31 @@ static sb_event spray_with_pen(game *game, pen_reading reading) {
     return first;
 }
 
+// Round the middle of the side, as a light coat lands in specks.
+static float mean_cover(game *game) {
+    float sum = 0;
+    for (int row = -4; row <= 4; row++)
+        for (int column = -4; column <= 4; column++)
+            sum += paint_on_side(game, 1, 0.01f * (float)row, 0.01f * (float)column).cover;
+    return sum / 81;
+}
+
 static void a_pen_presses_slants_and_buffs(void **state) {
     game *game = *state;
     choose(game, COMMAND_VIEW_SIDE);
     choose(game, COMMAND_ORTHOGRAPHIC);
-    game->player.hand.gap = HAND_MAX_GAP; // so that no coat is opaque
     spray_with_pen(game, (pen_reading){.present = true, .pressure = 0.1f});
-    float light = player_paint_in_sight(game).cover;
+    float light = mean_cover(game);
     player_key(game, SDL_SCANCODE_Z, KMOD_CTRL);
     // From this side, the screen's right is -Z.
     sb_event ray = spray_with_pen(game, (pen_reading){.present = true, .pressure = 1, .tilt_x = 45});
     assert_near(ray.dir.z, -ray.dir.x, 1e-3);
     ray = spray_with_pen(game, (pen_reading){.present = true, .pressure = 1, .tilt_y = 45});
     assert_near(ray.dir.y, -ray.dir.x, 1e-3);
-    float heavy = player_paint_in_sight(game).cover;
-    printf("%g %g\n", light, heavy);
+    float heavy = mean_cover(game);
     assert_true(light > 0 && light < 0.8f * heavy);
     spray_with_pen(game, (pen_reading){.present = true, .eraser = true, .pressure = 1});
-    assert_true(player_paint_in_sight(game).cover < heavy / 2);
+    assert_true(mean_cover(game) < heavy / 2);
     assert_int_equal(game->player.hand.grip.finish, SB_FINISH_MATTE);
 }
 
