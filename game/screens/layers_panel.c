@@ -75,14 +75,14 @@ static void show_stack_buttons(widgets *widgets, rect *room, gate *gate, uint32_
         layers_move(gate, *current, 1);
     if (widgets_boxed_button(widgets, widgets_column(row, 1, 3), "Lower"))
         layers_move(gate, *current, -1);
-    if (widgets_boxed_button(widgets, widgets_column(row, 2, 3), "Merge down"))
-        layers_merge_down(gate, current);
+    if (widgets_boxed_button(widgets, widgets_column(row, 2, 3), "Delete"))
+        layers_delete(gate, current);
     row = widgets_row(room, BUTTON_HEIGHT);
     bool locked = sb_layer_get_info(gate->world, *current).alpha_lock;
     if (widgets_boxed_button(widgets, widgets_column(row, 0, 2), locked ? "Unlock alpha" : "Lock alpha"))
         layers_toggle_alpha_lock(gate, *current);
-    if (widgets_boxed_button(widgets, widgets_column(row, 1, 2), "Delete"))
-        layers_delete(gate, current);
+    if (widgets_boxed_button(widgets, widgets_column(row, 1, 2), "Merge down"))
+        layers_merge_down(gate, current);
 }
 
 static void show_buttons(layers_panel *panel, widgets *widgets, rect row, gate *gate, uint32_t *current) {

@@ -73,3 +73,15 @@ for signal in INT TERM; do
     contains "$(<message)" "interrupted"
     same "$(ls -A "$signal" 2>/dev/null)" ""
 done
+
+# With rests, an edited model is no other scene, unless it has none of the parts.
+with_rest() {
+    printf '%s\n' '{"spraybake": 3, "scene": "first_draft.obj", "fingerprint": "123"}' \
+        "{\"op\": \"rest\", \"object\": \"$1\", \"position\": [0, 1, 0], \"rotation\": [0, 0, 0, 1]}" >rests.jsonl
+    expect 0 bake rests.jsonl --out "rests-$1"
+}
+with_rest wall
+same "$stderr" "$(grep 'each part keeps its paint. Moved: wall$' <<<"$stderr")"
+contains "$stderr" "Moved: wall"
+with_rest door
+contains "$stderr" "has none of the objects"

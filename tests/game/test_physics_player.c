@@ -38,6 +38,28 @@ static void steps_smoothly_up_a_kerb_and_a_pallet_but_not_a_ledge(void **state) 
     rig_close(&rig);
 }
 
+static void walks_through_what_is_hidden(void **state) {
+    rig rig;
+    rig_open(&rig, (block[]){RIG_FLOOR,
+                             {"UCX_wall", {0, 0, -1}, .size = {4, 2, 0.2f}},
+                             {"wall", {0, 0, -2}, .size = {4, 2, 0.2f}},
+                             {"prop_safe", {0, 0, -3}, .size = {2, 2, 1}},
+                             {0}});
+    rig_walk(&rig, 0, -1, 1);
+    assert_near(rig.state->feet.z, -1.65, 0.02);
+    sb_listen(rig.world, NULL, NULL);
+    sb_event hide = sb_make_event(SB_OP_SET);
+    hide.visible = SB_OFF;
+    for (int i = 0; i < 2; i++) {
+        hide.name = i ? "wall" : "prop_safe";
+        assert_true(gate_apply(&rig.gate, hide));
+    }
+    physics_sync(rig.physics);
+    rig_walk(&rig, 0, -1, 1);
+    assert_between(rig.state->feet.z, -4.3, -3.9);
+    rig_close(&rig);
+}
+
 static void walks_through_what_has_no_collider(void **state) {
     rig rig;
     rig_open(&rig, (block[]){RIG_FLOOR, {"hedge", {0, 0, -1}, {4, 2, 0.5f}, .extras = "\"collider\":\"none\""}, {0}});
@@ -184,6 +206,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slides_along_a_sheet_from_either_side),
         cmocka_unit_test(steps_smoothly_up_a_kerb_and_a_pallet_but_not_a_ledge),
+        cmocka_unit_test(walks_through_what_is_hidden),
         cmocka_unit_test(walks_through_what_has_no_collider),
         cmocka_unit_test(climbs_a_ramp_but_not_a_cliff),
         cmocka_unit_test(crouches_under_a_beam_and_cannot_stand_there),

@@ -242,8 +242,7 @@ static void a_changed_scene_keeps_what_still_applies(void **state) {
     assert_true(gate_apply(&game->level.gate, move));
     player_drop(testing_write("room.obj", player_room, (size_t)(strstr(player_room, "o board") - player_room)));
     player_frames(game, 2);
-    assert_true(player_was_told(game, "The scene has changed"));
-    assert_true(player_was_told(game, "no longer fit the scene"));
+    assert_true(player_was_told(game, "room.obj has changed, and each part keeps its paint. Gone: board"));
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 }
 

@@ -308,7 +308,7 @@ static void layers_are_reordered_merged_locked_and_deleted_and_each_undone(void 
         int x, y;
         sb_color color;
         int count;
-    } buttons[] = {{653, 147, RED, 2}, {736, 147, BLUE, 1}, {715, 176, RED, 1}}; // Lower, Merge down and Delete
+    } buttons[] = {{653, 147, RED, 2}, {715, 176, BLUE, 1}, {736, 147, RED, 1}}; // Lower, Merge down and Delete
     player_key(game, SDL_SCANCODE_L, KMOD_NONE);
     for (int i = 0; i < LENGTH(buttons); i++) {
         grip->layer = 1;

@@ -47,7 +47,8 @@ server=$!
 game=$server await "the X server started" test -s "$work/display"
 DISPLAY=:$(<"$work/display")
 export DISPLAY
-coproc tablet { python3 "$(dirname "$0")/tablet.py" "$work"; }
+coproc tablet { exec python3 "$(dirname "$0")/tablet.py" "$work"; }
+pens=$!
 
 # line DEVICE PRESSURE HEIGHT: across the middle of the window, which is in the middle of the screen.
 line() {
@@ -79,5 +80,5 @@ quit_game
 check "each line is one stroke" strokes 'length == 4'
 check "a light touch lays less paint" strokes 'map(map(.amount) | add) | .[0] < .[1] / 2'
 check "only the eraser buffs" strokes 'map(map(.finish == "buff") | unique) == [[false], [false], [true], [false]]'
-kill "$server"
-wait "$server"
+kill "$pens" "$server"
+wait
