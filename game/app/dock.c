@@ -4,9 +4,10 @@
 #include "app/tools.h"
 #include "session/places.h"
 
+// The list of clips opens over the same part of the screen.
 static bool is_shown(const game *game) {
     return game->interface.screen == SCREEN_PLAY && !game->interface.overlay_hidden &&
-           game->player.camera.mode == CAMERA_ORBIT && !game->painting.replaying;
+           game->player.camera.mode == CAMERA_ORBIT && !game->painting.replaying && !game->interface.clip_bar.listing;
 }
 
 // The gamepad's pointer is the aim, and A is its button.
