@@ -162,11 +162,13 @@ static void draw_faces(const pass *pass, faces faces, mat4s to_mark, const sb_ev
         const surface_marks_mesh *mesh = bind_mesh(pass, object);
         pass->gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
         pass->gl->UniformMatrix4fv(1, 1, GL_FALSE, marked.raw[0]);
-        for (uint32_t run = 0, first = 0; mesh && run < mesh->run_count; first = mesh->run_ends[run++])
+        for (uint32_t run = 0, first = 0; mesh && run < mesh->run_count; first = mesh->run_ends[run++]) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
+            const void *offset = (const void *)(first * sizeof(uint32_t[3]));
             if (is_marked(pass, faces, info, sb_object_material_of(pass->world, object, first)))
-                // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
                 pass->gl->DrawElements(GL_TRIANGLES, 3 * (GLsizei)(mesh->run_ends[run] - first), GL_UNSIGNED_INT,
-                                       (const void *)(first * sizeof(uint32_t[3])));
+                                       offset);
+        }
     }
 }
 

@@ -60,7 +60,7 @@ static void show_row(widgets *widgets, rect row, gate *gate, uint32_t layer, uin
     text_style name =
         theme_colored(layer == *current ? THEME_STRONG : THEME_BODY, info.visible ? THEME_TEXT : THEME_QUIET);
     theme_clipped_text(draw, row.x + EYE_WIDTH + 4, rect_middle(row), name, layers_name(gate->world, layer).text,
-                       bar.x - row.x - EYE_WIDTH - (info.alpha_lock ? 28 : 14));
+                       bar.x - row.x - EYE_WIDTH - (info.alpha_lock ? 28.0f : 14.0f));
     if (info.alpha_lock)
         icon_draw(draw, rect_around(bar.x - 16, rect_middle(row), 6), ICON_LOCK, THEME_ACCENT);
     theme_bar(draw, bar, info.opacity, THEME_TEXT);
