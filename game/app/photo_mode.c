@@ -193,6 +193,7 @@ static void open_screen(game *game, photo_kind kind) {
     photo->panel.offers_model = !game->session.clips.place;
     photo->panel.hidden = photo->panel.aiming = photo->panel.playing = photo->holding = false;
     photo->finder.camera = player->camera;
+    photo->finder.camera.orthographic = false; // a photo has a lens
     photo->subject = first_subject(game, kind);
     photo->framed_early = photo->subject != PHOTO_MODEL && game->level.info->unbaked > 0;
     photo->panel.kind = kind;
