@@ -206,6 +206,10 @@ static void draw_stencil(effects *effects, const projection_camera *camera) {
     float light = projection_light(effects->world, camera, vec_in(grid->pose.position));
     stencil_card_draw(&effects->card, effects->gl, camera, &effects->mesh, grid, light,
                       effects->state.placing ? 0.75f : 1);
+    if (glms_vec3_norm2(effects->state.marks.mirror.normal) == 0)
+        return;
+    surface_grid twin = surface_marks_mirror_grid(&effects->state.marks.mirror, grid);
+    stencil_card_draw(&effects->card, effects->gl, camera, &effects->mesh, &twin, light, 0.5f);
 }
 
 static void draw_sketch(const effects *effects, const projection_camera *camera) {

@@ -32,7 +32,7 @@ typedef struct pass {
 } pass;
 
 sb_result surface_marks_create(surface_marks *marks, const GladGLContext *gl, sb_error *error) {
-    static const float square[] = {-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0};
+    static const float square[] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0};
     gl->CreateBuffers(1, &marks->square);
     gl->BindBuffer(GL_ARRAY_BUFFER, marks->square);
     gl->BufferStorage(GL_ARRAY_BUFFER, sizeof square, square, 0);
@@ -189,6 +189,15 @@ sb_event surface_marks_mirror_ray(const surface_marks_mirror *mirror, sb_event r
     return ray;
 }
 
+surface_grid surface_marks_mirror_grid(const surface_marks_mirror *mirror, const surface_grid *grid) {
+    surface_grid twin = *grid;
+    for (int row = 0; row < SURFACE_GRID_SIDE; row++)
+        for (int column = 0; column < SURFACE_GRID_SIDE; column++)
+            twin.points[row][mirror->readable ? SURFACE_GRID_SIDE - 1 - column : column] =
+                mirror_point(mirror, grid->points[row][column]);
+    return twin;
+}
+
 static void project(const pass *pass, vec3s from, vec3s axis, vec3s up, bool flipped) {
     const surface_marks_logo *logo = &pass->state->logo;
     float width = (float)logo->picture.width, height = (float)logo->picture.height;
@@ -233,7 +242,10 @@ static void draw_plane(const pass *pass) {
     pass->gl->UniformMatrix4fv(0, 1, GL_FALSE, to_clip.raw[0]);
     pass->gl->UniformMatrix4fv(1, 1, GL_FALSE, unit.raw[0]);
     pass->gl->BindVertexBuffer(0, pass->marks->square, 0, sizeof(float[3]));
-    pass->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    pass->gl->DrawArrays(GL_TRIANGLE_FAN, 0, 4);
+    // The straight views see it edge on, where only a line shows.
+    pass->gl->Uniform1i(2, KIND_TINT);
+    pass->gl->DrawArrays(GL_LINE_LOOP, 0, 4);
 }
 
 void surface_marks_draw(surface_marks *marks, const GladGLContext *gl, const sb_world *world,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/image.h"
-#include "effects/projection.h"
+#include "effects/surface_grid.h"
 
 typedef struct surface_marks_logo {
     image_texture picture; // one with no name shows none
@@ -37,3 +37,5 @@ void surface_marks_draw(surface_marks *marks, const GladGLContext *gl, const sb_
                         const projection_camera *camera, const surface_marks_state *state);
 // The twin of a spray or a splat.
 sb_event surface_marks_mirror_ray(const surface_marks_mirror *mirror, sb_event ray);
+// Where a stencil's twin lies. Only its points are mirrored, and not its pose.
+surface_grid surface_marks_mirror_grid(const surface_marks_mirror *mirror, const surface_grid *grid);

@@ -24,7 +24,8 @@ typedef struct parts_panel {
     parts_action action;
     bool listing_materials;
     parts_materials materials;
-    float first; // the row at the top
+    sb_object filled; // it is not lit while the pointer stays on it, so that its new colour shows
+    float first;      // the row at the top
     // What the pointer did in the last frame. The object's id is 0 unless it was on a row.
     parts_target pointed_at;
     bool clicked;

@@ -187,6 +187,21 @@ static void parts_are_locked_filled_hidden_and_isolated(void **state) {
     assert_true(sb_object_material_at(game->level.world, sb_object_find(game->level.world, "axle"), 1).takes_paint);
 }
 
+static void a_gamepad_works_the_bar_and_the_panels(void **state) {
+    game *game = *state;
+    SDL_Joystick *pad = player_plug_pad(game);
+    static const vec2s places[] = {{{740, 163}}, {{40, 104}}, {{400, 200}}}; // Parts, Hide, and the body
+    for (int i = 0; i < LENGTH(places); i++) {
+        game->player.aim_x = places[i].x / 800;
+        game->player.aim_y = places[i].y / 450;
+        player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_A, 1);
+    }
+    assert_false(part(game, "body")->visible);
+    player_press_pad(game, pad, SDL_CONTROLLER_BUTTON_B, 1);
+    assert_ptr_equal(game->player.tool, &can_tool);
+    player_unplug_pad(game, pad);
+}
+
 static void take_logo(game *game) {
     uint8_t pixels[16][32][3] = {0};
     for (int i = 0; i < 16 * 32; i++)
@@ -393,6 +408,7 @@ int main(void) {
         WITH_A_VAN(an_older_recording_gains_rests_only_on_its_own_model),
         WITH_A_VAN(rests_alone_are_no_painting),
         WITH_A_VAN(parts_are_locked_filled_hidden_and_isolated),
+        WITH_A_VAN(a_gamepad_works_the_bar_and_the_panels),
         WITH_A_VAN(a_logo_lands_as_its_preview_shows_on_both_sides),
         WITH_A_VAN(a_large_picture_is_reduced_and_a_bad_one_is_refused),
         WITH_A_VAN(a_pen_presses_slants_and_buffs),

@@ -25,6 +25,7 @@ static void fill(game *game, sb_object object) {
                     info->visible ? "locked" : "hidden");
     } else if (can_may_paint(game) && gate_apply(&game->level.gate, sb_make_event(SB_OP_STROKE)) &&
                gate_apply(&game->level.gate, event)) {
+        game->player.studio.parts.filled = object;
         palette_add_recent(&game->player.palette, event.color);
         notices_add(&game->notices, NOTICE_HINT, "Filled %s. Ctrl+Z undoes it", info->name);
     }
@@ -120,7 +121,9 @@ static void show(game *game, effects_state *effects) {
     if (game->player.tool != &parts_tool || game->interface.overlay_hidden)
         return;
     parts_target target = game->interface.screen == SCREEN_PLAY ? find_target(game) : (parts_target){0};
-    effects->marks.lit = target.object;
+    sb_object *filled = &game->player.studio.parts.filled;
+    filled->id = filled->id == target.object.id ? filled->id : 0;
+    effects->marks.lit = filled->id ? (sb_object){0} : target.object;
     effects->marks.lit_material = target.material.name;
     effects->marks.locks = true;
 }
