@@ -58,7 +58,7 @@ static void take(game *game, int unused) {
         return;
     }
     int axis = size.y > fmaxf(size.x, size.z) ? 1 : size.z > size.x ? 2 : 0;
-    float turn = axis == 1 ? 0 : glm_deg(atanf(axis ? normal.x / normal.z : -normal.z / normal.x));
+    float turn = axis == 1 ? 0 : glm_deg(atanf(axis ? normal.x / normal.z : (0 - normal.z) / normal.x));
     *symmetry = (struct symmetry){axis, vec_in(author.mirror_point), turn, !author.mirror_readable, false};
 }
 
