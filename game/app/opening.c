@@ -104,7 +104,8 @@ static bool same_shape(const sb_world_def *a, const sb_world_def *b) {
 
 static bool same_settings(const sb_world_def *a, const sb_world_def *b) {
     return same_shape(a, b) && a->density == b->density && a->min_scene_texels == b->min_scene_texels &&
-           a->texture_size == b->texture_size && a->uv_policy == b->uv_policy && a->double_sided == b->double_sided;
+           a->texture_size == b->texture_size && a->uv_policy == b->uv_policy && a->double_sided == b->double_sided &&
+           a->no_default_weights == b->no_default_weights;
 }
 
 // Reads the scene's current painting. One that is damaged, or was made on the model at another size or turn, stays as
@@ -164,12 +165,13 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
                        game};
     host.def.gl_loader = window_load_gl;
     if (asked_for && !strcmp(name.text, game->level.scene.text) && same_settings(&host.def, &game->level.def) &&
-        host.def.paint_budget == game->level.def.paint_budget) {
+        host.def.paint_budget == game->level.def.paint_budget && !model_watch_is_stale(&game->session.watch)) {
         RETURN_IF_FAILED(check_scene(game, &game->level, source, true, error));
         opening_close_painting(game);
         start_painting(game, source);
         return SB_OK;
     }
+    model_watch watch = model_watch_make(name.text);
     level fresh;
     RETURN_IF_FAILED(level_open(&fresh, scene, &host, error));
     if (check_scene(game, &fresh, source, asked_for, error) != SB_OK) {
@@ -180,7 +182,8 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     canvas_view_clear(&game->interface.canvas, &game->window.gl);
     level_close(&game->level);
     game->level = fresh;
-    game->session = (game_session){0};
+    model_watch_add_files(&watch, fresh.world);
+    game->session = (game_session){.watch = watch};
     if (!game->first_scene.text[0])
         game->first_scene = fresh.scene;
     bool walkable = level_is_walkable(fresh.world);

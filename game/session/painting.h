@@ -4,6 +4,7 @@
 // continue.
 #pragma once
 
+#include "common/model_changes.h"
 #include "session/level.h"
 
 // The files and the folders in a painting's extras.
@@ -56,7 +57,10 @@ typedef struct painting {
     sb_error save_error;  // why it is unsaved, or why it needs a new file
     painting_image *images;
     painting_clip last_clip;
-    double latest; // the time of the last event in the recording
+    bool has_rests;        // its paint follows the parts of the model
+    model_changes changes; // of the model since the last paint, as they were when the painting was opened
+    uint64_t rests;        // how many of its events are those
+    double latest;         // the time of the last event in the recording
     float since_flush;
     bool replaying;     // events come from a replay, and are not written
     bool unsaved;       // the file lacks some of the painting
@@ -89,6 +93,9 @@ void painting_start(painting *painting, level *level, painting_source *source, p
 // Writes the last events and the cache. False if paint was lost, or is only in a temporary file. A zeroed painting is
 // allowed.
 bool painting_close(painting *painting);
+
+// The number of the picture in the painting, which is given it if need be. 0, with a notice, if that fails.
+uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size);
 
 // Moves the gate's clock on. It stands still through long pauses, so that a replay has no dead time.
 void painting_advance(painting *painting, double seconds);
