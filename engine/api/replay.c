@@ -185,8 +185,7 @@ static sb_result note_gone(sb_replay *replay, sb_world *world, const char *name,
         !hash_table_add(&replay->gone_names, hash_text(0, name), (uint32_t)replay->gone.count))
         return error_memory(error);
     replay->gone.items[replay->gone.count++] = name;
-    if (++replay->info.gone <= COUNT_OF(replay->causes))
-        error_warn(&world->painting.rules.warner, "%s: the model no longer has %s", replay->path, name);
+    replay->info.gone++;
     return SB_OK;
 }
 

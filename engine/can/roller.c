@@ -33,6 +33,7 @@ static float noise(uint64_t pattern, float x, float y) {
 typedef struct contact {
     vec3s nozzle, aim, along; // `along` runs down the sleeve
     float distance, scale, nap;
+    sb_object ignore;
 } contact;
 
 // The line is thick, so it keeps off a groove that lies just ahead of it or just behind.
@@ -41,7 +42,7 @@ static bool bridges_groove(sb_world *world, const contact *contact, float aside)
           ahead = glms_vec3_cross(contact->aim, contact->along);
     for (int side = -1; side <= 1; side += 2) {
         vec3s from = v3_step(middle, ahead, (float)side * 0.45f * HALF_THICKNESS * contact->scale);
-        sb_hit hit = sb_raycast(world, v3_out(from), v3_out(contact->aim), 1.6f * contact->distance, (sb_object){0});
+        sb_hit hit = sb_raycast(world, v3_out(from), v3_out(contact->aim), 1.6f * contact->distance, contact->ignore);
         if (sb_groove_depth(world, &hit, GROOVE_REACH * contact->scale) > NAP_DEPTH * contact->scale)
             return true;
     }
@@ -83,7 +84,8 @@ sb_result roller_lay(roller *roller, outlet *outlet, const sb_grip *grip, const 
     vec3s aim = v3_unit(v3_in(ray->dir)), level = glms_vec3_cross(aim, GLMS_YUP);
     level = v3_unit(glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(aim, v3(0, 0, -1)));
     contact contact = {v3_in(ray->from), aim,         glms_vec3_rotate(level, glm_rad(ray->roll), aim),
-                       distance,         grip->scale, grip->nap};
+                       distance,         grip->scale, grip->nap,
+                       grip->ignore};
     float half_width = distance * tanf(glm_rad(ray->angle));
     int lanes = (int)glm_clamp(2 * half_width / (LANE * grip->scale), 8, MOST_LANES), start = 0;
     float lane = 2 * half_width / (float)lanes;
