@@ -3,6 +3,8 @@
 
 #include "events/lattice.h"
 
+#include <spraybake/world.h>
+
 typedef struct outlet {
     sb_world *world;
     sb_listener *listener; // or NULL
