@@ -46,6 +46,6 @@ void error_warn(const warner *to, const char *format, ...) {
 const char *sb_result_name(sb_result result) {
     static const char *const names[] = {"SB_OK",           "SB_ERROR_ARGUMENT", "SB_ERROR_HANDLE", "SB_ERROR_NOT_FOUND",
                                         "SB_ERROR_FORMAT", "SB_ERROR_VERSION",  "SB_ERROR_LIMIT",  "SB_ERROR_IO",
-                                        "SB_ERROR_BUSY",   "SB_ERROR_MEMORY",   "SB_ERROR_GL", "SB_ERROR_HISTORY"};
+                                        "SB_ERROR_BUSY",   "SB_ERROR_MEMORY",   "SB_ERROR_GL",     "SB_ERROR_HISTORY"};
     return (size_t)result < sizeof names / sizeof *names ? names[result] : "unknown";
 }

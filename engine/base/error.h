@@ -22,8 +22,9 @@ PRINTF_LIKE(3, 4) void error_write(sb_error *error, sb_result code, const char *
 
 // Whether a host's struct came from the sb_make_ function of this release.
 #define error_is_def(def) ((def) && (def)->size == sizeof *(def))
-#define error_check_def(def, error) \
-    (error_is_def(def) ? SB_OK : error_set(error, SB_ERROR_ARGUMENT, "a definition must come from its sb_make_ function"))
+#define error_check_def(def, error)                                                                                    \
+    (error_is_def(def) ? SB_OK                                                                                         \
+                       : error_set(error, SB_ERROR_ARGUMENT, "a definition must come from its sb_make_ function"))
 
 // For work that goes on after a failure: the earlier result if that is one, otherwise the later.
 static inline sb_result error_first(sb_result earlier, sb_result later) {

@@ -11,8 +11,8 @@ typedef struct signature {
     uint32_t triangle_count;
     float area;
     vec3s centroid;
-    float covariance[3][3]; // of its surface
-    vec3s points[SIGNATURE_POINTS];      // on triangles that are evenly spread through its list
+    float covariance[3][3];         // of its surface
+    vec3s points[SIGNATURE_POINTS]; // on triangles that are evenly spread through its list
 } signature;
 
 signature signature_of(const shape *shape);
