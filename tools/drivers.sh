@@ -12,7 +12,8 @@ trap 'rm -rf "$work"' EXIT
 {
     echo -e "o wall\nv -2 -1 0\nv 2 -1 0\nv 2 1 0\nv -2 1 0\nf 1 2 3 4\no leaves"
     for ((i = 0; i < 3000; i++)); do
-        x=$((700 + i % 60 * 10)) y=$((i / 60 * 10 - 250))
+        row=$((i / 60))
+        x=$((700 + i % 60 * 10)) y=$((row * 10 - 250))
         echo -e "v ${x}e-3 ${y}e-3 0.2\nv $((x + 5))e-3 ${y}e-3 0.2\nv ${x}e-3 $((y + 5))e-3 0.2\nf -3 -2 -1"
     done
 } >"$work/scene.obj"

@@ -37,6 +37,6 @@ typedef struct page_feed {
     uint32_t first_object; // to ask for next time, so that each gets its turn
 } page_feed;
 
-// For one object, or with SCENE_NONE for all. With `wait` it tells every change. After a failure, later calls catch up.
-sb_result page_feed_update(page_feed *feed, uint32_t object, bool wait, sb_error *error);
+// `only` is an object, or SCENE_NONE for all. With `wait` it tells every change. After a failure, later calls catch up.
+sb_result page_feed_update(page_feed *feed, uint32_t only, bool wait, sb_error *error);
 void page_feed_free(page_feed *feed);

@@ -364,12 +364,14 @@ static void trim_log(page_logs *logs, page_log *log, uint32_t cut) {
     snapshot *base = count < log->applied ? find_base(log, count) : NULL;
     for (size_t i = log->snapshots.count; i-- > 0;) {
         snapshot *snapshot = log->snapshots.items[i];
-        if (snapshot == base)
-            pin(logs, snapshot);
-        if (snapshot == base || place_of(log, snapshot->entry) > count)
-            snapshot->entry = snapshot == base ? 0 : snapshot->entry - cut;
-        else
+        if (base && snapshot == base) {
+            pin(logs, base);
+            base->entry = 0;
+        } else if (place_of(log, snapshot->entry) > count) {
+            snapshot->entry -= cut;
+        } else {
             drop_snapshot(logs, snapshot);
+        }
     }
     array_drop_first(&log->entries, count);
     log->applied -= count;

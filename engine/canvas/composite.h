@@ -34,6 +34,6 @@ void composite_over(const uint16_t upper[CHANNELS][4], uint32_t opacity, uint16_
 
 // Rebuilds the combined pages that have changed in any layer. A layer's canvas may be NULL.
 // After a failure, call it again with the same changes.
-sb_result composite_update(compositor *compositor, canvas *const layers[SB_MAX_LAYERS], const layer_stack *stack,
+sb_result composite_update(compositor *compositor, canvas *const canvases[SB_MAX_LAYERS], const layer_stack *stack,
                            canvas *combined, sb_error *error);
 void composite_free(compositor *compositor, const gpu *gl);

@@ -75,7 +75,7 @@ bool page_table_rewrite(canvas *canvas) {
         return false;
     const uint16_t *limits = canvas->object->shape->mip_limits;
     uint32_t background[2];
-    describe(NULL, canvas->background ? canvas->background->tile : NULL, background);
+    describe(&canvas->memory->tiles.pool, canvas->background ? canvas->background->tile : NULL, background);
     for (int y = 0; y < canvas->pages_y; y++)
         for (int x = 0; x < canvas->pages_x; x++) {
             table->entries[y * table->width + x][0] = background[0] | *limits++;

@@ -76,7 +76,8 @@ bool pool_grow(pool *pool, uint32_t more) {
     uint32_t wanted = next_size(pool, more);
     struct pool made = {.gl = pool->gl, .columns = side_within((int)sqrt(wanted))};
     made.columns = made.columns > pool->columns ? made.columns : pool->columns;
-    made.rows = side_within((int)fmin((int)wanted / made.columns, MOST_SIDE));
+    int rows = (int)wanted / made.columns;
+    made.rows = side_within(rows < MOST_SIDE ? rows : MOST_SIDE);
     made.rows = made.rows > pool->rows ? made.rows : pool->rows;
     uint32_t slots = (uint32_t)(made.columns * made.rows);
     if (slots == pool->slots.count || !reserve_lists(pool, slots) || !make_textures(&made)) {

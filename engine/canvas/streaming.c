@@ -73,10 +73,11 @@ static int level_for(int need, bool seen, int bias) {
 static int find_bias(const streaming *streaming, const pool *pool) {
     for (int bias = 0;; bias++) {
         double slots = 0;
-        for (int i = 0; i < 2 * STREAMING_NEEDS; i++) {
-            int level = level_for(STREAMING_LEAST_NEED + i / 2, i % 2, bias);
-            slots += level == TILE_ABSENT ? 0 : (double)streaming->needs[i / 2][i % 2] / (1 << 2 * level);
-        }
+        for (int need = 0; need < STREAMING_NEEDS; need++)
+            for (int seen = 0; seen < 2; seen++) {
+                int level = level_for(STREAMING_LEAST_NEED + need, seen, bias);
+                slots += level == TILE_ABSENT ? 0 : (double)streaming->needs[need][seen] / (1 << 2 * level);
+            }
         if (slots <= 0.72 * pool->most_slots)
             return bias;
     }

@@ -4,4 +4,4 @@
 #include <spraybake/recording.h>
 
 // Like sb_recorder_add, but it tells of a failure at once.
-sb_result recorder_add(sb_recorder *recorder, const sb_event *given, sb_error *error);
+sb_result recorder_add(sb_recorder *recorder, const sb_event *event, sb_error *error);

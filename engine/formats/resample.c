@@ -90,9 +90,10 @@ static void sample(resampler *resampler, vec2s at, int texel) {
             row = (int)glm_clamp(y, 0, (float)resampler->old->height - 1);
         const page_texels *page = old_page(resampler, column / PAGE_SIDE, row / PAGE_SIDE);
         resampler->made.has_finish |= page->has_finish;
-        for (int c = 0; c < 4 * CHANNELS; c++)
-            sums[c / 4][c % 4] +=
-                weight * (float)page->channels[c / 4][4 * (row % PAGE_SIDE * PAGE_SIDE + column % PAGE_SIDE) + c % 4];
+        int place = row % PAGE_SIDE * PAGE_SIDE + column % PAGE_SIDE;
+        for (int channel = 0; channel < CHANNELS; channel++)
+            for (int c = 0; c < 4; c++)
+                sums[channel][c] += weight * (float)page->channels[channel][4 * place + c];
     }
     for (int c = 0; c < 4 * CHANNELS; c++)
         resampler->made.channels[c / 4][4 * texel + c % 4] = (uint16_t)fminf(sums[c / 4][c % 4] + 0.5f, UINT16_MAX);

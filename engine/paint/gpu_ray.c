@@ -19,7 +19,7 @@ gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting) {
 static void add_stencil(gpu_ray *made, const ray *ray, const stencil *stencil, const pose *pose) {
     struct pose card = pose_in(stencil->pose);
     vec3s nozzle = pose_local_point(&card, ray->from);
-    const float scales[] = {(ray->flags & RAY_MIRRORED ? -1 : 1) / stencil->width, -1 / stencil->height, 1},
+    const float scales[] = {(ray->flags & RAY_MIRRORED ? -1.0f : 1.0f) / stencil->width, -1 / stencil->height, 1},
                 middles[] = {0.5f, 0.5f, 0};
     for (int i = 0; i < 3; i++)
         made->stencil[i] = glms_vec4(glms_vec3_scale(pose_local_direction(pose, card.turn.col[i]), scales[i]),

@@ -36,26 +36,26 @@ typedef struct painting {
     live_rays live_rays;
     posing posing;
     layer layers[SB_MAX_LAYERS];
-    uint32_t tag; // tells its handles from another painting's
-    double time;  // the latest event's
-    uint32_t last_image;
+    double time;     // the latest event's
     uint64_t events; // so far, not counting those that built the level
     checksum checksum;
     uint64_t level_additions; // the level's part of that
-    uint32_t level_meshes;    // how many a host has added to the level
-    bool level_ended, level_ended_by_host;
-    ARRAY(uint32_t) removed;     // objects whose paint, or who themselves, are still to be freed
-    bool must_collect;           // some of those, or a shape, may be ready for that
-    int exports;                 // in progress; they keep removed objects from being freed
-    bool has_rests, rests_stale; // with the second, some object's may not be as the model has it
-    hash_table groups;           // from a group's number to each of its objects, if the next is set
-    bool groups_indexed;
-    uint32_t last_group; // that an event gave an object
-    bool paintless;      // it has no baker, so it can take any undo
+    ARRAY(uint32_t) removed;  // objects whose paint, or who themselves, are still to be freed
+    hash_table groups;        // from a group's number to each of its objects, if `groups_indexed`
     sb_listener *listener;
     void *listener_user;
     struct peer *peer; // or NULL
-    bool predicting;   // that peer is applying an event of its own, so announcements go to it
+    uint32_t tag;      // tells its handles from another painting's
+    uint32_t last_image;
+    uint32_t last_group;   // that an event gave an object
+    uint32_t level_meshes; // how many a host has added to the level
+    int exports;           // in progress; they keep removed objects from being freed
+    bool level_ended, level_ended_by_host;
+    bool must_collect;           // a removed object, or a shape, may be ready to be freed
+    bool has_rests, rests_stale; // with the second, some object's may not be as the model has it
+    bool groups_indexed;
+    bool paintless;  // it has no baker, so it can take any undo
+    bool predicting; // the peer is applying an event of its own, so announcements go to it
 } painting;
 
 void painting_start(painting *painting, const sb_world_def *def);
@@ -126,6 +126,8 @@ void rests_begin(painting *painting);
 void rests_follow_addition(painting *painting, object *object);
 // Carries out SB_OP_REST, and announces nothing.
 sb_result rests_apply(painting *painting, object *object, const sb_event *event, sb_error *error);
+// Carries out SB_OP_SET, and announces nothing.
+sb_result object_flags_apply(painting *painting, object *object, const sb_event *event, sb_error *error);
 // As sb_record_rests.
 sb_result rests_renew(painting *painting, double time, sb_error *error);
 

@@ -7,7 +7,7 @@
 #include "scene/scene.h"
 
 // These check the mesh, and fill in a zeroed one's `mesh`, `cloth` and `double_sided`. Free it whatever the result.
-sb_result mesh_def_copy(const sb_mesh_def *def, scene_mesh *made, sb_error *error);
+sb_result mesh_def_copy(const sb_mesh_def *def, scene_mesh *copy, sb_error *error);
 sb_result mesh_def_unpack(const void *data, size_t size, scene_mesh *made, sb_error *error);
 // NULL when out of memory; free it.
 void *mesh_def_pack(const scene_mesh *mesh, size_t *size);

@@ -176,15 +176,15 @@ static void a_drip_runs_down_thins_and_ends_in_a_bead(void **state) {
         rest(studio, 8);
         int count = studio->drip_count;
         // There may be several runs, so this follows the last back from its bead.
-        const sb_event *bead = &studio->drips[count - 1], *first = bead, *last = NULL;
+        const sb_event *bead = &studio->drips[count - 1], *first = bead, *last = bead;
         float widest = 0;
         for (const sb_event *length = bead; length-- > studio->drips;)
             if (hypotf(length->to.x - first->from.x, length->to.y - first->from.y) < 3e-4f * s) {
                 first = length;
-                last = last ? last : length;
+                last = last == bead ? length : last;
                 widest = fmaxf(widest, length->radius);
             }
-        assert_non_null(last);
+        assert_ptr_not_equal(last, bead);
         assert_between((first->from.y - bead->to.y) / s, 0.05, 0.6);
         assert_near(bead->to.x / s, 0, 0.02);
         assert_true(last->radius < 0.8f * widest && bead->radius > 1.4f * last->radius);

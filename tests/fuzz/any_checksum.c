@@ -1,7 +1,7 @@
 // A target that is linked with this takes every checksum to be right, so that its edits reach what lies behind them.
 #include "base/byte_stream.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker gives the name
+// NOLINTNEXTLINE(clang-diagnostic-reserved-identifier): the linker gives the name
 bool __wrap_stream_check_checksum(byte_stream *stream) {
     stream_read_number(stream);
     return !stream->failed;

@@ -167,7 +167,7 @@ static histories_step pick_step(uint64_t *stream) {
     static const histories_step common[] = {STEP_SPRAY,  STEP_SPRAY, STEP_SPRAY, STEP_SPRAY,
                                             STEP_STROKE, STEP_UNDO,  STEP_REDO,  STEP_MOVE};
     if (hash_random(stream, 0, 1) < 0.7f)
-        return common[(int)hash_random(stream, 0, COUNT_OF(common) - 0.01f)];
+        return common[(size_t)hash_random(stream, 0, 1000) % COUNT_OF(common)];
     histories_step step = histories_pick_step(stream);
     return step == STEP_SPAWN || step == STEP_COPY || step == STEP_REMOVE_MESH || step == STEP_IMAGE ? STEP_SPRAY
                                                                                                      : step;

@@ -40,7 +40,7 @@ static void report_walk(bench *bench, sb_world *world, float length) {
     double seconds[FRAMES];
     int blurred = 0;
     for (int i = -30; i < FRAMES; i++) {
-        float x = length / 2 + WALKING_SPEED * (float)(FRAMES / 2 - abs(i - FRAMES / 2));
+        float x = length / 2 + WALKING_SPEED * (FRAMES / 2.0f - fabsf((float)i - FRAMES / 2.0f));
         screen.view.eye = (sb_vec3){x, 0, 1.2f};
         screen.view.target = (sb_vec3){x + (i < FRAMES / 2 ? 1.0f : -1.0f), 0, 0};
         bench_start(bench);

@@ -105,8 +105,8 @@ typedef struct sb_event {
     uint32_t clip;     // from 0; used if `text` is NULL
     float at;          // seconds into the clip, 0 or more
     sb_switch partial; // SB_ON leaves the objects that the clip does not drive as they are, and not at rest
+    uint32_t mesh;     // its number in the painting, 1 or more. sb_mesh_add derives one from the mesh's content
     const char *text;
-    uint32_t mesh; // its number in the painting, 1 or more. sb_mesh_add derives one from the mesh's content
     sb_vec3 scale;
     float density;
     const void *data; // it is copied

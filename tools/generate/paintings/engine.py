@@ -17,7 +17,8 @@ class WorldDef(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("gl_loader", c_void_p), ("density", c_float), ("texture_size", c_int),
                 ("uv_policy", c_int), ("min_scene_texels", c_uint64), ("budgets", c_uint64 * 2),
                 ("keep_history", c_bool), ("undo_depth", c_uint32), ("warn", c_void_p), ("user", c_void_p),
-                ("unit", c_float), ("up_axis", c_int), ("double_sided", c_bool), ("backdrop_density", c_float)]
+                ("unit", c_float), ("up_axis", c_int), ("double_sided", c_bool), ("backdrop_density", c_float),
+                ("no_default_weights", c_bool)]
 
 
 class Error(ctypes.Structure):
@@ -27,7 +28,8 @@ class Error(ctypes.Structure):
 class Grip(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("time", c_double), ("nozzle", Vec3), ("aim", Vec3), ("pressure", c_float),
                 ("cap", c_int), ("roll", c_float), ("color", c_uint32), ("finish", c_int), ("drips", c_bool),
-                ("scale", c_float), ("flow", c_float), ("author", c_uint32), ("layer", c_uint32), ("nap", c_float)]
+                ("scale", c_float), ("flow", c_float), ("author", c_uint32), ("layer", c_uint32), ("nap", c_float),
+                ("ignore", c_uint64)]
 
 
 class Event(ctypes.Structure):
@@ -38,8 +40,10 @@ class Event(ctypes.Structure):
                 ("height", c_float), ("png", c_char_p), ("png_size", c_size_t), ("author", c_uint32),
                 ("layer", c_uint32), ("ignore", c_uint64), ("ignore_name", c_char_p), ("opacity", c_float),
                 ("splat_size", c_float), ("switches", c_int * 3), ("clip", c_uint32), ("at", c_float),
-                ("partial", c_int), ("text", c_char_p), ("mesh", c_uint32), ("scale", Vec3), ("density", c_float),
-                ("data", c_void_p), ("data_size", c_size_t), ("relayed", c_bool)]
+                ("partial", c_int), ("mesh", c_uint32), ("text", c_char_p), ("scale", Vec3), ("density", c_float),
+                ("data", c_void_p), ("data_size", c_size_t), ("material", c_char_p), ("group", c_uint32),
+                ("order", c_float), ("alpha_lock", c_int), ("undoable", c_int), ("into", c_uint32),
+                ("decal_switches", c_int * 2), ("from_start", c_int), ("relayed", c_bool)]
 
 
 class Engine:
