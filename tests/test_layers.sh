@@ -35,7 +35,7 @@ declare -A may_use=(
     [game/app]="game/base game/input game/ui game/sound game/effects game/physics game/play game/session game/screens
         common glad SDL"
     [game/main.c]="game/app"
-    [tools]="common cli bench glad"
+    [tools]="common net cli bench glad"
     [docs]="SDL"
 )
 

@@ -13,10 +13,20 @@ if(NOT WIN32)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/spraybake-assets SYMBOLIC)
 endif()
 
+# Painting together: the protocol, its transport, the server and the client.
+pkg_check_modules(NET_LIBS REQUIRED IMPORTED_TARGET libenet libsodium)
+file(GLOB sources CONFIGURE_DEPENDS net/*.c)
+list(FILTER sources EXCLUDE REGEX "_(posix|windows)[.]c$")
+add_library(spraybake_net STATIC ${sources} net/machine_${SPRAYBAKE_SYSTEM}.c)
+# A program links the library itself, in the form that it needs.
+target_link_libraries(spraybake_net PUBLIC spraybake_common PkgConfig::NET_LIBS Threads::Threads m
+  $<$<BOOL:${WIN32}>:iphlpapi>)
+spraybake_strict(spraybake_net)
+
 pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson libwebp libwebpmux)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
-target_link_libraries(spraybake-cli PRIVATE spraybake_common spraybake spraybake_glad spraybake_stb
+target_link_libraries(spraybake-cli PRIVATE spraybake_net spraybake spraybake_glad spraybake_stb
   PkgConfig::CLI_LIBS m)
 target_include_directories(spraybake-cli SYSTEM PRIVATE ${CGLM_INCLUDE})
 spraybake_strict(spraybake-cli)

@@ -4,7 +4,7 @@
 play_packages=(
     gcc g++ libc6-dev cmake ninja-build pkg-config python3-glad
     libcglm-dev libassimp-dev libstb-dev libcjson-dev libdeflate-dev libwebp-dev libmeshoptimizer-dev libxml2-dev
-    libdraco-dev libavif-dev liblcms2-dev
+    libdraco-dev libavif-dev liblcms2-dev libenet-dev libsodium-dev
     libsdl2-dev libsdl2-mixer-dev libode-dev libxi-dev fonts-dejavu-core
     libegl-dev libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri ffmpeg
 )
@@ -16,7 +16,8 @@ test_packages=(
 )
 
 windows_packages=(
-    g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev make meson patch nsis unzip wine wine64
+    g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libutfcpp-dev autoconf automake libtool make meson patch
+    nsis unzip wine wine64
 )
 
 godot_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev mesa-vulkan-drivers clang-tidy)

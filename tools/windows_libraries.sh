@@ -76,6 +76,17 @@ recipe_libavif() { with_cmake -DAVIF_CODEC_DAV1D=SYSTEM -DAVIF_LIBYUV=OFF; }
 
 recipe_draco() { with_cmake -DBUILD_SHARED_LIBS=OFF -DCMAKE_UNITY_BUILD=ON; }
 
+recipe_enet() {
+    autoreconf --install
+    with_configure --enable-static --disable-shared
+    sed -i 's/-lenet$/-lenet -lws2_32 -lwinmm/' "$prefix/lib/pkgconfig/libenet.pc"
+}
+
+recipe_libsodium() {
+    autoreconf --install
+    with_configure --enable-minimal --disable-ssp
+}
+
 # Debian takes minizip, stb and utf8cpp out of assimp, and makes it need Draco.
 recipe_assimp() {
     patch --reverse -p1 <debian/patches/use-system-libdraco.patch
@@ -94,7 +105,7 @@ cd "$store/sources"
 
 # A package comes after those that it needs.
 for package in {cjson,meshoptimizer,libwebp,libxml2,libsdl2,libsdl2-mixer,ode,assimp,lcms2,dav1d}/bookworm \
-    libavif/trixie draco/bookworm; do
+    libavif/trixie draco/bookworm {enet,libsodium}/trixie; do
     name=${package%/*}
     recipe=$(echo "$package" && declare -f "recipe_$name")
     [[ -f $store/built/$name && $(<"$store/built/$name") == "$recipe" ]] && continue

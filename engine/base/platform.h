@@ -96,6 +96,7 @@ file_stamp platform_stamp_path(const char *path);
 bool platform_read_at(const locked_file *file, uint64_t offset, void *bytes, size_t size);
 // Replaces all from `offset` on with `bytes`. On failure the file ends at `offset`.
 bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, size_t size);
+bool platform_sync_locked(const locked_file *file);
 // Syncs and closes.
 bool platform_unlock(locked_file *file);
 // Closes it, if it is open, without waiting for the disk.

@@ -242,8 +242,12 @@ bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, 
     return true;
 }
 
+bool platform_sync_locked(const locked_file *file) {
+    return sync_file(file->descriptor);
+}
+
 bool platform_unlock(locked_file *file) {
-    bool synced = sync_file(file->descriptor);
+    bool synced = platform_sync_locked(file);
     return platform_close(file) && synced;
 }
 

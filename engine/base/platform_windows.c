@@ -366,8 +366,12 @@ bool platform_write_tail(locked_file *file, uint64_t offset, const void *bytes, 
 }
 
 // A folder's lock has nothing to sync.
+bool platform_sync_locked(const locked_file *file) {
+    return GetFileType(handle_of(file)) != FILE_TYPE_DISK || FlushFileBuffers(handle_of(file)) || windows_fail();
+}
+
 bool platform_unlock(locked_file *file) {
-    bool synced = GetFileType(handle_of(file)) != FILE_TYPE_DISK || FlushFileBuffers(handle_of(file)) || windows_fail();
+    bool synced = platform_sync_locked(file);
     return platform_close(file) && synced;
 }
 

@@ -132,6 +132,11 @@ sb_result sb_recorder_flush(sb_recorder *recorder, sb_error *error) {
     return dropped == SB_OK ? SB_OK : error_set(error, dropped, "%s", recorder->dropped.message);
 }
 
+sb_result sb_recorder_sync(sb_recorder *recorder, sb_error *error) {
+    TRY(sb_recorder_flush(recorder, error));
+    return platform_sync_locked(&recorder->file.locked) ? SB_OK : platform_error(error, recorder->file.path);
+}
+
 static sb_result write_new_file(recording_file *file, const char *path, const journal *journal, sb_error *error) {
     TRY(recording_file_open(file, path, error));
     if (file->stamp.size > 0)

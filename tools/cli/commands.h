@@ -8,3 +8,5 @@ bool render_run(const options *options);
 bool inspect_run(const options *options);
 bool photo_run(const options *options);
 bool time_lapse_run(const options *options);
+bool serve_run(const options *options);
+bool join_run(const options *options);

@@ -27,6 +27,10 @@ static const command commands[] = {
      2, OPTIONS_CANVAS | OPTIONS_PAINTING | OPTIONS_TIME_LAPSE, time_lapse_run},
     {"inspect", "SCENE [OPTION...]", "List a scene's objects, clips and warnings", 1, OPTIONS_CANVAS | OPTIONS_REPORT,
      inspect_run},
+    {"serve", "SCENE RECORDING [OPTION...]", "Keep one painting for several painters, and print its invitation", 2,
+     OPTIONS_CANVAS | OPTIONS_SERVE, serve_run},
+    {"join", "SCENE INVITATION --out RECORDING [OPTION...]", "Play a recording to a server, and fetch its painting", 2,
+     OPTIONS_PAINTING | OPTIONS_JOIN, join_run},
     {"bench", "[OPTION...]", "Measure rays, frames, memory and files on this machine", 0,
      OPTIONS_BENCH | OPTIONS_REPORT, run_bench},
 };

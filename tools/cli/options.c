@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/video.h"
 #include "common/parse.h"
+#include "net/protocol.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -23,6 +24,7 @@ typedef enum value_kind {
     UV_POLICY,
     UNIT,
     UP_AXIS,
+    PLACE,
     CHOICE, // one of the words that the help shows, as its place among them
     GROUP
 } value_kind;
@@ -86,6 +88,12 @@ static const option_def defs[] = {
     {"atlas", "N", OPTIONS_EXPORT, WHOLE, AT(atlas), 1, SB_MAX_IMAGE_SIZE,
      "pack all painted objects into one N x N set of maps"},
     {"layers", "", OPTIONS_EXPORT, FLAG, AT(layers), 0, 0, "also write each paint layer alone"},
+    {"listen", "ADDRESS:PORT", OPTIONS_SERVE, PLACE, AT(listen), 0, 0, "where to listen, on UDP (127.0.0.1:28470)"},
+    {"new-key", "", OPTIONS_SERVE, FLAG, AT(new_key), 0, 0, "end all earlier invitations"},
+    {"take-back", "PAINTER", OPTIONS_SERVE, WHOLE, AT(take_back), 0, PROTOCOL_MAX_AUTHORS - 1,
+     "first undo all the strokes of that number"},
+    {"play", "RECORDING", OPTIONS_JOIN, PATH, AT(play), 0, 0, "the events to send (none)"},
+    {"name", "TEXT", OPTIONS_JOIN, PATH, AT(name), 0, 0, "what the others call this painter (Script)"},
     {"video-memory", "MB", OPTIONS_PAINTING, WHOLE, AT(level.video_memory), SCENE_OPTIONS_LEAST_MB,
      SCENE_OPTIONS_MOST_MB, "the most that paint may take (512)"},
     {"skip-missing", "", OPTIONS_PAINTING, FLAG, AT(skip_missing), 0, 0, "skip events that no longer fit the scene"},
@@ -154,6 +162,8 @@ static bool read_value(options *options, const option_def *def, const char *text
         return parse_unit(text, place);
     case UP_AXIS:
         return parse_up_axis(text, place);
+    case PLACE:
+        return invitation_parse_place(text, place);
     case CHOICE:
         return read_choice(text, def->value, place);
     case GROUP:
@@ -235,6 +245,8 @@ bool options_read(options *options, const command *command, int count, char **ar
     options->max_size = options->atlas = options->fov = options->time = NAN;
     options->frames = options->fps = options->from = options->until = NAN;
     options->longest = options->seconds = options->at = NAN;
+    options->take_back = NAN;
+    options->listen = (invitation){.address = INVITATION_LOOPBACK, .port = INVITATION_DEFAULT_PORT};
     if (command->sets & OPTIONS_PHOTO)
         options->width = options->height = 0;
     if (!read_flags(options, command, count, arguments))
@@ -242,6 +254,8 @@ bool options_read(options *options, const command *command, int count, char **ar
     if (options->help)
         return true;
     int given = count - optind;
+    if (given == 1 && command->sets & OPTIONS_JOIN)
+        return wrong("join needs an INVITATION");
     if (given < command->operands)
         return wrong("%s needs a %s", command->name, given == 0 ? "SCENE" : "RECORDING");
     if (given > command->operands)
@@ -263,7 +277,9 @@ void options_print_help(const command *command) {
     printf("Usage: spraybake-cli %s %s\n\n%s.\n", command->name, command->usage, command->summary);
     if (command->operands > 0)
         puts("SCENE is a model file, 'alley' or 'yard'.");
-    if (command->operands > 1)
+    if (command->sets & OPTIONS_JOIN)
+        puts("INVITATION is the line that the server printed, or '-' to read it from standard input.");
+    else if (command->operands > 1)
         puts("The settings that RECORDING remembers replace the defaults for canvases and the model.");
     puts("\nOptions (and their defaults):");
     for (int i = 0; i < DEF_COUNT; i++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/scene_options.h"
+#include "net/invitation.h"
 
 #include <spraybake/spraybake.h>
 
@@ -14,6 +15,8 @@ enum {
     OPTIONS_BENCH = 16,
     OPTIONS_PHOTO = 32,
     OPTIONS_TIME_LAPSE = 64,
+    OPTIONS_SERVE = 128,
+    OPTIONS_JOIN = 256,
     OPTIONS_EXPORT = 1024,
     OPTIONS_ANY_PICTURE = OPTIONS_PICTURE | OPTIONS_PHOTO | OPTIONS_TIME_LAPSE,
 };
@@ -25,8 +28,12 @@ enum { OPTIONS_GLB_BOTH, OPTIONS_GLB_MODEL, OPTIONS_GLB_SCENE };
 
 // Numbers that were not given are NaN, except in `level` and the lens, where they are 0.
 typedef struct options {
-    const char *scene, *recording, *out, *poster;
+    const char *scene, *recording, *out, *poster; // for `join`, the recording is the invitation
     scene_options level;
+    invitation listen;
+    bool new_key;
+    double take_back;
+    const char *play, *name;
     bool skip_missing, unlit, json, help;
     sb_mode mode;
     sb_quality quality;

@@ -66,6 +66,8 @@ SB_API sb_result sb_recorder_add_replay(sb_recorder *recorder, const sb_replay *
 // that its folder is gone, or that the recorder has no file. After any failure nothing is lost, and the next flush
 // tries again.
 SB_API sb_result sb_recorder_flush(sb_recorder *recorder, sb_error *error);
+// Flushes, and waits until the disk has it, so that it outlasts a power cut.
+SB_API sb_result sb_recorder_sync(sb_recorder *recorder, sb_error *error);
 // Writes the whole recording to `path`, and goes on there. Unless `scene` is NULL, the first line gets it in place of
 // the old one. SB_ERROR_BUSY if a file that is not empty is in the way. After a failure the recorder is as it was.
 SB_API sb_result sb_recorder_save_as(sb_recorder *recorder, const char *path, const char *scene, sb_error *error);
