@@ -7,7 +7,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC spraybake_parts spraybake_common PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC spraybake_net spraybake_parts PkgConfig::CMOCKA)
 # These programs hold the library's code, so it looks for its import program beside them.
 add_dependencies(test_support spraybake-import)
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/engine/spraybake-import ${CMAKE_CURRENT_BINARY_DIR}/spraybake-import SYMBOLIC)
@@ -21,12 +21,13 @@ foreach(source IN LISTS programs)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE $<$<BOOL:$<FILTER:${source},INCLUDE,^game/>>:game_parts> test_support)
   add_test(NAME ${name} COMMAND ${name})
-  if(NOT source MATCHES "^(base|import|unwrap|recording)/|physics|sound|test_context")
+  if(NOT source MATCHES "^(base|import|unwrap|recording)/|physics|sound|test_context|net_(guards|faults)")
     set_tests_properties(${name} PROPERTIES LABELS gl)
   endif()
 endforeach()
 add_dependencies(test_session spraybake-cli)
 add_dependencies(test_export_kills spraybake-cli)
+add_dependencies(test_net_paint spraybake-cli)
 # See support/faults.h.
 target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build,--wrap=platform_child_start)
 target_link_options(test_context PRIVATE LINKER:--wrap=dlsym)
@@ -52,11 +53,12 @@ set_property(TEST test_allocation_failures test_gl_limits test_history test_more
                   test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
                   test_window_writer
                   test_export_kills test_game_kills test_properties test_together test_budget
+                  test_net_paint test_play_together
              APPEND PROPERTY LABELS long)
 
 # In these the library or the game starts threads, so the threads stage runs them under ThreadSanitizer.
 set(threaded test_prepare test_export test_export_faults test_export_maps test_export_model test_export_shared
-             test_render_materials test_session test_sound test_desktop)
+             test_render_materials test_session test_sound test_desktop test_play_together)
 set_property(TEST ${threaded} APPEND PROPERTY LABELS threads)
 add_custom_target(threaded_tests DEPENDS ${threaded})
 

@@ -6,6 +6,7 @@ set(runs_fuzz_paint 300)
 set(runs_fuzz_recording 500)
 set(runs_fuzz_save 100)
 set(runs_fuzz_unwrap 100)
+set(runs_fuzz_wire 600)
 
 add_library(fuzz_support OBJECT fuzz.c mutate.c $<IF:$<BOOL:${SPRAYBAKE_FUZZ}>,libfuzzer.c,seeded.c>)
 target_link_libraries(fuzz_support PUBLIC test_support)

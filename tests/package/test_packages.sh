@@ -5,7 +5,7 @@ source tests/support/testing.sh
 cd "$scratch"
 
 expect 0 cpack --config "$build/CPackConfig.cmake" -B packages
-for package in libassimp libsdl2-2.0-0 libsdl2-mixer libode libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core; do
+for package in libassimp libsdl2-2.0-0 libsdl2-mixer libode libenet libsodium libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core; do
     contains "$(dpkg-deb --field packages/*.deb Depends)" "$package"
 done
 dpkg-deb --extract packages/*.deb deb
