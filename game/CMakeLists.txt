@@ -16,7 +16,7 @@ target_include_directories(game_parts PUBLIC . ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
 # On Windows the fonts are among the assets.
 target_compile_definitions(game_parts PRIVATE FONT_FOLDER="$<IF:$<BOOL:${WIN32}>,fonts,${GAME_FONTS}>")
-target_link_libraries(game_parts PUBLIC $<TARGET_NAME_IF_EXISTS:spraybake_common> spraybake spraybake_glad
+target_link_libraries(game_parts PUBLIC $<TARGET_NAME_IF_EXISTS:spraybake_net> spraybake spraybake_glad
   spraybake_shaders spraybake_stb PkgConfig::GAME_LIBS m)
 if(NOT WIN32)
   pkg_check_modules(PEN_LIBS REQUIRED IMPORTED_TARGET x11 xi)

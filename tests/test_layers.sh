@@ -30,10 +30,10 @@ declare -A may_use=(
     [game/effects]="game/base gpu/program.h glad shaders"
     [game/physics]="game/base sound/sound.h ode"
     [game/play]="game/base common"
-    [game/session]="game/base game/effects game/physics common SDL"
+    [game/session]="game/base game/effects game/physics common net SDL"
     [game/screens]="game/base game/input game/ui game/physics game/play game/session"
     [game/app]="game/base game/input game/ui game/sound game/effects game/physics game/play game/session game/screens
-        common glad SDL"
+        common net glad SDL"
     [game/main.c]="game/app"
     [tools]="common net cli bench glad"
     [docs]="SDL"

@@ -8,6 +8,7 @@
 #include "app/opening.h"
 #include "app/panels.h"
 #include "app/photo_mode.h"
+#include "app/together.h"
 #include "app/tools.h"
 #include "app/views.h"
 #include "session/places.h"
@@ -97,6 +98,7 @@ static binding find(const game *game, command asked) {
         jobs_bindings,
         photo_mode_bindings,
         views_bindings,
+        together_bindings,
         tools_bindings,
     };
     command first = asked >= COMMAND_KEEP_IN_SLOT ? COMMAND_KEEP_IN_SLOT

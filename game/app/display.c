@@ -2,9 +2,11 @@
 
 #include "app/clips.h"
 #include "app/dock.h"
+#include "app/friends.h"
 #include "app/jobs.h"
 #include "app/panels.h"
 #include "app/photo_mode.h"
+#include "app/together.h"
 #include "app/tools.h"
 #include "screens/messages.h"
 
@@ -31,6 +33,7 @@ static void update_effects(game *game, float seconds) {
         .show_ring = shown && in_hand && player->sight.hit.object.id && !game->interface.dock.pointed_at,
         .shaking = sound_is_rattling(game->sound),
         .walk_speed = hypotf(velocity.x, velocity.z),
+        .figures = game->session.friends.shared ? game->session.friends.figures : NULL,
     };
     for (const tool *const *tool = tools; *tool; tool++)
         if ((*tool)->show)
@@ -80,6 +83,7 @@ static void draw_scene(game *game, float scale) {
 static void draw_hud(game *game, float scale) {
     const game_player *player = &game->player;
     draw *draw = game->interface.draw;
+    friends_draw_names(game);
     player->tool->overlay(game);
     if (game->mode != SB_MODE_BAKED || game->interface.figures_shown)
         hud_show_mode(draw, game->mode, game->level.info, game->frame_seconds, scale, game->session.mode_seconds);
@@ -139,6 +143,7 @@ static void draw_messages(const game *game) {
     if (session->bake_seconds > PROGRESS_AFTER && session->bake_total)
         messages_show_progress(draw, "Baking the painting",
                                1 - (float)game->level.info->unbaked / (float)session->bake_total, &y);
+    together_draw_progress(game, &y);
     if (game->jobs.exporter)
         messages_show_progress(draw, "Exporting", game->jobs.export_progress, &y);
     if (game->jobs.video.process.handle)

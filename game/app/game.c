@@ -11,6 +11,7 @@
 #include "app/photo_mode.h"
 #include "app/reloading.h"
 #include "app/saved_state.h"
+#include "app/together.h"
 #include "app/toolbox.h"
 #include "app/tools.h"
 
@@ -40,6 +41,10 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     saved_state_load_player(game);
     stencil_init(&game->player.stencil);
     game->sound = sound_open(folders_asset("").text);
+    game->company = (company){.notices = &game->notices, .painting = &game->painting};
+    company_load_name(&game->company);
+    if (options->join)
+        return together_join_at_start(game, error);
     sb_result result = opening_open(game, options->scene, options->recording, error);
     if (!game->interface.needs_model.text[0])
         return result;
@@ -109,7 +114,8 @@ static void poll_input(game *game, float seconds) {
          captured = playing && game->player.camera.mode == CAMERA_WALKING;
     // Text input is on only where it is wanted, because an input method would swallow the walking keys.
     game->input.typing =
-        game->interface.gallery.renaming || game->interface.layers_panel.renaming || game->interface.blackbook.writing;
+        game->interface.gallery.renaming || game->interface.layers_panel.renaming || game->interface.blackbook.writing ||
+        game->interface.together.renaming;
     bool wants_text = game->input.typing || game->interface.screen == SCREEN_CAN;
     if (wants_text != (bool)SDL_IsTextInputActive())
         (wants_text ? SDL_StartTextInput : SDL_StopTextInput)();
@@ -140,6 +146,7 @@ bool game_frame(game *game, float seconds) {
     sound_set_volume(game->sound, game->settings.volume);
 
     double time_before = game->level.gate.time;
+    together_update(game, step);
     dock_take_input(game);
     toolbox_take_input(game);
     // The scene holds still for a photo.
@@ -180,6 +187,7 @@ bool game_close(game *game) {
         panels_show(game, SCREEN_PLAY);
     game->failed |= !jobs_abandon_cli(game);
     opening_close_painting(game);
+    company_leave(&game->company);
     jobs_finish_photo(game);
     level_close(&game->level);
     if (game->interface.draw)

@@ -16,7 +16,7 @@ static const char *describe_direction(const camera *camera, vec3s point) {
 static path describe(const game *game, uint32_t stroke) {
     const sb_world *world = game->level.world;
     sb_event first = sb_make_event(SB_OP_STROKE);
-    if (!sb_stroke_get_event(world, 0, stroke, &first))
+    if (!sb_stroke_get_event(world, game->level.gate.author, stroke, &first))
         return path_format("a stroke");
     if (first.op == SB_OP_CLEAR)
         return path_format("the clearing of %s",
@@ -80,7 +80,8 @@ static path list_names(const sb_world *world, const game_uncleared *uncleared) {
 
 static bool was_just_cleared(const level *level, sb_object object) {
     sb_event last = sb_make_event(SB_OP_STROKE);
-    return !level->info->redos && sb_stroke_get_event(level->world, 0, level->info->undos - 1, &last) &&
+    return !level->info->redos &&
+           sb_stroke_get_event(level->world, level->gate.author, level->info->undos - 1, &last) &&
            last.op == SB_OP_CLEAR && last.object.id == object.id;
 }
 

@@ -248,7 +248,7 @@ bool jobs_abandon_cli(game *game) {
 // False unless the stroke starts with a ray that lays paint.
 static bool get_first_ray(const level *level, uint32_t stroke, sb_event *ray) {
     *ray = sb_make_event(SB_OP_STROKE);
-    return stroke < level->info->undos && sb_stroke_get_event(level->world, 0, stroke, ray) &&
+    return stroke < level->info->undos && sb_stroke_get_event(level->world, level->gate.author, stroke, ray) &&
            (ray->op == SB_OP_SPRAY || ray->op == SB_OP_SPLAT) && ray->finish != SB_FINISH_BUFF;
 }
 

@@ -18,6 +18,8 @@ bool opening_close_painting(game *game) {
     hand_dry(&game->player.hand, &game->level.gate);
     if (game->level.info->rays)
         gate_flush_poses(&game->level.gate);
+    if (company_shares(&game->company))
+        company_leave(&game->company);
     jobs_save_thumbnail(game);
     saved_state_save(game);
     bool kept = painting_close(&game->painting);
@@ -67,8 +69,7 @@ static sb_result choose_scene(game *game, const painting_source *source, path *s
                 path_name(scene->text));
 }
 
-// Shows a page that stands in for frames while a scene loads.
-static void show_loading(void *user, const char *scene) {
+void opening_show_loading(void *user, const char *scene) {
     game *game = user;
     window *window = &game->window;
     SDL_PumpEvents();
@@ -161,8 +162,13 @@ static sb_result open_source(game *game, const char *scene, painting_source *sou
     scene_options options = options_for(game, name.text);
     if (!asked_for)
         *source = read_current(game, name.text, &options);
-    level_host host = {&game->window.gl, &game->notices, scene_options_resolve(&options, source->replay), show_loading,
-                       game};
+    level_host host = {&game->window.gl, &game->notices, scene_options_resolve(&options, source->replay),
+                       opening_show_loading, game};
+    if (source->settings) {
+        uint64_t budget = host.def.paint_budget;
+        host.def = *source->settings;
+        host.def.paint_budget = budget;
+    }
     host.def.gl_loader = window_load_gl;
     if (asked_for && !strcmp(name.text, game->level.scene.text) && same_settings(&host.def, &game->level.def) &&
         host.def.paint_budget == game->level.def.paint_budget && !model_watch_is_stale(&game->session.watch)) {
@@ -207,6 +213,14 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
         saved_state_load_painting(game);
         folders_add_recent(&game->recent, path_parent(game->painting.file.text).text);
     }
+    sb_replay_close(source.replay);
+    return result;
+}
+
+sb_result opening_start_with(game *game, const char *scene, const sb_world_def *settings, sb_error *error) {
+    painting_source source = new_source(level_scene_name(scene).text);
+    source.settings = settings;
+    sb_result result = open_source(game, scene, &source, true, error);
     sb_replay_close(source.replay);
     return result;
 }
@@ -272,7 +286,7 @@ static void start_new_painting(game *game, int unused) {
 
 void opening_follow_settings(game *game) {
     if (game->interface.screen != SCREEN_PLAY || game->settings.video_memory == game->followed_memory ||
-        !painting_flush(&game->painting))
+        game->company.client || !painting_flush(&game->painting))
         return;
     path scene = game->level.scene, file = game->painting.file;
     game->followed_memory = game->settings.video_memory;

@@ -13,6 +13,10 @@ extern const binding opening_bindings[];
 // model that is missing is an error, and opens the browser to ask for it. With no `recording`, it is the scene's
 // current painting.
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error);
+// Starts a new painting of the scene, with the settings that a recording remembers taken from these.
+sb_result opening_start_with(game *game, const char *scene, const sb_world_def *settings, sb_error *error);
+// Shows a page that stands in for frames while a scene loads. `user` is the game.
+void opening_show_loading(void *user, const char *scene);
 // Saves and closes the open painting, if there is one. False if paint was lost.
 bool opening_close_painting(game *game);
 // After a loss of video memory, makes a new context and opens the painting again. False if the game cannot go on.

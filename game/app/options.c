@@ -3,6 +3,7 @@
 #include "base/basics.h"
 #include "base/folders.h"
 #include "common/parse.h"
+#include "net/invitation.h"
 
 #include <getopt.h>
 
@@ -15,6 +16,7 @@ const char options_usage[] =
     "  --recording FILE  continue this recording, or start it (default: the scene's\n"
     "                    current painting, in ~/.local/share/spraybake/paintings)\n"
     "  --out DIR         where Ctrl+E exports to (default: a folder beside the recording)\n"
+    "  --join INVITATION paint with whoever gave it; name SCENE too if it is a model\n"
     "  --size WxH        the window's size (default: 1280x720)\n"
     "  --mode MODE       start in baked, live or split mode\n"
     "  --density TEXELS  texels a metre (default: 512, adjusted for tiny and huge models)\n"
@@ -56,6 +58,9 @@ static sb_result take_option(options *options, int letter, const char *given, sb
     case 'o':
         *(letter == 'r' ? &options->recording : &options->out) = optarg;
         return optarg[0] ? SB_OK : FAIL(error, SB_ERROR_ARGUMENT, "a path cannot be empty");
+    case 'j':
+        options->join = optarg;
+        return invitation_parse(optarg, &(invitation){0}, error);
     case 's':
         return check_value(parse_size(optarg, &options->width, &options->height), "--size", "a size like 1280x720",
                            error);
@@ -104,6 +109,7 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
     static const struct option known[] = {
         {"recording", required_argument, NULL, 'r'},
         {"out", required_argument, NULL, 'o'},
+        {"join", required_argument, NULL, 'j'},
         {"size", required_argument, NULL, 's'},
         {"mode", required_argument, NULL, 'm'},
         {"gl-debug", no_argument, NULL, 'g'},
@@ -123,6 +129,8 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         RETURN_IF_FAILED(take_option(options, letter, arguments[at], error));
     for (int at = optind; at < count; at++)
         RETURN_IF_FAILED(take_operand(options, arguments[at], error));
+    if (options->join && options->recording)
+        return FAIL(error, SB_ERROR_ARGUMENT, "a shared painting goes to the gallery, so --join takes no recording");
     if (options->level.density > 0 && options->level.texture_size > 0)
         return FAIL(error, SB_ERROR_ARGUMENT, "give --density or --texture-size, not both");
     return SB_OK;

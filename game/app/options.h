@@ -6,7 +6,7 @@
 #include <spraybake/render.h>
 
 typedef struct options {
-    const char *scene, *recording, *out; // NULL where not given
+    const char *scene, *recording, *out, *join; // NULL where not given
     int width, height;
     sb_mode mode;
     scene_options level;

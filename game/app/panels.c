@@ -16,6 +16,7 @@ void panels_show(game *game, game_screen screen) {
     }
     album_close(&interface->gallery.album);
     interface->gallery.renaming = interface->layers_panel.renaming = interface->blackbook.writing = false;
+    interface->together.renaming = false;
     interface->page = 0;
     game->player.hand.dragging_line = false;
     interface->screen = screen;
@@ -23,6 +24,8 @@ void panels_show(game *game, game_screen screen) {
     widgets_reset(&interface->widgets);
     if (screen == SCREEN_CAN)
         toolbox_open(game);
+    if (screen == SCREEN_TOGETHER)
+        together_panel_open(&interface->together);
     if (screen == SCREEN_LAYERS)
         interface->widgets.focus = layers_panel_first_focus(game->level.world, game->player.hand.grip.layer);
     input_consume_press(&game->input);
@@ -66,6 +69,8 @@ static command draw_screen_in_front(game *game, widgets *widgets) {
         return export_panel_show(
             widgets, &game->jobs.export_settings,
             export_settings_folder(&game->jobs.export_settings, game->painting.file.text, game->options.out).text);
+    case SCREEN_TOGETHER:
+        return together_panel_show(&interface->together, widgets, &game->company);
     case SCREEN_WARNINGS:
         pages_show_warnings(widgets, game->level.warnings, &interface->page);
         return widgets_use(widgets, draw_screen(interface->draw)).activated ? COMMAND_BACK : COMMAND_NONE;
@@ -110,6 +115,7 @@ const binding panels_bindings[] = {
     {COMMAND_GALLERY, toggle, SCREEN_GALLERY, BINDING_ANYWHERE},
     {COMMAND_WARNINGS, toggle, SCREEN_WARNINGS, BINDING_ANYWHERE},
     {COMMAND_LAYERS, toggle, SCREEN_LAYERS, BINDING_ON_PANELS},
+    {COMMAND_TOGETHER, toggle, SCREEN_TOGETHER, BINDING_ON_PANELS},
     {COMMAND_BROWSE, panels_browse, COMMAND_OPEN, BINDING_ANYWHERE},
     {COMMAND_EXPORT_DIALOG, toggle, SCREEN_EXPORT, BINDING_ANYWHERE},
     {COMMAND_BROWSE_EXPORT, panels_browse, COMMAND_EXPORT_IN, BINDING_ANYWHERE},

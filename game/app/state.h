@@ -16,6 +16,7 @@
 #include "screens/hud.h"
 #include "screens/layers_panel.h"
 #include "screens/photo_panel.h"
+#include "screens/together_panel.h"
 #include "screens/toolbar.h"
 #include "session/cli_job.h"
 #include "session/export_settings.h"
@@ -38,6 +39,7 @@ typedef enum game_screen {
     SCREEN_LAYERS,
     SCREEN_BLACKBOOK,
     SCREEN_EXPORT,
+    SCREEN_TOGETHER,
     SCREEN_WARNINGS,
     SCREEN_UNSAVED,
     SCREEN_PHOTO,
@@ -50,10 +52,21 @@ typedef struct game_uncleared {
     int count;
 } game_uncleared;
 
+// The other painters; see friends.h.
+typedef struct game_friends {
+    bool shared;                                 // the painting was shared in the last frame
+    effects_figure figures[EFFECTS_MAX_FIGURES]; // in the order of the visit's others
+    float walked[EFFECTS_MAX_FIGURES];           // metres into a pair of steps
+    bool driving;                                // this game gives everybody the train's poses
+    uint32_t train_turn, train_uses;
+    physics_timetable timetable; // the driver's, as last heard
+} game_friends;
+
 // What starts again with each scene, besides its level and its painting.
 typedef struct game_session {
     clip_player clips;
     model_watch watch;
+    game_friends friends;
     uint64_t bake_total; // the most events that have waited since baking last caught up
     float bake_seconds;  // for how long it has been behind
     int frames;          // shown so far, up to GAME_WARM_FRAMES
@@ -129,6 +142,7 @@ typedef struct game_interface {
     can_panel can_panel;
     layers_panel layers_panel;
     blackbook blackbook;
+    together_panel together;
     canvas_view canvas;
     clip_bar clip_bar;
     command waiting; // for the player to say what becomes of unsaved paint
@@ -182,6 +196,7 @@ typedef struct game {
     notices notices;
     level level;
     painting painting;
+    company company;
     game_session session;
     game_jobs jobs;
     game_photo photo;

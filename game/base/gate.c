@@ -2,6 +2,9 @@
 
 bool gate_apply(gate *gate, sb_event event) {
     event.time = gate->time;
+    event.author = gate->author;
+    if (gate->check && !NOTICES_TRY(gate->notices, gate->check(&event, gate->author, &cause)))
+        return false;
     return NOTICES_TRY(gate->notices, sb_apply(gate->world, &event, &cause));
 }
 
@@ -12,8 +15,14 @@ bool gate_move(gate *gate, sb_object object, sb_pose pose) {
     return gate_apply(gate, event);
 }
 
+uint32_t gate_new_image(gate *gate) {
+    return gate->shared ? ++gate->last_image : sb_world_get_info(gate->world)->last_image + 1;
+}
+
 bool gate_spray(gate *gate, const sb_grip *grip) {
-    return NOTICES_TRY(gate->notices, sb_can_update(gate->can, grip, &cause));
+    sb_grip own = *grip;
+    own.author = gate->author;
+    return NOTICES_TRY(gate->notices, sb_can_update(gate->can, &own, &cause));
 }
 
 void gate_dry(gate *gate) {

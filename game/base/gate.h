@@ -11,16 +11,25 @@ typedef struct gate {
     sb_can *can;
     notices *notices;
     double time; // the painting's clock, which events are stamped with
+    // These are all zero while the player paints alone.
+    bool shared;
+    uint32_t author;
+    uint32_t last_image; // the highest of this author's picture numbers that is in use
+    sb_result (*check)(const sb_event *event, uint32_t author, sb_error *error); // refuses what the server would
 } gate;
 
 bool gate_apply(gate *gate, sb_event event);
 bool gate_move(gate *gate, sb_object object, sb_pose pose);
+// A number for a new picture.
+uint32_t gate_new_image(gate *gate);
 // Moves the can to the grip. The engine applies the strokes, rays and drips that follow from that.
 bool gate_spray(gate *gate, const sb_grip *grip);
 // Ends the can's stroke, and stops its drips.
 void gate_dry(gate *gate);
 // Passes on the poses that the world holds back until paint comes near, so that a recording ends as the scene stands.
 bool gate_flush_poses(gate *gate);
+// See sb_record_rests.
+bool gate_record_rests(gate *gate);
 
 // Notes where the model has each object, so that paint follows its part when the model is edited.
 bool gate_record_rests(gate *gate);

@@ -59,6 +59,20 @@ static const outline_point sleeve[] = {
     {51, 175, -5, 1, CAN_CLOTH},    {55, 520, 0, 0.8f, CAN_CLOTH},
 };
 
+static const outline_point limb[] = {{1, 0, 0, 1, CAN_CLOTH}, {1, 1, 0, 1, CAN_CLOTH}};
+
+static const outline_point ball[] = {
+    {0, -1, -90, 0.7f, CAN_CLOTH},
+    {0.383f, -0.924f, -67.5f, 0.8f, CAN_CLOTH},
+    {0.707f, -0.707f, -45, 0.9f, CAN_CLOTH},
+    {0.924f, -0.383f, -22.5f, 1, CAN_CLOTH},
+    {1, 0, 0, 1, CAN_CLOTH},
+    {0.924f, 0.383f, 22.5f, 1, CAN_CLOTH},
+    {0.707f, 0.707f, 45, 1, CAN_CLOTH},
+    {0.383f, 0.924f, 67.5f, 1, CAN_CLOTH},
+    {0, 1, 90, 1, CAN_CLOTH},
+};
+
 enum { BODY_SIDES = 28, CAP_SIDES = 14 };
 
 static can_model_part turn_outline(can_mesh *mesh, const outline_point *outline, int count, int sides, float unit) {
@@ -161,6 +175,8 @@ sb_result can_model_create(can_model *model, const GladGLContext *gl, sb_error *
         model->cap = turn_outline(mesh, cap, LENGTH(cap), CAP_SIDES, 1);
         model->rod = turn_outline(mesh, rod, LENGTH(rod), CAP_SIDES, 1);
         model->fleece = turn_outline(mesh, fleece, LENGTH(fleece), CAP_SIDES, 1);
+        model->limb = turn_outline(mesh, limb, LENGTH(limb), CAP_SIDES, 1);
+        model->ball = turn_outline(mesh, ball, LENGTH(ball), CAP_SIDES, 1);
         upload_mesh(model, gl, mesh);
         model->label = make_label(gl);
     }

@@ -19,7 +19,8 @@ typedef struct can_model {
     can_model_part body;
     can_model_part cap, rod, fleece; // of radius and height 1
     can_model_part gloves[GLOVE_POSES];
-    can_model_part sleeve; // of the arm, from its cuff up
+    can_model_part limb, ball; // of cloth, for figures: a tube of radius and height 1, and a ball round the origin
+    can_model_part sleeve;     // of the arm, from its cuff up
 } can_model;
 
 // Destroy it even after a failure.

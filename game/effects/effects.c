@@ -2,6 +2,7 @@
 
 #include "base/basics.h"
 #include "effects/aim_ring.h"
+#include "effects/figures.h"
 #include "effects/mist.h"
 #include "effects/stencil_card.h"
 #include "effects/viewmodel.h"
@@ -38,6 +39,7 @@ struct effects {
     viewmodel can;
     aim_ring ring;
     mist mist;
+    figures figures;
     stencil_card card;
     surface_marks marks;
     surface_grid flat_card;
@@ -70,6 +72,7 @@ void effects_destroy(effects *effects) {
         return;
     viewmodel_destroy(&effects->can, effects->gl);
     aim_ring_destroy(&effects->ring, effects->gl);
+    figures_destroy(&effects->figures, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
     stencil_card_destroy(&effects->card, effects->gl);
     surface_marks_destroy(&effects->marks, effects->gl);
@@ -263,9 +266,14 @@ void effects_draw(void *user, const sb_frame *frame) {
     if (!effects->warm)
         warm_up(effects, &camera);
     surface_marks_draw(&effects->marks, effects->gl, effects->world, &camera, &effects->state.marks);
+    if (effects->state.figures)
+        figures_draw(effects->state.figures, &effects->can, effects->gl, effects->world, &camera);
     if (effects->state.sketch.grid)
         draw_sketch(effects, &camera);
     draw_stencil(effects, &camera);
+    if (effects->state.figures)
+        figures_draw_mist(&effects->figures, effects->state.figures, &effects->mist, &effects->colliders, effects->gl,
+                          effects->world, &camera, effects->mist_seconds);
     draw_mist(effects, &camera);
     if (effects->state.show_ring && effects->cone.lands)
         aim_ring_draw(&effects->ring, effects->gl, &camera, &effects->cone, 1 - 0.5f * effects->can.press);

@@ -19,6 +19,21 @@ typedef struct effects_sketch {
     bool framed;
 } effects_sketch;
 
+enum { EFFECTS_MAX_FIGURES = 16 };
+
+// Another painter.
+typedef struct effects_figure {
+    bool shown;
+    bool on_foot; // otherwise only the can is drawn, at its scale
+    bool carrying;
+    vec3s eye, look, nozzle, aim;
+    sb_color coat, color;
+    sb_cap cap;
+    float pressure, scale;
+    float reach;  // 0 with the can at their side, and 1 with it held out
+    float stride; // metres by which the right foot is ahead
+} effects_figure;
+
 // One frame of play.
 typedef struct effects_state {
     sb_grip grip;       // as given to sb_can_update; mist flows while its pressure is above 0
@@ -32,6 +47,7 @@ typedef struct effects_state {
     bool placing;                // draws it half transparent
     effects_sketch sketch;
     surface_marks_state marks;
+    const effects_figure *figures; // EFFECTS_MAX_FIGURES of them, which last until the draw; or NULL
 } effects_state;
 
 // Builds every shader now; the first draw has the driver finish them. `gl` and `world` must outlive it.

@@ -77,12 +77,24 @@ sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error) {
     return program_build(gl, &draw_program, &mist->draw_program, error);
 }
 
-void mist_destroy(mist *mist, const GladGLContext *gl) {
-    gl->DeleteProgram(mist->update_program);
-    gl->DeleteProgram(mist->draw_program);
+void mist_create_like(mist *cloud, const GladGLContext *gl, const mist *model, int slots) {
+    *cloud = (mist){.update_program = model->update_program,
+                    .draw_program = model->draw_program,
+                    .sprites = model->sprites,
+                    .slots = slots};
+    make_buffers(cloud, gl);
+}
+
+void mist_destroy_buffers(mist *mist, const GladGLContext *gl) {
     gl->DeleteBuffers(1, &mist->particles);
     gl->DeleteBuffers(1, &mist->triangles);
     gl->DeleteVertexArrays(1, &mist->vertices);
+}
+
+void mist_destroy(mist *mist, const GladGLContext *gl) {
+    gl->DeleteProgram(mist->update_program);
+    gl->DeleteProgram(mist->draw_program);
+    mist_destroy_buffers(mist, gl);
     gl->DeleteTextures(1, &mist->sprites);
 }
 

@@ -37,6 +37,9 @@ typedef struct mist {
 
 sb_result mist_create(mist *mist, const GladGLContext *gl, sb_error *error);
 void mist_destroy(mist *mist, const GladGLContext *gl);
+// Another cloud, which uses the programs and the sprites of `model`. End it with mist_destroy_buffers.
+void mist_create_like(mist *cloud, const GladGLContext *gl, const mist *model, int slots);
+void mist_destroy_buffers(mist *mist, const GladGLContext *gl);
 
 // The new particles replace the oldest.
 void mist_add(mist *mist, const GladGLContext *gl, const mist_particle *particles, int count);

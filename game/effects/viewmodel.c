@@ -119,7 +119,7 @@ vec3s viewmodel_nozzle_line(const viewmodel *can, const projection_camera *camer
     return glms_mat3_mulv(camera->turn, (vec3s){{seen.x * to_scene, seen.y * to_scene, -1}});
 }
 
-static void draw_part(const GladGLContext *gl, can_model_part part, mat4s place, vec3s size, vec3s color) {
+void viewmodel_draw_part(const GladGLContext *gl, can_model_part part, mat4s place, vec3s size, vec3s color) {
     place = glms_scale(place, size);
     gl->UniformMatrix4fv(1, 1, GL_FALSE, place.raw[0]);
     gl->Uniform3fv(5, 1, color.raw);
@@ -135,7 +135,8 @@ static mat4s place_between(mat4s space, vec3s from, vec3s to) {
 
 static void draw_rod(const GladGLContext *gl, can_model_part part, mat4s space, vec3s from, vec3s to, float radius,
                      vec3s color) {
-    draw_part(gl, part, place_between(space, from, to), (vec3s){{radius, glms_vec3_distance(from, to), radius}}, color);
+    viewmodel_draw_part(gl, part, place_between(space, from, to),
+                        (vec3s){{radius, glms_vec3_distance(from, to), radius}}, color);
 }
 
 // `color` is that of the stains.
@@ -143,22 +144,23 @@ static void draw_hand(const viewmodel *can, const GladGLContext *gl, glove_pose 
     vec3s wrist, forearm;
     glove_find_wrist(pose, &wrist, &forearm);
     gl->Uniform1f(2, pose == GLOVE_ON_CAN ? CAP_TRAVEL * can->press : 0);
-    draw_part(gl, can->model.gloves[pose], place, GLMS_VEC3_ONE, color);
-    draw_part(gl, can->model.sleeve, place_between(place, wrist, forearm), GLMS_VEC3_ONE, (vec3s){{0.5f, 0.52f, 0.5f}});
+    viewmodel_draw_part(gl, can->model.gloves[pose], place, GLMS_VEC3_ONE, color);
+    viewmodel_draw_part(gl, can->model.sleeve, place_between(place, wrist, forearm), GLMS_VEC3_ONE,
+                        (vec3s){{0.5f, 0.52f, 0.5f}});
 }
 
 static void draw_can(const viewmodel *can, const GladGLContext *gl, mat4s valve, const sb_grip *grip, vec3s color) {
     const cap_look *look = &caps[grip->cap];
     mat4s base = glms_translate_y(valve, -CAP_TRAVEL * can->press);
-    draw_part(gl, can->model.cap, base, (vec3s){{look->radius, look->height, look->radius}}, look->color);
+    viewmodel_draw_part(gl, can->model.cap, base, (vec3s){{look->radius, look->height, look->radius}}, look->color);
 
     mat4s spout = glms_translate(base, (vec3s){{0, SPOUT_HEIGHT, -0.5f * look->radius}});
     spout = glms_rotate_x(glms_rotate_z(spout, -glm_rad(grip->roll)), -GLM_PI_2f);
-    draw_part(gl, can->model.cap, spout, (vec3s){{look->spout.x, 0.01f, look->spout.y}}, look->spout_color);
+    viewmodel_draw_part(gl, can->model.cap, spout, (vec3s){{look->spout.x, 0.01f, look->spout.y}}, look->spout_color);
 
     // Turned so that the lettering faces the player.
     mat4s body = glms_rotate_y(glms_translate_y(valve, -CAN_MODEL_VALVE_HEIGHT), FACING_PLAYER);
-    draw_part(gl, can->model.body, body, GLMS_VEC3_ONE, color);
+    viewmodel_draw_part(gl, can->model.body, body, GLMS_VEC3_ONE, color);
     draw_hand(can, gl, GLOVE_ON_CAN, glms_rotate_y(valve, FACING_PLAYER), color);
 }
 
@@ -194,8 +196,8 @@ static void draw_pen(const viewmodel *can, const GladGLContext *gl, mat4s fist, 
     for (int i = 0; i < LENGTH(rods); i++)
         draw_rod(gl, can->model.rod, fist, (vec3s){{0, rods[i].from, 0}}, (vec3s){{0, rods[i].to, 0}}, rods[i].radius,
                  rods[i].color);
-    draw_part(gl, can->model.fleece, glms_translate_y(fist, PEN_LENGTH - 0.018f),
-              (vec3s){{0.011f, 0.018f, mop ? 0.011f : 0.004f}}, color);
+    viewmodel_draw_part(gl, can->model.fleece, glms_translate_y(fist, PEN_LENGTH - 0.018f),
+                        (vec3s){{0.011f, 0.018f, mop ? 0.011f : 0.004f}}, color);
     draw_hand(can, gl, GLOVE_ON_HANDLE, fist, color);
 }
 
@@ -266,6 +268,17 @@ static bool covers_line(const viewmodel *can, const projection_camera *camera, m
     return false;
 }
 
+void viewmodel_use(const viewmodel *can, const GladGLContext *gl, const projection_camera *camera, mat4s projection,
+                   sb_finish finish) {
+    gl->UseProgram(can->program);
+    gl->UniformMatrix4fv(0, 1, GL_FALSE, projection.raw[0]);
+    gl->UniformMatrix3fv(3, 1, GL_FALSE, camera->turn.raw[0]);
+    gl->Uniform3fv(4, 1, camera->to_sun.raw);
+    gl->Uniform3fv(6, 1, finishes[finish].raw);
+    gl->BindTextureUnit(0, can->model.label);
+    gl->BindVertexArray(can->model.vertices);
+}
+
 void viewmodel_draw(viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
                     vec3s color) {
     mat4s projection = glms_perspective(2 * atanf(TAN_HALF_FOV), aspect(camera), 0.1f, 200);
@@ -275,13 +288,7 @@ void viewmodel_draw(viewmodel *can, const GladGLContext *gl, const projection_ca
     gl->Enable(GL_CULL_FACE);
     gl->BlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
     gl->BlendColor(0, 0, 0, glm_lerp(1, FADED_OPACITY, can->fade));
-    gl->UseProgram(can->program);
-    gl->UniformMatrix4fv(0, 1, GL_FALSE, projection.raw[0]);
-    gl->UniformMatrix3fv(3, 1, GL_FALSE, camera->turn.raw[0]);
-    gl->Uniform3fv(4, 1, camera->to_sun.raw);
-    gl->Uniform3fv(6, 1, finishes[grip->finish].raw);
-    gl->BindTextureUnit(0, can->model.label);
-    gl->BindVertexArray(can->model.vertices);
+    viewmodel_use(can, gl, camera, projection, grip->finish);
     mat4s valve = place_valve(can, camera);
     mat4s top = grip->cap > SB_CAP_ROLLER ? glms_translate_y(place_pen(can, camera, valve), -0.02f) : valve;
     can->in_the_way = grip->cap != SB_CAP_ROLLER && covers_line(can, camera, top);

@@ -38,3 +38,8 @@ vec3s viewmodel_nozzle_line(const viewmodel *can, const projection_camera *camer
 // `color` is the paint's, in sRGB.
 void viewmodel_draw(viewmodel *can, const GladGLContext *gl, const projection_camera *camera, const sb_grip *grip,
                     vec3s color);
+
+// For drawing other things from the can's shapes. `place` is in the view's space.
+void viewmodel_use(const viewmodel *can, const GladGLContext *gl, const projection_camera *camera, mat4s projection,
+                   sb_finish finish);
+void viewmodel_draw_part(const GladGLContext *gl, can_model_part part, mat4s place, vec3s size, vec3s color);

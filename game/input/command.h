@@ -31,6 +31,10 @@ typedef enum command {
     COMMAND_SAVE_IN, // comes with a folder
     COMMAND_LEAVE,   // does what had to wait for the painting to be saved, even if it is not
     COMMAND_DISCARD, // the gallery deletes the open painting
+    COMMAND_TOGETHER,
+    COMMAND_HOST,
+    COMMAND_JOIN, // with the invitation that is on the clipboard
+    COMMAND_PART, // stops hosting, or leaves
     COMMAND_UNDO,
     COMMAND_REDO,
 

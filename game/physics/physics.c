@@ -116,7 +116,8 @@ static void follow_world(physics *physics) {
 static void step(physics *physics, const physics_input *input) {
     if (!physics->replaying) {
         train_step(&physics->train, &physics->solver.statics,
-                   train_contact_presence(&physics->train, &physics->character));
+                   physics->train.follows ? TRAIN_OUTSIDE
+                                          : train_contact_presence(&physics->train, &physics->character));
         train_contact_step(&physics->train, &physics->character, &physics->solver);
     }
     character_controller_step(&physics->character, &physics->solver, input);
@@ -188,7 +189,7 @@ static prop *find_target(const physics *physics) {
         }
     }
     // Lifting what one stands on, or has just jumped from, would be a way to fly.
-    return physics->replaying || target == physics->character.ground ? NULL : target;
+    return physics->replaying || target == physics->character.ground || (target && target->taken) ? NULL : target;
 }
 
 sb_object physics_target(const physics *physics) {
@@ -232,7 +233,10 @@ physics_control physics_control_target(const physics *physics) {
 
 const char *physics_use(physics *physics) {
     physics_control control = physics_control_target(physics);
-    return control == PHYSICS_CONTROL_NONE ? "Nothing is within reach" : train_use(&physics->train, control);
+    const char *refusal =
+        control == PHYSICS_CONTROL_NONE ? "Nothing is within reach" : train_use(&physics->train, control);
+    physics->state.train_uses += !refusal;
+    return refusal;
 }
 
 sb_vec3 physics_train_shift(const physics *physics, sb_object object) {
@@ -274,7 +278,7 @@ static prop *farthest_stray(const solver *solver, const sb_pose *start_poses) {
     for (prop *prop = solver->props; prop < solver->props + solver->prop_count; prop++) {
         float distance =
             glms_vec3_distance(vec_in(prop->info->pose.position), vec_in(start_poses[prop->info->index].position));
-        if (prop->mode != PROP_CARRIED && distance > farthest) {
+        if (prop->mode != PROP_CARRIED && !prop->taken && distance > farthest) {
             farthest = distance;
             stray = prop;
         }
@@ -303,4 +307,28 @@ void physics_wake_all(physics *physics) {
         if (!prop_moves(&physics->solver.props[i]))
             prop_set_mode(&physics->solver.props[i], PROP_AWAKE);
     refresh_state(physics);
+}
+
+bool physics_get_timetable(const physics *physics, physics_timetable *timetable) {
+    const train *train = &physics->train;
+    *timetable = (physics_timetable){train->phase, (uint32_t)train->leg, train->seconds, train->doors_seconds};
+    return train->model.car_count > 0;
+}
+
+bool physics_share(physics *physics, const physics_company *company) {
+    bool kept = true;
+    for (prop *prop = physics->solver.props; prop < physics->solver.props + physics->solver.prop_count; prop++) {
+        bool taken = false;
+        for (int i = 0; i < company->held_count; i++)
+            taken |= company->held[i].id == prop->object.id;
+        if (taken && prop == physics->carry.prop) {
+            physics_let_go(physics, PHYSICS_DROP);
+            kept = false;
+        }
+        prop_follow(prop, taken);
+    }
+    physics->train.follows = company->follows_train;
+    if (company->timetable)
+        train_set_timetable(&physics->train, company->timetable);
+    return kept;
 }

@@ -49,6 +49,7 @@ typedef struct physics_state {
     uint32_t sound_count; // sounds made during the last update
     physics_sound sounds[PHYSICS_MAX_SOUNDS];
     physics_train train;
+    uint32_t train_uses; // how often the player has worked its lever or doors
 } physics_state;
 
 // Takes the world's objects as they are now, with every prop asleep, and puts the player's eye at `eye`, from where
@@ -104,3 +105,24 @@ bool physics_find_landing(const physics *physics, physics_landing *landing);
 sb_object physics_send_home(physics *physics, const sb_pose *start_poses);
 // Lets every prop move, frozen ones too.
 void physics_wake_all(physics *physics);
+
+// How far the train has got, for passing between games.
+typedef struct physics_timetable {
+    uint32_t phase, leg;
+    float seconds, doors_seconds;
+} physics_timetable;
+
+// False if the scene has no train.
+bool physics_get_timetable(const physics *physics, physics_timetable *timetable);
+
+// What other painters do to the things that all share. All zero is a player alone.
+typedef struct physics_company {
+    const sb_object *held; // the props that they carry
+    int held_count;
+    bool follows_train; // another game gives the world the train's poses. This one runs it only to be ridden and heard
+    const physics_timetable *timetable; // that game's, when it has changed; or NULL. It may hold any numbers
+} physics_company;
+
+// Call it before each update while painting together. Props that lie still follow the world's poses, and those that
+// others carry cannot be picked up. False if the player had to let go of one.
+bool physics_share(physics *physics, const physics_company *company);

@@ -114,6 +114,18 @@ void prop_set_mode(prop *prop, prop_mode mode) {
     }
 }
 
+void prop_follow(prop *prop, bool taken) {
+    const float rounding = 2e-3f; // metres or radians
+    rigid_transform has = spatial_from_pose(prop->info->pose), had = spatial_from_pose(prop->published);
+    bool moved = glms_vec3_distance(has.position, had.position) > rounding ||
+                 glms_vec3_norm(spatial_turn_between(has.rotation, had.rotation)) > rounding;
+    if (taken || prop->taken || (moved && !prop_moves(prop) && !prop->unpublished)) {
+        prop_take_pose(prop);
+        prop_set_mode(prop, taken ? PROP_FROZEN : PROP_ASLEEP);
+    }
+    prop->taken = taken;
+}
+
 vec3s prop_velocity_at(const prop *prop, vec3s point) {
     dVector3 velocity;
     dBodyGetPointVel(prop->body, point.x, point.y, point.z, velocity);

@@ -41,6 +41,7 @@ typedef struct prop {
     vec3s hit_position;
     sb_pose published;
     bool unpublished; // it has moved since
+    bool taken;       // another painter carries it
 } prop;
 
 void prop_init(prop *prop, const sb_world *world, sb_object object, dWorldID dynamics);
@@ -51,6 +52,8 @@ void prop_put_pose(prop *prop, sb_pose pose);
 // Puts it where the world has it.
 void prop_take_pose(prop *prop);
 void prop_set_mode(prop *prop, prop_mode mode);
+// Goes where another painter has put it, if they carry it or it lies still here.
+void prop_follow(prop *prop, bool taken);
 
 static inline bool prop_moves(const prop *prop) {
     return prop->mode == PROP_AWAKE || prop->mode == PROP_CARRIED;

@@ -10,6 +10,8 @@
 #define ARRIVAL_TIME 6.0f  // for which they open after the trip
 #define LINGER_TIME 1.5f   // and after the player has got out
 
+#define MOST_DRIFT 0.25f // from another game's train, before this one jumps
+
 #define LEVER_RADIUS 0.4f // metres by which a look may miss the lever's middle
 
 // Poses a second are POSE_REACH over the metres to the train, within these. That keeps a recording small.
@@ -31,6 +33,23 @@ bool train_init(train *train, const sb_world *world, const sb_pose *start_poses,
 void train_sync(train *train) {
     train->unplaced = train->unpublished = train->model.car_count > 0;
     train->pending_poses = 1;
+}
+
+void train_set_timetable(train *train, const physics_timetable *timetable) {
+    const route *route = &train->model.route;
+    if (!train->model.car_count || train->model.error_text[0] || timetable->phase > TRAIN_RUNNING ||
+        timetable->leg >= (uint32_t)route->count)
+        return;
+    train->doors_seconds = timetable->doors_seconds;
+    // This game may start the next part of the trip a moment before it hears of that.
+    bool same_part = timetable->phase == train->phase && (int)timetable->leg == train->leg;
+    bool just_ahead = train->phase != TRAIN_PARKED && train->seconds < MOST_DRIFT && timetable->seconds > MOST_DRIFT;
+    if (same_part ? fabsf(timetable->seconds - train->seconds) < MOST_DRIFT : just_ahead)
+        return;
+    train->phase = (train_phase)timetable->phase;
+    train->leg = (int)timetable->leg;
+    train->seconds = fminf(timetable->seconds, LAST_CALL + route_duration(&route->legs[train->leg]));
+    train->unplaced = true;
 }
 
 static float progress(const train *train, float ahead) {
@@ -174,6 +193,8 @@ void train_publish(train *train, gate *gate, vec3s eye, double seconds, float ah
         car->shift = glms_vec3_sub(shown.position, car->shown.position);
         car->shown = shown;
     }
+    if (train->follows)
+        return;
     move(gate, model->lever, place_lever(train));
     for (const train_part *part = model->parts; part < model->parts + model->part_count; part++)
         move(gate, part->object, place_part(train, part, train->cars[part->car].shown, ahead));

@@ -31,6 +31,7 @@ typedef struct train {
     bool opening;
     bool unplaced;    // the static geometry lacks its poses
     bool unpublished; // the world may lack them
+    bool follows;     // another game gives the world its poses
     double pending_poses;
     physics_train *state;
 } train;
@@ -39,6 +40,9 @@ typedef struct train {
 bool train_init(train *train, const sb_world *world, const sb_pose *start_poses, physics_train *state);
 // Call it when the world's poses may have been changed by something else. The train's own take their place.
 void train_sync(train *train);
+
+// Takes up another game's. One that does not fit the route is ignored.
+void train_set_timetable(train *train, const physics_timetable *timetable);
 
 void train_step(train *train, static_geometry *statics, train_presence player);
 // Applies the poses of `ahead` seconds after the last step. The farther from `eye` the train is, the fewer it gives.

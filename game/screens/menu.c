@@ -15,6 +15,7 @@ static command show_items(widgets *widgets, rect room, const painting *painting)
         {"Resume", "Esc", COMMAND_BACK},
         {"New painting", "Ctrl+N", COMMAND_NEW},
         {"Open the gallery…", "Ctrl+O", COMMAND_GALLERY},
+        {"Paint together…", "", COMMAND_TOGETHER},
         {"Photo", "F3", COMMAND_PHOTO},
         {"Photo, paint alone", "Shift+F3", COMMAND_PAINT_PHOTO},
         {"Video", "F4", COMMAND_TIME_LAPSE},

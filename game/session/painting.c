@@ -64,7 +64,8 @@ static path cache_file(const painting *painting) {
 
 static void save_cache(painting *painting) {
     const sb_world_info *info = sb_world_get_info(painting->world);
-    if (painting->cached || painting->replaying || !info->rays || painting->gpu.is_lost(painting->gpu.user))
+    if (painting->cached || painting->replaying || painting->unlike_file || !info->rays ||
+        painting->gpu.is_lost(painting->gpu.user))
         return;
     if (sb_update_for(painting->world, LAST_BAKE, NULL) != SB_OK || info->unbaked)
         return;
@@ -114,11 +115,13 @@ static void record_event(void *user, const sb_event *event) {
     painting->cached = false;
     painting->has_paint |=
         event->op != SB_OP_MOVE && event->op != SB_OP_ANIMATE && event->op != SB_OP_BEND && event->op != SB_OP_REST;
-    sb_recorder_add(painting->recorder, event);
+    if (!painting->lent)
+        sb_recorder_add(painting->recorder, event);
 }
 
 sb_result painting_read(const char *file, painting_source *source, sb_error *error) {
-    *source = (painting_source){path_resolved(file), NULL, folders_file_size(file), folders_modified(file), false};
+    *source =
+        (painting_source){path_resolved(file), NULL, folders_file_size(file), folders_modified(file), false, NULL};
     return source->size > 0 ? sb_replay_open(file, &source->replay, error) : SB_OK;
 }
 
@@ -277,10 +280,17 @@ uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size)
         if (known->size == size && !memcmp(known->png, png, size))
             return known->number;
     sb_event event = sb_make_event(SB_OP_IMAGE);
-    event.image = painting->level->info->last_image + 1;
+    event.image = gate_new_image(&painting->level->gate);
     event.png = png;
     event.png_size = size;
     return gate_apply(&painting->level->gate, event) ? event.image : 0;
+}
+
+void painting_start_another_file(painting *painting) {
+    painting_flush(painting);
+    painting->file = painting_new_file(painting->level->scene.text);
+    start_copy(painting, NULL);
+    painting_flush(painting);
 }
 
 void painting_advance(painting *painting, double seconds) {
@@ -330,8 +340,8 @@ static bool find_file(painting *painting) {
 }
 
 bool painting_flush(painting *painting) {
-    if (!painting->world)
-        return false;
+    if (!painting->world || painting->lent)
+        return painting->lent;
     sb_error *error = painting->needs_file ? NULL : &painting->save_error;
     sb_result result = sb_recorder_flush(painting->recorder, error);
     // The recorder reports a dropped event only once, and no later flush writes it.

@@ -42,7 +42,8 @@ typedef struct painting_source {
     sb_replay *replay; // NULL if the file is missing or empty
     int64_t size;
     double modified;
-    bool as_copy; // the file is not to be appended to
+    bool as_copy;                 // the file is not to be appended to
+    const sb_world_def *settings; // for a new painting, in place of the player's; or NULL
 } painting_source;
 
 typedef struct painting {
@@ -70,7 +71,9 @@ typedef struct painting {
     bool has_paint;     // it has paint that would be lost with the recorder
     bool may_discard;   // the player has agreed to lose that
     bool dropped_event; // an event could not be recorded at all
-    bool cached;        // the cache holds every event
+    bool lent;        // a server has the recorder, and the painting must not touch it
+    bool unlike_file; // the world lacks events that the file has, or the other way round
+    bool cached;      // the cache holds every event
 } painting;
 
 // A file in the folder beside a recording, NAME-extras, which has all that belongs to the painting and is not paint.
@@ -96,6 +99,8 @@ bool painting_close(painting *painting);
 
 // The number of the picture in the painting, which is given it if need be. 0, with a notice, if that fails.
 uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size);
+// For a world that has been reset: its file stays as it is, and the events that follow go to a new one.
+void painting_start_another_file(painting *painting);
 
 // Moves the gate's clock on. It stands still through long pauses, so that a replay has no dead time.
 void painting_advance(painting *painting, double seconds);

@@ -31,10 +31,12 @@ struct sound {
 
     // Written by the game, read by the audio thread.
     _Atomic float volume, pressure;
-    _Atomic sb_cap cap;
+    _Atomic sb_cap cap, other_cap;
+    _Atomic float other_pressure, other_sides[2];
 
     // The audio thread's own.
-    hiss hiss;
+    hiss hiss, other_hiss;
+    float other_gains[2];
     float gain;
 };
 
@@ -48,13 +50,18 @@ static void finish_mix(void *user, Uint8 *stream, int bytes) {
     sound *sound = user;
     int16_t *samples = (int16_t *)stream;
     float volume = sound->volume, pressure = sound->pressure;
-    sb_cap cap = sound->cap;
+    sb_cap cap = sound->cap, other_cap = sound->other_cap;
+    float other_pressure = sound->other_pressure, other_sides[] = {sound->other_sides[0], sound->other_sides[1]};
     for (size_t i = 0; i < (size_t)bytes / sizeof *samples; i += 2) {
         sound->gain += fminf(VOLUME_STEP, fmaxf(-VOLUME_STEP, volume - sound->gain));
         float spray = hiss_next(&sound->hiss, cap, pressure);
         float sides[] = {0.85f * spray, spray}; // the can is in the right hand
         train_voice_next(&sound->train, sides);
+        float other = hiss_next(&sound->other_hiss, other_cap, other_pressure);
         for (size_t side = 0; side < 2; side++) {
+            sound->other_gains[side] +=
+                fminf(VOLUME_STEP, fmaxf(-VOLUME_STEP, other_sides[side] - sound->other_gains[side]));
+            sides[side] += other * sound->other_gains[side];
             float mixed = ((float)samples[i + side] + sides[side]) * sound->gain * sound->gain;
             samples[i + side] = (int16_t)fminf(INT16_MAX, fmaxf(INT16_MIN, mixed));
         }
@@ -78,7 +85,7 @@ static void load_all(sound *sound) {
     static const char *const signals[TRAIN_SIGNAL_COUNT] = {"train_horn", "train_doors", "train_lever"};
     static const char *const effects[SOUND_EFFECT_COUNT] = {"splat", "step", "wood", "metal", "plastic"};
     for (int i = 0; i < HISS_CAPS; i++)
-        sound->hiss.loops[i].sample = load_sample(sound, hisses[i]);
+        sound->hiss.loops[i].sample = sound->other_hiss.loops[i].sample = load_sample(sound, hisses[i]);
     for (int i = 0; i < TRAIN_SIGNAL_COUNT; i++)
         sound->train.signals[i] = load_sample(sound, signals[i]);
     sound->train.rolling = load_sample(sound, "train_rolling");
@@ -203,6 +210,18 @@ void sound_play(sound *sound, sound_effect effect, sb_vec3 position, float stren
     int step = 1 + (int)(random_share(&sound->random) * (TAKES - 1));
     int take = sound->last_take[effect] = cycle(sound->last_take[effect], step, TAKES);
     play_panned(sound->effects[effect][strength > 0.5f][take], loudness, pan);
+}
+
+void sound_spray_at(sound *sound, sb_cap cap, float pressure, sb_vec3 position) {
+    if (!sound)
+        return;
+    sound->other_pressure = unit_range(pressure);
+    if (!(pressure > 0))
+        return;
+    float distance, pan = locate(sound, position, &distance), loudness = unit_range(1 / fmaxf(distance, 1));
+    sound->other_cap = cap;
+    sound->other_sides[0] = loudness * sqrtf(unit_range((1 - pan) / 2));
+    sound->other_sides[1] = loudness * sqrtf(unit_range((1 + pan) / 2));
 }
 
 void sound_set_train(sound *sound, sb_vec3 position, float speed) {

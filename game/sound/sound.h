@@ -31,6 +31,8 @@ void sound_listen(sound *sound, sb_vec3 position, sb_vec3 forward);
 
 // Call it every frame. The hiss follows `pressure`, 0 to 1, and stops at 0.
 void sound_spray(sound *sound, sb_cap cap, float pressure);
+// The same for another painter's can.
+void sound_spray_at(sound *sound, sb_cap cap, float pressure, sb_vec3 position);
 // Shakes the can once, for about 0.9 s, unless it is rattling already.
 void sound_rattle(sound *sound);
 // True while the rattle is heard; never without a device.

@@ -7,6 +7,10 @@
 void replay_start(game *game, int unused) {
     level *level = &game->level;
     painting *painting = &game->painting;
+    if (game->company.client) {
+        notices_add(&game->notices, NOTICE_HINT, "A replay has to wait until you paint alone");
+        return;
+    }
     jobs_finish_export(game);
     hand_dry(&game->player.hand, &level->gate);
     tools_take(game, &can_tool);
