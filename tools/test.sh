@@ -174,9 +174,10 @@ stage_fuzz() {
 
 stage_limits() {
     configure dev build
-    cmake --build build --parallel "$cores" --target test_growth test_limits
+    cmake --build build --parallel "$cores" --target test_growth test_limits test_net_join
     (ulimit -v 4000000 -t 300 && build/tests/test_limits --long)
     build/tests/test_growth --long
+    build/tests/test_net_join --long
 }
 
 stage_windows() {

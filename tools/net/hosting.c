@@ -2,6 +2,7 @@
 
 #include "net/failure.h"
 #include "net/headless.h"
+#include "net/server.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

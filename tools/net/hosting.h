@@ -1,8 +1,9 @@
 // A server on a thread of its own, for a game that hosts. The game then joins it as any painter does.
 #pragma once
 
-#include "net/server.h"
+#include "net/invitation.h"
 
+struct server_def;
 typedef struct hosting hosting;
 
 typedef struct hosting_state {
@@ -13,7 +14,7 @@ typedef struct hosting_state {
 
 // It loads a world of its own, in place of the definition's, and copies the rest. The recorder is the thread's until
 // hosting_stop. If the port is in use, the system chooses another.
-sb_result hosting_start(const server_def *def, hosting **started, sb_error *error);
+sb_result hosting_start(const struct server_def *def, hosting **started, sb_error *error);
 hosting_state hosting_get_state(hosting *hosting);
 // Sends the guests away, and frees it. Returns the serial of the host's last event that the recorder got or the server
 // refused, and gives the checksum of the painting that the recorder has.

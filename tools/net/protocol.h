@@ -7,6 +7,7 @@
 
 #include "net/wire.h"
 
+#include <math.h>
 #include <spraybake/can.h>
 #include <spraybake/peer.h>
 #include <spraybake/world.h>
@@ -87,7 +88,7 @@ typedef struct protocol_presence {
     sb_color color;
     sb_cap cap;
     float pressure, scale;
-    uint32_t held; // the index of the object that they carry, plus 1; or 0. The server grants it to one at a time
+    uint32_t held; // the index of the prop that they carry, plus 1; or 0. The server grants it to one at a time
     protocol_train train;
 } protocol_presence;
 

@@ -171,7 +171,10 @@ static bool take_presence(room *room, seat *sender, wire_reader *message) {
     protocol_get_presence(message, &presence);
     if (message->failed)
         return false;
-    if (find_holder(room, presence.held, sender))
+    const sb_world *world = room->keeper->world;
+    const sb_object_info *held =
+        presence.held ? sb_object_get_info(world, sb_object_at(world, presence.held - 1)) : NULL;
+    if (!held || !held->prop || find_holder(room, presence.held, sender))
         presence.held = 0;
     if (presence.held != sender->presence.held)
         sender->held_since = room->now;

@@ -39,6 +39,11 @@ static bool is_plain_text(const char *text) {
     return snprintf(copy, sizeof copy, "%s", text) <= RULES_MAX_TEXT && wire_clean_text(copy);
 }
 
+// A recording's reader would scale such a direction up, and the painting's checksum would then change at a restart.
+static bool is_vanishing(float x, float y, float z, float w) {
+    return fpclassify(fmaxf(fmaxf(fabsf(x), fabsf(y)), fmaxf(fabsf(z), fabsf(w)))) == FP_SUBNORMAL;
+}
+
 sb_result rules_check(const sb_event *event, uint32_t author, sb_error *error) {
     sb_op op = event->op;
     if (op == SB_OP_REST || op == SB_OP_MESH || op == SB_OP_ADD || op == SB_OP_REMOVE || op == SB_OP_REMOVE_MESH ||
@@ -52,6 +57,9 @@ sb_result rules_check(const sb_event *event, uint32_t author, sb_error *error) {
     if (event->png_size > RULES_MAX_BYTES || event->data_size > RULES_MAX_BYTES)
         return NET_FAIL(error, SB_ERROR_LIMIT, "A guest's picture or bend can have %d MB at most",
                         RULES_MAX_BYTES >> 20);
+    sb_quat turn = event->pose.rotation;
+    if (is_vanishing(event->dir.x, event->dir.y, event->dir.z, 0) || is_vanishing(turn.x, turn.y, turn.z, turn.w))
+        return NET_FAIL(error, SB_ERROR_ARGUMENT, "A direction or a rotation is too near to zero");
     if (op == SB_OP_LAYER && event->text && !is_plain_text(event->text))
         return NET_FAIL(error, SB_ERROR_LIMIT, "A layer's name must be plain text of up to %d bytes", RULES_MAX_TEXT);
     return SB_OK;

@@ -99,7 +99,11 @@ sb_result transport_dial(transport *transport, const invitation *place, sb_error
 static void lose(connection *connection) {
     if (connection->peer) {
         connection->peer->data = NULL;
-        enet_peer_disconnect_now(connection->peer, 0);
+        // A painter who has stalled may yet read the last message, which a disconnection would make ENet drop.
+        if (connection->state == CONNECTION_CLOSING && connection->in_flight)
+            enet_peer_reset(connection->peer);
+        else
+            enet_peer_disconnect_now(connection->peer, 0);
     }
     connection->peer = NULL;
     enter(connection, CONNECTION_LOST);
@@ -173,12 +177,8 @@ void transport_send(transport *transport) {
     use_key(transport);
     for (int i = 0; i < TRANSPORT_CONNECTIONS; i++) {
         connection *connection = &transport->connections[i];
-        if (connection->peer && (connection->out.failed || is_finished(connection, now))) {
-            // A painter who has stalled may yet read our last words, which a disconnection would make ENet drop.
-            if (connection->state == CONNECTION_CLOSING && connection->in_flight)
-                enet_peer_reset(connection->peer);
+        if (connection->peer && (connection->out.failed || is_finished(connection, now)))
             lose(connection);
-        }
         send_waiting(connection);
     }
     enet_host_flush(transport->host);
