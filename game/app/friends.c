@@ -103,11 +103,13 @@ static void share_physics(game *game, const visit *visit) {
     for (int i = 0; i < visit->other_count; i++)
         if (visit->others[i].presence.held)
             held[company.held_count++] = sb_object_at(game->level.world, visit->others[i].presence.held - 1);
-    physics_timetable news = train ? (physics_timetable){train->phase, train->leg, train->seconds, train->doors_seconds}
-                                   : friends->timetable;
-    bool is_news = news.phase != friends->timetable.phase || news.leg != friends->timetable.leg ||
-                   news.seconds != friends->timetable.seconds || news.doors_seconds != friends->timetable.doors_seconds;
-    company.timetable = is_news ? &news : NULL;
+    // With no driver to follow, it is unlike any that could come.
+    physics_timetable news = {.seconds = -1}, last = friends->timetable;
+    if (train)
+        news = (physics_timetable){train->phase, train->leg, train->seconds, train->doors_seconds};
+    if (train && (!friends->shared || news.phase != last.phase || news.leg != last.leg ||
+                  news.seconds != last.seconds || news.doors_seconds != last.doors_seconds))
+        company.timetable = &news;
     friends->timetable = news;
     if (!physics_share(game->level.physics, &company))
         notices_add(&game->notices, NOTICE_HINT, "Somebody else picked that up first");

@@ -1,6 +1,7 @@
 // The panel for painting together: hosting or joining, and then who is here, with the host's say over them.
 #pragma once
 
+#include "net/machine.h"
 #include "session/company.h"
 #include "ui/widgets.h"
 

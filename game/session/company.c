@@ -3,6 +3,7 @@
 #include "base/basics.h"
 #include "base/store.h"
 #include "net/rules.h"
+#include "net/server.h"
 
 #include <SDL_timer.h>
 
