@@ -27,6 +27,7 @@ foreach(source IN LISTS programs)
 endforeach()
 add_dependencies(test_session spraybake-cli)
 add_dependencies(test_export_kills spraybake-cli)
+add_dependencies(test_net_join spraybake-cli)
 add_dependencies(test_net_paint spraybake-cli)
 # See support/faults.h.
 target_link_options(test_allocation_failures PRIVATE LINKER:--wrap=program_build,--wrap=platform_child_start)
@@ -53,7 +54,7 @@ set_property(TEST test_allocation_failures test_gl_limits test_history test_more
                   test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
                   test_window_writer
                   test_export_kills test_game_kills test_properties test_together test_budget
-                  test_net_paint test_play_together
+                  test_net_paint test_play_together test_window_together
              APPEND PROPERTY LABELS long)
 
 # In these the library or the game starts threads, so the threads stage runs them under ThreadSanitizer.

@@ -31,7 +31,7 @@ declare -A may_use=(
     [game/physics]="game/base sound/sound.h ode"
     [game/play]="game/base common"
     [game/session]="game/base game/effects game/physics common net SDL"
-    [game/screens]="game/base game/input game/ui game/physics game/play game/session"
+    [game/screens]="game/base game/input game/ui game/physics game/play game/session net/machine.h"
     [game/app]="game/base game/input game/ui game/sound game/effects game/physics game/play game/session game/screens
         common net glad SDL"
     [game/main.c]="game/app"

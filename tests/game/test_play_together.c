@@ -118,8 +118,10 @@ static void a_host_sees_a_guest_and_keeps_both_their_paint(void **state) {
     player_button(SDL_BUTTON_RIGHT, false);
     player_frames(&played, 1);
     uint64_t rays = played.level.info->rays;
-    player_restart(&played);
+    options options = played.options;
+    assert_true(game_close(&played));
     party_await(party, guest->visit->end.code != SB_OK);
+    assert_ok(game_open(&played, &options, &error));
     assert_non_null(strstr(guest->visit->end.message, "stopped hosting"));
     assert_int_equal(played.level.info->rays, rays);
     assert_int_equal(played.level.info->checksum, party_checksum(guest->world));

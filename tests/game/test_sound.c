@@ -130,6 +130,19 @@ static void the_roller_the_pens_and_a_footstep_stand_out_from_the_city(void **st
     sound_close(sound);
 }
 
+static void another_painters_can_is_heard_from_its_side_and_fades_with_distance(void **state) {
+    sound *sound = open_without_city();
+    sound_spray_at(sound, SB_CAP_FAT, 1, (sb_vec3){2, 0, 0});
+    heard near = listen_once_steady();
+    assert_between(near.rms, 0.02, 0.1);
+    assert_true(near.energy[RIGHT] > 5 * near.energy[LEFT]);
+    sound_spray_at(sound, SB_CAP_FAT, 1, (sb_vec3){8, 0, 0});
+    assert_between(listen_once_steady().rms / near.rms, 0.2, 0.3);
+    sound_spray_at(sound, SB_CAP_FAT, 0, (sb_vec3){8, 0, 0});
+    assert_true(listen_once_steady().peak == 0);
+    sound_close(sound);
+}
+
 static void the_hiss_follows_cap_and_pressure_and_stops(void **state) {
     sound *sound = open_without_city();
     sound_spray(sound, SB_CAP_SKINNY, 1);
@@ -240,6 +253,7 @@ int main(void) {
         cmocka_unit_test(the_hiss_follows_cap_and_pressure_and_stops),
         cmocka_unit_test(the_roller_the_pens_and_a_footstep_stand_out_from_the_city),
         cmocka_unit_test(the_hiss_never_jumps),
+        cmocka_unit_test(another_painters_can_is_heard_from_its_side_and_fades_with_distance),
         cmocka_unit_test(every_effect_is_heard_from_its_side),
         cmocka_unit_test(the_rattle_is_heard_and_ends),
         cmocka_unit_test(a_train_is_heard_from_afar_and_grows_as_it_comes),

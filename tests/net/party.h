@@ -5,11 +5,12 @@
 #include "net/headless.h"
 #include "net/relay.h"
 #include "net/server.h"
+#include "support/children.h"
 #include "support/props.h"
 
 #include <stdio.h>
 
-#define PARTY_PATIENCE 120.0 // seconds, after which a wait fails its test
+#define PARTY_PATIENCE 60.0 // seconds, after which a wait fails its test
 
 enum { PARTY_MOST = PROTOCOL_MAX_PAINTERS + 1 };
 
@@ -80,6 +81,25 @@ static inline party *party_start(const char *recording) {
     party *party = party_make(recording);
     party_serve(party);
     return party;
+}
+
+// Has `spraybake-cli serve` be the server, on the party's port if it has had one.
+static inline child party_start_tool(party *party, const char *texture_size) {
+    char place[32], line[INVITATION_TEXT_SIZE] = "";
+    snprintf(place, sizeof place, "127.0.0.1:%d", party->invitation.port);
+    const char *tool = BUILD_DIR "/spraybake-cli";
+    child server = children_start((const char *const[]){tool, "serve", party->scene, party->recording, "--listen",
+                                                        place, "--texture-size", texture_size, NULL},
+                                  testing_path("server.log"));
+    assert_true(read(server.output, line, sizeof line - 1) > 0);
+    close(server.output);
+    assert_ok(invitation_parse(line, &party->invitation, &error));
+    return server;
+}
+
+static inline void party_kill_tool(child server) {
+    kill(server.process, SIGKILL);
+    assert_false(children_wait(server));
 }
 
 static inline void party_end(party *party) {

@@ -3,8 +3,6 @@
 //   test_net_paint SEED   runs the sixteen painters with another seed
 #include "net/party.h"
 
-#include "support/children.h"
-
 static uint64_t seed = 28;
 
 static void make_bad(const painter *painter) {
@@ -98,24 +96,6 @@ static void a_skinny_cap_sends_under_8_kb_a_second(void **state) {
     party_end(party);
 }
 
-static child start_server(party *party) {
-    char place[32], line[INVITATION_TEXT_SIZE] = "";
-    snprintf(place, sizeof place, "127.0.0.1:%d", party->invitation.port);
-    const char *tool = BUILD_DIR "/spraybake-cli";
-    child server = children_start((const char *const[]){tool, "serve", party->scene, party->recording, "--listen",
-                                                        place, "--texture-size", "128", NULL},
-                                  testing_path("server.log"));
-    assert_true(read(server.output, line, sizeof line - 1) > 0);
-    close(server.output);
-    assert_ok(invitation_parse(line, &party->invitation, &error));
-    return server;
-}
-
-static void kill_server(child server) {
-    kill(server.process, SIGKILL);
-    assert_false(children_wait(server));
-}
-
 // Returns how many sprays it laid.
 static int act(const painter *painter, uint64_t *random) {
     float choice = hash_random(random, 0, 1), x = hash_random(random, -0.4f, 0.4f),
@@ -141,7 +121,7 @@ static int act(const painter *painter, uint64_t *random) {
 static void sixteen_painters_outlast_loss_drops_and_a_killed_server(void **state) {
     enum { ROUNDS = 60 };
     party *party = party_make("sixteen.jsonl");
-    child server = start_server(party);
+    child server = party_start_tool(party, "128");
     painter *painters = party->painters;
     for (int i = 0; i < PROTOCOL_MAX_PAINTERS; i++)
         baked_hash(party_join(party, "painter", true)->world);
@@ -165,12 +145,12 @@ static void sixteen_painters_outlast_loss_drops_and_a_killed_server(void **state
         }
         // It dies with events on their way in both directions.
         if (round == 40) {
-            kill_server(server);
-            server = start_server(party);
+            party_kill_tool(server);
+            server = party_start_tool(party, "128");
         }
     }
     party_await(party, party_is_settled(party));
-    kill_server(server);
+    party_kill_tool(server);
 
     sb_world *alone = party_world(party->scene, true);
     sb_replay *replay;

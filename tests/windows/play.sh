@@ -108,6 +108,24 @@ xdotool click 3
 await "Windows added a splat" has_splats 2
 quit_game
 
+# Painting together: the game joins a server on Linux, and a painter on Linux joins a server under Wine.
+recording=$work/shared.jsonl
+"$linux/spraybake-cli" serve alley "$recording" --listen 127.0.0.1:0 >"$work/invitation" 2>/dev/null &
+server=$!
+game=$server await "the server was ready" test -s "$work/invitation"
+start_game --join "$(<"$work/invitation")"
+xdotool click 3
+await "the server stored the splat" has_splats 1
+quit_game
+kill "$server"
+wait "$server"
+wine "$tool" serve alley "$recording" --listen 127.0.0.1:0 >"$work/second" 2>/dev/null &
+game=$! await "the server was ready under Wine" test -s "$work/second"
+"$linux/spraybake-cli" join alley "$(<"$work/second")" --play "$recording" --out "$work/fetched.jsonl"
+check "Windows stored the second splat" has_splats 2
+wineserver --kill
+wineserver --wait
+
 # assimp runs in its own program, which finds the model's files whichever way the slashes lean.
 write_wall "$WINEPREFIX/drive_c/Mödel 壁/wall.obj"
 sed -i '1i mtllib wall.mtl\nusemtl red' "$WINEPREFIX/drive_c/Mödel 壁/wall.obj"
