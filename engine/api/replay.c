@@ -16,6 +16,7 @@ struct sb_replay {
     sb_replay_info info;
     char *path, *scene;
     inputs file;
+    bool rests_only; // no other event is kept; see sb_recording_play
     sb_world_def settings;
     ARRAY(uint8_t) packets;  // each follows the 64-bit number of its line
     size_t next;             // after the last event that was applied
@@ -34,6 +35,8 @@ static sb_result read_events(sb_replay *replay, reader *reader, sb_error *error)
         TRY(reader_next(reader, &event, &found, error));
         if (!found)
             break;
+        if (replay->rests_only && event.op != SB_OP_REST)
+            continue;
         size_t size = sizeof reader->line + packet_write(&event, NULL);
         if (!array_reserve(&replay->packets, size) || !replay->packets.items)
             return reader_locate(replay->path, reader->line, error_memory(error), error);
@@ -275,4 +278,50 @@ sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bo
 sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time, bool skip_unknown, sb_error *error) {
     bool arrived;
     return sb_replay_seek_for(replay, world, time, skip_unknown, INFINITY, &arrived, error);
+}
+
+// Rests come from the replay, as the names of objects that are gone must last.
+static sb_result play_stream(sb_replay *replay, reader *reader, sb_world *world, bool skip_unknown, sb_error *error) {
+    for (;;) {
+        sb_event event;
+        bool found;
+        TRY(reader_next(reader, &event, &found, error));
+        if (!found)
+            return SB_OK;
+        uint64_t line = reader->line;
+        if (event.op == SB_OP_REST && replay->next == replay->packets.count)
+            return error_set(error, SB_ERROR_BUSY, "%s: it changed while it was being read", replay->path);
+        if (event.op == SB_OP_REST)
+            TRY(read_packet(replay, &replay->next, &line, &event, error));
+        TRY(reader_locate(replay->path, line, play(replay, world, line, &event, skip_unknown, error), error));
+    }
+}
+
+static sb_result play_file(sb_replay *replay, const char *path, sb_world *world, bool skip_unknown, sb_error *error) {
+    TRY(read_file(replay, path, error));
+    if (!inputs_add(&world->inputs, replay->file.files.items, replay->file.files.count))
+        return error_memory(error);
+    TRY(apply_early_rests(replay, world, error));
+    FILE *stream = platform_open(path);
+    if (!stream)
+        return platform_error(error, path);
+    reader reader;
+    sb_result result = reader_open(&reader, stream, path, error);
+    if (result == SB_OK)
+        result = play_stream(replay, &reader, world, skip_unknown, error);
+    reader_close(&reader);
+    fclose(stream);
+    return result;
+}
+
+sb_result sb_recording_play(const char *path, sb_world *world, bool skip_unknown, sb_error *error) {
+    if (!path || !world)
+        return error_set(error, SB_ERROR_ARGUMENT, "playing a recording needs a path and a world");
+    sb_replay *replay = memory_calloc(1, sizeof *replay);
+    if (!replay)
+        return error_memory(error);
+    replay->rests_only = true;
+    sb_result result = play_file(replay, path, world, skip_unknown, error);
+    sb_replay_close(replay);
+    return result;
 }

@@ -46,6 +46,9 @@ SB_API sb_result sb_replay_seek(sb_replay *replay, sb_world *world, double time,
 SB_API sb_result sb_replay_seek_for(sb_replay *replay, sb_world *world, double time, bool skip_unknown, double seconds,
                                     bool *arrived, sb_error *error);
 
+// Applies a whole recording as sb_replay_seek would, in memory that does not grow with it. It reads the file twice.
+SB_API sb_result sb_recording_play(const char *path, sb_world *world, bool skip_unknown, sb_error *error);
+
 // A recording that is open for appending, and locked against other programs. It keeps a copy of its own in a temporary
 // file, so the painting outlives whatever happens to the user's file.
 typedef struct sb_recorder sb_recorder;
