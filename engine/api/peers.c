@@ -24,7 +24,7 @@ sb_result sb_peer_create(sb_world *world, uint32_t author, sb_listener *send, vo
         return error_memory(error);
     **made = (sb_peer){{.painting = &world->painting, .author = author, .send = send, .user = user}, world};
     world->painting.peer = &(*made)->peer;
-    return SB_OK;
+    return world_changed(world, SB_OK);
 }
 
 // With no memory to put the entries in order, they stay as they came.

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "events/schema.h"
+#include "painting/peer.h"
 
 const char *sb_version(void) {
     return SPRAYBAKE_VERSION;
@@ -96,7 +97,7 @@ sb_result world_changed(sb_world *world, sb_result result) {
     info->live_rays = painting->live_rays.count;
     if (baker)
         describe_baker(info, baker);
-    sb_author_info author = sb_author_get_info(world, 0);
+    sb_author_info author = sb_author_get_info(world, painting->peer ? painting->peer->author : 0);
     info->undos = author.undos;
     info->redos = author.redos;
     info->stencil_image = author.stencil_image;

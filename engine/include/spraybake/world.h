@@ -210,6 +210,7 @@ SB_API sb_material_info sb_object_material_at(const sb_world *world, sb_object o
 // That of one triangle of its geometry, such as a hit's.
 SB_API sb_material_info sb_object_material_of(const sb_world *world, sb_object object, uint32_t triangle);
 
+// While the world has a peer, what this says of author 0 is said of the peer's author.
 typedef struct sb_world_info {
     sb_vec3 low, high;    // bounds of the level's objects as they were added; see sb_end_level
     float density;        // texels a metre, after any raising
