@@ -7,7 +7,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC spraybake_net spraybake_parts PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC spraybake_net spraybake_common spraybake_parts PkgConfig::CMOCKA)
 # These programs hold the library's code, so it looks for its import program beside them.
 add_dependencies(test_support spraybake-import)
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/engine/spraybake-import ${CMAKE_CURRENT_BINARY_DIR}/spraybake-import SYMBOLIC)

@@ -26,7 +26,7 @@ spraybake_strict(spraybake_net)
 pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET libcjson libwebp libwebpmux)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c bench/*.c)
 add_executable(spraybake-cli ${sources})
-target_link_libraries(spraybake-cli PRIVATE spraybake_net spraybake spraybake_glad spraybake_stb
+target_link_libraries(spraybake-cli PRIVATE spraybake_net spraybake_common spraybake spraybake_glad spraybake_stb
   PkgConfig::CLI_LIBS m)
 target_include_directories(spraybake-cli SYSTEM PRIVATE ${CGLM_INCLUDE})
 spraybake_strict(spraybake-cli)

@@ -61,7 +61,7 @@ static bool move_figure(effects_figure *figure, float *walked, const visit_paint
         .cap = presence->cap,
         .pressure = presence->pressure,
         .scale = presence->scale,
-        .reach = glm_lerp(was.reach, presence->pressure > 0, presence->pressure > 0 ? share : share / 8),
+        .reach = glm_lerp(was.reach, presence->pressure > 0 ? 1 : 0, presence->pressure > 0 ? share : share / 8),
     };
     float step = leaps ? 0 : hypotf(figure->eye.x - was.eye.x, figure->eye.z - was.eye.z);
     *walked = fmodf(*walked + step, 2 * STEP_LENGTH);

@@ -113,9 +113,8 @@ static void poll_input(game *game, float seconds) {
     bool playing = game->interface.screen == SCREEN_PLAY,
          captured = playing && game->player.camera.mode == CAMERA_WALKING;
     // Text input is on only where it is wanted, because an input method would swallow the walking keys.
-    game->input.typing =
-        game->interface.gallery.renaming || game->interface.layers_panel.renaming || game->interface.blackbook.writing ||
-        game->interface.together.renaming;
+    game->input.typing = game->interface.gallery.renaming || game->interface.layers_panel.renaming ||
+                         game->interface.blackbook.writing || game->interface.together.renaming;
     bool wants_text = game->input.typing || game->interface.screen == SCREEN_CAN;
     if (wants_text != (bool)SDL_IsTextInputActive())
         (wants_text ? SDL_StartTextInput : SDL_StopTextInput)();

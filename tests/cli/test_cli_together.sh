@@ -6,11 +6,11 @@ server=
 trap '[[ -z $server ]] || kill -9 "$server"; rm -rf "$scratch"' EXIT
 
 start_server() {
-    rm -f invitation
-    mkfifo invitation
-    "$cli" serve wall.obj served.jsonl --listen "127.0.0.1:${port:-0}" "$@" >invitation 2>>server.log &
+    rm -f ready
+    mkfifo ready
+    "$cli" serve wall.obj served.jsonl --listen "127.0.0.1:${port:-0}" "$@" >ready 2>>server.log &
     server=$!
-    read -r invitation <invitation
+    read -r invitation <ready
     port=${invitation%/*}
     port=${port#*:}
 }

@@ -81,7 +81,7 @@ static void names_stay_text_and_are_not_seen_on_the_wire(void **state) {
     party *party = party_start("names.jsonl");
     painter *first = party_join(party, "first", false);
     first->relay->secret = "Zo\xc3\xab %s";
-    party_dial(party, "Zo\xc3\xab %s\n\x1b[2J\xff\xe2\x80\xae", party->invitation)->relay->secret =
+    party_dial(party, "Zo\xc3\xab %s\n\x1b[2J\xff\xe2\x80\xa8", party->invitation)->relay->secret =
         first->relay->secret;
     party_await(party, first->visit->other_count == 1);
     assert_string_equal(first->visit->others[0].name, "Zo\xc3\xab %s??[2J????");

@@ -31,7 +31,7 @@ static uint64_t record(const party *party, int seconds) {
         int stroke = frame / (4 * RATE);
         grip.time = (double)frame / RATE;
         grip.nozzle = (sb_vec3){0.7f * (float)sin(1.3 * grip.time), 0.7f * (float)sin(0.9 * grip.time), 0.2f};
-        grip.pressure = frame % (4 * RATE) < 2 * RATE;
+        grip.pressure = frame % (4 * RATE) < 2 * RATE ? 1 : 0;
         grip.cap = (sb_cap)(stroke % 4);
         grip.color = sb_random_color((uint32_t)stroke);
         assert_ok(sb_can_update(can, &grip, &error));

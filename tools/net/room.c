@@ -21,9 +21,6 @@ enum {
 
 _Static_assert(ROOM_SEATS <= 64, "a seat has a bit for each other");
 
-#define EACH_SEAT(name, room)                                                                                          \
-    (seat *name = (room)->seats; name < (room)->seats + ROOM_SEATS; name++) // NOLINT(bugprone-macro-parentheses)
-
 __attribute__((format(printf, 2, 3))) static void note(const room *room, const char *format, ...) {
     char line[1200];
     va_list arguments;
@@ -43,10 +40,9 @@ static uint64_t bit_of(const room *room, const seat *seat) {
 }
 
 static seat *find_seat(room *room, uint32_t author) {
-    for
-        EACH_SEAT(other, room)
-    if (seat_is_painter(other) && other->author == author)
-        return other;
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        if (seat_is_painter(other) && other->author == author)
+            return other;
     return NULL;
 }
 
@@ -59,10 +55,9 @@ static void send_away(room *room, seat *leaver, const char *reason) {
     if (was_painter)
         note(room, "painter %u (%s) left%s%s", leaver->author, painter_of(room, leaver)->card.name, reason ? ": " : "",
              reason ? reason : "");
-    for
-        EACH_SEAT(other, room)
-    if (was_painter && seat_is_painter(other))
-        protocol_say_number(other->out, PROTOCOL_LEFT, leaver->author);
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        if (was_painter && seat_is_painter(other))
+            protocol_say_number(other->out, PROTOCOL_LEFT, leaver->author);
 }
 
 void room_admit(room *room, seat *seat, wire_queue *in, wire_queue *out) {
@@ -76,12 +71,11 @@ void room_release(room *room, seat *seat) {
 }
 
 void room_dismiss(room *room, const char *reason) {
-    for
-        EACH_SEAT(seat, room) {
-            if (reason && seat_is_painter(seat))
-                protocol_say(seat->out, PROTOCOL_GOODBYE, reason);
-            seat->state = seat->state == SEAT_FREE ? SEAT_FREE : SEAT_LEAVING;
-        }
+    for (struct seat *seat = room->seats; seat < room->seats + ROOM_SEATS; seat++) {
+        if (reason && seat_is_painter(seat))
+            protocol_say(seat->out, PROTOCOL_GOODBYE, reason);
+        seat->state = seat->state == SEAT_FREE ? SEAT_FREE : SEAT_LEAVING;
+    }
 }
 
 static void introduce(const room *room, seat *to, const seat *painter) {
@@ -99,12 +93,11 @@ static void welcome(room *room, seat *newcomer) {
     size_t mark = wire_begin(newcomer->out, PROTOCOL_WELCOME);
     protocol_put_welcome(newcomer->out, &welcome);
     wire_end(newcomer->out, mark);
-    for
-        EACH_SEAT(other, room)
-    if (seat_is_painter(other)) {
-        introduce(room, other, newcomer);
-        introduce(room, newcomer, other);
-    }
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        if (seat_is_painter(other)) {
+            introduce(room, other, newcomer);
+            introduce(room, newcomer, other);
+        }
     newcomer->state = SEAT_WELCOMED;
     newcomer->work_left = RULES_WORK_AT_ONCE;
     note(room, "painter %u (%s) joined", newcomer->author, painter_of(room, newcomer)->card.name);
@@ -124,9 +117,8 @@ static sb_result identify(room *room, seat *newcomer, const uint8_t *identity, c
     }
     NET_TRY(result);
     int others = room->has_host; // the host's place is kept
-    for
-        EACH_SEAT(other, room)
-    others += seat_is_painter(other) && other->author != newcomer->author && other->author != PROTOCOL_HOST;
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        others += seat_is_painter(other) && other->author != newcomer->author && other->author != PROTOCOL_HOST;
     return others < PROTOCOL_MAX_PAINTERS
                ? SB_OK
                : NET_FAIL(error, SB_ERROR_LIMIT, "The painting is full: it has %d painters", PROTOCOL_MAX_PAINTERS);
@@ -159,10 +151,9 @@ static bool take_hello(room *room, seat *newcomer, wire_reader *message) {
 }
 
 static const seat *find_holder(room *room, uint32_t held, const seat *other_than) {
-    for
-        EACH_SEAT(other, room)
-    if (held && other != other_than && seat_is_painter(other) && other->presence.held == held)
-        return other;
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        if (held && other != other_than && seat_is_painter(other) && other->presence.held == held)
+            return other;
     return NULL;
 }
 
@@ -179,9 +170,8 @@ static bool take_presence(room *room, seat *sender, wire_reader *message) {
     if (presence.held != sender->presence.held)
         sender->held_since = room->now;
     sender->presence = presence;
-    for
-        EACH_SEAT(other, room)
-    other->stale |= other == sender ? 0 : bit_of(room, sender);
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        other->stale |= other == sender ? 0 : bit_of(room, sender);
     return true;
 }
 
@@ -198,13 +188,12 @@ static void change_key(room *room) {
         tell_host(room, "The key is not changed, because it cannot be written to the disk");
         return;
     }
-    for
-        EACH_SEAT(seat, room)
-    if (seat_is_painter(seat)) {
-        size_t mark = wire_begin(seat->out, PROTOCOL_KEY);
-        wire_put(seat->out, room->keeper->roster.key, INVITATION_KEY_BYTES);
-        wire_end(seat->out, mark);
-    }
+    for (struct seat *seat = room->seats; seat < room->seats + ROOM_SEATS; seat++)
+        if (seat_is_painter(seat)) {
+            size_t mark = wire_begin(seat->out, PROTOCOL_KEY);
+            wire_put(seat->out, room->keeper->roster.key, INVITATION_KEY_BYTES);
+            wire_end(seat->out, mark);
+        }
     room_dismiss(room, NULL);
     room->changing_key = true;
 }
@@ -324,10 +313,9 @@ static void store(room *room) {
     room->stalled = stalled;
     const char *news = stalled ? "The server cannot save, so new paint waits until it can" : "The server saves again";
     note(room, "%s%s%s", news, stalled ? ": " : "", stalled ? error.message : "");
-    for
-        EACH_SEAT(seat, room)
-    if (seat_is_painter(seat))
-        protocol_say(seat->out, PROTOCOL_NOTICE, news);
+    for (struct seat *seat = room->seats; seat < room->seats + ROOM_SEATS; seat++)
+        if (seat_is_painter(seat))
+            protocol_say(seat->out, PROTOCOL_NOTICE, news);
     if (stalled)
         tell_host(room, error.message);
 }
@@ -335,36 +323,33 @@ static void store(room *room) {
 static void send_presences(room *room, seat *to) {
     if (!seat_is_painter(to) || !seat_has_room(to))
         return;
-    for
-        EACH_SEAT(other, room)
-    if (seat_is_painter(other) && other != to && to->stale & bit_of(room, other)) {
-        size_t mark = wire_begin(to->out, PROTOCOL_PRESENCE);
-        wire_put_number(to->out, other->author);
-        protocol_put_presence(to->out, &other->presence);
-        wire_end(to->out, mark);
-    }
+    for (seat *other = room->seats; other < room->seats + ROOM_SEATS; other++)
+        if (seat_is_painter(other) && other != to && to->stale & bit_of(room, other)) {
+            size_t mark = wire_begin(to->out, PROTOCOL_PRESENCE);
+            wire_put_number(to->out, other->author);
+            protocol_put_presence(to->out, &other->presence);
+            wire_end(to->out, mark);
+        }
     to->stale = 0;
 }
 
 bool room_update(room *room, double now) {
     double seconds = now - room->now;
     room->now = now;
-    for
-        EACH_SEAT(seat, room) {
-            take_messages(room, seat);
-            take_events(room, seat, seconds);
-        }
+    for (struct seat *seat = room->seats; seat < room->seats + ROOM_SEATS; seat++) {
+        take_messages(room, seat);
+        take_events(room, seat, seconds);
+    }
     store(room);
     bool presences_due = now >= room->last_presences + PROTOCOL_PERIOD / 2, busy = false;
     room->last_presences = presences_due ? now : room->last_presences;
-    for
-        EACH_SEAT(seat, room) {
-            if (!seat_feed(seat, room->keeper))
-                send_away(room, seat, "The server cannot read the painting from its disk");
-            if (presences_due)
-                send_presences(room, seat);
-            busy |= may_take_event(room, seat) ||
-                    (seat->state == SEAT_FOLLOWING && seat_has_room(seat) && seat->cursor.place < room->keeper->stored);
-        }
+    for (struct seat *seat = room->seats; seat < room->seats + ROOM_SEATS; seat++) {
+        if (!seat_feed(seat, room->keeper))
+            send_away(room, seat, "The server cannot read the painting from its disk");
+        if (presences_due)
+            send_presences(room, seat);
+        busy |= may_take_event(room, seat) ||
+                (seat->state == SEAT_FOLLOWING && seat_has_room(seat) && seat->cursor.place < room->keeper->stored);
+    }
     return busy;
 }

@@ -23,12 +23,12 @@ typedef struct connection {
     size_t in_flight;   // bytes that the other end has not acknowledged
     double since;       // when it came into its state
     channel channel;
-    struct _ENetPeer *peer; // NOLINT(bugprone-reserved-identifier)
+    struct _ENetPeer *peer; // NOLINT(bugprone-reserved-identifier,clang-diagnostic-reserved-identifier)
 } connection;
 
 // A zeroed one is closed. It must not move while it is open.
 typedef struct transport {
-    struct _ENetHost *host; // NOLINT(bugprone-reserved-identifier)
+    struct _ENetHost *host; // NOLINT(bugprone-reserved-identifier,clang-diagnostic-reserved-identifier)
     bool serving;
     uint8_t key[INVITATION_KEY_BYTES];
     connection connections[TRANSPORT_CONNECTIONS]; // a painter uses only the first

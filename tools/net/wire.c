@@ -87,7 +87,7 @@ void wire_skip(wire_reader *reader, size_t size) {
 }
 
 void wire_get(wire_reader *reader, void *bytes, size_t size) {
-    if (size && size <= reader->size)
+    if (reader->bytes && size <= reader->size)
         memcpy(bytes, reader->bytes, size);
     else
         memset(bytes, 0, size);
