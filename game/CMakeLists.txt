@@ -16,17 +16,12 @@ target_include_directories(game_parts PUBLIC . ${PROJECT_SOURCE_DIR}/engine)
 target_include_directories(game_parts SYSTEM PUBLIC ${CGLM_INCLUDE})
 # On Windows the fonts are among the assets.
 target_compile_definitions(game_parts PRIVATE FONT_FOLDER="$<IF:$<BOOL:${WIN32}>,fonts,${GAME_FONTS}>")
-<<<<<<< HEAD
-target_link_libraries(game_parts PUBLIC $<TARGET_NAME_IF_EXISTS:spraybake_net> spraybake spraybake_glad
-  spraybake_shaders spraybake_stb PkgConfig::GAME_LIBS m)
+target_link_libraries(game_parts PUBLIC spraybake_net $<TARGET_NAME_IF_EXISTS:spraybake_common> spraybake
+  spraybake_glad spraybake_shaders spraybake_stb PkgConfig::GAME_LIBS m)
 if(NOT WIN32)
   pkg_check_modules(PEN_LIBS REQUIRED IMPORTED_TARGET x11 xi)
   target_link_libraries(game_parts PUBLIC PkgConfig::PEN_LIBS)
 endif()
-=======
-target_link_libraries(game_parts PUBLIC spraybake_net $<TARGET_NAME_IF_EXISTS:spraybake_common> spraybake
-  spraybake_glad spraybake_shaders spraybake_stb PkgConfig::GAME_LIBS m)
->>>>>>> 613d778 (Satisfy clang-tidy, and link the common code before the library)
 spraybake_strict(game_parts)
 
 add_executable(spraybake_game main.c)

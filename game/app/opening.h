@@ -13,7 +13,7 @@ extern const binding opening_bindings[];
 // model that is missing is an error, and opens the browser to ask for it. With no `recording`, it is the scene's
 // current painting.
 sb_result opening_open(game *game, const char *scene, const char *recording, sb_error *error);
-// Starts a new painting of the scene, with the settings that a recording remembers taken from these.
+// Starts an empty painting of the scene for a server's events, with that server's settings.
 sb_result opening_start_with(game *game, const char *scene, const sb_world_def *settings, sb_error *error);
 // Shows a page that stands in for frames while a scene loads. `user` is the game.
 void opening_show_loading(void *user, const char *scene);

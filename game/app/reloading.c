@@ -5,7 +5,8 @@
 
 static bool is_busy(const game *game) {
     return game->interface.screen != SCREEN_PLAY || game->painting.replaying || game->jobs.exporter ||
-           game->player.hand.grip.pressure > 0 || game->player.hand.dragging_line || game->quitting;
+           game->player.hand.grip.pressure > 0 || game->player.hand.dragging_line || game->quitting ||
+           game->company.client;
 }
 
 void reloading_update(game *game, float seconds) {

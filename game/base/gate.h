@@ -28,8 +28,6 @@ bool gate_spray(gate *gate, const sb_grip *grip);
 void gate_dry(gate *gate);
 // Passes on the poses that the world holds back until paint comes near, so that a recording ends as the scene stands.
 bool gate_flush_poses(gate *gate);
-// See sb_record_rests.
-bool gate_record_rests(gate *gate);
 
 // Notes where the model has each object, so that paint follows its part when the model is edited.
 bool gate_record_rests(gate *gate);

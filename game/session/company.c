@@ -94,7 +94,7 @@ static sb_result start_hosting(company *company, const char *address, const uint
     gate_dry(&level->gate);
     if (level->info->rays)
         gate_flush_poses(&level->gate);
-    if (painting->rests)
+    if (painting->has_rests)
         gate_record_rests(&level->gate);
     if (!painting_flush(painting))
         return FAIL(error, SB_ERROR_IO, "A painting cannot be hosted until it is saved");

@@ -249,7 +249,8 @@ void painting_start(painting *painting, level *level, painting_source *source, p
         painting->changes = model_changes_find(level->world, source->replay);
         report_reading(painting, read, torn_line);
     }
-    record_rests(painting, sb_replay_get_info(source->replay));
+    if (!source->settings)
+        record_rests(painting, sb_replay_get_info(source->replay));
     painting_flush(painting);
 }
 

@@ -43,7 +43,7 @@ typedef struct painting_source {
     int64_t size;
     double modified;
     bool as_copy;                 // the file is not to be appended to
-    const sb_world_def *settings; // for a new painting, in place of the player's; or NULL
+    const sb_world_def *settings; // a server's, for a painting that will get all its events from there; or NULL
 } painting_source;
 
 typedef struct painting {
@@ -71,9 +71,9 @@ typedef struct painting {
     bool has_paint;     // it has paint that would be lost with the recorder
     bool may_discard;   // the player has agreed to lose that
     bool dropped_event; // an event could not be recorded at all
-    bool lent;        // a server has the recorder, and the painting must not touch it
-    bool unlike_file; // the world lacks events that the file has, or the other way round
-    bool cached;      // the cache holds every event
+    bool lent;          // a server has the recorder, and the painting must not touch it
+    bool unlike_file;   // the world lacks events that the file has, or the other way round
+    bool cached;        // the cache holds every event
 } painting;
 
 // A file in the folder beside a recording, NAME-extras, which has all that belongs to the painting and is not paint.

@@ -174,6 +174,7 @@ static void a_guest_has_their_own_undo_and_stencil_and_keeps_the_painting(void *
     choose(COMMAND_JOIN);
     play_until(party, all_agree(party));
     assert_string_not_equal(played.painting.file.text, own.text);
+    assert_false(played.painting.has_rests);
     assert_int_equal(played.level.def.texture_size, party_settings().texture_size);
 
     stand(0, -1, 0);

@@ -5,7 +5,7 @@
 #define MAX_TURN 44.0f   // degrees; past that, the plane is nearer to facing the other axis
 
 static sb_author_info in_force(const game *game) {
-    return sb_author_get_info(game->level.world, game->player.hand.grip.author);
+    return sb_author_get_info(game->level.world, game->level.gate.author);
 }
 
 bool symmetry_is_on(const game *game) {
