@@ -196,6 +196,7 @@ static sb_result read_again(const painting *painting, painting_source *source, s
     sb_replay_close(same ? source->replay : fresh.replay);
     if (!same)
         return FAIL(error, SB_ERROR_FORMAT, "%s was replaced as it was being opened", source->file.text);
+    fresh.settings = source->settings;
     *source = fresh;
     return SB_OK;
 }
