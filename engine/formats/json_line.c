@@ -94,10 +94,38 @@ sb_result json_line_parse(const char *text, size_t length, cJSON **json, sb_erro
     return *json ? SB_OK : stop ? refuse_syntax(text, length, stop, error) : error_memory(error);
 }
 
+// What the loop below gives for a float of everyday size, without printf. A float times a power of ten up to 1e12 is
+// exact in a double, and the quotient is rounded as strtod rounds. Returns a place in `text`, which ends at its last
+// byte.
+static const char *write_everyday_float(double value, char text[16]) {
+    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+    double size = fabs(value);
+    int decimals = 1;
+    while (size > 0 && size * powers[decimals] < powers[FLT_DIG - 1])
+        decimals++;
+    while ((float)(rint(size * powers[decimals]) / powers[decimals]) != size)
+        decimals++;
+    uint32_t digits = (uint32_t)rint(size * powers[decimals]);
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    char *start = &text[15];
+    *start = '\0';
+    for (; digits > 0 || decimals >= 0; digits /= 10) {
+        *--start = (char)('0' + digits % 10);
+        if (--decimals == 0)
+            *--start = '.';
+    }
+    if (signbit(value))
+        *--start = '-';
+    return start;
+}
+
 cJSON *json_line_number(double value, bool single) {
     // A subnormal float's shortest form is too far from it to be scaled up as part of a direction.
     single = single && fabs(value) >= FLT_MIN;
     char text[40];
+    if (value == 0 || (single && (float)value == value && fabs(value) >= 1e-4 && fabs(value) < 1e5))
+        return cJSON_CreateRaw(write_everyday_float(value, text));
     void *previous = platform_enter_c_locale();
     // %g drops trailing zeros, so the first try covers every shorter form.
     for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {

@@ -2,6 +2,7 @@
 #include "files.h"
 
 #include "base/hash.h"
+#include "formats/json_line.h"
 #include "formats/lines.h"
 
 #include <locale.h>
@@ -154,6 +155,21 @@ static void lines_are_short(void **state) {
 }
 
 // Turkish has a decimal comma, and its capital I is not that of i.
+static void a_float_is_written_as_printf_would_at_its_shortest(void **state) {
+    uint64_t stream = 5;
+    for (int i = 0; i < 20000; i++) {
+        float value = hash_random(&stream, -1, 1) * powf(10, (float)(i % 12 - 5));
+        value = i % 5 ? value : roundf(value * 100) / 100;
+        char wanted[40];
+        for (int digits = 6;
+             snprintf(wanted, sizeof wanted, "%.*g", digits, value) && (float)strtod(wanted, NULL) != value;)
+            digits++;
+        cJSON *written = json_line_number(value, true);
+        assert_string_equal(written->valuestring, wanted);
+        cJSON_Delete(written);
+    }
+}
+
 static void the_hosts_locale_changes_nothing(void **state) {
     char command[300];
     snprintf(command, sizeof command, "localedef -i tr_TR -f ISO-8859-9 %s", testing_path("dotless"));
@@ -173,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_events_come_back_to_the_bit),
         cmocka_unit_test(lines_are_short),
+        cmocka_unit_test(a_float_is_written_as_printf_would_at_its_shortest),
         cmocka_unit_test(the_hosts_locale_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
