@@ -11,10 +11,17 @@ typedef struct gate {
     sb_can *can;
     notices *notices;
     double time; // the painting's clock, which events are stamped with
+    // These are all zero while the player paints alone.
+    bool shared;
+    uint32_t author;
+    uint32_t last_image; // the highest of this author's picture numbers that is in use
+    sb_result (*check)(const sb_event *event, uint32_t author, sb_error *error); // refuses what the server would
 } gate;
 
 bool gate_apply(gate *gate, sb_event event);
 bool gate_move(gate *gate, sb_object object, sb_pose pose);
+// A number for a new picture.
+uint32_t gate_new_image(gate *gate);
 // Moves the can to the grip. The engine applies the strokes, rays and drips that follow from that.
 bool gate_spray(gate *gate, const sb_grip *grip);
 // Ends the can's stroke, and stops its drips.
