@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "events/schema.h"
 #include "painting/peer.h"
 
 sb_result sb_apply(sb_world *world, const sb_event *event, sb_error *error) {
@@ -101,6 +102,18 @@ sb_result sb_flush_poses(sb_world *world, sb_error *error) {
     for (size_t i = 0; i < painting->scene.objects.count; i++)
         posing_announce(painting, painting->scene.objects.items[i], painting->time);
     return world_changed(world, SB_OK);
+}
+
+sb_result sb_foresee_rest(sb_world *world, const sb_event *rest, sb_error *error) {
+    if (!world)
+        return error_set(error, SB_ERROR_ARGUMENT, "a rest needs a world");
+    TRY(schema_check(rest, error));
+    if (rest->op != SB_OP_REST)
+        return error_set(error, SB_ERROR_ARGUMENT, "op: it is not a rest");
+    sb_event resolved = *rest;
+    object *object;
+    TRY(painting_resolve(&world->painting, &resolved, &object, error));
+    return world_changed(world, rests_apply(&world->painting, object, &resolved, error));
 }
 
 sb_result sb_record_rests(sb_world *world, sb_error *error) {

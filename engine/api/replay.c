@@ -201,9 +201,8 @@ static sb_result apply_early_rests(sb_replay *replay, sb_world *world, sb_error 
         if (event.op != SB_OP_REST || event.from_start != SB_ON)
             continue;
         left--;
-        object *object = world_object(world, sb_object_find(world, event.name));
-        sb_result result =
-            object ? rests_apply(&world->painting, object, &event, error) : note_gone(replay, world, event.name, error);
+        sb_result result = sb_object_find(world, event.name).id ? sb_foresee_rest(world, &event, error)
+                                                                : note_gone(replay, world, event.name, error);
         TRY(reader_locate(replay->path, line, result, error));
     }
     return SB_OK;

@@ -41,6 +41,29 @@ static void own_paint_shows_at_once_and_all_agree_later(void **state) {
     party_end(party);
 }
 
+// The painting is older than its rests, and the wall has been moved since.
+static void a_guest_sees_paint_follow_its_part(void **state) {
+    party *party = party_make("edited.jsonl");
+    sb_world *before = party_world(party->scene, false);
+    sb_recorder *recorder;
+    assert_ok(sb_recorder_open_with_settings(party->recording, "party.obj", 0, NULL, &recorder, &error));
+    sb_listen(before, sb_recorder_add, recorder);
+    sb_event dab = party_ray(0, 0, 0xff0000);
+    dab.amount *= 10;
+    props_apply(before, dab);
+    assert_ok(sb_record_rests(before, &error));
+    assert_ok(sb_recorder_close(recorder, &error));
+    sb_world_destroy(before);
+
+    const char edited[] = "o wall\nv -1.5 -1 0\nv 0.5 -1 0\nv 0.5 1 0\nv -1.5 1 0\nf 1 2 3 4\n";
+    party->scene = testing_write("edited.obj", edited, strlen(edited));
+    party_serve(party);
+    painter *guest = party_join(party, "guest", true);
+    assert_int_equal(paint_at(guest, -0.5f, 0).color, 0xff0000);
+    assert_true(paint_at(guest, 0, 0).cover < 0.01f);
+    party_end(party);
+}
+
 static void the_host_takes_back_all_of_one_guest(void **state) {
     party *party = party_start("take_back.jsonl");
     painter *host = party_join(party, "host", true), *guest = party_join(party, "guest", true);
@@ -173,6 +196,7 @@ int main(int count, char **arguments) {
     seed = count > 1 ? strtoull(arguments[1], NULL, 10) : seed;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(own_paint_shows_at_once_and_all_agree_later),
+        cmocka_unit_test(a_guest_sees_paint_follow_its_part),
         cmocka_unit_test(the_host_takes_back_all_of_one_guest),
         cmocka_unit_test(a_skinny_cap_sends_under_8_kb_a_second),
         cmocka_unit_test(sixteen_painters_outlast_loss_drops_and_a_killed_server),

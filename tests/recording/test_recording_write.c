@@ -154,7 +154,6 @@ static void lines_are_short(void **state) {
     assert_line(&event, 0, "{\"op\":\"image\",\"image\":2,\"png\":\"iVBOR/8=\"}");
 }
 
-// Turkish has a decimal comma, and its capital I is not that of i.
 static void a_float_is_written_as_printf_would_at_its_shortest(void **state) {
     uint64_t stream = 5;
     for (int i = 0; i < 20000; i++) {
@@ -170,6 +169,7 @@ static void a_float_is_written_as_printf_would_at_its_shortest(void **state) {
     }
 }
 
+// Turkish has a decimal comma, and its capital I is not that of i.
 static void the_hosts_locale_changes_nothing(void **state) {
     char command[300];
     snprintf(command, sizeof command, "localedef -i tr_TR -f ISO-8859-9 %s", testing_path("dotless"));

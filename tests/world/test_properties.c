@@ -129,6 +129,7 @@ static void a_history_equals_its_replay(void **state) {
         sb_reset(made.world);
         assert_state(made.world, made.level, "a reset");
         play(made.world, hash_mix(seed, 1), STEPS, undoing, &pace);
+        assert_ok(sb_flush_poses(made.world, &error));
         assert_state(made.world, made.state, "the same calls after a reset");
         sb_world_destroy(other);
         sb_world_destroy(made.world);

@@ -45,6 +45,14 @@ static bool match_ledger(keeper *keeper) {
     return false;
 }
 
+static void keep_early_rest(keeper *keeper) {
+    size_t mark = wire_begin(&keeper->early_rests, PROTOCOL_REST);
+    wire_put(&keeper->early_rests, wire_front(&keeper->packed), keeper->packed.size);
+    wire_end(&keeper->early_rests, mark);
+    if (keeper->early_rests.failed)
+        NET_OUT_OF_MEMORY(&keeper->broken);
+}
+
 // The world's checksum is still that from before the event.
 static void hear(void *user, const sb_event *event) {
     keeper *keeper = user;
@@ -56,6 +64,8 @@ static void hear(void *user, const sb_event *event) {
         keeper->broken = error;
         return;
     }
+    if (event->op == SB_OP_REST && event->from_start == SB_ON)
+        keep_early_rest(keeper);
     roster_count(&keeper->roster, event);
     keeper->latest = fmax(keeper->latest, event->time);
     if (!keeper->matching || !match_ledger(keeper))
@@ -101,6 +111,7 @@ void keeper_close(keeper *keeper) {
     sb_listen(keeper->world, NULL, NULL);
     roster_close(&keeper->roster);
     ledger_close(&keeper->ledger);
+    wire_free(&keeper->early_rests);
     wire_free(&keeper->packed);
     wire_free(&keeper->matched.ahead);
 }

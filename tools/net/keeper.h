@@ -16,7 +16,8 @@ typedef struct keeper {
     double latest;                    // the highest time of any event
     sb_error broken;                  // why an event that the world has cannot be stored, if its code is not SB_OK
 
-    ledger_entry next; // for the event that is being applied
+    wire_queue early_rests; // a PROTOCOL_REST for each that has `from_start`
+    ledger_entry next;      // for the event that is being applied
     wire_queue packed;
     // While the recording is being read at the start.
     bool reading, matching;

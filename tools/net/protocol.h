@@ -52,6 +52,7 @@ typedef enum protocol_kind {
     PROTOCOL_LEFT,    // author
     PROTOCOL_KEY,     // the new key, with which to connect again
     PROTOCOL_NOTICE,  // text to show
+    PROTOCOL_REST,    // before the first batch: a rest that holds from the painting's start, without the codec
 } protocol_kind;
 
 typedef enum protocol_item {

@@ -28,6 +28,8 @@ bool seat_follow(seat *seat, const keeper *keeper, wire_reader *message) {
         seat->cursor.place = 0;
         wire_end(seat->out, wire_begin(seat->out, PROTOCOL_RESTART));
     }
+    if (seat->cursor.place == 0 && keeper->early_rests.size)
+        wire_put(seat->out, wire_front(&keeper->early_rests), keeper->early_rests.size);
     seat->state = SEAT_FOLLOWING;
     seat->owed_batch = true;
     return !message->failed && sb_codec_create(&seat->decoder, NULL) == SB_OK &&

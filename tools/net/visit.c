@@ -125,6 +125,12 @@ static bool take_event(visit *visit, wire_reader *message) {
     return message->failed || sb_peer_receive(visit->peer, &event, NULL) == SB_OK;
 }
 
+static sb_result take_rest(visit *visit, wire_reader *message, sb_error *error) {
+    sb_event rest;
+    NET_TRY(protocol_get_event(message, NULL, &rest, error));
+    return sb_foresee_rest(visit->world, &rest, error);
+}
+
 static sb_result take_mismatch(visit *visit, sb_error *error) {
     if (++visit->mismatches == MOST_MISMATCHES)
         return NET_FAIL(error, SB_ERROR_FORMAT, "Your painting keeps coming out unlike the server's");
@@ -193,6 +199,8 @@ static sb_result take_message(visit *visit, int kind, wire_reader *message, sb_e
         return take_welcome(visit, message, error);
     } else if (kind == PROTOCOL_BATCH && visit->decoder) {
         return take_batch(visit, message, error);
+    } else if (kind == PROTOCOL_REST && visit->decoder) {
+        return take_rest(visit, message, error);
     } else if (kind == PROTOCOL_RESTART && visit->decoder) {
         if (visit->place)
             notify(visit, "Your painting differs from the server's, so it is being fetched again");

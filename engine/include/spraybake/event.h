@@ -183,6 +183,9 @@ SB_API sb_result sb_group_bend(sb_world *world, sb_object object, const float *j
 // Call it when a recording starts, or after replaying one that has no rests on the very model that it was made on.
 // Once a painting has rests, the next ray or move that is not `relayed` renews them by itself.
 SB_API sb_result sb_record_rests(sb_world *world, sb_error *error);
+// A replay applies each rest that has `from_start` before its first event, and again in its turn. A host that passes a
+// painting on by itself does the first with this. It is no event, so no listener gets it and no checksum counts it.
+SB_API sb_result sb_foresee_rest(sb_world *world, const sb_event *rest, sb_error *error);
 
 // Gets each accepted event, with the names of its objects and its clip filled in. The event lasts until it returns,
 // and the listener must not change the world. NULL stops listening.
