@@ -53,7 +53,7 @@ add_subdirectory(core)
 set_property(TEST test_allocation_failures test_gl_limits test_history test_more_paint test_physics_yard test_play_yard
                   test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
                   test_window_writer
-                  test_export_kills test_game_kills test_properties test_together test_budget
+                  test_company_kills test_export_kills test_game_kills test_properties test_together test_budget
                   test_net_paint test_play_together test_window_together
              APPEND PROPERTY LABELS long)
 

@@ -118,6 +118,7 @@ stage_allocations() {
 stage_kills() {
     run_long test_game_kills 200
     run_long test_export_kills 200
+    run_long test_company_kills 25
 }
 
 stage_properties() {

@@ -32,7 +32,7 @@ void sb_peer_destroy(sb_peer *peer) {
     if (!peer)
         return;
     if (peer->world->baker)
-        baker_follow_peer(peer->world->baker);
+        baker_leave_peer(peer->world->baker);
     peer->world->painting.peer = NULL;
     peer->world->painting.history.predicted = 0;
     world_changed(peer->world, SB_OK);

@@ -161,11 +161,12 @@ static void follow_order(baker *baker, const reordering *order) {
     page_logs_reorder(&baker->logs, order);
 }
 
-bool baker_follow_peer(baker *baker) {
+// Puts the history in the server's order, and sends back the pages that this changes. False when out of memory.
+static bool follow_peer(baker *baker) {
     peer *peer = baker->painting->peer;
     if (!peer || !peer->unsettled)
         return true;
-    if (painter_flush_failed(baker->painter) || !peer_find_order(peer) ||
+    if ((painter_flush_failed(baker->painter) && !baker->must_reset) || !peer_find_order(peer) ||
         !bit_queue_reserve(&baker->logs.queue, baker->history->entries.count) || !peer_settle(peer))
         return false;
     if (!baker->must_reset)
@@ -173,6 +174,13 @@ bool baker_follow_peer(baker *baker) {
     while (peer->order.changed.count > 0)
         bit_queue_take(&peer->order.changed);
     return true;
+}
+
+// No page can be sent back from under a batch that failed, so then all is baked again.
+void baker_leave_peer(baker *baker) {
+    if (baker->painting->peer->unsettled && painter_flush_failed(baker->painter) && !baker->has_bases)
+        baker_reset(baker);
+    follow_peer(baker);
 }
 
 static void follow_switches(baker *baker) {
@@ -365,7 +373,7 @@ static sb_result catch_up(baker *baker, sb_error *error) {
     TRY(painter_flush(baker->painter, error));
     collect(baker);
     follow_layers(baker);
-    if (!baker_follow_peer(baker) || !poses_grow(&baker->poses, baker->painting->scene.objects.count) ||
+    if (!follow_peer(baker) || !poses_grow(&baker->poses, baker->painting->scene.objects.count) ||
         !bit_queue_reserve(&baker->logs.queue, baker->history->entries.count))
         return error_memory(error);
     follow_switches(baker);

@@ -39,8 +39,8 @@ void baker_destroy(baker *baker);
 
 // These make no GL call. Call the first when the painting is reset.
 void baker_reset(baker *baker);
-// Puts the history in the server's order, and sends back the pages that this changes. False when out of memory.
-bool baker_follow_peer(baker *baker);
+// Puts the history in the server's order, as its peer is about to go. It makes no GL call.
+void baker_leave_peer(baker *baker);
 // Entries and undos that wait, and 1 for a reset or for a batch that failed.
 uint64_t baker_waiting(const baker *baker);
 // True if a run would have nothing to do.

@@ -229,7 +229,7 @@ sb_result textures_to_normals(model_file *file, document *document, textures_cha
             float up = read_channel(&read, x, y - 1, channel) - read_channel(&read, x, y + 1, channel);
             vec3s normal = v3_unit(v3(-right * depth * (float)read.width, -up * depth * (float)read.height, 2));
             for (int i = 0; i < 4; i++)
-                pixel[i] = i < 3 ? (uint8_t)(normal.raw[i] * 127.5f + 128) : 255;
+                pixel[i] = (uint8_t)(i < 3 ? normal.raw[i] * 127.5f + 128 : 255);
         }
     memory_free(read.pixels);
     return made.pixels ? add_image(document, made, &source, 1, image, error) : error_memory(error);

@@ -50,9 +50,11 @@ void fuzz_make_seeds(void) {
     obj_path = testing_path("input.obj");
     models_picture("picture.png");
     models_picture("picture_normal.png");
-    models_text("good.mtl", "newmtl brick\nnewmtl glass\n");
+    models_picture("picture.1001.png");
+    models_text("good.mtl", "newmtl brick\nnewmtl glass\nnewmtl tiles\n");
     good_obj_path = models_text("good.obj", "mtllib good.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
-                                            "usemtl brick\nf 1/1 2/2 3/3\nusemtl glass\nf 3/3 2/2 1/1\n");
+                                            "usemtl brick\nf 1/1 2/2 3/3\nusemtl glass\nf 3/3 2/2 1/1\n"
+                                            "usemtl tiles\nf 2/2 3/3 1/1\n");
 }
 
 static bool prescan(const char *path, const uint8_t *bytes, size_t size) {

@@ -37,6 +37,7 @@ typedef struct input {
 #define MESH "{'op': 'mesh', 'mesh': 1, 'data': '" INPUTS_CLOTH "'}\n"
 #define ADD "{'op': 'add', 't': #, 'mesh': 1, 'object': 'a#', 'position': [#0.0, 9, 0]}\n"
 #define SPRAY_ADDED "{'op': 'spray', 'from': [#0.2, 9.2, 1], " RAY "}\n"
+#define REST "'op': 'rest', 'position': [0, 1, 0], 'rotation': [0, 0, 0, 1], 'from_start': true, "
 #define CHANNEL(node) "{'sampler': 0, 'target': {'node': " node ", 'path': 'translation'}}"
 
 static const input kinds[] = {
@@ -75,6 +76,16 @@ static const input kinds[] = {
           "], 'nodes': [{'mesh': 0}]," INPUTS_MESH
           ", 'animations': [{'samplers': [{'input': 6, 'output': 7}], 'channels': [" CHANNEL("0") "]}]}",
      "<1000:{'op': 'animate', 'clip': 0}\n>"},
+    {"levels of detail", 20000, EXPORTS,
+     GLTF "], 'nodes': [<N,{'name': 'a#_LOD0', 'mesh': 0}, {'name': 'a#_LOD1', 'mesh': 0}>]," INPUTS_MESH "}"},
+    {"hidden nodes", 30000, EXPORTS,
+     GLTF "], 'nodes': [{'mesh': 0}, <N,{'mesh': 0, 'extensions': {'KHR_node_visibility': {'visible': "
+          "false}}}>]," INPUTS_MESH "}"},
+    {"VRM materials", 30000, EXPORTS,
+     GLTF "], 'nodes': [{'mesh': 0}], 'materials': [<N,{}>], 'extensions': {'VRM': {'materialProperties': [<N,{}>]}},"
+          "'meshes': [{'primitives': [<N,{'attributes': {'POSITION': 0}, 'material': #}>]}]}"},
+    {"rests and groups", 30000, 0, GLTF "], 'nodes': [<N,{'name': 'a#', 'mesh': 0}>]," INPUTS_MESH "}",
+     "<N:{" REST "'object': 'a#'}\n{" REST "'object': 'gone#'}\n{'op': 'set', 'object': 'a#', 'group': 1#}\n>"},
     {"OBJ objects", 10000, 0, "model.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n<N:o a#\nf 1 2 3\n>"},
     {"PLY faces", 500000, 0, "model.ply",
      "ply\nformat ascii 1.0\nelement vertex @\nproperty float x\nproperty float y\nproperty float z\nelement face @\n"
@@ -94,6 +105,13 @@ static const input kinds[] = {
      "<N:{'op': 'stroke'}\n{'op': 'fade', 'object': 'wall'}\n>{'op': 'stroke', 't': 1}\n<N:{'op': 'undo'}\n>"
      "{'op': 'stroke', 't': 2}\n<N:{'op': 'redo'}\n>"},
     {"pictures", 200000, BAKES, LEVEL, "<N:{'op': 'image', 'image': 1#, 'png': '" INPUTS_PNG "'}\n>"},
+    {"removed pictures", 50000, BAKES | EACH_SECOND, LEVEL,
+     "<N:{'op': 'image', 't': #, 'image': 1#, 'png': '" INPUTS_PNG "'}\n{'op': 'remove_image', 'image': 1#}\n>"},
+    {"mirrors", 30000, BAKES, LEVEL,
+     "<N:{'op': 'symmetry', 'author': #, 'from': [0, 0, 0], 'dir': [1, 0, 0]}\n{'author': #, " SPRAY "}\n>"},
+    {"merged and deleted layers", 5000, BAKES, LEVEL,
+     "<N:{'op': 'stroke'}\n{'layer': 1, " SPRAY "}\n{'op': 'merge', 'layer': 1, 'into': 0}\n"
+     "{'op': 'layer', 'layer': 2, 'order': #, 'undoable': true}\n{'op': 'delete_layer', 'layer': 2}\n>"},
     {"meshes", 200000, BAKES, LEVEL, "<N:{'op': 'mesh', 'mesh': 1#, 'data': '" INPUTS_CLOTH "'}\n>"},
     {"spawns", 90000, BAKES, LEVEL, MESH "<N:" ADD ">"},
     {"painted spawns", 20000, BAKES | EXPORTS, LEVEL, MESH "<N:" ADD SPRAY_ADDED ">"},
@@ -148,7 +166,7 @@ static void play(const input *input, sb_world *world, const char *path, cost *co
 
 static void measure(const input *input, long n, cost *costs) {
     char events[2000];
-    snprintf(events, sizeof events, "{'spraybake': 2}\n%s", input->events ? input->events : "");
+    snprintf(events, sizeof events, "{'spraybake': 3}\n%s", input->events ? input->events : "");
     const char *recording = inputs_write("events.jsonl", events, n);
     const char *model = input->file ? inputs_write(input->file, input->model, n) : SOURCE_DIR "/tests/save/level.gltf";
     sb_world_def def = input->flags & BAKES ? testing_world_def() : sb_make_world_def(NULL);

@@ -156,6 +156,81 @@ static uint64_t undo(const void *unused) {
     return finish(world, 0);
 }
 
+// The pool holds few of the wall's pages, and system memory fewer, so most of them go to the scratch file and back.
+static uint64_t page_out(const void *unused) {
+    sb_world_def def = histories_def();
+    def.texture_size = 400;
+    def.stored_budget = 20000;
+    sb_world *world = props_world_from(def);
+    props_wall(world, 2);
+    props_set_pool(world, 30);
+    begin_faults();
+    for (int i = 0; i < 3; i++) {
+        sb_event ray = props_ray((sb_vec3){0.1f * (float)i, 0, 1}, (sb_vec3){0}, 0xff << 8 * i, 45, 2),
+                 stroke = sb_make_event(SB_OP_STROKE), undo = sb_make_event(SB_OP_UNDO);
+        FAULTS_RETRY(sb_apply(world, &stroke, &error));
+        FAULTS_RETRY(sb_apply(world, i < 2 ? &ray : &undo, &error));
+        FAULTS_TRY(sb_update(world, &error));
+    }
+    FAULTS_RETRY(sb_update(world, &error));
+    assert_true(sb_world_get_info(world)->scratch_bytes > 0);
+    return finish(world, 0);
+}
+
+// What a streamed level asks for.
+static uint64_t ship(const void *unused) {
+    sb_world *world = make_level(true);
+    sb_object both[] = {sb_object_find(world, "wall"), sb_object_find(world, "door")};
+    TAKE_STEPS(world, 5, STEP_SPRAY, STEP_BALL, STEP_SPRAY);
+    begin_faults();
+    sb_score_def def = sb_make_score_def((sb_color[]){0x808080}, 1, 1);
+    def.least_gap = 0.01f;
+    sb_score *score;
+    sb_sampler *sampler;
+    void *bytes;
+    size_t size;
+    FAULTS_RETRY(sb_group(world, both, 2, &error));
+    FAULTS_RETRY(sb_paint_save(world, both[0], &bytes, &size, &error));
+    FAULTS_RETRY(sb_paint_copy(world, both[0], sb_object_find(world, "flag"), 5, 0, &error));
+    FAULTS_RETRY(sb_paint_restore(world, both[1], bytes, size, 0, &error));
+    FAULTS_RETRY(sb_group_move(world, both[0], props_at(0, 1, 0), &error));
+    FAULTS_RETRY(sb_sampler_create(world, &sampler, &error));
+    FAULTS_RETRY(sb_sampler_update(sampler, true, &error));
+    FAULTS_RETRY(sb_score_create_with(world, &def, &score, &error));
+    FAULTS_RETRY(sb_score_update(score, true, &error));
+    const double answers[] = {sb_sampler_get(sampler, both[0], 0.5f, 0.5f).cover,
+                              sb_score_get_group(score, both[0]).areas[0]};
+    assert_true(answers[1] > 0);
+    sb_save_free(bytes);
+    sb_sampler_destroy(sampler);
+    sb_score_destroy(score);
+    // A restore that failed part of the way has left a stroke of its own.
+    uint64_t paint = histories_state_of(world).paint;
+    sb_world_destroy(world);
+    return hash_bytes(paint, answers, sizeof answers);
+}
+
+// The server puts another painter's rays before the peer's own.
+static uint64_t predict(const void *unused) {
+    sb_world *world = make_level(true);
+    sb_end_level(world);
+    begin_faults();
+    sb_peer *peer;
+    FAULTS_RETRY(sb_peer_create(world, 1, ignore_event, NULL, &peer, &error));
+    for (int i = 0; i < 6; i++) {
+        sb_event own = props_ray((sb_vec3){0.1f * (float)i, 0, 1}, (sb_vec3){0}, 0xff, 20, 1), other = own;
+        own.op = i == 4 ? SB_OP_UNDO : i == 2 ? SB_OP_STROKE : own.op;
+        own.author = 1, other.author = 2, other.color = 0xff0000;
+        FAULTS_RETRY(sb_apply(world, &own, &error));
+        FAULTS_TRY(sb_update(world, &error));
+        FAULTS_RETRY(sb_peer_receive(peer, &other, &error));
+        while (i % 2 && sb_peer_waiting(peer))
+            FAULTS_RETRY(sb_peer_confirm(peer, &error));
+    }
+    sb_peer_destroy(peer);
+    return finish(world, 0);
+}
+
 static void hash_change(void *sum, const sb_page_change *change) {
     for (int y = 0; change->paint && y < change->height; y++)
         *(uint64_t *)sum += hash_bytes((uint64_t)y, change->paint + 4 * y * SB_PAGE_SIZE, 8 * (size_t)change->width);
@@ -413,6 +488,9 @@ int main(int count, char **arguments) {
                             {"spawn", spawn_and_bend, yes, 41},
                             {"spawn_without_history", spawn_and_bend, NULL, 37},
                             {"undo", undo, NULL, 17},
+                            {"page", page_out, NULL, 101},
+                            {"ship", ship, NULL, 61},
+                            {"predict", predict, NULL, 17},
                             {"ask", ask, NULL, 17},
                             {"save", save_and_load, yes, 29},
                             {"save_without_history", save_and_load, NULL, 31},
