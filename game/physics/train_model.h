@@ -1,5 +1,5 @@
 // What a scene's custom properties say about its train: the lever, the cars, and the parts that move with each car.
-// docs/models.md lists the properties.
+// docs/reference/models.md lists the properties.
 #pragma once
 
 #include "physics/route.h"

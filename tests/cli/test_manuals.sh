@@ -19,7 +19,7 @@ tool_help() {
 tool_help >"$scratch/tool"
 contains "$(options <"$scratch/tool")" --paint-only
 diff <(options <"$scratch/tool") <(options <docs/man/spraybake-cli.1) || fail "the tool's man page differs"
-diff <(options <"$scratch/tool") <(options <docs/command-line.md) || fail "command-line.md differs"
+diff <(options <"$scratch/tool") <(options <docs/reference/command-line.md) || fail "command-line.md differs"
 
 expect 0 "$build/spraybake" --help
 contains "$stdout" --recording

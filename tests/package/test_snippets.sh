@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/testing.sh
 source tests/support/testing.sh
 
-for page in README.md docs/*.md; do
+for page in README.md docs/*.md docs/reference/*.md; do
     awk -v stem="$scratch/$(basename "$page" .md)" \
         '/^```/ { inside = $0 == "```c"; count += inside; next } inside { print > (stem "_" count ".inc") }' "$page"
 done

@@ -1,7 +1,7 @@
 """The passenger train: three cars with lit saloons, sliding doors and wheels, and the lever that sends it off.
 
 A car is drawn about the middle of its track, with its length along x. The nodes' custom properties tell the game how
-the parts move; docs/models.md lists them.
+the parts move; docs/reference/models.md lists them.
 """
 from typing import Optional, Sequence
 
