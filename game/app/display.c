@@ -85,7 +85,7 @@ static void draw_hud(game *game, float scale) {
     draw *draw = game->interface.draw;
     friends_draw_names(game);
     player->tool->overlay(game);
-    if (game->mode != SB_MODE_BAKED || game->interface.figures_shown)
+    if (game->mode != SB_MODE_BAKED || game->interface.statistics_shown)
         hud_show_mode(draw, game->mode, game->level.info, game->frame_seconds, scale, game->session.mode_seconds);
     if (player->tool == &replay_tool)
         return;
@@ -224,8 +224,8 @@ static void toggle_overlay(game *game, int unused) {
     game->interface.overlay_hidden = !game->interface.overlay_hidden;
 }
 
-static void toggle_figures(game *game, int unused) {
-    game->interface.figures_shown = !game->interface.figures_shown;
+static void toggle_statistics(game *game, int unused) {
+    game->interface.statistics_shown = !game->interface.statistics_shown;
 }
 
 static void toggle_canvas(game *game, int unused) {
@@ -245,7 +245,7 @@ const binding display_bindings[] = {
     {COMMAND_MODE, next_mode, 0, BINDING_IN_REPLAY},
     {COMMAND_TORCH, toggle_torch, 0, BINDING_IN_REPLAY},
     {COMMAND_OVERLAY, toggle_overlay, 0, BINDING_IN_REPLAY},
-    {COMMAND_FIGURES, toggle_figures, 0, BINDING_IN_REPLAY},
+    {COMMAND_STATISTICS, toggle_statistics, 0, BINDING_IN_REPLAY},
     {COMMAND_CANVAS, toggle_canvas, 0, BINDING_IN_REPLAY},
     {COMMAND_FULL_SCREEN, toggle_full_screen, 0, BINDING_ANYWHERE},
     {COMMAND_SCREENSHOT, want_screenshot, 0, BINDING_ANYWHERE},

@@ -136,7 +136,7 @@ typedef struct game_interface {
     image_cache images;
     int page; // of the help, or the first warning shown
     hud_can can_card;
-    bool figures_shown;
+    bool statistics_shown;
     toolbar toolbar;
     dock dock;
     can_panel can_panel;

@@ -74,8 +74,8 @@ static presence canvas(const game *game, command command) {
     return in_use_if(game->interface.canvas.open);
 }
 
-static presence figures(const game *game, command command) {
-    return in_use_if(game->interface.figures_shown);
+static presence statistics(const game *game, command command) {
+    return in_use_if(game->interface.statistics_shown);
 }
 
 static presence bare(const game *game, command command) {
@@ -156,7 +156,7 @@ static const entry entries[] = {
      "M 3 9 3 3 9 3 M 15 3 21 3 21 9 M 21 15 21 21 15 21 M 9 21 3 21 3 15"},
     {TAB_VIEW, COMMAND_MODE, live, "Live, split", "Tab", CARD "M 12 3 12 21 D 7.5 12 2.5 O 16.5 12 3"},
     {TAB_VIEW, COMMAND_CANVAS, canvas, "Canvas", "{U}", CARD "M 3 12 21 12 M 12 3 12 21 M 3 21 21 3"},
-    {TAB_VIEW, COMMAND_FIGURES, figures, "Statistics", "{`}",
+    {TAB_VIEW, COMMAND_STATISTICS, statistics, "Statistics", "{`}",
      "M 3 3 3 21 22 21 M 8 17 8 12 M 13 17 13 6 M 18 17 18 10"},
     {TAB_VIEW, COMMAND_HELP, NULL, "Help", "F1", "O 12 12 11 M 8.5 9 10 6.5 14 6.5 15.5 9 12 12.5 12 14 D 12 17.5 1.2"},
 

@@ -49,7 +49,7 @@ typedef enum command {
 
     COMMAND_MODE,
     COMMAND_OVERLAY,
-    COMMAND_FIGURES, // ray counts and times
+    COMMAND_STATISTICS, // ray counts and times
     COMMAND_TORCH,
     COMMAND_CANVAS,
     COMMAND_VIEW,

@@ -1,4 +1,4 @@
-// The parts of the overlay during play: the mode and its figures, the can, the keys that matter now, and guides.
+// The parts of the overlay during play: the mode and its statistics, the can, the keys that matter now, and guides.
 #pragma once
 
 #include "physics/physics.h"
