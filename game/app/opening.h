@@ -4,8 +4,6 @@
 #include "app/state.h"
 
 #define OPENING_RECORDINGS ".jsonl.ndjson.json."
-// Once the menu is closed, opens the painting again if the setting for video memory has changed.
-void opening_follow_settings(game *game);
 
 extern const binding opening_bindings[];
 
@@ -17,6 +15,8 @@ sb_result opening_open(game *game, const char *scene, const char *recording, sb_
 sb_result opening_start_with(game *game, const char *scene, const sb_world_def *settings, sb_error *error);
 // Shows a page that stands in for frames while a scene loads. `user` is the game.
 void opening_show_loading(void *user, const char *scene);
+// Once the menu is closed, opens the painting again if the setting for video memory has changed.
+void opening_follow_settings(game *game);
 // Saves and closes the open painting, if there is one. False if paint was lost.
 bool opening_close_painting(game *game);
 // After a loss of video memory, makes a new context and opens the painting again. False if the game cannot go on.

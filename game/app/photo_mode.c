@@ -6,7 +6,6 @@
 #include "play/framing.h"
 
 #define MOST_MULTISAMPLED_PIXELS (4096 * 2304) // more would take gigabytes, and their edges are fine enough already
-#define CLICK_TRAVEL 6.0f                      // mouse counts that a click may wander
 #define CIRCLE_DEGREES 0.2f                    // for each mouse count
 #define STICK_DEGREES 70.0f                    // a second
 #define STICK_AIM 0.8f                         // heights of the picture, a second
@@ -242,9 +241,9 @@ static void drag(game *game, const input_frame *input, const input_move *move) {
         viewfinder_circle(&photo->finder, game->level.world, move->dx * CIRCLE_DEGREES, move->dy * CIRCLE_DEGREES);
     } else if (photo->holding && move->spray) {
         photo->travel += hypotf(move->dx, move->dy);
-        if (photo->travel >= CLICK_TRAVEL)
+        if (photo->travel >= INPUT_CLICK_TRAVEL)
             viewfinder_aim(&photo->finder, move->dx / counts, move->dy / counts);
-    } else if (photo->holding && photo->travel < CLICK_TRAVEL) {
+    } else if (photo->holding && photo->travel < INPUT_CLICK_TRAVEL) {
         photo->finder.focus =
             (vec2s){{glm_clamp_zo((at.x - frame.x) / frame.width), glm_clamp_zo((at.y - frame.y) / frame.height)}};
     }
@@ -275,7 +274,7 @@ static void steer(game *game, const input_frame *input, float seconds) {
         viewfinder_set_lens(finder, finder->focal_length * powf(ZOOM_STEP, input->wheel), finder->camera.aspect);
         finder->moved = true;
     }
-    photo->panel.aiming = input->drag || (photo->holding && photo->travel >= CLICK_TRAVEL) || x != 0 || y != 0;
+    photo->panel.aiming = input->drag || (photo->holding && photo->travel >= INPUT_CLICK_TRAVEL) || x != 0 || y != 0;
     if (input->trigger > 0) {
         input_consume_press(&game->input);
         take(game);

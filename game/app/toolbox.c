@@ -167,7 +167,7 @@ static const entry entries[] = {
     {TAB_SHARE, COMMAND_GALLERY, NULL, "Gallery", "Ctrl+O", CARD "M 3 18 9 11 14 17 17 14 21 18 D 16 8 2"},
     {TAB_SHARE, COMMAND_EXPORT, NULL, "Export", "Ctrl+E", EXPORT},
     {TAB_SHARE, COMMAND_EXPORT_DIALOG, NULL, "Export as…", "", EXPORT " D 18 17 1.5 D 6 17 1.5"},
-    {TAB_SHARE, COMMAND_REVEAL, NULL, "Open folder", "{M}", "M 2 4 9 4 11 7 22 7 22 20 2 20 2 4"},
+    {TAB_SHARE, COMMAND_REVEAL, NULL, "Open folder", "{M}", ICON_FOLDER},
 };
 
 // What is on offer now: the tabs that have anything, and the tiles of the chosen one.

@@ -18,3 +18,7 @@ path names_object(const char *name) {
     }
     return length > strlen("the") ? said : path_format("%s", name);
 }
+
+path names_time(double seconds) {
+    return path_format("%.0f:%02.0f", floor(seconds / 60), floor(fmod(seconds, 60)));
+}

@@ -4,8 +4,7 @@
 
 #include <limits.h>
 
-#define CLICK_TRAVEL 6.0f // mouse counts that a click may wander
-#define MAX_PENDING 0.5f  // seconds
+#define MAX_PENDING 0.5f // seconds
 #define STICK_DEAD_ZONE 0.18f
 #define TRIGGER_DEAD_ZONE 0.06f
 #define SHOULDER_NOTCHES 8.0f                            // a second, standing in for the wheel
@@ -183,7 +182,7 @@ static void press_button(input *input, const SDL_MouseButtonEvent *button, bool 
     } else if (button->button > SDL_BUTTON_RIGHT && down) {
         frame->command = COMMAND_CAN_PANEL;
     } else if (button->button == SDL_BUTTON_RIGHT) {
-        if (free_pointer ? !down && input->right && input->right_travel < CLICK_TRAVEL : down)
+        if (free_pointer ? !down && input->right && input->right_travel < INPUT_CLICK_TRAVEL : down)
             frame->command = COMMAND_SPLAT;
         input->right = down;
         input->right_travel = 0;

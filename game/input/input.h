@@ -11,6 +11,7 @@
 
 #define INPUT_MAX_MOVES 32
 #define INPUT_MAX_PADS 8
+#define INPUT_CLICK_TRAVEL 6.0f // mouse counts that a click may wander
 
 // A segment of the mouse's path during the frame, so that a curve stays a curve at a low frame rate.
 typedef struct input_move {

@@ -34,8 +34,7 @@ static bool show_card(widgets *widgets, rect cell, const image_texture *picture,
         draw_image(draw, page, 5, picture, PAPER);
     } else {
         draw_box(draw, page, 5, THEME_WELL);
-        icon_draw(draw, rect_around(page.x + page.width / 2, rect_middle(page), 20),
-                  "M 2 4 9 4 11 7 22 7 22 20 2 20 2 4", THEME_QUIET);
+        icon_draw(draw, rect_around(page.x + page.width / 2, rect_middle(page), 20), ICON_FOLDER, THEME_QUIET);
     }
     if (use.focused)
         draw_outline(draw, rect_inset(page, -4), 8, 2, THEME_ACCENT);

@@ -1,6 +1,7 @@
 #include "screens/photo_panel.h"
 
 #include "base/basics.h"
+#include "base/names.h"
 
 #define WIDTH 272.0f
 #define TIMELINE_HEIGHT 40.0f
@@ -115,10 +116,6 @@ static void show_video(photo_panel *panel, widgets *widgets, rect *room) {
         (photo_format)show_choices(widgets, widgets_row(room, 30), formats, PHOTO_FORMATS, (int)panel->format);
 }
 
-static path clock_text(double seconds) {
-    return path_format("%.0f:%02.0f", floor(seconds / 60), floor(fmod(seconds, 60)));
-}
-
 // The whole recording, with the stretch that the video takes. The arrows move that by a second, or the pointer drags
 // it.
 static void show_timeline(photo_panel *panel, widgets *widgets, photo_request *request) {
@@ -137,7 +134,7 @@ static void show_timeline(photo_panel *panel, widgets *widgets, photo_request *r
              use.focused ? THEME_ACCENT : THEME_TEXT);
     draw_box(draw, (rect){track.x + scale * (float)panel->time - 1, track.y - 7, 2, 24}, 0, THEME_DANGER);
     draw_text(draw, row.x + row.width, rect_middle(row), theme_aligned(THEME_BODY, 1),
-              path_format("%s to %s", clock_text(panel->start).text, clock_text(panel->start + length).text).text);
+              path_format("%s to %s", names_time(panel->start).text, names_time(panel->start + length).text).text);
     request->play =
         widgets_boxed_button(widgets, (rect){row.x, row.y, 72, row.height}, panel->playing ? "Pause" : "Preview");
 }

@@ -1,6 +1,7 @@
 // Watching the open painting being made, with pause, speed and scrubbing. Its file is never written meanwhile.
 #include "app/jobs.h"
 #include "app/tools.h"
+#include "base/names.h"
 
 #define MAX_UNBAKED 1500 // events; the clock waits for the paint beyond this
 
@@ -70,10 +71,6 @@ static rect timeline(const draw *draw) {
     return (rect){screen.width / 2 - 260, screen.height - THEME_MARGIN - 20, 520, 6};
 }
 
-static path clock_text(double seconds) {
-    return path_format("%.0f:%02.0f", floor(seconds / 60), floor(fmod(seconds, 60)));
-}
-
 static void update(game *game, const input_frame *input) {
     game_player *player = &game->player;
     playback *playback = &player->playback;
@@ -110,7 +107,7 @@ static void overlay(game *game) {
     draw_text(draw, line.x, line.y - 17, THEME_STRONG,
               path_format("%s  %g×", playback->paused ? "Paused" : "▶ Replay", playback->speed).text);
     draw_text(draw, line.x + line.width, line.y - 17, theme_aligned(THEME_BODY, 1),
-              path_format("%s / %s", clock_text(playback->time).text, clock_text(playback->duration).text).text);
+              path_format("%s / %s", names_time(playback->time).text, names_time(playback->duration).text).text);
 }
 
 static const binding overrides[] = {

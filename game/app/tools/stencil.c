@@ -1,8 +1,7 @@
+// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
 #include "app/tools.h"
 
 #include <stb_image.h>
-
-// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
 
 #define FLUSH 0.002f // metres: as near as it lies without sinking in
 #define LIFT_STEP 0.01f
