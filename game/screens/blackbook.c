@@ -31,7 +31,7 @@ static bool show_card(widgets *widgets, rect cell, const image_texture *picture,
     widget_use use = widgets_use(widgets, cell);
     rect page = {cell.x + 5, cell.y + 5, cell.width - 10, (cell.width - 10) / PAGE_ASPECT};
     if (picture) {
-        draw_image(draw, page, 5, picture, PAPER);
+        draw_print(draw, page, 5, picture, PAPER);
     } else {
         draw_box(draw, page, 5, THEME_WELL);
         icon_draw(draw, rect_around(page.x + page.width / 2, rect_middle(page), 20), ICON_FOLDER, THEME_QUIET);
@@ -47,7 +47,7 @@ static command ask_for_word(blackbook *book, widgets *widgets, image_cache *imag
     draw *draw = widgets->draw;
     rect room = theme_panel(draw, 500, 400);
     path alphabet = page_file(book->page);
-    draw_image(draw, widgets_row(&room, room.width / PAGE_ASPECT), 6, image_cache_get(images, alphabet.text), PAPER);
+    draw_print(draw, widgets_row(&room, room.width / PAGE_ASPECT), 6, image_cache_get(images, alphabet.text), PAPER);
     draw_text(draw, room.x, rect_middle(widgets_row(&room, 40)) + 2, THEME_STRONG,
               "Write your name, and press Enter or A");
     widgets_edit edit = widgets_text_field(widgets, widgets_row(&room, 32), book->word, sizeof book->word);

@@ -11,7 +11,7 @@
 #define CAPITAL_HEIGHT 0.73f // of the font's size
 #define FILLED 1e6f          // a line so wide that it leaves no hole
 
-typedef enum quad_kind { QUAD_BOX, QUAD_GLYPH, QUAD_WHEEL, QUAD_CANVAS, QUAD_IMAGE } quad_kind;
+typedef enum quad_kind { QUAD_BOX, QUAD_GLYPH, QUAD_WHEEL, QUAD_CANVAS, QUAD_IMAGE, QUAD_PRINT } quad_kind;
 
 typedef struct vertex {
     float place[4], shape[4];
@@ -194,15 +194,23 @@ void draw_line(draw *draw, float x, float y, float to_x, float to_y, float thick
     }
 }
 
-void draw_image(draw *draw, rect area, float radius, const image_texture *image, rgba tint) {
+static void add_image(draw *draw, quad_kind kind, rect area, float radius, const image_texture *image, rgba tint) {
     if (!image->name || draw->batch_count == MAX_BATCHES)
         return;
     draw->batches[draw->batch_count++] = (batch){draw->count, image->name};
     int first = draw->count;
-    add_shape(draw, QUAD_IMAGE, area, radius, FILLED, tint, tint);
+    add_shape(draw, kind, area, radius, FILLED, tint, tint);
     // In place of a line's width, the shader gets the image's aspect, which is negative if it is bottom up.
     for (int i = first; i < draw->count; i++)
         draw->vertices[i].shape[3] = (float)(image->bottom_up ? -image->width : image->width) / (float)image->height;
+}
+
+void draw_image(draw *draw, rect area, float radius, const image_texture *image, rgba tint) {
+    add_image(draw, QUAD_IMAGE, area, radius, image, tint);
+}
+
+void draw_print(draw *draw, rect area, float radius, const image_texture *image, rgba paper) {
+    add_image(draw, QUAD_PRINT, area, radius, image, paper);
 }
 
 void draw_wheel(draw *draw, rect area, float value) {

@@ -42,6 +42,8 @@ void draw_line(draw *draw, float x, float y, float to_x, float to_y, float thick
 // Fills `area`, cropping the image if its shape differs. A chequer shows where it is transparent. The image must last
 // until draw_end.
 void draw_image(draw *draw, rect area, float radius, const image_texture *image, rgba tint);
+// The same, but as if printed on paper of that colour, which shows where it is transparent.
+void draw_print(draw *draw, rect area, float radius, const image_texture *image, rgba paper);
 // Hue runs clockwise from red at the top, and saturation outwards.
 void draw_wheel(draw *draw, rect area, float value);
 // A canvas `texels` wide, under the lines in the red channel of `edges`. One a frame.

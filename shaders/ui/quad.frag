@@ -3,7 +3,7 @@
 
 #include "lib/pages.glsl"
 
-const uint BOX = 0, GLYPH = 1, WHEEL = 2, CANVAS = 3, IMAGE = 4; // as in game/ui/draw.c
+const uint BOX = 0, GLYPH = 1, WHEEL = 2, CANVAS = 3, IMAGE = 4, PRINT = 5; // as in game/ui/draw.c
 
 layout(binding = 0) uniform sampler2D glyphs;
 layout(binding = 1) uniform sampler2D paint;
@@ -36,7 +36,8 @@ vec3 image_color() {
     float level = log2(float(textureSize(image, 0).y) / (2 * half_height)) - 0.4;
     vec4 color = textureLod(image, 0.5 + 0.5 * at / (half_height * vec2(aspect, sign(form.w))), level);
     ivec2 square = ivec2(gl_FragCoord.xy) / 8;
-    return mix(vec3((square.x + square.y) % 2 == 0 ? 0.27 : 0.33), color.rgb, color.a);
+    float behind = look == PRINT ? 1 : (square.x + square.y) % 2 == 0 ? 0.27 : 0.33;
+    return mix(vec3(behind), color.rgb, color.a);
 }
 
 vec3 canvas_color() {
@@ -54,11 +55,11 @@ void main() {
     if (look == GLYPH)
         result = vec4(tint.rgb, tint.a * texelFetch(glyphs, ivec2(at), 0).r);
     else
-        result = vec4(tint.rgb, tint.a * box_cover(look == IMAGE ? 1e6 : form.w));
+        result = vec4(tint.rgb, tint.a * box_cover(look >= IMAGE ? 1e6 : form.w));
 #ifdef WITH_PICTURES
     if (look == WHEEL)
         result.rgb *= wheel_color();
-    else if (look == IMAGE)
+    else if (look >= IMAGE)
         result.rgb *= image_color();
     else if (look == CANVAS)
         result = vec4(canvas_color(), 1);

@@ -1,6 +1,7 @@
 // Flares and tapers from the mouse, the blackbook, and the names that notices use.
 #include "game/player.h"
 
+#include "app/panels.h"
 #include "app/tools.h"
 #include "base/names.h"
 
@@ -165,6 +166,20 @@ static void objects_are_called_what_a_player_would_call_them(void **state) {
     assert_string_equal(names_object("007").text, "007");
 }
 
+static void the_blackbook_has_dark_letters_on_light_paper(void **state) {
+    game *game = *state;
+    panels_show(game, SCREEN_BLACKBOOK);
+    game->notices.count = 0;
+    player_frames(game, 2);
+    uint8_t page[14][28][4];
+    game->window.gl.ReadPixels(9, 90 - 38, 28, 14, GL_RGBA, GL_UNSIGNED_BYTE, page);
+    int sum = 0;
+    for (int i = 0; i < 14 * 28; i++)
+        sum += page[i / 28][i % 28][1];
+    assert_between(sum / (14.0 * 28), 150, 235);
+    panels_show(game, SCREEN_PLAY);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flick_widens_and_fades),
@@ -173,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_curve_keeps_its_start_in_a_slow_frame),
         cmocka_unit_test(the_blackbook_sets_a_name_or_shows_a_whole_page),
         cmocka_unit_test(objects_are_called_what_a_player_would_call_them),
+        cmocka_unit_test(the_blackbook_has_dark_letters_on_light_paper),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }
