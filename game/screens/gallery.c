@@ -152,7 +152,7 @@ static bool show_cards(gallery *gallery, widgets *widgets, rect room) {
             widgets_skip(widgets);
     }
     if (!entry_at(gallery, 0))
-        draw_text(widgets->draw, room.x + room.width / 2, room.y + CARD_HEIGHT, theme_aligned(THEME_SMALL, 0.5f),
+        draw_text(widgets->draw, row.x + row.width / 2, row.y, theme_aligned(THEME_SMALL, 0.5f),
                   gallery->showing_deleted ? "Nothing has been deleted."
                                            : "A painting shows here as soon as it has any paint.");
     return opened;

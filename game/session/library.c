@@ -49,19 +49,19 @@ static bool read_line(FILE *stream, char **line, size_t *room) {
     return length > 0;
 }
 
-// Reads only as far as the first paint. False if the file is no recording, or has none.
-static bool read_start(const char *file, path *scene) {
+// Reads no further than the first paint. False if the file is no recording, or has none and `needs_paint`.
+static bool read_start(const char *file, bool needs_paint, path *scene) {
     FILE *stream = fopen(file, "rb");
     char *line = NULL;
     size_t size = 0;
-    bool started = false, painted = false;
-    while (stream && !painted && read_line(stream, &line, &size)) {
+    bool started = false, found = false;
+    while (stream && !found && read_line(stream, &line, &size)) {
         cJSON *json = cJSON_Parse(line);
         bool header = cJSON_GetObjectItem(json, "spraybake") != NULL, foreign = json && !header && !started;
         if (header && !started)
             *scene = find_scene(file, json);
         started |= header;
-        painted = started && lays_paint(json);
+        found = started && (!needs_paint || lays_paint(json));
         cJSON_Delete(json);
         if (foreign)
             break;
@@ -69,7 +69,7 @@ static bool read_start(const char *file, path *scene) {
     free(line);
     if (stream)
         fclose(stream);
-    return painted;
+    return found;
 }
 
 static void count_photo(void *count, const char *file) {
@@ -79,7 +79,10 @@ static void count_photo(void *count, const char *file) {
 static void add_file(void *user, const char *file) {
     library *library = user;
     library_entry entry = {.file = path_resolved(file), .modified = folders_modified(file)};
-    if (!path_has_extension(file, ".jsonl.") || folders_file_size(file) <= 0 || !read_start(file, &entry.scene))
+    if (!path_has_extension(file, ".jsonl.") || folders_file_size(file) <= 0)
+        return;
+    folders_list(painting_extra(entry.file.text, PAINTING_PHOTOS).text, count_photo, &entry.photos);
+    if (!read_start(file, !entry.photos, &entry.scene))
         return;
     if (library->count == library->capacity) {
         library_entry *entries = realloc(library->entries, (size_t)(2 * library->capacity + 16) * sizeof entry);
@@ -89,7 +92,6 @@ static void add_file(void *user, const char *file) {
         library->capacity = 2 * library->capacity + 16;
     }
     library_get_name(entry.file.text, entry.name);
-    folders_list(painting_extra(entry.file.text, PAINTING_PHOTOS).text, count_photo, &entry.photos);
     entry.deleted = !strcmp(path_name(path_parent(file).text), TRASH);
     library->entries[library->count++] = entry;
 }

@@ -25,7 +25,7 @@ typedef struct library {
     int count, capacity;
 } library;
 
-// Lists the recordings that have any paint.
+// Lists the recordings that have any paint or photos.
 void library_scan(library *library, const folders_recent *recent);
 void library_free(library *library);
 

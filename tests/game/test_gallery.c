@@ -100,10 +100,25 @@ static void a_folder_is_remembered_and_its_old_paintings_get_thumbnails(void **s
     assert_between(thumbnail_redness(testing_path("sketchbook/two.jsonl")), 60, 255);
 }
 
+static void a_photo_of_a_bare_scene_is_in_the_gallery(void **state) {
+    game *game = *state;
+    player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
+    game->settings.photo_size = 64;
+    player_key(game, SDL_SCANCODE_F3, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_F3, KMOD_NONE);
+    player_frames(game, 2);
+    player_key(game, SDL_SCANCODE_O, KMOD_LCTRL);
+    const library_entry *entry = gallery_visible(&game->interface.gallery, 0);
+    for (int i = 1; entry && strcmp(entry->file.text, game->painting.file.text) != 0; i++)
+        entry = gallery_visible(&game->interface.gallery, i);
+    assert_true(entry && entry->photos == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paintings_are_listed_renamed_duplicated_deleted_and_restored),
         cmocka_unit_test(a_folder_is_remembered_and_its_old_paintings_get_thumbnails),
+        cmocka_unit_test(a_photo_of_a_bare_scene_is_in_the_gallery),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }
