@@ -36,14 +36,16 @@ void panels_browse(game *game, int purpose) {
     panels_show(game, SCREEN_BROWSER);
 }
 
-// A click turns the page, and closes the last one.
+// A click turns the page, and closes the last one. On the left half of a page of keys it turns back.
 static command draw_help(game *game) {
     game_interface *interface = &game->interface;
     int last = pages_count_help(game->input.using_pad) - 1;
     widget_use use = widgets_use(&interface->widgets, draw_screen(interface->draw));
-    bool closed = use.activated && interface->page >= last;
-    interface->page = SDL_clamp(interface->page + use.step + use.activated, 0, last);
-    pages_show_help(interface->draw, game->input.using_pad, interface->page);
+    bool back = use.activated && game->input.frame.clicked && interface->page > 0 &&
+                interface->widgets.x < draw_screen(interface->draw).width / 2;
+    bool closed = use.activated && !back && interface->page >= last;
+    interface->page = SDL_clamp(interface->page + use.step + (back ? -1 : use.activated), 0, last);
+    pages_show_help(&interface->widgets, game->input.using_pad, interface->page);
     return closed ? COMMAND_BACK : COMMAND_NONE;
 }
 
@@ -84,7 +86,7 @@ command panels_draw(game *game, command navigation) {
     widgets_begin(widgets, game->interface.draw, &game->input.frame, navigation);
     command chosen = draw_screen_in_front(game, widgets);
     widgets_end(widgets);
-    return chosen;
+    return !chosen && widgets_clicked_beside(widgets) ? COMMAND_BACK : chosen;
 }
 
 // Opens the panel from the scene, and closes any panel that is open. With SCREEN_PLAY it only closes.
@@ -110,6 +112,7 @@ static void export_in(game *game, int unused) {
 const binding panels_bindings[] = {
     {COMMAND_MENU, open_or_close, SCREEN_MENU, BINDING_ANYWHERE},
     {COMMAND_BACK, open_or_close, SCREEN_PLAY, BINDING_ANYWHERE | BINDING_KEEPS_PANEL},
+    {COMMAND_SETTINGS, toggle, SCREEN_MENU, BINDING_ANYWHERE},
     {COMMAND_HELP, toggle, SCREEN_HELP, BINDING_ANYWHERE},
     {COMMAND_CAN_PANEL, toggle, SCREEN_CAN, BINDING_ANYWHERE},
     {COMMAND_GALLERY, toggle, SCREEN_GALLERY, BINDING_ANYWHERE},

@@ -82,6 +82,10 @@ static presence bare(const game *game, command command) {
     return in_use_if(game->interface.overlay_hidden);
 }
 
+static presence together(const game *game, command command) {
+    return in_use_if(game->company.client);
+}
+
 // These belong to the orbit view.
 static presence studio_tool(const game *game, command command) {
     const tool *tool = game->player.tool;
@@ -159,6 +163,7 @@ static const entry entries[] = {
     {TAB_VIEW, COMMAND_STATISTICS, statistics, "Statistics", "{`}",
      "M 3 3 3 21 22 21 M 8 17 8 12 M 13 17 13 6 M 18 17 18 10"},
     {TAB_VIEW, COMMAND_HELP, NULL, "Help", "F1", "O 12 12 11 M 8.5 9 10 6.5 14 6.5 15.5 9 12 12.5 12 14 D 12 17.5 1.2"},
+    {TAB_VIEW, COMMAND_SETTINGS, NULL, "Menu", "Esc", "M 3 6 21 6 M 3 12 21 12 M 3 18 21 18"},
 
     {TAB_SHARE, COMMAND_PHOTO, NULL, "Photo", "F3", CAMERA "O 12 13 4.5"},
     {TAB_SHARE, COMMAND_PAINT_PHOTO, NULL, "Paint alone", "Shift+F3", CAMERA "D 12 13 3.5"},
@@ -168,6 +173,8 @@ static const entry entries[] = {
     {TAB_SHARE, COMMAND_EXPORT, NULL, "Export", "Ctrl+E", EXPORT},
     {TAB_SHARE, COMMAND_EXPORT_DIALOG, NULL, "Export as…", "", EXPORT " D 18 17 1.5 D 6 17 1.5"},
     {TAB_SHARE, COMMAND_REVEAL, NULL, "Open folder", "{M}", ICON_FOLDER},
+    {TAB_SHARE, COMMAND_TOGETHER, together, "Together", "",
+     "O 7 7 3.5 O 17 7 3.5 M 1 21 2 15 7 13 12 15 12 21 M 12 15 17 13 22 15 23 21"},
 };
 
 // What is on offer now: the tabs that have anything, and the tiles of the chosen one.

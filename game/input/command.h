@@ -6,6 +6,7 @@ typedef enum command {
     COMMAND_QUIT,
     COMMAND_TERMINATE, // from a signal, whose sender cannot answer a warning
     COMMAND_MENU,
+    COMMAND_SETTINGS, // opens the menu even where COMMAND_MENU would put a tool away
     COMMAND_HELP,
     COMMAND_CAN_PANEL,
     COMMAND_FULL_SCREEN,

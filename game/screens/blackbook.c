@@ -45,7 +45,7 @@ static bool show_card(widgets *widgets, rect cell, const image_texture *picture,
 
 static command ask_for_word(blackbook *book, widgets *widgets, image_cache *images, notices *notices, path *file) {
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 500, 400);
+    rect room = widgets_panel(widgets, 500, 400);
     path alphabet = page_file(book->page);
     draw_print(draw, widgets_row(&room, room.width / PAGE_ASPECT), 6, image_cache_get(images, alphabet.text), PAPER);
     draw_text(draw, room.x, rect_middle(widgets_row(&room, 40)) + 2, THEME_STRONG,
@@ -67,7 +67,7 @@ command blackbook_show(blackbook *book, widgets *widgets, image_cache *images, n
     if (book->writing)
         return ask_for_word(book, widgets, images, notices, file);
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 784, 352), title = widgets_row(&room, 40);
+    rect room = widgets_panel(widgets, 784, 352), title = widgets_row(&room, 40);
     draw_text(draw, title.x + 5, title.y + 12, THEME_TITLE, "Blackbook");
     draw_text(draw, title.x + title.width - 5, title.y + 13, theme_aligned(THEME_SMALL, 1),
               "Project a sketch on the wall, and paint over its lines");

@@ -146,7 +146,7 @@ bool browser_show(browser *browser, widgets *widgets, path *chosen) {
         [COMMAND_OPEN] = "Open",      [COMMAND_OPEN_SKETCH] = "Sketch",  [COMMAND_OPEN_MODEL] = "Find model",
         [COMMAND_OPEN_LOGO] = "Logo", [COMMAND_EXPORT_IN] = "Export in", [COMMAND_SAVE_IN] = "Save in"};
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 700, 400);
+    rect room = widgets_panel(widgets, 700, 400);
     draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, titles[browser->purpose]);
     theme_clipped_text(draw, room.x + 170, room.y + 14, THEME_SMALL, path_short(browser->folder.text).text, 480);
     widgets_row(&room, 42);

@@ -17,13 +17,13 @@ static int choose_size(widgets *widgets, rect row, const char *label, int size, 
 
 static void show_note(draw *draw, rect *room, const char *text) {
     rect row = widgets_row(room, NOTE_HEIGHT);
-    theme_clipped_text(draw, row.x + 106, row.y + 7, (text_style){11, THEME_QUIET, false, 0}, text, row.width - 110);
+    theme_clipped_text(draw, row.x + 116, row.y + 7, (text_style){11, THEME_QUIET, false, 0}, text, row.width - 120);
 }
 
 command export_panel_show(widgets *widgets, export_settings *settings, const char *folder) {
     static const char *const presets[] = {"None", "Unreal", "Unity URP", "Unity HDRP"};
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 540, 352);
+    rect room = widgets_panel(widgets, 540, 352);
     draw_text(draw, room.x + 10, room.y + 12, THEME_TITLE, "Export");
     draw_text(draw, room.x + room.width - 6, room.y + 14, theme_aligned(THEME_SMALL, 1),
               "The painting remembers these, for Ctrl+E");

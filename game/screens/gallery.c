@@ -302,7 +302,7 @@ rect gallery_status_area(const gallery *gallery, const draw *draw) {
 
 command gallery_show(gallery *gallery, widgets *widgets, path *file) {
     rect panel = panel_area(gallery, widgets->draw);
-    rect room = theme_panel(widgets->draw, panel.width, panel.height), side = {room.x, room.y, SIDE_WIDTH, room.height};
+    rect room = widgets_panel(widgets, panel.width, panel.height), side = {room.x, room.y, SIDE_WIDTH, room.height};
     if (gallery->album.images) {
         const library_entry *entry = entry_at(gallery, gallery->selected);
         rect heading = widgets_row(&room, 36);

@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 
-#define ITEM_HEIGHT 25.0f
+#define ITEM_HEIGHT 24.0f
 #define LEAST_MEMORY 128.0f // MB; each further choice doubles it
 
 static command show_items(widgets *widgets, rect room, const painting *painting) {
@@ -63,23 +63,23 @@ static void show_settings(widgets *widgets, rect *room, settings *settings) {
 
 command menu_show(widgets *widgets, image_cache *images, settings *settings, const painting *painting, path *scene) {
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 690, 462);
+    rect room = widgets_panel(widgets, 690, 444);
     theme_logo(draw, room.x + 8, room.y + 12, 26);
     command chosen = show_items(widgets, (rect){room.x, room.y + 46, 230, room.height}, painting);
 
     draw_box(draw, (rect){room.x + 246, room.y, 1, room.height}, 0, THEME_WELL);
     rect side = {room.x + 260, room.y, room.width - 260, room.height};
     draw_text(draw, side.x + 10, rect_middle(widgets_row(&side, 22)), THEME_HEADING, "PLACES");
-    rect cards = widgets_row(&side, 104);
+    rect cards = widgets_row(&side, 96);
     for (int i = 0; i < places_count; i++)
         menu_show_place(widgets, images, widgets_column(cards, i, SDL_max(places_count, 2)), &places[i],
                         painting->level->scene.text, &chosen, scene);
     widgets_row(&side, 6);
     show_settings(widgets, &side, settings);
-    draw_text(draw, side.x + 10, side.y + 22, THEME_HEADING,
+    draw_text(draw, side.x + 10, side.y + 20, THEME_HEADING,
               painting->unsaved ? "THIS PAINTING CANNOT BE SAVED AS" : "THIS PAINTING IS KEPT IN");
-    theme_clipped_text(draw, side.x + 10, side.y + 43, THEME_BODY, path_name(painting->file.text), side.width - 14);
-    theme_clipped_text(draw, side.x + 10, side.y + 62, THEME_SMALL,
+    theme_clipped_text(draw, side.x + 10, side.y + 39, THEME_BODY, path_name(painting->file.text), side.width - 14);
+    theme_clipped_text(draw, side.x + 10, side.y + 57, THEME_SMALL,
                        path_short(path_parent(painting->file.text).text).text, side.width - 14);
     return chosen;
 }

@@ -188,8 +188,9 @@ int pages_count_help(bool gamepad) {
     return gamepad ? 2 : 3;
 }
 
-static void show_first_steps(draw *draw, bool gamepad) {
-    rect room = theme_panel(draw, 420, gamepad ? 322 : 370);
+static void show_first_steps(widgets *widgets, bool gamepad) {
+    draw *draw = widgets->draw;
+    rect room = widgets_panel(widgets, 420, gamepad ? 322 : 370);
     draw_text(draw, room.x + room.width / 2, room.y + 12, theme_aligned(THEME_TITLE, 0.5f), "How to paint");
     draw_text(draw, room.x + room.width / 2, room.y + room.height - 28, theme_aligned(THEME_SMALL, 0.5f),
               "Your painting is saved as you go.");
@@ -203,14 +204,15 @@ static void show_first_steps(draw *draw, bool gamepad) {
     }
 }
 
-void pages_show_help(draw *draw, bool gamepad, int page) {
+void pages_show_help(widgets *widgets, bool gamepad, int page) {
+    draw *draw = widgets->draw;
     if (!page) {
-        show_first_steps(draw, gamepad);
+        show_first_steps(widgets, gamepad);
         return;
     }
-    rect room = theme_panel(draw, 784, gamepad ? 356 : 434);
+    rect room = widgets_panel(widgets, 784, gamepad ? 356 : 434);
     draw_text(draw, room.x + room.width / 2, room.y + room.height - 4, theme_aligned(THEME_HEADING, 0.5f),
-              page + 1 < pages_count_help(gamepad) ? "←  First steps     More keys  →" : "←  Back");
+              page + 1 < pages_count_help(gamepad) ? "←  First steps       More keys  →" : "←  Back       Close    ");
     for (int column = 0; column < COLUMNS; column++) {
         const key_hint *lines = gamepad ? pad[column] : page > 1 ? keyboard_tools[column] : keyboard[column];
         float x = room.x + 86 + room.width / COLUMNS * (float)column;
@@ -225,7 +227,7 @@ void pages_show_help(draw *draw, bool gamepad, int page) {
 }
 
 command pages_show_unsaved(widgets *widgets, bool quitting) {
-    rect room = theme_panel(widgets->draw, 400, 186);
+    rect room = widgets_panel(widgets, 400, 186);
     draw_text(widgets->draw, room.x + 10, room.y + 12, THEME_TITLE, "This painting is not saved");
     draw_text(widgets->draw, room.x + 10, room.y + 42, THEME_SMALL, "The game keeps trying for as long as it is open.");
     widgets_row(&room, 66);
@@ -245,7 +247,7 @@ void pages_show_warnings(widgets *widgets, const level_warnings *warnings, int *
     int step = (widgets->navigation == COMMAND_DOWN) - (widgets->navigation == COMMAND_UP) -
                (int)lroundf(widgets->input->wheel);
     *first = SDL_clamp(*first + step, 0, SDL_max(0, warnings->count - 1));
-    rect room = theme_panel(draw, 740, 420), title = widgets_row(&room, 38);
+    rect room = widgets_panel(widgets, 740, 420), title = widgets_row(&room, 38);
     draw_text(draw, title.x, title.y + 12, THEME_TITLE, "Warnings about this scene");
     draw_text(draw, title.x + title.width, title.y + 13, theme_aligned(THEME_SMALL, 1),
               path_format("From %d of %d. ↑ ↓ scroll", *first + 1, warnings->count).text);

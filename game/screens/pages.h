@@ -6,7 +6,7 @@
 
 // The first page has what a newcomer needs, and the others have every key.
 int pages_count_help(bool gamepad);
-void pages_show_help(draw *draw, bool gamepad, int page);
+void pages_show_help(widgets *widgets, bool gamepad, int page);
 
 // Returns COMMAND_BACK, COMMAND_SAVE_ELSEWHERE, COMMAND_LEAVE or none.
 command pages_show_unsaved(widgets *widgets, bool quitting);

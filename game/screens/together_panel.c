@@ -43,7 +43,7 @@ static command show_choices(together_panel *panel, widgets *widgets, rect room) 
 }
 
 static command show_alone(together_panel *panel, widgets *widgets, company *company) {
-    rect room = theme_panel(widgets->draw, 480, 304);
+    rect room = widgets_panel(widgets, 480, 304);
     show_line(widgets->draw, &room, THEME_TITLE, "Paint together");
     // While the name is being typed, its field has all of the input.
     bool renaming = panel->renaming;
@@ -114,7 +114,7 @@ static command show_company(together_panel *panel, widgets *widgets, company *co
     draw *draw = widgets->draw;
     const client *client = company->client;
     int rows = SDL_clamp(company->member_count, 1, MEMBER_ROWS);
-    rect room = theme_panel(draw, PANEL_WIDTH, 176 + (float)rows * WIDGETS_ROW);
+    rect room = widgets_panel(widgets, PANEL_WIDTH, 176 + (float)rows * WIDGETS_ROW);
     widgets->spatial = true;
     show_line(draw, &room, THEME_TITLE, "Paint together");
     const char *doing = company->hosting ? "Hosting at" : client->visit.online ? "Joined at" : "Trying to reach";

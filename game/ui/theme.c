@@ -4,15 +4,6 @@
 #include "base/folders.h"
 #include "input/keys.h"
 
-#define PANEL_PADDING 19.0f
-
-rect theme_panel(draw *draw, float width, float height) {
-    rect screen = draw_screen(draw);
-    rect panel = {(screen.width - width) / 2, (screen.height - height) / 2, width, height};
-    draw_box(draw, panel, 14, THEME_PANEL);
-    return rect_inset(panel, PANEL_PADDING);
-}
-
 void theme_logo(draw *draw, float x, float y, float size) {
     static const vec2s drips[] = {{{0.07f, 0.42f}}, {{0.45f, 0.22f}}, {{0.56f, 0.55f}}, {{0.9f, 0.3f}}};
     text_style style = {size, THEME_TEXT, true, 0};

@@ -38,8 +38,6 @@ static inline text_style theme_colored(text_style style, rgba color) {
     return style;
 }
 
-// Draws a panel in the middle of the screen, and returns the room inside it.
-rect theme_panel(draw *draw, float width, float height);
 // The game's name, with paint running from it.
 void theme_logo(draw *draw, float x, float y, float size);
 // The keys end at `x`, and the action starts after it.

@@ -2,7 +2,8 @@
 
 #include "base/basics.h"
 
-#define LABEL_WIDTH 104.0f
+#define PANEL_PADDING 19.0f
+#define LABEL_WIDTH 114.0f // unless the row is narrow
 #define OUT_OF_LINE_COST 1e4f
 #define SLIDER_STEPS 20
 
@@ -51,6 +52,17 @@ void widgets_end(widgets *widgets) {
 void widgets_reset(widgets *widgets) {
     widgets->focus = 0;
     widgets->dragging = -1;
+}
+
+rect widgets_panel(widgets *widgets, float width, float height) {
+    rect screen = draw_screen(widgets->draw);
+    widgets->panel = (rect){(screen.width - width) / 2, (screen.height - height) / 2, width, height};
+    draw_box(widgets->draw, widgets->panel, 14, THEME_PANEL);
+    return rect_inset(widgets->panel, PANEL_PADDING);
+}
+
+bool widgets_clicked_beside(const widgets *widgets) {
+    return widgets->input->clicked && widgets->panel.width > 0 && !rect_holds(widgets->panel, widgets->x, widgets->y);
 }
 
 void widgets_ignore_input(widgets *widgets) {
@@ -113,7 +125,8 @@ static rect labelled(widgets *widgets, rect area, const char *label, bool focuse
         draw_box(widgets->draw, area, 6, THEME_WELL);
     draw_text(widgets->draw, area.x + 10, rect_middle(area),
               theme_colored(THEME_BODY, focused ? THEME_ACCENT : THEME_TEXT), label);
-    return (rect){area.x + LABEL_WIDTH, area.y + 4, area.width - LABEL_WIDTH - 4, area.height - 8};
+    float taken = fminf(LABEL_WIDTH, 0.4f * area.width);
+    return (rect){area.x + taken, area.y + 4, area.width - taken - 4, area.height - 8};
 }
 
 int widgets_choice(widgets *widgets, rect area, const char *label, const char *const *names, int count, int chosen) {

@@ -15,6 +15,7 @@ typedef struct widgets {
     int count;          // declared so far this frame
     int focus;
     int dragging; // the widget that the held button went down on, or -1
+    rect panel;   // as widgets_panel drew it in this frame
     rect areas[WIDGETS_MAX];
     bool spatial; // set it in each frame of a page that is laid out as a grid: all four directions then move the focus
 } widgets;
@@ -32,6 +33,11 @@ void widgets_begin(widgets *widgets, draw *draw, const input_frame *input, comma
 void widgets_end(widgets *widgets);
 // Puts the focus on the first widget, for a new page.
 void widgets_reset(widgets *widgets);
+
+// Draws a panel in the middle of the screen, and returns the room inside it.
+rect widgets_panel(widgets *widgets, float width, float height);
+// Whether this frame has such a panel, and a click outside it.
+bool widgets_clicked_beside(const widgets *widgets);
 
 // The rest of the frame's widgets are only drawn, as while a text field has the input.
 void widgets_ignore_input(widgets *widgets);

@@ -96,11 +96,33 @@ static void the_statistics_show_only_on_request(void **state) {
     assert_true(abs(brightness_of_corner(game) - bare) > 0.2 * bare);
 }
 
+static void the_mouse_alone_opens_and_closes_the_panels(void **state) {
+    game *game = *state;
+    static const struct {
+        int tab, tile;
+        game_screen screen;
+    } panels[] = {{3, 7, SCREEN_HELP},
+                  {3, 8, SCREEN_MENU},
+                  {4, 4, SCREEN_GALLERY},
+                  {4, 6, SCREEN_EXPORT},
+                  {4, 8, SCREEN_TOGETHER}};
+    for (int i = 0; i < LENGTH(panels); i++) {
+        player_click(game, SDL_BUTTON_X1);
+        click_at(game, cell_x(panels[i].tab, 5), TABS_Y);
+        click_at(game, cell_x(panels[i].tile, 9), TILES_Y);
+        assert_int_equal(game->interface.screen, panels[i].screen);
+        click_at(game, 0, 45);
+        assert_int_equal(game->interface.screen, SCREEN_PLAY);
+    }
+    assert_int_equal(game->level.info->rays, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mouse_alone_takes_a_tool),
         cmocka_unit_test(a_gamepad_alone_takes_a_tool),
         cmocka_unit_test(the_statistics_show_only_on_request),
+        cmocka_unit_test(the_mouse_alone_opens_and_closes_the_panels),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }
