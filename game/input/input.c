@@ -292,6 +292,8 @@ static void share_time(input *input, float seconds) {
         frame->moves[i].seconds = each * (float)frame->moves[i].reports;
     if (!reports && !waiting)
         frame->moves[0].seconds = total;
+    frame->span = fmaxf(seconds, input->pending_span);
+    input->pending_span = waiting ? frame->span : 0;
     input->pending_seconds = fminf(each * (float)waiting, MAX_PENDING);
 }
 

@@ -30,6 +30,7 @@ typedef struct input_frame {
     path dropped;      // for COMMAND_OPEN
     char text[64];     // typed, in UTF-8
     float counts_down; // the window's height in mouse counts, which are larger than pixels on a scaled display
+    float span;        // seconds over which the motion was gathered, within which its timing is a guess
     float wheel;       // notches away from the player
     float walk_right, walk_ahead;
     float stick_x, stick_y; // the right stick, -1 to 1, with y down
@@ -46,6 +47,7 @@ typedef struct input {
     bool middle, right;
     bool typing;                              // set by the game while a text field has the keys
     float pending_seconds;                    // the time of motion that had to wait for the next frame
+    float pending_span;                       // of the frame that gathered that motion
     float right_travel;                       // mouse counts since the right button went down
     SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free slot is NULL
     SDL_GameController *pad;                  // the one that was last used

@@ -15,6 +15,7 @@
 #define SPLAT_SPAN 0.9f       // a splat's usual width, as a share of its cone's radius
 #define FARTHEST_FLARE 0.95f  // metres
 #define CHISEL_ANGLE (-40.0f) // degrees, as a right-handed writer holds it
+#define SLOW_FRAME 0.25f      // seconds. At twice this, nothing is known of how the hand sped up or stopped
 #define MAX_TILT 60.0f        // degrees
 #define ROLLER_SWIVEL 0.03f   // metres of travel in which the roller turns across its path
 
@@ -64,13 +65,14 @@ static bool is_clear(const sb_world *world, vec3s from, vec3s to) {
     return !sb_raycast(world, vec_out(from), vec_out(way), glms_vec3_norm(way) * 0.98f, (sb_object){0}).object.id;
 }
 
-float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds) {
+float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds, float span) {
     // A flare would spray round the edges of a wrapped stencil.
     hand->swings = hand->grip.cap != SB_CAP_ROLLER && !hand->perpendicular;
     vec3s moved = glms_vec3_norm2(hand->smoothed) > 0 ? glms_vec3_sub(line, hand->smoothed) : GLMS_VEC3_ZERO;
     hand->smoothed = line;
+    float style = hand->style * (1 - glm_smoothstep(SLOW_FRAME, 2 * SLOW_FRAME, span));
     return swing_step(&hand->swing, press, glms_vec3_divs(moved, glm_rad(camera->fov)), seconds,
-                      hand->swings ? hand->style : 0);
+                      hand->swings ? style : 0);
 }
 
 // The can lies as the pen does, with the screen for the tablet, unless that would take it behind something.

@@ -46,7 +46,8 @@ typedef struct hand {
 hand hand_make(void);
 
 // Follows the aim to `line`, and returns how far down the cap is when the player holds it `press` of the way down.
-float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds);
+// `span` is the length of the frame that the movement comes from. A very slow one gives an even line.
+float hand_swing(hand *hand, const camera *camera, vec3s line, float press, float seconds, float span);
 // Aims along `sight` with the cap `press` of the way down. A press too short to leave a mark is drawn
 // out, which moves the gate's clock on.
 void hand_spray(hand *hand, gate *gate, const camera *camera, const sight *sight, float press);

@@ -180,6 +180,22 @@ static void the_blackbook_has_dark_letters_on_light_paper(void **state) {
     panels_show(game, SCREEN_PLAY);
 }
 
+static void a_stall_does_not_flare_a_steady_line(void **state) {
+    game *game = *state;
+    begin(game, 1);
+    player_button(SDL_BUTTON_LEFT, true);
+    move(game, 8, 1);
+    float steady = aim_x(game);
+    move(game, 2, 1);
+    // Three seconds at the same speed, which the game plays as half a second.
+    for (int i = 0; i < 600; i++)
+        player_move(1, 0);
+    game_frame(game, 3);
+    player_button(SDL_BUTTON_LEFT, false);
+    player_frames(game, 3);
+    assert_between(section(game, steady + 0.45f).x / section(game, steady).x, 0.3, 1.15);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flick_widens_and_fades),
@@ -189,6 +205,7 @@ int main(void) {
         cmocka_unit_test(the_blackbook_sets_a_name_or_shows_a_whole_page),
         cmocka_unit_test(objects_are_called_what_a_player_would_call_them),
         cmocka_unit_test(the_blackbook_has_dark_letters_on_light_paper),
+        cmocka_unit_test(a_stall_does_not_flare_a_steady_line),
     };
     return cmocka_run_group_tests(tests, start, finish);
 }

@@ -72,7 +72,8 @@ static void follow_aim(game *game, const can_aim *aim, float press, bool straigh
         hand->dragging_line = true;
         hand->anchor = vec_in(player->sight.hit.point);
     }
-    player->press = hand_swing(hand, &aim->camera, line, hand->dragging_line ? 0 : press, seconds);
+    player->press =
+        hand_swing(hand, &aim->camera, line, hand->dragging_line ? 0 : press, seconds, game->input.frame.span);
     if (player->tool != &replay_tool)
         step_can(game, &aim->camera, player->press, seconds);
     if (hand->dragging_line && press == 0)
