@@ -19,6 +19,7 @@
 #define MIN_BAKE 0.04f    // seconds of baking in one frame, when there is that much to do
 #define MIN_GPU_BAKE 0.008f
 #define MAX_BAKE 0.12f
+#define MAX_IDLE_BAKE 0.5f
 #define LONGEST_FRAME 0.2f
 #define SAVE_AFTER 0.4f  // seconds of stillness; the state is written then, when a wait for the disk is not felt
 #define SLEEP_AFTER 3.0f // seconds, in which the mist settles and the picture returns to full resolution
@@ -59,7 +60,11 @@ static void bake(game *game, float seconds) {
     // Once paint lags, catching up matters more than the frame rate.
     float spare = session->bake_total ? LONGEST_FRAME - game->resolution.last_draw : 0;
     float least = game->level.info->software ? MIN_BAKE : MIN_GPU_BAKE;
-    NOTICES_TRY(&game->notices, sb_update_for(game->level.world, glm_clamp(spare, least, MAX_BAKE), &cause));
+    float budget = glm_clamp(spare, least, MAX_BAKE);
+    // Where drawing is slow, that is a small share of the frame. A player who only waits loses nothing by a larger one.
+    if (session->bake_total && input_is_idle(&game->input.frame))
+        budget = fmaxf(budget, fminf(3 * game->resolution.last_draw, MAX_IDLE_BAKE));
+    NOTICES_TRY(&game->notices, sb_update_for(game->level.world, budget, &cause));
     uint64_t waiting = game->level.info->unbaked;
     session->bake_total = waiting ? SDL_max(session->bake_total, waiting) : 0;
     session->bake_seconds = waiting ? session->bake_seconds + seconds : 0;
