@@ -6,6 +6,9 @@
 #define LOOK_PERIOD 0.2f
 #define SETTLE_SECONDS 0.8f
 
+// The search of subfolders is bounded, as a model may lie in the home folder.
+enum { DEEPEST = 2, MOST_FILES = 2000 };
+
 static uint32_t stamp_file(uint32_t stamp, const char *file) {
     system_file found = system_describe(file);
     return SDL_crc32(SDL_crc32(stamp, &found.size, sizeof found.size), &found.modified, sizeof found.modified);
@@ -13,8 +16,8 @@ static uint32_t stamp_file(uint32_t stamp, const char *file) {
 
 static uint32_t stamp_beside(const model_watch *watch, uint32_t stamp) {
     path folder = path_parent(watch->model.text);
-    for (const char *name = watch->beside; *name; name = strchr(name, '/') + 1)
-        stamp = stamp_file(stamp, path_format("%s/%.*s", folder.text, (int)strcspn(name, "/"), name).text);
+    for (const char *name = watch->beside; *name; name += strlen(name) + 1)
+        stamp = stamp_file(stamp, path_join(folder.text, name).text);
     return stamp;
 }
 
@@ -31,22 +34,46 @@ model_watch model_watch_make(const char *scene) {
 typedef struct listing {
     model_watch *watch;
     const sb_world *world;
+    path folder; // from the model's, with a slash at its end unless it is that one
+    int depth;
+    size_t length; // of the watch's names
+    int seen;      // files in subfolders
 } listing;
 
 static void add_if_read(void *user, const char *file) {
-    const listing *listing = user;
-    char *beside = listing->watch->beside;
-    path name = path_format("%s/", path_name(file));
-    if (strlen(beside) + strlen(name.text) < sizeof listing->watch->beside &&
-        strcmp(path_name(file), path_name(listing->watch->model.text)) != 0 &&
-        sb_world_check_output(listing->world, file, NULL) == SB_ERROR_IO)
-        SDL_strlcat(beside, name.text, sizeof listing->watch->beside);
+    listing *listing = user;
+    model_watch *watch = listing->watch;
+    path name = path_format("%s%s", listing->folder.text, path_name(file));
+    size_t size = strlen(name.text) + 1;
+    if ((listing->depth && listing->seen++ >= MOST_FILES) || listing->length + size >= sizeof watch->beside ||
+        !strcmp(name.text, path_name(watch->model.text)) ||
+        sb_world_check_output(listing->world, file, NULL) != SB_ERROR_IO)
+        return;
+    memcpy(watch->beside + listing->length, name.text, size);
+    listing->length += size;
+}
+
+static void search_if_folder(void *user, const char *file) {
+    listing *listing = user;
+    if (listing->seen >= MOST_FILES || !folders_is_folder(file))
+        return;
+    path outer = listing->folder;
+    listing->folder = path_format("%s%s/", outer.text, path_name(file));
+    listing->depth++;
+    folders_list(file, add_if_read, listing);
+    if (listing->depth < DEEPEST)
+        folders_list(file, search_if_folder, listing);
+    listing->depth--;
+    listing->folder = outer;
 }
 
 void model_watch_add_files(model_watch *watch, const sb_world *world) {
     if (!watch->model.text[0])
         return;
-    folders_list(path_parent(watch->model.text).text, add_if_read, &(listing){watch, world});
+    path folder = path_parent(watch->model.text);
+    listing listing = {.watch = watch, .world = world};
+    folders_list(folder.text, add_if_read, &listing);
+    folders_list(folder.text, search_if_folder, &listing);
     watch->loaded = watch->tried = watch->seen = stamp_beside(watch, watch->loaded);
 }
 

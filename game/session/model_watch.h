@@ -6,7 +6,7 @@
 // A zeroed one watches nothing.
 typedef struct model_watch {
     path model;
-    char beside[2048]; // the names of the other files in its folder that were read with it, each ended by a slash
+    char beside[4096]; // the other files that were read with it, as paths from its folder; an empty one ends them
     uint32_t loaded;   // stamps of those files: as the level has them,
     uint32_t tried;    // as they were at the last try to load them,
     uint32_t seen;     // and at the last look
@@ -15,7 +15,8 @@ typedef struct model_watch {
 
 // Call it before the level is loaded, so that a change during the loading is noticed too. A place is not watched.
 model_watch model_watch_make(const char *scene);
-// Adds the buffers, material libraries and textures that lie beside the model. Call it before any replay.
+// Adds the buffers, material libraries and textures that lie in the model's folder, or up to two below it. Call it
+// before any replay.
 void model_watch_add_files(model_watch *watch, const sb_world *world);
 // Whether the files differ from those that were loaded.
 bool model_watch_is_stale(const model_watch *watch);

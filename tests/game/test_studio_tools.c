@@ -8,7 +8,6 @@
 
 #define RED 0xff0000
 #define BLUE 0x0000ff
-#define SETTLE_FRAMES 30
 
 // A box 1 m wide and high and 2 m long about (x, y, 0), whose front face is glass.
 static path box(const char *name, float x, float y, float scale) {
@@ -45,6 +44,12 @@ static int start(void **state) {
 
 static int finish(void **state) {
     return game_close(*state) ? 0 : -1;
+}
+
+// Long enough for an edited model to be loaded.
+static void wait_for_files(game *game) {
+    for (int i = 0; i < 4; i++)
+        game_frame(game, 0.4f);
 }
 
 static void choose(game *game, command chosen) {
@@ -98,14 +103,14 @@ static void paint_follows_its_part_when_the_model_is_exported_again(void **state
     path name = path_format("%s", path_name(game->level.scene.text));
 
     testing_write(name.text, "o body\nv 0 0", 12);
-    player_frames(game, SETTLE_FRAMES);
+    wait_for_files(game);
     assert_true(player_was_told(game, "still painting the last one"));
     assert_true(paint_on_side(game, 1, 0, 0).cover > 0.5f);
 
     write_van(name.text, 0.4f, "toolbox");
     player_frames(game, 5);
     assert_non_null(part(game, "axle"));
-    player_frames(game, SETTLE_FRAMES);
+    wait_for_files(game);
     assert_true(player_was_told(game, "Moved: body. New: toolbox. Gone: axle"));
     assert_true(paint_on_side(game, 1, 0.4f, 0).cover > 0.5f);
     assert_true(paint_on_side(game, 1, 0, 0).cover < 0.05f);
@@ -115,14 +120,26 @@ static void paint_follows_its_part_when_the_model_is_exported_again(void **state
     player_restart(game);
     assert_false(player_was_told(game, "has changed"));
     write_van(name.text, 0, "axle");
-    player_frames(game, SETTLE_FRAMES);
+    wait_for_files(game);
     assert_true(paint_on_side(game, 1, -1, 0).cover > 0.5f);
 }
 
-static void an_edited_material_library_is_reloaded(void **state) {
+static void write_texture(int side) {
+    static const uint8_t black[4 * 4 * 3];
+    assert_ok(folders_make(testing_path("maps/steel"), &error));
+    assert_ok(sb_write_png(testing_path("maps/steel/color.png"), black, side, side, 3, &error));
+}
+
+static void an_edited_material_library_or_texture_is_reloaded(void **state) {
     game *game = *state;
-    testing_write("van.mtl", "newmtl steel\nnewmtl glass\n", 26);
-    player_frames(game, SETTLE_FRAMES);
+    static const char materials[] = "newmtl steel\nmap_Kd maps/steel/color.png\nnewmtl glass\n";
+    write_texture(2);
+    testing_write("van.mtl", materials, strlen(materials));
+    wait_for_files(game);
+    assert_true(player_was_told(game, "Reloaded van"));
+    game->notices.count = 0;
+    write_texture(4);
+    wait_for_files(game);
     assert_true(player_was_told(game, "Reloaded van"));
 }
 
@@ -360,7 +377,9 @@ static void straight_views_aim_where_they_show(void **state) {
         assert_near(glms_vec3_distance(game->player.sight.dir, views[i].forward), 0, 1e-6);
         assert_near(glms_vec3_distance(vec_in(game->player.sight.hit.point), at), 0, 0.05);
         player_key(game, SDL_SCANCODE_F2, KMOD_NONE);
-        player_frames(game, 30);
+        game_frame(game, 0.5f);
+        game_frame(game, 0.5f);
+        game_frame(game, 0.5f);
         game->notices.count = 0;
         assert_true(looks_red(game, at.x, at.y, at.z));
         player_key(game, SDL_SCANCODE_F2, KMOD_NONE);
@@ -404,7 +423,7 @@ static void a_painting_remembers_how_it_is_exported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_A_VAN(paint_follows_its_part_when_the_model_is_exported_again),
-        WITH_A_VAN(an_edited_material_library_is_reloaded),
+        WITH_A_VAN(an_edited_material_library_or_texture_is_reloaded),
         WITH_A_VAN(an_older_recording_gains_rests_only_on_its_own_model),
         WITH_A_VAN(rests_alone_are_no_painting),
         WITH_A_VAN(parts_are_locked_filled_hidden_and_isolated),
