@@ -72,6 +72,22 @@ static bool move_figure(effects_figure *figure, float *walked, const visit_paint
            moved > 1e-4f * figure->scale || glms_vec3_distance(figure->look, was.look) > 1e-3f;
 }
 
+static void place_stencil(game *game, int index, uint32_t author) {
+    game_friends *friends = &game->session.friends;
+    sb_author_info info = sb_author_get_info(game->level.world, author);
+    const painting_image *image = painting_find_image(&game->painting, info.stencil_image);
+    if (!image)
+        return;
+    sb_error error;
+    if (friends->stencils[index].image != image->number)
+        friends->stencils[index].cut =
+            effects_set_figure_stencil(game->level.effects, index, image->png, image->size, &error) == SB_OK;
+    friends->stencils[index].image = image->number;
+    friends->figures[index].stencil_pose = info.stencil_pose;
+    if (friends->stencils[index].cut)
+        friends->figures[index].stencil_size = (vec2s){{info.stencil_width, info.stencil_height}};
+}
+
 // Whoever last worked the train drives it. Until somebody has, that is the painter with the lowest number.
 static const protocol_train *find_driver(game *game, const visit *visit) {
     game_friends *friends = &game->session.friends;
@@ -138,9 +154,11 @@ bool friends_update(game *game, float seconds) {
     for (int i = 0; i < EFFECTS_MAX_FIGURES; i++) {
         if (visit && i < visit->other_count) {
             moved |= move_figure(&friends->figures[i], &friends->walked[i], &visit->others[i], seconds);
+            place_stencil(game, i, visit->others[i].author);
         } else {
             moved |= friends->figures[i].shown;
             friends->figures[i].shown = false;
+            friends->stencils[i].image = 0;
         }
     }
     play_hiss(game);

@@ -57,7 +57,11 @@ typedef struct game_friends {
     bool shared;                                 // the painting was shared in the last frame
     effects_figure figures[EFFECTS_MAX_FIGURES]; // in the order of the visit's others
     float walked[EFFECTS_MAX_FIGURES];           // metres into a pair of steps
-    bool driving;                                // this game gives everybody the train's poses
+    struct {
+        uint32_t image; // the painting's picture that the effects were last given, or 0
+        bool cut;       // they took it
+    } stencils[EFFECTS_MAX_FIGURES];
+    bool driving; // this game gives everybody the train's poses
     uint32_t train_turn, train_uses;
     physics_timetable timetable; // the driver's, as last heard
 } game_friends;

@@ -12,10 +12,11 @@
 
 #include <stdlib.h>
 
-#define LONGEST_STEP 0.1f       // seconds; after a stall the mist does not leap
-#define CLOUD_METRES 0.42f      // how far mist spreads from where it lands
-#define THICKEST_FLOW 0.3f      // makes the densest mist
-#define SKETCH_DEPTH_BIAS 0.07f // of its width, so that it falls on pipes and ribs too
+#define LONGEST_STEP 0.1f        // seconds; after a stall the mist does not leap
+#define CLOUD_METRES 0.42f       // how far mist spreads from where it lands
+#define THICKEST_FLOW 0.3f       // makes the densest mist
+#define SKETCH_DEPTH_BIAS 0.07f  // of its width, so that it falls on pipes and ribs too
+#define FIGURE_CARD_OPACITY 0.7f // another painter's stencil does not stop the player's paint, which must show
 
 enum { FEWEST_PARTICLES = 320, BURST_SHARE = 4, STAINS_A_FRAME = 8 };
 
@@ -41,6 +42,7 @@ struct effects {
     mist mist;
     figures figures;
     stencil_card card;
+    stencil_card *figure_cards[EFFECTS_MAX_FIGURES]; // each is made when it is first cut
     surface_marks marks;
     surface_grid flat_card;
     surface_grid_mesh mesh;
@@ -67,6 +69,12 @@ sb_result effects_create(const GladGLContext *gl, const sb_world *world, effects
     return stencil_card_create(&effects->card, gl, error);
 }
 
+static void free_card(stencil_card *card, const GladGLContext *gl) {
+    if (card)
+        stencil_card_destroy(card, gl);
+    free(card);
+}
+
 void effects_destroy(effects *effects) {
     if (!effects)
         return;
@@ -75,6 +83,8 @@ void effects_destroy(effects *effects) {
     figures_destroy(&effects->figures, effects->gl);
     mist_destroy(&effects->mist, effects->gl);
     stencil_card_destroy(&effects->card, effects->gl);
+    for (int i = 0; i < EFFECTS_MAX_FIGURES; i++)
+        free_card(effects->figure_cards[i], effects->gl);
     surface_marks_destroy(&effects->marks, effects->gl);
     surface_grid_mesh_destroy(&effects->mesh, effects->gl);
     effects->gl->DeleteProgram(effects->sketch_program);
@@ -123,6 +133,21 @@ void effects_splat(effects *effects, const sb_event *splat) {
 
 sb_result effects_set_stencil(effects *effects, const uint8_t *png, size_t png_size, sb_error *error) {
     return stencil_card_cut(&effects->card, effects->gl, png, png_size, error);
+}
+
+sb_result effects_set_figure_stencil(effects *effects, int figure, const uint8_t *png, size_t png_size,
+                                     sb_error *error) {
+    if (!effects->figure_cards[figure]) {
+        stencil_card *card = calloc(1, sizeof *card);
+        if (!card)
+            return FAIL(error, SB_ERROR_MEMORY, "out of memory for a stencil");
+        if (stencil_card_create(card, effects->gl, error) != SB_OK) {
+            free_card(card, effects->gl);
+            return error->code;
+        }
+        effects->figure_cards[figure] = card;
+    }
+    return stencil_card_cut(effects->figure_cards[figure], effects->gl, png, png_size, error);
 }
 
 static budget pick_budget(const effects *effects) {
@@ -215,6 +240,19 @@ static void draw_stencil(effects *effects, const projection_camera *camera) {
     stencil_card_draw(&effects->card, effects->gl, camera, &effects->mesh, &twin, light, 0.5f);
 }
 
+static void draw_figures_stencils(effects *effects, const projection_camera *camera) {
+    for (int i = 0; i < EFFECTS_MAX_FIGURES; i++) {
+        const effects_figure *figure = &effects->state.figures[i];
+        if (!figure->shown || figure->stencil_size.x == 0)
+            continue;
+        surface_grid_lay_flat(&effects->flat_card, figure->stencil_pose, figure->stencil_size.x,
+                              figure->stencil_size.y);
+        stencil_card_draw(effects->figure_cards[i], effects->gl, camera, &effects->mesh, &effects->flat_card,
+                          projection_light(effects->world, camera, vec_in(figure->stencil_pose.position)),
+                          FIGURE_CARD_OPACITY);
+    }
+}
+
 static void draw_sketch(const effects *effects, const projection_camera *camera) {
     const effects_sketch *sketch = &effects->state.sketch;
     effects->gl->UseProgram(effects->sketch_program);
@@ -270,6 +308,8 @@ void effects_draw(void *user, const sb_frame *frame) {
         figures_draw(effects->state.figures, &effects->can, effects->gl, effects->world, &camera);
     if (effects->state.sketch.grid)
         draw_sketch(effects, &camera);
+    if (effects->state.figures)
+        draw_figures_stencils(effects, &camera);
     draw_stencil(effects, &camera);
     if (effects->state.figures)
         figures_draw_mist(&effects->figures, effects->state.figures, &effects->mist, &effects->colliders, effects->gl,

@@ -32,6 +32,8 @@ typedef struct effects_figure {
     float pressure, scale;
     float reach;  // 0 with the can at their side, and 1 with it held out
     float stride; // metres by which the right foot is ahead
+    sb_pose stencil_pose;
+    vec2s stencil_size; // zero unless their stencil is up, and its picture has been set
 } effects_figure;
 
 // One frame of play.
@@ -65,3 +67,6 @@ void effects_draw(void *user, const sb_frame *frame);
 void effects_splat(effects *effects, const sb_event *splat);
 // Sets the picture that the stencil is drawn with. After a failure the earlier picture stays.
 sb_result effects_set_stencil(effects *effects, const uint8_t *png, size_t png_size, sb_error *error);
+// The same for the stencil of one of the figures.
+sb_result effects_set_figure_stencil(effects *effects, int figure, const uint8_t *png, size_t png_size,
+                                     sb_error *error);

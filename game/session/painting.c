@@ -288,6 +288,13 @@ uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size)
     return gate_apply(&painting->level->gate, event) ? event.image : 0;
 }
 
+const painting_image *painting_find_image(const painting *painting, uint32_t number) {
+    const painting_image *image = painting->images;
+    while (image && image->number != number)
+        image = image->next;
+    return image;
+}
+
 void painting_start_another_file(painting *painting) {
     painting_flush(painting);
     painting->file = painting_new_file(painting->level->scene.text);

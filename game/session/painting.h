@@ -99,6 +99,8 @@ bool painting_close(painting *painting);
 
 // The number of the picture in the painting, which is given it if need be. 0, with a notice, if that fails.
 uint32_t painting_add_image(painting *painting, const uint8_t *png, size_t size);
+// NULL if it has no picture with that number.
+const painting_image *painting_find_image(const painting *painting, uint32_t number);
 // For a world that has been reset: its file stays as it is, and the events that follow go to a new one.
 void painting_start_another_file(painting *painting);
 

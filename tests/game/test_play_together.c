@@ -68,8 +68,8 @@ static const sb_object_info *find(const sb_world *world, const char *name) {
     return sb_object_get_info(world, sb_object_find(world, name));
 }
 
-// The share of the view that has the first guest's red coat.
-static double coat_share(void) {
+// The share of the view whose red is these many times its green and its blue. The scene is grey.
+static double red_share(double over_green, double over_blue) {
     uint8_t rgb[160 * 90 * 3];
     sb_view view = camera_view(&played.player.camera, 160, 90);
     view.draw_more = effects_draw;
@@ -77,8 +77,16 @@ static double coat_share(void) {
     assert_ok(sb_render_pixels(played.level.renderer, &view, rgb, &error));
     int count = 0;
     for (size_t i = 0; i < sizeof rgb; i += 3)
-        count += rgb[i] > 50 && rgb[i] > 2 * rgb[i + 1] && rgb[i] > 2 * rgb[i + 2];
+        count += rgb[i] > 50 && rgb[i] > over_green * rgb[i + 1] && rgb[i] > over_blue * rgb[i + 2];
     return count / (160.0 * 90);
+}
+
+static double coat_share(void) {
+    return red_share(2, 2);
+}
+
+static double cardboard_share(void) {
+    return red_share(1.1, 1.3);
 }
 
 static void a_host_sees_a_guest_and_keeps_both_their_paint(void **state) {
@@ -186,6 +194,19 @@ static void a_guest_has_their_own_undo_and_stencil_and_keeps_the_painting(void *
     play_until(party, all_agree(party));
     assert_int_equal(sb_author_get_info(other->world, 1).stencil_image, PROTOCOL_IMAGES + 1);
     assert_int_equal(sb_author_get_info(other->world, 0).stencil_image, 0);
+
+    stand(-1.5f, 0, 0);
+    other->presence = (protocol_presence){.shown = true, .nozzle = {0, 1, 3}, .aim.z = -1, .scale = 1};
+    play_until(party, played.session.friends.figures[0].shown);
+    double before = cardboard_share();
+    sb_event stencil = sb_make_event(SB_OP_STENCIL);
+    stencil.image = PROTOCOL_IMAGES + 1;
+    stencil.pose.position = (sb_vec3){-1.5f, 1.6f, -1.99f};
+    stencil.width = stencil.height = 1;
+    party_apply(other, stencil);
+    play_until(party, all_agree(party));
+    player_frames(&played, 1);
+    assert_between(cardboard_share() - before, 0.03, 0.12);
 
     // The server goes, and the guest paints on, and then gives up.
     party_stop_serving(party);

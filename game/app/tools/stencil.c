@@ -176,9 +176,7 @@ static void show(game *game, effects_state *effects) {
     effects->placing = game->player.tool == &stencil_tool;
     if (game->player.tool != &replay_tool)
         effects->stencil = effects->placing ? &stencil->grid : stencil_wrapped(game);
-    const painting_image *up = game->painting.images;
-    while (up && up->number != level->info->stencil_image)
-        up = up->next;
+    const painting_image *up = painting_find_image(&game->painting, level->info->stencil_image);
     if (effects->placing || !up || up->number == stencil->shown)
         return;
     stencil->shown = up->number;
