@@ -148,7 +148,7 @@ static void draw_messages(const game *game) {
         messages_show_progress(draw, "Exporting", game->jobs.export_progress, &y);
     if (game->jobs.video.process.handle)
         messages_show_progress(draw, jobs_describe_video(game).text, game->jobs.video.progress, &y);
-    messages_show_notices(draw, &game->notices, game->input.using_pad, &y);
+    messages_show_notices(draw, &game->notices, game->input.using_pad, game->interface.screen != SCREEN_PLAY, &y);
 }
 
 static void take_screenshot(game *game) {

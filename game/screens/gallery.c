@@ -85,8 +85,11 @@ static void restore(gallery *gallery, const char *recording) {
 
 static path describe(const library_entry *entry) {
     char date[32];
-    time_t modified = (time_t)entry->modified;
-    strftime(date, sizeof date, "%d %b %Y, %H:%M", localtime(&modified));
+    time_t modified = (time_t)entry->modified, now = time(NULL);
+    int year = localtime(&now)->tm_year;
+    const struct tm *when = localtime(&modified);
+    // A card has no room for both the year and the hour.
+    strftime(date, sizeof date, when->tm_year == year ? "%d %b, %H:%M" : "%d %b %Y", when);
     const place *place = places_find(entry->scene.text);
     return path_format("%s · %s", date,
                        place                  ? place->title

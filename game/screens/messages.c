@@ -38,9 +38,12 @@ static void show_notice(draw *draw, const notice *notice, bool gamepad, float *y
     *y += panel.height + SPACING;
 }
 
-void messages_show_notices(draw *draw, const notices *notices, bool gamepad, float *y) {
-    for (int i = 0; i < notices->count; i++)
-        show_notice(draw, &notices->items[i], gamepad, y);
+void messages_show_notices(draw *draw, const notices *notices, bool gamepad, bool over_panel, float *y) {
+    for (int i = 0; i < notices->count; i++) {
+        const notice *notice = &notices->items[i];
+        if (!over_panel || i == notices->count - 1 || notice->kind == NOTICE_WARNING || notice->kind == NOTICE_ERROR)
+            show_notice(draw, notice, gamepad, y);
+    }
 }
 
 void messages_show_caption(draw *draw, const char *text, float *y) {

@@ -5,7 +5,8 @@
 #include "ui/draw.h"
 
 // These three stack downwards from `*y`, and move it on.
-void messages_show_notices(draw *draw, const notices *notices, bool gamepad, float *y);
+// Over a panel, which they would cover, it shows only the latest, and any warnings and errors.
+void messages_show_notices(draw *draw, const notices *notices, bool gamepad, bool over_panel, float *y);
 void messages_show_caption(draw *draw, const char *text, float *y);
 void messages_show_progress(draw *draw, const char *label, float share, float *y);
 
