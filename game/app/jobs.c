@@ -249,7 +249,8 @@ bool jobs_abandon_cli(game *game) {
 static bool get_first_ray(const level *level, uint32_t stroke, sb_event *ray) {
     *ray = sb_make_event(SB_OP_STROKE);
     return stroke < level->info->undos && sb_stroke_get_event(level->world, level->gate.author, stroke, ray) &&
-           (ray->op == SB_OP_SPRAY || ray->op == SB_OP_SPLAT) && ray->finish != SB_FINISH_BUFF;
+           (ray->op == SB_OP_SPRAY || ray->op == SB_OP_SPLAT || ray->op == SB_OP_DECAL) &&
+           ray->finish != SB_FINISH_BUFF;
 }
 
 // Of the latest strokes, the one with the most others near it, which is a stroke of the main piece.

@@ -55,6 +55,14 @@ expect 0 "$cli" time-lapse wall.obj aside.jsonl --out aside.mp4 --seconds 1 --si
 frames aside.mp4
 same "$(hues frame-10.png), $(hues frame-20.png)" "red neither, red blue"
 
+# Fills and logos are paint too.
+convert -size 8x8 xc:blue PNG32:logo.png
+jq -nc --arg png "$(base64 -w0 logo.png)" '{spraybake: 3}, {op: "fill", t: 1, object: "wall", color: "#ff0000"},
+    {op: "image", image: 1, png: $png}, {op: "decal", t: 2, image: 1, from: [0.5, 0, 1], dir: [0, 0, -1], angle: 20}' >studio.jsonl
+expect 0 "$cli" time-lapse wall.obj studio.jsonl --out studio.mp4 --seconds 1 "${view[@]}"
+frames studio.mp4
+same "$(hues frame-0.png), $(hues frame-10.png), $(hues frame-20.png)" "neither neither, red red, red blue"
+
 cp stretch.mp4 before.mp4
 expect 1 "$cli" render wall.obj painting.jsonl --out stretch.mp4 "${view[@]}" --size 63x64
 contains "$stderr" "must be even"

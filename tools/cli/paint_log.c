@@ -7,12 +7,16 @@
 
 static void note_event(void *user, const sb_event *event) {
     paint_log *log = user;
-    if (event->op != SB_OP_SPRAY && event->op != SB_OP_SPLAT)
+    if (event->op != SB_OP_SPRAY && event->op != SB_OP_SPLAT && event->op != SB_OP_DECAL && event->op != SB_OP_FILL)
         return;
-    sb_hit hit = sb_raycast(log->world, event->from, event->dir, event->range, (sb_object){0});
     log->rays[log->count].time = fmax(event->time, log->count ? log->rays[log->count - 1].time : 0);
-    log->rays[log->count].point = hit.object.id ? hit.point : event->from;
-    log->count++;
+    sb_vec3 *point = &log->rays[log->count++].point;
+    if (event->op == SB_OP_FILL) {
+        *point = (sb_vec3){NAN, NAN, NAN};
+        return;
+    }
+    sb_hit hit = sb_raycast(log->world, event->from, event->dir, event->range, (sb_object){0});
+    *point = hit.object.id ? hit.point : event->from;
     log->last_from = event->from;
     log->last_dir = event->dir;
 }
@@ -44,8 +48,8 @@ void paint_log_keep_seen(paint_log *log, const sb_view *view) {
     for (size_t i = 0; i < log->count; i++) {
         vec3s offset = from_eye(view, log->rays[i].point);
         float high = overspray * tanf(glm_rad(view->fov) / 2) * glms_vec3_dot(offset, forward);
-        if (fabsf(glms_vec3_dot(offset, up)) < high &&
-            fabsf(glms_vec3_dot(offset, right)) < high * (float)view->width / (float)view->height)
+        if (isnan(offset.x) || (fabsf(glms_vec3_dot(offset, up)) < high &&
+                                fabsf(glms_vec3_dot(offset, right)) < high * (float)view->width / (float)view->height))
             log->rays[kept++] = log->rays[i];
     }
     log->count = kept ? kept : log->count;
@@ -56,6 +60,10 @@ bool paint_log_find_piece(const paint_log *log, session *session, sb_renderer *r
     sb_vec3 direction = {target.x - eye.x, target.y - eye.y, target.z - eye.z};
     if (!session_bake(session, INFINITY, true))
         return false;
+    if (isnan(eye.x) && log->last_dir.x == 0 && log->last_dir.y == 0 && log->last_dir.z == 0) {
+        console_say("%s has only fills; choose a view with --eye and --target", session->options->recording);
+        return false;
+    }
     if (piece_find(session->world, renderer, isnan(eye.x) ? log->last_from : eye,
                    isnan(eye.x) ? log->last_dir : direction, found, &session->error) == SB_OK)
         return true;

@@ -7,7 +7,7 @@
 typedef struct paint_log {
     struct paint_log_ray {
         double time;
-        sb_vec3 point; // where its axis meets a surface, or else its nozzle
+        sb_vec3 point; // where its axis meets a surface, or else its nozzle. A fill has NAN, and counts as seen
     } * rays;          // in order; free it
     const sb_world *world;
     size_t count;
