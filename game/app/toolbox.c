@@ -74,12 +74,16 @@ static presence canvas(const game *game, command command) {
     return in_use_if(game->interface.canvas.open);
 }
 
-static presence figures(const game *game, command command) {
-    return in_use_if(game->interface.figures_shown);
+static presence statistics(const game *game, command command) {
+    return in_use_if(game->interface.statistics_shown);
 }
 
 static presence bare(const game *game, command command) {
     return in_use_if(game->interface.overlay_hidden);
+}
+
+static presence together(const game *game, command command) {
+    return in_use_if(game->company.client);
 }
 
 // These belong to the orbit view.
@@ -156,9 +160,10 @@ static const entry entries[] = {
      "M 3 9 3 3 9 3 M 15 3 21 3 21 9 M 21 15 21 21 15 21 M 9 21 3 21 3 15"},
     {TAB_VIEW, COMMAND_MODE, live, "Live, split", "Tab", CARD "M 12 3 12 21 D 7.5 12 2.5 O 16.5 12 3"},
     {TAB_VIEW, COMMAND_CANVAS, canvas, "Canvas", "{U}", CARD "M 3 12 21 12 M 12 3 12 21 M 3 21 21 3"},
-    {TAB_VIEW, COMMAND_FIGURES, figures, "Statistics", "{`}",
+    {TAB_VIEW, COMMAND_STATISTICS, statistics, "Statistics", "{`}",
      "M 3 3 3 21 22 21 M 8 17 8 12 M 13 17 13 6 M 18 17 18 10"},
     {TAB_VIEW, COMMAND_HELP, NULL, "Help", "F1", "O 12 12 11 M 8.5 9 10 6.5 14 6.5 15.5 9 12 12.5 12 14 D 12 17.5 1.2"},
+    {TAB_VIEW, COMMAND_SETTINGS, NULL, "Menu", "Esc", "M 3 6 21 6 M 3 12 21 12 M 3 18 21 18"},
 
     {TAB_SHARE, COMMAND_PHOTO, NULL, "Photo", "F3", CAMERA "O 12 13 4.5"},
     {TAB_SHARE, COMMAND_PAINT_PHOTO, NULL, "Paint alone", "Shift+F3", CAMERA "D 12 13 3.5"},
@@ -167,7 +172,9 @@ static const entry entries[] = {
     {TAB_SHARE, COMMAND_GALLERY, NULL, "Gallery", "Ctrl+O", CARD "M 3 18 9 11 14 17 17 14 21 18 D 16 8 2"},
     {TAB_SHARE, COMMAND_EXPORT, NULL, "Export", "Ctrl+E", EXPORT},
     {TAB_SHARE, COMMAND_EXPORT_DIALOG, NULL, "Export as…", "", EXPORT " D 18 17 1.5 D 6 17 1.5"},
-    {TAB_SHARE, COMMAND_REVEAL, NULL, "Open folder", "{M}", "M 2 4 9 4 11 7 22 7 22 20 2 20 2 4"},
+    {TAB_SHARE, COMMAND_REVEAL, NULL, "Open folder", "{M}", ICON_FOLDER},
+    {TAB_SHARE, COMMAND_TOGETHER, together, "Together", "",
+     "O 7 7 3.5 O 17 7 3.5 M 1 21 2 15 7 13 12 15 12 21 M 12 15 17 13 22 15 23 21"},
 };
 
 // What is on offer now: the tabs that have anything, and the tiles of the chosen one.

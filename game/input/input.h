@@ -11,6 +11,7 @@
 
 #define INPUT_MAX_MOVES 32
 #define INPUT_MAX_PADS 8
+#define INPUT_CLICK_TRAVEL 6.0f // mouse counts that a click may wander
 
 // A segment of the mouse's path during the frame, so that a curve stays a curve at a low frame rate.
 typedef struct input_move {
@@ -29,6 +30,7 @@ typedef struct input_frame {
     path dropped;      // for COMMAND_OPEN
     char text[64];     // typed, in UTF-8
     float counts_down; // the window's height in mouse counts, which are larger than pixels on a scaled display
+    float span;        // seconds over which the motion was gathered, within which its timing is a guess
     float wheel;       // notches away from the player
     float walk_right, walk_ahead;
     float stick_x, stick_y; // the right stick, -1 to 1, with y down
@@ -45,6 +47,7 @@ typedef struct input {
     bool middle, right;
     bool typing;                              // set by the game while a text field has the keys
     float pending_seconds;                    // the time of motion that had to wait for the next frame
+    float pending_span;                       // of the frame that gathered that motion
     float right_travel;                       // mouse counts since the right button went down
     SDL_GameController *pads[INPUT_MAX_PADS]; // those that are plugged in; a free slot is NULL
     SDL_GameController *pad;                  // the one that was last used

@@ -31,11 +31,10 @@ static bool show_card(widgets *widgets, rect cell, const image_texture *picture,
     widget_use use = widgets_use(widgets, cell);
     rect page = {cell.x + 5, cell.y + 5, cell.width - 10, (cell.width - 10) / PAGE_ASPECT};
     if (picture) {
-        draw_image(draw, page, 5, picture, PAPER);
+        draw_print(draw, page, 5, picture, PAPER);
     } else {
         draw_box(draw, page, 5, THEME_WELL);
-        icon_draw(draw, rect_around(page.x + page.width / 2, rect_middle(page), 20),
-                  "M 2 4 9 4 11 7 22 7 22 20 2 20 2 4", THEME_QUIET);
+        icon_draw(draw, rect_around(page.x + page.width / 2, rect_middle(page), 20), ICON_FOLDER, THEME_QUIET);
     }
     if (use.focused)
         draw_outline(draw, rect_inset(page, -4), 8, 2, THEME_ACCENT);
@@ -46,9 +45,9 @@ static bool show_card(widgets *widgets, rect cell, const image_texture *picture,
 
 static command ask_for_word(blackbook *book, widgets *widgets, image_cache *images, notices *notices, path *file) {
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 500, 400);
+    rect room = widgets_panel(widgets, 500, 400);
     path alphabet = page_file(book->page);
-    draw_image(draw, widgets_row(&room, room.width / PAGE_ASPECT), 6, image_cache_get(images, alphabet.text), PAPER);
+    draw_print(draw, widgets_row(&room, room.width / PAGE_ASPECT), 6, image_cache_get(images, alphabet.text), PAPER);
     draw_text(draw, room.x, rect_middle(widgets_row(&room, 40)) + 2, THEME_STRONG,
               "Write your name, and press Enter or A");
     widgets_edit edit = widgets_text_field(widgets, widgets_row(&room, 32), book->word, sizeof book->word);
@@ -68,7 +67,7 @@ command blackbook_show(blackbook *book, widgets *widgets, image_cache *images, n
     if (book->writing)
         return ask_for_word(book, widgets, images, notices, file);
     draw *draw = widgets->draw;
-    rect room = theme_panel(draw, 784, 352), title = widgets_row(&room, 40);
+    rect room = widgets_panel(widgets, 784, 352), title = widgets_row(&room, 40);
     draw_text(draw, title.x + 5, title.y + 12, THEME_TITLE, "Blackbook");
     draw_text(draw, title.x + title.width - 5, title.y + 13, theme_aligned(THEME_SMALL, 1),
               "Project a sketch on the wall, and paint over its lines");

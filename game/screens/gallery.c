@@ -85,8 +85,11 @@ static void restore(gallery *gallery, const char *recording) {
 
 static path describe(const library_entry *entry) {
     char date[32];
-    time_t modified = (time_t)entry->modified;
-    strftime(date, sizeof date, "%d %b %Y, %H:%M", localtime(&modified));
+    time_t modified = (time_t)entry->modified, now = time(NULL);
+    int year = localtime(&now)->tm_year;
+    const struct tm *when = localtime(&modified);
+    // A card has no room for both the year and the hour.
+    strftime(date, sizeof date, when->tm_year == year ? "%d %b, %H:%M" : "%d %b %Y", when);
     const place *place = places_find(entry->scene.text);
     return path_format("%s · %s", date,
                        place                  ? place->title
@@ -152,7 +155,7 @@ static bool show_cards(gallery *gallery, widgets *widgets, rect room) {
             widgets_skip(widgets);
     }
     if (!entry_at(gallery, 0))
-        draw_text(widgets->draw, room.x + room.width / 2, room.y + CARD_HEIGHT, theme_aligned(THEME_SMALL, 0.5f),
+        draw_text(widgets->draw, row.x + row.width / 2, row.y, theme_aligned(THEME_SMALL, 0.5f),
                   gallery->showing_deleted ? "Nothing has been deleted."
                                            : "A painting shows here as soon as it has any paint.");
     return opened;
@@ -302,7 +305,7 @@ rect gallery_status_area(const gallery *gallery, const draw *draw) {
 
 command gallery_show(gallery *gallery, widgets *widgets, path *file) {
     rect panel = panel_area(gallery, widgets->draw);
-    rect room = theme_panel(widgets->draw, panel.width, panel.height), side = {room.x, room.y, SIDE_WIDTH, room.height};
+    rect room = widgets_panel(widgets, panel.width, panel.height), side = {room.x, room.y, SIDE_WIDTH, room.height};
     if (gallery->album.images) {
         const library_entry *entry = entry_at(gallery, gallery->selected);
         rect heading = widgets_row(&room, 36);

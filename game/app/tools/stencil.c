@@ -1,8 +1,7 @@
+// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
 #include "app/tools.h"
 
 #include <stb_image.h>
-
-// A stencil: choosing its picture, placing it against a surface, and keeping a wrapped one flush as it is sprayed.
 
 #define FLUSH 0.002f // metres: as near as it lies without sinking in
 #define LIFT_STEP 0.01f
@@ -177,9 +176,7 @@ static void show(game *game, effects_state *effects) {
     effects->placing = game->player.tool == &stencil_tool;
     if (game->player.tool != &replay_tool)
         effects->stencil = effects->placing ? &stencil->grid : stencil_wrapped(game);
-    const painting_image *up = game->painting.images;
-    while (up && up->number != level->info->stencil_image)
-        up = up->next;
+    const painting_image *up = painting_find_image(&game->painting, level->info->stencil_image);
     if (effects->placing || !up || up->number == stencil->shown)
         return;
     stencil->shown = up->number;
