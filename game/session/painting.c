@@ -1,6 +1,7 @@
 #include "session/painting.h"
 
 #include "base/basics.h"
+#include "session/parts.h"
 #include "session/places.h"
 #include "session/scene_link.h"
 
@@ -250,8 +251,10 @@ void painting_start(painting *painting, level *level, painting_source *source, p
         painting->changes = model_changes_find(level->world, source->replay);
         report_reading(painting, read, torn_line);
     }
-    if (!source->settings)
+    if (!source->settings) {
         record_rests(painting, sb_replay_get_info(source->replay));
+        parts_lock_new(&level->gate);
+    }
     painting_flush(painting);
 }
 

@@ -27,14 +27,21 @@ static int compare_materials(const void *a, const void *b) {
     return order ? order : (first->object.id > second->object.id) - (first->object.id < second->object.id);
 }
 
+// Every use, with those of one material together.
+static parts_materials list_uses(const sb_world *world) {
+    parts_materials uses = {.items = calloc((size_t)gather_materials(world, NULL) + 1, sizeof *uses.items)};
+    if (uses.items) {
+        uses.count = gather_materials(world, uses.items);
+        qsort(uses.items, (size_t)uses.count, sizeof *uses.items, compare_materials);
+    }
+    return uses;
+}
+
 void parts_list_materials(parts_materials *list, const sb_world *world) {
     parts_free_materials(list);
-    list->items = calloc((size_t)gather_materials(world, NULL) + 1, sizeof *list->items);
-    if (!list->items)
-        return;
-    int uses = gather_materials(world, list->items);
-    qsort(list->items, (size_t)uses, sizeof *list->items, compare_materials);
-    for (int i = 0; i < uses; i++)
+    parts_materials uses = list_uses(world);
+    list->items = uses.items;
+    for (int i = 0; i < uses.count; i++)
         if (!list->count || strcmp(list->items[i].name, list->items[list->count - 1].name) != 0)
             list->items[list->count++] = list->items[i];
 }
@@ -91,6 +98,27 @@ void parts_lock_material(gate *gate, const char *material, bool locked) {
                 gate_apply(gate, event);
         }
     }
+}
+
+void parts_lock_new(gate *gate) {
+    parts_materials uses = list_uses(gate->world);
+    int wanted = 0;
+    for (int first = 0, end = 0; first < uses.count; first = end) {
+        int old = 0, locked = 0;
+        for (; end < uses.count && !strcmp(uses.items[end].name, uses.items[first].name); end++) {
+            parts_material use = uses.items[end];
+            if (sb_object_get_info(gate->world, use.object)->change != SB_CHANGE_NEW) {
+                old++;
+                locked += !sb_object_material_at(gate->world, use.object, use.index).takes_paint;
+            }
+        }
+        if (old > 0 && locked == old && old < end - first)
+            uses.items[wanted++] = uses.items[first];
+    }
+    // These come last, because after an event no part may count as new.
+    for (int i = 0; i < wanted; i++)
+        parts_lock_material(gate, uses.items[i].name, true);
+    parts_free_materials(&uses);
 }
 
 void parts_unlock_all(gate *gate) {

@@ -29,4 +29,6 @@ bool parts_is_isolated(const sb_world *world, sb_object object);
 void parts_set_locked(gate *gate, sb_object object, bool locked);
 // On every object that has the material. NULL stands for all materials.
 void parts_lock_material(gate *gate, const char *material, bool locked);
+// Gives the new parts of an edited model the lock of each material that is locked on all the others.
+void parts_lock_new(gate *gate);
 void parts_unlock_all(gate *gate);
