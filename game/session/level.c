@@ -197,6 +197,7 @@ sb_result level_open(level *level, const char *scene, const level_host *host, sb
         notices_add(host->notices, NOTICE_INFO, "%s is large, so it gets %.3g texels a metre. --density sets another",
                     path_name(scene), lowered.def.density);
         level_close(level);
+        lowered.def.min_scene_texels = 2; // canvases still follow finer textures
         result = build(level, scene, &lowered, error);
     }
     if (level->warnings)

@@ -124,8 +124,23 @@ static void paint_follows_its_part_when_the_model_is_exported_again(void **state
     assert_true(paint_on_side(game, 1, -1, 0).cover > 0.5f);
 }
 
+static void a_new_part_gets_the_lock_of_its_material(void **state) {
+    game *game = *state;
+    parts_lock_material(&game->level.gate, "glass", true);
+    write_van(path_format("%s", path_name(game->level.scene.text)).text, 0, "toolbox");
+    wait_for_files(game);
+    for (int restarts = 0; restarts < 2; restarts++) {
+        sb_object toolbox = sb_object_find(game->level.world, "toolbox");
+        for (uint32_t i = 0; i < 2; i++) {
+            sb_material_info material = sb_object_material_at(game->level.world, toolbox, i);
+            assert_int_equal(material.takes_paint, !strcmp(material.name, "steel"));
+        }
+        player_restart(game);
+    }
+}
+
 static void write_texture(int side) {
-    static const uint8_t black[4 * 4 * 3];
+    static const uint8_t black[512 * 512 * 3];
     assert_ok(folders_make(testing_path("maps/steel"), &error));
     assert_ok(sb_write_png(testing_path("maps/steel/color.png"), black, side, side, 3, &error));
 }
@@ -141,6 +156,20 @@ static void an_edited_material_library_or_texture_is_reloaded(void **state) {
     write_texture(4);
     wait_for_files(game);
     assert_true(player_was_told(game, "Reloaded van"));
+}
+
+static void a_huge_model_keeps_the_detail_of_its_texture(void **state) {
+    game *game = *state;
+    static const char materials[] = "newmtl steel\nmap_Kd maps/steel/color.png\n",
+                      model[] = "mtllib sign.mtl\no sign\nv 0 0 0\nv 20 0 0\nv 0 20 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+                                "usemtl steel\nf 1/1 2/2 3/3\no field\nv 0 0 -9\nv 900 0 -9\nv 0 900 -9\nf 4 5 6\n";
+    write_texture(512);
+    testing_write("sign.mtl", materials, strlen(materials));
+    player_drop(testing_write("sign.obj", model, strlen(model)));
+    player_frames(game, 1);
+    assert_true(player_was_told(game, "sign.obj is large"));
+    assert_true(game->level.info->density * 20 < 256);
+    assert_int_equal(part(game, "sign")->width, 512);
 }
 
 static void an_older_recording_gains_rests_only_on_its_own_model(void **state) {
@@ -423,7 +452,9 @@ static void a_painting_remembers_how_it_is_exported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_A_VAN(paint_follows_its_part_when_the_model_is_exported_again),
+        WITH_A_VAN(a_new_part_gets_the_lock_of_its_material),
         WITH_A_VAN(an_edited_material_library_or_texture_is_reloaded),
+        WITH_A_VAN(a_huge_model_keeps_the_detail_of_its_texture),
         WITH_A_VAN(an_older_recording_gains_rests_only_on_its_own_model),
         WITH_A_VAN(rests_alone_are_no_painting),
         WITH_A_VAN(parts_are_locked_filled_hidden_and_isolated),
