@@ -19,7 +19,8 @@ const char options_usage[] =
     "  --join INVITATION paint with whoever gave it; name SCENE too if it is a model\n"
     "  --size WxH        the window's size (default: 1280x720)\n"
     "  --mode MODE       start in baked, live or split mode\n"
-    "  --density TEXELS  texels a metre (default: 512, adjusted for tiny and huge models)\n"
+    "  --density TEXELS  texels a metre (default: 1024, or 512 without a GPU;\n"
+    "                    adjusted for tiny and huge models, and for fine textures)\n"
     "  --texture-size N  or N x N texels for every canvas\n"
     "  --uv POLICY       auto, keep or generate: where paint UVs come from\n"
     "  --unit UNIT       of the model's lengths: mm, cm, m, km, in, ft, or metres\n"
@@ -69,9 +70,8 @@ static sb_result take_option(options *options, int letter, const char *given, sb
     case 'd':
         return check_value(read_number(1e-6, 1e9, &level->density), "--density", "a number from 1e-6 to 1e9", error);
     case 't':
-        return check_value(
-            read_number(1, SB_MAX_TEXTURE_SIZE, &level->texture_size) && fmod(level->texture_size, 1) == 0,
-            "--texture-size", path_format("a whole number from 1 to %d", SB_MAX_TEXTURE_SIZE).text, error);
+        return check_value(read_number(1, SB_MAX_PAGED_SIZE, &level->texture_size) && fmod(level->texture_size, 1) == 0,
+                           "--texture-size", path_format("a whole number from 1 to %d", SB_MAX_PAGED_SIZE).text, error);
     case 'u':
         level->has_uv_policy = true;
         return check_value(parse_uv_policy(optarg, &level->uv_policy), "--uv", "auto, keep or generate", error);

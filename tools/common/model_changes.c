@@ -52,6 +52,8 @@ model_changes model_changes_find(const sb_world *world, const sb_replay *replay)
     append_list(&changes, "Reshaped", &changed[SB_CHANGE_RESHAPED]);
     append_list(&changes, "New", &changed[SB_CHANGE_NEW]);
     append_list(&changes, "Gone", &gone);
+    if (gone.count && kept)
+        append(&changes, ", whose rays now land on what was behind");
     append_list(&changes, "Earlier releases misplaced or left out", &corrected);
     return changes;
 }
