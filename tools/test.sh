@@ -25,9 +25,10 @@ generate_sources() {
     cmake --build build --target spraybake_glad spraybake_shader_headers
 }
 
-# All builds share the driver's shader cache, so each shader is compiled once.
+# All builds share the driver's shader cache, so each shader is compiled once. Tests of windows and networks mostly wait,
+# so one more runs than there are cores.
 run_tests() {
-    MESA_SHADER_CACHE_DIR=$PWD/build ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 300 --test-dir "$@"
+    MESA_SHADER_CACHE_DIR=$PWD/build ctest --parallel $((cores + 1)) --output-on-failure --no-tests=error --timeout 300 --test-dir "$@"
 }
 
 stage_format() {

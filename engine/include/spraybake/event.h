@@ -86,6 +86,7 @@ typedef struct sb_event {
     sb_vec3 to;   // where a drip's length ends
     float radius; // half a drip's width, above 0
 
+    uint32_t mesh;    // its number in the painting, 1 or more. sb_mesh_add derives one from the mesh's content
     sb_object object; // used if its id is not 0
     const char *name; // otherwise the object's name
     sb_pose pose;     // a stencil lies in its own XY plane, centred, with the picture's top towards +Y
@@ -105,7 +106,6 @@ typedef struct sb_event {
     uint32_t clip;     // from 0; used if `text` is NULL
     float at;          // seconds into the clip, 0 or more
     sb_switch partial; // SB_ON leaves the objects that the clip does not drive as they are, and not at rest
-    uint32_t mesh;     // its number in the painting, 1 or more. sb_mesh_add derives one from the mesh's content
     const char *text;
     sb_vec3 scale;
     float density;

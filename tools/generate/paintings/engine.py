@@ -35,12 +35,12 @@ class Grip(ctypes.Structure):
 class Event(ctypes.Structure):
     _fields_ = [("size", c_uint32), ("op", c_int), ("time", c_double), ("origin", Vec3), ("dir", Vec3),
                 ("color", c_uint32), ("angle", c_float), ("amount", c_float), ("range", c_float), ("finish", c_int),
-                ("character", c_float * 5), ("seed", c_uint32), ("to", Vec3), ("radius", c_float),
+                ("character", c_float * 5), ("seed", c_uint32), ("to", Vec3), ("radius", c_float), ("mesh", c_uint32),
                 ("object", c_uint64), ("name", c_char_p), ("pose", Pose), ("image", c_uint32), ("width", c_float),
                 ("height", c_float), ("png", c_char_p), ("png_size", c_size_t), ("author", c_uint32),
                 ("layer", c_uint32), ("ignore", c_uint64), ("ignore_name", c_char_p), ("opacity", c_float),
                 ("splat_size", c_float), ("switches", c_int * 3), ("clip", c_uint32), ("at", c_float),
-                ("partial", c_int), ("mesh", c_uint32), ("text", c_char_p), ("scale", Vec3), ("density", c_float),
+                ("partial", c_int), ("text", c_char_p), ("scale", Vec3), ("density", c_float),
                 ("data", c_void_p), ("data_size", c_size_t), ("material", c_char_p), ("group", c_uint32),
                 ("order", c_float), ("alpha_lock", c_int), ("undoable", c_int), ("into", c_uint32),
                 ("decal_switches", c_int * 2), ("from_start", c_int), ("relayed", c_bool)]
