@@ -8,12 +8,8 @@
 #include "import/mtl.h"
 #include "import/obj_text.h"
 #include "import/prescan.h"
+#include "support/leaks.h"
 #include "support/models.h"
-
-#include <sanitizer/lsan_interface.h>
-
-#pragma weak __lsan_disable
-#pragma weak __lsan_enable
 
 // While assimp reads a good FBX or MTL file, the linker gives the engine's own reader this in its place.
 static fuzz_input swapped;
@@ -76,13 +72,10 @@ static bool restate(const uint8_t *bytes, size_t size, bool dae) {
     return result == SB_OK;
 }
 
-// assimp 5.2 leaks whenever it reads a blend shape.
 static bool check_fbx(void) {
-    if (__lsan_disable)
-        __lsan_disable();
+    leaks_allow(true);
     bool accepted = models_check(SOURCE_DIR "/tests/import/gate.fbx", false);
-    if (__lsan_enable)
-        __lsan_enable();
+    leaks_allow(false);
     return accepted;
 }
 

@@ -31,6 +31,7 @@ static uint64_t hash_paint(sb_world *world) {
 // The child's part: it paints for so many frames, with pauses in which the game saves its other state, and quits.
 static int play(const char *model, long frames) {
     static game game;
+    testing_gl(); // an unloaded driver would seem to have leaked
     options options = {.scene = model, .width = 160, .height = 90, .level.texture_size = 64};
     assert_ok(game_open(&game, &options, &error));
     sb_world *world = game.level.world;

@@ -12,6 +12,7 @@
 #include "base/platform.h"
 #include "base/platform_child.h"
 #include "scene/source.h"
+#include "support/leaks.h"
 #include "support/props.h"
 #include "world/allocation_models.h"
 
@@ -116,10 +117,13 @@ sb_result __wrap_platform_child_start(child_process *child, const char *name, sb
 }
 // NOLINTEND(clang-diagnostic-reserved-identifier)
 
-// Without the import program, what it would do is done here, where its allocations can fail.
+// Without the import program, what it would do is done here, where its allocations can fail. Those are still
+// counted for leaks, though assimp's are not.
 static uint64_t convert(const void *path) {
     in_this_process = true;
+    leaks_allow(true);
     uint64_t hash = load(path);
+    leaks_allow(false);
     in_this_process = false;
     return hash;
 }
