@@ -49,13 +49,14 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(core)
-# Under the sanitizers each of these takes half a minute or more, so CI's sanitize stage leaves them out.
-set_property(TEST test_allocation_failures test_gl_limits test_history test_more_paint test_physics_yard test_play_yard
-                  test_spawning test_cli_bench test_cli_render test_cli_share test_window_autosave test_window_start
-                  test_window_writer
-                  test_company_kills test_export_kills test_game_kills test_properties test_together test_budget
-                  test_net_paint test_play_together test_window_together
-             APPEND PROPERTY LABELS long)
+# Under the sanitizers each of these takes over ten seconds, so CI leaves them to sanitize-all and threads-all.
+set(long allocation_failures budget clips company_kills effects export_kills export_shared gallery game_kills gl_limits
+    hand_style history import_real photo_mode physics_alley physics_yard play_together play_yard properties saving
+    stored_yard stored_yard_layout streaming studio_tools together tools unwrap_generate
+    cli_bench cli_outside cli_share cli_video net_guards net_paint render_finish render_lamps render_light render_materials
+    window_autosave window_own_scene window_paint window_photo window_studio window_together window_unsaved window_writer)
+list(TRANSFORM long PREPEND test_)
+set_property(TEST ${long} APPEND PROPERTY LABELS long)
 
 # The slowest start first, so that no core waits at the end.
 set_property(TEST test_window_photo test_fetch_content test_net_paint test_play_yard test_play_together test_packages

@@ -5,8 +5,8 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize sanitize-all threads allocations kills properties fuzz limits
-    zink debian-13 drivers assimp windows godot)
+stages=(build test format shell python shaders tidy sanitize sanitize-all threads threads-all allocations kills properties
+    fuzz limits zink debian-13 drivers assimp windows godot)
 cores=$(nproc)
 
 files_named() {
@@ -96,12 +96,20 @@ stage_sanitize-all() {
 
 # ThreadSanitizer needs addresses that are not as random as newer kernels make them. It cannot see llvmpipe's atomics,
 # and would report races between that driver's threads, so the driver runs without them.
-stage_threads() {
+run_threaded() {
     configure threads build-threads
     cmake --build build-threads --parallel "$cores" --target threaded_tests
     TSAN_OPTIONS=halt_on_error=1 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DIR=$PWD/build \
         setarch --addr-no-randomize ctest --parallel "$cores" --output-on-failure --no-tests=error --timeout 300 \
-        --test-dir build-threads --label-regex '^threads$'
+        --test-dir build-threads --label-regex '^threads$' "$@"
+}
+
+stage_threads() {
+    run_threaded --label-exclude '^long$'
+}
+
+stage_threads-all() {
+    run_threaded
 }
 
 # run_long TEST ARGUMENT...

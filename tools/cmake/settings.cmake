@@ -24,6 +24,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 set(SPRAYBAKE_SOVERSION 2)
 
 add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED SPRAYBAKE_VERSION="${PROJECT_VERSION}")
+# SDL.h would include every processor intrinsic, which takes longer than the rest of a file's compiling.
+add_compile_definitions(SDL_DISABLE_IMMINTRIN_H)
 if(SPRAYBAKE_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
