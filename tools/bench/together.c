@@ -2,18 +2,21 @@
 #include "bench/scenes.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Each way takes this many frames of 1/60 s. One packet in 20 is lost, and holds up those after it for a round trip.
-enum { FRAMES = 480, DELAY = 6, LOSS = 20, MOST_EVENTS = 40000, MOST_PAINTERS = 4 };
+enum { FRAMES = 480, DELAY = 6, LOSS = 20, MOST_EVENTS = 40000, LAPS = 7 };
 
 typedef struct timed_event {
     sb_event event;
-    int made, stored; // the frames in which it was painted, and in which the server ordered it
+    int number;
+    int made, stored, heard; // the frames in which it was painted, ordered by the server, and heard from that
 } timed_event;
 
 typedef struct script {
-    timed_event *events;
+    timed_event *events, *ordered; // painter by painter, and as the server has them
     int count, frame, stored;
 } script;
 
@@ -24,8 +27,10 @@ static int arrival(int frame, int salt, int not_before) {
 
 static void add_event(void *user, const sb_event *event) {
     script *script = user;
-    if (script->count < MOST_EVENTS)
-        script->events[script->count++] = (timed_event){*event, script->frame, script->stored};
+    if (script->count == MOST_EVENTS)
+        return;
+    script->events[script->count] = (timed_event){*event, script->count, script->frame, script->stored, 0};
+    script->count++;
 }
 
 static sb_world *wall_world(bench *bench) {
@@ -60,32 +65,49 @@ static void write_script(bench *bench, script *script, int painters, float apart
     sb_world_destroy(world);
 }
 
+static int compare_stored(const void *one, const void *other) {
+    const timed_event *a = one, *b = other;
+    return a->stored != b->stored ? a->stored - b->stored : a->number - b->number;
+}
+
+// Puts a copy of the events in the server's order, and finds when the first painter hears of each.
+static void order_script(script *script) {
+    memcpy(script->ordered, script->events, (size_t)script->count * sizeof *script->events);
+    qsort(script->ordered, (size_t)script->count, sizeof *script->ordered, compare_stored);
+    int frame = 0, due = arrival(0, 5, 0);
+    for (timed_event *timed = script->ordered; timed < script->ordered + script->count; timed++) {
+        while (frame < timed->stored)
+            due = arrival(++frame, 5, due);
+        timed->heard = due;
+    }
+}
+
 static void send_nowhere(void *user, const sb_event *event) {
 }
 
-// The first painter's world. With no peer, it gets even its own events from the server.
-static double play(bench *bench, const script *script, bool predicting) {
+// A world with no peer gets even its own events from the server. Losses bunch those into about a third of the frames,
+// so they take fewer batches than paint that shows in every frame. STEADY deals the same events to all the frames.
+typedef enum way { PREDICTED, STEADY, BUNCHED, WAYS } way;
+
+// The first painter's world.
+static double play(bench *bench, const script *script, way way) {
     sb_world *world = wall_world(bench);
     sb_peer *peer = NULL;
-    if (predicting)
+    if (way == PREDICTED)
         bench_check(bench, sb_peer_create(world, 0, send_nowhere, NULL, &peer, &bench->error));
-    int own = 0, heard = 0, due = arrival(0, 5, 0), next[MOST_PAINTERS] = {0};
-    for (int i = script->count; i-- > 0;)
-        next[script->events[i].event.author] = i + 1;
+    const timed_event *own = script->events;
     bench_start(bench);
-    for (int frame = 0; frame < FRAMES + 10 * DELAY; frame++) {
-        for (; peer && script->events[own].event.author == 0 && script->events[own].made == frame; own++)
-            bench_check(bench, sb_apply(world, &script->events[own].event, &bench->error));
-        for (; due <= frame; due = arrival(++heard, 5, due))
-            for (uint32_t author = 0; author < MOST_PAINTERS; author++)
-                for (; next[author] > 0 && next[author] <= script->count; next[author]++) {
-                    const timed_event *timed = &script->events[next[author] - 1];
-                    if (timed->event.author != author || timed->stored > heard)
-                        break;
-                    bench_check(bench, !peer    ? sb_apply(world, &timed->event, &bench->error)
-                                       : author ? sb_peer_receive(peer, &timed->event, &bench->error)
-                                                : sb_peer_confirm(peer, &bench->error));
-                }
+    for (int frame = 0, next = 0; next < script->count; frame++) {
+        for (; peer && own->event.author == 0 && own->made == frame; own++)
+            bench_check(bench, sb_apply(world, &own->event, &bench->error));
+        for (; next < script->count; next++) {
+            const timed_event *timed = &script->ordered[next];
+            if (frame < (way == STEADY ? next * FRAMES / script->count : timed->heard))
+                break;
+            bench_check(bench, !peer                 ? sb_apply(world, &timed->event, &bench->error)
+                               : timed->event.author ? sb_peer_receive(peer, &timed->event, &bench->error)
+                                                     : sb_peer_confirm(peer, &bench->error));
+        }
         bench_check(bench, sb_update(world, &bench->error));
     }
     double seconds = bench_stop(bench).seconds;
@@ -94,18 +116,25 @@ static double play(bench *bench, const script *script, bool predicting) {
     return seconds;
 }
 
-static void report(bench *bench, const char *name, int painters, float apart) {
-    script script = {.events = bench_have(calloc(MOST_EVENTS, sizeof *script.events))};
-    double least[2] = {INFINITY, INFINITY};
+static void report(bench *bench, const char *painting, int painters, float apart) {
+    script script = {.events = bench_have(calloc(MOST_EVENTS, sizeof(timed_event[2])))};
+    script.ordered = script.events + MOST_EVENTS;
     write_script(bench, &script, painters, apart);
-    for (int i = 0; i < 6; i++)
-        least[i % 2] = fmin(least[i % 2], play(bench, &script, i % 2));
-    bench_report(bench, name, least[1] / least[0], "x", "1.3 or less");
+    order_script(&script);
+    double seconds[WAYS] = {0};
+    play(bench, &script, PREDICTED); // this builds the shaders
+    for (int i = 0; i < LAPS * WAYS; i++)
+        seconds[i % WAYS] += play(bench, &script, (way)(i % WAYS));
+    char name[100];
+    snprintf(name, sizeof name, "%s: predicted / in the server's order", painting);
+    bench_report(bench, name, seconds[PREDICTED] / seconds[STEADY], "x", "1.3 or less");
+    snprintf(name, sizeof name, "%s: predicted / in bunches, as they arrive", painting);
+    bench_report(bench, name, seconds[PREDICTED] / seconds[BUNCHED], "x", "");
     free(script.events);
 }
 
 void bench_together(bench *bench) {
-    report(bench, "four painters side by side: predicted / in the server's order", 4, 1.5f);
-    report(bench, "four painters on one piece: predicted / in the server's order", 4, 0);
-    report(bench, "two painters on one piece: predicted / in the server's order", 2, 0);
+    report(bench, "four side by side", 4, 1.5f);
+    report(bench, "four on one piece", 4, 0);
+    report(bench, "two on one piece", 2, 0);
 }
