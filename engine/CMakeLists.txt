@@ -65,16 +65,19 @@ if(SPRAYBAKE_CORE_ONLY)
   return()
 endif()
 
-pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp draco lcms2 libavif libcjson libwebp libxml-2.0)
+pkg_check_modules(SPRAYBAKE_LIBS REQUIRED IMPORTED_TARGET assimp lcms2 libavif libcjson libwebp libxml-2.0)
 find_path(MESHOPT_INCLUDE meshoptimizer.h REQUIRED)
 find_library(MESHOPT_LIBRARY meshoptimizer REQUIRED)
+# Debian 13's draco.pc has relative paths, which CMake refuses.
+find_path(DRACO_INCLUDE draco/compression/decode.h REQUIRED)
+find_library(DRACO_LIBRARY draco REQUIRED)
 
 # The engine's insides, which the unit tests link too.
 add_library(spraybake_parts STATIC ${other_sources} import/draco_mesh.cpp base/platform_child_${SPRAYBAKE_SYSTEM}.c
   base/platform_paths_${SPRAYBAKE_SYSTEM}.c)
-target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE})
+target_include_directories(spraybake_parts SYSTEM PUBLIC ${MESHOPT_INCLUDE} ${DRACO_INCLUDE})
 target_link_libraries(spraybake_parts PUBLIC spraybake_core_objects spraybake_stb PkgConfig::SPRAYBAKE_LIBS
-  ${MESHOPT_LIBRARY})
+  ${MESHOPT_LIBRARY} ${DRACO_LIBRARY})
 spraybake_strict(spraybake_parts)
 
 add_library(spraybake SHARED $<TARGET_OBJECTS:spraybake_parts> $<TARGET_OBJECTS:spraybake_core_objects>)
