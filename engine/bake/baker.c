@@ -222,6 +222,8 @@ static sb_result begin_entry(baker *baker, uint32_t index, bool in_order, sb_err
         return SB_OK;
     }
     TRY(painter_begin(baker->painter, history, index, in_order, &baker->poses, error));
+    const page *coming[PAINTER_MOST_COMING];
+    page_logs_prefetch(&baker->logs, coming, painter_coming_pages(baker->painter, coming));
     baker->current = painter_is_finished(baker->painter) ? HISTORY_NONE : index;
     return SB_OK;
 }

@@ -1,6 +1,7 @@
 #include "bake/page_logs.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 #include <string.h>
 
@@ -136,7 +137,8 @@ static bool need_log(page_logs *logs, page *page) {
 // True unless the log is known to have an entry of the same stroke before this place.
 static bool starts_stroke(const page_logs *logs, const page_log *log, uint32_t place, uint32_t stroke) {
     const history *history = logs->history;
-    if (stroke == HISTORY_NONE || (place > 0 && place == log->entries.count && log->last_stroke == stroke))
+    bool after_last = place > 0 && place == log->entries.count, is_last = place + 1 == log->entries.count;
+    if (stroke == HISTORY_NONE || (log->last_stroke == stroke && (after_last || (is_last && log->last_follows))))
         return false;
     for (uint32_t i = place;
          i-- > 0 && place - i <= LOOK_BACK && log->entries.items[i] >= history->strokes.items[stroke].first;)
@@ -152,13 +154,14 @@ static bool insert(page_logs *logs, page_log *log, uint32_t place, uint32_t entr
             return false;
     if (!log->active && !(log->active = array_push(&logs->active, number)))
         return false;
-    if (!array_reserve(&log->entries, 1) ||
-        (starts_stroke(logs, log, place, stroke) && !array_push(&logs->strokes.items[stroke], number)))
+    bool starts = starts_stroke(logs, log, place, stroke);
+    if (!array_reserve(&log->entries, 1) || (starts && !array_push(&logs->strokes.items[stroke], number)))
         return false;
     uint32_t *at = &log->entries.items[place];
     if (place < log->entries.count)
         memmove(at + 1, at, (log->entries.count - place) * sizeof *at);
-    log->last_stroke = place == log->entries.count++ ? stroke : log->last_stroke;
+    if (place == log->entries.count++)
+        log->last_stroke = stroke, log->last_follows = !starts;
     log->end = entry >= log->end ? entry + 1 : log->end;
     *at = entry;
     return true;
@@ -192,6 +195,17 @@ page *page_logs_need_page(page_logs *logs, canvas *canvas, uint32_t number) {
     give_log(logs, log, page);
     canvas_set_tile(page, tile_retain(background->tile));
     return page;
+}
+
+void page_logs_prefetch(const page_logs *logs, const page *const *pages, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (pages[i]->log)
+            prefetch(log_of(logs, pages[i]), sizeof(page_log));
+    for (size_t i = 0; i < count; i++) {
+        const page_log *log = page_logs_find(logs, pages[i]);
+        if (log && log->entries.count > 0)
+            prefetch(&log->entries.items[log->entries.count - 1], sizeof(uint32_t[2]));
+    }
 }
 
 sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now, sb_error *error) {

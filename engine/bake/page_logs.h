@@ -25,6 +25,7 @@ typedef struct page_log {
     uint32_t applied;
     // No entry is this late or later, and the last one's stroke if that is known. These spare reading the entries.
     uint32_t end, last_stroke;
+    bool last_follows; // the last entry is known to follow another of that stroke
     bool active;       // it is in the list of those that may have entries
     bool contested;    // another painter's entry has had to go in under predicted ones
     uint64_t revision; // the history's, when its entries were last renumbered
@@ -51,6 +52,8 @@ void page_logs_free(page_logs *logs);
 
 // Finds the page, or adds it with the texels and the past of the canvas's background. NULL when out of memory.
 page *page_logs_need_page(page_logs *logs, canvas *canvas, uint32_t number);
+// Has the processor fetch these pages' logs.
+void page_logs_prefetch(const page_logs *logs, const page *const *pages, size_t count);
 // Adds the entry to the page's log, unless it is there, and tells whether it is now the page's turn to take it.
 sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now, sb_error *error);
 // When it is. The first may take a snapshot, and comes just before the page changes.

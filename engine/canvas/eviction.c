@@ -15,38 +15,50 @@ enum {
 };
 
 typedef struct collection {
-    tiles *tiles;
-    bool compress;
     page_view texels[TILES_MOST_COPYING];
+    texel_rect rects[TILES_MOST_COPYING];
     tile_summary summaries[TILES_MOST_COPYING];
+    uint32_t uneven[TILES_MOST_COPYING], uneven_count; // the places of those that are not flat
 } collection;
 
-static sb_result summarise(void *user, size_t first, size_t end, sb_error *error) {
+static sb_result compress_uneven(void *user, size_t first, size_t end, sb_error *error) {
     collection *all = user;
-    deflater *compressor = all->compress ? deflate_create() : NULL;
-    bool room = compressor || !all->compress;
-    for (size_t i = first; i < end && room; i++) {
-        const tile *tile = all->tiles->copying[i];
-        room = !tile || tile_summarise(all->texels[i], canvas_page_rect(tile->page->canvas, tile->page->number), NULL,
-                                       0, compressor, &all->summaries[i]);
-    }
+    deflater *compressor = deflate_create();
+    bool room = compressor;
+    for (const uint32_t *i = all->uneven + first; i < all->uneven + end && room; i++)
+        room = tile_summarise(all->texels[*i], all->rects[*i], NULL, 0, compressor, &all->summaries[*i]);
     deflate_destroy(compressor);
     return room ? SB_OK : error_memory(error);
+}
+
+// Finding the flat ones is too quick to share among threads.
+static sb_result summarise(const tiles *tiles, const uint16_t *texels, bool compress, collection *all,
+                           sb_error *error) {
+    for (uint32_t i = 0; i < tiles->copying_count; i++) {
+        const page *page = tiles->copying[i] ? tiles->copying[i]->page : NULL;
+        all->texels[i] = page_reader_next(&texels, tiles->copied_finishes[i]);
+        all->rects[i] = page ? canvas_page_rect(page->canvas, page->number) : (texel_rect){0};
+    }
+    for (uint32_t i = 0; i < tiles->copying_count; i++)
+        if (tiles->copying[i] && tile_summarise(all->texels[i], all->rects[i], NULL, 0, NULL, &all->summaries[i]) &&
+            !all->summaries[i].flat)
+            all->uneven[all->uneven_count++] = i;
+    return compress && all->uneven_count > 0
+               ? workers_share(all->uneven_count, (int)all->uneven_count / LEAST_FOR_A_THREAD, compress_uneven, all,
+                               error)
+               : SB_OK;
 }
 
 // Waits for the write-back. A pinned tile stays dirty, since it must keep its places even if it is flat.
 static sb_result collect(tiles *tiles, bool compress, sb_error *error) {
     const gpu *gl = tiles->pool.gl;
-    collection all = {.tiles = tiles, .compress = compress};
+    collection all = {0};
     const uint16_t *texels;
     if (tiles->copying_count == 0)
         return SB_OK;
     pool_flush(&tiles->pool);
     TRY(download_map(&tiles->download, gl, &texels, error));
-    for (uint32_t i = 0; i < tiles->copying_count; i++)
-        all.texels[i] = page_reader_next(&texels, tiles->copied_finishes[i]);
-    sb_result result = workers_share(
-        tiles->copying_count, compress ? (int)tiles->copying_count / LEAST_FOR_A_THREAD : 1, summarise, &all, error);
+    sb_result result = summarise(tiles, texels, compress, &all, error);
     download_unmap(&tiles->download, gl);
     for (uint32_t i = 0; i < tiles->copying_count; i++) {
         tile *tile = tiles->copying[i];
@@ -154,7 +166,7 @@ static bool compact(tiles *tiles) {
         slot = pool_close_sparse_slot(pool, level);
     while (slot && slot->used) {
         int index = __builtin_ctzll(slot->used);
-        tile *tile = slot->owners[index];
+        tile *tile = pool->owners.items[(slot - pool->slots.items) * 64 + index];
         pool_place *place =
             &tile->places[tile->places[CHANNEL_FINISH] == (uint32_t)(slot - pool->slots.items) * 64 + (uint32_t)index];
         pool_place other = pool_take(pool, slot->level, tile);

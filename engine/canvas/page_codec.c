@@ -55,9 +55,11 @@ sb_result page_codec_unpack(const uint8_t *bytes, size_t size, page_texels *texe
     return SB_OK;
 }
 
-// A row is flat if it equals itself moved along by one texel.
+// A run of texels is flat if it equals itself moved along by one.
 bool page_codec_is_flat(const uint16_t *texels, texel_rect rect) {
     const size_t texel = sizeof(uint16_t[4]);
+    if (rect.width == PAGE_SIDE)
+        return memcmp(texels, texels + 4, (size_t)(PAGE_SIDE * rect.height - 1) * texel) == 0;
     bool flat = memcmp(texels, texels + 4, (size_t)(rect.width - 1) * texel) == 0;
     for (int y = 1; y < rect.height && flat; y++)
         flat = memcmp(texels, texels + y * PAGE_SIDE * 4, (size_t)rect.width * texel) == 0;

@@ -64,6 +64,7 @@ static uint32_t next_size(pool *pool, uint32_t more) {
 // Every list keeps room for all of the slots.
 static bool reserve_lists(pool *pool, size_t slots) {
     bool room = array_reserve(&pool->slots, slots - pool->slots.count) &&
+                array_reserve(&pool->owners, 64 * slots - pool->owners.count) &&
                 array_reserve(&pool->free_slots, slots - pool->free_slots.count) &&
                 array_reserve(&pool->changed, slots - pool->changed.count);
     for (int level = 1; level < POOL_LEVELS && room; level++)
@@ -97,6 +98,7 @@ bool pool_grow(pool *pool, uint32_t more) {
             pool->slots.items[pool->slots.count++] = (pool_slot){.x = (uint8_t)x, .y = (uint8_t)y};
     for (uint32_t slot = slots; slot-- > first;)
         pool->free_slots.items[pool->free_slots.count++] = slot;
+    pool->owners.count = 64 * pool->slots.count;
     pool->texture = made.texture, pool->finish_view = made.finish_view, pool->wetness = made.wetness;
     pool->columns = made.columns, pool->rows = made.rows;
     pool->most_slots = wanted == pool->most_slots ? slots : pool->most_slots;
@@ -111,6 +113,7 @@ void pool_free(pool *pool) {
     for (int level = 0; level < POOL_LEVELS; level++)
         memory_free(pool->open[level].items);
     memory_free(pool->slots.items);
+    memory_free(pool->owners.items);
     memory_free(pool->free_slots.items);
     memory_free(pool->changed.items);
     memory_free(pool->blocks.items);
@@ -155,7 +158,7 @@ pool_place pool_take(pool *pool, int level, struct tile *owner) {
     pool->place_counts[level]++;
     slot->level = (uint8_t)level;
     slot->used |= (uint64_t)1 << index;
-    slot->owners[index] = owner;
+    pool->owners.items[number * 64 + (uint32_t)index] = owner;
     (is_full(slot) ? close_slot : open_slot)(pool, number);
     return number * 64 + (uint32_t)index;
 }

@@ -42,7 +42,6 @@ typedef struct pool_slot {
     // had written was last freed.
     uint32_t read_at[2], written_at[2], freed_at;
     uint64_t used; // a bit for each place
-    struct tile *owners[64];
 } pool_slot;
 
 typedef ARRAY(uint32_t) slot_list;
@@ -63,6 +62,7 @@ typedef struct pool {
     GLuint wetness;     // R32F: the time at which the paint is dry
     int columns, rows;
     ARRAY(pool_slot) slots;
+    ARRAY(struct tile *) owners; // by place. They are kept apart so that the slots fit the processor's cache
     slot_list free_slots, changed, open[POOL_LEVELS];
     uint32_t slot_counts[POOL_LEVELS], place_counts[POOL_LEVELS]; // in use
     bool dispatches; // transfers go through a shader, which suits a GPU and not a software renderer

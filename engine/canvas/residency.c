@@ -2,6 +2,7 @@
 #include "canvas/canvas.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "base/workers.h"
 
 enum { LEAST_FOR_A_THREAD = 8, MOST_UPLOADS = 1024 };
@@ -203,6 +204,8 @@ sb_result tiles_make_writable(tiles *tiles, const page_request *requests, size_t
     if (slots > 0)
         TRY(tiles_make_room(tiles, slots, true, true, &room, error));
     for (const page_request *request = requests; request < requests + count && result == SB_OK; request++) {
+        if (request + 8 < requests + count)
+            prefetch(request[8].page, sizeof(page));
         const tile *tile = request->page->tile;
         if (!tile || tile->flat || tile->references > 1)
             result = make_private(tiles, request->page, error);

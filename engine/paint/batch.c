@@ -91,18 +91,19 @@ static sb_result paint_pages(batch *batch, sb_error *error) {
     if (!array_reserve(&batch->group, lists->pages.count) || !array_reserve(&batch->requests, lists->pages.count) ||
         !uv_pass_sort_marks(&batch->uv_pass, lists))
         return error_memory(error);
-    for (size_t i = 0; i < lists->pages.count; i++)
-        lists->pages.items[i].resident =
-            lists->pages.items[i].page->tile && lists->pages.items[i].page->tile->level == 0;
+    for (batch_page *batched = lists->pages.items; batched < lists->pages.items + lists->pages.count; batched++) {
+        const tile *tile = batched->page->tile;
+        batched->resident = tile && tile->level == 0;
+        batched->finish |= tile && tile->has_finish;
+    }
     for (size_t i = 0; i < 2 * lists->pages.count; i++) {
         bool first_round = i < lists->pages.count;
         batch_page *batched = &lists->pages.items[first_round ? i : i - lists->pages.count];
         if (!batched->reached || batched->resident != first_round)
             continue;
-        const tile *tile = batched->page->tile;
         batch->group.items[batch->group.count++] = batched;
         batch->requests.items[batch->requests.count++] = (page_request){batched->page, batched->finish};
-        if ((channels += 1u + (batched->finish || (tile && tile->has_finish))) < most)
+        if ((channels += 1u + batched->finish) < most)
             continue;
         TRY(paint_group(batch, error));
         batch->group.count = batch->requests.count = channels = 0;

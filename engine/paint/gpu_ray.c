@@ -68,6 +68,10 @@ static vec4s ink_of(const ray *ray, page_channel channel) {
     return glms_vec4_scale(channel == CHANNEL_PAINT ? ray_color(ray) : (vec4s){{finish.x, finish.y}}, UINT16_MAX);
 }
 
+ray_setting gpu_ray_setting(const ray *ray, const stencil *stencil, const picture *picture) {
+    return (ray_setting){ray, stencil, picture, .inks = {ink_of(ray, CHANNEL_PAINT), ink_of(ray, CHANNEL_FINISH)}};
+}
+
 void gpu_ray_coat(const ray *ray, uint16_t values[CHANNELS][4]) {
     bool locked = ray->flags & RAY_ALPHA_LOCKED;
     float held = locked ? (float)values[CHANNEL_PAINT][3] * (1.0f / UINT16_MAX) : 1;
@@ -91,7 +95,7 @@ void gpu_ray_make(gpu_ray *made, const ray_setting *setting, const cull_target *
                       .spread = cone->spread,
                       .farthest = setting->farthest + target->slack,
                       .dry_at = ray_is_wet(ray) ? ray->time + WET_SECONDS : 0,
-                      .inks = {ink_of(ray, CHANNEL_PAINT), ink_of(ray, CHANNEL_FINISH)},
+                      .inks = {setting->inks[CHANNEL_PAINT], setting->inks[CHANNEL_FINISH]},
                       .edge = ray->edge,
                       .grain = ray->grain,
                       .seed = ray->seed * 0x9e3779b9u,

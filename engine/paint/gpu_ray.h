@@ -42,10 +42,13 @@ typedef struct ray_setting {
     const ray *ray;
     const stencil *stencil; // NULL if none is in the way
     const picture *picture; // a decal's, or the one that an object is given
+    vec4s inks[CHANNELS];
     atlas_square depth_square, splat_square;
     float farthest;
 } ray_setting;
 
+// It has no squares yet.
+ray_setting gpu_ray_setting(const ray *ray, const stencil *stencil, const picture *picture);
 gpu_ray_variant gpu_ray_variant_of(const ray_setting *setting);
 // It leaves `vertices`, `triangles` and `pass` for the caller.
 void gpu_ray_make(gpu_ray *made, const ray_setting *setting, const cull_target *target);

@@ -1,6 +1,7 @@
 #include "paint/painter.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "paint/batch.h"
 #include "paint/depth_map.h"
 #include "paint/look_ahead.h"
@@ -114,8 +115,7 @@ static sb_result begin_level(painter *painter, bool searched, sb_error *error) {
     while (painter->rays.count < search->cull.targets.count)
         painter->rays.items[painter->rays.count++] = (batched_ray){0};
     bool stencilled = task->stencil && ray_has_cone(ray) && ray->kind != RAY_DRIP && ray->kind != RAY_BALL;
-    painter->setting =
-        (ray_setting){.ray = ray, .stencil = stencilled ? task->stencil : NULL, .picture = task->picture};
+    painter->setting = gpu_ray_setting(ray, stencilled ? task->stencil : NULL, task->picture);
     return SB_OK;
 }
 
@@ -163,6 +163,26 @@ sb_result painter_resume(painter *painter, sb_error *error) {
 
 bool painter_is_finished(const painter *painter) {
     return is_level_finished(painter) && !next_level(painter);
+}
+
+size_t painter_coming_pages(const painter *painter, const page *pages[PAINTER_MOST_COMING]) {
+    const page_search *search = &painter->search;
+    const canvas *canvas = NULL;
+    const gpu_mesh *mesh = NULL;
+    size_t count = 0, marks = ray_has_cone(&painter->task.ray) ? search->footprint.marks.count : 0;
+    for (size_t i = 0; i < marks && i < PAINTER_MOST_COMING; i++) {
+        const page_mark *mark = &search->footprint.marks.items[i];
+        if (i == 0 || mark->target != mark[-1].target) {
+            const object *object = search->cull.targets.items[mark->target].object;
+            canvas = canvas_store_find(painter->store, object->info.index, painter->task.layer);
+            mesh = canvas ? gpu_meshes_find(&painter->meshes, object->shape) : NULL;
+        }
+        if (mesh && mesh->places[mark->page])
+            prefetch(&mesh->pages.items[mesh->places[mark->page] - 1], sizeof(page_triangles));
+        if (canvas && (pages[count] = canvas_find_page(canvas, mark->page)))
+            prefetch(pages[count++], sizeof(page));
+    }
+    return count;
 }
 
 // Such a ray gives every texel of a flat page the same value.

@@ -12,6 +12,8 @@
 
 typedef struct painter painter;
 
+enum { PAINTER_MOST_COMING = 64 };
+
 // NULL when out of memory. It changes no GL state, and neither does its end.
 painter *painter_create(canvas_store *store, const scene *scene);
 void painter_destroy(painter *painter);
@@ -29,6 +31,9 @@ void painter_pause(painter *painter);
 // Call it before going on with a ray in a later update.
 sb_result painter_resume(painter *painter, sb_error *error);
 bool painter_is_finished(const painter *painter);
+// Lists the first few existing pages that a cone is known to reach, and has the processor fetch what painting them
+// reads.
+size_t painter_coming_pages(const painter *painter, const page *pages[PAINTER_MOST_COMING]);
 // Gives a page by its canvas and its number. The canvas is NULL if the call went on other work.
 sb_result painter_next_page(painter *painter, canvas **found, uint32_t *number, sb_error *error);
 // Works on the depth map. If that is not ready yet, the next page will be this one again.

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "gpu/program.h"
 #include "shaders/paint/atlas.frag.h"
 #include "shaders/paint/atlas.vert.h"
@@ -58,9 +59,6 @@ bool uv_pass_sort_marks(uv_pass *pass, batch_lists *lists) {
 }
 
 static bool find_group(uv_pass *pass, uint64_t key, uint32_t *index) {
-    *index = pass->groups_of_jobs.count > 0 ? pass->groups_of_jobs.items[pass->groups_of_jobs.count - 1] : 0;
-    if (pass->groups.count > 0 && pass->groups.items[*index].key == key)
-        return true;
     hash_search search = hash_table_search(&pass->group_keys, hash_mix(0, key));
     while (hash_table_next(&search, index))
         if (pass->groups.items[*index].key == key)
@@ -70,16 +68,31 @@ static bool find_group(uv_pass *pass, uint64_t key, uint32_t *index) {
            hash_table_add(&pass->group_keys, hash_mix(0, key), *index);
 }
 
-// The job's `place` starts as the cell's within its page.
-static bool add_job(uv_pass *pass, const uint32_t places[CHANNELS], uint32_t round, uv_job job) {
-    for (uint32_t channel = 0, within = job.place; channel < CHANNELS && places[channel]; channel++) {
-        uint32_t group;
-        job.place = places[channel] + within;
-        job.paint_place = places[CHANNEL_PAINT] + within;
-        if (!find_group(pass, (uint64_t)round << ROUND_SHIFT | channel, &group) || !array_push(&pass->jobs, job) ||
-            !array_push(&pass->groups_of_jobs, group))
+// Makes room for this many jobs of a round and a channel, at the end of the list. NULL when out of memory.
+static uv_job *add_jobs(uv_pass *pass, uint32_t round, page_channel channel, uint32_t count) {
+    uint64_t key = (uint64_t)round << ROUND_SHIFT | channel;
+    job_run run = {0};
+    if (!array_reserve(&pass->jobs, count) ||
+        ((pass->runs.count == 0 || pass->groups.items[pass->runs.items[pass->runs.count - 1].group].key != key) &&
+         !(find_group(pass, key, &run.group) && array_push(&pass->runs, run))))
+        return NULL;
+    pass->runs.items[pass->runs.count - 1].count += count;
+    pass->jobs.count += count;
+    return pass->jobs.items + pass->jobs.count - count;
+}
+
+// Adds these jobs for each of the page's channels. A job's `place` starts as its cell's within the page.
+static bool place_jobs(uv_pass *pass, const uint32_t places[CHANNELS], uint32_t round, const uv_job *jobs,
+                       uint32_t count) {
+    for (page_channel channel = 0; channel < CHANNELS && places[channel]; channel++) {
+        uv_job *added = add_jobs(pass, round, channel, count);
+        if (!added)
             return false;
-        pass->groups.items[group].count++;
+        for (uint32_t i = 0; i < count; i++) {
+            added[i] = jobs[i];
+            added[i].place = places[channel] + jobs[i].place;
+            added[i].paint_place = places[CHANNEL_PAINT] + jobs[i].place;
+        }
     }
     return true;
 }
@@ -90,17 +103,17 @@ static bool share_a_job(const gpu_ray *a, const gpu_ray *b) {
 
 // Makes a job of each run of rays that can share one. A round's low bits are its pass, so the jobs of
 // many cells fall into few rounds.
-static bool add_cell(uv_pass *pass, const gpu_ray *rays, const uint32_t places[CHANNELS], uv_job job, bool uniform) {
-    const uint32_t *marks = pass->cell_marks.items, end = (uint32_t)pass->cell_marks.count;
+static bool add_cell(uv_pass *pass, const gpu_ray *rays, const uint32_t places[CHANNELS], uv_job job) {
+    const uint32_t *marks = pass->cell_marks.items, end = job.end_mark;
     for (uint32_t round = 0, least = 0; job.first_mark < end; job.first_mark = job.end_mark, least = round + 1) {
         const gpu_ray *first = &rays[marks[job.first_mark]];
-        job.end_mark = uniform ? end : job.first_mark + 1;
+        job.end_mark = job.first_mark + 1;
         while (job.end_mark < end && share_a_job(&rays[marks[job.end_mark]], first))
             job.end_mark++;
         job.triangles = first->triangles;
         job.vertices = first->vertices;
         round = least + (first->pass - least) % (1u << PASS_BITS);
-        if (!add_job(pass, places, round, job))
+        if (!place_jobs(pass, places, round, &job, 1))
             return false;
     }
     return true;
@@ -119,21 +132,31 @@ static bool add_page(uv_pass *pass, const pool *pool, const gpu_ray *rays, const
         places[channel] = (uint32_t)rect.x | (uint32_t)rect.y << 16;
     }
     texel_rect texel = canvas_page_rect(page->canvas, page->number);
+    const gpu_ray *first = &rays[marks[0].ray];
+    uv_job jobs[PAGE_CELLS];
+    uint32_t job_count = 0, *listed = pass->cell_marks.items, end = (uint32_t)pass->cell_marks.count;
     for (unsigned reached = batched->reached; reached; reached &= reached - 1) {
-        int cell = __builtin_ctz(reached), within = cell % 4 * TEXEL_CELL | cell / 4 * TEXEL_CELL << 16;
-        uv_job job = {.place = (uint32_t)within,
-                      .texel = ((uint32_t)texel.x | (uint32_t)texel.y << 16) + (uint32_t)within,
-                      .first_mark = (uint32_t)pass->cell_marks.count,
-                      .block = batched->cells[cell]};
-        uint32_t *next = pass->cell_marks.items + pass->cell_marks.count;
+        uint32_t cell = (uint32_t)__builtin_ctz(reached), within = cell % 4 * TEXEL_CELL | cell / 4 * TEXEL_CELL << 16;
+        uint32_t start = end;
         for (size_t i = 0; i < count; i++) {
-            *next = marks[i].ray;
-            next += marks[i].cells >> cell & 1;
+            listed[end] = marks[i].ray;
+            end += marks[i].cells >> cell & 1;
         }
-        pass->cell_marks.count = (size_t)(next - pass->cell_marks.items);
-        if (!add_cell(pass, rays, places, job, uniform))
-            return false;
+        jobs[job_count++] = (uv_job){within,
+                                     ((uint32_t)texel.x | (uint32_t)texel.y << 16) + within,
+                                     start,
+                                     end,
+                                     batched->cells[cell],
+                                     first->triangles,
+                                     first->vertices,
+                                     0};
     }
+    pass->cell_marks.count = end;
+    if (uniform)
+        return place_jobs(pass, places, first->pass, jobs, job_count);
+    for (uint32_t i = 0; i < job_count; i++)
+        if (!add_cell(pass, rays, places, jobs[i]))
+            return false;
     return true;
 }
 
@@ -142,24 +165,43 @@ static int compare_groups(const void *one, const void *other) {
     return (a->key > b->key) - (a->key < b->key);
 }
 
+// Each thing is fetched a few turns before the one whose address it holds.
+static void prefetch_page(const uv_pass *pass, const pool *pool, batch_page *const *pages, size_t now, size_t count) {
+    if (now + 12 >= count)
+        return;
+    prefetch(pages[now + 12], sizeof(batch_page));
+    prefetch(pages[now + 9]->page, sizeof(page));
+    prefetch(&pass->sorted_marks.items[pages[now + 9]->mark_end - 1], sizeof(batch_mark));
+    prefetch(pages[now + 6]->page->tile, sizeof(tile));
+    prefetch(pool_slot_of(pool, pages[now + 3]->page->tile->places[CHANNEL_PAINT]), sizeof(pool_slot));
+}
+
 // Leaves the jobs in `sorted_jobs`, group by group, and the groups in the order that they must run.
 static bool make_jobs(uv_pass *pass, const pool *pool, const batch_lists *lists, batch_page *const *pages,
                       size_t count) {
     pass->cell_marks.count = pass->jobs.count = pass->sorted_jobs.count = 0;
-    pass->groups.count = pass->groups_of_jobs.count = 0;
+    pass->groups.count = pass->runs.count = 0;
     hash_table_clear(&pass->group_keys);
     if (!array_reserve(&pass->cell_marks, lists->cells + 1))
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        prefetch_page(pass, pool, pages, i, count);
         if (!add_page(pass, pool, lists->rays.items, pages[i]))
             return false;
+    }
     if (!array_reserve(&pass->sorted_jobs, pass->jobs.count))
         return false;
+    for (const job_run *run = pass->runs.items; run < pass->runs.items + pass->runs.count; run++)
+        pass->groups.items[run->group].count += run->count;
     uint32_t end = 0;
     for (job_group *group = pass->groups.items; group < pass->groups.items + pass->groups.count; group++)
         group->first = end += group->count;
-    for (size_t i = pass->jobs.count; i-- > 0;)
-        pass->sorted_jobs.items[--pass->groups.items[pass->groups_of_jobs.items[i]].first] = pass->jobs.items[i];
+    for (size_t i = pass->runs.count; i-- > 0;) {
+        job_run run = pass->runs.items[i];
+        end -= run.count;
+        memcpy(pass->sorted_jobs.items + (pass->groups.items[run.group].first -= run.count), pass->jobs.items + end,
+               run.count * sizeof(uv_job));
+    }
     if (pass->groups.count > 1)
         qsort(pass->groups.items, pass->groups.count, sizeof(job_group), compare_groups);
     return true;
@@ -231,7 +273,7 @@ void uv_pass_free(uv_pass *pass, const gpu *gl) {
     memory_free(pass->cell_marks.items);
     memory_free(pass->jobs.items);
     memory_free(pass->sorted_jobs.items);
-    memory_free(pass->groups_of_jobs.items);
+    memory_free(pass->runs.items);
     memory_free(pass->groups.items);
     hash_table_free(&pass->group_keys);
 }

@@ -18,7 +18,7 @@ typedef struct batch_page {
     uint32_t mark_count;
     uint32_t mark_end;   // among the sorted marks
     uint16_t reached;    // the cells that are still to be painted
-    bool finish, erased; // some ray lays a finish, or takes paint off
+    bool finish, erased; // it has or gets a finish, and some ray takes paint off
     bool resident;
 } batch_page;
 
@@ -49,6 +49,11 @@ typedef struct job_group {
     uint32_t first, count;
 } job_group;
 
+// Jobs that were made one after another, and are of one group.
+typedef struct job_run {
+    uint32_t group, count;
+} job_run;
+
 // A zeroed one is ready once `mark_heap.words` is 1. Its GL objects are made on first use.
 typedef struct uv_pass {
     bool software;                         // the shaders are those for a software renderer
@@ -58,7 +63,7 @@ typedef struct uv_pass {
     ARRAY(batch_mark) sorted_marks;
     ARRAY(uint32_t) cell_marks; // each job's rays
     ARRAY(uv_job) jobs, sorted_jobs;
-    ARRAY(uint32_t) groups_of_jobs;
+    ARRAY(job_run) runs;
     ARRAY(job_group) groups;
     hash_table group_keys;
 } uv_pass;
