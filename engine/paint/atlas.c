@@ -1,5 +1,6 @@
 #include "paint/atlas.h"
 
+#include "base/avx2_clone.h"
 #include "base/memory.h"
 #include "gpu/program.h"
 #include "shaders/paint/atlas.frag.h"
@@ -65,8 +66,8 @@ static inline float snap(float pixels, float size) {
 }
 
 // Gives the polygon's corners in the atlas, and its plane at the first of them, which lies at `anchor` in the window.
-static atlas_vertex place_polygon(atlas_square square, const polygon_corner *corners, int count, vec2s slope, vec2s *at,
-                                  vec2s *anchor) {
+static inline atlas_vertex place_polygon(atlas_square square, const polygon_corner *corners, int count, vec2s slope,
+                                         vec2s *at, vec2s *anchor) {
     float size = (float)square.size, scale = size / (2 * CONE_WINDOW), per_scale = 2 * CONE_WINDOW / size;
     atlas_vertex plane = {.slope = glms_vec2_scale(slope, per_scale), .least_w = FLT_MAX};
     for (int i = count; i-- > 0;) {
@@ -92,16 +93,29 @@ static inline int fan_corner(int vertex) {
     return vertex % 3 == 2 ? 0 : vertex / 3 + 1 + vertex % 3;
 }
 
+static inline void write_fan(atlas *atlas, atlas_square square, const polygon_corner *corners, int count, vec2s slope) {
+    vec2s at[POLYGON_MOST_CORNERS] = {0}, anchor = {0};
+    atlas_vertex plane = place_polygon(square, corners, count, slope, at, &anchor);
+    atlas_vertex *next = atlas->polygons.items + atlas->polygons.count;
+    atlas->work += polygon_work(at, count);
+    atlas->polygons.count += 3 * ((size_t)count - 2);
+    for (int i = 0; i < 3 * (count - 2); i++)
+        next[i] = (atlas_vertex){at[fan_corner(i)], plane.slope, plane.w, plane.least_w, plane.most_w, 0};
+}
+
+// Most polygons are triangles. With that count as a constant, all of the work stays in registers.
+AVX2_CLONE static void write_polygon(atlas *atlas, atlas_square square, const polygon_corner *corners, int count,
+                                     vec2s slope) {
+    if (count == 3)
+        write_fan(atlas, square, corners, 3, slope);
+    else
+        write_fan(atlas, square, corners, count, slope);
+}
+
 bool atlas_add_polygon(atlas *atlas, atlas_square square, const polygon_corner *corners, int count, vec2s slope) {
     if (!array_reserve(&atlas->polygons, 3 * (size_t)count))
         return false;
-    vec2s at[POLYGON_MOST_CORNERS] = {0}, anchor = {0};
-    atlas_vertex vertex = place_polygon(square, corners, count, slope, at, &anchor);
-    atlas->work += polygon_work(at, count);
-    for (int i = 0; i < 3 * (count - 2); i++) {
-        vertex.at = at[fan_corner(i)];
-        atlas->polygons.items[atlas->polygons.count++] = vertex;
-    }
+    write_polygon(atlas, square, corners, count, slope);
     return true;
 }
 

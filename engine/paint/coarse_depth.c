@@ -44,11 +44,11 @@ static inline float pick(uint32_t mask, float chosen, float otherwise) {
 }
 
 static inline float least_of(float a, float b) {
-    return pick(mask_of(a < b), a, b);
+    return a < b ? a : b;
 }
 
 static inline float most_of(float a, float b) {
-    return pick(mask_of(a > b), a, b);
+    return a > b ? a : b;
 }
 
 static inline float within(float value, float low, float high) {
@@ -65,12 +65,14 @@ static inline void mark_edge(square_mask *restrict mask, vec2s a, vec2s b) {
         vec2s swapped = a;
         a = b, b = swapped;
     }
-    uint32_t level = mask_of(b.y - a.y < MARGIN);
-    float slope = level ? 0 : (b.x - a.x) / (b.y - a.y);
+    bool level = b.y - a.y < MARGIN;
+    float slope = level ? 0 : (b.x - a.x) / (b.y - a.y), leave_from = level ? b.x : a.x;
     int top = square_at(a.y - MARGIN), bottom = square_at(b.y + MARGIN);
-    for (int y = top & ~7; y <= (bottom | 7); y++) {
-        float enter = a.x + slope * (within((float)y - MARGIN, a.y, b.y) - a.y);
-        float leave = pick(level, b.x, a.x + slope * (within((float)y + 1 + MARGIN, a.y, b.y) - a.y));
+    float enters[SIDE], leaves[SIDE];
+    for (int y = 0; y < SIDE; y++)
+        enters[y] = within((float)y - MARGIN, a.y, b.y), leaves[y] = within((float)y + 1 + MARGIN, a.y, b.y);
+    for (int y = 0; y < SIDE; y++) {
+        float enter = a.x + slope * (enters[y] - a.y), leave = leave_from + slope * (leaves[y] - a.y);
         mask->rows[y] |= span_of(least_of(enter, leave) - MARGIN, most_of(enter, leave) + MARGIN) &
                          mask_of((y >= top) & (y <= bottom));
     }
@@ -283,7 +285,7 @@ void coarse_depth_free(coarse_depth *depth) {
     sheets_free(&depth->sheets);
 }
 
-AVX2_CLONE static bool are_all_nearer(const coarse_depth *depth, square_rect rect, float limit) {
+static inline bool are_all_nearer(const coarse_depth *depth, square_rect rect, float limit) {
     uint32_t open[SIDE] = {0}, any = 0;
     for (int y = rect.top; y <= rect.bottom; y++)
         for (int x = 0; x < SIDE; x++)
@@ -293,11 +295,54 @@ AVX2_CLONE static bool are_all_nearer(const coarse_depth *depth, square_rect rec
     return !any;
 }
 
-bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w) {
-    const float filter = CONE_VIEW - 1, limit = most_w * (1 + CONE_SURELY_BEHIND);
-    square_rect rect = {
-        (int)within(in_squares(low.x - filter), 0, SIDE - 1), (int)within(in_squares(low.y - filter), 0, SIDE - 1),
-        (int)within(in_squares(high.x + filter), 0, SIDE - 1), (int)within(in_squares(high.y + filter), 0, SIDE - 1)};
+// The square at a coordinate, widened to one side by the depth test's filter.
+static inline int square_beside(float coordinate, float side) {
+    return (int)within(in_squares(coordinate + side * (CONE_VIEW - 1)), 0, SIDE - 1);
+}
+
+AVX2_CLONE static bool is_hidden(const coarse_depth *depth, vec2s low, vec2s high, float most_w) {
+    const float limit = most_w * (1 + CONE_SURELY_BEHIND);
+    square_rect rect = {square_beside(low.x, -1), square_beside(low.y, -1), square_beside(high.x, 1),
+                        square_beside(high.y, 1)};
     return depth->nearness[(rect.top + rect.bottom) / 2][(rect.left + rect.right) / 2] > limit &&
            are_all_nearer(depth, rect, limit);
+}
+
+bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w) {
+    return is_hidden(depth, low, high, most_w);
+}
+
+// Most boxes are open at their middles. The others are often hidden together, which one test of them all then shows.
+AVX2_CLONE static unsigned find_hidden(const coarse_depth *restrict depth, const window_boxes *restrict boxes,
+                                       unsigned asked) {
+    int left[WINDOW_BOXES], top[WINDOW_BOXES], right[WINDOW_BOXES], bottom[WINDOW_BOXES];
+    float limits[WINDOW_BOXES], most = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < WINDOW_BOXES; i++) {
+        left[i] = square_beside(boxes->left[i], -1), top[i] = square_beside(boxes->top[i], -1);
+        right[i] = square_beside(boxes->right[i], 1), bottom[i] = square_beside(boxes->bottom[i], 1);
+        limits[i] = boxes->most_w[i] * (1 + CONE_SURELY_BEHIND);
+    }
+    unsigned hidden = 0;
+    for (int i = 0; i < WINDOW_BOXES; i++)
+        hidden |= (unsigned)(depth->nearness[(top[i] + bottom[i]) >> 1][(left[i] + right[i]) >> 1] > limits[i]) << i;
+    hidden &= asked;
+    square_rect all = {SIDE, SIDE, 0, 0};
+    for (unsigned rest = hidden; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        all = (square_rect){int_min(all.left, left[i]), int_min(all.top, top[i]), int_max(all.right, right[i]),
+                            int_max(all.bottom, bottom[i])};
+        most = most_of(most, limits[i]);
+    }
+    if (!hidden || are_all_nearer(depth, all, most))
+        return hidden;
+    for (unsigned rest = hidden; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        hidden ^= (unsigned)!are_all_nearer(depth, (square_rect){left[i], top[i], right[i], bottom[i]}, limits[i]) << i;
+    }
+    return hidden;
+}
+
+unsigned coarse_depth_hides_boxes(const coarse_depth *depth, const window_boxes *boxes, unsigned asked) {
+    return find_hidden(depth, boxes, asked);
 }

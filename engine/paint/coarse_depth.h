@@ -37,3 +37,13 @@ static inline bool coarse_depth_may_hide(const coarse_depth *depth, float most_w
 // True if all that lies from `low` to `high` in the window, and is no nearer than `most_w`, is hidden, and is too far
 // from a shadow's edge for the depth test's filter to reach.
 bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float most_w);
+
+enum { WINDOW_BOXES = 16 };
+
+// Rectangles of the window, and the most nearness of what lies in each.
+typedef struct window_boxes {
+    float left[WINDOW_BOXES], top[WINDOW_BOXES], right[WINDOW_BOXES], bottom[WINDOW_BOXES], most_w[WINDOW_BOXES];
+} window_boxes;
+
+// As coarse_depth_hides, for each box that has a bit in `asked`. It returns the bits of those that are hidden.
+unsigned coarse_depth_hides_boxes(const coarse_depth *depth, const window_boxes *boxes, unsigned asked);

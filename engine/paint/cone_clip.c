@@ -73,7 +73,15 @@ static bool is_separated(const cone *cone, const vec3s points[3]) {
 }
 
 int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners) {
-    return is_separated(cone, points) ? 0 : cone_clip_plainly(cone, points, corners);
+    if (planes_outside(cone, points[0]) | planes_outside(cone, points[1]) | planes_outside(cone, points[2]))
+        return is_separated(cone, points) ? 0 : cone_clip_plainly(cone, points, corners);
+    for (int i = 0; i < 3; i++) {
+        if (!(points[i].z > LEAST_Z))
+            return -1;
+        float w = 1 / points[i].z;
+        corners[i] = (polygon_corner){points[i].x * w, points[i].y * w, w, {{i == 1, i == 2}}, i};
+    }
+    return 3;
 }
 
 int cone_clip_plainly(const cone *cone, const vec3s points[3], polygon_corner *corners) {

@@ -28,7 +28,7 @@ static inline vec3s cone_point(const cone *cone, vec3s point) {
 
 // Takes corners in cone space. Returns how many corners it wrote, or −1 if the triangle touches the nozzle.
 int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners);
-// The same, without first trying to rule the triangle out.
+// The same, without the quick ways for a triangle that is wholly inside or outside.
 int cone_clip_plainly(const cone *cone, const vec3s points[3], polygon_corner *corners);
 
 // a · (b × c), in double precision. Swapping b and c gives exactly its negative.

@@ -91,6 +91,19 @@ static float edge_distance2(const polygon_corner *a, const polygon_corner *b) {
     return u * u + v * v;
 }
 
+static bool is_whole(const polygon_corner corners[3]) {
+    bool whole = true;
+    for (int i = 0; i < 3; i++)
+        whole &= (corners[i].edge == i) & (corners[i].u * corners[i].u + corners[i].v * corners[i].v < 0.99f);
+    return whole;
+}
+
+// False if all the corners lie well to its left, or all well to its right.
+static bool is_near_probe(const polygon_corner corners[3]) {
+    return glm_min(glm_min(corners[0].u, corners[1].u), corners[2].u) < PROBE_U + 0.01f &&
+           glm_max(glm_max(corners[0].u, corners[1].u), corners[2].u) > PROBE_U - 0.01f;
+}
+
 // There is room for an item and its corners.
 static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t place, bool any_side) {
     vec3s points[3];
@@ -110,16 +123,18 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
                       .blocks = target->pose.flags & OBJECT_BLOCKS};
     int side = cone_plane(points, &made.slope) * (target->clusters->mirrored ? -1 : 1);
     made.facing = (uint8_t)((side >= 0 ? FACING_FRONT : 0) | (side <= 0 ? FACING_BACK : 0));
+    made.is_whole = count == 3 && is_whole(corners);
     unsigned ends = info->open_edges | 1u << EDGE_OF_DEPTH;
     float nearest = FLT_MAX;
     for (const polygon_corner *a = &corners[count - 1], *b = corners; b < corners + count; a = b++) {
-        float distance2 = edge_distance2(a, b);
+        float distance2 = made.is_whole ? 0 : edge_distance2(a, b);
         nearest = glm_min(nearest, distance2);
         made.open |= ends >> a->edge & 1 && distance2 <= CONE_VIEW * CONE_VIEW;
         made.least_w = glm_min(made.least_w, a->w);
         made.most_w = glm_max(made.most_w, a->w);
     }
-    add_probe_hit(&made, &target->cone, points);
+    if (!made.is_whole || is_near_probe(corners))
+        add_probe_hit(&made, &target->cone, points);
     // With no edge in a disc, a polygon either covers all of it, the probe included, or none.
     made.active = nearest <= CONE_VIEW * CONE_VIEW || made.hits;
     made.receives = (nearest <= 1 || made.hits) && target->pose.flags & OBJECT_TAKES_PAINT &&
@@ -251,7 +266,8 @@ void cone_cull_free(cone_cull *cull) {
     *cull = (cone_cull){0};
 }
 
-bool cull_box_bounds(vec3s center, vec3s half, vec2s *low, vec2s *high) {
+// The rectangle of the window that holds a box of cone space. False if the box reaches back to the nozzle.
+static bool box_bounds(vec3s center, vec3s half, vec2s *low, vec2s *high) {
     vec3s from = glms_vec3_sub(center, half), to = glms_vec3_add(center, half);
     if (!(from.z > 1e-18f))
         return false;
@@ -280,6 +296,6 @@ void cull_node_bounds(const cull_target *target, uint32_t node, vec2s *low, vec2
     half = v3(glms_vec3_dot(half, glms_vec3_abs(cone->right)) / cone->spread.x,
               glms_vec3_dot(half, glms_vec3_abs(cone->up)) / cone->spread.y,
               glms_vec3_dot(half, glms_vec3_abs(cone->axis)));
-    if (!cull_box_bounds(cone_point(cone, box_center(bounds)), half, low, high))
+    if (!box_bounds(cone_point(cone, box_center(bounds)), half, low, high))
         *low = (vec2s){{-CONE_WINDOW, -CONE_WINDOW}}, *high = (vec2s){{CONE_WINDOW, CONE_WINDOW}};
 }

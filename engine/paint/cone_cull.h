@@ -30,6 +30,7 @@ typedef struct cull_item {
     vec2s slope;    // of a polygon's nearness, along u and v
     uint8_t facing; // both bits where a triangle is seen edge-on
     bool is_polygon;
+    bool is_whole; // a polygon that is all of its triangle, and lies well inside the cone
     bool active;   // it is in the view, and no shortcut has dropped it
     bool receives; // some of it may take paint
     bool blocks;
@@ -119,5 +120,3 @@ static inline float cull_plane_w(const cone_cull *cull, const cull_item *polygon
 void cull_item_bounds(const cone_cull *cull, const cull_item *item, vec2s *low, vec2s *high);
 // The same for a node of a target's tree. Node 0 holds the whole target.
 void cull_node_bounds(const cull_target *target, uint32_t node, vec2s *low, vec2s *high);
-// The same for a box of cone space. False if the box reaches back to the nozzle.
-bool cull_box_bounds(vec3s center, vec3s half, vec2s *low, vec2s *high);

@@ -11,6 +11,10 @@
 
 enum { ACROSS = TEXEL_TILE / TEXEL_CELL, CELLS = ACROSS * ACROSS, WORK_A_STEP = 1024 };
 
+_Static_assert((int)CELLS == WINDOW_BOXES, "a page's cells are tested together");
+
+static const int cell_bits[CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
 // The cells that are being found on one canvas.
 typedef struct finder {
     footprint *footprint;
@@ -134,7 +138,6 @@ static unsigned test_page(const cell_test *restrict test, const splat *splat, ve
                           page_cells *restrict cells) {
     static const float columns[CELLS] = {8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56, 8, 24, 40, 56};
     static const float rows[CELLS] = {8, 8, 8, 8, 24, 24, 24, 24, 40, 40, 40, 40, 56, 56, 56, 56};
-    static const int bits[CELLS] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     const vec2s *n = test->inward, offset = glms_vec2_sub(origin, test->corners[0]);
     const vec3s at = v3_step(v3_step(test->at, test->dx, offset.x), test->dy, offset.y), dx = test->dx, dy = test->dy;
     const float k = splat ? splat->radius : 1, cu = splat ? splat->center.x : 0, cv = splat ? splat->center.y : 0;
@@ -161,22 +164,40 @@ static unsigned test_page(const cell_test *restrict test, const splat *splat, ve
         float u = du * per_aside, v = dv * per_aside, along_z = k + u * cu + v * cv;
         float change = fabsf(u * dx.x + v * dx.y - along_z * dx.z) + fabsf(u * dy.x + v * dy.y - along_z * dy.z);
         outside |= aside - k * z > reach * change;
-        passed |= bits[i] & (outside - 1);
+        passed |= cell_bits[i] & (outside - 1);
         cells->x[i] = x, cells->y[i] = y, cells->z[i] = z, cells->reach[i] = reach;
     }
     return (unsigned)passed;
 }
 
+// Returns a bit for each cell that has a box, as it does not reach back to the nozzle. The loop is vectorised.
+static unsigned bound_cells(const cell_test *restrict test, const page_cells *restrict cells,
+                            window_boxes *restrict boxes) {
+    const vec3s step = glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy));
+    int bounded = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < CELLS; i++) {
+        float reach = cells->reach[i], near = cells->z[i] - step.z * reach;
+        float most_w = 1 / near, least_w = 1 / (cells->z[i] + step.z * reach);
+        float left = cells->x[i] - step.x * reach, right = cells->x[i] + step.x * reach;
+        float top = cells->y[i] - step.y * reach, bottom = cells->y[i] + step.y * reach;
+        boxes->left[i] = left * (left < 0 ? most_w : least_w), boxes->right[i] = right * (right > 0 ? most_w : least_w);
+        boxes->top[i] = top * (top < 0 ? most_w : least_w), boxes->bottom[i] = bottom * (bottom > 0 ? most_w : least_w);
+        boxes->most_w[i] = most_w;
+        bounded |= cell_bits[i] & -(near > 1e-18f);
+    }
+    return (unsigned)bounded;
+}
+
 static unsigned drop_bare(const finder *finder, const cell_test *test, const page_cells *cells, unsigned passed) {
-    vec3s step = glms_vec3_add(glms_vec3_abs(test->dx), glms_vec3_abs(test->dy));
-    for (unsigned left = passed; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        vec3s center = v3(cells->x[i], cells->y[i], cells->z[i]), half = glms_vec3_scale(step, cells->reach[i]);
-        vec2s low, high;
-        if (cull_box_bounds(center, half, &low, &high) &&
-            ((finder->splat && !splat_may_touch(finder->splat, low, high)) ||
-             (test->may_hide && coarse_depth_hides(finder->coarse, low, high, 1 / (center.z - half.z)))))
-            passed &= ~(1u << i);
+    window_boxes boxes;
+    unsigned bounded = bound_cells(test, cells, &boxes);
+    if (test->may_hide)
+        passed &= ~coarse_depth_hides_boxes(finder->coarse, &boxes, passed & bounded);
+    for (unsigned rest = finder->splat ? passed & bounded : 0; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        vec2s low = {{boxes.left[i], boxes.top[i]}}, high = {{boxes.right[i], boxes.bottom[i]}};
+        passed ^= (unsigned)!splat_may_touch(finder->splat, low, high) << i;
     }
     return passed;
 }
@@ -202,7 +223,10 @@ AVX2_CLONE static void add_polygon(finder *finder, const cull_item *item) {
     cell_test test = {.may_hide = coarse_depth_may_hide(finder->coarse, item->least_w)};
     texel_map_corners(surface, target->clusters->tree.items[item->place], test.corners);
     cell_rect rect = clipped_cells(surface, test.corners, &finder->cull->corners.items[item->first], item->count);
-    bool tested = prepare_test(&test, target, item->place);
+    // Every cell that shows a whole triangle takes paint, and the painter drops those that do not show it.
+    bool is_plain = item->is_whole && !test.may_hide && !finder->splat && rect.right - rect.left < ACROSS &&
+                    rect.bottom - rect.top < ACROSS;
+    bool tested = !is_plain && prepare_test(&test, target, item->place);
     for (int y = rect.top / ACROSS; y <= rect.bottom / ACROSS; y++)
         for (int x = rect.left / ACROSS; x <= rect.right / ACROSS; x++, finder->work++) {
             unsigned passed = cells_within(rect, x, y);

@@ -1,5 +1,6 @@
 #include "paint/splat.h"
 
+#include "base/avx2_clone.h"
 #include "base/hash.h"
 
 #define CONE_RADIUS 100.0f
@@ -12,7 +13,7 @@ typedef struct streak {
 } streak;
 
 static void add_disc(splat *splat, vec2s at, float radius, float opacity) {
-    float distance = glms_vec2_norm(at), held = fminf(radius, CONE_RADIUS - 1 - distance);
+    float distance = sqrtf(at.x * at.x + at.y * at.y), held = glm_min(radius, CONE_RADIUS - 1 - distance);
     if (held < -0.2f || opacity <= 0 || splat->count == SPLAT_MOST_DISCS)
         return;
     splat->discs[splat->count++] = (splat_disc){glms_vec2_scale(at, 1 / CONE_RADIUS), held / CONE_RADIUS, opacity};
@@ -79,23 +80,28 @@ static inline uint32_t columns_of(float low, float high) {
 }
 
 bool splat_may_touch(const splat *splat, vec2s low, vec2s high) {
-    uint32_t touched = 0;
-    for (int y = square_of(low.y), last = square_of(high.y); y <= last; y++)
-        touched |= splat->rows[y];
-    return touched & columns_of(low.x, high.x);
+    int first = square_of(low.y), last = square_of(glm_max(low.y, high.y));
+    int level = 31 - __builtin_clz((unsigned)(last - first + 1));
+    return (splat->rows[level][first] | splat->rows[level][last + 1 - (1 << level)]) & columns_of(low.x, high.x);
 }
 
 static void find_bounds(splat *splat) {
     vec2s low = glms_vec2_zero(), high = low;
-    memset(splat->rows, 0, sizeof splat->rows);
+    uint32_t rows[SPLAT_GRID] = {0};
     for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++) {
         low = glms_vec2_minv(low, glms_vec2_subs(disc->center, disc->radius));
         high = glms_vec2_maxv(high, glms_vec2_adds(disc->center, disc->radius));
         float reach = disc->radius + SPLAT_MARGIN;
         uint32_t columns = columns_of(disc->center.x - reach, disc->center.x + reach);
-        for (int y = square_of(disc->center.y - reach), last = square_of(disc->center.y + reach); y <= last; y++)
-            splat->rows[y] |= columns;
+        int first = square_of(disc->center.y - reach), last = square_of(disc->center.y + reach);
+#pragma GCC unroll 1
+        for (int y = 0; y < SPLAT_GRID; y++)
+            rows[y] |= columns & -(uint32_t)((y >= first) & (y <= last));
     }
+    memcpy(splat->rows[0], rows, sizeof rows);
+    for (int level = 1, half = 1; level < SPLAT_LEVELS; level++, half *= 2)
+        for (int y = 0; y + 2 * half <= SPLAT_GRID; y++)
+            splat->rows[level][y] = splat->rows[level - 1][y] | splat->rows[level - 1][y + half];
     splat->center = glms_vec2_lerp(low, high, 0.5f);
     splat->radius = 0;
     for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++)
@@ -103,7 +109,7 @@ static void find_bounds(splat *splat) {
     splat->radius += SPLAT_MARGIN;
 }
 
-void splat_make(splat *splat, uint32_t seed) {
+AVX2_CLONE static void make(splat *splat, uint32_t seed) {
     splat->count = 0;
     uint64_t stream = seed;
     for (int streaks = 5 + (int)hash_random(&stream, 0, 8); streaks > 0; streaks--) {
@@ -114,4 +120,8 @@ void splat_make(splat *splat, uint32_t seed) {
             add_streak(splat, &stream, streak);
     }
     find_bounds(splat);
+}
+
+void splat_make(splat *splat, uint32_t seed) {
+    make(splat, seed);
 }

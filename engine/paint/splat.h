@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // Twelve long streaks of a hundred strides and their drops stay below this.
-enum { SPLAT_MOST_DISCS = 1408, SPLAT_GRID = 32 };
+enum { SPLAT_MOST_DISCS = 1408, SPLAT_GRID = 32, SPLAT_LEVELS = 6 };
 
 // A splat is drawn at this many pixels a side or more. A disc's soft edge and the filter each add a pixel to its reach.
 enum { SPLAT_LEAST_PIXELS = 96 };
@@ -24,8 +24,9 @@ typedef struct splat {
     int count;
     vec2s center; // of a circle that holds every disc, with the margin
     float radius;
-    // A bit for each square of a grid over the cone that a disc, with a margin around it, may touch.
-    uint32_t rows[SPLAT_GRID];
+    // A bit for each square of a grid over the cone that a disc, with a margin around it, may touch. Level n joins
+    // 2ⁿ rows from each one on, so two of its entries cover any run of rows.
+    uint32_t rows[SPLAT_LEVELS][SPLAT_GRID];
 } splat;
 
 void splat_make(splat *splat, uint32_t seed);

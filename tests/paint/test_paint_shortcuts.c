@@ -4,7 +4,9 @@
 
 #include "api/world.h"
 #include "base/hash.h"
+#include "paint/coarse_depth.h"
 #include "paint/cone_clip.h"
+#include "paint/splat.h"
 
 enum { SIZE = 112, OBJECTS = 7, RAYS = 6, DEPTH_SIZE = 256 };
 
@@ -197,11 +199,11 @@ static void a_ball_spares_the_pages_in_its_shadow(void **state) {
     assert_between((double)pages[1] / (double)pages[0], 0.3, 0.75);
 }
 
-static void ruling_a_triangle_out_agrees_with_clipping_it(void **state) {
-    int missed = 0, kept = 0;
+static void the_quick_ways_of_clipping_agree_with_the_plain_one(void **state) {
+    int missed = 0, kept = 0, whole = 0;
     for (uint64_t seed = 0; seed < 200000; seed++) {
         dice dice = {seed, seed % 2};
-        float size = seed % 3 == 0 ? 40 : 3;
+        float size = seed % 5 == 0 ? 0.5f : seed % 3 == 0 ? 40 : 3;
         cone cone = {.start = roll(&dice, 0, 0.3f, 0.25f), .range = roll(&dice, 0.5f, 3, 0.25f)};
         vec3s points[3];
         for (int i = 0; i < 3; i++) {
@@ -215,8 +217,58 @@ static void ruling_a_triangle_out_agrees_with_clipping_it(void **state) {
             assert_memory_equal(quick, plain, (size_t)count * sizeof *plain);
         missed += count == 0;
         kept += count > 0;
+        whole += count == 3 && plain[0].edge == 0 && plain[1].edge == 1 && plain[2].edge == 2;
     }
-    assert_true(missed > 20000 && kept > 20000);
+    assert_true(missed > 20000 && kept > 20000 && whole > 1000);
+}
+
+// The map is a slope with a few holes, and the boxes lie close together as a page's cells do.
+static void boxes_are_hidden_together_as_they_are_one_by_one(void **state) {
+    static coarse_depth depth;
+    int all = 0, some = 0;
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        dice dice = {seed, false};
+        for (int y = 0; y < COARSE_DEPTH_SIDE; y++)
+            for (int x = 0; x < COARSE_DEPTH_SIDE; x++)
+                depth.nearness[y][x] = roll(&dice, 0, 1, 0) < 0.01f ? 0 : 1 + (float)(x + y) / 32;
+        window_boxes boxes;
+        sb_vec3 middle = roll_point(&dice, 1.2f, 0.5f, 2.5f);
+        unsigned asked = (unsigned)roll(&dice, 1, 65535, 0), wanted = 0;
+        for (int i = 0; i < WINDOW_BOXES; i++) {
+            sb_vec3 offset = roll_point(&dice, 0.2f, -0.2f, 0.2f);
+            vec2s low = {{middle.x + offset.x, middle.y + offset.y}},
+                  high = glms_vec2_adds(low, roll(&dice, 0, 0.3f, 0));
+            boxes.left[i] = low.x, boxes.top[i] = low.y, boxes.right[i] = high.x, boxes.bottom[i] = high.y;
+            boxes.most_w[i] = middle.z + offset.z;
+            wanted |= (unsigned)coarse_depth_hides(&depth, low, high, boxes.most_w[i]) << i;
+        }
+        assert_int_equal(coarse_depth_hides_boxes(&depth, &boxes, asked), wanted & asked);
+        all += (wanted & asked) == asked;
+        some += (wanted & asked) != asked && (wanted & asked) != 0;
+    }
+    assert_true(all > 300 && some > 300);
+}
+
+// Its grid may add a square to a disc's reach.
+static void a_splat_may_touch_what_its_discs_come_near(void **state) {
+    static splat shape;
+    int touched = 0, spared = 0;
+    for (uint32_t seed = 0; seed < 20000; seed++) {
+        dice dice = {seed, false};
+        if (seed % 200 == 0)
+            splat_make(&shape, seed);
+        sb_vec3 corner = roll_point(&dice, 0.95f, 0, seed % 4 ? 0.2f : 2);
+        vec2s low = {{corner.x, corner.y}}, high = {{corner.x + roll(&dice, 0, 0.2f, 0), corner.y + corner.z}};
+        float gap = FLT_MAX;
+        for (const splat_disc *disc = shape.discs; disc < shape.discs + shape.count; disc++)
+            gap = fminf(gap, fmaxf(fmaxf(low.x - disc->center.x, disc->center.x - high.x),
+                                   fmaxf(low.y - disc->center.y, disc->center.y - high.y)) -
+                                 disc->radius);
+        bool may = splat_may_touch(&shape, low, high);
+        assert_true(may ? gap < SPLAT_MARGIN + 2.01f / SPLAT_GRID : gap > 0.99f * SPLAT_MARGIN);
+        touched += may, spared += !may;
+    }
+    assert_true(touched > 2000 && spared > 2000);
 }
 
 static bool overlaps(const void *query, const box *bounds) {
@@ -328,7 +380,9 @@ int main(void) {
         cmocka_unit_test(a_centred_card_leaves_a_ring_at_every_turn),
         cmocka_unit_test(a_ball_spares_the_pages_in_its_shadow),
         cmocka_unit_test(a_step_seen_end_on_hides_nothing),
-        cmocka_unit_test(ruling_a_triangle_out_agrees_with_clipping_it),
+        cmocka_unit_test(the_quick_ways_of_clipping_agree_with_the_plain_one),
+        cmocka_unit_test(boxes_are_hidden_together_as_they_are_one_by_one),
+        cmocka_unit_test(a_splat_may_touch_what_its_discs_come_near),
         cmocka_unit_test(a_walk_finds_the_leaves_that_a_plain_loop_does),
         cmocka_unit_test(merged_cells_are_those_of_their_triangles),
     };
