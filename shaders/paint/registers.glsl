@@ -1,11 +1,11 @@
 // What keeps the UV pass within a GPU's registers. With too many, Intel's compiler halves its width.
 //
 // A value is read again where it is next needed, so that it takes no register until then. The larger forms also keep
-// their texel's state in shared memory. With FOUR_TEXELS, for a software renderer, none of this does anything.
+// their texel's state in shared memory. With SOFTWARE, for a software renderer, none of this does anything.
 #include "paint/gpu_ray.glsl"
 #include "paint/surface_point.glsl"
 
-#ifdef FOUR_TEXELS
+#ifdef SOFTWARE
 #define STOP_AT_ZERO(factor)
 #define ray_again(ray) (ray)
 #else
@@ -14,7 +14,7 @@
 #define ray_again(ray) ray_read((ray).index, (ray).channel)
 #endif
 
-#if !defined FOUR_TEXELS && (defined MASK || defined ANY)
+#if !defined SOFTWARE && (defined MASK || defined ANY)
 #define PARKED
 shared vec4 parked_points[3][256];
 shared ivec2 parked_texels[256];

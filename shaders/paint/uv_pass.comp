@@ -2,18 +2,30 @@
 // The UV pass. A work group paints one cell of 16 × 16 texels with the rays that reach it, in their order.
 #include "paint/cover.glsl"
 
-#ifdef FOUR_TEXELS
-// On a software renderer an invocation takes 2 × 2 texels. It then reads each ray once for all four, and has their mean
-// for the next mip level with no barrier. A GPU would run out of registers.
-#define SIDE 2
-#define EACH_TEXEL(step) step(0), step(1), step(2), step(3)
-layout(local_size_x = 8, local_size_y = 8) in;
-#else
-#define SIDE 1
+// On a software renderer an invocation takes whole quads of 2 × 2 texels, one below the other. It then reads each ray
+// and each triangle once for all of them, and has a quad's mean for the next mip level with no barrier. A GPU would run
+// out of registers.
+#ifndef SOFTWARE
+#define WIDTH 1
+#define HEIGHT 1
+#define EACH_QUAD(step) step(0)
 #define EACH_TEXEL(step) step(0)
-layout(local_size_x = 16, local_size_y = 16) in;
 shared vec4 cell[256];
+#elif defined ANY
+#define WIDTH 2
+#define HEIGHT 2
+#define EACH_QUAD(step) step(0)
+#define EACH_TEXEL(step) step(0), step(1), step(2), step(3)
+#else
+#define WIDTH 2
+#define HEIGHT 4
+#define EACH_QUAD(step) step(0), step(1)
+#define EACH_TEXEL(step) step(0), step(1), step(2), step(3), step(4), step(5), step(6), step(7)
 #endif
+layout(local_size_x = 16 / WIDTH, local_size_y = 16 / HEIGHT) in;
+
+// The texel whose wetness an invocation works out. It is stored if that texel is the middle of a square of WET_STEP.
+const int WETTED = HEIGHT == 4 ? 4 : 0;
 
 // As uv_job in engine/paint/uv_pass.h.
 struct Job {
@@ -32,8 +44,8 @@ layout(binding = 0) writeonly uniform image2D painted;
 layout(binding = 1) writeonly uniform image2D wetness;
 layout(binding = 2) writeonly uniform image2D half_size;
 
-Point points[SIDE * SIDE];
-vec4 paints[SIDE * SIDE]; // 0 to 65,535
+Point points[WIDTH * HEIGHT];
+vec4 paints[WIDTH * HEIGHT]; // 0 to 65,535
 float dry_at = 0.0;
 uint paint_place;
 
@@ -45,32 +57,48 @@ ivec2 corner_of(int texel) {
     return ivec2(texel & 1, texel >> 1);
 }
 
-#define TAKE(i) points[i] = indices[i] == index ? triangle_point(triangle, center + vec2(corner_of(i))) : points[i]
-
-// Each triangle is read once, for all of the texels that show it.
-void find_points(Job job, ivec2 within) {
+// For each texel of a quad, the place of its triangle in the block's list.
+uvec4 read_indices(Job job, ivec2 within) {
     bool interior = (job.block & JOB_INTERIOR) != 0u;
     uint block = interior ? 0u : job.block;
     uint bytes = interior ? 0u : heap_read(cell_heap, block + uint((within.y >> 1) * 8 + (within.x >> 1))).r;
-    uvec4 indices = uvec4(bytes) >> uvec4(0, 8, 16, 24) & 255u;
+    return uvec4(bytes) >> uvec4(0, 8, 16, 24) & 255u;
+}
+
+Triangle read_listed(Job job, uint index) {
+    bool interior = (job.block & JOB_INTERIOR) != 0u;
+    uint block = interior ? 0u : job.block;
+    uint owner = interior ? job.block & ~JOB_INTERIOR : heap_read(cell_heap, block + CELL_INDEX_WORDS + index).r;
+    Triangle triangle = triangle_read(job.triangles + (owner & ~CELL_HOLE) * TRIANGLE_TEXELS, job.vertices);
+    triangle.sides = (owner & CELL_HOLE) != 0u ? min(triangle.sides, 0.0) : triangle.sides;
+    return triangle;
+}
+
+#define READ(q) indices[q] = read_indices(job, within + ivec2(0, 2 * q))
+#define SHOWS(i) (indices[i / 4][i % 4] == index)
+#define TAKE(i) points[i] = SHOWS(i) ? triangle_point(triangle, center + vec2(corner_of(i))) : points[i]
+#define STRIKE(q) indices[q] = mix(indices[q], uvec4(done), equal(indices[q], uvec4(index)))
+#define LOWER(q) least = min(least, indices[q])
+
+// Each triangle is read once, for all of the texels that show it.
+void find_points(Job job, ivec2 within) {
     vec2 center = vec2(unpack_place(job.texel) + within) + 0.5;
+    uvec4 indices[(HEIGHT + 1) / 2];
+    EACH_QUAD(READ);
+#ifndef SOFTWARE
+    points[0] = triangle_point(read_listed(job, indices[0][(within.x & 1) + 2 * (within.y & 1)]), center);
+#else
     const uint done = 256u;
-#ifndef FOUR_TEXELS
-    indices = uvec4(indices[(within.x & 1) + 2 * (within.y & 1)]);
-#endif
-    uint index = indices.x;
+    uint index = indices[0].x;
     do {
-        uint owner = interior ? job.block & ~JOB_INTERIOR : heap_read(cell_heap, block + CELL_INDEX_WORDS + index).r;
-        Triangle triangle = triangle_read(job.triangles + (owner & ~CELL_HOLE) * TRIANGLE_TEXELS, job.vertices);
-        triangle.sides = (owner & CELL_HOLE) != 0u ? min(triangle.sides, 0.0) : triangle.sides;
-#ifndef FOUR_TEXELS
-        points[0] = triangle_point(triangle, center);
-        return;
-#endif
+        Triangle triangle = read_listed(job, index);
+        uvec4 least = uvec4(done);
         EACH_TEXEL(TAKE);
-        indices = mix(indices, uvec4(done), equal(indices, uvec4(index)));
-        index = min(indices.y, min(indices.z, indices.w));
+        EACH_QUAD(STRIKE);
+        EACH_QUAD(LOWER);
+        index = min(min(least.x, least.y), min(least.z, least.w));
     } while (index < done);
+#endif
 }
 
 // Rounding after every ray makes the result the same wherever a batch ends.
@@ -109,18 +137,20 @@ void lay(Ray ray, Point point, ivec2 texel, inout vec4 paint, bool wets) {
 
 #define LOAD(i) paints[i] = floor(texelFetch(pool, place + corner_of(i), 0) * 65535.0 + 0.5)
 #define FINISH(i) points[i] = point_finish(points[i])
-#define LAY(i) lay(ray, points[i], texel + corner_of(i), paints[i], i == 0)
+#define LAY(i) lay(ray, points[i], texel + corner_of(i), paints[i], i == WETTED)
 #define STORE(i) imageStore(painted, place + corner_of(i), paints[i] * (1.0 / 65535.0))
+#define SUM(q) (paints[4 * q] + paints[4 * q + 1] + paints[4 * q + 2] + paints[4 * q + 3])
+#define HALVE(q) imageStore(half_size, place / 2 + ivec2(0, q), SUM(q) * (1.0 / (4.0 * 65535.0)))
 
 void main() {
     uint dealt = job_range.x + gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y;
-#ifdef FOUR_TEXELS
+#ifdef SOFTWARE
     if (dealt >= job_range.y)
         return;
 #endif
     Job job = jobs[dealt];
     paint_place = job.paint_place;
-    ivec2 within = SIDE * ivec2(gl_LocalInvocationID.xy);
+    ivec2 within = ivec2(WIDTH, HEIGHT) * ivec2(gl_LocalInvocationID.xy);
     ivec2 place = unpack_place(job.place) + within, texel = unpack_place(job.texel) + within;
     find_points(job, within);
     EACH_TEXEL(FINISH);
@@ -133,7 +163,7 @@ void main() {
     uint mark = job.first_mark;
     do {
         Ray ray = ray_read(heap_read(mark_heap, mark).r, channel);
-#if defined ANY && defined FOUR_TEXELS
+#if defined ANY && defined SOFTWARE
         // This code would be slow to compile four times over, so the texels take turns in the first place.
         int turn = 0;
         do {
@@ -153,8 +183,8 @@ void main() {
     place = unpack_place(job.place) + within;
 #endif
     EACH_TEXEL(STORE);
-#ifdef FOUR_TEXELS
-    imageStore(half_size, place / 2, (paints[0] + paints[1] + paints[2] + paints[3]) * (1.0 / (4.0 * 65535.0)));
+#ifdef SOFTWARE
+    EACH_QUAD(HALVE);
 #else
     uint at = gl_LocalInvocationIndex;
     cell[at] = paints[0];
@@ -164,6 +194,6 @@ void main() {
         imageStore(half_size, place / 2, sum * (1.0 / (4.0 * 65535.0)));
     }
 #endif
-    if (dry_at > 0.0 && (within & (WET_STEP - 1)) == ivec2(WET_STEP / 2))
+    if (dry_at > 0.0 && ((within + corner_of(WETTED)) & (WET_STEP - 1)) == ivec2(WET_STEP / 2))
         imageStore(wetness, place / WET_STEP, vec4(dry_at));
 }

@@ -37,8 +37,7 @@ float visibility(Ray ray, vec4 plane, vec2 seen_at) {
     // A plane that is seen nearly edge-on comes out from far behind a blocker within one pixel. So a point is hidden if
     // all four pixels are nearer than it by more than a crease could be deep.
     float own = first + dot(slope, within), farthest = min(min(stored.x, stored.y), min(stored.z, stored.w));
-    if (farthest > own * (1.0 + 3.0 * max(ray.spread.x, ray.spread.y) / scale))
-        return 0.0;
+    bool hidden = farthest > own * (1.0 + 3.0 * max(ray.spread.x, ray.spread.y) / scale);
     // In a crease half of the pixels show the other face, and must not dim this one.
-    return min(2.0 * atlas_blend(passed, within), 1.0);
+    return hidden ? 0.0 : min(2.0 * atlas_blend(passed, within), 1.0);
 }

@@ -341,7 +341,7 @@ static void merged_cells_are_those_of_their_triangles(void **state) {
     sb_world_destroy(world);
 }
 
-// Software renderers take four texels at a time, and GPUs one.
+// Software renderers take several texels at a time, and GPUs one.
 static void both_forms_of_the_uv_pass_lay_the_same_paint(void **state) {
     sb_world *worlds[] = {make_world(true), make_world(true)};
     painter_use_gpu_shaders(worlds[1]->baker->painter);
