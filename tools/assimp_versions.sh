@@ -28,10 +28,11 @@ build() {
         command -v micromamba >/dev/null || { echo "micromamba is needed, to fetch assimp $1." >&2 && exit 1; }
         micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "assimp=$1"
     fi
-    # Only assimp comes from there, and not the other libraries that were installed with it.
+    # Only assimp and the C++ library that it needs come from there, and not the others that were installed with it.
     mkdir -p "$folder/pkgconfig"
     cp "$prefix/lib/pkgconfig/assimp.pc" "$folder/pkgconfig"
-    PKG_CONFIG_PATH=$folder/pkgconfig cmake --preset dev -B "$folder" --log-level=WARNING >/dev/null
+    PKG_CONFIG_PATH=$folder/pkgconfig cmake --preset dev -B "$folder" --log-level=WARNING \
+        -DCMAKE_CXX_STANDARD_LIBRARIES="$prefix/lib/libstdc++.so.6" >/dev/null
     local tests=(tests/import/test_*.c)
     tests=("${tests[@]##*/}")
     cmake --build "$folder" --parallel "$(nproc)" --target spraybake-cli "${tests[@]%.c}" -- --quiet
