@@ -61,6 +61,8 @@ set_property(TEST ${long} APPEND PROPERTY LABELS long)
 # The slowest start first, so that no core waits at the end.
 set_property(TEST test_window_photo test_fetch_content test_net_paint test_play_yard test_play_together test_packages
                   test_window_paint test_window_together test_window_writer test_net_guards PROPERTY COST 100)
+# The game makes a video at a low priority, which other tests would starve.
+set_property(TEST test_window_photo PROPERTY PROCESSORS 2)
 
 # In these the library or the game starts threads, so the threads stage runs them under ThreadSanitizer.
 set(threaded test_prepare test_export test_export_faults test_export_maps test_export_model test_export_shared
