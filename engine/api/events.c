@@ -97,10 +97,9 @@ sb_result sb_flush_poses(sb_world *world, sb_error *error) {
     painting *painting = &world->painting;
     if (painting->peer)
         return peer_flush_poses(painting->peer, error);
-    if (!posing_reserve(painting, painting->scene.objects.count))
+    if (!posing_reserve(painting, painting->scene.objects.count) ||
+        !posing_announce_all(painting, NULL, painting->scene.objects.count, painting->time))
         return error_memory(error);
-    for (size_t i = 0; i < painting->scene.objects.count; i++)
-        posing_announce(painting, painting->scene.objects.items[i], painting->time);
     return world_changed(world, SB_OK);
 }
 

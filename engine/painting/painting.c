@@ -158,13 +158,11 @@ bool painting_commit_near(painting *painting, const ray *ray, const sb_event *ev
         return true;
     cone cone = ray_cone(ray);
     state_log_find_reached(states, &cone);
-    if (!posing_reserve(painting, states->reached.count))
+    if (!posing_reserve(painting, states->reached.count) ||
+        (!event->relayed && !posing_announce_all(painting, states->reached.items, states->reached.count, event->time)))
         return false;
-    for (size_t i = 0; i < states->reached.count; i++) {
-        if (!event->relayed)
-            posing_announce(painting, painting->scene.objects.items[states->reached.items[i]], event->time);
+    for (size_t i = 0; i < states->reached.count; i++)
         state_log_commit(states, states->reached.items[i]);
-    }
     return true;
 }
 

@@ -20,6 +20,7 @@ typedef struct posing {
     bool *driven;             // by node: the clip that is being played moves it or a node above it
     bool *alternatives;       // by clip, as in sb_clip_info
     ARRAY(held_clip) held;    // in order, with room for one more than there are clips
+    ARRAY(object *) due;      // room to sort those that are announced together
 } posing;
 
 // Worlds that agree have the same two numbers.
@@ -150,3 +151,5 @@ sb_result posing_bend(painting *painting, object *object, const sb_event *event,
 sb_result posing_animate(painting *painting, const sb_event *event, sb_error *error);
 // Announces how the object is posed, if that is held back.
 void posing_announce(painting *painting, object *object, double time);
+// The same for the objects with these indices, or with NULL for the first `count`. False when out of memory.
+bool posing_announce_all(painting *painting, const uint32_t *indices, size_t count, double time);

@@ -156,10 +156,9 @@ sb_result peer_apply(peer *peer, const sb_event *given, sb_error *error) {
 sb_result peer_flush_poses(peer *peer, sb_error *error) {
     painting *painting = peer->painting;
     painting->predicting = true;
-    for (size_t i = 0; i < painting->scene.objects.count; i++)
-        posing_announce(painting, painting->scene.objects.items[i], painting->time);
+    bool room = posing_announce_all(painting, NULL, painting->scene.objects.count, painting->time);
     painting->predicting = false;
-    return tell_drop(peer, SB_OK, error);
+    return tell_drop(peer, room ? SB_OK : error_memory(error), error);
 }
 
 // While nothing is predicted or out of order, the entries stand as the server has them.

@@ -9,6 +9,8 @@
 #include "events/schema.h"
 #include "geometry/rigid.h"
 
+#include <stdlib.h>
+
 static const animation_binding *binding_of(const scene *scene, const object *object) {
     const animation *animation = &scene->animation;
     bool bound = object->source.loaded && object->source.binding < animation->bindings.count;
@@ -55,6 +57,7 @@ void posing_free(posing *posing) {
     memory_free(posing->driven);
     memory_free(posing->alternatives);
     memory_free(posing->held.items);
+    memory_free(posing->due.items);
     *posing = (struct posing){0};
 }
 
@@ -132,6 +135,27 @@ void posing_announce(painting *painting, object *object, double time) {
     event.data_size = object->bend ? object->bend->count * sizeof(float) : 0;
     mark_announced(painting, object);
     painting_announce(painting, &event);
+}
+
+static int compare_names(const void *one, const void *other) {
+    const object *a = *(object *const *)one, *b = *(object *const *)other;
+    return a->removed || b->removed ? a->removed - b->removed : strcmp(a->info.name, b->info.name);
+}
+
+// They go by name. An object's index depends on when the baker let go of removed ones, and the events must not.
+bool posing_announce_all(painting *painting, const uint32_t *indices, size_t count, double time) {
+    posing *posing = &painting->posing;
+    posing->due.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        object *object = painting->scene.objects.items[indices ? indices[i] : i];
+        if (object->held && (object->posed_by_clip || !object->removed) && !array_push(&posing->due, object))
+            return false;
+    }
+    if (posing->due.count > 1)
+        qsort(posing->due.items, posing->due.count, sizeof(object *), compare_names);
+    for (size_t i = 0; i < posing->due.count; i++)
+        posing_announce(painting, posing->due.items[i], time);
+    return true;
 }
 
 void posing_move(painting *painting, object *object, const sb_event *event) {

@@ -69,6 +69,32 @@ static void pass_on(void *user, const sb_event *heard) {
     relay->poses += event.op == SB_OP_BEND || event.op == SB_OP_ANIMATE;
 }
 
+// A world that bakes between the calls gives the removed strip's place to a new one, and the other does not.
+static void the_order_of_poses_does_not_depend_on_the_pace_of_baking(void **state) {
+    for (int by_ray = 0; by_ray < 2; by_ray++) {
+        uint64_t checksums[2];
+        for (int baking = 0; baking < 2; baking++) {
+            sb_world *world = make_stage(0);
+            sb_mesh mesh = strip_add(world, STRIP_CLOTH);
+            props_apply(world, props_ray((sb_vec3){0, 4, 2}, (sb_vec3){0, 4, 0}, 0xff0000, 6, 1));
+            sb_object gone = props_place(world, mesh, "gone", props_at(0, 0, 0.1f));
+            sb_object first = props_place(world, mesh, "first", props_at(0, 0, 0.2f));
+            assert_ok(sb_object_remove(world, gone, &error));
+            assert_ok(baking ? sb_update(world, &error) : SB_OK);
+            sb_object second = props_place(world, mesh, "second", props_at(0, 0, 0.3f));
+            assert_int_equal(sb_object_get_info(world, second)->index < sb_object_get_info(world, first)->index,
+                             baking);
+            strip_fold(world, first, STRIP_CLOTH, 0.3f);
+            strip_fold(world, second, STRIP_CLOTH, 0.6f);
+            assert_ok(by_ray ? sb_spray(world, (sb_vec3){0, 0, 2}, (sb_vec3){0, 0, -1}, 0, 30, 1, &error)
+                             : sb_flush_poses(world, &error));
+            checksums[baking] = sb_world_get_info(world)->checksum;
+            sb_world_destroy(world);
+        }
+        assert_int_equal(checksums[0], checksums[1]);
+    }
+}
+
 static void a_listener_hears_only_the_poses_that_paint_comes_near(void **state) {
     sb_world *world = make_stage(0);
     relay relay = {make_stage(0), 0};
@@ -203,6 +229,7 @@ static void the_scene_is_exported_in_its_last_pose_and_the_model_is_not(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(undo_and_redo_meet_the_old_poses),
+        cmocka_unit_test(the_order_of_poses_does_not_depend_on_the_pace_of_baking),
         cmocka_unit_test(a_listener_hears_only_the_poses_that_paint_comes_near),
         cmocka_unit_test(a_recording_gives_the_same_paint_and_fits_the_cache),
         cmocka_unit_test(partial_clips_play_side_by_side),
