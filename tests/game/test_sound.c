@@ -47,9 +47,7 @@ static long wait_for(long frames) {
     return end;
 }
 
-// From frame `start` until `frames` after now.
-static heard listen_from(long start, long frames) {
-    long end = wait_for(frames);
+static heard measure(long start, long end) {
     FILE *file = fopen(mix_path, "rb");
     assert_non_null(file);
     assert_int_equal(fseek(file, 4 * start, SEEK_SET), 0);
@@ -71,8 +69,19 @@ static heard listen_from(long start, long frames) {
     return heard;
 }
 
+// From frame `start` until `frames` after now.
+static heard listen_from(long start, long frames) {
+    return measure(start, wait_for(frames));
+}
+
+// Exactly this many frames, however far the mixer runs on while the test is held up.
+static heard listen_after(long pause, long frames) {
+    long end = wait_for(pause + frames);
+    return measure(end - frames, end);
+}
+
 static heard listen_once_steady(void) {
-    return listen_from(wait_for(SECOND / 2), SECOND / 2);
+    return listen_after(SECOND / 2, SECOND / 2);
 }
 
 // With every file but the city's, so that nothing masks the rest.
@@ -115,7 +124,7 @@ static void spraying_is_louder_than_the_city_and_volume_scales_both(void **state
 
 static void the_roller_the_pens_and_a_footstep_stand_out_from_the_city(void **state) {
     sound *sound = open_on_disk(ASSETS);
-    double city = listen_from(wait_for(SECOND / 2), 2 * SECOND).rms;
+    double city = listen_after(SECOND / 2, 2 * SECOND).rms;
     for (sb_cap cap = SB_CAP_ROLLER; cap <= SB_CAP_MOP; cap++) {
         sound_spray(sound, cap, 1);
         assert_between(20 * log10(listen_once_steady().rms / city), 8, 20);
@@ -229,15 +238,15 @@ static void a_train_is_heard_from_afar_and_grows_as_it_comes(void **state) {
     (void)state;
     sound *sound = open_without_city();
     sound_set_train(sound, (sb_vec3){-80, 0, 0}, 9);
-    heard far = listen_from(wait_for(SECOND), SECOND);
+    heard far = listen_after(SECOND, SECOND);
     sound_set_train(sound, (sb_vec3){4, 0, 0}, 9);
-    heard near = listen_from(wait_for(SECOND), SECOND);
+    heard near = listen_after(SECOND, SECOND);
     assert_true(far.energy[LEFT] > 10 * far.energy[RIGHT] && near.energy[RIGHT] > 10 * near.energy[LEFT]);
     assert_between(sqrt(near.energy[RIGHT] / far.energy[LEFT]), 8, 20);
     assert_between(near.brightness / far.brightness, 1.5, 100);
     assert_between(near.rms, 0.07, 0.13);
     sound_set_train(sound, (sb_vec3){80, 0, 0}, 0);
-    assert_true(listen_from(wait_for(SECOND), SECOND / 4).peak == 0);
+    assert_true(listen_after(SECOND, SECOND / 4).peak == 0);
     long start = mixed_frames();
     sound_signal_train(sound, TRAIN_SIGNAL_HORN);
     assert_between(listen_from(start, SECOND).peak, 0.05, 0.2);
