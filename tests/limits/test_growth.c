@@ -20,8 +20,9 @@ enum { QUICK_SIZE = 200 };
 enum { LOAD, PLAY, BAKE, SAVE, RESTORE, EXPORT, STEPS };
 static const char *const step_names[] = {"load", "play", "bake", "save", "restore", "export"};
 
-// What is done once the model is loaded and the recording is played.
-enum { BAKES = 1, EXPORTS = 2, NO_HISTORY = 4, EACH_SECOND = 8 };
+// What is done once the model is loaded and the recording is played. A painting that outgrows the default budget gets
+// the least one, so that its tenth pays for paging too.
+enum { BAKES = 1, EXPORTS = 2, NO_HISTORY = 4, EACH_SECOND = 8, LEAST_BUDGET = 16 };
 
 typedef struct input {
     const char *name;
@@ -114,7 +115,7 @@ static const input kinds[] = {
      "{'op': 'layer', 'layer': 2, 'order': #, 'undoable': true}\n{'op': 'delete_layer', 'layer': 2}\n>"},
     {"meshes", 200000, BAKES, LEVEL, "<N:{'op': 'mesh', 'mesh': 1#, 'data': '" INPUTS_CLOTH "'}\n>"},
     {"spawns", 90000, BAKES, LEVEL, MESH "<N:" ADD ">"},
-    {"painted spawns", 20000, BAKES | EXPORTS, LEVEL, MESH "<N:" ADD SPRAY_ADDED ">"},
+    {"painted spawns", 20000, BAKES | EXPORTS | LEAST_BUDGET, LEVEL, MESH "<N:" ADD SPRAY_ADDED ">"},
     {"removed spawns", 20000, BAKES | EACH_SECOND, LEVEL,
      MESH "<N:" ADD SPRAY_ADDED "{'op': 'remove', 'object': 'a#'}\n>"},
     {"bends", 50000, 0, LEVEL, MESH "<N:" ADD "{'op': 'bend', 'object': 'a#'}\n>"},
@@ -171,6 +172,7 @@ static void measure(const input *input, long n, cost *costs) {
     const char *model = input->file ? inputs_write(input->file, input->model, n) : SOURCE_DIR "/tests/save/level.gltf";
     sb_world_def def = input->flags & BAKES ? testing_world_def() : sb_make_world_def(NULL);
     def.texture_size = 16;
+    def.paint_budget = input->flags & LEAST_BUDGET ? SB_MIN_PAINT_BUDGET : def.paint_budget;
     def.keep_history = !(input->flags & NO_HISTORY);
     sb_world *world = props_world_from(def);
     if (input->flags & BAKES)
