@@ -50,7 +50,7 @@ static void set_icon(const window *window) {
 }
 
 static sb_result start_sdl(window *window, sb_error *error) {
-    driver_avoid_hangs();
+    driver_avoid_faults();
     SDL_SetHint(SDL_HINT_APP_NAME, "Spraybake");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     // Otherwise Windows stretches the picture on a display that is scaled.

@@ -60,7 +60,7 @@ static GLint ask_a_context(GLenum name) {
     sb_context *context;
     GladGLContext gl;
     GLint value = 0;
-    driver_avoid_hangs();
+    driver_avoid_faults();
     assert_ok(sb_context_create(false, &context, &error));
     assert_true(gladLoadGLContext(&gl, sb_context_loader) && gl.VERSION_4_5);
     gl.GetIntegerv(name, &value);

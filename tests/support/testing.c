@@ -33,7 +33,7 @@ const GladGLContext *testing_gl(void) {
     static sb_context *context;
     static GladGLContext gl;
     if (!context) {
-        driver_avoid_hangs();
+        driver_avoid_faults();
         assert_ok(sb_context_create(true, &context, &error));
         assert_true(gladLoadGLContext(&gl, sb_context_loader));
         gl.Enable(GL_DEBUG_OUTPUT);

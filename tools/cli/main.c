@@ -57,7 +57,7 @@ static int run_command(const command *command, int count, char **arguments) {
         options_print_help(command);
         return STATUS_DONE;
     }
-    driver_avoid_hangs();
+    driver_avoid_faults();
     console_catch_interrupts();
     console_print_progress_lines(options.progress);
     return command->run(&options) ? STATUS_DONE : STATUS_FAILED;
