@@ -149,7 +149,10 @@ static void failed_write_leaves_the_earlier_export(void **state) {
     uint64_t before = digest(folder);
     exports_spray(world, 0.2f, 0, 0x00ff00, SB_FINISH_MATTE);
     assert_ok(sb_update(world, &error));
-    // The limit also meets a driver that writes its shader cache meanwhile.
+    // The limit also meets a driver that writes its shader cache meanwhile, or that keeps its memory in a file as
+    // lavapipe does. These exports let it take all that it will need.
+    for (int i = 0; i < 20; i++)
+        assert_ok(sb_world_export(world, testing_path("practice"), &error));
     signal(SIGXFSZ, SIG_IGN);
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
