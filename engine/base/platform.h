@@ -8,6 +8,7 @@
 
 // Seconds on a clock that never steps.
 double platform_seconds(void);
+void platform_sleep(int milliseconds);
 int platform_core_count(void);
 // The thread gets no signals, which are the host's to handle.
 bool platform_start_thread(pthread_t *thread, void *(*run)(void *user), void *user);

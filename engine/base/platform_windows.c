@@ -20,6 +20,10 @@ double platform_seconds(void) {
     return (double)now.QuadPart / (double)frequency.QuadPart;
 }
 
+void platform_sleep(int milliseconds) {
+    Sleep((DWORD)milliseconds);
+}
+
 int platform_core_count(void) {
     SYSTEM_INFO system;
     GetSystemInfo(&system);

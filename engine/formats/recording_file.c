@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { CHUNK_BYTES = 16384, MOST_TRIES = 3 };
+enum { CHUNK_BYTES = 16384, MOST_TRIES = 3, SETTLING_MS = 250 };
 
 static size_t chunk_size(uint64_t offset, uint64_t end) {
     return end - offset < CHUNK_BYTES ? (size_t)(end - offset) : CHUNK_BYTES;
@@ -56,22 +56,34 @@ sb_result recording_file_load(recording_file *file, journal *journal, uint64_t o
     return SB_OK;
 }
 
-// Takes up a file that another program may have written, if all that it holds is a start of the journal.
-static sb_result adopt(recording_file *file, const journal *journal, sb_error *error) {
-    file_stamp stamp = platform_stamp(&file->locked);
-    bool alike = stamp.size <= journal_size(journal);
-    for (uint64_t offset = 0; alike && offset < stamp.size; offset += CHUNK_BYTES) {
+// Fails unless the file's first `end` bytes are a start of the journal.
+static sb_result compare(recording_file *file, const journal *journal, uint64_t end, sb_error *error) {
+    bool alike = end <= journal_size(journal);
+    for (uint64_t offset = 0; alike && offset < end; offset += CHUNK_BYTES) {
         char ours[CHUNK_BYTES], theirs[CHUNK_BYTES];
-        size_t size = chunk_size(offset, stamp.size);
+        size_t size = chunk_size(offset, end);
         if (!journal_read(journal, offset, ours, size) || !platform_read_at(&file->locked, offset, theirs, size))
             return platform_error(error, file->path);
         alike = memcmp(ours, theirs, size) == 0;
     }
-    if (!alike)
-        return error_set(error, SB_ERROR_BUSY, "%s: another program has changed it", file->path);
-    file->stamp = stamp;
-    file->written = stamp.size;
-    return SB_OK;
+    return alike ? SB_OK : error_set(error, SB_ERROR_BUSY, "%s: another program has changed it", file->path);
+}
+
+// Takes up a file that another program may have written, if all that it holds is a start of the journal. One that has
+// lost lines may be half written, so it must first stay as it is for a moment.
+static sb_result adopt(recording_file *file, const journal *journal, sb_error *error) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        file_stamp stamp = platform_stamp(&file->locked);
+        TRY(compare(file, journal, stamp.size, error));
+        if (stamp.size < file->written)
+            platform_sleep(SETTLING_MS);
+        if (same_state(platform_stamp(&file->locked), stamp)) {
+            file->stamp = stamp;
+            file->written = stamp.size;
+            return SB_OK;
+        }
+    }
+    return error_set(error, SB_ERROR_BUSY, "%s: another program keeps writing it", file->path);
 }
 
 // Brings the locked file up to date, wherever it is now. After a failure it ends where it did.
@@ -101,6 +113,7 @@ static sb_result catch_up(recording_file *file, const journal *journal, sb_error
 static sb_result reopen(recording_file *file, const journal *journal, sb_error *error) {
     recording_file other = {.path = file->path};
     sb_result result = lock(&other, error);
+    other.written = other.locked.created ? 0 : file->written;
     if (result == SB_OK)
         result = adopt(&other, journal, error);
     if (result == SB_OK)

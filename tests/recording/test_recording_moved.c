@@ -2,8 +2,11 @@
 // path, or fails and loses nothing.
 #include "files.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/time.h>
+#include <unistd.h>
 
 #define UNDO "{\"op\":\"undo\"}\n"
 
@@ -47,6 +50,29 @@ static void a_file_that_lost_lines_is_made_whole(void **state) {
         add_undos(recorder, 1);
         assert_ok(sb_recorder_close(recorder, &error));
         files_assert_text(path, HEADER UNDO UNDO UNDO);
+    }
+}
+
+static volatile sig_atomic_t other_file, has_written;
+
+static void write_notes(int number) {
+    has_written = write(other_file, "notes", 5) == 5;
+}
+
+// The other program has emptied the file, or made a new one, and writes only after the flush has begun.
+static void a_file_that_is_being_written_is_left_alone(void **state) {
+    const char *path = testing_path("painting.jsonl");
+    for (int removed = 0; removed < 2; removed++) {
+        sb_recorder *recorder = start(path, 2);
+        assert_int_equal(removed ? remove(path) : 0, 0);
+        other_file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0644);
+        has_written = 0;
+        signal(SIGALRM, write_notes);
+        assert_int_equal(setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 20000}, NULL), 0);
+        assert_refused(sb_recorder_flush(recorder, &error), SB_ERROR_BUSY, "another program has changed");
+        assert_true(has_written && close(other_file) == 0);
+        assert_refused(sb_recorder_close(recorder, &error), SB_ERROR_BUSY, "another program has changed");
+        files_assert_text(path, "notes");
     }
 }
 
@@ -118,6 +144,7 @@ static void a_long_recording_survives_with_or_without_a_scratch_file(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_that_lost_lines_is_made_whole),
+        cmocka_unit_test(a_file_that_is_being_written_is_left_alone),
         cmocka_unit_test(other_content_is_kept_and_so_is_the_painting),
         cmocka_unit_test(a_file_in_a_renamed_folder_still_gets_every_line),
         cmocka_unit_test(a_first_write_that_fails_leaves_no_file_and_loses_nothing),
