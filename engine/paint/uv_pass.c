@@ -35,8 +35,7 @@ static sb_result use_program(uv_pass *pass, const gpu *gl, unsigned variant, sb_
     if (!pass->programs[variant]) {
         char all[100];
         snprintf(all, sizeof all, "%s%s%s", defines[variant % UV_PASS_VARIANTS],
-                 variant >= UV_PASS_VARIANTS ? "#define ALPHA_LOCK\n" : "",
-                 pass->software ? "#define SOFTWARE\n" : "");
+                 variant >= UV_PASS_VARIANTS ? "#define ALPHA_LOCK\n" : "", pass->software ? "#define SOFTWARE\n" : "");
         program_def def = {.name = "paint", .compute = shader_paint_uv_pass_comp, .defines = all};
         TRY(program_build(gl, &def, &pass->programs[variant], error));
     }
