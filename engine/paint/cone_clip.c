@@ -79,7 +79,7 @@ int cone_clip(const cone *cone, const vec3s points[3], polygon_corner *corners) 
         if (!(points[i].z > LEAST_Z))
             return -1;
         float w = 1 / points[i].z;
-        corners[i] = (polygon_corner){points[i].x * w, points[i].y * w, w, {{i == 1, i == 2}}, i};
+        corners[i] = (polygon_corner){points[i].x * w, points[i].y * w, w, {{(float)(i == 1), (float)(i == 2)}}, i};
     }
     return 3;
 }
