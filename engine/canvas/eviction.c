@@ -165,10 +165,9 @@ static bool compact(tiles *tiles) {
     for (int level = 1; level < POOL_LEVELS && !slot; level++)
         slot = pool_close_sparse_slot(pool, level);
     while (slot && slot->used) {
-        int index = __builtin_ctzll(slot->used);
-        tile *tile = pool->owners.items[(slot - pool->slots.items) * 64 + index];
-        pool_place *place =
-            &tile->places[tile->places[CHANNEL_FINISH] == (uint32_t)(slot - pool->slots.items) * 64 + (uint32_t)index];
+        pool_place taken = (uint32_t)(slot - pool->slots.items) * 64 + (uint32_t)__builtin_ctzll(slot->used);
+        tile *tile = pool->owners.items[taken];
+        pool_place *place = &tile->places[tile->places[CHANNEL_FINISH] == taken ? CHANNEL_FINISH : CHANNEL_PAINT];
         pool_place other = pool_take(pool, slot->level, tile);
         pool_copy(pool, *place, other, NULL);
         pool_release(pool, place);

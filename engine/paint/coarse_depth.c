@@ -43,16 +43,8 @@ static inline float pick(uint32_t mask, float chosen, float otherwise) {
     return chosen;
 }
 
-static inline float least_of(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float most_of(float a, float b) {
-    return a > b ? a : b;
-}
-
 static inline float within(float value, float low, float high) {
-    return least_of(most_of(value, low), high);
+    return glm_min(glm_max(value, low), high);
 }
 
 static inline uint32_t span_of(float first, float last) {
@@ -73,7 +65,7 @@ static inline void mark_edge(square_mask *restrict mask, vec2s a, vec2s b) {
         enters[y] = within((float)y - MARGIN, a.y, b.y), leaves[y] = within((float)y + 1 + MARGIN, a.y, b.y);
     for (int y = 0; y < SIDE; y++) {
         float enter = a.x + slope * (enters[y] - a.y), leave = leave_from + slope * (leaves[y] - a.y);
-        mask->rows[y] |= span_of(least_of(enter, leave) - MARGIN, most_of(enter, leave) + MARGIN) &
+        mask->rows[y] |= span_of(glm_min(enter, leave) - MARGIN, glm_max(enter, leave) + MARGIN) &
                          mask_of((y >= top) & (y <= bottom));
     }
 }
@@ -94,8 +86,8 @@ AVX2_CLONE static void mark_polygon(const polygon_corner *corners, int count, un
         for (int y = 0; y < SIDE; y++) {
             float middle = (float)y + 0.5f, x = within(a.x + slope * (middle - a.y), left, right);
             uint32_t crosses = mask_of((y >= first) & (middle >= top) & (middle <= bottom));
-            lefts[y] = pick(crosses, least_of(lefts[y], x), lefts[y]);
-            rights[y] = pick(crosses, most_of(rights[y], x), rights[y]);
+            lefts[y] = pick(crosses, glm_min(lefts[y], x), lefts[y]);
+            rights[y] = pick(crosses, glm_max(rights[y], x), rights[y]);
         }
     }
     for (int y = 0; y < SIDE; y++) {
@@ -130,8 +122,8 @@ AVX2_CLONE static void draw_group(coarse_depth *restrict depth, const cone_cull 
             continue;
         float at_left = cull_plane_w(cull, first, center_of(0), center_of(y)) - below_plane;
         for (int x = 0; x < SIDE; x++)
-            depth->nearness[y][x] = most_of(
-                depth->nearness[y][x], pick(mask_of(bits >> x & 1), most_of(at_left + step * (float)x, least_w), 0));
+            depth->nearness[y][x] = glm_max(
+                depth->nearness[y][x], pick(mask_of(bits >> x & 1), glm_max(at_left + step * (float)x, least_w), 0));
         float nearest_x = (float)(step > 0 ? SIDE - 1 - __builtin_clz(bits) : __builtin_ctz(bits));
         nearest = glm_max(nearest, glm_max(at_left + step * nearest_x, least_w));
     }
@@ -332,7 +324,7 @@ AVX2_CLONE static unsigned find_hidden(const coarse_depth *restrict depth, const
         int i = __builtin_ctz(rest);
         all = (square_rect){int_min(all.left, left[i]), int_min(all.top, top[i]), int_max(all.right, right[i]),
                             int_max(all.bottom, bottom[i])};
-        most = most_of(most, limits[i]);
+        most = glm_max(most, limits[i]);
     }
     if (!hidden || are_all_nearer(depth, all, most))
         return hidden;

@@ -2,7 +2,7 @@
 // The UV pass. A work group paints one cell of 16 × 16 texels with the rays that reach it, in their order.
 #include "paint/cover.glsl"
 
-// On a software renderer an invocation takes whole quads of 2 × 2 texels, one below the other. It then reads each ray
+// On a software renderer an invocation takes whole quads of 2 × 2 texels, side by side. It then reads each ray
 // and each triangle once for all of them, and has a quad's mean for the next mip level with no barrier. A GPU would run
 // out of registers.
 #ifndef SOFTWARE
@@ -17,15 +17,24 @@ shared vec4 cell[256];
 #define EACH_QUAD(step) step(0)
 #define EACH_TEXEL(step) step(0), step(1), step(2), step(3)
 #else
-#define WIDTH 2
-#define HEIGHT 4
+#define WIDTH 4
+#define HEIGHT 2
 #define EACH_QUAD(step) step(0), step(1)
 #define EACH_TEXEL(step) step(0), step(1), step(2), step(3), step(4), step(5), step(6), step(7)
 #endif
-layout(local_size_x = 16 / WIDTH, local_size_y = 16 / HEIGHT) in;
+
+// llvmpipe runs eight invocations along X as one vector. They go down the cell, so that each of their reads asks for
+// eight rows of the pool, and waits for those cache misses together.
+#ifdef SOFTWARE
+layout(local_size_x = 16 / HEIGHT, local_size_y = 16 / WIDTH) in;
+#define INVOCATION gl_LocalInvocationID.yx
+#else
+layout(local_size_x = 16, local_size_y = 16) in;
+#define INVOCATION gl_LocalInvocationID.xy
+#endif
 
 // The texel whose wetness an invocation works out. It is stored if that texel is the middle of a square of WET_STEP.
-const int WETTED = HEIGHT == 4 ? 4 : 0;
+const int WETTED = WIDTH == 4 ? 4 : 0;
 
 // As uv_job in engine/paint/uv_pass.h.
 struct Job {
@@ -54,7 +63,7 @@ ivec2 unpack_place(uint bits) {
 }
 
 ivec2 corner_of(int texel) {
-    return ivec2(texel & 1, texel >> 1);
+    return ivec2(texel / 4 * 2 + texel % 2, texel / 2 % 2);
 }
 
 // For each texel of a quad, the place of its triangle in the block's list.
@@ -74,7 +83,7 @@ Triangle read_listed(Job job, uint index) {
     return triangle;
 }
 
-#define READ(q) indices[q] = read_indices(job, within + ivec2(0, 2 * q))
+#define READ(q) indices[q] = read_indices(job, within + ivec2(2 * q, 0))
 #define SHOWS(i) (indices[i / 4][i % 4] == index)
 #define TAKE(i) points[i] = SHOWS(i) ? triangle_point(triangle, center + vec2(corner_of(i))) : points[i]
 #define STRIKE(q) indices[q] = mix(indices[q], uvec4(done), equal(indices[q], uvec4(index)))
@@ -83,7 +92,7 @@ Triangle read_listed(Job job, uint index) {
 // Each triangle is read once, for all of the texels that show it.
 void find_points(Job job, ivec2 within) {
     vec2 center = vec2(unpack_place(job.texel) + within) + 0.5;
-    uvec4 indices[(HEIGHT + 1) / 2];
+    uvec4 indices[(WIDTH + 1) / 2];
     EACH_QUAD(READ);
 #ifndef SOFTWARE
     points[0] = triangle_point(read_listed(job, indices[0][(within.x & 1) + 2 * (within.y & 1)]), center);
@@ -140,7 +149,7 @@ void lay(Ray ray, Point point, ivec2 texel, inout vec4 paint, bool wets) {
 #define LAY(i) lay(ray, points[i], texel + corner_of(i), paints[i], i == WETTED)
 #define STORE(i) imageStore(painted, place + corner_of(i), paints[i] * (1.0 / 65535.0))
 #define SUM(q) (paints[4 * q] + paints[4 * q + 1] + paints[4 * q + 2] + paints[4 * q + 3])
-#define HALVE(q) imageStore(half_size, place / 2 + ivec2(0, q), SUM(q) * (1.0 / (4.0 * 65535.0)))
+#define HALVE(q) imageStore(half_size, place / 2 + ivec2(q, 0), SUM(q) * (1.0 / (4.0 * 65535.0)))
 
 void main() {
     uint dealt = job_range.x + gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y;
@@ -150,7 +159,7 @@ void main() {
 #endif
     Job job = jobs[dealt];
     paint_place = job.paint_place;
-    ivec2 within = ivec2(WIDTH, HEIGHT) * ivec2(gl_LocalInvocationID.xy);
+    ivec2 within = ivec2(WIDTH, HEIGHT) * ivec2(INVOCATION);
     ivec2 place = unpack_place(job.place) + within, texel = unpack_place(job.texel) + within;
     find_points(job, within);
     EACH_TEXEL(FINISH);
