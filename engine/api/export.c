@@ -11,11 +11,28 @@ struct sb_export {
     sb_world *world;
     exporter *exporter; // NULL once it has failed
     sb_error failure;
+    // Frozen when it began, or NULL. Each object has its combined canvas, and then its layers if those are wanted.
+    ARRAY(canvas *) canvases;
+    size_t canvases_each;
 };
 
-static const canvas *canvas_of(const sb_world *world, uint32_t object, int layer) {
-    return canvas_store_find(&world->baker->store, object,
-                             layer == CANVAS_COMBINED ? LAYERS_COMBINED : (uint32_t)layer);
+static bool freeze_canvases(sb_export *job, bool layers) {
+    size_t objects = job->world->painting.scene.objects.count;
+    job->canvases_each = 1 + (layers ? SB_MAX_LAYERS : 0);
+    if (!array_reserve(&job->canvases, objects * job->canvases_each))
+        return false;
+    for (uint32_t object = 0; object < objects; object++)
+        for (uint32_t i = 0; i < job->canvases_each; i++) {
+            canvas *live = canvas_store_find(&job->world->baker->store, object, i == 0 ? LAYERS_COMBINED : i - 1);
+            canvas *frozen = job->canvases.items[job->canvases.count++] = live ? canvas_freeze(live) : NULL;
+            if (live && !frozen)
+                return false;
+        }
+    return true;
+}
+
+static const canvas *canvas_of(const sb_export *job, uint32_t object, int layer) {
+    return job->canvases.items[object * job->canvases_each + (layer == CANVAS_COMBINED ? 0 : 1 + (size_t)layer)];
 }
 
 static void find_canvas(void *user, uint32_t object, int layer, bool *paint, bool *finish) {
@@ -24,7 +41,6 @@ static void find_canvas(void *user, uint32_t object, int layer, bool *paint, boo
     *finish = canvas && canvas->finished > 0;
 }
 
-// A canvas that has gone since the export began reads as clear.
 static sb_result read_canvas(void *user, const canvas_request *request, sb_error *error) {
     const canvas *canvas = canvas_of(user, request->object, request->layer);
     texel_rect rect = {request->x, request->y, request->width, request->height};
@@ -51,7 +67,7 @@ sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_exp
     if (given)
         TRY(error_check_def(given, error));
     exporter_def def = {given ? *given : sb_make_export_def(),
-                        {world, find_canvas, read_canvas},
+                        {NULL, find_canvas, read_canvas},
                         world->painting.rules.warner,
                         &world->inputs,
                         world->painting.rules.texture_size};
@@ -63,7 +79,10 @@ sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_exp
         return error_memory(error);
     made->world = world;
     world->painting.exports++;
-    sb_result result = exporter_begin(&world->painting.scene, folder, &def, &made->exporter, error);
+    def.source.user = made;
+    sb_result result = freeze_canvases(made, def.options.layers)
+                           ? exporter_begin(&world->painting.scene, folder, &def, &made->exporter, error)
+                           : error_memory(error);
     if (result == SB_OK)
         *job = made;
     else
@@ -91,6 +110,9 @@ void sb_export_end(sb_export *job) {
     if (!job)
         return;
     exporter_end(job->exporter);
+    for (size_t i = 0; i < job->canvases.count; i++)
+        canvas_destroy(job->canvases.items[i]);
+    memory_free(job->canvases.items);
     job->world->painting.exports--;
     memory_free(job);
 }

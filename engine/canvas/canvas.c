@@ -11,11 +11,40 @@ canvas *canvas_create(canvas_memory *memory, const object *object, uint32_t laye
                      .layer = layer,
                      .pages_x = texel_map_tiles(object->info.width),
                      .pages_y = texel_map_tiles(object->info.height),
-                     .created = ++memory->revision};
+                     .created = ++memory->revision,
+                     .references = 1};
     if ((made->by_number = memory_calloc(canvas_background_number(made) + 1, sizeof(page *))))
         return made;
     memory_free(made);
     return NULL;
+}
+
+canvas *canvas_freeze(canvas *origin) {
+    canvas *made = canvas_create(origin->memory, origin->object, origin->layer);
+    if (!made)
+        return NULL;
+    made->origin = origin;
+    origin->references++;
+    for (size_t i = 0; i < origin->pages.count; i++) {
+        page *copy = canvas_need_page(made, origin->pages.items[i]->number);
+        if (!copy) {
+            canvas_destroy(made);
+            return NULL;
+        }
+        canvas_replace_tile(copy, tile_retain(origin->pages.items[i]->tile));
+    }
+    return made;
+}
+
+static void release(canvas *canvas) {
+    if (!canvas || --canvas->references > 0)
+        return;
+    for (size_t i = 0; i < canvas->pages.count; i++)
+        memory_free(canvas->pages.items[i]);
+    memory_free(canvas->by_number);
+    memory_free(canvas->pages.items);
+    memory_free(canvas->changed.items);
+    memory_free(canvas);
 }
 
 void canvas_destroy(canvas *canvas) {
@@ -23,17 +52,14 @@ void canvas_destroy(canvas *canvas) {
         return;
     canvas_memory *memory = canvas->memory;
     page_table_free(canvas);
-    for (size_t i = 0; i < canvas->pages.count; i++) {
-        tile_release(&memory->tiles, canvas->pages.items[i]->tile);
-        memory_free(canvas->pages.items[i]);
-    }
+    canvas->drawn = false;
+    for (size_t i = 0; i < canvas->pages.count; i++)
+        canvas_replace_tile(canvas->pages.items[i], NULL);
     for (size_t i = 0; i < memory->changed.count && canvas->changed.count > 0; i++)
         if (memory->changed.items[i] == canvas)
             memory->changed.items[i] = memory->changed.items[--memory->changed.count];
-    memory_free(canvas->by_number);
-    memory_free(canvas->pages.items);
-    memory_free(canvas->changed.items);
-    memory_free(canvas);
+    release(canvas->origin);
+    release(canvas);
 }
 
 // Room to list the page as changed is made here, so that canvas_touch cannot fail.

@@ -53,10 +53,17 @@ typedef struct canvas {
     page_table table;
     uint64_t created; // a revision that tells it from any earlier canvas of its object
     float dry_at;     // when its last wet paint is dry
+    // A frozen copy shares the tiles of its origin, and those point at the origin's pages. So the origin's memory lasts
+    // until it and all of its copies are destroyed.
+    struct canvas *origin;
+    uint32_t references;
 } canvas;
 
 // With no pages. NULL when out of memory.
 canvas *canvas_create(canvas_memory *memory, const object *object, uint32_t layer);
+// A copy that is only to be read, and keeps the texels of this moment. It costs no texels until the origin changes.
+// NULL when out of memory.
+canvas *canvas_freeze(canvas *origin);
 // No snapshot may have any of its tiles. It changes no GL state, and nor does any other call here.
 void canvas_destroy(canvas *canvas);
 

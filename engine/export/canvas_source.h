@@ -1,4 +1,5 @@
-// Where an export gets its paint from. Both calls are made on the thread that steps the export.
+// Where an export gets its paint from, which does not change while it runs. Both calls are made on the thread that
+// steps the export.
 #pragma once
 
 #include <spraybake/base.h>
@@ -20,7 +21,7 @@ typedef struct canvas_request {
 
 typedef struct canvas_source {
     void *user;
-    // Whether the object may have paint in this layer now, and whether any of it may have a finish.
+    // Whether the object may have paint in this layer, and whether any of it may have a finish.
     void (*find)(void *user, uint32_t object, int layer, bool *paint, bool *finish);
     // Fills the request's arrays. Whatever has no paint reads as zeros.
     sb_result (*read)(void *user, const canvas_request *request, sb_error *error);

@@ -87,9 +87,9 @@ static uint32_t plan_primitive(export_images *images, uint32_t number, const sb_
             *input = (map_input){.texture.image = -1, .factor = input->factor};
         maps |= (uint32_t)input->wanted << map;
     }
-    if (def->preset != SB_PRESET_NONE && images->layer == CANVAS_COMBINED)
+    if (def->preset != SB_PRESET_NONE && export_images_are_main(images))
         maps |= 1u << MAP_FINISH | 1u << MAP_PACKED;
-    if (def->preset == SB_PRESET_UNREAL && maps & 1u << MAP_NORMAL)
+    if (def->preset == SB_PRESET_UNREAL && export_images_are_main(images) && maps & 1u << MAP_NORMAL)
         maps |= 1u << MAP_NORMAL_DIRECTX;
     return maps;
 }
@@ -125,8 +125,11 @@ bool export_images_plan(export_images *images, const source *source, const sb_ex
         !(images->slots = memory_alloc(sizeof *images->slots)))
         return false;
     material_maps_start(images->slots, def->preset);
-    for (uint32_t i = 0; i < mesh->count; i++)
-        material_maps_add(images->slots, mesh->primitives[i].material);
+    for (source_primitive *primitive = mesh->primitives; primitive < mesh->primitives + mesh->count; primitive++) {
+        if (images->variant > 0)
+            primitive->material = source_mesh_mapped(mesh, primitive, images->variant - 1);
+        material_maps_add(images->slots, primitive->material);
+    }
     return plan_sets(images) && export_images_plan_primitives(images, def);
 }
 

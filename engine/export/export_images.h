@@ -36,6 +36,9 @@ typedef struct export_images {
 
     int layer;         // CANVAS_COMBINED; or one paint layer, which has only a paint image
     int width, height; // of the images
+    // Above 0, these are maps for model.glb alone, of the materials in that place of the primitives' variant mappings.
+    uint32_t variant;
+    uint32_t variant_count; // of such images, which follow these in the export's list
     bool has_finish;
     source_mesh mesh;
     map_slots *slots;
@@ -70,6 +73,11 @@ void export_images_find_painted(export_images *images);
 void export_images_close(export_images *images);
 // Closes the object and leaves it unpainted, deleting the files that are not in place yet.
 void export_images_clear(export_images *images);
+
+// False for the further images of an object: those of a layer or a variant.
+static inline bool export_images_are_main(const export_images *images) {
+    return images->layer == CANVAS_COMBINED && images->variant == 0;
+}
 
 static inline bool export_images_painted(const export_images *images) {
     return images->sets != NULL;

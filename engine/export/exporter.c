@@ -6,6 +6,9 @@
 #include "export/manifest.h"
 #include "export/shared_writer.h"
 
+// Each takes as long to export as the object does.
+enum { MOST_VARIANTS = 64 };
+
 // How far one object has come.
 typedef struct object_state {
     bool opened, painted;
@@ -20,7 +23,7 @@ struct exporter {
     staged_file model_file, scene_file;
     export_jobs jobs;
     shared_writer shared;
-    ARRAY(export_images) objects; // each is followed by its paint layers, if those are wanted
+    ARRAY(export_images) objects; // each is followed by its variants, and by its paint layers if those are wanted
     object_state *states;
     size_t next_to_open, next_to_read;
     size_t open_texels, strip_texels;
@@ -173,7 +176,7 @@ static void warn_of_reduced(const exporter *exporter, const warner *warner) {
     size_t count = 0;
     for (const export_images *images = exporter->objects.items;
          images < exporter->objects.items + exporter->objects.count; images++)
-        if (export_images_painted(images) && images->layer == CANVAS_COMBINED &&
+        if (export_images_painted(images) && export_images_are_main(images) &&
             (images->width < images->mesh.surface->width || images->height < images->mesh.surface->height) &&
             count++ == 0)
             first = images;
@@ -189,7 +192,7 @@ static void warn_of_reduced(const exporter *exporter, const warner *warner) {
 static void warn_of_coarse(const exporter *exporter, const warner *warner) {
     for (size_t i = 0; i < exporter->objects.count; i++) {
         const export_images *images = &exporter->objects.items[i];
-        if (export_images_painted(images) && images->layer == CANVAS_COMBINED &&
+        if (export_images_painted(images) && export_images_are_main(images) &&
             images->mesh.surface->coarser_than_textures)
             error_warn(
                 warner,
@@ -207,7 +210,7 @@ static sb_result run_closing(task *task, sb_error *error) {
     bool painted = false;
     for (size_t i = 0; i < count; i++) {
         painted |= export_images_painted(&objects[i]);
-        if (export_images_painted(&objects[i]) && !folder_add_images(folder, &objects[i]))
+        if (export_images_painted(&objects[i]) && objects[i].variant == 0 && !folder_add_images(folder, &objects[i]))
             return error_memory(error);
     }
     const shared_maps_list *shared = &exporter->shared.sets;
@@ -267,7 +270,7 @@ sb_result exporter_step(exporter *exporter, bool wait, float *progress, sb_error
 }
 
 // Adds the object's combined paint, or one of its layers if that has any. False when out of memory.
-static bool add_object(exporter *exporter, const object *object, int layer) {
+static bool add_images(exporter *exporter, const object *object, int layer, uint32_t variant) {
     const exporter_def *def = &exporter->def;
     bool has_paint = false, has_finish = false;
     if (!object->removed)
@@ -278,7 +281,8 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
         return false;
     export_images *images = &exporter->objects.items[exporter->objects.count - 1];
     images->has_finish = has_finish && layer == CANVAS_COMBINED;
-    if (layer == CANVAS_COMBINED && !export_images_take_bend(images, object))
+    images->variant = variant;
+    if (export_images_are_main(images) && !export_images_take_bend(images, object))
         return false;
     if (!has_paint)
         return true;
@@ -287,6 +291,28 @@ static bool add_object(exporter *exporter, const object *object, int layer) {
     exporter->work += 2 * (double)export_images_texels(images);
     export_jobs_reserve_images(&exporter->jobs, images);
     return true;
+}
+
+static bool has_other_materials(const source_mesh *mesh, uint32_t place) {
+    for (uint32_t i = 0; i < mesh->count; i++)
+        if (source_mesh_mapped(mesh, &mesh->primitives[i], place) != mesh->primitives[i].material)
+            return true;
+    return false;
+}
+
+// A variant's maps lie on the object's paint UVs, which model.glb lacks if it has an atlas. False when out of memory.
+static bool add_object(exporter *exporter, const object *object) {
+    const sb_export_def *options = &exporter->def.options;
+    size_t first = exporter->objects.count;
+    bool room = add_images(exporter, object, CANVAS_COMBINED, 0);
+    for (uint32_t place = 0; room && options->model_glb && options->atlas == 0 && place < MOST_VARIANTS; place++)
+        if (has_other_materials(&exporter->objects.items[first].mesh, place)) {
+            exporter->objects.items[first].variant_count++;
+            room = add_images(exporter, object, CANVAS_COMBINED, place + 1);
+        }
+    for (int layer = 0; room && options->layers && layer < CANVAS_SOURCE_LAYERS; layer++)
+        room = add_images(exporter, object, layer, 0);
+    return room;
 }
 
 static sb_result open_folder(exporter *exporter, const char *path, sb_error *error) {
@@ -307,9 +333,8 @@ sb_result exporter_begin(const scene *scene, const char *path, const exporter_de
     if (!export_jobs_begin(&exporter->jobs, &load_source_of(scene)->document, def->options.preset))
         return error_memory(error);
     for (size_t i = 0; i < scene->objects.count; i++)
-        for (int layer = CANVAS_COMBINED; layer < (def->options.layers ? CANVAS_SOURCE_LAYERS : 0); layer++)
-            if (!add_object(exporter, scene->objects.items[i], layer))
-                return error_memory(error);
+        if (!add_object(exporter, scene->objects.items[i]))
+            return error_memory(error);
     if (!(exporter->states = memory_calloc(exporter->objects.count + 1, sizeof(object_state))))
         return error_memory(error);
     exporter->shared = (shared_writer){&exporter->def, &exporter->jobs, &exporter->folder, exporter->objects.items,

@@ -240,15 +240,17 @@ static bool try_stem(folder *folder, image_set *set, const map_slots *slots, con
 }
 
 static bool name_set(folder *folder, const export_images *images, image_set *set) {
-    char stem[NAME_SIZE], object[STEM_LENGTH + 1], material[STEM_LENGTH + 2] = "", layer[24] = "";
+    char stem[NAME_SIZE], object[STEM_LENGTH + 1], material[STEM_LENGTH + 2] = "", kind[24] = "";
     make_stem(images->name, "object", object);
     if (set->material) {
         material[0] = '_';
         make_stem(set->material, "material", material + 1);
     }
     if (images->layer != CANVAS_COMBINED)
-        snprintf(layer, sizeof layer, "_layer%d", images->layer);
-    size_t length = (size_t)snprintf(stem, sizeof stem, "%s%s%s", object, material, layer);
+        snprintf(kind, sizeof kind, "_layer%d", images->layer);
+    else if (images->variant > 0)
+        snprintf(kind, sizeof kind, "_variant%u", images->variant);
+    size_t length = (size_t)snprintf(stem, sizeof stem, "%s%s%s", object, material, kind);
     // Counting from the object's own number finds a free one at once, however many share the stem.
     for (uint32_t number = images->object->info.index + 1;; number++) {
         bool fits;

@@ -17,7 +17,7 @@ typedef struct model_writer {
 } model_writer;
 
 static bool is_loaded(const export_images *images) {
-    return images->source.loaded && images->layer == CANVAS_COMBINED;
+    return images->source.loaded && export_images_are_main(images);
 }
 
 static bool is_changed(const export_images *images) {
@@ -169,7 +169,7 @@ static sb_result add_host_objects(model_writer *w, sb_error *error) {
     mat4s to_document = load_source_of(w->scene)->document.json.root ? glms_mat4_inv(load_source_of(w->scene)->root)
                                                                      : glms_mat4_identity();
     for (const export_images *images = w->objects; ok && images < w->objects + w->count; images++)
-        if (!images->source.loaded && !images->removed && images->layer == CANVAS_COMBINED)
+        if (!images->source.loaded && !images->removed && export_images_are_main(images))
             glb_nodes_set_transform(&w->glb, glb_scene_add(&writer, on_shared_maps(images)),
                                     glms_mat4_mul(to_document, matrix_of(images->pose)));
     glb_scene_free(&writer);

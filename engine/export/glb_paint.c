@@ -23,9 +23,9 @@ typedef struct painted_material {
 typedef struct mesh_painter {
     glb *glb;
     glb_painter *all;
-    const export_images *images; // the object's, or its member of shared maps: those of the primitive in hand
+    const export_images *object;
     cJSON *primitives;
-    bool has_variants;
+    bool has_bare_variant;
 } mesh_painter;
 
 bool glb_paint_shows(const export_images *images) {
@@ -100,9 +100,7 @@ static bool is_replaced(const export_images *images, const map_slot *slot, const
            (!export_images_keep_layout(images) && (input->texture.uv_set == 0 || material_maps_is_directional(slot)));
 }
 
-static void add_material(const mesh_painter *painter, const bake_primitive *baked, painted_material *made) {
-    glb *glb = painter->glb;
-    const export_images *images = painter->images;
+static void add_material(glb *glb, const export_images *images, const bake_primitive *baked, painted_material *made) {
     cJSON *material;
     made->index = glb_add_copy(glb, DOCUMENT_MATERIALS, made->original, &material);
     const char *old_name = document_text(made->original, "name");
@@ -155,8 +153,8 @@ static uint32_t set_of(const export_images *images, const source_primitive *prim
     return images->set_count > 1 ? 1 + primitive->texture_set : 0;
 }
 
-static sb_result find_material(mesh_painter *painter, uint32_t number, painted_material *found, sb_error *error) {
-    const export_images *images = painter->images;
+static sb_result find_material(mesh_painter *painter, const export_images *images, uint32_t number,
+                               painted_material *found, sb_error *error) {
     const source_primitive *primitive = &images->mesh.primitives[number];
     *found = (painted_material){.original = primitive->material, .maps = &images->sets[set_of(images, primitive)]};
     while (!export_images_keep_layout(images) &&
@@ -173,42 +171,64 @@ static sb_result find_material(mesh_painter *painter, uint32_t number, painted_m
             return SB_OK;
         }
     }
-    add_material(painter, &images->primitives[number], found);
+    add_material(painter->glb, images, &images->primitives[number], found);
     return array_push(&painter->all->materials, *found) &&
                    hash_table_add(&painter->all->by_maps, hash, (uint32_t)painter->all->materials.count - 1)
                ? SB_OK
                : error_memory(error);
 }
 
-// The variant that was painted on shows the paint. The others look as they did, through the old UVs.
-static void update_variants(mesh_painter *painter, cJSON *edited, painted_material *painted) {
-    glb *glb = painter->glb;
-    cJSON *mappings = document_member(document_extension(edited, "KHR_materials_variants"), "mappings"), *mapping,
-          *copy;
-    cJSON_ArrayForEach(mapping, mappings) {
-        const cJSON *original =
-            document_follow(painter->images->mesh.document, DOCUMENT_MATERIALS, mapping, "material");
-        painter->has_variants |= original != painted->original;
-        if (original == painted->original) {
-            glb_set_number(glb, mapping, "material", painted->index);
-        } else if (painted->old_uv_set > 0) {
-            glb_set_number(glb, mapping, "material", glb_add_copy(glb, DOCUMENT_MATERIALS, original, &copy));
-            painted->uses_old_uvs |= copy && move_to_uv_set(glb, copy, INT64_MAX, painted->old_uv_set);
-        }
-    }
+// NULL if none were made for that place of the mappings.
+static const export_images *find_variant(const export_images *object, uint32_t place) {
+    for (uint32_t i = 1; i <= object->variant_count; i++)
+        if (object[i].variant == place + 1)
+            return &object[i];
+    return NULL;
 }
 
-static sb_result paint_primitive(mesh_painter *painter, uint32_t number, cJSON *edited, sb_error *error) {
-    const export_images *images = painter->images;
+// Each variant gets a painted copy of its material. One that has no maps for that looks as it did, through the old UVs.
+static sb_result paint_variants(mesh_painter *painter, uint32_t number, cJSON *edited, painted_material *painted,
+                                sb_error *error) {
+    glb *glb = painter->glb;
+    cJSON *mappings = source_mesh_mappings(edited), *mapping, *copy;
+    uint32_t place = 0;
+    cJSON_ArrayForEach(mapping, mappings) {
+        const cJSON *original =
+            document_follow(painter->object->mesh.document, DOCUMENT_MATERIALS, mapping, "material");
+        const export_images *images = find_variant(painter->object, place++);
+        bool shows = images && export_images_painted(images) && images->primitives[number].painted;
+        painted_material other = *painted;
+        if (original == painted->original) {
+            glb_set_number(glb, mapping, "material", painted->index);
+        } else if (shows && !glb_overlay_is_needed(images, number)) {
+            TRY(find_material(painter, images, number, &other, error));
+            glb_set_number(glb, mapping, "material", other.index);
+        } else {
+            painter->has_bare_variant |= shows || !images;
+            if (painted->old_uv_set == 0)
+                continue;
+            glb_set_number(glb, mapping, "material", glb_add_copy(glb, DOCUMENT_MATERIALS, original, &copy));
+            other.uses_old_uvs = copy && move_to_uv_set(glb, copy, INT64_MAX, painted->old_uv_set);
+        }
+        painted->uses_old_uvs |= other.uses_old_uvs;
+        painted->needs_tangents |= other.needs_tangents;
+    }
+    return SB_OK;
+}
+
+static sb_result paint_primitive(mesh_painter *painter, uint32_t own_number, cJSON *edited, sb_error *error) {
+    const bake_primitive *baked = &painter->object->primitives[own_number];
+    const export_images *images = baked->shared ? baked->shared : painter->object;
+    uint32_t number = baked->shared ? baked->shared_number : own_number;
     painted_material painted;
     if (glb_overlay_is_needed(images, number)) {
         TRY(choose_wrap(images, &images->mesh.primitives[number], &painted.wrap, error));
         return glb_overlay_add(painter->glb, images, number, set_of(images, &images->mesh.primitives[number]),
                                painted.wrap, edited, painter->primitives, error);
     }
-    TRY(find_material(painter, number, &painted, error));
+    TRY(find_material(painter, images, number, &painted, error));
     glb_set_number(painter->glb, edited, "material", painted.index);
-    update_variants(painter, edited, &painted);
+    TRY(paint_variants(painter, own_number, edited, &painted, error));
     glb_vertices_remove_colors(painter->glb, edited);
     if (export_images_keep_layout(images))
         return SB_OK;
@@ -218,19 +238,20 @@ static sb_result paint_primitive(mesh_painter *painter, uint32_t number, cJSON *
 
 sb_result glb_paint_mesh(glb_painter *all, const export_images *images, cJSON *mesh, const warner *warner,
                          sb_error *error) {
-    mesh_painter painter = {.glb = all->glb, .all = all, .primitives = document_member(mesh, "primitives")};
+    mesh_painter painter = {
+        .glb = all->glb, .all = all, .object = images, .primitives = document_member(mesh, "primitives")};
     cJSON *edited = painter.primitives ? painter.primitives->child : NULL;
     sb_result result = SB_OK;
     for (uint32_t i = 0, number = 0; i < images->mesh.count && result == SB_OK; i++) {
         for (; edited && number < images->mesh.primitives[i].run.primitive; number++)
             edited = edited->next;
-        const bake_primitive *baked = &images->primitives[i];
-        painter.images = baked->shared ? baked->shared : images;
-        if (edited && baked->painted)
-            result = paint_primitive(&painter, baked->shared ? baked->shared_number : i, edited, error);
+        if (edited && images->primitives[i].painted)
+            result = paint_primitive(&painter, i, edited, error);
     }
-    if (painter.has_variants)
-        error_warn(warner, "%s: in model.glb only its default material has the paint, and its other variants do not",
+    if (painter.has_bare_variant)
+        error_warn(warner,
+                   "%s: some of its material variants have no paint in model.glb, since there is an atlas, they have "
+                   "KTX2 or DDS maps, or they are too many",
                    images->object->info.name);
     if (result != SB_OK)
         error_prefix(error, "%s", images->object->info.name);

@@ -14,7 +14,7 @@ typedef struct glb_painter {
     hash_table by_maps;
 } glb_painter;
 
-// `mesh` is the JSON of the object's mesh, or of a copy, which no other node uses.
+// `mesh` is the JSON of the object's mesh, or of a copy, which no other node uses. `images` is in the export's list.
 sb_result glb_paint_mesh(glb_painter *all, const export_images *images, cJSON *mesh, const warner *warner,
                          sb_error *error);
 void glb_paint_free(glb_painter *all);

@@ -170,7 +170,7 @@ sb_result glb_scene_write(const scene *scene, const export_images *objects, size
     glb_scene writer = {0};
     bool ok = glb_start(&glb, NULL) && glb_scene_start(&writer, &glb, scene, objects, count) && default_scene(&glb);
     for (const export_images *images = objects; ok && images < objects + count; images++)
-        if (!images->removed && images->layer == CANVAS_COMBINED)
+        if (!images->removed && export_images_are_main(images))
             glb_scene_place(&glb, glb_scene_add(&writer, images), images->pose);
     sb_result result = ok ? glb_write(&glb, file, error) : error_memory(error);
     glb_scene_free(&writer);

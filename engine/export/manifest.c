@@ -61,7 +61,7 @@ void manifest_describe(json *json, const export_images *objects, size_t count, c
         json_text(json, json->root, "preset", presets[def->preset]);
     cJSON *list = json_array(json, json->root, "objects"), *layers = NULL;
     for (const export_images *images = objects; images < objects + count; images++) {
-        if (images->removed)
+        if (images->removed || images->variant > 0)
             continue;
         if (images->layer == CANVAS_COMBINED) {
             cJSON *entry = add_object(json, list, images, scene, def);

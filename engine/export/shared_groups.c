@@ -45,7 +45,7 @@ static int compare_candidates(const void *first, const void *second) {
 }
 
 static bool add_candidates(grouper *g, export_images *object) {
-    if (!export_images_painted(object) || object->layer != CANVAS_COMBINED)
+    if (!export_images_painted(object) || !export_images_are_main(object))
         return true;
     const source_mesh *mesh = &object->mesh;
     if (g->def->atlas == 0 && !(object->source.loaded && mesh->surface->uvs_kept))

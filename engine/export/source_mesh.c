@@ -57,6 +57,15 @@ void source_mesh_free(source_mesh *mesh) {
     *mesh = (source_mesh){0};
 }
 
+cJSON *source_mesh_mappings(const cJSON *primitive) {
+    return document_member(document_extension(primitive, "KHR_materials_variants"), "mappings");
+}
+
+const cJSON *source_mesh_mapped(const source_mesh *mesh, const source_primitive *primitive, uint32_t place) {
+    const cJSON *mapping = cJSON_GetArrayItem(source_mesh_mappings(primitive->json), (int)place);
+    return mapping ? document_follow(mesh->document, DOCUMENT_MATERIALS, mapping, "material") : primitive->material;
+}
+
 uint32_t source_mesh_find(const source_mesh *mesh, uint32_t triangle) {
     return mesh_find_range(&mesh->primitives->first, sizeof *mesh->primitives, mesh->count, triangle);
 }

@@ -22,6 +22,11 @@ typedef struct source_mesh {
 bool source_mesh_start(source_mesh *mesh, const source *source, const source_link *link, const surface *surface);
 void source_mesh_free(source_mesh *mesh);
 
+// A primitive's list of the materials that it has in the model's variants, or NULL.
+cJSON *source_mesh_mappings(const cJSON *primitive);
+// The material in one place of that list, from 0. Past its end, it is the primitive's own.
+const cJSON *source_mesh_mapped(const source_mesh *mesh, const source_primitive *primitive, uint32_t place);
+
 // The number of the primitive that a triangle of the surface belongs to.
 uint32_t source_mesh_find(const source_mesh *mesh, uint32_t triangle);
 

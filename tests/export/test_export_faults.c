@@ -1,6 +1,7 @@
 // An export and the folder around it: strangers' files, failed writes, and being abandoned or painted over midway.
 #include "base/hash.h"
 #include "exports.h"
+#include "support/props.h"
 
 #include <dirent.h>
 #include <signal.h>
@@ -234,6 +235,38 @@ static void painting_goes_on_between_steps(void **state) {
     sb_world_destroy(world);
 }
 
+// The pool is small, so the export's pages are evicted while the world has moved on from them.
+static void export_holds_the_painting_as_it_began(void **state) {
+    for (int change = 0; change < 4; change++) {
+        sb_world *world = painted_wall(512);
+        props_set_pool(world, 30);
+        sb_export_def def = sb_make_export_def();
+        def.layers = true;
+        sb_event stroke = sb_make_event(SB_OP_STROKE), other = props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff, 25, 1);
+        other.layer = (uint32_t)change % 2;
+        props_apply(world, stroke);
+        props_apply(world, other);
+        assert_ok(exports_run(world, testing_path("still"), def, &error));
+        sb_export *job;
+        assert_ok(sb_export_begin_with(world, testing_path("changing"), &def, &job, &error));
+        if (change == 1)
+            props_apply(world, sb_make_event(SB_OP_UNDO));
+        if (change == 2)
+            assert_ok(sb_object_remove(world, sb_object_find(world, "wall"), &error));
+        if (change == 3)
+            sb_reset(world);
+        for (float progress = 0; progress < 1;) {
+            other.color = 0x00ff00, other.angle = 45, other.finish = SB_FINISH_CHROME;
+            props_apply(world, other);
+            assert_ok(sb_update(world, &error));
+            assert_ok(sb_export_step(job, true, &progress, &error));
+        }
+        sb_export_end(job);
+        assert_int_equal(digest(testing_path("changing")), digest(testing_path("still")));
+        sb_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_its_own_files_are_replaced_and_deleted),
@@ -246,6 +279,7 @@ int main(void) {
         cmocka_unit_test(read_only_folder_is_refused_at_once),
         cmocka_unit_test(abandoning_at_any_step_leaves_the_earlier_export),
         cmocka_unit_test(painting_goes_on_between_steps),
+        cmocka_unit_test(export_holds_the_painting_as_it_began),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,8 @@ static sb_world *open_with(const char *path, sb_uv_policy policy) {
     sb_world_def def = testing_world_def();
     def.texture_size = 64;
     def.uv_policy = policy;
+    def.warn = posing_hear;
+    *posing_warnings() = 0;
     sb_world *world;
     assert_ok(sb_world_create(&def, &world, &error));
     assert_ok(sb_world_load(world, path, &error));
@@ -219,21 +221,59 @@ static void a_node_that_is_used_twice_warns(void **state) {
     model_free(&after);
 }
 
-static void other_variants_keep_the_old_uvs(void **state) {
-    const char *path =
+static sb_world *paint_variants(sb_uv_policy uv) {
+    sb_world *world = open_with(
         models_wall("{" MODELS_SQUARE ", 'material': 0, 'extensions': {'KHR_materials_variants': {'mappings': ["
-                    "{'material': 0, 'variants': [0]}, {'material': 1, 'variants': [1]}]}}}",
-                    "{}, {'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}");
-    sb_world *world = open_with(path, SB_UV_GENERATE);
+                    "{'material': 0, 'variants': [0]}, {'material': 1, 'variants': [1]},"
+                    "{'material': 2, 'variants': [2, 3]}]}}}",
+                    "{}, {'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}},"
+                    "{'name': 'Sea', 'pbrMetallicRoughness': {'baseColorFactor': [0, 0, 1, 1]}, "
+                    "'normalTexture': {'index': 0}}"),
+        uv);
     exports_spray(world, 0, 0, 0xff0000, SB_FINISH_MATTE);
-    model after = exports_model(world, "variants");
-    const cJSON *primitive = exports_primitive(&after, 0, 0),
-                *mappings = exports_at(primitive, "extensions/KHR_materials_variants/mappings");
-    assert_near(exports_number(mappings, "0/material"), exports_number(primitive, "material"), 0);
-    const cJSON *other =
-        document_follow(&after.source.document, DOCUMENT_MATERIALS, exports_at(mappings, "1"), "material");
-    assert_near(exports_number(other, "pbrMetallicRoughness/baseColorTexture/texCoord"), 1, 0);
-    assert_near(exports_number(primitive, "attributes/TEXCOORD_1"), 1, 0);
+    return world;
+}
+
+static const cJSON *variant_material(const model *read, int place) {
+    const cJSON *mappings = exports_at(exports_primitive(read, 0, 0), "extensions/KHR_materials_variants/mappings");
+    return document_follow(&read->source.document, DOCUMENT_MATERIALS, cJSON_GetArrayItem(mappings, place), "material");
+}
+
+static void every_variant_has_the_paint_over_its_own_colour(void **state) {
+    for (int generate = 0; generate < 2; generate++) {
+        model after = exports_model(paint_variants(generate ? SB_UV_GENERATE : SB_UV_AUTO), "variants");
+        assert_null(strstr(posing_warnings(), "variants"));
+        assert_ptr_equal(variant_material(&after, 0), exports_material(&after, 0, 0));
+        assert_string_equal(document_text(variant_material(&after, 2), "name"), "Sea_wall");
+        assert_null(exports_at(exports_primitive(&after, 0, 0), "attributes/TEXCOORD_1"));
+        for (int place = 0; place < 3; place++) {
+            exports_decoded color = exports_texture(
+                &after, exports_at(variant_material(&after, place), "pbrMetallicRoughness/baseColorTexture"));
+            assert_pixel(color, 0.5, 0.5, 0xff0000);
+            if (place != 1)
+                assert_pixel(color, 0.1, 0.1, place == 0 ? 0xffffff : 0x0000ff);
+            free(color.pixels);
+        }
+        cJSON *manifest = exports_manifest(testing_path("variants"));
+        assert_int_equal(cJSON_GetArraySize(exports_at(manifest, "objects")), 1);
+        for (const cJSON *file = exports_at(manifest, "files/0"); file; file = file->next)
+            assert_null(strstr(file->valuestring, "variant"));
+        cJSON_Delete(manifest);
+        model_free(&after);
+    }
+}
+
+static void with_an_atlas_other_variants_keep_the_old_uvs(void **state) {
+    sb_world *world = paint_variants(SB_UV_AUTO);
+    sb_export_def def = sb_make_export_def();
+    def.atlas = 64;
+    assert_ok(exports_run(world, testing_path("atlas"), def, &error));
+    sb_world_destroy(world);
+    assert_non_null(strstr(posing_warnings(), "variants have no paint"));
+    model after;
+    assert_ok(import_model(testing_path("atlas/model.glb"), &(import_options){0}, &(warner){0}, &after, &error));
+    assert_near(exports_number(variant_material(&after, 1), "pbrMetallicRoughness/baseColorTexture/texCoord"), 1, 0);
+    assert_non_null(exports_at(exports_primitive(&after, 0, 0), "attributes/TEXCOORD_1"));
     model_free(&after);
 }
 
@@ -278,7 +318,8 @@ int main(void) {
         cmocka_unit_test(painted_gpu_instance_becomes_a_node),
         cmocka_unit_test(gpu_instances_keep_their_places_among_other_objects),
         cmocka_unit_test(a_node_that_is_used_twice_warns),
-        cmocka_unit_test(other_variants_keep_the_old_uvs),
+        cmocka_unit_test(every_variant_has_the_paint_over_its_own_colour),
+        cmocka_unit_test(with_an_atlas_other_variants_keep_the_old_uvs),
         cmocka_unit_test(another_reader_finds_the_paint_on_the_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

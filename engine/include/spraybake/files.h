@@ -56,9 +56,9 @@ static inline sb_export_def sb_make_export_def(void) {
 // Warnings go to the world's `warn`, from within these calls.
 typedef struct sb_export sb_export;
 
-// GL. A NULL `def` gives the defaults. Makes the folder if need be. Poses are taken now, and each canvas when its turn
-// comes. SB_ERROR_BUSY if another export is writing the folder, and SB_ERROR_IO if it would replace or delete a file
-// that the world was read from.
+// GL. A NULL `def` gives the defaults. Makes the folder if need be. It holds the poses and the paint of this moment,
+// whatever the world does meanwhile. SB_ERROR_BUSY if another export is writing the folder, and SB_ERROR_IO if it would
+// replace or delete a file that the world was read from.
 SB_API sb_result sb_export_begin_with(sb_world *world, const char *folder, const sb_export_def *def, sb_export **job,
                                       sb_error *error);
 // GL. Does a frame's worth of work, or with `wait` blocks until there is progress. `progress` rises from 0, and is 1
