@@ -16,38 +16,41 @@ sb_result sb_paint_save(sb_world *world, sb_object handle, void **bytes, size_t 
     byte_stream stream = {0};
     sb_result result;
     WITH_GL(&world->gl, result, object_paint_write(world->baker, object, &stream, error));
-    if (result != SB_OK || stream.failed) {
-        memory_free(stream.bytes.items);
-        return result != SB_OK ? result : error_memory(error);
-    }
-    *bytes = stream.bytes.items;
-    *size = stream.bytes.count;
-    return world_changed(world, SB_OK);
+    return world_changed(world, saves_hand_over(&stream, result, bytes, size, error));
 }
 
 // It is a stroke of its own.
-static sb_result apply_chunks(sb_world *world, sb_object handle, const page_chunks *chunks, uint32_t author,
-                              sb_error *error) {
-    for (size_t i = 0; i < chunks->count + 3; i++) {
-        const page_chunk *chunk = i - 2 < chunks->count ? &chunks->items[i - 2] : NULL;
-        sb_event event = painting_event_now(&world->painting, chunk    ? SB_OP_PAGES
-                                                              : i == 1 ? SB_OP_CLEAR
-                                                                       : SB_OP_STROKE);
-        event.author = author;
-        event.object = handle;
-        if (chunk)
-            event.layer = chunk->layer, event.data = chunk->data.bytes.items, event.data_size = chunk->data.bytes.count;
-        TRY(sb_apply(world, &event, error));
+static sb_result apply_chunks(sb_world *world, sb_object handle, bool clears, const page_chunks *chunks,
+                              uint32_t author, sb_error *error) {
+    sb_event stroke = painting_event_now(&world->painting, SB_OP_STROKE);
+    sb_event clear = painting_event_now(&world->painting, SB_OP_CLEAR);
+    sb_event pages = painting_event_now(&world->painting, SB_OP_PAGES);
+    stroke.author = clear.author = pages.author = author;
+    clear.object = pages.object = handle;
+    TRY(sb_apply(world, &stroke, error));
+    if (clears)
+        TRY(sb_apply(world, &clear, error));
+    for (size_t i = 0; i < chunks->count; i++) {
+        const page_chunk *chunk = &chunks->items[i];
+        pages.layer = chunk->layer, pages.data = chunk->data.bytes.items, pages.data_size = chunk->data.bytes.count;
+        TRY(sb_apply(world, &pages, error));
     }
-    return SB_OK;
+    return sb_apply(world, &stroke, error);
 }
 
+// A `clear` would reach the object's lower levels of detail too, so one that has any is given bare pages instead.
 static sb_result restore(sb_world *world, const object *to, const object *from, float reach, const void *bytes,
                          size_t size, uint32_t author, sb_error *error) {
     page_chunks chunks = {0};
-    sb_result result = object_paint_read(&world->painting.scene, bytes, size, to, from, reach, &chunks, error);
+    bool has_followers = !to->lod.leader && to->lod.next;
+    sb_result result = SB_OK;
+    for (uint32_t layer = 0; has_followers && layer < SB_MAX_LAYERS && result == SB_OK; layer++)
+        if (layer_is(&world->painting.layers[layer], LAYER_USED))
+            result = object_paint_add_bare(&chunks, to, layer, error);
     if (result == SB_OK)
-        result = apply_chunks(world, painting_handle(&world->painting, to), &chunks, author, error);
+        result = object_paint_read(&world->painting.scene, bytes, size, to, from, reach, &chunks, error);
+    if (result == SB_OK)
+        result = apply_chunks(world, painting_handle(&world->painting, to), !has_followers, &chunks, author, error);
     object_paint_free(&chunks);
     return result;
 }

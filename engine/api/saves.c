@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
-#include "formats/page_file.h"
+#include "formats/cache.h"
 #include "formats/save.h"
 
 typedef enum content { SAVE, SAVE_WITH_HISTORY, CACHE } content;
@@ -17,6 +17,16 @@ static sb_result write_stream(sb_world *world, content content, byte_stream *str
     return world_changed(world, result);
 }
 
+sb_result saves_hand_over(byte_stream *stream, sb_result result, void **bytes, size_t *size, sb_error *error) {
+    if (result != SB_OK || stream->failed) {
+        memory_free(stream->bytes.items);
+        return result != SB_OK ? result : error_memory(error);
+    }
+    *bytes = stream->bytes.items;
+    *size = stream->bytes.count;
+    return SB_OK;
+}
+
 sb_result sb_save_to_memory(sb_world *world, bool history, void **bytes, size_t *size, sb_error *error) {
     if (!bytes || !size)
         return error_set(error, SB_ERROR_ARGUMENT, "saving needs places for the bytes and their size");
@@ -25,13 +35,7 @@ sb_result sb_save_to_memory(sb_world *world, bool history, void **bytes, size_t 
     TRY(world_need_gl(world, error));
     byte_stream stream = {0};
     sb_result result = write_stream(world, history ? SAVE_WITH_HISTORY : SAVE, &stream, error);
-    if (result != SB_OK || stream.failed) {
-        memory_free(stream.bytes.items);
-        return result != SB_OK ? result : error_memory(error);
-    }
-    *bytes = stream.bytes.items;
-    *size = stream.bytes.count;
-    return SB_OK;
+    return saves_hand_over(&stream, result, bytes, size, error);
 }
 
 void sb_save_free(void *bytes) {

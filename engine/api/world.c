@@ -97,7 +97,7 @@ sb_result world_changed(sb_world *world, sb_result result) {
     info->live_rays = painting->live_rays.count;
     if (baker)
         describe_baker(info, baker);
-    sb_author_info author = sb_author_get_info(world, painting->peer ? painting->peer->author : 0);
+    sb_author_info author = sb_author_get_info(world, painting->peer ? painting->peer->author : world->own_author);
     info->undos = author.undos;
     info->redos = author.redos;
     info->stencil_image = author.stencil_image;
@@ -109,6 +109,13 @@ sb_result world_changed(sb_world *world, sb_result result) {
 
 const sb_world_info *sb_world_get_info(const sb_world *world) {
     return world ? &world->info : NULL;
+}
+
+void sb_world_set_own_author(sb_world *world, uint32_t author) {
+    if (!world)
+        return;
+    world->own_author = author;
+    world_changed(world, SB_OK);
 }
 
 sb_author_info sb_author_get_info(const sb_world *world, uint32_t id) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bake/baker.h"
+#include "base/byte_stream.h"
 #include "base/inputs.h"
 #include "gpu/state.h"
 #include "scene/relief.h"
@@ -15,6 +16,7 @@ struct sb_world {
     painting painting;
     sb_world_def def; // as it was made
     sb_world_info info;
+    uint32_t own_author;
     gpu gl;                                           // all NULL without a loader
     baker *baker;                                     // NULL likewise
     sb_score *coverage_scores[WORLD_COVERAGE_SCORES]; // for sb_coverage, the last used first
@@ -45,3 +47,6 @@ sb_paint world_paint_of(const uint16_t texel[4]);
 sb_result world_need_gl(const sb_world *world, sb_error *error);
 // Bakes all that waits for a page of an object, or with NULL for every object. A full disk does not fail it.
 sb_result world_update_for_reading(sb_world *world, const object *object, uint32_t page, sb_error *error);
+
+// Gives the host a stream's bytes, or frees them if writing it had another `result` than SB_OK.
+sb_result saves_hand_over(byte_stream *stream, sb_result result, void **bytes, size_t *size, sb_error *error);

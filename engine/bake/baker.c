@@ -176,11 +176,19 @@ static bool follow_peer(baker *baker) {
     return true;
 }
 
-// No page can be sent back from under a batch that failed, so then all is baked again.
+// No page can be sent back from under a batch that failed, and flushing that needs GL.
 void baker_leave_peer(baker *baker) {
-    if (baker->painting->peer->unsettled && painter_flush_failed(baker->painter) && !baker->has_bases)
-        baker_reset(baker);
+    if (baker->painting->peer->unsettled && painter_flush_failed(baker->painter) && !baker->must_reset)
+        page_logs_drop_batch(&baker->logs);
     follow_peer(baker);
+}
+
+// The erasures after this entry have not been logged on the pages that it is the first to reach.
+static void queue_erasures(baker *baker, uint32_t entry) {
+    const history *history = baker->history;
+    for (size_t i = history->erasures.count; i-- > 0 && history->erasures.items[i] > entry;)
+        if (history->erasures.items[i] < baker->cursor)
+            bit_queue_add(&baker->logs.queue, history->erasures.items[i]);
 }
 
 static void follow_switches(baker *baker) {
@@ -198,7 +206,7 @@ static void follow_switches(baker *baker) {
         else
             queue_redone(baker, stroke);
     }
-    baker_queue_erasures(baker, earliest_redone);
+    queue_erasures(baker, earliest_redone);
     history->switched.count = 0;
 }
 
@@ -228,19 +236,12 @@ static sb_result begin_entry(baker *baker, uint32_t index, bool in_order, sb_err
     return SB_OK;
 }
 
-void baker_queue_erasures(baker *baker, uint32_t entry) {
-    const history *history = baker->history;
-    for (size_t i = history->erasures.count; i-- > 0 && history->erasures.items[i] > entry;)
-        if (history->erasures.items[i] < baker->cursor)
-            bit_queue_add(&baker->logs.queue, history->erasures.items[i]);
-}
-
 // A background that is new to an entry in the past has missed the erasures that came after it.
 page *baker_need_page(baker *baker, canvas *canvas, uint32_t number) {
     bool had_background = canvas->background;
     page *page = page_logs_need_page(&baker->logs, canvas, number);
     if (canvas->background && !had_background)
-        baker_queue_erasures(baker, baker->current);
+        queue_erasures(baker, baker->current);
     return page;
 }
 

@@ -11,7 +11,7 @@
 
 typedef struct baker {
     painting *painting;
-    history *history; // its
+    history *history; // the painting's
     canvas_store store;
     texture_copies copies;
     streaming streaming;
@@ -37,7 +37,7 @@ typedef struct baker {
 baker *baker_create(painting *painting, const gpu *gl, uint64_t budget, uint64_t archive_budget);
 void baker_destroy(baker *baker);
 
-// These make no GL call. Call the first when the painting is reset.
+// Call it when the painting is reset. It makes no GL call.
 void baker_reset(baker *baker);
 // Puts the history in the server's order, as its peer is about to go. It makes no GL call.
 void baker_leave_peer(baker *baker);
@@ -64,7 +64,5 @@ static inline bool baker_is_in_focus(const baker *baker, const canvas *canvas, u
 
 // As page_logs_need_page, for the current entry.
 page *baker_need_page(baker *baker, canvas *canvas, uint32_t number);
-// Queues the erasures after this entry, as they have not been logged on pages that it is the first to reach.
-void baker_queue_erasures(baker *baker, uint32_t entry);
 // Carries out the current entry, which no shader draws.
 sb_result page_ops_run(baker *baker, sb_error *error);

@@ -287,6 +287,15 @@ void page_logs_repeat(page_logs *logs, const page *page, uint32_t entry) {
         rewind_page(logs, log, entry);
 }
 
+void page_logs_drop_batch(page_logs *logs) {
+    for (size_t i = 0; i < logs->active.count; i++) {
+        page_log *log = &logs->logs.items[logs->active.items[i]];
+        if (log->page && log->page->batched)
+            rewind_page(logs, log, log->entries.items[0]);
+    }
+    painter_drop_batch(logs->painter);
+}
+
 // Takes out every undone entry from this one on.
 static void filter(page_logs *logs, page_log *log, uint32_t from) {
     uint32_t *entries = log->entries.items, kept = place_of(log, from);

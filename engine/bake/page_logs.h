@@ -56,12 +56,15 @@ page *page_logs_need_page(page_logs *logs, canvas *canvas, uint32_t number);
 void page_logs_prefetch(const page_logs *logs, const page *const *pages, size_t count);
 // Adds the entry to the page's log, unless it is there, and tells whether it is now the page's turn to take it.
 sb_result page_logs_admit(page_logs *logs, page *page, uint32_t entry, bool *now, sb_error *error);
-// When it is. The first may take a snapshot, and comes just before the page changes.
+// Call these when it is the page's turn. The first may take a snapshot, and comes just before the page changes.
 sb_result page_logs_prepare(page_logs *logs, page *page, sb_error *error);
 void page_logs_done(page_logs *logs, const page *page);
 
 // Makes the page take an entry of its log again, if it has taken it. It must not be in the painter's batch.
 void page_logs_repeat(page_logs *logs, const page *page, uint32_t entry);
+
+// Empties the painter's batch without painting it. Its pages take all of their entries again.
+void page_logs_drop_batch(page_logs *logs);
 
 // Takes an undone stroke out of the logs that have it. The painter's batch must be empty.
 void page_logs_undo(page_logs *logs, uint32_t stroke);

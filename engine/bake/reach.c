@@ -90,7 +90,7 @@ bool reach_find(const scene *scene, const object *object, float gap, reach_masks
     const texel_map *map = &object->shape->texel_map;
     prober prober = {scene, object, bend_clusters(object, object->bend), gap, {0}};
     masks->count = 0;
-    for (uint32_t page = 0; prober.posed && page < (uint32_t)map->tiles_x * (uint32_t)map->tiles_y; page++) {
+    for (uint32_t page = 0; prober.posed && page < texel_map_count(map); page++) {
         texel_bounds bounds = texel_map_bounds(map, page);
         reach_mask mask = {.page = page};
         texel_map_tile(map, (int)page % map->tiles_x, (int)page / map->tiles_x, prober.owners);

@@ -1,5 +1,5 @@
-// Everything that the engine asks of the operating system beyond ISO C and POSIX threads. platform_posix.c and
-// platform_windows.c each have it all. Paths are UTF-8 on Windows too, and those that come from here use '/'.
+// Everything that the engine asks of the operating system beyond ISO C and POSIX threads. Each system has its own file,
+// and platform.c has what they share. Paths are UTF-8 on Windows too, and those that come from here use '/'.
 #pragma once
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// Encoding PNG files, with libdeflate's compressor and checksum.
+// Encoding PNG files, with the compressor and the checksum of deflate.h.
 #pragma once
 
 #include <spraybake/base.h>

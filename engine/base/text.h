@@ -1,10 +1,10 @@
-// Names from users' files, made fit for JSON and the screen.
+// Comparing and searching text whatever the locale, and making it valid UTF-8.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-// These take A to Z for a to z, and no other letters, whatever the host's locale.
+// These two take A to Z for a to z, and no other letters, whatever the host's locale.
 bool text_equal_any_case(const char *a, const char *b);
 // Whether `part` is in the text.
 bool text_contains(const char *text, const char *part);

@@ -12,7 +12,8 @@ void sb_set_thread_limit(uint32_t count) {
     atomic_store(&thread_limit, count);
 }
 
-int workers_allowed(void) {
+// How many threads may work at once: one for each core, within the host's limit.
+static int workers_allowed(void) {
     uint32_t limit = atomic_load(&thread_limit), cores = (uint32_t)platform_core_count();
     return (int)(limit > 0 && limit < cores ? limit : cores);
 }

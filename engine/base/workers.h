@@ -27,8 +27,6 @@ typedef struct workers {
     bool helped, stopping;
 } workers;
 
-// How many threads may work at once: one for each core, within the host's limit.
-int workers_allowed(void);
 // Divides the numbers below `count` into runs, for at most `threads` threads, and waits for them all.
 typedef sb_result workers_run(void *user, size_t first, size_t end, sb_error *error);
 sb_result workers_share(size_t count, int threads, workers_run *run, void *user, sb_error *error);
@@ -39,5 +37,5 @@ sb_result workers_start(workers *workers, bool helped, sb_error *error);
 void workers_give(workers *workers, task *task);
 // A finished task, or NULL. With `wait`, NULL means that none is out.
 task *workers_take(workers *workers, bool wait);
-// Waits for the running tasks, and returns the list of all that are out, run or not.
+// Waits for the running tasks, and returns the list of all that are out, run or not. With no thread it is NULL.
 task *workers_stop(workers *workers);

@@ -83,7 +83,7 @@ static inline schema_bytes schema_value(const schema_field *field, const sb_even
     return value;
 }
 
-// What the first line says.
+// What a recording's first line says.
 typedef struct schema_header {
     int version; // a later line may raise it
     char *scene; // may be NULL

@@ -1,4 +1,4 @@
-#include "formats/page_file.h"
+#include "formats/cache.h"
 
 #include "base/hash.h"
 #include "base/memory.h"

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "formats/json_line.h"
 
 #include <float.h>
 #include <math.h>
@@ -22,18 +23,12 @@ static bool is_whole(const cJSON *value, double low, double high) {
            value->valuedouble == floor(value->valuedouble);
 }
 
-// A null counts as left out.
-static cJSON *member(const cJSON *json, const char *name) {
-    cJSON *value = cJSON_GetObjectItemCaseSensitive(json, name);
-    return cJSON_IsNull(value) ? NULL : value;
-}
-
 bool decode_is_version(const cJSON *json) {
-    return member(json, "spraybake") && !member(json, "op");
+    return json_line_member(json, "spraybake") && !json_line_member(json, "op");
 }
 
 sb_result decode_version(const cJSON *json, int *found, sb_error *error) {
-    const cJSON *version = member(json, "spraybake");
+    const cJSON *version = json_line_member(json, "spraybake");
     if (!version)
         return refuse("spraybake: is missing; a recording starts with {\"spraybake\": 1}");
     if (cJSON_IsNumber(version) && version->valuedouble > SB_RECORDING_VERSION)
@@ -47,7 +42,7 @@ sb_result decode_version(const cJSON *json, int *found, sb_error *error) {
 }
 
 sb_result decode_header(const cJSON *json, schema_header *header, sb_error *error) {
-    const cJSON *scene = member(json, "scene"), *fingerprint = member(json, "fingerprint");
+    const cJSON *scene = json_line_member(json, "scene"), *fingerprint = json_line_member(json, "fingerprint");
     TRY(decode_version(json, &header->version, error));
     if (scene && !cJSON_IsString(scene))
         return refuse("scene: must be text");
@@ -199,11 +194,11 @@ sb_result decode_event(cJSON *json, int version, double time, sb_event *event, s
             TRY(blame(field->name, read_field(values[i], field, event, error), error));
     }
     // In a line, the value that keeps a setting is no way to leave it out.
-    if (event->op == SB_OP_LAYER && version > 2 && event->order == SB_KEEP_ORDER && member(json, "order"))
+    if (event->op == SB_OP_LAYER && version > 2 && event->order == SB_KEEP_ORDER && json_line_member(json, "order"))
         return refuse("order: %g is not from -1e+06 to 1e+06", event->order);
-    if (event->op == SB_OP_SET && version > 2 && event->group == SB_KEEP_GROUP && member(json, "group"))
+    if (event->op == SB_OP_SET && version > 2 && event->group == SB_KEEP_GROUP && json_line_member(json, "group"))
         return refuse("group: %u is not from 0 to %u", event->group, SB_MAX_GROUP);
-    if (event->op == SB_OP_LAYER && event->opacity < 0 && member(json, "opacity"))
+    if (event->op == SB_OP_LAYER && event->opacity < 0 && json_line_member(json, "opacity"))
         return refuse("opacity: %g is not from 0 to 1", event->opacity);
     return schema_check_read(event, error);
 }

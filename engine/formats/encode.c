@@ -9,13 +9,6 @@
 #include <spraybake/recording.h>
 #include <stdio.h>
 
-static bool add(cJSON *json, const char *name, cJSON *value) {
-    if (cJSON_AddItemToObjectCS(json, name, value))
-        return true;
-    cJSON_Delete(value);
-    return false;
-}
-
 static char *finish_line(cJSON *json, bool whole) {
     char *text = whole ? cJSON_PrintUnformatted(json) : NULL;
     cJSON_Delete(json);
@@ -26,10 +19,11 @@ char *encode_header(const schema_header *header) {
     char hex[17];
     snprintf(hex, sizeof hex, "%016" PRIx64, header->fingerprint);
     cJSON *json = cJSON_CreateObject();
-    bool whole = add(json, "spraybake", json_line_number(header->version, false)) &&
-                 (!header->scene || !*header->scene || add(json, "scene", cJSON_CreateString(header->scene))) &&
-                 (!header->fingerprint || add(json, "fingerprint", cJSON_CreateString(hex))) &&
-                 settings_encode(json, &header->settings);
+    bool whole =
+        json_line_add(json, "spraybake", json_line_number(header->version, false)) &&
+        (!header->scene || !*header->scene || json_line_add(json, "scene", cJSON_CreateString(header->scene))) &&
+        (!header->fingerprint || json_line_add(json, "fingerprint", cJSON_CreateString(hex))) &&
+        settings_encode(json, &header->settings);
     return finish_line(json, whole);
 }
 
@@ -90,11 +84,11 @@ char *encode_event(const sb_event *event, double previous_time) {
     sb_event defaults = sb_make_event(event->op);
     defaults.time = previous_time;
     cJSON *json = cJSON_CreateObject();
-    bool whole = add(json, "op", cJSON_CreateString(schema_ops[event->op]));
+    bool whole = json_line_add(json, "op", cJSON_CreateString(schema_ops[event->op]));
     for (size_t i = 0; whole && i < SCHEMA_FIELD_COUNT; i++) {
         const schema_field *field = &schema_fields[i];
         if (*field->name && schema_is_given(field, event, &defaults))
-            whole = add(json, field->name, field_value(field, event));
+            whole = json_line_add(json, field->name, field_value(field, event));
     }
     return finish_line(json, whole);
 }

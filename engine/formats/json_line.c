@@ -137,3 +137,15 @@ cJSON *json_line_number(double value, bool single) {
     platform_leave_c_locale(previous);
     return cJSON_CreateRaw(text);
 }
+
+cJSON *json_line_member(const cJSON *json, const char *name) {
+    cJSON *value = cJSON_GetObjectItemCaseSensitive(json, name);
+    return cJSON_IsNull(value) ? NULL : value;
+}
+
+bool json_line_add(cJSON *json, const char *name, cJSON *value) {
+    if (cJSON_AddItemToObjectCS(json, name, value))
+        return true;
+    cJSON_Delete(value);
+    return false;
+}

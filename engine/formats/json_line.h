@@ -15,3 +15,8 @@ bool json_line_is_open(const char *text, size_t length);
 
 // The shortest number that reads back to the same bits, as a float if `single`. NULL when out of memory.
 cJSON *json_line_number(double value, bool single);
+
+// A null counts as left out.
+cJSON *json_line_member(const cJSON *json, const char *name);
+// Takes the value, which may be NULL, and keeps `name` itself. False when out of memory.
+bool json_line_add(cJSON *json, const char *name, cJSON *value);

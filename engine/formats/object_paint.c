@@ -54,10 +54,6 @@ typedef struct chunker {
     surface layout;
 } chunker;
 
-static uint32_t background_of(const shape *shape) {
-    return (uint32_t)shape->texel_map.tiles_x * (uint32_t)shape->texel_map.tiles_y;
-}
-
 static sb_result add_packed(chunker *chunker, uint32_t number, const uint8_t *texels, size_t size, sb_error *error) {
     if (!chunker->open && !array_push(chunker->chunks, (page_chunk){.layer = chunker->layer}))
         return error_memory(error);
@@ -66,7 +62,7 @@ static sb_result add_packed(chunker *chunker, uint32_t number, const uint8_t *te
         page_list_write_header(data, chunker->shape);
     stream_write_number(data, number);
     stream_write_run(data, texels, size);
-    chunker->open = data->bytes.count < CHUNK_BYTES && number != background_of(chunker->shape);
+    chunker->open = data->bytes.count < CHUNK_BYTES && number != texel_map_count(&chunker->shape->texel_map);
     return SB_OK;
 }
 
@@ -80,7 +76,7 @@ static sb_result add_texels(void *user, uint32_t number, const page_texels *texe
 
 // The background goes first.
 static sb_result add_exactly(chunker *chunker, const page_record *pages, size_t count, sb_error *error) {
-    size_t first = pages[count - 1].number == background_of(chunker->shape) ? count - 1 : 0;
+    size_t first = pages[count - 1].number == texel_map_count(&chunker->shape->texel_map) ? count - 1 : 0;
     for (size_t i = first; i < first + count; i++)
         TRY(add_packed(chunker, pages[i % count].number, pages[i % count].texels, pages[i % count].texel_bytes, error));
     return SB_OK;
@@ -157,6 +153,11 @@ sb_result object_paint_read(const scene *scene, const void *bytes, size_t size, 
     memory_free(chunker.pages.items);
     surface_free(&chunker.layout);
     return result;
+}
+
+sb_result object_paint_add_bare(page_chunks *chunks, const object *to, uint32_t layer, sb_error *error) {
+    chunker chunker = {.chunks = chunks, .shape = to->shape, .layer = layer};
+    return add_packed(&chunker, texel_map_count(&to->shape->texel_map), NULL, 0, error);
 }
 
 void object_paint_free(page_chunks *chunks) {

@@ -25,4 +25,6 @@ typedef ARRAY(page_chunk) page_chunks;
 // the paint goes by position. Free the chunks whatever the result.
 sb_result object_paint_read(const scene *scene, const void *bytes, size_t size, const object *to, const object *from,
                             float reach, page_chunks *chunks, sb_error *error);
+// Adds a chunk that takes all of one layer's paint off the object. Call it before object_paint_read, which seals it.
+sb_result object_paint_add_bare(page_chunks *chunks, const object *to, uint32_t layer, sb_error *error);
 void object_paint_free(page_chunks *chunks);

@@ -113,7 +113,7 @@ bool page_file_read(byte_stream *stream, const history *history, uint32_t entrie
 
 sb_result page_file_check(const page_record *record, int width, int height, sb_error *error) {
     page_texels texels;
-    if (record->number > (uint32_t)(texel_map_tiles(width) * texel_map_tiles(height)))
+    if (record->number > texel_map_count_for(width, height))
         return error_set(error, SB_ERROR_FORMAT, "a page of its paint is damaged");
     if (record->texel_bytes > 0)
         TRY(page_codec_unpack(record->texels, record->texel_bytes, &texels, error));

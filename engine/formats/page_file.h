@@ -32,8 +32,3 @@ static inline size_t page_file_room(uint32_t entries) {
 
 // Gives a page that the object does not have yet the record's base, texels and log.
 sb_result page_file_load(baker *baker, const object *object, const page_record *record, sb_error *error);
-
-// A cache file is a header that says which painting it is of, and then the pages. Both calls need borrowed GL state.
-// The baker has baked everything.
-sb_result cache_write(baker *baker, byte_stream *stream, sb_error *error);
-sb_result cache_read(baker *baker, byte_stream *stream, sb_error *error);

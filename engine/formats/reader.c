@@ -127,7 +127,7 @@ static sb_result read_event(reader *reader, trimmed_line line, sb_event *event, 
     TRY(decode_version(reader->json, &version, error));
     if (version < 2)
         return error_set(error, SB_ERROR_FORMAT, "op: is missing");
-    reader->header.version = version;
+    reader->header.version = version > reader->header.version ? version : reader->header.version;
     return SB_OK;
 }
 

@@ -13,7 +13,8 @@ typedef struct recording_file {
 
 // Opens or creates the file, and locks it. Close it whatever the result.
 sb_result recording_file_open(recording_file *file, const char *path, sb_error *error);
-// Adds the file's bytes from `offset` up to `end` to the journal. The next sync cuts off what follows them.
+// Reads the file's first `end` bytes into an empty journal, and those before `offset` become its head. The next sync
+// cuts off what follows them.
 sb_result recording_file_load(recording_file *file, journal *journal, uint64_t offset, uint64_t end, sb_error *error);
 // After SB_OK the path holds the whole journal. SB_ERROR_BUSY if it holds anything but a start of the journal.
 sb_result recording_file_sync(recording_file *file, const journal *journal, sb_error *error);

@@ -147,8 +147,7 @@ static sb_result reach_by_triangle(resampler *resampler, sb_error *error) {
     const page_record *background = resampler->background;
     if (background) {
         TRY(page_codec_unpack(background->texels, background->texel_bytes, &resampler->made, error));
-        TRY(resampler->task->sink(resampler->task->user, (uint32_t)(map->tiles_x * map->tiles_y), &resampler->made,
-                                  error));
+        TRY(resampler->task->sink(resampler->task->user, texel_map_count(map), &resampler->made, error));
     }
     for (uint32_t i = 0; i < resampler->old->mesh.triangle_count; i++)
         resampler->old_triangles[resampler->old->source_triangles[i]] = i + 1;
@@ -181,16 +180,15 @@ static sb_result reach_by_position(resampler *resampler, sb_error *error) {
     bvh tree = {0};
     for (size_t i = 0; boxes && i < resampler->count; i++) {
         const page_record *page = &resampler->pages[i];
-        texel_bounds old = page->number < (uint32_t)(old_map->tiles_x * old_map->tiles_y)
-                               ? texel_map_bounds(old_map, page->number)
-                               : (texel_bounds){0};
+        texel_bounds old =
+            page->number < texel_map_count(old_map) ? texel_map_bounds(old_map, page->number) : (texel_bounds){0};
         boxes[i] = page == resampler->background ? task->from->shape->bounds
                    : page->texel_bytes > 0       ? box_around(old.center, old.radius + old.texel_size)
                                                  : box_empty();
     }
     bool room = boxes && bvh_build(&tree, boxes, (uint32_t)resampler->count, 1);
     resampler->to_old = pose_in(rigid_compose(rigid_invert(task->from->info.pose), task->to->info.pose));
-    for (int number = 0; room && number < map->tiles_x * map->tiles_y; number++) {
+    for (int number = 0; room && number < (int)texel_map_count(map); number++) {
         texel_bounds page = texel_map_bounds(map, (uint32_t)number);
         box near = box_around(pose_point(&resampler->to_old, page.center), page.radius + task->reach);
         bvh_walk walk;
@@ -206,11 +204,10 @@ static sb_result run(resampler *resampler, sb_error *error) {
     const resampling *task = resampler->task;
     const texel_map *map = &task->to->shape->texel_map;
     const page_record *last = &resampler->pages[resampler->count - 1];
-    if (last->number == (uint32_t)(texel_map_tiles(task->old->width) * texel_map_tiles(task->old->height)) &&
-        last->texel_bytes > 0)
+    if (last->number == texel_map_count_for(task->old->width, task->old->height) && last->texel_bytes > 0)
         resampler->background = last;
     TRY(task->from ? reach_by_position(resampler, error) : reach_by_triangle(resampler, error));
-    for (int number = 0; number < map->tiles_x * map->tiles_y && resampler->result == SB_OK; number++)
+    for (int number = 0; number < (int)texel_map_count(map) && resampler->result == SB_OK; number++)
         if (resampler->reached[number] && make_page(resampler, map, number % map->tiles_x, number / map->tiles_x))
             TRY(task->sink(task->user, (uint32_t)number, &resampler->made, error));
     return resampler->result == SB_OK ? SB_OK : error_memory(error);

@@ -9,9 +9,8 @@
 //   strokes   a list: its author's place, or HISTORY_NONE if it can never be switched; 1 if it is undone
 //   changes   a list: the object, flags such as OBJECT_BLOCKS, and unless those are 0 the pose, the group*, 64 bits of
 //             locks*, and 1 if the bend is that of the object's last change or else 0 and the bend
-//   entries   a list: the numbers of entry_record; the ray as an event of events/packet.h in a run of bytes; a run*
-//   that
-//             is a ray_details or is empty; for a RAY_PAGES, its data as a run
+//   entries   a list: the numbers of entry_record; the ray as an event of events/packet.h in a run of bytes;
+//             a run* that is a ray_details or is empty; for a RAY_PAGES, its data as a run
 #include "formats/save.h"
 
 #include "base/hash.h"

@@ -24,7 +24,7 @@ static size_t layout_bytes(const mesh *mesh) {
 bool save_write_layout(const surface *surface, byte_stream *stream) {
     const mesh *mesh = &surface->mesh;
     const uint32_t counts[] = {mesh->vertex_count, mesh->triangle_count};
-    size_t size = layout_bytes(mesh), room = size + size / 8 + 1024;
+    size_t size = layout_bytes(mesh), room = deflate_bound(size);
     uint8_t *plain = memory_alloc(size + sizeof counts + room), *next = plain;
     deflater *compressor = deflate_create();
     if (plain && compressor) {

@@ -9,36 +9,23 @@
 static const char *const uv_words[] = {"auto", "keep", "generate", NULL};
 static const char *const up_words[] = {"file", "x", "y", "z", NULL};
 
-static bool add(cJSON *header, const char *name, cJSON *value) {
-    if (cJSON_AddItemToObjectCS(header, name, value))
-        return true;
-    cJSON_Delete(value);
-    return false;
-}
-
 bool settings_encode(cJSON *header, const sb_world_def *def) {
     sb_world_def plain = sb_make_world_def(NULL);
-    return (def->density == plain.density || add(header, "density", json_line_number(def->density, true))) &&
+    return (def->density == plain.density || json_line_add(header, "density", json_line_number(def->density, true))) &&
            (!def->min_scene_texels ||
-            add(header, "min_texels", json_line_number((double)def->min_scene_texels, false))) &&
-           (!def->texture_size || add(header, "texture_size", json_line_number(def->texture_size, false))) &&
-           (!def->uv_policy || add(header, "uv", cJSON_CreateString(uv_words[def->uv_policy]))) &&
-           (def->unit == 0 || add(header, "unit", json_line_number(def->unit, true))) &&
-           (!def->up_axis || add(header, "up", cJSON_CreateString(up_words[def->up_axis]))) &&
-           (!def->double_sided || add(header, "double_sided", cJSON_CreateTrue())) &&
-           (!def->no_default_weights || add(header, "default_weights", cJSON_CreateFalse()));
-}
-
-// A null counts as left out.
-static const cJSON *member(const cJSON *header, const char *name) {
-    const cJSON *value = cJSON_GetObjectItemCaseSensitive(header, name);
-    return cJSON_IsNull(value) ? NULL : value;
+            json_line_add(header, "min_texels", json_line_number((double)def->min_scene_texels, false))) &&
+           (!def->texture_size || json_line_add(header, "texture_size", json_line_number(def->texture_size, false))) &&
+           (!def->uv_policy || json_line_add(header, "uv", cJSON_CreateString(uv_words[def->uv_policy]))) &&
+           (def->unit == 0 || json_line_add(header, "unit", json_line_number(def->unit, true))) &&
+           (!def->up_axis || json_line_add(header, "up", cJSON_CreateString(up_words[def->up_axis]))) &&
+           (!def->double_sided || json_line_add(header, "double_sided", cJSON_CreateTrue())) &&
+           (!def->no_default_weights || json_line_add(header, "default_weights", cJSON_CreateFalse()));
 }
 
 // A range that starts at 0 is one of whole numbers.
 static sb_result read_number(const cJSON *header, const char *name, double low, double high, double *number,
                              sb_error *error) {
-    const cJSON *value = member(header, name);
+    const cJSON *value = json_line_member(header, name);
     *number = value ? cJSON_GetNumberValue(value) : *number;
     if (value && !(*number >= low && *number <= high && (low > 0 || *number == floor(*number))))
         return error_set(error, SB_ERROR_FORMAT, "%s: must be a %snumber from %g to %g", name, low > 0 ? "" : "whole ",
@@ -48,7 +35,7 @@ static sb_result read_number(const cJSON *header, const char *name, double low, 
 
 static sb_result read_word(const cJSON *header, const char *name, const char *const *words, const char *choices,
                            int *index, sb_error *error) {
-    const cJSON *value = member(header, name);
+    const cJSON *value = json_line_member(header, name);
     for (int i = 0; cJSON_IsString(value) && words[i]; i++)
         if (text_equal_any_case(value->valuestring, words[i])) {
             *index = i;
@@ -60,7 +47,8 @@ static sb_result read_word(const cJSON *header, const char *name, const char *co
 sb_result settings_decode(const cJSON *header, sb_world_def *def, sb_error *error) {
     double density = def->density, texels = (double)def->min_scene_texels, size = def->texture_size, unit = def->unit;
     int uv = (int)def->uv_policy, up = (int)def->up_axis;
-    const cJSON *double_sided = member(header, "double_sided"), *weights = member(header, "default_weights");
+    const cJSON *double_sided = json_line_member(header, "double_sided"),
+                *weights = json_line_member(header, "default_weights");
     TRY(read_number(header, "density", 1e-38, 1e38, &density, error));
     TRY(read_number(header, "min_texels", 0, 1e18, &texels, error));
     TRY(read_number(header, "texture_size", 0, SB_MAX_PAGED_SIZE, &size, error));

@@ -72,3 +72,12 @@ vec3s texel_map_weights(const vec2s corners[3], vec2s point);
 static inline int texel_map_tiles(int texels) {
     return (texels + TEXEL_TILE - 1) / TEXEL_TILE;
 }
+
+// How many tiles a canvas of this size has, and how many a map has. As a page's number, it is the background's.
+static inline uint32_t texel_map_count_for(int width, int height) {
+    return (uint32_t)texel_map_tiles(width) * (uint32_t)texel_map_tiles(height);
+}
+
+static inline uint32_t texel_map_count(const texel_map *map) {
+    return (uint32_t)map->tiles_x * (uint32_t)map->tiles_y;
+}

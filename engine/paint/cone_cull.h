@@ -6,7 +6,7 @@
 
 #include "paint/cone_clip.h"
 #include "paint/sphere_cull.h"
-#include "painting/state_log.h"
+#include "painting/poses.h"
 
 // As a share of the nearness, a gap that is surely wider than the depth test's bias.
 #define CONE_SURELY_BEHIND 1e-3f

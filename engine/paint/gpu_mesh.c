@@ -91,8 +91,7 @@ static sb_result allocate(gpu_meshes *meshes, const shape *shape, sb_error *erro
     if (!made)
         return error_memory(error);
     const mesh *mesh = &shape->surface.mesh;
-    made->places =
-        memory_calloc((size_t)shape->texel_map.tiles_x * (size_t)shape->texel_map.tiles_y, sizeof *made->places);
+    made->places = memory_calloc(texel_map_count(&shape->texel_map), sizeof *made->places);
     if (made->places &&
         texture_heap_allocate(&meshes->triangles, meshes->gl, (uint64_t)mesh->triangle_count * TRIANGLE_TEXELS,
                               &made->triangles) &&

@@ -50,7 +50,7 @@ bool page_search_object(page_search *search, const ray *ray, const object *objec
                           .clusters = &object->shape->clusters,
                           .cone = {.spread = {{1, 1}}, .range = 1}};
     const texel_map *map = &object->shape->texel_map;
-    uint32_t all = (uint32_t)map->tiles_x * (uint32_t)map->tiles_y;
+    uint32_t all = texel_map_count(map);
     bool fills = ray->kind == RAY_FILL && !object->shape->has_cutouts && !ray->locks,
          existing = fills || (ray_erases(ray) && ray->kind != RAY_PICTURE && !ray->locks);
     size_t count = !existing ? all : canvas ? canvas->pages.count : 0;

@@ -412,10 +412,14 @@ void painter_drop_shape(painter *painter, uint32_t shape) {
     gpu_meshes_drop_shape(&painter->meshes, shape);
 }
 
-void painter_drop_all(painter *painter) {
+void painter_drop_batch(painter *painter) {
     batch_drop(&painter->batch);
     atlas_empty(&painter->batch.atlas);
-    gpu_meshes_free(&painter->meshes);
     page_search_clear(&painter->search);
     painter->next_mark = 0;
+}
+
+void painter_drop_all(painter *painter) {
+    painter_drop_batch(painter);
+    gpu_meshes_free(&painter->meshes);
 }

@@ -45,6 +45,8 @@ sb_result painter_paint_page(painter *painter, page *page, sb_error *error);
 sb_result painter_flush(painter *painter, sb_error *error);
 // True while the batch waits to be flushed again. No canvas, object or shape that it uses may be dropped until then.
 bool painter_flush_failed(const painter *painter);
+// Forgets what waits in it, and the ray in progress. It makes no GL call.
+void painter_drop_batch(painter *painter);
 // The cells that wait in the batch, once for each ray, and the depth pass as a number of cells. Each takes the GPU
 // about the same time.
 uint64_t painter_waiting_cells(const painter *painter);

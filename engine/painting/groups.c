@@ -2,6 +2,7 @@
 #include "painting/painting.h"
 
 #include "base/hash.h"
+#include "painting/peer.h"
 
 bool groups_index(painting *painting) {
     const scene *scene = &painting->scene;
@@ -28,8 +29,11 @@ object *groups_next(const painting *painting, const object *member, const object
     return next;
 }
 
-uint32_t groups_free_number(const painting *painting) {
-    for (uint32_t number = painting->last_group % SB_MAX_GROUP + 1;; number = number % SB_MAX_GROUP + 1) {
+// A peer cannot see the groups that wait for the server, its own or others'. So it starts from a number of its own.
+uint32_t groups_free_number(painting *painting) {
+    peer *peer = painting->peer;
+    uint64_t last = peer ? hash_mix(hash_mix(0, peer->author), ++peer->groups_made) : painting->last_group;
+    for (uint32_t number = (uint32_t)(last % SB_MAX_GROUP) + 1;; number = number % SB_MAX_GROUP + 1) {
         hash_search search = hash_table_search(&painting->groups, hash_mix(0, number));
         if (!hash_table_next(&search, &(uint32_t){0}))
             return number;

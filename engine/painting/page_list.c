@@ -33,7 +33,7 @@ static bool read_header(const void *bytes, size_t size, header *found) {
 }
 
 bool page_list_is_whole(const void *bytes, size_t size, int width, int height) {
-    uint32_t count = 0, highest = 0, all = (uint32_t)texel_map_tiles(width) * (uint32_t)texel_map_tiles(height);
+    uint32_t count = 0, highest = 0, all = texel_map_count_for(width, height);
     if (!read_header(bytes, size, &(header){0}))
         return false;
     byte_stream stream = page_list_open(bytes, size);

@@ -127,17 +127,18 @@ void rests_begin(painting *painting);
 void rests_follow_addition(painting *painting, object *object);
 // Carries out SB_OP_REST, and announces nothing.
 sb_result rests_apply(painting *painting, object *object, const sb_event *event, sb_error *error);
-// Carries out SB_OP_SET, and announces nothing.
-sb_result object_flags_apply(painting *painting, object *object, const sb_event *event, sb_error *error);
 // As sb_record_rests.
 sb_result rests_renew(painting *painting, double time, sb_error *error);
+
+// object_flags.c carries out SB_OP_SET, and announces nothing.
+sb_result object_flags_apply(painting *painting, object *object, const sb_event *event, sb_error *error);
 
 // groups.c. The first is false when out of memory, and the others need it to have been called.
 
 bool groups_index(painting *painting);
 // The objects of the member's group in their order, starting from NULL. One that is in no group is alone.
 object *groups_next(const painting *painting, const object *member, const object *previous);
-uint32_t groups_free_number(const painting *painting);
+uint32_t groups_free_number(painting *painting);
 
 // posing.c bends objects and plays clips, and holds those events back until they matter to some paint.
 

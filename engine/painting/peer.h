@@ -31,6 +31,7 @@ typedef struct peer {
     ARRAY(uint32_t) confirmed; // the entries that the server has ordered since the last reordering, in that order
     bool unsettled;            // the server has sent an event of another's since then
     reordering order;
+    uint32_t groups_made;
 } peer;
 
 void peer_free(peer *peer);

@@ -154,14 +154,13 @@ void accessor_read_floats(const accessor *from, int width, float *to) {
     }
 }
 
-void accessor_read_integers(const accessor *from, int width, uint32_t *to) {
-    size_t size = component_size(from->component_type), shared = (size_t)(width < from->width ? width : from->width);
+static void read_indices(const accessor *from, uint32_t *to) {
     for (size_t step = 0, index; step < (size_t)from->count + from->sparse_count; step++) {
         const uint8_t *element = element_at(from, step, &index);
-        for (size_t i = 0; element && i < shared; i++) {
-            double value = read_component(element + i * size, from->component_type);
-            to[index * (size_t)width + i] = value >= 0 && value <= UINT32_MAX ? (uint32_t)value : UINT32_MAX;
-        }
+        if (!element)
+            continue;
+        double value = read_component(element, from->component_type);
+        to[index] = value >= 0 && value <= UINT32_MAX ? (uint32_t)value : UINT32_MAX;
     }
 }
 
@@ -246,7 +245,7 @@ sb_result accessor_read_triangles(const document *document, const cJSON *primiti
     if (!corners)
         return error_memory(error);
     if (given)
-        accessor_read_integers(&indices, 1, corners);
+        read_indices(&indices, corners);
     for (uint32_t i = 0; !given && i < indices.count; i++)
         corners[i] = i;
     double mode = document_number(primitive, "mode", MODE_TRIANGLES);

@@ -29,8 +29,6 @@ void accessor_narrow(accessor *narrowed, const uint32_t *numbers, size_t count);
 
 // Writes `width` values for each element. Components that the accessor lacks are left as they were.
 void accessor_read_floats(const accessor *from, int width, float *to);
-// The same for indices and joints.
-void accessor_read_integers(const accessor *from, int width, uint32_t *to);
 // Writes the elements in their own component type, `stride` bytes apart.
 void accessor_read_bytes(const accessor *from, size_t stride, void *to);
 

@@ -88,9 +88,9 @@ cJSON *document_follow(const document *document, document_list list, const cJSON
 
 // Appends an empty object to a list. `item` may be NULL.
 int document_add(document *document, document_list list, cJSON **item);
-// Takes memory from malloc, to free with the document. False, with the memory freed, when out of memory.
+// Takes memory from memory_alloc, to free with the document. False, with the memory freed, when out of memory.
 bool document_own(document *document, void *block);
-// Takes the bytes, which come from malloc. NULL counts as out of memory.
+// Takes the bytes, which come from memory_alloc. NULL counts as out of memory.
 int document_add_view(document *document, void *bytes, size_t size);
 // Adds a name to `extensionsUsed`, unless it is there.
 void document_use_extension(document *document, const char *name);

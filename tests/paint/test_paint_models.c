@@ -273,6 +273,15 @@ static void each_level_of_detail_takes_all_the_paint(void **state) {
         props_apply(shown.world, sb_make_event(SB_OP_UNDO));
         assert_near(cover_at(&shown, 3, 0.1f, 0.9f), 0, 0);
         assert_near(cover_at(&shown, 3, 0.55f, 0.5f), 1, 0.01);
+        void *saved;
+        size_t size;
+        assert_ok(sb_paint_save(shown.world, event.object, &saved, &size, &error));
+        props_apply(shown.world, event);
+        assert_ok(sb_paint_restore(shown.world, event.object, saved, size, 0, &error));
+        sb_save_free(saved);
+        assert_near(cover_at(&shown, 1, 0.1f, 0.9f), 0, 0);
+        assert_near(cover_at(&shown, 1, 0.55f, 0.5f), 1, 0.01);
+        assert_near(cover_at(&shown, 2, 0.1f, 0.9f), 1, 0.01); // restoring one level leaves the others alone
         sb_renderer_destroy(shown.renderer);
         model after = exports_model(shown.world, "levels");
         assert_point(v3_in(after.nodes.items[3].pose.position), 5, 0, -0.05f);

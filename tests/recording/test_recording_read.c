@@ -103,6 +103,11 @@ static void a_bad_line_is_named_with_its_field(void **state) {
     }
 }
 
+static void a_later_line_does_not_lower_the_version(void **state) {
+    sb_event event = only_event(HEADER "{\"spraybake\":2}\n{\"op\":\"set\",\"object\":\"a\",\"visible\":false}\n");
+    assert_int_equal(event.visible, SB_OFF);
+}
+
 static void other_files_are_refused(void **state) {
     sb_replay *replay;
     assert_refused(sb_replay_open(files_write("{\"spraybake\":4,\"scene\":{}}\n?"), &replay, &error), SB_ERROR_VERSION,
@@ -125,6 +130,7 @@ int main(void) {
         cmocka_unit_test(a_seed_has_any_32_bits),
         cmocka_unit_test(time_carries_on_and_escapes_are_read),
         cmocka_unit_test(a_bad_line_is_named_with_its_field),
+        cmocka_unit_test(a_later_line_does_not_lower_the_version),
         cmocka_unit_test(other_files_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

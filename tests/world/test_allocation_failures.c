@@ -214,10 +214,15 @@ static uint64_t ship(const void *unused) {
     return hash_bytes(paint, answers, sizeof answers);
 }
 
-// The server puts another painter's rays before the peer's own.
-static uint64_t predict(const void *unused) {
+// The server puts another painter's rays before the peer's own. Paint that is loaded first cannot be baked again.
+static uint64_t predict(const void *loads) {
     sb_world *world = make_level(true);
     sb_end_level(world);
+    if (loads) {
+        props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, 0xff00, 30, 1));
+        assert_ok(sb_save_to_file(world, false, scratch_file, &error));
+        assert_ok(sb_load_from_file(world, scratch_file, &error));
+    }
     begin_faults();
     sb_peer *peer;
     FAULTS_RETRY(sb_peer_create(world, 1, ignore_event, NULL, &peer, &error));
@@ -467,6 +472,7 @@ int main(int count, char **arguments) {
                             {"page", page_out, NULL, 101},
                             {"ship", ship, NULL, 61},
                             {"predict", predict, NULL, 17},
+                            {"predict_on_loaded_paint", predict, yes, 7},
                             {"ask", ask, NULL, 17},
                             {"save", save_and_load, yes, 29},
                             {"save_without_history", save_and_load, NULL, 31},

@@ -113,6 +113,26 @@ static void paint_is_copied_to_shards_and_to_another_scale(void **state) {
     sb_world_destroy(world);
 }
 
+static void send_nowhere(void *user, const sb_event *event) {
+}
+
+static void groups_that_wait_for_the_server_stay_apart(void **state) {
+    sb_world *world = world_at(64);
+    sb_mesh mesh = props_sheet(world, 0.5f, 0.5f, 1);
+    sb_object parts[] = {props_place(world, mesh, "one", props_at(0, 0, 0)),
+                         props_place(world, mesh, "other", props_at(1, 0, 0))};
+    sb_peer *peer;
+    assert_ok(sb_peer_create(world, 1, send_nowhere, NULL, &peer, &error));
+    for (int i = 0; i < 2; i++)
+        assert_ok(sb_group(world, &parts[i], 1, &error));
+    while (sb_peer_waiting(peer) > 0)
+        assert_ok(sb_peer_confirm(peer, &error));
+    uint32_t one = sb_object_get_info(world, parts[0])->group, other = sb_object_get_info(world, parts[1])->group;
+    assert_true(one > 0 && other > 0 && one != other);
+    sb_peer_destroy(peer);
+    sb_world_destroy(world);
+}
+
 static void a_group_is_moved_ignored_and_scored_as_one(void **state) {
     sb_world *world = world_at(64);
     sb_mesh mesh = props_sheet(world, 0.5f, 0.5f, 1);
@@ -252,6 +272,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_sampler_follows_the_paint_and_bakes_nothing),
                                        cmocka_unit_test(an_objects_paint_is_saved_dropped_and_restored_exactly),
                                        cmocka_unit_test(paint_is_copied_to_shards_and_to_another_scale),
+                                       cmocka_unit_test(groups_that_wait_for_the_server_stay_apart),
                                        cmocka_unit_test(a_group_is_moved_ignored_and_scored_as_one),
                                        cmocka_unit_test(a_group_is_bent_as_one),
                                        cmocka_unit_test(a_crate_on_a_floor_can_be_all_clean),

@@ -65,7 +65,6 @@ SB_API void sb_can_listen(sb_can *can, sb_listener *listener, void *user);
 SB_API void sb_can_dry(sb_can *can);
 
 // The spray event that one second of this grip would be: its angle, fan and range tell where paint would land.
-// `ray` must come from sb_make_event.
 SB_API void sb_can_preview(const sb_grip *grip, sb_event *ray);
 
 #endif

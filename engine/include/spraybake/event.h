@@ -84,7 +84,7 @@ typedef struct sb_event {
     uint32_t seed; // fixes the specks, or a splat's shape
 
     sb_vec3 to;   // where a drip's length ends
-    float radius; // half a drip's width, above 0
+    float radius; // a ball's, or half a drip's width; above 0
 
     uint32_t mesh;    // its number in the painting, 1 or more. sb_mesh_add derives one from the mesh's content
     sb_object object; // used if its id is not 0
@@ -174,7 +174,7 @@ SB_API sb_result sb_group(sb_world *world, const sb_object *objects, uint32_t co
 // Moves the object, and carries the rest of its group along, each in the place beside it that it was added in.
 SB_API sb_result sb_group_move(sb_world *world, sb_object object, sb_pose pose, sb_error *error);
 // Bends each of the group's objects that has joints by the first of these, as many as its mesh has. They keep their
-// morph weights.
+// morph weights. A mesh that has morph targets needs at least two joints for this.
 SB_API sb_result sb_group_bend(sb_world *world, sb_object object, const float *joints, uint32_t joint_count,
                                sb_error *error);
 

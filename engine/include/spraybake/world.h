@@ -221,9 +221,9 @@ typedef struct sb_world_info {
     bool has_camera; // the scene file has one: a place to start walking from
     sb_vec3 camera_position, camera_forward;
     double time;                          // the latest event's
-    uint64_t rays;                        // events that lay paint, apart from clears, not counting undone ones
+    uint64_t rays;                        // rays, fills and the like, with their twins, less undone ones
     uint32_t live_rays;                   // how many rays live mode shows, as of the last sb_update
-    uint32_t undos, redos;                // author 0's strokes that could be taken back, and restored
+    uint32_t undos, redos;                // the own author's strokes that could be taken back, and restored
     uint64_t unbaked;                     // events that wait for sb_update
     uint64_t video_bytes;                 // all that counts against the paint budget now
     uint64_t paint_bytes;                 // of those, what pages, their tables and sb_paint_texture's copies are using
@@ -232,14 +232,16 @@ typedef struct sb_world_info {
     bool streaming;                       // sb_stream has more detail to bring in
     const char *gl_renderer;              // the driver's name for itself, or ""
     bool software;                        // that driver runs on the CPU
-    uint32_t last_image;                  // the highest number given to a stencil's picture
-    uint32_t stencil_image;               // author 0's stencil, or 0
+    uint32_t last_image;                  // the highest number given to a picture
+    uint32_t stencil_image;               // the own author's stencil, or 0
     sb_pose stencil_pose;
     float stencil_width, stencil_height;
 } sb_world_info;
 
 // The world owns it and keeps it current.
 SB_API const sb_world_info *sb_world_get_info(const sb_world *world);
+// Says whose undos and stencil that tells of: author 0's at first, and a peer's while there is one.
+SB_API void sb_world_set_own_author(sb_world *world, uint32_t author);
 
 typedef struct sb_author_info {
     uint32_t undos, redos;  // strokes that could be taken back, and restored
