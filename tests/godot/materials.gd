@@ -83,6 +83,21 @@ func test_a_plain_custom_shader_needs_nothing() -> void:
 	check_pixel(Vector3.LEFT, Color.GREEN, "the shader")
 
 
+func test_paint_vanishes_with_a_mesh_that_is_no_longer_drawn() -> void:
+	add_wall(Vector2(4, 3), Vector3(0, 0, -0.5))
+	var panel := add_wall(Vector2.ONE)
+	mark(Vector3.ZERO, Color.RED)
+	await look()
+	for setting: Array in [["cast_shadow", GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY], ["visibility_range_end", 0.1]]:
+		check_pixel(Vector3.ZERO, Color.RED, "the paint")
+		var before: Variant = panel.get(setting[0])
+		panel.set(setting[0], setting[1])
+		await look()
+		check(not near(pixel(Vector3.ZERO), Color.RED, 0.3), "the paint follows " + setting[0])
+		panel.set(setting[0], before)
+		await look()
+
+
 func test_the_include_carries_paint_with_moved_vertices() -> void:
 	var material := shader_material("""
 		#include "res://addons/spraybake/spraybake.gdshaderinc"

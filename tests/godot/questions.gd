@@ -123,6 +123,8 @@ func test_an_export_has_the_paint_where_it_was() -> void:
 	add_wall(Vector2(2, 2), Vector3.RIGHT).name = "Wall"
 	mark(Vector3(1.5, 0.5, 0), Color.RED)
 	check(world.export_paint(world, "user://checks.glb") == OK, "it exports")
+	check(world.export_paint(world, "user://checks.glb", 512) != OK, "a wrong size leaves the file alone")
+	check_complaint("export_paint(): max_size is 512")
 	var document := GLTFDocument.new()
 	var state := GLTFState.new()
 	check(document.append_from_file("user://checks.glb", state) == OK, "the file opens")

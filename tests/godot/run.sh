@@ -83,10 +83,17 @@ END
 quietly "$godot" --headless --path "$project" --export-release Linux "$folder/checks/game/game.x86_64"
 check ${GODOT_LAUNCHER:+"$GODOT_LAUNCHER"} "$folder/checks/game/game.x86_64" "${window[@]}" -- painting materials questions
 
-echo "-- The manual's first script, in a new project"
+# snippet LANGUAGE NUMBER
+snippet() {
+    awk -v fence="\`\`\`$1" -v number="$2" '/^```/ { inside = $0 == fence && ++count == number; next } inside' docs/godot.md
+}
+
+echo "-- The manual's snippets, in a new project"
 mkdir "$folder/checks/new"
 cp tests/godot/manual/* "$folder/checks/new"
-awk '/^```gdscript/ { inside = 1; next } inside && /^```/ { exit } inside' docs/godot.md >"$folder/checks/new/sprayer.gd"
+snippet gdscript 1 >"$folder/checks/new/sprayer.gd"
+{ echo 'extends Node3D' && snippet gdscript 2; } >"$folder/checks/new/shooter.gd"
+snippet glsl 1 >"$folder/checks/new/swaying.gdshader"
 (($(grep -c . "$folder/checks/new/sprayer.gd") <= 10)) || fail "The manual's first script has over ten lines."
 open_once "$folder/checks/new"
 quietly xvfb-run -a "$godot" --path "$folder/checks/new" "${window[@]}"

@@ -173,6 +173,16 @@ variant gd_packed(gd_type type, size_t count) {
     return made;
 }
 
+variant gd_image(int width, int height, const void *pixels) {
+    enum { IMAGE_FORMAT_RGBA8 = 5 };
+    size_t size = (size_t)width * (size_t)height * 4;
+    variant bytes = gd_packed(GD_TYPE(PACKED_BYTE_ARRAY), size), image = gd_new("Image");
+    if (pixels)
+        memcpy(gd_items(bytes), pixels, size);
+    gd_call(image, "set_data", gd_int(width), gd_int(height), gd_bool(false), gd_int(IMAGE_FORMAT_RGBA8), bytes);
+    return image;
+}
+
 gd_type gd_type_of(variant value) {
     return gd.variant_get_type(&value);
 }

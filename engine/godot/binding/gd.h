@@ -49,7 +49,6 @@ typedef struct variant {
     F(GDExtensionInterfacePackedVector3ArrayOperatorIndex, packed_vector3_array_operator_index)                        \
     F(GDExtensionInterfacePackedColorArrayOperatorIndex, packed_color_array_operator_index)                            \
     F(GDExtensionInterfaceGlobalGetSingleton, global_get_singleton)                                                    \
-    F(GDExtensionInterfaceObjectDestroy, object_destroy)                                                               \
     F(GDExtensionInterfaceObjectSetInstance, object_set_instance)                                                      \
     F(GDExtensionInterfaceObjectGetInstanceFromId, object_get_instance_from_id)                                        \
     F(GDExtensionInterfaceObjectGetInstanceBinding, object_get_instance_binding)                                       \
@@ -107,6 +106,8 @@ variant gd_object(uint64_t id);
 variant gd_singleton(const char *name);
 variant gd_new(const char *class_name);
 variant gd_packed(gd_type type, size_t count);
+// An Image of RGBA8 pixels. NULL gives a clear one.
+variant gd_image(int width, int height, const void *pixels);
 
 gd_type gd_type_of(variant value);
 const char *gd_type_name(gd_type type);

@@ -91,7 +91,8 @@ static const method_def methods[] = {
      world_export_paint,
      {NODE, VALUE("path", STRING), OPTIONAL("max_size", INT, "4096")},
      "Writes the visible meshes at and under [param node] as a [code].glb[/code] file, each with its paint on a "
-     "see-through shell just over it. Skinned meshes are unposed, and all paint is matte."},
+     "see-through shell just over it. Skinned meshes are unposed, and all paint is matte. [param max_size] is as for "
+     "[method get_paint_images]."},
     {VALUE("get_paint_images", DICTIONARY),
      world_get_paint_images,
      {NODE, OPTIONAL("max_size", INT, "4096")},

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "embedded.h"
 
-enum { IMAGE_FORMAT_RGBA8 = 5, LEAST_PICTURE = 1024 };
+enum { LEAST_PICTURE = 1024 };
 
 bool world_find_bodies(world_node *world, const char *method, variant node, body_list *bodies) {
     if (!world_ready(world, method))
@@ -104,13 +104,12 @@ variant world_get_area(instance *self, const variant *arguments) {
     return gd_float(total);
 }
 
-static variant image_of(const picture *picture) {
-    size_t size = (size_t)picture->width * (size_t)picture->height * 4;
-    variant bytes = gd_packed(GD_TYPE(PACKED_BYTE_ARRAY), size), image = gd_new("Image");
-    memcpy(gd_items(bytes), picture->pixels, size);
-    gd_call(image, "set_data", gd_int(picture->width), gd_int(picture->height), gd_bool(false),
-            gd_int(IMAGE_FORMAT_RGBA8), bytes);
-    return image;
+static bool check_max_size(const char *method, int64_t side) {
+    bool good = side >= LEAST_PICTURE && side <= SB_MAX_IMAGE_SIZE;
+    if (!good)
+        gd_error("SpraybakeWorld.%s(): max_size is %lld, and must be from %d to %d.", method, (long long)side,
+                 LEAST_PICTURE, SB_MAX_IMAGE_SIZE);
+    return good;
 }
 
 variant world_get_paint_images(instance *self, const variant *arguments) {
@@ -118,12 +117,8 @@ variant world_get_paint_images(instance *self, const variant *arguments) {
     variant images = gd_empty(DICTIONARY);
     body_list bodies;
     int64_t side = gd_to_int(arguments[1]);
-    if (side < LEAST_PICTURE || side > SB_MAX_IMAGE_SIZE) {
-        gd_error("SpraybakeWorld.get_paint_images(): max_size is %lld, and must be from %d to %d.", (long long)side,
-                 LEAST_PICTURE, SB_MAX_IMAGE_SIZE);
-        return images;
-    }
-    if (!world_find_bodies(world, "get_paint_images", arguments[0], &bodies))
+    if (!check_max_size("get_paint_images", side) ||
+        !world_find_bodies(world, "get_paint_images", arguments[0], &bodies))
         return images;
     picture *pictures = gd_alloc(bodies.count, sizeof *pictures);
     task take = {task_take_pictures, .event.width = (float)side, .answer = pictures};
@@ -132,7 +127,8 @@ variant world_get_paint_images(instance *self, const variant *arguments) {
     stage_finish(&world->stage);
     for (size_t i = 0; i < bodies.count; i++) {
         if (pictures[i].pixels)
-            gd_call(images, "set", gd_object(bodies.items[i]->id), image_of(&pictures[i]));
+            gd_call(images, "set", gd_object(bodies.items[i]->id),
+                    gd_image(pictures[i].width, pictures[i].height, pictures[i].pixels));
         memory_free(pictures[i].pixels);
     }
     memory_free(pictures);
@@ -157,7 +153,8 @@ variant world_get_paint_mesh(instance *self, const variant *arguments) {
 
 variant world_export_paint(instance *self, const variant *arguments) {
     body_list bodies;
-    if (!world_find_bodies((world_node *)self, "export_paint", arguments[0], &bodies))
+    if (!check_max_size("export_paint", gd_to_int(arguments[2])) ||
+        !world_find_bodies((world_node *)self, "export_paint", arguments[0], &bodies))
         return gd_int(GODOT_FAILED);
     variant script = gd_new("GDScript"), meshes = gd_empty(ARRAY);
     for (size_t i = 0; i < bodies.count; i++)

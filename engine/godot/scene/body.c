@@ -155,7 +155,7 @@ void body_review(stage *stage, body *body, variant node, float density) {
     rig *old_rig = body->rig;
     body->rig = take_rig(stage, node);
     drop_rig(stage, old_rig);
-    uint64_t look = coat_hash_look(node);
+    uint64_t look = coat_hash_look(&body->coat, node);
     const form *form = body->form;
     bool same_mesh = form && form->key.mesh == gd_id(mesh) && !form->outdated;
     form_key key = same_mesh ? form->key : (form_key){.mesh = gd_is(mesh, "ImmediateMesh") ? 0 : gd_id(mesh)};

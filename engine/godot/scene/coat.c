@@ -54,9 +54,17 @@ static unsigned culling_of(variant material) {
                                                : (unsigned)gd_to_int(gd_get(material, "cull_mode"));
 }
 
-uint64_t coat_hash_look(variant node) {
-    uint64_t hash = hash_mix(gd_id(gd_ask(node, "get_skin_reference")), (uint64_t)gd_to_int(gd_get(node, "layers")));
-    hash = hash_mix(hash, (uint64_t)(255 * gd_to_float(gd_get(node, "transparency"))));
+static uint64_t hash_property(uint64_t hash, variant node, const char *name) {
+    return hash_text(hash, gd_text(gd_get(node, name)));
+}
+
+uint64_t coat_hash_look(const coat *coat, variant node) {
+    uint64_t hash = gd_id(gd_ask(node, "get_skin_reference"));
+    if (coat->child) {
+        hash = hash_property(hash_property(hash, node, "cast_shadow"), node, "sorting_offset");
+        for (size_t i = 0; i < COUNT_OF(copied_properties); i++)
+            hash = hash_property(hash, node, copied_properties[i]);
+    }
     for (int64_t i = 0, count = count_surfaces(node); i < count; i++) {
         variant material = material_of(node, i);
         hash = hash_mix(hash_mix(hash, gd_id(material)), gd_id(gd_get(material, "shader")));

@@ -1,8 +1,8 @@
 // Showing one mesh instance's paint.
 //
-// A coat is a hidden child that draws the paint alone over the same triangles, so the instance's own mesh and materials
-// stay as they are. A material that includes spraybake.gdshaderinc draws its paint itself, and the renderer is then
-// given the mesh with paint UVs in place of the instance's own.
+// A coat is an internal child that draws the paint alone over the same triangles, so the instance's own mesh and
+// materials stay as they are. A material that includes spraybake.gdshaderinc draws its paint itself, and the renderer
+// is then given the mesh with paint UVs in place of the instance's own.
 #pragma once
 
 #include "godot/scene/form.h"
@@ -21,7 +21,7 @@ typedef struct coat {
 #define COAT_MARK "_spraybake_coat"
 
 // Changes whenever coat_dress would do something else, but for changes inside a material other than its culling.
-uint64_t coat_hash_look(variant node);
+uint64_t coat_hash_look(const coat *coat, variant node);
 // Whether any of the instance's materials shows both sides.
 bool coat_is_double_sided(variant node);
 

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-enum { PRIMITIVE_TRIANGLES = 3, BLEND_SHAPE_MODE_RELATIVE = 1, MOST_WEIGHTS = 8 };
+enum { BLEND_SHAPE_MODE_RELATIVE = 1, MOST_WEIGHTS = 8 };
 
 // The arrays of a mesh while they are filled.
 typedef struct reading {

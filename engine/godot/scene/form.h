@@ -4,6 +4,9 @@
 #include "godot/binding/gd.h"
 #include "godot/worker/worker.h"
 
+// Godot's Mesh.PrimitiveType.
+enum { PRIMITIVE_TRIANGLES = 3 };
+
 // Godot's Mesh.ArrayType.
 enum {
     MESH_VERTEX = 0,

@@ -8,8 +8,6 @@
 #define FORMAT_CUSTOM3_RG_FLOAT ((int64_t)5 << 22)
 #define FORMAT_8_BONE_WEIGHTS ((int64_t)1 << 27)
 
-enum { PRIMITIVE_TRIANGLES = 3 };
-
 // The part of a layout that is one surface.
 typedef struct part {
     size_t source_count;

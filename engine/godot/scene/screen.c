@@ -2,20 +2,13 @@
 
 #include "embedded.h"
 
-enum { IMAGE_FORMAT_RGBA8 = 5 };
-
 static size_t layer_words(const display *display) {
     return (size_t)DISPLAY_WIDTH * display->layer_height;
 }
 
 // NULL gives a clear one.
 static variant layer_image(const display *display, const uint32_t *words) {
-    variant bytes = gd_packed(GD_TYPE(PACKED_BYTE_ARRAY), 4 * layer_words(display)), image = gd_new("Image");
-    if (words)
-        memcpy(gd_items(bytes), words, 4 * layer_words(display));
-    gd_call(image, "set_data", gd_int(DISPLAY_WIDTH), gd_int(display->layer_height), gd_bool(false),
-            gd_int(IMAGE_FORMAT_RGBA8), bytes);
-    return image;
+    return gd_image(DISPLAY_WIDTH, (int)display->layer_height, words);
 }
 
 void screen_init(screen *screen, display *display) {
