@@ -19,8 +19,8 @@ static void quit(game *game, int forced) {
         game->failed |= !jobs_abandon_export(game);
         game->failed |= !jobs_abandon_cli(game);
     } else if (jobs_running(game)) {
-        notices_add(&game->notices, NOTICE_INFO, "Quitting when the %s is done. Quit again to abandon it",
-                    jobs_running(game));
+        notices_add(&game->notices, NOTICE_INFO, "Quitting when the %s is done%s", jobs_running(game),
+                    game->jobs.exporter || game->jobs.video.process.handle ? ". Quit again to abandon it" : "");
     }
     game->quitting = true;
 }
@@ -43,7 +43,8 @@ static void leave(game *game, int unused) {
     game->file = game->interface.waiting_file;
     panels_show(game, SCREEN_PLAY);
     commands_run(game, game->interface.waiting);
-    painting->may_discard &= game->quitting;
+    // These two close the painting only in a later frame.
+    painting->may_discard &= game->quitting || (game->company.client && !company_shares(&game->company));
 }
 
 static void save_in(game *game, int unused) {

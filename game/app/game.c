@@ -44,7 +44,7 @@ sb_result game_open(game *game, const options *options, sb_error *error) {
     game->sound = sound_open(folders_asset("").text);
     game->company = (company){.notices = &game->notices, .painting = &game->painting};
     company_load_name(&game->company);
-    if (options->join)
+    if (options->join[0])
         return together_join_at_start(game, error);
     sb_result result = opening_open(game, options->scene, options->recording, error);
     if (!game->interface.needs_model.text[0])

@@ -24,5 +24,3 @@ void jobs_finish_export(game *game);
 bool jobs_abandon_export(game *game);
 // Stops every run of spraybake-cli. False if a video was lost.
 bool jobs_abandon_cli(game *game);
-// Brings the open painting's thumbnail up to date.
-void jobs_save_thumbnail(game *game);

@@ -5,6 +5,7 @@
 #include "app/panels.h"
 #include "app/photo_mode.h"
 #include "app/saved_state.h"
+#include "app/thumbnails.h"
 #include "app/tools.h"
 #include "screens/messages.h"
 #include "session/places.h"
@@ -20,7 +21,7 @@ bool opening_close_painting(game *game) {
         gate_flush_poses(&game->level.gate);
     if (company_shares(&game->company))
         company_leave(&game->company);
-    jobs_save_thumbnail(game);
+    thumbnails_save(game);
     saved_state_save(game);
     bool kept = painting_close(&game->painting);
     game->failed |= !kept;

@@ -60,8 +60,8 @@ static sb_result take_option(options *options, int letter, const char *given, sb
         *(letter == 'r' ? &options->recording : &options->out) = optarg;
         return optarg[0] ? SB_OK : FAIL(error, SB_ERROR_ARGUMENT, "a path cannot be empty");
     case 'j':
-        options->join = optarg;
-        return invitation_parse(optarg, &(invitation){0}, error);
+        invitation_take_argument(optarg, options->join);
+        return invitation_parse(options->join, &(invitation){0}, error);
     case 's':
         return check_value(parse_size(optarg, &options->width, &options->height), "--size", "a size like 1280x720",
                            error);
@@ -129,7 +129,7 @@ sb_result options_parse(options *options, int count, char **arguments, sb_error 
         RETURN_IF_FAILED(take_option(options, letter, arguments[at], error));
     for (int at = optind; at < count; at++)
         RETURN_IF_FAILED(take_operand(options, arguments[at], error));
-    if (options->join && options->recording)
+    if (options->join[0] && options->recording)
         return FAIL(error, SB_ERROR_ARGUMENT, "a shared painting goes to the gallery, so --join takes no recording");
     if (options->level.density > 0 && options->level.texture_size > 0)
         return FAIL(error, SB_ERROR_ARGUMENT, "give --density or --texture-size, not both");

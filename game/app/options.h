@@ -2,11 +2,13 @@
 #pragma once
 
 #include "common/scene_options.h"
+#include "net/invitation.h"
 
 #include <spraybake/render.h>
 
 typedef struct options {
-    const char *scene, *recording, *out, *join; // NULL where not given
+    const char *scene, *recording, *out; // NULL where not given
+    char join[INVITATION_TEXT_SIZE];     // empty if not given
     int width, height;
     sb_mode mode;
     scene_options level;

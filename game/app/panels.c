@@ -1,6 +1,6 @@
 #include "app/panels.h"
 
-#include "app/jobs.h"
+#include "app/thumbnails.h"
 #include "app/toolbox.h"
 #include "screens/export_panel.h"
 #include "screens/menu.h"
@@ -11,7 +11,7 @@ void panels_show(game *game, game_screen screen) {
     if (interface->screen == SCREEN_MENU)
         settings_save(&game->settings, &game->notices);
     if (screen == SCREEN_GALLERY) {
-        jobs_save_thumbnail(game);
+        thumbnails_save(game);
         gallery_open(&interface->gallery, game->painting.file.text, game->level.scene.text);
     }
     album_close(&interface->gallery.album);

@@ -117,6 +117,9 @@ static void transfer_model(game *game, store_cursor json) {
 }
 
 static cJSON *transfer_painting(game *game, store_cursor json) {
+    float author = (float)game->level.gate.author;
+    store_number(json, "author", 0, PROTOCOL_MAX_AUTHORS - 1, &author);
+    gate_set_author(&game->level.gate, (uint32_t)author);
     transfer_model(game, json);
     transfer_view(game, store_object(json, "view"));
     export_settings_transfer(&game->jobs.export_settings, store_object(json, "export"));

@@ -102,6 +102,7 @@ typedef struct sketch_place {
 
 typedef struct sketch {
     image_texture picture;
+    path source;                // of a picture that has not been pinned yet, or ""
     sketch_place place, before; // `before` is what cancelling goes back to
     bool hidden;
     bool following; // while it is in hand, it goes where the player looks

@@ -13,6 +13,7 @@ enum { CONNECTING_FRAME_MS = 20 };
 
 static void go_on_alone(game *game) {
     path scene = game->level.scene;
+    game->painting.may_discard &= game->quitting;
     if (company_shares(&game->company))
         hand_dry(&game->player.hand, &game->level.gate);
     if (!company_leave(&game->company) && painting_flush(&game->painting))

@@ -38,6 +38,17 @@ static inline vec3s vec_along(vec3s from, vec3s direction, float length) {
     return glms_vec3_add(from, glms_vec3_scale(direction, length));
 }
 
+// The unit direction that a ray along this unit axis has to its right, before any roll.
+static inline vec3s vec_level(vec3s axis) {
+    vec3s level = glms_vec3_cross(axis, GLMS_YUP);
+    return glms_vec3_normalize(glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(axis, (vec3s){{0, 0, -1}}));
+}
+
+// Red, green and blue from 0 to 1, still in sRGB.
+static inline vec3s vec_of_color(sb_color color) {
+    return (vec3s){{(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255, (float)(color & 255) / 255}};
+}
+
 // `normal` is a unit vector.
 static inline vec3s vec_reflect(vec3s given, vec3s normal) {
     return vec_along(given, normal, -2 * glms_vec3_dot(given, normal));

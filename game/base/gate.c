@@ -1,5 +1,12 @@
 #include "base/gate.h"
 
+void gate_set_author(gate *gate, uint32_t author) {
+    if (gate->shared)
+        return;
+    gate->author = author;
+    sb_world_set_own_author(gate->world, author);
+}
+
 bool gate_apply(gate *gate, sb_event event) {
     event.time = gate->time;
     event.author = gate->author;

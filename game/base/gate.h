@@ -10,13 +10,16 @@ typedef struct gate {
     sb_world *world;
     sb_can *can;
     notices *notices;
-    double time; // the painting's clock, which events are stamped with
+    double time;     // the painting's clock, which events are stamped with
+    uint32_t author; // the player's. A guest keeps theirs in their own copy of the painting
     // These are all zero while the player paints alone.
     bool shared;
-    uint32_t author;
     uint32_t last_image; // the highest of this author's picture numbers that is in use
     sb_result (*check)(const sb_event *event, uint32_t author, sb_error *error); // refuses what the server would
 } gate;
+
+// While the player paints together, the server has chosen the author, and this does nothing.
+void gate_set_author(gate *gate, uint32_t author);
 
 bool gate_apply(gate *gate, sb_event event);
 bool gate_move(gate *gate, sb_object object, sb_pose pose);

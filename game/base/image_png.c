@@ -42,7 +42,35 @@ sb_result image_png_read(image_png *png, const GladGLContext *gl, const char *fi
         if (!png->bytes)
             return FAIL(error, SB_ERROR_MEMORY, "%s: out of memory", file);
     }
+    png->size = image_png_strip(png->bytes, png->size);
     return SB_OK;
+}
+
+// A capital letter starts the name of a chunk that no reader may pass over.
+static bool affects_pixels(const uint8_t *name) {
+    static const char optional[][5] = {"tRNS", "gAMA", "cHRM", "sRGB", "iCCP", "cICP"};
+    bool affects = !(name[0] & 0x20);
+    for (int i = 0; i < LENGTH(optional); i++)
+        affects |= !memcmp(name, optional[i], 4);
+    return affects;
+}
+
+size_t image_png_strip(uint8_t *bytes, size_t size) {
+    enum { SIGNATURE = 8, FRAME = 12 }; // a chunk's length, name and checksum
+    size_t kept = SDL_min(SIGNATURE, size);
+    for (size_t at = kept, length; at + FRAME <= size; at += length) {
+        const uint8_t *chunk = bytes + at;
+        length = (size_t)chunk[0] << 24 | (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3];
+        length = SDL_min(length + FRAME, size - at);
+        bool last = !memcmp(chunk + 4, "IEND", 4);
+        if (affects_pixels(chunk + 4)) {
+            memmove(bytes + kept, chunk, length);
+            kept += length;
+        }
+        if (last)
+            break;
+    }
+    return kept;
 }
 
 void image_png_free(image_png *png) {

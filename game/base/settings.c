@@ -1,17 +1,16 @@
 #include "base/settings.h"
 
 #include "base/basics.h"
+#include "common/parse.h"
 #include "common/scene_options.h"
-
-const char *const settings_qualities[4] = {"auto", "low", "medium", "high"};
 
 static cJSON *transfer(store_cursor json, settings *settings) {
     store_number(json, "sensitivity", SETTINGS_MIN_SENSITIVITY, SETTINGS_MAX_SENSITIVITY, &settings->sensitivity);
     store_flag(json, "invert", &settings->invert);
     store_number(json, "fov", SETTINGS_MIN_FOV, SETTINGS_MAX_FOV, &settings->fov);
     store_number(json, "volume", 0, 1, &settings->volume);
-    settings->quality = (sb_quality)store_choice(json, "quality", settings_qualities, LENGTH(settings_qualities),
-                                                 (int)settings->quality);
+    settings->quality =
+        (sb_quality)store_choice(json, "quality", parse_quality_words, SB_QUALITY_HIGH + 1, (int)settings->quality);
     store_number(json, "photo_size", 64, SETTINGS_MAX_PHOTO_SIZE, &settings->photo_size);
     store_number(json, "video_memory", SCENE_OPTIONS_LEAST_MB, SCENE_OPTIONS_MOST_MB, &settings->video_memory);
     return json.node;

@@ -26,5 +26,3 @@ typedef struct settings {
 void settings_load(settings *settings, notices *notices);
 // Writes those that this game has changed.
 void settings_save(settings *settings, notices *notices);
-// As the settings file and spraybake-cli spell each sb_quality.
-extern const char *const settings_qualities[4];

@@ -13,7 +13,6 @@
 #include <stdlib.h>
 
 #define LONGEST_STEP 0.1f        // seconds; after a stall the mist does not leap
-#define CLOUD_METRES 0.42f       // how far mist spreads from where it lands
 #define THICKEST_FLOW 0.3f       // makes the densest mist
 #define SKETCH_DEPTH_BIAS 0.07f  // of its width, so that it falls on pipes and ribs too
 #define FIGURE_CARD_OPACITY 0.7f // another painter's stencil does not stop the player's paint, which must show
@@ -95,7 +94,7 @@ void effects_destroy(effects *effects) {
 static vec3s paint_color(sb_color color, sb_finish finish) {
     if (finish == SB_FINISH_BUFF)
         return (vec3s){{0.8f, 0.8f, 0.77f}};
-    vec3s tint = {{(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255, (float)(color & 255) / 255}};
+    vec3s tint = vec_of_color(color);
     return finish == SB_FINISH_GOLD ? glms_vec3_mul(tint, (vec3s){{1, 0.82f, 0.42f}}) : tint;
 }
 
@@ -212,7 +211,7 @@ static void draw_mist(effects *effects, const projection_camera *camera) {
     emit_mist(effects, camera);
     if (effects->mist.seconds_left > 0) {
         mist_follow_line(&effects->mist, emitter->cone.point, effects->mist_seconds, restart);
-        float margin = CLOUD_METRES * emitter->scale + glms_vec3_norm(emitter->cone.wide) * emitter->cone.depth;
+        float margin = MIST_CLOUD_METRES * emitter->scale + glms_vec3_norm(emitter->cone.wide) * emitter->cone.depth;
         mist_colliders_gather(&effects->colliders, effects->world, emitter->nozzle, &emitter->cone, margin,
                               budget.triangles);
         mist_move(&effects->mist, effects->gl, &effects->colliders, effects->mist_seconds, emitter->scale);

@@ -1,6 +1,6 @@
 // What the game draws into the scene besides the world: the can in the hand, the ring where paint will land, the
-// cloud of mist, the stencil and the sketch. None of it changes the painting. Every call needs the GL context to be
-// current.
+// cloud of mist, the stencil, the sketch, the studio's marks and the other painters. None of it changes the painting.
+// Every call needs the GL context to be current.
 #pragma once
 
 #include "effects/surface_grid.h"

@@ -8,7 +8,6 @@
 #define UPPER_ARM 0.33f // and the forearm
 #define THIGH 0.44f     // and the shin
 #define TOO_NEAR 0.45f  // a figure whose head is this near the eye would fill the view
-#define CLOUD_METRES 0.42f
 
 enum { PARTICLES = 192, COLLIDERS = 64 };
 
@@ -20,10 +19,6 @@ typedef struct painter {
     mat4s view;
     float scale, light;
 } painter;
-
-static vec3s unpack(sb_color color) {
-    return (vec3s){{(float)(color >> 16 & 255) / 255, (float)(color >> 8 & 255) / 255, (float)(color & 255) / 255}};
-}
 
 static void draw_part(const painter *painter, can_model_part part, mat4s place, vec3s size, vec3s color) {
     viewmodel_draw_part(painter->gl, part, glms_mat4_mul(painter->view, place), size,
@@ -70,8 +65,8 @@ static void draw_head(const painter *painter, const effects_figure *figure, vec3
         {{{0, -0.015f, 0.015f}}, {{0.088f, 0.105f, 0.09f}}, dark},
         {{{0, 0.012f, -0.045f}}, {{0.078f, 0.028f, 0.042f}}, {{0.45f, 0.75f, 0.9f}}},
         {{{0, -0.065f, -0.055f}}, {{0.048f, 0.042f, 0.045f}}, pale},
-        {{{-0.052f, -0.08f, -0.05f}}, {{0.028f, 0.028f, 0.028f}}, unpack(figure->color)},
-        {{{0.052f, -0.08f, -0.05f}}, {{0.028f, 0.028f, 0.028f}}, unpack(figure->color)},
+        {{{-0.052f, -0.08f, -0.05f}}, {{0.028f, 0.028f, 0.028f}}, vec_of_color(figure->color)},
+        {{{0.052f, -0.08f, -0.05f}}, {{0.028f, 0.028f, 0.028f}}, vec_of_color(figure->color)},
     };
     for (int i = 0; i < LENGTH(balls); i++)
         draw_ball(painter, glms_translate(head, glms_vec3_scale(balls[i].at, painter->scale)), balls[i].radii,
@@ -85,7 +80,7 @@ static vec3s draw_can(const painter *painter, vec3s nozzle, const effects_figure
     mat4s valve = place_at(nozzle, vec_along(GLMS_YUP, level, -level.y), figure->aim);
     draw_part(painter, painter->model->cap, valve, glms_vec3_scale((vec3s){{0.009f, 0.017f, 0.009f}}, scale), pale);
     draw_part(painter, painter->model->body, glms_translate_y(valve, -CAN_MODEL_VALVE_HEIGHT * scale),
-              glms_vec3_broadcast(scale), unpack(figure->color));
+              glms_vec3_broadcast(scale), vec_of_color(figure->color));
     vec3s hand = glms_mat4_mulv3(valve, glms_vec3_scale((vec3s){{0.01f, -0.06f, 0.03f}}, scale), 1);
     draw_ball(painter, glms_translate_make(hand), (vec3s){{0.042f, 0.05f, 0.042f}}, dark);
     return hand;
@@ -114,7 +109,7 @@ static vec3s find_nozzle(const effects_figure *figure) {
 
 static void draw_body(const painter *painter, const effects_figure *figure, const sb_world *world, vec3s hand) {
     vec3s ahead = level_look(figure), right = glms_vec3_cross(ahead, GLMS_YUP), down = {{0, -1, 0}},
-          coat = unpack(figure->coat);
+          coat = vec_of_color(figure->coat);
     vec3s neck = glms_vec3_center(find_shoulder(figure, -1), find_shoulder(figure, 1));
     sb_hit floor = sb_raycast(world, vec_out(figure->eye), vec_out(down), TALLEST_EYE, (sb_object){0});
     float height = floor.object.id ? fmaxf(floor.distance, LOWEST_EYE) : TALLEST_EYE;
@@ -174,7 +169,8 @@ static mist_emitter aim_jet(const effects_figure *figure, const sb_world *world,
     projection_cone cone = projection_make_cone(world, &ray, figure->scale);
     return (mist_emitter){.nozzle = find_nozzle(figure),
                           .cone = cone,
-                          .color = glms_vec3_scale(unpack(figure->color), projection_light(world, camera, cone.point)),
+                          .color =
+                              glms_vec3_scale(vec_of_color(figure->color), projection_light(world, camera, cone.point)),
                           .scale = figure->scale,
                           .strength = figure->pressure,
                           .fineness = 1};
@@ -201,7 +197,7 @@ void figures_draw_mist(figures *figures, const effects_figure *list, const mist 
             continue;
         // The player has no need to see this line through the mist.
         mist_follow_line(cloud, emitter->nozzle, seconds, true);
-        mist_colliders_gather(colliders, world, emitter->nozzle, &emitter->cone, CLOUD_METRES * emitter->scale,
+        mist_colliders_gather(colliders, world, emitter->nozzle, &emitter->cone, MIST_CLOUD_METRES * emitter->scale,
                               COLLIDERS);
         mist_move(cloud, gl, colliders, seconds, emitter->scale);
         mist_draw(cloud, gl, camera, 0);

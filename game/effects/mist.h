@@ -5,7 +5,8 @@
 
 #include <glad/gl.h>
 
-#define MIST_LONGEST_LIFE 0.8f // seconds
+#define MIST_LONGEST_LIFE 0.8f  // seconds
+#define MIST_CLOUD_METRES 0.42f // how far it spreads from where it lands
 
 enum { MIST_MAX = 2048 }; // a multiple of the compute shader's group
 enum { MIST_TRAIL = 9 };  // as in mist.vert

@@ -31,8 +31,7 @@ float projection_light(const sb_world *world, const projection_camera *camera, v
 
 projection_cone projection_make_cone(const sb_world *world, const sb_event *ray, float scale) {
     projection_cone cone = {.from = vec_in(ray->from), .axis = glms_vec3_normalize(vec_in(ray->dir))};
-    vec3s up = fabsf(cone.axis.y) < 0.999f ? GLMS_YUP : GLMS_ZUP;
-    vec3s level = glms_vec3_normalize(glms_vec3_cross(cone.axis, up));
+    vec3s level = vec_level(cone.axis);
     cone.wide = glms_vec3_scale(glms_vec3_rotate(level, glm_rad(ray->roll), cone.axis), tanf(glm_rad(ray->angle)));
     cone.tall = glms_vec3_scale(glms_vec3_cross(cone.wide, cone.axis), 1 - ray->fan);
     cone.core = 1 - HALO_OF_HARD_EDGE * ray->edge;

@@ -210,8 +210,7 @@ static void project(const pass *pass, vec3s from, vec3s axis, vec3s up, bool fli
 static void draw_logo(const pass *pass) {
     const surface_marks_mirror *mirror = &pass->state->mirror;
     const sb_event *decal = &pass->state->logo.decal;
-    vec3s from = vec_in(decal->from), axis = vec_in(decal->dir), level = glms_vec3_cross(axis, GLMS_YUP);
-    level = glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(axis, (vec3s){{0, 0, -1}});
+    vec3s from = vec_in(decal->from), axis = vec_in(decal->dir), level = vec_level(axis);
     vec3s up = glms_vec3_rotate(glms_vec3_cross(level, axis), glm_rad(decal->roll), axis);
     bool flipped = decal->flip == SB_ON;
     pass->gl->BindTextureUnit(0, pass->state->logo.picture.name);

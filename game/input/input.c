@@ -136,7 +136,7 @@ static void read_pad(input *input, float seconds) {
 }
 
 // Makes room by joining the two neighbours with the fewest reports, so that a slow frame's curve is thinned evenly. The
-// pieces at which the button changes are kept.
+// segments at which the button changes are kept.
 static void thin_moves(input_frame *frame) {
     input_move *moves = frame->moves;
     int joined = 1, fewest = INT_MAX;

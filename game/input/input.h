@@ -17,10 +17,10 @@
 typedef struct input_move {
     float dx, dy; // mouse counts
     float x, y;   // where the pointer ends, 0 to 1 across and down the window
-    bool spray;   // the left button, at the end of the piece
+    bool spray;   // the left button, at the end of the segment
     int reports;  // of motion, from the mouse
     float seconds;
-    pen_reading pen; // at the end of the piece
+    pen_reading pen; // at the end of the segment
 } input_move;
 
 typedef struct input_frame {

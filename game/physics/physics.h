@@ -103,7 +103,7 @@ bool physics_find_landing(const physics *physics, physics_landing *landing);
 // Puts back the prop that is farthest from its pose in `start_poses`, which has one for each of the world's objects,
 // and returns it. Id 0 if none has strayed.
 sb_object physics_send_home(physics *physics, const sb_pose *start_poses);
-// Lets every prop move, frozen ones too.
+// For tests: lets every prop move, frozen ones too.
 void physics_wake_all(physics *physics);
 
 // How far the train has got, for passing between games.

@@ -16,7 +16,7 @@ typedef struct camera {
     vec3s eye;
     float yaw, pitch;  // degrees to the right of -Z, and upwards
     float fov, aspect; // vertical degrees; width over height
-    vec3s pivot;       // these three are for the orbit
+    vec3s pivot;       // these three are for the orbit. The steady view has a pivot too
     float distance, radius;
     bool orthographic; // in the orbit view alone. It shows as much as the perspective does at the pivot
     vec3s stood;       // where the eye was when it was steadied

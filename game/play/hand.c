@@ -125,9 +125,7 @@ static float roll_for(const hand *hand, vec3s last_target) {
     const sb_grip *grip = &hand->grip;
     if (grip->cap != SB_CAP_ROLLER)
         return hand->fan_angle + (grip->cap == SB_CAP_MARKER ? CHISEL_ANGLE : 0);
-    vec3s aim = vec_in(grip->aim), level = glms_vec3_cross(aim, GLMS_YUP),
-          moved = glms_vec3_sub(hand->target, last_target);
-    level = glms_vec3_normalize(glms_vec3_norm2(level) > 1e-8f ? level : glms_vec3_cross(aim, (vec3s){{0, 0, -1}}));
+    vec3s aim = vec_in(grip->aim), level = vec_level(aim), moved = glms_vec3_sub(hand->target, last_target);
     float across = 90 + glm_deg(atan2f(glms_vec3_dot(moved, glms_vec3_cross(aim, level)), glms_vec3_dot(moved, level)));
     float share = fminf(1, glms_vec3_norm(moved) / (ROLLER_SWIVEL * grip->scale));
     return remainderf(grip->roll + share * remainderf(across - grip->roll, 180), 180);

@@ -81,7 +81,7 @@ sb_result company_attach(company *company, sb_error *error) {
     visit *visit = &company->client->visit;
     gate *gate = &company->painting->level->gate;
     RETURN_IF_FAILED(visit_attach(visit, gate->world, error));
-    gate->author = visit->welcome.author;
+    gate_set_author(gate, visit->welcome.author);
     gate->last_image = gate->author * PROTOCOL_IMAGES;
     gate->shared = true;
     gate->check = company->hosting ? NULL : rules_check;
@@ -245,7 +245,11 @@ bool company_leave(company *company) {
         same &= keep_unsent(company, serial);
         gate *gate = &painting->level->gate;
         gate_dry(gate);
-        *gate = (struct gate){.world = gate->world, .can = gate->can, .notices = gate->notices, .time = gate->time};
+        *gate = (struct gate){.world = gate->world,
+                              .can = gate->can,
+                              .notices = gate->notices,
+                              .time = gate->time,
+                              .author = gate->author};
         painting->unlike_file |= !same;
     }
     client_destroy(company->client);

@@ -88,7 +88,7 @@ static sb_result copy_start_poses(level *level, sb_error *error) {
 }
 
 bool level_is_automatic(const sb_world_def *def) {
-    return !scene_options_fix_density(def) && !def->texture_size;
+    return !scene_options_has_density(def) && !def->texture_size;
 }
 
 static sb_result build(level *level, const char *scene, const level_host *host, sb_error *error) {

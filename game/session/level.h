@@ -38,7 +38,7 @@ typedef struct level_host {
     void *user;
 } level_host;
 
-// `scene` is a model file or `alley`. The loader's warnings become notices. After a failure the level is closed.
+// `scene` is a model file or a place's name. The loader's warnings become notices. After a failure the level is closed.
 sb_result level_open(level *level, const char *scene, const level_host *host, sb_error *error);
 // Whether the settings leave the density open, so that it is adjusted for a GPU, and for a very small or large model.
 bool level_is_automatic(const sb_world_def *def);

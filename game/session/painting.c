@@ -238,6 +238,7 @@ void painting_start(painting *painting, level *level, painting_source *source, p
     *painting = (struct painting){
         .level = level, .world = level->world, .notices = level->gate.notices, .gpu = gpu, .file = source->file};
     gate_reset(&level->gate);
+    gate_set_author(&level->gate, 0);
     level->gate.time = 0;
     sb_listen(level->world, record_event, painting);
     uint64_t torn_line = source->replay ? sb_replay_get_info(source->replay)->torn_line : 0;

@@ -10,6 +10,7 @@
 #define SPEED_OF_SOUND 343.0f
 // Metres within which each is at its loudest. Beyond them it fades with the distance.
 #define ROLLING_NEAR 7.0f
+static const float signal_near[TRAIN_SIGNAL_COUNT] = {25, 4, INFINITY};
 
 static float blend_loops(hiss *hiss, sb_cap cap) {
     float sum = 0;
@@ -35,8 +36,6 @@ float hiss_next(hiss *hiss, sb_cap cap, float pressure) {
     hiss->muffled += (blend_loops(hiss, cap) - hiss->muffled) * openness;
     return hiss->muffled * hiss->level;
 }
-
-static const float signal_near[TRAIN_SIGNAL_COUNT] = {25, 4, INFINITY};
 
 static float next_rolling(train_voice *voice, float receding) {
     const voices_sample *loop = &voice->rolling;

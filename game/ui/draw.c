@@ -35,7 +35,7 @@ typedef struct batch {
 struct draw {
     const GladGLContext *gl;
     font *font;
-    // A software renderer pays for every branch, so the wheel and the canvas have a program of their own.
+    // A software renderer pays for every branch, so the wheel, the canvas and images have their own program.
     GLuint plain_program, picture_program;
     GLuint buffer, layout;
     GLuint paint, page_table, edges;

@@ -46,7 +46,7 @@ void draw_image(draw *draw, rect area, float radius, const image_texture *image,
 void draw_print(draw *draw, rect area, float radius, const image_texture *image, rgba paper);
 // Hue runs clockwise from red at the top, and saturation outwards.
 void draw_wheel(draw *draw, rect area, float value);
-// A canvas `texels` wide, under the lines in the red channel of `edges`. One a frame.
+// A canvas, under the lines in the red channel of `edges`. One a frame.
 void draw_canvas(draw *draw, rect area, sb_pages paint, GLuint edges, rgba edge_color);
 
 // `y` is the middle of a capital letter. It returns the text's width.

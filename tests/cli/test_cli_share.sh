@@ -37,6 +37,22 @@ same "$(hue ground.png 50 98)" red
 run 1 photo --out none.png --eye -4,1.5,1 --target -4,1.5,0
 contains "$stderr" "no paint in sight"
 run 2 photo --out none.png --eye 0,0,0
+run 2 photo --out none.mp4
+run 2 time-lapse --out none.webp --fov 30
+
+# A last stroke that is undone, and a last ray that misses, leave the row as the piece that was painted last.
+jq -nc '{op: "stroke"}, (range(600) | {op: "spray", from: [-4.5, 2.5, 0.5], dir: [0, 0, -1], color: "#00ff00", angle: 5, amount: 1}),
+    {op: "undo"}, {op: "spray", from: [0, 1, 0.5], dir: [0, 1, 0], color: "#00ff00", angle: 5, amount: 1}' |
+    cat row.jsonl - >undone.jsonl
+expect 0 "$build/spraybake-cli" photo lane.obj undone.jsonl --density 64 --quality low --out undone.png --longest 200
+same "$(hue undone.png 16 25) $(hue undone.png 184 25)" "red blue"
+
+printf '%s\n' '{"spraybake": 2}' '{"op": "ball", "from": [1, 1.5, 0], "radius": 0.3, "color": "#0000ff"}' >ball.jsonl
+expect 1 "$build/spraybake-cli" photo lane.obj ball.jsonl --density 64 --out ball.png
+contains "$stderr" "choose a piece with --eye"
+expect 0 "$build/spraybake-cli" photo lane.obj ball.jsonl --density 64 --quality low --out ball.png --size 64x64 --eye 1,1.5,1 \
+    --target 1,1.5,0
+same "$(hue ball.png 32 32)" blue
 
 run 0 time-lapse --out row.webp --size 200x50 --seconds 0.2
 /usr/bin/python3 -c '

@@ -45,6 +45,8 @@ cmp <(tail -n +2 second.jsonl) <(tail -n +2 served.jsonl)
 cp served.jsonl before.jsonl
 expect 1 "$cli" join wall.obj "$invitation" --play painting.jsonl --out painting.jsonl
 contains "$stderr" "replaces no file"
+expect 1 "$cli" join wall.obj "$invitation" --play painting.jsonl --out missing/none.jsonl
+contains "$stderr" "missing/none.jsonl: No such file"
 (cat painting.jsonl && echo '{"op": "move", "object": "gone", "position": [0, 0, 0], "rotation": [0, 0, 0, 1]}') >bad.jsonl
 expect 1 "$cli" join wall.obj "$invitation" --play bad.jsonl --out none.jsonl
 contains "$stderr" "line 4"
@@ -60,6 +62,14 @@ expect 2 "$cli" serve wall.obj other.jsonl --listen 127.0.0.1
 [[ ! -e none.jsonl ]] || fail "a failed join wrote a file"
 cmp before.jsonl served.jsonl
 stop_server
+
+# A painter who waits for the server does not show the key to the machine's other users.
+"$cli" join wall.obj "$invitation" --out none.jsonl 2>/dev/null &
+until grep -qaF "$port/****" "/proc/$!/cmdline"; do
+    kill -0 $! || fail "the key stayed on the command line"
+    sleep 0.05
+done
+kill -9 $!
 expect 1 "$cli" serve taller.obj served.jsonl --listen 127.0.0.1:0
 contains "$stderr" "was painted on wall.obj"
 

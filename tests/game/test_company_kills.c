@@ -24,7 +24,8 @@ static uint64_t stream = 1;
 // The child's part, which never ends. With no invitation it hosts.
 static int play(const char *model, const char *invitation) {
     static game game;
-    options options = {.scene = model, .join = invitation, .width = 160, .height = 90, .level.texture_size = 64};
+    options options = {.scene = model, .width = 160, .height = 90, .level.texture_size = 64};
+    SDL_strlcpy(options.join, invitation ? invitation : "", sizeof options.join);
     assert_ok(game_open(&game, &options, &error));
     if (!invitation) {
         panels_show(&game, SCREEN_TOGETHER);

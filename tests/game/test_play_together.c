@@ -216,6 +216,15 @@ static void a_guest_has_their_own_undo_and_stencil_and_keeps_the_painting(void *
     player_restart(&played);
     assert_int_equal(wall_at(-2, 1).color, 0x0000ff);
     assert_between(wall_at(2, 1.62f).cover, 0.1, 1);
+
+    // Undo still takes the guest's own stroke back, and never the host's.
+    assert_int_equal(played.level.info->stencil_image, PROTOCOL_IMAGES + 1);
+    for (int i = 0; i < 3; i++)
+        player_key(&played, SDL_SCANCODE_Z, KMOD_LCTRL);
+    assert_int_equal(wall_at(-2, 1).color, 0x0000ff);
+    assert_near(wall_at(2, 1.62f).cover, 0, 0);
+    player_key(&played, SDL_SCANCODE_N, KMOD_LCTRL);
+    assert_int_equal(played.level.gate.author, 0);
     party_end(party);
     assert_true(game_close(&played));
 }

@@ -198,6 +198,14 @@ static void a_sketch_shows_blocks_nothing_and_stays_with_its_painting(void **sta
     player_click(game, SDL_BUTTON_LEFT);
     assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 
+    assert_ok(sb_write_png(sketch, (const uint8_t[]){0, 255, 0}, 1, 1, 3, &error));
+    player_key(game, SDL_SCANCODE_J, KMOD_NONE);
+    player_drop(sketch);
+    player_frames(game, 2);
+    assert_int_equal(game->player.sketch.picture.width, 1);
+    player_click(game, SDL_BUTTON_RIGHT);
+    assert_int_equal(game->player.sketch.picture.width, 2);
+
     remove(sketch);
     player_restart(game);
     look(game, dimmed);
@@ -205,8 +213,33 @@ static void a_sketch_shows_blocks_nothing_and_stays_with_its_painting(void **sta
     look(game, hidden);
     assert_near(shown[1], 0.4 * hidden[1], 4);
     assert_near(dimmed[1], 0.6 * hidden[1], 4);
+    path first = game->painting.file;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
     assert_false(place->pinned);
+
+    player_drop(first.text);
+    player_frames(game, 2);
+    assert_true(place->pinned);
+    player_key(game, SDL_SCANCODE_J, KMOD_NONE);
+    player_key(game, SDL_SCANCODE_DELETE, KMOD_NONE);
+    assert_true(system_describe(painting_extra(first.text, PAINTING_SKETCH).text).size <= 0);
+}
+
+static void a_stencils_metadata_stays_out_of_the_painting(void **state) {
+    game *game = *state;
+    path make = path_format("/usr/bin/python3 -c \"from PIL import Image, PngImagePlugin as p; import sys; "
+                            "t = p.PngInfo(); t.add_text('File', '/home/secret'); t.add_itxt('Author', 'secret'); "
+                            "Image.new('P', (8, 8)).save(sys.argv[1], pnginfo=t, transparency=1, exif=b'secret'); "
+                            "open(sys.argv[1], 'ab').write(b'a secret after the end')\" '%s'",
+                            testing_path("private.png"));
+    assert_int_equal(system(make.text), 0);
+    player_drop(testing_path("private.png"));
+    player_frames(game, 2);
+    player_key(game, SDL_SCANCODE_RETURN, KMOD_NONE);
+    const painting_image *image = painting_find_image(&game->painting, game->level.info->stencil_image);
+    assert_true(image && memmem(image->png, image->size, "tRNS", 4) && !memmem(image->png, image->size, "secret", 6));
+    player_click(game, SDL_BUTTON_LEFT);
+    assert_between(player_paint_in_sight(game).cover, 0.3, 1);
 }
 
 static void a_phones_photo_is_turned_upright(void **state) {
@@ -369,6 +402,7 @@ int main(void) {
         cmocka_unit_test_setup(a_steady_view_holds_still_and_keeps_the_wall_under_the_pointer, start_afresh),
         cmocka_unit_test_setup(smoothing_calms_a_shaky_line_and_the_ruler_straightens_it, start_afresh),
         cmocka_unit_test_setup(a_roller_turns_across_its_path_and_a_splat_can_be_a_metre_wide, start_afresh),
+        cmocka_unit_test_setup(a_stencils_metadata_stays_out_of_the_painting, start_afresh),
         cmocka_unit_test_setup(a_sketch_shows_blocks_nothing_and_stays_with_its_painting, start_afresh),
         cmocka_unit_test_setup(a_phones_photo_is_turned_upright, start_afresh),
         cmocka_unit_test_setup(a_stencil_wraps_round_a_drum_and_its_edge_stays_sharp, start_afresh),

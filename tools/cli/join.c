@@ -9,6 +9,7 @@
 #include "net/headless.h"
 #include "net/machine.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -72,7 +73,7 @@ static sb_result arrive(painter *painter, sb_error *error) {
     visit_def def = {.notify = notify, .restarted = start_recording, .user = painter};
     snprintf(def.name, sizeof def.name, "%s", options->name ? options->name : "Script");
     client_make_identity(def.identity);
-    NET_TRY(read_invitation(options->recording, &invitation, error));
+    NET_TRY(read_invitation(options->invitation, &invitation, error));
     NET_TRY(client_create(&invitation, &def, &painter->client, error));
     visit *visit = &painter->client->visit;
     while (!visit->welcomed)
@@ -110,6 +111,11 @@ static sb_result join(painter *painter, sb_error *error) {
     const char *out = painter->options->out;
     if (system_describe(out).size > 0)
         return NET_FAIL(error, SB_ERROR_BUSY, "%.800s is there already, and join replaces no file", out);
+    // Paint that the server has stored cannot be called back, so a bad folder must be found first.
+    char draft[SYSTEM_PATH_SIZE];
+    if (!system_make_draft(out, draft))
+        return NET_FAIL(error, SB_ERROR_IO, "%.800s: %s", out, strerror(errno));
+    system_remove(draft);
     NET_TRY(arrive(painter, error));
     NET_TRY(paint(painter, error));
     NET_TRY(sb_recorder_save_as(painter->recorder, out, NULL, error));

@@ -226,6 +226,10 @@ static bool check_together(const options *options, const command *command) {
         return wrong("--from and --until need --frames, --fps or a video");
     if (command->sets & (OPTIONS_PHOTO | OPTIONS_TIME_LAPSE) && isnan(eye.x) != isnan(target.x))
         return wrong("give both --eye and --target, or neither");
+    if (command->sets & OPTIONS_PHOTO && video_format_of(options->out))
+        return wrong("%s: a photo is a PNG", options->out);
+    if (command->sets & OPTIONS_TIME_LAPSE && !isnan(options->fov) && isnan(eye.x))
+        return wrong("--fov needs --eye and --target");
     if (!isnan(options->longest) && options->width > 0)
         return wrong("give --longest or --size, not both");
     if (options->orthographic > 0 && !isnan(options->fov))
@@ -261,7 +265,10 @@ bool options_read(options *options, const command *command, int count, char **ar
     if (given > command->operands)
         return wrong("unexpected argument '%s'", arguments[optind + command->operands]);
     options->scene = given > 0 ? arguments[optind] : NULL;
-    options->recording = given > 1 ? arguments[optind + 1] : NULL;
+    if (command->sets & OPTIONS_JOIN)
+        invitation_take_argument(arguments[optind + 1], options->invitation);
+    else if (given > 1)
+        options->recording = arguments[optind + 1];
     return check_together(options, command);
 }
 
@@ -279,6 +286,8 @@ void options_print_help(const command *command) {
         puts("SCENE is a model file, 'alley' or 'yard'.");
     if (command->sets & OPTIONS_JOIN)
         puts("INVITATION is the line that the server printed, or '-' to read it from standard input.");
+    else if (command->sets & OPTIONS_SERVE)
+        puts("The options for canvases and the model apply only to a new RECORDING.");
     else if (command->operands > 1)
         puts("The settings that RECORDING remembers replace the defaults for canvases and the model.");
     puts("\nOptions (and their defaults):");

@@ -28,7 +28,8 @@ enum { OPTIONS_GLB_BOTH, OPTIONS_GLB_MODEL, OPTIONS_GLB_SCENE };
 
 // Numbers that were not given are NaN, except in `level` and the lens, where they are 0.
 typedef struct options {
-    const char *scene, *recording, *out, *poster; // for `join`, the recording is the invitation
+    const char *scene, *recording, *out, *poster;
+    char invitation[INVITATION_TEXT_SIZE];
     scene_options level;
     invitation listen;
     bool new_key;

@@ -3,22 +3,25 @@
 #include "cli/console.h"
 
 #include <cglm/struct.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+#define LEAST_COVER 0.05f
 
 static void note_event(void *user, const sb_event *event) {
     paint_log *log = user;
-    if (event->op != SB_OP_SPRAY && event->op != SB_OP_SPLAT && event->op != SB_OP_DECAL && event->op != SB_OP_FILL)
+    bool aimed = event->op == SB_OP_SPRAY || event->op == SB_OP_SPLAT || event->op == SB_OP_DECAL;
+    bool whole = event->op == SB_OP_FILL || event->op == SB_OP_PICTURE || event->op == SB_OP_PAGES;
+    if (!aimed && !whole && event->op != SB_OP_BALL)
         return;
-    log->rays[log->count].time = fmax(event->time, log->count ? log->rays[log->count - 1].time : 0);
-    sb_vec3 *point = &log->rays[log->count++].point;
-    if (event->op == SB_OP_FILL) {
-        *point = (sb_vec3){NAN, NAN, NAN};
-        return;
+    struct paint_log_ray ray = {.time = fmax(event->time, log->count ? log->rays[log->count - 1].time : 0),
+                                .point = whole ? (sb_vec3){NAN, NAN, NAN} : event->from};
+    if (aimed) {
+        sb_hit hit = sb_raycast(log->world, event->from, event->dir, event->range, (sb_object){0});
+        ray.point = hit.object.id ? hit.point : event->from;
+        ray.from = event->from, ray.dir = event->dir;
     }
-    sb_hit hit = sb_raycast(log->world, event->from, event->dir, event->range, (sb_object){0});
-    *point = hit.object.id ? hit.point : event->from;
-    log->last_from = event->from;
-    log->last_dir = event->dir;
+    log->rays[log->count++] = ray;
 }
 
 bool paint_log_read(paint_log *log, session *session) {
@@ -55,17 +58,38 @@ void paint_log_keep_seen(paint_log *log, const sb_view *view) {
     log->count = kept ? kept : log->count;
 }
 
+static bool points_at_paint(session *session, const struct paint_log_ray *ray) {
+    sb_hit hit = sb_raycast(session->world, ray->from, ray->dir, FLT_MAX, (sb_object){0});
+    sb_paint paint;
+    return hit.object.id && sb_paint_at(session->world, hit.object, hit.u, hit.v, &paint, NULL) == SB_OK &&
+           paint.cover >= LEAST_COVER;
+}
+
+// The last ray may have missed, or been undone. The earlier ones are then tried, more sparsely the more there are.
+static sb_result find_last_piece(const paint_log *log, session *session, sb_renderer *renderer, piece *found) {
+    enum { TRIES_A_STRIDE = 256, MOST_SEARCHES = 8 };
+    sb_result result = SB_ERROR_NOT_FOUND;
+    size_t tries = 0, searches = 0;
+    snprintf(session->error.message, sizeof session->error.message, "none of its paint is aimed");
+    for (size_t back = 1; back <= log->count && result == SB_ERROR_NOT_FOUND && searches < MOST_SEARCHES;
+         back += 1 + tries / TRIES_A_STRIDE) {
+        const struct paint_log_ray *ray = &log->rays[log->count - back];
+        bool aimed = ray->dir.x != 0 || ray->dir.y != 0 || ray->dir.z != 0;
+        if (!aimed || (tries++ > 0 && !points_at_paint(session, ray)))
+            continue;
+        result = piece_find(session->world, renderer, ray->from, ray->dir, found, &session->error);
+        searches++;
+    }
+    return result;
+}
+
 bool paint_log_find_piece(const paint_log *log, session *session, sb_renderer *renderer, piece *found) {
     sb_vec3 eye = session->options->eye, target = session->options->target;
     sb_vec3 direction = {target.x - eye.x, target.y - eye.y, target.z - eye.z};
     if (!session_bake(session, INFINITY, true))
         return false;
-    if (isnan(eye.x) && log->last_dir.x == 0 && log->last_dir.y == 0 && log->last_dir.z == 0) {
-        console_say("%s has only fills; choose a view with --eye and --target", session->options->recording);
-        return false;
-    }
-    if (piece_find(session->world, renderer, isnan(eye.x) ? log->last_from : eye,
-                   isnan(eye.x) ? log->last_dir : direction, found, &session->error) == SB_OK)
+    if ((isnan(eye.x) ? find_last_piece(log, session, renderer, found)
+                      : piece_find(session->world, renderer, eye, direction, found, &session->error)) == SB_OK)
         return true;
     console_say("%s: %s%s", session->options->recording, session->error.message,
                 isnan(eye.x) ? "; choose a piece with --eye and --target" : "");

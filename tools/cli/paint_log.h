@@ -7,11 +7,11 @@
 typedef struct paint_log {
     struct paint_log_ray {
         double time;
-        sb_vec3 point; // where its axis meets a surface, or else its nozzle. A fill has NAN, and counts as seen
-    } * rays;          // in order; free it
+        sb_vec3 point;     // where its axis meets a surface, or else its nozzle. A fill has NAN, and counts as seen
+        sb_vec3 from, dir; // the second is 0 for paint that is not aimed
+    } * rays;              // in order; free it
     const sb_world *world;
     size_t count;
-    sb_vec3 last_from, last_dir;
 } paint_log;
 
 // Goes through the session's recording again, which leaves every event applied and none baked. It fails, saying why,

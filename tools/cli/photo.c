@@ -41,8 +41,7 @@ bool photo_run(const options *options) {
     paint_log log = {0};
     sb_renderer *renderer = NULL;
     piece piece;
-    bool done = session_open(&session, options) &&
-                session_check(&session, sb_world_check_output(session.world, options->out, &session.error)) &&
+    bool done = session_open(&session, options) && session_check_output(&session, options->out) &&
                 paint_log_read(&log, &session) &&
                 session_check(&session, sb_renderer_create(session.world, &renderer, &session.error)) &&
                 paint_log_find_piece(&log, &session, renderer, &piece) && take(&session, renderer, &piece);

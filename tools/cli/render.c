@@ -78,8 +78,7 @@ static bool set_up(studio *studio, const options *options) {
 }
 
 static bool check_output(studio *studio, const char *path) {
-    session *session = &studio->session;
-    return session_check(session, sb_world_check_output(session->world, path, &session->error));
+    return session_check_output(&studio->session, path);
 }
 
 // Draws what has been baked.

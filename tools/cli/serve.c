@@ -20,7 +20,7 @@ static sb_result choose_settings(const options *options, sb_world_def *settings,
     *settings = scene_options_resolve(exists ? &(scene_options){0} : &options->level, NULL);
     if (exists)
         NET_TRY(sb_recording_get_settings(options->recording, settings, error));
-    if (!scene_options_fix_density(settings))
+    if (!scene_options_has_density(settings))
         settings->min_scene_texels = SCENE_OPTIONS_GAME_TEXELS;
     settings->warn = console_warn;
     return SB_OK;

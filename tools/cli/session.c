@@ -23,7 +23,7 @@ bool session_check(const session *session, sb_result result) {
 static void raise_default_density(const session *session, sb_world_def *def) {
     enum { SMALLEST_CANVAS = 80 * 80 };
     bool from_game = session->replay && sb_replay_get_info(session->replay)->fingerprint != 0;
-    if (!scene_options_fix_density(def))
+    if (!scene_options_has_density(def))
         def->min_scene_texels = from_game ? SCENE_OPTIONS_GAME_TEXELS : SMALLEST_CANVAS;
 }
 
@@ -151,4 +151,8 @@ bool session_bake(session *session, double time, bool show_progress) {
             console_progress("Baking", 1 - (double)info->unbaked / fmax(total, 1));
     } while (info->unbaked > 0);
     return true;
+}
+
+bool session_check_output(session *session, const char *path) {
+    return !path || session_check(session, sb_world_check_output(session->world, path, &session->error));
 }

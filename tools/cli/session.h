@@ -25,5 +25,7 @@ bool session_listen_again(session *session, sb_listener *listener, void *user);
 // Bakes the painting as it stood at `time`.
 bool session_bake(session *session, double time, bool show_progress);
 
+// Refuses an output that is one of the files that were read. NULL is no output.
+bool session_check_output(session *session, const char *path);
 // Whether a call that was given `&session->error` went well.
 bool session_check(const session *session, sb_result result);

@@ -7,8 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define WEBP_FPS 20.0    // its frames take far more bytes than an MP4's
-#define REST_SECONDS 2.5 // the finished painting stays for this long
+#define WEBP_FPS 20.0 // its frames take far more bytes than an MP4's
 #define RAYS_A_SECOND 1500.0
 #define LEAST_SECONDS 2.0
 #define MOST_SECONDS 12.0
@@ -62,7 +61,7 @@ static bool add_frames(time_lapse *lapse) {
         if (!add_frame(lapse, time, 1))
             return false;
     }
-    bool added = add_frame(lapse, INFINITY, (int)lround(REST_SECONDS * lapse->video.fps));
+    bool added = add_frame(lapse, INFINITY, (int)lround(PIECE_REST_SECONDS * lapse->video.fps));
     video_keep_poster(&lapse->video);
     console_progress("Drawing", 1);
     return added;

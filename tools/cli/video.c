@@ -22,15 +22,11 @@ static size_t frame_size(const options *options) {
     return (size_t)options->width * (size_t)options->height * 3;
 }
 
-static bool check_output(session *session, const char *path) {
-    return !path || session_check(session, sb_world_check_output(session->world, path, &session->error));
-}
-
 bool video_start(video *video, session *session, double fps) {
     const options *options = session->options;
     const char *path = options->out;
     *video = (struct video){.format = video_format_of(path), .session = session, .fps = fps};
-    if (!check_output(session, path) || !check_output(session, options->poster))
+    if (!session_check_output(session, path) || !session_check_output(session, options->poster))
         return false;
     video->pixels = calloc(1, frame_size(options));
     video->poster = options->poster ? calloc(1, frame_size(options)) : NULL;

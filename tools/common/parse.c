@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+const char *const parse_quality_words[] = {"auto", "low", "medium", "high", NULL};
+const char *const parse_uv_words[] = {"auto", "keep", "generate", NULL};
+
 bool parse_size(const char *text, int *width, int *height) {
     char *end;
     long across = strtol(text, &end, 10);
@@ -31,14 +34,14 @@ bool parse_mode(const char *text, sb_mode *mode) {
 }
 
 bool parse_quality(const char *text, sb_quality *quality) {
-    int found = parse_word(text, (const char *const[]){"auto", "low", "medium", "high", NULL});
+    int found = parse_word(text, parse_quality_words);
     if (found >= 0)
         *quality = (sb_quality)found;
     return found >= 0;
 }
 
 bool parse_uv_policy(const char *text, sb_uv_policy *policy) {
-    int found = parse_word(text, (const char *const[]){"auto", "keep", "generate", NULL});
+    int found = parse_word(text, parse_uv_words);
     if (found >= 0)
         *policy = (sb_uv_policy)found;
     return found >= 0;

@@ -4,6 +4,9 @@
 #include <spraybake/render.h>
 #include <spraybake/world.h>
 
+// By sb_quality and by sb_uv_policy. Each ends with NULL.
+extern const char *const parse_quality_words[], *const parse_uv_words[];
+
 #define PARSE_MAX_SIZE 16384
 
 // "WxH", each from 1 to PARSE_MAX_SIZE.

@@ -5,6 +5,7 @@
 #include <spraybake/spraybake.h>
 
 #define PIECE_MAX_OBJECTS 16
+#define PIECE_REST_SECONDS 2.5 // for which a time-lapse shows the finished piece
 
 typedef struct piece {
     sb_vec3 center, normal; // on the wall; the normal faces the viewer

@@ -19,6 +19,6 @@ sb_world_def scene_options_resolve(const scene_options *options, const sb_replay
     return def;
 }
 
-bool scene_options_fix_density(const sb_world_def *def) {
+bool scene_options_has_density(const sb_world_def *def) {
     return def->min_scene_texels || def->density != sb_make_world_def(NULL).density;
 }

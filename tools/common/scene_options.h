@@ -22,4 +22,4 @@ typedef struct scene_options {
 // The default definition, overruled by what `replay` remembers and then by the options. `replay` may be NULL.
 sb_world_def scene_options_resolve(const scene_options *options, const sb_replay *replay);
 // Whether a recording or an option chose the density of such a definition. If neither did, the program may choose.
-bool scene_options_fix_density(const sb_world_def *def);
+bool scene_options_has_density(const sb_world_def *def);

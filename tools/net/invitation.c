@@ -42,6 +42,13 @@ sb_result invitation_parse(const char *text, invitation *parsed, sb_error *error
     return SB_OK;
 }
 
+void invitation_take_argument(char *argument, char text[INVITATION_TEXT_SIZE]) {
+    snprintf(text, INVITATION_TEXT_SIZE, "%s", argument + strspn(argument, BLANKS));
+    char *slash = strchr(argument, '/');
+    if (slash)
+        memset(slash + 1, '*', strlen(slash + 1));
+}
+
 void invitation_format(const invitation *invitation, char text[INVITATION_TEXT_SIZE]) {
     char key[sodium_base64_ENCODED_LEN(INVITATION_KEY_BYTES, BASE64)];
     sodium_bin2base64(key, sizeof key, invitation->key, sizeof invitation->key, BASE64);

@@ -17,4 +17,6 @@ typedef struct invitation {
 bool invitation_parse_place(const char *text, invitation *place);
 // Blanks round the text do not matter. The error never quotes it, since it may hold a key.
 sb_result invitation_parse(const char *text, invitation *parsed, sb_error *error);
+// Copies an argument of the program's, and then blanks its key, since other users can read a command line.
+void invitation_take_argument(char *argument, char text[INVITATION_TEXT_SIZE]);
 void invitation_format(const invitation *invitation, char text[INVITATION_TEXT_SIZE]);

@@ -172,7 +172,8 @@ static bool is_finished(const connection *connection, double now) {
     return connection->state == CONNECTION_DIALLING && now > connection->since + DIAL_SECONDS;
 }
 
-void transport_send(transport *transport) {
+// Sends what waits, as far as the other ends keep up.
+static void send_to_all(transport *transport) {
     double now = machine_seconds();
     use_key(transport);
     for (int i = 0; i < TRANSPORT_CONNECTIONS; i++) {
@@ -214,7 +215,7 @@ static void on_packet(connection *connection, const ENetPacket *packet) {
 }
 
 void transport_update(transport *transport, double seconds) {
-    transport_send(transport);
+    send_to_all(transport);
     ENetEvent event;
     for (int i = 0;
          i < MOST_EVENTS && enet_host_service(transport->host, &event, i ? 0 : (enet_uint32)(seconds * 1000)) > 0;

@@ -44,8 +44,6 @@ void transport_close(transport *transport);
 
 // Sends what waits, and takes in what has come, for which it waits up to `seconds`.
 void transport_update(transport *transport, double seconds);
-// Sends what waits, as far as the other ends keep up.
-void transport_send(transport *transport);
 // The connection is lost once the other end has all of `out`, or after a few seconds.
 void transport_hang_up(connection *connection);
 // Ends it at once, if it is not lost already, and frees it.

@@ -42,7 +42,7 @@ typedef struct wire_reader {
 
 void wire_skip(wire_reader *reader, size_t size);
 void wire_get(wire_reader *reader, void *bytes, size_t size);
-// One above `most` is a failure.
+// A number above `most` is a failure.
 uint64_t wire_get_number(wire_reader *reader, uint64_t most);
 // Likewise one that is not from `low` to `high`.
 float wire_get_float(wire_reader *reader, float low, float high);

@@ -20,6 +20,11 @@ static void lay(game *game) {
                       pixel * (float)picture->height);
 }
 
+// The painting's own copy of the picture that is pinned.
+static path kept_file(const game *game) {
+    return painting_extra(game->painting.file.text, PAINTING_SKETCH);
+}
+
 static bool load_picture(game *game, const char *file) {
     return NOTICES_TRY(&game->notices,
                        image_texture_load(&game->player.sketch.picture, &game->window.gl, file, &cause));
@@ -27,8 +32,9 @@ static bool load_picture(game *game, const char *file) {
 
 static void take(game *game, bool following) {
     sketch *sketch = &game->player.sketch;
+    if (game->player.tool != &sketch_tool || !sketch->before.pinned)
+        sketch->before = sketch->place;
     tools_take(game, &sketch_tool);
-    sketch->before = sketch->place;
     sketch->following = following;
     sketch->hidden = false;
 }
@@ -41,8 +47,7 @@ void sketch_open(game *game, int unused) {
         *place =
             (sketch_place){false, {.rotation.w = 1}, FIRST_SIZE * camera_scale(&game->player.camera), FIRST_OPACITY};
     take(game, true);
-    path copy = painting_extra(game->painting.file.text, PAINTING_SKETCH);
-    NOTICES_TRY(&game->notices, folders_copy(game->file.text, copy.text, &cause));
+    game->player.sketch.source = game->file;
 }
 
 static void choose(game *game, int unused) {
@@ -67,6 +72,9 @@ static void pin(game *game, int unused) {
         notices_add(&game->notices, NOTICE_HINT, "Point at a surface to pin the sketch");
         return;
     }
+    if (sketch->source.text[0])
+        NOTICES_TRY(&game->notices, folders_copy(sketch->source.text, kept_file(game).text, &cause));
+    sketch->source.text[0] = 0;
     sketch->place.pinned = true;
     sketch->before = sketch->place;
     tools_take(game, &can_tool);
@@ -87,6 +95,7 @@ static void forget(game *game) {
 static void take_away(game *game, int unused) {
     tools_take(game, &can_tool);
     forget(game);
+    system_remove(kept_file(game).text);
     notices_add(&game->notices, NOTICE_HINT, "The sketch is taken away");
 }
 
@@ -128,7 +137,10 @@ static void overlay(game *game) {
 }
 
 static void cancel(game *game) {
-    game->player.sketch.place = game->player.sketch.before;
+    sketch *sketch = &game->player.sketch;
+    sketch->place = sketch->before;
+    if (sketch->place.pinned && sketch->source.text[0] && load_picture(game, kept_file(game).text))
+        sketch->source.text[0] = 0;
     lay(game);
 }
 
@@ -151,7 +163,7 @@ static void transfer(game *game, store_cursor json) {
     store_number(json, "size", MIN_SIZE, MAX_SIZE, &place.size);
     store_number(json, "opacity", MIN_OPACITY, 1, &place.opacity);
     store_flag(json, "hidden", &sketch->hidden);
-    if (!json.writing && placed && load_picture(game, painting_extra(game->painting.file.text, PAINTING_SKETCH).text)) {
+    if (!json.writing && placed && load_picture(game, kept_file(game).text)) {
         sketch->place = place;
         lay(game);
     }

@@ -50,7 +50,7 @@ static sb_result take(game *game, const char *file, sb_error *error) {
     SDL_free(result == SB_OK ? stencil->png : png);
     RETURN_IF_FAILED(result);
     stencil->png = png;
-    stencil->png_size = size;
+    stencil->png_size = image_png_strip(png, size);
     stencil->aspect = (float)width / (float)height;
     stencil->shown = 0;
     tools_take(game, &stencil_tool);
