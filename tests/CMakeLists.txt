@@ -58,9 +58,15 @@ set(long allocation_failures budget clips company_kills effects export_kills exp
 list(TRANSFORM long PREPEND test_)
 set_property(TEST ${long} APPEND PROPERTY LABELS long)
 
+# These take as long as all the others together, so they have a stage of their own.
+set(slow allocation_failures fetch_content gl_limits net_guards net_paint packages play_together play_yard studio_tools
+    window_photo window_together window_writer)
+list(TRANSFORM slow PREPEND test_)
+set_property(TEST ${slow} APPEND PROPERTY LABELS slow)
+
 # The slowest start first, so that no core waits at the end.
-set_property(TEST test_window_photo test_fetch_content test_net_paint test_play_yard test_play_together test_packages
-                  test_window_paint test_window_together test_window_writer test_net_guards PROPERTY COST 100)
+set_property(TEST test_window_photo test_fetch_content test_net_paint test_play_yard test_play_together test_window_paint
+                  test_properties test_window_own_scene test_window_studio test_window_autosave PROPERTY COST 100)
 # The game makes a video at a low priority, which other tests would starve.
 set_property(TEST test_window_photo PROPERTY PROCESSORS 2)
 

@@ -24,4 +24,4 @@ same "$stdout" "${prefix}apt-get update -qq
 ${prefix}apt-get install -y -qq --no-install-recommends absent removed"
 
 expect 2 tools/test.sh nonsense
-contains "$stderr" "test format shell"
+contains "$stderr" "test slow format shell"

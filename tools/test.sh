@@ -5,7 +5,7 @@ cd "$(dirname "$(realpath "$0")")/.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
 
-stages=(build test format shell python shaders tidy sanitize sanitize-all threads threads-all allocations kills properties
+stages=(build test slow format shell python shaders tidy sanitize sanitize-all threads threads-all allocations kills properties
     fuzz limits zink debian-13 drivers assimp windows godot)
 cores=$(nproc)
 
@@ -75,7 +75,12 @@ stage_tidy() {
 
 stage_test() {
     stage_build
-    run_tests build
+    run_tests build --label-exclude '^slow$'
+}
+
+stage_slow() {
+    stage_build
+    run_tests build --label-regex '^slow$'
 }
 
 # A sanitized library cannot be packaged or linked into another project.
@@ -152,7 +157,7 @@ in_debian_13() {
 }
 
 stage_debian-13() {
-    in_debian_13 test zink
+    in_debian_13 test slow zink
 }
 
 # Debian 12 has no stand-in device for AMD's driver.
@@ -215,7 +220,7 @@ stage_assimp() {
 for stage; do
     if ! declare -F "stage_$stage" >/dev/null; then
         echo "Usage: tools/test.sh [STAGE...], where a stage is one of: ${stages[*]}" >&2
-        echo "With no stage, it builds and runs the tests." >&2
+        echo "With no stage, it builds and runs all but the slow tests." >&2
         [[ $stage == --help ]] && exit 0
         exit 2
     fi
