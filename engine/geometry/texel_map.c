@@ -41,11 +41,8 @@ static span columns_near(const vec2s corners[3], float reach, int row, int step,
 }
 
 bool texel_map_build(texel_map *map, const surface *surface) {
-    *map = (texel_map){.surface = surface,
-                       .tiles_x = texel_map_tiles(surface->width),
-                       .tiles_y = texel_map_tiles(surface->height),
-                       .cells_x = (surface->width + TEXEL_CELL - 1) / TEXEL_CELL,
-                       .cells_y = (surface->height + TEXEL_CELL - 1) / TEXEL_CELL};
+    *map = (texel_map){
+        .surface = surface, .tiles_x = texel_map_tiles(surface->width), .tiles_y = texel_map_tiles(surface->height)};
     box *boxes = memory_alloc(surface->mesh.triangle_count * sizeof *boxes);
     for (uint32_t t = 0; boxes && t < surface->mesh.triangle_count; t++) {
         vec2s corners[3];

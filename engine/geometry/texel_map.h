@@ -17,7 +17,7 @@ enum {
 
 typedef struct texel_map {
     const surface *surface;
-    int tiles_x, tiles_y, cells_x, cells_y;
+    int tiles_x, tiles_y;
     bvh tree; // over the triangles, in texels
 } texel_map;
 
@@ -73,7 +73,7 @@ static inline int texel_map_tiles(int texels) {
     return (texels + TEXEL_TILE - 1) / TEXEL_TILE;
 }
 
-// How many tiles a canvas of this size has, and how many a map has. As a page's number, it is the background's.
+// How many tiles a canvas of this size has, and how many a map has. The page of that number is the background.
 static inline uint32_t texel_map_count_for(int width, int height) {
     return (uint32_t)texel_map_tiles(width) * (uint32_t)texel_map_tiles(height);
 }

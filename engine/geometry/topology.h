@@ -7,7 +7,7 @@
 enum {
     TRIANGLE_DOUBLE_SIDED = 1,
     TRIANGLE_CUTOUT = 2,  // its material may have holes
-    TRIANGLE_LARGE = 4,   // it spans more than a cell of the canvas
+    TRIANGLE_LARGE = 4,   // it spans well over a cell of the canvas
     TRIANGLE_ON_SEAM = 8, // one of its corners is on the border of a chart
 };
 

@@ -6,6 +6,7 @@
 #include "import/file_search.h"
 #include "import/named_file.h"
 #include "import/obj_text.h"
+#include "import/prescan.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -150,6 +151,8 @@ static sb_result read_content(file_system *system, sb_error *error) {
         return result;
     }
     system->content = (char *)bytes;
+    if (file->format == FORMAT_STL && prescan_stl_size(bytes, system->size) > 0)
+        system->size = prescan_stl_size(bytes, system->size);
     if (file->format == FORMAT_FBX && !fbx_graph_read(&system->extras->fbx, system->content, system->size))
         return error_memory(error);
     return file->format == FORMAT_DAE ? dae_text_restate(file, &system->content, &system->size, error) : SB_OK;

@@ -1,4 +1,4 @@
-// Reading a file with assimp, which opens it and its material libraries through named_file.
+// Reading a file with assimp, which opens its material libraries through named_file.
 #pragma once
 
 #include "import/fbx_graph.h"

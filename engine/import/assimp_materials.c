@@ -126,7 +126,7 @@ static classic_material read_material(assimp_scene *scene, const struct aiMateri
     return to;
 }
 
-// `tiled` has a bit for each map that is.
+// `tiled` has a bit for each map that has UDIM tiles.
 static sb_result add_tile(assimp_scene *scene, classic_material from, unsigned tiled, int tile, uint32_t *index,
                           sb_error *error) {
     char names[CLASSIC_MAP_KINDS + 1][UDIM_NAME_SIZE];

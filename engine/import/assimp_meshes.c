@@ -59,7 +59,7 @@ static bool add_vertices(const struct aiMesh *from, model_format format, uint32_
     for (uint32_t v = 0; v < from->mNumVertices; v++) {
         to->positions[first + v] = assimp_vector(from->mVertices[v]);
         if (from->mNormals && format != FORMAT_STL)
-            to->normals[first + v] = v3_unit(assimp_vector(from->mNormals[v]));
+            to->normals[first + v] = mesh_writer_normal(assimp_vector(from->mNormals[v]));
     }
     return add_uvs(from, first, to) && add_colors(from, first, to);
 }

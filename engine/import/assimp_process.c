@@ -80,7 +80,8 @@ sb_result assimp_process_run(model_file *file, document *document, sb_error *err
     if (out_of_memory)
         return error_memory(error);
     if (end == CHILD_ENDED)
-        return error_set(error, SB_ERROR_FORMAT, "assimp crashed in reading it, so it is probably damaged");
+        return error_set(error, SB_ERROR_FORMAT, "%s crashed in reading it, so it is probably damaged",
+                         file->format == FORMAT_GLTF ? "libdraco" : "assimp");
     return error_set(error, SB_ERROR_LIMIT,
                      "reading it passed the limit on %s for a file of its size, so it is probably damaged",
                      end == CHILD_OUT_OF_TIME ? "time" : "memory");

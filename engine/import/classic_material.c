@@ -40,7 +40,7 @@ static sb_result name_image(material_writer *writer, const char *name, int image
 }
 
 // `index` is -1 if the map has no file, or after a warning if that is missing.
-static sb_result find_image(material_writer *writer, const char *name, int *index, sb_error *error) {
+static sb_result find_image(material_writer *writer, const char *name, bool color, int *index, sb_error *error) {
     const named_image *known = name ? find_named(writer, name) : NULL;
     *index = known ? known->image : -1;
     if (!name || known)
@@ -54,7 +54,7 @@ static sb_result find_image(material_writer *writer, const char *name, int *inde
         json_text(&document->json, read, "name", file_search_base_name(name));
         textures_attach(document, read, copy ? memcpy(copy, embedded.bytes, embedded.size) : NULL, embedded.size);
     } else {
-        result = textures_attach_file(writer->file, document, read, name, error);
+        result = textures_attach_file(writer->file, document, read, name, color, error);
     }
     // glTF has these kinds only through extensions, so without a type they are exported as PNG.
     if (!strcmp(document_text(read, "mimeType"), "image/webp") ||
@@ -124,7 +124,14 @@ static cJSON *add_texture(document *document, cJSON *owner, const char *key, int
     json *json = &document->json;
     cJSON *texture, *sampler, *reference = json_object(json, owner, key);
     json_number(json, reference, "index", document_add(document, DOCUMENT_TEXTURES, &texture));
-    json_number(json, texture, "source", image);
+    const char *type = document_text(document_at(document, DOCUMENT_IMAGES, image), "mimeType");
+    const char *extension = !strcmp(type, "image/ktx2")         ? "KHR_texture_basisu"
+                            : !strcmp(type, "image/vnd-ms.dds") ? "MSFT_texture_dds"
+                                                                : NULL;
+    json_number(json, extension ? json_object(json, json_object(json, texture, "extensions"), extension) : texture,
+                "source", image);
+    if (extension)
+        document_use_extension(document, extension);
     if (map->wrap_u != WRAP_REPEAT || map->wrap_v != WRAP_REPEAT) {
         json_number(json, texture, "sampler", document_add(document, DOCUMENT_SAMPLERS, &sampler));
         json_number(json, sampler, "wrapS", wraps[map->wrap_u]);
@@ -162,6 +169,7 @@ static sb_result add_base_color(material_writer *writer, const classic_material 
     float opacity = from->opacity > 0.01f && from->opacity < 0.99f ? from->opacity : 1;
     json_floats(json, pbr, "baseColorFactor", glms_vec4(color < 0 ? from->color : glms_vec3_one(), opacity).raw, 4);
     int shaded = 0;
+    // The colour map's own alpha stands in for an opacity map that is missing.
     textures_channel alpha = {from->maps[CLASSIC_OPACITY].file ? image : -1, 3};
     TRY(take_step(writer, textures_has_shades, "shades", alpha, &shaded, error));
     if (opacity < 1 || alpha.image >= 0)
@@ -185,6 +193,10 @@ static sb_result add_finish(material_writer *writer, const classic_material *fro
     json_number(json, pbr, "roughnessFactor", image >= 0 && rough.image >= 0 ? 1 : roughness);
     json_number(json, pbr, "metallicFactor", image >= 0 && metal.image >= 0 ? 1 : glm_clamp_zo(from->metalness));
     return SB_OK;
+}
+
+static bool holds_colors(int kind) {
+    return kind == CLASSIC_COLOR || kind == CLASSIC_EMISSION;
 }
 
 // Writers often repeat the colour map in other places, which loses nothing.
@@ -212,9 +224,9 @@ sb_result classic_material_add(material_writer *writer, const classic_material *
     warn_of_dropped_maps(writer, &from);
     int images[CLASSIC_BUMP];
     for (int kind = 0; kind < CLASSIC_BUMP; kind++)
-        TRY(find_image(writer, from.maps[kind].file, &images[kind], error));
+        TRY(find_image(writer, from.maps[kind].file, holds_colors(kind), &images[kind], error));
     for (int kind = 0; kind < CLASSIC_BUMP; kind++)
-        if (kind == CLASSIC_COLOR || kind == CLASSIC_EMISSION)
+        if (holds_colors(kind))
             TRY(take_step(writer, textures_to_srgb, "sRGB", (textures_channel){images[kind], 0}, &images[kind], error));
     relief.image = images[CLASSIC_NORMAL];
     TRY(take_step(writer, textures_to_normals, "normals", relief, &images[CLASSIC_NORMAL], error));

@@ -18,6 +18,7 @@ typedef struct sampler_reader {
     size_t width;
     fbx_curve curve;
     size_t written; // in the whole file
+    bool full;      // a sampler would have passed the limit on that
 } sampler_reader;
 
 static void read_numbers(sampler_reader *reader, const xmlNode *sampler, const char *semantic, numbers *to) {
@@ -90,14 +91,16 @@ static void replace_source(sampler_reader *reader, xmlNode *input, const numbers
 }
 
 // Keys at 24 frames a second or more are taken as baked.
-static bool list_times(const sampler_reader *reader, numbers *times) {
+static bool list_times(sampler_reader *reader, numbers *times) {
     bool room = true;
     for (const fbx_key *key = reader->curve.keys; room && key < reader->curve.keys + reader->curve.count; key++) {
         double span = key->join == FBX_LINE ? 0 : key[1].time - key->time;
         int pieces = key->join == FBX_CUBIC && span * 23 > 1 ? (int)fmin(round(span * CLIP_SAMPLE_RATE), 1e9) : 1;
-        for (int i = 0; room && i < pieces; i++)
-            room = reader->written + times->count * (reader->width + 1) < MOST_NUMBERS &&
-                   array_push(times, key->time + span * i / pieces);
+        for (int i = 0; room && i < pieces; i++) {
+            bool fits = reader->written + times->count * (reader->width + 1) < MOST_NUMBERS;
+            reader->full |= !fits;
+            room = fits && array_push(times, key->time + span * i / pieces);
+        }
         if (key->join == FBX_STEP && span > CLIP_STEP_SECONDS)
             room &= array_push(times, key[1].time - CLIP_STEP_SECONDS);
     }
@@ -166,7 +169,7 @@ static void gather_animations(dae_xml *xml) {
     }
 }
 
-void dae_animation_restate(dae_xml *xml) {
+bool dae_animation_restate(dae_xml *xml) {
     sampler_reader reader = {.xml = xml};
     for (size_t i = 0; i < xml->samplers.count; i++)
         restate_sampler(&reader, xml->samplers.items[i]);
@@ -176,4 +179,5 @@ void dae_animation_restate(dae_xml *xml) {
     memory_free(reader.tangents[1].items);
     if (xml->clips.count == 0 && !has_alternatives(xml))
         gather_animations(xml);
+    return !reader.full;
 }

@@ -5,4 +5,5 @@
 
 // Gives steps and cubic curves the keys that straight lines need to follow them. Unless the file has clips, it then
 // gathers its animations into one, since COLLADA plays them together.
-void dae_animation_restate(dae_xml *xml);
+// False if some curves were too long to sample, and keep straight lines between their keys.
+bool dae_animation_restate(dae_xml *xml);

@@ -141,7 +141,8 @@ static void edit(dae_editor *editor) {
 
 static sb_result restate(dae_editor *editor, xmlDoc *xml, char **text, size_t *size, sb_error *error) {
     dae_xml_index(&editor->xml, xmlDocGetRootElement(xml), 0);
-    dae_animation_restate(&editor->xml);
+    if (!dae_animation_restate(&editor->xml))
+        model_file_warn(editor->file, "its curves are too long to sample, so some run straight from key to key");
     if (!editor->xml.failed)
         edit(editor);
     if (editor->target_count > MOST_TARGETS)
@@ -160,13 +161,18 @@ static sb_result restate(dae_editor *editor, xmlDoc *xml, char **text, size_t *s
 }
 
 sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error *error) {
-    if (*size > INT_MAX || !(text_find(*text, *size, "<controller") || text_find(*text, *size, "<channel")))
+    if (*size > INT_MAX / 2 || !(text_find(*text, *size, "<controller") || text_find(*text, *size, "<channel")))
         return SB_OK;
     // XML_PARSE_HUGE, which long arrays need, also lifts the limits on entities. COLLADA uses none.
     if (text_find(*text, *size, "<!ENTITY"))
         return SB_OK;
-    xmlDoc *xml = xmlReadMemory(*text, (int)*size, NULL, "UTF-8",
-                                XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    char *utf8 = text_as_utf8(*text);
+    if (!utf8)
+        return error_memory(error);
+    xmlDoc *xml =
+        xmlReadDoc((const xmlChar *)utf8, NULL, "UTF-8",
+                   XML_PARSE_IGNORE_ENC | XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    memory_free(utf8);
     if (!xml && text_find(*text, *size, "<morph"))
         return error_set(error, SB_ERROR_FORMAT, "its XML is damaged or cut short on line %d",
                          xmlGetLastError() ? xmlGetLastError()->line : 1);

@@ -11,4 +11,5 @@
 #define DAE_TEXT_MORPH_PREFIX "$morph$"
 
 // Replaces the text, which comes from malloc, if it has controllers or animations.
+// A zero byte must follow the text.
 sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error *error);

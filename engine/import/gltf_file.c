@@ -251,7 +251,7 @@ static sb_result read_image(gltf_reader *reader, size_t index, sb_error *error) 
     if (!*uri)
         return SB_OK;
     if (!is_data_uri(uri))
-        return textures_attach_file(reader->file, document, image, uri, error);
+        return textures_attach_file(reader->file, document, image, uri, false, error);
     uint8_t *bytes;
     size_t size;
     sb_error cause;

@@ -14,3 +14,8 @@ vec4s mesh_writer_color(float red, float green, float blue);
 
 // Gives a node its matrix, unless that is the identity.
 void mesh_writer_set_matrix(document *document, cJSON *node, mat4s matrix);
+
+// One that is not finite becomes 0, which stands for none.
+static inline vec3s mesh_writer_normal(vec3s given) {
+    return v3_finite(given) ? v3_unit(given) : v3(0, 0, 0);
+}

@@ -68,7 +68,7 @@ static int drop_opaque_alpha(uint8_t *pixels, size_t count) {
 }
 
 // This leaves behind its metadata, and any bytes that follow the picture.
-static sb_result keep_pixels(model_file *file, const char *path, named_file *read, sb_error *error) {
+static sb_result keep_pixels(model_file *file, const char *path, bool to_srgb, named_file *read, sb_error *error) {
     if (only_passes_for_tga(path, read))
         return error_set(error, SB_ERROR_FORMAT, "not a readable image");
     int width, height;
@@ -77,14 +77,16 @@ static sb_result keep_pixels(model_file *file, const char *path, named_file *rea
     model_file_expect(file, (double)width * height);
     uint8_t *pixels;
     TRY(image_decode(read->bytes, read->size, &pixels, &width, &height, error));
-    int channels = drop_opaque_alpha(pixels, (size_t)width * (size_t)height);
+    size_t count = (size_t)width * (size_t)height;
+    sb_result result = to_srgb ? image_to_srgb(read->bytes, read->size, pixels, count, NULL, error) : SB_OK;
+    int channels = drop_opaque_alpha(pixels, count);
     memory_free(read->bytes);
     read->bytes = png_encode(pixels, width, height, channels, &read->size);
     memory_free(pixels);
-    return read->bytes ? SB_OK : error_memory(error);
+    return read->bytes ? result : error_memory(error);
 }
 
-sb_result named_file_read_picture(model_file *file, const char *name, named_file *read, sb_error *error) {
+sb_result named_file_read_picture(model_file *file, const char *name, bool to_srgb, named_file *read, sb_error *error) {
     *read = (named_file){0};
     char *path;
     int width, height;
@@ -92,7 +94,7 @@ sb_result named_file_read_picture(model_file *file, const char *name, named_file
     if (result == SB_OK)
         result = read_bytes(file, path, INT_MAX, read, error);
     if (result == SB_OK && read->outside)
-        result = keep_pixels(file, path, read, error);
+        result = keep_pixels(file, path, to_srgb, read, error);
     else if (result == SB_OK && !*image_mime_type(read->bytes, read->size))
         result = image_measure(read->bytes, read->size, INT_MAX, &width, &height, error);
     memory_free(path);

@@ -14,5 +14,6 @@ bool named_file_exists(const model_file *file, const char *name);
 
 // Errors do not give the name.
 sb_result named_file_read(model_file *file, const char *name, named_file *read, sb_error *error);
-// Refuses what is no picture. One from outside must decode, and comes as a new PNG of its pixels.
-sb_result named_file_read_picture(model_file *file, const char *name, named_file *read, sb_error *error);
+// Refuses what is no picture. One from outside must decode, and comes as a new PNG of its pixels. That has no colour
+// profile, so `to_srgb` says whether they are converted from the file's.
+sb_result named_file_read_picture(model_file *file, const char *name, bool to_srgb, named_file *read, sb_error *error);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "import/words.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct obj_writer {
@@ -11,6 +12,8 @@ typedef struct obj_writer {
     ARRAY(char) text;
     ARRAY(char) joined;        // a statement that goes on over several lines
     ARRAY(uint32_t) polypaint; // by vertex, as 0xRRGGBB; empty if the file has none
+    bool colored;              // some vertex has a colour
+    bool in_bytes;             // the colours run to 255, and not to 1
     size_t vertices;
     size_t line, names; // the second counts the statements that name an object, a group or a material
 } obj_writer;
@@ -54,20 +57,57 @@ static bool read_polypaint(obj_writer *writer, words text) {
     return true;
 }
 
-// assimp wants a colour for every vertex or for none.
+// Colours that are all whole numbers, some above 1, run to 255.
+static void find_colors(obj_writer *writer, words text) {
+    bool whole = true;
+    for (words line; whole && words_next_line(&text, &line);) {
+        if (!words_equal(words_next(&line), "v"))
+            continue;
+        line = without_comment(line);
+        words numbers[6];
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            numbers[i] = words_next(&line);
+        for (size_t i = 3; i < COUNT_OF(numbers) && words_length(numbers[5]) > 0; i++) {
+            double number = 0;
+            whole &= words_number(numbers[i], false, &number) && number == floor(number);
+            writer->colored = true;
+            writer->in_bytes |= number > 1;
+        }
+    }
+    writer->in_bytes &= whole;
+}
+
+static void put_channel(obj_writer *writer, double byte) {
+    char number[16];
+    put(writer, number,
+        (size_t)snprintf(number, sizeof number, " %de-5", (int)(fmin(fmax(byte, 0), 255) * 100000 / 255)));
+}
+
+// assimp wants a colour for every vertex or for none. One that has no polypaint is white.
 static void put_polypaint(obj_writer *writer) {
     uint32_t color = writer->vertices < writer->polypaint.count ? writer->polypaint.items[writer->vertices] : 0xffffff;
-    for (int shift = 16; shift >= 0; shift -= 8) {
-        char number[16];
-        put(writer, number, (size_t)snprintf(number, sizeof number, " %ue-5", (color >> shift & 255) * 100000 / 255));
+    for (int shift = 16; shift >= 0; shift -= 8)
+        put_channel(writer, color >> shift & 255);
+}
+
+// The ways in which C libraries print what is not finite. Exporters give such normals to faces with no area.
+static bool has_no_direction(words line) {
+    for (const char *const *mark = (const char *const[]){"nan", "NaN", "NAN", "inf", "INF", ".#", NULL}; *mark;
+         mark++) {
+        const char *found = text_find(line.at, words_length(line), *mark);
+        if (found && found < without_comment(line).end)
+            return true;
     }
+    return false;
 }
 
 // A position has 3 numbers, or 4 with a weight, or 6 with a colour. A normal has 3, and a UV has 2.
 static sb_result put_vertex(obj_writer *writer, words key, words line, sb_error *error) {
+    static const char zeros[] = "0 0 0";
     words numbers[6];
     size_t count = 0;
-    line = without_comment(line);
+    line = words_equal(key, "vn") && has_no_direction(line) ? (words){zeros, zeros + strlen(zeros)}
+                                                            : without_comment(line);
     while (count < COUNT_OF(numbers) && words_length(numbers[count] = words_next(&line)) > 0)
         count++;
     bool uv = words_equal(key, "vt"), position = words_length(key) == 1;
@@ -82,9 +122,12 @@ static sb_result put_vertex(obj_writer *writer, words key, words line, sb_error 
         if (!words_number(numbers[i], false, &number))
             return error_set(error, SB_ERROR_FORMAT, "line %zu: '%.*s' is not a number", writer->line,
                              words_print_length(numbers[i]), numbers[i].at);
-        put_number(writer, numbers[i]);
+        if (count == 6 && i >= 3 && writer->in_bytes)
+            put_channel(writer, number);
+        else
+            put_number(writer, numbers[i]);
     }
-    if (position && count == 3 && writer->polypaint.count > 0)
+    if (position && count == 3 && (writer->colored || writer->polypaint.count > 0))
         put_polypaint(writer);
     writer->vertices += position;
     return SB_OK;
@@ -137,6 +180,7 @@ sb_result obj_text_restate(model_file *file, const char *text, size_t size, char
     if (!array_grow(&writer.text.items, &writer.text.capacity, size + sizeof heading + 1024, 1))
         return error_memory(error);
     put(&writer, heading, sizeof heading - 1);
+    find_colors(&writer, (words){text, text + size});
     bool painted = text_find(text, size, "#MRGB");
     sb_result result = !painted || read_polypaint(&writer, (words){text, text + size}) ? SB_OK : error_memory(error);
     for (words rest = {text, text + size}, line; result == SB_OK && words_next_line(&rest, &line);) {

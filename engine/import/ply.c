@@ -100,7 +100,7 @@ static bool allocate_vertices(mesh *mesh, size_t count, bool uvs, bool colors) {
 static void take_vertex(ply_mesh *ply, size_t vertex) {
     mesh *mesh = &ply->mesh;
     mesh->positions[vertex] = read_vector(ply, X);
-    mesh->normals[vertex] = v3_unit(read_vector(ply, NX));
+    mesh->normals[vertex] = mesh_writer_normal(read_vector(ply, NX));
     if (mesh->uv_sets[0])
         mesh->uv_sets[0][vertex] = (vec2s){{float_at(ply, U, 0), 1 - float_at(ply, V, 0)}};
     if (mesh->colors)

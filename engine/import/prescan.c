@@ -31,7 +31,7 @@ static bool read_line(FILE *stream, line *read) {
     return *read->first != '\0';
 }
 
-static bool starts_with(const line *read, const char *word) {
+static bool first_word_is(const line *read, const char *word) {
     return strcmp(read->first, word) == 0;
 }
 
@@ -44,8 +44,8 @@ static sb_result check_obj(model_file *model, file_content *file, sb_error *erro
     size_t triangles = 0, objects = 0;
     bool named = true;
     for (line read; triangles <= SB_MAX_TRIANGLES && objects <= SB_MAX_OBJECTS && read_line(file->stream, &read);) {
-        named |= starts_with(&read, "o") || starts_with(&read, "g");
-        if (starts_with(&read, "f") && read.count > 3) {
+        named |= first_word_is(&read, "o") || first_word_is(&read, "g");
+        if (first_word_is(&read, "f") && read.count > 3) {
             triangles += read.count - 3;
             objects += named;
             named = false;
@@ -72,13 +72,23 @@ static sb_result check_binary_stl(model_file *model, file_content *file, uint32_
     return SB_OK;
 }
 
+size_t prescan_stl_size(const void *start, size_t size) {
+    enum { TITLE = 80, RECORD = 50 };
+    uint32_t triangles;
+    if (size < TITLE + sizeof triangles)
+        return 0;
+    memcpy(&triangles, (const char *)start + TITLE, sizeof triangles);
+    size_t needed = TITLE + sizeof triangles + (size_t)triangles * RECORD;
+    return size >= needed && size - needed < RECORD ? needed : 0;
+}
+
 static sb_result check_stl(model_file *model, file_content *file, sb_error *error) {
     struct {
         char title[80];
         uint32_t triangles;
     } header = {0};
     bool has_header = fread(&header, sizeof header, 1, file->stream) == 1;
-    if (has_header && file->size == sizeof header + (size_t)header.triangles * 50)
+    if (has_header && prescan_stl_size(&header, file->size) > 0)
         return check_binary_stl(model, file, header.triangles, error);
     // The top byte of a binary file's count is 0, which no text has.
     if (has_header && header.triangles >> 24 == 0)
@@ -88,8 +98,8 @@ static sb_result check_stl(model_file *model, file_content *file, sb_error *erro
     size_t triangles = 0;
     bool open = false;
     for (line read; triangles <= SB_MAX_TRIANGLES && read_line(file->stream, &read);) {
-        triangles += starts_with(&read, "facet");
-        open = starts_with(&read, "facet") || (open && strncmp(read.first, "endsolid", 8) != 0);
+        triangles += first_word_is(&read, "facet");
+        open = first_word_is(&read, "facet") || (open && strncmp(read.first, "endsolid", 8) != 0);
     }
     TRY(model_file_limit_triangles((double)triangles, error));
     if (open)

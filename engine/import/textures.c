@@ -30,10 +30,11 @@ static const char *without_folders(const char *name) {
     return name;
 }
 
-sb_result textures_attach_file(model_file *file, document *document, cJSON *image, const char *name, sb_error *error) {
+sb_result textures_attach_file(model_file *file, document *document, cJSON *image, const char *name, bool to_srgb,
+                               sb_error *error) {
     named_file read;
     sb_error cause;
-    sb_result result = named_file_read_picture(file, name, &read, &cause);
+    sb_result result = named_file_read_picture(file, name, to_srgb, &read, &cause);
     if (result == SB_ERROR_MEMORY || result == SB_ERROR_LIMIT)
         return error_set(error, result, "texture %.300s: %s", name, cause.message);
     if (read.outside)

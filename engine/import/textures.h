@@ -11,7 +11,8 @@
 void textures_attach(document *document, cJSON *image, uint8_t *bytes, size_t size);
 
 // The same for the file that the model calls `name`. One that is missing or is no image is a warning.
-sb_result textures_attach_file(model_file *file, document *document, cJSON *image, const char *name, sb_error *error);
+sb_result textures_attach_file(model_file *file, document *document, cJSON *image, const char *name, bool to_srgb,
+                               sb_error *error);
 
 // An image's bytes, which are NULL if it is missing.
 document_view textures_content(const document *document, int64_t image);

@@ -6,7 +6,7 @@
 
 enum { TRIANGULATE_MAX_CORNERS = 32767 };
 
-// The state for one list of faces. Start it with its first two members, and free it when done.
+// The state for one list of faces. Start it with its first two members, and finish it when done.
 typedef struct triangulator {
     const vec3s *positions;
     bool has_polygons;   // some face of the list has more than three corners

@@ -39,7 +39,7 @@ typedef struct chart_mesh {
     chart_list charts;
 } chart_mesh;
 
-// `coarseness` multiplies `thin`. False when out of memory; close the mesh either way.
+// `coarseness` multiplies `thin`. False when out of memory; end the mesh either way.
 bool chart_mesh_start(chart_mesh *mesh, const struct mesh *source, vec3s scale, const surface *prepared,
                       double coarseness, vec2s *uvs);
 void chart_mesh_end(chart_mesh *mesh);

@@ -141,7 +141,7 @@ static int tighten(const search *s, cell *c) {
     return height * (spans[0] + some) > width * (spans[1] + some);
 }
 
-// Pushes the lists of the part of `parent` that is in `half.box`. The stack has room.
+// Pushes the lists of the part of `parent` that is in `box`. The stack has room.
 static cell narrow(search *s, const cell *parent, planar_box box) {
     const vec2s *corners = s->def->corners;
     const uint32_t *boundary = s->stack.items + parent->start, *triangles = boundary + parent->boundary_count;

@@ -63,7 +63,7 @@ static bool prescan(const char *path, const uint8_t *bytes, size_t size) {
 
 static bool restate(const uint8_t *bytes, size_t size, bool dae) {
     model_file file = {.path = "input"};
-    char *text = dae ? memory_alloc(size) : NULL;
+    char *text = dae ? memory_calloc(size + 1, 1) : NULL;
     REQUIRE(text || !dae);
     sb_result result = dae ? (memcpy(text, bytes, size), dae_text_restate(&file, &text, &size, NULL))
                            : obj_text_restate(&file, (const char *)bytes, size, &text, &size, NULL);

@@ -1,6 +1,6 @@
 // What a model file becomes: its shapes, places, colours and textures.
 #include "import/import.h"
-#include "support/models.h"
+#include "support/posing.h"
 
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
@@ -8,30 +8,10 @@
 
 #define TRIANGLE_OBJ "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
 
-static char warnings[2000];
-
-static void hear(void *user, const char *message) {
-    size_t length = strlen(warnings);
-    snprintf(warnings + length, sizeof warnings - length, "%s\n", message);
-}
-
-static model load(const char *path) {
-    model read;
-    *warnings = 0;
-    assert_ok(import_model(path, NULL, &(warner){hear, NULL}, &read, &error));
-    return read;
-}
-
-static vec3s world_point(const model *read, size_t node, uint32_t vertex) {
-    const model_node *of = &read->nodes.items[node];
-    pose placed = pose_in(of->pose);
-    return pose_point(&placed, glms_vec3_mul(read->meshes.items[of->mesh].positions[vertex], of->scale));
-}
-
 static void expect_bounds(const model *read, size_t node, vec3s low, vec3s high) {
     box bounds = box_empty();
     for (uint32_t v = 0; v < read->meshes.items[read->nodes.items[node].mesh].vertex_count; v++)
-        bounds = box_add(bounds, world_point(read, node, v));
+        bounds = box_add(bounds, posing_still(read, node, v));
     for (int axis = 0; axis < 3; axis++) {
         assert_near(bounds.low.raw[axis], low.raw[axis], 1e-5);
         assert_near(bounds.high.raw[axis], high.raw[axis], 1e-5);
@@ -47,7 +27,7 @@ static void every_format_is_read_in_any_letter_case(void **state) {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *path = testing_path(formats[i][1]);
         assert_int_equal(aiExportScene(scene, formats[i][0], path, 0), aiReturn_SUCCESS);
-        model read = load(path);
+        model read = posing_load(path);
         assert_int_equal(read.nodes.count, 1);
         if (strcmp(formats[i][0], "3ds") == 0)
             expect_bounds(&read, 0, v3(0, 0, -2), v3(3, 1, 0));
@@ -59,7 +39,7 @@ static void every_format_is_read_in_any_letter_case(void **state) {
 }
 
 static void nodes_nest_share_mirror_and_shear(void **state) {
-    model read = load(models_gltf(
+    model read = posing_load(models_gltf(
         "nodes.gltf", "'scenes': [{'nodes': [0, 2, 3]}], 'meshes': [{'primitives': [{" MODELS_SQUARE "}]}], 'nodes': ["
                       "{'name': 'prop_cart', 'translation': [10, 0, 0], 'scale': [2, 2, 2], 'children': [1]},"
                       "{'name': 'side', 'mesh': 0, 'translation': [0, 1, 0], 'extras': {'mass': 4}},"
@@ -75,13 +55,13 @@ static void nodes_nest_share_mirror_and_shear(void **state) {
     expect_bounds(&read, 0, v3(9, 1, 0), v3(11, 3, 0));
     assert_int_equal(nodes[1].mesh, nodes[0].mesh);
     assert_near(nodes[1].scale.x, -1, 0);
-    assert_near(glms_vec3_distance(world_point(&read, 1, 2), v3(0.5f, -1.5f, 0)), 0, 1e-5);
+    assert_near(glms_vec3_distance(posing_still(&read, 1, 2), v3(0.5f, -1.5f, 0)), 0, 1e-5);
     expect_bounds(&read, 2, v3(-sqrtf(2), -sqrtf(0.5f), 0), v3(sqrtf(2), sqrtf(0.5f), 0));
     model_free(&read);
 }
 
 static void skin_is_posed_by_its_joints(void **state) {
-    model read = load(
+    model read = posing_load(
         models_gltf("skin.gltf",
                     "'scenes': [{'nodes': [0, 1]}], 'skins': [{'joints': [1], 'inverseBindMatrices': 7}],"
                     "'nodes': [{'mesh': 0, 'skin': 0}, {'name': 'bone', 'translation': [0, 0, 5]}], 'meshes': ["
@@ -91,11 +71,11 @@ static void skin_is_posed_by_its_joints(void **state) {
 }
 
 static void primitives_join_and_points_and_lines_go(void **state) {
-    model read = load(models_wall("{" MODELS_SQUARE ", 'material': 0}, {" MODELS_SQUARE ", 'mode': 0},"
-                                  "{" MODELS_SQUARE ", 'mode': 1},"
-                                  "{'attributes': {'POSITION': 0, 'COLOR_0': 3}, 'indices': 2, 'material': 1}",
-                                  "{'pbrMetallicRoughness': {'baseColorFactor': [0.25, 0, 0, 1]}},"
-                                  "{'alphaMode': 'MASK', 'doubleSided': true}"));
+    model read = posing_load(models_wall("{" MODELS_SQUARE ", 'material': 0}, {" MODELS_SQUARE ", 'mode': 0},"
+                                         "{" MODELS_SQUARE ", 'mode': 1},"
+                                         "{'attributes': {'POSITION': 0, 'COLOR_0': 3}, 'indices': 2, 'material': 1}",
+                                         "{'pbrMetallicRoughness': {'baseColorFactor': [0.25, 0, 0, 1]}},"
+                                         "{'alphaMode': 'MASK', 'doubleSided': true}"));
     const mesh *wall = read.meshes.items;
     assert_int_equal(wall->triangle_count, 4);
     assert_int_equal(wall->part_count, 2);
@@ -108,10 +88,10 @@ static void primitives_join_and_points_and_lines_go(void **state) {
 }
 
 static void texture_transform_moves_the_material_uvs_alone(void **state) {
-    model read = load(models_wall("{" MODELS_SQUARE ", 'material': 0}",
-                                  "{'normalTexture': {'index': 0}, 'pbrMetallicRoughness': {'baseColorTexture': "
-                                  "{'index': 0, 'extensions': {'KHR_texture_transform': "
-                                  "{'offset': [0.1, 0.2], 'rotation': 0.5, 'scale': [2, 3]}}}}}"));
+    model read = posing_load(models_wall("{" MODELS_SQUARE ", 'material': 0}",
+                                         "{'normalTexture': {'index': 0}, 'pbrMetallicRoughness': {'baseColorTexture': "
+                                         "{'index': 0, 'extensions': {'KHR_texture_transform': "
+                                         "{'offset': [0.1, 0.2], 'rotation': 0.5, 'scale': [2, 3]}}}}}"));
     const mesh *wall = read.meshes.items;
     for (uint32_t v = 0; v < 4; v++) {
         double x = wall->positions[v].x + 0.5, y = 0.5 - wall->positions[v].y;
@@ -125,8 +105,8 @@ static void texture_transform_moves_the_material_uvs_alone(void **state) {
 }
 
 static void missing_normals_are_smooth_except_at_creases(void **state) {
-    model read = load(models_text("roof.obj", "v 0 1 0\nv 0 1 -1\nv -1 0.8 0\nv 1 0.8 0\nv 0 0 0\n"
-                                              "f 1 2 3\nf 1 4 2\nf 1 3 5\nf 1 1 2\n"));
+    model read = posing_load(models_text("roof.obj", "v 0 1 0\nv 0 1 -1\nv -1 0.8 0\nv 1 0.8 0\nv 0 0 0\n"
+                                                     "f 1 2 3\nf 1 4 2\nf 1 3 5\nf 1 1 2\n"));
     const mesh *roof = read.meshes.items;
     assert_near(roof->normals[roof->triangles[0][0]].y, 1, 1e-5);
     assert_near(roof->normals[roof->triangles[2][0]].z, 1, 1e-5);
@@ -135,17 +115,18 @@ static void missing_normals_are_smooth_except_at_creases(void **state) {
 }
 
 static void ply_colours_become_linear(void **state) {
-    model read = load(models_text("tint.ply", "ply\r\nformat ascii 1.0\r\nelement vertex 3\r\nproperty float x\r\n"
-                                              "property float y\r\nproperty float z\r\nproperty uchar red\r\n"
-                                              "property uchar green\r\nproperty uchar blue\r\nelement face 1\r\n"
-                                              "property list uchar int vertex_indices\r\nend_header\r\n"
-                                              "0 0 0 128 0 0\r\n1 0 0 128 0 0\r\n0 1 0 128 0 0\r\n3 0 1 2"));
+    model read =
+        posing_load(models_text("tint.ply", "ply\r\nformat ascii 1.0\r\nelement vertex 3\r\nproperty float x\r\n"
+                                            "property float y\r\nproperty float z\r\nproperty uchar red\r\n"
+                                            "property uchar green\r\nproperty uchar blue\r\nelement face 1\r\n"
+                                            "property list uchar int vertex_indices\r\nend_header\r\n"
+                                            "0 0 0 128 0 0\r\n1 0 0 128 0 0\r\n0 1 0 128 0 0\r\n3 0 1 2"));
     assert_near(read.meshes.items[0].colors[0].x, 0.216, 0.001);
     model_free(&read);
 }
 
 static void last_line_needs_no_end(void **state) {
-    model read = load(models_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1.2345 0\nf 1 2 3"));
+    model read = posing_load(models_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1.2345 0\nf 1 2 3"));
     expect_bounds(&read, 0, v3(0, 0, 0), v3(1, 1.2345f, 0));
     model_free(&read);
 }
@@ -154,7 +135,7 @@ static void binary_ply_may_start_with_a_line_feed(void **state) {
     const char file[] = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\n"
                         "property uchar z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n"
                         "\n\0\0\0\2\0\0\0\3\3\0\1\2";
-    model read = load(testing_write("a.ply", file, sizeof file - 1));
+    model read = posing_load(testing_write("a.ply", file, sizeof file - 1));
     expect_bounds(&read, 0, v3(0, 0, 0), v3(10, 2, 3));
     model_free(&read);
 }
@@ -165,7 +146,7 @@ static size_t load_textured(const char *library, const char *texture) {
     snprintf(text, sizeof text, "newmtl m\nmap_Kd %s\n", texture);
     models_text("the look.mtl", text);
     snprintf(text, sizeof text, "\xef\xbb\xbfmtllib %s\r\nusemtl m\r\n" TRIANGLE_OBJ, library);
-    model read = load(models_text("textured.obj", text));
+    model read = posing_load(models_text("textured.obj", text));
     size_t count = read.look.images.count;
     model_free(&read);
     return count;
@@ -179,25 +160,25 @@ static void files_named_on_another_machine_are_found(void **state) {
                                  "/home/me/rust.png", "old%20brick.png", "..\\..\\rust.png"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_int_equal(load_textured(i % 2 ? "the look.mtl  " : ".\\The Look.mtl", names[i]), 1);
-        assert_string_equal(warnings, "");
+        assert_string_equal(posing_warnings(), "");
     }
 }
 
 static void missing_and_damaged_files_are_named_in_warnings(void **state) {
     assert_int_equal(load_textured("the look.mtl", "gone.png"), 0);
-    assert_non_null(strstr(warnings, "texture gone.png: missing"));
+    assert_non_null(strstr(posing_warnings(), "texture gone.png: missing"));
     assert_int_equal(load_textured("the look.mtl", "the look.mtl"), 0);
-    assert_non_null(strstr(warnings, "not a readable image"));
+    assert_non_null(strstr(posing_warnings(), "not a readable image"));
     assert_int_equal(load_textured("gone.mtl", "rust.png"), 0);
-    assert_non_null(strstr(warnings, "gone.mtl is missing"));
-    model read = load(models_text("open.stl", "solid part\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n"
-                                              "vertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"));
-    assert_non_null(strstr(warnings, "may be cut short"));
+    assert_non_null(strstr(posing_warnings(), "gone.mtl is missing"));
+    model read = posing_load(models_text("open.stl", "solid part\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n"
+                                                     "vertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"));
+    assert_non_null(strstr(posing_warnings(), "may be cut short"));
     model_free(&read);
 }
 
 static void latin_1_names_become_utf_8(void **state) {
-    model read = load(models_text("latin.obj", "o caf\xe9\n" TRIANGLE_OBJ));
+    model read = posing_load(models_text("latin.obj", "o caf\xe9\n" TRIANGLE_OBJ));
     assert_string_equal(read.nodes.items[0].name, "caf\xc3\xa9");
     model_free(&read);
 }
@@ -205,23 +186,23 @@ static void latin_1_names_become_utf_8(void **state) {
 static void a_tail_of_zeros_is_a_warning(void **state) {
     uint8_t stl[84 + 4 * 50] = {[80] = 4};
     memcpy(stl + 84 + 12, (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 36);
-    model read = load(testing_write("cut.stl", stl, sizeof stl));
-    assert_non_null(strstr(warnings, "cut.stl: 3 of its 4 triangles are only zero bytes"));
+    model read = posing_load(testing_write("cut.stl", stl, sizeof stl));
+    assert_non_null(strstr(posing_warnings(), "cut.stl: 3 of its 4 triangles are only zero bytes"));
     model_free(&read);
     const char obj[200] = TRIANGLE_OBJ;
-    read = load(testing_write("cut.obj", obj, sizeof obj));
-    assert_non_null(strstr(warnings, "cut.obj: it ends in zero bytes"));
+    read = posing_load(testing_write("cut.obj", obj, sizeof obj));
+    assert_non_null(strstr(posing_warnings(), "cut.obj: it ends in zero bytes"));
     model_free(&read);
 }
 
 // Early extensions put their members beside glTF's own.
 static void keys_within_an_unknown_member_may_hold_anything(void **state) {
-    model read =
-        load(models_gltf("early.gltf", "'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0, 'rig': {'joints': 3}}],"
-                                       "'meshes': [{'primitives': [{" MODELS_SQUARE "}]}],"
-                                       "'programs': [{'attributes': ['a_position']}]"));
+    model read = posing_load(models_gltf("early.gltf",
+                                         "'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0, 'rig': {'joints': 3}}],"
+                                         "'meshes': [{'primitives': [{" MODELS_SQUARE "}]}],"
+                                         "'programs': [{'attributes': ['a_position']}]"));
     assert_int_equal(read.nodes.count, 1);
-    assert_string_equal(warnings, "");
+    assert_string_equal(posing_warnings(), "");
     model_free(&read);
 }
 

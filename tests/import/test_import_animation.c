@@ -150,6 +150,20 @@ static void dae_keeps_its_skin_morph_and_clip(void **state) {
     model_free(&read);
 }
 
+static void a_dae_in_latin_1_is_read_like_any_other(void **state) {
+    uint8_t *flag;
+    size_t size;
+    assert_ok(file_search_read(SOURCE_DIR "/tests/import/flag.dae", &flag, &size, &error));
+    char *text;
+    assert_true(asprintf(&text, "<?xml version='1.0' encoding='ISO-8859-1'?><!-- Ren\xe9 -->%s",
+                         strstr((char *)flag, "<COLLADA")) > 0);
+    model read = posing_load(models_text("latin.dae", text));
+    assert_point(posing_point(&read, 0, 0.5f, 1, 2), 0, 2, 0);
+    model_free(&read);
+    free(text);
+    memory_free(flag);
+}
+
 #define DAE_SOURCE(id, kind, count, stride, values, params)                                                            \
     "<source id='" id "'><" kind "_array id='" id "-a' count='" #count "'>" values "</" kind "_array>"                 \
     "<technique_common><accessor source='#" id "-a' count='2' stride='" #stride "'>" params "</accessor>"              \
@@ -232,6 +246,7 @@ int main(void) {
         cmocka_unit_test(joints_and_morph_targets_bend_a_mesh),
         cmocka_unit_test(vertices_that_part_later_are_not_welded),
         cmocka_unit_test(channels_that_cannot_be_played_are_named),
+        cmocka_unit_test(a_dae_in_latin_1_is_read_like_any_other),
         cmocka_unit_test(dae_keeps_its_skin_morph_and_clip),
         cmocka_unit_test(dae_animations_play_together_along_their_curves),
         cmocka_unit_test(fbx_keeps_its_skin_and_clip),

@@ -67,6 +67,53 @@ static void obj_numbers_and_lines_may_take_any_form(void **state) {
     model_free(&read);
 }
 
+static void only_some_of_an_objs_vertices_may_have_colours(void **state) {
+    static const char *const colors[] = {"1 0.2 0", "255 51 0"};
+    for (int form = 0; form < 4; form++) {
+        char text[400] = "";
+        for (int object = 0; object < 2; object++) {
+            const char *own = object == form % 2 ? colors[form / 2] : "";
+            APPEND(text, "o %d\nv 0 0 %d %s\nv 1 0 0 %s\nv 0 1 0 %s\nf -3 -2 -1\n", object, object, own, own, own);
+        }
+        model read = posing_load(models_text("mixed.obj", text));
+        for (int v = 0; v < 3; v++) {
+            assert_point(glms_vec3(read.meshes.items[form % 2].colors[v]), 1, 0.0331f, 0);
+            assert_point(glms_vec3(read.meshes.items[!(form % 2)].colors[v]), 1, 1, 1);
+        }
+        model_free(&read);
+    }
+}
+
+static void a_normal_that_is_not_finite_is_made_up(void **state) {
+    static const char *const words[] = {"nan", "-nan(ind)", "-1.#IND00", "inf"};
+    for (size_t i = 0; i <= COUNT_OF(words); i++) {
+        char text[400] = "";
+        if (i < COUNT_OF(words))
+            APPEND(text, "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn %s 0 0\nvn 0 0 1 # fine, not nan\nf 1//1 2//1 3//2\n",
+                   words[i]);
+        else
+            APPEND(text,
+                   "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+                   "property float nx\nproperty float ny\nproperty float nz\nelement face 1\n"
+                   "property list uchar int vertex_indices\nend_header\n0 0 0 nan nan nan\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 "
+                   "0 1 2\n");
+        model read = posing_load(models_text(i < COUNT_OF(words) ? "nan.obj" : "nan.ply", text));
+        for (int v = 0; v < 3; v++)
+            assert_point(read.meshes.items[0].normals[v], 0, 0, 1);
+        model_free(&read);
+    }
+}
+
+static void a_binary_stl_may_end_in_a_few_more_bytes(void **state) {
+    uint8_t file[84 + 50 + 50] = {[80] = 1};
+    memcpy(file + 84, (const float[]){0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 2, 0}, 48);
+    model read = posing_load(testing_write("padded.stl", file, 84 + 50 + 2));
+    assert_point(posing_still(&read, 0, 2), 0, 2, 0);
+    model_free(&read);
+    assert_refused(import_model(testing_write("padded.stl", file, sizeof file), NULL, &(warner){0}, &read, &error),
+                   SB_ERROR_FORMAT, "damaged");
+}
+
 static model load_with_material(const char *statements) {
     char text[400] = "";
     APPEND(text, "newmtl old paint\n%s\n", statements);
@@ -254,10 +301,22 @@ static void each_udim_tile_gets_its_picture(void **state) {
     }
 }
 
+static void a_dds_texture_is_named_through_its_extension(void **state) {
+    testing_write("packed.dds", (const char[200]){"DDS "}, 200);
+    model read = load_with_material("map_Kd packed.dds");
+    const cJSON *texture = document_at(&read.source.document, DOCUMENT_TEXTURES, 0);
+    assert_true(!document_member(texture, "source") && document_extension(texture, "MSFT_texture_dds"));
+    model_free(&read);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(concave_polygons_keep_their_outline),
         cmocka_unit_test(obj_numbers_and_lines_may_take_any_form),
+        cmocka_unit_test(only_some_of_an_objs_vertices_may_have_colours),
+        cmocka_unit_test(a_normal_that_is_not_finite_is_made_up),
+        cmocka_unit_test(a_binary_stl_may_end_in_a_few_more_bytes),
+        cmocka_unit_test(a_dds_texture_is_named_through_its_extension),
         cmocka_unit_test(mtl_options_move_and_clamp_a_map),
         cmocka_unit_test(separate_maps_are_combined),
         cmocka_unit_test(ply_faces_keep_their_own_uvs_textures_and_colours),

@@ -4,6 +4,8 @@
 #include "scene/image.h"
 #include "support/props.h"
 
+#include <sys/stat.h>
+
 static void expect_color(const uint8_t *found, const uint8_t *wanted) {
     for (int i = 0; i < 4; i++)
         assert_near(found[i], wanted[i], 1);
@@ -51,6 +53,11 @@ static void a_texture_is_converted_unless_it_is_in_gltf(void **state) {
     models_text("wide.mtl", "newmtl wide\nmap_Kd wide.png\n");
     expect_color_map(models_text("wide.obj", "mtllib wide.mtl\nusemtl wide\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
                                              "f 1/1 2/1 3/1\n"),
+                     plain);
+    assert_int_equal(mkdir(testing_path("source"), 0777), 0);
+    models_text("source/wide.mtl", "newmtl wide\nmap_Kd ../wide.png\n");
+    expect_color_map(models_text("source/wide.obj", "mtllib wide.mtl\nusemtl wide\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
+                                                    "f 1/1 2/1 3/1\n"),
                      plain);
     fixture file = {0};
     fixture_triangle(&file);
