@@ -135,8 +135,8 @@ sb_result tiles_load(tiles *tiles, const tile_request *requests, size_t count, b
     return result;
 }
 
-// The page keeps the place in the pool, with its mipmaps and its wetness. Its snapshots keep the tile, which gets a
-// copy if that is all that there is of it.
+// The page keeps the place in the pool, with its mipmaps and its wetness. Its snapshots and frozen copies keep the
+// tile, which gets a copy if that is all that there is of it.
 static sb_result make_private(tiles *tiles, page *page, sb_error *error) {
     tile *shared = page->tile,
          *own = tile_create_flat(shared && shared->flat ? (const uint16_t(*)[4])shared->values : NULL,

@@ -2,7 +2,7 @@
 //
 // Its exact texels are one flat value, or a record in the archive, or else only in the pool; it is then dirty. A tile
 // that is not dirty may be in the pool too, at any of the pool's levels. A page shares its tile with its undo snapshots
-// until it is next painted.
+// and its frozen copies until it is next painted.
 #pragma once
 
 #include "canvas/archive.h"
@@ -12,7 +12,7 @@
 enum { TILE_ABSENT = POOL_LEVELS }; // as its level: it is not in the pool
 
 typedef struct tile {
-    struct page *page;          // the only one that may have it, unless it is flat
+    struct page *page;          // the only one that may have it, but for frozen copies, unless it is flat
     struct tile *older, *newer; // among those of its level, by when they were last needed
     archive_record record;      // a preview of each channel, and then the packed texels
     pool_place places[CHANNELS];

@@ -2,6 +2,8 @@
 // steps the export.
 #pragma once
 
+#include "base/memory.h"
+
 #include <spraybake/base.h>
 
 enum {
@@ -18,6 +20,18 @@ typedef struct canvas_request {
     // RGBA, linear and premultiplied, row by row. In the finish, red is gloss and green is metalness; it may be NULL.
     uint16_t *paint, *finish;
 } canvas_request;
+
+static inline size_t canvas_request_texels(const canvas_request *request) {
+    return (size_t)request->width * (size_t)request->height;
+}
+
+// Both arrays are one block, which starts at `paint`. False when out of memory.
+static inline bool canvas_request_allocate(canvas_request *request, bool with_finish) {
+    size_t values = canvas_request_texels(request) * 4;
+    request->paint = memory_alloc(values * sizeof *request->paint * (with_finish ? 2 : 1));
+    request->finish = with_finish && request->paint ? request->paint + values : NULL;
+    return request->paint != NULL;
+}
 
 typedef struct canvas_source {
     void *user;

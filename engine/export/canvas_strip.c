@@ -14,6 +14,11 @@ typedef struct footprint {
 static footprint footprint_of(int pixel, int image_side, int canvas_side, int level) {
     double side = ldexp(canvas_side, -level);
     double from = side * pixel / image_side, to = fmin(side * (pixel + 1) / image_side, side);
+    // A box that is one texel wide enlarges as a bilinear filter does.
+    if (image_side > canvas_side) {
+        double middle = (from + to) / 2;
+        from = fmax(middle - 0.5, 0), to = fmin(middle + 0.5, side);
+    }
     return (footprint){from, to, (int)from, (int)ceil(to)};
 }
 
@@ -34,10 +39,7 @@ bool canvas_strip_prepare(canvas_strip *strip, bool with_finish) {
     request->y = footprint_of(strip->top, strip->height, strip->canvas_height, level).first;
     request->height =
         footprint_of(strip->top + strip->rows - 1, strip->height, strip->canvas_height, level).end - request->y;
-    size_t values = (size_t)request->width * (size_t)request->height * 4;
-    request->paint = memory_alloc(values * sizeof *request->paint * (with_finish ? 2 : 1));
-    request->finish = with_finish && request->paint ? request->paint + values : NULL;
-    return request->paint != NULL;
+    return canvas_request_allocate(request, with_finish);
 }
 
 // `sums` has room for a row of the level, and `across` has each column's footprint.

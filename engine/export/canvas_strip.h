@@ -1,5 +1,5 @@
 // Some rows of an exported image's paint. If the image is smaller than the canvas, they are read from the nearest finer
-// mip level and box-filtered to the image's size.
+// mip level and box-filtered to the image's size. If it is larger, they are interpolated.
 #pragma once
 
 #include "export/canvas_source.h"

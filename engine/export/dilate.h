@@ -1,9 +1,9 @@
-// Spreading a image's known pixels into the unknown ones around them, so that filtering never meets a stray value.
+// Spreading an image's known pixels into the unknown ones around them, so that filtering never meets a stray value.
 #pragma once
 
 #include <stdint.h>
 
-// In pixels across plus pixels down. A sample of a image that was halved four times reaches no further.
+// In pixels across plus pixels down. A sample of an image that was halved four times reaches no further.
 enum { DILATE_REACH = 48 };
 
 typedef struct dilate_image {

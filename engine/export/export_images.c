@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 #include "export/dilate.h"
+#include "scene/image.h"
+
+#include <limits.h>
 
 // The gutters between texture sets do not count towards the limit, so that two sets of 4,096 fit one of 8,192.
 static double reduction_of(const surface *surface, int max_size) {
@@ -119,6 +122,25 @@ static bool plan_sets(export_images *images) {
     return true;
 }
 
+// The canvas follows the default materials. A variant's images are a whole multiple of it, so that they have as many
+// pixels as its largest texture.
+static void enlarge_for_variant(export_images *images, int max_size) {
+    const source_mesh *mesh = &images->mesh;
+    double most = 0;
+    for (const source_primitive *primitive = mesh->primitives; primitive < mesh->primitives + mesh->count; primitive++)
+        for (const map_slot *slot = images->slots->items; slot < images->slots->items + images->slots->count; slot++) {
+            int image = material_maps_read(mesh->document, primitive->material, slot, false).texture.image;
+            document_view file = image >= 0 ? material_maps_file(mesh->document, image) : (document_view){0};
+            int width, height;
+            if (file.bytes && image_measure(file.bytes, file.size, INT_MAX, &width, &height, NULL) == SB_OK)
+                most = fmax(most, (double)width * height);
+        }
+    double wanted = ceil(sqrt(most * fmax(mesh->surface->texture_set_count, 1) / (double)export_images_texels(images)));
+    int factor = (int)fmax(fmin(wanted, floor(max_size / fmax(images->width, images->height))), 1);
+    images->width *= factor;
+    images->height *= factor;
+}
+
 bool export_images_plan(export_images *images, const source *source, const sb_export_def *def) {
     source_mesh *mesh = &images->mesh;
     if (!source_mesh_start(mesh, source, &images->source, &images->object->shape->surface) ||
@@ -130,6 +152,8 @@ bool export_images_plan(export_images *images, const source *source, const sb_ex
             primitive->material = source_mesh_mapped(mesh, primitive, images->variant - 1);
         material_maps_add(images->slots, primitive->material);
     }
+    if (images->variant > 0)
+        enlarge_for_variant(images, def->max_size);
     return plan_sets(images) && export_images_plan_primitives(images, def);
 }
 

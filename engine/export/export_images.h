@@ -36,7 +36,8 @@ typedef struct export_images {
 
     int layer;         // CANVAS_COMBINED; or one paint layer, which has only a paint image
     int width, height; // of the images
-    // Above 0, these are maps for model.glb alone, of the materials in that place of the primitives' variant mappings.
+    // 0, or 1 + a place in the primitives' variant mappings. The maps are then of the materials there, for model.glb
+    // alone.
     uint32_t variant;
     uint32_t variant_count; // of such images, which follow these in the export's list
     bool has_finish;

@@ -110,14 +110,10 @@ static sb_result run_strip(task *task, sb_error *error) {
     return SB_OK;
 }
 
-static size_t texels_read(const canvas_strip *strip) {
-    return (size_t)strip->request.width * (size_t)strip->request.height;
-}
-
 static sb_result after_strip(export_job *job, sb_error *error) {
     exporter *exporter = job->user;
     object_state *state = &exporter->states[job->index];
-    exporter->strip_texels -= texels_read(&job->strip);
+    exporter->strip_texels -= canvas_request_texels(&job->strip.request);
     exporter->work_done += (double)job->strip.rows * job->strip.width;
     state->painted |= job->painted;
     state->rows_converted += job->strip.rows;
@@ -147,7 +143,7 @@ static sb_result read_strip(exporter *exporter, size_t index, sb_error *error) {
         return result;
     }
     state->rows_read += strip.rows;
-    exporter->strip_texels += texels_read(&strip);
+    exporter->strip_texels += canvas_request_texels(&strip.request);
     exporter->next_to_read += state->rows_read == images->height;
     return give(exporter, (export_job){.task.run = run_strip, .then = after_strip, .index = index, .strip = strip},
                 error);
@@ -269,7 +265,7 @@ sb_result exporter_step(exporter *exporter, bool wait, float *progress, sb_error
     return SB_OK;
 }
 
-// Adds the object's combined paint, or one of its layers if that has any. False when out of memory.
+// Adds the object's combined paint, a variant of that, or one of its layers if that has any. False when out of memory.
 static bool add_images(exporter *exporter, const object *object, int layer, uint32_t variant) {
     const exporter_def *def = &exporter->def;
     bool has_paint = false, has_finish = false;

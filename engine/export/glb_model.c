@@ -76,8 +76,7 @@ static void take_node(model_writer *w, size_t first, const size_t *next) {
     if (!w->objects[owner].removed)
         w->nodes[owner] = (int)node;
     else
-        for (const char *const *key = (const char *const[]){"mesh", "skin", "weights", NULL}; *key; key++)
-            cJSON_DeleteItemFromObjectCaseSensitive(document_at(&w->glb.document, DOCUMENT_NODES, node), *key);
+        glb_nodes_remove_mesh(document_at(&w->glb.document, DOCUMENT_NODES, node));
 }
 
 // A node's objects need not follow each other, so they are linked first. A link of `count` is the end.

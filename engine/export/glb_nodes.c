@@ -4,6 +4,13 @@
 #include "export/glb_vertices.h"
 #include "scene/accessor.h"
 
+static const char *const mesh_keys[] = {"mesh", "skin", "weights", NULL};
+
+void glb_nodes_remove_mesh(cJSON *node) {
+    for (const char *const *key = mesh_keys; *key; key++)
+        cJSON_DeleteItemFromObjectCaseSensitive(node, *key);
+}
+
 #define INSTANCING "EXT_mesh_gpu_instancing"
 
 // Copies one attribute of the instances to the nodes that they became.
@@ -37,7 +44,7 @@ static int add_instance_node(glb *glb, cJSON *parent) {
     cJSON *node, *children = document_member(parent, "children");
     int index = document_add(&glb->document, DOCUMENT_NODES, &node);
     json_number(json, children ? children : json_array(json, parent, "children"), NULL, index);
-    for (const char *const *key = (const char *const[]){"mesh", "skin", "weights", NULL}; *key; key++)
+    for (const char *const *key = mesh_keys; *key; key++)
         if (document_member(parent, *key))
             json_add(json, node, *key, cJSON_Duplicate(document_member(parent, *key), true));
     return index;
@@ -64,8 +71,7 @@ sb_result glb_nodes_split_instances(glb *glb, uint32_t node, int *nodes, uint32_
     }
     if (left == 0) {
         document_remove_extension(parent, INSTANCING);
-        for (const char *const *key = (const char *const[]){"mesh", "skin", "weights", NULL}; *key; key++)
-            cJSON_DeleteItemFromObjectCaseSensitive(parent, *key);
+        glb_nodes_remove_mesh(parent);
     }
     return SB_OK;
 }

@@ -18,3 +18,6 @@ sb_result glb_nodes_move(glb *glb, const glb_move *moves, const warner *warner, 
 
 // Replaces a node's transform. False if it had a shear, which a node cannot hold.
 bool glb_nodes_set_transform(glb *glb, cJSON *node, mat4s transform);
+
+// Its skin and its morph weights go too.
+void glb_nodes_remove_mesh(cJSON *node);

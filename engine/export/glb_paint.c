@@ -8,8 +8,6 @@
 
 #include <stdio.h>
 
-#define GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
-
 // A painted copy of a material. Primitives that agree in all of this share one.
 typedef struct painted_material {
     const cJSON *original;

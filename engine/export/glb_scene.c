@@ -157,7 +157,7 @@ cJSON *glb_scene_add(glb_scene *writer, const export_images *images) {
     return node;
 }
 
-void glb_scene_place(glb *glb, cJSON *node, sb_pose at) {
+static void place_node(glb *glb, cJSON *node, sb_pose at) {
     pose placed = pose_in(at);
     versors turn = glms_quat_normalize(glms_mat3_quat(placed.turn));
     json_floats(&glb->document.json, node, "translation", placed.position.raw, 3);
@@ -171,7 +171,7 @@ sb_result glb_scene_write(const scene *scene, const export_images *objects, size
     bool ok = glb_start(&glb, NULL) && glb_scene_start(&writer, &glb, scene, objects, count) && default_scene(&glb);
     for (const export_images *images = objects; ok && images < objects + count; images++)
         if (!images->removed && export_images_are_main(images))
-            glb_scene_place(&glb, glb_scene_add(&writer, images), images->pose);
+            place_node(&glb, glb_scene_add(&writer, images), images->pose);
     sb_result result = ok ? glb_write(&glb, file, error) : error_memory(error);
     glb_scene_free(&writer);
     glb_free(&glb);

@@ -17,8 +17,6 @@ void glb_scene_free(glb_scene *writer);
 
 // Adds a node with no transform to the default scene, which is made if need be.
 cJSON *glb_scene_add(glb_scene *writer, const export_images *images);
-// Gives a node that has no transform this one.
-void glb_scene_place(glb *glb, cJSON *node, sb_pose at);
 
 // Writes and seals scene.glb. The objects' image files must be written, and not yet in place.
 sb_result glb_scene_write(const scene *scene, const export_images *objects, size_t count, staged_file *file,

@@ -8,8 +8,6 @@
 // Matte paint shows as a dull spot on anything smoother than this.
 #define GLOSSY_ROUGHNESS 0.55f
 
-#define GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
-
 static const map_slot file_slots[MAP_FIRST_EXTENSION] = {
     [MAP_PAINT] = {.channels = 4, .srgb = true},
     [MAP_COLOR] = {NULL, "baseColorTexture", MAP_RULE_COLOR, 3, true, NULL},

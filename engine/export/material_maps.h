@@ -6,6 +6,8 @@
 
 #include <spraybake/files.h>
 
+#define GLOSSINESS "KHR_materials_pbrSpecularGlossiness"
+
 // The maps that become files of the export folder. Those of material extensions follow, and are only embedded.
 enum {
     MAP_PAINT,

@@ -188,12 +188,7 @@ void shared_bake_close(shared_bake *bake) {
 }
 
 bool shared_bake_prepare(const shared_bake *bake, shared_patch *patch) {
-    canvas_request *request = &patch->request;
-    bool with_finish = bake->shared->images.has_finish;
-    size_t values = (size_t)request->width * (size_t)request->height * 4;
-    request->paint = memory_alloc(values * sizeof *request->paint * (with_finish ? 2 : 1));
-    request->finish = with_finish && request->paint ? request->paint + values : NULL;
-    return request->paint != NULL;
+    return canvas_request_allocate(&patch->request, bake->shared->images.has_finish);
 }
 
 // A triangle's corners, in the texels of a patch.

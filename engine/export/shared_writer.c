@@ -150,10 +150,6 @@ static sb_result open_members(shared_writer *w, sb_error *error) {
     return SB_OK;
 }
 
-static size_t texels_read(const canvas_request *request) {
-    return (size_t)request->width * (size_t)request->height;
-}
-
 static sb_result run_block(task *task, sb_error *error) {
     export_job *job = (export_job *)task;
     shared_writer *w = job->user;
@@ -167,7 +163,7 @@ static sb_result after_block(export_job *job, sb_error *error) {
     shared_writer *w = job->user;
     member_state *state = &w->members[job->index];
     for (size_t i = job->first; i < job->end; i++)
-        w->read_texels -= texels_read(&state->bake.patches.items[i].request);
+        w->read_texels -= canvas_request_texels(&state->bake.patches.items[i].request);
     state->drawn += job->end - job->first;
     w->progress += DRAWING_SHARE * (double)(job->end - job->first) / (double)state->bake.patches.count /
                    current_set(w)->member_count / (double)w->sets.count;
@@ -181,9 +177,9 @@ static sb_result read_patch(shared_writer *w, size_t index, size_t *spent, sb_er
     if (!shared_bake_prepare(&state->bake, patch))
         return error_memory(error);
     TRY(w->def->source.read(w->def->source.user, &patch->request, error));
-    w->read_texels += texels_read(&patch->request);
+    w->read_texels += canvas_request_texels(&patch->request);
     // However small a patch is, it costs whole pages.
-    *spent += (texels_read(&patch->request) << 2 * patch->request.level) + (size_t)TEXEL_TILE * TEXEL_TILE;
+    *spent += (canvas_request_texels(&patch->request) << 2 * patch->request.level) + (size_t)TEXEL_TILE * TEXEL_TILE;
     if (state->read < state->bake.patches.count && patch[1].block == patch->block)
         return SB_OK;
     export_job job = {.task.run = run_block,

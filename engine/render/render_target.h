@@ -16,6 +16,6 @@ typedef struct render_target {
     GLuint color_only; // a framebuffer without the depth, for passes that sample it; 0 unless the depth is a texture
 } render_target;
 
-// Creates the target again, unless it already matches `def`. A zeroed target is valid.
+// Creates the target again, unless it already has that size. A zeroed target is valid.
 sb_result render_target_resize(render_target *target, const gpu *gl, render_target_def def, sb_error *error);
 void render_target_free(render_target *target, const gpu *gl);

@@ -24,7 +24,7 @@ sb_result renderer_start(sb_renderer *renderer, const render_source *source, sb_
 void renderer_free(sb_renderer *renderer);
 
 sb_result renderer_draw(sb_renderer *renderer, const sb_view *view, sb_error *error);
-// Draws off screen, and copies RGB pixels, top row first.
+// Draws off screen, and copies RGB pixels, or RGBA with `paint_only`, top row first.
 sb_result renderer_read(sb_renderer *renderer, const sb_view *view, uint8_t *rgb, sb_error *error);
 
 // Getting shaders compiled before they are needed, so that the first ray, finish or live frame does not stall. Drivers

@@ -34,9 +34,9 @@ sb_result shader_warm_up_step(sb_renderer *renderer, const sb_view *view, sb_err
     tiny.mode = next->mode;
     tiny.draw_more = NULL;
     tiny.torch = next->torch ? 1 : view->torch;
-    uint8_t rgb[HEIGHT * WIDTH * 3];
+    uint8_t pixels[HEIGHT * WIDTH * 4];
     renderer->context.placeholder_canvas = &canvas;
-    sb_result result = renderer_read(renderer, &tiny, rgb, error);
+    sb_result result = renderer_read(renderer, &tiny, pixels, error);
     renderer->context.placeholder_canvas = NULL;
     gl->DeleteTextures(COUNT_OF(textures), textures);
     return result;

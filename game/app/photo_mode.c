@@ -5,12 +5,11 @@
 #include "app/tools.h"
 #include "play/framing.h"
 
-#define MOST_MULTISAMPLED_PIXELS (4096 * 2304) // more would take gigabytes, and their edges are fine enough already
-#define CIRCLE_DEGREES 0.2f                    // for each mouse count
-#define STICK_DEGREES 70.0f                    // a second
-#define STICK_AIM 0.8f                         // heights of the picture, a second
-#define MOVE_SPEED 0.35f                       // distances to the subject, a second
-#define ZOOM_STEP 1.08f                        // for each notch
+#define CIRCLE_DEGREES 0.2f // for each mouse count
+#define STICK_DEGREES 70.0f // a second
+#define STICK_AIM 0.8f      // heights of the picture, a second
+#define MOVE_SPEED 0.35f    // distances to the subject, a second
+#define ZOOM_STEP 1.08f     // for each notch
 
 static bool is_shown(const game *game) {
     return game->interface.screen == SCREEN_PHOTO;
@@ -36,7 +35,7 @@ sb_quality photo_mode_quality(const game *game) {
     if (quality == SB_QUALITY_AUTO && game->level.info->software)
         return photo_is_video(panel->kind) ? SB_QUALITY_LOW : SB_QUALITY_MEDIUM;
     if (quality == SB_QUALITY_AUTO || quality == SB_QUALITY_HIGH)
-        return panel->width * panel->height > MOST_MULTISAMPLED_PIXELS ? SB_QUALITY_MEDIUM : SB_QUALITY_HIGH;
+        return panel->width * panel->height > PIECE_MOST_MULTISAMPLED_PIXELS ? SB_QUALITY_MEDIUM : SB_QUALITY_HIGH;
     return quality;
 }
 

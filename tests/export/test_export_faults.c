@@ -52,8 +52,6 @@ static void only_its_own_files_are_replaced_and_deleted(void **state) {
         assert_string_equal(exports_listed(folder, 0, "paint"), "wall_2_paint.png");
     }
     sb_reset(world);
-    assert_refused(sb_world_export(world, folder, &error), SB_ERROR_ARGUMENT, "there is no paint to export");
-    assert_string_equal(exports_listed(folder, 0, "paint"), "wall_2_paint.png");
     sb_export_def blank = sb_make_export_def();
     blank.keep_paint = false;
     assert_ok(exports_run(world, folder, blank, &error));
@@ -105,7 +103,7 @@ static void painted_export_outlives_a_bare_one(void **state) {
     assert_ok(sb_world_export(world, folder, &error));
     uint64_t before = digest(folder);
     sb_reset(world);
-    assert_refused(exports_run(world, folder, sb_make_export_def(), &error), SB_ERROR_ARGUMENT, "no paint to export");
+    assert_refused(sb_world_export(world, folder, &error), SB_ERROR_ARGUMENT, "no paint to export");
     assert_int_equal(digest(folder), before);
     sb_world_destroy(world);
 }

@@ -263,6 +263,32 @@ static void every_variant_has_the_paint_over_its_own_colour(void **state) {
     }
 }
 
+static void a_variant_keeps_the_detail_of_a_finer_texture(void **state) {
+    static uint8_t stripes[256][256][3];
+    for (int i = 0; i < 256 * 256; i++)
+        memset(stripes[i / 256][i % 256], i % 2 * 255, 3);
+    const char *path =
+        models_wall("{" MODELS_SQUARE ", 'material': 0, 'extensions': {'KHR_materials_variants': {'mappings': ["
+                    "{'material': 1, 'variants': [0]}]}}}",
+                    "{}, {'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}");
+    assert_ok(sb_write_png(testing_path("picture.png"), stripes[0][0], 256, 256, 3, &error));
+    sb_world *world = open_with(path, SB_UV_AUTO);
+    exports_spray(world, 0, 0, 0xff0000, SB_FINISH_MATTE);
+    model after = exports_model(world, "finer");
+    exports_decoded color =
+        exports_texture(&after, exports_at(variant_material(&after, 0), "pbrMetallicRoughness/baseColorTexture"));
+    assert_int_equal(color.width, 256);
+    assert_pixel(color, 0.5, 0.5, 0xff0000);
+    assert_pixel(color, 10.5 / 256, 0.1, 0x000000);
+    assert_pixel(color, 11.5 / 256, 0.1, 0xffffff);
+    // The mark fades at every pixel, and not in steps of the canvas's texels.
+    for (int y = 167; y < 173; y++)
+        assert_true(exports_pixel(color, 128.5 / 256, (y + 0.5) / 256)[0] >
+                    exports_pixel(color, 128.5 / 256, (y + 1.5) / 256)[0]);
+    free(color.pixels);
+    model_free(&after);
+}
+
 static void with_an_atlas_other_variants_keep_the_old_uvs(void **state) {
     sb_world *world = paint_variants(SB_UV_AUTO);
     sb_export_def def = sb_make_export_def();
@@ -319,6 +345,7 @@ int main(void) {
         cmocka_unit_test(gpu_instances_keep_their_places_among_other_objects),
         cmocka_unit_test(a_node_that_is_used_twice_warns),
         cmocka_unit_test(every_variant_has_the_paint_over_its_own_colour),
+        cmocka_unit_test(a_variant_keeps_the_detail_of_a_finer_texture),
         cmocka_unit_test(with_an_atlas_other_variants_keep_the_old_uvs),
         cmocka_unit_test(another_reader_finds_the_paint_on_the_model),
     };

@@ -65,6 +65,28 @@ static void the_host_draws_into_the_picture_and_gets_it_in_its_framebuffer(void 
     gallery_close(&gallery);
 }
 
+// A renderer's first frames also warm its shaders up, with the host's view.
+static void the_first_frames_may_be_of_the_paint_alone(void **state) {
+    const gpu *gl = testing_gl();
+    gallery gallery = gallery_open(NULL);
+    gallery_add(&gallery, (sb_vec3){0}, 2);
+    gallery_coat(&gallery, 0, 0, 0xff0000, SB_FINISH_MATTE, 0);
+    assert_ok(sb_update(gallery.world, &error));
+    gallery.view.paint_only = true;
+    GLuint texture = gpu_texture(gl, GL_RGBA8, GALLERY_SIZE, GALLERY_SIZE, 1);
+    gl->CreateFramebuffers(1, &gallery.view.framebuffer);
+    gl->NamedFramebufferTexture(gallery.view.framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
+    for (int frame = 0; frame < 3; frame++) {
+        picture drawn;
+        assert_ok(sb_render(gallery.renderer, &gallery.view, &error));
+        gl->GetTextureImage(texture, 0, GL_RGB, GL_UNSIGNED_BYTE, sizeof drawn.rgb, drawn.rgb);
+        assert_color(picture_at(&drawn, 0, 0), 0xff0000, 2);
+    }
+    gl->DeleteFramebuffers(1, &gallery.view.framebuffer);
+    gpu_drop_texture(gl, &texture);
+    gallery_close(&gallery);
+}
+
 #define assert_view_refused(change, code, words)                                                                       \
     do {                                                                                                               \
         sb_view view = gallery.view;                                                                                   \
@@ -96,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_the_host_changes_while_it_draws_does_not_spoil_the_picture),
         cmocka_unit_test(the_host_draws_into_the_picture_and_gets_it_in_its_framebuffer),
+        cmocka_unit_test(the_first_frames_may_be_of_the_paint_alone),
         cmocka_unit_test(bad_views_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #define DEFAULT_LONGEST 3840
-#define MOST_MULTISAMPLED_PIXELS (4096 * 2304) // more would take gigabytes, and their edges are fine enough already
 
 static bool take(session *session, sb_renderer *renderer, const piece *piece) {
     const options *options = session->options;
@@ -17,8 +16,8 @@ static bool take(session *session, sb_renderer *renderer, const piece *piece) {
     size_t count = (size_t)view.width * (size_t)view.height;
     options_set_lens(options, &view);
     view.paint_only = options->paint_only;
-    view.quality =
-        options->quality == SB_QUALITY_HIGH && count > MOST_MULTISAMPLED_PIXELS ? SB_QUALITY_MEDIUM : options->quality;
+    view.quality = options->quality == SB_QUALITY_HIGH && count > PIECE_MOST_MULTISAMPLED_PIXELS ? SB_QUALITY_MEDIUM
+                                                                                                 : options->quality;
     uint8_t *pixels = malloc(count * 4);
     if (!pixels) {
         console_say("out of memory for a picture of %dx%d", view.width, view.height);

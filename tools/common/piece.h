@@ -6,6 +6,8 @@
 
 #define PIECE_MAX_OBJECTS 16
 #define PIECE_REST_SECONDS 2.5 // for which a time-lapse shows the finished piece
+// A larger photo would take gigabytes, and its edges are fine enough already.
+#define PIECE_MOST_MULTISAMPLED_PIXELS (4096 * 2304)
 
 typedef struct piece {
     sb_vec3 center, normal; // on the wall; the normal faces the viewer
