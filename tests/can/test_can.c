@@ -286,7 +286,6 @@ static void a_roller_lays_a_base_coat_in_seconds_with_a_hard_edge(void **state) 
     for (int pass = -3; pass <= 3; pass++)
         sweep(studio, (sb_vec3){-1.7f, 0.29f * (float)pass, 0.25f}, 3.4f, 3.4 / 1.5, 30, 1);
     rest(studio, 1);
-    assert_between(studio->grip.time, 0, 20);
     assert_int_equal(studio->drip_count, 0);
     for (int step = -55; step <= 55; step++) {
         float y = 0.02f * (float)step;

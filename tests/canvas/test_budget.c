@@ -41,18 +41,11 @@ static void cover(sb_world *world, uint64_t budget) {
     }
 }
 
-static uint64_t hash_canvas(sb_world *world) {
-    props_canvas canvas = props_read(world, sb_object_at(world, 0));
-    uint64_t hash = hash_bytes(0, canvas.texels, (size_t)canvas.width * (size_t)canvas.height * sizeof(uint16_t[4]));
-    free(canvas.texels);
-    return hash;
-}
-
 static uint64_t hash_save(sb_world *world) {
     void *save;
     size_t size;
     assert_ok(sb_save_to_memory(world, true, &save, &size, &error));
-    uint64_t hash = hash_bytes(hash_canvas(world), save, size);
+    uint64_t hash = hash_bytes(props_hash_paint(world, 0), save, size);
     sb_save_free(save);
     return hash;
 }
@@ -123,7 +116,7 @@ static void a_full_disk_is_an_error_that_loses_nothing(void **state) {
         assert_int_equal(sb_world_get_info(world)->unbaked, 0);
         spray(world, 0.2f, 0, 50, 0x2040e0, SB_FINISH_MATTE, 1);
         assert_ok(sb_update(world, &error));
-        hashes[full] = hash_canvas(world);
+        hashes[full] = props_hash_paint(world, 0);
         sb_world_destroy(world);
     }
     assert_int_equal(hashes[0], hashes[1]);
@@ -231,7 +224,8 @@ static void a_question_behind_a_backlog_bakes_only_its_own_page(void **state) {
             focused += log && log->applied > 0 && log->entries.items[log->applied - 1] > world->baker->cursor;
         }
         assert_true(focused <= 1);
-        hashes[early] = hash_canvas(world);
+        assert_int_equal(sb_world_get_info(world)->unbaked > 0, early);
+        hashes[early] = props_hash_paint(world, 0);
         sb_world_destroy(world);
     }
     assert_between(answers[0].cover, 0.9, 1);

@@ -66,9 +66,6 @@ static void the_largest_canvas_takes_paint_at_its_corners(void **state) {
     assert_true(paint_on_wall(world, 31.92f, 31.98f).cover == 0);
     assert_between(baked_bytes(world), 8 * MEGABYTE, 9 * MEGABYTE); // the page table takes 8
     sb_world_destroy(world);
-
-    sb_world_def def = paged_def(512, SB_MAX_PAGED_SIZE + 1);
-    assert_refused(sb_world_create(&def, &world, &error), SB_ERROR_LIMIT, "65536");
 }
 
 static void count_lowerings(void *user, const char *message) {

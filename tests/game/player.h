@@ -139,6 +139,27 @@ static inline sb_paint player_paint_along(game *game, sb_vec3 from, sb_vec3 dir)
     return paint;
 }
 
+static inline void player_click_at(game *game, int x, int y) {
+    player_button_at(x, y, true);
+    player_button_at(x, y, false);
+    player_frames(game, 2);
+}
+
+// A group's set-up.
+static inline int player_start_room(void **state) {
+    static game played;
+    player_start(&played, "room.obj", player_room);
+    *state = &played;
+    return 0;
+}
+
+// A group's teardown. cmocka ignores one that fails, and closing is where the game reports GL errors.
+static inline int player_finish(void **state) {
+    if (!game_close(*state))
+        exit(1);
+    return 0;
+}
+
 // Quits, and starts the same scene again.
 static inline void player_restart(game *game) {
     options options = game->options;

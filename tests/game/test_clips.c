@@ -7,12 +7,6 @@ static vec3s flag(const game *game) {
     return animated_middle(game->level.world, "flag");
 }
 
-static void click_at(game *game, int x, int y) {
-    player_button_at(x, y, true);
-    player_button_at(x, y, false);
-    player_frames(game, 2);
-}
-
 static void keys_and_the_gamepad_steer_a_clip(void **state) {
     game game;
     player_open(&game, animated_write("keys.gltf", false));
@@ -51,8 +45,8 @@ static void keys_and_the_gamepad_steer_a_clip(void **state) {
 static void the_pointer_works_the_bar_and_does_not_spray_through_it(void **state) {
     game game;
     player_open(&game, animated_write("pointer.gltf", false));
-    click_at(&game, 80, 84);
-    click_at(&game, 140, 71);
+    player_click_at(&game, 80, 84);
+    player_click_at(&game, 140, 71);
     assert_int_equal(game.session.clips.chosen, 1);
     player_button_at(110, 84, true);
     player_frames(&game, 1);
@@ -62,7 +56,7 @@ static void the_pointer_works_the_bar_and_does_not_spray_through_it(void **state
     player_button_at(123, 45, false);
     player_frames(&game, 1);
     assert_near(flag(&game).y, 0.5, 0.03);
-    click_at(&game, 59, 84);
+    player_click_at(&game, 59, 84);
     assert_true(game.session.clips.playing);
     assert_int_equal(game.level.info->rays, 0);
     assert_true(game_close(&game));

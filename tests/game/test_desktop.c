@@ -7,17 +7,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int start(void **state) {
-    static game played;
-    player_start(&played, "room.obj", player_room);
-    *state = &played;
-    return 0;
-}
-
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static GLenum GLAD_API_PTR report_reset(void) {
     return 0x92bb; // GL_PURGED_CONTEXT_RESET_NV
 }
@@ -130,5 +119,5 @@ int main(void) {
         cmocka_unit_test(the_games_folders_are_private_and_others_are_not),
         cmocka_unit_test(settings_are_on_the_disk_before_they_replace_the_old),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, player_start_room, player_finish);
 }

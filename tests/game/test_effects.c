@@ -3,6 +3,7 @@
 
 #include "effects/effects.h"
 #include "effects/mist.h"
+#include "painting/ray.h"
 
 #include <stb_image_write.h>
 #include <stdlib.h>
@@ -247,6 +248,18 @@ static void mist_parts_over_the_line_behind_a_moving_can(void **state) {
     close_fixture(s);
 }
 
+static void the_ring_is_turned_as_the_paint_is_at_any_pitch(void **state) {
+    fixture *s = open_fixture();
+    for (int step = 0; step < 8; step++) {
+        sb_event event = sb_make_event(SB_OP_SPRAY);
+        event.dir = (sb_vec3){step == 0 ? 0 : 3e-5f * powf(5, (float)step), -1, 0};
+        event.angle = 45, event.fan = 0.8f, event.roll = 30;
+        ray ray = ray_from_event(&event, 0);
+        assert_near(glms_vec3_distance(projection_make_cone(s->world, &event, 1).wide, ray_cone(&ray).right), 0, 1e-4);
+    }
+    close_fixture(s);
+}
+
 static void the_ring_shows_the_cone_on_any_background(void **state) {
     fixture *s = open_fixture();
     sb_object wall = add_wall(s, 4, 1, upright);
@@ -424,6 +437,7 @@ int main(void) {
         cmocka_unit_test(mist_and_droplets_stay_inside_a_corner),
         cmocka_unit_test(mist_has_the_paints_colour_leaves_the_line_visible_and_clears),
         cmocka_unit_test(mist_parts_over_the_line_behind_a_moving_can),
+        cmocka_unit_test(the_ring_is_turned_as_the_paint_is_at_any_pitch),
         cmocka_unit_test(the_ring_shows_the_cone_on_any_background),
         cmocka_unit_test(the_can_shows_its_paint_its_reach_and_its_cap),
         cmocka_unit_test(a_roller_or_a_pen_reaches_the_point_that_it_paints),

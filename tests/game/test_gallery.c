@@ -3,17 +3,6 @@
 
 #include <stb_image.h>
 
-static int start(void **state) {
-    static game played;
-    player_start(&played, "room.obj", player_room);
-    *state = &played;
-    return 0;
-}
-
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static void press(game *game, const char *keys) {
     for (; *keys; keys++)
         player_key(game,
@@ -120,5 +109,5 @@ int main(void) {
         cmocka_unit_test(a_folder_is_remembered_and_its_old_paintings_get_thumbnails),
         cmocka_unit_test(a_photo_of_a_bare_scene_is_in_the_gallery),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, player_start_room, player_finish);
 }

@@ -21,13 +21,6 @@ static void tell(report told) {
         exit(1);
 }
 
-static uint64_t hash_paint(sb_world *world) {
-    props_canvas canvas = props_read(world, sb_object_at(world, 0));
-    uint64_t hash = hash_bytes(0, canvas.texels, (size_t)canvas.width * (size_t)canvas.height * 8);
-    free(canvas.texels);
-    return hash;
-}
-
 // The child's part: it paints for so many frames, with pauses in which the game saves its other state, and quits.
 static int play(const char *model, long frames) {
     static game game;
@@ -35,7 +28,7 @@ static int play(const char *model, long frames) {
     options options = {.scene = model, .width = 160, .height = 90, .level.texture_size = 64};
     assert_ok(game_open(&game, &options, &error));
     sb_world *world = game.level.world;
-    tell((report){sb_world_get_info(world)->rays, hash_paint(world)});
+    tell((report){sb_world_get_info(world)->rays, props_hash_paint(world, 0)});
     for (int frame = 0; frame < frames; frame++) {
         if (frame % 45 == 0 || frame % 45 == 33)
             player_button(SDL_BUTTON_LEFT, frame % 45 == 0);
@@ -82,7 +75,7 @@ static void read_saved(saved *saved, const char *file, sb_world *world) {
         assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
     sb_replay_close(replay);
     saved->rays = sb_world_get_info(world)->rays;
-    saved->paint = hash_paint(world);
+    saved->paint = props_hash_paint(world, 0);
 }
 
 static const char *model, *error_file;

@@ -16,10 +16,6 @@ static int start(void **state) {
     return 0;
 }
 
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 // Each frame has ten reports of this many counts.
 static void move(game *game, int frames, int counts) {
     for (int i = 0; i < 10 * frames; i++) {
@@ -207,5 +203,5 @@ int main(void) {
         cmocka_unit_test(the_blackbook_has_dark_letters_on_light_paper),
         cmocka_unit_test(a_stall_does_not_flare_a_steady_line),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, start, player_finish);
 }

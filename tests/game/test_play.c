@@ -1,17 +1,6 @@
 // The can, stencils, the orbit view and the gamepad, in the whole game.
 #include "game/player.h"
 
-static int start(void **state) {
-    static game played;
-    player_start(&played, "room.obj", player_room);
-    *state = &played;
-    return 0;
-}
-
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static int start_afresh(void **state) {
     game *game = *state;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
@@ -288,5 +277,5 @@ int main(void) {
         cmocka_unit_test_setup(a_still_window_sleeps_until_something_changes, start_afresh),
         cmocka_unit_test_setup(a_model_of_any_size_is_painted_in_orbit, start_afresh),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, player_start_room, player_finish);
 }

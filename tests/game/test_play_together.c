@@ -229,6 +229,29 @@ static void a_guest_has_their_own_undo_and_stencil_and_keeps_the_painting(void *
     assert_true(game_close(&played));
 }
 
+static void a_player_who_gives_up_unsaved_paint_can_join(void **state) {
+    party *party = party_make("late.jsonl");
+    party->scene = testing_write("late.obj", crate_room, strlen(crate_room));
+    party_serve(party);
+    player_open(&played, party->scene);
+    assert_ok(folders_make(testing_path("drive"), &error));
+    assert_true(painting_save_in(&played.painting, testing_path("drive")));
+    assert_int_equal(rename(testing_path("drive"), testing_path("unplugged")), 0);
+    stand(0, -1, 0);
+    player_click(&played, SDL_BUTTON_LEFT);
+    char invitation[INVITATION_TEXT_SIZE];
+    invitation_format(&party->invitation, invitation);
+    SDL_SetClipboardText(invitation);
+    panels_show(&played, SCREEN_TOGETHER);
+    commands_run_chosen(&played, COMMAND_JOIN);
+    assert_int_equal(played.interface.screen, SCREEN_UNSAVED);
+    commands_run_chosen(&played, COMMAND_LEAVE);
+    play_until(party, !played.company.client || company_shares(&played.company));
+    assert_true(company_shares(&played.company) && !played.painting.may_discard);
+    party_end(party);
+    game_close(&played);
+}
+
 static void the_train_follows_whoever_last_worked_it(void **state) {
     player_open(&played, "yard");
     party *party = host();
@@ -255,6 +278,7 @@ int main(void) {
         cmocka_unit_test(a_host_sees_a_guest_and_keeps_both_their_paint),
         cmocka_unit_test(a_crate_passes_between_painters),
         cmocka_unit_test(a_guest_has_their_own_undo_and_stencil_and_keeps_the_painting),
+        cmocka_unit_test(a_player_who_gives_up_unsaved_paint_can_join),
         cmocka_unit_test(the_train_follows_whoever_last_worked_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,10 +10,6 @@ static int start(void **state) {
     return 0;
 }
 
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static sb_vec3 position(const game *game, const char *name) {
     const sb_world *world = game->level.world;
     return sb_object_get_info(world, sb_object_find(world, name))->pose.position;
@@ -105,5 +101,5 @@ int main(void) {
         cmocka_unit_test(the_replay_shows_the_trip_and_the_train_then_goes_on),
         cmocka_unit_test(a_steady_view_rides_with_the_train),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, start, player_finish);
 }

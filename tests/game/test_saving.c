@@ -33,10 +33,6 @@ static int start(void **state) {
     return 0;
 }
 
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static path write_file(const char *name, const char *text) {
     assert_ok(folders_write(testing_path(name), text, strlen(text), &error));
     return path_resolved(testing_path(name));
@@ -236,5 +232,5 @@ int main(void) {
         cmocka_unit_test(paint_that_came_back_from_a_temporary_file_is_still_unsaved),
         cmocka_unit_test(a_file_that_cannot_be_read_is_not_replaced),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, start, player_finish);
 }

@@ -5,17 +5,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static int start(void **state) {
-    static game played;
-    player_start(&played, "room.obj", player_room);
-    *state = &played;
-    return 0;
-}
-
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static int paint_afresh(void **state) {
     game *game = *state;
     player_key(game, SDL_SCANCODE_N, KMOD_LCTRL);
@@ -293,5 +282,5 @@ int main(void) {
         cmocka_unit_test(a_recording_remembers_how_its_model_was_read),
         cmocka_unit_test(the_importers_warnings_are_shown),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, player_start_room, player_finish);
 }

@@ -15,10 +15,6 @@ static int start(void **state) {
     return 0;
 }
 
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static void press(game *game, SDL_Scancode key, const tool *expected) {
     player_key(game, key, KMOD_NONE);
     assert_ptr_equal(game->player.tool, expected);
@@ -78,5 +74,5 @@ int main(void) {
         cmocka_unit_test(the_wheel_and_the_arrows_adjust_only_the_tool_in_hand),
         cmocka_unit_test(a_replay_refuses_whatever_would_change_the_painting),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, start, player_finish);
 }

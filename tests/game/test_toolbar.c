@@ -7,23 +7,6 @@
 #define TILES_Y 77
 #define TABS_Y 86
 
-static int start(void **state) {
-    static game played;
-    player_start(&played, "room.obj", player_room);
-    *state = &played;
-    return 0;
-}
-
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
-static void click_at(game *game, int x, int y) {
-    player_button_at(x, y, true);
-    player_button_at(x, y, false);
-    player_frames(game, 2);
-}
-
 // The cells of both rows are centred, and 84 units wide while they fit.
 static int cell_x(int index, int count) {
     return (int)(400 + fminf(84, 776.0f / (float)count) * ((float)index + 0.5f - (float)count / 2)) / UNITS_A_PIXEL;
@@ -33,24 +16,24 @@ static void the_mouse_alone_takes_a_tool(void **state) {
     game *game = *state;
     player_click(game, SDL_BUTTON_X1);
     assert_int_equal(game->interface.screen, SCREEN_CAN);
-    click_at(game, cell_x(0, 10), TILES_Y);
+    player_click_at(game, cell_x(0, 10), TILES_Y);
     assert_int_equal(game->interface.screen, SCREEN_PLAY);
     assert_int_equal(game->player.hand.grip.cap, SB_CAP_SKINNY);
 
     player_key(game, SDL_SCANCODE_F, KMOD_NONE);
-    click_at(game, 8, 84);
+    player_click_at(game, 8, 84);
     assert_int_equal(game->interface.screen, SCREEN_CAN);
     player_wheel(-1);
     player_frames(game, 2);
-    click_at(game, cell_x(1, 5), TILES_Y);
+    player_click_at(game, cell_x(1, 5), TILES_Y);
     assert_ptr_equal(game->player.tool, &stencil_tool);
     player_key(game, SDL_SCANCODE_Y, KMOD_NONE);
     player_key(game, SDL_SCANCODE_F, KMOD_NONE);
 
     player_click(game, SDL_BUTTON_X1);
-    click_at(game, 80, TABS_Y);
+    player_click_at(game, 80, TABS_Y);
     assert_int_not_equal(game->interface.toolbar.tab, 0);
-    click_at(game, 80, 20);
+    player_click_at(game, 80, 20);
     assert_int_equal(game->interface.screen, SCREEN_PLAY);
     assert_int_equal(game->level.info->rays, 0);
 }
@@ -108,10 +91,10 @@ static void the_mouse_alone_opens_and_closes_the_panels(void **state) {
                   {4, 8, SCREEN_TOGETHER}};
     for (int i = 0; i < LENGTH(panels); i++) {
         player_click(game, SDL_BUTTON_X1);
-        click_at(game, cell_x(panels[i].tab, 5), TABS_Y);
-        click_at(game, cell_x(panels[i].tile, 9), TILES_Y);
+        player_click_at(game, cell_x(panels[i].tab, 5), TABS_Y);
+        player_click_at(game, cell_x(panels[i].tile, 9), TILES_Y);
         assert_int_equal(game->interface.screen, panels[i].screen);
-        click_at(game, 0, 45);
+        player_click_at(game, 0, 45);
         assert_int_equal(game->interface.screen, SCREEN_PLAY);
     }
     assert_int_equal(game->level.info->rays, 0);
@@ -124,5 +107,5 @@ int main(void) {
         cmocka_unit_test(the_statistics_show_only_on_request),
         cmocka_unit_test(the_mouse_alone_opens_and_closes_the_panels),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, player_start_room, player_finish);
 }

@@ -29,10 +29,6 @@ static int start(void **state) {
     return 0;
 }
 
-static int finish(void **state) {
-    return game_close(*state) ? 0 : -1;
-}
-
 static int start_afresh(void **state) {
     game *game = *state;
     if (game->player.camera.mode == CAMERA_STEADY)
@@ -412,5 +408,5 @@ int main(void) {
         cmocka_unit_test_setup(a_plain_colour_drops_a_kept_finish_and_keeps_a_chosen_one, start_afresh),
         cmocka_unit_test_setup(the_new_tools_work_from_a_gamepad, start_afresh),
     };
-    return cmocka_run_group_tests(tests, start, finish);
+    return cmocka_run_group_tests(tests, start, player_finish);
 }

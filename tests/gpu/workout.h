@@ -5,16 +5,6 @@
 #include "base/hash.h"
 #include "support/props.h"
 
-// It reads through the library, which must work whatever state the context is in.
-static inline uint64_t workout_hash_canvases(sb_world *world, uint64_t hash) {
-    for (uint32_t i = 0; i < sb_object_count(world); i++) {
-        props_canvas canvas = props_read(world, sb_object_at(world, i));
-        hash = hash_bytes(hash, canvas.texels, (size_t)canvas.width * (size_t)canvas.height * sizeof(uint16_t[4]));
-        free(canvas.texels);
-    }
-    return hash;
-}
-
 static inline uint64_t workout_paint(sb_world *world, uint64_t hash) {
     const sb_vec3 nozzle = {0, 0, 1}, middle = {0, 0, 0};
     const sb_op ops[] = {SB_OP_SPRAY,  SB_OP_STROKE, SB_OP_STENCIL, SB_OP_SPLAT, SB_OP_SPRAY, SB_OP_DRIP,
@@ -31,7 +21,7 @@ static inline uint64_t workout_paint(sb_world *world, uint64_t hash) {
         props_apply(world, event);
         assert_ok(sb_update(world, &error));
     }
-    return workout_hash_canvases(world, hash);
+    return props_hash_paint(world, hash);
 }
 
 static inline uint64_t workout_ask(sb_world *world, sb_object wall, uint64_t hash) {
@@ -43,7 +33,7 @@ static inline uint64_t workout_ask(sb_world *world, sb_object wall, uint64_t has
     assert_ok(sb_cache_save(world, testing_path("cache"), &error));
     assert_ok(sb_cache_load(world, testing_path("cache"), &error));
     assert_ok(sb_world_export(world, testing_path("export"), &error));
-    return workout_hash_canvases(world, hash_bytes(hash_bytes(hash, &share, sizeof share), &paint, sizeof paint));
+    return props_hash_paint(world, hash_bytes(hash_bytes(hash, &share, sizeof share), &paint, sizeof paint));
 }
 
 static inline uint64_t workout_draw(sb_world *world, uint64_t hash) {

@@ -127,7 +127,7 @@ static size_t memory_to_start(const char *name, int rays) {
             i % 10 ? "" : "{\"op\":\"stroke\"}\n", i);
     fputs("{\"op\":\"fill\",\"object\":\"gone\",\"color\":\"#ff0000\"}\n", file);
     fclose(file);
-    size_t before = allocated(), during = 0;
+    size_t before = allocated(), during = SIZE_MAX;
     server_def def = {.settings = party_settings(),
                       .scene = party->scene,
                       .recording = party->recording,
@@ -140,6 +140,7 @@ static size_t memory_to_start(const char *name, int rays) {
     assert_int_not_equal(party->server->keeper.stored, 0);
     party->def = def;
     party_end(party);
+    assert_int_not_equal(during, SIZE_MAX);
     return during - before;
 }
 

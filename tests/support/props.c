@@ -189,3 +189,12 @@ void props_add_picture(sb_world *world) {
     image.png_size = size;
     props_apply(world, image);
 }
+
+uint64_t props_hash_paint(sb_world *world, uint64_t hash) {
+    for (uint32_t i = 0; i < sb_object_count(world); i++) {
+        props_canvas canvas = props_read(world, sb_object_at(world, i));
+        hash = hash_bytes(hash, canvas.texels, (size_t)canvas.width * (size_t)canvas.height * sizeof(uint16_t[4]));
+        free(canvas.texels);
+    }
+    return hash;
+}

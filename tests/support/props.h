@@ -52,3 +52,5 @@ uint64_t props_hash(sb_world *world);
 
 // Gives picture 1 a left half that is open and a right half that is closed.
 void props_add_picture(sb_world *world);
+// Of every canvas, mixed into `hash`. Unlike props_hash it asks for no plain texture, so the canvases stay in pages.
+uint64_t props_hash_paint(sb_world *world, uint64_t hash);

@@ -31,13 +31,13 @@ contains() {
 
 # holds CONDITION FILE: the condition is in jq's language.
 holds() {
-    jq -e "$1" "$2" >/dev/null || fail "$1 does not hold in $(head -c 600 "$2")"
+    jq -ne "input | ($1)" "$2" >/dev/null || fail "$1 does not hold in $(head -c 600 "$2")"
 }
 
 # hue FILE X Y: which channel stands out in that pixel.
 hue() {
     local r g b
-    read -r r g b < <(convert "$1" -crop "1x1+$2+$3" -depth 8 rgb:- | od -An -tu1)
+    read -r r g b < <(convert "$1" -crop "1x1+$2+$3" -depth 8 rgb:- | od -An -tu1) || fail "$1 has no pixel at $2, $3"
     if ((r > g + 60 && r > b + 60)); then
         echo red
     elif ((b > r + 60 && b > g + 60)); then

@@ -1,16 +1,10 @@
 // Several authors, each with their own strokes and stencil, and the layers that they paint on.
-#include "support/props.h"
+#include "save/saves.h"
 
 #include "base/array.h"
 #include "base/hash.h"
 
 enum { RED = 0xff0000, GREEN = 0x00ff00, BLUE = 0x0000ff, AUTHORS = 3, EVENTS = 90, SEEDS = 6 };
-
-static void act(sb_world *world, sb_op op, uint32_t author) {
-    sb_event event = sb_make_event(op);
-    event.author = author;
-    props_apply(world, event);
-}
 
 // An opaque mark, about 30 cm across.
 static void dab(sb_world *world, uint32_t author, uint32_t layer, float x, sb_color color) {
@@ -40,25 +34,25 @@ static void each_author_has_their_own_strokes(void **state) {
     props_wall(world, 2);
     dab(world, 0, 0, -0.5f, RED);
     dab(world, other, 0, -0.5f, BLUE);
-    act(world, SB_OP_STROKE, other);
+    saves_apply(world, SB_OP_STROKE, other);
     dab(world, 0, 0, 0.5f, RED);
     dab(world, other, 0, 0, GREEN);
     assert_int_equal(sb_author_get_info(world, 0).undos, 1);
     assert_int_equal(sb_author_get_info(world, other).undos, 2);
 
-    act(world, SB_OP_UNDO, 7);
+    saves_apply(world, SB_OP_UNDO, 7);
     assert_int_equal(paint_at(world, 0.5f).color, RED);
-    act(world, SB_OP_UNDO, 0);
+    saves_apply(world, SB_OP_UNDO, 0);
     assert_true(paint_at(world, 0.5f).cover == 0);
     assert_int_equal(paint_at(world, -0.5f).color, BLUE);
     assert_int_equal(paint_at(world, 0).color, GREEN);
 
     // Only the author's own new paint drops what they could redo, and a stroke returns to its old place in the order.
-    act(world, SB_OP_UNDO, other);
+    saves_apply(world, SB_OP_UNDO, other);
     dab(world, other, 0, 0, BLUE);
     assert_int_equal(sb_author_get_info(world, other).redos, 0);
     assert_int_equal(sb_author_get_info(world, 0).redos, 1);
-    act(world, SB_OP_REDO, 0);
+    saves_apply(world, SB_OP_REDO, 0);
     assert_int_equal(paint_at(world, 0.5f).color, RED);
     assert_int_equal(paint_at(world, -0.5f).color, BLUE);
     sb_world_destroy(world);
@@ -214,15 +208,8 @@ static void apply_without_undone(sb_world *world, const sb_event *events, int co
     }
 }
 
-// Unlike props_hash it asks for no plain texture, so the canvases stay in pages.
 static uint64_t hash_of_paint(sb_world *world) {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < sb_object_count(world); i++) {
-        props_canvas canvas = props_read(world, sb_object_at(world, i));
-        hash = hash_bytes(hash, canvas.texels, (size_t)canvas.width * canvas.height * 8);
-        free(canvas.texels);
-    }
-    return hash;
+    return props_hash_paint(world, 0);
 }
 
 static void undo_leaves_no_trace_under_other_authors_or_layers_at_any_pace(void **state) {

@@ -1,6 +1,7 @@
 // Any history of authors, layers, spawning, bending and paint equals its own replay, and its own save and load.
 //
 //     test_properties [SEEDS [FIRST]]
+#include "save/saves.h"
 #include "support/histories.h"
 
 #include "base/array.h"
@@ -86,13 +87,6 @@ static void make_original(original *made, bool undoing, uint64_t *pace) {
     made->state = histories_state_of(made->world);
 }
 
-static void replay_text(sb_world *world) {
-    sb_replay *replay;
-    assert_ok(sb_replay_open(recording_path(), &replay, &error));
-    assert_ok(sb_replay_seek(replay, world, INFINITY, false, &error));
-    sb_replay_close(replay);
-}
-
 static void replay_packed(sb_world *world, const original *made, uint64_t *pace) {
     for (size_t at = 0, used; at < made->packed_size; at += used) {
         sb_event event = sb_make_event(SB_OP_STROKE);
@@ -100,14 +94,6 @@ static void replay_packed(sb_world *world, const original *made, uint64_t *pace)
         props_apply(world, event);
         sometimes_update(world, pace);
     }
-}
-
-static void copy_by_save(sb_world *from, bool history, sb_world *to) {
-    void *bytes;
-    size_t size;
-    assert_ok(sb_save_to_memory(from, history, &bytes, &size, &error));
-    assert_ok(sb_load_from_memory(to, bytes, size, &error));
-    sb_save_free(bytes);
 }
 
 static void a_history_equals_its_replay(void **state) {
@@ -121,7 +107,7 @@ static void a_history_equals_its_replay(void **state) {
         sb_world *other = some_level(&pace, undoing);
         histories_state wanted = made.state;
         wanted.strokes = undoing ? wanted.strokes : made.level.strokes;
-        replay_text(other);
+        saves_play(other, recording_path());
         assert_state(other, wanted, "its recording");
         sb_reset(other);
         replay_packed(other, &made, &pace);
@@ -147,10 +133,10 @@ static void a_history_equals_its_save(void **state) {
         sb_world *loaded = some_level(&pace, true), *twice = some_level(&pace, seed % 4 > 0);
         histories_state wanted = made.state;
         wanted.strokes = history ? wanted.strokes : made.level.strokes;
-        copy_by_save(made.world, history, loaded);
+        saves_copy(made.world, history, loaded);
         assert_state(loaded, wanted, "its save");
         play(twice, hash_mix(seed, 2), 10, true, &pace);
-        copy_by_save(loaded, true, twice);
+        saves_copy(loaded, true, twice);
         assert_state(twice, wanted, "a save of its save, loaded over another history");
 
         play(made.world, hash_mix(seed, 3), LATER_STEPS, history, &pace);
