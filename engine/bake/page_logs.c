@@ -73,7 +73,7 @@ static void drop_snapshots_from(page_logs *logs, page_log *log, uint32_t entry) 
 static bool take_snapshot(page_logs *logs, page_log *log, uint32_t entry, tile *tile, bool pinned) {
     uint64_t bytes = snapshot_bytes(tile);
     while (!pinned && logs->bytes + bytes > logs->budget && logs->oldest)
-        drop_snapshot(logs, logs->oldest);
+        drop_snapshot(logs, logs->oldest); // NOLINT(clang-analyzer-unix.Malloc): that takes it out of the list
     bool room = (pinned || logs->bytes + bytes <= logs->budget) && array_reserve(&log->snapshots, 1);
     snapshot *made = room ? memory_alloc(sizeof *made) : NULL;
     if (!made)

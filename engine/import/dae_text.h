@@ -10,6 +10,5 @@
 
 #define DAE_TEXT_MORPH_PREFIX "$morph$"
 
-// Replaces the text, which comes from malloc, if it has controllers or animations.
-// A zero byte must follow the text.
+// Replaces the text, which comes from memory_alloc and is followed by a zero byte, if it has controllers or animations.
 sb_result dae_text_restate(model_file *file, char **text, size_t *size, sb_error *error);
