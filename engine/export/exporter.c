@@ -107,6 +107,7 @@ static sb_result run_strip(task *task, sb_error *error) {
     if (!canvas_strip_resample(&job->strip))
         return error_memory(error);
     job->painted = export_images_convert(&exporter->objects.items[job->index], &exporter->jobs.library, &job->strip);
+    canvas_strip_free(&job->strip); // an enlarged one is more than was counted as read
     return SB_OK;
 }
 

@@ -150,7 +150,7 @@ static const entry entries[] = {
     {TAB_EDIT, COMMAND_CLEAR, NULL, "Clear this", "Del", CARD "M 8 8 16 16 M 16 8 8 16"},
     {TAB_EDIT, COMMAND_CLEAR_ALL, NULL, "Clear all", "Shift+Del",
      "M 3 6 21 6 M 9 6 9 3 15 3 15 6 M 5 6 7 22 17 22 19 6 M 10 10 10 18 M 14 10 14 18"},
-    {TAB_EDIT, COMMAND_SEND_HOME, with_props, "Put a prop back", "{H}", "M 2 12 12 3 22 12 M 5 10 5 21 19 21 19 10"},
+    {TAB_EDIT, COMMAND_SEND_HOME, with_props, "Return prop", "{H}", "M 2 12 12 3 22 12 M 5 10 5 21 19 21 19 10"},
 
     {TAB_VIEW, COMMAND_VIEW, orbit, "Orbit", "{O}", "O 12 12 10 D 12 12 3.5 D 19 5.5 2.5"},
     {TAB_VIEW, COMMAND_TORCH, torch, "Torch", "Ctrl+T",

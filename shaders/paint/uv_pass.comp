@@ -2,9 +2,9 @@
 // The UV pass. A work group paints one cell of 16 × 16 texels with the rays that reach it, in their order.
 #include "paint/cover.glsl"
 
-// On a software renderer an invocation takes whole quads of 2 × 2 texels, side by side. It then reads each ray
-// and each triangle once for all of them, and has a quad's mean for the next mip level with no barrier. A GPU would run
-// out of registers.
+// On a software renderer an invocation takes whole quads of 2 × 2 texels, side by side. It then reads each ray and each
+// triangle once for all of them, and has a quad's mean for the next mip level with no barrier. A GPU would run out of
+// registers.
 #ifndef SOFTWARE
 #define WIDTH 1
 #define HEIGHT 1

@@ -12,8 +12,10 @@ static inline const char *write_gltf(void) {
         "{'name': 'flag', 'mesh': 1, 'translation': [0, 0, -1]},"
         "{'translation': [0, 1, 1], 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
         "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1, 'JOINTS_0': 4, 'WEIGHTS_0': 3},"
-        "'indices': 2, 'material': 0}]}, {'primitives': [{" MODELS_SQUARE "}, {" MODELS_SQUARE ", 'material': 0}]}],"
-        "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}, 'normalTexture': {'index': 1}}],"
+        "'indices': 2, 'material': 0, 'extensions': {'KHR_materials_variants': {'mappings': [{'material': 1}]}}}]},"
+        "{'primitives': [{" MODELS_SQUARE "}, {" MODELS_SQUARE ", 'material': 0}]}],"
+        "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}, 'normalTexture': {'index': 1}},"
+        "{'emissiveFactor': [1, 0, 0]}],"
         "'extensionsUsed': ['KHR_lights_punctual'], 'extensions': {'KHR_lights_punctual': {'lights': [{'type': "
         "'point'}]}}");
 }

@@ -240,7 +240,7 @@ typedef struct sb_world_info {
 
 // The world owns it and keeps it current.
 SB_API const sb_world_info *sb_world_get_info(const sb_world *world);
-// Says whose undos and stencil that tells of: author 0's at first, and a peer's while there is one.
+// Chooses the own author, whose undos and stencil are in that info. It is 0 at first, and a peer's while there is one.
 SB_API void sb_world_set_own_author(sb_world *world, uint32_t author);
 
 typedef struct sb_author_info {
