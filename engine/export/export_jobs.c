@@ -60,7 +60,7 @@ sb_result export_jobs_take_back(export_jobs *jobs, bool wait, const warner *warn
         cJSON_ArrayForEach(warning, back->warnings) error_warn(warner, "%s", warning->valuestring);
         sb_result result = back->task.error.code;
         if (result == SB_OK)
-            result = back->then(back, error);
+            result = back->lost_warning ? error_memory(error) : back->then(back, error);
         else if (error)
             *error = back->task.error;
         free_job(back);
@@ -71,8 +71,8 @@ sb_result export_jobs_take_back(export_jobs *jobs, bool wait, const warner *warn
 
 static void keep_warning(void *user, const char *message) {
     export_job *job = user;
-    if (job->warnings || (job->warnings = cJSON_CreateArray()))
-        cJSON_AddItemToArray(job->warnings, cJSON_CreateString(message));
+    job->warnings = job->warnings ? job->warnings : cJSON_CreateArray();
+    job->lost_warning |= !job->warnings || !cJSON_AddItemToArray(job->warnings, cJSON_CreateString(message));
 }
 
 warner export_jobs_warner(export_job *job) {

@@ -32,7 +32,8 @@ typedef struct export_job {
     int map;
     canvas_strip strip;
     bool painted;
-    cJSON *warnings; // an array, for the owner's thread to pass on; NULL until there is one
+    cJSON *warnings;   // an array, for the owner's thread to pass on; NULL until there is one
+    bool lost_warning; // there was no memory for one, which fails the job
 } export_job;
 
 // Makes the tables, and starts no thread. False when out of memory. Always end it.
