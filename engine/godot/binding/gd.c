@@ -245,6 +245,10 @@ const char *gd_text(variant value) {
     return text;
 }
 
+uint64_t gd_hash(variant value) {
+    return (uint64_t)gd.variant_hash(&value);
+}
+
 uint64_t gd_id(variant value) {
     return gd_type_of(value) == GD_TYPE(OBJECT) ? gd.variant_get_object_instance_id(&value) : 0;
 }

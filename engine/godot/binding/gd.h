@@ -30,6 +30,7 @@ typedef struct variant {
     F(GDExtensionInterfaceVariantGet, variant_get)                                                                     \
     F(GDExtensionInterfaceVariantSet, variant_set)                                                                     \
     F(GDExtensionInterfaceVariantBooleanize, variant_booleanize)                                                       \
+    F(GDExtensionInterfaceVariantHash, variant_hash)                                                                   \
     F(GDExtensionInterfaceVariantStringify, variant_stringify)                                                         \
     F(GDExtensionInterfaceVariantGetType, variant_get_type)                                                            \
     F(GDExtensionInterfaceVariantCanConvertStrict, variant_can_convert_strict)                                         \
@@ -119,6 +120,7 @@ sb_color gd_to_color(variant value);
 mat4s gd_to_matrix(variant transform);
 // Any value as text, which is a temporary too.
 const char *gd_text(variant value);
+uint64_t gd_hash(variant value);
 // An object's id, or else 0.
 uint64_t gd_id(variant value);
 // False for null and for a freed object.

@@ -55,7 +55,7 @@ static unsigned culling_of(variant material) {
 }
 
 static uint64_t hash_property(uint64_t hash, variant node, const char *name) {
-    return hash_text(hash, gd_text(gd_get(node, name)));
+    return hash_mix(hash, gd_hash(gd_get(node, name)));
 }
 
 uint64_t coat_hash_look(const coat *coat, variant node) {
