@@ -128,10 +128,12 @@ func test_a_can_draws_an_unbroken_line_past_its_holder() -> void:
 	add_wall(Vector2(3, 1), Vector3(0, 0, 0.2), holder)
 	can.ignore = can.get_path_to(holder)
 	can.spraying = true
-	for i: int in 5:
-		await frames(2)
-		can.position.x += 0.4
-	await frames(2)
+	# A can lays paint for the time that a frame took, so no frame may be short.
+	for frame: int in 12:
+		OS.delay_msec(40)
+		await frames(1)
+		if frame % 2 == 1 and frame < 10:
+			can.position.x += 0.4
 	can.spraying = false
 	await look()
 	check_number(world.get_coverage(holder), 0, 0, "paint on the holder")
