@@ -50,7 +50,7 @@ void draw_list_build(render_context *context, const camera *camera, box window) 
         const mesh *mesh = &object->shape->surface.mesh;
         for (uint32_t part = 0; part < mesh->part_count; part++) {
             draw_item *item = &context->items.items[context->items.count++];
-            *item = (draw_item){object, &mesh->parts[part], -1 / distance};
+            *item = (draw_item){object, &mesh->parts[part], .order = -1 / distance};
             item->order *= is_transparent(context, item) ? -1 : 1;
         }
     }
@@ -199,6 +199,28 @@ unsigned draw_list_variants(const render_context *context, const draw_options *o
         all |= variant_of(context, &context->items.items[i], &canvas, options);
     }
     return all;
+}
+
+static int compare_states(const void *first, const void *second) {
+    const draw_item *a = first, *b = second;
+    if (a->round != b->round)
+        return a->round < b->round ? -1 : 1;
+    if (a->state != b->state)
+        return a->state < b->state ? -1 : 1;
+    return compare(a, b);
+}
+
+// Where two parts have the same triangles, the one that is drawn last shows. They are parts of one object, or of copies
+// in one place, and so have the same `order`. A part that would overtake such a neighbour waits for the next round.
+void draw_list_sort_by_state(render_context *context, const draw_options *options) {
+    draw_item *items = context->items.items, *item = items;
+    for (; item < items + context->items.count && !is_transparent(context, item); item++) {
+        canvas_view canvas = canvas_of(context, item, options);
+        item->state = (uint64_t)variant_of(context, item, &canvas, options) << 32 | item->part->material;
+        item->round =
+            item > items && item->order == item[-1].order ? item[-1].round + (item->state < item[-1].state) : 0;
+    }
+    qsort(items, (size_t)(item - items), sizeof *items, compare_states);
 }
 
 // `bound` is the light that is bound now, or NULL.

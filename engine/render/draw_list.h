@@ -22,6 +22,10 @@ typedef struct draw_options {
 // hidden pixels are not shaded, then transparent ones from far to near.
 void draw_list_build(render_context *context, const camera *camera, box window);
 
+// Brings together the opaque parts that share a shader and a material, which a driver takes long to switch between. It
+// is for a picture whose depth is already drawn, where hidden pixels are not shaded in any order.
+void draw_list_sort_by_state(render_context *context, const draw_options *options);
+
 // These draw the listed parts. The depth pass draws only opaque ones, and both of their sides for a shadow map.
 void draw_list_depth(render_context *context, const camera *camera, bool shadows);
 typedef void draw_list_pass(render_context *context, const camera *camera, const draw_options *options);

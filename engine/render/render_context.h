@@ -37,7 +37,9 @@ typedef struct render_source {
 typedef struct draw_item {
     const object *object;
     const mesh_part *part;
-    float order;
+    float order;    // by distance
+    uint32_t round; // this and the next are for draw_list_sort_by_state
+    uint64_t state; // its shader's variant, and its material
 } draw_item;
 
 typedef struct render_context {

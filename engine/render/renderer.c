@@ -145,6 +145,8 @@ static void draw_scene(render_context *context, const frame_plan *plan) {
     gl->BindFramebuffer(GL_FRAMEBUFFER, plan->target->framebuffer);
     if (!plan->depth_prepass || plan->preset.samples > 1)
         gl->ClearBufferfv(GL_DEPTH, 0, &(float){1});
+    else if (plan->preset.ssao)
+        draw_list_sort_by_state(context, &plan->baked);
     if (plan->view->unlit)
         gl->ClearBufferfv(GL_COLOR, 0, (const float[]){0.3f, 0.3f, 0.3f, plan->view->paint_only ? 0 : 1});
     draw_sides(context, plan, draw_list_opaque);
