@@ -97,11 +97,6 @@ bool texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, 
     return true;
 }
 
-bool texture_heap_stream(texture_heap *heap, const gpu *gl, const void *texels, uint32_t count) {
-    return texture_heap_reserve(heap, gl, count) &&
-           (count == 0 || texture_heap_write(heap, gl, (heap_block){0, count}, texels));
-}
-
 uint64_t texture_heap_bytes(const texture_heap *heap) {
     return (uint64_t)heap->rows * ROW * (uint64_t)heap->words * sizeof(uint32_t);
 }

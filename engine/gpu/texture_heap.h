@@ -26,8 +26,6 @@ bool texture_heap_allocate(texture_heap *heap, const gpu *gl, uint64_t size, hea
 void texture_heap_release(texture_heap *heap, heap_block *block);
 // False when out of memory.
 bool texture_heap_write(const texture_heap *heap, const gpu *gl, heap_block to, const void *texels);
-// For a heap that has no blocks, and is written anew from address 0 each time. False when out of memory.
-bool texture_heap_stream(texture_heap *heap, const gpu *gl, const void *texels, uint32_t count);
 uint64_t texture_heap_bytes(const texture_heap *heap);
 // The heap is empty afterwards, and can be used again.
 void texture_heap_free(texture_heap *heap, const gpu *gl);

@@ -11,18 +11,22 @@ _Static_assert((MOST_CELLS + PAGE_CELLS) * sizeof(uv_job[2]) <= 1 << 24,
                "a job for each cell's paint and finish must fit the 16 MB that OpenGL guarantees");
 enum { TRIANGLE_UNIT = 1, VERTEX_UNIT = 2, RAY_UNIT = 6, CELL_UNIT = 7 };
 
+// A full batch takes half of a buffer texture at most, so that its last addition fits too.
 void batch_start(batch *batch, tiles *tiles) {
+    size_t texels = buffer_texture_limit(tiles->pool.gl) / 2;
     *batch = (struct batch){.gl = tiles->pool.gl,
                             .tiles = tiles,
                             .serial = 1,
-                            .ray_heap.words = 4,
-                            .uv_pass = {.software = gpu_is_software(tiles->pool.gl), .mark_heap.words = 1}};
+                            .most_rays = texels / GPU_RAY_TEXELS < MOST_RAYS ? texels / GPU_RAY_TEXELS : MOST_RAYS,
+                            .most_cells = texels < MOST_CELLS ? texels : MOST_CELLS,
+                            .rays.words = 4,
+                            .uv_pass = {.software = gpu_is_software(tiles->pool.gl), .marks.words = 1}};
 }
 
 void batch_free(batch *batch) {
     atlas_free(&batch->atlas, batch->gl);
     picture_cache_free(&batch->pictures, batch->gl);
-    texture_heap_free(&batch->ray_heap, batch->gl);
+    buffer_texture_free(&batch->rays, batch->gl);
     uv_pass_free(&batch->uv_pass, batch->gl);
     memory_free(batch->group.items);
     memory_free(batch->requests.items);
@@ -36,7 +40,7 @@ bool batch_is_empty(const batch *batch) {
 }
 
 bool batch_is_full(const batch *batch) {
-    return batch->lists.rays.count >= MOST_RAYS || batch->lists.cells >= MOST_CELLS;
+    return batch->lists.rays.count >= batch->most_rays || batch->lists.cells >= batch->most_cells;
 }
 
 bool batch_add(batch *batch, page *page, const page_triangles *triangles, uint32_t number, uint16_t cells,
@@ -113,12 +117,10 @@ static sb_result paint_pages(batch *batch, sb_error *error) {
 
 static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     const gpu *gl = batch->gl;
-    uint32_t ray_texels = (uint32_t)batch->lists.rays.count * GPU_RAY_TEXELS;
-    if (!texture_heap_stream(&batch->ray_heap, gl, batch->lists.rays.items, ray_texels))
-        return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
+    size_t ray_texels = batch->lists.rays.count * GPU_RAY_TEXELS;
+    TRY(buffer_texture_stream(&batch->rays, gl, RAY_UNIT, batch->lists.rays.items, ray_texels, error));
     gl->BindTextureUnit(TRIANGLE_UNIT, meshes->triangles.texture);
     gl->BindTextureUnit(VERTEX_UNIT, meshes->vertices.texture);
-    gl->BindTextureUnit(RAY_UNIT, batch->ray_heap.texture);
     gl->BindTextureUnit(CELL_UNIT, meshes->cells.texture);
     TRY(atlas_draw(&batch->atlas, gl, error));
     return paint_pages(batch, error);

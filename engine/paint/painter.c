@@ -327,6 +327,8 @@ sb_result painter_prepare_page(painter *painter, const page *page, bool *ready, 
     *ready = has_depth_map(painter) || stays_bare(painter, page) || stays_flat(painter, page);
     if (*ready)
         return SB_OK;
+    if (batch_is_full(&painter->batch))
+        TRY(painter_flush(painter, error));
     if (!painter->in_atlas)
         TRY(enter_batch(painter, error));
     TRY(depth_map_step(&painter->batch.atlas, painter->setting.depth_square, &painter->search.cull,
@@ -396,8 +398,8 @@ sb_result painter_warm_up(painter *painter, sb_error *error) {
 
 uint64_t painter_fixed_bytes(const painter *painter) {
     const batch *batch = &painter->batch;
-    return (batch->atlas.texture ? ATLAS_SIZE * ATLAS_SIZE * sizeof(float) : 0) + texture_heap_bytes(&batch->ray_heap) +
-           texture_heap_bytes(&batch->uv_pass.mark_heap) + batch->uv_pass.jobs.count * sizeof(uv_job);
+    return (batch->atlas.texture ? ATLAS_SIZE * ATLAS_SIZE * sizeof(float) : 0) + batch->rays.bytes +
+           batch->uv_pass.marks.bytes + batch->uv_pass.jobs.count * sizeof(uv_job);
 }
 
 uint64_t painter_fingerprint(void) {

@@ -230,8 +230,7 @@ sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists,
     if (!pass->job_buffer)
         gl->CreateBuffers(1, &pass->job_buffer);
     TRY(gpu_stream(gl, pass->job_buffer, pass->sorted_jobs.items, pass->jobs.count * sizeof(uv_job), error));
-    if (!texture_heap_stream(&pass->mark_heap, gl, pass->cell_marks.items, (uint32_t)pass->cell_marks.count))
-        return error_set(error, SB_ERROR_MEMORY, "out of GPU memory for painting");
+    TRY(buffer_texture_stream(&pass->marks, gl, MARK_UNIT, pass->cell_marks.items, pass->cell_marks.count, error));
     // No failure may come after the first dispatch, as a batch that failed is run again.
     for (size_t i = 0; i < pass->groups.count; i++)
         if (!pass->programs[program_of(pass->groups.items[i].key >> ROUND_SHIFT)])
@@ -241,7 +240,6 @@ sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists,
     gl->BindImageTexture(0, pool->texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16);
     gl->BindImageTexture(1, pool->wetness, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
     gl->BindImageTexture(2, pool->texture, 1, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16);
-    gl->BindTextureUnit(MARK_UNIT, pass->mark_heap.texture);
     gl->MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT); // earlier commands may still be reading these texels
     const job_group *groups = pass->groups.items;
     for (size_t i = 0; i < pass->groups.count;) {
@@ -267,7 +265,7 @@ void uv_pass_free(uv_pass *pass, const gpu *gl) {
     for (int variant = 0; variant < 2 * UV_PASS_VARIANTS; variant++)
         gl->DeleteProgram(pass->programs[variant]);
     gl->DeleteBuffers(1, &pass->job_buffer);
-    texture_heap_free(&pass->mark_heap, gl);
+    buffer_texture_free(&pass->marks, gl);
     memory_free(pass->sorted_marks.items);
     memory_free(pass->cell_marks.items);
     memory_free(pass->jobs.items);

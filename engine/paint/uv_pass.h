@@ -3,6 +3,7 @@
 #pragma once
 
 #include "canvas/canvas.h"
+#include "gpu/buffer_texture.h"
 #include "paint/gpu_mesh.h"
 #include "paint/gpu_ray.h"
 
@@ -54,12 +55,12 @@ typedef struct job_run {
     uint32_t group, count;
 } job_run;
 
-// A zeroed one is ready once `mark_heap.words` is 1. Its GL objects are made on first use.
+// A zeroed one is ready once `marks.words` is 1. Its GL objects are made on first use.
 typedef struct uv_pass {
     bool software;                         // the shaders are those for a software renderer
     GLuint programs[2 * UV_PASS_VARIANTS]; // the second half have an alpha lock
     GLuint job_buffer;
-    texture_heap mark_heap; // `cell_marks` on the GPU
+    buffer_texture marks; // `cell_marks` on the GPU
     ARRAY(batch_mark) sorted_marks;
     ARRAY(uint32_t) cell_marks; // each job's rays
     ARRAY(uv_job) jobs, sorted_jobs;
@@ -70,8 +71,8 @@ typedef struct uv_pass {
 
 // Call it once for a batch, before it is run. False when out of memory.
 bool uv_pass_sort_marks(uv_pass *pass, batch_lists *lists);
-// Paints some of the batch's pages, whose tiles are writable. The heaps and the atlas must be bound. After a failure
-// none of them has changed.
+// Paints some of the batch's pages, whose tiles are writable. The heaps, the rays and the atlas must be bound. After a
+// failure none of them has changed.
 sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists, batch_page *const *pages, size_t count,
                       const picture_cache *pictures, sb_error *error);
 // Changes when the shaders do.

@@ -8,7 +8,7 @@
 
 // A texture heap has 2 to this power texels in a row.
 #define HEAP_ROW_BITS 12
-// The texels that one record takes in a heap.
+// The texels that one record takes.
 #define TRIANGLE_TEXELS 3
 #define GPU_RAY_TEXELS 16
 

@@ -1,5 +1,7 @@
 // One ray in one object's space, as engine/paint/gpu_ray.h lays it out. A shader pays only for the fields that it uses.
-#include "paint/heap.glsl"
+#include "paint/constants.glsl"
+
+layout(binding = 6) uniform usamplerBuffer rays;
 
 struct Ray {
     vec3 origin;
@@ -25,16 +27,18 @@ struct Ray {
     uint index, channel; // that it was read with
 };
 
+uvec4 ray_bits(uint index, uint texel) {
+    return texelFetch(rays, int(index * GPU_RAY_TEXELS + texel));
+}
+
 vec4 ray_texel(uint index, uint texel) {
-    return uintBitsToFloat(heap_read(ray_heap, index * GPU_RAY_TEXELS + texel));
+    return uintBitsToFloat(ray_bits(index, texel));
 }
 
 // `channel` is 0 for the paint's ink and 1 for the finish's.
 Ray ray_read(uint index, uint channel) {
     vec4 origin = ray_texel(index, 0u), axis = ray_texel(index, 1u), spread = ray_texel(index, 3u);
-    uvec4 side = heap_read(ray_heap, index * GPU_RAY_TEXELS + 2u);
-    uvec4 cap = heap_read(ray_heap, index * GPU_RAY_TEXELS + 6u);
-    uvec4 more = heap_read(ray_heap, index * GPU_RAY_TEXELS + 8u);
+    uvec4 side = ray_bits(index, 2u), cap = ray_bits(index, 6u), more = ray_bits(index, 8u);
     vec4 depth = ray_texel(index, 7u);
     vec3 right = uintBitsToFloat(side.xyz), sizes = uintBitsToFloat(more.xyz);
     return Ray(origin.xyz, origin.w, axis.xyz, axis.w, right, side.w, spread.xy, spread.z, spread.w,

@@ -3,7 +3,6 @@
 
 layout(binding = 1) uniform usampler2D triangle_heap;
 layout(binding = 2) uniform usampler2D vertex_heap;
-layout(binding = 6) uniform usampler2D ray_heap;
 
 uvec4 heap_read(usampler2D heap, uint address) {
     return texelFetch(heap, ivec2(address & ((1u << HEAP_ROW_BITS) - 1u), address >> HEAP_ROW_BITS), 0);

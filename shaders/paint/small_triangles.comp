@@ -2,6 +2,7 @@
 // A compute rasteriser for the depth pass's triangles of a few pixels, which a draw call handles poorly. An invocation
 // reads one triangle from the meshes on the GPU, and keeps the highest nearness in each pixel that it covers.
 #include "paint/gpu_ray.glsl"
+#include "paint/heap.glsl"
 
 layout(local_size_x = 64) in;
 
