@@ -95,6 +95,8 @@ sb_result canvas_write(page *page, const page_texels *texels, const uint8_t *pac
 
 // Brings one page's entry up to date in the copy of its canvas's table, if that has one. It makes no GL call.
 void page_table_write(const page *page);
+// Asks the processor for the memory that page_table_write will need.
+void page_table_prefetch(const page *page);
 // Makes the table if need be, and then writes all of its entries. False when out of memory.
 bool page_table_rewrite(canvas *canvas);
 void page_table_free(canvas *canvas);

@@ -5,6 +5,7 @@
 #include "canvas/canvas.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "base/workers.h"
 #include "canvas/page_reader.h"
 
@@ -49,6 +50,21 @@ static sb_result summarise(const tiles *tiles, const uint16_t *texels, bool comp
                : SB_OK;
 }
 
+// Each thing is fetched a few turns before the one whose address it holds.
+static void prefetch_copying(const tiles *tiles, uint32_t now) {
+    if (now + 9 >= tiles->copying_count)
+        return;
+    const tile *const *coming = (const tile *const *)tiles->copying + now;
+    if (coming[9])
+        prefetch(coming[9], sizeof(tile));
+    if (coming[6]) {
+        prefetch(coming[6]->page, sizeof(page));
+        prefetch(pool_slot_of(&tiles->pool, coming[6]->places[CHANNEL_PAINT]), sizeof(pool_slot));
+    }
+    if (coming[3])
+        page_table_prefetch(coming[3]->page);
+}
+
 // Waits for the write-back. A pinned tile stays dirty, since it must keep its places even if it is flat.
 static sb_result collect(tiles *tiles, bool compress, sb_error *error) {
     const gpu *gl = tiles->pool.gl;
@@ -62,6 +78,7 @@ static sb_result collect(tiles *tiles, bool compress, sb_error *error) {
     download_unmap(&tiles->download, gl);
     for (uint32_t i = 0; i < tiles->copying_count; i++) {
         tile *tile = tiles->copying[i];
+        prefetch_copying(tiles, i);
         if (tile)
             tile->copying = 0;
         if (tile && result == SB_OK && tile->pin != tiles->pin)
@@ -83,6 +100,8 @@ static sb_result start_copying(tiles *tiles, tile *tile, sb_error *error) {
     const gpu *gl = tiles->pool.gl;
     if (tiles->copying_count == 0)
         TRY(download_begin(&tiles->download, gl, tiles->transfer_size * sizeof(uint16_t[PAGE_VALUES]), error));
+    prefetch(tile->newer, sizeof *tile);
+    prefetch(tile->page, sizeof(page));
     page_reader_download(&tiles->download, &tiles->pool, tile);
     tiles->copied_finishes[tiles->copying_count] = tile->has_finish;
     tiles->copying[tiles->copying_count++] = tile;

@@ -2,6 +2,7 @@
 #include "canvas/canvas.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 enum { LEVEL_SHIFT = 12, FLAT = 1 << 14, FINISH_SHIFT = 16, POSITION_BITS = 10, POSITION_STEP = 8 };
 
@@ -34,9 +35,22 @@ static void note_change(canvas *canvas, texel_rect added) {
     changed->width = right - changed->x, changed->height = bottom - changed->y;
 }
 
+static bool has_entry(const page *page) {
+    return page->canvas->table.texture && page != page->canvas->background;
+}
+
+void page_table_prefetch(const page *page) {
+    const canvas *canvas = page->canvas;
+    if (!has_entry(page))
+        return;
+    int y = (int)page->number / canvas->pages_x;
+    prefetch(canvas->table.entries[(int)page->number + y * (canvas->table.width - canvas->pages_x)], 1);
+    prefetch(&canvas->object->shape->mip_limits[page->number], 1);
+}
+
 void page_table_write(const page *page) {
     canvas *canvas = page->canvas;
-    if (!canvas->table.texture || page == canvas->background)
+    if (!has_entry(page))
         return;
     int x = (int)page->number % canvas->pages_x, y = (int)page->number / canvas->pages_x;
     uint32_t *entry = canvas->table.entries[y * canvas->table.width + x];

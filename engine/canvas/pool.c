@@ -1,6 +1,7 @@
 #include "canvas/pool.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 // A page table has 10 bits for a position, in steps of 8 texels. That also keeps the texture well under the 1 GB at
 // which Intel's end.
@@ -152,13 +153,15 @@ pool_place pool_take(pool *pool, int level, struct tile *owner) {
         free_slots[i] = free_slots[last], free_slots[last] = swapped;
     }
     uint32_t number = open->count > 0 ? open->items[open->count - 1] : pool->free_slots.items[--pool->free_slots.count];
+    if (pool->free_slots.count >= 4)
+        prefetch(&pool->slots.items[free_slots[pool->free_slots.count - 4]], sizeof(pool_slot));
     pool_slot *slot = &pool->slots.items[number];
     int index = __builtin_ctzll(~slot->used);
     pool->slot_counts[level] += slot->used == 0;
     pool->place_counts[level]++;
     slot->level = (uint8_t)level;
     slot->used |= (uint64_t)1 << index;
-    pool->owners.items[number * 64 + (uint32_t)index] = owner;
+    pool_set_owner(pool, number * 64 + (uint32_t)index, owner);
     (is_full(slot) ? close_slot : open_slot)(pool, number);
     return number * 64 + (uint32_t)index;
 }

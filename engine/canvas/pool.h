@@ -62,7 +62,7 @@ typedef struct pool {
     GLuint wetness;     // R32F: the time at which the paint is dry
     int columns, rows;
     ARRAY(pool_slot) slots;
-    ARRAY(struct tile *) owners; // by place. They are kept apart so that the slots fit the processor's cache
+    ARRAY(struct tile *) owners; // by place, at the coarse levels. Only those places are ever moved
     slot_list free_slots, changed, open[POOL_LEVELS];
     uint32_t slot_counts[POOL_LEVELS], place_counts[POOL_LEVELS]; // in use
     bool dispatches; // transfers go through a shader, which suits a GPU and not a software renderer
@@ -94,6 +94,11 @@ const pool_slot *pool_close_sparse_slot(pool *pool, int level);
 
 static inline pool_slot *pool_slot_of(const pool *pool, pool_place place) {
     return &pool->slots.items[place / 64];
+}
+
+static inline void pool_set_owner(pool *pool, pool_place place, struct tile *owner) {
+    if (pool_slot_of(pool, place)->level > 0)
+        pool->owners.items[place] = owner;
 }
 
 static inline texel_rect pool_rect(const pool *pool, pool_place place) {

@@ -184,11 +184,21 @@ static void make_dirty(tiles *tiles, page *page, bool finish) {
     page_table_write(page);
 }
 
+// Each thing is fetched a few turns before the one whose address it holds.
+static void prefetch_requests(const page_request *now, const page_request *end) {
+    if (end - now <= 12)
+        return;
+    prefetch(now[12].page, sizeof(page));
+    if (now[6].page->tile)
+        prefetch(now[6].page->tile, sizeof(tile));
+}
+
 sb_result tiles_make_writable(tiles *tiles, const page_request *requests, size_t count, sb_error *error) {
     ARRAY(tile_request) absent = {0};
     uint32_t slots = 0;
     bool room = true;
     for (const page_request *request = requests; request < requests + count && room; request++) {
+        prefetch_requests(request, requests + count);
         tile *tile = request->page->tile;
         bool new_places = !tile || tile->flat || (tile->references > 1 && tile_is_dirty(tile)),
              has_finish = tile && tile->has_finish;
@@ -204,8 +214,9 @@ sb_result tiles_make_writable(tiles *tiles, const page_request *requests, size_t
     if (slots > 0)
         TRY(tiles_make_room(tiles, slots, true, true, &room, error));
     for (const page_request *request = requests; request < requests + count && result == SB_OK; request++) {
-        if (request + 8 < requests + count)
-            prefetch(request[8].page, sizeof(page));
+        prefetch_requests(request, requests + count);
+        if (request + 4 < requests + count)
+            page_table_prefetch(request[4].page);
         const tile *tile = request->page->tile;
         if (!tile || tile->flat || tile->references > 1)
             result = make_private(tiles, request->page, error);

@@ -47,7 +47,7 @@ void tile_move(tiles *tiles, tile *tile, int level, const pool_place places[CHAN
     for (page_channel channel = 0; channel < CHANNELS; channel++) {
         pool_release(&tiles->pool, &tile->places[channel]);
         if (places && (tile->places[channel] = places[channel]))
-            tiles->pool.owners.items[places[channel]] = tile;
+            pool_set_owner(&tiles->pool, places[channel], tile);
     }
     tile->level = (uint8_t)level;
     if (level != TILE_ABSENT)

@@ -1,6 +1,7 @@
 #include "paint/batch.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 #include <string.h>
 
@@ -86,6 +87,14 @@ static sb_result paint_group(batch *batch, sb_error *error) {
     return SB_OK;
 }
 
+static void prefetch_pages(const batch_page *now, const batch_page *end) {
+    if (end - now <= 16)
+        return;
+    prefetch(now[16].page, sizeof(page));
+    if (now[8].page->tile)
+        prefetch(now[8].page->tile, sizeof(tile));
+}
+
 // A batch may reach more pages than the pool holds. Those that are in the pool then go first, so that each of the
 // others is loaded once, and none is evicted before its turn.
 static sb_result paint_pages(batch *batch, sb_error *error) {
@@ -96,6 +105,7 @@ static sb_result paint_pages(batch *batch, sb_error *error) {
         !uv_pass_sort_marks(&batch->uv_pass, lists))
         return error_memory(error);
     for (batch_page *batched = lists->pages.items; batched < lists->pages.items + lists->pages.count; batched++) {
+        prefetch_pages(batched, lists->pages.items + lists->pages.count);
         const tile *tile = batched->page->tile;
         batched->resident = tile && tile->level == 0;
         batched->finish |= tile && tile->has_finish;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = COARSE_DEPTH_SIDE };
+enum { SIDE = COARSE_DEPTH_SIDE, FEW_OCCLUDERS = 48, BLOCK = 8 };
 
 #define SQUARE (2 * CONE_WINDOW / SIDE)
 // In squares: far more than rounding can move an edge by.
@@ -136,6 +136,21 @@ static int compare_occluders(const void *one, const void *other) {
                                 : (a->item > b->item) - (a->item < b->item);
 }
 
+// Most lists are short, and nearly in order already.
+static void sort_occluders(coarse_occluder *occluders, size_t count) {
+    if (count > FEW_OCCLUDERS) {
+        qsort(occluders, count, sizeof *occluders, compare_occluders);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        coarse_occluder moved = occluders[i];
+        size_t place = i;
+        for (; place > 0 && compare_occluders(&occluders[place - 1], &moved) > 0; place--)
+            occluders[place] = occluders[place - 1];
+        occluders[place] = moved;
+    }
+}
+
 static bool can_close_a_square(vec2s low, vec2s high) {
     return high.x - low.x > 2 * SQUARE && high.y - low.y > 2 * SQUARE;
 }
@@ -181,8 +196,7 @@ static bool draw_target(coarse_depth *depth, const cone_cull *cull, const cull_t
             return false;
     }
     coarse_occluder *occluders = depth->occluders.items;
-    if (depth->occluders.count > 1)
-        qsort(occluders, depth->occluders.count, sizeof *occluders, compare_occluders);
+    sort_occluders(occluders, depth->occluders.count);
     for (size_t first = 0, end = 0; first < depth->occluders.count; first = end) {
         while (end < depth->occluders.count && occluders[end].group == occluders[first].group)
             end++;
@@ -277,14 +291,26 @@ void coarse_depth_free(coarse_depth *depth) {
     sheets_free(&depth->sheets);
 }
 
+// Tests the part of a rectangle that lies in one block. The loops have fixed lengths, and the outer is vectorised.
+static inline bool is_block_nearer(const coarse_depth *depth, square_rect rect, int left, int top, float limit) {
+    uint32_t open = 0;
+#pragma GCC unroll 1
+    for (int x = 0; x < BLOCK; x++) {
+        float least = FLT_MAX;
+#pragma GCC unroll 8
+        for (int y = 0; y < BLOCK; y++)
+            least = glm_min(least, depth->nearness[int_min(top + y, rect.bottom)][left + x]);
+        open |= mask_of((least <= limit) & (left + x >= rect.left) & (left + x <= rect.right));
+    }
+    return !open;
+}
+
 static inline bool are_all_nearer(const coarse_depth *depth, square_rect rect, float limit) {
-    uint32_t open[SIDE] = {0}, any = 0;
-    for (int y = rect.top; y <= rect.bottom; y++)
-        for (int x = 0; x < SIDE; x++)
-            open[x] |= mask_of(depth->nearness[y][x] <= limit);
-    for (int x = 0; x < SIDE; x++)
-        any |= open[x] & mask_of((x >= rect.left) & (x <= rect.right));
-    return !any;
+    for (int top = rect.top; top <= rect.bottom; top += BLOCK)
+        for (int left = rect.left; left <= rect.right; left += BLOCK)
+            if (!is_block_nearer(depth, rect, int_min(left, SIDE - BLOCK), top, limit))
+                return false;
+    return true;
 }
 
 // The square at a coordinate, widened to one side by the depth test's filter.
@@ -307,17 +333,19 @@ bool coarse_depth_hides(const coarse_depth *depth, vec2s low, vec2s high, float 
 // Most boxes are open at their middles. The others are often hidden together, which one test of them all then shows.
 AVX2_CLONE static unsigned find_hidden(const coarse_depth *restrict depth, const window_boxes *restrict boxes,
                                        unsigned asked) {
-    int left[WINDOW_BOXES], top[WINDOW_BOXES], right[WINDOW_BOXES], bottom[WINDOW_BOXES];
+    int left[WINDOW_BOXES], top[WINDOW_BOXES], right[WINDOW_BOXES], bottom[WINDOW_BOXES], middles[WINDOW_BOXES];
     float limits[WINDOW_BOXES], most = 0;
 #pragma GCC unroll 1
     for (int i = 0; i < WINDOW_BOXES; i++) {
         left[i] = square_beside(boxes->left[i], -1), top[i] = square_beside(boxes->top[i], -1);
         right[i] = square_beside(boxes->right[i], 1), bottom[i] = square_beside(boxes->bottom[i], 1);
+        middles[i] = ((top[i] + bottom[i]) >> 1) * SIDE + ((left[i] + right[i]) >> 1);
         limits[i] = boxes->most_w[i] * (1 + CONE_SURELY_BEHIND);
     }
     unsigned hidden = 0;
+#pragma GCC unroll 16
     for (int i = 0; i < WINDOW_BOXES; i++)
-        hidden |= (unsigned)(depth->nearness[(top[i] + bottom[i]) >> 1][(left[i] + right[i]) >> 1] > limits[i]) << i;
+        hidden |= (unsigned)(((const float *)depth->nearness)[middles[i]] > limits[i]) << i;
     hidden &= asked;
     square_rect all = {SIDE, SIDE, 0, 0};
     for (unsigned rest = hidden; rest; rest &= rest - 1) {

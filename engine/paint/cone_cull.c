@@ -2,6 +2,7 @@
 
 #include "base/avx2_clone.h"
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "scene/search.h"
 
 #include <stdlib.h>
@@ -144,18 +145,31 @@ static void add_polygon(cone_cull *cull, const cull_target *target, uint32_t pla
     cull->items.items[cull->items.count++] = made;
 }
 
+static void prefetch_polygons(const cull_target *target, const bvh_node *leaf, uint32_t members) {
+    const clusters *clusters = target->clusters;
+    for (; members; members &= members - 1) {
+        uint32_t place = leaf->first + (uint32_t)__builtin_ctz(members);
+        const uint32_t *vertices = clusters->triangles[clusters->tree.items[place]];
+        prefetch(cull_triangle_info(target, place), 1);
+        prefetch(&clusters->positions[vertices[0]], 1);
+        prefetch(&target->object->shape->surface.paint_uvs[vertices[0]], 1);
+    }
+}
+
 // There is room for an item and a polygon for each triangle, and for one more item.
 static void add_cluster(cone_cull *cull, const cull_target *target, const bvh_node *leaf) {
     const target_search *search = &cull->search;
     uint32_t node = (uint32_t)(leaf - target->clusters->tree.nodes);
     const cluster_info *info = &target->object->shape->topology.clusters[node];
     sphere_results found;
+    prefetch(&target->clusters->tree.items[leaf->first], leaf->count * sizeof(uint32_t));
     clusters_refresh(target->clusters, leaf);
     sphere_cull(&search->spheres, target->clusters, leaf, info->large, &found);
     for (uint32_t member = 0; target->passes_shells && member < leaf->count; member++) {
         uint32_t kept = ~((uint32_t)cull_triangle_is_passed(target, leaf->first + member) << member);
         found.polygons &= kept, found.small &= kept, found.in_cone &= kept, found.near_probe &= kept;
     }
+    prefetch_polygons(target, leaf, found.polygons);
     uint32_t missed = 0;
     for (uint32_t left = found.polygons; left; left &= left - 1) {
         uint32_t member = (uint32_t)__builtin_ctz(left);
