@@ -13,12 +13,17 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
 }
 
 static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, size - at < 8 ? size - at : 8);
+    const uint8_t *from = bytes;
+    size_t whole = size / 8 * 8;
+    for (size_t at = 0; at < whole; at += 8) {
+        uint64_t word;
+        memcpy(&word, from + at, sizeof word);
         hash = hash_mix(hash, word);
     }
-    return hash_mix(hash, size);
+    uint64_t rest = 0;
+    for (size_t at = size; at-- > whole;)
+        rest = rest << 8 | from[at];
+    return hash_mix(size > whole ? hash_mix(hash, rest) : hash, size);
 }
 
 static inline uint64_t hash_text(uint64_t hash, const char *text) {

@@ -2,13 +2,18 @@
 
 #include "base/error.h"
 
-// The length is odd and above 1, since llvmpipe compiles a shader again when it becomes a power of two.
-enum { MOST_PADDING = 3 };
+// These bits are set in every size. llvmpipe compiles a shader again when the size in bytes becomes a power of two, and
+// when its second byte becomes 0.
+enum { PADDING = 0x300 };
 
 size_t buffer_texture_limit(const gpu *gl) {
     GLint limit = 0;
     gl->GetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
-    return (size_t)limit - MOST_PADDING;
+    return (size_t)limit - PADDING / sizeof(uint32_t);
+}
+
+static GLenum format_of(const buffer_texture *list) {
+    return list->words == 4 ? GL_RGBA32UI : GL_R32UI;
 }
 
 sb_result buffer_texture_stream(buffer_texture *list, const gpu *gl, GLuint unit, const void *texels, size_t count,
@@ -17,16 +22,19 @@ sb_result buffer_texture_stream(buffer_texture *list, const gpu *gl, GLuint unit
         gl->CreateTextures(GL_TEXTURE_BUFFER, 1, &list->texture);
         gl->CreateBuffers(1, &list->buffer);
     }
-    size_t texel_bytes = (size_t)list->words * sizeof(uint32_t),
-           bytes = (count + MOST_PADDING - count % 2) * texel_bytes;
+    size_t size = count * (size_t)list->words * sizeof(uint32_t);
     list->bytes = 0;
-    TRY(gpu_stream(gl, list->buffer, NULL, bytes, error));
-    list->bytes = bytes;
+    TRY(gpu_stream(gl, list->buffer, NULL, size | PADDING, error));
+    list->bytes = size | PADDING;
     if (count > 0)
-        gl->BufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)(count * texel_bytes), texels);
-    gl->TextureBuffer(list->texture, list->words == 4 ? GL_RGBA32UI : GL_R32UI, list->buffer);
+        gl->BufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, texels);
+    gl->TextureBuffer(list->texture, format_of(list), list->buffer);
     gl->BindTextureUnit(unit, list->texture);
     return SB_OK;
+}
+
+void buffer_texture_bind_image(const buffer_texture *list, const gpu *gl, GLuint unit) {
+    gl->BindImageTexture(unit, list->texture, 0, GL_FALSE, 0, GL_READ_ONLY, format_of(list));
 }
 
 void buffer_texture_free(buffer_texture *list, const gpu *gl) {

@@ -18,4 +18,6 @@ size_t buffer_texture_limit(const gpu *gl);
 // Replaces its texels, and binds it to a texture unit.
 sb_result buffer_texture_stream(buffer_texture *list, const gpu *gl, GLuint unit, const void *texels, size_t count,
                                 sb_error *error);
+// Binds it to an image unit too, for shaders/paint/buffer_texture.glsl.
+void buffer_texture_bind_image(const buffer_texture *list, const gpu *gl, GLuint unit);
 void buffer_texture_free(buffer_texture *list, const gpu *gl);

@@ -5,7 +5,7 @@
 
 // The engine binds only below these numbers. It never binds texture 0 with glBindTextureUnit, which would clear the
 // unit's other targets too.
-enum { STATE_TEXTURE_UNITS = 16, STATE_IMAGE_UNITS = 3, STATE_STORAGE_BUFFERS = 6, STATE_UNIFORM_BUFFERS = 3 };
+enum { STATE_TEXTURE_UNITS = 16, STATE_IMAGE_UNITS = 5, STATE_STORAGE_BUFFERS = 6, STATE_UNIFORM_BUFFERS = 3 };
 
 enum { STATE_SWITCHES = 32, STATE_PIXEL_STORES = 14, STATE_BUFFER_TARGETS = 8, STATE_TEXTURE_TARGETS = 5 };
 

@@ -10,7 +10,8 @@
 // Vertices are rounded to this grid here, so that moving a square by whole pixels changes nothing else.
 #define STEPS_A_PIXEL 256.0f
 
-enum { MOST_VERTICES = 1 << 18, MOST_TRIANGLES = 1 << 19, GROUP = 64, ATLAS_UNIT = 3 };
+enum { MOST_VERTICES = 1 << 18, MOST_TRIANGLES = 1 << 19, GROUP = 64, ATLAS_UNIT = 3, DISC_UNIT = 9 };
+enum { DISCS_A_DRAW = 65000 }; // within the buffer texture that OpenGL guarantees
 
 typedef struct shelves {
     int x, y, bottom;
@@ -28,7 +29,7 @@ bool atlas_has_room(const atlas *atlas, int first_size, int second_size) {
     shelves trial = {atlas->x, atlas->y, atlas->bottom};
     place(&trial, first_size);
     place(&trial, second_size);
-    return trial.bottom <= ATLAS_SIZE && atlas->polygons.count + atlas->discs.count < MOST_VERTICES &&
+    return trial.bottom <= ATLAS_SIZE && atlas->polygons.count + 3 * atlas->discs.count < MOST_VERTICES &&
            atlas->triangles.count < MOST_TRIANGLES;
 }
 
@@ -157,34 +158,37 @@ bool atlas_add_cutout(atlas *atlas, atlas_square square, const polygon_corner *c
     return true;
 }
 
-// Each disc gets the right triangle around it. Where that leaves the square it blends in 0, which changes nothing.
 bool atlas_add_splat(atlas *atlas, atlas_square square, const splat *splat) {
-    if (!array_reserve(&atlas->discs, 3 * (size_t)splat->count))
+    if (!array_reserve(&atlas->discs, (size_t)splat->count))
         return false;
     float size = (float)square.size;
-    atlas_vertex *next = &atlas->discs.items[atlas->discs.count];
-    for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++, next += 3) {
+    atlas_disc *next = &atlas->discs.items[atlas->discs.count];
+    for (const splat_disc *disc = splat->discs; disc < splat->discs + splat->count; disc++) {
         float x = snap((disc->center.x + 1) * size / 2, size) + (float)square.x;
         float y = snap((disc->center.y + 1) * size / 2, size) + (float)square.y;
-        float reach = disc->radius * size / 2 + 0.5f, near = reach + 0.02f, far = 2.42f * near;
-        next[0] = (atlas_vertex){{{x - near, y - near}}, {{x, y}}, reach, disc->opacity, 0, 0};
-        next[1] = (atlas_vertex){{{x + far, y - near}}, {{x, y}}, reach, disc->opacity, 0, 0};
-        next[2] = (atlas_vertex){{{x - near, y + far}}, {{x, y}}, reach, disc->opacity, 0, 0};
+        *next++ = (atlas_disc){{{x, y}}, disc->radius * size / 2 + 0.5f, disc->opacity};
     }
-    atlas->discs.count += 3 * (size_t)splat->count;
+    atlas->discs.count += (size_t)splat->count;
     return true;
 }
 
-static sb_result use_program(atlas *atlas, const gpu *gl, atlas_program which, sb_error *error) {
+static sb_result build_program(const gpu *gl, atlas_program which, GLuint *program, sb_error *error) {
     static const char *const defines[] = {[ATLAS_CUTOUTS] = "#define CUTOUT\n", [ATLAS_DISCS] = "#define DISC\n"};
-    program_def def = {.name = "depth", .compute = shader_paint_small_triangles_comp};
-    if (which != ATLAS_TRIANGLES)
-        def = (program_def){.name = "depth",
-                            .vertex = shader_paint_atlas_vert,
-                            .fragment = shader_paint_atlas_frag,
-                            .defines = defines[which]};
+    program_def def = {.name = "depth"};
+    if (which == ATLAS_TRIANGLES) {
+        def.compute = shader_paint_small_triangles_comp;
+        def.defines = gpu_is_software(gl) ? "#define SOFTWARE\n" : NULL;
+    } else {
+        def.vertex = shader_paint_atlas_vert;
+        def.fragment = shader_paint_atlas_frag;
+        def.defines = defines[which];
+    }
+    return program_build(gl, &def, program, error);
+}
+
+static sb_result use_program(atlas *atlas, const gpu *gl, atlas_program which, sb_error *error) {
     if (!atlas->programs[which])
-        TRY(program_build(gl, &def, &atlas->programs[which], error));
+        TRY(build_program(gl, which, &atlas->programs[which], error));
     gl->UseProgram(atlas->programs[which]);
     return SB_OK;
 }
@@ -196,6 +200,8 @@ static sb_result make_objects(atlas *atlas, const gpu *gl, sb_error *error) {
     gl->CreateFramebuffers(1, &atlas->framebuffer);
     gl->NamedFramebufferTexture(atlas->framebuffer, GL_COLOR_ATTACHMENT0, atlas->texture, 0);
     gl->CreateBuffers(1, &atlas->buffer);
+    atlas->drawn_discs.words = 4;
+    gl->CreateVertexArrays(1, &atlas->empty_array);
     gl->CreateVertexArrays(1, &atlas->vertex_array);
     gl->BindVertexArray(atlas->vertex_array);
     for (GLuint i = 0; i < 4; i++) {
@@ -213,10 +219,22 @@ static sb_result draw(atlas *atlas, const gpu *gl, atlas_program program, const 
     GLuint size = program == ATLAS_CUTOUTS ? sizeof(cutout_vertex) : sizeof(atlas_vertex);
     TRY(use_program(atlas, gl, program, error));
     TRY(gpu_stream(gl, atlas->buffer, vertices, count * size, error));
+    gl->BindVertexArray(atlas->vertex_array);
     gl->BindVertexBuffer(0, atlas->buffer, 0, (GLsizei)size);
     for (GLuint i = 0; i < 4; i++)
         gl->VertexAttribFormat(i, 4, GL_FLOAT, GL_FALSE, i * (GLuint)sizeof(vec4s) % size);
     gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)count);
+    return SB_OK;
+}
+
+static sb_result draw_discs(atlas *atlas, const gpu *gl, sb_error *error) {
+    for (size_t first = 0; first < atlas->discs.count; first += DISCS_A_DRAW) {
+        size_t count = atlas->discs.count - first < DISCS_A_DRAW ? atlas->discs.count - first : DISCS_A_DRAW;
+        TRY(use_program(atlas, gl, ATLAS_DISCS, error));
+        TRY(buffer_texture_stream(&atlas->drawn_discs, gl, DISC_UNIT, atlas->discs.items + first, count, error));
+        gl->BindVertexArray(atlas->empty_array);
+        gl->DrawArrays(GL_TRIANGLES, 0, 3 * (GLsizei)count);
+    }
     return SB_OK;
 }
 
@@ -230,12 +248,11 @@ static sb_result draw_cutouts(atlas *atlas, const gpu *gl, const cutout_draw *li
 // Blending with GL_MAX keeps the highest nearness, as a depth test would.
 static sb_result draw_polygons(atlas *atlas, const gpu *gl, sb_error *error) {
     gl->ViewportIndexedf(0, 0, 0, ATLAS_SIZE, ATLAS_SIZE);
-    gl->BindVertexArray(atlas->vertex_array);
     TRY(draw(atlas, gl, ATLAS_POLYGONS, atlas->clears.items, atlas->clears.count, error));
     gl->Enablei(GL_BLEND, 0);
     gl->BlendEquationi(0, GL_FUNC_ADD);
     gl->BlendFunci(0, GL_ONE, GL_ONE_MINUS_SRC_COLOR);
-    TRY(draw(atlas, gl, ATLAS_DISCS, atlas->discs.items, atlas->discs.count, error));
+    TRY(draw_discs(atlas, gl, error));
     gl->BlendEquationi(0, GL_MAX);
     TRY(draw(atlas, gl, ATLAS_POLYGONS, atlas->polygons.items, atlas->polygons.count, error));
     for (size_t i = 0; i < atlas->cutouts.count; i++)
@@ -300,7 +317,9 @@ void atlas_free(atlas *atlas, const gpu *gl) {
         gl->DeleteProgram(atlas->programs[i]);
     gl->DeleteFramebuffers(1, &atlas->framebuffer);
     gl->DeleteVertexArrays(1, &atlas->vertex_array);
+    gl->DeleteVertexArrays(1, &atlas->empty_array);
     gl->DeleteBuffers(1, &atlas->buffer);
+    buffer_texture_free(&atlas->drawn_discs, gl);
     gpu_drop_texture(gl, &atlas->texture);
     gpu_drop_texture(gl, &atlas->placeholder);
     memory_free(atlas->clears.items);

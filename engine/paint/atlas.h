@@ -6,6 +6,7 @@
 // shader.
 #pragma once
 
+#include "gpu/buffer_texture.h"
 #include "paint/cone_cull.h"
 #include "paint/cutouts.h"
 #include "paint/splat.h"
@@ -14,8 +15,7 @@ typedef struct atlas_square {
     int x, y, size; // a size of 0 is none
 } atlas_square;
 
-// In a depth map, the values describe the polygon's plane at its last vertex. For a disc, `slope` is its centre, and
-// the next two are its radius and opacity.
+// The values describe the polygon's plane at its last vertex.
 typedef struct atlas_vertex {
     vec2s at;    // pixels
     vec2s slope; // of the nearness, by the pixel
@@ -37,6 +37,12 @@ typedef struct cutout_draw {
     ARRAY(cutout_vertex) vertices;
 } cutout_draw;
 
+// One texel of a buffer texture, from which the vertex shader makes a triangle.
+typedef struct atlas_disc {
+    vec2s center; // pixels
+    float reach, opacity;
+} atlas_disc;
+
 typedef struct atlas_triangle {
     uint32_t address; // in the heap of triangles
     uint32_t ray;     // in the batch
@@ -55,8 +61,10 @@ enum { ATLAS_WORK_A_CELL = 2000, ATLAS_WORK_A_TRIANGLE = 60 };
 
 // A zeroed one is empty; its GL objects are made by the first draw.
 typedef struct atlas {
-    GLuint texture, placeholder, framebuffer, vertex_array, buffer, programs[ATLAS_PROGRAMS];
-    ARRAY(atlas_vertex) clears, polygons, discs;
+    GLuint texture, placeholder, framebuffer, vertex_array, empty_array, buffer, programs[ATLAS_PROGRAMS];
+    ARRAY(atlas_vertex) clears, polygons;
+    ARRAY(atlas_disc) discs;
+    buffer_texture drawn_discs;
     ARRAY(cutout_draw) cutouts;
     ARRAY(atlas_triangle) triangles;
     uint64_t work;    // that waits to be drawn

@@ -10,7 +10,7 @@
 enum { MOST_RAYS = 4096, MOST_CELLS = 250000 };
 _Static_assert((MOST_CELLS + PAGE_CELLS) * sizeof(uv_job[2]) <= 1 << 24,
                "a job for each cell's paint and finish must fit the 16 MB that OpenGL guarantees");
-enum { TRIANGLE_UNIT = 1, VERTEX_UNIT = 2, RAY_UNIT = 6, CELL_UNIT = 7 };
+enum { TRIANGLE_UNIT = 1, VERTEX_UNIT = 2, RAY_UNIT = 6, CELL_UNIT = 7, RAY_IMAGE_UNIT = 3 };
 
 // A full batch takes half of a buffer texture at most, so that its last addition fits too.
 void batch_start(batch *batch, tiles *tiles) {
@@ -129,6 +129,7 @@ static sb_result run(batch *batch, const gpu_meshes *meshes, sb_error *error) {
     const gpu *gl = batch->gl;
     size_t ray_texels = batch->lists.rays.count * GPU_RAY_TEXELS;
     TRY(buffer_texture_stream(&batch->rays, gl, RAY_UNIT, batch->lists.rays.items, ray_texels, error));
+    buffer_texture_bind_image(&batch->rays, gl, RAY_IMAGE_UNIT);
     gl->BindTextureUnit(TRIANGLE_UNIT, meshes->triangles.texture);
     gl->BindTextureUnit(VERTEX_UNIT, meshes->vertices.texture);
     gl->BindTextureUnit(CELL_UNIT, meshes->cells.texture);

@@ -4,6 +4,8 @@
 #define LARGEST_SMALL 7.0f
 
 enum { WORK_A_STEP = 50 * ATLAS_WORK_A_CELL };
+_Static_assert(WORK_A_STEP / ATLAS_WORK_A_TRIANGLE < 65000 / 2 / GPU_RAY_TEXELS,
+               "a full batch has room for a step's rays");
 
 static sb_result add_cutout(atlas *atlas, atlas_square square, gpu_meshes *meshes, const cull_target *target,
                             uint32_t place, const polygon_corner *corners, int count, sb_error *error) {

@@ -7,7 +7,7 @@
 // This radius holds the window's corners.
 #define CONE_AROUND_WINDOW 1.51f
 
-enum { LANES = 8 };
+enum { LANES = 8, ANY_BACK = 1 << CLUSTER_SIZE }; // that bit is spare in the mask of fronts
 
 sphere_query sphere_query_make(const cone *cone, float slack) {
     float steepest = 1.0001f / glm_min(cone->spread.x, cone->spread.y), steepest2 = steepest * steepest;
@@ -55,7 +55,7 @@ AVX2_CLONE static void test_spheres(const sphere_query *query, const clusters *c
     const float *nzs = columns[CLUSTER_NORMAL_Z] + leaf->first;
     const sphere_query q = *query;
     const int32_t present = (1 << leaf->count) - 1, not_large = ~(int32_t)large;
-    int32_t polygons = 0, small = 0, in_cone = 0, near_probe = 0, front = 0, back = 0, at_limit = 0;
+    int32_t polygons = 0, small = 0, in_cone = 0, near_probe = 0, front = 0;
     int32_t nearest = INT32_MAX, farthest = 0;
     for (uint32_t i = 0; i < ((leaf->count + LANES - 1) & ~(LANES - 1u)); i++) {
         float dx = xs[i] - q.origin.x, dy = ys[i] - q.origin.y, dz = zs[i] - q.origin.z;
@@ -74,8 +74,7 @@ AVX2_CLONE static void test_spheres(const sphere_query *query, const clusters *c
         in_cone |= kept & ~is_past(aside2, z + r * q.cone_gradient);
         near_probe |= kept & ~is_past(off_x * off_x + off_y * off_y, r * q.probe_gradient);
         front |= kept & mask_of(facing < doubt);
-        back |= kept & mask_of(facing > -doubt);
-        at_limit |= kept & mask_of((z + r >= q.range) | (z - r <= q.start));
+        front |= if_kept & mask_of(facing > -doubt) & ANY_BACK;
         int32_t near = (bits_of(z - r) | ~if_kept) & INT32_MAX, far = bits_of(z + r) & if_kept;
         nearest = near < nearest ? near : nearest;
         farthest = far > farthest ? far : farthest;
@@ -84,13 +83,14 @@ AVX2_CLONE static void test_spheres(const sphere_query *query, const clusters *c
                                 (uint32_t)small,
                                 (uint32_t)in_cone,
                                 (uint32_t)near_probe,
-                                (uint32_t)front,
-                                back != 0,
-                                at_limit != 0,
+                                (uint32_t)(front & ~ANY_BACK),
+                                (front & ANY_BACK) != 0,
+                                false,
                                 0,
                                 0};
     memcpy(&results->nearest, &nearest, sizeof nearest);
     memcpy(&results->farthest, &farthest, sizeof farthest);
+    results->any_at_limit = small && (results->farthest >= q.range || results->nearest <= q.start);
 }
 
 void sphere_cull(const sphere_query *query, const clusters *clusters, const bvh_node *leaf, uint32_t large,

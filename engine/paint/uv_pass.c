@@ -15,7 +15,7 @@
 // On a software renderer, jobs are dealt in turn to this many rows of work groups. It gives each thread one stretch of
 // the groups, and would leave a thread idle if the busy cells lay together.
 enum { ROWS = 2, MOST_GROUPS = 65535 };
-enum { PASS_BITS = 12, ROUND_SHIFT = 1, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8 };
+enum { PASS_BITS = 12, ROUND_SHIFT = 1, MASK_UNIT = 4, COLORS_UNIT = 5, MARK_UNIT = 8, MARK_IMAGE_UNIT = 4 };
 
 static unsigned program_of(uint64_t round) {
     return (unsigned)((round & 7) + (round >> 11 & 1) * UV_PASS_VARIANTS);
@@ -231,6 +231,7 @@ sb_result uv_pass_run(uv_pass *pass, const pool *pool, const batch_lists *lists,
         gl->CreateBuffers(1, &pass->job_buffer);
     TRY(gpu_stream(gl, pass->job_buffer, pass->sorted_jobs.items, pass->jobs.count * sizeof(uv_job), error));
     TRY(buffer_texture_stream(&pass->marks, gl, MARK_UNIT, pass->cell_marks.items, pass->cell_marks.count, error));
+    buffer_texture_bind_image(&pass->marks, gl, MARK_IMAGE_UNIT);
     // No failure may come after the first dispatch, as a batch that failed is run again.
     for (size_t i = 0; i < pass->groups.count; i++)
         if (!pass->programs[program_of(pass->groups.items[i].key >> ROUND_SHIFT)])

@@ -8,11 +8,10 @@ layout(location = 0) uniform float cutoff;
 layout(location = 0) out vec4 pixel;
 
 void main() {
-#ifdef DISC
-    precise vec2 offset = gl_FragCoord.xy - flat_values[0].zw;
-    pixel = vec4(flat_values[1].y * clamp(flat_values[1].x - length(offset), 0.0, 1.0));
-#else
     precise vec2 offset = gl_FragCoord.xy - flat_values[0].xy;
+#ifdef DISC
+    pixel = vec4(flat_values[0].w * clamp(flat_values[0].z - length(offset), 0.0, 1.0));
+#else
     float nearness = clamp(flat_values[1].x + dot(offset, flat_values[0].zw), flat_values[1].y, flat_values[1].z);
 #ifdef CUTOUT
     // The material's u and v and the vertices' alpha, each times the nearness, are linear in the pixel.

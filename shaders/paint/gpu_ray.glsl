@@ -1,7 +1,8 @@
 // One ray in one object's space, as engine/paint/gpu_ray.h lays it out. A shader pays only for the fields that it uses.
+#include "paint/buffer_texture.glsl"
 #include "paint/constants.glsl"
 
-layout(binding = 6) uniform usamplerBuffer rays;
+BUFFER_TEXTURE(rays, rgba32ui, 6, 3);
 
 struct Ray {
     vec3 origin;
@@ -28,7 +29,7 @@ struct Ray {
 };
 
 uvec4 ray_bits(uint index, uint texel) {
-    return texelFetch(rays, int(index * GPU_RAY_TEXELS + texel));
+    return buffer_texture_read(rays, index * GPU_RAY_TEXELS + texel);
 }
 
 vec4 ray_texel(uint index, uint texel) {

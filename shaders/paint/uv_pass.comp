@@ -48,7 +48,7 @@ layout(location = 0) uniform uvec2 job_range;
 layout(location = 1) uniform uint channel; // 0 is the paint, and 1 the finish
 layout(binding = 0) uniform sampler2D pool;
 layout(binding = 7) uniform usampler2D cell_heap;
-layout(binding = 8) uniform usamplerBuffer marks; // each job's rays
+BUFFER_TEXTURE(marks, r32ui, 8, 4); // each job's rays
 layout(binding = 0) writeonly uniform image2D painted;
 layout(binding = 1) writeonly uniform image2D wetness;
 layout(binding = 2) writeonly uniform image2D half_size;
@@ -171,7 +171,7 @@ void main() {
 #endif
     uint mark = job.first_mark;
     do {
-        Ray ray = ray_read(texelFetch(marks, int(mark)).r, channel);
+        Ray ray = ray_read(buffer_texture_read(marks, mark).r, channel);
 #if defined ANY && defined SOFTWARE
         // This code would be slow to compile four times over, so the texels take turns in the first place.
         int turn = 0;

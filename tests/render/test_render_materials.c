@@ -110,6 +110,28 @@ static void live_paint_takes_on_the_back_of_a_double_sided_face_only(void **stat
     }
 }
 
+#define UNLIT(rgb) "{" COLOR(rgb) "}, 'extensions': {'KHR_materials_unlit': {}}}"
+#define PART(material) "{" MODELS_SQUARE ", 'material': " material "}"
+
+// On the left are two parts of one object, and on the right two objects. A first object puts the materials in order.
+static void of_two_surfaces_in_one_place_the_later_shows_at_every_quality(void **state) {
+    // clang-format off
+    gallery gallery = gallery_open(models_gltf("twins.gltf",
+        "'scenes': [{'nodes': [0, 1, 2, 3]}], 'nodes': [{'mesh': 0, 'translation': [0, 0, -1]},"
+        "{'mesh': 1, 'translation': [-0.6, 0, 0]}, {'mesh': 2, 'translation': [0.5, 0, 0]},"
+        "{'mesh': 0, 'translation': [0.5, 0, 0]}], 'meshes': [{'primitives': [" PART("0") "]},"
+        "{'primitives': [" PART("1") "," PART("0") "]}, {'primitives': [" PART("1") "]}],"
+        "'materials': [" UNLIT("0, 1, 0") "," UNLIT("1, 0, 0") "], 'extensionsUsed': ['KHR_materials_unlit']"));
+    // clang-format on
+    for (sb_quality quality = SB_QUALITY_LOW; quality <= SB_QUALITY_HIGH; quality++) {
+        gallery.view.quality = quality;
+        picture shot = gallery_shoot(&gallery);
+        assert_color(picture_at(&shot, -0.7f, 0), 0x00ff00, 1);
+        assert_color(picture_at(&shot, 0.7f, 0), 0x00ff00, 1);
+    }
+    gallery_close(&gallery);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(glass_tints_what_is_behind_it_and_paint_on_it_is_opaque),
@@ -119,6 +141,7 @@ int main(void) {
         cmocka_unit_test(emissive_strength_multiplies_the_emission),
         cmocka_unit_test(an_occlusion_map_darkens_by_its_strength),
         cmocka_unit_test(an_emission_map_uses_its_own_uvs),
+        cmocka_unit_test(of_two_surfaces_in_one_place_the_later_shows_at_every_quality),
         cmocka_unit_test(live_paint_takes_on_the_back_of_a_double_sided_face_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
