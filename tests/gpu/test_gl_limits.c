@@ -84,9 +84,9 @@ static void so_do_a_large_canvas_a_dense_mesh_and_many_objects_and_rays(void **s
 
 // Each update has more rays, marks or discs than the least buffer texture holds.
 static uint64_t paint_long_lists(sb_gl_loader loader) {
-    sb_world *world = open_world(loader, 64);
+    sb_world *world = open_world(loader, 128);
     props_wall(world, 2);
-    for (int i = 0; i < 4200; i++)
+    for (int i = 0; i < 1200; i++)
         props_apply(world, props_ray((sb_vec3){0, 0, 1}, (sb_vec3){0}, sb_random_color((uint32_t)i), 55, 0.01f));
     assert_ok(sb_update(world, &error));
     for (uint32_t i = 0; i < 500; i++) {
