@@ -100,7 +100,8 @@ static sb_result start_copying(tiles *tiles, tile *tile, sb_error *error) {
     const gpu *gl = tiles->pool.gl;
     if (tiles->copying_count == 0)
         TRY(download_begin(&tiles->download, gl, tiles->transfer_size * sizeof(uint16_t[PAGE_VALUES]), error));
-    prefetch(tile->newer, sizeof *tile);
+    if (tile->newer)
+        prefetch(tile->newer, sizeof *tile);
     prefetch(tile->page, sizeof(page));
     page_reader_download(&tiles->download, &tiles->pool, tile);
     tiles->copied_finishes[tiles->copying_count] = tile->has_finish;

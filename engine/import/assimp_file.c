@@ -151,8 +151,8 @@ static sb_result read_content(file_system *system, sb_error *error) {
         return result;
     }
     system->content = (char *)bytes;
-    if (file->format == FORMAT_STL && prescan_stl_size(bytes, system->size) > 0)
-        system->size = prescan_stl_size(bytes, system->size);
+    size_t unpadded = file->format == FORMAT_STL ? prescan_stl_size(bytes, system->size) : 0;
+    system->size = unpadded > 0 ? unpadded : system->size;
     if (file->format == FORMAT_FBX && !fbx_graph_read(&system->extras->fbx, system->content, system->size))
         return error_memory(error);
     return file->format == FORMAT_DAE ? dae_text_restate(file, &system->content, &system->size, error) : SB_OK;

@@ -1,5 +1,5 @@
-// Reading a buffer texture in a compute shader. The engine binds it both ways. A GPU's sampler has the better cache, but
-// llvmpipe compiles a shader again for each sampler state that an earlier shader has left in a buffer's place.
+// Reading a buffer texture in a compute shader. The engine binds it both as a texture and as an image. A GPU caches a
+// texture better. But llvmpipe would compile the shader again for each sampler state that another had left in its slot.
 
 #ifdef SOFTWARE
 #define BUFFER_TEXTURE(name, format, unit, image) layout(binding = image, format) readonly uniform uimageBuffer name
