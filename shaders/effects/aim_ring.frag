@@ -1,6 +1,6 @@
 #version 450 core
 
-layout(location = 50) uniform float opacity;
+layout(location = 50) uniform float opacity; // its location follows aim_ring.vert's rim
 
 in float across;
 out vec4 result;

@@ -1,5 +1,6 @@
 #version 450 core
-// The can's print and its shine, and the hand that holds it. Light is worked out on squared colours, which is near enough to linear.
+// The can's print and its shine, and the hand that holds it. Light is worked out on squared colours, which is near
+// enough to linear.
 
 const int STEEL = 0, LABEL = 1, COLLAR = 2, PLASTIC = 3, GLOVE = 4, CLOTH = 5, FLEECE = 6;
 const vec3 KEY_LIGHT = vec3(-0.64, 0.56, 0.53); // in the view's space, so that the paint's colour always shows
@@ -29,7 +30,8 @@ float band(vec2 at, float pixel) {
     float tip = 131.0 - 17.0 * run * run;
     float drip = 2.3 - length(vec2(aside, min(at.y - tip, 0.0)));
     float notch = length(vec2(4.5 - abs(aside), max(at.y - 132.0, 0.0))) - 2.2;
-    return max(past(at.y > 132.0 ? notch : drip, pixel), past(1.5 - abs(at.y - 66.0), pixel) + past(61.0 - at.y, pixel));
+    return max(past(at.y > 132.0 ? notch : drip, pixel),
+               past(1.5 - abs(at.y - 66.0), pixel) + past(61.0 - at.y, pixel));
 }
 
 // Bright sky over dark ground, and two strips of light that draw lines down a shiny cylinder.
@@ -62,7 +64,8 @@ void main() {
 
     if (material == GLOVE) {
         // The fingertip is coated in the paint, which thins out into spots.
-        float stain = smoothstep(0.98, 1.08, 0.62 * on_part.w * on_part.w + 0.38 + 0.62 * blotches(on_part.xyz * 170.0) * (0.75 + 0.25 * on_part.w));
+        float blotch = 0.62 * blotches(on_part.xyz * 170.0) * (0.75 + 0.25 * on_part.w);
+        float stain = smoothstep(0.98, 1.08, 0.62 * on_part.w * on_part.w + 0.38 + blotch);
         base = mix(vec3(0.035, 0.04, 0.055), base, 0.85 * stain);
         gloss = 0.62 - 0.4 * stain;
     } else if (material == CLOTH) {

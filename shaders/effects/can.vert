@@ -8,7 +8,7 @@ layout(location = 2) uniform float cap_travel; // metres, which the forefinger f
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec3 traits; // as in game/effects/can_mesh.h
+layout(location = 2) in vec3 traits; // can_vertex's around, light and material, in game/effects/can_mesh.h
 
 out vec3 view_normal, from_eye;
 out vec2 on_label; // millimetres

@@ -1,6 +1,7 @@
 #version 450 core
 
 layout(location = 2) uniform float half_height;
+// Its location follows mist.vert's trail.
 layout(location = 12) uniform vec3 clearing; // where the line is being drawn: its centre and radius, in pixels
 layout(binding = 0) uniform sampler2D sprites;
 

@@ -2,6 +2,7 @@
 // The interface's quads, given in pixels from the top left.
 
 layout(location = 0) in vec4 place; // position; texture coordinates, or pixels from the shape's centre
+// For an image, shape.w is its aspect, negative if it is bottom up. For a canvas, shape is its mip level and size.
 layout(location = 1) in vec4 shape; // half size, corner radius, line width
 layout(location = 2) in vec4 color;
 layout(location = 3) in uint kind;

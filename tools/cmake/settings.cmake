@@ -6,7 +6,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 
-# The ending of the platform layers' files.
+# The suffix of the platform layers' file names, as in platform_posix.c.
 if(WIN32)
   set(SPRAYBAKE_SYSTEM windows)
 else()
@@ -20,7 +20,8 @@ find_package(Threads REQUIRED)
 
 # Without fused multiply-adds, a splat's seed and an unwrap give the same result on every processor.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-# It rises with each release that programs must be compiled again for.
+
+# The shared libraries' ABI number. It rises with each release that programs must be compiled again for.
 set(SPRAYBAKE_SOVERSION 2)
 
 add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED SPRAYBAKE_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,7 @@
 find_path(STB_INCLUDE stb_image.h PATH_SUFFIXES stb DOC "The folder of the stb headers" REQUIRED)
 
 # One object for each header, so that a program links only those that it uses.
-foreach(name image image_write rect_pack truetype)
+foreach(name image image_write truetype)
   string(TOUPPER ${name} upper)
   set(source ${PROJECT_BINARY_DIR}/stb/stb_${name}.c)
   file(CONFIGURE OUTPUT ${source} CONTENT "#define STB_${upper}_IMPLEMENTATION\n#include <stb_${name}.h>\n")

@@ -3,6 +3,7 @@
 To regenerate it, with Debian's python3-numpy and python3-pil installed:
 
     /usr/bin/python3 tools/generate/icon.py assets/spraybake.png
+    /usr/bin/python3 tools/generate/icon.py tools/cmake/spraybake.ico
 """
 import argparse
 from pathlib import Path

@@ -1,5 +1,7 @@
 #!/usr/bin/python3
-"""Synthesizes the game's sounds: sounds.py FOLDER. Needs numpy and sox; every run gives the same files.
+"""Synthesizes the game's sounds. It needs numpy and sox, and every run gives the same files:
+
+    /usr/bin/python3 tools/generate/sounds.py assets/sounds
 
 Filters work on the whole spectrum at once, so they wrap round: a loop's end always leads into its start.
 """
@@ -82,14 +84,17 @@ def grit(random: Generator, seconds: float, per_second: float, low: float, high:
     return at_peak(band(random.standard_normal(count) * (random.random(count) < per_second / RATE), low, high), 1)
 
 
+def with_echo(wave: Wave, echo: Wave, wet: float) -> Wave:
+    size = len(wave) + len(echo)
+    return wave + wet * np.fft.irfft(np.fft.rfft(wave, size) * np.fft.rfft(echo, size), size)[:len(wave)]
+
+
 def in_alley(random: Generator, wave: Wave, wet: float) -> Wave:
     """Adds the flutter between two walls 5 m apart, and a short tail."""
     echo = at_rms(burst(random, 0.3, 200, 3500, 0.012, 0.07), 0.005)
     for bounce in range(1, 6):
         echo[round(bounce * 0.0146 * RATE)] += 0.5 ** bounce
-    size = len(wave) + len(echo)
-    tail = np.fft.irfft(np.fft.rfft(wave, size) * np.fft.rfft(echo, size), size)
-    return wave + wet * tail[:len(wave)]
+    return with_echo(wave, echo, wet)
 
 
 def one_shot(wave: Wave, peak: float) -> Wave:
@@ -247,8 +252,7 @@ def in_open(random: Generator, wave: Wave, wet: float) -> Wave:
     """Adds the slap from a long wall, and the slow tail of a wide place."""
     echo = at_rms(burst(random, 1.5, 150, 2200, 0.05, 0.35), 0.003)
     echo[round(0.13 * RATE)] += 0.4
-    size = len(wave) + len(echo)
-    return wave + wet * np.fft.irfft(np.fft.rfft(wave, size) * np.fft.rfft(echo, size), size)[:len(wave)]
+    return with_echo(wave, echo, wet)
 
 
 def clank(random: Generator, pitch: float, decay: float) -> Wave:

@@ -31,9 +31,9 @@ def _courses(field: Field, across: int, down: int, wobble: float) -> tuple[Array
     return edge + wobble * field.noise(14, 1.5), lots
 
 
-def brick(palette: tuple[str, ...], mortar: str, size: int = 1024) -> Surface:
+def brick(palette: tuple[str, ...], mortar: str) -> Surface:
     """Ten bricks by thirty courses. The relief is the same for every palette."""
-    field = Field(11, size)
+    field = Field(11, 1024)
     edge, lots = _courses(field, 10, 30, 0.45)
     chips = step(1.0, 2.2, field.noise(16, 1.8)) * step(9, 2, edge)
     face = step(1.3, 3.0, edge - 4 * chips)

@@ -43,7 +43,7 @@ class Mesh:
     name: str
     weather: Weather
     density: float = 1.0
-    flat: bool = False  # counts towards the paint budget for walls and ground, not that for props and fixtures
+    flat: bool = False  # a wall or ground, which the alley's report counts apart from props and fixtures
     parts: dict[str, list[Array]] = field(default_factory=dict)
     morphs: list[Callable[[Array], Array]] = field(default_factory=list)  # each takes positions to their offsets
 

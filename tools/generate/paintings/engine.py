@@ -52,11 +52,11 @@ class Engine:
     def __init__(self, recording: Path, scene: str) -> None:
         self.library = ctypes.CDLL(str(ROOT / "build/engine/libspraybake.so"))
         self.world, self.can, self.recorder = c_void_p(), c_void_p(), c_void_p()
-        recording.unlink(missing_ok=True)
         settings = WorldDef(ctypes.sizeof(WorldDef), density=512, backdrop_density=1)
         self.call("sb_world_create", ctypes.byref(settings), ctypes.byref(self.world))
         self.call("sb_world_load", self.world, bytes(ROOT / f"assets/{scene}.glb"))
         self.call("sb_can_create", self.world, ctypes.byref(self.can))
+        recording.unlink(missing_ok=True)
         self.call("sb_recorder_open_with_settings", bytes(recording), scene.encode(), c_uint64(0), None,
                   ctypes.byref(self.recorder))
         self.library.sb_listen(self.world, self.library.sb_recorder_add, self.recorder)

@@ -11,7 +11,7 @@ from .parts import IRON, RUST, UP, YELLOW, disc, put, spans
 PANEL, SLEEPER_PITCH = 30.0, 0.75
 # From north to south: each object's name, then its strips as (material, tint, the z at which it ends).
 STRIPS = (("line", (("asphalt", "ffffff", -8.7), ("stone", "b8b4ac", -8.5), ("ballast", "ffffff", 2.1))),
-          ("apron", (("stone", "c8c4bc", 2.4), ("asphalt", "ffffff", 2.6), ("asphalt_line", "", 2.72),
+          ("apron", (("stone", "c8c4bc", 2.4), ("asphalt", "ffffff", 2.6), ("stone", "e8bc38", 2.72),
                      ("asphalt", "ffffff", 9.6), ("stone", "b8b4ac", 9.85))),
           ("freight", (("ballast", "f0e8dc", 19.8), ("stone", "b8b4ac", 20.0))),
           ("depot", (("asphalt", "ffffff", FENCE_Z),)))
@@ -25,7 +25,7 @@ def _ground(scene: Scene) -> None:
         for name, strips in STRIPS:
             pen = Pen(scene.fixed(f"ground_{name}_{index}"), "stone")
             for material, tint, end in strips:
-                strip = pen.using(material, tint) if tint else pen.using("stone", "e8bc38")
+                strip = pen.using(material, tint)
                 for across in spans(grid_lines((start, end), 1.8 if material == "ballast" else 2.5)):
                     for along in spans(grid_lines(x, 3)):
                         floor(strip, along, across, 0)

@@ -43,7 +43,7 @@ def wet_asphalt() -> Surface:
 
 
 def worn_steel() -> Surface:
-    """Near-white paint on freight stock: faded, streaked and a little rusty."""
+    """Near-white paint on the yard's steelwork: faded, streaked and a little rusty."""
     field = Field(204, 512)
     decay = field.noise(60, 1.7, 2.2)
     rust, runs = step(2.0, 2.9, decay), step(0.7, 2.8, field.noise(7, 1.5, 24))

@@ -14,10 +14,10 @@ from . import weather
 from .layout import MAIN_Z, RAIL_Y, SIDING_Z, TUNNEL_END, TURNOUT, siding_z
 from .materials import sign
 from .parts import IRON, YELLOW, bogie_frame, disc, movable, put, spans, wheelset
-from .saloon import PARTS
+from .saloon import CEILING_Y, FLOOR_Y, PARTS
 
 HALF_LENGTH, HALF_WIDTH, PITCH = 7.6, 1.4, 15.7
-FLOOR_Y, CEILING_Y, LINING_Z = 1.05, 3.3, 1.3
+LINING_Z = 1.3
 WHEEL_RADIUS, HALF_WHEELBASE, HALF_BOGIE = 0.4, 5.3, 1.05
 SILVER, RED, NAVY, ROOF, RUBBER = "dfe2e4", "d03428", "22344e", "8e9296", "161618"
 DOORS, LEAF = (-3.8, 3.8), 0.68  # the middles of the doorways, and the width of one of their two leaves
