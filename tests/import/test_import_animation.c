@@ -171,12 +171,23 @@ static void a_dae_in_latin_1_is_read_like_any_other(void **state) {
 #define DAE_INPUT(semantic, id) "<input semantic='" semantic "' source='#" id "'/>"
 #define DAE_X "<param name='X' type='float'/>"
 
-// The flag's own animation gets two others beside it: one eases its tip along y, and one steps it along z.
-static void dae_animations_play_together_along_their_curves(void **state) {
+// The flag, with more text among its animations.
+static model load_flag_with(const char *const *parts, size_t count) {
     uint8_t *flag;
     size_t size;
     assert_ok(file_search_read(SOURCE_DIR "/tests/import/flag.dae", &flag, &size, &error));
-    char *end = strstr((char *)flag, "</library_animations>"), *text;
+    char *end = strstr((char *)flag, "</library_animations>"), *text, added[3000] = "";
+    for (size_t i = 0; i < count; i++)
+        FIXTURE_APPEND(added, "%s", parts[i]);
+    assert_true(asprintf(&text, "%.*s%s%s", (int)(end - (char *)flag), (char *)flag, added, end) > 0);
+    model read = posing_load(models_text("more.dae", text));
+    memory_free(flag);
+    free(text);
+    return read;
+}
+
+// The flag's own animation gets two others beside it: one eases its tip along y, and one steps it along z.
+static void dae_animations_play_together_along_their_curves(void **state) {
     const char *parts[] = {
         "<animation>" DAE_SOURCE("eased", "float", 2, 1, "0 800", DAE_X),
         DAE_SOURCE("cubic", "Name", 2, 1, "BEZIER\nBEZIER", ""),
@@ -188,18 +199,26 @@ static void dae_animations_play_together_along_their_curves(void **state) {
         "<sampler id='stepping'>" DAE_INPUT("INPUT", "times") DAE_INPUT("OUTPUT", "raised"),
         DAE_INPUT("INTERPOLATION", "steps") "</sampler><channel source='#stepping' target='tip/place.Z'/>",
         "</animation></animation>"};
-    char added[3000] = "";
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        FIXTURE_APPEND(added, "%s", parts[i]);
-    assert_true(asprintf(&text, "%.*s%s%s", (int)(end - (char *)flag), (char *)flag, added, end) > 0);
-    model read = posing_load(models_text("three.dae", text));
+    model read = load_flag_with(parts, COUNT_OF(parts));
     assert_int_equal(read.animation.clips.count, 1);
     assert_point(posing_point(&read, 0, 0.5f, 0, 2), 1, 1, -8 * 5 / 32.f);
     assert_point(posing_point(&read, 0, 2, 0, 2), 4, 3, -8);
     assert_point(posing_point(&read, 0, 0.5f, 1, 2), 0, 2, 0);
     model_free(&read);
-    memory_free(flag);
-    free(text);
+}
+
+static void a_dae_curve_too_long_to_sample_runs_straight_with_a_warning(void **state) {
+    const char *parts[] = {
+        "<animation>" DAE_SOURCE("ages", "float", 2, 1, "0 1000000", DAE_X),
+        DAE_SOURCE("eased", "float", 2, 1, "0 800", DAE_X) DAE_SOURCE("cubic", "Name", 2, 1, "BEZIER BEZIER", ""),
+        DAE_SOURCE("handles", "float", 4, 2, "333333 0 666667 800", DAE_X DAE_X),
+        "<sampler id='easing'>" DAE_INPUT("INPUT", "ages") DAE_INPUT("OUTPUT", "eased"),
+        DAE_INPUT("INTERPOLATION", "cubic") DAE_INPUT("IN_TANGENT", "handles") DAE_INPUT("OUT_TANGENT", "handles"),
+        "</sampler><channel source='#easing' target='tip/place.Y'/></animation>"};
+    model read = load_flag_with(parts, COUNT_OF(parts));
+    assert_non_null(strstr(posing_warnings(), "too long to sample"));
+    assert_near(posing_point(&read, 0, 250000, 0, 2).z, -2, 1e-3);
+    model_free(&read);
 }
 
 // The size is the one that release 1.0 gave. Some versions of assimp bind FBX skins wrongly.
@@ -249,6 +268,7 @@ int main(void) {
         cmocka_unit_test(a_dae_in_latin_1_is_read_like_any_other),
         cmocka_unit_test(dae_keeps_its_skin_morph_and_clip),
         cmocka_unit_test(dae_animations_play_together_along_their_curves),
+        cmocka_unit_test(a_dae_curve_too_long_to_sample_runs_straight_with_a_warning),
         cmocka_unit_test(fbx_keeps_its_skin_and_clip),
         cmocka_unit_test(fbx_curves_turn_about_pivots_and_bend_skins),
     };

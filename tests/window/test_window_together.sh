@@ -19,6 +19,7 @@ start_server 127.0.0.1:0
 check "it names the model" said 'The server paints on wall.obj'
 
 start_game "$work/wall.obj" --join "$invitation"
+! grep -qaF "${invitation##*/}" "/proc/$game/cmdline" || fail "the key stayed on the command line"
 xdotool click 3
 await "the server stored the splat" has_splats 1
 
